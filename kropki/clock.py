@@ -1,0 +1,59 @@
+"""Clocks that are told the time. Every value is in whole milliseconds."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from kropki.colours import ByColour, Colour
+
+TIME_AFTER_STOP = 240_000
+
+
+class TimeControl(NamedTuple):
+    main: int
+    increment: int = 0
+    """Added after each move."""
+    delay: int = 0
+    """Free time for each move, which does not accumulate."""
+
+
+class Clock(NamedTuple):
+    left: ByColour[int | None]
+    """Each player's time when their clock last stopped, or None for a player without a clock."""
+    running: Colour | None = None
+    starts_at: int = 0
+    """When the running player's time begins to fall: the start of the turn, plus any delay."""
+
+    @classmethod
+    def set_for(cls, control: TimeControl | None) -> Clock:
+        main = control.main if control else None
+        return cls(ByColour(main, main))
+
+    @property
+    def deadline(self) -> int | None:
+        """The last moment at which the running player may move."""
+        left = self.left.of(self.running) if self.running else None
+        return None if left is None else self.starts_at + left
+
+    def halted(self, now: int) -> Clock:
+        left = self.left.of(self.running) if self.running else None
+        if self.running is None or left is None:
+            return Clock(self.left)
+        spent = max(0, now - self.starts_at)
+        return Clock(self.left.having(self.running, max(0, left - spent)))
+
+    def pressed(self, mover: Colour, control: TimeControl | None, now: int, lag: int = 0) -> Clock:
+        """The clock after a move that arrived at `now`, of which `lag` is not charged."""
+        left = self.halted(now - lag).left
+        if control is None or (own := left.of(mover)) is None:
+            return self
+        left = left.having(mover, own + control.increment)
+        return Clock(left, mover.opponent, now + control.delay)
+
+    def after_stop(self, stopper: Colour, now: int) -> Clock:
+        """Rule N3: the opponent gets four minutes in place of their clock."""
+        left = self.halted(now).left.having(stopper.opponent, TIME_AFTER_STOP)
+        return Clock(left, stopper.opponent, now)
+
+    def postponed(self, by: int) -> Clock:
+        return self._replace(starts_at=self.starts_at + by) if self.running else self

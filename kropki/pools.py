@@ -1,0 +1,32 @@
+"""Pools: the points that a set of walls cuts off from the edge."""
+
+from collections.abc import Iterator
+
+from kropki.grid import Grid, PointSet, lowest_bit
+
+
+def all_pools(grid: Grid, walls: PointSet) -> PointSet:
+    passable = grid.all & ~walls
+    return passable & ~grid.flood(grid.edge, passable)
+
+
+def pools_holding(grid: Grid, walls: PointSet, points: PointSet) -> Iterator[PointSet]:
+    """Each separate pool that holds any of `points`, once.
+
+    A search gives up on reaching the edge, so its cost follows the way out and not the board.
+    """
+    passable = grid.all & ~walls
+    points &= passable
+    open_air = grid.edge
+    while points:
+        region = grid.flood(lowest_bit(points), passable, until=open_air)
+        points &= ~region
+        if region & open_air:
+            open_air |= region
+        else:
+            yield region
+
+
+def pool_holding(grid: Grid, walls: PointSet, point: PointSet) -> PointSet:
+    """The pool that one point lies in, or the empty set."""
+    return next(pools_holding(grid, walls, point), 0)

@@ -1,0 +1,114 @@
+"""One moment of a game. A position never changes: it judges a turn, and gives the next position.
+
+Judging and applying are apart so that a stored turn can be applied again without asking the
+rules, which may have been corrected since.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kropki import errors
+from kropki.board import Board, Realm
+from kropki.colours import Colour
+from kropki.grid import Point, grid_of
+from kropki.options import Options, Variant
+from kropki.results import Ending, Result
+from kropki.rings import Ring
+from kropki.starts import SetUp
+from kropki.variants import automatic, chosen, stop
+
+
+class Move(NamedTuple):
+    colour: Colour
+    dot: Point
+    realms: tuple[Realm, ...] = ()
+    """All that closed, in order. The last may be the enemy's (S2, T5)."""
+
+
+class Stop(NamedTuple):
+    colour: Colour
+    dots: tuple[Point, ...] = ()
+    """The dots placed for the opponent (N2)."""
+    realms: tuple[Realm, ...] = ()
+
+
+Turn = Move | Stop
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    options: Options
+    board: Board
+    to_move: Colour
+    stopped: tuple[Colour, ...] = ()
+
+    @classmethod
+    def opening(cls, options: Options, set_up: SetUp, to_move: Colour) -> Position:
+        board = Board(grid_of(options.width, options.height))
+        for colour in Colour:
+            for dot in set_up.of(colour):
+                _check_free(board, dot)
+                board = board.with_dot(colour, dot)
+        return cls(options, board, to_move)
+
+    @property
+    def result(self) -> Result | None:
+        """The result, if the board or STOP has ended the game."""
+        lead = self.board.score.lead
+        if not self.board.free:
+            return Result.by_lead(Ending.FULL_BOARD, lead)
+        if len(self.stopped) == len(Colour):
+            return Result.by_lead(Ending.BOTH_STOPPED, lead)
+        if 0 < self.options.instant_win <= abs(lead):
+            return Result.by_lead(Ending.INSTANT_WIN, lead)
+        return None
+
+    def judge_move(
+        self, colour: Colour, dot: Point, rings: Sequence[Ring] = (), enclose: Sequence[Point] = ()
+    ) -> Move:
+        """The move with all that it closes. Only territory rules heed `rings` and `enclose`."""
+        if self.result:
+            raise errors.GameOver
+        if colour in self.stopped:
+            raise errors.AlreadyStopped
+        if colour is not self.to_move:
+            raise errors.OutOfTurn
+        _check_free(self.board, dot)
+        board = self.board.with_dot(colour, dot)
+        if self.options.variant is Variant.TERRITORY:
+            return Move(colour, dot, chosen.realms_closed(board, colour, dot, rings, enclose))
+        return Move(colour, dot, automatic.realms_closed(board, colour, dot))
+
+    def judge_stop(self, colour: Colour) -> Stop:
+        if self.result:
+            raise errors.GameOver
+        if self.options.variant is not Variant.NO_TERRITORY:
+            raise errors.StopNotInRules
+        if colour in self.stopped:
+            raise errors.AlreadyStopped
+        return Stop(colour) if self.stopped else Stop(colour, *stop.closing(self.board, colour))
+
+    def after(self, turn: Turn) -> Position:
+        board, stopped, to_move = self.board, self.stopped, turn.colour.opponent
+        if isinstance(turn, Stop):
+            stopped += (turn.colour,)
+            for dot in turn.dots:
+                board = board.with_dot(turn.colour.opponent, dot)
+        else:
+            board = board.with_dot(turn.colour, turn.dot)
+            if to_move in stopped:
+                to_move = turn.colour
+        return Position(self.options, board.with_realms(turn.realms), to_move, stopped)
+
+
+def _check_free(board: Board, point: Point) -> None:
+    if point not in board.grid:
+        raise errors.OffBoard(point)
+    bit = board.grid.bit(point)
+    if bit & (board.dots.blue | board.dots.red):
+        raise errors.PointTaken(point)
+    if bit & board.dead:
+        raise errors.PointInRealm(point)

@@ -1,0 +1,106 @@
+"""The geometry of rings. Whether one may be closed is for `kropki.variants.chosen` to say."""
+
+from collections.abc import Iterable, Iterator
+
+from kropki.grid import Grid, Point, PointSet
+
+Ring = tuple[Point, ...]
+"""A ring's dots in order, each once: the step from the last back to the first is implied."""
+
+_CLOCKWISE = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+_BEARINGS = {step: bearing for bearing, step in enumerate(_CLOCKWISE)}
+
+
+def steps(ring: Ring) -> Iterator[tuple[Point, Point]]:
+    return zip(ring, ring[1:] + ring[:1], strict=True)
+
+
+def are_neighbours(a: Point, b: Point) -> bool:
+    return (b.x - a.x, b.y - a.y) in _BEARINGS
+
+
+def inside(grid: Grid, ring: Ring) -> PointSet:
+    """The points strictly inside a ring.
+
+    This counts crossings. A flood would also take the pocket that a horseshoe leaves outside
+    when its tips touch.
+    """
+    crossed = 0
+    for a, b in steps(ring):
+        if a.y != b.y:
+            crossed ^= grid.right_of(a if a.y < b.y else b)
+    return crossed & ~grid.set_of(ring)
+
+
+def minimal_ring(grid: Grid, pool: PointSet) -> Ring:
+    """The ring that hugs a pool (C5), clockwise from the dot above the pool's first point."""
+    ring: list[Point] = []
+    seen: set[Point] = set()
+    for dot in _walk_along_wall(grid, pool):
+        if dot in seen:
+            # The walk went round something that hangs on this one dot, which ends up inside.
+            while ring[-1] != dot:
+                seen.remove(ring.pop())
+        else:
+            ring.append(dot)
+            seen.add(dot)
+    return tuple(ring)
+
+
+def minimal_rings(grid: Grid, pools: Iterable[PointSet]) -> list[Ring]:
+    """The minimal rings of separate pools, less those that lie inside another of them."""
+    rings = {pool: minimal_ring(grid, pool) for pool in pools}
+    swallowed = 0
+    for pool, ring in rings.items():
+        swallowed |= inside(grid, ring) & ~pool
+    return [ring for pool, ring in rings.items() if not pool & swallowed]
+
+
+def _walk_along_wall(grid: Grid, pool: PointSet) -> Iterator[Point]:
+    """The dots touched by one who walks once round the pool with a left hand on its wall."""
+    start = here = grid.first(pool)
+    dx, dy = 0, -1
+    while True:
+        yield Point(here.x + dx, here.y + dy)
+        ahead = Point(here.x - dy, here.y + dx)
+        round_the_corner = Point(ahead.x + dx, ahead.y + dy)
+        if not pool & grid.bit(ahead):
+            dx, dy = -dy, dx
+        elif pool & grid.bit(round_the_corner):
+            here, dx, dy = round_the_corner, dy, -dx
+        else:
+            here = ahead
+        if here == start and dy == -1:
+            return
+
+
+def crossing(ring: Ring) -> Point | None:
+    """A dot at which one of the ring's diagonal steps crosses another."""
+    squares: set[tuple[int, int]] = set()
+    for a, b in steps(ring):
+        if a.x != b.x and a.y != b.y:
+            square = (min(a.x, b.x), min(a.y, b.y))
+            if square in squares:
+                return a
+            squares.add(square)
+    return None
+
+
+def entry_into(area: Ring, ring: Ring) -> Point | None:
+    """A dot of `area` from which a step of `ring` leads into what `area` encloses."""
+    if sum(a.x * b.y - b.x * a.y for a, b in steps(area)) < 0:
+        area = area[::-1]
+    onward = dict(steps(area))
+    back = {b: a for a, b in onward.items()}
+    for step in steps(ring):
+        for dot, other in (step, step[::-1]):
+            if dot in onward:
+                # On a clockwise ring, the inside lies between the way onward and the way back.
+                zero = _bearing(dot, onward[dot])
+                if 0 < (_bearing(dot, other) - zero) % 8 < (_bearing(dot, back[dot]) - zero) % 8:
+                    return dot
+    return None
+
+
+def _bearing(a: Point, b: Point) -> int:
+    return _BEARINGS[b.x - a.x, b.y - a.y]

@@ -1,0 +1,25 @@
+"""Sentences for people, kept as a template and its values so that the site can translate them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+
+def gettext_noop(template: str) -> str:
+    """Marks a template for gettext's extractor."""
+    return template
+
+
+class Sentence:
+    def __init__(self, template: str, **values: object) -> None:
+        self._template = template
+        self._values = values
+
+    def say(self, translate: Callable[[str], str]) -> str:
+        return translate(self._template) % {
+            name: value.say(translate) if isinstance(value, Sentence) else value
+            for name, value in self._values.items()
+        }
+
+    def __str__(self) -> str:
+        return self.say(gettext_noop)

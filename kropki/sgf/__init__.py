@@ -1,0 +1,1 @@
+"""Game records in SGF, read in layers: bytes, grammar, properties, then the game itself."""

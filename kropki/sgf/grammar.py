@@ -1,0 +1,159 @@
+"""From text to trees of nodes. Nothing here recurses, so nesting can be as deep as a game."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kropki.sentences import Sentence, gettext_noop
+from kropki.sgf.errors import BadRecord, Place, excerpt
+
+MOST_NODES = 20_000
+MOST_VALUES = 10 * MOST_NODES
+
+_TREE_START = re.compile(r"\(\s*+;[\s;]*+[A-Za-z]++\s*+\[")
+_CUT_TREE_START = re.compile(r"\(\s*+(?:;\s*+[A-Z]*+\s*+)?\Z")
+_ROOT_START = re.compile(r"\(\s*+;\s*+(?:FF|GM|SZ|CA|AP)\s*+\[")
+_STRAY_MOVE = re.compile(r";\s*+[BW]\s*+\[")
+_TOKEN = re.compile(
+    r"""\s*+(?:
+        (?P<mark>[();])
+      | (?P<name>[a-z]*+[A-Z][A-Za-z\r\n]*+)(?=\s*+\[)
+      | \[(?P<value>(?:[^\\\]]++|\\.)*+)\]
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_UNFINISHED = re.compile(r"[A-Za-z\s]*+\Z|\[")
+_ESCAPE = re.compile(r"\\(?:\n|(.))", re.DOTALL)
+_NOT_A_CAPITAL = re.compile("[^A-Z]")
+
+_CUT_SHORT = Sentence(gettext_noop("The record is cut short."))
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Node:
+    place: Place
+    properties: dict[str, list[str]] = field(default_factory=dict)
+    children: list[Node] = field(default_factory=list)
+
+    def value(self, name: str) -> str:
+        """A property's first value on one line, or nothing if the node lacks the property."""
+        return " ".join(self.properties.get(name, [""])[0].split())
+
+    def main_line(self) -> Iterator[Node]:
+        """This node, then the first branch at every fork."""
+        node = self
+        yield node
+        while node.children:
+            node = node.children[0]
+            yield node
+
+
+def parse(text: str) -> Iterator[Node | BadRecord]:
+    """Each game's root, or why that game cannot be read. Text between games is passed over."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    start = _TREE_START.search(text)
+    if not start:
+        yield BadRecord(Sentence(gettext_noop("This is not an SGF record: no game begins in it.")))
+    while start:
+        parser = _TreeParser(text, start.start())
+        try:
+            root = parser.read()
+            start = _next_tree(text, parser.offset)
+        except BadRecord as error:
+            yield error
+            start = _ROOT_START.search(text, max(parser.offset, parser.start + 1))
+        else:
+            yield root
+            if not start and (cut := _CUT_TREE_START.search(text, parser.offset)):
+                yield BadRecord(_CUT_SHORT, Place(text, cut.start()))
+
+
+def _next_tree(text: str, offset: int) -> re.Match[str] | None:
+    start = _TREE_START.search(text, offset)
+    # Passing over these would quietly drop the rest of a game that has one ")" too many.
+    if stray := _STRAY_MOVE.search(text, offset, start.end() if start else len(text)):
+        cause = Sentence(gettext_noop("This move stands after the game's last parenthesis."))
+        raise BadRecord(cause, Place(text, stray.start()))
+    return start
+
+
+class _TreeParser:
+    def __init__(self, text: str, start: int) -> None:
+        self.start = self.offset = start
+        self._text = text
+        self._above_root = Node(Place(text, start))
+        self._node = self._above_root
+        self._forks: list[Node] = []
+        self._in_node = False
+        self._values: list[str] | None = None
+        self._node_count = self._value_count = 0
+
+    def read(self) -> Node:
+        while self._forks or self.offset == self.start:
+            token = _TOKEN.match(self._text, self.offset)
+            if token and token["mark"]:
+                self._mark(token["mark"], token.start("mark"))
+            elif token and token["name"] and self._in_node:
+                self._name(token["name"])
+            elif token and token["value"] is not None and self._values is not None:
+                self._values.append(self._value(token["value"]))
+            else:
+                raise self._unexpected()
+            self.offset = token.end()
+        return self._above_root.children[0]
+
+    def _mark(self, mark: str, offset: int) -> None:
+        self._in_node, self._values = mark == ";", None
+        if mark == ";":
+            self._add_node(offset)
+        elif mark == ")":
+            self._node = self._forks.pop()
+        elif len(self._forks) > MOST_NODES:
+            raise self._too_large()
+        elif self._forks and _ROOT_START.match(self._text, offset):
+            raise BadRecord(_CUT_SHORT, Place(self._text, offset))
+        else:
+            self._count_value()
+            self._forks.append(self._node)
+
+    def _add_node(self, offset: int) -> None:
+        self._node_count += 1
+        if self._node_count > MOST_NODES:
+            raise self._too_large()
+        self._node.children.append(Node(Place(self._text, offset)))
+        self._node = self._node.children[-1]
+
+    def _name(self, name: str) -> None:
+        # Old programs pad names with small letters, and a mail program may wrap inside one.
+        self._values = self._node.properties.setdefault(_NOT_A_CAPITAL.sub("", name), [])
+
+    def _value(self, text: str) -> str:
+        self._count_value()
+        return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+
+    def _count_value(self) -> None:
+        self._value_count += 1
+        if self._value_count > MOST_VALUES:
+            raise self._too_large()
+
+    def _too_large(self) -> BadRecord:
+        cause = Sentence(
+            gettext_noop("A game may have at most %(nodes)d nodes and %(values)d values."),
+            nodes=MOST_NODES,
+            values=MOST_VALUES,
+        )
+        return BadRecord(cause, Place(self._text, self.offset))
+
+    def _unexpected(self) -> BadRecord:
+        ahead = self._text[self.offset : self.offset + 4096]
+        offset = self.offset + len(ahead) - len(ahead.lstrip())
+        place = Place(self._text, offset)
+        if _UNFINISHED.match(self._text, offset) and not _TOKEN.match(self._text, offset):
+            return BadRecord(_CUT_SHORT, place)
+        cause = Sentence(
+            gettext_noop('"%(text)s" is not SGF. Inside a comment, "]" needs a backslash first.'),
+            text=excerpt(self._text[offset : offset + 20]),
+        )
+        return BadRecord(cause, place)

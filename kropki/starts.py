@@ -1,0 +1,59 @@
+"""The set-up dots that a start and a handicap put on the board (C7)."""
+
+from itertools import product
+from random import Random
+
+from kropki.colours import ByColour
+from kropki.grid import Point
+from kropki.options import Options, Start
+
+SetUp = ByColour[tuple[Point, ...]]
+
+# Columns and rows of a three-by-three lattice. The centre joins them for an odd handicap.
+_HANDICAP_PAIRS = ((2, 0), (0, 2), (0, 0), (2, 2), (0, 1), (2, 1), (1, 0), (1, 2))
+
+
+def set_up(options: Options, random: Random) -> SetUp:
+    blue: list[Point] = []
+    red: list[Point] = []
+    for x, y in _cross_corners(options, random):
+        blue += [Point(x, y), Point(x + 1, y + 1)]
+        red += [Point(x + 1, y), Point(x, y + 1)]
+    for ideal in _handicap_points(options):
+        blue.append(_nearest_room(ideal, {*blue, *red}, options))
+    return ByColour(tuple(blue), tuple(red))
+
+
+def _cross_corners(options: Options, random: Random) -> list[Point]:
+    if options.start is Start.CROSS:
+        return [Point(options.width // 2 - 1, options.height // 2 - 1)]
+    if options.start is Start.FOUR_CROSSES:
+        quarters = product(_halves(options.width), _halves(options.height))
+        return [Point(random.choice(columns), random.choice(rows)) for columns, rows in quarters]
+    return []
+
+
+def _halves(side: int) -> tuple[range, range]:
+    """Where a cross may begin in each half of a side, clear of the edge and of the other half."""
+    margin = max(1, side // 6)
+    near = range(margin, (side - 1) // 2 - 1)
+    return near, range(side - 1 - near.stop, side - 1 - margin)
+
+
+def _handicap_points(options: Options) -> list[Point]:
+    pairs, odd = divmod(options.handicap, 2)
+    columns, rows = _lattice(options.width), _lattice(options.height)
+    places = [*_HANDICAP_PAIRS[: 2 * pairs], *[(1, 1)] * odd]
+    return [Point(columns[column], rows[row]) for column, row in places]
+
+
+def _lattice(side: int) -> tuple[int, int, int]:
+    return side // 4, side // 2, side - 1 - side // 4
+
+
+def _nearest_room(ideal: Point, taken: set[Point], options: Options) -> Point:
+    inner = (Point(x, y) for y in range(1, options.height - 1) for x in range(1, options.width - 1))
+    return min(
+        (point for point in inner if point not in taken),
+        key=lambda point: (point.x - ideal.x) ** 2 + (point.y - ideal.y) ** 2,
+    )

@@ -1,0 +1,60 @@
+"""What a player could close on territory rules, now or with one more dot."""
+
+from typing import NamedTuple
+
+from kropki.board import Board
+from kropki.colours import Colour
+from kropki.grid import Grid, Point, PointSet, bits
+from kropki.pools import all_pools, pools_holding
+from kropki.rings import Ring, minimal_ring
+
+
+class Catch(NamedTuple):
+    ring: Ring
+    dots: list[Point]
+    """The live enemy dots whose minimal ring this is."""
+
+
+class Hints(NamedTuple):
+    closable: list[Catch]
+    completing: dict[Point, list[Catch]]
+    """The free points that would wall off enemy dots anew, or split the pool that they lie in."""
+
+
+def hints(board: Board, player: Colour) -> Hints:
+    grid = board.grid
+    own, prey = board.live(player), board.live(player.opponent)
+
+    def catches(walls: PointSet, near: PointSet) -> list[Catch]:
+        return [
+            Catch(minimal_ring(grid, pool), grid.points(pool & prey))
+            for pool in pools_holding(grid, walls, near)
+            if pool & prey
+        ]
+
+    completing = {
+        grid.first(point): found
+        for point in bits(board.free & _narrows(grid, own))
+        if (found := catches(own | point, grid.beside(point)))
+    }
+    return Hints(catches(own, prey & all_pools(grid, own)), completing)
+
+
+def _narrows(grid: Grid, walls: PointSet) -> PointSet:
+    """The points with two or more separate walls among their eight neighbours.
+
+    Only there can a dot cut anything off.
+    """
+    row = grid.stride
+    north, east, south, west = walls << row, walls >> 1, walls >> row, walls << 1
+    wall_starts = (
+        ~north & (north >> 1 | east),
+        ~east & (south >> 1 | south),
+        ~south & (south << 1 | west),
+        ~west & (north << 1 | north),
+    )
+    once = twice = 0
+    for starts in wall_starts:
+        twice |= once & starts
+        once |= starts
+    return twice

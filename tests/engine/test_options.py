@@ -1,0 +1,68 @@
+from itertools import combinations, product
+from random import Random
+
+import pytest
+
+from kropki import Game, Options, Point, Start, Variant
+from kropki.options import BadOptions
+from kropki.starts import set_up
+from tests.support.diagrams import BLUE, RED
+
+SIZES = [(7, 7), (7, 52), (8, 9), (15, 15), (39, 32), (52, 52)]
+
+
+def test_one_cross_is_central():
+    game = Game(Options(width=39, height=32, start=Start.CROSS))
+    assert game.live_dots(BLUE) == [Point(18, 15), Point(19, 16)]
+    assert game.live_dots(RED) == [Point(19, 15), Point(18, 16)]
+    assert game.to_move is BLUE
+
+
+@pytest.mark.parametrize(("width", "height"), SIZES)
+def test_four_crosses_keep_apart_and_off_the_edge(width, height):
+    options = Options(width=width, height=height, start=Start.FOUR_CROSSES)
+    for seed in range(30):
+        blue, red = set_up(options, Random(seed))
+        assert len({*blue, *red}) == 16
+        assert all(0 < x < width - 1 and 0 < y < height - 1 for x, y in blue + red)
+        for a, b in combinations(blue[::2], 2):
+            assert max(abs(a.x - b.x), abs(a.y - b.y)) > 2
+
+
+def test_four_crosses_fall_differently_from_game_to_game():
+    options = Options(start=Start.FOUR_CROSSES)
+    assert len({set_up(options, Random(seed)) for seed in range(20)}) == 20
+
+
+@pytest.mark.parametrize(("size", "start"), [*product(SIZES, Start)])
+def test_blue_gets_every_handicap_dot_and_red_moves_first(size, start):
+    for handicap in range(2, 10):
+        game = Game(Options(Variant.OLD_STANDARD, *size, start, handicap), seed=1)
+        assert len(game.live_dots(BLUE)) - len(game.live_dots(RED)) == handicap
+        assert (game.to_move, game.score) == (RED, (0, 0))
+
+
+def test_handicap_dots_are_spread_evenly():
+    dots = Game(Options(width=15, height=15, handicap=9)).live_dots(BLUE)
+    assert set(dots) == set(product((3, 7, 11), repeat=2))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"width": 4},
+        {"height": 53},
+        {"handicap": 1},
+        {"handicap": 10},
+        {"instant_win": -1},
+        {"width": 6, "start": Start.FOUR_CROSSES},
+        {"width": 5, "height": 5, "start": Start.CROSS, "handicap": 6},
+    ],
+)
+def test_impossible_options_are_refused(options):
+    with pytest.raises(BadOptions):
+        Options(**options)
+
+
+def test_options_may_be_given_by_name():
+    assert Options("no-territory", start="cross").variant is Variant.NO_TERRITORY
