@@ -1,4 +1,4 @@
-"""The game of dots, with no web framework and no I/O.
+"""The game of dots, with no web framework.
 
 The names exported here are the package's public surface. Rule numbers such as T3 refer to
 docs/rules.md.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 
 from kropki.colours import ByColour
 from kropki.errors import IllegalMove
@@ -65,6 +66,17 @@ def read(source: bytes | str) -> Iterator[Record | BadRecord]:
     if next(trees, None):
         limit = gettext_noop("A file may hold at most %(games)d games. The rest were not read.")
         yield BadRecord(Sentence(limit, games=MOST_GAMES))
+
+
+def read_file(path: Path) -> Iterator[Record | BadRecord]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        cause = Sentence(gettext_noop("The file cannot be read: %(why)s."), why=error.strerror)
+        yield BadRecord(cause)
+    else:
+        yield from read(data)
 
 
 def _record(root: Node, assumed: list[Sentence]) -> Record:

@@ -76,7 +76,7 @@ def test_the_result_is_the_same_in_every_orientation_and_with_colours_swapped(va
         for number, (turn, position) in enumerate(history):
             colour = mirror.colour(turn.colour)
             if isinstance(turn, Stop):
-                # The order of the server's dots follows the orientation, so only the score must agree.
+                # The order of the server's dots follows the orientation. The score does not.
                 stopped = image.after(image.judge_stop(colour))
                 assert stopped.board.score == mirror.pair(position.board.score)
                 break

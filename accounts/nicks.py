@@ -1,0 +1,43 @@
+"""What a nick may be, and when two nicks are the same."""
+
+import re
+import unicodedata
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+GUEST_MARK = "*"
+SHORTEST = 2
+LONGEST = 20
+
+# Latin letters only, so that no nick can be imitated with another script's look-alikes.
+_LETTER_OR_DIGIT = "0-9A-Za-zÀ-ÖØ-öø-ž"
+_NICK = re.compile(f"[{_LETTER_OR_DIGIT}][{_LETTER_OR_DIGIT}_.-]*")
+
+
+def normalised(nick: str) -> str:
+    return unicodedata.normalize("NFKC", nick).strip()
+
+
+def key_of(nick: str) -> str:
+    """The same for nicks that differ only in letter case or in how their accents are composed."""
+    return normalised(nick).casefold()
+
+
+def member_nick(typed: str) -> str:
+    nick = normalised(typed)
+    if nick.startswith(GUEST_MARK):
+        raise ValidationError(_("Only a guest's nick starts with *."))
+    if not SHORTEST <= len(nick) <= LONGEST:
+        limits = {"shortest": SHORTEST, "longest": LONGEST}
+        raise ValidationError(_("A nick has %(shortest)d to %(longest)d characters.") % limits)
+    if not _NICK.fullmatch(nick):
+        raise ValidationError(
+            _("Use Latin letters (Polish ones too), digits and _ . - and start with no sign.")
+        )
+    return nick
+
+
+def guest_nick(typed: str) -> str:
+    """The star may be typed or left out."""
+    return GUEST_MARK + member_nick(normalised(typed).lstrip(GUEST_MARK))

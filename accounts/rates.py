@@ -1,0 +1,63 @@
+"""How often one address or one user may do a thing. The rates are in `settings.RATES`."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+
+import limits
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from limits.errors import StorageError
+from limits.storage import storage_from_string
+from limits.strategies import MovingWindowRateLimiter
+
+logger = logging.getLogger(__name__)
+
+
+class TooOften(Exception):
+    def __init__(self, rate: limits.RateLimitItem) -> None:
+        self.rate = rate
+
+    def __str__(self) -> str:
+        return _("Too many tries: the limit is %(tries)d in %(minutes)d min. Try again later.") % {
+            "tries": self.rate.amount,
+            "minutes": max(1, self.rate.get_expiry() // 60),
+        }
+
+
+def rate_of(name: str) -> limits.RateLimitItem:
+    return limits.parse(settings.RATES[name])
+
+
+def address_of(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR", ""))
+
+
+def spend(name: str, *who: str) -> None:
+    """Counts one try, or raises `TooOften`."""
+    _ask(limiter().hit, name, who)
+
+
+def check(name: str, *who: str) -> None:
+    """Raises `TooOften` if no try is left, and counts nothing."""
+    _ask(limiter().test, name, who)
+
+
+@cache
+def limiter() -> MovingWindowRateLimiter:
+    patience = {"socket_timeout": 1.0, "socket_connect_timeout": 1.0} if settings.REDIS_URL else {}
+    url = settings.REDIS_URL or "memory://"
+    return MovingWindowRateLimiter(storage_from_string(url, wrap_exceptions=True, **patience))
+
+
+def _ask(allows: Callable[..., bool], name: str, who: tuple[str, ...]) -> None:
+    rate = rate_of(name)
+    try:
+        allowed = allows(rate, name, *who)
+    except StorageError as error:
+        # An outage of Redis should not lock everyone out.
+        logger.warning("Cannot count tries: %s", error.storage_error)
+        return
+    if not allowed:
+        raise TooOften(rate)

@@ -1,0 +1,1 @@
+"""Measurements. Each prints ratios taken within one run."""

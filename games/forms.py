@@ -1,0 +1,145 @@
+"""The invitation form. Any field may be left out, and then takes its default."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.forms import NickField
+from accounts.models import User
+from games import labels
+from games.models import Invitation
+from kropki import Colour, Options, Start, Variant
+from kropki.clock import TimeControl
+from kropki.options import (
+    HANDICAPS,
+    SHORTEST_SIDE_FOR_FOUR_CROSSES,
+    SIDES,
+    NoRoomForCrosses,
+    NoRoomForHandicap,
+)
+
+USUAL_SIZES = ("15x15", "20x20", "25x25", "30x30", "39x32")
+_SIZE = re.compile(r"([0-9]{1,3})(?:\s*[xX×:*]\s*([0-9]{1,3}))?")
+
+
+class SizeField(forms.CharField):
+    def clean(self, value: Any) -> tuple[int, int] | None:
+        text = super().clean(value)
+        if not text:
+            return None
+        if size := _SIZE.fullmatch(text):
+            width, height = int(size[1]), int(size[2] or size[1])
+            if width in SIDES and height in SIDES:
+                return width, height
+        raise forms.ValidationError(
+            _("Give a board like 39x32, with %(least)d to %(most)d points a side."),
+            params={"least": SIDES[0], "most": SIDES[-1]},
+        )
+
+
+class PlayerField(NickField):
+    def clean(self, value: Any) -> User | None:
+        nick = super().clean(value)
+        if not nick:
+            return None
+        if player := User.objects.called(nick).first():
+            return player
+        raise forms.ValidationError(_("Nobody here is called %(nick)s."), params={"nick": nick})
+
+
+def _one_of(label: Any, choices: Mapping[Any, Any], initial: str) -> forms.ChoiceField:
+    pairs = [(str(value), text) for value, text in choices.items()]
+    return forms.ChoiceField(label=label, choices=pairs, initial=initial, widget=forms.RadioSelect)
+
+
+class InvitationForm(forms.Form):
+    variant = _one_of(_("Rules"), labels.VARIANTS, Variant.TERRITORY.value)
+    size = SizeField(label=_("Board"), initial="20x20")
+    start = _one_of(_("Start"), labels.STARTS, Start.EMPTY.value)
+    clock = _one_of(
+        _("Clock"),
+        {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock")},
+        "increment",
+    )
+    minutes = forms.DecimalField(
+        label=_("Minutes each"),
+        initial=3,
+        min_value=Decimal("0.25"),
+        max_value=180,
+        decimal_places=2,
+    )
+    seconds = forms.IntegerField(label=_("Seconds a move"), initial=15, min_value=0, max_value=180)
+    colour = _one_of(
+        _("Your colour"),
+        {Invitation.RANDOM_COLOUR: _("Random"), **labels.COLOURS},
+        Invitation.RANDOM_COLOUR,
+    )
+    handicap = forms.TypedChoiceField(
+        label=_("Handicap dots for Blue"),
+        choices=[(0, _("None")), *((dots, dots) for dots in HANDICAPS)],
+        coerce=int,
+        initial=0,
+    )
+    instant_win = forms.IntegerField(
+        label=_("Instant win at a lead of"),
+        help_text=_("0 is off. 15 is usual."),
+        initial=0,
+        min_value=0,
+        max_value=999,
+    )
+    audience = _one_of(
+        _("Opponent"),
+        {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},
+        "anyone",
+    )
+    opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
+
+    def __init__(self, data: Mapping[str, str] | None = None, **options: Any) -> None:
+        if data is not None:
+            given = {name: value for name, value in data.items() if value}
+            defaults = {name: field.initial for name, field in self.base_fields.items()}
+            if "opponent" in given:
+                defaults["audience"] = Invitation.Audience.PLAYER
+            data = defaults | given
+        super().__init__(data, **options)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("audience") != Invitation.Audience.PLAYER:
+            self.errors.pop("opponent", None)
+            self.cleaned_data["opponent"] = None
+        elif "opponent" not in self.errors and not self.cleaned_data["opponent"]:
+            self.add_error("opponent", _("Say whom you invite."))
+        if not self.errors:
+            self._check_room()
+
+    def _check_room(self) -> None:
+        try:
+            self.options()
+        except NoRoomForCrosses:
+            message = _("Four crosses need at least %(side)d points a side.")
+            self.add_error("start", message % {"side": SHORTEST_SIDE_FOR_FOUR_CROSSES})
+        except NoRoomForHandicap:
+            self.add_error("handicap", _("The board is too small for this start and handicap."))
+
+    def options(self) -> Options:
+        chosen = self.cleaned_data
+        width, height = chosen["size"]
+        variant, start = Variant(chosen["variant"]), Start(chosen["start"])
+        return Options(variant, width, height, start, chosen["handicap"], chosen["instant_win"])
+
+    def time_control(self) -> TimeControl | None:
+        chosen = self.cleaned_data
+        if chosen["clock"] == "none":
+            return None
+        main, each_move = int(chosen["minutes"] * 60_000), chosen["seconds"] * 1000
+        if chosen["clock"] == "delay":
+            return TimeControl(main, delay=each_move)
+        return TimeControl(main, increment=each_move)
+
+    def chosen_colour(self) -> Colour | None:
+        colour = self.cleaned_data["colour"]
+        return None if colour == Invitation.RANDOM_COLOUR else Colour(colour)

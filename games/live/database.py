@@ -1,0 +1,47 @@
+"""Database threads of live play's own. In Channels' shared one, a slow query stalls all sockets."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import ParamSpec, TypeVar
+
+from django.db import InterfaceError, OperationalError, connection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+UNAVAILABLE = (OperationalError, InterfaceError)
+
+# SQLite has one writer at a time, and threads that wait for its lock sleep longer than they need.
+_writers = ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 4, "live-write")
+_readers = ThreadPoolExecutor(2, "live-read")
+
+
+async def write(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """The job must be safe to run twice."""
+    return await _run(_writers, partial(job, *args, **kwargs))
+
+
+async def read(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return await _run(_readers, partial(job, *args, **kwargs))
+
+
+async def _run(threads: ThreadPoolExecutor, job: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(threads, _reconnecting, job)
+
+
+def _reconnecting(job: Callable[[], T]) -> T:
+    """Each thread keeps its connection, so it may find that the database has restarted since."""
+    had_connection = connection.connection is not None
+    try:
+        return job()
+    except UNAVAILABLE:
+        was_stale = had_connection and not (connection.connection and connection.is_usable())
+        connection.close()
+        if not was_stale:
+            raise
+    if pool := getattr(connection, "pool", None):
+        # The pool's idle connections are stale too, and it would wait longer after trying each.
+        pool.check()
+    return _reconnecting(job)

@@ -1,0 +1,125 @@
+"""This process's sockets, and the work that it does for them every second."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+from games import ids, instants, lobby
+from games.live import database
+from games.live.relay import Relay
+from games.live.rooms import Rooms
+from games.live.sockets import CLOSE_LOGGED_OUT, Socket
+from games.live.tasks import every_second, spawn
+from games.services import heartbeat, sweeper
+from games.services.heartbeat import Visitor
+from games.state import Json
+
+if TYPE_CHECKING:
+    from games.live.lobby_socket import LobbySocket
+    from games.live.table_socket import TableSocket
+
+_EVERY_WORKER = "site"
+# Someone who reloads or opens another page should not seem to leave.
+_LINGER = 2000
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._worker_id = ids.new_id()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._rooms = Rooms()
+        self._at_tables: set[TableSocket] = set()
+        self._in_lobby: set[LobbySocket] = set()
+        self._just_left: dict[Visitor, int] = {}
+        self._lobby_changed = asyncio.Event()
+        self._relay = Relay(lambda: {_EVERY_WORKER, *self._rooms.followers}, self._hear)
+
+    def make_up_for_downtime(self) -> None:
+        """To be called before serving, so that no command meets a clock that ran meanwhile."""
+        # Without Redis there is no other worker, so even the quickest restart was downtime.
+        tolerance = heartbeat.LONGEST_SILENCE if settings.REDIS_URL else 0
+        heartbeat.beat(self._worker_id, [], instants.now(), tolerance)
+
+    def start(self) -> None:
+        if self._loop is None:
+            self._loop = asyncio.get_running_loop()
+            self._relay.start()
+            spawn(every_second(self._beat_and_sweep))
+            spawn(every_second(self._rooms.catch_up))
+            spawn(every_second(self._refresh_lobby, or_when=self._lobby_changed))
+
+    def join_table(self, socket: TableSocket) -> None:
+        self.start()
+        self._at_tables.add(socket)
+        self._rooms.join(socket)
+        self._relay.groups_changed.set()
+
+    def join_lobby(self, socket: LobbySocket) -> None:
+        self.start()
+        self._in_lobby.add(socket)
+        self._lobby_changed.set()
+
+    def leave_table(self, socket: TableSocket) -> None:
+        self._at_tables.discard(socket)
+        self._rooms.leave(socket)
+        if socket.colour:
+            self._just_left[socket.visitor] = instants.now()
+
+    def leave_lobby(self, socket: LobbySocket) -> None:
+        self._in_lobby.discard(socket)
+        self._just_left[socket.visitor] = instants.now()
+
+    def publish(self, game_id: str, events: list[Json]) -> None:
+        """Only for events that are committed."""
+        if events:
+            self._announce(game_id, {"type": "events", "game": game_id, "events": events})
+
+    def on_lobby_changed(self, **signal: object) -> None:
+        self._announce_from_thread({"type": "lobby"})
+
+    def on_logged_out(self, user_id: int, **signal: object) -> None:
+        self._announce_from_thread({"type": "logged-out", "user": user_id})
+
+    def _announce_from_thread(self, news: Json) -> None:
+        if self._loop:
+            self._loop.call_soon_threadsafe(self._announce, _EVERY_WORKER, news)
+
+    def _announce(self, group: str, news: Json) -> None:
+        self._hear(news)
+        self._relay.send(group, news)
+
+    def _hear(self, news: Json) -> None:
+        if news["type"] == "events":
+            spawn(self._rooms.deliver(news["game"], news["events"]))
+        elif news["type"] == "lobby":
+            self._lobby_changed.set()
+        elif news["type"] == "logged-out":
+            # A socket keeps the user that opened it. Those of other devices just reconnect.
+            for socket in self._sockets():
+                if socket.user_id == news["user"]:
+                    spawn(socket.close(CLOSE_LOGGED_OUT))
+
+    def _sockets(self) -> list[Socket]:
+        return [*self._at_tables, *self._in_lobby]
+
+    async def _beat_and_sweep(self) -> None:
+        # The beat comes first, so that no clock is judged before downtime is made up for.
+        now = instants.now()
+        self._just_left = {who: at for who, at in self._just_left.items() if now - at < _LINGER}
+        here = [socket.visitor for socket in self._sockets()] + [*self._just_left]
+        everywhere = await database.write(heartbeat.beat, self._worker_id, here, now)
+        await self._rooms.show_presence(everywhere)
+        for game_id in await database.read(sweeper.overdue_games, now):
+            self.publish(game_id, await database.write(sweeper.end_if_overdue, game_id, now))
+
+    async def _refresh_lobby(self) -> None:
+        if sockets := list(self._in_lobby):
+            views = await database.read(lobby.views_for, {socket.reader for socket in sockets})
+            for socket in sockets:
+                await socket.show(views[socket.reader])
+
+
+hub = Hub()

@@ -1,0 +1,26 @@
+"""The sockets of the site's own pages. They are no part of the public protocol."""
+
+from urllib.parse import parse_qs
+
+from games.live import sockets
+from games.live.hub import hub
+from games.lobby import Reader
+from games.state import Json
+
+
+class LobbySocket(sockets.Socket):
+    """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page."""
+
+    async def opened(self) -> None:
+        page = parse_qs(self.scope["query_string"].decode()).get("page", ["/"])[0]
+        self.reader = Reader(self.user_id, self.language, page)
+        self._shown: Json = {}
+        hub.join_lobby(self)
+
+    def closed(self) -> None:
+        hub.leave_lobby(self)
+
+    async def show(self, view: Json) -> None:
+        if changed := {name: part for name, part in view.items() if self._shown.get(name) != part}:
+            self._shown = view
+            await self.say({"type": "lobby", **changed})

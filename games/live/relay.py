@@ -1,0 +1,81 @@
+"""Carries news to the other server processes, through the channel layer.
+
+A process has one channel, not one for each socket. Nothing waits for the layer, and it may lose
+anything: each process also finds the news in the database within a second or two.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from channels.layers import get_channel_layer
+from redis import RedisError
+
+from games.live.tasks import every_second, spawn
+from games.state import Json
+
+logger = logging.getLogger(__name__)
+
+_LAYER_FAULTS = (RedisError, OSError)
+
+
+class Relay:
+    def __init__(
+        self, wanted_groups: Callable[[], set[str]], on_news: Callable[[Json], None]
+    ) -> None:
+        self.groups_changed = asyncio.Event()
+        self._wanted_groups = wanted_groups
+        self._on_news = on_news
+        self._layer: Any = None
+        self._channel = ""
+        self._joined: set[str] = set()
+        self._outbox: asyncio.Queue[tuple[str, Json]] = asyncio.Queue(maxsize=10_000)
+        self._is_down = False
+
+    def start(self) -> None:
+        self._layer = get_channel_layer()
+        if self._layer:
+            spawn(every_second(self._join_groups, or_when=self.groups_changed))
+            spawn(self._send_forever())
+
+    def send(self, group: str, news: Json) -> None:
+        if self._layer:
+            with suppress(asyncio.QueueFull):
+                self._outbox.put_nowait((group, news))
+
+    async def _join_groups(self) -> None:
+        try:
+            if not self._channel:
+                self._channel = await self._layer.new_channel()
+                spawn(self._receive_forever())
+            wanted = self._wanted_groups()
+            for group in wanted - self._joined:
+                await self._layer.group_add(group, self._channel)
+                self._joined.add(group)
+            for group in self._joined - wanted:
+                self._joined.remove(group)
+                await self._layer.group_discard(group, self._channel)
+        except _LAYER_FAULTS as error:
+            self._report(error)
+
+    async def _send_forever(self) -> None:
+        while True:
+            group, news = await self._outbox.get()
+            try:
+                await self._layer.group_send(group, {**news, "sender": self._channel})
+                self._is_down = False
+            except _LAYER_FAULTS as error:
+                self._report(error)
+
+    async def _receive_forever(self) -> None:
+        while True:
+            news = await self._layer.receive(self._channel)
+            if news["sender"] != self._channel:
+                self._on_news(news)
+
+    def _report(self, error: Exception) -> None:
+        if not self._is_down:
+            logger.warning("Redis is unavailable, so other workers hear news late: %s", error)
+        self._is_down = True

@@ -1,0 +1,144 @@
+"""What every socket shares: reading messages, their limits, pings and refusals."""
+
+import json
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from autobahn.exception import Disconnected
+from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.http import HttpRequest
+from django.utils import translation
+from pydantic import ValidationError
+
+from accounts.rates import rate_of
+from games import commands, instants
+from games.refusals import Refusal
+from games.services.heartbeat import Visitor
+from games.state import Json
+
+LARGEST_MESSAGE = 32 * 1024
+
+CLOSE_BAD_ADDRESS = 4400
+CLOSE_LOGGED_OUT = 4401
+CLOSE_NOT_FOUND = 4404
+CLOSE_FLOODING = 4429
+CLOSE_TRY_AGAIN = 4503
+
+
+class Socket(AsyncWebsocketConsumer):
+    # The hub hands news to sockets directly, so they need no channel of their own.
+    channel_layer_alias = ""
+
+    user_id: int | None = None
+    lag = 0
+    """The line's last measured round trip, in milliseconds."""
+
+    async def websocket_connect(self, message: Any) -> None:
+        user = self.scope.get("user")
+        self.user_id = user.pk if user else None
+        self.language = _language_of(self.scope)
+        self._rate = rate_of("messages")
+        self._arrivals: deque[int] = deque()
+        self._pong_sent: int | None = None
+        await self.accept()
+        await self.opened()
+
+    async def opened(self) -> None:
+        await self.turn_away(Refusal.because("not-found"), CLOSE_NOT_FOUND)
+
+    def closed(self) -> None:
+        pass
+
+    async def handle(self, request: commands.Command | commands.Preview, arrived: int) -> None:
+        await self.refuse(request.id, Refusal.because("not-a-player"))
+
+    @property
+    def visitor(self) -> Visitor:
+        return Visitor(self.user_id)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self.closed()
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels would visit its one database thread here, and again on disconnecting.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        raise StopConsumer
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        arrived = instants.now()
+        data = bytes_data or (text_data or "").encode()
+        try:
+            self._count_arrival(arrived)
+            message = _parse(data)
+        except Refusal as refusal:
+            await self.refuse(_id_in(data), refusal)
+            if len(self._arrivals) > 2 * self._rate.amount:
+                await self.close(CLOSE_FLOODING)
+            return
+        if isinstance(message, commands.Ping):
+            self._pong_sent = arrived
+            await self.say({"type": "pong", "now": arrived})
+        elif isinstance(message, commands.Echo):
+            if self._pong_sent is not None:
+                self.lag, self._pong_sent = max(0, arrived - self._pong_sent), None
+        else:
+            await self.handle(message, arrived)
+
+    async def say(self, message: Json) -> None:
+        # Daphne raises this during the closing handshake, which must not stop news to the others.
+        with suppress(Disconnected):
+            await self.send(json.dumps(message, separators=(",", ":")))
+
+    async def refuse(self, request_id: str | None, refusal: Refusal) -> None:
+        with translation.override(self.language):
+            sentence = str(refusal)
+        await self.say(
+            {"type": "refused", "id": request_id, "reason": refusal.reason, "message": sentence}
+        )
+
+    async def turn_away(self, refusal: Refusal, code: int) -> None:
+        await self.refuse(None, refusal)
+        await self.close(code)
+
+    def _count_arrival(self, arrived: int) -> None:
+        seconds = self._rate.get_expiry()
+        self._arrivals.append(arrived)
+        while self._arrivals[0] <= arrived - seconds * 1000:
+            self._arrivals.popleft()
+        if len(self._arrivals) > self._rate.amount:
+            raise Refusal.because("too-many-messages", count=self._rate.amount, seconds=seconds)
+
+
+def _parse(data: bytes) -> commands.Message:
+    if len(data) > LARGEST_MESSAGE:
+        raise Refusal.because("message-too-large", kilobytes=LARGEST_MESSAGE // 1024)
+    try:
+        return commands.messages.validate_json(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        fault = ": ".join([*map(str, first["loc"][1:]), first["msg"][:200]])
+        raise Refusal.because("bad-message", fault=fault) from None
+
+
+def _id_in(data: bytes) -> str | None:
+    try:
+        return commands.Request.model_validate_json(data[:LARGEST_MESSAGE]).id
+    except ValidationError:
+        return None
+
+
+def _language_of(scope: Any) -> str:
+    """The language that a page would be in, for the same cookies and headers."""
+    request = HttpRequest()
+    request.COOKIES = scope["cookies"]
+    accepted = dict(scope["headers"]).get(b"accept-language", b"")
+    request.META["HTTP_ACCEPT_LANGUAGE"] = accepted.decode("latin-1")
+    return translation.get_language_from_request(request)

@@ -1,0 +1,137 @@
+"""The table's socket, as docs/protocol.md describes it."""
+
+import asyncio
+import logging
+import re
+from typing import NamedTuple
+from urllib.parse import parse_qs
+
+from games import commands, instants, previews
+from games.descriptions import table_json
+from games.live import database, sockets
+from games.live.hub import hub
+from games.live.tasks import spawn
+from games.models import Event, Game
+from games.refusals import Refusal
+from games.services import play
+from games.services.heartbeat import Visitor
+from games.state import Json
+from kropki import Colour, Variant
+
+logger = logging.getLogger(__name__)
+
+_REFUSALS_REMEMBERED = 16
+
+
+class _Arrival(NamedTuple):
+    table: Json
+    events: list[Json]
+    to_move: str
+
+
+class TableSocket(sockets.Socket):
+    game_id = ""
+    seq = 0
+    colour: Colour | None = None
+
+    async def opened(self) -> None:
+        self._sending = asyncio.Lock()
+        self._submitting = asyncio.Lock()
+        self._refused: dict[str, Refusal] = {}
+        self._presence: Json | None = None
+        self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
+        after = parse_qs(self.scope["query_string"].decode()).get("after", ["0"])[0]
+        if not re.fullmatch("[0-9]{1,9}", after):
+            refusal = Refusal.because("bad-message", fault="after: a whole number is needed")
+            return await self.turn_away(refusal, sockets.CLOSE_BAD_ADDRESS)
+        try:
+            arrival = await database.read(_arrive, self.game_id, self.user_id, int(after))
+        except Game.DoesNotExist:
+            return await super().opened()
+        except database.UNAVAILABLE:
+            return await self.turn_away(Refusal.because("unavailable"), sockets.CLOSE_TRY_AGAIN)
+        return await self._sit_down(arrival)
+
+    async def _sit_down(self, arrival: _Arrival) -> None:
+        table = arrival.table
+        self.seq, self.colour = table["seq"], table["you"]
+        self._wants_hints = bool(self.colour) and table["variant"] == Variant.TERRITORY
+        # Held from before joining, so that no newer event overtakes these.
+        async with self._sending:
+            hub.join_table(self)
+            for event in arrival.events:
+                await self.say({"type": "event", **event})
+            await self.say({"type": "table", **table, "now": instants.now()})
+        self._offer_hints(arrival.to_move)
+
+    def closed(self) -> None:
+        hub.leave_table(self)
+
+    @property
+    def visitor(self) -> Visitor:
+        return Visitor(self.user_id, self.game_id, self.colour)
+
+    async def forward(self, events: list[Json]) -> None:
+        async with self._sending:
+            for event in events:
+                if event["seq"] == self.seq + 1:
+                    self.seq += 1
+                    await self.say({"type": "event", **event})
+                    if event is events[-1]:
+                        self._offer_hints(event["turn"])
+
+    async def show_presence(self, presence: Json) -> None:
+        if presence != self._presence:
+            self._presence = presence
+            await self.say({"type": "presence", **presence})
+
+    async def handle(self, request: commands.Command | commands.Preview, arrived: int) -> None:
+        if self.colour is None:
+            await super().handle(request, arrived)
+        else:
+            # Apart from this consumer's loop, so that the next message is stamped as it arrives.
+            spawn(self._answer(self.colour, request, arrived))
+
+    async def _answer(
+        self, colour: Colour, request: commands.Command | commands.Preview, arrived: int
+    ) -> None:
+        async with self._submitting:
+            try:
+                if earlier := self._refused.get(request.id):
+                    await self.refuse(request.id, earlier)
+                elif isinstance(request, commands.Preview):
+                    seen = await database.read(previews.preview, self.game_id, colour, request.kind)
+                    await self.say({"type": "preview", "id": request.id, **seen})
+                else:
+                    await self._submit(colour, request, arrived)
+            except Refusal as refusal:
+                self._refused[request.id] = refusal.with_traceback(None)
+                if len(self._refused) > _REFUSALS_REMEMBERED:
+                    del self._refused[next(iter(self._refused))]
+                await self.refuse(request.id, refusal)
+            except database.UNAVAILABLE as error:
+                logger.warning("A command was refused, as the database is unavailable: %s", error)
+                await self.refuse(request.id, Refusal.because("unavailable"))
+
+    async def _submit(self, colour: Colour, command: commands.Command, arrived: int) -> None:
+        receipt = await database.write(
+            play.submit, self.game_id, colour, command, arrived, self.lag
+        )
+        await self.say({"type": "ack", "id": command.id, "seq": receipt.seq})
+        hub.publish(self.game_id, receipt.events)
+
+    def _offer_hints(self, to_move: str | None) -> None:
+        if self._wants_hints and to_move == self.colour:
+            spawn(self._send_hints())
+
+    async def _send_hints(self) -> None:
+        hints = await database.read(previews.hints_for, self.game_id)
+        if hints["colour"] == self.colour:
+            await self.say({"type": "hints", **hints})
+
+
+def _arrive(game_id: str, user_id: int | None, after: int) -> _Arrival:
+    game = Game.objects.with_players().get(pk=game_id)
+    return _Arrival(
+        table_json(game, user_id), Event.between(game_id, after, game.seq), game.to_move
+    )

@@ -1,0 +1,112 @@
+"""What the lobby shows, and what other pages show of it. A few queries serve all readers."""
+
+from collections import defaultdict
+from collections.abc import Set
+from functools import cached_property
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games import instants
+from games.models import Game, Invitation, Seat
+from games.services.heartbeat import present_user_ids
+from games.state import Json
+
+LOBBY_PAGE = "/"
+MOST_PLAYERS_LISTED = 200
+MOST_INVITATIONS_LISTED = 50
+MOST_GAMES_LISTED = 30
+
+
+class Reader(NamedTuple):
+    user_id: int | None
+    language: str
+    page: str = LOBBY_PAGE
+
+
+class OwnGame(NamedTuple):
+    game: Game
+    opponent: Seat
+    is_my_turn: bool
+
+
+def views_for(readers: Set[Reader]) -> dict[Reader, Json]:
+    lobby = _Lobby({reader.user_id for reader in readers if reader.user_id})
+    views = {}
+    for reader in readers:
+        with translation.override(reader.language):
+            views[reader] = lobby.view_for(reader)
+    return views
+
+
+class _Lobby:
+    def __init__(self, user_ids: set[int]) -> None:
+        self._user_ids = user_ids
+        self._shared_sections: dict[str, Json] = {}
+        open_invitations = Invitation.objects.open().select_related("inviter", "invitee")
+        self._invitations = list(open_invitations.order_by("expires_at"))
+        self._own_invitations: defaultdict[int | None, list[Invitation]] = defaultdict(list)
+        for invitation in self._invitations:
+            for user_id in filter(None, (invitation.inviter_id, invitation.invitee_id)):
+                self._own_invitations[user_id].append(invitation)
+        self._own_games = _games_of(user_ids)
+
+    def view_for(self, reader: Reader) -> Json:
+        games, invitations = self._own_games[reader.user_id], self._own_invitations[reader.user_id]
+        view: Json = {
+            "own_games": [own.game.get_absolute_url() for own in games],
+            "own_invitations": [invitation.get_absolute_url() for invitation in invitations],
+        }
+        if reader.page != LOBBY_PAGE:
+            return view | {"notices": _notices(reader, games, invitations)}
+        if reader.language not in self._shared_sections:
+            self._shared_sections[reader.language] = {
+                name: render_to_string(f"lobby/{name}.html", self._shared_context)
+                for name in ("players", "invitations", "games")
+            }
+        context = {"games": games, "invitations": invitations, "me": reader.user_id}
+        mine = render_to_string("lobby/mine.html", context) if games or invitations else ""
+        return view | self._shared_sections[reader.language] | {"mine": mine}
+
+    @cached_property
+    def _shared_context(self) -> Json:
+        present = present_user_ids(instants.now()) | self._user_ids
+        players = User.objects.filter(pk__in=present).order_by("is_guest", "nick_key")
+        listed = [each for each in self._invitations if each.audience == Invitation.Audience.ANYONE]
+        listed.sort(key=lambda invitation: invitation.inviter_id not in present)
+        games = Game.objects.running().with_players().order_by("-started_at")
+        return {
+            "present": present,
+            "players": list(players[:MOST_PLAYERS_LISTED]),
+            "invitations": listed[:MOST_INVITATIONS_LISTED],
+            "games": list(games[:MOST_GAMES_LISTED]),
+        }
+
+
+def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[OwnGame]]:
+    seats = Seat.objects.filter(user__in=user_ids, ended_at=None)
+    games = Game.objects.running().filter(pk__in=seats.values("game")).with_players()
+    found: defaultdict[int | None, list[OwnGame]] = defaultdict(list)
+    for game in games.order_by("started_at"):
+        for seat, opponent in (game.sides, game.sides[::-1]):
+            if seat.user_id:
+                found[seat.user_id].append(OwnGame(game, opponent, seat.colour == game.to_move))
+    for own_games in found.values():
+        own_games.sort(key=lambda own: not own.is_my_turn)
+    return found
+
+
+def _notices(reader: Reader, games: list[OwnGame], invitations: list[Invitation]) -> list[Json]:
+    texts = {}
+    for game, opponent, is_my_turn in games:
+        if is_my_turn:
+            text = _("It is your turn against %(nick)s.") % {"nick": opponent}
+            texts[game.get_absolute_url()] = text
+    for invitation in invitations:
+        if invitation.invitee_id == reader.user_id:
+            text = _("%(nick)s invites you to play.") % {"nick": invitation.inviter}
+            texts[invitation.get_absolute_url()] = text
+    return [{"url": url, "text": text} for url, text in texts.items() if url != reader.page]

@@ -1,0 +1,64 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from kropki.sgf.errors import BadRecord
+from kropki.sgf.record import read_file
+from kropki.sgf.verdict import verdict_on
+
+
+class Command(BaseCommand):
+    help = "Replays the games in SGF files, and prints a verdict on each. It needs no database."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", metavar="FILE")
+        parser.add_argument("--json", action="store_true", help="one JSON object a line")
+
+    def handle(self, *args: Any, files: list[str], **options: Any) -> None:
+        failures = 0
+        for file in files:
+            for report in _reports(file):
+                failures += "error" in report
+                self.stdout.write(json.dumps(report) if options["json"] else _readable(report))
+        if failures:
+            raise CommandError(f"Refused: {failures}.")
+
+
+def _reports(file: str) -> Iterator[dict[str, Any]]:
+    for record in read_file(Path(file)):
+        if not isinstance(record, BadRecord):
+            yield {"file": file, **verdict_on(record)}
+        elif record.illegal_move:
+            yield {"file": file, "error": str(record), "illegal_move": record.illegal_move}
+        else:
+            yield {"file": file, "error": str(record)}
+
+
+def _readable(report: dict[str, Any]) -> str:
+    if "error" in report:
+        lines = [f"{report['file']}: refused. {report['error']}"]
+    else:
+        names, captured = report["players"], report["captured"]
+        lines = [
+            f"{report['file']}: {names['blue'] or 'Blue'} against {names['red'] or 'Red'}",
+            f"Rules: {report['variant']}. Moves: {report['moves']}. Free points: {report['free']}.",
+            f"Captured: Blue {captured['blue']}, Red {captured['red']}.",
+            f"If the game ended here: {_lead(report['margin'])}.",
+            *(
+                f"If {colour.title()} pressed STOP: {_lead(margin)}."
+                for colour, margin in report.get("margin_after_stop", {}).items()
+            ),
+            f"Recorded result: {report['recorded'] or 'none'}.",
+            *report["assumed"],
+        ]
+    # A name in a record must not be able to send control codes to the terminal.
+    return "\n  ".join("".join(filter(str.isprintable, line)) for line in lines)
+
+
+def _lead(margin: int) -> str:
+    return f"{'Blue' if margin > 0 else 'Red'} by {abs(margin)}" if margin else "a draw"

@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.db import models
+
+from games import ids
+from kropki import Options, Variant
+from kropki.clock import TimeControl
+
+
+class Terms(models.Model):
+    """What an invitation offers, and a game is then played on."""
+
+    id = models.CharField(primary_key=True, max_length=ids.LENGTH, default=ids.new_id)
+    variant = models.CharField(max_length=16)
+    width = models.PositiveSmallIntegerField()
+    height = models.PositiveSmallIntegerField()
+    handicap = models.PositiveSmallIntegerField(default=0)
+    instant_win = models.PositiveSmallIntegerField(default=0)
+    main_ms = models.PositiveIntegerField(null=True)
+    increment_ms = models.PositiveIntegerField(default=0)
+    delay_ms = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def columns(options: Options, control: TimeControl | None) -> dict[str, Any]:
+        return {
+            "variant": options.variant.value,
+            "width": options.width,
+            "height": options.height,
+            "handicap": options.handicap,
+            "instant_win": options.instant_win,
+            "main_ms": control.main if control else None,
+            "increment_ms": control.increment if control else 0,
+            "delay_ms": control.delay if control else 0,
+        }
+
+    @property
+    def options(self) -> Options:
+        return Options(
+            Variant(self.variant),
+            self.width,
+            self.height,
+            handicap=self.handicap,
+            instant_win=self.instant_win,
+        )
+
+    @property
+    def time_control(self) -> TimeControl | None:
+        if self.main_ms is None:
+            return None
+        return TimeControl(self.main_ms, self.increment_ms, self.delay_ms)

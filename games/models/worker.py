@@ -1,0 +1,14 @@
+from django.db import models
+
+from games import ids
+
+
+class Worker(models.Model):
+    """A server process: when it was last known to be up, and who was connected to it then."""
+
+    id = models.CharField(primary_key=True, max_length=ids.LENGTH)
+    seen_at = models.BigIntegerField()
+    visitors = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return self.id

@@ -1,0 +1,52 @@
+"""Every reason for which the site says no, apart from the engine's illegal moves."""
+
+from __future__ import annotations
+
+from django.utils.translation import gettext, gettext_noop
+
+from kropki import IllegalMove
+from kropki.sentences import Sentence
+
+_TEMPLATES = {
+    "bad-message": gettext_noop("The message was not understood: %(fault)s"),
+    "message-too-large": gettext_noop("A message may be at most %(kilobytes)d KB."),
+    "too-many-messages": gettext_noop("Slow down: at most %(count)d messages in %(seconds)d s."),
+    "not-found": gettext_noop("There is no such game."),
+    "not-a-player": gettext_noop("Only the two players can do that. You are watching."),
+    "stale-position": gettext_noop("The position has changed. Look at the board and try again."),
+    "time-is-up": gettext_noop("Time has run out."),
+    "unavailable": gettext_noop("The server cannot save games just now. Try again in a moment."),
+    "offer-not-in-rules": gettext_noop("These rules have no such way to end the game."),
+    "offer-pending": gettext_noop("You have already offered that. Wait for the answer."),
+    "offer-gone": gettext_noop("That offer no longer stands."),
+    "own-offer": gettext_noop("Only your opponent can accept your offer."),
+    "too-many-offers": gettext_noop("Wait for the next move before you offer again."),
+    "too-many-invitations": gettext_noop("You have %(count)d open invitations. Cancel one first."),
+    "own-invitation": gettext_noop("You cannot play against yourself. Invite someone else."),
+    "not-invited": gettext_noop("This invitation is for another player."),
+    "not-inviter": gettext_noop("Only the player who made an invitation can cancel it."),
+    "invitation-accepted": gettext_noop("Someone has already accepted this invitation."),
+    "invitation-declined": gettext_noop("This invitation was declined."),
+    "invitation-cancelled": gettext_noop("This invitation was cancelled."),
+    "invitation-expired": gettext_noop("This invitation has expired."),
+}
+
+
+class Refusal(Exception):
+    """Nothing was changed. As text, it says why in the language that is active at the time."""
+
+    def __init__(self, reason: str, sentence: Sentence) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self._sentence = sentence
+
+    @classmethod
+    def because(cls, reason: str, **values: object) -> Refusal:
+        return cls(reason, Sentence(_TEMPLATES[reason], **values))
+
+    @classmethod
+    def of_move(cls, error: IllegalMove) -> Refusal:
+        return cls(error.code, error.sentence)
+
+    def __str__(self) -> str:
+        return self._sentence.say(gettext)

@@ -1,0 +1,1 @@
+"""Who may invite on which rules."""

@@ -1,0 +1,56 @@
+"""Each worker's sign of life. It tells who is connected, and for how long the site was down."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.db import transaction
+
+from games.models import Game, Worker
+from games.services.table import locked_table
+
+LONGEST_SILENCE = 5000
+TIME_TO_RECONNECT = 20_000
+
+
+class Visitor(NamedTuple):
+    user_id: int | None
+    game_id: str | None = None
+    colour: str | None = None
+
+
+def beat(
+    worker_id: str, visitors: list[Visitor], now: int, tolerance: int = LONGEST_SILENCE
+) -> list[Visitor]:
+    """Records that a worker is up, and returns the visitors of all workers.
+
+    If none has been up for longer than `tolerance`, running games first get the time back.
+    """
+    with transaction.atomic():
+        # Locked, so that of the workers that come back together only the first sees the gap.
+        workers = list(Worker.objects.select_for_update().order_by("pk"))
+        gap = now - max((worker.seen_at for worker in workers), default=now)
+        if gap > tolerance:
+            _give_time(gap + TIME_TO_RECONNECT, now)
+        silence = min(tolerance, LONGEST_SILENCE)
+        others = [each for each in workers if each.pk != worker_id]
+        if gone := [each.pk for each in others if now - each.seen_at > silence]:
+            Worker.objects.filter(pk__in=gone).delete()
+        Worker(worker_id, now, visitors).save()
+    elsewhere = (seen for each in others if each.pk not in gone for seen in each.visitors)
+    return visitors + [Visitor(*seen) for seen in elsewhere]
+
+
+def present_user_ids(now: int) -> set[int]:
+    workers = Worker.objects.filter(seen_at__gte=now - LONGEST_SILENCE)
+    visitors = (Visitor(*seen) for worker in workers for seen in worker.visitors)
+    return {visitor.user_id for visitor in visitors if visitor.user_id}
+
+
+def _give_time(amount: int, now: int) -> None:
+    for game_id in list(Game.objects.running().values_list("pk", flat=True)):
+        with locked_table(game_id, now) as table:
+            state = table.state
+            if state.deadline is not None:
+                clock, deadline = state.clock.postponed(amount), state.deadline + amount
+                later = replace(state, clock=clock, deadline=deadline)
+                table.record({"kind": "downtime", "time_given": amount}, later)

@@ -1,0 +1,32 @@
+"""The latest state of recent games, kept so that a move need not replay its game.
+
+It is a cache and no more: every use checks it against the seq in the game's row.
+"""
+
+from threading import Lock
+
+from games.models import Event, Game
+from games.state import State
+
+_MOST_GAMES = 4096
+_latest: dict[str, State] = {}
+_lock = Lock()
+
+
+def state_of(game: Game) -> State:
+    known = _latest.get(game.id)
+    if known is None or known.seq > game.seq:
+        known = State.at_start(game)
+    if known.seq < game.seq:
+        known = known.after(Event.between(game.id, known.seq, game.seq))
+        remember(game.id, known)
+    return known
+
+
+def remember(game_id: str, state: State) -> None:
+    """Only for a state whose events are committed."""
+    with _lock:
+        known = _latest.pop(game_id, state)
+        _latest[game_id] = known if known.seq > state.seq else state
+        if len(_latest) > _MOST_GAMES:
+            del _latest[next(iter(_latest))]

@@ -1,0 +1,1 @@
+"""Pages. They read what they show, and leave all writing to the services."""

@@ -1,0 +1,160 @@
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts import services as accounts
+from accounts.forms import GuestForm
+from accounts.models import User
+from accounts.rates import TooOften
+from accounts.views import guest_from, user_of
+from games import labels
+from games.forms import USUAL_SIZES, InvitationForm
+from games.models import Invitation
+from games.refusals import Refusal
+from games.rules.policy import VariantClosed, may_invite
+from games.services import invitations
+from kropki import Variant
+
+_STATUSES: dict[type[Exception], int] = {
+    VariantClosed: HTTPStatus.FORBIDDEN,
+    TooOften: HTTPStatus.TOO_MANY_REQUESTS,
+    Refusal: HTTPStatus.CONFLICT,
+}
+_form_methods = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@_form_methods
+def new(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    if user is None:
+        # Not a redirect: that would tell a client that its invitation had been made.
+        status = HTTPStatus.FORBIDDEN if request.method == "POST" else HTTPStatus.OK
+        context = {"form": GuestForm(), "next": request.get_full_path()}
+        return render(request, "accounts/guest.html", context, status=status)
+    if request.method != "POST":
+        initial = request.GET.dict()
+        if initial.get("opponent"):
+            initial["audience"] = Invitation.Audience.PLAYER
+        return _form_page(request, user, InvitationForm(initial=initial))
+    form = InvitationForm(request.POST.dict())
+    if not form.is_valid():
+        return _form_page(request, user, form)
+    try:
+        invitation = invitations.invite(
+            user,
+            form.options(),
+            form.time_control(),
+            colour=form.chosen_colour(),
+            invitee=form.cleaned_data["opponent"],
+            by_link=form.cleaned_data["audience"] == Invitation.Audience.LINK,
+        )
+    except (VariantClosed, TooOften, Refusal) as refusal:
+        return _form_page(request, user, form, refusal)
+    return redirect(invitation)
+
+
+def _form_page(
+    request: HttpRequest, user: User, form: InvitationForm, refusal: Exception | None = None
+) -> HttpResponse:
+    variants = [
+        (
+            variant,
+            labels.VARIANTS[variant],
+            labels.VARIANT_GISTS[variant],
+            may_invite(user, variant),
+        )
+        for variant in Variant
+    ]
+    chosen = form["variant"].value()
+    allowed = [variant for variant in Variant if may_invite(user, variant)]
+    context = {
+        "form": form,
+        "refusal": refusal,
+        "variants": variants,
+        "chosen_variant": chosen if chosen in allowed else allowed[0],
+        "why_closed": VariantClosed() if len(allowed) < len(Variant) else None,
+        "usual_sizes": [(size, size.replace("x", "×")) for size in USUAL_SIZES],
+    }
+    return render(request, "invitations/new.html", context, status=_status_of(refusal))
+
+
+@_form_methods
+@never_cache
+def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
+    found = get_object_or_404(Invitation, pk=invitation_id)
+    user = user_of(request)
+    if request.method != "POST":
+        if found.game and found.game.colour_of(request.user.pk):
+            return redirect(found.game)
+        return _invitation_page(request, found, GuestForm())
+    form = GuestForm(request.POST)
+    if user is None and not form.is_valid():
+        return _invitation_page(request, found, form)
+    try:
+        # One transaction, so that a visitor who comes too late leaves no guest behind.
+        with transaction.atomic():
+            player = user or guest_from(request, form.cleaned_data["nick"])
+            game = invitations.accept(found.pk, player)
+    except accounts.NickTaken as error:
+        form.add_error("nick", str(error))
+        return _invitation_page(request, found, form)
+    except (TooOften, Refusal) as refusal:
+        found.refresh_from_db()
+        return _invitation_page(request, found, form, refusal)
+    if user is None:
+        accounts.log_in(request, player)
+    return redirect(game)
+
+
+def _invitation_page(
+    request: HttpRequest, found: Invitation, form: GuestForm, refusal: Exception | None = None
+) -> HttpResponse:
+    obstacle = invitations.why_not_acceptable(found, user_of(request))
+    is_waiting = found.is_open and found.inviter == request.user
+    context = {
+        "invitation": found,
+        "link": request.build_absolute_uri(found.get_absolute_url()),
+        "form": form,
+        "is_waiting": is_waiting,
+        "can_accept": obstacle is None,
+        "refusal": refusal or (None if is_waiting else obstacle),
+    }
+    return render(request, "invitations/detail.html", context, status=_status_of(refusal))
+
+
+@require_POST
+@login_required
+def decline(request: HttpRequest, invitation_id: str) -> HttpResponse:
+    return _close(request, invitation_id, invitations.decline)
+
+
+@require_POST
+@login_required
+def cancel(request: HttpRequest, invitation_id: str) -> HttpResponse:
+    return _close(request, invitation_id, invitations.cancel)
+
+
+def _close(
+    request: HttpRequest, invitation_id: str, close: Callable[[str, User], None]
+) -> HttpResponse:
+    found = get_object_or_404(Invitation, pk=invitation_id)
+    try:
+        close(found.pk, cast(User, request.user))
+    except Refusal as refusal:
+        return _invitation_page(request, found, GuestForm(), refusal)
+    found.refresh_from_db()
+    if found.game:
+        messages.info(request, str(Refusal.because("invitation-accepted")))
+    return redirect(found.game or "games:lobby")
+
+
+def _status_of(refusal: Exception | None) -> int:
+    return _STATUSES[type(refusal)] if refusal else HTTPStatus.OK

@@ -1,0 +1,13 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.lobby import Reader, views_for
+
+
+@require_safe
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    reader = Reader(request.user.pk, request.LANGUAGE_CODE)
+    return render(request, "lobby/page.html", {"lobby": views_for({reader})[reader]})
