@@ -1,0 +1,36 @@
+import { COLOURS, opponentOf, pointsIn } from "../lib/notation.js";
+
+/**
+ * What one turn, or the set-up, adds to a board.
+ * @typedef {object} Layer
+ * @property {{point: Point, colour: Colour}[]} dots
+ * @property {Realm[]} realms
+ * @property {Point} [move] the dot to mark while this is the top layer
+ */
+
+/**
+ * @param {ByColour<string>} setUp
+ * @returns {Layer}
+ */
+export function setUpLayer(setUp) {
+  const dots = COLOURS.flatMap((colour) => dotsOf(colour, setUp[colour]));
+  return { dots, realms: [] };
+}
+
+/**
+ * @param {TurnDetails} turn
+ * @returns {Layer}
+ */
+export function turnLayer(turn) {
+  return turn.kind === "move"
+    ? { dots: dotsOf(turn.colour, turn.dot), realms: turn.realms, move: turn.dot }
+    : { dots: dotsOf(opponentOf(turn.colour), turn.dots), realms: turn.realms };
+}
+
+/**
+ * @param {Colour} colour
+ * @param {string} points
+ */
+function dotsOf(colour, points) {
+  return pointsIn(points).map((point) => ({ point, colour }));
+}

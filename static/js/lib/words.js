@@ -1,0 +1,40 @@
+/**
+ * @param {string} template with places such as %(nick)s
+ * @param {Record<string, string | number>} values
+ */
+export function fill(template, values) {
+  return interpolate(template, values, true);
+}
+
+/** @param {Colour} colour */
+export function colourName(colour) {
+  return colour === "blue" ? gettext("Blue") : gettext("Red");
+}
+
+/** @param {number} lead Blue's */
+export function resultOfLead(lead) {
+  if (lead === 0) return gettext("Draw");
+  const margin = Math.abs(lead);
+  return fill(
+    ngettext("%(winner)s wins by %(margin)s dot", "%(winner)s wins by %(margin)s dots", margin),
+    { winner: colourName(lead > 0 ? "blue" : "red"), margin },
+  );
+}
+
+/** @param {EndDetails} end */
+export function resultOf({ winner, margin, ending }) {
+  if (ending === "aborted") return gettext("Aborted");
+  if (winner && !margin) return fill(gettext("%(winner)s wins"), { winner: colourName(winner) });
+  return resultOfLead(winner === "red" ? -margin : margin);
+}
+
+/**
+ * Rounded down, so that a clock never promises more than there is.
+ * @param {number} milliseconds
+ */
+export function clockFace(milliseconds) {
+  const tenths = Math.floor(Math.max(0, milliseconds) / 100);
+  const seconds = Math.floor(tenths / 10);
+  const face = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+  return seconds < 10 ? `${face}.${tenths % 10}` : face;
+}

@@ -1,0 +1,43 @@
+import { find, findAll, pageData } from "../lib/dom.js";
+import { followLobby, goTo } from "./lobby-feed.js";
+
+const SECTIONS = /** @type {const} */ (["mine", "invitations", "games", "players"]);
+
+const lobby = find("#lobby");
+/** @type {string[]} */
+const gamesKnown = pageData("own-games");
+
+function markOwnRows() {
+  for (const row of findAll(`[data-user="${lobby.dataset.me}"]`, lobby)) row.classList.add("own");
+}
+
+/**
+ * @param {HTMLElement} section
+ * @param {string} markup
+ */
+function redraw(section, markup) {
+  /** @param {Element | null} control */
+  const aimOf = (control) => control?.getAttribute("href") ?? control?.getAttribute("formaction");
+  const focused = section.contains(document.activeElement) ? document.activeElement : null;
+  section.innerHTML = markup;
+  if (!focused) return;
+  findAll(focused.tagName, section)
+    .find((control) => aimOf(control) === aimOf(focused))
+    ?.focus();
+}
+
+markOwnRows();
+followLobby({
+  message: (news) => {
+    for (const name of SECTIONS) {
+      const markup = news[name];
+      if (markup !== undefined) redraw(find(`[data-section=${name}]`), markup);
+    }
+    markOwnRows();
+    const started = news.own_games?.find((url) => !gamesKnown.includes(url));
+    if (started) goTo(started);
+  },
+  trouble: (isTroubled) => {
+    find("#connection").hidden = !isTroubled;
+  },
+});

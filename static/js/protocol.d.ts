@@ -1,0 +1,115 @@
+// The messages of docs/protocol.md, as the browser code reads them.
+
+/** Two letters, column then row, as in SGF. */
+type Point = string;
+type Colour = "blue" | "red";
+type ByColour<T> = Record<Colour, T>;
+type OfferKind = "draw" | "count" | "end";
+
+interface Realm {
+  owner: Colour;
+  ring: string;
+}
+
+interface Count {
+  pools: Realm[];
+  score: ByColour<number>;
+  pool_points: ByColour<number>;
+  neutral_points: number;
+  lead: number;
+}
+
+interface Clock extends ByColour<number | null> {
+  running: Colour | null;
+  starts_at: number;
+}
+
+interface Summary {
+  seq: number;
+  position: number;
+  turn: Colour | null;
+  score: ByColour<number>;
+  clock: Clock;
+  deadline: number | null;
+  offer: { seq: number; kind: OfferKind; colour: Colour } | null;
+}
+
+type TurnDetails =
+  | { kind: "move"; colour: Colour; dot: Point; realms: Realm[] }
+  | { kind: "stop"; colour: Colour; dots: string; realms: Realm[] };
+
+interface EndDetails {
+  kind: "end";
+  result: string;
+  ending: string;
+  winner: Colour | null;
+  margin: number;
+  count?: Count;
+}
+
+type GameEvent = Summary & { at: number } & (
+    | TurnDetails
+    | EndDetails
+    | { kind: "offer"; colour: Colour; count?: Count }
+    | { kind: "decline" | "withdrawal"; colour: Colour }
+    | { kind: "downtime"; time_given: number }
+  );
+
+interface Table {
+  id: string;
+  variant: "territory" | "no-territory" | "old-standard";
+  width: number;
+  height: number;
+  set_up: ByColour<string>;
+  players: ByColour<string>;
+  you: Colour | null;
+  start: Summary;
+  seq: number;
+  now: number;
+}
+
+interface Catch {
+  ring: string;
+  dots: string;
+}
+
+interface Hints {
+  closable: Catch[];
+  completing: Record<Point, Catch[]>;
+}
+
+type Preview = { position: number } & (
+  | { kind: "count"; count: Count }
+  | { kind: "stop"; colour: Colour; dots: string; realms: Realm[]; score: ByColour<number> }
+);
+
+interface Presence extends ByColour<boolean> {
+  watching: number;
+}
+
+interface MoveCommand {
+  type: "move";
+  position: number;
+  move: string;
+  enclose: Point[];
+}
+
+type Command =
+  | MoveCommand
+  | { type: "stop"; position?: number }
+  | { type: "resign" }
+  | { type: "offer"; kind: OfferKind; position?: number }
+  | { type: "accept" | "decline"; offer: number }
+  | { type: "preview"; kind: "count" | "stop" };
+
+type Answer =
+  | { type: "ack"; id: string; seq: number }
+  | { type: "refused"; id: string; reason: string; message: string }
+  | ({ type: "preview"; id: string } & Preview);
+
+type TableMessage =
+  | Answer
+  | ({ type: "event" } & GameEvent)
+  | ({ type: "table" } & Table)
+  | ({ type: "hints"; position: number } & Hints)
+  | ({ type: "presence" } & Presence);

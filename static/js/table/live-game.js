@@ -1,0 +1,140 @@
+import { setUpLayer, turnLayer } from "../board/layers.js";
+import { Connection } from "../net/connection.js";
+import { Outbox } from "../net/outbox.js";
+import { ServerTime } from "../net/server-time.js";
+
+/** A game as the server has told it, and the commands on their way there. */
+export class LiveGame {
+  /** @type {GameEvent[]} */
+  events = [];
+  /** @type {Colour[]} */
+  stopped = [];
+  /** @type {MoveCommand | null} own move that is sent, and not yet among the events */
+  pendingMove = null;
+  /** @type {Hints | null} */
+  hints = null;
+  /** @type {Preview | null} */
+  preview = null;
+  /** @type {Presence | null} */
+  presence = null;
+  refusal = "";
+  isTroubled = false;
+
+  #changed;
+  #outbox;
+  /** @type {Connection<TableMessage> | null} */
+  #connection = null;
+
+  /**
+   * @param {Table} table
+   * @param {GameEvent[]} events
+   * @param {() => void} changed
+   */
+  constructor(table, events, changed) {
+    this.table = table;
+    this.time = new ServerTime(table.now);
+    this.layers = [setUpLayer(table.set_up)];
+    this.#changed = changed;
+    this.#outbox = new Outbox(`${table.id}:${table.you}`, (sent) => this.#connection?.ask(sent));
+    for (const event of events) this.#apply(event);
+    for (const command of this.#outbox.commands) this.#showAsPending(command);
+    if (!this.end) this.#connect();
+  }
+
+  /** @returns {Summary} */
+  get summary() {
+    return this.events.at(-1) ?? this.table.start;
+  }
+
+  get end() {
+    const last = this.events.at(-1);
+    return last?.kind === "end" ? last : null;
+  }
+
+  get isMyMove() {
+    return this.table.you !== null && this.summary.turn === this.table.you && !this.pendingMove;
+  }
+
+  /** The count that the standing offer proposes, or that ended the game. */
+  get count() {
+    const event = this.events[(this.summary.offer ?? this.summary).seq - 1];
+    return event?.kind === "offer" || event?.kind === "end" ? event.count : undefined;
+  }
+
+  /** @param {Command} command */
+  send(command) {
+    this.refusal = "";
+    this.#showAsPending(command);
+    this.#outbox.send(command);
+    this.#changed();
+  }
+
+  /** @param {Command} command */
+  #showAsPending(command) {
+    if (command.type === "move" && command.position === this.summary.position) {
+      this.pendingMove = command;
+    }
+  }
+
+  #connect() {
+    const path = () => `/ws/games/${this.table.id}/?after=${this.summary.seq}`;
+    this.#connection = new Connection(path, {
+      opened: () => this.#outbox.resendAll(),
+      time: (now, roundTrip) => this.time.adjust(now, roundTrip),
+      trouble: (isTroubled) => {
+        if (isTroubled === this.isTroubled) return;
+        this.isTroubled = isTroubled;
+        this.#changed();
+      },
+      message: (/** @type {TableMessage} */ message) => {
+        this.#receive(message);
+        this.#changed();
+      },
+    });
+  }
+
+  /** @param {TableMessage} message */
+  #receive(message) {
+    switch (message.type) {
+      case "event":
+        if (message.seq === this.summary.seq + 1) this.#apply(message);
+        break;
+      case "table":
+        // The player has logged out, or the server went back to a backup.
+        if (message.you !== this.table.you || message.seq < this.summary.seq) location.reload();
+        break;
+      case "hints":
+        if (message.position === this.summary.position) this.hints = message;
+        break;
+      case "presence":
+        this.presence = message;
+        break;
+      default:
+        this.#settle(message);
+    }
+  }
+
+  /** @param {Answer} answer */
+  #settle(answer) {
+    const command = this.#outbox.settle(answer.id);
+    if (!command) return;
+    if (answer.type === "preview") this.preview = answer;
+    if (answer.type !== "refused") return;
+    this.refusal = answer.message;
+    if (command.type === "move") this.pendingMove = null;
+  }
+
+  /** @param {GameEvent} event */
+  #apply(event) {
+    if (event.position !== this.summary.position || event.kind === "end") {
+      this.pendingMove = this.hints = null;
+    }
+    this.events.push(event);
+    if (event.kind === "move" || event.kind === "stop") this.layers.push(turnLayer(event));
+    if (event.kind === "stop") this.stopped.push(event.colour);
+    if (event.kind === "end") {
+      this.#outbox.clear();
+      this.#connection?.close();
+    }
+  }
+}
