@@ -1,0 +1,54 @@
+"""What the benchmarks share: a scratch site, real records, and a way to report."""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+
+from kropki.sgf.record import Record, read_file
+
+
+@contextmanager
+def scratch_site(database_url: str = "") -> Iterator[None]:
+    """Sets Django up on a new SQLite file, or on a database that the caller has set aside."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="kropki_site.settings",
+            KROPKI_DATA_DIR=folder,
+            DATABASE_URL=database_url,
+            REDIS_URL="",
+        )
+        django.setup()
+        call_command("migrate", verbosity=0)
+        yield
+
+
+def real_records() -> dict[str, Record]:
+    folder = os.environ.get("KROPKI_RECORDS")
+    if not folder:
+        print("Skipped: KROPKI_RECORDS names no folder of records.")
+        sys.exit(0)
+    return {
+        path.name: record
+        for path in sorted(Path(folder).glob("*.sgf"))
+        for record in read_file(path)
+        if isinstance(record, Record)
+    }
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def report(measure: str, ratio: float, most: float, details: str) -> bool:
+    is_met = ratio <= most
+    print(f"{measure}: {ratio:.2f} (at most {most:g}: {'met' if is_met else 'MISSED'}); {details}")
+    return is_met

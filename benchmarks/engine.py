@@ -1,0 +1,112 @@
+"""What a late move costs beside an early one, and a rebuild beside a socket's round trip."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate
+from statistics import median
+
+from websockets.sync.client import connect
+
+from benchmarks.common import real_records, report, scratch_site, seconds_for
+from benchmarks.echo import echo_server
+from kropki import Variant
+from kropki.colours import ByColour
+from kropki.notation import write_move
+from kropki.position import Move, Position
+from kropki.rings import Ring
+from kropki.sgf.record import Record
+
+MOVES = 500
+REPEATS = 31
+
+
+def main() -> bool:
+    long_games = {name: each for name, each in real_records().items() if len(each.moves) >= MOVES}
+    targets = [late_against_early(name, record) for name, record in long_games.items()]
+    on_30 = (each for each in long_games.values() if each.opening.options.width == 30)
+    with scratch_site():
+        targets.append(rebuild_against_echo(next(on_30)))
+    return all(targets)
+
+
+def late_against_early(name: str, record: Record) -> bool:
+    positions = list(accumulate(record.moves, Position.after, initial=record.opening))
+    early = partial(_play, positions[0], record.moves[:100])
+    late = partial(_play, positions[400], record.moves[400:500])
+    ratio, late_seconds, early_seconds = _paired(late, early)
+    options = record.opening.options
+    return report(
+        f"Moves 400-500 against the first 100, {name} ({options.width}x{options.height})",
+        ratio,
+        most=3,
+        details=f"{late_seconds * 1e4:.1f} and {early_seconds * 1e4:.1f} microseconds a move",
+    )
+
+
+def rebuild_against_echo(record: Record) -> bool:
+    from games.models import Event, Game
+    from games.state import State
+
+    game_id = _stored(record)
+
+    def rebuild() -> None:
+        game = Game.objects.get(pk=game_id)
+        State.at_start(game).after(Event.between(game_id, 0, game.seq))
+
+    with echo_server() as address, connect(address, proxy=None) as echo:
+
+        def hundred_round_trips() -> None:
+            for _ in range(100):
+                echo.send('{"type":"move","id":"1","position":17,"move":"um"}')
+                echo.recv()
+
+        ratio, rebuilding, echoing = _paired(rebuild, hundred_round_trips)
+    return report(
+        f"Rebuilding {MOVES} moves from SQLite, in round trips to the echo consumer",
+        ratio * 100,
+        most=100,
+        details=f"{rebuilding * 1e3:.1f} ms, and {echoing * 10:.2f} ms a round trip",
+    )
+
+
+def _stored(record: Record) -> str:
+    from accounts.services import create_guest
+    from games import commands, instants
+    from games.services import play
+    from games.services.start import start_game
+
+    players = ByColour(create_guest(), create_guest())
+    game = start_game(record.opening.options, None, players, instants.now(), record.set_up)
+    for seq, move in enumerate(record.moves[:MOVES]):
+        text = write_move(move.dot, _chosen_rings(move, record.opening))
+        command = commands.Move(id=str(seq), position=seq, move=text)
+        play.submit(game.pk, move.colour, command, instants.now())
+    return game.pk
+
+
+def _play(position: Position, moves: Sequence[Move]) -> None:
+    for move in moves:
+        if position.to_move is not move.colour:
+            position = replace(position, to_move=move.colour)
+        position = position.after(
+            position.judge_move(move.colour, move.dot, _chosen_rings(move, position))
+        )
+
+
+def _chosen_rings(move: Move, position: Position) -> list[Ring]:
+    if position.options.variant is not Variant.TERRITORY:
+        return []
+    return [realm.ring for realm in move.realms if realm.owner is move.colour]
+
+
+def _paired(one: Callable[[], None], other: Callable[[], None]) -> tuple[float, float, float]:
+    """The median ratio and the median times. Taking turns evens out the machine's drift."""
+    pairs = [(seconds_for(one), seconds_for(other)) for _ in range(REPEATS)]
+    ones, others = zip(*pairs, strict=True)
+    return median(a / b for a, b in pairs), median(ones), median(others)
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else 1)

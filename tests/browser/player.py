@@ -1,0 +1,102 @@
+"""A person at a browser, who uses only what the pages show."""
+
+from playwright.sync_api import expect
+
+from kropki.notation import read_point
+from tests.support.clients import PASSWORD, fresh_nick
+
+_PLACE_ON_SCREEN = """([x, y]) => {
+  const place = new DOMPoint(x, y).matrixTransform(document.querySelector("#board").getScreenCTM());
+  return [place.x, place.y];
+}"""
+
+
+class Player:
+    def __init__(self, page):
+        self.page = page
+        self.nick = None
+
+    def as_member(self):
+        self.nick = fresh_nick("Michał")
+        self.page.goto("/accounts/signup/")
+        self.fill(nick=self.nick, password1=PASSWORD, password2=PASSWORD)
+        self.page.locator("main button.primary").click()
+        expect(self.page.locator(".account .nick")).to_have_text(self.nick)
+        return self
+
+    def as_guest(self):
+        self.page.goto("/")
+        self.page.locator(".welcome button").click()
+        self.nick = self.page.locator(".account .nick").inner_text()
+        return self
+
+    def in_another_tab(self):
+        twin = Player(self.page.context.new_page())
+        twin.page.goto(self.page.url)
+        return twin
+
+    def fill(self, **fields):
+        for name, value in fields.items():
+            control = self.page.locator(f"main [name={name}]").first
+            if control.get_attribute("type") == "radio":
+                self.page.locator(f"[name={name}][value='{value}']").check()
+            elif control.evaluate("control => control.tagName") == "SELECT":
+                control.select_option(value)
+            else:
+                control.fill(value)
+
+    def invite(self, **fields):
+        self.page.goto("/invitations/new/")
+        self.fill(**fields)
+        self.page.locator("main button.primary").click()
+        return self.page.locator("#link").input_value()
+
+    def accept(self, link):
+        self.page.goto(link[link.index("/invitations/") :])
+        self.page.locator("main button.primary").click()
+        expect(self.page.locator("#board")).to_be_visible()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def place_of(self, point):
+        return self.page.evaluate(_PLACE_ON_SCREEN, list(read_point(point)))
+
+    def click(self, *points):
+        for point in points:
+            self.page.mouse.click(*self.place_of(point))
+
+    def hover(self, point):
+        self.page.mouse.move(*self.place_of(point))
+
+    def on_board(self, selector, point=None):
+        return self.page.locator(f"#board {selector}" + (f"[data-point={point}]" if point else ""))
+
+    def dot(self, point):
+        """A dot that the server has confirmed."""
+        return self.on_board(".dot:not(.ghost, .pending)", point)
+
+    def expect_turn(self):
+        expect(self.page.locator("#status h2")).to_have_text("Your turn")
+
+    def move(self, point):
+        self.expect_turn()
+        self.click(point)
+        expect(self.dot(point)).to_be_attached()
+
+    def expect_score(self, blue, red):
+        expect(self.page.locator(".seat .captured")).to_have_text([str(blue), str(red)])
+
+    def expect_text(self, selector, text):
+        expect(self.page.locator(selector)).to_contain_text(text)
+
+    def expect_end(self, result, reason):
+        expect(self.page.locator("#status h2")).to_have_text(result)
+        self.expect_text("#status", reason)
+
+
+def play(first, second, moves):
+    for move in moves.split():
+        first.move(move)
+        expect(second.dot(move)).to_be_attached()
+        first, second = second, first

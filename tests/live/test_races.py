@@ -1,0 +1,136 @@
+"""Things that happen at the same moment."""
+
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+from kropki import Options
+from kropki.clock import TimeControl
+from tests.support import backstage
+from tests.support.clients import Person
+from tests.support.waiting import eventually
+
+
+def at_once(*actions):
+    barrier = Barrier(len(actions))
+
+    def run(action):
+        barrier.wait()
+        return action()
+
+    with ThreadPoolExecutor(len(actions)) as threads:
+        return list(threads.map(run, actions))
+
+
+def test_a_move_at_the_deadline_gives_the_move_or_the_loss_and_never_both(server, people):
+    nicks = people.blue.nick, people.red.nick
+    control = TimeControl(main=4000, increment=60_000)
+    games = [server.backstage(backstage.start, *nicks, Options(), control) for _ in range(100)]
+    tables = [(people.blue.sit_at(game_id), people.red.sit_at(game_id)) for game_id in games]
+
+    def race(number):
+        blue, red = tables[number]
+        time.sleep(number * 0.02)
+        blue.move("aa")
+        aim = (blue.events[-1]["deadline"] + (number - 60) * 2) / 1000
+        time.sleep(max(0, aim - time.time()))
+        answer = red.ask("move", position=1, move="bb")
+        for socket in (blue, red):
+            socket.wait_for(2)
+        return answer
+
+    with ThreadPoolExecutor(100) as threads:
+        answers = list(threads.map(race, range(100)))
+    # Long enough for the sweeper to have judged every game whose move stood.
+    time.sleep(3)
+
+    for game_id, (blue, red), answer in zip(games, tables, answers, strict=True):
+        game, events = server.backstage(backstage.stored, game_id)
+        first, second = events
+        in_time = answer["type"] == "ack"
+        assert (second["kind"], game["result"]) == (("move", "") if in_time else ("end", "B+T"))
+        assert (second["at"] <= first["deadline"]) == in_time
+        assert blue.events == red.events == [{"type": "event", **event} for event in events]
+        blue.close()
+        red.close()
+    assert Counter(answer["type"] for answer in answers).keys() == {"ack", "refused"}
+
+
+def test_the_server_records_a_loss_on_time_when_both_players_have_gone(server, people):
+    nicks = people.blue.nick, people.red.nick
+    game_id = server.backstage(backstage.start, *nicks, Options(), TimeControl(1000))
+    blue = people.blue.sit_at(game_id)
+    blue.move("aa")
+    blue.close()
+    eventually(lambda: server.backstage(backstage.stored, game_id)[0]["result"])
+    game, (_, end) = server.backstage(backstage.stored, game_id)
+    assert (game["result"], game["ending"], end["clock"]["red"]) == ("B+T", "time", 0)
+
+
+def test_measured_lag_is_credited_up_to_a_second(server, people):
+    nicks = people.blue.nick, people.red.nick
+    game_id = server.backstage(backstage.start, *nicks, Options(), TimeControl(60_000))
+    blue, red = people.blue.sit_at(game_id), people.red.sit_at(game_id)
+    blue.move("aa")
+    red.send("ping")
+    red.next("pong")
+    time.sleep(1.5)
+    red.send("echo")
+    red.do("move", position=1, move="bb")
+    first, second = red.events
+    assert second["clock"]["red"] == 60_000 - (second["at"] - first["at"]) + 1000
+
+
+def test_two_devices_that_accept_at_once_reach_one_game(server, people):
+    for _ in range(10):
+        link = people.blue.invite()
+        devices = [people.red, people.red.on_another_device()]
+        first, second = at_once(*(lambda d=device, link=link: d.post(link) for device in devices))
+        assert first.headers["location"] == second.headers["location"]
+    assert len(server.backstage(backstage.games_of, people.red.nick)) == 10
+
+
+def test_of_two_players_who_accept_at_once_one_gets_the_game(server, people):
+    rival = Person.guest(server)
+    for _ in range(10):
+        link = people.blue.invite()
+        answers = at_once(*(lambda p=one, link=link: p.post(link) for one in (people.red, rival)))
+        assert sorted(answer.status_code for answer in answers) == [302, 409]
+    assert len(server.backstage(backstage.games_of, people.blue.nick)) == 10
+
+
+def test_an_invitation_accepted_while_it_is_cancelled_is_one_or_the_other(server, people):
+    started = 0
+    for _ in range(20):
+        link = people.blue.invite()
+        accepted, cancelled = at_once(
+            lambda link=link: people.red.post(link),
+            lambda link=link: people.blue.post(f"{link}cancel/"),
+        )
+        if accepted.is_redirect:
+            started += 1
+            assert cancelled.headers["location"] == accepted.headers["location"]
+        else:
+            assert "This invitation was cancelled." in accepted.text
+            assert cancelled.headers["location"] == "/"
+    assert len(server.backstage(backstage.games_of, people.blue.nick)) == started
+
+
+def test_invitations_sent_at_once_keep_to_the_limit(people):
+    devices = [people.blue.on_another_device() for _ in range(8)]
+    answers = at_once(*(lambda d=device: d.post("/invitations/new/") for device in devices))
+    assert sum(answer.is_redirect for answer in answers) == 5
+
+
+def test_two_tabs_that_move_at_once_place_one_dot(people, table):
+    game_id, blue, red = table(size="20x20")
+    other_tab = people.blue.sit_at(game_id)
+    for row in "abcdefghij":
+        fields = {"position": red.position}
+        sent = [(tab, tab.send("move", move=x + row, **fields)) for tab, x in ((blue, "a"), (other_tab, "c"))]
+        answers = [tab.answer_to(command_id) for tab, command_id in sent]
+        assert sorted(answer.get("reason", "") for answer in answers) == ["", "stale-position"]
+        red.wait_for(fields["position"] + 1)
+        red.move(f"t{row}")
+    assert len(red.events) == 20

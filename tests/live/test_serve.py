@@ -1,0 +1,86 @@
+"""The command itself, from a checkout and from a wheel."""
+
+import os
+import socket
+import stat
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from tests.support.clients import Person
+from tests.support.server import ROOT, Server
+
+
+def manage(*arguments, **environment):
+    command = [sys.executable, ROOT / "manage.py", *arguments]
+    environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "kropki_site.settings", **environment}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+
+
+def test_the_defaults_are_safe(own_server):
+    assert f"Kropki is at {own_server.url}/" in own_server.log.read_text()
+    missing = Person(own_server).http.get("/no-such-page/")
+    assert (missing.status_code, "URLconf" in missing.text) == (404, False)
+    assert "default-src 'self'" in missing.headers["content-security-policy"]
+    key = Path(own_server.environment["KROPKI_DATA_DIR"], "secret-key")
+    assert len(key.read_text()) >= 50
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+
+
+def test_a_port_in_use_is_named(own_server):
+    run = manage("serve", "--port", str(own_server.port))
+    assert run.returncode == 1
+    assert "Address already in use" in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+def test_it_stops_cleanly_with_a_socket_open(own_server):
+    Person(own_server).connect("/ws/lobby/").next("lobby")
+    own_server.process.terminate()
+    assert own_server.process.wait(timeout=15) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DATABASE_URL", "mysql://localhost/kropki"),
+        ("REDIS_URL", "localhost:6379"),
+        ("KROPKI_ORIGINS", "kropki.example"),
+        ("KROPKI_RATE_GUESTS", "many"),
+        ("KROPKI_DATA_DIR", os.devnull),
+    ],
+)
+def test_a_bad_setting_is_named(name, value):
+    run = manage("serve", "--port", "0", **{name: value})
+    assert run.returncode == 1
+    assert name in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+def test_a_huge_request_is_refused_before_it_is_sent(own_server):
+    with socket.create_connection(("127.0.0.1", own_server.port), timeout=10) as line:
+        line.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999999\r\n\r\n")
+        assert line.recv(1000).startswith(b"HTTP/1.1 413")
+
+
+def test_an_installed_wheel_serves_from_any_folder(tmp_path):
+    def run(*command):
+        subprocess.run(command, check=True, capture_output=True, timeout=300)
+
+    venv = tmp_path / "venv"
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+    run(sys.executable, "-m", "venv", "--without-pip", venv)
+    [wheel] = tmp_path.glob("*.whl")
+    run(sys.executable, "-m", "pip", "--python", venv, "install", "--no-deps", wheel)
+    # The dependencies are borrowed from this environment, which does not hold Kropki itself.
+    [packages] = venv.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    with Server(tmp_path, command=[venv / "bin" / "kropki"]) as server:
+        blue, red = Person.guest(server), Person.guest(server)
+        assert blue.sit_at(blue.start_game(red)).move("aa") == 1
+        assert blue.http.get("/static/js/table/main.js").status_code == 200
+        assert "Nowa gra" in blue.http.get("/", headers={"Accept-Language": "pl"}).text

@@ -1,0 +1,36 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.records import CASES, FOLDER, expected_in, needs_records
+from tests.support.server import ROOT
+
+
+def referee(*arguments):
+    command = [sys.executable, ROOT / "manage.py", "referee", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.parametrize("folder", [CASES, pytest.param(FOLDER, marks=needs_records)])
+def test_the_referee_agrees_with_what_is_expected(folder):
+    expected = {str(Path(folder, name)): facts for name, facts in expected_in(folder).items()}
+    run = referee("--json", *expected)
+    verdicts = {verdict["file"]: verdict for verdict in map(json.loads, run.stdout.splitlines())}
+    assert {
+        file: {name: verdicts[file].get(name) for name in facts} for file, facts in expected.items()
+    } == expected
+    assert run.returncode == any("illegal_move" in facts for facts in expected.values())
+
+
+def test_a_readable_verdict_follows_a_missing_file_and_needs_no_database(tmp_path, monkeypatch):
+    monkeypatch.setenv("KROPKI_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "kropki_site.settings")
+    run = referee(tmp_path / "missing.sgf", CASES / "N2-floating-realm-lost.sgf")
+    assert run.returncode == 1
+    assert "missing.sgf: refused. The file cannot be read: No such file" in run.stdout
+    assert "Captured: Blue 1, Red 0." in run.stdout
+    assert "If Blue pressed STOP: Red by 4." in run.stdout
+    assert not list(tmp_path.glob("*.sqlite3"))

@@ -1,0 +1,41 @@
+"""A stored game that is driven through the services, with the time under the test's control."""
+
+from games import commands
+from games.models import Event, Game
+from games.services import play, sweeper
+from games.services.start import start_game
+from kropki import Colour, Options, Variant
+from kropki.colours import ByColour
+from tests.support.clients import fresh_nick
+
+START = 1_800_000_000_000
+
+
+class Match:
+    def __init__(self, blue, red, variant=Variant.TERRITORY, control=None, dots=None, **options):
+        self.now = START
+        options = Options(variant, **{"width": 9, "height": 9, **options})
+        self.id = start_game(options, control, ByColour(blue, red), self.now, dots).pk
+
+    @property
+    def game(self):
+        return Game.objects.get(pk=self.id)
+
+    @property
+    def events(self):
+        return Event.between(self.id, 0, self.game.seq)
+
+    def send(self, colour, kind, /, lag=0, **fields):
+        command = commands.messages.validate_python({"type": kind, "id": fresh_nick(), **fields})
+        return play.submit(self.id, colour, command, self.now, lag)
+
+    def play(self, moves, lag=0):
+        for move in moves.split():
+            position = self.events[-1]["position"] if self.game.seq else 0
+            self.send(Colour(self.game.to_move), "move", lag, position=position, move=move)
+        return self
+
+    def sweep(self):
+        for game_id in sweeper.overdue_games(self.now):
+            sweeper.end_if_overdue(game_id, self.now)
+        return self.game.result

@@ -1,0 +1,75 @@
+"""Throw-away PostgreSQL and Redis servers on free loopback ports."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.support.waiting import eventually, free_port, is_listening
+
+
+class Service:
+    def __init__(self, url, command, is_ready, user=None):
+        self.url = url
+        self._command, self._is_ready, self._user = command, is_ready, user
+
+    def start(self):
+        quiet = subprocess.DEVNULL
+        self._process = subprocess.Popen(
+            self._command, user=self._user, cwd="/", stdout=quiet, stderr=quiet
+        )
+        eventually(self._is_ready, seconds=30)
+
+    def stop(self):
+        self._process.send_signal(signal.SIGINT)
+        self._process.wait(timeout=30)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+
+def redis():
+    program = shutil.which("redis-server")
+    if not program:
+        pytest.skip("needs redis-server: sudo apt-get install redis-server, or brew install redis")
+    port = free_port()
+    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    return Service(f"redis://127.0.0.1:{port}", command, lambda: is_listening(port))
+
+
+@contextmanager
+def postgresql():
+    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
+    if not any(found):
+        pytest.skip("needs initdb: sudo apt-get install postgresql, or brew install postgresql")
+    programs = Path(next(filter(None, found))).resolve().parent
+    # PostgreSQL refuses to run as root.
+    user = "postgres" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+        create = [programs / "initdb", "-A", "trust", "-U", "kropki", "-E", "UTF8", "-N", folder]
+        subprocess.run(create, user=user, cwd="/", check=True, capture_output=True)
+        port = free_port()
+        url = f"postgresql://kropki@127.0.0.1:{port}/postgres"
+        run = [programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        with Service(url, run, lambda: _accepts_connections(url), user) as service:
+            yield service
+
+
+def _accepts_connections(url):
+    try:
+        psycopg.connect(url).close()
+    except psycopg.OperationalError:
+        return False
+    return True
