@@ -14,7 +14,11 @@ _LONGEST_TYPED = 3 * nicks.LONGEST
 class NickField(forms.CharField):
     def __init__(self, **options: Any) -> None:
         widget = forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
-        defaults: dict[str, Any] = {"label": _("Nick"), "max_length": _LONGEST_TYPED, "widget": widget}
+        defaults: dict[str, Any] = {
+            "label": _("Nick"),
+            "max_length": _LONGEST_TYPED,
+            "widget": widget,
+        }
         super().__init__(**defaults | options)
 
 

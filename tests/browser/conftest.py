@@ -30,7 +30,9 @@ def visit(browser, server):
         defaults = {"viewport": {"width": 1280, "height": 800}, "locale": "en-GB"}
         context = browser.new_context(base_url=url, **defaults | options)
         context.on("weberror", lambda error: errors.append(error.error.stack))
-        context.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+        context.on(
+            "console", lambda line: "Security Policy" in line.text and errors.append(line.text)
+        )
         contexts.append(context)
         return Player(context.new_page())
 

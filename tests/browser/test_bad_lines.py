@@ -19,7 +19,9 @@ _SHOWS_AT_MOST = """seconds => new Promise((resolve) => setInterval(() => {
 
 
 def seat(server, blue, red, control=None, variant="old-standard"):
-    game_id = server.backstage(backstage.start, blue.nick, red.nick, Options(variant, 9, 9), control)
+    game_id = server.backstage(
+        backstage.start, blue.nick, red.nick, Options(variant, 9, 9), control
+    )
     for player in (blue, red):
         player.page.wait_for_url(f"**/games/{game_id}/")
     return game_id

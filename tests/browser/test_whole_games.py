@@ -3,8 +3,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from kropki.notation import write_point
-from kropki.rings import inside, minimal_ring
 from kropki.pools import pool_holding
+from kropki.rings import inside, minimal_ring
 from tests.browser.player import play
 from tests.support import backstage
 from tests.support.records import FOLDER, expected_in, needs_records, record_at

@@ -105,7 +105,9 @@ def test_wrong_commands_are_refused_and_change_nothing(server, table):
         ('{"type": "resign", "id": "\\ud800"}', "bad-message"),
         (b"\xff\x00", "bad-message"),
         pytest.param("[" * 30_000, "bad-message", id="deep"),
-        pytest.param(json.dumps({"type": "resign", "id": "x" * 33_000}), "message-too-large", id="big"),
+        pytest.param(
+            json.dumps({"type": "resign", "id": "x" * 33_000}), "message-too-large", id="big"
+        ),
     ],
 )
 def test_a_malformed_message_is_refused_and_the_socket_lives_on(table, data, reason):

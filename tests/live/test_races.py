@@ -128,7 +128,10 @@ def test_two_tabs_that_move_at_once_place_one_dot(people, table):
     other_tab = people.blue.sit_at(game_id)
     for row in "abcdefghij":
         fields = {"position": red.position}
-        sent = [(tab, tab.send("move", move=x + row, **fields)) for tab, x in ((blue, "a"), (other_tab, "c"))]
+        sent = [
+            (tab, tab.send("move", move=x + row, **fields))
+            for tab, x in ((blue, "a"), (other_tab, "c"))
+        ]
         answers = [tab.answer_to(command_id) for tab, command_id in sent]
         assert sorted(answer.get("reason", "") for answer in answers) == ["", "stale-position"]
         red.wait_for(fields["position"] + 1)

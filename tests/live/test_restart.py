@@ -27,7 +27,9 @@ def test_people_games_and_history_outlive_the_server(own_server):
 
 def test_nobody_loses_on_time_while_the_server_is_down(own_server):
     blue, red = Person.guest(own_server), Person.guest(own_server)
-    game_id = own_server.backstage(backstage.start, blue.nick, red.nick, Options(), TimeControl(2000))
+    game_id = own_server.backstage(
+        backstage.start, blue.nick, red.nick, Options(), TimeControl(2000)
+    )
     blue.sit_at(game_id).move("aa")
     own_server.kill()
     time.sleep(4)

@@ -19,9 +19,15 @@ def test_my_games_come_first_with_those_that_wait_for_me_on_top(client_of, membe
 
 def test_a_finished_game_moves_from_the_lobby_to_the_history(client, member, guest):
     match = Match(member, guest)
-    assert (match.id in client.get("/").text, match.id in client.get("/games/").text) == (True, False)
+    assert (match.id in client.get("/").text, match.id in client.get("/games/").text) == (
+        True,
+        False,
+    )
     match.send(RED, "resign")
-    assert (match.id in client.get("/").text, match.id in client.get("/games/").text) == (False, True)
+    assert (match.id in client.get("/").text, match.id in client.get("/games/").text) == (
+        False,
+        True,
+    )
     page = client.get(f"/games/{match.id}/").text
     assert "<h2>Blue wins</h2><p>Resignation</p>" in page
 

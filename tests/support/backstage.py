@@ -2,10 +2,10 @@
 
 from accounts.models import User
 from games import commands, instants
-from games.services import play
-from kropki import Colour
 from games.models import Event, Game
+from games.services import play
 from games.services.start import start_game
+from kropki import Colour
 from kropki.colours import ByColour
 
 
