@@ -8,7 +8,7 @@ from django.dispatch import Signal
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts import nicks
+from accounts import nicks, preferences
 from accounts.models import User
 
 logged_out = Signal()
@@ -47,6 +47,15 @@ def log_in(request: HttpRequest, user: User) -> None:
     if request.user.is_authenticated and request.user != user:
         log_out(request)
     auth.login(request, user)
+    if (chosen := request.session.pop(preferences.SESSION_KEY, None)) and not user.preferences:
+        choose_preferences(request, chosen)
+
+
+def choose_preferences(request: HttpRequest, chosen: dict[str, str]) -> None:
+    if request.user.is_authenticated:
+        User.objects.filter(pk=request.user.pk).update(preferences=chosen)
+    else:
+        request.session[preferences.SESSION_KEY] = chosen
 
 
 def log_out(request: HttpRequest) -> None:

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from accounts import views
+from accounts.views import entrance, preferences
 
 app_name = "accounts"
 urlpatterns = [
-    path("guest/", views.EnterAsGuest.as_view(), name="guest"),
-    path("signup/", views.SignUp.as_view(), name="signup"),
-    path("login/", views.LogIn.as_view(), name="login"),
-    path("logout/", views.log_out, name="logout"),
+    path("guest/", entrance.EnterAsGuest.as_view(), name="guest"),
+    path("signup/", entrance.SignUp.as_view(), name="signup"),
+    path("login/", entrance.LogIn.as_view(), name="login"),
+    path("logout/", entrance.log_out, name="logout"),
+    path("preferences/", preferences.preferences, name="preferences"),
 ]

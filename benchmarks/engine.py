@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from statistics import median
@@ -11,11 +10,9 @@ from websockets.sync.client import connect
 
 from benchmarks.common import real_records, report, scratch_site, seconds_for
 from benchmarks.echo import echo_server
-from kropki import Variant
 from kropki.colours import ByColour
 from kropki.notation import write_move
 from kropki.position import Move, Position
-from kropki.rings import Ring
 from kropki.sgf.record import Record
 
 MOVES = 500
@@ -80,7 +77,7 @@ def _stored(record: Record) -> str:
     players = ByColour(create_guest(), create_guest())
     game = start_game(record.opening.options, None, players, instants.now(), record.set_up)
     for seq, move in enumerate(record.moves[:MOVES]):
-        text = write_move(move.dot, _chosen_rings(move, record.opening))
+        text = write_move(move.dot, move.own_rings)
         command = commands.Move(id=str(seq), position=seq, move=text)
         play.submit(game.pk, move.colour, command, instants.now())
     return game.pk
@@ -88,17 +85,7 @@ def _stored(record: Record) -> str:
 
 def _play(position: Position, moves: Sequence[Move]) -> None:
     for move in moves:
-        if position.to_move is not move.colour:
-            position = replace(position, to_move=move.colour)
-        position = position.after(
-            position.judge_move(move.colour, move.dot, _chosen_rings(move, position))
-        )
-
-
-def _chosen_rings(move: Move, position: Position) -> list[Ring]:
-    if position.options.variant is not Variant.TERRITORY:
-        return []
-    return [realm.ring for realm in move.realms if realm.owner is move.colour]
+        position = position.after(position.judge_recorded(move.colour, move.dot, move.own_rings))
 
 
 def _paired(one: Callable[[], None], other: Callable[[], None]) -> tuple[float, float, float]:

@@ -5,11 +5,17 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from kropki import Colour
+from kropki import position as engine
+from kropki.notation import read_move, read_point
+from kropki.variants.hints import every_closable_dot
+
 
 class OfferKind(StrEnum):
     DRAW = "draw"
     COUNT = "count"
     END = "end"
+    TAKEBACK = "takeback"
 
 
 class _Message(BaseModel):
@@ -35,11 +41,29 @@ class Preview(Request):
     kind: Literal["count", "stop"]
 
 
-class Move(Request):
+class Chat(Request):
+    type: Literal["chat"] = "chat"
+    text: str
+
+
+class Choice(_Message):
+    """A dot, and the realms chosen with it."""
+
+    move: str = Field(max_length=32 * 1024)
+    enclose: tuple[str, ...] = ()
+    enclose_all: bool = False
+
+    def judged(self, position: engine.Position, colour: Colour) -> engine.Move:
+        dot, rings = read_move(self.move, position.options.variant)
+        targets = [*map(read_point, self.enclose)]
+        if self.enclose_all:
+            targets += every_closable_dot(position.board, colour, dot)
+        return position.judge_move(colour, dot, rings, targets)
+
+
+class Move(Request, Choice):
     type: Literal["move"] = "move"
     position: int
-    move: str
-    enclose: tuple[str, ...] = ()
 
 
 class Stop(Request):
@@ -49,6 +73,18 @@ class Stop(Request):
 
 class Resign(Request):
     type: Literal["resign"] = "resign"
+
+
+class Abort(Request):
+    type: Literal["abort"] = "abort"
+
+
+class Claim(Request):
+    type: Literal["claim"] = "claim"
+
+
+class GiveTime(Request):
+    type: Literal["give-time"] = "give-time"
 
 
 class Offer(Request):
@@ -69,7 +105,7 @@ class Decline(Request):
     offer: int
 
 
-Command = Move | Stop | Resign | Offer | Accept | Decline
-Message = Command | Preview | Ping | Echo
+Command = Move | Stop | Resign | Abort | Claim | GiveTime | Offer | Accept | Decline
+Message = Command | Preview | Chat | Ping | Echo
 
 messages: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

@@ -1,7 +1,8 @@
 """A game as a client needs it before any event."""
 
 from games.models import Game
-from games.state import Json, State
+from games.state import State
+from kropki.serial import Json
 
 
 def table_json(game: Game, user_id: int | None) -> Json:

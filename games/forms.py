@@ -1,6 +1,5 @@
 """The invitation form. Any field may be left out, and then takes its default."""
 
-import re
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
@@ -8,47 +7,17 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.forms import NickField
-from accounts.models import User
 from games import labels
+from games.fields import PlayerField, SizeField
 from games.models import Invitation
 from kropki import Colour, Options, Start, Variant
 from kropki.clock import TimeControl
 from kropki.options import (
     HANDICAPS,
     SHORTEST_SIDE_FOR_FOUR_CROSSES,
-    SIDES,
     NoRoomForCrosses,
     NoRoomForHandicap,
 )
-
-USUAL_SIZES = ("15x15", "20x20", "25x25", "30x30", "39x32")
-_SIZE = re.compile(r"([0-9]{1,3})(?:\s*[xX×:*]\s*([0-9]{1,3}))?")
-
-
-class SizeField(forms.CharField):
-    def clean(self, value: Any) -> tuple[int, int] | None:
-        text = super().clean(value)
-        if not text:
-            return None
-        if size := _SIZE.fullmatch(text):
-            width, height = int(size[1]), int(size[2] or size[1])
-            if width in SIDES and height in SIDES:
-                return width, height
-        raise forms.ValidationError(
-            _("Give a board like 39x32, with %(least)d to %(most)d points a side."),
-            params={"least": SIDES[0], "most": SIDES[-1]},
-        )
-
-
-class PlayerField(NickField):
-    def clean(self, value: Any) -> User | None:
-        nick = super().clean(value)
-        if not nick:
-            return None
-        if player := User.objects.called(nick).first():
-            return player
-        raise forms.ValidationError(_("Nobody here is called %(nick)s."), params={"nick": nick})
 
 
 def _one_of(label: Any, choices: Mapping[Any, Any], initial: str) -> forms.ChoiceField:
@@ -97,6 +66,11 @@ class InvitationForm(forms.Form):
         "anyone",
     )
     opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
+    private = forms.BooleanField(
+        label=_("Private"),
+        help_text=_("The game is in no list but the players' own. Only its link opens it."),
+        required=False,
+    )
 
     def __init__(self, data: Mapping[str, str] | None = None, **options: Any) -> None:
         if data is not None:

@@ -1,7 +1,9 @@
 """Live play tells the time in whole milliseconds since 1970."""
 
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def now() -> int:
@@ -9,7 +11,7 @@ def now() -> int:
 
 
 def as_datetime(instant: int) -> datetime:
-    return datetime.fromtimestamp(instant / 1000, UTC)
+    return _EPOCH + timedelta(milliseconds=instant)
 
 
 def of(moment: datetime) -> int:

@@ -36,7 +36,8 @@ ENDINGS = {
     Ending.RESIGNATION: _("Resignation"),
     Ending.TIME: _("Time ran out"),
     Ending.ABSENCE: _("The opponent stayed away"),
-    Ending.ABORTED: _("No first move"),
+    Ending.ABORTED: _("Called off before it began"),
+    Ending.UNKNOWN: _("As the record says"),
 }
 
 
@@ -59,12 +60,16 @@ def terms(of: Terms) -> list[str]:
         parts.append(gettext("handicap %(dots)d") % {"dots": of.handicap})
     if of.instant_win:
         parts.append(gettext("instant win at %(dots)d") % {"dots": of.instant_win})
+    if of.is_private:
+        parts.append(gettext("private"))
     return parts
 
 
 def outcome(game: Game) -> str:
     if not game.winner:
-        return gettext("Aborted") if game.ending == Ending.ABORTED else gettext("Draw")
+        if game.ending == Ending.ABORTED:
+            return gettext("Aborted")
+        return gettext("Draw") if game.result == "0" else gettext("No result")
     winner = COLOURS[Colour(game.winner)]
     margin = game.result.partition("+")[2]
     if not margin.isdecimal():

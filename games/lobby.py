@@ -13,7 +13,7 @@ from accounts.models import User
 from games import instants
 from games.models import Game, Invitation, Seat
 from games.services.heartbeat import present_user_ids
-from games.state import Json
+from kropki.serial import Json
 
 LOBBY_PAGE = "/"
 MOST_PLAYERS_LISTED = 200
@@ -59,9 +59,10 @@ class _Lobby:
         view: Json = {
             "own_games": [own.game.get_absolute_url() for own in games],
             "own_invitations": [invitation.get_absolute_url() for invitation in invitations],
+            "notices": _notices(reader, games, invitations),
         }
         if reader.page != LOBBY_PAGE:
-            return view | {"notices": _notices(reader, games, invitations)}
+            return view
         if reader.language not in self._shared_sections:
             self._shared_sections[reader.language] = {
                 name: render_to_string(f"lobby/{name}.html", self._shared_context)
@@ -77,12 +78,12 @@ class _Lobby:
         players = User.objects.filter(pk__in=present).order_by("is_guest", "nick_key")
         listed = [each for each in self._invitations if each.audience == Invitation.Audience.ANYONE]
         listed.sort(key=lambda invitation: invitation.inviter_id not in present)
-        games = Game.objects.running().with_players().order_by("-started_at")
+        games = Game.objects.running().filter(is_private=False).with_players()
         return {
             "present": present,
             "players": list(players[:MOST_PLAYERS_LISTED]),
             "invitations": listed[:MOST_INVITATIONS_LISTED],
-            "games": list(games[:MOST_GAMES_LISTED]),
+            "games": list(games.order_by("-started_at")[:MOST_GAMES_LISTED]),
         }
 
 
@@ -100,13 +101,24 @@ def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[OwnGame]]:
 
 
 def _notices(reader: Reader, games: list[OwnGame], invitations: list[Invitation]) -> list[Json]:
-    texts = {}
-    for game, opponent, is_my_turn in games:
-        if is_my_turn:
-            text = _("It is your turn against %(nick)s.") % {"nick": opponent}
-            texts[game.get_absolute_url()] = text
-    for invitation in invitations:
-        if invitation.invitee_id == reader.user_id:
-            text = _("%(nick)s invites you to play.") % {"nick": invitation.inviter}
-            texts[invitation.get_absolute_url()] = text
-    return [{"url": url, "text": text} for url, text in texts.items() if url != reader.page]
+    notices: list[tuple[str, Game | Invitation, str]] = [
+        ("turn", game, _("It is your turn against %(nick)s.") % {"nick": opponent})
+        for game, opponent, is_my_turn in games
+        if is_my_turn
+    ]
+    notices += [
+        ("invitation", invitation, _invites(invitation) % {"nick": invitation.inviter})
+        for invitation in invitations
+        if invitation.invitee_id == reader.user_id
+    ]
+    return [
+        {"kind": kind, "url": subject.get_absolute_url(), "text": text}
+        for kind, subject, text in notices
+        if subject.get_absolute_url() != reader.page
+    ]
+
+
+def _invites(invitation: Invitation) -> str:
+    if invitation.rematch_of_id:
+        return _("%(nick)s offers a rematch.")
+    return _("%(nick)s invites you to play.")

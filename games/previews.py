@@ -4,29 +4,16 @@ from games.commands import OfferKind
 from games.models import Game
 from games.refusals import Refusal
 from games.services.offers import check_in_rules
-from games.state import Json, count_json, turn_json
 from games.states import state_of
 from kropki import Colour, IllegalMove
 from kropki.errors import GameOver
-from kropki.notation import write_point, write_points, write_ring
-from kropki.position import Position
+from kropki.serial import Json, count_json, hints_json, turn_json
 from kropki.variants.count import count
-from kropki.variants.hints import Catch, hints
 
 
 def hints_for(game_id: str) -> Json:
     state = state_of(Game.objects.get(pk=game_id))
     return {"position": state.position_seq, **hints_json(state.position)}
-
-
-def hints_json(position: Position) -> Json:
-    found = hints(position.board, position.to_move)
-    completing = {write_point(dot): _catches(each) for dot, each in found.completing.items()}
-    return {
-        "colour": position.to_move,
-        "closable": _catches(found.closable),
-        "completing": completing,
-    }
 
 
 def preview(game_id: str, colour: Colour, kind: str) -> Json:
@@ -44,7 +31,3 @@ def preview(game_id: str, colour: Colour, kind: str) -> Json:
             raise Refusal.of_move(error) from None
         details = {**turn_json(stop), "score": position.after(stop).board.score._asdict()}
     return {**details, "kind": kind, "position": state.position_seq}
-
-
-def _catches(catches: list[Catch]) -> list[Json]:
-    return [{"ring": write_ring(catch.ring), "dots": write_points(catch.dots)} for catch in catches]

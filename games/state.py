@@ -2,29 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from games import instants
 from games.commands import OfferKind
 from games.models import Game
 from kropki import Colour
-from kropki.board import Realm
 from kropki.clock import Clock
 from kropki.colours import ByColour
-from kropki.notation import (
-    read_point,
-    read_points,
-    read_ring,
-    write_point,
-    write_points,
-    write_ring,
-)
-from kropki.position import Move, Position, Stop, Turn
-from kropki.variants.count import Count
-
-Json = dict[str, Any]
+from kropki.position import Position
+from kropki.serial import Json, turn_in
 
 TIME_FOR_FIRST_MOVE = 2 * 60 * 1000
 
@@ -40,7 +28,8 @@ class State:
     seq: int
     position: Position
     position_seq: int
-    """The seq of the last move or STOP, or 0 before any."""
+    """The seq of the last move, STOP or takeback, or 0 before any."""
+    moves: int
     clock: Clock
     deadline: int | None
     """When the game ends if nobody acts, or None if it has ended."""
@@ -49,7 +38,7 @@ class State:
     @classmethod
     def at_start(cls, game: Game) -> State:
         deadline = instants.of(game.started_at) + TIME_FOR_FIRST_MOVE
-        return cls(0, game.opening, 0, Clock.set_for(game.time_control), deadline)
+        return cls(0, game.opening, 0, 0, Clock.set_for(game.time_control), deadline)
 
     @property
     def is_over(self) -> bool:
@@ -64,6 +53,7 @@ class State:
         return {
             "seq": self.seq,
             "position": self.position_seq,
+            "moves": self.moves,
             "turn": self.to_move,
             "score": self.position.board.score._asdict(),
             "clock": {
@@ -76,13 +66,15 @@ class State:
         }
 
     def after(self, events: list[Json]) -> State:
-        """Applies stored events as they were written, and asks the rules nothing."""
+        """Applies stored events as they were written, and asks the rules nothing.
+
+        If they hold a takeback, they must begin at the start of the game.
+        """
         if not events:
             return self
         position = self.position
-        for event in events:
-            if turn := turn_in(event):
-                position = position.after(turn)
+        for turn in filter(None, map(turn_in, standing_turns(events))):
+            position = position.after(turn)
         last = events[-1]
         clock, offer = last["clock"], last["offer"]
         running = clock["running"] and Colour(clock["running"])
@@ -90,6 +82,7 @@ class State:
             seq=last["seq"],
             position=position,
             position_seq=last["position"],
+            moves=last["moves"],
             clock=Clock(ByColour(clock["blue"], clock["red"]), running, clock["starts_at"]),
             deadline=last["deadline"],
             offer=offer
@@ -97,34 +90,12 @@ class State:
         )
 
 
-def turn_in(event: Json) -> Turn | None:
-    if event["kind"] not in ("move", "stop"):
-        return None
-    colour = Colour(event["colour"])
-    realms = tuple(
-        Realm(Colour(each["owner"]), read_ring(each["ring"])) for each in event["realms"]
-    )
-    if event["kind"] == "move":
-        return Move(colour, read_point(event["dot"]), realms)
-    return Stop(colour, read_points(event["dots"]), realms)
-
-
-def turn_json(turn: Turn) -> Json:
-    common = {"colour": turn.colour, "realms": realms_json(turn.realms)}
-    if isinstance(turn, Move):
-        return {"kind": "move", "dot": write_point(turn.dot), **common}
-    return {"kind": "stop", "dots": write_points(turn.dots), **common}
-
-
-def realms_json(realms: Iterable[Realm]) -> list[Json]:
-    return [{"owner": realm.owner, "ring": write_ring(realm.ring)} for realm in realms]
-
-
-def count_json(count: Count) -> Json:
-    return {
-        "pools": realms_json(count.pools),
-        "score": count.score._asdict(),
-        "pool_points": count.pool_points._asdict(),
-        "neutral_points": count.neutral_points,
-        "lead": count.lead,
-    }
+def standing_turns(events: list[Json]) -> list[Json]:
+    """The moves and STOPs among a game's events that were not taken back."""
+    turns: list[Json] = []
+    for event in events:
+        if event["kind"] in ("move", "stop"):
+            turns.append(event)
+        elif event["kind"] == "takeback":
+            del turns[-event["undone"] :]
+    return turns

@@ -18,7 +18,10 @@ def state_of(game: Game) -> State:
     if known is None or known.seq > game.seq:
         known = State.at_start(game)
     if known.seq < game.seq:
-        known = known.after(Event.between(game.id, known.seq, game.seq))
+        events = Event.between(game.id, known.seq, game.seq)
+        if known.seq and any(event["kind"] == "takeback" for event in events):
+            known, events = State.at_start(game), Event.between(game.id, 0, game.seq)
+        known = known.after(events)
         remember(game.id, known)
     return known
 

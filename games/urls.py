@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from games.views import history, invitations, lobby, table
+from games.views import history, imports, invitations, lobby, table
 
 app_name = "games"
 urlpatterns = [
@@ -10,5 +10,10 @@ urlpatterns = [
     path("invitations/<slug:invitation_id>/decline/", invitations.decline, name="decline"),
     path("invitations/<slug:invitation_id>/cancel/", invitations.cancel, name="cancel"),
     path("games/", history.history, name="history"),
-    path("games/<slug:game_id>/", table.table, name="game"),
+    path("games.sgf", history.export, name="export"),
+    path("games/import/", imports.import_games, name="import"),
+    path("games/<slug:game_id>/", table.game, name="game"),
+    re_path(r"^games/(?P<game_id>\w+)\.(?P<kind>sgf|svg|png)$", table.game_file, name="file"),
+    path("games/<slug:game_id>/rematch/", invitations.rematch, name="rematch"),
+    path("games/<slug:game_id>/delete/", imports.delete, name="delete"),
 ]

@@ -55,5 +55,9 @@ class Clock(NamedTuple):
         left = self.halted(now).left.having(stopper.opponent, TIME_AFTER_STOP)
         return Clock(left, stopper.opponent, now)
 
+    def given(self, colour: Colour, time: int) -> Clock:
+        left = self.left.of(colour)
+        return self if left is None else self._replace(left=self.left.having(colour, left + time))
+
     def postponed(self, by: int) -> Clock:
         return self._replace(starts_at=self.starts_at + by) if self.running else self

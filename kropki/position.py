@@ -7,7 +7,7 @@ rules, which may have been corrected since.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kropki import errors
@@ -26,6 +26,10 @@ class Move(NamedTuple):
     dot: Point
     realms: tuple[Realm, ...] = ()
     """All that closed, in order. The last may be the enemy's (S2, T5)."""
+
+    @property
+    def own_rings(self) -> list[Ring]:
+        return [realm.ring for realm in self.realms if realm.owner is self.colour]
 
 
 class Stop(NamedTuple):
@@ -81,6 +85,11 @@ class Position:
         if self.options.variant is Variant.TERRITORY:
             return Move(colour, dot, chosen.realms_closed(board, colour, dot, rings, enclose))
         return Move(colour, dot, automatic.realms_closed(board, colour, dot))
+
+    def judge_recorded(self, colour: Colour, dot: Point, rings: Sequence[Ring]) -> Move:
+        """A move from a record, in which either colour may move at any time."""
+        position = self if colour is self.to_move else replace(self, to_move=colour)
+        return position.judge_move(colour, dot, rings)
 
     def judge_stop(self, colour: Colour) -> Stop:
         if self.result:

@@ -20,9 +20,11 @@ class Ending(StrEnum):
     TIME = "time"
     ABSENCE = "absence"
     ABORTED = "aborted"
+    UNKNOWN = "unknown"
+    """Only in an imported record."""
 
 
-_FORFEIT_MARKS = {Ending.RESIGNATION: "R", Ending.TIME: "T", Ending.ABSENCE: "F"}
+FORFEIT_MARKS = {Ending.RESIGNATION: "R", Ending.TIME: "T", Ending.ABSENCE: "F"}
 
 
 class Result(NamedTuple):
@@ -40,4 +42,4 @@ class Result(NamedTuple):
         if self.winner is None:
             return "Void" if self.ending is Ending.ABORTED else "0"
         side = "B" if self.winner is BLUE else "W"
-        return f"{side}+{_FORFEIT_MARKS.get(self.ending, self.margin)}"
+        return f"{side}+{FORFEIT_MARKS.get(self.ending, self.margin)}"

@@ -10,6 +10,11 @@ def gettext_noop(template: str) -> str:
     return template
 
 
+def printable(text: str) -> str:
+    """Without control codes, which PostgreSQL and XML refuse and a terminal would obey."""
+    return "".join(filter(str.isprintable, text))
+
+
 class Sentence:
     def __init__(self, template: str, **values: object) -> None:
         self._template = template

@@ -1,5 +1,6 @@
 """Settings that take some work to derive from the environment. docs/operating.md lists them."""
 
+import hashlib
 import os
 import secrets
 import tempfile
@@ -54,6 +55,14 @@ def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
     return ImproperlyConfigured(
         f"Cannot keep data in {folder}: {error.strerror}. Set KROPKI_DATA_DIR to another folder."
     )
+
+
+def digest_of(folder: Path) -> str:
+    """Changes whenever a file in the folder does."""
+    digest = hashlib.blake2s(digest_size=5)
+    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
 
 
 def database(folder: Path) -> dict[str, Any]:

@@ -10,8 +10,9 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.http_protocol import WebRequest
 from daphne.server import Server
+from django.conf import settings
 
-LARGEST_REQUEST = 6 * 1024 * 1024
+LARGEST_REQUEST = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 PING_SECONDS = 5
 SECONDS_TO_ANSWER_PING = 10
 
@@ -85,7 +86,7 @@ class _BoundedRequest(WebRequest):  # type: ignore[misc]
         if self._refused:
             return
         self._refused = True
-        body = b"A request may be at most %d MB.\n" % (LARGEST_REQUEST // 1024**2)
+        body = b"That is too large to send. An upload may be at most 5 MB.\n"
         self.channel.transport.write(
             b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n"
             b"Content-Type: text/plain\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)

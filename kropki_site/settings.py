@@ -59,8 +59,17 @@ RATES = environment.rates(
     log_ins="300 per 10 minutes",
     wrong_passwords="10 per 10 minutes",
     invitations="60 per 10 minutes",
+    chat="10 per 20 seconds",
+    imports="200 per hour",
+    exports="100 per hour",
+    study_moves="3000 per minute",
+    study_saves="120 per 10 minutes",
     messages="100 per 20 seconds",
 )
+
+# The server refuses a larger request before Django sees it.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -71,14 +80,16 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "accounts",
     "games",
+    "games.chat",
     "games.rules",
+    "studies",
     "kropki_site",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "kropki_site.compression.Compression",
     "csp.middleware.CSPMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -98,16 +109,17 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "accounts.preferences.context",
             ]
         },
     }
 ]
 
-STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
+# Modules import one another by plain names, so the version is in the folder and not in each name.
+STATIC_URL = f"/static/{environment.digest_of(_ASSETS / 'static')}/"
 SERVESTATIC_USE_FINDERS = True
-# Modules import one another by plain names, so a browser must ask whether each has changed.
-SERVESTATIC_MAX_AGE = 0
+SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 60 * 60
 
 AUTH_USER_MODEL = "accounts.User"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]

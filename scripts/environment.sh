@@ -34,3 +34,11 @@ prepare_venv() {
     printf '%s\n' "$wanted" >"$stamp"
   fi
 }
+
+prepare_node_modules() {
+  cmp -s package-lock.json node_modules/installed.json || {
+    command -v npm >/dev/null &&
+      npm ci --no-audit --no-fund &&
+      cp package-lock.json node_modules/installed.json
+  }
+}

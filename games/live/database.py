@@ -34,6 +34,9 @@ async def _run(threads: ThreadPoolExecutor, job: Callable[[], T]) -> T:
 def _reconnecting(job: Callable[[], T]) -> T:
     """Each thread keeps its connection, so it may find that the database has restarted since."""
     had_connection = connection.connection is not None
+    if not had_connection and (pool := getattr(connection, "pool", None)):
+        # The pool's idle connections may be stale too, and it would wait longer after trying each.
+        pool.check()
     try:
         return job()
     except UNAVAILABLE:
@@ -41,7 +44,4 @@ def _reconnecting(job: Callable[[], T]) -> T:
         connection.close()
         if not was_stale:
             raise
-    if pool := getattr(connection, "pool", None):
-        # The pool's idle connections are stale too, and it would wait longer after trying each.
-        pool.check()
     return _reconnecting(job)

@@ -3,36 +3,40 @@
 from __future__ import annotations
 
 import asyncio
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 
 from games import ids, instants, lobby
 from games.live import database
+from games.live.chat_rooms import ChatRooms
 from games.live.relay import Relay
-from games.live.rooms import Rooms
+from games.live.rooms import Follower, Rooms
 from games.live.sockets import CLOSE_LOGGED_OUT, Socket
 from games.live.tasks import every_second, spawn
 from games.services import heartbeat, sweeper
 from games.services.heartbeat import Visitor
-from games.state import Json
-
-if TYPE_CHECKING:
-    from games.live.lobby_socket import LobbySocket
-    from games.live.table_socket import TableSocket
+from kropki.serial import Json
 
 _EVERY_WORKER = "site"
 # Someone who reloads or opens another page should not seem to leave.
 _LINGER = 2000
 
 
+class LobbyFollower(Socket):
+    reader: lobby.Reader
+
+    async def show(self, view: Json) -> None:
+        raise NotImplementedError
+
+
 class Hub:
     def __init__(self) -> None:
         self._worker_id = ids.new_id()
         self._loop: asyncio.AbstractEventLoop | None = None
+        self.chat = ChatRooms()
         self._rooms = Rooms()
-        self._at_tables: set[TableSocket] = set()
-        self._in_lobby: set[LobbySocket] = set()
+        self._at_tables: set[Follower] = set()
+        self._in_lobby: set[LobbyFollower] = set()
         self._just_left: dict[Visitor, int] = {}
         self._lobby_changed = asyncio.Event()
         self._relay = Relay(lambda: {_EVERY_WORKER, *self._rooms.followers}, self._hear)
@@ -49,33 +53,42 @@ class Hub:
             self._relay.start()
             spawn(every_second(self._beat_and_sweep))
             spawn(every_second(self._rooms.catch_up))
+            spawn(every_second(self.chat.refresh, or_when=self.chat.changed))
             spawn(every_second(self._refresh_lobby, or_when=self._lobby_changed))
 
-    def join_table(self, socket: TableSocket) -> None:
+    def join_table(self, socket: Follower) -> None:
         self.start()
         self._at_tables.add(socket)
         self._rooms.join(socket)
+        self.chat.join(socket)
         self._relay.groups_changed.set()
 
-    def join_lobby(self, socket: LobbySocket) -> None:
+    def join_lobby(self, socket: LobbyFollower) -> None:
         self.start()
         self._in_lobby.add(socket)
+        if socket.reader.page == lobby.LOBBY_PAGE:
+            self.chat.join(socket)
         self._lobby_changed.set()
 
-    def leave_table(self, socket: TableSocket) -> None:
+    def leave_table(self, socket: Follower) -> None:
         self._at_tables.discard(socket)
         self._rooms.leave(socket)
+        self.chat.leave(socket)
         if socket.colour:
             self._just_left[socket.visitor] = instants.now()
 
-    def leave_lobby(self, socket: LobbySocket) -> None:
+    def leave_lobby(self, socket: LobbyFollower) -> None:
         self._in_lobby.discard(socket)
+        self.chat.leave(socket)
         self._just_left[socket.visitor] = instants.now()
 
     def publish(self, game_id: str, events: list[Json]) -> None:
         """Only for events that are committed."""
         if events:
             self._announce(game_id, {"type": "events", "game": game_id, "events": events})
+
+    def publish_chat(self, room: str | None) -> None:
+        self._announce(room or _EVERY_WORKER, {"type": "chat", "room": room})
 
     def on_lobby_changed(self, **signal: object) -> None:
         self._announce_from_thread({"type": "lobby"})
@@ -94,6 +107,8 @@ class Hub:
     def _hear(self, news: Json) -> None:
         if news["type"] == "events":
             spawn(self._rooms.deliver(news["game"], news["events"]))
+        elif news["type"] == "chat":
+            self.chat.mark_stale(news["room"])
         elif news["type"] == "lobby":
             self._lobby_changed.set()
         elif news["type"] == "logged-out":

@@ -2,13 +2,12 @@
 
 from urllib.parse import parse_qs
 
-from games.live import sockets
-from games.live.hub import hub
+from games.live.hub import LobbyFollower, hub
 from games.lobby import Reader
-from games.state import Json
+from kropki.serial import Json
 
 
-class LobbySocket(sockets.Socket):
+class LobbySocket(LobbyFollower):
     """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page."""
 
     async def opened(self) -> None:
@@ -19,6 +18,9 @@ class LobbySocket(sockets.Socket):
 
     def closed(self) -> None:
         hub.leave_lobby(self)
+
+    def chatted(self) -> None:
+        hub.publish_chat(self.room)
 
     async def show(self, view: Json) -> None:
         if changed := {name: part for name, part in view.items() if self._shown.get(name) != part}:

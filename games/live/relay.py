@@ -14,7 +14,7 @@ from channels.layers import get_channel_layer
 from redis import RedisError
 
 from games.live.tasks import every_second, spawn
-from games.state import Json
+from kropki.serial import Json
 
 logger = logging.getLogger(__name__)
 

@@ -1,22 +1,27 @@
 """The sockets at each table in this process. Each gets every event once, in order."""
 
-from collections import Counter, defaultdict
-from typing import Protocol
+from collections import defaultdict
 
 from games.live import database
+from games.live.sockets import Socket
 from games.models import Event, Game
-from games.services.heartbeat import Visitor
-from games.state import Json
+from games.services.heartbeat import Attendance, Visitor
+from kropki import Colour
+from kropki.serial import Json
+
+MOST_WATCHERS_NAMED = 20
 
 
-class Follower(Protocol):
-    game_id: str
-    seq: int
+class Follower(Socket):
+    game_id = ""
+    seq = 0
     """The last event that was sent to it."""
 
-    async def forward(self, events: list[Json]) -> None: ...
+    async def forward(self, events: list[Json]) -> None:
+        raise NotImplementedError
 
-    async def show_presence(self, presence: Json) -> None: ...
+    async def show_presence(self, presence: Json) -> None:
+        raise NotImplementedError
 
 
 class Rooms:
@@ -44,13 +49,13 @@ class Rooms:
             for game_id, seq in await database.read(_latest_seqs, list(self.followers)):
                 await self._fill_up_to(game_id, seq)
 
-    async def show_presence(self, visitors: list[Visitor]) -> None:
-        seats: defaultdict[str | None, Counter[str | None]] = defaultdict(Counter)
-        for visitor in visitors:
-            seats[visitor.game_id][visitor.colour] += 1
+    async def show_presence(self, attendance: Attendance) -> None:
+        by_game: defaultdict[str | None, list[Visitor]] = defaultdict(list)
+        for visitor in attendance.visitors:
+            by_game[visitor.game_id].append(visitor)
         for game_id, room in list(self.followers.items()):
-            here = seats[game_id]
-            presence = {"blue": here["blue"] > 0, "red": here["red"] > 0, "watching": here[None]}
+            away_since = {side: attendance.away_since.get((game_id, side)) for side in Colour}
+            presence = _presence(by_game[game_id]) | {"away_since": away_since}
             for follower in list(room):
                 await follower.show_presence(presence)
 
@@ -64,3 +69,13 @@ class Rooms:
 
 def _latest_seqs(game_ids: list[str]) -> list[tuple[str, int]]:
     return list(Game.objects.filter(pk__in=game_ids).values_list("pk", "seq"))
+
+
+def _presence(visitors: list[Visitor]) -> Json:
+    onlookers = [visitor.nick for visitor in visitors if not visitor.colour]
+    nicks = sorted({nick for nick in onlookers if nick})
+    return {
+        **{side: any(visitor.colour == side for visitor in visitors) for side in Colour},
+        "watching": len(nicks) + onlookers.count(None),
+        "watchers": nicks[:MOST_WATCHERS_NAMED],
+    }

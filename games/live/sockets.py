@@ -15,9 +15,14 @@ from pydantic import ValidationError
 
 from accounts.rates import rate_of
 from games import commands, instants
+from games.chat import reading
+from games.chat.services import say
+from games.live import database
+from games.live.tasks import spawn
 from games.refusals import Refusal
 from games.services.heartbeat import Visitor
-from games.state import Json
+from kropki import Colour
+from kropki.serial import Json
 
 LARGEST_MESSAGE = 32 * 1024
 
@@ -33,12 +38,18 @@ class Socket(AsyncWebsocketConsumer):
     channel_layer_alias = ""
 
     user_id: int | None = None
+    nick: str | None = None
+    room: str | None = None
+    """The game whose chat it shows, or None for the lobby's."""
+    colour: Colour | None = None
     lag = 0
     """The line's last measured round trip, in milliseconds."""
 
     async def websocket_connect(self, message: Any) -> None:
         user = self.scope.get("user")
-        self.user_id = user.pk if user else None
+        if user and user.is_authenticated:
+            self.user_id, self.nick = user.pk, user.nick
+        self._lines_shown: set[int] = set()
         self.language = _language_of(self.scope)
         self._rate = rate_of("messages")
         self._arrivals: deque[int] = deque()
@@ -55,9 +66,24 @@ class Socket(AsyncWebsocketConsumer):
     async def handle(self, request: commands.Command | commands.Preview, arrived: int) -> None:
         await self.refuse(request.id, Refusal.because("not-a-player"))
 
+    def chatted(self) -> None:
+        pass
+
     @property
     def visitor(self) -> Visitor:
-        return Visitor(self.user_id)
+        return Visitor(self.user_id, self.room, self.colour, self.nick)
+
+    @property
+    def chat_reader(self) -> reading.Reader:
+        return reading.Reader(self.user_id, self.colour is not None)
+
+    async def show_chat(self, lines: list[Json]) -> None:
+        shown, self._lines_shown = self._lines_shown, {line["id"] for line in lines}
+        if shown != self._lines_shown:
+            new = [line for line in lines if line["id"] not in shown]
+            await self.say(
+                {"type": "chat", "lines": new, "gone": sorted(shown - self._lines_shown)}
+            )
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -89,8 +115,21 @@ class Socket(AsyncWebsocketConsumer):
         elif isinstance(message, commands.Echo):
             if self._pong_sent is not None:
                 self.lag, self._pong_sent = max(0, arrived - self._pong_sent), None
+        elif isinstance(message, commands.Chat):
+            spawn(self._chat(message))
         else:
             await self.handle(message, arrived)
+
+    async def _chat(self, chat: commands.Chat) -> None:
+        try:
+            await database.write(say, self.user_id, self.room, self.colour, chat)
+        except Refusal as refusal:
+            await self.refuse(chat.id, refusal)
+        except database.UNAVAILABLE:
+            await self.refuse(chat.id, Refusal.because("unavailable"))
+        else:
+            await self.say({"type": "ack", "id": chat.id})
+            self.chatted()
 
     async def say(self, message: Json) -> None:
         # Daphne raises this during the closing handshake, which must not stop news to the others.
@@ -105,6 +144,8 @@ class Socket(AsyncWebsocketConsumer):
         )
 
     async def turn_away(self, refusal: Refusal, code: int) -> None:
+        # What arrives before the closing handshake ends must act for nobody.
+        self.user_id = self.colour = None
         await self.refuse(None, refusal)
         await self.close(code)
 

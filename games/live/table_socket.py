@@ -10,13 +10,13 @@ from games import commands, instants, previews
 from games.descriptions import table_json
 from games.live import database, sockets
 from games.live.hub import hub
+from games.live.rooms import Follower
 from games.live.tasks import spawn
 from games.models import Event, Game
 from games.refusals import Refusal
 from games.services import play
-from games.services.heartbeat import Visitor
-from games.state import Json
 from kropki import Colour, Variant
+from kropki.serial import Json
 
 logger = logging.getLogger(__name__)
 
@@ -29,17 +29,13 @@ class _Arrival(NamedTuple):
     to_move: str
 
 
-class TableSocket(sockets.Socket):
-    game_id = ""
-    seq = 0
-    colour: Colour | None = None
-
+class TableSocket(Follower):
     async def opened(self) -> None:
         self._sending = asyncio.Lock()
         self._submitting = asyncio.Lock()
         self._refused: dict[str, Refusal] = {}
         self._presence: Json | None = None
-        self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
+        self.room = self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
         after = parse_qs(self.scope["query_string"].decode()).get("after", ["0"])[0]
         if not re.fullmatch("[0-9]{1,9}", after):
             refusal = Refusal.because("bad-message", fault="after: a whole number is needed")
@@ -67,9 +63,8 @@ class TableSocket(sockets.Socket):
     def closed(self) -> None:
         hub.leave_table(self)
 
-    @property
-    def visitor(self) -> Visitor:
-        return Visitor(self.user_id, self.game_id, self.colour)
+    def chatted(self) -> None:
+        hub.publish_chat(self.room)
 
     async def forward(self, events: list[Json]) -> None:
         async with self._sending:
@@ -77,6 +72,8 @@ class TableSocket(sockets.Socket):
                 if event["seq"] == self.seq + 1:
                     self.seq += 1
                     await self.say({"type": "event", **event})
+                    if event["kind"] == "end":
+                        hub.chat.mark_stale(self.room)
                     if event is events[-1]:
                         self._offer_hints(event["turn"])
 
@@ -131,7 +128,7 @@ class TableSocket(sockets.Socket):
 
 
 def _arrive(game_id: str, user_id: int | None, after: int) -> _Arrival:
-    game = Game.objects.with_players().get(pk=game_id)
+    game = Game.objects.with_players().get(pk=game_id, is_imported=False)
     return _Arrival(
         table_json(game, user_id), Event.between(game_id, after, game.seq), game.to_move
     )

@@ -1,6 +1,8 @@
-from games.models.game import Event, Game, Seat
+from games.models.event import Event
+from games.models.game import Game, Seat
+from games.models.imported import ImportedTree
 from games.models.invitation import Invitation
 from games.models.terms import Terms
 from games.models.worker import Worker
 
-__all__ = ["Event", "Game", "Invitation", "Seat", "Terms", "Worker"]
+__all__ = ["Event", "Game", "ImportedTree", "Invitation", "Seat", "Terms", "Worker"]

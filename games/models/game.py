@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -13,14 +12,17 @@ from kropki import Colour
 from kropki.colours import ByColour
 from kropki.notation import read_points
 from kropki.position import Position
+from kropki.sgf.digest import LONGEST_NAME, LONGEST_RESULT
+from kropki.starts import SetUp
+
+
+def _history_index(name: str, condition: Q, *leading: str) -> models.Index:
+    return models.Index(name=name, fields=[*leading, "-ended_at", "-id"], condition=condition)
 
 
 class GameQuerySet(models.QuerySet["Game"]):
     def running(self) -> GameQuerySet:
         return self.filter(deadline__isnull=False)
-
-    def finished(self) -> GameQuerySet:
-        return self.filter(ended_at__isnull=False)
 
     def with_players(self) -> GameQuerySet:
         return self.prefetch_related(models.Prefetch("seats", Seat.objects.select_related("user")))
@@ -44,22 +46,48 @@ class Game(Terms):
     ended_at = models.DateTimeField(null=True)
     ending = models.CharField(max_length=16, blank=True)
     winner = models.CharField(max_length=4, blank=True)
-    result = models.CharField(max_length=32, blank=True)
+    result = models.CharField(max_length=LONGEST_RESULT, blank=True)
+    # The final position, so that a list can draw it without reading any events.
+    diagram = models.TextField(blank=True)
+    # Finished, and in everyone's history: neither private nor one person's import.
+    is_listed = models.BooleanField(default=False)
+
+    is_imported = models.BooleanField(default=False)
+    fingerprint = models.CharField(max_length=64, blank=True)
+    # The operator's imports have none.
+    importer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="imports", db_index=False
+    )
 
     objects = GameQuerySet.as_manager()
 
     class Meta:
         indexes = [
             models.Index(name="game_due", fields=["deadline"], condition=Q(deadline__isnull=False)),
-            models.Index(name="game_history", fields=["-ended_at", "-id"]),
+            _history_index("game_history", Q(is_listed=True)),
+            _history_index("game_history_by_rules", Q(is_listed=True), "variant"),
+            _history_index("game_history_by_size", Q(is_listed=True), "width", "height"),
+            _history_index("game_history_by_ending", Q(is_listed=True), "ending"),
+            _history_index("game_history_by_winner", Q(is_listed=True), "winner"),
+            _history_index("game_imports", Q(is_imported=True), "importer"),
         ]
         constraints = [
+            models.UniqueConstraint(
+                name="one_copy_a_person",
+                fields=["importer", "fingerprint"],
+                condition=Q(importer__isnull=False),
+            ),
+            models.UniqueConstraint(
+                name="one_copy_for_the_site",
+                fields=["fingerprint"],
+                condition=Q(is_imported=True, importer__isnull=True),
+            ),
             # A running game always has a deadline, so none can hang for ever.
             models.CheckConstraint(
                 name="game_is_running_or_ended",
                 condition=Q(deadline__isnull=False, ended_at__isnull=True, ending="")
                 | Q(deadline__isnull=True, ended_at__isnull=False) & ~Q(ending=""),
-            )
+            ),
         ]
 
     def __str__(self) -> str:
@@ -69,9 +97,16 @@ class Game(Terms):
         return reverse("games:game", args=[self.id])
 
     @property
+    def set_up(self) -> SetUp:
+        return ByColour(read_points(self.blue_set_up), read_points(self.red_set_up))
+
+    @property
     def opening(self) -> Position:
-        set_up = ByColour(read_points(self.blue_set_up), read_points(self.red_set_up))
-        return Position.opening(self.options, set_up, Colour(self.first_to_move))
+        return Position.opening(self.options, self.set_up, Colour(self.first_to_move))
+
+    @property
+    def title(self) -> str:
+        return f"{self.sides.blue} – {self.sides.red}"
 
     @cached_property
     def sides(self) -> ByColour[Seat]:
@@ -89,12 +124,17 @@ class Seat(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats", db_index=False
     )
-    name = models.CharField(max_length=100)
+    name = models.CharField(max_length=LONGEST_NAME, blank=True)
     # Copied from the game, so that one index gives a player's history in order.
     ended_at = models.DateTimeField(null=True)
+    # Set while the player of a running game has no socket at its table.
+    away_since = models.BigIntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(name="seat_history", fields=["user", "-ended_at", "-game"])]
+        indexes = [
+            models.Index(name="seat_history", fields=["user", "-ended_at", "-game"]),
+            models.Index(name="seat_in_use", fields=["game"], condition=Q(ended_at=None)),
+        ]
         constraints = [
             models.UniqueConstraint(name="one_seat_a_colour", fields=["game", "colour"]),
             models.UniqueConstraint(name="one_seat_a_player", fields=["game", "user"]),
@@ -102,31 +142,4 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         """The player's nick today, since a guest may have signed up."""
-        return self.user.nick if self.user else self.name
-
-
-class Event(models.Model):
-    """One thing that happened in a game. docs/protocol.md describes `data`."""
-
-    VERSION = 1
-
-    game = models.ForeignKey(Game, models.CASCADE, related_name="events", db_index=False)
-    seq = models.PositiveIntegerField()
-    version = models.PositiveSmallIntegerField(default=VERSION)
-    data = models.JSONField()
-    # A digest of the sender's colour and the command's id, which may be any text.
-    command = models.CharField(max_length=32, blank=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(name="one_event_a_seq", fields=["game", "seq"]),
-        ]
-        indexes = [models.Index(name="event_command", fields=["game", "command"])]
-
-    def __str__(self) -> str:
-        return f"{self.game_id} #{self.seq}"
-
-    @staticmethod
-    def between(game_id: str, after: int, last: int) -> list[dict[str, Any]]:
-        events = Event.objects.filter(game_id=game_id, seq__gt=after, seq__lte=last)
-        return list(events.order_by("seq").values_list("data", flat=True))
+        return self.user.nick if self.user else self.name or "?"

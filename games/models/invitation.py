@@ -42,6 +42,7 @@ class Invitation(Terms):
     status = models.CharField(max_length=12, choices=Status, default=Status.OPEN)
     expires_at = models.DateTimeField(db_index=True)
     game = models.OneToOneField(Game, models.CASCADE, null=True, related_name="invitation")
+    rematch_of = models.ForeignKey(Game, models.CASCADE, null=True, related_name="rematches")
 
     objects = InvitationQuerySet.as_manager()
 

@@ -19,6 +19,7 @@ class Terms(models.Model):
     main_ms = models.PositiveIntegerField(null=True)
     increment_ms = models.PositiveIntegerField(default=0)
     delay_ms = models.PositiveIntegerField(default=0)
+    is_private = models.BooleanField(default=False)
 
     class Meta:
         abstract = True

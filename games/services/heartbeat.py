@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from games.models import Game, Worker
+from games.models import Game, Seat, Worker
 from games.services.table import locked_table
 
 LONGEST_SILENCE = 5000
@@ -16,12 +16,19 @@ class Visitor(NamedTuple):
     user_id: int | None
     game_id: str | None = None
     colour: str | None = None
+    nick: str | None = None
+
+
+class Attendance(NamedTuple):
+    visitors: list[Visitor]
+    away_since: dict[tuple[str, str], int]
+    """By game and colour."""
 
 
 def beat(
     worker_id: str, visitors: list[Visitor], now: int, tolerance: int = LONGEST_SILENCE
-) -> list[Visitor]:
-    """Records that a worker is up, and returns the visitors of all workers.
+) -> Attendance:
+    """Records that a worker is up, and returns who is connected to any.
 
     If none has been up for longer than `tolerance`, running games first get the time back.
     """
@@ -37,7 +44,28 @@ def beat(
             Worker.objects.filter(pk__in=gone).delete()
         Worker(worker_id, now, visitors).save()
     elsewhere = (seen for each in others if each.pk not in gone for seen in each.visitors)
-    return visitors + [Visitor(*seen) for seen in elsewhere]
+    everyone = visitors + [Visitor(*seen) for seen in elsewhere]
+    return Attendance(everyone, _mark_absences(everyone, now))
+
+
+def _mark_absences(visitors: list[Visitor], now: int) -> dict[tuple[str, str], int]:
+    here = {(visitor.game_id, visitor.colour) for visitor in visitors}
+    seats = Seat.objects.filter(ended_at=None, user__isnull=False)
+    away_since, changes = {}, dict[int | None, list[int]]()
+    for pk, game_id, colour, stored in seats.values_list("pk", "game", "colour", "away_since"):
+        since = None if (game_id, colour) in here else stored or now
+        if since != stored:
+            changes.setdefault(since, []).append(pk)
+        if since:
+            away_since[game_id, colour] = since
+    for since, changed in changes.items():
+        # A seat that is locked is having its game ended, and waiting for it could deadlock.
+        with transaction.atomic():
+            free = Seat.objects.select_for_update(skip_locked=True).filter(pk__in=changed)
+            Seat.objects.filter(pk__in=list(free.values_list("pk", flat=True))).update(
+                away_since=since
+            )
+    return away_since
 
 
 def present_user_ids(now: int) -> set[int]:
@@ -47,6 +75,7 @@ def present_user_ids(now: int) -> set[int]:
 
 
 def _give_time(amount: int, now: int) -> None:
+    Seat.objects.filter(ended_at=None).update(away_since=None)
     for game_id in list(Game.objects.running().values_list("pk", flat=True)):
         with locked_table(game_id, now) as table:
             state = table.state

@@ -30,6 +30,8 @@ def invite(
     colour: Colour | None = None,
     invitee: User | None = None,
     by_link: bool = False,
+    is_private: bool = False,
+    rematch_of: Game | None = None,
 ) -> Invitation:
     """The only way to make an invitation, so that rule G2 holds for every route."""
     # Locked, so that invitations sent at the same moment are counted one after another.
@@ -44,6 +46,8 @@ def invite(
     _announce()
     return Invitation.objects.create(
         **Terms.columns(options, control),
+        is_private=is_private,
+        rematch_of=rematch_of,
         start=options.start,
         colour=colour or Invitation.RANDOM_COLOUR,
         inviter=inviter,
@@ -64,7 +68,8 @@ def accept(invitation_id: str, player: User) -> Game:
     colour = invitation.colour
     if (secrets.choice([*Colour]) if colour == Invitation.RANDOM_COLOUR else colour) == Colour.RED:
         players = ByColour(player, invitation.inviter)
-    game = start_game(invitation.options, invitation.time_control, players, instants.now())
+    options, control = invitation.options, invitation.time_control
+    game = start_game(options, control, players, instants.now(), is_private=invitation.is_private)
     invitation.game = game
     _close(invitation, Invitation.Status.ACCEPTED)
     return game

@@ -1,17 +1,21 @@
-"""Endings that need both players: a draw (C6), the count (T6) and an agreed end (O1)."""
+"""What needs both players: a draw (C6), the count (T6), an agreed end (O1) and a takeback."""
 
 from dataclasses import replace
 
 from games.commands import OfferKind
+from games.models import Event
 from games.refusals import Refusal
+from games.services import takebacks
 from games.services.table import Table
-from games.state import Json, StandingOffer, count_json
+from games.state import StandingOffer
 from kropki import Colour, Variant
 from kropki.position import Position
 from kropki.results import Ending, Result
+from kropki.serial import Json, count_json
 from kropki.variants.count import count
 
-MOST_OFFERS_A_POSITION = 3
+FREE_OFFERS = 3
+LONGEST_WAIT = 32
 _ONLY_ON = {OfferKind.COUNT: Variant.TERRITORY, OfferKind.END: Variant.OLD_STANDARD}
 
 
@@ -26,24 +30,49 @@ def make(table: Table, colour: Colour, kind: OfferKind) -> None:
     if state.offer and state.offer.kind is kind:
         if state.offer.colour is colour:
             raise Refusal.because("offer-pending")
-        # The two offers crossed, so both players want the same.
-        accept(table, colour, state.offer.seq)
-        return
-    since_the_move = table.game.events.filter(seq__gt=state.position_seq)
-    made = since_the_move.filter(data__kind="offer", data__colour=colour.value)
-    if made.count() >= MOST_OFFERS_A_POSITION:
-        raise Refusal.because("too-many-offers")
-    _, details = _outcome(kind, state.position)
+        if kind is not OfferKind.TAKEBACK:
+            # The two offers crossed, so both players want the same.
+            accept(table, colour, state.offer.seq)
+            return
+    if kind is OfferKind.TAKEBACK:
+        details: Json = {"move": takebacks.move_to_take_back(state, colour)}
+    else:
+        _, details = _outcome(kind, state.position)
+    _check_not_nagging(table, colour, kind)
     offer = StandingOffer(state.seq + 1, kind, colour)
     table.record({"kind": "offer", "colour": colour, **details}, replace(state, offer=offer))
+
+
+def _check_not_nagging(table: Table, colour: Colour, kind: OfferKind) -> None:
+    """After a refusal, or a few offers in vain, each further one must wait twice as many moves."""
+    in_vain = moves_since = 0
+    was_declined = is_standing = False
+    for event in Event.between(table.game.id, 0, table.state.seq):
+        if event["kind"] == "move":
+            moves_since += 1
+        elif is_standing and event["kind"] == "decline":
+            was_declined = True
+        elif is_standing and event["kind"] == "takeback":
+            in_vain, was_declined = 0, False
+        offer = event["offer"]
+        is_standing = bool(offer) and (offer["colour"], offer["kind"]) == (colour, kind)
+        if is_standing and event["kind"] == "offer":
+            in_vain, moves_since = in_vain + 1, 0
+    if was_declined or in_vain >= FREE_OFFERS:
+        wait = min(LONGEST_WAIT, 2 ** (in_vain - 1)) - moves_since
+        if wait > 0:
+            raise Refusal.because("too-many-offers", moves=wait)
 
 
 def accept(table: Table, colour: Colour, seq: int) -> None:
     offer = _standing(table, seq)
     if offer.colour is colour:
         raise Refusal.because("own-offer")
-    result, details = _outcome(offer.kind, table.state.position)
-    table.end(result, **details)
+    if offer.kind is OfferKind.TAKEBACK:
+        takebacks.take_back(table, offer.colour)
+    else:
+        result, details = _outcome(offer.kind, table.state.position)
+        table.end(result, **details)
 
 
 def decline(table: Table, colour: Colour, seq: int) -> None:

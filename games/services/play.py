@@ -5,12 +5,12 @@ from typing import NamedTuple, assert_never
 
 from games import commands
 from games.refusals import Refusal
-from games.services import offers, turns
+from games.services import courtesies, offers, turns
 from games.services.table import Table, locked_table
-from games.state import Json
 from kropki import Colour, IllegalMove
 from kropki.errors import GameOver
 from kropki.results import Ending, Result
+from kropki.serial import Json
 
 MOST_LAG = 1000
 
@@ -31,6 +31,7 @@ def submit(
             return Receipt(seqs[0], [])
         table.command = digest
         try:
+            _check_in_time(table, command, min(lag, MOST_LAG))
             _carry_out(table, colour, command, min(lag, MOST_LAG))
         except IllegalMove as error:
             raise Refusal.of_move(error) from None
@@ -38,7 +39,6 @@ def submit(
 
 
 def _carry_out(table: Table, colour: Colour, command: commands.Command, lag: int) -> None:
-    _check_in_time(table, command, lag)
     match command:
         case commands.Move():
             turns.move(table, colour, command, lag)
@@ -46,6 +46,12 @@ def _carry_out(table: Table, colour: Colour, command: commands.Command, lag: int
             turns.stop(table, colour)
         case commands.Resign():
             table.end(Result(Ending.RESIGNATION, winner=colour.opponent))
+        case commands.Abort():
+            courtesies.abort(table)
+        case commands.Claim():
+            courtesies.claim(table, colour)
+        case commands.GiveTime():
+            courtesies.give_time(table, colour)
         case commands.Offer():
             offers.make(table, colour, command.kind)
         case commands.Accept():

@@ -20,11 +20,14 @@ def start_game(
     players: ByColour[User],
     now: int,
     dots: SetUp | None = None,
+    *,
+    is_private: bool = False,
 ) -> Game:
     """`dots` stands in for the set-up that the options would give."""
     dots = dots or set_up(options, SystemRandom())
     game = Game.objects.create(
         **Terms.columns(options, control),
+        is_private=is_private,
         blue_set_up=write_points(dots.blue),
         red_set_up=write_points(dots.red),
         first_to_move=options.first_to_move,

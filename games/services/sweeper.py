@@ -3,8 +3,9 @@
 from games.models import Game
 from games.services.play import MOST_LAG
 from games.services.table import locked_table
-from games.state import Json, State
+from games.state import State
 from kropki.results import Ending, Result
+from kropki.serial import Json
 
 # A move that arrived in time may still be waiting for the database in another thread or worker.
 QUEUE_ALLOWANCE = 500
@@ -24,7 +25,7 @@ def end_if_overdue(game_id: str, now: int) -> list[Json]:
 
 
 def _overdue_result(state: State) -> Result:
-    if state.position_seq == 0:
+    if state.moves == 0 and not state.position.stopped:
         return Result(Ending.ABORTED)
     if state.position.stopped:
         return Result.by_lead(Ending.STOP_EXPIRED, state.position.board.score.lead)

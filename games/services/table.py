@@ -10,8 +10,10 @@ from django.db import transaction
 
 from games import instants, states
 from games.models import Event, Game
-from games.state import Json, State
+from games.state import State
+from kropki.diagram import Diagram
 from kropki.results import Result
+from kropki.serial import Json
 
 
 class Table:
@@ -37,7 +39,13 @@ class Table:
             replace(self.state, clock=halted, deadline=None, offer=None),
         )
         ended_at = instants.as_datetime(self.now)
-        self._outcome = {**outcome, "winner": result.winner or "", "ended_at": ended_at}
+        self._outcome = {
+            **outcome,
+            "winner": result.winner or "",
+            "ended_at": ended_at,
+            "diagram": Diagram.of(self.state.position).as_text(),
+            "is_listed": not self.game.is_private,
+        }
         self.game.seats.update(ended_at=ended_at)
 
     def _save(self) -> None:
@@ -47,7 +55,7 @@ class Table:
         score = self.state.position.board.score
         Game.objects.filter(pk=self.game.pk).update(
             seq=self.state.seq,
-            moves=self.game.moves + sum(event["kind"] == "move" for event in self.events),
+            moves=self.state.moves,
             to_move=self.state.to_move or "",
             blue_score=score.blue,
             red_score=score.red,

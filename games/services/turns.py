@@ -3,19 +3,18 @@
 from games import commands
 from games.commands import OfferKind
 from games.services.table import Table
-from games.state import State, turn_json
+from games.state import State
 from kropki import Colour
 from kropki.clock import Clock
-from kropki.notation import read_move, read_point
 from kropki.position import Move, Turn
+from kropki.serial import turn_json
 
 TIME_WITHOUT_A_CLOCK = 30 * 24 * 60 * 60 * 1000
 
 
 def move(table: Table, colour: Colour, command: commands.Move, lag: int) -> None:
     position, clock = table.state.position, table.state.clock
-    dot, rings = read_move(command.move, position.options.variant)
-    turn = position.judge_move(colour, dot, rings, [*map(read_point, command.enclose)])
+    turn = command.judged(position, colour)
     if not position.stopped:
         clock = clock.pressed(colour, table.game.time_control, table.now, lag)
     _take(table, turn, clock)
@@ -39,7 +38,8 @@ def _take(table: Table, turn: Turn, clock: Clock) -> None:
     )
     seq = table.state.seq + 1
     deadline = clock.deadline or table.now + TIME_WITHOUT_A_CLOCK
-    state = State(seq, position, seq, clock, deadline, offer if still_stands else None)
+    moves = table.state.moves + isinstance(turn, Move)
+    state = State(seq, position, seq, moves, clock, deadline, offer if still_stands else None)
     table.record(turn_json(turn), state)
     if result := position.result:
         table.end(result)

@@ -1,8 +1,11 @@
 from django import template
+from django.utils.safestring import SafeString
 
 from games import labels
+from games.history import pictures
 from games.models import Game, Terms
 from kropki import Variant
+from kropki.diagram import Diagram
 from kropki.results import Ending
 
 register = template.Library()
@@ -31,3 +34,13 @@ def outcome(game: Game) -> str:
 @register.filter
 def ending(game: Game) -> str:
     return str(labels.ENDINGS[Ending(game.ending)])
+
+
+@register.filter
+def thumbnail(game: Game) -> SafeString:
+    return pictures.svg(Diagram.from_text(game.width, game.height, game.diagram))
+
+
+@register.filter
+def variant_name(variant: Variant) -> str:
+    return str(labels.VARIANTS[variant])

@@ -14,13 +14,14 @@ from accounts import services as accounts
 from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.rates import TooOften
-from accounts.views import guest_from, user_of
+from accounts.requests import guest_from, user_of
 from games import labels
-from games.forms import USUAL_SIZES, InvitationForm
-from games.models import Invitation
+from games.fields import USUAL_SIZES
+from games.forms import InvitationForm
+from games.models import Game, Invitation
 from games.refusals import Refusal
 from games.rules.policy import VariantClosed, may_invite
-from games.services import invitations
+from games.services import invitations, rematches
 from kropki import Variant
 
 _STATUSES: dict[type[Exception], int] = {
@@ -55,6 +56,7 @@ def new(request: HttpRequest) -> HttpResponse:
             colour=form.chosen_colour(),
             invitee=form.cleaned_data["opponent"],
             by_link=form.cleaned_data["audience"] == Invitation.Audience.LINK,
+            is_private=form.cleaned_data["private"],
         )
     except (VariantClosed, TooOften, Refusal) as refusal:
         return _form_page(request, user, form, refusal)
@@ -140,6 +142,17 @@ def decline(request: HttpRequest, invitation_id: str) -> HttpResponse:
 @login_required
 def cancel(request: HttpRequest, invitation_id: str) -> HttpResponse:
     return _close(request, invitation_id, invitations.cancel)
+
+
+@require_POST
+@login_required
+def rematch(request: HttpRequest, game_id: str) -> HttpResponse:
+    game = get_object_or_404(Game, pk=game_id)
+    try:
+        return redirect(rematches.rematch(game.pk, cast(User, request.user)))
+    except (VariantClosed, TooOften, Refusal) as refusal:
+        context = {"refusal": refusal, "back": game.get_absolute_url()}
+        return render(request, "refused.html", context, status=_status_of(refusal))
 
 
 def _close(

@@ -5,17 +5,31 @@ from django.views.decorators.http import require_safe
 
 from games import instants, labels
 from games.descriptions import table_json
+from games.history.boards import board_context, picture_of_page
+from games.history.files import file_of
 from games.models import Event, Game
+from games.trees import tree_of
 
 
 @require_safe
 @never_cache
-def table(request: HttpRequest, game_id: str) -> HttpResponse:
-    game = get_object_or_404(Game.objects.with_players(), pk=game_id)
+def game(request: HttpRequest, game_id: str) -> HttpResponse:
+    """The table while the game goes on, and its replay afterwards."""
+    found = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    context = {"game": found, "you": found.colour_of(request.user.pk)}
+    if found.ended_at:
+        board = board_context(request, tree_of(found))
+        return render(request, "games/replay.html", context | board)
     page_data = {
-        "table": table_json(game, request.user.pk) | {"now": instants.now()},
-        "events": Event.between(game.id, 0, game.seq),
+        "table": table_json(found, request.user.pk) | {"now": instants.now()},
+        "events": Event.between(found.id, 0, found.seq),
         "endings": labels.ENDINGS,
     }
-    context = {"game": game, "you": game.colour_of(request.user.pk), "page_data": page_data}
-    return render(request, "games/table.html", context)
+    live = {"page_data": page_data, "picture": picture_of_page(request)}
+    return render(request, "games/table.html", context | live)
+
+
+@require_safe
+def game_file(request: HttpRequest, game_id: str, kind: str) -> HttpResponse:
+    found = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    return file_of(request, tree_of(found), f"{found.title}, {found.started_at:%Y-%m-%d}", kind)

@@ -17,8 +17,8 @@ from kropki.starts import SetUp
 
 LETTERS = ByColour(blue="B", red="W")
 COLOURS = {"B": BLUE, "W": RED}
-SET_UP_NAMES = frozenset({"AB", "AW", "AE"})
 
+_SET_UP_NAMES = frozenset({"AB", "AW", "AE"})
 _SIZE = re.compile("([0-9]{1,3})(?::([0-9]{1,3}))?")
 _NOT_MOVES = ("", "resign")
 
@@ -71,6 +71,12 @@ def set_up_nodes(root: Node) -> list[Node]:
                 break
             nodes.append(node.children[0])
     return nodes
+
+
+def check_no_set_up(node: Node) -> None:
+    if not _SET_UP_NAMES.isdisjoint(node.properties):
+        cause = Sentence(gettext_noop("Set-up dots may stand only before the first move."))
+        raise BadRecord(cause, node.place)
 
 
 def set_up_dots(root: Node) -> SetUp:

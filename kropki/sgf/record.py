@@ -70,13 +70,19 @@ def read(source: bytes | str) -> Iterator[Record | BadRecord]:
 
 def read_file(path: Path) -> Iterator[Record | BadRecord]:
     try:
+        yield from read(contents_of(path))
+    except BadRecord as error:
+        yield error
+
+
+def contents_of(path: Path) -> bytes:
+    """No more than it takes to see that a file is too large."""
+    try:
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            return file.read(MOST_BYTES + 1)
     except OSError as error:
         cause = Sentence(gettext_noop("The file cannot be read: %(why)s."), why=error.strerror)
-        yield BadRecord(cause)
-    else:
-        yield from read(data)
+        raise BadRecord(cause) from None
 
 
 def _record(root: Node, assumed: list[Sentence]) -> Record:
@@ -114,9 +120,8 @@ def _replay(root: Node, position: Position) -> Iterator[tuple[Move, Position]]:
     laying_out = set(properties.set_up_nodes(root))
     number = 0
     for node in root.main_line():
-        if node not in laying_out and not properties.SET_UP_NAMES.isdisjoint(node.properties):
-            cause = Sentence(gettext_noop("Set-up dots may stand only before the first move."))
-            raise BadRecord(cause, node.place)
+        if node not in laying_out:
+            properties.check_no_set_up(node)
         for written in properties.written_moves(node):
             number += 1
             move = judge(position, written, node, number)
@@ -125,10 +130,9 @@ def _replay(root: Node, position: Position) -> Iterator[tuple[Move, Position]]:
 
 
 def judge(position: Position, written: properties.WrittenMove, node: Node, number: int) -> Move:
-    """A record's move, in which either colour may move at any time."""
     try:
         dot, rings = read_move(written.text, position.options.variant)
-        return replace(position, to_move=written.colour).judge_move(written.colour, dot, rings)
+        return position.judge_recorded(written.colour, dot, rings)
     except IllegalMove as error:
         cause = Sentence(
             gettext_noop("Move %(number)d, %(letter)s[%(move)s], is illegal. %(why)s"),

@@ -40,6 +40,12 @@ def hints(board: Board, player: Colour) -> Hints:
     return Hints(catches(own, prey & all_pools(grid, own)), completing)
 
 
+def every_closable_dot(board: Board, player: Colour, dot: Point) -> list[Point]:
+    """The live enemy dots that lie in the player's pools once `dot` is placed."""
+    walls = board.live(player) | board.grid.bit(dot)
+    return board.grid.points(board.live(player.opponent) & all_pools(board.grid, walls))
+
+
 def _narrows(grid: Grid, walls: PointSet) -> PointSet:
     """The points with two or more separate walls among their eight neighbours.
 

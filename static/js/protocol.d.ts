@@ -4,7 +4,8 @@
 type Point = string;
 type Colour = "blue" | "red";
 type ByColour<T> = Record<Colour, T>;
-type OfferKind = "draw" | "count" | "end";
+type Variant = "territory" | "no-territory" | "old-standard";
+type OfferKind = "draw" | "count" | "end" | "takeback";
 
 interface Realm {
   owner: Colour;
@@ -27,6 +28,7 @@ interface Clock extends ByColour<number | null> {
 interface Summary {
   seq: number;
   position: number;
+  moves: number;
   turn: Colour | null;
   score: ByColour<number>;
   clock: Clock;
@@ -50,18 +52,21 @@ interface EndDetails {
 type GameEvent = Summary & { at: number } & (
     | TurnDetails
     | EndDetails
-    | { kind: "offer"; colour: Colour; count?: Count }
+    | { kind: "offer"; colour: Colour; count?: Count; move?: number }
+    | { kind: "takeback"; colour: Colour; undone: number }
+    | { kind: "gift"; colour: Colour; time_given: number }
     | { kind: "decline" | "withdrawal"; colour: Colour }
     | { kind: "downtime"; time_given: number }
   );
 
 interface Table {
   id: string;
-  variant: "territory" | "no-territory" | "old-standard";
+  variant: Variant;
   width: number;
   height: number;
   set_up: ByColour<string>;
   players: ByColour<string>;
+  time_control: object | null;
   you: Colour | null;
   start: Summary;
   seq: number;
@@ -85,19 +90,40 @@ type Preview = { position: number } & (
 
 interface Presence extends ByColour<boolean> {
   watching: number;
+  watchers: string[];
+  away_since: ByColour<number | null>;
 }
 
-interface MoveCommand {
-  type: "move";
-  position: number;
+interface ChatLine {
+  id: number;
+  nick: string;
+  colour: Colour | null;
+  text: string;
+  at: number;
+}
+
+interface ChatNews {
+  type: "chat";
+  lines: ChatLine[];
+  gone: number[];
+}
+
+interface Choice {
   move: string;
   enclose: Point[];
+  enclose_all: boolean;
+}
+
+interface MoveCommand extends Choice {
+  type: "move";
+  position: number;
 }
 
 type Command =
   | MoveCommand
   | { type: "stop"; position?: number }
-  | { type: "resign" }
+  | { type: "resign" | "abort" | "claim" | "give-time" }
+  | { type: "chat"; text: string }
   | { type: "offer"; kind: OfferKind; position?: number }
   | { type: "accept" | "decline"; offer: number }
   | { type: "preview"; kind: "count" | "stop" };
@@ -109,6 +135,7 @@ type Answer =
 
 type TableMessage =
   | Answer
+  | ChatNews
   | ({ type: "event" } & GameEvent)
   | ({ type: "table" } & Table)
   | ({ type: "hints"; position: number } & Hints)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from kropki.sentences import printable
 from kropki.sgf.errors import BadRecord
 from kropki.sgf.record import read_file
 from kropki.sgf.verdict import verdict_on
@@ -56,8 +57,7 @@ def _readable(report: dict[str, Any]) -> str:
             f"Recorded result: {report['recorded'] or 'none'}.",
             *report["assumed"],
         ]
-    # A name in a record must not be able to send control codes to the terminal.
-    return "\n  ".join("".join(filter(str.isprintable, line)) for line in lines)
+    return "\n  ".join(map(printable, lines))
 
 
 def _lead(margin: int) -> str:

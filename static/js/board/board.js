@@ -2,22 +2,24 @@ import { svg } from "../lib/dom.js";
 import { placeOf, pointAt } from "../lib/notation.js";
 import { corners, pointsInside } from "./geometry.js";
 import { MARGIN, paper } from "./paper.js";
+import { circle, drawMark, numbered } from "./shapes.js";
+import { Viewport } from "./viewport.js";
 
 /** @import { Layer } from "./layers.js" */
-
-/**
- * Something drawn over the position until the next call of `mark`. `style` is its CSS classes.
- * @typedef {{style: string} & ({point: Point} | {ring: string} | {path: string})} Mark
- */
+/** @import { Mark } from "./shapes.js" */
 
 let boardsMade = 0;
 
 /** Draws what it is told. It knows no rules and no network. */
 export class Board {
+  /** @type {Point | undefined} */
+  lastMove;
+
   #id = `board${++boardsMade}`;
   #realms = svg("g", {});
   #dotsGroup = svg("g", {});
-  #lastMove = svg("g", {});
+  #lastMark = svg("g", {});
+  #isNumbered = false;
   #marks = svg("g", {});
   /** @type {Map<Point, {colour: Colour, element: SVGElement}>} */
   #dots = new Map();
@@ -37,9 +39,10 @@ export class Board {
     const margins = MARGIN.before + MARGIN.after - 1;
     const [across, down] = [width + margins, height + margins];
     this.aspect = across / down;
-    element.setAttribute("viewBox", `${-MARGIN.before} ${-MARGIN.before} ${across} ${down}`);
+    const sheet = { x: -MARGIN.before, y: -MARGIN.before, width: across, height: down };
+    this.viewport = new Viewport(this.element, sheet);
     element.append(...paper(width, height, this.#id));
-    element.append(this.#realms, this.#dotsGroup, this.#lastMove, this.#marks);
+    element.append(this.#realms, this.#dotsGroup, this.#lastMark, this.#marks);
   }
 
   /**
@@ -50,10 +53,19 @@ export class Board {
     let same = 0;
     while (same < layers.length && this.#drawn[same]?.layer === layers[same]) same++;
     if (same === layers.length && same === this.#drawn.length) return;
+    const isNextTurn = same === this.#drawn.length && same === layers.length - 1;
     while (this.#drawn.length > same) this.#erase();
-    for (const layer of layers.slice(same)) this.#draw(layer);
-    const move = layers.at(-1)?.move;
-    this.#lastMove.replaceChildren(...(move ? [circle(move, "last")] : []));
+    for (const layer of layers.slice(same)) this.#draw(layer, isNextTurn);
+    this.lastMove = layers.at(-1)?.move;
+    this.#lastMark.replaceChildren(...(this.lastMove ? [circle(this.lastMove, "last")] : []));
+    if (this.lastMove) this.viewport.reveal(placeOf(this.lastMove));
+  }
+
+  /** @param {boolean} isOn takes effect at the next `show` */
+  numberMoves(isOn) {
+    if (isOn === this.#isNumbered) return;
+    this.#isNumbered = isOn;
+    while (this.#drawn.length) this.#erase();
   }
 
   /** @param {Mark[]} marks */
@@ -67,31 +79,40 @@ export class Board {
   }
 
   /** @param {Point} point */
+  dotAt(point) {
+    return this.#dots.get(point)?.colour;
+  }
+
+  /** @param {Point} point */
   liveDotAt(point) {
-    return this.#dead.has(point) ? undefined : this.#dots.get(point)?.colour;
+    return this.#dead.has(point) ? undefined : this.dotAt(point);
   }
 
   /**
    * The point nearest to a place on the screen, if that is on the board.
    * @param {{clientX: number, clientY: number}} place
    */
-  pointUnder({ clientX, clientY }) {
-    const toBoard = this.element.getScreenCTM()?.inverse();
-    const exact = new DOMPoint(clientX, clientY).matrixTransform(toBoard);
+  pointUnder(place) {
+    const exact = this.viewport.onBoard(place);
     const [x, y] = [Math.round(exact.x), Math.round(exact.y)];
     return x >= 0 && x < this.width && y >= 0 && y < this.height ? pointAt(x, y) : null;
   }
 
-  /** @param {Layer} layer */
-  #draw(layer) {
+  /**
+   * @param {Layer} layer
+   * @param {boolean} isAnimated
+   */
+  #draw(layer, isAnimated) {
+    const number = this.#isNumbered && layer.move ? layer.number : undefined;
     const dots = layer.dots.map(({ point, colour }) => {
-      const element = circle(point, `dot ${colour}`);
+      const element = number ? numbered(point, colour, number) : circle(point, `dot ${colour}`);
       this.#dots.set(point, { colour, element });
       return element;
     });
     const realms = layer.realms.map(({ owner, ring }) => {
       const fill = `url(#${this.#id}-${owner})`;
-      return svg("polygon", { class: `realm ${owner}`, points: corners(ring), fill });
+      const style = `realm ${owner}${isAnimated ? " fresh" : ""}`;
+      return svg("polygon", { class: style, points: corners(ring), fill, pathLength: 1 });
     });
     const inside = layer.realms.flatMap(({ ring }) => pointsInside(ring));
     const killed = inside.filter((point) => !this.#dead.has(point));
@@ -118,30 +139,4 @@ export class Board {
     else this.#dead.delete(point);
     this.#dots.get(point)?.element.classList.toggle("dead", isDead);
   }
-}
-
-/** @param {Mark} mark */
-function drawMark(mark) {
-  if ("point" in mark) return circle(mark.point, mark.style);
-  if ("ring" in mark) return svg("polygon", { class: mark.style, points: corners(mark.ring) });
-  return svg("polyline", { class: mark.style, points: corners(mark.path) });
-}
-
-/**
- * @param {Point} point
- * @param {string} style
- */
-function circle(point, style) {
-  const { x, y } = placeOf(point);
-  return svg("circle", { class: style, cx: x, cy: y, r: radiusOf(style), "data-point": point });
-}
-
-/**
- * Here and not in the style sheet, because older Safari ignores `r` in CSS.
- * @param {string} style
- */
-function radiusOf(style) {
-  if (style.startsWith("dot red")) return 0.18;
-  if (style.startsWith("dot")) return 0.26;
-  return style === "completing" ? 0.2 : 0.44;
 }

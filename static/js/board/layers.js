@@ -6,6 +6,7 @@ import { COLOURS, opponentOf, pointsIn } from "../lib/notation.js";
  * @property {{point: Point, colour: Colour}[]} dots
  * @property {Realm[]} realms
  * @property {Point} [move] the dot to mark while this is the top layer
+ * @property {number} [number] the move's
  */
 
 /**
@@ -19,11 +20,12 @@ export function setUpLayer(setUp) {
 
 /**
  * @param {TurnDetails} turn
+ * @param {number} [number]
  * @returns {Layer}
  */
-export function turnLayer(turn) {
+export function turnLayer(turn, number) {
   return turn.kind === "move"
-    ? { dots: dotsOf(turn.colour, turn.dot), realms: turn.realms, move: turn.dot }
+    ? { dots: dotsOf(turn.colour, turn.dot), realms: turn.realms, move: turn.dot, number }
     : { dots: dotsOf(opponentOf(turn.colour), turn.dots), realms: turn.realms };
 }
 

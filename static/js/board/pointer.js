@@ -1,25 +1,94 @@
 /** @import { Board } from "./board.js" */
 
 /**
- * Reports the points that are clicked and hovered over.
+ * @typedef {object} Listener
+ * @property {(point: Point, isTouch: boolean) => void} pick
+ * @property {(point: Point | null) => void} hover
+ */
+
+const PIXELS_OF_A_TAP = 9;
+
+/**
+ * Reports the points that are clicked, tapped and hovered over. A drag or a pinch only moves the view.
  * @param {Board} board
- * @param {{pick: (point: Point) => void, hover: (point: Point | null) => void}} listener
+ * @param {Listener} listener
  */
 export function followPointer(board, listener) {
+  const { element, viewport } = board;
+  /** @type {Map<number, PointerEvent>} where each pointer was when it last moved the view */
+  const pressed = new Map();
+  let isGesture = false;
   /** @type {Point | null} */
   let hovered = null;
+
   /** @param {Point | null} point */
-  const hover = (point) => {
+  function hover(point) {
     if (point === hovered) return;
     hovered = point;
     listener.hover(point);
-  };
-  board.element.addEventListener("pointermove", (event) => {
+  }
+
+  /** @param {PointerEvent} now */
+  function drag(now) {
+    const before = pressed.get(now.pointerId);
+    // A mouse that slips during a quick click should still place its dot.
+    if (!before || (now.pointerType === "mouse" && !viewport.isZoomed)) return;
+    isGesture ||= distance(before, now) > PIXELS_OF_A_TAP;
+    if (!isGesture) return;
+    pressed.set(now.pointerId, now);
+    const other = [...pressed.values()].find((each) => each !== now);
+    const held = viewport.onBoard(other ? between(before, other) : before);
+    if (other) viewport.zoom(distance(now, other) / (distance(before, other) || 1));
+    const under = viewport.onBoard(other ? between(now, other) : now);
+    viewport.pan(held.x - under.x, held.y - under.y);
+  }
+
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    if (event.isPrimary) pressed.clear();
+    pressed.set(event.pointerId, event);
+    isGesture = pressed.size > 1;
+    element.setPointerCapture(event.pointerId);
+  });
+  element.addEventListener("pointermove", (event) => {
+    drag(event);
     if (event.pointerType !== "touch") hover(board.pointUnder(event));
   });
-  board.element.addEventListener("pointerleave", () => hover(null));
-  board.element.addEventListener("click", (event) => {
+  element.addEventListener("pointerup", (event) => {
+    const wasPressed = pressed.delete(event.pointerId);
     const point = board.pointUnder(event);
-    if (point) listener.pick(point);
+    if (wasPressed && point && !isGesture) listener.pick(point, event.pointerType === "touch");
   });
+  element.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
+  element.addEventListener("pointerleave", () => hover(null));
+  // A click leaves the arrow keys to step through the moves. Only Tab gives them to the board.
+  element.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  });
+  // One finger may scroll the page past a board that is all in view, but two are always ours.
+  element.addEventListener("touchmove", (event) => {
+    if (event.touches.length > 1 && event.cancelable) event.preventDefault();
+  });
+  element.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    viewport.zoom(2 ** (-event.deltaY / 200), viewport.onBoard(event));
+  });
+}
+
+/**
+ * @param {PointerEvent} one
+ * @param {PointerEvent} other
+ */
+function distance(one, other) {
+  return Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+}
+
+/**
+ * @param {PointerEvent} one
+ * @param {PointerEvent} other
+ */
+function between(one, other) {
+  return { clientX: (one.clientX + other.clientX) / 2, clientY: (one.clientY + other.clientY) / 2 };
 }

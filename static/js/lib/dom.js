@@ -71,3 +71,31 @@ export function setContent(element, children) {
 export function pageData(id) {
   return JSON.parse(find(`#${id}`).textContent ?? "");
 }
+
+/**
+ * Shows a line of text, or hides the element if there is none.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function showLine(element, text) {
+  element.hidden = !text;
+  setText(element, text);
+}
+
+/**
+ * @param {string} selector
+ * @param {(element: HTMLElement) => void} act
+ * @param {ParentNode} [within]
+ */
+export function onClick(selector, act, within = document) {
+  for (const element of findAll(selector, within)) {
+    element.addEventListener("click", () => act(element));
+  }
+}
+
+/** @param {Event} event */
+export function isTyping({ target }) {
+  return (
+    target instanceof Element && target.matches("textarea, select, input:not([type=checkbox])")
+  );
+}

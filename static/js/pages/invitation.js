@@ -1,13 +1,4 @@
-const link = document.querySelector("#link");
-const button = document.querySelector("#copy");
+import { copyOnClick } from "../lib/clipboard.js";
+import { find, findAll } from "../lib/dom.js";
 
-if (link instanceof HTMLInputElement && button) {
-  link.addEventListener("focus", () => link.select());
-  button.addEventListener("click", async () => {
-    link.select();
-    // There is no clipboard object on plain HTTP, as on a home network.
-    if (navigator.clipboard) await navigator.clipboard.writeText(link.value);
-    else document.execCommand("copy");
-    button.textContent = gettext("Copied");
-  });
-}
+for (const button of findAll("#copy")) copyOnClick(button, find("#link"));

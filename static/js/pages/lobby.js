@@ -1,3 +1,4 @@
+import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData } from "../lib/dom.js";
 import { followLobby, goTo } from "./lobby-feed.js";
 
@@ -27,8 +28,11 @@ function redraw(section, markup) {
 }
 
 markOwnRows();
-followLobby({
+const chat = new ChatBox(find("#chat"), (command) => connection.ask(command));
+const connection = followLobby({
+  opened: () => chat.opened(),
   message: (news) => {
+    chat.receive(news);
     for (const name of SECTIONS) {
       const markup = news[name];
       if (markup !== undefined) redraw(find(`[data-section=${name}]`), markup);

@@ -3,13 +3,21 @@ import { Connection } from "../net/connection.js";
 import { Outbox } from "../net/outbox.js";
 import { ServerTime } from "../net/server-time.js";
 
+/**
+ * @typedef {object} Listener
+ * @property {() => void} changed
+ * @property {(event: GameEvent, before: Summary) => void} happened not for those in the page
+ * @property {() => void} opened
+ * @property {(message: TableMessage) => void} message
+ */
+
 /** A game as the server has told it, and the commands on their way there. */
 export class LiveGame {
   /** @type {GameEvent[]} */
   events = [];
   /** @type {Colour[]} */
   stopped = [];
-  /** @type {MoveCommand | null} own move that is sent, and not yet among the events */
+  /** @type {(MoveCommand & {colour: Colour}) | null} own move that is sent, and not yet among the events */
   pendingMove = null;
   /** @type {Hints | null} */
   hints = null;
@@ -19,26 +27,32 @@ export class LiveGame {
   presence = null;
   refusal = "";
   isTroubled = false;
+  /** @type {number | null} how many turns are shown, while the player looks back */
+  lookingAt = null;
 
+  #listener;
   #changed;
   #outbox;
-  /** @type {Connection<TableMessage> | null} */
-  #connection = null;
+  /** @type {Connection<TableMessage>} */
+  connection;
 
   /**
    * @param {Table} table
    * @param {GameEvent[]} events
-   * @param {() => void} changed
+   * @param {Listener} listener
    */
-  constructor(table, events, changed) {
+  constructor(table, events, listener) {
     this.table = table;
+    this.variant = table.variant;
     this.time = new ServerTime(table.now);
     this.layers = [setUpLayer(table.set_up)];
-    this.#changed = changed;
-    this.#outbox = new Outbox(`${table.id}:${table.you}`, (sent) => this.#connection?.ask(sent));
+    this.scores = [table.start.score];
+    this.#listener = listener;
+    this.#changed = listener.changed;
+    this.#outbox = new Outbox(`${table.id}:${table.you}`, (sent) => this.connection.ask(sent));
     for (const event of events) this.#apply(event);
     for (const command of this.#outbox.commands) this.#showAsPending(command);
-    if (!this.end) this.#connect();
+    this.connection = this.#connect();
   }
 
   /** @returns {Summary} */
@@ -55,10 +69,23 @@ export class LiveGame {
     return this.table.you !== null && this.summary.turn === this.table.you && !this.pendingMove;
   }
 
-  /** The count that the standing offer proposes, or that ended the game. */
-  get count() {
-    const event = this.events[(this.summary.offer ?? this.summary).seq - 1];
-    return event?.kind === "offer" || event?.kind === "end" ? event.count : undefined;
+  get positionKey() {
+    return this.summary.position;
+  }
+
+  get colourToPlay() {
+    return this.isMyMove && this.lookingAt === null ? this.table.you : null;
+  }
+
+  /** The event that made the standing offer. */
+  get offerEvent() {
+    const event = this.events[(this.summary.offer?.seq ?? 0) - 1];
+    return event?.kind === "offer" ? event : null;
+  }
+
+  /** @param {Choice} choice */
+  play(choice) {
+    this.send({ type: "move", position: this.summary.position, ...choice });
   }
 
   /** @param {Command} command */
@@ -71,15 +98,19 @@ export class LiveGame {
 
   /** @param {Command} command */
   #showAsPending(command) {
-    if (command.type === "move" && command.position === this.summary.position) {
-      this.pendingMove = command;
+    const colour = this.table.you;
+    if (colour && command.type === "move" && command.position === this.summary.position) {
+      this.pendingMove = { ...command, colour };
     }
   }
 
   #connect() {
     const path = () => `/ws/games/${this.table.id}/?after=${this.summary.seq}`;
-    this.#connection = new Connection(path, {
-      opened: () => this.#outbox.resendAll(),
+    return new Connection(path, {
+      opened: () => {
+        this.#outbox.resendAll();
+        this.#listener.opened();
+      },
       time: (now, roundTrip) => this.time.adjust(now, roundTrip),
       trouble: (isTroubled) => {
         if (isTroubled === this.isTroubled) return;
@@ -88,6 +119,7 @@ export class LiveGame {
       },
       message: (/** @type {TableMessage} */ message) => {
         this.#receive(message);
+        this.#listener.message(message);
         this.#changed();
       },
     });
@@ -97,7 +129,11 @@ export class LiveGame {
   #receive(message) {
     switch (message.type) {
       case "event":
-        if (message.seq === this.summary.seq + 1) this.#apply(message);
+        if (message.seq === this.summary.seq + 1) {
+          const before = this.summary;
+          this.#apply(message);
+          this.#listener.happened(message, before);
+        }
         break;
       case "table":
         // The player has logged out, or the server went back to a backup.
@@ -109,7 +145,9 @@ export class LiveGame {
       case "presence":
         this.presence = message;
         break;
-      default:
+      case "ack":
+      case "refused":
+      case "preview":
         this.#settle(message);
     }
   }
@@ -130,11 +168,15 @@ export class LiveGame {
       this.pendingMove = this.hints = null;
     }
     this.events.push(event);
-    if (event.kind === "move" || event.kind === "stop") this.layers.push(turnLayer(event));
-    if (event.kind === "stop") this.stopped.push(event.colour);
-    if (event.kind === "end") {
-      this.#outbox.clear();
-      this.#connection?.close();
+    if (event.kind === "move" || event.kind === "stop") {
+      this.layers.push(turnLayer(event));
+      this.scores.push(event.score);
     }
+    if (event.kind === "takeback") {
+      this.layers.length = this.scores.length = this.layers.length - event.undone;
+      this.lookingAt = null;
+    }
+    if (event.kind === "stop") this.stopped.push(event.colour);
+    if (event.kind === "end") this.#outbox.clear();
   }
 }

@@ -1,20 +1,12 @@
 import { html } from "../lib/dom.js";
 import { opponentOf, pointsIn } from "../lib/notation.js";
 import { colourName, fill, resultOfLead } from "../lib/words.js";
-import { countTally, outlines, tally } from "./tally.js";
+import { countTally, outlines, tally } from "../play/tally.js";
 
-/** @import { Mark } from "../board/board.js" */
+/** @import { Prompt } from "../play/prompt-box.js" */
 /** @import { LiveGame } from "./live-game.js" */
-/** @import { Mover } from "./mover.js" */
 
 /**
- * A question beside the board, with what the board should show while it is asked.
- * @typedef {object} Prompt
- * @property {string} title
- * @property {Node[]} body
- * @property {{label: string, act: () => void}[]} choices the first is the main one
- * @property {Mark[]} [marks]
- *
  * @typedef {OfferKind | "stop" | "resign"} Intent
  */
 
@@ -45,6 +37,16 @@ export function confirmation(intent, game, dismiss) {
         title: gettext("Resign this game?"),
         body: [],
         choices: choices(gettext("Yes, resign"), { type: "resign" }),
+      };
+    case "takeback":
+      return {
+        title: gettext("Ask to take back your last move?"),
+        body: [],
+        choices: choices(gettext("Send the request"), {
+          type: "offer",
+          kind: "takeback",
+          position,
+        }),
       };
     case "draw":
       return {
@@ -82,10 +84,12 @@ export function confirmation(intent, game, dismiss) {
 export function standingOffer(game) {
   const { offer, score } = game.summary;
   if (!offer) return null;
+  const { count, move = 0 } = game.offerEvent ?? {};
   const titles = {
     draw: gettext("%(colour)s offers a draw"),
     count: gettext("%(colour)s proposes a count"),
     end: gettext("%(colour)s proposes to end"),
+    takeback: gettext("%(colour)s asks to take back move %(move)s"),
   };
   /** @type {(label: string, type: "accept" | "decline") => Prompt["choices"][0]} */
   const answer = (label, type) => ({ label, act: () => game.send({ type, offer: offer.seq }) });
@@ -94,28 +98,27 @@ export function standingOffer(game) {
       ? [answer(gettext("Withdraw"), "decline")]
       : [answer(gettext("Accept"), "accept"), answer(gettext("Decline"), "decline")];
   return {
-    title: fill(titles[offer.kind], { colour: colourName(offer.colour) }),
+    title: fill(titles[offer.kind], { colour: colourName(offer.colour), move }),
     body: offer.kind === "end" ? [resultLine(score.blue - score.red)] : [],
-    ...(game.count && showing(game.count)),
+    ...(count && showing(count)),
     choices: game.table.you ? choices : [],
   };
 }
 
 /**
- * @param {Mover} mover
+ * @param {LiveGame} game
  * @returns {Prompt | null}
  */
-export function planInProgress(mover) {
-  const { isEmpty, path, dot } = mover.plan;
-  if (isEmpty) return null;
-  const cancel = { label: gettext("Cancel"), act: () => mover.cancel() };
-  if (path.length) {
-    const how = gettext("Click its dots in order, and the first again. One may be a free point.");
-    return { title: gettext("Drawing a ring"), body: [html("p", {}, how)], choices: [cancel] };
-  }
-  const how = gettext("Choose more realms, or place your dot to close them.");
-  const play = dot ? [{ label: gettext("Play the move"), act: () => mover.pick(dot) }] : [];
-  return { title: gettext("Realm chosen"), body: [html("p", {}, how)], choices: [...play, cancel] };
+export function lookingBack(game) {
+  if (game.lookingAt === null) return null;
+  const back = () => {
+    game.lookingAt = null;
+  };
+  return {
+    title: gettext("You are looking back"),
+    body: [],
+    choices: [{ label: gettext("Return to the game"), act: back }],
+  };
 }
 
 /** @param {Count} count */

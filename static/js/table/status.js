@@ -1,8 +1,13 @@
 import { html } from "../lib/dom.js";
+import { opponentOf } from "../lib/notation.js";
+import { preferences } from "../lib/preferences.js";
 import { clockFace, colourName, fill, resultOf } from "../lib/words.js";
-import { countTally } from "./tally.js";
+import { countTally } from "../play/tally.js";
 
 /** @import { LiveGame } from "./live-game.js" */
+
+const TIME_TO_COME_BACK = 120000;
+const WORTH_TELLING = 5000;
 
 /**
  * Whose turn it is and what they can do, or how the game ended.
@@ -21,11 +26,40 @@ export function status(game, endings) {
 }
 
 /** @param {LiveGame} game */
-export function countdown({ summary, end, time }) {
-  if (end || summary.position > 0) return "";
-  return fill(gettext("Without a first move, the game is aborted in %(time)s."), {
-    time: clockFace((summary.deadline ?? 0) - time.now()),
+export function countdown(game) {
+  const { summary, end, time, stopped } = game;
+  if (end || stopped.length) return "";
+  if (summary.moves === 0) {
+    return fill(gettext("Without a first move, the game is aborted in %(time)s."), {
+      time: clockFace((summary.deadline ?? 0) - time.now()),
+    });
+  }
+  const wait = timeUntilClaim(game);
+  if (wait <= 0 || wait > TIME_TO_COME_BACK - WORTH_TELLING) return "";
+  return fill(gettext("Your opponent has left. You can claim the win in %(time)s."), {
+    time: clockFace(wait),
   });
+}
+
+/**
+ * @param {LiveGame} game
+ * @returns {number} Infinity if there is nothing to wait for
+ */
+export function timeUntilClaim({ table, presence, stopped, time }) {
+  const since = table.you && presence?.away_since[opponentOf(table.you)];
+  const canClaim = since && table.time_control && !stopped.length;
+  return canClaim ? since + TIME_TO_COME_BACK - time.now() : Infinity;
+}
+
+/** @param {Presence | null} presence */
+export function audience(presence) {
+  if (!presence?.watching) return "";
+  const others = presence.watching - presence.watchers.length;
+  const names = [
+    ...presence.watchers,
+    ...(others ? [`${presence.watchers.length ? "+" : ""}${others}`] : []),
+  ];
+  return fill(gettext("Watching: %(names)s"), { names: names.join(", ") });
 }
 
 /** @param {LiveGame} game */
@@ -43,14 +77,19 @@ function advice({ stopped: [stopper], table, summary }) {
           colour: colourName(stopper),
         });
   }
-  if (table.variant !== "territory" || !table.you) return "";
-  return gettext("To capture, click an enemy dot or draw a ring. Then place your dot.");
+  if (table.variant !== "territory" || !table.you || preferences.closesEverything) return "";
+  return gettext("To capture, pick an enemy dot or draw a ring. Then place your dot.");
 }
 
 /** @param {LiveGame} game */
 function news({ events, table }) {
   const last = events.at(-1);
   if (last?.kind === "downtime") return gettext("The server was down. The time was given back.");
+  if (last?.kind === "takeback") return gettext("The move was taken back.");
+  if (last?.kind === "gift") {
+    const gift = { colour: colourName(opponentOf(last.colour)), seconds: last.time_given / 1000 };
+    return fill(gettext("%(colour)s was given %(seconds)s s."), gift);
+  }
   if (last?.kind !== "decline" || last.colour === table.you) return "";
   return fill(gettext("%(colour)s declined the offer."), { colour: colourName(last.colour) });
 }

@@ -1,0 +1,29 @@
+from django.conf import settings
+from django.db import models
+
+from games.models import Game
+
+LONGEST_LINE = 500
+
+
+class Line(models.Model):
+    # None is the lobby.
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="chat_lines", db_index=False
+    )
+    # The author's seat. A line with none is hidden from the players until the game ends.
+    colour = models.CharField(max_length=4, blank=True)
+    text = models.CharField(max_length=LONGEST_LINE)
+    # A digest of the command's id, so that a line that is sent again is stored once.
+    command = models.CharField(max_length=32)
+    sent_at = models.DateTimeField()
+    is_removed = models.BooleanField(default=False)
+    changed_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        indexes = [models.Index(name="chat_room", fields=["game", "-id"])]
+        constraints = [models.UniqueConstraint(name="line_said_once", fields=["author", "command"])]
+
+    def __str__(self) -> str:
+        return self.text

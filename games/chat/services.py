@@ -1,0 +1,46 @@
+import re
+import unicodedata
+from hashlib import blake2s
+
+from django.utils import timezone
+
+from accounts import rates
+from games import commands
+from games.chat.models import LONGEST_LINE, Line
+from games.refusals import Refusal
+from kropki import Colour
+
+# Control codes, and the marks that would turn the rest of the page's text round.
+_UNWANTED = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def say(
+    user_id: int | None, game_id: str | None, colour: Colour | None, chat: commands.Chat
+) -> None:
+    """Stores a line once, however often it is sent, or raises `Refusal`."""
+    if user_id is None:
+        raise Refusal.because("chat-needs-nick")
+    text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", chat.text)).strip()
+    if not text:
+        raise Refusal.because("chat-empty")
+    if len(text) > LONGEST_LINE:
+        raise Refusal.because("chat-too-long", characters=LONGEST_LINE)
+    digest = blake2s(f"{game_id} {chat.id}".encode(), digest_size=16).hexdigest()
+    if Line.objects.filter(author=user_id, command=digest).exists():
+        return
+    try:
+        rates.spend("chat", str(user_id))
+    except rates.TooOften as error:
+        limit = {"count": error.rate.amount, "seconds": error.rate.get_expiry()}
+        raise Refusal.because("too-many-messages", **limit) from None
+    now = timezone.now()
+    line = Line(
+        game_id=game_id,
+        author_id=user_id,
+        colour=colour or "",
+        text=text,
+        command=digest,
+        sent_at=now,
+        changed_at=now,
+    )
+    Line.objects.bulk_create([line], ignore_conflicts=True)

@@ -1,0 +1,39 @@
+"""Form fields for a board's size and for a player."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.forms import NickField
+from accounts.models import User
+from kropki.options import SIDES
+
+USUAL_SIZES = ("15x15", "20x20", "25x25", "30x30", "39x32")
+_SIZE = re.compile(r"([0-9]{1,3})(?:\s*[xX×:*]\s*([0-9]{1,3}))?")
+
+
+class SizeField(forms.CharField):
+    def clean(self, value: Any) -> tuple[int, int] | None:
+        text = super().clean(value)
+        if not text:
+            return None
+        if size := _SIZE.fullmatch(text):
+            width, height = int(size[1]), int(size[2] or size[1])
+            if width in SIDES and height in SIDES:
+                return width, height
+        raise forms.ValidationError(
+            _("Give a board like 39x32, with %(least)d to %(most)d points a side."),
+            params={"least": SIDES[0], "most": SIDES[-1]},
+        )
+
+
+class PlayerField(NickField):
+    def clean(self, value: Any) -> User | None:
+        nick = super().clean(value)
+        if not nick:
+            return None
+        if player := User.objects.called(nick).first():
+            return player
+        raise forms.ValidationError(_("Nobody here is called %(nick)s."), params={"nick": nick})

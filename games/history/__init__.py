@@ -1,0 +1,1 @@
+"""Finished games: finding them, drawing them and handing them out."""

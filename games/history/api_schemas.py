@@ -1,0 +1,76 @@
+"""The shapes of the API's answers."""
+
+from datetime import datetime
+from typing import Literal
+
+from ninja import Field, Schema
+
+from kropki import Colour, Variant
+from kropki.results import Ending
+
+
+class Texts(Schema):
+    blue: str
+    red: str
+
+
+class Score(Schema):
+    blue: int
+    red: int
+
+
+class TimeControl(Schema):
+    """In milliseconds."""
+
+    main: int
+    increment: int
+    delay: int
+
+
+class GameSummary(Schema):
+    id: str
+    url: str
+    players: Texts
+    variant: Variant
+    width: int
+    height: int
+    handicap: int
+    instant_win: int
+    time_control: TimeControl | None
+    imported: bool
+    started_at: datetime
+    ended_at: datetime | None
+    length: int = Field(description="The number of moves.")
+    score: Score
+    result: str | None = Field(description="As in SGF's RE. Null while the game goes on.")
+    winner: Colour | None
+    ending: Ending | None
+
+
+class Realm(Schema):
+    owner: Colour
+    ring: str = Field(description="Points in SGF's letters, with the first repeated at the end.")
+
+
+class Turn(Schema):
+    kind: Literal["move", "stop"]
+    colour: Colour
+    dot: str | None = Field(None, description="A move's dot.")
+    dots: str | None = Field(None, description="The dots that a STOP placed for the opponent.")
+    realms: list[Realm]
+    score: Score
+    time_left: int | None = Field(description="The player's, in milliseconds.")
+
+
+class WholeGame(GameSummary):
+    set_up: Texts = Field(description="Each side's set-up dots.")
+    moves: list[Turn]
+
+
+class GamePage(Schema):
+    games: list[GameSummary]
+    next: str | None = Field(description="The address of the next page.")
+
+
+class BadFilters(Schema):
+    errors: dict[str, list[str]]

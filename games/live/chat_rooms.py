@@ -1,0 +1,46 @@
+"""The sockets that show each room's chat in this process. None is the lobby's room."""
+
+import asyncio
+from datetime import datetime
+
+from games.chat import reading
+from games.live import database
+from games.live.sockets import Socket
+
+
+class ChatRooms:
+    def __init__(self) -> None:
+        self.changed = asyncio.Event()
+        self._sockets: dict[str | None, set[Socket]] = {}
+        self._stale: set[str | None] = set()
+        self._changes_seen: set[tuple[str | None, int, datetime]] = set()
+
+    def join(self, socket: Socket) -> None:
+        self._sockets.setdefault(socket.room, set()).add(socket)
+        self.mark_stale(socket.room)
+
+    def leave(self, socket: Socket) -> None:
+        room = self._sockets.get(socket.room, set())
+        room.discard(socket)
+        if not room:
+            self._sockets.pop(socket.room, None)
+
+    def mark_stale(self, room: str | None) -> None:
+        if room in self._sockets:
+            self._stale.add(room)
+            self.changed.set()
+
+    async def refresh(self) -> None:
+        """One query finds the rooms whose news was lost, or that a moderator has changed."""
+        if not self._sockets:
+            return
+        changes = await database.read(reading.recent_changes)
+        self._stale |= {room for room, *_ in changes - self._changes_seen}
+        self._changes_seen = changes
+        for room in list(self._stale):
+            self._stale.discard(room)
+            if sockets := list(self._sockets.get(room, ())):
+                readers = {socket.chat_reader for socket in sockets}
+                lines = await database.read(reading.lines_for, room, readers)
+                for socket in sockets:
+                    await socket.show_chat(lines[socket.chat_reader])

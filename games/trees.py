@@ -1,0 +1,59 @@
+"""Stored games as trees, which the replay, the export and the API all read."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from games import instants
+from games.models import Event, Game, ImportedTree
+from games.state import standing_turns
+from kropki import Colour, Score
+from kropki.serial import Json, realms_in, turn_in
+from kropki.sgf.facts import clock_facts
+from kropki.tree import Step, Tree
+from kropki.tree_json import unpacked
+
+
+def tree_of(game: Game) -> Tree:
+    return trees_of([game])[0]
+
+
+def trees_of(games: Sequence[Game]) -> list[Tree]:
+    """Two queries at most, for any number of games."""
+    events: defaultdict[str, list[Json]] = defaultdict(list)
+    rows = Event.objects.filter(game__in=[game for game in games if not game.is_imported])
+    for game_id, event in rows.order_by("game", "seq").values_list("game", "data"):
+        events[game_id].append(event)
+    imports = ImportedTree.objects.filter(game__in=[game for game in games if game.is_imported])
+    imported = {each.game_id: unpacked(each.tree) for each in imports}
+    return [imported.get(game.id) or _played(game, events[game.id][: game.seq]) for game in games]
+
+
+def _played(game: Game, events: list[Json]) -> Tree:
+    tree = Tree.starting(game.options, game.set_up, Colour(game.first_to_move))
+    tree.facts = _facts(game)
+    # A turn begins with whatever last changed the position, which may be a takeback.
+    began = {0: instants.of(game.started_at)} | {each["seq"]: each["at"] for each in events}
+    before = {each["seq"] + 1: each["position"] for each in events}
+    for parent, event in enumerate(standing_turns(events)):
+        step = Step(
+            parent,
+            turn_in(event),
+            Score(**event["score"]),
+            Colour(event["turn"]),
+            left=event["clock"][event["colour"]],
+            spent=event["at"] - began[before.get(event["seq"], 0)],
+        )
+        tree.steps.append(step)
+    if events and events[-1]["kind"] == "end" and "count" in events[-1]:
+        tree.amend(-1, pools=realms_in(events[-1]["count"]["pools"]))
+    return tree
+
+
+def _facts(game: Game) -> dict[str, str]:
+    return {
+        "PB": str(game.sides.blue),
+        "PW": str(game.sides.red),
+        "DT": game.started_at.date().isoformat(),
+        "RE": game.result or "?",
+        **clock_facts(game.time_control),
+    }

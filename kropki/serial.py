@@ -1,0 +1,69 @@
+"""The engine's values as JSON. Stored games and the socket protocol both depend on these forms."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kropki.board import Realm
+from kropki.colours import Colour
+from kropki.notation import (
+    read_point,
+    read_points,
+    read_ring,
+    write_point,
+    write_points,
+    write_ring,
+)
+from kropki.position import Move, Position, Stop, Turn
+from kropki.variants.count import Count
+from kropki.variants.hints import Catch, hints
+
+Json = dict[str, Any]
+
+
+def turn_in(event: Json) -> Turn | None:
+    if event.get("kind") not in ("move", "stop"):
+        return None
+    colour = Colour(event["colour"])
+    realms = realms_in(event["realms"])
+    if event["kind"] == "move":
+        return Move(colour, read_point(event["dot"]), realms)
+    return Stop(colour, read_points(event["dots"]), realms)
+
+
+def turn_json(turn: Turn) -> Json:
+    common = {"colour": turn.colour, "realms": realms_json(turn.realms)}
+    if isinstance(turn, Move):
+        return {"kind": "move", "dot": write_point(turn.dot), **common}
+    return {"kind": "stop", "dots": write_points(turn.dots), **common}
+
+
+def realms_in(realms: list[Json]) -> tuple[Realm, ...]:
+    return tuple(Realm(Colour(each["owner"]), read_ring(each["ring"])) for each in realms)
+
+
+def realms_json(realms: Iterable[Realm]) -> list[Json]:
+    return [{"owner": realm.owner, "ring": write_ring(realm.ring)} for realm in realms]
+
+
+def count_json(count: Count) -> Json:
+    return {
+        "pools": realms_json(count.pools),
+        "score": count.score._asdict(),
+        "pool_points": count.pool_points._asdict(),
+        "neutral_points": count.neutral_points,
+        "lead": count.lead,
+    }
+
+
+def hints_json(position: Position) -> Json:
+    found = hints(position.board, position.to_move)
+    completing = {write_point(dot): _catches(each) for dot, each in found.completing.items()}
+    return {
+        "colour": position.to_move,
+        "closable": _catches(found.closable),
+        "completing": completing,
+    }
+
+
+def _catches(catches: list[Catch]) -> list[Json]:
+    return [{"ring": write_ring(catch.ring), "dots": write_points(catch.dots)} for catch in catches]

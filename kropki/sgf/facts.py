@@ -1,0 +1,81 @@
+"""What a record says about its game: the players, the date, the clock and the result."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from kropki.clock import TimeControl
+from kropki.colours import Colour
+from kropki.results import FORFEIT_MARKS, Ending
+from kropki.sgf.grammar import Node
+from kropki.sgf.properties import COLOURS
+
+NAMES = ("GN", "PB", "PW", "BR", "WR", "TM", "OT", "DT", "EV", "RO", "PC", "SO", "RE", "GC")
+
+_SECONDS = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,20})?")
+_ZAGRAM_OVERTIME = re.compile(r"([0-9]{1,4})(?:\+([0-9]{1,4}))?")
+_FREE_SECONDS = re.compile(r"([0-9]{1,4}) sec / move")
+_DATE = re.compile(r"(19[0-9]{2}|2[0-9]{3})-(\d\d)-(\d\d)(?:[ T](\d\d):(\d\d):(\d\d))?", re.ASCII)
+_DRAWS = ("0", "draw", "jigo")
+
+
+def facts_in(root: Node) -> dict[str, str]:
+    facts = {name: root.value(name) for name in NAMES}
+    facts["GC"] = "\n".join(root.properties.get("GC", []))
+    return {name: value for name, value in facts.items() if value}
+
+
+def milliseconds(seconds: str) -> int | None:
+    return round(float(seconds) * 1000) if _SECONDS.fullmatch(seconds) else None
+
+
+def seconds(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:.3f}".rstrip("0").rstrip(".")
+
+
+def clock_facts(control: TimeControl | None) -> dict[str, str]:
+    if control is None:
+        return {}
+    delay = f"+{seconds(control.delay)}" if control.delay else ""
+    return {"TM": seconds(control.main), "OT": seconds(control.increment) + delay}
+
+
+def time_control(facts: Mapping[str, str]) -> TimeControl | None:
+    main, overtime = milliseconds(facts.get("TM", "")), facts.get("OT", "")
+    if written := _ZAGRAM_OVERTIME.fullmatch(overtime):
+        return TimeControl(main or 0, int(written[1]) * 1000, int(written[2] or 0) * 1000)
+    if written := _FREE_SECONDS.fullmatch(overtime):
+        return TimeControl(main or 0, delay=int(written[1]) * 1000)
+    return TimeControl(main) if main else None
+
+
+def delay_in_clocks(facts: Mapping[str, str]) -> int:
+    """zagram.org adds the delay to every BL and WL. Other sites do not."""
+    written = _ZAGRAM_OVERTIME.fullmatch(facts.get("OT", ""))
+    return int(written[2] or 0) * 1000 if written else 0
+
+
+def played_at(facts: Mapping[str, str]) -> datetime | None:
+    if not (date := _DATE.match(facts.get("DT", ""))):
+        return None
+    year, month, day, hour, minute, second = map(int, date.groups("0"))
+    try:
+        return datetime(year, month, day, hour, minute, second, tzinfo=UTC)
+    except ValueError:
+        return None
+
+
+def is_draw(result: str) -> bool:
+    return result.lower() in _DRAWS
+
+
+def winner_in(result: str) -> Colour | None:
+    return COLOURS.get(result[:1].upper()) if result[1:2] == "+" else None
+
+
+def ending_in(result: str) -> Ending | None:
+    """Only an ending that the result itself names, as W+R and W+Resign do."""
+    if result.lower() == "void":
+        return Ending.ABORTED
+    mark = result[2:3].upper() if winner_in(result) else ""
+    return next((ending for ending, own in FORFEIT_MARKS.items() if own == mark), None)

@@ -1,0 +1,118 @@
+"""From a tree to SGF in zagram.org's dialect."""
+
+import re
+
+from kropki.colours import Colour
+from kropki.notation import write_move, write_point, write_ring
+from kropki.position import Move, Stop
+from kropki.sgf import facts
+from kropki.sgf.dialects import FLAGS
+from kropki.sgf.properties import LETTERS
+from kropki.tree import ROOT, Step, Tree
+
+_Node = dict[str, list[str]]
+_SPECIAL = re.compile(r"[\]\\]")
+
+
+def write(tree: Tree) -> str:
+    """One line, unless a comment has more."""
+    children = tree.children()
+    nodes = _nodes_by_step(tree, children)
+    parts = ["("]
+    waiting: list[int | str] = [")", ROOT]
+    while waiting:
+        next_up = waiting.pop()
+        if isinstance(next_up, str):
+            parts.append(next_up)
+            continue
+        parts += map(_text, nodes[next_up])
+        for child in reversed(children[next_up]):
+            waiting += [")", child, "("] if len(children[next_up]) > 1 else [child]
+    return "".join(parts)
+
+
+def _nodes_by_step(tree: Tree, children: list[list[int]]) -> list[list[_Node]]:
+    delay = facts.delay_in_clocks(tree.facts)
+    nodes: list[list[_Node]] = []
+    is_after_stop: list[bool] = []
+    for index, step in enumerate(tree.steps):
+        own = [_root(tree)] if index == ROOT else []
+        was_stopped = index != ROOT and is_after_stop[step.parent]
+        opens_branch = index != ROOT and len(children[step.parent]) > 1
+        if isinstance(step.turn, Move):
+            own.append(_move_node(step.turn, None if step.left is None else step.left + delay))
+        elif step.turn and not was_stopped:
+            # The mark belongs on the node before, unless other variations share that node.
+            if opens_branch or not nodes[step.parent]:
+                own.append({})
+            mark = f"{LETTERS.of(step.turn.colour)} pressed STOP"
+            _add_comment((own or nodes[step.parent])[-1], mark)
+            own += [_move_node(move, None) for move in _moves_of(step.turn)]
+        if not own and (opens_branch or step.comment or step.pools is not None):
+            own.append({})
+        if own:
+            _annotate(own[-1], step)
+        nodes.append(own)
+        is_after_stop.append(was_stopped or isinstance(step.turn, Stop))
+    return nodes
+
+
+def _root(tree: Tree) -> _Node:
+    options, first = tree.options, tree.steps[ROOT].to_move
+    flags = FLAGS[options.variant] | {"InstantWin": str(options.instant_win)}
+    size = options.width if options.width == options.height else f"{options.width}:{options.height}"
+    values = {
+        "FF": "4",
+        "GM": "40",
+        "CA": "UTF-8",
+        "AP": "Kropki",
+        "SZ": str(size),
+        "RU": ",".join(f"{flag}={value}" for flag, value in flags.items()),
+        "HA": str(options.handicap or ""),
+        "PL": "" if first is options.first_to_move else LETTERS.of(first),
+        **{name: tree.facts.get(name, "") for name in facts.NAMES},
+    }
+    node = {name: [value] for name, value in values.items() if value}
+    for colour in Colour:
+        if dots := tree.set_up.of(colour):
+            node[f"A{LETTERS.of(colour)}"] = [*map(write_point, sorted(dots))]
+    return node
+
+
+def _move_node(move: Move, left: int | None) -> _Node:
+    letter = LETTERS.of(move.colour)
+    node = {letter: [write_move(move.dot, move.own_rings)]}
+    if left is not None:
+        node[f"{letter}L"] = [facts.seconds(left)]
+    return node
+
+
+def _moves_of(stop: Stop) -> list[Move]:
+    """The server's dots as ordinary moves. Each ring goes with the last of them that is on it."""
+    moves, unwritten = [], stop.realms
+    for dot in reversed(stop.dots):
+        closed = tuple(realm for realm in unwritten if dot in realm.ring)
+        unwritten = tuple(realm for realm in unwritten if realm not in closed)
+        moves.append(Move(stop.colour.opponent, dot, closed))
+    return moves[::-1]
+
+
+def _annotate(node: _Node, step: Step) -> None:
+    if step.comment:
+        _add_comment(node, step.comment)
+    if step.pools is not None:
+        for colour in Colour:
+            rings = (write_ring(ring) for owner, ring in step.pools if owner is colour)
+            node[f"T{LETTERS.of(colour)}"] = ["".join(f".{ring}" for ring in rings)]
+
+
+def _add_comment(node: _Node, text: str) -> None:
+    node["C"] = ["\n".join([*node.get("C", []), text])]
+
+
+def _text(node: _Node) -> str:
+    return ";" + "".join(name + "".join(map(_value, values)) for name, values in node.items())
+
+
+def _value(text: str) -> str:
+    return "[" + _SPECIAL.sub(r"\\\g<0>", text) + "]"

@@ -1,0 +1,44 @@
+import { placeOf, pointAt } from "../lib/notation.js";
+import { clamp } from "./viewport.js";
+
+/** @import { Board } from "./board.js" */
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, number>} */
+const ZOOMS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
+const STRIDE = 5;
+
+/**
+ * Moves a cursor while the board has the focus.
+ * @param {Board} board
+ * @param {{pick: (point: Point) => void, cursor: (point: Point | null) => void}} listener
+ */
+export function followKeyboard(board, listener) {
+  /** @type {Point | undefined} */
+  let cursor;
+
+  /** @param {Point} point */
+  function moveTo(point) {
+    cursor = point;
+    board.viewport.reveal(placeOf(point));
+    listener.cursor(point);
+  }
+
+  board.element.addEventListener("focus", () => {
+    moveTo(cursor ?? board.lastMove ?? pointAt(board.width >> 1, board.height >> 1));
+  });
+  board.element.addEventListener("blur", () => listener.cursor(null));
+  board.element.addEventListener("keydown", (event) => {
+    if (!cursor || event.ctrlKey || event.metaKey || event.altKey) return;
+    const [arrow, zoom, { x, y }] = [ARROWS[event.key], ZOOMS[event.key], placeOf(cursor)];
+    if (arrow) {
+      const [right = 0, down = 0] = arrow.map((way) => way * (event.shiftKey ? STRIDE : 1));
+      moveTo(pointAt(clamp(x + right, 0, board.width - 1), clamp(y + down, 0, board.height - 1)));
+    } else if (zoom) board.viewport.zoom(zoom, { x, y });
+    else if (event.key === "Enter" || event.key === " ") listener.pick(cursor);
+    else if (event.key.toLowerCase() === "l") moveTo(board.lastMove ?? cursor);
+    else return;
+    event.preventDefault();
+  });
+}

@@ -1,0 +1,11 @@
+import { find, findAll } from "../lib/dom.js";
+
+// Keeps the address short. An empty player stays, because it means "anyone" and not "me".
+find("#filters").addEventListener("formdata", (event) => {
+  const { formData } = /** @type {FormDataEvent} */ (event);
+  for (const [name, value] of [...formData]) if (!value && name !== "player") formData.delete(name);
+});
+
+if (matchMedia("(min-width: 50rem)").matches) {
+  for (const details of findAll("details.filters")) details.setAttribute("open", "");
+}

@@ -1,0 +1,32 @@
+import { find, showLine } from "../lib/dom.js";
+
+const form = /** @type {HTMLFormElement} */ (find("#import"));
+const chooser = /** @type {HTMLInputElement} */ (find("[name=file]"));
+
+form.addEventListener("submit", (event) => {
+  const bytes = [...(chooser.files ?? [])].reduce((sum, file) => sum + file.size, 0);
+  const text = new Blob([/** @type {HTMLTextAreaElement} */ (find("[name=text]")).value]);
+  const isTooLarge = bytes + text.size > Number(form.dataset.mostBytes);
+  showLine(find("#too-large"), isTooLarge ? gettext("An upload may be at most 5 MB in all.") : "");
+  find("#reading").hidden = isTooLarge;
+  if (isTooLarge) event.preventDefault();
+});
+
+/** @param {DragEvent | ClipboardEvent} event */
+function takeFiles(event) {
+  const files = (event instanceof DragEvent ? event.dataTransfer : event.clipboardData)?.files;
+  form.classList.remove("receiving");
+  if (!files?.length) return;
+  event.preventDefault();
+  chooser.files = files;
+  form.requestSubmit();
+}
+
+document.addEventListener("dragover", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  form.classList.add("receiving");
+});
+document.addEventListener("dragleave", () => form.classList.remove("receiving"));
+document.addEventListener("drop", takeFiles);
+document.addEventListener("paste", takeFiles);

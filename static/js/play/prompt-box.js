@@ -1,0 +1,65 @@
+import { html, setContent } from "../lib/dom.js";
+
+/** @import { Mark } from "../board/shapes.js" */
+
+/**
+ * A question beside the board, with what the board should show while it is asked.
+ * @typedef {object} Prompt
+ * @property {string} title
+ * @property {Node[]} body
+ * @property {{label: string, act: () => void}[]} choices the first is the main one
+ * @property {Mark[]} [marks]
+ */
+
+/** The place beside the board where one prompt at a time is shown. */
+export class PromptBox {
+  #element;
+  /** @type {Prompt | null} */
+  #prompt = null;
+  /** @type {HTMLElement | null} the button that raised the question, to which the focus returns */
+  #asker = null;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {() => void} answered
+   */
+  constructor(element, answered) {
+    this.#element = element;
+    // The buttons outlive a redraw, so each click looks up the newest prompt's action.
+    element.addEventListener("click", ({ target }) => {
+      if (!(target instanceof HTMLButtonElement)) return;
+      this.#prompt?.choices[Number(target.value)]?.act();
+      answered();
+    });
+  }
+
+  /** @param {Prompt | null} prompt */
+  show(prompt) {
+    const element = this.#element;
+    const hadFocus = element.contains(document.activeElement);
+    const isNew = prompt?.title !== this.#prompt?.title;
+    this.#prompt = prompt;
+    element.hidden = !prompt;
+    if (prompt) this.#fill(prompt);
+    else element.replaceChildren();
+    if (prompt && isNew && document.activeElement?.matches("[data-action]")) {
+      this.#asker = /** @type {HTMLElement} */ (document.activeElement);
+      element.focus();
+    } else if (hadFocus && !element.contains(document.activeElement)) {
+      (prompt ? element : this.#asker)?.focus({ preventScroll: true });
+    }
+  }
+
+  /** @param {Prompt} prompt */
+  #fill(prompt) {
+    const buttons = prompt.choices.map(({ label }, index, { length }) => {
+      const className = index === 0 && length > 1 ? "primary" : "";
+      return html("button", { value: `${index}`, className }, label);
+    });
+    setContent(this.#element, [
+      html("h2", {}, prompt.title),
+      ...prompt.body,
+      ...(buttons.length ? [html("div", { className: "buttons" }, ...buttons)] : []),
+    ]);
+  }
+}

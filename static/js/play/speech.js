@@ -1,0 +1,61 @@
+import { COLOURS, placeOf, pointsIn } from "../lib/notation.js";
+import { colourName, fill } from "../lib/words.js";
+
+/** @import { Board } from "../board/board.js" */
+
+/** @param {Point} point */
+export function placeName(point) {
+  const { x, y } = placeOf(point);
+  return fill(gettext("column %(column)s, row %(row)s"), { column: x + 1, row: y + 1 });
+}
+
+/**
+ * What a screen reader says of the point under the cursor.
+ * @param {Board} board
+ * @param {Point} point
+ * @param {Hints | null} hints
+ */
+export function describePoint(board, point, hints) {
+  return `${placeName(point)}: ${contentsOf(board, point, hints)}`;
+}
+
+/**
+ * @param {Board} board
+ * @param {Point} point
+ * @param {Hints | null} hints
+ */
+function contentsOf(board, point, hints) {
+  if (board.isFree(point)) {
+    return hints?.completing[point] ? gettext("free, would complete a ring") : gettext("free");
+  }
+  const colour = board.dotAt(point);
+  if (!colour) return gettext("inside a realm");
+  const dot = colour === "blue" ? gettext("blue dot") : gettext("red dot");
+  if (!board.liveDotAt(point)) return `${dot}, ${gettext("inside a realm")}`;
+  const isClosable = hints?.closable.some(({ dots }) => pointsIn(dots).includes(point));
+  return isClosable ? `${dot}, ${gettext("can be closed")}` : dot;
+}
+
+/**
+ * @param {TurnDetails} turn
+ * @param {ByColour<number>} before
+ * @param {ByColour<number>} after
+ */
+export function describeTurn(turn, before, after) {
+  const colour = colourName(turn.colour);
+  const what =
+    turn.kind === "move"
+      ? `${colour}: ${placeName(turn.dot)}.`
+      : fill(gettext("%(colour)s pressed STOP."), { colour });
+  const captures = COLOURS.filter((side) => after[side] > before[side]).map((side) => {
+    const dots = after[side] - before[side];
+    const text = ngettext(
+      "%(colour)s captures %(dots)s dot.",
+      "%(colour)s captures %(dots)s dots.",
+      dots,
+    );
+    return fill(text, { colour: colourName(side), dots });
+  });
+  const score = fill(gettext("Blue %(blue)s, Red %(red)s."), after);
+  return [what, ...captures, ...(turn.realms.length ? [score] : [])].join(" ");
+}

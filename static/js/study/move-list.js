@@ -1,0 +1,86 @@
+import { html } from "../lib/dom.js";
+import { placeOf } from "../lib/notation.js";
+
+/** @import { Node } from "./tree.js" */
+
+const DEEPEST_INDENT = 6;
+
+/** The moves in reading order. A variation is indented under the move that it replaces. */
+export class MoveList {
+  #element;
+  #choose;
+  /** @type {Map<Node, HTMLElement>} */
+  #buttons = new Map();
+  /** @type {HTMLElement | undefined} */
+  #current;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {(node: Node) => void} choose
+   */
+  constructor(element, choose) {
+    this.#element = element;
+    this.#choose = choose;
+  }
+
+  /** @param {Node} root */
+  rebuild(root) {
+    this.#buttons.clear();
+    const rows = document.createDocumentFragment();
+    /** @type {{node: Node | undefined, depth: number}[]} */
+    const waiting = [{ node: root.children[0], depth: 0 }];
+    for (let next = waiting.pop(); next; next = waiting.pop()) {
+      const row = html("div", { className: next.depth ? "variation" : "" });
+      row.style.setProperty("--depth", `${Math.min(next.depth, DEEPEST_INDENT)}`);
+      for (let { node } = next; node; node = node.children[0]) {
+        row.append(this.#button(node));
+        const [first, ...others] = node.parent?.children ?? [];
+        if (node !== first || !others.length) continue;
+        const { depth } = next;
+        waiting.push({ node: node.children[0], depth });
+        waiting.push(...others.reverse().map((other) => ({ node: other, depth: depth + 1 })));
+        break;
+      }
+      if (row.firstChild) rows.append(row);
+    }
+    this.#element.replaceChildren(rows);
+  }
+
+  /** @param {Node} node */
+  mark(node) {
+    const button = this.#buttons.get(node);
+    if (button === this.#current) return;
+    const hadFocus = this.#current === document.activeElement;
+    if (this.#current) Object.assign(this.#current, { ariaCurrent: null, tabIndex: -1 });
+    this.#current = button;
+    if (!button) return;
+    Object.assign(button, { ariaCurrent: "step", tabIndex: 0 });
+    if (hadFocus) button.focus({ preventScroll: true });
+    // scrollIntoView would move the whole page too, and take the board off a phone's screen.
+    this.#element.scrollTop = button.offsetTop - this.#element.clientHeight / 2;
+  }
+
+  /** @param {Node} node */
+  noteComment(node) {
+    this.#buttons.get(node)?.classList.toggle("commented", Boolean(node.step.comment));
+  }
+
+  /** @param {Node} node */
+  #button(node) {
+    const { step } = node;
+    const styles = [step.kind && step.colour, step.kind && step.realms.length && "captures"];
+    const className = [...styles, step.comment && "commented"].filter(Boolean).join(" ");
+    const number = step.kind ? [html("small", {}, `${node.number}`)] : [];
+    const button = html("button", { className, tabIndex: -1 }, ...number, " ", labelOf(step));
+    button.addEventListener("click", () => this.#choose(node));
+    this.#buttons.set(node, button);
+    return button;
+  }
+}
+
+/** @param {StepJson} step */
+function labelOf(step) {
+  if (step.kind !== "move") return step.kind ? "STOP" : "…";
+  const { x, y } = placeOf(step.dot);
+  return `${x + 1}·${y + 1}`;
+}

@@ -1,0 +1,105 @@
+import { setUpLayer, turnLayer } from "../board/layers.js";
+
+/** @import { Layer } from "../board/layers.js" */
+
+/** One position in a tree of variations. Nothing here recurses, since a line may be very long. */
+export class Node {
+  /** @type {Node[]} the first continues the line */
+  children = [];
+  number = 0;
+
+  /**
+   * @param {StepJson} step
+   * @param {Node | null} parent
+   * @param {Layer} [layer]
+   */
+  constructor(step, parent, layer) {
+    this.step = step;
+    this.parent = parent;
+    this.number = (parent?.number ?? 0) + (step.kind ? 1 : 0);
+    this.layer = layer ?? (step.kind ? turnLayer(step, this.number) : { dots: [], realms: [] });
+    parent?.children.push(this);
+  }
+
+  /** The turn that leads here, as a link writes it. */
+  get text() {
+    return textOf(this.step);
+  }
+
+  /** From the root to this node. */
+  path() {
+    /** @type {Node[]} */
+    const path = [this];
+    for (let node = this.parent; node; node = node.parent) path.push(node);
+    return path.reverse();
+  }
+
+  /** The path, and then the line that continues it. */
+  line() {
+    const line = this.path();
+    for (let node = this.children[0]; node; node = node.children[0]) line.push(node);
+    return line;
+  }
+
+  /** @param {StepJson} step leads to a child, which is made if it is new */
+  follow(step) {
+    const text = textOf(step);
+    return this.children.find((child) => child.text === text) ?? new Node(step, this);
+  }
+
+  remove() {
+    this.parent?.children.splice(this.parent.children.indexOf(this), 1);
+  }
+
+  makeMainLine() {
+    for (const node of this.path()) {
+      node.remove();
+      node.parent?.children.unshift(node);
+    }
+  }
+
+  /** This node and all that follows it, each parent before its children. */
+  descendants() {
+    const found = [];
+    /** @type {Node[]} */
+    const waiting = [this];
+    for (let node = waiting.pop(); node; node = waiting.pop()) {
+      found.push(node);
+      waiting.push(...node.children.toReversed());
+    }
+    return found;
+  }
+}
+
+/**
+ * @param {TreeJson} tree
+ * @returns {[Node, ...Node[]]} a node for each step, so the root comes first
+ */
+export function nodesOf({ steps, set_up }) {
+  /** @type {Node[]} */
+  const nodes = [];
+  for (const step of steps) {
+    const parent = nodes[step.parent] ?? null;
+    nodes.push(new Node({ ...step }, parent, parent ? undefined : setUpLayer(set_up)));
+  }
+  return /** @type {[Node, ...Node[]]} */ (nodes);
+}
+
+/**
+ * @param {Node[]} nodes each parent before its children
+ * @returns {StepJson[]}
+ */
+export function stepsOf(nodes) {
+  /** @type {Map<Node | null, number>} */
+  const indexes = new Map(nodes.map((node, index) => [node, index]));
+  return nodes.map((node) => ({ ...node.step, parent: indexes.get(node.parent) ?? -1 }));
+}
+
+/** @param {StepJson} step */
+function textOf(step) {
+  if (!step.kind) return "-";
+  const letter = step.colour === "blue" ? "B" : "W";
+  if (step.kind === "stop") return `${letter}stop`;
+  const rings = step.realms.filter(({ owner }) => owner === step.colour).map(({ ring }) => ring);
+  return letter + [step.dot, ...rings].join(".");
+}

@@ -1,0 +1,203 @@
+"""The tutorial's steps. Each is played as Blue, and judged by the rules engine."""
+
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from kropki import Variant
+
+
+class Lesson(NamedTuple):
+    key: str
+    title: Any
+    task: Any
+    moral: Any
+    variant: Variant
+    diagram: str
+    """x is Blue and o is Red."""
+    solution: tuple[str, ...]
+    """Blue's turns, with Red's replies between them, as a link to a position writes them."""
+    prelude: tuple[str, ...] = ()
+    """Played before the lesson begins, to make its realms."""
+    takes_any_dot: bool = False
+    needs_drawn_ring: bool = False
+    shows_count: bool = False
+
+
+LESSONS = (
+    Lesson(
+        "dots",
+        _("Dots"),
+        _("You play Blue. Place a dot anywhere that two lines cross."),
+        _("That is a move. The players take turns, and a dot stays where it is put."),
+        Variant.OLD_STANDARD,
+        """
+        . . . . . . .
+        . . . . . . .
+        . . x o . . .
+        . . o x . . .
+        . . . . . . .
+        . . . . . . .
+        """,
+        ("Bec",),
+        takes_any_dot=True,
+    ),
+    Lesson(
+        "capture",
+        _("Your first capture"),
+        _("Your dots join up, down, sideways and diagonally. Close the ring round the red dot."),
+        _("A closed ring is a realm. Each enemy dot inside scores one. The higher score wins."),
+        Variant.OLD_STANDARD,
+        """
+        . . . . . . .
+        . . . x . . .
+        . . x o x . .
+        . . . . . . .
+        . o . . . o .
+        . . . . . . .
+        """,
+        ("Bdd",),
+    ),
+    Lesson(
+        "more",
+        _("Several at once"),
+        _("A ring may be of any size, and one dot may close two. Take all three red dots."),
+        _("Look for the points that two of your chains share."),
+        Variant.OLD_STANDARD,
+        """
+        . . . . . . .
+        . x x . x . .
+        x o o . o x .
+        . x x . x . .
+        . . . . . . .
+        . . . . . . .
+        """,
+        ("Bdc",),
+    ),
+    Lesson(
+        "edge",
+        _("The edge"),
+        _("Red needs one more dot to surround yours. Lead your chain to the edge."),
+        _("Nothing can go round the edge. Dots joined to it by rows and columns are safe."),
+        Variant.OLD_STANDARD,
+        """
+        . . . . . . .
+        . . o x o . .
+        . . o x o . .
+        . . . o . . .
+        . . . . . . .
+        . . . . . . .
+        """,
+        ("Bda",),
+    ),
+    Lesson(
+        "recapture",
+        _("Taking it back"),
+        _("Red has captured one of your dots. Surround the whole realm."),
+        _("You score Red's four dots, and your own dot no longer counts for Red."),
+        Variant.OLD_STANDARD,
+        """
+        . . . x . . .
+        . . x o x . .
+        . x o x o x .
+        . . x . . . .
+        . . . x . . .
+        . . . . . . .
+        """,
+        ("Bed",),
+        prelude=("Wdd",),
+    ),
+    Lesson(
+        "pools",
+        _("Pools"),
+        _("A ring with no enemy dot in it stays open, and is called a pool. Complete yours."),
+        _("Red stepped in, and was caught at once. Keep out of your opponent's pools."),
+        Variant.OLD_STANDARD,
+        """
+        . . . . . . .
+        . . x x . . o
+        . x . . x . o
+        . . x . . . .
+        . . . . o . .
+        . o o . . . .
+        """,
+        ("Bdd", "Wcc"),
+    ),
+    Lesson(
+        "pointing",
+        _("Choosing a realm"),
+        _("On territory rules nothing closes by itself. Pick the red dot, then fill the gap."),
+        _("Picking an enemy dot gives the tightest ring. Unpicked, it stays in your pool."),
+        Variant.TERRITORY,
+        """
+        . . . . . . .
+        . . x x . . .
+        . x o . x . .
+        . . x . . . .
+        . . . . . . .
+        . . . . . . .
+        """,
+        ("Bdd.cbdbecddcdbccb",),
+    ),
+    Lesson(
+        "drawing",
+        _("Drawing a ring"),
+        _(
+            "You can also draw a ring. Pick a blue dot, then each next one, through the gap and"
+            " back to the first. Then place your dot in the gap."
+        ),
+        _("A drawn ring may be wider than the tightest one, and one move may close several."),
+        Variant.TERRITORY,
+        """
+        . . . . . . .
+        . . . x . . .
+        . . x o x . .
+        . . x o . . .
+        . . . x . . .
+        . . . . . . .
+        """,
+        ("Bed.dbeceddecdccdb",),
+        needs_drawn_ring=True,
+    ),
+    Lesson(
+        "count",
+        _("The count"),
+        _("A territory game ends with a count, in which pools score too. Seal your large pool."),
+        _(
+            "Two free points in a pool are worth one dot, because whoever runs out of other moves"
+            " must play there. When nothing is left to fight for, propose a count."
+        ),
+        Variant.TERRITORY,
+        """
+        . x x x . . .
+        x . . . x o .
+        x . . . . o .
+        x . . . x o .
+        . x x x o . o
+        . . o o . o .
+        """,
+        ("Bec",),
+        shows_count=True,
+    ),
+    Lesson(
+        "stop",
+        _("STOP"),
+        _(
+            "Without territory, the leader ends the game with STOP, but loses every dot that could"
+            " be cut off from the edge. Join your realm to the edge, then press STOP."
+        ),
+        _("You lost nothing. Red now has four minutes for last tries, and then the score decides."),
+        Variant.NO_TERRITORY,
+        """
+        . . . . . . .
+        . . x x x . .
+        . . x o x . .
+        . . x . x o .
+        . . o . o . .
+        . . . . . . .
+        """,
+        ("Bda", "Wbb", "Bstop"),
+        prelude=("Bdd", "Wde"),
+        takes_any_dot=True,
+    ),
+)

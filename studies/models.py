@@ -1,0 +1,26 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from games import ids
+
+LONGEST_TITLE = 100
+
+
+class Study(models.Model):
+    """A tree of its own, so that it outlives the game that it began from and cannot change it."""
+
+    id = models.CharField(primary_key=True, max_length=ids.LENGTH, default=ids.new_id)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="studies")
+    title = models.CharField(max_length=LONGEST_TITLE)
+    # As `kropki.tree_json.packed` writes it.
+    tree = models.BinaryField()
+    # Counts the saves, so that one tab cannot overwrite what another has saved.
+    revision = models.PositiveIntegerField(default=1)
+    saved_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("studies:study", args=[self.id])

@@ -1,0 +1,20 @@
+from django.urls import path, re_path
+
+from studies.views import calls, learning, pages
+
+_FILE = r"\.(?P<kind>sgf|svg|png)$"
+
+app_name = "studies"
+urlpatterns = [
+    path("rules/", learning.rules, name="rules"),
+    path("learn/", learning.tutorial, name="tutorial"),
+    path("studies/", pages.index, name="index"),
+    path("studies/new/", pages.empty_board, name="new"),
+    re_path(rf"^studies/new{_FILE}", pages.empty_board_file, name="new-file"),
+    path("studies/judge/", calls.ask_the_rules, name="judge"),
+    path("studies/export/", calls.as_sgf, name="export"),
+    path("studies/save/", calls.save, name="save"),
+    path("studies/<slug:study_id>/", pages.study, name="study"),
+    re_path(rf"^studies/(?P<study_id>\w+){_FILE}", pages.study_file, name="file"),
+    path("studies/<slug:study_id>/delete/", pages.delete, name="delete"),
+]

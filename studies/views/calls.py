@@ -1,0 +1,77 @@
+"""What the study board's script asks for. These addresses are no public interface."""
+
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from pydantic import BaseModel, Field, ValidationError
+
+from accounts import rates
+from accounts.requests import user_of
+from games.history.files import file_of
+from kropki import IllegalMove
+from studies import judge, services
+from studies.drafts import Draft
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+class Submission(BaseModel):
+    tree: Draft
+    title: str = ""
+    id: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
+    revision: int = Field(0, ge=0, lt=2**31)
+
+
+def script_call(view: View) -> View:
+    """Answers every refusal with a sentence that the page can show."""
+
+    @require_POST
+    @wraps(view)
+    def answering(request: HttpRequest) -> HttpResponse:
+        try:
+            rates.spend("study_moves", rates.address_of(request))
+            return view(request)
+        except rates.TooOften as error:
+            return refused(str(error), HTTPStatus.TOO_MANY_REQUESTS)
+        except services.NotSaved as error:
+            return refused(str(error), HTTPStatus.CONFLICT)
+        except IllegalMove as error:
+            return refused(error.sentence.say(_))
+        except ValueError as error:
+            fault = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+            return refused(_("The message was not understood: %(fault)s") % {"fault": fault})
+
+    return answering
+
+
+def refused(why: str, status: int = HTTPStatus.BAD_REQUEST) -> HttpResponse:
+    return JsonResponse({"refusal": why}, status=status)
+
+
+@script_call
+def ask_the_rules(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(judge.answer(judge.Question.model_validate_json(request.body)))
+
+
+@script_call
+def as_sgf(request: HttpRequest) -> HttpResponse:
+    sent = Submission.model_validate_json(request.body)
+    return file_of(request, sent.tree.replayed()[0], sent.title, "sgf")
+
+
+@script_call
+def save(request: HttpRequest) -> HttpResponse:
+    member = user_of(request)
+    if member is None or member.is_guest:
+        return refused(_("Only a member can save a study. Sign up first."), HTTPStatus.FORBIDDEN)
+    sent = Submission.model_validate_json(request.body)
+    tree = sent.tree.replayed()[0]
+    if sent.id:
+        study = services.update(sent.id, sent.revision, member, sent.title, tree)
+    else:
+        study = services.create(member, sent.title, tree)
+    return JsonResponse({"url": study.get_absolute_url(), "revision": study.revision})

@@ -1,0 +1,26 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from kropki import Variant
+from studies.examples import example_json, lesson_json
+from studies.lessons import LESSONS
+
+_EXAMPLES = {
+    "basics": ("recapture", Variant.OLD_STANDARD),
+    "territory": ("pointing", Variant.TERRITORY),
+    "count": ("count", Variant.TERRITORY),
+    "stop": ("stop", Variant.NO_TERRITORY),
+    "trap": ("pools", Variant.OLD_STANDARD),
+}
+
+
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    examples = {name: example_json(*source) for name, source in _EXAMPLES.items()}
+    return render(request, "learning/rules.html", {"examples": examples})
+
+
+@require_safe
+def tutorial(request: HttpRequest) -> HttpResponse:
+    return render(request, "learning/tutorial.html", {"lessons": [*map(lesson_json, LESSONS)]})

@@ -1,0 +1,72 @@
+from http import HTTPStatus
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from games.history.boards import board_context
+from games.history.files import file_of, refusal
+from kropki.tree_json import unpacked
+from studies import services
+from studies.forms import EmptyBoardForm
+from studies.models import Study
+
+
+@require_safe
+def index(request: HttpRequest, form: EmptyBoardForm | None = None) -> HttpResponse:
+    own = Study.objects.filter(owner=request.user.pk).defer("tree").order_by("-saved_at")
+    context = {"form": form or EmptyBoardForm(), "studies": own}
+    status = HTTPStatus.BAD_REQUEST if form else HTTPStatus.OK
+    return render(request, "studies/index.html", context, status=status)
+
+
+@require_safe
+def empty_board(request: HttpRequest) -> HttpResponse:
+    form = EmptyBoardForm(request.GET)
+    if not form.is_valid():
+        return index(request, form)
+    tree = form.tree()
+    options = tree.options
+    query = urlencode({"variant": options.variant, "size": f"{options.width}x{options.height}"})
+    context = board_context(request, tree, query) | {"title": _("Study board")}
+    return render(request, "studies/study.html", context)
+
+
+@require_safe
+def empty_board_file(request: HttpRequest, kind: str) -> HttpResponse:
+    form = EmptyBoardForm(request.GET)
+    if not form.is_valid():
+        return refusal(form.errors.as_text(), HTTPStatus.BAD_REQUEST)
+    return file_of(request, form.tree(), _("Study board"), kind)
+
+
+@require_safe
+@never_cache
+def study(request: HttpRequest, study_id: str) -> HttpResponse:
+    found = get_object_or_404(Study.objects.select_related("owner"), pk=study_id)
+    context = board_context(request, unpacked(found.tree)) | {"study": found, "title": found.title}
+    return render(request, "studies/study.html", context)
+
+
+@require_safe
+def study_file(request: HttpRequest, study_id: str, kind: str) -> HttpResponse:
+    found = get_object_or_404(Study, pk=study_id)
+    tree = unpacked(found.tree)
+    tree.facts["GN"] = found.title
+    return file_of(request, tree, found.title, kind)
+
+
+@require_POST
+@login_required
+def delete(request: HttpRequest, study_id: str) -> HttpResponse:
+    if not services.delete(study_id, cast(User, request.user)):
+        raise Http404
+    messages.info(request, _("The study was deleted."))
+    return redirect("studies:index")
