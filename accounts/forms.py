@@ -5,7 +5,8 @@ from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
 from django.utils.translation import gettext_lazy as _
 
-from accounts import nicks
+from accounts import nicks, rates
+from accounts.models import User
 
 # Long enough for any nick that is typed with its accents apart from their letters.
 _LONGEST_TYPED = 3 * nicks.LONGEST
@@ -35,14 +36,9 @@ class GuestForm(forms.Form):
         return nicks.guest_nick(typed) if typed else ""
 
 
-class SignUpForm(forms.Form):
-    nick = NickField(help_text=_("2 to 20 letters or digits. Polish letters are welcome."))
+class NewPasswordForm(forms.Form):
     password1 = _new_password(_("Password"), help_text=_("At least 8 characters."))
     password2 = _new_password(_("Password again"))
-    email = forms.EmailField(label=_("E-mail (optional)"), required=False, max_length=254)
-
-    def clean_nick(self) -> str:
-        return nicks.member_nick(self.cleaned_data["nick"])
 
     def clean_password1(self) -> str:
         password: str = self.cleaned_data["password1"]
@@ -56,8 +52,69 @@ class SignUpForm(forms.Form):
         return again
 
 
+class SignUpForm(NewPasswordForm):
+    nick = NickField(help_text=_("2 to 20 letters or digits. Polish letters are welcome."))
+    email = forms.EmailField(
+        label=_("E-mail (optional)"),
+        help_text=_("Only for resetting a forgotten password."),
+        required=False,
+        max_length=254,
+    )
+    field_order = ["nick"]
+
+    def clean_nick(self) -> str:
+        return nicks.member_nick(self.cleaned_data["nick"])
+
+
 class LogInForm(AuthenticationForm):
     error_messages = {
         **AuthenticationForm.error_messages,
         "invalid_login": _("The nick or the password is wrong."),
     }
+
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        user = User.objects.called(self.cleaned_data["username"]).filter(is_banned=True).first()
+        if user and user.check_password(self.cleaned_data["password"]):
+            return forms.ValidationError(_("This account is banned."))
+        return super().get_invalid_login_error()
+
+
+class OwnPasswordForm(forms.Form):
+    """For changes that someone at an unattended screen must not be able to make."""
+
+    current = forms.CharField(
+        label=_("Your current password"),
+        strip=False,
+        max_length=1000,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._user = user
+        if user.is_guest:
+            del self.fields["current"]
+
+    def clean_current(self) -> None:
+        rates.check("wrong_passwords", str(self._user.pk))
+        if not self._user.check_password(self.cleaned_data["current"]):
+            rates.spend("wrong_passwords", str(self._user.pk))
+            raise forms.ValidationError(_("That is not your password."))
+
+
+class ChangePasswordForm(NewPasswordForm, OwnPasswordForm):
+    password1 = _new_password(_("New password"), help_text=_("At least 8 characters."))
+
+
+class ChangeEmailForm(OwnPasswordForm):
+    email = forms.EmailField(
+        label=_("E-mail"),
+        help_text=_("Leave it empty to remove your address."),
+        required=False,
+        max_length=254,
+    )
+    field_order = ["email"]
+
+
+class ForgottenPasswordForm(forms.Form):
+    email = forms.EmailField(label=_("E-mail"), max_length=254)

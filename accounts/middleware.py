@@ -1,6 +1,12 @@
-from django.http import HttpRequest
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+
+from accounts.rates import TooOften
+from accounts.requests import refused
+from accounts.services import identity
 
 
 class KeepLoggedIn(MiddlewareMixin):
@@ -10,3 +16,13 @@ class KeepLoggedIn(MiddlewareMixin):
         today = timezone.now().date().isoformat()
         if request.user.is_authenticated and request.session.get("renewed") != today:
             request.session["renewed"] = today
+            identity.note_visit(request.user)
+
+
+class AnswerTooOften(MiddlewareMixin):
+    """Status 429, for the views that have no better place to say so."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, TooOften):
+            return None
+        return refused(request, error, HTTPStatus.TOO_MANY_REQUESTS)

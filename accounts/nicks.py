@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 GUEST_MARK = "*"
 SHORTEST = 2
 LONGEST = 20
+_RESERVED = ("computer", "komputer")
 
 # Latin letters only, so that no nick can be imitated with another script's look-alikes.
 _LETTER_OR_DIGIT = "0-9A-Za-zÀ-ÖØ-öø-ž"
@@ -35,6 +36,8 @@ def member_nick(typed: str) -> str:
         raise ValidationError(
             _("Use Latin letters (Polish ones too), digits and _ . - and start with no sign.")
         )
+    if key_of(nick) in _RESERVED:
+        raise ValidationError(_("That nick is taken. Choose another."))
     return nick
 
 

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from ipaddress import IPv6Address, IPv6Network
 
 import limits
 from django.conf import settings
@@ -31,7 +33,15 @@ def rate_of(name: str) -> limits.RateLimitItem:
 
 
 def address_of(request: HttpRequest) -> str:
-    return str(request.META.get("REMOTE_ADDR", ""))
+    """Each proxy adds to X-Forwarded-For, so only its last entries can be trusted."""
+    forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
+    hops = [*forwarded, request.META.get("REMOTE_ADDR", "")]
+    address: str = hops[max(0, len(hops) - 1 - settings.PROXIES)]
+    with suppress(ValueError):
+        # One household has a whole /64 to choose from.
+        if not IPv6Address(address).ipv4_mapped:
+            return str(IPv6Network((address, 64), strict=False))
+    return address
 
 
 def spend(name: str, *who: str) -> None:

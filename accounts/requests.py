@@ -1,9 +1,24 @@
 """The person behind a request."""
 
-from django.http import HttpRequest
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
-from accounts import rates, services
-from accounts.models import User
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from accounts import rates
+from accounts.models import SiteSettings, User
+from accounts.services import identity
+
+View = Callable[..., HttpResponse]
+
+form_methods = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def user_of(request: HttpRequest) -> User | None:
@@ -11,5 +26,45 @@ def user_of(request: HttpRequest) -> User | None:
 
 
 def guest_from(request: HttpRequest, nick: str) -> User:
+    """Raises `PermissionDenied` while guest entry is switched off."""
+    if not SiteSettings.current().guests_may_enter:
+        raise PermissionDenied(_("New guests cannot enter just now. Sign up or log in."))
     rates.spend("guests", rates.address_of(request))
-    return services.create_guest(nick)
+    return identity.create_guest(nick)
+
+
+def for_users(view: View) -> View:
+    """Passes the guest or member as the view's second argument, and sends a visitor to log in."""
+
+    @login_required
+    @wraps(view)
+    def with_user(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        return view(request, request.user, **arguments)
+
+    return with_user
+
+
+def for_members(view: View) -> View:
+    @for_users
+    @wraps(view)
+    def with_member(request: HttpRequest, user: User, **arguments: Any) -> HttpResponse:
+        if user.is_guest:
+            raise PermissionDenied(_("This is for members. Sign up, and your games stay yours."))
+        return view(request, user, **arguments)
+
+    return with_member
+
+
+def site_address(request: HttpRequest) -> str:
+    """For links in mail, which must not take their host from a stranger's request."""
+    origins: list[str] = settings.CSRF_TRUSTED_ORIGINS
+    return origins[0] if origins else request.build_absolute_uri("/").rstrip("/")
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data. An empty post binds the form too, so that it shows what is missing."""
+    return request.POST if request.method == "POST" else None
+
+
+def refused(request: HttpRequest, why: object, status: int = 400, back: str = "/") -> HttpResponse:
+    return render(request, "refused.html", {"refusal": why, "back": back}, status=status)

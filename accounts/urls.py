@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.views import entrance, preferences
+from accounts.views import entrance, preferences, security
 
 app_name = "accounts"
 urlpatterns = [
@@ -9,4 +9,9 @@ urlpatterns = [
     path("login/", entrance.LogIn.as_view(), name="login"),
     path("logout/", entrance.log_out, name="logout"),
     path("preferences/", preferences.preferences, name="preferences"),
+    path("password/", security.change_password, name="password"),
+    path("password/forgotten/", security.forgotten_password, name="forgotten"),
+    path("password/reset/<int:user_id>/<token>/", security.reset_password, name="reset"),
+    path("email/", security.change_email, name="email"),
+    path("email/confirm/<token>/", security.confirm_email, name="confirm-email"),
 ]

@@ -10,7 +10,6 @@ from websockets.sync.client import connect
 
 from benchmarks.common import real_records, report, scratch_site, seconds_for
 from benchmarks.echo import echo_server
-from kropki.colours import ByColour
 from kropki.notation import write_move
 from kropki.position import Move, Position
 from kropki.sgf.record import Record
@@ -69,12 +68,12 @@ def rebuild_against_echo(record: Record) -> bool:
 
 
 def _stored(record: Record) -> str:
-    from accounts.services import create_guest
+    from accounts.services.identity import create_guest
     from games import commands, instants
     from games.services import play
-    from games.services.start import start_game
+    from games.services.start import seated, start_game
 
-    players = ByColour(create_guest(), create_guest())
+    players = seated(create_guest(), None, create_guest())
     game = start_game(record.opening.options, None, players, instants.now(), record.set_up)
     for seq, move in enumerate(record.moves[:MOVES]):
         text = write_move(move.dot, move.own_rings)

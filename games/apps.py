@@ -5,9 +5,9 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        from accounts.services import logged_out
+        from accounts.services.identity import sockets_closed
         from games import signals
         from games.live.hub import hub
 
-        logged_out.connect(hub.on_logged_out)
+        sockets_closed.connect(hub.on_logged_out)
         signals.lobby_changed.connect(hub.on_lobby_changed)

@@ -14,6 +14,7 @@ def table_json(game: Game, user_id: int | None) -> Json:
         "height": game.height,
         "handicap": game.handicap,
         "instant_win": game.instant_win,
+        "rated": game.is_rated,
         "time_control": control._asdict() if control else None,
         "set_up": {"blue": game.blue_set_up, "red": game.red_set_up},
         "players": {seat.colour: str(seat) for seat in game.sides},

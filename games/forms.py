@@ -66,6 +66,7 @@ class InvitationForm(forms.Form):
         "anyone",
     )
     opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
+    stakes = _one_of(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
     private = forms.BooleanField(
         label=_("Private"),
         help_text=_("The game is in no list but the players' own. Only its link opens it."),

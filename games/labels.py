@@ -60,6 +60,8 @@ def terms(of: Terms) -> list[str]:
         parts.append(gettext("handicap %(dots)d") % {"dots": of.handicap})
     if of.instant_win:
         parts.append(gettext("instant win at %(dots)d") % {"dots": of.instant_win})
+    if of.is_rated:
+        parts.append(gettext("rated"))
     if of.is_private:
         parts.append(gettext("private"))
     return parts

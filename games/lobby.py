@@ -1,6 +1,6 @@
 """What the lobby shows, and what other pages show of it. A few queries serve all readers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Set
 from functools import cached_property
 from typing import NamedTuple
@@ -9,13 +9,17 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from accounts.models import User
+from accounts.models import Tie, User
 from games import instants
-from games.models import Game, Invitation, Seat
+from games.models import Game, Invitation, Seat, Seek
+from games.ratings.models import Rating
 from games.services.heartbeat import present_user_ids
+from games.usual import SETTINGS
 from kropki.serial import Json
 
 LOBBY_PAGE = "/"
+WAITING_PAGE = "/pairing/"
+SECTIONS = ("settings", "players", "invitations", "games")
 MOST_PLAYERS_LISTED = 200
 MOST_INVITATIONS_LISTED = 50
 MOST_GAMES_LISTED = 30
@@ -42,49 +46,89 @@ def views_for(readers: Set[Reader]) -> dict[Reader, Json]:
     return views
 
 
+class _Common(NamedTuple):
+    present: set[int]
+    players: list[User]
+    games: list[Game]
+    ratings: dict[tuple[int, str], Rating]
+    follows: defaultdict[int | None, set[int]]
+    blocks: defaultdict[int | None, set[int]]
+
+
 class _Lobby:
     def __init__(self, user_ids: set[int]) -> None:
         self._user_ids = user_ids
-        self._shared_sections: dict[str, Json] = {}
+        self._sections: dict[object, Json] = {}
         open_invitations = Invitation.objects.open().select_related("inviter", "invitee")
-        self._invitations = list(open_invitations.order_by("expires_at"))
+        invitations = list(open_invitations.order_by("expires_at"))
         self._own_invitations: defaultdict[int | None, list[Invitation]] = defaultdict(list)
-        for invitation in self._invitations:
+        for invitation in invitations:
             for user_id in filter(None, (invitation.inviter_id, invitation.invitee_id)):
                 self._own_invitations[user_id].append(invitation)
+        self._listed = [each for each in invitations if each.audience == Invitation.Audience.ANYONE]
         self._own_games = _games_of(user_ids)
+        self._seeks = dict(Seek.objects.filter(game=None).values_list("user", "setting"))
+        self._waiting = Counter(self._seeks.values())
 
     def view_for(self, reader: Reader) -> Json:
         games, invitations = self._own_games[reader.user_id], self._own_invitations[reader.user_id]
+        awaited = [invitation.get_absolute_url() for invitation in invitations]
         view: Json = {
             "own_games": [own.game.get_absolute_url() for own in games],
-            "own_invitations": [invitation.get_absolute_url() for invitation in invitations],
+            "awaited": [*awaited, WAITING_PAGE] if reader.user_id in self._seeks else awaited,
             "notices": _notices(reader, games, invitations),
         }
         if reader.page != LOBBY_PAGE:
             return view
-        if reader.language not in self._shared_sections:
-            self._shared_sections[reader.language] = {
-                name: render_to_string(f"lobby/{name}.html", self._shared_context)
-                for name in ("players", "invitations", "games")
-            }
         context = {"games": games, "invitations": invitations, "me": reader.user_id}
         mine = render_to_string("lobby/mine.html", context) if games or invitations else ""
-        return view | self._shared_sections[reader.language] | {"mine": mine}
+        return view | self._sections_for(reader) | {"mine": mine}
+
+    def _sections_for(self, reader: Reader) -> Json:
+        """Readers who follow and block nobody who is here share one rendering."""
+        common = self._common
+        followed = frozenset(common.follows[reader.user_id] & common.present)
+        inviters = {invitation.inviter_id for invitation in self._listed}
+        blocked = frozenset(common.blocks[reader.user_id] & inviters)
+        key = reader.language, followed, blocked
+        if key not in self._sections:
+            players = sorted(common.players, key=lambda player: player.pk not in followed)
+            offered = sorted(
+                (each for each in self._listed if each.inviter_id not in blocked),
+                key=lambda each: (
+                    each.inviter_id not in followed,
+                    each.inviter_id not in common.present,
+                ),
+            )[:MOST_INVITATIONS_LISTED]
+            context = {
+                "present": common.present,
+                "followed": followed,
+                "players": players[:MOST_PLAYERS_LISTED],
+                "invitations": [
+                    (each, common.ratings.get((each.inviter_id, each.variant))) for each in offered
+                ],
+                "games": common.games,
+                "settings": [(name, each, self._waiting[name]) for name, each in SETTINGS.items()],
+            }
+            self._sections[key] = {
+                name: render_to_string(f"lobby/{name}.html", context) for name in SECTIONS
+            }
+        return self._sections[key]
 
     @cached_property
-    def _shared_context(self) -> Json:
+    def _common(self) -> _Common:
         present = present_user_ids(instants.now()) | self._user_ids
-        players = User.objects.filter(pk__in=present).order_by("is_guest", "nick_key")
-        listed = [each for each in self._invitations if each.audience == Invitation.Audience.ANYONE]
-        listed.sort(key=lambda invitation: invitation.inviter_id not in present)
+        players = User.objects.filter(pk__in=present).only("nick").order_by("is_guest", "nick_key")
         games = Game.objects.running().filter(is_private=False).with_players()
-        return {
-            "present": present,
-            "players": list(players[:MOST_PLAYERS_LISTED]),
-            "invitations": listed[:MOST_INVITATIONS_LISTED],
-            "games": list(games.order_by("-started_at")[:MOST_GAMES_LISTED]),
-        }
+        ratings = Rating.objects.filter(user__in={each.inviter_id for each in self._listed})
+        return _Common(
+            present=present,
+            players=list(players),
+            games=list(games.order_by("-started_at")[:MOST_GAMES_LISTED]),
+            ratings={(rating.user_id, rating.variant): rating for rating in ratings},
+            follows=Tie.objects.by_owner(Tie.Kind.FOLLOWS, self._user_ids),
+            blocks=Tie.objects.by_owner(Tie.Kind.BLOCKS, self._user_ids),
+        )
 
 
 def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[OwnGame]]:

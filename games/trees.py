@@ -53,6 +53,8 @@ def _facts(game: Game) -> dict[str, str]:
     return {
         "PB": str(game.sides.blue),
         "PW": str(game.sides.red),
+        "BR": game.sides.blue.rating.rstrip("?"),
+        "WR": game.sides.red.rating.rstrip("?"),
         "DT": game.started_at.date().isoformat(),
         "RE": game.result or "?",
         **clock_facts(game.time_control),

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from games.views import history, imports, invitations, lobby, table
+from games.views import history, imports, invitations, lobby, pairing, table
 
 app_name = "games"
 urlpatterns = [
@@ -9,6 +9,8 @@ urlpatterns = [
     path("invitations/<slug:invitation_id>/", invitations.invitation, name="invitation"),
     path("invitations/<slug:invitation_id>/decline/", invitations.decline, name="decline"),
     path("invitations/<slug:invitation_id>/cancel/", invitations.cancel, name="cancel"),
+    path("pairing/", pairing.waiting, name="pairing"),
+    path("pairing/cancel/", pairing.stop_waiting, name="stop-waiting"),
     path("games/", history.history, name="history"),
     path("games.sgf", history.export, name="export"),
     path("games/import/", imports.import_games, name="import"),

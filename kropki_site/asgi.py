@@ -9,9 +9,9 @@ pages = get_asgi_application()
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 
-from games.live.routing import sockets  # noqa: E402
+from games.live.routing import sockets, stamped  # noqa: E402
 from kropki_site.origins import OwnOriginOnly  # noqa: E402
 
 application = ProtocolTypeRouter(
-    {"http": pages, "websocket": OwnOriginOnly(AuthMiddlewareStack(sockets))}
+    {"http": pages, "websocket": OwnOriginOnly(stamped(AuthMiddlewareStack(sockets)))}
 )

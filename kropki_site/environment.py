@@ -93,6 +93,24 @@ def redis_url() -> str | None:
     return url
 
 
+def mail() -> dict[str, Any]:
+    url = os.environ.get("EMAIL_URL")
+    if not url:
+        return {}
+    ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+    if urlsplit(url).scheme not in ports or not urlsplit(url).hostname:
+        raise ImproperlyConfigured("EMAIL_URL must look like smtp+tls://user:password@host:587.")
+    config: dict[str, Any] = environ.Env.email_url_config(url)
+    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or ports[urlsplit(url).scheme]}
+
+
+def whole_number(variable: str, default: int) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not text.isdecimal():
+        raise ImproperlyConfigured(f"{variable} must be a whole number.")
+    return int(text)
+
+
 def origins() -> list[str]:
     found = []
     for text in os.environ.get("KROPKI_ORIGINS", "").lower().replace(",", " ").split():

@@ -19,12 +19,19 @@ SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("KROPKI_DEBUG") == "1"
 
 CSRF_TRUSTED_ORIGINS = environment.origins()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"] + [
-    split_domain_port(origin.partition("//")[2])[0] for origin in CSRF_TRUSTED_ORIGINS
+ALLOWED_HOSTS = [
+    *(split_domain_port(origin.partition("//")[2])[0] for origin in CSRF_TRUSTED_ORIGINS),
+    *("localhost", "127.0.0.1", "[::1]"),
 ]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(CSRF_TRUSTED_ORIGINS) and all(
-    origin.startswith("https:") for origin in CSRF_TRUSTED_ORIGINS
-)
+_IS_HTTPS = {origin.partition(":")[0] for origin in CSRF_TRUSTED_ORIGINS} == {"https"}
+# `serve` speaks no TLS, so HTTPS means a proxy.
+PROXIES = environment.whole_number("KROPKI_PROXIES", default=int(_IS_HTTPS))
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _IS_HTTPS
+SECURE_SSL_REDIRECT = _IS_HTTPS
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _IS_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = os.environ.get("KROPKI_HSTS_PRELOAD") == "1"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -58,6 +65,9 @@ RATES = environment.rates(
     sign_ups="120 per hour",
     log_ins="300 per 10 minutes",
     wrong_passwords="10 per 10 minutes",
+    password_resets="100 per hour",
+    mails="5 per hour",
+    reports="20 per hour",
     invitations="60 per 10 minutes",
     chat="10 per 20 seconds",
     imports="200 per hour",
@@ -72,6 +82,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 INSTALLED_APPS = [
+    "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -81,8 +92,10 @@ INSTALLED_APPS = [
     "accounts",
     "games",
     "games.chat",
+    "games.ratings",
     "games.rules",
     "studies",
+    "players",
     "kropki_site",
 ]
 MIDDLEWARE = [
@@ -97,6 +110,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.middleware.KeepLoggedIn",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "accounts.middleware.AnswerTooOften",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "kropki_site.urls"
@@ -127,10 +141,21 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "/"
 # The cookie is all that a guest has.
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+
+_MAIL = environment.mail()
+EMAIL_HOST, EMAIL_PORT = _MAIL.get("EMAIL_HOST", ""), _MAIL.get("EMAIL_PORT")
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = (
+    _MAIL.get("EMAIL_HOST_USER"),
+    _MAIL.get("EMAIL_HOST_PASSWORD"),
+)
+EMAIL_USE_TLS, EMAIL_USE_SSL = _MAIL.get("EMAIL_USE_TLS", False), _MAIL.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = os.environ.get("KROPKI_EMAIL_FROM") or f"kropki@{ALLOWED_HOSTS[0]}"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("pl", "Polski")]

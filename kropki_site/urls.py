@@ -1,13 +1,25 @@
+from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 from django.views.i18n import JavaScriptCatalog, set_language
 
+from accounts.views.entrance import log_out
 from games.history.api import api
+
+# The admin's own strings would double the size of the catalog that every page loads.
+_catalog = JavaScriptCatalog.as_view(packages=["kropki_site"])
 
 urlpatterns = [
     path("", include("games.urls")),
-    path("accounts/", include("accounts.urls")),
     path("", include("studies.urls")),
+    path("", include("players.urls")),
+    path("accounts/", include("accounts.urls")),
     path("api/", api.urls),
     path("language/", set_language, name="set-language"),
-    path("language/catalog.js", JavaScriptCatalog.as_view(), name="script-catalog"),
+    path("language/catalog.js", _catalog, name="script-catalog"),
+    # The admin's own forms would neither limit guesses nor close sockets.
+    path("admin/login/", RedirectView.as_view(pattern_name="accounts:login", query_string=True)),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="accounts:password")),
+    path("admin/logout/", log_out),
+    path("admin/", admin.site.urls),
 ]

@@ -7,7 +7,9 @@ import tempfile
 
 for name in list(os.environ):
     is_for_tests = name in ("KROPKI_RECORDS", "KROPKI_CHROMIUM")
-    if name in ("DATABASE_URL", "REDIS_URL") or (name.startswith("KROPKI_") and not is_for_tests):
+    if name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL") or (
+        name.startswith("KROPKI_") and not is_for_tests
+    ):
         del os.environ[name]
 os.environ["KROPKI_DATA_DIR"] = tempfile.mkdtemp(prefix="kropki-tests-")
 atexit.register(shutil.rmtree, os.environ["KROPKI_DATA_DIR"], ignore_errors=True)

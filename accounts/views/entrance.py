@@ -11,10 +11,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 from django.views.generic import FormView
 
-from accounts import nicks, rates, services
+from accounts import nicks, rates
 from accounts.forms import GuestForm, LogInForm, SignUpForm
 from accounts.models import User
-from accounts.requests import guest_from, user_of
+from accounts.requests import guest_from, site_address, user_of
+from accounts.services import identity, mail
 
 
 @method_decorator(sensitive_post_parameters(), name="dispatch")
@@ -38,9 +39,9 @@ class _Entrance(RedirectURLMixin, FormView[Form]):
         form = self.get_form()
         try:
             if user := self.admit(form):
-                services.log_in(request, user)
+                identity.log_in(request, user)
                 return redirect(self.get_success_url())
-        except services.NickTaken as error:
+        except identity.NickTaken as error:
             form.add_error("nick", str(error))
         except rates.TooOften as error:
             # A fresh form, because drawing a bound log-in form would try its password.
@@ -75,7 +76,12 @@ class SignUp(_Entrance):
         rates.spend("sign_ups", rates.address_of(self.request))
         typed = form.cleaned_data
         guest = user_of(self.request)
-        return services.sign_up(typed["nick"], typed["password1"], typed["email"], guest)
+        member = identity.sign_up(typed["nick"], typed["password1"], typed["email"], guest)
+        if typed["email"] and mail.is_set_up():
+            # Signing up stands even if no mail can be sent just now.
+            with suppress(rates.TooOften):
+                mail.ask_to_confirm(member, typed["email"], site_address(self.request))
+        return member
 
 
 class LogIn(_Entrance):
@@ -86,8 +92,8 @@ class LogIn(_Entrance):
         address = rates.address_of(self.request)
         # By address and nick together, so that nobody can lock another person out.
         guesser = address, nicks.key_of(form.data.get("username", "")[:100])
-        rates.spend("log_ins", address)
         rates.check("wrong_passwords", *guesser)
+        rates.spend("log_ins", address)
         if form.is_valid():
             return form.get_user()
         with suppress(rates.TooOften):
@@ -97,5 +103,5 @@ class LogIn(_Entrance):
 
 @require_POST
 def log_out(request: HttpRequest) -> HttpResponse:
-    services.log_out(request)
+    identity.log_out(request)
     return redirect("/")

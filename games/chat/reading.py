@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from accounts.models import Tie
 from games import instants
 from games.chat.models import Line
 from games.models import Game
@@ -26,8 +27,24 @@ def lines_for(game_id: str | None, readers: Set[Reader]) -> dict[Reader, list[Js
     everyones = players = list(room.order_by("-id")[:LINES_SHOWN])
     if everyones and game_id and Game.objects.running().filter(pk=game_id).exists():
         players = list(room.exclude(colour="").order_by("-id")[:LINES_SHOWN])
-    shown = {False: [*map(_json, everyones[::-1])], True: [*map(_json, players[::-1])]}
-    return {reader: shown[reader.is_player] for reader in readers}
+    written = {line.pk: _json(line) for line in everyones + players}
+    user_ids = [reader.user_id for reader in readers if reader.user_id and written]
+    blocked = Tie.objects.by_owner(Tie.Kind.BLOCKS, user_ids)
+    return {
+        reader: [
+            written[line.pk]
+            for line in reversed(players if reader.is_player else everyones)
+            if line.author_id not in blocked[reader.user_id]
+        ]
+        for reader in readers
+    }
+
+
+def can_see(line: Line, user_id: int) -> bool:
+    """For someone who knows the address of the line's room."""
+    game = line.game
+    is_hidden = game and not game.ended_at and not line.colour and game.colour_of(user_id)
+    return not (line.is_removed or is_hidden)
 
 
 def recent_changes() -> set[tuple[str | None, int, datetime]]:

@@ -5,6 +5,7 @@ from hashlib import blake2s
 from django.utils import timezone
 
 from accounts import rates
+from accounts.models import SiteSettings, User
 from games import commands
 from games.chat.models import LONGEST_LINE, Line
 from games.refusals import Refusal
@@ -18,15 +19,14 @@ def say(
     user_id: int | None, game_id: str | None, colour: Colour | None, chat: commands.Chat
 ) -> None:
     """Stores a line once, however often it is sent, or raises `Refusal`."""
-    if user_id is None:
-        raise Refusal.because("chat-needs-nick")
+    author = _author(user_id)
     text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", chat.text)).strip()
     if not text:
         raise Refusal.because("chat-empty")
     if len(text) > LONGEST_LINE:
         raise Refusal.because("chat-too-long", characters=LONGEST_LINE)
     digest = blake2s(f"{game_id} {chat.id}".encode(), digest_size=16).hexdigest()
-    if Line.objects.filter(author=user_id, command=digest).exists():
+    if Line.objects.filter(author=author, command=digest).exists():
         return
     try:
         rates.spend("chat", str(user_id))
@@ -36,7 +36,7 @@ def say(
     now = timezone.now()
     line = Line(
         game_id=game_id,
-        author_id=user_id,
+        author=author,
         colour=colour or "",
         text=text,
         command=digest,
@@ -44,3 +44,18 @@ def say(
         changed_at=now,
     )
     Line.objects.bulk_create([line], ignore_conflicts=True)
+
+
+def remove(line_id: int) -> None:
+    Line.objects.filter(pk=line_id).update(is_removed=True, changed_at=timezone.now())
+
+
+def _author(user_id: int | None) -> User:
+    author = User.objects.filter(pk=user_id, is_banned=False).first() if user_id else None
+    if author is None:
+        raise Refusal.because("chat-needs-nick")
+    if author.is_muted:
+        raise Refusal.because("muted")
+    if author.is_guest and not SiteSettings.current().guests_may_chat:
+        raise Refusal.because("no-guest-chat")
+    return author

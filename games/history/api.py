@@ -12,7 +12,7 @@ from ninja.errors import ValidationError
 from games.history.api_schemas import BadFilters, GamePage, WholeGame
 from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
-from games.models import Game
+from games.models import Game, Seat
 from games.trees import tree_of
 from kropki.serial import Json, turn_json
 from kropki.tree_json import TERMS
@@ -97,7 +97,13 @@ def _summary(request: HttpRequest, game: Game) -> Json:
         "url": request.build_absolute_uri(game.get_absolute_url()),
         "players": {seat.colour: str(seat) for seat in game.sides},
         "time_control": control._asdict() if control else None,
+        "rated": game.is_rated,
+        "ratings": {seat.colour: _rating(seat) for seat in game.sides} if game.is_rated else None,
         "imported": game.is_imported,
         "length": game.moves,
         "score": {"blue": game.blue_score, "red": game.red_score},
     }
+
+
+def _rating(seat: Seat) -> Json:
+    return {"before": seat.rating_before, "after": seat.rating_after}

@@ -27,6 +27,11 @@ class TimeControl(Schema):
     delay: int
 
 
+class RatingChange(Schema):
+    before: int
+    after: int | None
+
+
 class GameSummary(Schema):
     id: str
     url: str
@@ -37,6 +42,8 @@ class GameSummary(Schema):
     handicap: int
     instant_win: int
     time_control: TimeControl | None
+    rated: bool
+    ratings: dict[Colour, RatingChange] | None
     imported: bool
     started_at: datetime
     ended_at: datetime | None

@@ -38,10 +38,10 @@ def file_of(request: HttpRequest, tree: Tree, title: str, kind: str) -> HttpResp
 def collection_of(search: Search) -> StreamingHttpResponse:
     # Asynchronous, because under ASGI Django would first read an ordinary iterator to its end.
     async def batches() -> AsyncIterator[bytes]:
-        records, cursor = await sync_to_async(_batch)(search, None)
+        records, cursor = await sync_to_async(records_after)(search, None)
         yield records
         while cursor:
-            records, cursor = await sync_to_async(_batch)(search, cursor)
+            records, cursor = await sync_to_async(records_after)(search, cursor)
             yield records
 
     return StreamingHttpResponse(batches(), SGF, headers=_naming("kropki games", "sgf"))
@@ -51,7 +51,7 @@ def refusal(why: str, status: int) -> HttpResponse:
     return HttpResponse(f"{why}\n", "text/plain; charset=utf-8", status)
 
 
-def _batch(search: Search, after: Cursor | None) -> tuple[bytes, Cursor | None]:
+def records_after(search: Search, after: Cursor | None) -> tuple[bytes, Cursor | None]:
     page = search.page(after, _GAMES_A_BATCH)
     return b"".join(map(_record, trees_of(page.games))), page.next
 

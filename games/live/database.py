@@ -27,6 +27,18 @@ async def read(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return await _run(_readers, partial(job, *args, **kwargs))
 
 
+async def apart(job: Callable[[], T]) -> T:
+    """For slow work, which must not hold up a thread that moves wait for."""
+
+    def then_disconnect() -> T:
+        try:
+            return job()
+        finally:
+            connection.close()
+
+    return await asyncio.to_thread(then_disconnect)
+
+
 async def _run(threads: ThreadPoolExecutor, job: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(threads, _reconnecting, job)
 

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+from datetime import timedelta
 
 from django.conf import settings
+from django.utils import timezone
 
+from accounts.models import User
 from games import ids, instants, lobby
 from games.live import database
 from games.live.chat_rooms import ChatRooms
@@ -13,7 +16,7 @@ from games.live.relay import Relay
 from games.live.rooms import Follower, Rooms
 from games.live.sockets import CLOSE_LOGGED_OUT, Socket
 from games.live.tasks import every_second, spawn
-from games.services import heartbeat, sweeper
+from games.services import heartbeat, pairing, sweeper
 from games.services.heartbeat import Visitor
 from kropki.serial import Json
 
@@ -53,6 +56,7 @@ class Hub:
             self._relay.start()
             spawn(every_second(self._beat_and_sweep))
             spawn(every_second(self._rooms.catch_up))
+            spawn(every_second(self._find_log_outs))
             spawn(every_second(self.chat.refresh, or_when=self.chat.changed))
             spawn(every_second(self._refresh_lobby, or_when=self._lobby_changed))
 
@@ -80,7 +84,7 @@ class Hub:
     def leave_lobby(self, socket: LobbyFollower) -> None:
         self._in_lobby.discard(socket)
         self.chat.leave(socket)
-        self._just_left[socket.visitor] = instants.now()
+        self._just_left[socket.visitor._replace(is_waiting=False)] = instants.now()
 
     def publish(self, game_id: str, events: list[Json]) -> None:
         """Only for events that are committed."""
@@ -94,7 +98,7 @@ class Hub:
         self._announce_from_thread({"type": "lobby"})
 
     def on_logged_out(self, user_id: int, **signal: object) -> None:
-        self._announce_from_thread({"type": "logged-out", "user": user_id})
+        self._announce_from_thread({"type": "logged-out", "user": user_id, "at": instants.now()})
 
     def _announce_from_thread(self, news: Json) -> None:
         if self._loop:
@@ -112,10 +116,18 @@ class Hub:
         elif news["type"] == "lobby":
             self._lobby_changed.set()
         elif news["type"] == "logged-out":
-            # A socket keeps the user that opened it. Those of other devices just reconnect.
-            for socket in self._sockets():
-                if socket.user_id == news["user"]:
-                    spawn(socket.close(CLOSE_LOGGED_OUT))
+            self._log_out({news["user"]: news["at"]})
+
+    def _log_out(self, moments: dict[int, int]) -> None:
+        for socket in self._sockets() if moments else ():
+            if socket.opened_at <= moments.get(socket.user_id or 0, 0):
+                socket.disown()
+                spawn(socket.close(CLOSE_LOGGED_OUT))
+
+    async def _find_log_outs(self) -> None:
+        """Those whose news was lost, or that a command made in another process."""
+        if self._at_tables or self._in_lobby:
+            self._log_out(await database.read(_recent_log_outs))
 
     def _sockets(self) -> list[Socket]:
         return [*self._at_tables, *self._in_lobby]
@@ -129,12 +141,20 @@ class Hub:
         await self._rooms.show_presence(everywhere)
         for game_id in await database.read(sweeper.overdue_games, now):
             self.publish(game_id, await database.write(sweeper.end_if_overdue, game_id, now))
+        if await database.read(pairing.anyone_waits):
+            waiting = {each.user_id or 0 for each in everywhere.visitors if each.is_waiting}
+            await database.write(pairing.pair, waiting, now)
 
     async def _refresh_lobby(self) -> None:
         if sockets := list(self._in_lobby):
             views = await database.read(lobby.views_for, {socket.reader for socket in sockets})
             for socket in sockets:
                 await socket.show(views[socket.reader])
+
+
+def _recent_log_outs() -> dict[int, int]:
+    users = User.objects.filter(sockets_closed_at__gte=timezone.now() - timedelta(minutes=1))
+    return {pk: instants.of(at) for pk, at in users.values_list("pk", "sockets_closed_at") if at}
 
 
 hub = Hub()

@@ -3,7 +3,8 @@
 from urllib.parse import parse_qs
 
 from games.live.hub import LobbyFollower, hub
-from games.lobby import Reader
+from games.lobby import WAITING_PAGE, Reader
+from games.services.heartbeat import Visitor
 from kropki.serial import Json
 
 
@@ -18,6 +19,10 @@ class LobbySocket(LobbyFollower):
 
     def closed(self) -> None:
         hub.leave_lobby(self)
+
+    @property
+    def visitor(self) -> Visitor:
+        return super().visitor._replace(is_waiting=self.reader.page == WAITING_PAGE)
 
     def chatted(self) -> None:
         hub.publish_chat(self.room)

@@ -3,7 +3,7 @@
 import json
 from collections import deque
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
@@ -49,6 +49,7 @@ class Socket(AsyncWebsocketConsumer):
         user = self.scope.get("user")
         if user and user.is_authenticated:
             self.user_id, self.nick = user.pk, user.nick
+        self.opened_at: int = cast(Json, self.scope)["arrived"]
         self._lines_shown: set[int] = set()
         self.language = _language_of(self.scope)
         self._rate = rate_of("messages")
@@ -143,9 +144,12 @@ class Socket(AsyncWebsocketConsumer):
             {"type": "refused", "id": request_id, "reason": refusal.reason, "message": sentence}
         )
 
-    async def turn_away(self, refusal: Refusal, code: int) -> None:
-        # What arrives before the closing handshake ends must act for nobody.
+    def disown(self) -> None:
+        """What arrives before the closing handshake ends must act for nobody."""
         self.user_id = self.colour = None
+
+    async def turn_away(self, refusal: Refusal, code: int) -> None:
+        self.disown()
         await self.refuse(None, refusal)
         await self.close(code)
 

@@ -15,7 +15,7 @@ _running: set[asyncio.Task[None]] = set()
 
 
 def spawn(work: Coroutine[Any, Any, None]) -> None:
-    task = asyncio.ensure_future(_logged(work))
+    task = asyncio.ensure_future(logged(work))
     _running.add(task)
     task.add_done_callback(_running.discard)
 
@@ -26,14 +26,14 @@ async def every_second(
     wake = or_when or asyncio.Event()
     while True:
         wake.clear()
-        await _logged(step())
+        await logged(step())
         # However often it is woken, the step cannot take over the loop.
         await asyncio.sleep(0.1)
         with suppress(TimeoutError):
             await asyncio.wait_for(wake.wait(), 0.9)
 
 
-async def _logged(work: Awaitable[None]) -> None:
+async def logged(work: Awaitable[None]) -> None:
     try:
         await work
     except UNAVAILABLE as error:

@@ -2,7 +2,8 @@ from games.models.event import Event
 from games.models.game import Game, Seat
 from games.models.imported import ImportedTree
 from games.models.invitation import Invitation
+from games.models.seek import Seek
 from games.models.terms import Terms
 from games.models.worker import Worker
 
-__all__ = ["Event", "Game", "ImportedTree", "Invitation", "Seat", "Terms", "Worker"]
+__all__ = ["Event", "Game", "ImportedTree", "Invitation", "Seat", "Seek", "Terms", "Worker"]

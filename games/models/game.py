@@ -6,8 +6,10 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from games.models.terms import Terms
+from games.ratings.models import written
 from kropki import Colour
 from kropki.colours import ByColour
 from kropki.notation import read_points
@@ -127,6 +129,12 @@ class Seat(models.Model):
     name = models.CharField(max_length=LONGEST_NAME, blank=True)
     # Copied from the game, so that one index gives a player's history in order.
     ended_at = models.DateTimeField(null=True)
+    rating_before = models.SmallIntegerField(null=True)
+    rating_after = models.SmallIntegerField(null=True)
+    was_provisional = models.BooleanField(default=False)
+    # Only the computer's seat has these. See games/computer.
+    level = models.PositiveSmallIntegerField(null=True)
+    taken_until = models.BigIntegerField(default=0)
     # Set while the player of a running game has no socket at its table.
     away_since = models.BigIntegerField(null=True)
 
@@ -142,4 +150,18 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         """The player's nick today, since a guest may have signed up."""
-        return self.user.nick if self.user else self.name or "?"
+        if self.level:
+            return _("Computer, level %d") % self.level
+        return self.user.nick if self.user else self.name or _("(no name)")
+
+    @property
+    def rating(self) -> str:
+        if self.rating_before is None:
+            return ""
+        return written(self.rating_before, is_provisional=self.was_provisional)
+
+    @property
+    def rating_change(self) -> str:
+        if self.rating_after is None or self.rating_before is None:
+            return ""
+        return f"{self.rating_after - self.rating_before:+d}".replace("-", "−")

@@ -20,6 +20,7 @@ class Terms(models.Model):
     increment_ms = models.PositiveIntegerField(default=0)
     delay_ms = models.PositiveIntegerField(default=0)
     is_private = models.BooleanField(default=False)
+    is_rated = models.BooleanField(default=False)
 
     class Meta:
         abstract = True

@@ -17,6 +17,7 @@ class Visitor(NamedTuple):
     game_id: str | None = None
     colour: str | None = None
     nick: str | None = None
+    is_waiting: bool = False
 
 
 class Attendance(NamedTuple):

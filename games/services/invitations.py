@@ -1,20 +1,18 @@
-import secrets
 from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts import rates
-from accounts.models import User
-from games import instants
+from accounts.models import Tie, User
+from games import instants, stakes
 from games.models import Game, Invitation, Terms
 from games.refusals import Refusal
 from games.rules.policy import check_may_invite
-from games.services.start import start_game
-from games.signals import lobby_changed
+from games.services.start import seated, start_game
+from games.signals import announce_lobby_change
 from kropki import Colour, Options
 from kropki.clock import TimeControl
-from kropki.colours import ByColour
 
 MOST_OPEN = 5
 LIFETIME = timedelta(minutes=20)
@@ -31,6 +29,7 @@ def invite(
     invitee: User | None = None,
     by_link: bool = False,
     is_private: bool = False,
+    is_rated: bool = False,
     rematch_of: Game | None = None,
 ) -> Invitation:
     """The only way to make an invitation, so that rule G2 holds for every route."""
@@ -39,14 +38,17 @@ def invite(
     check_may_invite(inviter, options.variant)
     if invitee == inviter:
         raise Refusal.because("own-invitation")
+    if invitee and (invitee.is_banned or Tie.objects.blocks_between(inviter, invitee)):
+        raise Refusal.because("blocked")
     if Invitation.objects.open().filter(inviter=inviter).count() >= MOST_OPEN:
         raise Refusal.because("too-many-invitations", count=MOST_OPEN)
     rates.spend("invitations", str(inviter.pk))
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
-    _announce()
+    announce_lobby_change()
     return Invitation.objects.create(
         **Terms.columns(options, control),
         is_private=is_private,
+        is_rated=is_rated and stakes.can_be_rated(options, *filter(None, (inviter, invitee))),
         rematch_of=rematch_of,
         start=options.start,
         colour=colour or Invitation.RANDOM_COLOUR,
@@ -64,13 +66,15 @@ def accept(invitation_id: str, player: User) -> Game:
         return invitation.game
     if refusal := why_not_acceptable(invitation, player):
         raise refusal
-    players = ByColour(invitation.inviter, player)
-    colour = invitation.colour
-    if (secrets.choice([*Colour]) if colour == Invitation.RANDOM_COLOUR else colour) == Colour.RED:
-        players = ByColour(player, invitation.inviter)
-    options, control = invitation.options, invitation.time_control
-    game = start_game(options, control, players, instants.now(), is_private=invitation.is_private)
-    invitation.game = game
+    colour = None if invitation.colour == Invitation.RANDOM_COLOUR else Colour(invitation.colour)
+    game = invitation.game = start_game(
+        invitation.options,
+        invitation.time_control,
+        seated(invitation.inviter, colour, player),
+        instants.now(),
+        is_private=invitation.is_private,
+        is_rated=invitation.is_rated,
+    )
     _close(invitation, Invitation.Status.ACCEPTED)
     return game
 
@@ -93,6 +97,12 @@ def cancel(invitation_id: str, player: User) -> None:
         _close(invitation, Invitation.Status.CANCELLED)
 
 
+def withdraw_all(inviter: User, invitee: User | None = None) -> None:
+    sent = Invitation.objects.open().filter(inviter=inviter)
+    (sent.filter(invitee=invitee) if invitee else sent).update(status=Invitation.Status.CANCELLED)
+    announce_lobby_change()
+
+
 def why_not_acceptable(invitation: Invitation, player: User | None) -> Refusal | None:
     if not invitation.is_open:
         expired = invitation.status == Invitation.Status.OPEN
@@ -101,6 +111,8 @@ def why_not_acceptable(invitation: Invitation, player: User | None) -> Refusal |
         return Refusal.because("own-invitation")
     if invitation.invitee not in (None, player):
         return Refusal.because("not-invited")
+    if player and Tie.objects.blocks_between(player, invitation.inviter):
+        return Refusal.because("blocked")
     return None
 
 
@@ -112,8 +124,4 @@ def _locked(invitation_id: str) -> Invitation:
 def _close(invitation: Invitation, status: Invitation.Status) -> None:
     invitation.status = status
     invitation.save()
-    _announce()
-
-
-def _announce() -> None:
-    transaction.on_commit(lambda: lobby_changed.send(Invitation))
+    announce_lobby_change()

@@ -31,5 +31,6 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
         colour=colour.opponent,
         invitee=opponent,
         is_private=game.is_private,
+        is_rated=game.is_rated,
         rematch_of=game,
     )

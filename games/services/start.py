@@ -3,8 +3,10 @@ from random import SystemRandom
 from django.db import transaction
 
 from accounts.models import User
-from games import instants
-from games.models import Game, Seat, Terms
+from games import instants, stakes
+from games.models import Game, Seat, Seek, Terms
+from games.ratings.services import ratings_of
+from games.signals import announce_lobby_change
 from games.state import TIME_FOR_FIRST_MOVE
 from kropki import Colour, Options
 from kropki.clock import TimeControl
@@ -17,17 +19,20 @@ from kropki.starts import SetUp, set_up
 def start_game(
     options: Options,
     control: TimeControl | None,
-    players: ByColour[User],
+    players: ByColour[User | None],
     now: int,
     dots: SetUp | None = None,
     *,
     is_private: bool = False,
+    is_rated: bool = False,
+    level: int | None = None,
 ) -> Game:
-    """`dots` stands in for the set-up that the options would give."""
+    """`dots` stands in for the options' set-up. A missing player is the computer, at `level`."""
     dots = dots or set_up(options, SystemRandom())
     game = Game.objects.create(
         **Terms.columns(options, control),
         is_private=is_private,
+        is_rated=is_rated and stakes.can_be_rated(options, *players),
         blue_set_up=write_points(dots.blue),
         red_set_up=write_points(dots.red),
         first_to_move=options.first_to_move,
@@ -35,8 +40,25 @@ def start_game(
         started_at=instants.as_datetime(now),
         deadline=now + TIME_FOR_FIRST_MOVE,
     )
-    Seat.objects.bulk_create(
+    seats = [
         Seat(game=game, colour=colour, user=player, name=player.nick)
+        if player
+        else Seat(game=game, colour=colour, level=level)
         for colour, player in zip(Colour, players, strict=True)
-    )
+    ]
+    user_ids = [player.pk for player in players if player]
+    if game.is_rated:
+        for seat, rating in zip(seats, ratings_of(user_ids, game.variant), strict=True):
+            seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
+    Seat.objects.bulk_create(seats)
+    # One that is locked is being paired just now, and waiting for it could deadlock.
+    waiting = Seek.objects.select_for_update(skip_locked=True).filter(user__in=user_ids)
+    Seek.objects.filter(pk__in=list(waiting.values_list("pk", flat=True))).update(game=game)
+    announce_lobby_change()
     return game
+
+
+def seated(player: User, colour: Colour | None, opponent: User | None) -> ByColour[User | None]:
+    """With no colour asked for, it is drawn by lot."""
+    is_blue = (colour or SystemRandom().choice([*Colour])) is Colour.BLUE
+    return ByColour(player, opponent) if is_blue else ByColour(opponent, player)

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 
 from django.db import transaction
 
 from games import instants, states
 from games.models import Event, Game
+from games.ratings import services as ratings
 from games.state import State
+from kropki import Colour
 from kropki.diagram import Diagram
-from kropki.results import Result
+from kropki.results import Ending, Result
 from kropki.serial import Json
 
 
@@ -34,11 +37,13 @@ class Table:
         """The one way that a game ends."""
         outcome = {"result": str(result), "ending": result.ending, "winner": result.winner}
         halted = self.state.clock.halted(self.now)
+        ended_at = instants.as_datetime(self.now)
+        if self.game.is_rated and result.ending is not Ending.ABORTED:
+            details["ratings"] = self._rate(result.winner, ended_at)
         self.record(
             {"kind": "end", **outcome, "margin": result.margin, **details},
             replace(self.state, clock=halted, deadline=None, offer=None),
         )
-        ended_at = instants.as_datetime(self.now)
         self._outcome = {
             **outcome,
             "winner": result.winner or "",
@@ -47,6 +52,20 @@ class Table:
             "is_listed": not self.game.is_private,
         }
         self.game.seats.update(ended_at=ended_at)
+
+    def _rate(self, winner: Colour | None, at: datetime) -> Json:
+        blue, red = self.game.sides
+        if not (blue.user_id and red.user_id):
+            return {}
+        score = {Colour.BLUE: ratings.WIN, None: ratings.DRAW, Colour.RED: ratings.LOSS}[winner]
+        changes = ratings.rate((blue.user_id, red.user_id), self.game.variant, score, at)
+        for seat, change in zip(self.game.sides, changes, strict=True):
+            seat.rating_before, seat.rating_after, seat.was_provisional = change
+            seat.save(update_fields=["rating_before", "rating_after", "was_provisional"])
+        return {
+            colour: {"before": change.before, "after": change.after}
+            for colour, change in zip(Colour, changes, strict=True)
+        }
 
     def _save(self) -> None:
         rows = [Event(game=self.game, seq=event["seq"], data=event) for event in self.events]

@@ -1,20 +1,18 @@
 from collections import Counter
 from functools import partial
 from http import HTTPStatus
-from typing import cast
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from accounts import rates
-from accounts import services as accounts
 from accounts.models import User
-from accounts.requests import guest_from, user_of
+from accounts.requests import for_users, form_methods, guest_from, user_of
+from accounts.services import identity
 from games import children
 from games.services import imports
 from games.services.imports import Outcome
@@ -27,7 +25,7 @@ SECONDS_TO_READ = 120
 _readers = children.Children(2)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_methods
 def import_games(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _page(request)
@@ -53,7 +51,7 @@ def import_games(request: HttpRequest) -> HttpResponse:
 def _importer(request: HttpRequest, readings: list[Reading]) -> User | None:
     """A visitor who brings a good game becomes a guest, so that the game has an owner."""
     if not user_of(request) and any(isinstance(each.game, Digest) for each in readings):
-        accounts.log_in(request, guest_from(request, ""))
+        identity.log_in(request, guest_from(request, ""))
     return user_of(request)
 
 
@@ -90,9 +88,9 @@ def _page(request: HttpRequest, status: int = HTTPStatus.OK, **context: object) 
 
 
 @require_POST
-@login_required
-def delete(request: HttpRequest, game_id: str) -> HttpResponse:
-    if not imports.delete(game_id, cast(User, request.user)):
+@for_users
+def delete(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
+    if not imports.delete(game_id, user):
         raise Http404
     messages.info(request, _("The game was deleted."))
     return redirect(reverse("games:history", query={"source": "imported"}))

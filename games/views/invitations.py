@@ -1,21 +1,19 @@
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import cast
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
-from accounts import services as accounts
 from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.rates import TooOften
-from accounts.requests import guest_from, user_of
-from games import labels
+from accounts.requests import for_users, form_methods, guest_from, refused, user_of
+from accounts.services import identity
+from games import labels, stakes
 from games.fields import USUAL_SIZES
 from games.forms import InvitationForm
 from games.models import Game, Invitation
@@ -29,10 +27,9 @@ _STATUSES: dict[type[Exception], int] = {
     TooOften: HTTPStatus.TOO_MANY_REQUESTS,
     Refusal: HTTPStatus.CONFLICT,
 }
-_form_methods = require_http_methods(["GET", "HEAD", "POST"])
 
 
-@_form_methods
+@form_methods
 def new(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     if user is None:
@@ -57,6 +54,7 @@ def new(request: HttpRequest) -> HttpResponse:
             invitee=form.cleaned_data["opponent"],
             by_link=form.cleaned_data["audience"] == Invitation.Audience.LINK,
             is_private=form.cleaned_data["private"],
+            is_rated=form.cleaned_data["stakes"] == "rated",
         )
     except (VariantClosed, TooOften, Refusal) as refusal:
         return _form_page(request, user, form, refusal)
@@ -88,7 +86,7 @@ def _form_page(
     return render(request, "invitations/new.html", context, status=_status_of(refusal))
 
 
-@_form_methods
+@form_methods
 @never_cache
 def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
     found = get_object_or_404(Invitation, pk=invitation_id)
@@ -105,14 +103,14 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
         with transaction.atomic():
             player = user or guest_from(request, form.cleaned_data["nick"])
             game = invitations.accept(found.pk, player)
-    except accounts.NickTaken as error:
+    except identity.NickTaken as error:
         form.add_error("nick", str(error))
         return _invitation_page(request, found, form)
     except (TooOften, Refusal) as refusal:
         found.refresh_from_db()
         return _invitation_page(request, found, form, refusal)
     if user is None:
-        accounts.log_in(request, player)
+        identity.log_in(request, player)
     return redirect(game)
 
 
@@ -127,40 +125,40 @@ def _invitation_page(
         "form": form,
         "is_waiting": is_waiting,
         "can_accept": obstacle is None,
+        "stakes": None if obstacle else stakes.of_accepting(found, user_of(request)),
         "refusal": refusal or (None if is_waiting else obstacle),
     }
     return render(request, "invitations/detail.html", context, status=_status_of(refusal))
 
 
 @require_POST
-@login_required
-def decline(request: HttpRequest, invitation_id: str) -> HttpResponse:
-    return _close(request, invitation_id, invitations.decline)
+@for_users
+def decline(request: HttpRequest, user: User, invitation_id: str) -> HttpResponse:
+    return _close(request, user, invitation_id, invitations.decline)
 
 
 @require_POST
-@login_required
-def cancel(request: HttpRequest, invitation_id: str) -> HttpResponse:
-    return _close(request, invitation_id, invitations.cancel)
+@for_users
+def cancel(request: HttpRequest, user: User, invitation_id: str) -> HttpResponse:
+    return _close(request, user, invitation_id, invitations.cancel)
 
 
 @require_POST
-@login_required
-def rematch(request: HttpRequest, game_id: str) -> HttpResponse:
+@for_users
+def rematch(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game, pk=game_id)
     try:
-        return redirect(rematches.rematch(game.pk, cast(User, request.user)))
+        return redirect(rematches.rematch(game.pk, user))
     except (VariantClosed, TooOften, Refusal) as refusal:
-        context = {"refusal": refusal, "back": game.get_absolute_url()}
-        return render(request, "refused.html", context, status=_status_of(refusal))
+        return refused(request, refusal, _status_of(refusal), game.get_absolute_url())
 
 
 def _close(
-    request: HttpRequest, invitation_id: str, close: Callable[[str, User], None]
+    request: HttpRequest, user: User, invitation_id: str, close: Callable[[str, User], None]
 ) -> HttpResponse:
     found = get_object_or_404(Invitation, pk=invitation_id)
     try:
-        close(found.pk, cast(User, request.user))
+        close(found.pk, user)
     except Refusal as refusal:
         return _invitation_page(request, found, GuestForm(), refusal)
     found.refresh_from_db()

@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games import instants, labels
+from games import instants, labels, stakes
 from games.descriptions import table_json
 from games.history.boards import board_context, picture_of_page
 from games.history.files import file_of
@@ -16,7 +16,8 @@ from games.trees import tree_of
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
     """The table while the game goes on, and its replay afterwards."""
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    context = {"game": found, "you": found.colour_of(request.user.pk)}
+    you = found.colour_of(request.user.pk)
+    context = {"game": found, "you": you}
     if found.ended_at:
         board = board_context(request, tree_of(found))
         return render(request, "games/replay.html", context | board)
@@ -25,7 +26,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "events": Event.between(found.id, 0, found.seq),
         "endings": labels.ENDINGS,
     }
-    live = {"page_data": page_data, "picture": picture_of_page(request)}
+    at_stake = stakes.of_game(found, you)
+    live = {"page_data": page_data, "picture": picture_of_page(request), "stakes": at_stake}
     return render(request, "games/table.html", context | live)
 
 

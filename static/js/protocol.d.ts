@@ -46,6 +46,7 @@ interface EndDetails {
   ending: string;
   winner: Colour | null;
   margin: number;
+  ratings?: Partial<ByColour<{ before: number; after: number }>>;
   count?: Count;
 }
 

@@ -1,8 +1,6 @@
 from http import HTTPStatus
-from typing import cast
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
@@ -11,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
+from accounts.requests import for_users
 from games.history.boards import board_context
 from games.history.files import file_of, refusal
 from kropki.tree_json import unpacked
@@ -64,9 +63,9 @@ def study_file(request: HttpRequest, study_id: str, kind: str) -> HttpResponse:
 
 
 @require_POST
-@login_required
-def delete(request: HttpRequest, study_id: str) -> HttpResponse:
-    if not services.delete(study_id, cast(User, request.user)):
+@for_users
+def delete(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
+    if not services.delete(study_id, user):
         raise Http404
     messages.info(request, _("The study was deleted."))
     return redirect("studies:index")

@@ -2,7 +2,8 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
-from accounts import rates, services
+from accounts import rates
+from accounts.services import identity
 from tests.support.clients import PASSWORD
 
 
@@ -16,12 +17,12 @@ def _fresh_site(db):
 
 @pytest.fixture
 def member():
-    return services.sign_up("Żaneta", PASSWORD)
+    return identity.sign_up("Żaneta", PASSWORD)
 
 
 @pytest.fixture
 def guest():
-    return services.create_guest("*Józek")
+    return identity.create_guest("*Józek")
 
 
 @pytest.fixture

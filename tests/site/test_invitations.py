@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts import services
 from accounts.models import User
+from accounts.services import identity
 from games.models import Game, Invitation
 from games.rules.policy import VariantClosed
 from games.services import invitations
@@ -124,7 +124,7 @@ def test_a_closed_invitation_starts_no_game_and_makes_no_guest(
 
 def test_only_the_right_people_answer_an_invitation(client_of, member, guest):
     inviter, invitee = client_of(member), client_of(guest)
-    stranger = client_of(services.create_guest())
+    stranger = client_of(identity.create_guest())
     link = inviter.post(NEW, {"opponent": guest.nick}).url
     for client, action in [
         (inviter, ""),

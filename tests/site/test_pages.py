@@ -1,8 +1,8 @@
 import pytest
 from django.template.loader import render_to_string
 
-from accounts import services
 from accounts.models import User
+from accounts.services import identity
 from games import labels
 from kropki.results import Ending
 from tests.support.diagrams import RED
@@ -10,7 +10,7 @@ from tests.support.matches import Match
 
 
 def test_my_games_come_first_with_those_that_wait_for_me_on_top(client_of, member, guest):
-    others = Match(guest, services.create_guest())
+    others = Match(guest, identity.create_guest())
     waiting, mine_to_move = Match(member, guest).play("aa"), Match(member, guest)
     page = client_of(member).get("/").text
     assert page.index(mine_to_move.id) < page.index(waiting.id) < page.index(others.id)

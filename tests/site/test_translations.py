@@ -8,7 +8,16 @@ from django.core.management import call_command
 from tests.support.server import ROOT
 
 CATALOGS = "kropki_site/locale/pl/LC_MESSAGES"
-SOURCES = ("accounts", "games", "kropki", "kropki_site", "static", "studies", "templates")
+SOURCES = (
+    "accounts",
+    "games",
+    "kropki",
+    "kropki_site",
+    "players",
+    "static",
+    "studies",
+    "templates",
+)
 each_domain = pytest.mark.parametrize("domain", ["django", "djangojs"])
 
 

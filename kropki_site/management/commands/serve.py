@@ -6,6 +6,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
 from games.live.hub import hub
+from games.live.tasks import spawn
+from kropki_site.housekeeping import keep_house
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -34,6 +36,7 @@ class Command(BaseCommand):
 
         def on_ready(port: int) -> None:
             hub.start()
+            spawn(keep_house())
             self.stdout.write(f"Data is kept in {settings.DATA_DIR}")
             self.stdout.write(f"Kropki is at http://{name}:{port}/")
             self.stdout.flush()

@@ -17,6 +17,7 @@ export class Board {
 
   #id = `board${++boardsMade}`;
   #realms = svg("g", {});
+  #outlines = svg("g", {});
   #dotsGroup = svg("g", {});
   #lastMark = svg("g", {});
   #isNumbered = false;
@@ -42,7 +43,7 @@ export class Board {
     const sheet = { x: -MARGIN.before, y: -MARGIN.before, width: across, height: down };
     this.viewport = new Viewport(this.element, sheet);
     element.append(...paper(width, height, this.#id));
-    element.append(this.#realms, this.#dotsGroup, this.#lastMark, this.#marks);
+    element.append(this.#realms, this.#outlines, this.#dotsGroup, this.#lastMark, this.#marks);
   }
 
   /**
@@ -70,7 +71,8 @@ export class Board {
 
   /** @param {Mark[]} marks */
   mark(marks) {
-    this.#marks.replaceChildren(...marks.map(drawMark));
+    this.#outlines.replaceChildren(...marks.filter((mark) => !("point" in mark)).map(drawMark));
+    this.#marks.replaceChildren(...marks.filter((mark) => "point" in mark).map(drawMark));
   }
 
   /** @param {Point} point */

@@ -74,9 +74,19 @@ export class ChatBox {
   }
 
   /** @param {ChatLine} line */
-  #drawn({ nick, colour, text, at }) {
+  #drawn({ id, nick, colour, text, at }) {
     const title = new Date(at).toLocaleString(document.documentElement.lang);
-    const author = html("span", { className: colour ? `side ${colour}` : "nick" }, nick);
-    return html("p", { title }, author, " ", html("bdi", {}, text));
+    const [className, href] = [
+      colour ? `side ${colour}` : "nick",
+      `/players/${encodeURIComponent(nick)}/`,
+    ];
+    // In a new tab, because leaving the table would leave the clock running.
+    const author = html("a", { className, href, target: "_blank" }, nick);
+    const report = html(
+      "a",
+      { className: "report", href: `chat/${id}/report/`, target: "_blank" },
+      gettext("report"),
+    );
+    return html("p", { title, tabIndex: -1 }, author, " ", html("bdi", {}, text), " ", report);
   }
 }

@@ -72,7 +72,10 @@ export class Attempt {
     const wanted = this.#solution[node.path().length - 1]?.step;
     const { takes_any_dot, needs_drawn_ring } = this.#lesson;
     const isSameDot = step.kind !== "move" || (wanted?.kind === "move" && wanted.dot === step.dot);
+    const reply = this.#solution[node.path().length]?.step;
+    const blocksReply = step.kind === "move" && reply?.kind === "move" && reply.dot === step.dot;
     const isRight =
+      !blocksReply &&
       wanted?.kind === step.kind &&
       (takes_any_dot || isSameDot) &&
       wanted?.score.blue === step.score.blue &&

@@ -9,9 +9,10 @@ import { Connection } from "../net/connection.js";
  * @typedef {object} LobbyNews
  * @property {string} type
  * @property {string[]} [own_games]
- * @property {string[]} [own_invitations]
+ * @property {string[]} [awaited] the addresses of own open invitations, and of the waiting page
  * @property {Notice[]} [notices]
  * @property {string} [mine]
+ * @property {string} [settings]
  * @property {string} [invitations]
  * @property {string} [games]
  * @property {string} [players]

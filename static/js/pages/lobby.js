@@ -2,7 +2,7 @@ import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData } from "../lib/dom.js";
 import { followLobby, goTo } from "./lobby-feed.js";
 
-const SECTIONS = /** @type {const} */ (["mine", "invitations", "games", "players"]);
+const SECTIONS = /** @type {const} */ (["mine", "settings", "invitations", "games", "players"]);
 
 const lobby = find("#lobby");
 /** @type {string[]} */
@@ -18,7 +18,10 @@ function markOwnRows() {
  */
 function redraw(section, markup) {
   /** @param {Element | null} control */
-  const aimOf = (control) => control?.getAttribute("href") ?? control?.getAttribute("formaction");
+  const aimOf = (control) =>
+    control?.getAttribute("href") ??
+    control?.getAttribute("value") ??
+    control?.getAttribute("formaction");
   const focused = section.contains(document.activeElement) ? document.activeElement : null;
   section.innerHTML = markup;
   if (!focused) return;

@@ -34,3 +34,13 @@ export function showClocks(clock, now) {
     setText(find(".delay", seat), delay > 0 ? `+${delay}` : "");
   }
 }
+
+/** @param {EndDetails["ratings"]} ratings */
+export function showRatingChanges(ratings) {
+  for (const colour of COLOURS) {
+    const { before, after } = ratings?.[colour] ?? {};
+    if (before === undefined || after === undefined) continue;
+    const change = `${after < before ? "−" : "+"}${Math.abs(after - before)}`;
+    setText(find(`#seat-${colour} .change`), change);
+  }
+}

@@ -39,7 +39,7 @@ export class Graph {
       return step.kind ? ((step.spent ?? 0) / 1000) * (step.colour === "blue" ? 1 : -1) : 0;
     });
     this.#plot(".spent", seconds, " s");
-    find(".spent", this.#root).hidden = steps.every((step) => step.spent === undefined);
+    find(".spent", this.#root).hidden = steps.every((step) => !step.spent);
   }
 
   /** @param {Node[]} path marks the last of its nodes that is on the main line */

@@ -1,4 +1,4 @@
-"""Everything that creates or changes a user."""
+"""Becoming a guest or a member, and logging in and out."""
 
 import secrets
 
@@ -6,13 +6,14 @@ from django.contrib import auth
 from django.db import IntegrityError, transaction
 from django.dispatch import Signal
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import nicks, preferences
 from accounts.models import User
 
-logged_out = Signal()
-"""Sent with `user_id` once the log-in is gone. Django's own signal comes while it still works."""
+sockets_closed = Signal()
+"""Sent with `user_id` after the commit, so that this process need not wait to find it out."""
 
 
 class NickTaken(Exception):
@@ -38,7 +39,7 @@ def create_guest(nick: str = "") -> User:
 def sign_up(nick: str, password: str, email: str = "", guest: User | None = None) -> User:
     """A new member. A guest who signs up stays the same user, and so keeps games and seats."""
     member = User.objects.get(pk=guest.pk) if guest else User()
-    member.nick, member.email, member.is_guest = nick, email, False
+    member.nick, member.unconfirmed_email, member.is_guest = nick, email, False
     member.set_password(password)
     return _saved(member)
 
@@ -62,13 +63,36 @@ def log_out(request: HttpRequest) -> None:
     user_id = request.user.pk
     auth.logout(request)
     if user_id:
-        logged_out.send(User, user_id=user_id)
+        close_sockets(user_id)
 
 
-def _saved(user: User) -> User:
+def close_sockets(user_id: int) -> None:
+    """A socket keeps the user that opened it. Those whose log-in still holds just reconnect."""
+    User.objects.filter(pk=user_id).update(sockets_closed_at=timezone.now())
+    transaction.on_commit(lambda: sockets_closed.send(User, user_id=user_id))
+
+
+def set_password(member: User, password: str) -> None:
+    """Ends all the member's log-ins, since each is signed with the old password's hash."""
+    member.set_password(password)
+    member.save(update_fields=["password"])
+    close_sockets(member.pk)
+
+
+def rename(user: User, nick: str) -> None:
+    user.nick = nick
+    _saved(user, update_fields=["nick", "nick_key"])
+    close_sockets(user.pk)
+
+
+def note_visit(user: User) -> None:
+    User.objects.filter(pk=user.pk).update(seen_on=timezone.localdate())
+
+
+def _saved(user: User, update_fields: list[str] | None = None) -> User:
     try:
         with transaction.atomic():
-            user.save()
+            user.save(update_fields=update_fields)
     except IntegrityError:
         if User.objects.called(user.nick).exists():
             raise NickTaken from None

@@ -1,0 +1,5 @@
+from accounts.models.site import SiteSettings
+from accounts.models.ties import Tie
+from accounts.models.user import User
+
+__all__ = ["SiteSettings", "Tie", "User"]

@@ -1,0 +1,24 @@
+from __future__ import annotations
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class SiteSettings(models.Model):
+    """What staff can change while the site runs. There is one row at most."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    guests_may_enter = models.BooleanField(_("New guests may enter"), default=True)
+    guests_may_chat = models.BooleanField(_("Guests may chat"), default=True)
+    contact = models.TextField(_("Who runs this site"), blank=True)
+    terms = models.TextField(_("Terms of use"), blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("site settings")
+
+    def __str__(self) -> str:
+        return "Kropki"
+
+    @classmethod
+    def current(cls) -> SiteSettings:
+        return cls.objects.first() or cls()

@@ -1,0 +1,80 @@
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts import nicks
+
+
+class UserManager(BaseUserManager["User"]):
+    def called(self, nick: str) -> models.QuerySet[User]:
+        return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
+
+    def get_by_natural_key(self, username: str | None) -> User:
+        return self.called(username or "").get()
+
+    def create_superuser(self, nick: str, password: str | None = None) -> User:
+        user = User(nick=nicks.member_nick(nick), is_staff=True)
+        user.set_password(password)
+        user.save()
+        return user
+
+
+class User(AbstractBaseUser):
+    """A member, or a guest: a user with a starred nick and no password."""
+
+    nick = models.CharField(_("Nick"), max_length=nicks.LONGEST + 1, unique=True)
+    # Folding case can double a letter, as in ß.
+    nick_key = models.CharField(max_length=2 * nicks.LONGEST + 1, unique=True, editable=False)
+    # Only a confirmed address, since a password can be reset through it.
+    email = models.EmailField(_("E-mail"), blank=True, db_index=True)
+    unconfirmed_email = models.EmailField(blank=True)
+    is_guest = models.BooleanField(_("Guest"), default=False)
+    is_staff = models.BooleanField(_("Staff"), default=False)
+    is_muted = models.BooleanField(_("Muted"), default=False)
+    is_banned = models.BooleanField(_("Banned"), default=False)
+    joined_at = models.DateTimeField(_("Joined"), default=timezone.now)
+    seen_on = models.DateField(_("Last visit"), default=timezone.localdate)
+    # Sockets that were opened before this are closed, in every process.
+    sockets_closed_at = models.DateTimeField(null=True, db_index=True)
+    preferences = models.JSONField(default=dict, blank=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "nick"
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+        constraints = [
+            models.CheckConstraint(
+                name="only_guests_have_a_star",
+                condition=Q(is_guest=True, nick__startswith=nicks.GUEST_MARK)
+                | Q(is_guest=False) & ~Q(nick__startswith=nicks.GUEST_MARK),
+            )
+        ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.nick_key = nicks.key_of(self.nick)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("players:profile", args=[self.nick])
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        """Django treats an inactive user's log-ins as a visitor's."""
+        return not self.is_banned
+
+    def has_perm(self, permission: str, target: object = None) -> bool:
+        return self.has_module_perms("")
+
+    def has_module_perms(self, app_label: str) -> bool:
+        """Staff may do all that the admin offers, and nobody else any of it."""
+        return self.is_staff and self.is_active

@@ -1,0 +1,1 @@
+"""Everything that creates or changes a user."""

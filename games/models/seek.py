@@ -1,0 +1,19 @@
+from django.conf import settings
+from django.db import models
+
+from games.models.game import Game
+
+
+class Seek(models.Model):
+    """A player who waits for anyone who wants the same usual setting. Nobody has two."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
+    setting = models.CharField(max_length=32)
+    rating = models.FloatField()
+    since = models.BigIntegerField()
+    seen_at = models.BigIntegerField()
+    # Set when the wait ends, so that the waiting page knows where to go.
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.user_id} {self.setting}"

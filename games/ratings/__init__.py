@@ -1,0 +1,1 @@
+"""Glicko-2 ratings, one for each member and rule set."""

@@ -1,0 +1,60 @@
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from games.ratings.models import PROVISIONAL_DEVIATION, Rating
+
+WIN, DRAW, LOSS = 1.0, 0.5, 0.0
+
+
+class Change(NamedTuple):
+    before: int
+    after: int
+    was_provisional: bool
+
+
+class Stakes(NamedTuple):
+    win: int
+    draw: int
+    loss: int
+
+
+def ratings_of(user_ids: Iterable[int], variant: str) -> list[Rating]:
+    """In the order given. Someone who has not played gets a new, unsaved rating."""
+    user_ids = list(user_ids)
+    found = {
+        each.user_id: each for each in Rating.objects.filter(user__in=user_ids, variant=variant)
+    }
+    return [found.get(user_id) or Rating(user_id=user_id, variant=variant) for user_id in user_ids]
+
+
+def stakes(user_id: int, opponent_id: int, variant: str) -> Stakes:
+    now = timezone.now()
+    own, other = (each.strength_at(now) for each in ratings_of([user_id, opponent_id], variant))
+    outcomes = (own.after([(other, score)]).rating for score in (WIN, DRAW, LOSS))
+    return Stakes(*(round(rating) - round(own.rating) for rating in outcomes))
+
+
+def rate(user_ids: tuple[int, int], variant: str, score: float, at: datetime) -> list[Change]:
+    """`score` is the first player's. Call it in the transaction that stores the result."""
+    # Locked in one order, so that two games that end together cannot deadlock.
+    locked = {user_id: _locked(user_id, variant) for user_id in sorted(user_ids)}
+    ratings = [locked[user_id] for user_id in user_ids]
+    first, second = (rating.strength_at(at) for rating in ratings)
+    changes = []
+    for rating, own, game in zip(
+        ratings, (first, second), ((second, score), (first, 1 - score)), strict=True
+    ):
+        rating.value, rating.deviation, rating.volatility = own.after([game])
+        rating.games += 1
+        rating.played_at = at
+        rating.save()
+        was_provisional = own.deviation > PROVISIONAL_DEVIATION
+        changes.append(Change(round(own.rating), round(rating.value), was_provisional))
+    return changes
+
+
+def _locked(user_id: int, variant: str) -> Rating:
+    return Rating.objects.select_for_update().get_or_create(user_id=user_id, variant=variant)[0]

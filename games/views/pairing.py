@@ -1,0 +1,51 @@
+from http import HTTPStatus
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from accounts.requests import for_users, form_methods, guest_from, refused, user_of
+from accounts.services import identity
+from games import instants
+from games.models import Seek
+from games.rules.policy import VariantClosed
+from games.services import pairing
+from games.usual import SETTINGS
+
+
+@form_methods
+@never_cache
+def waiting(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _begin(request)
+    seek = Seek.objects.filter(user=request.user.pk, setting__in=SETTINGS).first()
+    if seek is None or seek.game:
+        return redirect(seek.game if seek and seek.game else "games:lobby")
+    return render(request, "lobby/waiting.html", {"setting": SETTINGS[seek.setting]})
+
+
+def _begin(request: HttpRequest) -> HttpResponse:
+    if (setting := request.POST.get("setting", "")) not in SETTINGS:
+        return refused(request, _("Choose one of the settings in the lobby."))
+    try:
+        # One transaction, so that a visitor who is refused leaves no guest behind.
+        with transaction.atomic():
+            player = user_of(request) or guest_from(request, "")
+            pairing.wait(player, setting, instants.now())
+    except VariantClosed as refusal:
+        return refused(request, refusal, HTTPStatus.FORBIDDEN)
+    if not user_of(request):
+        identity.log_in(request, player)
+    return redirect("games:pairing")
+
+
+@require_POST
+@for_users
+def stop_waiting(request: HttpRequest, user: User) -> HttpResponse:
+    pairing.stop_waiting(user)
+    # It leads to the game if one began meanwhile, and otherwise to the lobby.
+    return redirect("games:pairing")

@@ -1,0 +1,15 @@
+"""What the server does by itself every hour."""
+
+import asyncio
+
+from games.live import database
+from games.live.tasks import logged
+from players.services.erasure import forget_what_is_old
+
+_HOUR = 60 * 60
+
+
+async def keep_house() -> None:
+    while True:
+        await logged(database.apart(forget_what_is_old))
+        await asyncio.sleep(_HOUR)

@@ -1,0 +1,1 @@
+"""Profiles, leaderboards, moderation, and a person's rights over their data."""

@@ -1,0 +1,11 @@
+"""What staff see at /admin/. They change things only through the moderation services."""
+
+from django.contrib import admin
+from django.contrib.auth.models import Group
+
+from players.admin import log, reports, site, users
+
+__all__ = ["log", "reports", "site", "users"]
+
+admin.site.unregister(Group)
+admin.site.site_header = admin.site.site_title = "Kropki"

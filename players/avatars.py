@@ -1,0 +1,35 @@
+"""From an upload to a small square picture that holds nothing but its pixels."""
+
+from io import BytesIO
+from typing import IO
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from PIL import Image, ImageOps
+
+MOST_BYTES = 5 * 1024 * 1024
+MOST_PIXELS = 25_000_000
+SIDE = 256
+# Pillow reads many more, some by running other programs.
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+
+
+def re_encoded(upload: IO[bytes]) -> bytes:
+    too_large = ValidationError(_("A picture may be at most 5 MB and 25 megapixels."))
+    data = upload.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise too_large
+    try:
+        with Image.open(BytesIO(data), formats=_FORMATS) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise too_large
+            image.draft("RGB", (2 * SIDE, 2 * SIDE))
+            ImageOps.exif_transpose(image, in_place=True)
+            square = ImageOps.fit(image.convert("RGBA"), (SIDE, SIDE))
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, SyntaxError, ValueError):
+        raise ValidationError(_("That is not a whole JPEG, PNG, WebP or GIF picture.")) from None
+    file = BytesIO()
+    Image.frombytes("RGBA", square.size, square.tobytes()).save(file, "WEBP", quality=85)
+    return file.getvalue()

@@ -1,0 +1,37 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from players import avatars
+from players.models import LONGEST_TEXT, Report
+
+
+class _Prose(forms.CharField):
+    def __init__(self, label: Any) -> None:
+        widget = forms.Textarea({"rows": 5})
+        super().__init__(label=label, required=False, max_length=LONGEST_TEXT, widget=widget)
+
+    def to_python(self, value: Any) -> str:
+        """A browser counts a line break as one character, and sends two."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class ProfileForm(forms.Form):
+    words = _Prose(_("A few words about you"))
+    avatar = forms.FileField(
+        label=_("A new picture"),
+        help_text=_("JPEG, PNG, WebP or GIF, up to 5 MB. It is cut to a square."),
+        required=False,
+        widget=forms.FileInput({"accept": "image/*"}),
+    )
+    remove_avatar = forms.BooleanField(label=_("Remove my picture"), required=False)
+
+    def clean_avatar(self) -> bytes | None:
+        upload = self.cleaned_data["avatar"]
+        return avatars.re_encoded(upload) if upload else None
+
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(label=_("Reason"), choices=Report.Reason, widget=forms.RadioSelect)
+    note = _Prose(_("What happened"))

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from accounts.models import User
+from accounts.services.mail import reset_path
+
+
+class Command(BaseCommand):
+    help = "Prints a link with which a member can choose a new password. It works once, for a day."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("nick")
+
+    def handle(self, *args: Any, nick: str, **options: Any) -> None:
+        member = User.objects.called(nick).filter(is_guest=False).first()
+        if member is None:
+            raise CommandError(f"No member is called {nick}.")
+        site = next(iter(settings.CSRF_TRUSTED_ORIGINS), "http://127.0.0.1:8000")
+        self.stdout.write(site + reset_path(member))

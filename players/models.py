@@ -1,0 +1,81 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.chat.models import Line
+from games.models import Game
+
+LONGEST_TEXT = 2000
+
+
+class Profile(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="profile")
+    words = models.TextField(blank=True)
+    # In the database, so that every worker has it and a backup is one thing.
+    avatar = models.BinaryField(default=b"")
+    avatar_digest = models.CharField(max_length=16, blank=True)
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class Report(models.Model):
+    class Reason(models.TextChoices):
+        ABUSE = "abuse", _("Insults or spam")
+        CHEATING = "cheating", _("Cheating")
+        NICK = "nick", _("An offensive nick or profile")
+        OTHER = "other", _("Something else")
+
+    reporter = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="reports", verbose_name=_("Reported by")
+    )
+    # None if a spectator reports a whole game.
+    accused = models.ForeignKey(
+        User, models.CASCADE, null=True, related_name="+", verbose_name=_("Player")
+    )
+    game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="+")
+    line = models.ForeignKey(Line, models.SET_NULL, null=True, related_name="+")
+    reason = models.CharField(_("Reason"), max_length=16, choices=Reason)
+    note = models.TextField(_("What happened"), blank=True)
+    made_at = models.DateTimeField(_("Time"), default=timezone.now)
+    is_closed = models.BooleanField(_("Closed"), default=False)
+
+    class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+        ordering = ["is_closed", "-made_at"]
+
+    def __str__(self) -> str:
+        return f"{self.get_reason_display()}: {self.accused or self.game or ''}"
+
+
+class Sanction(models.Model):
+    """The log of what staff have done."""
+
+    class Kind(models.TextChoices):
+        MUTE = "mute", _("Mute")
+        UNMUTE = "unmute", _("Unmute")
+        BAN = "ban", _("Ban")
+        UNBAN = "unban", _("Lift the ban")
+        RENAME = "rename", _("Rename")
+        CLEAR_PROFILE = "clear-profile", _("Clear the profile")
+        REMOVE_LINE = "remove-line", _("Remove the chat line")
+
+    moderator = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", verbose_name=_("Moderator")
+    )
+    target = models.ForeignKey(
+        User, models.CASCADE, related_name="sanctions", verbose_name=_("Player")
+    )
+    kind = models.CharField(_("Action"), max_length=16, choices=Kind)
+    details = models.TextField(_("Details"), blank=True)
+    made_at = models.DateTimeField(_("Time"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("log entry")
+        verbose_name_plural = _("moderation log")
+        ordering = ["-made_at"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.target}"

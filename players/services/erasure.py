@@ -1,0 +1,53 @@
+"""Deleting an account at its owner's wish, and what the site forgets by itself."""
+
+from datetime import timedelta
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.services import identity
+from games import instants
+from games.chat.models import Line
+from games.models import Game, Invitation, Seat
+from games.services.table import locked_table
+from kropki import Colour
+from kropki.results import Ending, Result
+from players.models import Report
+
+KEPT_FOR = timedelta(days=30)
+CLOSED_REPORTS_KEPT_FOR = timedelta(days=365)
+_GUESTS_AT_ONCE = 500
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Running games are resigned. Opponents keep every game, without the nick."""
+    for game_id, colour in list(user.seats.filter(ended_at=None).values_list("game", "colour")):
+        with locked_table(game_id, instants.now()) as table:
+            if not table.state.is_over:
+                resigned = Result(Ending.RESIGNATION, Colour(colour).opponent)
+                table.end(resigned if table.state.moves else Result(Ending.ABORTED))
+    user.seats.update(name="")
+    identity.close_sockets(user.pk)
+    user.delete()
+
+
+def forget_what_is_old() -> None:
+    now = timezone.now()
+    long_ago = now - KEPT_FOR
+    Session.objects.filter(expire_date__lt=now).delete()
+    Invitation.objects.filter(expires_at__lt=long_ago, game=None).delete()
+    Report.objects.filter(is_closed=True, made_at__lt=now - CLOSED_REPORTS_KEPT_FOR).delete()
+    is_reported = Exists(Report.objects.filter(line=OuterRef("pk")))
+    Line.objects.filter(~is_reported, game=None, changed_at__lt=long_ago).delete()
+    idle_guests = User.objects.filter(
+        ~Exists(Seat.objects.filter(user=OuterRef("pk"))),
+        ~Exists(Game.objects.filter(importer=OuterRef("pk"))),
+        is_guest=True,
+        seen_on__lt=long_ago.date(),
+    )
+    while batch := list(idle_guests.values_list("pk", flat=True)[:_GUESTS_AT_ONCE]):
+        idle_guests.filter(pk__in=batch).delete()

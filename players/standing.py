@@ -1,0 +1,88 @@
+"""A player's ratings and results, and who leads."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import Seat
+from games.ratings.models import PROVISIONAL_DEVIATION, Rating
+from kropki import Variant
+from kropki.results import Ending
+
+LEADERS_SHOWN = 50
+ACTIVE_FOR = timedelta(days=30)
+GAMES_IN_A_GRAPH = 200
+
+_RESULTS = {
+    "won": Count("pk", filter=Q(game__winner=F("colour"))),
+    "drawn": Count("pk", filter=Q(game__winner="")),
+    "lost": Count("pk", filter=~Q(game__winner="") & ~Q(game__winner=F("colour"))),
+}
+
+
+class Graph(NamedTuple):
+    points: str
+    """Of a polyline in a square of 100."""
+    lowest: int
+    highest: int
+
+
+class Standing(NamedTuple):
+    variant: Variant
+    rating: Rating | None
+    results: dict[str, int]
+    graph: Graph | None
+
+
+def standings_of(player: User, viewer: User | None) -> list[Standing]:
+    seats = _finished(player)
+    counted = seats if viewer == player else seats.filter(game__is_private=False)
+    rows: Iterable[Any] = counted.values("game__variant").annotate(**_RESULTS)
+    results = {row["game__variant"]: row for row in rows}
+    ratings = {rating.variant: rating for rating in player.ratings.all()}
+    return [
+        Standing(
+            variant,
+            ratings.get(variant),
+            {name: results.get(variant, {}).get(name, 0) for name in _RESULTS},
+            _graph(seats.filter(game__variant=variant)) if variant in ratings else None,
+        )
+        for variant in Variant
+    ]
+
+
+def results_against(player: User, opponent: User) -> dict[str, int]:
+    return _finished(player).filter(game__seats__user=opponent).aggregate(**_RESULTS)
+
+
+def leaders(variant: Variant) -> list[Rating]:
+    ratings = Rating.objects.filter(
+        variant=variant,
+        deviation__lte=PROVISIONAL_DEVIATION,
+        played_at__gte=timezone.now() - ACTIVE_FOR,
+        user__is_banned=False,
+    )
+    best = ratings.select_related("user").order_by("-value")[:LEADERS_SHOWN]
+    return [rating for rating in best if not rating.is_provisional]
+
+
+def _finished(player: User) -> QuerySet[Seat]:
+    return player.seats.filter(ended_at__isnull=False).exclude(game__ending=Ending.ABORTED)
+
+
+def _graph(seats: QuerySet[Seat]) -> Graph | None:
+    rated = seats.filter(rating_after__isnull=False).order_by("-ended_at")[:GAMES_IN_A_GRAPH]
+    changes = list(rated.values_list("rating_before", "rating_after"))[::-1]
+    if not changes:
+        return None
+    values = [changes[0][0] or 0, *(after or 0 for _, after in changes)]
+    lowest, highest = min(values), max(values)
+    points = (
+        f"{100 * index / len(changes):.1f},{100 * (highest - value) / (highest - lowest or 1):.1f}"
+        for index, value in enumerate(values)
+    )
+    return Graph(" ".join(points), lowest, highest)

@@ -1,0 +1,97 @@
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts import nicks
+from accounts.models import Tie, User
+from accounts.requests import for_members, for_users, form_methods, posted, refused, user_of
+from games.history.search import Search
+from kropki import Variant
+from kropki.sentences import printable
+from players import standing
+from players.forms import ProfileForm
+from players.models import Profile
+from players.services import profiles
+
+RECENT_GAMES = 5
+PLAYERS_FOUND = 50
+_TIES = {"follow": Tie.Kind.FOLLOWS, "block": Tie.Kind.BLOCKS, "none": None}
+
+
+@require_safe
+def profile(request: HttpRequest, nick: str) -> HttpResponse:
+    player, viewer = get_object_or_404(User.objects.called(nick)), user_of(request)
+    context: dict[str, object] = {
+        "player": player,
+        "profile": Profile.objects.filter(user=player, user__is_banned=False)
+        .defer("avatar")
+        .first(),
+        "standings": standing.standings_of(player, viewer),
+        "games": Search(viewer, "played", player).page(size=RECENT_GAMES).games,
+    }
+    if viewer and viewer != player:
+        context["against"] = standing.results_against(viewer, player)
+        context["tie"] = viewer.ties.filter(other=player).values_list("kind", flat=True).first()
+    return render(request, "players/profile.html", context)
+
+
+@require_safe
+@cache_control(max_age=24 * 60 * 60)
+def avatar(request: HttpRequest, nick: str) -> HttpResponse:
+    shown = Profile.objects.filter(user__is_banned=False).exclude(avatar_digest="")
+    found = get_object_or_404(shown, user__in=User.objects.called(nick))
+    return HttpResponse(bytes(found.avatar), "image/webp")
+
+
+@require_POST
+@for_users
+def tie(request: HttpRequest, user: User, nick: str) -> HttpResponse:
+    player = get_object_or_404(User.objects.called(nick))
+    if (kind := request.POST.get("tie", "")) not in _TIES:
+        return refused(request, _("Choose to follow the player, to block them, or neither."))
+    profiles.set_tie(user, player, _TIES[kind])
+    return redirect(player)
+
+
+@form_methods
+@for_members
+def edit(request: HttpRequest, member: User) -> HttpResponse:
+    if member.is_muted:
+        return refused(request, _("A moderator has switched off your chat and your profile."), 403)
+    own = Profile.objects.filter(user=member).defer("avatar").first()
+    form = ProfileForm(posted(request), request.FILES or None, initial={"words": own and own.words})
+    if not form.is_valid():
+        return render(
+            request, "players/edit.html", {"form": form, "player": member, "profile": own}
+        )
+    chosen = form.cleaned_data
+    profiles.edit(
+        member, chosen["words"], chosen["avatar"] or (b"" if chosen["remove_avatar"] else None)
+    )
+    messages.info(request, _("Saved."))
+    return redirect(member)
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    typed = printable(request.GET.get("q", "")[:100]).strip()
+    context: dict[str, object] = {"typed": typed}
+    if key := nicks.key_of(typed):
+        matching = User.objects.filter(nick_key__contains=key, is_banned=False)
+        ranked = matching.alias(is_start=Q(nick_key__startswith=key))
+        context["found"] = ranked.order_by("-is_start", "is_guest", "nick_key")[:PLAYERS_FOUND]
+    if viewer := user_of(request):
+        ties = list(viewer.ties.select_related("other").order_by("other__nick_key"))
+        for kind in Tie.Kind:
+            context[kind] = [each.other for each in ties if each.kind == kind]
+    return render(request, "players/search.html", context)
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    boards = [(variant, standing.leaders(variant)) for variant in Variant]
+    return render(request, "players/leaderboard.html", {"boards": boards})

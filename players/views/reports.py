@@ -1,0 +1,49 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.requests import for_users, form_methods, posted
+from games.chat.models import Line
+from games.chat.reading import can_see
+from games.models import Game
+from players.forms import ReportForm
+from players.services import moderation
+from players.services.moderation import Subject
+
+
+@form_methods
+@for_users
+def player(request: HttpRequest, user: User, nick: str) -> HttpResponse:
+    return _report(request, user, Subject(get_object_or_404(User.objects.called(nick))))
+
+
+@form_methods
+@for_users
+def game(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
+    found = get_object_or_404(Game, pk=game_id)
+    colour = found.colour_of(user.pk)
+    opponent = found.sides.of(colour.opponent).user if colour else found.importer
+    return _report(request, user, Subject(opponent, found))
+
+
+@form_methods
+@for_users
+def line(
+    request: HttpRequest, user: User, line_id: int, game_id: str | None = None
+) -> HttpResponse:
+    # Lines are numbered in order, so only the game's address proves that its chat is no secret.
+    found = get_object_or_404(Line, pk=line_id, game=game_id)
+    if not can_see(found, user.pk):
+        raise Http404
+    return _report(request, user, Subject(found.author, found.game, found))
+
+
+def _report(request: HttpRequest, reporter: User, subject: Subject) -> HttpResponse:
+    form = ReportForm(posted(request))
+    if not form.is_valid():
+        return render(request, "players/report.html", {"form": form, "subject": subject})
+    moderation.report(reporter, subject, **form.cleaned_data)
+    messages.info(request, _("Thank you. A moderator will look at it."))
+    return redirect(subject.game or "/")
