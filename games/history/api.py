@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import Field, NinjaAPI, Query, Status
+from ninja import NinjaAPI, Query, Status
 from ninja.errors import ValidationError
 
 from games.history.api_schemas import BadFilters, GamePage, WholeGame
@@ -17,7 +17,7 @@ from games.trees import tree_of
 from kropki.serial import Json, turn_json
 from kropki.tree_json import TERMS
 
-PageSize = Annotated[int, Field(ge=1, le=100)]
+PageSize = Annotated[int, Query(ge=1, le=100)]  # type: ignore[type-arg]
 
 _FILTERS = {
     "player": "A nick, or a name in the records if `source` is `imported`.",
@@ -51,7 +51,7 @@ def _parameter(name: str, field: forms.Field) -> Json:
     summary="Finished games, newest first",
     openapi_extra={"parameters": [_parameter(*each) for each in Filters.base_fields.items()]},
 )
-def games(request: HttpRequest, limit: Query[PageSize] = PAGE_SIZE) -> Any:
+def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
     filters = Filters(request.GET)
     if not filters.is_valid():
         errors = {name: list(messages) for name, messages in filters.errors.items()}

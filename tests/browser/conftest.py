@@ -3,14 +3,22 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.player import Player
 from tests.support.chromium import installed_chromium
+from tests.support.post_office import PostOffice
 from tests.support.server import NO_RATE_LIMITS, Server
 
 expect.set_options(timeout=10_000)
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server"), **NO_RATE_LIMITS) as server:
+def post_office():
+    with PostOffice() as post_office:
+        yield post_office
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, post_office):
+    folder = tmp_path_factory.mktemp("server")
+    with Server(folder, EMAIL_URL=post_office.url, **NO_RATE_LIMITS) as server:
         yield server
 
 
@@ -46,8 +54,8 @@ def visit(browser, server):
 def table(visit):
     """A member as Blue and a guest as Red, at a new game's table."""
 
-    def start(**fields):
-        blue, red = visit().as_member(), visit().as_guest()
+    def start(blue=None, red=None, **fields):
+        blue, red = blue or visit().as_member(), red or visit().as_guest()
         red.accept(blue.invite(**{"size": "9x9", "colour": "blue", **fields}))
         blue.expect_turn()
         return blue, red

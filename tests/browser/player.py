@@ -10,6 +10,8 @@ _PLACE_ON_SCREEN = """([x, y]) => {
   return [place.x, place.y];
 }"""
 
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
 
 class Player:
     def __init__(self, page):
@@ -29,6 +31,27 @@ class Player:
         self.page.locator(".welcome button").click()
         self.nick = self.page.locator(".account .nick").inner_text()
         return self
+
+    def importing(self, text):
+        self.page.goto("/games/import/")
+        self.page.fill("#text", text)
+        self.press("Import")
+        expect(self.page.locator("#board")).to_be_visible()
+        return self
+
+    def choose(self, **preferences):
+        self.page.goto("/accounts/preferences/")
+        self.fill(**preferences)
+        self.press("Save")
+        self.expect_text(".flash", "Saved.")
+        return self
+
+    def say(self, text):
+        self.page.fill("#chat input", text)
+        self.page.keyboard.press("Enter")
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name, exact=True).first.click()
 
     def in_another_tab(self):
         twin = Player(self.page.context.new_page())
@@ -65,6 +88,10 @@ class Player:
     def click(self, *points):
         for point in points:
             self.page.mouse.click(*self.place_of(point))
+
+    def tap(self, *points):
+        for point in points:
+            self.page.touchscreen.tap(*self.place_of(point))
 
     def hover(self, point):
         self.page.mouse.move(*self.place_of(point))

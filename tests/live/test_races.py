@@ -3,30 +3,18 @@
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
 
 from kropki import Options
 from kropki.clock import TimeControl
 from tests.support import backstage
 from tests.support.clients import Person
-from tests.support.waiting import eventually
-
-
-def at_once(*actions):
-    barrier = Barrier(len(actions))
-
-    def run(action):
-        barrier.wait()
-        return action()
-
-    with ThreadPoolExecutor(len(actions)) as threads:
-        return list(threads.map(run, actions))
+from tests.support.waiting import at_once, eventually
 
 
 def test_a_move_at_the_deadline_gives_the_move_or_the_loss_and_never_both(server, people):
-    nicks = people.blue.nick, people.red.nick
-    control = TimeControl(main=4000, increment=60_000)
-    games = [server.backstage(backstage.start, *nicks, Options(), control) for _ in range(100)]
+    people.red = Person.member(server)
+    terms = people.blue.nick, people.red.nick, Options(), TimeControl(main=4000, increment=60_000)
+    games = [server.backstage(backstage.start, *terms, is_rated=True) for _ in range(100)]
     tables = [(people.blue.sit_at(game_id), people.red.sit_at(game_id)) for game_id in games]
 
     def race(number):
@@ -52,9 +40,14 @@ def test_a_move_at_the_deadline_gives_the_move_or_the_loss_and_never_both(server
         assert (second["kind"], game["result"]) == (("move", "") if in_time else ("end", "B+T"))
         assert (second["at"] <= first["deadline"]) == in_time
         assert blue.events == red.events == [{"type": "event", **event} for event in events]
+        record = people.blue.http.get(f"/games/{game_id}.sgf").text
+        assert ("W[bb]" in record, "RE[B+T]" in record) == (in_time, not in_time)
+        assert ("ratings" in second) == (not in_time)
         blue.close()
         red.close()
-    assert Counter(answer["type"] for answer in answers).keys() == {"ack", "refused"}
+    outcomes = Counter(answer["type"] for answer in answers)
+    assert outcomes.keys() == {"ack", "refused"}
+    assert server.backstage(backstage.rated_games_of, people.blue.nick) == outcomes["refused"]
 
 
 def test_the_server_records_a_loss_on_time_when_both_players_have_gone(server, people):

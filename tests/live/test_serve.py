@@ -1,6 +1,7 @@
 """The command itself, from a checkout and from a wheel."""
 
 import os
+import re
 import socket
 import stat
 import subprocess
@@ -49,6 +50,8 @@ def test_it_stops_cleanly_with_a_socket_open(own_server):
         ("DATABASE_URL", "mysql://localhost/kropki"),
         ("REDIS_URL", "localhost:6379"),
         ("KROPKI_ORIGINS", "kropki.example"),
+        ("EMAIL_URL", "mail.example"),
+        ("KROPKI_PROXIES", "one"),
         ("KROPKI_RATE_GUESTS", "many"),
         ("KROPKI_DATA_DIR", os.devnull),
     ],
@@ -82,5 +85,14 @@ def test_an_installed_wheel_serves_from_any_folder(tmp_path):
     with Server(tmp_path, command=[venv / "bin" / "kropki"]) as server:
         blue, red = Person.guest(server), Person.guest(server)
         assert blue.sit_at(blue.start_game(red)).move("aa") == 1
-        assert blue.http.get("/static/js/table/main.js").status_code == 200
+        script = re.search(r'/static/[^"]+\.js', blue.http.get("/").text)[0]
+        assert "import" in blue.http.get(script).text
+        assert blue.post("/games/import/", text="(;GM[40]SZ[9];B[aa])").is_redirect
         assert "Nowa gra" in blue.http.get("/", headers={"Accept-Language": "pl"}).text
+
+
+def test_the_documented_production_settings_pass_the_deployment_check():
+    guide = (ROOT / "docs/operating.md").read_text().partition("## In public")[2]
+    documented = dict(re.findall(r"^(KROPKI_ORIGINS|KROPKI_HSTS\w+)=(\S+)", guide, re.MULTILINE))
+    run = manage("check", "--deploy", "--fail-level", "WARNING", **documented)
+    assert (run.returncode, run.stdout) == (0, "System check identified no issues (0 silenced).\n")

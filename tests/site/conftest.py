@@ -1,14 +1,20 @@
+from functools import partial
+
 import pytest
 from django.test import Client
 from django.utils import translation
 
 from accounts import rates
+from accounts.models import User
 from accounts.services import identity
 from tests.support.clients import PASSWORD
+from tests.support.matches import Match
 
 
 @pytest.fixture(autouse=True)
-def _fresh_site(db):
+def _fresh_site(db, settings):
+    # Argon2 is slow on purpose. The tests of the real server keep it.
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     rates.limiter.cache_clear()
     # The test client leaves its last request's language active.
     with translation.override("en"):
@@ -33,3 +39,18 @@ def client_of():
         return client
 
     return logged_in
+
+
+@pytest.fixture
+def other():
+    return identity.sign_up("Bartek", PASSWORD)
+
+
+@pytest.fixture
+def staff():
+    return User.objects.create_superuser("Sowa", PASSWORD)
+
+
+@pytest.fixture
+def match(member, guest):
+    return partial(Match, member, guest)

@@ -34,7 +34,7 @@ def test_a_member_signs_up_logs_out_and_logs_in(client):
 
 def test_an_e_mail_address_is_kept_if_given(client):
     sign_up(client, "Ola", email="ola@example.org")
-    assert User.objects.get().email == "ola@example.org"
+    assert User.objects.get().unconfirmed_email == "ola@example.org"
 
 
 @pytest.mark.parametrize(

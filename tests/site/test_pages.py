@@ -33,13 +33,20 @@ def test_a_finished_game_moves_from_the_lobby_to_the_history(client, member, gue
 
 
 def test_a_stored_nick_is_text_on_every_page(client_of, member):
-    hostile = User.objects.create(nick="</script><i>")
+    hostile = User.objects.create(nick="<script><i>")
     running, finished = Match(hostile, member), Match(hostile, member)
     finished.send(RED, "resign")
     link = client_of(hostile).post("/invitations/new/").url
-    for path in ("/", "/games/", f"/games/{running.id}/", link):
+    for path in (
+        "/",
+        "/games/",
+        f"/games/{running.id}/",
+        link,
+        hostile.get_absolute_url(),
+        "/players/?q=<i>",
+    ):
         page = client_of(member).get(path).text
-        assert "&lt;/script&gt;&lt;i&gt;" in page
+        assert "&lt;script&gt;&lt;i&gt;" in page
         assert "<i>" not in page
 
 

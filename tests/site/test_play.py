@@ -1,30 +1,18 @@
-from functools import partial
-
 import pytest
 
 from games import states
 from games.commands import OfferKind
-from games.refusals import Refusal
 from games.services import heartbeat
 from games.services.heartbeat import Visitor
 from games.state import State
 from kropki.clock import TimeControl
 from kropki.position import Position
 from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
-from tests.support.matches import START, Match
+from tests.support.matches import START, refused
 
 BLUE_TAKES_ONE = "cb cc bc gg dc gh cd"
 ONE_MINUTE = TimeControl(60_000)
 DAY = 24 * 3600 * 1000
-
-
-@pytest.fixture
-def match(member, guest):
-    return partial(Match, member, guest)
-
-
-def refused(reason):
-    return pytest.raises(Refusal, check=lambda refusal: refusal.reason == reason)
 
 
 def test_a_full_board_ends_the_game_with_the_move_that_fills_it(match):
@@ -77,14 +65,24 @@ def test_an_offer_needs_the_other_player(match):
     assert (game.game.result, game.game.ending) == ("0", "agreed-draw")
 
 
-def test_an_offer_cannot_be_repeated_endlessly(match):
+def test_each_declined_offer_doubles_the_wait_for_the_next(match):
+    game, points = match(), (x + y for x in "acegi" for y in "acegi")
+    for wait in (1, 2, 4, 8):
+        game.send(RED, "decline", offer=game.send(BLUE, "offer", kind=OfferKind.DRAW).seq)
+        for _ in range(wait):
+            with refused("too-many-offers"):
+                game.send(BLUE, "offer", kind=OfferKind.DRAW)
+            game.play(next(points))
+    assert game.send(BLUE, "offer", kind=OfferKind.DRAW).events[0]["offer"]["kind"] == "draw"
+
+
+def test_withdrawing_is_no_way_round_the_limit_on_offers(match):
     game = match()
-    for answering in (RED, BLUE, RED):
-        game.send(answering, "decline", offer=game.send(BLUE, "offer", kind=OfferKind.DRAW).seq)
-    assert [event["kind"] for event in game.events[1::2]] == ["decline", "withdrawal", "decline"]
+    for _ in range(3):
+        game.send(BLUE, "decline", offer=game.send(BLUE, "offer", kind=OfferKind.DRAW).seq)
+    assert game.events[-1]["kind"] == "withdrawal"
     with refused("too-many-offers"):
         game.send(BLUE, "offer", kind=OfferKind.DRAW)
-    assert game.play("aa").send(BLUE, "offer", kind=OfferKind.DRAW).seq == 8
 
 
 @pytest.mark.parametrize(
@@ -155,7 +153,7 @@ def test_one_worker_of_two_restarting_is_no_downtime(match):
     heartbeat.beat("restarts", [Visitor(1)], START)
     for second in range(1, 30):
         everywhere = heartbeat.beat("stays", [Visitor(2)], START + second * 1000)
-        assert (Visitor(1) in everywhere) == (second <= 5)
+        assert (Visitor(1) in everywhere.visitors) == (second <= 5)
     heartbeat.beat("restarted", [], START + 30_000)
     assert game.game.seq == 1
 

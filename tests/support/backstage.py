@@ -2,16 +2,18 @@
 
 from accounts.models import User
 from games import commands, instants
-from games.models import Event, Game
+from games.models import Event, Game, Seat
 from games.services import play
 from games.services.start import start_game
 from kropki import Colour
 from kropki.colours import ByColour
+from players.models import Sanction
+from players.services import moderation
 
 
-def start(blue, red, options, control=None, dots=None):
+def start(blue, red, options, control=None, dots=None, **kind):
     players = ByColour(User.objects.get(nick=blue), User.objects.get(nick=red))
-    return start_game(options, control, players, instants.now(), dots).pk
+    return start_game(options, control, players, instants.now(), dots, **kind).pk
 
 
 def stored(game_id):
@@ -27,3 +29,26 @@ def move(game_id, colour, position, text):
     """Commits a move and tells no server, as if the news of it had been lost."""
     command = commands.Move(id=f"backstage {position}", position=position, move=text)
     play.submit(game_id, Colour(colour), command, instants.now())
+
+
+def pretend_gone_for(game_id, colour, milliseconds):
+    """Whether the server had noticed that the player left."""
+    seat = Seat.objects.filter(game=game_id, colour=colour, away_since__isnull=False)
+    return seat.update(away_since=instants.now() - milliseconds) == 1
+
+
+def rated_games_of(nick):
+    return sum(User.objects.get(nick=nick).ratings.values_list("games", flat=True))
+
+
+def make_staff(nick):
+    User.objects.filter(nick=nick).update(is_staff=True)
+
+
+def ban(nick):
+    moderator = User.objects.create_superuser(f"mod{User.objects.count()}")
+    moderation.sanction(moderator, User.objects.get(nick=nick), Sanction.Kind.BAN)
+
+
+def password_hash(nick):
+    return User.objects.get(nick=nick).password

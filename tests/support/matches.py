@@ -1,7 +1,13 @@
 """A stored game that is driven through the services, with the time under the test's control."""
 
+import json
+from contextlib import contextmanager
+
+import pytest
+
 from games import commands
 from games.models import Event, Game
+from games.refusals import Refusal
 from games.services import play, sweeper
 from games.services.start import start_game
 from kropki import Colour, Options, Variant
@@ -13,9 +19,15 @@ START = 1_800_000_000_000
 
 class Match:
     def __init__(self, blue, red, variant=Variant.TERRITORY, control=None, dots=None, **options):
-        self.now = START
+        self.now = options.pop("now", START)
+        kind = {
+            name: options.pop(name)
+            for name in ("is_private", "is_rated", "level")
+            if name in options
+        }
         options = Options(variant, **{"width": 9, "height": 9, **options})
-        self.id = start_game(options, control, ByColour(blue, red), self.now, dots).pk
+        self.id = start_game(options, control, ByColour(blue, red), self.now, dots, **kind).pk
+        self.url = f"/games/{self.id}/"
 
     @property
     def game(self):
@@ -26,7 +38,9 @@ class Match:
         return Event.between(self.id, 0, self.game.seq)
 
     def send(self, colour, kind, /, lag=0, **fields):
-        command = commands.messages.validate_python({"type": kind, "id": fresh_nick(), **fields})
+        command = commands.messages.validate_json(
+            json.dumps({"type": kind, "id": fresh_nick(), **fields})
+        )
         return play.submit(self.id, colour, command, self.now, lag)
 
     def play(self, moves, lag=0):
@@ -35,7 +49,18 @@ class Match:
             self.send(Colour(self.game.to_move), "move", lag, position=position, move=move)
         return self
 
+    def won_by(self, winner):
+        self.send(winner.opponent, "resign")
+        return self
+
     def sweep(self):
         for game_id in sweeper.overdue_games(self.now):
             sweeper.end_if_overdue(game_id, self.now)
         return self.game.result
+
+
+@contextmanager
+def refused(reason):
+    with pytest.raises(Refusal) as raised:
+        yield
+    assert raised.value.reason == reason

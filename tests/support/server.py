@@ -13,7 +13,8 @@ from tests.support.waiting import eventually, free_port
 
 ROOT = Path(__file__).parent.parent.parent
 NO_RATE_LIMITS = {
-    f"KROPKI_RATE_{name}": "100000 per minute" for name in ("GUESTS", "SIGN_UPS", "MESSAGES")
+    f"KROPKI_RATE_{name}": "100000 per minute"
+    for name in ("GUESTS", "SIGN_UPS", "MESSAGES", "EXPORTS", "INVITATIONS")
 }
 
 

@@ -1,5 +1,7 @@
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 
 def eventually(condition, seconds=15):
@@ -20,3 +22,14 @@ def free_port():
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def at_once(*actions):
+    barrier = Barrier(len(actions))
+
+    def run(action):
+        barrier.wait()
+        return action()
+
+    with ThreadPoolExecutor(len(actions)) as threads:
+        return list(threads.map(run, actions))

@@ -85,7 +85,7 @@ export class ChatBox {
     const report = html(
       "a",
       { className: "report", href: `chat/${id}/report/`, target: "_blank" },
-      gettext("report"),
+      gettext("report it"),
     );
     return html("p", { title, tabIndex: -1 }, author, " ", html("bdi", {}, text), " ", report);
   }

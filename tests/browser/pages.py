@@ -1,0 +1,62 @@
+"""A tour of every kind of page, each with something on it."""
+
+from playwright.sync_api import expect
+
+from tests.browser.player import play
+from tests.support import backstage
+
+_FOR_ANYONE = (
+    *("/", "/rules/", "/learn/", "/learn/#play", "/privacy/", "/no-such-page/", "/leaderboard/"),
+    *("/accounts/login/", "/accounts/signup/", "/accounts/guest/", "/accounts/password/forgotten/"),
+    *("/games/import/", "/games/?size=1", "/studies/", "/accounts/email/confirm/old/"),
+)
+_FOR_A_MEMBER = (
+    *("/", "/games/", "/invitations/new/", "/players/?q=mi", "/studies/new/?variant=no-territory"),
+    *(f"/accounts/{name}/" for name in ("preferences", "profile", "password", "email", "data")),
+)
+
+
+def every_page(server, visit):
+    visitor, blue, red = visit(), visit().as_member(), visit().as_member()
+    yield from _opened(visitor, _FOR_ANYONE)
+    link = blue.invite(size="15x15", colour="blue", stakes="rated", clock="none")
+    yield "own invitation", blue.page
+    yield from _opened(visitor, [link])
+    red.accept(link)
+    play(blue, red, "gf gg fg kk hg kl")
+    blue.click("gg")
+    red.say("Powodzenia!")
+    blue.expect_text("#chat", "Powodzenia!")
+    yield "table", blue.page
+    blue.page.set_viewport_size({"width": 1280, "height": 800})
+    blue.page.evaluate("scrollTo(0, 0)")
+    blue.move("gh")
+    blue.press("Propose a count")
+    blue.press("Send the offer")
+    red.expect_text("#prompt", "proposes a count")
+    yield "count", red.page
+    red.press("Accept")
+    blue.expect_end("Blue wins by 1 dot", "Counted")
+    yield "ended table", blue.page
+    game = blue.page.url
+    red.invite()
+    red.page.goto("/")
+    red.say("Kto zagra?")
+    profile = f"/players/{red.nick}/"
+    yield from _opened(blue, [game, *_FOR_A_MEMBER, profile, f"{profile}report/"])
+    blue.fill(reason="other", note="Za dobrze gra.")
+    blue.press("Send the report")
+    blue.page.locator("[value=old-standard]").click()
+    expect(blue.page.locator("[data-awaits]")).to_be_visible()
+    yield "waiting", blue.page
+    blue.press("Stop waiting")
+    server.backstage(backstage.make_staff, blue.nick)
+    yield from _opened(
+        blue, ["/admin/", "/admin/players/report/", "/admin/players/report/1/change/"]
+    )
+
+
+def _opened(player, addresses):
+    for address in addresses:
+        player.page.goto(address)
+        yield address, player.page

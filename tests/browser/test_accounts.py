@@ -1,0 +1,43 @@
+from playwright.sync_api import expect
+
+from tests.browser.player import play
+from tests.support.clients import PASSWORD
+
+
+def test_signing_up_confirming_and_resetting_by_mail(visit, post_office):
+    member, address = visit(), "jadwiga@example.org"
+    member.page.goto("/accounts/signup/")
+    member.fill(nick="Jadwiga", password1=PASSWORD, password2=PASSWORD, email=address)
+    member.page.locator("main button.primary").click()
+    member.page.goto(post_office.link_for(address))
+    member.expect_text(".flash:visible", "Your address is confirmed.")
+
+    elsewhere = visit()
+    elsewhere.page.goto("/accounts/login/")
+    elsewhere.follow("Forgotten password?")
+    elsewhere.fill(email=address)
+    elsewhere.press("Send me a link")
+    elsewhere.page.goto(post_office.link_for(address))
+    elsewhere.fill(password1="nowe dobre hasło", password2="nowe dobre hasło")
+    elsewhere.press("Change the password")
+    elsewhere.expect_text(".account", "Jadwiga")
+    member.page.reload()
+    member.expect_text(".account", "Log in")
+
+
+def test_one_click_pairs_two_members_for_a_rated_game(visit):
+    players = visit().as_member(), visit().as_member()
+    for player in players:
+        player.page.locator("[value=territory-15]").click()
+    for player in players:
+        player.expect_text("#stakes", "+162 for a win")
+    blue, red = sorted(
+        players, key=lambda each: each.nick not in each.page.inner_text("#seat-blue")
+    )
+    play(blue, red, "aa bb")
+    red.press("Resign")
+    red.press("Yes, resign")
+    expect(blue.page.locator(".seat .change")).to_have_text(["+162", "−162"])
+    blue.follow(red.nick)
+    blue.expect_text("#against", "you won 1")
+    blue.expect_text(".standing >> nth=0", "1338?")

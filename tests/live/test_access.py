@@ -1,0 +1,50 @@
+"""Who may send each socket command. tests/site/test_access.py has the addresses."""
+
+from typing import get_args
+
+from games import commands
+from tests.support import backstage
+from tests.support.clients import Person
+
+ROLES = ("visitor", "guest", "member", "player", "banned", "staff")
+NO = "not-a-player"
+
+
+def players_only(answer):
+    return [NO, NO, NO, answer, NO, NO]
+
+
+# In the order in which they are sent, with the answer for each role in turn.
+COMMANDS = {
+    "chat": ({"text": "hej"}, ["chat-needs-nick", "ack", "ack", "ack", "chat-needs-nick", "ack"]),
+    "preview": ({"kind": "stop"}, players_only("preview")),
+    "move": ({"position": 0, "move": "aa"}, players_only("ack")),
+    "give-time": ({}, players_only("ack")),
+    "offer": ({"kind": "draw"}, players_only("ack")),
+    "accept": ({"offer": 3}, players_only("own-offer")),
+    "decline": ({"offer": 3}, players_only("ack")),
+    "claim": ({}, players_only("opponent-not-gone")),
+    "stop": ({}, players_only("ack")),
+    "abort": ({}, players_only("after-stop")),
+    "resign": ({}, players_only("ack")),
+}
+
+
+def test_the_table_has_every_command():
+    requests = [kind for kind in get_args(commands.Message) if issubclass(kind, commands.Request)]
+    assert {kind.model_fields["type"].default for kind in requests} == COMMANDS.keys()
+
+
+def test_each_role_gets_what_the_table_says(server):
+    people = {role: Person.member(server) for role in ROLES[2:]}
+    people |= {"visitor": Person(server), "guest": Person.guest(server)}
+    # The banned member is the other player, who has the most to gain.
+    game_id = people["player"].start_game(people["banned"], variant="no-territory")
+    server.backstage(backstage.ban, people["banned"].nick)
+    server.backstage(backstage.make_staff, people["staff"].nick)
+    sockets = [people[role].sit_at(game_id) for role in ROLES]
+    lobby = people["player"].connect("/ws/lobby/")
+    for kind, (fields, expected) in COMMANDS.items():
+        answers = [socket.ask(kind, **fields) for socket in sockets]
+        assert [answer.get("reason", answer["type"]) for answer in answers] == expected, kind
+        assert lobby.ask(kind, **fields).get("reason") == (None if kind == "chat" else NO)

@@ -1,0 +1,197 @@
+"""Who may use each address and each socket command. A new one fails here until it has a row."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+from django.core import signing
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+
+from accounts.models import User
+from accounts.services import identity, mail
+from games import commands, instants
+from games.chat.models import Line
+from games.chat.services import say
+from games.services import invitations
+from games.trees import tree_of
+from kropki import Options
+from kropki.tree_json import tree_json
+from players.models import Profile, Report, Sanction
+from studies import services as studies
+from tests.support.clients import PASSWORD
+from tests.support.diagrams import BLUE
+from tests.support.matches import Match
+
+ROLES = ("visitor", "guest", "member", "player", "banned", "staff")
+
+# The status for each role in turn. "in" is a redirect to the log-in form.
+OPEN = "200 200 200 200 200 200"
+USERS = "in 200 200 200 in 200"
+MEMBERS = "in 403 200 200 in 200"
+STAFF = "in in in in in 200"
+ROUTES = {
+    "GET /": OPEN,
+    "GET /rules/": OPEN,
+    "GET /learn/": OPEN,
+    "GET /privacy/": OPEN,
+    "GET /healthz": OPEN,
+    "GET /metrics": "404 404 404 404 404 404",
+    "GET /language/catalog.js": OPEN,
+    "POST /language/ language=pl": "302 302 302 302 302 302",
+    "POST /accounts/guest/": "302 302 302 302 302 302",
+    "GET /accounts/signup/": "200 200 302 302 200 302",
+    "GET /accounts/login/": "200 200 302 302 200 302",
+    "POST /accounts/logout/": "302 302 302 302 302 302",
+    "GET /accounts/preferences/": OPEN,
+    "GET /accounts/profile/": MEMBERS,
+    "GET /accounts/password/": MEMBERS,
+    "GET /accounts/email/": MEMBERS,
+    "GET /accounts/email/confirm/{confirmation}/": "302 302 302 302 302 302",
+    "GET /accounts/password/forgotten/": OPEN,
+    "GET {reset}": OPEN,
+    "GET /accounts/data/": USERS,
+    "GET /accounts/data.zip": USERS,
+    "POST /invitations/new/": "403 302 302 302 403 302",
+    "POST /invitations/new/ variant=no-territory": "403 403 302 302 403 302",
+    "GET /invitations/{sent}/": OPEN,
+    "POST /invitations/{sent}/": "302 302 302 409 302 302",
+    "POST /invitations/{received}/": "409 409 409 302 409 409",
+    "POST /invitations/{received}/decline/": "in 409 409 302 in 409",
+    "POST /invitations/{sent}/cancel/": "in 409 409 302 in 409",
+    "POST /pairing/ setting=territory-15": "302 302 302 302 302 302",
+    "POST /pairing/ setting=old-standard": "403 403 302 302 403 302",
+    "POST /pairing/cancel/": "in 302 302 302 in 302",
+    "GET /games/": OPEN,
+    "GET /games.sgf": OPEN,
+    "GET /games/import/": OPEN,
+    "GET /games/{game}/": OPEN,
+    "GET /games/{game}.sgf": OPEN,
+    "POST /games/{game}/rematch/": "in 409 409 302 in 409",
+    "POST /games/{game}/delete/": "in 404 404 404 in 404",
+    "POST /games/{imported}/delete/": "in 404 404 302 in 404",
+    "GET /games/{game}/report/": USERS,
+    "GET /games/{game}/chat/{table_line}/report/": USERS,
+    "GET /chat/{lobby_line}/report/": USERS,
+    "GET /api/": "404 404 404 404 404 404",
+    "GET /api/openapi.json": OPEN,
+    "GET /api/games": OPEN,
+    "GET /api/games/{game}": OPEN,
+    "GET /studies/": OPEN,
+    "GET /studies/new/": OPEN,
+    "GET /studies/new.svg": OPEN,
+    "GET /studies/{study}/": OPEN,
+    "GET /studies/{study}.sgf": OPEN,
+    "JSON /studies/judge/": OPEN,
+    "JSON /studies/export/": OPEN,
+    "JSON /studies/save/": "403 403 200 200 403 200",
+    "JSON /studies/save/ id={study}": "403 403 409 200 403 409",
+    "POST /studies/{study}/delete/": "in 404 404 302 in 404",
+    "GET /leaderboard/": OPEN,
+    "GET /players/": OPEN,
+    "GET /players/player/": OPEN,
+    "GET /players/player/avatar.webp": OPEN,
+    "GET /players/player/report/": USERS,
+    "POST /players/rival/tie/ tie=follow": "in 302 302 302 in 302",
+    "GET /admin/login/": "in in in in in in",
+    "POST /admin/logout/": "302 302 302 302 302 302",
+    "GET /admin/password_change/": "302 302 302 302 302 302",
+    "GET /admin/": STAFF,
+    "GET /admin/accounts/user/": STAFF,
+    "POST /admin/accounts/user/{rival}/change/ deed=ban": "in in in in in 302",
+    "GET /admin/accounts/sitesettings/": STAFF,
+    "GET /admin/players/report/": STAFF,
+    "GET /admin/players/report/{report}/change/": STAFF,
+    "GET /admin/players/sanction/": STAFF,
+    "POST /admin/players/sanction/{sanction}/delete/": "in in in in in 403",
+}
+
+
+@pytest.fixture
+def world():
+    people = {role: identity.sign_up(role, PASSWORD) for role in (*ROLES[2:], "rival")}
+    people["guest"] = identity.create_guest()
+    User.objects.filter(nick="staff").update(is_staff=True)
+    player, rival = people["player"], people["rival"]
+    clients = {role: Client() for role in ROLES}
+    for role in ROLES[1:]:
+        clients[role].force_login(people[role])
+    User.objects.filter(nick="banned").update(is_banned=True)
+    User.objects.filter(nick="rival").update(unconfirmed_email="a@example.org")
+    Profile.objects.create(user=player, avatar=b"picture", avatar_digest="1")
+    game = Match(player, rival, now=instants.now()).play("aa").won_by(BLUE).game
+    for room in (None, game.pk):
+        say(rival.pk, room, None, commands.Chat(id="1", text="hej"))
+    imported = clients["player"].post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url
+    places = {
+        "game": game.pk,
+        "imported": imported.split("/")[2],
+        "sent": invitations.invite(player, Options(), None).pk,
+        "received": invitations.invite(rival, Options(), None, invitee=player).pk,
+        "lobby_line": Line.objects.get(game=None).pk,
+        "table_line": Line.objects.get(game=game).pk,
+        "study": studies.create(player, "plan", tree_of(game)).pk,
+        "rival": rival.pk,
+        "report": Report.objects.create(accused=rival, reason="other").pk,
+        "sanction": Sanction.objects.create(target=rival, kind="mute").pk,
+        "confirmation": signing.dumps([rival.pk, "a@example.org"], salt="confirm e-mail"),
+        "reset": mail.reset_path(rival),
+    }
+    return SimpleNamespace(clients=clients, places=places, tree=tree_json(tree_of(game)))
+
+
+def outcome(world, role, row):
+    method, path, *pairs = row.format(**world.places).split()
+    fields = dict(pair.split("=") for pair in pairs)
+    client = Client()
+    client.cookies.load({name: each.value for name, each in world.clients[role].cookies.items()})
+    with transaction.atomic():
+        if method == "JSON":
+            body = json.dumps({"tree": world.tree, "revision": 1, **fields})
+            response = client.post(path, body, content_type="application/json")
+        else:
+            response = client.post(path, fields) if method == "POST" else client.get(path)
+        transaction.set_rollback(True)
+    return "in" if "/login/" in response.get("Location", "") else str(response.status_code)
+
+
+def test_each_role_gets_what_the_table_says(world):
+    found = {row: " ".join(outcome(world, role, row) for role in ROLES) for row in ROUTES}
+    assert found == ROUTES
+
+
+def views_in(resolver):
+    for pattern in resolver.url_patterns:
+        if not isinstance(pattern, URLResolver):
+            yield pattern
+        elif pattern.app_name != "admin":
+            yield from views_in(pattern)
+
+
+def test_the_table_has_every_route(world):
+    paths = [row.format(**world.places).split()[1] for row in ROUTES]
+    covered = [resolve(path) for path in paths]
+    missing = [
+        str(pattern.pattern)
+        for pattern in views_in(get_resolver())
+        if not any(
+            match.func is pattern.callback
+            and match.route.endswith(str(pattern.pattern).lstrip("^"))
+            for match in covered
+        )
+    ]
+    assert missing == []
+
+
+def test_only_staff_reach_any_page_of_the_admin(world):
+    [admin] = [
+        each for each in get_resolver().url_patterns if getattr(each, "app_name", "") == "admin"
+    ]
+    models = [str(each.pattern) for each in admin.url_patterns if isinstance(each, URLResolver)]
+    assert {f"GET /admin/{model}" for model in models} <= ROUTES.keys()
+    for model in models:
+        for page in ("add/", "1/change/", "1/delete/", "1/history/"):
+            assert {outcome(world, role, f"GET /admin/{model}{page}") for role in ROLES[:-1]} == {
+                "in"
+            }

@@ -1,0 +1,113 @@
+import pytest
+from django.core.management import call_command
+
+from accounts.models import User
+from games import commands
+from games.chat.models import Line
+from games.chat.services import say
+from games.models import Invitation
+from players.models import Report, Sanction
+from tests.support.clients import PASSWORD, fresh_nick
+from tests.support.diagrams import BLUE
+from tests.support.matches import refused
+
+
+def chat(user, text, game=None, colour=None):
+    say(user.pk, game, colour, commands.Chat(id=fresh_nick(), text=text))
+    return Line.objects.latest("pk")
+
+
+@pytest.fixture
+def do(client_of, staff):
+    def press(user, deed, **fields):
+        page = f"/admin/accounts/user/{user.pk}/change/"
+        return client_of(staff).post(page, {"deed": deed, **fields}, follow=True).text
+
+    return press
+
+
+def test_staff_see_a_reported_line_in_context_and_act_on_it(client_of, member, other, staff):
+    chat(member, "before")
+    line = chat(other, "<b>rude")
+    chat(member, "after")
+    client_of(member).post(f"/chat/{line.pk}/report/", {"reason": "abuse", "note": "<i>again"})
+    address = f"/admin/players/report/{Report.objects.get(accused=other).pk}/change/"
+    page = client_of(staff).get(address).text
+    assert (
+        page.index(" before\n") < page.index("<mark>&lt;b&gt;rude</mark>") < page.index(" after\n")
+    )
+    assert "&lt;i&gt;again" in page
+    for deed in ("remove-line", "mute", "close"):
+        client_of(staff).post(address, {"deed": deed})
+    assert (Line.objects.get(pk=line.pk).is_removed, Report.objects.get().is_closed) == (True, True)
+    assert "Remove the chat line" in client_of(staff).get("/admin/players/sanction/").text
+    assert list(Sanction.objects.values_list("moderator", "target")) == [(staff.pk, other.pk)] * 2
+
+
+def test_a_game_is_reported_against_the_opponent(client_of, member, guest, match):
+    game = match()
+    client_of(member).post(f"{game.url}report/", {"reason": "cheating"})
+    assert (Report.objects.get().accused, Report.objects.get().game_id) == (guest, game.id)
+
+
+def test_the_report_form_shows_no_line_that_is_hidden(client_of, member, other, match):
+    game = match(is_private=True)
+    line = chat(other, "play on cd", game.id)
+    assert client_of(other).get(f"/chat/{line.pk}/report/").status_code == 404
+    assert client_of(member).get(f"{game.url}chat/{line.pk}/report/").status_code == 404
+    game.won_by(BLUE)
+    assert "play on cd" in client_of(member).get(f"{game.url}chat/{line.pk}/report/").text
+
+
+def test_a_mute_and_its_undoing(do, member):
+    do(member, "mute")
+    with refused("muted"):
+        chat(member, "hej")
+    do(member, "unmute")
+    assert chat(member, "hej").text == "hej"
+
+
+def test_a_ban_and_its_undoing(do, client, client_of, member):
+    own = client_of(member)
+    own.post("/invitations/new/")
+    do(member, "ban")
+    assert (own.post("/invitations/new/").status_code, Invitation.objects.open().count()) == (
+        403,
+        0,
+    )
+    log_in = {"username": "Żaneta", "password": PASSWORD}
+    assert "This account is banned" in client.post("/accounts/login/", log_in).text
+    assert "banned" not in client.post("/accounts/login/", log_in | {"password": "x"}).text
+    do(member, "unban")
+    assert client.post("/accounts/login/", log_in).url == "/"
+
+
+def test_a_rename_is_checked_logged_and_reaches_old_games(do, client, member, other, match):
+    game = match().won_by(BLUE)
+    assert "is taken" in do(member, "rename", new_nick="bartek")
+    assert "Latin letters" in do(member, "rename", new_nick="<b>")
+    do(member, "rename", new_nick="Gracz7")
+    assert Sanction.objects.get().details == "Żaneta → Gracz7"
+    assert "PB[Gracz7]" in client.get(f"/games/{game.id}.sgf").text
+
+
+def test_staff_cannot_be_sanctioned_and_are_made_by_a_command(do, member):
+    call_command("make_staff", "żaneta")
+    assert "Staff cannot be sanctioned" in do(member, "ban")
+    assert not User.objects.get(pk=member.pk).is_banned
+
+
+def test_guest_entry_and_guest_chat_can_be_switched_off(client, client_of, staff, member, guest):
+    link = client_of(member).post("/invitations/new/").url
+    client_of(staff).post("/admin/accounts/sitesettings/", {"contact": "us"})
+    for path, fields in [
+        ("/accounts/guest/", {}),
+        (link, {}),
+        ("/pairing/", {"setting": "territory-15"}),
+        ("/games/import/", {"text": "(;GM[40]SZ[9])"}),
+    ]:
+        assert "New guests cannot enter" in client.post(path, fields).text
+    assert User.objects.filter(is_guest=True).count() == 1
+    with refused("no-guest-chat"):
+        chat(guest, "hej")
+    assert chat(member, "hej").text == "hej"

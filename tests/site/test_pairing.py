@@ -1,0 +1,67 @@
+import pytest
+
+from accounts.models import Tie, User
+from games.models import Seek
+from games.services import pairing
+from tests.support.matches import START, Match
+
+
+def waiting(*ratings, setting="territory-20"):
+    users = []
+    for rating in ratings:
+        users.append(User.objects.create(nick=f"p{User.objects.count()}"))
+        users[-1].ratings.create(variant="territory", value=rating)
+        pairing.wait(users[-1], setting, START)
+    return users
+
+
+def pairs(present, seconds=0):
+    games = pairing.pair({user.pk for user in present}, START + seconds * 1000)
+    return [{seat.user for seat in game.sides} for game in games]
+
+
+def test_the_nearest_ratings_are_paired_and_nobody_twice():
+    low, middle, high = everyone = waiting(1450, 1520, 1540)
+    assert pairs(everyone) == [{middle, high}]
+    assert pairs(everyone, seconds=5) == []
+    assert Seek.objects.get(game=None).user == low
+
+
+def test_the_gap_widens_with_time():
+    everyone = waiting(1500, 1900)
+    assert pairs(everyone, seconds=14) == []
+    assert pairs(everyone, seconds=15) == [set(everyone)]
+
+
+def test_only_the_same_setting_is_paired_and_never_with_oneself():
+    [one], [other] = waiting(1500), waiting(1500, setting="territory-30")
+    pairing.wait(one, "territory-20", START)
+    assert pairs([one, other], seconds=60) == []
+
+
+def test_someone_who_has_left_is_not_paired_and_is_soon_forgotten():
+    stays, _ = waiting(1500, 1500)
+    assert pairs([stays], seconds=1) == pairs([stays], seconds=16) == []
+    assert Seek.objects.get().user == stays
+
+
+def test_someone_whose_other_game_begins_stops_waiting(member):
+    everyone = waiting(1500, 1500)
+    Match(everyone[0], member)
+    assert pairs(everyone) == []
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_block_prevents_pairing(way):
+    owner, other = waiting(1500, 1510)[::way]
+    owner.ties.create(other=other, kind=Tie.Kind.BLOCKS)
+    assert pairs([owner, other]) == []
+
+
+def test_a_guest_waits_only_for_territory(client):
+    assert client.post("/pairing/", {"setting": "no-territory"}).status_code == 403
+    assert User.objects.count() == 0
+    assert client.post("/pairing/", {"setting": "territory-15"}).url == "/pairing/"
+    assert client.post("/pairing/", {"setting": "old-standard"}).status_code == 403
+    assert Seek.objects.get().setting == "territory-15"
+    assert client.post("/pairing/cancel/", follow=True).redirect_chain[-1] == ("/", 302)

@@ -1,0 +1,156 @@
+"""Profiles, following and blocking, and a person's own data."""
+
+import json
+from datetime import timedelta
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+from PIL import Image
+
+from accounts.models import SiteSettings, User
+from accounts.services import identity
+from games import commands
+from games.chat import reading
+from games.chat.services import say
+from games.lobby import Reader, views_for
+from games.models import Game
+from kropki.sgf.record import read
+from players.models import Profile
+from players.services import erasure
+from tests.support.clients import PASSWORD
+from tests.support.diagrams import BLUE
+from tests.support.matches import Match
+
+
+def picture(size=(600, 400), kind="JPEG", mode="RGB", **options):
+    file = BytesIO()
+    Image.new(mode, size).save(file, kind, **options)
+    return file.getvalue()
+
+
+def edit(client, data=None, **fields):
+    upload = {"avatar": SimpleUploadedFile("me.jpg", data)} if data else {}
+    return client.post("/accounts/profile/", fields | upload)
+
+
+def test_an_avatar_is_re_encoded_without_its_metadata(client, client_of, member):
+    exif = Image.Exif()
+    exif[0x010E] = "my street"
+    edit(client_of(member), picture(exif=exif, comment="my street") + b"<script>", words="<b>hej")
+    served = client.get("/players/Żaneta/avatar.webp").content
+    assert (Image.open(BytesIO(served)).size, b"street" in served, b"script" in served) == (
+        (256, 256),
+        False,
+        False,
+    )
+    assert "&lt;b&gt;hej" in client.get("/players/Żaneta/").text
+    edit(client_of(member), remove_avatar="on")
+    assert client.get("/players/Żaneta/avatar.webp").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("data", "why"),
+    [
+        (b"<svg onload='x'/>", "not a whole"),
+        (picture()[:900], "not a whole"),
+        (picture(kind="TIFF"), "not a whole"),
+        (picture((5001, 5000), "PNG", "1"), "25 megapixels"),
+        (picture() + bytes(5 * 1024 * 1024), "5 MB"),
+    ],
+    ids=["svg", "cut", "tiff", "pixels", "bytes"],
+)
+def test_a_bad_avatar_is_refused_and_the_words_stay_in_the_form(client_of, member, data, why):
+    page = edit(client_of(member), data, words="moje słowa").text
+    assert (why in page, "moje słowa" in page, Profile.objects.count()) == (True, True, 0)
+
+
+def test_profile_text_has_a_limit_that_counts_a_line_break_as_one(client_of, member):
+    assert edit(client_of(member), words="a\r\n" * 999 + "ab").status_code == 302
+    assert "at most 2000" in edit(client_of(member), words="a" * 2001).text
+
+
+def test_search_ignores_case_and_puts_beginnings_first(client, member):
+    identity.sign_up("Aneta", PASSWORD)
+    page = client.get("/players/?q=ANET").text
+    assert page.index(">Aneta<") < page.index(">Żaneta<")
+    assert "Aneta" not in client.get("/players/?q=%25").text
+
+
+def test_followed_players_come_first_in_the_lobby(client_of, member, other, guest):
+    client_of(member).post("/players/*Józek/tie/", {"tie": "follow"})
+    views = views_for({Reader(user.pk, "en") for user in (member, other, guest)})
+    mine, theirs = (views[Reader(user.pk, "en")]["players"] for user in (member, other))
+    assert mine.index("Józek") < mine.index("Bartek")
+    assert theirs.index("Józek") > theirs.index("Bartek")
+
+
+def test_a_block_stops_invitations_and_chat(client_of, member, other):
+    mine, theirs = client_of(member), client_of(other)
+    direct = theirs.post("/invitations/new/", {"opponent": "Żaneta"}).url
+    to_anyone, my_own = theirs.post("/invitations/new/").url, mine.post("/invitations/new/").url
+    say(other.pk, None, None, commands.Chat(id="1", text="hej"))
+    mine.post("/players/Bartek/tie/", {"tie": "block"})
+
+    assert direct not in mine.get("/").text
+    assert to_anyone not in mine.get("/").text
+    assert theirs.post("/invitations/new/", {"opponent": "Żaneta"}).status_code == 409
+    assert theirs.post(my_own).status_code == 409
+    readers = [reading.Reader(user.pk, is_player=False) for user in (member, other)]
+    assert [len(reading.lines_for(None, {*readers})[reader]) for reader in readers] == [0, 1]
+    mine.post("/players/Bartek/tie/", {"tie": "none"})
+    assert theirs.post(my_own).status_code == 302
+
+
+def test_the_download_holds_everything(client_of, member, match):
+    client = client_of(member)
+    match().play("aa").won_by(BLUE)
+    match(is_private=True)
+    client.post("/games/import/", {"text": "(;GM[40]SZ[9];B[bb])"})
+    edit(client, picture(), words="o mnie")
+    say(member.pk, None, None, commands.Chat(id="1", text="cześć"))
+    archive = ZipFile(BytesIO(client.get("/accounts/data.zip").content))
+    account = json.loads(archive.read("account.json"))
+    assert (account["nick"], account["words"], account["chat"][0]["text"]) == (
+        "Żaneta",
+        "o mnie",
+        "cześć",
+    )
+    assert "password" not in account
+    assert len(list(read(archive.read("games.sgf")))) == 3
+    assert "avatar.webp" in archive.namelist()
+
+
+def test_deleting_an_account_leaves_opponents_their_games_without_the_nick(
+    client_of, member, other
+):
+    finished = Match(member, other, is_rated=True).play("aa").won_by(BLUE)
+    running = Match(member, other, is_rated=True).play("aa bb")
+    say(member.pk, finished.id, BLUE, commands.Chat(id="1", text="Żaneta here"))
+    client = client_of(member)
+    assert client.post("/accounts/data/", {"current": "wrong"}).status_code == 200
+    assert client.post("/accounts/data/", {"current": PASSWORD}).url == "/"
+    assert (running.game.result, list(User.objects.all())) == ("W+R", [other])
+    for path in ("/games/", finished.url, f"/games/{finished.id}.sgf", "/api/games"):
+        text = client_of(other).get(path).content.decode()
+        assert ("Bartek" in text, "aneta" in text) == (True, False)
+    assert identity.sign_up("Żaneta", PASSWORD).seats.count() == 0
+
+
+def test_guests_with_no_games_are_cleared_after_30_days(member, guest, match):
+    match()
+    idle, recent = identity.create_guest("*idle"), identity.create_guest("*recent")
+    User.objects.update(seen_on=timezone.localdate() - timedelta(days=31))
+    User.objects.filter(pk=recent.pk).update(seen_on=timezone.localdate() - timedelta(days=29))
+    erasure.forget_what_is_old()
+    assert {*User.objects.all()} == {member, guest, recent}
+    assert identity.create_guest("*idle").pk != idle.pk
+    assert Game.objects.count() == 1
+
+
+def test_the_privacy_page_has_the_operator_s_words(client):
+    SiteSettings.objects.create(contact="Klub <Kropka>", terms="Graj fair.")
+    page = client.get("/privacy/").text
+    assert ("Klub &lt;Kropka&gt;" in page, "Graj fair." in page) == (True, True)

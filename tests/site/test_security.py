@@ -1,0 +1,123 @@
+"""Passwords, addresses and nicks."""
+
+import re
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from django.test import Client, RequestFactory
+
+from accounts import rates
+from accounts.models import User
+from tests.support.clients import PASSWORD
+from tests.support.waiting import eventually
+
+NEW = {"password1": "inne dobre hasło", "password2": "inne dobre hasło"}
+
+
+@pytest.fixture
+def mailbox(settings, mailoutbox):
+    settings.EMAIL_HOST = "localhost"
+
+    def link_in_mail(number):
+        eventually(lambda: len(mailoutbox) >= number)
+        return re.search(r"http://testserver(\S+)", mailoutbox[number - 1].body)[1]
+
+    return link_in_mail
+
+
+def is_logged_in(client):
+    return client.get("/accounts/data/").status_code == 200
+
+
+@pytest.mark.parametrize(
+    "imitation",
+    ["ŻANETA", "Z\u0307aneta", "Żan\u200beta", "Ż\u0430neta", "Żａneta", "Żaneta\u00ad"],
+)
+def test_a_nick_cannot_be_imitated(client, member, imitation):
+    assert client.post("/accounts/signup/", {"nick": imitation, **NEW}).status_code == 200
+    assert User.objects.count() == 1
+
+
+def test_a_new_password_needs_the_old_one_and_ends_the_other_log_ins(client_of, member):
+    here, elsewhere = client_of(member), client_of(member)
+    assert "not your password" in here.post("/accounts/password/", {"current": "x", **NEW}).text
+    here.post("/accounts/password/", {"current": PASSWORD, **NEW})
+    assert (is_logged_in(here), is_logged_in(elsewhere)) == (True, False)
+    assert User.objects.get().check_password(NEW["password1"])
+
+
+def test_guessing_the_current_password_is_limited(client_of, member):
+    client = client_of(member)
+    tries = [client.post("/accounts/data/", {"current": "x"}).status_code for _ in range(11)]
+    assert tries == [200] * 10 + [429]
+
+
+def test_a_guesser_does_not_use_up_the_classroom_s_log_ins(client, member, other, settings):
+    settings.RATES = settings.RATES | {"log_ins": "15 per hour"}
+    for _ in range(20):
+        guess = client.post("/accounts/login/", {"username": "Żaneta", "password": "x"})
+    assert guess.status_code == 429
+    assert client.post("/accounts/login/", {"username": "BARTEK", "password": PASSWORD}).url == "/"
+
+
+def test_only_the_latest_address_can_be_confirmed(client, client_of, member, mailbox):
+    links = []
+    for number, address in enumerate(["old@example.org", "New@example.org"], start=1):
+        client_of(member).post("/accounts/email/", {"email": address, "current": PASSWORD})
+        links.append(mailbox(number))
+    assert User.objects.get().email == ""
+    assert [client.get(link).status_code for link in links] == [400, 302]
+    assert User.objects.get().email == "new@example.org"
+
+
+def test_a_reset_tells_nothing_and_its_link_works_once(client, member, other, mailbox, mailoutbox):
+    User.objects.filter(pk=member.pk).update(email="known@example.org")
+    User.objects.filter(pk=other.pk).update(unconfirmed_email="unconfirmed@example.org")
+    answers = set()
+    for name in ("unknown", "unconfirmed", "KNOWN"):
+        page = Client().post(
+            "/accounts/password/forgotten/", {"email": f"{name}@example.org"}, follow=True
+        )
+        answers.add(re.sub(r'value="\w{64}"', "", page.text))
+    link = mailbox(1)
+    assert (len(answers), [mail.to for mail in mailoutbox]) == (1, [["known@example.org"]])
+    assert client.post(link, NEW).url == "/"
+    assert is_logged_in(client)
+    assert Client().get(link).status_code == 400
+
+
+def test_with_no_mail_the_page_names_a_command_that_works(client, member):
+    assert "kropki password_link NICK" in client.get("/accounts/password/forgotten/").text
+    said = StringIO()
+    call_command("password_link", "żaneta", stdout=said)
+    client.post(said.getvalue().strip().partition(":8000")[2], NEW)
+    assert User.objects.get().check_password(NEW["password1"])
+
+
+@pytest.mark.parametrize(
+    ("proxies", "forwarded", "address"),
+    [
+        (0, "203.0.113.9", "127.0.0.1"),
+        (1, "203.0.113.9, 198.51.100.7", "198.51.100.7"),
+        (2, "203.0.113.9, 198.51.100.7", "203.0.113.9"),
+        (1, "", "127.0.0.1"),
+        (1, "2001:db8::1:2", "2001:db8::/64"),
+    ],
+)
+def test_only_as_many_forwarded_addresses_are_trusted_as_there_are_proxies(
+    settings, proxies, forwarded, address
+):
+    settings.PROXIES = proxies
+    assert rates.address_of(RequestFactory().get("/", HTTP_X_FORWARDED_FOR=forwarded)) == address
+
+
+def test_preferences_follow_a_visitor_into_an_account_and_onto_another_device(client, client_of):
+    assert (
+        client.post("/accounts/preferences/?next=//evil.example", {"theme": "dark"}).url[:2] == "/a"
+    )
+    client.post("/accounts/signup/", {"nick": "Ola", **NEW})
+    client.post("/accounts/preferences/", {"closing": "all"})
+    client.post("/accounts/preferences/", {"theme": '"><b>'})
+    page = client_of(User.objects.get()).get("/rules/").text
+    assert re.search('<html lang="en" data-theme="dark".* data-closing="all">', page)

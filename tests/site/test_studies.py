@@ -1,0 +1,111 @@
+import json
+
+import pytest
+
+from games.trees import tree_of
+from kropki.sgf.writer import write
+from kropki.tree_json import tree_json
+from studies.examples import lesson_json
+from studies.lessons import LESSONS
+from studies.models import Study
+from tests.support.diagrams import BLUE, NO_TERRITORY
+
+
+def call(client, name, **body):
+    return client.post(f"/studies/{name}/", json.dumps(body), content_type="application/json")
+
+
+def move(parent, colour, dot, **more):
+    return {"parent": parent, "kind": "move", "colour": colour, "dot": dot, **more}
+
+
+@pytest.fixture
+def game(match):
+    return match().play("cb cc bc gg dc gh").won_by(BLUE)
+
+
+@pytest.fixture
+def tree(game):
+    return tree_json(tree_of(game.game))
+
+
+def test_a_tried_move_is_judged_under_the_game_s_rules(client, tree):
+    assert "cd" in call(client, "judge", tree=tree).json()["hints"]["completing"]
+    for choice, score in [({}, 0), ({"enclose": ["cc"]}, 1), ({"enclose_all": True}, 1)]:
+        step = call(client, "judge", tree=tree, choice={"move": "cd", **choice}).json()["step"]
+        assert (step["colour"], step["score"]["blue"]) == ("blue", score)
+    assert "already has a dot" in call(client, "judge", tree=tree, choice={"move": "cc"}).text
+    assert "STOP belongs" in call(client, "judge", tree=tree, stop="blue").text
+
+
+def test_a_study_is_saved_shared_and_exported_and_its_game_is_unchanged(
+    client, client_of, member, game, tree
+):
+    before = write(tree_of(game.game))
+    tree["steps"].append(move(1, "red", "aa", comment="<b>or] so</b>"))
+    link = call(client_of(member), "save", tree=tree, title="Mój <plan>").json()["url"]
+    assert "Mój &lt;plan&gt;" in client.get(link).text
+    record = client.get(f"{link[:-1]}.sgf").content.decode()
+    assert record.endswith(
+        r";B[cb](;W[cc];B[bc];W[gg];B[dc];W[gh])(;W[aa]C[<b>or\] so</b>]))" + "\n"
+    )
+    assert write(tree_of(game.game)) == before
+
+
+def test_a_save_never_overwrites_a_newer_one_or_another_person_s(client_of, member, other, tree):
+    call(client_of(member), "save", tree=tree, title="first")
+    saving = {"tree": tree, "id": Study.objects.get().pk, "revision": 1}
+    assert call(client_of(other), "save", **saving, title="theirs").status_code == 409
+    assert call(client_of(member), "save", **saving, title="second").json()["revision"] == 2
+    assert call(client_of(member), "save", **saving, title="stale").status_code == 409
+    assert Study.objects.get().title == "second"
+
+
+def test_the_server_works_out_scores_and_realms_for_itself(client_of, member, match):
+    tree = tree_json(tree_of(match(NO_TERRITORY).game))
+    forged = {"realms": [{"owner": "blue", "ring": "cbdccdbccb"}], "score": {"blue": 9, "red": 0}}
+    tree["steps"].append(move(0, "blue", "aa", **forged))
+    assert call(client_of(member), "export", tree=tree).text.endswith(";B[aa])\n")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"width": 99},
+        {"steps": []},
+        {"set_up": {"blue": "aaaa"}},
+        {"steps": [{"parent": -1}, move(1, "blue", "aa")]},
+        {"steps": [{"parent": -1}, move(0, "blue", "ZZ")]},
+        {"steps": [{"parent": -1}] + [{"parent": 0}] * 20_000},
+    ],
+)
+def test_a_bad_tree_is_refused_and_not_stored(client_of, member, tree, change):
+    response = call(client_of(member), "save", tree=tree | change)
+    assert (response.status_code, Study.objects.count()) == (400, 0)
+    assert response.json()["refusal"]
+
+
+@pytest.mark.parametrize("variant", ["territory", "no-territory", "old-standard"])
+def test_each_rule_set_has_an_empty_board(client, variant):
+    assert (
+        f'"variant": "{variant}", "width": 39'
+        in client.get(f"/studies/new/?variant={variant}&size=39x32").text
+    )
+    assert client.get(f"/studies/new/?variant={variant}&size=2").status_code == 400
+
+
+def test_each_lesson_s_solution_does_what_its_words_say():
+    ends = {lesson.key: lesson_json(lesson)["tree"]["steps"][-1]["score"] for lesson in LESSONS}
+    assert {key: score["blue"] for key, score in ends.items()} == {
+        "dots": 0,
+        "capture": 1,
+        "more": 3,
+        "edge": 0,
+        "recapture": 4,
+        "pools": 1,
+        "pointing": 1,
+        "drawing": 2,
+        "count": 0,
+        "stop": 1,
+    }
+    assert {score["red"] for score in ends.values()} == {0}
