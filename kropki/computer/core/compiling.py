@@ -1,0 +1,49 @@
+"""Numba, driven by ordinary annotations, so that mypy and the compiler read the same types."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast, get_type_hints
+
+import numba
+import numpy as np
+
+from kropki.computer.core.structs import SCALARS
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_waiting: list[Any] = []
+
+
+def _cache_folder() -> str:
+    """A folder for this very source, since Numba misses a change to a callee in another file."""
+    here = Path(__file__).parent
+    source = b"".join(path.read_bytes() for path in sorted(here.glob("*.py")))
+    base = numba.config.CACHE_DIR or here / "__pycache__"
+    return str(Path(base, hashlib.sha256(source).hexdigest()[:16]))
+
+
+_CACHE_FOLDER = _cache_folder()
+
+
+def compiled(function: Function) -> Function:
+    """Marks a function for `compile_all`. Define it after the compiled functions that it calls."""
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
+    try:
+        jit = numba.njit(cache=True, fastmath=True, error_model="numpy", _nrt=False)
+        _waiting.append(jit(function))
+    finally:
+        numba.config.CACHE_DIR = usual
+    return cast(Function, _waiting[-1])
+
+
+def compile_all() -> None:
+    """Compiles or loads each function once, where Numba would do so for each width of integer."""
+    while _waiting:
+        function = _waiting[0]
+        hints = get_type_hints(function.py_func)
+        del hints["return"]
+        kinds = (SCALARS.get(hint) or hint.dtype for hint in hints.values())
+        function.compile(tuple(numba.from_dtype(np.dtype(kind)) for kind in kinds))
+        function.disable_compile()
+        del _waiting[0]

@@ -1,0 +1,78 @@
+"""Closing a pool with its minimal ring (C3, C5)."""
+
+from kropki.computer.core.board import AROUND, BESIDE, POINTS, Board, new_stamp, paint
+from kropki.computer.core.chains import name_group, name_string
+from kropki.computer.core.compiling import compiled
+
+
+@compiled
+def _trace_ring(board: Board, colour: int, start: int) -> int:
+    """Walks round a pool from its first point, as `kropki.rings` does, and stamps `trail`."""
+    stamp = new_stamp(board)
+    here, facing, length = start, 0, 0
+    while True:
+        dot = here + BESIDE[facing]
+        if board.trail[dot] == stamp:
+            while board.stack[length - 1] != dot:
+                length -= 1
+                board.trail[board.stack[length]] = 0
+        else:
+            board.trail[dot] = stamp
+            board.stack[length] = dot
+            length += 1
+        ahead = here + BESIDE[facing + 1 & 3]
+        if board.colour[ahead] == colour:
+            facing = facing + 1 & 3
+        elif board.colour[ahead + BESIDE[facing]] != colour:
+            here, facing = ahead + BESIDE[facing], facing - 1 & 3
+        else:
+            here = ahead
+        if here == start and facing == 0:
+            return stamp
+
+
+@compiled
+def _fill_ring(board: Board, stamp: int, start: int) -> int:
+    """Leaves all that is inside the stamped ring in `region`, islands too."""
+    board.trail[start] = stamp
+    board.region[0] = start
+    done, size = 0, 1
+    while done < size:
+        for step in BESIDE:
+            neighbour = board.region[done] + step
+            if board.trail[neighbour] != stamp:
+                board.trail[neighbour] = stamp
+                board.region[size] = neighbour
+                size += 1
+        done += 1
+    return size
+
+
+@compiled
+def close_region(board: Board, colour: int, size: int) -> bool:
+    """Closes the pool in `region`, if it holds an enemy dot. The catches are left stale."""
+    first = captive = POINTS
+    for index in range(size):
+        point = board.region[index]
+        first = min(first, point)
+        # The first in reading order is on a ring, if the enemy has a realm here, and so is live.
+        if board.colour[point] == 1 - colour:
+            captive = min(captive, point)
+    if captive == POINTS:
+        return False
+    board.closed[board.closed_count] = captive
+    board.closed_count += 1
+
+    size = _fill_ring(board, _trace_ring(board, colour, first), first)
+    for index in range(size):
+        paint(board, board.region[index], colour)
+    name_string(board, first)
+    name_group(board, first)
+    start = board.stamp
+    # A captive may have held enemy groups together across the ring's diagonals.
+    for index in range(size):
+        for bearing in range(1, 8, 2):
+            outside = board.region[index] + AROUND[bearing]
+            if board.colour[outside] == 1 - colour and board.mark[outside] <= start:
+                name_group(board, outside)
+    return True

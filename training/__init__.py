@@ -1,0 +1,1 @@
+"""Learns the computer's weights from real games and from self-play. See docs/computer.md."""
