@@ -18,7 +18,7 @@ _TERRITORY = (
     "Punish=0,Holes=1,AddTurn=0,MustSurr=0,MinArea=0,Pass=0,Stop=0,LastSafe=0,ScoreTerr=0,"
     "InstantWin=0"
 )
-_LAST_MOVE = re.compile(r";[BW]\[([^\]]*)\]\)$")
+_ANSWER = re.compile(r"\(;.*;[BW]\[([^\]]*)\]\)|(\w\w(?:\.\w+)*|error.*)")
 
 
 def record_of(options: Options, moves: Sequence[Move]) -> str:
@@ -33,7 +33,7 @@ def record_of(options: Options, moves: Sequence[Move]) -> str:
 
 
 class Program:
-    """It may answer with the move's value, or with the whole record and the move at its end."""
+    """It answers with a move, an error, or the record with a move added. Other lines are skipped."""
 
     def __init__(self, command: str) -> None:
         self.command = command
@@ -58,8 +58,7 @@ class Program:
 
     def move(self, record: str) -> str:
         self.moves += 1
-        answer = self._ask(record)
-        return found[1] if (found := _LAST_MOVE.search(answer)) else answer
+        return self._ask(record)
 
     @property
     def seconds_a_move(self) -> float:
@@ -71,8 +70,9 @@ class Program:
         assert self._process.stdout
         with suppress(BrokenPipeError):
             print(record, file=self._process.stdin, flush=True)
-        if answer := self._process.stdout.readline():
-            return answer.strip()
+        for line in self._process.stdout:
+            if answer := _ANSWER.fullmatch(line.strip()):
+                return answer[1] or answer[2]
         raise SystemExit(f"This program ended without answering: {self.command}")
 
     def _cpu_seconds(self) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numba
 import numpy as np
 
-from kropki.computer.core.features import FEATURES
+from kropki.computer.core.features import FEATURES, IDLE_FEATURES
 from kropki.computer.core.network import HIDDEN, INPUTS, LOOKS, ROWS, STARTS, WINDOW
 from kropki.computer.core.structs import Array
 from kropki.computer.weights import Weights
@@ -137,5 +137,6 @@ def fit(
 
     weights = Weights.blank()
     weights.policy.odds[:] = np.exp(policy.value)
+    weights.policy.odds[IDLE_FEATURES] = 0
     weights.network.rows[:], weights.network.output[:], weights.network.direct[:] = values
     return weights

@@ -75,7 +75,7 @@ def lessons_from(
         recent: list[Point] = []
         for move in record.moves:
             if move.colour is position.to_move:
-                search = Search(board_of(position, recent[-2:]), weights)
+                search = Search(board_of(position, recent[-2:]), weights, int(random.integers(1 << 62)))
                 search.foresee(Budget(FORECAST_PLAYOUTS // 2))
                 yield lesson(search, {index_of(*move.dot): 1.0}, weights, random)
             position = position.after(move)

@@ -11,7 +11,6 @@ from kropki.computer.boards import SIDES, board_of
 from kropki.computer.closing import move_at
 from kropki.computer.core.compiling import compile_all
 from kropki.computer.core.moves import close_overdue
-from kropki.computer.core.playouts import seed_playouts
 from kropki.computer.levels import LEVEL
 from kropki.computer.search import Budget, Search
 from kropki.computer.thought import Candidate, Thought
@@ -48,10 +47,9 @@ def think(
         raise GameOver
     warm_up()
     deadline, random = clock() + seconds, Random(seed)
-    seed_playouts(random.getrandbits(32))
     board = board_of(position, recent)
     close_overdue(board, board.to_move, False)
-    search = Search(board if board.free else board_of(position, recent), load_weights())
+    search = Search(board if board.free else board_of(position, recent), load_weights(), random.getrandbits(63))
     search.run(Budget(min(playouts, LEVEL[level].playouts), deadline, clock))
     candidates = tuple(
         Candidate(move_at(position, search.board, branch.point), branch.win_chance, branch.lead)
@@ -67,7 +65,6 @@ def accepts_count(
     warm_up()
     budget = Budget(_PLAYOUTS_FOR_A_COUNT, time.monotonic() + seconds)
     # The same answer each time, so that asking again and again gains nothing.
-    seed_playouts(0)
-    search = Search(board_of(position, recent), load_weights())
+    search = Search(board_of(position, recent), load_weights(), seed=0)
     search.foresee(budget)
     return endings.is_count_fair(search, SIDES.index(colour))

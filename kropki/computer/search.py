@@ -42,7 +42,7 @@ class Branch(NamedTuple):
 
 
 class Search:
-    def __init__(self, board: Board, weights: Weights) -> None:
+    def __init__(self, board: Board, weights: Weights, seed: int = 0) -> None:
         self.board = board
         self.forecast = forecast.Forecast.zeroed()
         self.playouts = 0
@@ -51,6 +51,7 @@ class Search:
         self._tree.p[: len(PARAMS)] = PARAMS
         self._ahead, self._scratch = Board.zeroed(), Board.zeroed()
         self._shortlist, self._sight = Shortlist.zeroed(), Sight.zeroed()
+        self._shortlist.dice = seed
 
     def foresee(self, budget: Budget) -> None:
         """Extends the forecast to the budget's playouts, and by one at the least."""

@@ -83,6 +83,8 @@ class Board(Struct):
     """The class of what a dot here would wall off: see `catches`."""
     leans_on: ShortsByColour
     """A point of an enemy pool that the catch's ring would run through."""
+    extent: ShortsByColour
+    """How many points the catch covers."""
     gate: ShortsByColour
     """The last catch that was seen to cover this point."""
     catches: ShortsByColour
@@ -101,6 +103,7 @@ class Board(Struct):
     """A flood marks points with a new stamp, so nothing needs clearing."""
     region: Shorts
     queue: Shorts
+    narrows: Shorts
     trail: Annotated[Array, np.int32, POINTS]
     """With `stack`, for a walk that must leave `mark` and `queue` alone."""
     stack: Shorts
@@ -109,6 +112,11 @@ class Board(Struct):
 @compiled
 def index_of(x: int, y: int) -> int:
     return (y + MARGIN) * STRIDE + x + MARGIN
+
+
+@compiled
+def steps_between(one: int, other: int) -> int:
+    return abs(one % STRIDE - other % STRIDE) + abs(one // STRIDE - other // STRIDE)
 
 
 @compiled

@@ -1,9 +1,9 @@
 """Catches: the free points where one more dot would make a pool, and what each is worth."""
 
-from kropki.computer.core.board import AROUND, EMPTY, NOWHERE, Board
-from kropki.computer.core.chains import completes_ring, gaps
+from kropki.computer.core.board import AROUND, EMPTY, NOWHERE, Board, steps_between
+from kropki.computer.core.chains import completes_ring, gaps, is_one_of_two, snuggest_gap
 from kropki.computer.core.compiling import compiled
-from kropki.computer.core.regions import FUTILE, LEANING, doomed_wall, flood, footing
+from kropki.computer.core.regions import FUTILE, LEANING, SOUND, doomed_wall, flood, footing
 
 NO_CATCH = 0
 SMALLEST_CAPTURE = 4
@@ -23,12 +23,14 @@ def _catch_class(dots: int, room: int) -> int:
 def _measure(board: Board, colour: int, point: int) -> int:
     dots = room = 0
     found, start = gaps(board, colour, point), board.stamp
+    first = snuggest_gap(board, colour, point, found)
     board.colour[point] = colour
-    for bearing in range(0, 8, 2):
+    for turn in range(0, 8, 2):
+        bearing = first + turn & 7
         seed = point + AROUND[bearing]
         if found >> bearing & 1 and board.mark[seed] <= start:
             size = flood(board, colour, seed)
-            stands = footing(board, colour, size)
+            stands = footing(board, colour, size) if size else FUTILE
             if stands == FUTILE:
                 continue
             if stands == LEANING:
@@ -38,7 +40,10 @@ def _measure(board: Board, colour: int, point: int) -> int:
                 board.gate[colour, inside] = point
                 dots += board.colour[inside] == 1 - colour
                 room += board.colour[inside] == EMPTY
+            if stands == SOUND and is_one_of_two(found):
+                break
     board.colour[point] = EMPTY
+    board.extent[colour, point] = dots + room
     return _catch_class(dots, room)
 
 
@@ -57,25 +62,28 @@ def assess(board: Board, colour: int, point: int) -> None:
 
 @compiled
 def assess_around(board: Board, colour: int, dot: int) -> None:
+    narrows = 0
     for step in AROUND:
         found = gaps(board, colour, dot + step)
-        if (found & found - 1 != 0) & (board.colour[dot + step] == EMPTY):
-            assess(board, colour, dot + step)
-        else:
-            board.catch[colour, dot + step] = NO_CATCH
+        is_narrow = (found & found - 1 != 0) & (board.colour[dot + step] == EMPTY)
+        board.catch[colour, dot + step] *= is_narrow
+        board.narrows[narrows] = dot + step
+        narrows += is_narrow
+    for index in range(narrows):
+        assess(board, colour, board.narrows[index])
 
 
 @compiled
-def reassess_all(board: Board, colour: int) -> None:
+def reassess(board: Board, colour: int, dot: int, reach: int) -> None:
+    """After a change within so many steps of a dot. It also drops lapsed catches from the list."""
     kept = 0
     for index in range(1, board.catches[colour, 0] + 1):
         point = board.catches[colour, index]
-        assess(board, colour, point)
-        if board.catch[colour, point] == NO_CATCH:
-            board.is_listed[colour, point] = False
-        else:
-            kept += 1
-            board.catches[colour, kept] = point
+        if steps_between(dot, point) <= reach + board.extent[colour, point]:
+            assess(board, colour, point)
+        board.is_listed[colour, point] = board.catch[colour, point] != NO_CATCH
+        board.catches[colour, kept + 1] = point
+        kept += board.is_listed[colour, point]
     board.catches[colour, 0] = kept
 
 

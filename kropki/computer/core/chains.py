@@ -12,6 +12,8 @@ from kropki.computer.core.board import (
 )
 from kropki.computer.core.compiling import compiled
 
+_UNNAMED = 1
+
 
 @compiled
 def gaps(board: Board, colour: int, point: int) -> int:
@@ -20,6 +22,25 @@ def gaps(board: Board, colour: int, point: int) -> int:
     walls = (around >> 8 * colour) & ~(around >> 8 - 8 * colour) & 0xFF
     twice_round = walls | walls << 8
     return int(~walls & (twice_round >> 1 | twice_round >> 2) & 0b01010101)
+
+
+@compiled
+def snuggest_gap(board: Board, colour: int, point: int, found: int) -> int:
+    """The bearing of the gap with the most walls beside it, which is the likeliest to be inside."""
+    best = 0
+    for bearing in range(0, 8, 2):
+        walls = 1
+        for step in BESIDE:
+            walls += board.colour[point + AROUND[bearing] + step] == colour
+        best = max(best, (found >> bearing & 1) * (walls << 3 | bearing))
+    return best & 7
+
+
+@compiled
+def is_one_of_two(found: int) -> bool:
+    """Whether there are just two gaps. A point in no pool has one that leads to the edge."""
+    others = found & found - 1
+    return others & others - 1 == 0
 
 
 @compiled
@@ -42,49 +63,44 @@ def completes_ring(board: Board, colour: int, point: int) -> bool:
 
 
 @compiled
-def join_groups(board: Board, dot: int) -> int:
-    """Merges a new dot and its neighbours into the largest of their groups.
-
-    Returns how many dots were renamed, and leaves them in `queue`.
-    """
+def rename_group(board: Board, dot: int, name: int) -> int:
+    """Spreads a name from a dot as far as it is new. Those dots are counted, and left in `queue`."""
     colour = board.colour[dot]
-    name, size = dot, 0
-    for step in AROUND:
-        if board.colour[dot + step] == colour:
-            group = board.group[dot + step]
-            if board.group_size[group] > size:
-                name, size = group, board.group_size[group]
     board.group[dot] = name
     board.queue[0] = dot
     done, count = 0, 1
     while done < count:
+        member = board.queue[done]
         for step in AROUND:
-            neighbour = board.queue[done] + step
-            if (board.colour[neighbour] == colour) & (board.group[neighbour] != name):
-                board.group[neighbour] = name
-                board.queue[count] = neighbour
-                count += 1
+            group = board.group[member + step]
+            is_new = (board.colour[member + step] == colour) & (group != name)
+            board.group[member + step] = group + is_new * (name - group)
+            board.queue[count] = member + step
+            count += is_new
         done += 1
-    board.group_size[name] = size + count
+    board.group_size[name] += count
     return count
+
+
+@compiled
+def join_groups(board: Board, dot: int) -> int:
+    """Merges a new dot and its neighbours into the largest of their groups, as `rename_group`."""
+    colour = board.colour[dot]
+    board.group[dot] = NOWHERE
+    largest = dot
+    for step in AROUND:
+        group = board.group[dot + step] * (board.colour[dot + step] == colour)
+        largest = max(largest, board.group_size[group] << 16 | group)
+    return rename_group(board, dot, largest & 0xFFFF)
 
 
 @compiled
 def name_group(board: Board, dot: int) -> None:
     """Finds a dot's group afresh, and marks it."""
-    colour, stamp = board.colour[dot], new_stamp(board)
-    board.mark[dot] = stamp
-    board.queue[0] = dot
-    done, count = 0, 1
-    while done < count:
-        member = board.queue[done]
-        board.group[member] = dot
-        for step in AROUND:
-            if (board.colour[member + step] == colour) & (board.mark[member + step] != stamp):
-                board.mark[member + step] = stamp
-                board.queue[count] = member + step
-                count += 1
-        done += 1
+    count = rename_group(board, dot, _UNNAMED)
+    stamp = new_stamp(board)
+    for index in range(count):
+        board.group[board.queue[index]], board.mark[board.queue[index]] = dot, stamp
     board.group_size[dot] = count
 
 
@@ -94,21 +110,21 @@ def name_string(board: Board, dot: int) -> None:
     colour, stamp = board.colour[dot], new_stamp(board)
     board.mark[dot] = stamp
     board.queue[0] = dot
-    name = GROUND if board.line[dot] == 0 else dot
+    is_grounded = board.line[dot] == 0
     done, count, liberties = 0, 1, 0
     while done < count:
+        member = board.queue[done]
         for step in BESIDE:
-            neighbour = board.queue[done] + step
-            if board.mark[neighbour] != stamp:
-                board.mark[neighbour] = stamp
-                liberties += board.colour[neighbour] == EMPTY
-                if board.colour[neighbour] == colour:
-                    if board.string[neighbour] == GROUND:
-                        name = GROUND
-                    else:
-                        board.queue[count] = neighbour
-                        count += 1
+            beside = member + step
+            is_new, is_own = board.mark[beside] != stamp, board.colour[beside] == colour
+            is_ground = board.string[beside] == GROUND
+            board.mark[beside] = stamp
+            liberties += is_new & (board.colour[beside] == EMPTY)
+            is_grounded |= is_own & is_ground
+            board.queue[count] = beside
+            count += is_new & is_own & (not is_ground)
         done += 1
+    name = GROUND if is_grounded else dot
     board.liberties[name] = liberties
     status = 8 * colour + (GROUNDED if name == GROUND else max(1, min(liberties, 4)))
     following = NOWHERE

@@ -16,7 +16,7 @@ from kropki.computer.core.board import (
 )
 from kropki.computer.core.catches import CATCH_CLASSES, SMALLEST_CAPTURE, threat_to
 from kropki.computer.core.compiling import compiled
-from kropki.computer.core.shapes import CONTACTS, NO_BEARING, SHAPES
+from kropki.computer.core.shapes import CONTACTS, IDLE, NO_BEARING, SHAPES
 from kropki.computer.core.structs import Array, Struct
 
 _SHAPES = 0
@@ -25,6 +25,7 @@ _TACTICS = _CONTACTS + CONTACTS * 4
 _DISTANCES = _TACTICS + CATCH_CLASSES * CATCH_CLASSES * 3 * 3 * 2 * 2
 FEATURES = _DISTANCES + 6 * 6 * 4
 FEATURES_OF_A_MOVE = 5
+IDLE_FEATURES = slice(_CONTACTS + IDLE * 4, _TACTICS)
 
 
 def _by_offset() -> tuple[Array, Array]:

@@ -4,11 +4,13 @@ Closing costs no move but wastes the pool's free points, which count half a dot 
 closed only when it has none, or when the enemy could break it with the next dot.
 """
 
-from kropki.computer.core.board import AROUND, BLUE, EMPTY, NOWHERE, RED, Board, paint, tally
-from kropki.computer.core.catches import NO_CATCH, assess_around, reassess_all
+from kropki.computer.core.board import AROUND, BLUE, EMPTY, NOWHERE, POINTS, RED, Board, paint, tally
+from kropki.computer.core.catches import NO_CATCH, assess_around, reassess
 from kropki.computer.core.chains import (
     completes_ring,
     gaps,
+    is_one_of_two,
+    snuggest_gap,
     join_groups,
     name_string,
     take_liberty,
@@ -27,14 +29,19 @@ from kropki.computer.core.survey import survey_pools
 
 
 @compiled
-def _claim_pools(board: Board, colour: int, dot: int) -> None:
-    found, is_tangled = gaps(board, colour, dot), False
-    for bearing in range(0, 8, 2):
+def _claim_pools(board: Board, colour: int, dot: int) -> int:
+    """Returns how far from the dot the change can be felt."""
+    found, is_tangled, reach = gaps(board, colour, dot), False, 0
+    first = snuggest_gap(board, colour, dot, found)
+    for turn in range(0, 8, 2):
+        bearing = first + turn & 7
         seed = dot + AROUND[bearing]
         if not found >> bearing & 1 or board.colour[seed] == colour:
             continue
         size = flood(board, colour, seed)
-        stands = footing(board, colour, size)
+        if not size:
+            continue
+        stands, reach = footing(board, colour, size), max(reach, size + 2)
         if stands == SOUND:
             for index in range(size):
                 point = board.region[index]
@@ -45,8 +52,11 @@ def _claim_pools(board: Board, colour: int, dot: int) -> None:
             is_tangled = True
         if stands == LEANING or (stands == SOUND and not count_in_region(board, EMPTY, size)):
             close_region(board, colour, size)
+        if stands == SOUND and is_one_of_two(found):
+            break
     if is_tangled:
         survey_pools(board)
+    return reach
 
 
 @compiled
@@ -58,8 +68,8 @@ def _close_endangered(board: Board, colour: int) -> None:
         index += 1
         is_danger = inside != NOWHERE and board.catch[enemy, point] != NO_CATCH
         if is_danger and close_region(board, colour, flood(board, colour, inside)):
-            reassess_all(board, BLUE)
-            reassess_all(board, RED)
+            reassess(board, BLUE, inside, POINTS)
+            reassess(board, RED, inside, POINTS)
             index = 1
 
 
@@ -75,11 +85,10 @@ def play(board: Board, dot: int) -> None:
     name_string(board, dot)
     for index in range(join_groups(board, dot)):
         assess_around(board, colour, board.queue[index])
-    if is_ring:
-        _claim_pools(board, colour, dot)
+    reach = _claim_pools(board, colour, dot) if is_ring else 0
     for side in (BLUE, RED):
         if is_ring or board.gate[side, dot] != NOWHERE:
-            reassess_all(board, side)
+            reassess(board, side, dot, reach)
     _close_endangered(board, colour)
     board.to_move, board.last, board.before_last = 1 - colour, dot, board.last
 

@@ -4,7 +4,6 @@ Weighing every free point at every move would be slow. A playout weighs a shortl
 around the last two dots, the catches, and a few random points that stand for all the others.
 """
 
-import random
 from typing import Annotated
 
 import numpy as np
@@ -22,32 +21,35 @@ from kropki.computer.core.board import (
     is_won_instantly,
     new_stamp,
 )
-from kropki.computer.core.catches import NO_CATCH
+from kropki.computer.core.catches import NO_CATCH, SMALLEST_CAPTURE
 from kropki.computer.core.compiling import compiled
 from kropki.computer.core.features import Policy, features, is_lively
 from kropki.computer.core.moves import play
 from kropki.computer.core.structs import Array, Struct
 
-_TWO_AWAY = tuple(
-    y * STRIDE + x for y in range(-2, 3) for x in range(-2, 3) if 2 in (abs(x), abs(y))
+_TWO_AWAY = np.array(
+    [y * STRIDE + x for y in range(-2, 3) for x in range(-2, 3) if 2 in (abs(x), abs(y))]
 )
 _SAMPLES = 2
 
 
 class Shortlist(Struct):
+    dice: int
+    """The state of the random numbers."""
     count: int
     point: Annotated[Array, np.int16, POINTS]
     odds: Annotated[Array, np.float32, POINTS]
 
 
 @compiled
-def seed_playouts(seed: int) -> None:
-    random.seed(seed)
+def _roll(shortlist: Shortlist, sides: int) -> int:
+    """Knuth's linear congruential generator, several times faster than Numba's own."""
+    shortlist.dice = shortlist.dice * 6364136223846793005 + 1442695040888963407
+    return (shortlist.dice >> 32 & 0xFFFFFFFF) * sides >> 32
 
 
 @compiled
 def _offer(board: Board, shortlist: Shortlist, point: int, stands_for: float) -> None:
-    # Written without a branch, because the processor could not predict one.
     shortlist.point[shortlist.count] = point
     shortlist.odds[shortlist.count] = stands_for
     shortlist.count += (board.colour[point] == EMPTY) & (board.mark[point] != board.stamp)
@@ -55,9 +57,9 @@ def _offer(board: Board, shortlist: Shortlist, point: int, stands_for: float) ->
 
 
 @compiled
-def _random_neutral_point(board: Board) -> int:
+def _random_neutral_point(board: Board, shortlist: Shortlist) -> int:
     while board.unplayed_count:
-        index = int(random.random() * board.unplayed_count)
+        index = _roll(shortlist, board.unplayed_count)
         point = board.unplayed[index]
         is_neutral = (board.colour[point] == EMPTY) & (board.pool[point] == NOBODY)
         if is_neutral and is_lively(board, point):
@@ -71,25 +73,28 @@ def _random_neutral_point(board: Board) -> int:
 def _draw_up(board: Board, shortlist: Shortlist) -> None:
     new_stamp(board)
     shortlist.count = 0
+    elsewhere = _random_neutral_point(board, shortlist)
+    least = NO_CATCH + 1 if elsewhere == NOWHERE else SMALLEST_CAPTURE - 1
     for colour in (BLUE, RED):
         for index in range(1, board.catches[colour, 0] + 1):
             point = board.catches[colour, index]
-            if board.catch[colour, point] != NO_CATCH:
+            if board.catch[colour, point] >= least:
                 _offer(board, shortlist, point, 1.0)
-    elsewhere = _random_neutral_point(board)
     if elsewhere == NOWHERE:
         return
-    for dot in (board.last, board.before_last):
-        if dot != NOWHERE:
-            for step in AROUND:
-                _offer(board, shortlist, dot + step, 1.0)
+    if board.last != NOWHERE:
+        for step in AROUND:
+            _offer(board, shortlist, board.last + step, 1.0)
+    if board.before_last != NOWHERE:
+        for step in AROUND:
+            _offer(board, shortlist, board.before_last + step, 1.0)
     if board.last != NOWHERE:
         for _ in range(_SAMPLES):
-            step = _TWO_AWAY[random.getrandbits(4)]
+            step = _TWO_AWAY[_roll(shortlist, len(_TWO_AWAY))]
             _offer(board, shortlist, board.last + step, len(_TWO_AWAY) / _SAMPLES)
     stands_for = max(1.0, (board.free - board.room) / 2 / _SAMPLES)
     _offer(board, shortlist, elsewhere, stands_for)
-    _offer(board, shortlist, _random_neutral_point(board), stands_for)
+    _offer(board, shortlist, _random_neutral_point(board, shortlist), stands_for)
 
 
 @compiled
@@ -99,12 +104,12 @@ def choose(board: Board, policy: Policy, shortlist: Shortlist) -> int:
     total = 0.0
     for index in range(shortlist.count):
         point = shortlist.point[index]
-        odds = shortlist.odds[index] * is_lively(board, point)
+        odds = shortlist.odds[index]
         for feature in features(board, policy, point):
             odds *= policy.odds[feature]
         shortlist.odds[index] = odds
         total += shortlist.odds[index]
-    left, chosen = random.random() * total, NOWHERE
+    left, chosen = total * _roll(shortlist, 1 << 24) / (1 << 24), NOWHERE
     for index in range(shortlist.count):
         chosen = shortlist.point[index] if (left >= 0) & (shortlist.odds[index] > 0) else chosen
         left -= shortlist.odds[index]

@@ -1,7 +1,7 @@
 """Closing a pool with its minimal ring (C3, C5)."""
 
-from kropki.computer.core.board import AROUND, BESIDE, POINTS, Board, new_stamp, paint
-from kropki.computer.core.chains import name_group, name_string
+from kropki.computer.core.board import AROUND, BESIDE, NOWHERE, POINTS, STRIDE, Board, new_stamp, paint
+from kropki.computer.core.chains import name_group, name_string, rename_group
 from kropki.computer.core.compiling import compiled
 
 
@@ -63,16 +63,26 @@ def close_region(board: Board, colour: int, size: int) -> bool:
     board.closed[board.closed_count] = captive
     board.closed_count += 1
 
-    size = _fill_ring(board, _trace_ring(board, colour, first), first)
+    stamp = _trace_ring(board, colour, first)
+    size = _fill_ring(board, stamp, first)
+    name = board.group[first - STRIDE]
+    crossings = 0
     for index in range(size):
-        paint(board, board.region[index], colour)
+        point = board.region[index]
+        if board.colour[point] == 1 - colour:
+            for bearing in range(1, 8, 2):
+                corner = point + AROUND[bearing]
+                board.stack[crossings] = corner
+                crossings += (board.colour[corner] == 1 - colour) & (board.trail[corner] != stamp)
+        paint(board, point, colour)
+        board.group[point] = NOWHERE
     name_string(board, first)
-    name_group(board, first)
+    rename_group(board, first, name)
+    # The captives may have held an enemy group together, or have given it its name.
     start = board.stamp
-    # A captive may have held enemy groups together across the ring's diagonals.
-    for index in range(size):
-        for bearing in range(1, 8, 2):
-            outside = board.region[index] + AROUND[bearing]
-            if board.colour[outside] == 1 - colour and board.mark[outside] <= start:
-                name_group(board, outside)
+    for index in range(crossings):
+        outside = board.stack[index]
+        is_intact = crossings == 1 and board.colour[board.group[outside]] == 1 - colour
+        if not is_intact and board.mark[outside] <= start:
+            name_group(board, outside)
     return True

@@ -26,14 +26,16 @@ def flood(board: Board, colour: int, seed: int) -> int:
         top += 1
         board.region[size] = point
         size += 1
+        is_out = False
         for step in BESIDE:
-            neighbour = point + step
-            if (board.colour[neighbour] != colour) & (board.mark[neighbour] != stamp):
-                if board.string[neighbour] == GROUND:
-                    return 0
-                board.mark[neighbour] = stamp
-                top -= 1
-                board.region[top] = neighbour
+            beside = point + step
+            is_way = (board.colour[beside] != colour) & (board.mark[beside] != stamp)
+            is_out |= is_way & (board.string[beside] == GROUND)
+            board.mark[beside] = stamp
+            board.region[top - 1] = beside
+            top -= is_way
+        if is_out:
+            return 0
     return size
 
 

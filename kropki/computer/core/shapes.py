@@ -7,7 +7,9 @@ from kropki.computer.core.structs import Array
 
 NO_BEARING = 8
 SHAPES = 4048
-CONTACTS = 6 * 6 * 2 * 4
+IDLE = 6 * 6 * 2 * 4
+"""The contact of a point beside which nothing can be captured or walled off."""
+CONTACTS = IDLE + 1
 
 _OFF_BOARD = (0, 0b10000011, 0b00001110, 0b00111000, 0b11100000)
 _CORNERS = (0b10001111, 0b00111110, 0b11111000, 0b11100011)
@@ -50,4 +52,5 @@ def number_contacts() -> Array:
         grounds = (is_own & (strengths == GROUNDED)).any(0)
         liberties = free + (is_own * (strengths - 1)).sum(0)
         numbers[mover] = ((own * 6 + enemy) * 2 + grounds) * 4 + np.clip(liberties - 1, 0, 3)
+    numbers[:, ((strengths >= GROUNDED) | (statuses == OUTER)).all(0)] = IDLE
     return numbers

@@ -109,6 +109,6 @@ def survey(board: Board) -> None:
         if board.colour[point] != EMPTY:
             if not board.group[point]:
                 name_group(board, point)
-            if board.string[point] == NO_STRING:
+            if board.status[point] == INNER or board.status[point] == OUTER:
                 name_string(board, point)
     survey_pools(board)
