@@ -1,36 +1,22 @@
 """Fitting both sets of weights to lessons, by gradient descent on the cross-entropy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 import numba
 import numpy as np
 
-from kropki.computer.core.features import FEATURES, IDLE_FEATURES
-from kropki.computer.core.network import HIDDEN, INPUTS, LOOKS, ROWS, STARTS, WINDOW
+from kropki.computer.core.features import FEATURES, IDLE_FEATURES, Policy
+from kropki.computer.core.network import HIDDEN, INPUTS, LOOKS, ROWS, STARTS, WINDOW, Network
 from kropki.computer.core.structs import Array
-from kropki.computer.weights import Weights
+from training.adam import Adam
 from training.lessons import Lesson
 
 _BATCH = 32
-
-
-class Adam:
-    """An array of parameters, with its gradient and the optimiser's memory."""
-
-    def __init__(self, start: Array, decay: float) -> None:
-        self.value = start.astype(np.float32)
-        self.gradient, self._mean, self._square = np.zeros((3, *start.shape), np.float32)
-        self._decay = decay
-
-    def step(self, rate: float) -> None:
-        self._mean += 0.1 * (self.gradient - self._mean)
-        self._square += 0.01 * (self.gradient**2 - self._square)
-        # The large constant keeps a rare feature from taking full steps on little evidence.
-        self.value -= rate * (
-            self._mean / (np.sqrt(self._square) + 0.03) + self._decay * self.value
-        )
-        # Not zero, which the averages would approach through slow subnormal numbers.
-        self.gradient[:] = 1e-12
+_RATE = 0.008
+_DECAY = 0.08
+_POLICY_EPOCHS = 6
+_NETWORK_EPOCHS = 16
 
 
 def _symmetries() -> Array:
@@ -99,44 +85,40 @@ def _study_network(
     return loss
 
 
-def fit(
-    lessons: Sequence[Lesson],
-    checks: Sequence[Lesson],
-    epochs: int,
-    random: np.random.Generator,
-    D=(0.01, 0.15, 0.01, 0.3),
-    rate0=0.008,
-) -> Weights:
-    """Learns from `lessons`, and prints the losses on `checks`."""
-    policy = Adam(np.zeros(FEATURES), decay=D[0])
-    network = (
-        Adam(random.normal(0, 0.05, (ROWS, HIDDEN)), decay=D[1]),
-        Adam(random.normal(0, 0.3, HIDDEN), decay=D[2]),
-        Adam(np.zeros(FEATURES), decay=D[3]),
-    )
-    values = tuple(part.value for part in network)
-    gradients = tuple(part.gradient for part in network)
-    symmetries = _symmetries()
-
-    def study(lesson: Lesson, way: int) -> tuple[float, float]:
-        return (
-            _study_policy(lesson, policy.value, policy.gradient),
-            _study_network(lesson, symmetries[way], values, gradients),
-        )
-
+def _batches(
+    lessons: Sequence[Lesson], epochs: int, random: np.random.Generator
+) -> Iterator[tuple[list[Lesson], float]]:
+    """Each with a learning rate, which falls to nothing."""
     order = np.concatenate([random.permutation(len(lessons)) for _ in range(epochs)])
-    for step, at in enumerate(order, 1):
-        study(lessons[at], int(random.integers(8)))
-        if step % _BATCH == 0:
-            rate = rate0 * (1 - step / len(order))
-            policy.step(4 * rate)
-            for part in network:
-                part.step(rate)
-    losses = np.mean([study(check, 0) for check in checks], axis=0)
-    print(f"{len(lessons)} lessons. Loss of the playouts {losses[0]:.3f}, network {losses[1]:.3f}.")
+    for start in range(0, len(order), _BATCH):
+        yield [lessons[at] for at in order[start : start + _BATCH]], _RATE * (1 - start / len(order))
 
-    weights = Weights.blank()
-    weights.policy.odds[:] = np.exp(policy.value)
-    weights.policy.odds[IDLE_FEATURES] = 0
-    weights.network.rows[:], weights.network.output[:], weights.network.direct[:] = values
-    return weights
+
+def fit_policy(policy: Policy, lessons: Sequence[Lesson], random: np.random.Generator) -> float:
+    """Learns from scratch, and returns the mean loss."""
+    weights = Adam(np.zeros(FEATURES), decay=0.01)
+    for batch, rate in _batches(lessons, _POLICY_EPOCHS, random):
+        for lesson in batch:
+            _study_policy(lesson, weights.value, weights.gradient)
+        weights.step(4 * rate)
+    policy.odds[:] = np.exp(weights.value)
+    policy.odds[IDLE_FEATURES] = 0
+    return fmean(_study_policy(lesson, weights.value, weights.gradient) for lesson in lessons)
+
+
+def fit_network(network: Network, lessons: Sequence[Lesson], random: np.random.Generator) -> float:
+    """Learns from scratch, and returns the mean loss."""
+    parts = (
+        Adam(random.normal(0, 0.05, (ROWS, HIDDEN)), decay=_DECAY),
+        Adam(random.normal(0, 0.3, HIDDEN), decay=0.01),
+        Adam(np.zeros(FEATURES), decay=3 * _DECAY),
+    )
+    values, gradients = zip(*((part.value, part.gradient) for part in parts), strict=True)
+    symmetries = _symmetries()
+    for batch, rate in _batches(lessons, _NETWORK_EPOCHS, random):
+        for lesson in batch:
+            _study_network(lesson, symmetries[random.integers(8)], values, gradients)
+        for part in parts:
+            part.step(rate)
+    network.rows[:], network.output[:], network.direct[:] = values
+    return fmean(_study_network(lesson, symmetries[0], values, gradients) for lesson in lessons)

@@ -12,7 +12,7 @@ from kropki.computer.core.features import Policy, is_lively
 from kropki.computer.core.forecast import Forecast
 from kropki.computer.core.network import Network, Sight, appeal, describe, look_over
 from kropki.computer.core.structs import Array
-from kropki.computer.search import FORECAST_PLAYOUTS, Budget, Search
+from kropki.computer.search import Budget, Search
 from kropki.computer.weights import Weights
 from kropki.grid import Point
 from kropki.sgf.record import Record
@@ -68,7 +68,7 @@ def lesson(
 
 
 def lessons_from(
-    records: Iterable[Record], weights: Weights, random: np.random.Generator
+    records: Iterable[Record], weights: Weights, playouts: int, random: np.random.Generator
 ) -> Iterator[Lesson]:
     for record in records:
         position = record.opening
@@ -76,7 +76,7 @@ def lessons_from(
         for move in record.moves:
             if move.colour is position.to_move:
                 search = Search(board_of(position, recent[-2:]), weights, int(random.integers(1 << 62)))
-                search.foresee(Budget(FORECAST_PLAYOUTS // 2))
+                search.foresee(Budget(playouts))
                 yield lesson(search, {index_of(*move.dot): 1.0}, weights, random)
             position = position.after(move)
             recent.append(move.dot)

@@ -16,7 +16,7 @@ from kropki.computer.weights import Weights
 FORECAST_PLAYOUTS = 24
 _FORECAST_SHARE = 0.25
 _SMALLEST_SPREAD = 1.5
-PARAMS = [1.0, 1.0, 4.0, 30.0, 1.5, 0.2, 0.5, 5, 0.05]
+PARAMS = [1.0, 1.0, 4.0, 80.0, 1.5, 0.2, 0.5, 7, 0.05]
 
 
 class Budget(NamedTuple):

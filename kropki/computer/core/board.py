@@ -86,7 +86,7 @@ class Board(Struct):
     extent: ShortsByColour
     """How many points the catch covers."""
     gate: ShortsByColour
-    """The last catch that was seen to cover this point."""
+    """The tightest catch that was seen to cover this point. It may have lapsed."""
     catches: ShortsByColour
     """Lists the catches, and some that have lapsed. Item 0 is the length."""
     is_listed: BytesByColour

@@ -37,7 +37,11 @@ def _measure(board: Board, colour: int, point: int) -> int:
                 board.leans_on[colour, point] = doomed_wall(board, colour, size)
             for index in range(size):
                 inside = board.region[index]
-                board.gate[colour, inside] = point
+                rival = board.gate[colour, inside]
+                is_looser = (board.catch[colour, rival] != NO_CATCH) & (
+                    board.extent[colour, rival] < size
+                )
+                board.gate[colour, inside] = rival if is_looser else point
                 dots += board.colour[inside] == 1 - colour
                 room += board.colour[inside] == EMPTY
             if stands == SOUND and is_one_of_two(found):

@@ -4,15 +4,25 @@ Closing costs no move but wastes the pool's free points, which count half a dot 
 closed only when it has none, or when the enemy could break it with the next dot.
 """
 
-from kropki.computer.core.board import AROUND, BLUE, EMPTY, NOWHERE, POINTS, RED, Board, paint, tally
+from kropki.computer.core.board import (
+    AROUND,
+    BLUE,
+    EMPTY,
+    NOWHERE,
+    POINTS,
+    RED,
+    Board,
+    paint,
+    tally,
+)
 from kropki.computer.core.catches import NO_CATCH, assess_around, reassess
 from kropki.computer.core.chains import (
     completes_ring,
     gaps,
     is_one_of_two,
-    snuggest_gap,
     join_groups,
     name_string,
+    snuggest_gap,
     take_liberty,
 )
 from kropki.computer.core.compiling import compiled

@@ -1,6 +1,15 @@
 """Closing a pool with its minimal ring (C3, C5)."""
 
-from kropki.computer.core.board import AROUND, BESIDE, NOWHERE, POINTS, STRIDE, Board, new_stamp, paint
+from kropki.computer.core.board import (
+    AROUND,
+    BESIDE,
+    NOWHERE,
+    POINTS,
+    STRIDE,
+    Board,
+    new_stamp,
+    paint,
+)
 from kropki.computer.core.chains import name_group, name_string, rename_group
 from kropki.computer.core.compiling import compiled
 

@@ -38,6 +38,7 @@ class Struct:
         layout = np.dtype(fields, align=True)
         # NumPy's own record class would cost microseconds at each call from Python.
         members = {name: _field(name) for name, *_ in fields}
+        members["__repr__"] = object.__repr__
         members["_numba_type_"] = numba.from_dtype(layout)
         cls.dtype = np.dtype((type(cls.__name__, (np.void,), members), layout))
 

@@ -1,0 +1,104 @@
+"""The search's board against the rules engine, through whole games."""
+
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kropki import Colour, Game, Options, Start, Variant
+from kropki.computer.boards import SIDES, board_of, point_at
+from kropki.computer.core.board import EMPTY, NOWHERE, counted_lead, index_of
+from kropki.computer.core.catches import SMALLEST_CAPTURE
+from kropki.computer.core.moves import play
+from kropki.computer.core.playouts import Shortlist, choose
+from kropki.computer.weights import load_weights
+from kropki.pools import all_pools
+from kropki.variants.count import count
+from kropki.variants.hints import hints
+from tests.support.random_games import random_game
+
+
+def points_where(flags):
+    return {point_at(index) for index in flags.nonzero()[0]}
+
+
+def assert_agree(board, position):
+    real, grid = position.board, position.board.grid
+    assert points_where(board.colour == EMPTY) == set(grid.points(real.free))
+    for side, colour in enumerate(SIDES):
+        owned = real.live(colour) | real.held.of(colour)
+        assert points_where(board.colour == side) == set(grid.points(owned))
+    counted = count(real, position.to_move)
+    assert board.captive_lead == counted.score.lead
+    assert board.free - board.room == counted.neutral_points
+    assert counted_lead(board) == counted.lead
+
+
+def both_boards(options, seed):
+    """Playout moves make fights, and random ones make the invasions that playouts avoid."""
+    random, shortlist = Random(seed), Shortlist.zeroed()
+    shortlist.dice = seed
+    position = Game(options, seed=seed)._position
+    board = board_of(position)
+    while board.free > 1:
+        point = choose(board, load_weights().policy, shortlist)
+        if point == NOWHERE or random.random() < 0.3:
+            point = index_of(*random.choice(position.board.grid.points(position.board.free)))
+        earlier = board.closed_count
+        play(board, point)
+        captives = [point_at(dot) for dot in board.closed[earlier : board.closed_count]]
+        move = position.judge_move(position.to_move, point_at(point), enclose=captives)
+        position = position.after(move)
+        yield board, position
+
+
+games = st.builds(
+    both_boards,
+    st.builds(
+        Options, width=st.integers(7, 13), height=st.integers(7, 13), start=st.sampled_from(Start)
+    ),
+    st.integers(0, 2**32),
+)
+
+
+@settings(max_examples=80, deadline=None, derandomize=True)
+@given(games)
+def test_every_move_leaves_the_same_dots_realms_and_count(game):
+    for board, position in game:
+        assert_agree(board, position)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(games)
+def test_what_a_move_updates_is_what_a_survey_finds(game):
+    for board, position in game:
+        fresh = board_of(position)
+        assert (board.status == fresh.status).all()
+        assert (board.around[board.colour == EMPTY] == fresh.around[board.colour == EMPTY]).all()
+        assert (board.catch == fresh.catch).all()
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(games)
+def test_captures_are_seen_where_the_engine_hints_at_them(game):
+    for board, position in game:
+        real, grid = position.board, position.board.grid
+        pools = all_pools(grid, real.live(Colour.BLUE)) | all_pools(grid, real.live(Colour.RED))
+        neutral = set(grid.points(real.free & ~pools))
+        for side, colour in enumerate(SIDES):
+            seen = points_where(board.catch[side] >= SMALLEST_CAPTURE)
+            assert seen & neutral == hints(real, colour).completing.keys() & neutral
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_positions_with_odd_rings_and_forgotten_pools_are_read_alike(seed):
+    _, history = random_game(Variant.TERRITORY, seed)
+    for _, position in history:
+        assert_agree(board_of(position), position)
+
+
+def test_the_largest_board_agrees_to_the_end():
+    for board, position in both_boards(Options(width=52, height=52), seed=1):
+        if board.turn % 100 == 0 or board.free < 3:
+            assert_agree(board, position)
