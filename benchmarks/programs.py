@@ -33,7 +33,7 @@ def record_of(options: Options, moves: Sequence[Move]) -> str:
 
 
 class Program:
-    """It answers with a move, an error, or the record with a move added. Other lines are skipped."""
+    """It answers with a move, an error, or the record and its move. Other lines are skipped."""
 
     def __init__(self, command: str) -> None:
         self.command = command

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-import numba
 import numpy as np
 
 from kropki.computer.core.features import FEATURES, IDLE_FEATURES, Policy
 from kropki.computer.core.network import HIDDEN, INPUTS, LOOKS, ROWS, STARTS, WINDOW, Network
 from kropki.computer.core.structs import Array
 from training.adam import Adam
+from training.jit import jit
 from training.lessons import Lesson
 
 _BATCH = 32
@@ -32,7 +32,7 @@ def _symmetries() -> Array:
     return tables
 
 
-@numba.njit(fastmath=True)
+@jit
 def _errors(logits: Array, lesson: Lesson) -> tuple[Array, float]:
     """The loss's gradient for each logit, and the loss."""
     belief = np.exp(logits - logits.max()) * lesson.stands_for
@@ -40,7 +40,7 @@ def _errors(logits: Array, lesson: Lesson) -> tuple[Array, float]:
     return belief - lesson.target, -(lesson.target * np.log(belief + 1e-9)).sum()
 
 
-@numba.njit(fastmath=True)
+@jit
 def _study_policy(lesson: Lesson, weights: Array, gradient: Array) -> float:
     features = lesson.inputs[:, INPUTS:]
     logits = np.zeros(len(features), np.float32)
@@ -54,11 +54,10 @@ def _study_policy(lesson: Lesson, weights: Array, gradient: Array) -> float:
     return loss
 
 
-@numba.njit(fastmath=True)
-def _study_network(
-    lesson: Lesson, turned: Array, weights: tuple[Array, ...], gradients: tuple[Array, ...]
-) -> float:
-    (rows, output, direct), (rows_gradient, output_gradient, direct_gradient) = weights, gradients
+@jit
+def _forward(lesson: Lesson, turned: Array, weights: tuple[Array, ...]) -> tuple[Array, Array]:
+    """The hidden layer and the logit of each move, as `appeal` finds them."""
+    rows, output, direct = weights
     hidden = np.zeros((len(lesson.inputs), HIDDEN), np.float32)
     logits = np.zeros(len(lesson.inputs), np.float32)
     for move, inputs in enumerate(lesson.inputs):
@@ -70,6 +69,15 @@ def _study_network(
             logits[move] += max(hidden[move, unit], 0) * output[unit]
         for feature in inputs[INPUTS:]:
             logits[move] += direct[feature]
+    return hidden, logits
+
+
+@jit
+def _study_network(
+    lesson: Lesson, turned: Array, weights: tuple[Array, ...], gradients: tuple[Array, ...]
+) -> float:
+    output, (rows_gradient, output_gradient, direct_gradient) = weights[1], gradients
+    hidden, logits = _forward(lesson, turned, weights)
     errors, loss = _errors(logits, lesson)
     back = np.zeros(HIDDEN, np.float32)
     for move, inputs in enumerate(lesson.inputs):
@@ -91,7 +99,10 @@ def _batches(
     """Each with a learning rate, which falls to nothing."""
     order = np.concatenate([random.permutation(len(lessons)) for _ in range(epochs)])
     for start in range(0, len(order), _BATCH):
-        yield [lessons[at] for at in order[start : start + _BATCH]], _RATE * (1 - start / len(order))
+        yield (
+            [lessons[at] for at in order[start : start + _BATCH]],
+            _RATE * (1 - start / len(order)),
+        )
 
 
 def fit_policy(policy: Policy, lessons: Sequence[Lesson], random: np.random.Generator) -> float:

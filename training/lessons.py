@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from kropki.computer.boards import board_of
@@ -16,6 +15,7 @@ from kropki.computer.search import Budget, Search
 from kropki.computer.weights import Weights
 from kropki.grid import Point
 from kropki.sgf.record import Record
+from training.jit import jit
 
 _RIVALS = 48
 
@@ -30,7 +30,7 @@ class Lesson(NamedTuple):
     """The share of belief that each row should get."""
 
 
-@numba.njit
+@jit
 def _describe_all(
     board: Board,
     forecast: Forecast,
@@ -75,7 +75,9 @@ def lessons_from(
         recent: list[Point] = []
         for move in record.moves:
             if move.colour is position.to_move:
-                search = Search(board_of(position, recent[-2:]), weights, int(random.integers(1 << 62)))
+                search = Search(
+                    board_of(position, recent[-2:]), weights, int(random.integers(1 << 62))
+                )
                 search.foresee(Budget(playouts))
                 yield lesson(search, {index_of(*move.dot): 1.0}, weights, random)
             position = position.after(move)

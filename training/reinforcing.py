@@ -1,6 +1,5 @@
 """Improves the playouts by policy gradient: they play each other, and the winner's moves gain."""
 
-import numba
 import numpy as np
 
 from kropki.computer.core.board import BLUE, NOWHERE, Board, copy_board, counted_lead
@@ -9,6 +8,7 @@ from kropki.computer.core.moves import play
 from kropki.computer.core.playouts import Shortlist, choose
 from kropki.computer.core.structs import Array
 from training.adam import Adam
+from training.jit import jit
 from training.openings import random_opening
 
 _BATCH = 64
@@ -16,10 +16,11 @@ _SIDES = range(10, 17)
 _TELLING_LEAD = 12
 
 
-@numba.njit(fastmath=True)
+@jit
 def _play_and_score(board: Board, policy: Policy, shortlist: Shortlist, score: Array) -> None:
     """Adds up the gradient of the log-likelihood of Blue's moves, less that of Red's."""
-    while (point := choose(board, policy, shortlist)) != NOWHERE:
+    point = choose(board, policy, shortlist)
+    while point != NOWHERE:
         total = 0.0
         for index in range(shortlist.count):
             total += shortlist.odds[index]
@@ -29,9 +30,10 @@ def _play_and_score(board: Board, policy: Policy, shortlist: Shortlist, score: A
             for feature in features(board, policy, other):
                 score[feature] += surprise if board.to_move == BLUE else -surprise
         play(board, point)
+        point = choose(board, policy, shortlist)
 
 
-@numba.njit(fastmath=True)
+@jit
 def _play_batch(
     start: Board, board: Board, policy: Policy, shortlist: Shortlist
 ) -> tuple[Array, Array]:

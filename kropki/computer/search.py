@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,11 @@ from kropki.computer.core.playouts import Shortlist
 from kropki.computer.weights import Weights
 
 FORECAST_PLAYOUTS = 24
-_FORECAST_SHARE = 0.25
+FORECAST_SHARE = 0.25
+_FORECAST_WEIGHT = 4
 _SMALLEST_SPREAD = 1.5
+_POINTS_IN_A_BATCH = 1500
+"""About a millisecond of playouts, between looks at the clock."""
 PARAMS = [1.0, 1.0, 4.0, 80.0, 1.5, 0.2, 0.5, 7, 0.05]
 
 
@@ -30,13 +34,17 @@ class Budget(NamedTuple):
     def seconds_left(self) -> float:
         return self.deadline - self.clock()
 
+    def part(self, share: float, playouts: float) -> "Budget":
+        """A share of the time that is left."""
+        return Budget(playouts, self.clock() + share * max(0, self.seconds_left), self.clock)
+
 
 class Branch(NamedTuple):
     """A move of the root, with estimates for the player who makes it."""
 
     point: int
     prior: float
-    visits: int
+    visits: float
     win_chance: float
     lead: float
 
@@ -54,54 +62,53 @@ class Search:
         self._shortlist.dice = seed
 
     def foresee(self, budget: Budget) -> None:
-        """Extends the forecast to the budget's playouts, and by one at the least."""
-        while True:
-            forecast.extend_forecast(
-                self.forecast, self.board, self._scratch, self._weights.policy, self._shortlist
-            )
-            if self.forecast.playouts >= budget.playouts or budget.seconds_left <= 0:
-                return
+        """Extends the forecast to the budget's playouts. The first is made even if time is up."""
+        shared = (self.forecast, self.board, self._scratch, self._weights.policy, self._shortlist)
+        while self.forecast.playouts < (budget.playouts if budget.seconds_left > 0 else 1):
+            forecast.extend_forecast(*shared)
 
-    def run(self, budget: Budget) -> None:
-        deadline = budget.clock() + _FORECAST_SHARE * budget.seconds_left
-        self.foresee(Budget(FORECAST_PLAYOUTS, deadline, budget.clock))
-        self._tree.par = self.forecast.lead_sum / self.forecast.playouts
+    def run(self, budget: Budget, *, stops_when_decided: bool = False) -> None:
+        """Grows the tree, after a forecast if there is none yet."""
+        if not self.forecast.playouts:
+            self.foresee(budget.part(FORECAST_SHARE, FORECAST_PLAYOUTS))
+        self._tree.par = self.blue_lead
         self._tree.spread = max(_SMALLEST_SPREAD, self.spread)
         shared = (self._scratch, *self._weights, self.forecast, self._sight)
         tree.expand(self._tree, self.board, *shared)
-        # About a millisecond's work between looks at the clock.
-        batch = 1 + 1000 // (self.board.free + 20)
+        batch, start = 1 + _POINTS_IN_A_BATCH // (self.board.free + 20), budget.clock()
         while self.playouts < budget.playouts and budget.seconds_left > 0:
             playouts = int(min(batch, budget.playouts - self.playouts))
             tree.simulate(self._tree, self.board, self._ahead, *shared, self._shortlist, playouts)
             self.playouts += playouts
+            pace = self.playouts / max(1e-6, budget.clock() - start)
+            to_come = min(budget.playouts - self.playouts, pace * budget.seconds_left)
+            if stops_when_decided and self._head_start() > to_come:
+                return
+
+    def _head_start(self) -> float:
+        """How many more visits the best move has than the next."""
+        second, first = np.sort(self._tree.visits[tree.ROOT])[-2:]
+        return float(first - second)
 
     @property
-    def expected_lead(self) -> float:
-        """By the forecast, for the player to move."""
-        lead = float(self.forecast.lead_sum / self.forecast.playouts)
-        return lead if self.board.to_move == BLUE else -lead
+    def blue_lead(self) -> float:
+        """By the forecast."""
+        return float(self.forecast.lead_sum / self.forecast.playouts)
 
     @property
     def spread(self) -> float:
         """The standard deviation of the forecast's leads."""
         mean_square = self.forecast.square_sum / self.forecast.playouts
-        return math.sqrt(max(0, mean_square - self.expected_lead**2))
+        return math.sqrt(max(0, mean_square - self.blue_lead**2))
 
     def branches(self) -> list[Branch]:
-        """The most visited first. The forecast stands in for the playouts that a move lacks."""
-        grown, lead = self._tree, self.expected_lead
-        chance = (1 + math.erf(lead / max(_SMALLEST_SPREAD, self.spread) / math.sqrt(2))) / 2
-        moves, priors = grown.move[tree.ROOT], grown.prior[tree.ROOT]
-        visits = grown.visits[tree.ROOT, : grown.branches[tree.ROOT]]
-        wins, leads = grown.wins, grown.lead_sum
-        return [
-            Branch(
-                int(moves[at]),
-                float(priors[at]),
-                int(visits[at]),
-                float((wins[at] + chance) / (visits[at] + 1)),
-                float((leads[at] + lead) / (visits[at] + 1)),
-            )
-            for at in np.argsort(-visits, kind="stable")
-        ]
+        """The most visited first. The forecast steadies the estimates of the seldom visited."""
+        grown = self._tree
+        lead = self.blue_lead if self.board.to_move == BLUE else -self.blue_lead
+        chance = NormalDist(0, grown.spread).cdf(lead)
+        visits = grown.visits[tree.ROOT]
+        chances = (grown.wins + _FORECAST_WEIGHT * chance) / (visits + _FORECAST_WEIGHT)
+        leads = (grown.lead_sum + _FORECAST_WEIGHT * lead) / (visits + _FORECAST_WEIGHT)
+        columns = (grown.move[tree.ROOT], grown.prior[tree.ROOT], visits, chances, leads)
+        found = map(Branch, *(column[: grown.branches[tree.ROOT]].tolist() for column in columns))
+        return sorted(found, key=lambda branch: -branch.visits)

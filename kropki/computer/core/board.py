@@ -172,3 +172,9 @@ def counted_lead(board: Board) -> int:
 @compiled
 def is_won_instantly(board: Board) -> bool:
     return 0 < board.instant_win <= abs(board.captive_lead)
+
+
+@compiled
+def final_lead(board: Board) -> int:
+    """Blue's, if the game ended here."""
+    return board.captive_lead if is_won_instantly(board) else counted_lead(board)

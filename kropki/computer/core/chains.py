@@ -64,7 +64,7 @@ def completes_ring(board: Board, colour: int, point: int) -> bool:
 
 @compiled
 def rename_group(board: Board, dot: int, name: int) -> int:
-    """Spreads a name from a dot as far as it is new. Those dots are counted, and left in `queue`."""
+    """Spreads a name from a dot as far as it is new. Counts those dots, which fill `queue`."""
     colour = board.colour[dot]
     board.group[dot] = name
     board.queue[0] = dot

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from kropki.computer.core.board import EMPTY, POINTS, Board, copy_board, counted_lead
+from kropki.computer.core.board import EMPTY, POINTS, Board, copy_board, final_lead
 from kropki.computer.core.compiling import compiled
 from kropki.computer.core.features import Policy
 from kropki.computer.core.playouts import Shortlist, play_out
@@ -35,7 +35,7 @@ def extend_forecast(
 ) -> None:
     copy_board(scratch, board)
     play_out(scratch, policy, shortlist)
-    lead = counted_lead(scratch)
+    lead = final_lead(scratch)
     forecast.playouts += 1
     forecast.lead_sum += lead
     forecast.square_sum += lead * lead

@@ -70,24 +70,33 @@ def _random_neutral_point(board: Board, shortlist: Shortlist) -> int:
 
 
 @compiled
-def _draw_up(board: Board, shortlist: Shortlist) -> None:
-    new_stamp(board)
-    shortlist.count = 0
-    elsewhere = _random_neutral_point(board, shortlist)
-    least = NO_CATCH + 1 if elsewhere == NOWHERE else SMALLEST_CAPTURE - 1
+def _offer_catches(board: Board, shortlist: Shortlist, least: int) -> None:
     for colour in (BLUE, RED):
         for index in range(1, board.catches[colour, 0] + 1):
             point = board.catches[colour, index]
             if board.catch[colour, point] >= least:
                 _offer(board, shortlist, point, 1.0)
+
+
+@compiled
+def _offer_around(board: Board, shortlist: Shortlist, dot: int) -> None:
+    if dot != NOWHERE:
+        for step in AROUND:
+            _offer(board, shortlist, dot + step, 1.0)
+
+
+@compiled
+def _draw_up(board: Board, shortlist: Shortlist) -> None:
+    new_stamp(board)
+    shortlist.count = 0
+    elsewhere = _random_neutral_point(board, shortlist)
     if elsewhere == NOWHERE:
+        _offer_catches(board, shortlist, NO_CATCH + 1)
         return
-    if board.last != NOWHERE:
-        for step in AROUND:
-            _offer(board, shortlist, board.last + step, 1.0)
-    if board.before_last != NOWHERE:
-        for step in AROUND:
-            _offer(board, shortlist, board.before_last + step, 1.0)
+    # Small empty pools are many, and can wait.
+    _offer_catches(board, shortlist, SMALLEST_CAPTURE - 1)
+    _offer_around(board, shortlist, board.last)
+    _offer_around(board, shortlist, board.before_last)
     if board.last != NOWHERE:
         for _ in range(_SAMPLES):
             step = _TWO_AWAY[_roll(shortlist, len(_TWO_AWAY))]

@@ -10,7 +10,7 @@ from kropki.computer.core.board import (
     EMPTY,
     Board,
     copy_board,
-    counted_lead,
+    final_lead,
     is_won_instantly,
 )
 from kropki.computer.core.compiling import compiled
@@ -128,24 +128,17 @@ def _select(tree: Tree, node: int) -> int:
 
 
 @compiled
-def _final_lead(board: Board) -> int:
-    if is_won_instantly(board):
-        return board.captive_lead
-    return counted_lead(board)
-
-
-@compiled
 def _worth(tree: Tree, lead: int) -> float:
     """For Blue, from -1 to 1. The margin counts as well as the win, being far less noisy."""
     margin = (lead - tree.par) / (tree.p[4] * tree.spread)
     win = lead / (abs(lead) + 1.0)
-    return (1 - tree.p[5]) * margin / math.sqrt(1 + margin * margin) + tree.p[5] * win
+    return float((1 - tree.p[5]) * margin / math.sqrt(1 + margin * margin) + tree.p[5] * win)
 
 
 @compiled
 def _back_up(tree: Tree, root: Board, end: Board, depth: int) -> None:
-    lead = _final_lead(end)
-    worth = _worth(tree, lead)
+    lead = final_lead(end)
+    worth = math.copysign(1, lead) if is_won_instantly(end) else _worth(tree, lead)
     horizon = tree.p[6] * (end.turn - root.turn) + 4
     for level in range(depth):
         node, taken, mover = tree.path[level, 0], tree.path[level, 1], root.to_move ^ level & 1

@@ -1,0 +1,90 @@
+import io
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from benchmarks.match import wilson_interval
+from benchmarks.programs import record_of
+from kropki import Options
+
+ROOT = Path(__file__).parents[2]
+EMPTY = record_of(Options(width=5, height=5), ())
+COLUMNS = "abcde"
+
+
+def record(properties):
+    return f"{EMPTY[:-1]}{properties})"
+
+
+def dots(names):
+    return "".join(f"[{name}]" for name in names)
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    # The command sets this variable, which would send child processes to a cold cache.
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+
+    def ask(*lines, options=("--level", "3", "--seconds", "600", "--seed", "1")):
+        text = b"".join(line if isinstance(line, bytes) else f"{line}\n".encode() for line in lines)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+        output = io.StringIO()
+        call_command("computer", *options, stdout=output)
+        return output.getvalue().splitlines()
+
+    return ask
+
+
+def test_a_capture_is_written_with_its_ring(answers):
+    assert answers(record("AB[cb][bc][dc]AW[cc][ce][bd][dd];W[aa]")) == ["cd.cbdccdbccb"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "SGF"),
+        ("hello", "SGF"),
+        (b"\xff\xfe\x00\n", "SGF"),
+        (EMPTY[:-1], "cut short"),
+        (EMPTY * 2, "one record"),
+        (record(";B[aa];W[aa]"), "Move 2"),
+        (EMPTY.replace("MustSurr=0,MinArea=0", "MustSurr=1,MinArea=1"), "territory"),
+        (record("RE[B+R]"), "over"),
+        (record("AB" + dots(x + y for x in COLUMNS for y in COLUMNS)), "over"),
+        (record("AB[cb][bc][dc]AW[cc];B[cd.cbdccdbccb]").replace("Win=0", "Win=1"), "over"),
+    ],
+)
+def test_a_bad_line_gets_one_error_and_the_next_is_read(answers, line, cause):
+    error, move = answers(line, EMPTY)
+    assert error.startswith("error: ")
+    assert cause in error
+    assert len(move) == 2
+
+
+@pytest.mark.parametrize("options", [("--level", "6"), ("--seconds", "0"), ("--seconds", "nan")])
+def test_bad_options_are_refused(answers, options):
+    with pytest.raises(CommandError):
+        answers(options=options)
+
+
+def match(first, second):
+    command = [sys.executable, "-m", "benchmarks.match", first, second, "--games=2", "--size=7"]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+
+
+def test_a_match_alternates_colours_and_an_illegal_move_loses():
+    stubborn = shlex.join([sys.executable, "-uc", "import sys\nfor _ in sys.stdin: print('aa')"])
+    hasty = shlex.join([sys.executable, "-uc", "import sys\nfor _ in sys.stdin: print('zz')"])
+    report = match(stubborn, hasty)
+    assert "Game 1, as blue: +1 red: zz" in report
+    assert "Game 2, as red: +1 blue: zz" in report
+    assert "Won 2, drew 0, lost 0" in report
+
+
+def test_the_confidence_interval_is_wilsons():
+    assert wilson_interval(0.8, 40) == pytest.approx((0.6524, 0.8950), abs=1e-4)
