@@ -31,7 +31,7 @@ _MOVES_SEEN = 8
 LEVEL = {
     1: Level(playouts=0, temperature=1.5, oversight=0.5),
     2: Level(playouts=0, temperature=0.8),
-    3: Level(playouts=30),
-    4: Level(playouts=250),
+    3: Level(playouts=40),
+    4: Level(playouts=300),
     5: Level(playouts=math.inf),
 }

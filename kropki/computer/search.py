@@ -20,7 +20,6 @@ _FORECAST_WEIGHT = 4
 _SMALLEST_SPREAD = 1.5
 _POINTS_IN_A_BATCH = 1500
 """About a millisecond of playouts, between looks at the clock."""
-PARAMS = [1.0, 1.0, 4.0, 80.0, 1.5, 0.2, 0.5, 7, 0.05]
 
 
 class Budget(NamedTuple):
@@ -56,7 +55,6 @@ class Search:
         self.playouts = 0
         self._weights = weights
         self._tree = tree.Tree.zeroed()
-        self._tree.p[: len(PARAMS)] = PARAMS
         self._ahead, self._scratch = Board.zeroed(), Board.zeroed()
         self._shortlist, self._sight = Shortlist.zeroed(), Sight.zeroed()
         self._shortlist.dice = seed

@@ -23,7 +23,7 @@ from kropki.computer.core.catches import CATCH_CLASSES, SMALLEST_CAPTURE, threat
 from kropki.computer.core.compiling import compiled
 from kropki.computer.core.features import FEATURES, FEATURES_OF_A_MOVE, Policy, features
 from kropki.computer.core.forecast import Forecast
-from kropki.computer.core.ladders import read_ladder
+from kropki.computer.core.ladders import CHASE_WINS, read_ladder
 from kropki.computer.core.structs import Array, Struct
 
 HIDDEN = 32
@@ -33,18 +33,21 @@ _STEPS = np.array([y * STRIDE + x for x, y in WINDOW])
 
 LOOKS = 18
 """What a point can be: `Board.status` for the mover, or one of the following."""
-_OWN_POOL, _ENEMY_POOL, _OWN_DOOMED, _ENEMY_DOOMED, _OWN_THREATENED, _ENEMY_THREATENED = (
-    6, 14, 7, 16, 17, 8,
-)  # fmt: skip
+_OWN_POOL, _OWN_DOOMED, _OWN_THREATENED = 6, 7, 17
+_ENEMY_POOL, _ENEMY_DOOMED, _ENEMY_THREATENED = 14, 16, 8
 
 _FAR = 12
+_LINES = 8
 _SIZES = (
     *[LOOKS] * len(WINDOW),
     *[len(WINDOW) + _FAR] * 2,
-    *(CATCH_CLASSES, CATCH_CLASSES, CATCH_CLASSES, 5, 8, 36, 36, 36, 36, 36),
+    *[CATCH_CLASSES] * 3,
+    CHASE_WINS + 1,
+    _LINES,
+    *[6 * 6] * 5,
 )
 STARTS = np.array([0, *accumulate(_SIZES)])
-"""Where each input's rows begin. The window comes first, then the last two dots."""
+"""Where each input's rows begin. They are in the order of `describe`."""
 INPUTS = len(_SIZES)
 ROWS = sum(_SIZES)
 _WINDOW_SIZE = len(WINDOW)
@@ -133,11 +136,11 @@ def describe(
     others = (
         _whereabouts(board.last, point),
         _whereabouts(board.before_last, point),
-        board.catch[mover, point] + 0,
-        board.catch[enemy, point] + 0,
-        threat_to(board, mover, point) + 0,
+        np.int64(board.catch[mover, point]),
+        np.int64(board.catch[enemy, point]),
+        np.int64(threat_to(board, mover, point)),
         read_ladder(board, scratch, point),
-        min(board.line[point], 7),
+        min(board.line[point], _LINES - 1),
         own_risk,
         enemy_risk,
         own_groups,

@@ -26,13 +26,24 @@ BRANCHES = 40
 DEPTH = 64
 ROOT = 0
 
+_VISITS_TO_EXPAND = 7
+_PRIOR_TEMPERATURE = 1.15
+_CURIOSITY = 0.55
+_DOUBT, _DOUBT_WEIGHT = 0.08, 4.0
+"""An untried move starts out this much worse than its node, as if by this many playouts."""
+_MOST_HEARSAY = 55.0
+"""How many visits a move's all-moves-as-first value can come to outweigh."""
+_HORIZON = 0.35
+"""The share of a playout in which a move counts towards that value."""
+_MARGIN_SCALE = 1.25
+_WORTH_OF_THE_WIN = 0.2
+
 Edges = Annotated[Array, np.float32, NODES, BRANCHES]
 
 
 class Tree(Struct):
     """Each node keeps the network's favourite moves, best first. Values are for its mover."""
 
-    p: Annotated[Array, np.float64, 16]
     par: float
     """The lead for Blue that the forecast expects, and that is therefore worth nothing."""
     spread: float
@@ -95,7 +106,7 @@ def expand(
         _insert(tree, node, point, appeal(network, sight))
     best, total = tree.prior[node, 0], 0.0
     for branch in range(tree.branches[node]):
-        tree.prior[node, branch] = math.exp((tree.prior[node, branch] - best) / tree.p[0])
+        tree.prior[node, branch] = math.exp((tree.prior[node, branch] - best) / _PRIOR_TEMPERATURE)
         total += tree.prior[node, branch]
     for branch in range(tree.branches[node]):
         tree.prior[node, branch] /= total
@@ -112,14 +123,13 @@ def _select(tree: Tree, node: int) -> int:
         visits += tree.visits[node, branch]
         value_sum += tree.value_sum[node, branch]
     usual = value_sum / max(visits, 1.0)
-    curiosity = tree.p[1] * math.sqrt(visits + 1)
+    curiosity = _CURIOSITY * math.sqrt(visits + 1)
     best, highest = 0, -1e9
     for branch in range(tree.branches[node]):
         own, later = tree.visits[node, branch], tree.later_visits[node, branch]
-        hearsay = (tree.later_value_sum[node, branch] + tree.p[2] * (usual - tree.p[8])) / (
-            later + tree.p[2]
-        )
-        trust = 1 + later * tree.p[3] / (later + tree.p[3])
+        hearsay = tree.later_value_sum[node, branch] + _DOUBT_WEIGHT * (usual - _DOUBT)
+        hearsay /= later + _DOUBT_WEIGHT
+        trust = 1 + later * _MOST_HEARSAY / (later + _MOST_HEARSAY)
         value = (tree.value_sum[node, branch] + trust * hearsay) / (own + trust)
         urgency = value + curiosity * tree.prior[node, branch] / (1 + own)
         if urgency > highest:
@@ -130,16 +140,16 @@ def _select(tree: Tree, node: int) -> int:
 @compiled
 def _worth(tree: Tree, lead: int) -> float:
     """For Blue, from -1 to 1. The margin counts as well as the win, being far less noisy."""
-    margin = (lead - tree.par) / (tree.p[4] * tree.spread)
-    win = lead / (abs(lead) + 1.0)
-    return float((1 - tree.p[5]) * margin / math.sqrt(1 + margin * margin) + tree.p[5] * win)
+    margin = (lead - tree.par) / (_MARGIN_SCALE * tree.spread)
+    margin /= math.sqrt(1 + margin * margin)
+    return (1 - _WORTH_OF_THE_WIN) * margin + _WORTH_OF_THE_WIN * lead / (abs(lead) + 1)
 
 
 @compiled
 def _back_up(tree: Tree, root: Board, end: Board, depth: int) -> None:
     lead = final_lead(end)
     worth = math.copysign(1, lead) if is_won_instantly(end) else _worth(tree, lead)
-    horizon = tree.p[6] * (end.turn - root.turn) + 4
+    horizon = _HORIZON * (end.turn - root.turn) + 4
     for level in range(depth):
         node, taken, mover = tree.path[level, 0], tree.path[level, 1], root.to_move ^ level & 1
         value = worth if mover == BLUE else -worth
@@ -180,7 +190,7 @@ def simulate(
             if depth == DEPTH or board.free == 0 or is_won_instantly(board):
                 break
             if tree.child[node, branch] == ROOT:
-                if tree.visits[node, branch] < tree.p[7] or tree.size == NODES:
+                if tree.visits[node, branch] < _VISITS_TO_EXPAND or tree.size == NODES:
                     break
                 child = expand(tree, board, scratch, policy, network, forecast, sight)
                 tree.child[node, branch] = child
