@@ -16,6 +16,8 @@ from limits.strategies import MovingWindowRateLimiter
 
 logger = logging.getLogger(__name__)
 
+_parsed = cache(limits.parse)
+
 
 class TooOften(Exception):
     def __init__(self, rate: limits.RateLimitItem) -> None:
@@ -29,7 +31,7 @@ class TooOften(Exception):
 
 
 def rate_of(name: str) -> limits.RateLimitItem:
-    return limits.parse(settings.RATES[name])
+    return _parsed(settings.RATES[name])
 
 
 def address_of(request: HttpRequest) -> str:

@@ -1,12 +1,14 @@
 """The person behind a request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -31,6 +33,16 @@ def guest_from(request: HttpRequest, nick: str) -> User:
         raise PermissionDenied(_("New guests cannot enter just now. Sign up or log in."))
     rates.spend("guests", rates.address_of(request))
     return identity.create_guest(nick)
+
+
+@contextmanager
+def as_user_or_new_guest(request: HttpRequest, nick: str = "") -> Iterator[User]:
+    """One transaction, so that a visitor who is refused leaves no guest behind."""
+    with transaction.atomic():
+        user = user_of(request) or guest_from(request, nick)
+        yield user
+    if not user_of(request):
+        identity.log_in(request, user)
 
 
 def for_users(view: View) -> View:

@@ -78,7 +78,7 @@ def _stored(record: Record) -> str:
     for seq, move in enumerate(record.moves[:MOVES]):
         text = write_move(move.dot, move.own_rings)
         command = commands.Move(id=str(seq), position=seq, move=text)
-        play.submit(game.pk, move.colour, command, instants.now())
+        play.submit(play.Submission(game.pk, move.colour, command, instants.now()))
     return game.pk
 
 

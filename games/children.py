@@ -4,6 +4,7 @@ import multiprocessing
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from threading import Lock, Thread
 from typing import TypeVar
 
@@ -12,14 +13,16 @@ from pebble import ProcessExpired, ProcessPool
 T = TypeVar("T")
 
 FAILURES = (TimeoutError, ProcessExpired)
-_NICENESS = 10
+_NICENESS = 19
+_pools: list[ProcessPool] = []
 
 
 class Children:
     """A bounded pool that starts on first use, and replaces a child that dies or overruns."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int, prepare: Callable[[], None] | None = None) -> None:
+        """Each child calls `prepare` before its first job, however long that takes."""
+        self._size, self._prepare = size, prepare
         self._pool: ProcessPool | None = None
         self._lock = Lock()
 
@@ -29,14 +32,30 @@ class Children:
             if self._pool is None or not self._pool.active:
                 # Forking would copy the server's threads' locks and its database connections.
                 context = multiprocessing.get_context("spawn")
-                self._pool = ProcessPool(self.size, initializer=_settle_in, context=context)
+                self._pool = ProcessPool(
+                    self._size, initializer=_settle_in, initargs=[self._prepare], context=context
+                )
+                _pools.append(self._pool)
             future: Future[T] = self._pool.schedule(job, timeout=seconds)
             return future
 
 
-def _settle_in() -> None:
+def stop_all() -> None:
+    for pool in _pools:
+        pool.stop()
+    for child in multiprocessing.active_children():
+        child.kill()
+
+
+def _settle_in(prepare: Callable[[], None] | None) -> None:
     os.nice(_NICENESS)
+    if hasattr(os, "SCHED_IDLE"):
+        # Linux then takes the processor from a child at once when the server wants it.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     Thread(target=_end_with_parent, daemon=True).start()
+    if prepare:
+        prepare()
 
 
 def _end_with_parent() -> None:

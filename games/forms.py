@@ -1,4 +1,4 @@
-"""The invitation form. Any field may be left out, and then takes its default."""
+"""The forms that start a game. Any field may be left out, and then takes its default."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -12,6 +12,7 @@ from games.fields import PlayerField, SizeField
 from games.models import Invitation
 from kropki import Colour, Options, Start, Variant
 from kropki.clock import TimeControl
+from kropki.computer.thought import LEVELS
 from kropki.options import (
     HANDICAPS,
     SHORTEST_SIDE_FOR_FOUR_CROSSES,
@@ -19,21 +20,19 @@ from kropki.options import (
     NoRoomForHandicap,
 )
 
+_CLOCKS = {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock")}
+
 
 def _one_of(label: Any, choices: Mapping[Any, Any], initial: str) -> forms.ChoiceField:
     pairs = [(str(value), text) for value, text in choices.items()]
     return forms.ChoiceField(label=label, choices=pairs, initial=initial, widget=forms.RadioSelect)
 
 
-class InvitationForm(forms.Form):
+class TermsForm(forms.Form):
     variant = _one_of(_("Rules"), labels.VARIANTS, Variant.TERRITORY.value)
     size = SizeField(label=_("Board"), initial="20x20")
     start = _one_of(_("Start"), labels.STARTS, Start.EMPTY.value)
-    clock = _one_of(
-        _("Clock"),
-        {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock")},
-        "increment",
-    )
+    clock = _one_of(_("Clock"), _CLOCKS, "increment")
     minutes = forms.DecimalField(
         label=_("Minutes each"),
         initial=3,
@@ -60,13 +59,6 @@ class InvitationForm(forms.Form):
         min_value=0,
         max_value=999,
     )
-    audience = _one_of(
-        _("Opponent"),
-        {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},
-        "anyone",
-    )
-    opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
-    stakes = _one_of(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
     private = forms.BooleanField(
         label=_("Private"),
         help_text=_("The game is in no list but the players' own. Only its link opens it."),
@@ -83,11 +75,6 @@ class InvitationForm(forms.Form):
         super().__init__(data, **options)
 
     def clean(self) -> None:
-        if self.cleaned_data.get("audience") != Invitation.Audience.PLAYER:
-            self.errors.pop("opponent", None)
-            self.cleaned_data["opponent"] = None
-        elif "opponent" not in self.errors and not self.cleaned_data["opponent"]:
-            self.add_error("opponent", _("Say whom you invite."))
         if not self.errors:
             self._check_room()
 
@@ -118,3 +105,28 @@ class InvitationForm(forms.Form):
     def chosen_colour(self) -> Colour | None:
         colour = self.cleaned_data["colour"]
         return None if colour == Invitation.RANDOM_COLOUR else Colour(colour)
+
+
+class InvitationForm(TermsForm):
+    audience = _one_of(
+        _("Opponent"),
+        {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},
+        "anyone",
+    )
+    opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
+    stakes = _one_of(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("audience") != Invitation.Audience.PLAYER:
+            self.errors.pop("opponent", None)
+            self.cleaned_data["opponent"] = None
+        elif "opponent" not in self.errors and not self.cleaned_data["opponent"]:
+            self.add_error("opponent", _("Say whom you invite."))
+        super().clean()
+
+
+class ComputerForm(TermsForm):
+    level = _one_of(_("Level"), {level: level for level in LEVELS}, "2")
+    size = SizeField(label=_("Board"), initial="15x15")
+    start = _one_of(_("Start"), labels.STARTS, Start.CROSS.value)
+    clock = _one_of(_("Clock"), _CLOCKS, "none")

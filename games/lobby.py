@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.translation import gettext as _
 
 from accounts.models import Tie, User
-from games import instants
+from games import instants, notices
 from games.models import Game, Invitation, Seat, Seek
 from games.ratings.models import Rating
 from games.services.heartbeat import present_user_ids
@@ -38,7 +37,8 @@ class OwnGame(NamedTuple):
 
 
 def views_for(readers: Set[Reader]) -> dict[Reader, Json]:
-    lobby = _Lobby({reader.user_id for reader in readers if reader.user_id})
+    pages = [(reader.user_id, reader.page) for reader in readers if reader.user_id]
+    lobby = _Lobby({pk for pk, _ in pages}, {pk for pk, page in pages if page == LOBBY_PAGE})
     views = {}
     for reader in readers:
         with translation.override(reader.language):
@@ -56,7 +56,7 @@ class _Common(NamedTuple):
 
 
 class _Lobby:
-    def __init__(self, user_ids: set[int]) -> None:
+    def __init__(self, user_ids: set[int], in_lobby: set[int]) -> None:
         self._user_ids = user_ids
         self._sections: dict[object, Json] = {}
         open_invitations = Invitation.objects.open().select_related("inviter", "invitee")
@@ -66,17 +66,20 @@ class _Lobby:
             for user_id in filter(None, (invitation.inviter_id, invitation.invitee_id)):
                 self._own_invitations[user_id].append(invitation)
         self._listed = [each for each in invitations if each.audience == Invitation.Audience.ANYONE]
-        self._own_games = _games_of(user_ids)
+        self._own_games = _games_of(in_lobby)
+        self._turns = notices.turns_of(user_ids)
         self._seeks = dict(Seek.objects.filter(game=None).values_list("user", "setting"))
         self._waiting = Counter(self._seeks.values())
 
     def view_for(self, reader: Reader) -> Json:
         games, invitations = self._own_games[reader.user_id], self._own_invitations[reader.user_id]
         awaited = [invitation.get_absolute_url() for invitation in invitations]
+        received = [each for each in invitations if each.invitee_id == reader.user_id]
+        own_notices = notices.of(self._turns[reader.user_id], received)
         view: Json = {
             "own_games": [own.game.get_absolute_url() for own in games],
             "awaited": [*awaited, WAITING_PAGE] if reader.user_id in self._seeks else awaited,
-            "notices": _notices(reader, games, invitations),
+            "notices": [notice for notice in own_notices if notice["url"] != reader.page],
         }
         if reader.page != LOBBY_PAGE:
             return view
@@ -142,27 +145,3 @@ def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[OwnGame]]:
     for own_games in found.values():
         own_games.sort(key=lambda own: not own.is_my_turn)
     return found
-
-
-def _notices(reader: Reader, games: list[OwnGame], invitations: list[Invitation]) -> list[Json]:
-    notices: list[tuple[str, Game | Invitation, str]] = [
-        ("turn", game, _("It is your turn against %(nick)s.") % {"nick": opponent})
-        for game, opponent, is_my_turn in games
-        if is_my_turn
-    ]
-    notices += [
-        ("invitation", invitation, _invites(invitation) % {"nick": invitation.inviter})
-        for invitation in invitations
-        if invitation.invitee_id == reader.user_id
-    ]
-    return [
-        {"kind": kind, "url": subject.get_absolute_url(), "text": text}
-        for kind, subject, text in notices
-        if subject.get_absolute_url() != reader.page
-    ]
-
-
-def _invites(invitation: Invitation) -> str:
-    if invitation.rematch_of_id:
-        return _("%(nick)s offers a rematch.")
-    return _("%(nick)s invites you to play.")

@@ -1,23 +1,17 @@
-"""What a player is shown before acting: hints, the count, and the cost of STOP."""
+"""What a player is shown before acting: the count, and the cost of STOP."""
 
 from games.commands import OfferKind
-from games.models import Game
 from games.refusals import Refusal
 from games.services.offers import check_in_rules
-from games.states import state_of
+from games.states import latest
 from kropki import Colour, IllegalMove
 from kropki.errors import GameOver
-from kropki.serial import Json, count_json, hints_json, turn_json
+from kropki.serial import Json, count_json, turn_json
 from kropki.variants.count import count
 
 
-def hints_for(game_id: str) -> Json:
-    state = state_of(Game.objects.get(pk=game_id))
-    return {"position": state.position_seq, **hints_json(state.position)}
-
-
 def preview(game_id: str, colour: Colour, kind: str) -> Json:
-    state = state_of(Game.objects.get(pk=game_id))
+    state = latest(game_id)
     position = state.position
     if state.is_over:
         raise Refusal.of_move(GameOver())

@@ -27,6 +27,9 @@ _TEMPLATES = {
     "no-clock": gettext_noop("This game has no clock."),
     "enough-time": gettext_noop("Your opponent already has four hours."),
     "opponent-not-gone": gettext_noop("Your opponent has not been gone for two minutes."),
+    "too-many-computer-games": gettext_noop(
+        "You have %(count)d games against the computer. Finish or resign one first."
+    ),
     "blocked": gettext_noop("You cannot play with this player."),
     "muted": gettext_noop("A moderator has switched off your chat."),
     "no-guest-chat": gettext_noop("Guests cannot chat just now. Sign up to chat."),

@@ -38,7 +38,10 @@ class State:
     @classmethod
     def at_start(cls, game: Game) -> State:
         deadline = instants.of(game.started_at) + TIME_FOR_FIRST_MOVE
-        return cls(0, game.opening, 0, 0, Clock.set_for(game.time_control), deadline)
+        clock = Clock.set_for(game.time_control)
+        if game.computer:
+            clock = Clock(clock.left.having(Colour(game.computer), None))
+        return cls(0, game.opening, 0, 0, clock, deadline)
 
     @property
     def is_over(self) -> bool:

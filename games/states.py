@@ -33,3 +33,13 @@ def remember(game_id: str, state: State) -> None:
         _latest[game_id] = known if known.seq > state.seq else state
         if len(_latest) > _MOST_GAMES:
             del _latest[next(iter(_latest))]
+
+
+def latest(game_id: str) -> State:
+    return state_of(Game.objects.get(pk=game_id))
+
+
+def cached(game_id: str, seq: int) -> State | None:
+    """The state after that event or a later one, if no query is needed for it."""
+    known = _latest.get(game_id)
+    return known if known and known.seq >= seq else None

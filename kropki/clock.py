@@ -45,9 +45,10 @@ class Clock(NamedTuple):
     def pressed(self, mover: Colour, control: TimeControl | None, now: int, lag: int = 0) -> Clock:
         """The clock after a move that arrived at `now`, of which `lag` is not charged."""
         left = self.halted(now - lag).left
-        if control is None or (own := left.of(mover)) is None:
+        if control is None:
             return self
-        left = left.having(mover, own + control.increment)
+        if (own := left.of(mover)) is not None:
+            left = left.having(mover, own + control.increment)
         return Clock(left, mover.opponent, now + control.delay)
 
     def after_stop(self, stopper: Colour, now: int) -> Clock:

@@ -6,12 +6,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kropki_site.settings")
 pages = get_asgi_application()
 
 # These import models, which need Django to be set up.
-from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 
-from games.live.routing import sockets, stamped  # noqa: E402
+from games.live.routing import sockets  # noqa: E402
 from kropki_site.origins import OwnOriginOnly  # noqa: E402
 
-application = ProtocolTypeRouter(
-    {"http": pages, "websocket": OwnOriginOnly(stamped(AuthMiddlewareStack(sockets)))}
-)
+application = ProtocolTypeRouter({"http": pages, "websocket": OwnOriginOnly(sockets)})

@@ -4,25 +4,35 @@ Importing this module installs Twisted's reactor.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.http_protocol import WebRequest
 from daphne.server import Server
 from django.conf import settings
+from twisted.internet.defer import Deferred
 
 LARGEST_REQUEST = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 PING_SECONDS = 5
 SECONDS_TO_ANSWER_PING = 10
+SECONDS_TO_FINISH_PAGES = 5
+SECONDS_TO_TAKE_A_CHUNK = 60
+MOST_UNREAD_BYTES = 2 * 1024 * 1024
 
 
 class CannotListen(Exception):
     pass
 
 
-def serve(application: object, host: str, port: int, on_ready: Callable[[int], None]) -> None:
-    """Serves until a signal comes. `on_ready` runs on the event loop, and is given the port."""
+def serve(
+    application: object,
+    host: str,
+    port: int,
+    on_ready: Callable[[int], None],
+    on_stop: Callable[[], Awaitable[None]],
+) -> None:
+    """Serves until a signal comes. Both callbacks run on the event loop. The first gets the port."""
 
     def ready() -> None:
         _bound_request_bodies(server.http_factory)
@@ -36,6 +46,7 @@ def serve(application: object, host: str, port: int, on_ready: Callable[[int], N
         websocket_timeout=-1,
         ready_callable=ready,
     )
+    server.on_stop = on_stop
     server.run()
     if server.failure:
         raise CannotListen(server.failure)
@@ -43,10 +54,53 @@ def serve(application: object, host: str, port: int, on_ready: Callable[[int], N
 
 class _Server(Server):  # type: ignore[misc]
     failure = ""
+    on_stop: Callable[[], Awaitable[None]]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._ports: list[Any] = []
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Daphne would keep any amount in memory for a client that does not read."""
+        patience: float = SECONDS_TO_TAKE_A_CHUNK if message["type"] == "http.response.body" else 0
+        while _unread_bytes(protocol) > MOST_UNREAD_BYTES:
+            if patience <= 0:
+                protocol.transport.abortConnection()
+                return
+            await asyncio.sleep(0.1)
+            patience -= 0.1
+        await super().handle_reply(protocol, message)
+
+    def listen_success(self, port: Any) -> None:
+        super().listen_success(port)
+        self._ports.append(port)
+
+    def kill_all_applications(self) -> Deferred[None]:
+        """Daphne calls this on a signal, and would cut off whatever is under way."""
+        return Deferred.fromFuture(asyncio.ensure_future(self._wind_down()))
+
+    async def _wind_down(self) -> None:
+        for port in self._ports:
+            port.stopListening()
+        await self.on_stop()
+        tasks = (details.get("application_instance") for details in self.connections.values())
+        if running := [task for task in tasks if task]:
+            await asyncio.wait(running, timeout=SECONDS_TO_FINISH_PAGES)
+        # For the last answers to leave their buffers.
+        await asyncio.sleep(0.1)
 
     def listen_error(self, failure: Any) -> None:
         self.failure = failure.getErrorMessage()
         self.stop()
+
+
+def _unread_bytes(protocol: Any) -> int:
+    """Twisted has no public way to ask. tests/live/test_limits.py fails if this one changes."""
+    transport = getattr(protocol, "transport", None)
+    if not getattr(transport, "connected", False):
+        return 0
+    unread: int = len(transport.dataBuffer) - transport.offset + transport._tempDataLen  # type: ignore[union-attr]
+    return unread
 
 
 def _bound_request_bodies(factory: Any) -> None:

@@ -59,6 +59,14 @@ CHANNEL_LAYERS = (
     else {}
 )
 
+COMPUTER_PROCESSES = max(
+    1,
+    environment.whole_number(
+        "KROPKI_COMPUTER_PROCESSES", default=min(4, (os.cpu_count() or 1) - 1)
+    ),
+)
+METRICS_TOKEN = os.environ.get("KROPKI_METRICS_TOKEN", "")
+
 # Those counted by address leave room for a classroom of 40 behind one.
 RATES = environment.rates(
     guests="200 per hour",
@@ -167,7 +175,7 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "kropki_site.logs.WithoutSecrets"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

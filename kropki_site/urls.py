@@ -5,6 +5,9 @@ from django.views.i18n import JavaScriptCatalog, set_language
 
 from accounts.views.entrance import log_out
 from games.history.api import api
+from kropki_site import views
+
+handler500 = views.server_error
 
 # The admin's own strings would double the size of the catalog that every page loads.
 _catalog = JavaScriptCatalog.as_view(packages=["kropki_site"])
@@ -15,6 +18,8 @@ urlpatterns = [
     path("", include("players.urls")),
     path("accounts/", include("accounts.urls")),
     path("api/", api.urls),
+    path("healthz", views.health),
+    path("metrics", views.metrics),
     path("language/", set_language, name="set-language"),
     path("language/catalog.js", _catalog, name="script-catalog"),
     # The admin's own forms would neither limit guesses nor close sockets.

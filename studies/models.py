@@ -3,6 +3,7 @@ from django.db import models
 from django.urls import reverse
 
 from games import ids
+from games.models import Game
 
 LONGEST_TITLE = 100
 
@@ -24,3 +25,14 @@ class Study(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("studies:study", args=[self.id])
+
+
+class Review(models.Model):
+    """What the computer has made of a finished game so far. It can always be worked out again."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+    # For the position before each move: Blue's expected lead, and the best dot.
+    estimates = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return self.game_id

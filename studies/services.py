@@ -4,10 +4,11 @@ from django.utils.translation import gettext as _
 
 from accounts import rates
 from accounts.models import User
+from games.models import Game
 from kropki.sentences import printable
 from kropki.tree import Tree
 from kropki.tree_json import packed
-from studies.models import LONGEST_TITLE, Study
+from studies.models import LONGEST_TITLE, Review, Study
 
 MOST_STUDIES = 500
 
@@ -32,6 +33,10 @@ def update(study_id: str, revision: int, owner: User, title: str, tree: Tree) ->
 def delete(study_id: str, owner: User) -> bool:
     """Whether that person had such a study."""
     return owner.studies.filter(pk=study_id).delete()[0] > 0
+
+
+def keep_review(game: Game, estimates: list[object]) -> None:
+    Review.objects.update_or_create(game=game, defaults={"estimates": estimates})
 
 
 def _columns(owner: User, title: str, tree: Tree) -> dict[str, object]:

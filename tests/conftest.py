@@ -5,6 +5,11 @@ import pytest
 from tests.support.server import Server
 
 
+def pytest_addoption(parser):
+    # tests/settings.py acts on it, because Django is set up before any option is parsed.
+    parser.addoption("--on-postgresql", action="store_true", help="for tests/site; with Redis too")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

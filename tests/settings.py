@@ -3,7 +3,10 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
+from contextlib import ExitStack
+from pathlib import Path
 
 for name in list(os.environ):
     is_for_tests = name in ("KROPKI_RECORDS", "KROPKI_CHROMIUM")
@@ -12,6 +15,18 @@ for name in list(os.environ):
     ):
         del os.environ[name]
 os.environ["KROPKI_DATA_DIR"] = tempfile.mkdtemp(prefix="kropki-tests-")
+# One cache for every server that the tests start, so that the search is compiled once.
+Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".numba_cache").resolve()))).mkdir(
+    exist_ok=True
+)
 atexit.register(shutil.rmtree, os.environ["KROPKI_DATA_DIR"], ignore_errors=True)
+
+if "--on-postgresql" in sys.argv:
+    from tests.support import services
+
+    _running = ExitStack()
+    atexit.register(_running.close)
+    os.environ["DATABASE_URL"] = _running.enter_context(services.postgresql()).url
+    os.environ["REDIS_URL"] = _running.enter_context(services.redis()).url
 
 from kropki_site.settings import *  # noqa: E402, F403

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import asyncio
-from datetime import timedelta
 
 from django.conf import settings
-from django.utils import timezone
 
-from accounts.models import User
 from games import ids, instants, lobby
-from games.live import database
+from games.computer.driver import Driver
+from games.live import database, metrics
 from games.live.chat_rooms import ChatRooms
+from games.live.committer import Committer
+from games.live.log_ins import recent_log_outs
 from games.live.relay import Relay
 from games.live.rooms import Follower, Rooms
-from games.live.sockets import CLOSE_LOGGED_OUT, Socket
+from games.live.sockets import CLOSE_LOGGED_OUT, CLOSE_TRY_AGAIN, Socket
 from games.live.tasks import every_second, spawn
 from games.services import heartbeat, pairing, sweeper
 from games.services.heartbeat import Visitor
@@ -23,6 +23,7 @@ from kropki.serial import Json
 _EVERY_WORKER = "site"
 # Someone who reloads or opens another page should not seem to leave.
 _LINGER = 2000
+_TICK, _TICKS_TO_FINISH = 0.02, 150
 
 
 class LobbyFollower(Socket):
@@ -37,6 +38,8 @@ class Hub:
         self._worker_id = ids.new_id()
         self._loop: asyncio.AbstractEventLoop | None = None
         self.chat = ChatRooms()
+        self.committer = Committer()
+        self._computer = Driver(self.committer, self.publish, lambda: self._rooms.followers.keys())
         self._rooms = Rooms()
         self._at_tables: set[Follower] = set()
         self._in_lobby: set[LobbyFollower] = set()
@@ -54,11 +57,23 @@ class Hub:
         if self._loop is None:
             self._loop = asyncio.get_running_loop()
             self._relay.start()
+            metrics.SOCKETS.set_function(lambda: len(self._at_tables) + len(self._in_lobby))
+            spawn(every_second(self._computer.look_round, or_when=self._computer.wanted))
             spawn(every_second(self._beat_and_sweep))
             spawn(every_second(self._rooms.catch_up))
             spawn(every_second(self._find_log_outs))
             spawn(every_second(self.chat.refresh, or_when=self.chat.changed))
             spawn(every_second(self._refresh_lobby, or_when=self._lobby_changed))
+
+    async def stop(self) -> None:
+        """Answers the commands in hand, and sends everyone to find another worker."""
+        for _ in range(_TICKS_TO_FINISH):
+            if not self.committer.is_idle:
+                await asyncio.sleep(_TICK)
+        await asyncio.sleep(_TICK)
+        for socket in self._sockets():
+            socket.disown()
+            await socket.close(CLOSE_TRY_AGAIN)
 
     def join_table(self, socket: Follower) -> None:
         self.start()
@@ -66,6 +81,7 @@ class Hub:
         self._rooms.join(socket)
         self.chat.join(socket)
         self._relay.groups_changed.set()
+        self._computer.notice(socket.game_id, is_new=socket.seq == 0)
 
     def join_lobby(self, socket: LobbyFollower) -> None:
         self.start()
@@ -111,6 +127,7 @@ class Hub:
     def _hear(self, news: Json) -> None:
         if news["type"] == "events":
             spawn(self._rooms.deliver(news["game"], news["events"]))
+            self._computer.notice(news["game"])
         elif news["type"] == "chat":
             self.chat.mark_stale(news["room"])
         elif news["type"] == "lobby":
@@ -127,7 +144,7 @@ class Hub:
     async def _find_log_outs(self) -> None:
         """Those whose news was lost, or that a command made in another process."""
         if self._at_tables or self._in_lobby:
-            self._log_out(await database.read(_recent_log_outs))
+            self._log_out(await database.read(recent_log_outs))
 
     def _sockets(self) -> list[Socket]:
         return [*self._at_tables, *self._in_lobby]
@@ -136,11 +153,14 @@ class Hub:
         # The beat comes first, so that no clock is judged before downtime is made up for.
         now = instants.now()
         self._just_left = {who: at for who, at in self._just_left.items() if now - at < _LINGER}
-        here = [socket.visitor for socket in self._sockets()] + [*self._just_left]
+        here = [socket.visitor for socket in self._sockets()]
+        here += self._just_left.keys() - here
         everywhere = await database.write(heartbeat.beat, self._worker_id, here, now)
+        metrics.HEARTBEAT.set_to_current_time()
         await self._rooms.show_presence(everywhere)
         for game_id in await database.read(sweeper.overdue_games, now):
-            self.publish(game_id, await database.write(sweeper.end_if_overdue, game_id, now))
+            if not self.committer.has_commands_for(game_id):
+                self.publish(game_id, await database.write(sweeper.end_if_overdue, game_id, now))
         if await database.read(pairing.anyone_waits):
             waiting = {each.user_id or 0 for each in everywhere.visitors if each.is_waiting}
             await database.write(pairing.pair, waiting, now)
@@ -150,11 +170,6 @@ class Hub:
             views = await database.read(lobby.views_for, {socket.reader for socket in sockets})
             for socket in sockets:
                 await socket.show(views[socket.reader])
-
-
-def _recent_log_outs() -> dict[int, int]:
-    users = User.objects.filter(sockets_closed_at__gte=timezone.now() - timedelta(minutes=1))
-    return {pk: instants.of(at) for pk, at in users.values_list("pk", "sockets_closed_at") if at}
 
 
 hub = Hub()

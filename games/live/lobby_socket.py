@@ -11,6 +11,8 @@ from kropki.serial import Json
 class LobbySocket(LobbyFollower):
     """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page."""
 
+    reader = Reader(None, "")
+
     async def opened(self) -> None:
         page = parse_qs(self.scope["query_string"].decode()).get("page", ["/"])[0]
         self.reader = Reader(self.user_id, self.language, page)

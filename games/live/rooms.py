@@ -1,15 +1,31 @@
 """The sockets at each table in this process. Each gets every event once, in order."""
 
+import asyncio
 from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from games.live import database
-from games.live.sockets import Socket
+from games.live.sockets import Socket, encoded
 from games.models import Event, Game
 from games.services.heartbeat import Attendance, Visitor
 from kropki import Colour
 from kropki.serial import Json
 
 MOST_WATCHERS_NAMED = 20
+_SPECTATORS_AT_ONCE = 16
+_PLAYERS_HEAD_START = 0.005
+
+
+class Broadcast(NamedTuple):
+    """An event with its message, which is written once for all who follow the game."""
+
+    event: Json
+    text: str
+
+    @classmethod
+    def of(cls, event: Json) -> "Broadcast":
+        return cls(event, encoded({"type": "event", **event}))
 
 
 class Follower(Socket):
@@ -17,7 +33,7 @@ class Follower(Socket):
     seq = 0
     """The last event that was sent to it."""
 
-    async def forward(self, events: list[Json]) -> None:
+    async def forward(self, events: list[Broadcast]) -> None:
         raise NotImplementedError
 
     async def show_presence(self, presence: Json) -> None:
@@ -39,8 +55,7 @@ class Rooms:
 
     async def deliver(self, game_id: str, events: list[Json]) -> None:
         """Forwards events that may come late, twice or after a gap."""
-        for follower in list(self.followers.get(game_id, ())):
-            await follower.forward(events)
+        await _forward(self.followers.get(game_id, ()), events)
         await self._fill_up_to(game_id, events[-1]["seq"])
 
     async def catch_up(self) -> None:
@@ -63,8 +78,19 @@ class Rooms:
         if behind := [each for each in self.followers.get(game_id, ()) if each.seq < seq]:
             after = min(follower.seq for follower in behind)
             events = await database.read(Event.between, game_id, after, seq)
-            for follower in behind:
-                await follower.forward(events)
+            await _forward(behind, events)
+
+
+async def _forward(followers: Iterable[Follower], events: list[Json]) -> None:
+    """To the players first. A crowd gets it a few at a time, so that moves are read in between."""
+    broadcasts = [*map(Broadcast.of, events)]
+    spectators = 0
+    for follower in sorted(followers, key=lambda follower: follower.colour is None):
+        if follower.colour is None:
+            if spectators % _SPECTATORS_AT_ONCE == 0:
+                await asyncio.sleep(_PLAYERS_HEAD_START if spectators == 0 else 0)
+            spectators += 1
+        await follower.forward(broadcasts)
 
 
 def _latest_seqs(game_ids: list[str]) -> list[tuple[str, int]]:

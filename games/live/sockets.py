@@ -3,13 +3,13 @@
 import json
 from collections import deque
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.http import HttpRequest
+from django.conf import settings
 from django.utils import translation
 from pydantic import ValidationError
 
@@ -18,6 +18,7 @@ from games import commands, instants
 from games.chat import reading
 from games.chat.services import say
 from games.live import database
+from games.live.log_ins import request_like, who_is
 from games.live.tasks import spawn
 from games.refusals import Refusal
 from games.services.heartbeat import Visitor
@@ -31,6 +32,8 @@ CLOSE_LOGGED_OUT = 4401
 CLOSE_NOT_FOUND = 4404
 CLOSE_FLOODING = 4429
 CLOSE_TRY_AGAIN = 4503
+
+encoded = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class Socket(AsyncWebsocketConsumer):
@@ -46,17 +49,22 @@ class Socket(AsyncWebsocketConsumer):
     """The line's last measured round trip, in milliseconds."""
 
     async def websocket_connect(self, message: Any) -> None:
-        user = self.scope.get("user")
-        if user and user.is_authenticated:
-            self.user_id, self.nick = user.pk, user.nick
-        self.opened_at: int = cast(Json, self.scope)["arrived"]
+        # Before the log-in is read, so that a log-out in between still closes the socket.
+        self.opened_at = instants.now()
+        request = request_like(self.scope)
+        self.language = translation.get_language_from_request(request)
         self._lines_shown: set[int] = set()
-        self.language = _language_of(self.scope)
         self._rate = rate_of("messages")
         self._arrivals: deque[int] = deque()
         self._pong_sent: int | None = None
         await self.accept()
-        await self.opened()
+        try:
+            if request.COOKIES.get(settings.SESSION_COOKIE_NAME):
+                self.user_id, self.nick = await database.read(who_is, request)
+        except database.UNAVAILABLE:
+            await self.turn_away(Refusal.because("unavailable"), CLOSE_TRY_AGAIN)
+        else:
+            await self.opened()
 
     async def opened(self) -> None:
         await self.turn_away(Refusal.because("not-found"), CLOSE_NOT_FOUND)
@@ -133,9 +141,12 @@ class Socket(AsyncWebsocketConsumer):
             self.chatted()
 
     async def say(self, message: Json) -> None:
+        await self.say_text(encoded(message))
+
+    async def say_text(self, text: str) -> None:
         # Daphne raises this during the closing handshake, which must not stop news to the others.
         with suppress(Disconnected):
-            await self.send(json.dumps(message, separators=(",", ":")))
+            await self.send(text)
 
     async def refuse(self, request_id: str | None, refusal: Refusal) -> None:
         with translation.override(self.language):
@@ -143,6 +154,10 @@ class Socket(AsyncWebsocketConsumer):
         await self.say(
             {"type": "refused", "id": request_id, "reason": refusal.reason, "message": sentence}
         )
+
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        with suppress(Disconnected):
+            await super().close(code, reason)
 
     def disown(self) -> None:
         """What arrives before the closing handshake ends must act for nobody."""
@@ -178,12 +193,3 @@ def _id_in(data: bytes) -> str | None:
         return commands.Request.model_validate_json(data[:LARGEST_MESSAGE]).id
     except ValidationError:
         return None
-
-
-def _language_of(scope: Any) -> str:
-    """The language that a page would be in, for the same cookies and headers."""
-    request = HttpRequest()
-    request.COOKIES = scope["cookies"]
-    accepted = dict(scope["headers"]).get(b"accept-language", b"")
-    request.META["HTTP_ACCEPT_LANGUAGE"] = accepted.decode("latin-1")
-    return translation.get_language_from_request(request)

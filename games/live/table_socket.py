@@ -1,24 +1,21 @@
 """The table's socket, as docs/protocol.md describes it."""
 
 import asyncio
-import logging
 import re
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
-from games import commands, instants, previews
+from games import commands, instants, previews, states
 from games.descriptions import table_json
 from games.live import database, sockets
 from games.live.hub import hub
-from games.live.rooms import Follower
+from games.live.rooms import Broadcast, Follower
 from games.live.tasks import spawn
 from games.models import Event, Game
 from games.refusals import Refusal
-from games.services import play
+from games.services.play import Submission
 from kropki import Colour, Variant
-from kropki.serial import Json
-
-logger = logging.getLogger(__name__)
+from kropki.serial import Json, hints_json
 
 _REFUSALS_REMEMBERED = 16
 
@@ -66,15 +63,15 @@ class TableSocket(Follower):
     def chatted(self) -> None:
         hub.publish_chat(self.room)
 
-    async def forward(self, events: list[Json]) -> None:
+    async def forward(self, events: list[Broadcast]) -> None:
         async with self._sending:
-            for event in events:
+            for event, text in events:
                 if event["seq"] == self.seq + 1:
                     self.seq += 1
-                    await self.say({"type": "event", **event})
+                    await self.say_text(text)
                     if event["kind"] == "end":
                         hub.chat.mark_stale(self.room)
-                    if event is events[-1]:
+                    if event is events[-1].event:
                         self._offer_hints(event["turn"])
 
     async def show_presence(self, presence: Json) -> None:
@@ -102,18 +99,19 @@ class TableSocket(Follower):
                 else:
                     await self._submit(colour, request, arrived)
             except Refusal as refusal:
-                self._refused[request.id] = refusal.with_traceback(None)
+                if refusal.reason != "unavailable":
+                    self._refused[request.id] = refusal.with_traceback(None)
                 if len(self._refused) > _REFUSALS_REMEMBERED:
                     del self._refused[next(iter(self._refused))]
                 await self.refuse(request.id, refusal)
-            except database.UNAVAILABLE as error:
-                logger.warning("A command was refused, as the database is unavailable: %s", error)
+            except database.UNAVAILABLE:
                 await self.refuse(request.id, Refusal.because("unavailable"))
 
     async def _submit(self, colour: Colour, command: commands.Command, arrived: int) -> None:
-        receipt = await database.write(
-            play.submit, self.game_id, colour, command, arrived, self.lag
-        )
+        submission = Submission(self.game_id, colour, command, arrived, self.lag)
+        receipt = await hub.committer.submit(submission)
+        if isinstance(receipt, Refusal):
+            raise receipt
         await self.say({"type": "ack", "id": command.id, "seq": receipt.seq})
         hub.publish(self.game_id, receipt.events)
 
@@ -122,9 +120,11 @@ class TableSocket(Follower):
             spawn(self._send_hints())
 
     async def _send_hints(self) -> None:
-        hints = await database.read(previews.hints_for, self.game_id)
-        if hints["colour"] == self.colour:
-            await self.say({"type": "hints", **hints})
+        state = states.cached(self.game_id, self.seq)
+        state = state or await database.read(states.latest, self.game_id)
+        if state.to_move is self.colour:
+            hints = hints_json(state.position)
+            await self.say({"type": "hints", "position": state.position_seq, **hints})
 
 
 def _arrive(game_id: str, user_id: int | None, after: int) -> _Arrival:

@@ -1,6 +1,7 @@
+from itertools import chain
 from typing import Any
 
-from django.db import models
+from django.db import connection, models
 
 from games.models.game import Game
 
@@ -30,3 +31,13 @@ class Event(models.Model):
     def between(game_id: str, after: int, last: int) -> list[dict[str, Any]]:
         events = Event.objects.filter(game_id=game_id, seq__gt=after, seq__lte=last)
         return list(events.order_by("seq").values_list("data", flat=True))
+
+    @staticmethod
+    def seqs_of_commands(commands: list[tuple[str, str]]) -> dict[str, int]:
+        """By game, for those pairs of a game and a digest that are stored. Every move asks this."""
+        wanted = " OR ".join(["(game_id = %s AND command = %s)"] * len(commands))
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"SELECT game_id, seq FROM games_event WHERE {wanted}", [*chain(*commands)]
+            )
+            return dict(cursor.fetchall())

@@ -36,6 +36,8 @@ class Game(Terms):
     blue_set_up = models.TextField(blank=True)
     red_set_up = models.TextField(blank=True)
     first_to_move = models.CharField(max_length=4)
+    # The computer's colour, if it plays. That side has no clock.
+    computer = models.CharField(max_length=4, blank=True)
     started_at = models.DateTimeField()
 
     seq = models.PositiveIntegerField(default=0)
@@ -132,9 +134,8 @@ class Seat(models.Model):
     rating_before = models.SmallIntegerField(null=True)
     rating_after = models.SmallIntegerField(null=True)
     was_provisional = models.BooleanField(default=False)
-    # Only the computer's seat has these. See games/computer.
+    # Only the computer's seat has one.
     level = models.PositiveSmallIntegerField(null=True)
-    taken_until = models.BigIntegerField(default=0)
     # Set while the player of a running game has no socket at its table.
     away_since = models.BigIntegerField(null=True)
 

@@ -1,4 +1,4 @@
-"""Rule G2. Accepting is open to everyone, so only inviting is checked."""
+"""Who plays on which rules. Accepting is open to everyone, so G2 checks only inviting."""
 
 from django.utils.translation import gettext as _
 
@@ -9,6 +9,16 @@ from kropki import Variant
 class VariantClosed(Exception):
     def __str__(self) -> str:
         return _("Guests can invite only on territory rules. Sign up to choose others.")
+
+
+class NotForTheComputer(VariantClosed):
+    def __str__(self) -> str:
+        return _("The computer plays only on territory rules.")
+
+
+def check_computer_plays(variant: Variant) -> None:
+    if variant is not Variant.TERRITORY:
+        raise NotForTheComputer
 
 
 def may_invite(user: User, variant: Variant) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils.crypto import salted_hmac
 
 from games.models import Game, Seat, Worker
 from games.services.table import locked_table
@@ -43,7 +44,7 @@ def beat(
         others = [each for each in workers if each.pk != worker_id]
         if gone := [each.pk for each in others if now - each.seen_at > silence]:
             Worker.objects.filter(pk__in=gone).delete()
-        Worker(worker_id, now, visitors).save()
+        Worker(worker_id, now, _key_digest(), visitors).save()
     elsewhere = (seen for each in others if each.pk not in gone for seen in each.visitors)
     everyone = visitors + [Visitor(*seen) for seen in elsewhere]
     return Attendance(everyone, _mark_absences(everyone, now))
@@ -73,6 +74,15 @@ def present_user_ids(now: int) -> set[int]:
     workers = Worker.objects.filter(seen_at__gte=now - LONGEST_SILENCE)
     visitors = (Visitor(*seen) for worker in workers for seen in worker.visitors)
     return {visitor.user_id for visitor in visitors if visitor.user_id}
+
+
+def others_have_another_key(now: int) -> bool:
+    running = Worker.objects.filter(seen_at__gte=now - LONGEST_SILENCE)
+    return running.exclude(secret_key=_key_digest()).exists()
+
+
+def _key_digest() -> str:
+    return salted_hmac("worker", "", algorithm="sha256").hexdigest()[:16]
 
 
 def _give_time(amount: int, now: int) -> None:

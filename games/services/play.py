@@ -1,12 +1,14 @@
 """The one path by which a player's command reaches a game."""
 
+from collections.abc import Sequence
 from hashlib import blake2s
 from typing import NamedTuple, assert_never
 
 from games import commands
+from games.models import Event
 from games.refusals import Refusal
 from games.services import courtesies, offers, turns
-from games.services.table import Table, locked_table
+from games.services.table import Table, locked_tables
 from kropki import Colour, IllegalMove
 from kropki.errors import GameOver
 from kropki.results import Ending, Result
@@ -15,26 +17,58 @@ from kropki.serial import Json
 MOST_LAG = 1000
 
 
+class Submission(NamedTuple):
+    game_id: str
+    colour: Colour
+    command: commands.Command
+    arrived: int
+    lag: int = 0
+
+    @property
+    def digest(self) -> str:
+        return blake2s(f"{self.colour} {self.command.id}".encode(), digest_size=16).hexdigest()
+
+
 class Receipt(NamedTuple):
     seq: int
     events: list[Json]
     """Empty if the command had come before."""
 
 
-def submit(
-    game_id: str, colour: Colour, command: commands.Command, arrived: int, lag: int = 0
-) -> Receipt:
-    """Carries out a command once, however often it is sent, or raises `Refusal`."""
-    digest = blake2s(f"{colour} {command.id}".encode(), digest_size=16).hexdigest()
-    with locked_table(game_id, arrived) as table:
-        if seqs := table.game.events.filter(command=digest).values_list("seq", flat=True):
-            return Receipt(seqs[0], [])
-        table.command = digest
-        try:
-            _check_in_time(table, command, min(lag, MOST_LAG))
-            _carry_out(table, colour, command, min(lag, MOST_LAG))
-        except IllegalMove as error:
-            raise Refusal.of_move(error) from None
+def submit(submission: Submission) -> Receipt:
+    [answer] = submit_together([submission])
+    if isinstance(answer, Refusal):
+        raise answer
+    return answer
+
+
+def submit_together(submissions: Sequence[Submission]) -> list[Receipt | Refusal]:
+    """Carries out each command once, however often it is sent. Each must be for another game.
+
+    They share one transaction, so that a busy server waits for the disk once for many moves.
+    """
+    game_ids = [each.game_id for each in submissions]
+    with locked_tables(game_ids, now=0) as tables:
+        earlier = Event.seqs_of_commands([(each.game_id, each.digest) for each in submissions])
+        return [
+            Receipt(earlier[each.game_id], [])
+            if each.game_id in earlier
+            else _answer(tables[each.game_id], each)
+            for each in submissions
+        ]
+
+
+def _answer(table: Table, submission: Submission) -> Receipt | Refusal:
+    """A command makes all its checks before it writes, so a refusal has nothing to undo."""
+    table.now, table.command = submission.arrived, submission.digest
+    lag = min(submission.lag, MOST_LAG)
+    try:
+        _check_in_time(table, submission.command, lag)
+        _carry_out(table, submission.colour, submission.command, lag)
+    except IllegalMove as error:
+        return Refusal.of_move(error)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
     return Receipt(table.events[0]["seq"], table.events)
 
 

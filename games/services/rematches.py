@@ -5,8 +5,9 @@ from django.db import transaction
 from accounts.models import User
 from games.models import Game, Invitation
 from games.refusals import Refusal
-from games.services import invitations
+from games.services import computer_games, invitations
 from kropki import Start
+from kropki.serial import Json
 
 
 @transaction.atomic
@@ -15,22 +16,23 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
     # Locked, so that two players who ask at once get one game.
     game = Game.objects.select_for_update().get(pk=game_id)
     colour = game.colour_of(player.pk)
-    opponent = game.sides.of(colour.opponent).user if colour else None
-    if not (colour and opponent and game.ended_at):
+    if not (colour and game.ended_at):
         raise Refusal.because("no-rematch")
+    seat = game.sides.of(colour.opponent)
+    options = replace(game.options, start=_start_of(game))
+    terms: Json = {"colour": colour.opponent, "is_private": game.is_private}
+    if seat.level:
+        return computer_games.start(player, options, game.time_control, level=seat.level, **terms)
+    if seat.user is None:
+        raise Refusal.because("blocked")
     if begun := Game.objects.running().filter(invitation__rematch_of=game).first():
         return begun
     if asked := Invitation.objects.open().filter(rematch_of=game).first():
         return asked if asked.inviter == player else invitations.accept(asked.pk, player)
-    # A game keeps its set-up dots, and only its invitation knows what chose them.
-    start = Invitation.objects.filter(game=game).values_list("start", flat=True).first()
-    return invitations.invite(
-        player,
-        replace(game.options, start=Start(start or Start.EMPTY)),
-        game.time_control,
-        colour=colour.opponent,
-        invitee=opponent,
-        is_private=game.is_private,
-        is_rated=game.is_rated,
-        rematch_of=game,
-    )
+    terms |= {"invitee": seat.user, "is_rated": game.is_rated, "rematch_of": game}
+    return invitations.invite(player, options, game.time_control, **terms)
+
+
+def _start_of(game: Game) -> Start:
+    """A game keeps its set-up dots and not the option. Only crosses give Red any, two each."""
+    return {0: Start.EMPTY, 2: Start.CROSS}.get(len(game.set_up.red), Start.FOUR_CROSSES)

@@ -33,6 +33,7 @@ def start_game(
         **Terms.columns(options, control),
         is_private=is_private,
         is_rated=is_rated and stakes.can_be_rated(options, *players),
+        computer=next((side for side in Colour if players.of(side) is None), ""),
         blue_set_up=write_points(dots.blue),
         red_set_up=write_points(dots.red),
         first_to_move=options.first_to_move,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import json
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from games import instants, states
 from games.models import Event, Game
@@ -18,6 +19,15 @@ from kropki.diagram import Diagram
 from kropki.results import Ending, Result
 from kropki.serial import Json
 
+# Every move runs these two, and the ORM would take longer to write them than to judge the move.
+_ADD_EVENT = (
+    "INSERT INTO games_event (game_id, seq, version, data, command) VALUES (%s, %s, %s, %s, %s)"
+)
+_UPDATE_GAME = (
+    "UPDATE games_game SET seq = %s, moves = %s, to_move = %s, blue_score = %s, red_score = %s,"
+    " deadline = %s WHERE id = %s"
+)
+
 
 class Table:
     def __init__(self, game: Game, now: int) -> None:
@@ -27,7 +37,8 @@ class Table:
         self.events: list[Json] = []
         self.command = ""
         """Marks the first new event, so that the command is known if it comes again."""
-        self._outcome: Json = {}
+        self.outcome: Json = {}
+        """The columns that the end of the game fills in."""
 
     def record(self, details: Json, state: State) -> None:
         self.state = replace(state, seq=self.state.seq + 1)
@@ -44,7 +55,7 @@ class Table:
             {"kind": "end", **outcome, "margin": result.margin, **details},
             replace(self.state, clock=halted, deadline=None, offer=None),
         )
-        self._outcome = {
+        self.outcome = {
             **outcome,
             "winner": result.winner or "",
             "ended_at": ended_at,
@@ -67,28 +78,48 @@ class Table:
             for colour, change in zip(Colour, changes, strict=True)
         }
 
-    def _save(self) -> None:
-        rows = [Event(game=self.game, seq=event["seq"], data=event) for event in self.events]
-        rows[0].command = self.command
-        Event.objects.bulk_create(rows)
-        score = self.state.position.board.score
-        Game.objects.filter(pk=self.game.pk).update(
-            seq=self.state.seq,
-            moves=self.state.moves,
-            to_move=self.state.to_move or "",
-            blue_score=score.blue,
-            red_score=score.red,
-            deadline=self.state.deadline,
-            **self._outcome,
-        )
-        transaction.on_commit(lambda: states.remember(self.game.pk, self.state))
+
+@contextmanager
+def locked_tables(game_ids: Collection[str], now: int) -> Iterator[dict[str, Table]]:
+    """One transaction, which writes the new events and the games' rows together or not at all."""
+    with transaction.atomic():
+        # In one order, so that two workers cannot each wait for the other.
+        games = Game.objects.select_for_update().filter(pk__in=game_ids).order_by("pk")
+        tables = {game.pk: Table(game, now) for game in games}
+        yield tables
+        if changed := [table for table in tables.values() if table.events]:
+            _save(changed)
+            transaction.on_commit(lambda: _remember(changed))
 
 
 @contextmanager
 def locked_table(game_id: str, now: int) -> Iterator[Table]:
-    """One transaction, which writes the new events and the game's row together or not at all."""
-    with transaction.atomic():
-        table = Table(Game.objects.select_for_update().get(pk=game_id), now)
-        yield table
-        if table.events:
-            table._save()
+    with locked_tables([game_id], now) as tables:
+        yield tables[game_id]
+
+
+def _save(tables: list[Table]) -> None:
+    events = [
+        (table.game.pk, event["seq"], Event.VERSION, json.dumps(event), "" if at else table.command)
+        for table in tables
+        for at, event in enumerate(table.events)
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(_ADD_EVENT, events)
+        cursor.executemany(_UPDATE_GAME, [_summary_of(table) for table in tables])
+    for table in tables:
+        if table.outcome:
+            Game.objects.filter(pk=table.game.pk).update(deadline=None, **table.outcome)
+
+
+def _summary_of(table: Table) -> tuple[int | str | None, ...]:
+    state = table.state
+    # An ended game loses its deadline together with gaining its result, as a constraint demands.
+    deadline = state.deadline or table.game.deadline
+    to_move = state.to_move.value if state.to_move else ""
+    return state.seq, state.moves, to_move, *state.position.board.score, deadline, table.game.pk
+
+
+def _remember(tables: list[Table]) -> None:
+    for table in tables:
+        states.remember(table.game.pk, table.state)

@@ -2,7 +2,6 @@ from collections.abc import Callable
 from http import HTTPStatus
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -11,7 +10,13 @@ from django.views.decorators.http import require_POST
 from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.rates import TooOften
-from accounts.requests import for_users, form_methods, guest_from, refused, user_of
+from accounts.requests import (
+    as_user_or_new_guest,
+    for_users,
+    form_methods,
+    refused,
+    user_of,
+)
 from accounts.services import identity
 from games import labels, stakes
 from games.fields import USUAL_SIZES
@@ -81,7 +86,7 @@ def _form_page(
         "variants": variants,
         "chosen_variant": chosen if chosen in allowed else allowed[0],
         "why_closed": VariantClosed() if len(allowed) < len(Variant) else None,
-        "usual_sizes": [(size, size.replace("x", "×")) for size in USUAL_SIZES],
+        "usual_sizes": USUAL_SIZES,
     }
     return render(request, "invitations/new.html", context, status=_status_of(refusal))
 
@@ -99,9 +104,7 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
     if user is None and not form.is_valid():
         return _invitation_page(request, found, form)
     try:
-        # One transaction, so that a visitor who comes too late leaves no guest behind.
-        with transaction.atomic():
-            player = user or guest_from(request, form.cleaned_data["nick"])
+        with as_user_or_new_guest(request, "" if user else form.cleaned_data["nick"]) as player:
             game = invitations.accept(found.pk, player)
     except identity.NickTaken as error:
         form.add_error("nick", str(error))
@@ -109,8 +112,6 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
     except (TooOften, Refusal) as refusal:
         found.refresh_from_db()
         return _invitation_page(request, found, form, refusal)
-    if user is None:
-        identity.log_in(request, player)
     return redirect(game)
 
 
@@ -168,4 +169,6 @@ def _close(
 
 
 def _status_of(refusal: Exception | None) -> int:
-    return _STATUSES[type(refusal)] if refusal else HTTPStatus.OK
+    return next(
+        (code for kind, code in _STATUSES.items() if isinstance(refusal, kind)), HTTPStatus.OK
+    )

@@ -4,10 +4,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.lobby import Reader, views_for
+from kropki.computer.thought import LEVELS
 
 
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
     reader = Reader(request.user.pk, request.LANGUAGE_CODE)
-    return render(request, "lobby/page.html", {"lobby": views_for({reader})[reader]})
+    context = {"lobby": views_for({reader})[reader], "levels": LEVELS}
+    return render(request, "lobby/page.html", context)

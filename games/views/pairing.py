@@ -1,6 +1,5 @@
 from http import HTTPStatus
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -8,8 +7,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from accounts.requests import for_users, form_methods, guest_from, refused, user_of
-from accounts.services import identity
+from accounts.requests import (
+    as_user_or_new_guest,
+    for_users,
+    form_methods,
+    refused,
+)
 from games import instants
 from games.models import Seek
 from games.rules.policy import VariantClosed
@@ -32,14 +35,10 @@ def _begin(request: HttpRequest) -> HttpResponse:
     if (setting := request.POST.get("setting", "")) not in SETTINGS:
         return refused(request, _("Choose one of the settings in the lobby."))
     try:
-        # One transaction, so that a visitor who is refused leaves no guest behind.
-        with transaction.atomic():
-            player = user_of(request) or guest_from(request, "")
+        with as_user_or_new_guest(request) as player:
             pairing.wait(player, setting, instants.now())
     except VariantClosed as refusal:
         return refused(request, refusal, HTTPStatus.FORBIDDEN)
-    if not user_of(request):
-        identity.log_in(request, player)
     return redirect("games:pairing")
 
 

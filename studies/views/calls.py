@@ -1,22 +1,22 @@
 """What the study board's script asks for. These addresses are no public interface."""
 
-from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
 
 from accounts import rates
-from accounts.requests import user_of
+from accounts.requests import View, user_of
 from games.history.files import file_of
+from games.models import Game
+from games.rules.policy import VariantClosed
 from kropki import IllegalMove
-from studies import judge, services
+from studies import advice, judge, services
 from studies.drafts import Draft
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 class Submission(BaseModel):
@@ -31,13 +31,13 @@ def script_call(view: View) -> View:
 
     @require_POST
     @wraps(view)
-    def answering(request: HttpRequest) -> HttpResponse:
+    def answering(request: HttpRequest, **arguments: str) -> HttpResponse:
         try:
             rates.spend("study_moves", rates.address_of(request))
-            return view(request)
+            return view(request, **arguments)
         except rates.TooOften as error:
             return refused(str(error), HTTPStatus.TOO_MANY_REQUESTS)
-        except services.NotSaved as error:
+        except (services.NotSaved, advice.NoAdvice, VariantClosed) as error:
             return refused(str(error), HTTPStatus.CONFLICT)
         except IllegalMove as error:
             return refused(error.sentence.say(_))
@@ -75,3 +75,19 @@ def save(request: HttpRequest) -> HttpResponse:
     else:
         study = services.create(member, sent.title, tree)
     return JsonResponse({"url": study.get_absolute_url(), "revision": study.revision})
+
+
+@script_call
+def suggest(request: HttpRequest) -> HttpResponse:
+    tree, position = judge.Question.model_validate_json(request.body).tree.replayed()
+    return JsonResponse({"moves": advice.suggest(_person(request), tree, position)})
+
+
+@script_call
+def review(request: HttpRequest, game_id: str) -> HttpResponse:
+    game = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    return JsonResponse(advice.review(_person(request), game))
+
+
+def _person(request: HttpRequest) -> str:
+    return str(request.user.pk or rates.address_of(request))

@@ -8,7 +8,13 @@ from tests.support import backstage
 _FOR_ANYONE = (
     *("/", "/rules/", "/learn/", "/learn/#play", "/privacy/", "/no-such-page/", "/leaderboard/"),
     *("/accounts/login/", "/accounts/signup/", "/accounts/guest/", "/accounts/password/forgotten/"),
-    *("/games/import/", "/games/?size=1", "/studies/", "/accounts/email/confirm/old/"),
+    *(
+        "/games/import/",
+        "/computer/",
+        "/games/?size=1",
+        "/studies/",
+        "/accounts/email/confirm/old/",
+    ),
 )
 _FOR_A_MEMBER = (
     *("/", "/games/", "/invitations/new/", "/players/?q=mi", "/studies/new/?variant=no-territory"),

@@ -36,7 +36,7 @@ class Player:
         self.page.goto("/games/import/")
         self.page.fill("#text", text)
         self.press("Import")
-        expect(self.page.locator("#board")).to_be_visible()
+        self.expect_board()
         return self
 
     def choose(self, **preferences):
@@ -77,7 +77,7 @@ class Player:
     def accept(self, link):
         self.page.goto(link[link.index("/invitations/") :])
         self.page.locator("main button.primary").click()
-        expect(self.page.locator("#board")).to_be_visible()
+        self.expect_board()
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
@@ -102,6 +102,9 @@ class Player:
     def dot(self, point):
         """A dot that the server has confirmed."""
         return self.on_board(".dot:not(.ghost, .pending)", point)
+
+    def expect_board(self):
+        expect(self.on_board(".paper")).to_be_attached()
 
     def expect_turn(self):
         expect(self.page.locator("#status h2")).to_have_text("Your turn")

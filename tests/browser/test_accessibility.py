@@ -25,11 +25,12 @@ def test_no_page_has_a_violation_or_is_wider_than_a_phone(server, visit):
         page.evaluate(AXE.read_text())
         for theme, width in (("light", 1280), ("dark", PHONE["viewport"]["width"])):
             page.emulate_media(color_scheme=theme)
+            page.evaluate("document.getAnimations().forEach((each) => each.finish())")
             page.set_viewport_size({"width": width, "height": 800})
             found = page.evaluate(_VIOLATIONS) + ["too wide"] * (page.evaluate(_OVERFLOW) > 0)
             if found:
                 faults[name, theme] = found
-    assert faults == {}
+    assert not faults, "\n".join(f"{page}: {found}" for page, found in faults.items())
 
 
 def test_a_busy_board_can_be_read_in_greyscale(table):

@@ -29,8 +29,9 @@ def test_the_tutorial_from_its_first_step_to_a_game(visit):
     expect(learner.dot("bb")).to_be_attached()
     learner.press("STOP")
     learner.follow("Next")
-    learner.expect_text("#graduation", "You are ready to play")
     expect(learner.page.locator(".progress .solved")).to_have_count(10)
+    learner.press("Play the computer")
+    learner.expect_turn()
 
 
 def test_a_wrong_move_fails_and_the_solution_can_be_shown(visit):

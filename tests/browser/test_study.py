@@ -91,6 +91,7 @@ def test_a_guest_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
     guest.page.fill("#study-title", "Mój plan")
     guest.press("Save")
     guest.page.wait_for_url("**/studies/*/")
+    guest.expect_board()
 
     try_moves(guest, "ee")
     guest.press("Save")
@@ -112,6 +113,7 @@ def test_an_empty_board_follows_its_rules(visit):
     visitor.page.goto("/studies/")
     visitor.fill(variant="no-territory", size="9")
     visitor.press("Open an empty board")
+    visitor.expect_board()
     try_moves(visitor, "cb", "cc", "bc", "gg", "dc", "gh", "cd")
     visitor.expect_score(1, 0)
     visitor.click("cc")

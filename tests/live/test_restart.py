@@ -1,12 +1,9 @@
 import time
 
-import pytest
-
 from kropki import Options
 from kropki.clock import TimeControl
-from tests.support import backstage, services
+from tests.support import backstage
 from tests.support.clients import Person, play
-from tests.support.server import Server
 
 
 def test_people_games_and_history_outlive_the_server(own_server):
@@ -25,37 +22,16 @@ def test_people_games_and_history_outlive_the_server(own_server):
     assert blue.events[-1]["score"] == {"blue": 1, "red": 0}
 
 
-def test_nobody_loses_on_time_while_the_server_is_down(own_server):
+def test_nobody_loses_on_time_while_the_server_is_down_for_a_minute(own_server):
     blue, red = Person.guest(own_server), Person.guest(own_server)
-    game_id = own_server.backstage(
-        backstage.start, blue.nick, red.nick, Options(), TimeControl(2000)
-    )
-    blue.sit_at(game_id).move("aa")
+    terms = Options(), TimeControl(20_000)
+    game_id = own_server.backstage(backstage.start, blue.nick, red.nick, *terms)
+    play(blue.sit_at(game_id), red.sit_at(game_id), ["aa", "bb", "cc"])
     own_server.kill()
-    time.sleep(4)
+    time.sleep(60)
     own_server.start()
     socket = red.sit_at(game_id)
-    socket.move("bb")
-    assert [event["kind"] for event in socket.events] == ["move", "downtime", "move"]
-    assert socket.events[1]["time_given"] >= 24_000
-
-
-@pytest.fixture
-def shared(tmp_path):
-    with services.postgresql() as database, services.redis() as redis:
-        urls = {"DATABASE_URL": database.url, "REDIS_URL": redis.url}
-        with Server(tmp_path, **urls) as one, Server(tmp_path, **urls) as other:
-            yield database, one, other
-
-
-def test_players_on_two_workers_play_on_after_the_database_restarts(shared):
-    database, one, other = shared
-    member, guest = Person.member(one), Person.guest(one)
-    game_id = member.start_game(guest)
-    blue, red = member.sit_at(game_id), guest.on_another_device(other).sit_at(game_id)
-    assert blue.next("presence", blue=True, red=True)
-    play(blue, red, ["aa", "bb"])
-    database.stop()
-    database.start()
-    play(blue, red, ["cc", "dd"])
-    assert [event["dot"] for event in red.events if "dot" in event] == ["aa", "bb", "cc", "dd"]
+    socket.move("dd")
+    assert [event.get("dot") for event in socket.events] == ["aa", "bb", "cc", None, "dd"]
+    assert socket.events[3]["time_given"] >= 80_000
+    assert socket.events[4]["clock"]["red"] > 18_000

@@ -15,7 +15,7 @@ from tests.support.matches import Match
 def _fresh_site(db, settings):
     # Argon2 is slow on purpose. The tests of the real server keep it.
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    rates.limiter.cache_clear()
+    rates.limiter().storage.reset()
     # The test client leaves its last request's language active.
     with translation.override("en"):
         yield

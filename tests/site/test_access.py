@@ -21,7 +21,7 @@ from kropki.tree_json import tree_json
 from players.models import Profile, Report, Sanction
 from studies import services as studies
 from tests.support.clients import PASSWORD
-from tests.support.diagrams import BLUE
+from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.matches import Match
 
 ROLES = ("visitor", "guest", "member", "player", "banned", "staff")
@@ -84,6 +84,10 @@ ROUTES = {
     "GET /studies/{study}/": OPEN,
     "GET /studies/{study}.sgf": OPEN,
     "JSON /studies/judge/": OPEN,
+    "JSON /studies/suggest/": "409 409 409 409 409 409",
+    "JSON /games/{game}/review/": "409 409 409 409 409 409",
+    "POST /computer/": "302 302 302 302 302 302",
+    "POST /computer/ variant=old-standard": "403 403 403 403 403 403",
     "JSON /studies/export/": OPEN,
     "JSON /studies/save/": "403 403 200 200 403 200",
     "JSON /studies/save/ id={study}": "403 403 409 200 403 409",
@@ -120,7 +124,7 @@ def world():
     User.objects.filter(nick="banned").update(is_banned=True)
     User.objects.filter(nick="rival").update(unconfirmed_email="a@example.org")
     Profile.objects.create(user=player, avatar=b"picture", avatar_digest="1")
-    game = Match(player, rival, now=instants.now()).play("aa").won_by(BLUE).game
+    game = Match(player, rival, NO_TERRITORY, now=instants.now()).play("aa").won_by(BLUE).game
     for room in (None, game.pk):
         say(rival.pk, room, None, commands.Chat(id="1", text="hej"))
     imported = clients["player"].post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url

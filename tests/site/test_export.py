@@ -27,7 +27,7 @@ def test_a_counted_game_has_its_rings_clocks_and_pools(client, match):
     assert "PB[Żaneta]PW[*Józek]TM[180]OT[15]" in text
     assert ";B[cb]BL[195];W[cc]WL[192.5];" in text
     assert ";B[cd.cbdccdbccb]" in text
-    assert text.endswith("TB[]TW[.ffggfhegff])\n"), text[-90:]
+    assert text.endswith("TB[.bacbbcabba]TW[.ffggfhegff])\n")
     assert (verdict["recorded"], verdict["margin"]) == ("B+1", 1)
 
 

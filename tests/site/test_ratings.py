@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games import instants
-from games.models import Event, Game
+from games.models import Game
 from games.ratings import services as ratings
 from games.ratings.glicko import Strength
 from games.ratings.models import Rating
@@ -50,7 +50,7 @@ def test_the_stakes_shown_are_the_change_made(client_of, member, other):
 
 def test_a_result_that_is_not_stored_changes_no_rating(member, other, monkeypatch):
     game = Match(member, other, is_rated=True)
-    monkeypatch.setattr(Event.objects, "bulk_create", lambda rows: 1 / 0)
+    monkeypatch.setattr("games.services.table._save", lambda tables: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         game.won_by(BLUE)
     assert (Rating.objects.count(), game.game.result) == (0, "")

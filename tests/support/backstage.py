@@ -1,7 +1,10 @@
 """What no player can do, for `Server.backstage`: odd set-ups, short clocks, a look at the rows."""
 
+from django.db import connection
+from django.test import Client
+
 from accounts.models import User
-from games import commands, instants
+from games import commands, ids, instants
 from games.models import Event, Game, Seat
 from games.services import play
 from games.services.start import start_game
@@ -28,7 +31,7 @@ def games_of(nick):
 def move(game_id, colour, position, text):
     """Commits a move and tells no server, as if the news of it had been lost."""
     command = commands.Move(id=f"backstage {position}", position=position, move=text)
-    play.submit(game_id, Colour(colour), command, instants.now())
+    play.submit(play.Submission(game_id, Colour(colour), command, instants.now()))
 
 
 def pretend_gone_for(game_id, colour, milliseconds):
@@ -52,3 +55,26 @@ def ban(nick):
 
 def password_hash(nick):
     return User.objects.get(nick=nick).password
+
+
+def log_ins(count):
+    """New members' nicks and cookies, without the wait for Argon2."""
+    found = {}
+    for _ in range(count):
+        user, client = User.objects.create(nick=ids.new_id()), Client()
+        client.force_login(user)
+        found[user.nick] = f"sessionid={client.cookies['sessionid'].value}"
+    return found
+
+
+def start_without_hurry(*terms):
+    """A rated game that may wait an hour for its first move."""
+    blue, red, options, control, dots = terms
+    players = ByColour(User.objects.get(nick=blue), User.objects.get(nick=red))
+    return start_game(options, control, players, instants.now() + 3_600_000, dots, is_rated=True).pk
+
+
+def reconnect():
+    connection.close()
+    if pool := getattr(connection, "pool", None):
+        pool.check()

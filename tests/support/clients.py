@@ -15,9 +15,11 @@ def fresh_nick(stem="Gracz"):
 
 
 class Person:
-    def __init__(self, server, cookies=None):
+    def __init__(self, server, cookies=None, **options):
         self.server = server
-        self.http = httpx.Client(base_url=server.url, cookies=cookies, trust_env=False, timeout=30)
+        options = {"verify": server.tls or False, "trust_env": False, "timeout": 90, **options}
+        headers = {"Origin": server.url}
+        self.http = httpx.Client(base_url=server.url, cookies=cookies, headers=headers, **options)
         self.nick = None
 
     @classmethod
@@ -58,7 +60,8 @@ class Person:
     def connect(self, path, **options):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         options = {"origin": self.server.url, "proxy": None, "max_queue": None, **options}
-        address = self.server.url.replace("http", "ws") + path
+        options["ssl"] = self.server.tls
+        address = self.server.url.replace("http", "ws", 1) + path
         return Socket(connect(address, additional_headers={"Cookie": cookies}, **options))
 
     def sit_at(self, game_id, after=0):

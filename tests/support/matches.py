@@ -41,7 +41,7 @@ class Match:
         command = commands.messages.validate_json(
             json.dumps({"type": kind, "id": fresh_nick(), **fields})
         )
-        return play.submit(self.id, colour, command, self.now, lag)
+        return play.submit(play.Submission(self.id, colour, command, self.now, lag))
 
     def play(self, moves, lag=0):
         for move in moves.split():

@@ -19,6 +19,9 @@ NO_RATE_LIMITS = {
 
 
 class Server:
+    may_log_errors = False
+    tls = None
+
     def __init__(self, folder, command=(sys.executable, ROOT / "manage.py"), **environment):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -33,7 +36,11 @@ class Server:
         self._backstage = None
 
     def start(self):
-        starts = self._logged().count("Kropki is at")
+        self.launch()
+        self.wait_until_ready()
+
+    def launch(self):
+        self._starts = self._logged().count("Kropki is at")
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*self._command, "serve", "--port", str(self.port)],
@@ -43,15 +50,21 @@ class Server:
                 stderr=log,
             )
 
+    def wait_until_ready(self):
         def is_ready():
             assert self.process.poll() is None, self._logged()
-            return self._logged().count("Kropki is at") > starts
+            return self._logged().count("Kropki is at") > self._starts
 
         eventually(is_ready, seconds=60)
 
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def manage(self, *arguments, **environment):
+        command = [sys.executable, ROOT / "manage.py", *arguments]
+        environment = self.environment | environment
+        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
 
     def backstage(self, function, *args, **kwargs):
         """Calls a function in another process that has the server's database."""
@@ -64,14 +77,16 @@ class Server:
         return self.log.read_text() if self.log.exists() else ""
 
     def __enter__(self):
-        self.start()
+        if not hasattr(self, "process"):
+            self.launch()
+        self.wait_until_ready()
         return self
 
     def __exit__(self, *error):
         if self._backstage:
             self._backstage.shutdown()
         self.kill()
-        assert " ERROR " not in self._logged(), self._logged()
+        assert self.may_log_errors or " ERROR " not in self._logged(), self._logged()
 
 
 def _set_up(environment):

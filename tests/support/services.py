@@ -26,8 +26,8 @@ class Service:
         )
         eventually(self._is_ready, seconds=30)
 
-    def stop(self):
-        self._process.send_signal(signal.SIGINT)
+    def stop(self, how=signal.SIGINT):
+        self._process.send_signal(how)
         self._process.wait(timeout=30)
 
     def __enter__(self):
@@ -47,12 +47,16 @@ def redis():
     return Service(f"redis://127.0.0.1:{port}", command, lambda: is_listening(port))
 
 
-@contextmanager
-def postgresql():
+def postgresql_programs():
     found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
     if not any(found):
         pytest.skip("needs initdb: sudo apt-get install postgresql, or brew install postgresql")
-    programs = Path(next(filter(None, found))).resolve().parent
+    return Path(next(filter(None, found))).resolve().parent
+
+
+@contextmanager
+def postgresql():
+    programs = postgresql_programs()
     # PostgreSQL refuses to run as root.
     user = "postgres" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:

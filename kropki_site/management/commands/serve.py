@@ -1,13 +1,19 @@
+import gc
 from argparse import ArgumentParser
+from importlib import import_module
 from typing import Any
 
+import psycopg
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, connection
 
+from games import children
+from games.computer import pool
 from games.live.hub import hub
 from games.live.tasks import spawn
 from kropki_site.housekeeping import keep_house
+from kropki_site.start_up import place_among_workers
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -32,24 +38,32 @@ class Command(BaseCommand):
                 self.stderr.write("To let other machines in, put their address for this site")
                 self.stderr.write(f"in KROPKI_ORIGINS, such as http://kropki.example:{port}.")
         settings.ALLOWED_HOSTS.append(name)
-        self._prepare_database()
 
         def on_ready(port: int) -> None:
             hub.start()
             spawn(keep_house())
+            pool.compile_if_needed()
             self.stdout.write(f"Data is kept in {settings.DATA_DIR}")
             self.stdout.write(f"Kropki is at http://{name}:{port}/")
             self.stdout.flush()
 
         try:
-            server.serve(application, host, port, on_ready)
+            with place_among_workers():
+                hub.make_up_for_downtime()
+                connection.close()
+                _shorten_pauses_for_garbage()
+                server.serve(application, host, port, on_ready, hub.stop)
+        except (OperationalError, psycopg.OperationalError) as error:
+            raise CommandError(f"Cannot use the database: {error}") from None
         except server.CannotListen as error:
             raise CommandError(f"{error} Choose another --host or --port.") from None
+        finally:
+            children.stop_all()
 
-    def _prepare_database(self) -> None:
-        try:
-            call_command("migrate", verbosity=0, interactive=False)
-            hub.make_up_for_downtime()
-        except OperationalError as error:
-            raise CommandError(f"Cannot use the database: {error}") from None
-        connection.close()
+
+def _shorten_pauses_for_garbage() -> None:
+    """A full collection would go through all that was ever imported, while every socket waits."""
+    import_module(settings.ROOT_URLCONF)
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)

@@ -1,4 +1,4 @@
-import { find, setText } from "../lib/dom.js";
+import { find, findAll, setText } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
 import { clockFace } from "../lib/words.js";
 
@@ -13,7 +13,7 @@ export function showSeats({ turn, score }, presence) {
     const seat = find(`#seat-${colour}`);
     seat.classList.toggle("to-move", turn === colour);
     setText(find(".captured", seat), `${score[colour]}`);
-    find(".away", seat).hidden = !presence || presence[colour];
+    for (const tag of findAll(".away", seat)) tag.hidden = !presence || presence[colour];
   }
 }
 

@@ -1,5 +1,5 @@
 import { clamp } from "../board/viewport.js";
-import { find, setText, svg } from "../lib/dom.js";
+import { find, html, setText, svg } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
 
 /** @import { Node } from "./tree.js" */
@@ -40,6 +40,17 @@ export class Graph {
     });
     this.#plot(".spent", seconds, " s");
     find(".spent", this.#root).hidden = steps.every((step) => !step.spent);
+  }
+
+  /** @param {Node[]} mistakes */
+  flag(mistakes) {
+    const onLine = mistakes.filter((node) => this.#line.includes(node));
+    const flags = onLine.map((node) => {
+      const flag = html("b", { className: `mistake ${node.step.kind && node.step.colour}` }, "?");
+      flag.style.left = `${(100 * this.#line.indexOf(node)) / (this.#line.length - 1)}%`;
+      return flag;
+    });
+    find(".flags", this.#root).replaceChildren(...flags);
   }
 
   /** @param {Node[]} path marks the last of its nodes that is on the main line */

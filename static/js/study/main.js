@@ -5,6 +5,7 @@ import { describeTurn } from "../play/speech.js";
 import { Stepper } from "../play/stepper.js";
 import { Surface } from "../play/surface.js";
 import { countTally, outlines } from "../play/tally.js";
+import { Adviser } from "./adviser.js";
 import { Explorer } from "./explorer.js";
 import { Graph } from "./graph.js";
 import { Keeper } from "./keeper.js";
@@ -29,6 +30,15 @@ const explorer = new Explorer(
 const surface = new Surface(find(".table"), tree, explorer, render);
 const moveList = new MoveList(find("#moves"), choose);
 const graph = new Graph(find("#graph"), choose);
+const storedLine = nodesOf({ ...tree, steps: storedSteps })[0].line();
+const adviser = new Adviser(
+  explorer,
+  () => root.along(storedLine),
+  () => {
+    graph.flag([...adviser.mistakes.keys()]);
+    render();
+  },
+);
 const links = new Links(query);
 const comment = /** @type {HTMLTextAreaElement} */ (find("#comment"));
 const stepper = new Stepper(find(".table"), {
@@ -61,7 +71,8 @@ function render() {
   if (showsPools || tree.variant === "territory") explorer.wantRuling();
   const count = showsPools ? explorer.ruling?.count : undefined;
   surface.board.numberMoves(isOn("#show-numbers"));
-  surface.draw(explorer.layers, { marks: outlines(node.step.pools ?? count?.pools ?? []) });
+  const pools = outlines(node.step.pools ?? count?.pools ?? []);
+  surface.draw(explorer.layers, { marks: [...pools, ...adviser.marks()] });
   setContent(find("#count"), count && tree.variant === "territory" ? countTally(count) : []);
   stepper.draw();
   if (node !== described) describe(node, path);
@@ -98,6 +109,7 @@ function forkOf(node) {
 function rebuild() {
   moveList.rebuild(root);
   graph.rebuild(root.line());
+  graph.flag([...adviser.mistakes.keys()]);
   described = null;
 }
 
@@ -144,7 +156,7 @@ function listen() {
   copyOnClick(find("#copy"), find("#link"));
 }
 
-links.countAlong(nodesOf({ ...tree, steps: storedSteps })[0].line());
+links.countAlong(storedLine);
 listen();
 rebuild();
 render();

@@ -47,6 +47,18 @@ export class Node {
     return this.children.find((child) => child.text === text) ?? new Node(step, this);
   }
 
+  /** @param {Node[]} line of another tree with the same root; gives as much of it as is in this one */
+  along(line) {
+    /** @type {Node[]} */
+    const found = [this];
+    for (const { text } of line.slice(1)) {
+      const next = found.at(-1)?.children.find((child) => child.text === text);
+      if (!next) break;
+      found.push(next);
+    }
+    return found;
+  }
+
   remove() {
     this.parent?.children.splice(this.parent.children.indexOf(this), 1);
   }

@@ -1,0 +1,1 @@
+"""The site's side of the computer opponent. The search itself is in `kropki.computer`."""

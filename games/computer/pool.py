@@ -1,0 +1,54 @@
+"""The computer's child processes. Each person has one question in hand at most."""
+
+import os
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import TypeVar
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from games.children import Children
+from games.computer import jobs
+from games.live import metrics
+
+T = TypeVar("T")
+
+# A child that overruns by this much is taken to hang, and is replaced.
+PATIENCE = 10
+# Under load, the time a question shrinks so that the whole queue is answered within this.
+LONGEST_ROUND = 3.0
+
+# The children inherit this, and Numba reads it as it is imported.
+_CACHE = Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "numba")))
+_children = Children(settings.COMPUTER_PROCESSES, jobs.prepare)
+_asking: set[str] = set()
+_lock = Lock()
+metrics.COMPUTER_JOBS.set_function(lambda: len(_asking))
+
+
+class Busy(Exception):
+    def __str__(self) -> str:
+        return _("The computer is still thinking about your last question. Try again in a moment.")
+
+
+def ask(person: str, job: Callable[[float], T], seconds: float) -> Future[T]:
+    """The job is called with the moment at which it is due. Raises `Busy`."""
+    with _lock:
+        if person in _asking:
+            raise Busy
+        _asking.add(person)
+        seconds = min(seconds, LONGEST_ROUND * settings.COMPUTER_PROCESSES / len(_asking))
+    answer = _children.run(partial(job, time.time() + seconds), seconds=seconds + PATIENCE)
+    answer.add_done_callback(lambda _answer: _asking.discard(person))
+    return answer
+
+
+def compile_if_needed() -> None:
+    """In the background, so that a new site's first game need not wait for it."""
+    if not _CACHE.exists():
+        _children.run(jobs.prepare, seconds=PATIENCE)

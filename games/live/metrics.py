@@ -1,0 +1,11 @@
+"""What this process tells Prometheus. docs/operating.md lists it."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+SOCKETS = Gauge("kropki_sockets", "Open sockets")
+COMMANDS = Counter("kropki_commands", "Commands at tables, by answer", ["answer"])
+COMMIT_SECONDS = Histogram("kropki_commit_seconds", "Time to judge and commit a batch of commands")
+HEARTBEAT = Gauge(
+    "kropki_heartbeat_timestamp_seconds", "When this process last reached the database"
+)
+COMPUTER_JOBS = Gauge("kropki_computer_jobs", "Questions that the computer has in hand")

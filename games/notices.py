@@ -1,0 +1,42 @@
+"""What every page tells its reader of: games that wait for them, and invitations to them."""
+
+from collections import defaultdict
+
+from django.db.models import F
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.models import Invitation, Seat
+from kropki.serial import Json
+
+Turn = tuple[str, str | None]
+"""A game's id, and the opponent's nick unless it is the computer."""
+
+
+def turns_of(user_ids: set[int]) -> defaultdict[int | None, list[Turn]]:
+    """Plain rows, because this runs every second for everyone who has a page open."""
+    waiting = Seat.objects.filter(ended_at=None, game__seats__user__in=user_ids)
+    turns: defaultdict[int | None, list[Turn]] = defaultdict(list)
+    rows = waiting.exclude(colour=F("game__to_move")).order_by("game__started_at")
+    for user_id, colour, to_move, game_id, nick in rows.values_list(
+        "game__seats__user", "game__seats__colour", "game__to_move", "game", "user__nick"
+    ):
+        if colour == to_move:
+            turns[user_id].append((game_id, nick))
+    return turns
+
+
+def of(turns: list[Turn], invitations: list[Invitation]) -> list[Json]:
+    return [*(_of_turn(*turn) for turn in turns), *map(_of_invitation, invitations)]
+
+
+def _of_turn(game_id: str, nick: str | None) -> Json:
+    text = _("It is your turn against %(nick)s.") % {"nick": nick or _("Computer")}
+    return {"kind": "turn", "url": reverse("games:game", args=[game_id]), "text": text}
+
+
+def _of_invitation(invitation: Invitation) -> Json:
+    is_rematch = invitation.rematch_of_id
+    text = _("%(nick)s offers a rematch.") if is_rematch else _("%(nick)s invites you to play.")
+    url = invitation.get_absolute_url()
+    return {"kind": "invitation", "url": url, "text": text % {"nick": invitation.inviter}}

@@ -1,0 +1,42 @@
+"""Pages for machines, and the page for when all else fails."""
+
+import sys
+from http import HTTPStatus
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from games.live.database import UNAVAILABLE
+from games.models import Worker
+
+
+@require_safe
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    """Redis is left out, since games go on without it."""
+    try:
+        Worker.objects.exists()
+    except UNAVAILABLE:
+        return JsonResponse({"status": "no database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+    return JsonResponse({"status": "ok"})
+
+
+@require_safe
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    token, given = settings.METRICS_TOKEN, request.headers.get("Authorization", "")
+    if not (token and constant_time_compare(given, f"Bearer {token}")):
+        raise Http404
+    return HttpResponse(generate_latest(), CONTENT_TYPE_LATEST)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Without the request's context, which would need the database."""
+    is_outage = isinstance(sys.exception(), UNAVAILABLE)
+    status = HTTPStatus.SERVICE_UNAVAILABLE if is_outage else HTTPStatus.INTERNAL_SERVER_ERROR
+    return HttpResponse(render_to_string(f"{status.value}.html"), status=status)

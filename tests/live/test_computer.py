@@ -1,0 +1,82 @@
+"""The computer at a real table. Its play itself is tested in tests/computer."""
+
+import signal
+
+import psutil
+import pytest
+
+from tests.support.clients import Person
+from tests.support.waiting import at_once, eventually
+
+# A first answer may have to wait for the search to be compiled.
+PATIENCE = 240
+
+
+def against_the_computer(server, person=None, **fields):
+    person = person or Person.guest(server)
+    link = person.post("/computer/", **{"colour": "blue", "level": "3", **fields}).headers[
+        "location"
+    ]
+    return person, link.split("/")[2], person.sit_at(link.split("/")[2])
+
+
+def reply_to(socket, move):
+    seq = socket.move(move)
+    return socket.next("event", seq=seq + 1, seconds=PATIENCE)
+
+
+def children_of(server):
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+
+
+def test_it_moves_grants_a_takeback_and_declines_an_early_count(server):
+    _, _, socket = against_the_computer(server)
+    assert reply_to(socket, "ee")["colour"] == "red"
+    for kind, answer in [("count", "decline"), ("draw", "decline"), ("takeback", "takeback")]:
+        offer = socket.do("offer", kind=kind)
+        assert socket.next("event", seq=offer + 1)["kind"] == answer
+    assert socket.events[-1]["moves"] == 0
+    assert reply_to(socket, "ff")["moves"] == 2
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "hangs"])
+def test_the_game_goes_on_when_a_child_fails(own_server, blow):
+    _, _, socket = against_the_computer(own_server)
+    reply_to(socket, "aa")
+    for child in children_of(own_server):
+        child.send_signal(blow)
+    assert reply_to(socket, "ab")["kind"] == "move"
+
+
+def test_the_game_goes_on_after_a_restart_and_no_child_is_left_behind(own_server):
+    person, game_id, socket = against_the_computer(own_server, level="5", size="30")
+    reply_to(socket, "aa")
+    socket.move("ab")
+    children = children_of(own_server)
+    own_server.kill()
+    assert children
+    eventually(lambda: not any(map(is_alive, children)))
+    own_server.start()
+    assert person.sit_at(game_id).next("event", moves=4, seconds=PATIENCE)["colour"] == "red"
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_one_person_s_questions_wait_for_one_another_and_not_for_others(server):
+    person, _, socket = against_the_computer(server)
+    reply_to(socket, "ee")
+    tree = {"variant": "territory", "width": 30, "height": 30, "steps": [{"parent": -1}]}
+
+    def suggestion(asker):
+        token = {"X-CSRFToken": asker.http.cookies["csrftoken"]}
+        return lambda: asker.http.post("/studies/suggest/", json={"tree": tree}, headers=token)
+
+    *greedy, other = at_once(*[suggestion(person)] * 4, suggestion(Person.guest(server)))
+    assert sorted(answer.status_code for answer in greedy) == [200, 409, 409, 409]
+    assert len(other.json()["moves"]) > 1

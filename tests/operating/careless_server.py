@@ -1,0 +1,27 @@
+"""The server with one fault put in: it acknowledges a move, and commits it a little later."""
+
+import asyncio
+import os
+
+import django
+
+from kropki_site.cli import main
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kropki_site.settings")
+django.setup()
+
+from games import commands  # noqa: E402
+from games.live.table_socket import TableSocket  # noqa: E402
+
+_submit = TableSocket._submit
+
+
+async def _acknowledge_early(self, colour, command, arrived):
+    if isinstance(command, commands.Move):
+        await self.say({"type": "ack", "id": command.id, "seq": self.seq + 1})
+        await asyncio.sleep(0.2)
+    await _submit(self, colour, command, arrived)
+
+
+TableSocket._submit = _acknowledge_early
+main()

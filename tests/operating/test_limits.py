@@ -1,0 +1,114 @@
+"""Clients that misbehave, and a disk that fills, under a cap on the server's memory."""
+
+import logging
+import resource
+import socket
+import sys
+import threading
+from contextlib import suppress
+from io import BytesIO
+
+import psutil
+import pytest
+from PIL import Image
+
+from kropki_site.logs import WithoutSecrets
+from tests.support.clients import Person, play
+from tests.support.server import NO_RATE_LIMITS, Server
+
+MB = 1024 * 1024
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's prlimit")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("capped")
+    with Server(
+        folder, KROPKI_METRICS_TOKEN="sezam", MALLOC_ARENA_MAX="1", **NO_RATE_LIMITS
+    ) as server:
+        resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (700 * MB, 700 * MB))
+        yield server
+
+
+@pytest.fixture
+def table(server):
+    blue, red = Person.guest(server), Person.guest(server)
+    game_id = blue.start_game(red)
+    return blue.sit_at(game_id), red.sit_at(game_id)
+
+
+def test_a_socket_that_never_reads_is_closed_while_others_play(server, table):
+    line = socket.create_connection(("127.0.0.1", server.port), timeout=30)
+    line.sendall(
+        b"GET /ws/lobby/ HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        b"Sec-WebSocket-Key: a3JvcGtpa3JvcGtpa3JvcA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    )
+    assert line.recv(12) == b"HTTP/1.1 101"
+    # Each refusal repeats the id, so the unread answers pile up quickly.
+    message = b'{"type":"resign","id":"%s"}' % (b"x" * 30_000)
+    frame = b"\x81\xfe" + len(message).to_bytes(2) + bytes(4) + message
+    sent = []
+
+    def send_without_reading():
+        with suppress(ConnectionError), line:
+            while len(sent) < 5000:
+                line.sendall(frame)
+                sent.append(1)
+
+    sender = threading.Thread(target=send_without_reading)
+    sender.start()
+    play(*table, ["aa", "bb", "cc", "dd"])
+    sender.join()
+    assert len(sent) < 5000
+
+
+@pytest.mark.parametrize(
+    ("record", "limit"),
+    [
+        (b"(;GM[40]SZ[9]" + b"(" * (5 * MB - 20), "20000 nodes"),
+        (b"(;GM[40]SZ[9]C" + b"[]" * (2 * MB) + b")", "200000 values"),
+        (b"(;GM[1])" * (MB // 2), "At most 1000 games"),
+        (b"(;GM[40]SZ[9]C[" + b"x" * 5 * MB + b"])", "at most 5 MB"),
+    ],
+    ids=["nesting", "values", "games", "bytes"],
+)
+def test_a_file_past_a_limit_is_refused_by_name(server, record, limit):
+    page = Person(server).post("/games/import/", {"file": ("large.sgf", record)})
+    assert (page.status_code, limit in page.text) == (400, True)
+
+
+def test_the_largest_avatar_fits(server):
+    picture = BytesIO()
+    Image.new("RGBA", (5000, 5000), "blue").save(picture, "PNG", compress_level=1)
+    upload = {"avatar": ("me.png", picture.getvalue())}
+    assert Person.member(server).post("/accounts/profile/", upload).is_redirect
+
+
+def test_on_a_full_disk_a_move_is_refused_and_then_play_resumes(server, table):
+    blue, red = table
+    play(blue, red, ["aa", "bb"])
+    process = psutil.Process(server.process.pid)
+    # No file may then be written past its first byte, which SQLite sees as it would a full disk.
+    process.rlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+    answer = blue.ask("move", position=2, move="cc")
+    process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+    assert (answer["type"], answer["reason"]) == ("refused", "unavailable")
+    play(blue, red, ["ee", "ff"])
+    assert [event["dot"] for event in red.events if "dot" in event] == ["aa", "bb", "ee", "ff"]
+
+
+def test_metrics_need_their_token(server, table):
+    play(*table, ["aa"])
+    http = Person(server).http
+    assert http.get("/metrics", headers={"Authorization": "Bearer x"}).status_code == 404
+    text = http.get("/metrics", headers={"Authorization": "Bearer sezam"}).text
+    assert 'kropki_commands_total{answer="ack"}' in text
+    assert float(text.partition("\nkropki_sockets ")[2].split()[0]) >= 2
+
+
+def test_a_log_line_keeps_no_secret():
+    text = (
+        "Error: /accounts/password/reset/7/abc-123/ /accounts/email/confirm/x:y/ redis://:pw@host"
+    )
+    line = WithoutSecrets().format(logging.makeLogRecord({"msg": text}))
+    assert line.endswith("/accounts/password/reset/… /accounts/email/confirm/… redis://…@host")

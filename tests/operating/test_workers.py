@@ -1,0 +1,99 @@
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.support import backstage
+from tests.support.clients import Person, play
+from tests.support.waiting import eventually, free_port
+
+
+@pytest.fixture
+def apart(site):
+    """Two players, each of whom only ever reaches one worker."""
+    return Person.member(site.one), Person.guest(site.one).on_another_device(site.other)
+
+
+def test_two_workers_show_one_site(site, apart):
+    member, guest = apart
+    lobbies = [person.connect("/ws/lobby/") for person in apart]
+    eventually(lambda: guest.nick in lobbies[0].next("lobby").get("players", ""))
+    lobbies[0].ask("chat", text="hej")
+    assert lobbies[1].next("chat")["lines"][-1]["text"] == "hej"
+
+    waiting = []
+    for person in apart:
+        person.post("/pairing/", setting="territory-15")
+        waiting.append(person.connect("/ws/lobby/?page=/pairing/"))
+    [game_id] = eventually(lambda: site.one.backstage(backstage.games_of, guest.nick))
+    blue, red = sorted((each.sit_at(game_id) for each in apart), key=lambda it: it.table["you"])
+    assert blue.next("presence", blue=True, red=True)
+    play(blue, red, ["aa", "bb"])
+
+
+def test_a_limit_is_shared_by_the_workers(site):
+    guessers = Person(site.one), Person(site.other)
+    tries = [
+        guessers[n % 2].post("/accounts/login/", username="ktoś", password="x") for n in range(11)
+    ]
+    assert [answer.status_code for answer in tries] == [200] * 10 + [429]
+
+
+def test_a_worker_that_is_told_to_stop_answers_first_and_sends_its_players_on(site, apart):
+    member, guest = apart
+    game_id = member.start_game(guest)
+    blue, red = member.sit_at(game_id), guest.sit_at(game_id)
+    command = blue.send("move", position=0, move="aa")
+    site.one.process.terminate()
+    assert blue.answer_to(command)["type"] == "ack"
+    with pytest.raises(ConnectionClosed) as closed:
+        blue.next("never")
+    assert (closed.value.rcvd.code, site.one.process.wait(timeout=10)) == (4503, 0)
+    red.wait_for(1)
+    play(red, member.on_another_device(site.other).sit_at(game_id), ["bb", "cc"])
+    site.one.start()
+    assert [event["kind"] for event in member.sit_at(game_id).events] == ["move"] * 3
+
+
+def test_play_goes_on_without_redis(site, apart):
+    member, guest = apart
+    game_id = member.start_game(guest)
+    blue, red = member.sit_at(game_id), guest.sit_at(game_id)
+    site.redis.stop()
+    play(blue, red, ["aa", "bb"])
+    site.redis.start()
+    play(blue, red, ["cc", "dd"])
+    assert blue.events == red.events
+
+
+def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site, apart):
+    site.one.may_log_errors = True
+    member, guest = apart
+    game_id = member.start_game(guest)
+    blue, red = member.sit_at(game_id), guest.sit_at(game_id)
+    play(blue, red, ["aa", "bb"])
+    site.database.stop()
+    answer = blue.ask("move", position=2, move="cc")
+    assert (answer["type"], answer["reason"]) == ("refused", "unavailable")
+    page = member.http.get("/")
+    assert (page.status_code, "Back in a moment" in page.text) == (503, True)
+    assert Person(site.one).http.get("/healthz").status_code == 503
+    site.database.start()
+    eventually(lambda: blue.ask("move", position=2, move="cc")["type"] == "ack", seconds=40)
+    assert red.next("event", dot="cc")
+    assert member.http.get("/healthz").json() == {"status": "ok"}
+
+
+def test_set_ups_that_cannot_work_are_refused_with_the_reason(site, own_server):
+    eventually(lambda: Person(site.other).http.get("/healthz").is_success)
+    for server, change, reason in [
+        (own_server, {}, "Several servers need Redis"),
+        (site.other, {"REDIS_URL": ""}, "Several servers need Redis"),
+        (site.other, {"KROPKI_SECRET_KEY": "another"}, "the same KROPKI_SECRET_KEY"),
+        (
+            site.other,
+            {"DATABASE_URL": f"postgresql://me:sekret@127.0.0.1:{free_port()}/x"},
+            "Cannot use the database",
+        ),
+    ]:
+        run = server.manage("serve", "--port", "0", **change)
+        assert (run.returncode, reason in run.stderr) == (1, True), run.stderr
+        assert "sekret" not in run.stderr

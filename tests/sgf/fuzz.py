@@ -1,0 +1,25 @@
+"""Feeds the reader with atheris, which is not among the requirements. See docs/developing.md."""
+
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["kropki"]):
+    from kropki.sgf.digest import Digest, read_games
+    from kropki.sgf.writer import write
+    from kropki.tree_json import unpacked
+
+
+def read_and_write(data):
+    for reading in read_games("fuzz", data):
+        if isinstance(game := reading.game, Digest):
+            [again] = read_games("again", write(unpacked(game.tree)).encode())
+            assert isinstance(again.game, Digest), again.game
+            assert again.game[:1] + again.game[2:-1] == game[:1] + game[2:-1]
+        else:
+            str(game)
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, read_and_write)
+    atheris.Fuzz()

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from games.models import Game
+from games.trees import tree_of
+from kropki.clock import TimeControl
+from kropki.tree_json import tree_json
+from tests.support.diagrams import BLUE
+from tests.support.matches import Match
+
+
+def test_one_click_starts_a_game_for_a_visitor(client):
+    link = client.post("/computer/", {"level": "4", "colour": "red", "handicap": "3"}).url
+    game = Game.objects.get()
+    assert (link, game.computer, game.handicap, game.is_rated) == (
+        game.get_absolute_url(),
+        "blue",
+        3,
+        False,
+    )
+    assert (str(game.sides.blue), game.sides.red.user.is_guest) == ("Computer, level 4", True)
+
+
+@pytest.mark.parametrize("variant", ["no-territory", "old-standard"])
+def test_the_computer_plays_only_territory(client_of, member, variant):
+    response = client_of(member).post("/computer/", {"variant": variant})
+    assert (response.status_code, Game.objects.count()) == (403, 0)
+
+
+def test_one_person_has_three_games_against_it_at_most(client_of, member):
+    statuses = [client_of(member).post("/computer/").status_code for _ in range(4)]
+    assert statuses == [302, 302, 302, 409]
+
+
+def test_only_the_person_has_a_clock(member):
+    game = Match(member, None, control=TimeControl(60_000), level=1).play("aa")
+    game.now += 3_600_000
+    assert game.sweep() == ""
+    game.play("bb").now += 62_000
+    assert game.sweep() == "W+T"
+
+
+def test_a_rematch_begins_at_once_with_the_colours_swapped(client_of, member):
+    client_of(member).post(f"{Match(member, None, level=3).won_by(BLUE).url}rematch/")
+    assert [seat.level for seat in Game.objects.running().get().sides] == [3, None]
+
+
+def test_there_is_no_advice_on_a_game_in_progress(client, match):
+    game = match().play("cc dd")
+    question = json.dumps({"tree": tree_json(tree_of(game.game))})
+    for path in ("/studies/suggest/", f"{game.url}review/"):
+        assert "game in progress" in client.post(path, question, "application/json").text
+    assert "Suggest a move" not in client.get(game.url).text
