@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import django
@@ -24,11 +25,16 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
             DATABASE_URL=database_url,
             REDIS_URL="",
         )
+        # As in the tests, so that no server starts by compiling the computer's search.
+        Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".numba_cache").resolve()))).mkdir(
+            exist_ok=True
+        )
         django.setup()
         call_command("migrate", verbosity=0)
         yield
 
 
+@cache
 def real_records() -> dict[str, Record]:
     folder = os.environ.get("KROPKI_RECORDS")
     if not folder:
@@ -48,7 +54,10 @@ def seconds_for(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def report(measure: str, ratio: float, most: float, details: str) -> bool:
-    is_met = ratio <= most
-    print(f"{measure}: {ratio:.2f} (at most {most:g}: {'met' if is_met else 'MISSED'}); {details}")
+def report(measure: str, ratio: float, most: float | None, details: str, least: float = 0) -> bool:
+    is_met = ratio >= least if most is None else ratio <= most
+    target = f"at least {least:g}" if most is None else f"at most {most:g}"
+    print(
+        f"{measure}: {ratio:.3g} ({target}: {'met' if is_met else 'MISSED'}); {details}", flush=True
+    )
     return is_met

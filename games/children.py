@@ -42,7 +42,7 @@ class Children:
 
 def stop_all() -> None:
     for pool in _pools:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
     for child in multiprocessing.active_children():
         child.kill()
 

@@ -10,5 +10,6 @@ from channels.routing import ProtocolTypeRouter  # noqa: E402
 
 from games.live.routing import sockets  # noqa: E402
 from kropki_site.origins import OwnOriginOnly  # noqa: E402
+from kropki_site.static_files import StaticFiles  # noqa: E402
 
-application = ProtocolTypeRouter({"http": pages, "websocket": OwnOriginOnly(sockets)})
+application = ProtocolTypeRouter({"http": StaticFiles(pages), "websocket": OwnOriginOnly(sockets)})

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import django
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from limits import parse as parse_rate
@@ -58,8 +59,8 @@ def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
 
 
 def digest_of(folder: Path) -> str:
-    """Changes whenever a file in the folder does."""
-    digest = hashlib.blake2s(digest_size=5)
+    """Changes whenever a file in the folder does, or Django with the admin's files."""
+    digest = hashlib.blake2s(django.__version__.encode(), digest_size=5)
     for path in sorted(filter(Path.is_file, folder.rglob("*"))):
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()

@@ -32,7 +32,7 @@ def serve(
     on_ready: Callable[[int], None],
     on_stop: Callable[[], Awaitable[None]],
 ) -> None:
-    """Serves until a signal comes. Both callbacks run on the event loop. The first gets the port."""
+    """Serves until a signal comes. The callbacks run on the event loop. The first gets the port."""
 
     def ready() -> None:
         _bound_request_bodies(server.http_factory)

@@ -17,7 +17,7 @@ from games.trees import tree_of
 from kropki.serial import Json, turn_json
 from kropki.tree_json import TERMS
 
-PageSize = Annotated[int, Query(ge=1, le=100)]  # type: ignore[type-arg]
+PageSize = Annotated[int, Query(ge=1, le=100)]
 
 _FILTERS = {
     "player": "A nick, or a name in the records if `source` is `imported`.",

@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 PATIENCE = {"timeout": 240_000}
 _FREE_POINTS = """([width, height]) => {
   const board = document.querySelector("#board");
-  const taken = new Set([...board.querySelectorAll(".dot:not(.ghost)")].map((dot) => dot.dataset.point));
+  const dots = [...board.querySelectorAll(".dot:not(.ghost)")];
+  const taken = new Set(dots.map((dot) => dot.dataset.point));
   const realms = [...board.querySelectorAll(".realm")];
   const letters = "abcdefghi";
   return [...letters.slice(0, height)].flatMap((row, y) =>
@@ -22,7 +23,7 @@ def test_a_game_against_the_computer_is_played_to_its_count(visit):
     guest.fill(level="3", size="7", colour="blue", start="empty")
     guest.press("Start the game")
     proposal = guest.page.locator("#prompt", has_text="Red proposes a count")
-    # Solid rows from the edge inwards cannot be captured, so the board soon has nothing to fight for.
+    # Solid rows from the edge inwards cannot be captured, so there is soon nothing to fight for.
     while not proposal.is_visible():
         guest.move(guest.page.evaluate(_FREE_POINTS, [7, 7])[0])
         expect(guest.page.locator("#status h2")).to_have_text("Your turn", **PATIENCE)

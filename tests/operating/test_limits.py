@@ -40,7 +40,8 @@ def table(server):
 def test_a_socket_that_never_reads_is_closed_while_others_play(server, table):
     line = socket.create_connection(("127.0.0.1", server.port), timeout=30)
     line.sendall(
-        b"GET /ws/lobby/ HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        b"GET /ws/lobby/ HTTP/1.1\r\nHost: localhost\r\n"
+        b"Upgrade: websocket\r\nConnection: Upgrade\r\n"
         b"Sec-WebSocket-Key: a3JvcGtpa3JvcGtpa3JvcA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
     )
     assert line.recv(12) == b"HTTP/1.1 101"

@@ -13,7 +13,7 @@ def apart(site):
 
 
 def test_two_workers_show_one_site(site, apart):
-    member, guest = apart
+    _, guest = apart
     lobbies = [person.connect("/ws/lobby/") for person in apart]
     eventually(lambda: guest.nick in lobbies[0].next("lobby").get("players", ""))
     lobbies[0].ask("chat", text="hej")

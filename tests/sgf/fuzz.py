@@ -15,7 +15,16 @@ def read_and_write(data):
         if isinstance(game := reading.game, Digest):
             [again] = read_games("again", write(unpacked(game.tree)).encode())
             assert isinstance(again.game, Digest), again.game
-            assert again.game[:1] + again.game[2:-1] == game[:1] + game[2:-1]
+            for field in (
+                "fingerprint",
+                "diagram",
+                "score",
+                "moves",
+                "result",
+                "ending",
+                "players",
+            ):
+                assert getattr(again.game, field) == getattr(game, field), field
         else:
             str(game)
 

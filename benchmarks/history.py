@@ -1,0 +1,156 @@
+"""What a page of history costs as games pile up, and what an export holds in memory."""
+
+import asyncio
+import subprocess
+import sys
+import tracemalloc
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from random import Random
+from statistics import median
+
+from django.db import connection, transaction
+
+from benchmarks.common import report, scratch_site, seconds_for
+from tests.support import services
+
+FEW, MANY = 20_000, 200_000
+EXPORTED_FEW, EXPORTED_MANY = 1000, 10_000
+MOVES_IN_A_GAME = 40
+PLAYERS = 100
+REPEATS = 41
+_START = datetime(2020, 1, 1, tzinfo=UTC)
+
+
+def main(database: str) -> bool:
+    from games.models import Game
+
+    model = _played_game()
+    targets, times = [], []
+    for size, exported in ((FEW, EXPORTED_FEW), (MANY, EXPORTED_MANY)):
+        _add_copies(model, Game.objects.count(), size)
+        times.append(_time_pages(size) | {"export": _peak_while_exporting(model, exported)})
+    for name, many in times[1].items():
+        few = times[0][name]
+        if name == "export":
+            measure = f"{database}: peak memory exporting {EXPORTED_MANY} against {EXPORTED_FEW}"
+            targets.append(
+                report(measure, many / few, 1.2, f"{many / 1e6:.2f} and {few / 1e6:.2f} MB")
+            )
+        else:
+            measure = f"{database}: {name}, {MANY} games against {FEW}"
+            targets.append(
+                report(measure, many / few, 2, f"{many * 1e3:.1f} and {few * 1e3:.1f} ms")
+            )
+    return all(targets)
+
+
+def _time_pages(size: int) -> dict[str, float]:
+    from django.test import Client
+
+    from games import instants
+
+    deep = f"after={instants.of(_ended_at(size // 20))}_z"
+    queries = {
+        "first page": "",
+        "deep page": deep,
+        "one player": "player=p7",
+        "one player, deep, games won": f"player=p7&result=won&{deep}",
+        "rules, board and result": "variant=old-standard&size=39x32&result=red",
+        "a board that nobody plays on": "size=52x52",
+    }
+    get = partial(Client(HTTP_HOST="localhost").get)
+    return {
+        name: _median_seconds(partial(get, f"/games/?{query}")) for name, query in queries.items()
+    }
+
+
+def _median_seconds(work: Callable[[], object]) -> float:
+    return median(seconds_for(work) for _ in range(REPEATS))
+
+
+def _peak_while_exporting(model: str, count: int) -> float:
+    """Python's allocations alone. The process's own size would hide any growth."""
+    from games.history.files import collection_of
+    from games.history.search import Search
+
+    _copy_events(model, count)
+
+    async def download() -> int:
+        response = collection_of(Search(since=_START, before=_ended_at(count + 1)))
+        return sum([chunk.count(b";B[") async for chunk in response])
+
+    tracemalloc.start()
+    blue_moves = asyncio.run(download())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    if blue_moves != count * MOVES_IN_A_GAME // 2:
+        raise AssertionError(f"The export has {blue_moves} of Blue's moves.")
+    return peak
+
+
+def _played_game() -> str:
+    from accounts.models import User
+    from kropki import Colour
+    from tests.support.matches import Match
+
+    players = [User.objects.create(nick=f"p{number}") for number in range(PLAYERS)]
+    moves = [x + y for x in "abcdefghij" for y in "aceg"][:MOVES_IN_A_GAME]
+    match = Match(*players[:2], width=15, height=15, now=1_500_000_000_000)
+    return str(match.play(" ".join(moves)).won_by(Colour.BLUE).id)
+
+
+def _ended_at(number: int) -> datetime:
+    return _START + timedelta(minutes=number)
+
+
+def _add_copies(model: str, first: int, last: int) -> None:
+    from games.models import Game, Seat
+    from kropki import Variant
+
+    random, row = Random(first), Game.objects.values().get(pk=model)
+    for start in range(first, last, 5000):
+        games, seats = [], []
+        for number in range(start, min(start + 5000, last)):
+            width, height = random.choice([(15, 15), (20, 20), (30, 30), (39, 32)])
+            own = {"id": f"g{number:07}", "ended_at": _ended_at(number), "width": width}
+            own |= {"height": height, "variant": random.choice([*Variant])}
+            games.append(Game(**row | own | {"winner": random.choice(["blue", "red"])}))
+            users = random.sample(range(1, PLAYERS + 1), 2)
+            seats += [
+                Seat(game=games[-1], colour=colour, user_id=user, ended_at=_ended_at(number))
+                for colour, user in zip(("blue", "red"), users, strict=True)
+            ]
+        with transaction.atomic():
+            Game.objects.bulk_create(games)
+            Seat.objects.bulk_create(seats)
+    if connection.vendor == "postgresql":
+        # As autovacuum would within a minute. Nothing does so for SQLite.
+        connection.cursor().execute("ANALYZE")
+
+
+def _copy_events(model: str, count: int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM games_event WHERE game_id <> %s", [model])
+        cursor.execute(
+            "INSERT INTO games_event (game_id, seq, version, data, command)"
+            " SELECT game.id, event.seq, event.version, event.data, ''"
+            " FROM games_game game, games_event event"
+            " WHERE event.game_id = %s AND game.id BETWEEN 'g0000001' AND %s AND game.id <> %s",
+            [model, f"g{count:07}", model],
+        )
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE games_event")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        with scratch_site(sys.argv[2]):
+            sys.exit(0 if main(sys.argv[1]) else 1)
+    # A process for each, because Django is set up once.
+    with services.postgresql() as server:
+        runs = [("SQLite", ""), ("PostgreSQL", server.url)]
+        sys.exit(
+            max(subprocess.call([sys.executable, "-m", "benchmarks.history", *run]) for run in runs)
+        )

@@ -1,0 +1,130 @@
+"""Live play under load, on loopback. Arguments name the parts to run; the default is all."""
+
+import asyncio
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+import psutil
+from websockets.asyncio.client import connect
+
+from benchmarks.common import report, scratch_site
+from benchmarks.crowd import allow_many_files, crowd
+from benchmarks.echo import echo_server
+from benchmarks.players import percentile, play_all, replays
+from benchmarks.records import long_territory_games
+from tests.support import services
+from tests.support.server import NO_RATE_LIMITS, Server
+
+BUSY_GAMES = 16
+SECONDS_BUSY = 2.5
+REPEATS = 5
+IDLE_SOCKETS = 4000
+SPECTATORS = 500
+
+
+@contextmanager
+def serving(**environment: str) -> Iterator[Any]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder), **NO_RATE_LIMITS, **environment) as server,
+    ):
+        yield server
+
+
+async def moves_a_second(server: Any) -> float:
+    async with replays(server, long_territory_games(), BUSY_GAMES) as games:
+        began = time.perf_counter()
+        timings = await play_all(games, SECONDS_BUSY)
+        return len(timings.to_opponent) / (time.perf_counter() - began)
+
+
+async def echoes_a_second(address: str) -> float:
+    async def one_client() -> int:
+        async with connect(address, proxy=None, ping_interval=None, compression=None) as socket:
+            echoes, until = 0, time.perf_counter() + SECONDS_BUSY
+            while time.perf_counter() < until:
+                await socket.send('{"type":"move","id":"17","position":17,"move":"um"}')
+                await socket.recv()
+                echoes += 1
+            return echoes
+
+    return sum(await asyncio.gather(*(one_client() for _ in range(BUSY_GAMES)))) / SECONDS_BUSY
+
+
+async def share_of_echo(name: str, least: float, **environment: str) -> bool:
+    with serving(**environment) as server, echo_server() as echo:
+        pairs = [
+            (await moves_a_second(server), await echoes_a_second(echo)) for _ in range(REPEATS)
+        ]
+    moves, echoes = (median(each) for each in zip(*pairs, strict=True))
+    share = median(moves / echoes for moves, echoes in pairs)
+    details = f"{moves:.0f} moves and {echoes:.0f} echoes a second"
+    return report(f"Confirmed moves as a share of echo, {name}", share, None, details, least)
+
+
+async def sqlite() -> bool:
+    return await share_of_echo("SQLite", 0.12)
+
+
+async def postgresql() -> bool:
+    with services.postgresql() as database, services.redis() as redis:
+        urls = {"DATABASE_URL": database.url, "REDIS_URL": redis.url}
+        return await share_of_echo("PostgreSQL and Redis", 0.07, **urls)
+
+
+async def idle() -> bool:
+    with serving() as server:
+        async with replays(server, long_territory_games(), 100) as quiet_games:
+            alone = [await moves_a_second(server) for _ in range(REPEATS)]
+            memory = psutil.Process(server.process.pid).memory_info
+            before = memory().rss
+            async with crowd(server.port, [game.game_id for game in quiet_games], IDLE_SOCKETS):
+                await asyncio.sleep(8)
+                each = (memory().rss - before) / IDLE_SOCKETS / 1000
+                # Enough runs to take in the server's pings, which come in waves.
+                crowded = [await moves_a_second(server) for _ in range(2 * REPEATS)]
+            await asyncio.sleep(3)
+            alone += [await moves_a_second(server) for _ in range(REPEATS)]
+    details = f"{mean(crowded):.0f} and {mean(alone):.0f} moves a second"
+    measure = f"Throughput with {IDLE_SOCKETS} idle sockets against none"
+    is_quick = report(measure, mean(crowded) / mean(alone), None, details, least=0.8)
+    return report("Memory for an idle socket, in KB", each, 60, "resident") and is_quick
+
+
+async def many_games() -> bool:
+    slowest = []
+    with serving() as server:
+        for count, seconds in ((10, 120), (300, 45)):
+            async with replays(server, long_territory_games(), count) as games:
+                timings = await play_all(games, seconds, interval=3)
+                slowest.append(percentile(timings.to_opponent, 0.99) * 1e3)
+    few, many = slowest
+    measure = "99th percentile from move to opponent, 300 games against 10"
+    return report(measure, many / few, 5, f"{many:.1f} and {few:.1f} ms")
+
+
+async def spectators() -> bool:
+    with serving() as server:
+        async with replays(server, long_territory_games(), 1) as games:
+            alone = (await play_all(games, 15, interval=1)).to_acknowledgement
+            async with crowd(server.port, [games[0].game_id], SPECTATORS):
+                watched = (await play_all(games, 30, interval=1)).to_acknowledgement
+            alone += (await play_all(games, 15, interval=1)).to_acknowledgement
+    details = f"medians of {median(watched) * 1e3:.1f} and {median(alone) * 1e3:.1f} ms"
+    measure = f"Acknowledgement with {SPECTATORS} spectators against none"
+    return report(measure, median(watched) / median(alone), 2, details)
+
+
+PARTS = {part.__name__: part for part in (sqlite, postgresql, idle, many_games, spectators)}
+
+if __name__ == "__main__":
+    allow_many_files()
+    with scratch_site():
+        results = [asyncio.run(PARTS[name]()) for name in sys.argv[1:] or PARTS]
+    sys.exit(0 if all(results) else 1)

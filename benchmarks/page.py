@@ -1,0 +1,94 @@
+"""The table's weight on a first visit, and what drawing a late move costs beside an early one."""
+
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from playwright.sync_api import CDPSession, Page, sync_playwright
+
+from benchmarks.common import real_records, report, scratch_site
+from benchmarks.records import commands_of
+from tests.support.chromium import installed_chromium
+from tests.support.clients import Person
+from tests.support.server import NO_RATE_LIMITS, Server
+
+EARLY, LATE = 10, 500
+FRAMES = 60
+REPEATS = 9
+
+# One step a frame, to and fro, through the same code that draws a move from the socket.
+_STEP_TO_AND_FRO = """async ([move, frames]) => {
+  const press = (step) => document.querySelector(`[data-step=${step}]`).click();
+  const frame = () => new Promise(requestAnimationFrame);
+  const shown = () => parseInt(document.querySelector(".move-number").textContent);
+  while (shown() !== move) press(shown() < move ? "forward" : "back");
+  for (let done = 0; done < frames; done++) {
+    await frame();
+    press(done % 2 ? "forward" : "back");
+  }
+  await frame();
+}"""
+
+
+def main(server: Any, page: Page) -> bool:
+    link = _long_game(server)
+    session = page.context.new_cdp_session(page)
+    sizes: list[int] = []
+    session.send("Network.enable")
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    session.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
+    page.goto(link, wait_until="networkidle")
+    measure = f"First load of the table at move {LATE + 1}, in KB"
+    is_light = report(measure, sum(sizes) / 1000, 150, f"{len(sizes)} requests, with their headers")
+
+    pairs = [(_frame(page, session, LATE), _frame(page, session, EARLY)) for _ in range(REPEATS)]
+    late, early = (median(each) * 1e3 for each in zip(*pairs, strict=True))
+    ratio = median(late / early for late, early in pairs)
+    details = f"{late:.2f} and {early:.2f} ms of script, style, layout and paint"
+    return (
+        report(f"Drawing move {LATE} against move {EARLY} on 39x32", ratio, 2, details) and is_light
+    )
+
+
+def _frame(page: Page, session: CDPSession, move: int) -> float:
+    def busy_seconds() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
+
+    page.evaluate(_STEP_TO_AND_FRO, [move, 2])
+    page.wait_for_timeout(600)
+    before = busy_seconds()
+    page.evaluate(_STEP_TO_AND_FRO, [move, FRAMES])
+    return (busy_seconds() - before) / FRAMES
+
+
+def _long_game(server: Any) -> str:
+    from tests.support import backstage
+
+    record = next(
+        each
+        for each in real_records().values()
+        if each.opening.options.width == 39 and len(each.moves) > LATE
+    )
+    players = Person.guest(server), Person.guest(server)
+    nicks = (player.nick for player in players)
+    game_id = server.backstage(backstage.start, *nicks, record.opening.options, None, record.set_up)
+    sockets = dict(
+        zip(("blue", "red"), (player.sit_at(game_id) for player in players), strict=True)
+    )
+    for position, (colour, move) in enumerate(commands_of(record)[: LATE + 1]):
+        sockets[colour].do("move", position=position, move=move)
+    return f"{server.url}/games/{game_id}/"
+
+
+if __name__ == "__main__":
+    with (
+        scratch_site(),
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder), **NO_RATE_LIMITS) as running,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=installed_chromium())
+        sys.exit(0 if main(running, browser.new_page()) else 1)
