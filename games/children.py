@@ -4,7 +4,6 @@ import multiprocessing
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from threading import Lock, Thread
 from typing import TypeVar
 
@@ -13,7 +12,8 @@ from pebble import ProcessExpired, ProcessPool
 T = TypeVar("T")
 
 FAILURES = (TimeoutError, ProcessExpired)
-_NICENESS = 19
+# Below the server, but not so far that other work on the machine could starve a child.
+_NICENESS = 10
 _pools: list[ProcessPool] = []
 
 
@@ -49,10 +49,6 @@ def stop_all() -> None:
 
 def _settle_in(prepare: Callable[[], None] | None) -> None:
     os.nice(_NICENESS)
-    if hasattr(os, "SCHED_IDLE"):
-        # Linux then takes the processor from a child at once when the server wants it.
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     Thread(target=_end_with_parent, daemon=True).start()
     if prepare:
         prepare()

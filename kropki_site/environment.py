@@ -73,7 +73,8 @@ def database(folder: Path) -> dict[str, Any]:
             raise ImproperlyConfigured("DATABASE_URL must begin with postgresql:// or sqlite://.")
         config = environ.Env.db_url_config(url)
     if config["ENGINE"] == _POSTGRESQL:
-        pool = {"min_size": 2, "max_size": 20, "timeout": 5}
+        # The pool doubles its pause after each failure, until it gives up and starts afresh.
+        pool = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 4}
         options = {"pool": pool, **config.get("OPTIONS", {})}
         return config | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}
     return config | {

@@ -1,6 +1,7 @@
 """Takes this process's place among the workers, or says why the set-up cannot work."""
 
 import fcntl
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -15,6 +16,15 @@ from games.services import heartbeat
 
 # The numbers of PostgreSQL's advisory locks.
 _LOCKS = {"serving": 0x4B524F01, "migrating": 0x4B524F02}
+_TWO_BEATS = 2500
+_NEEDS_REDIS = (
+    "Another Kropki server is using this database. Several servers need Redis:"
+    " set REDIS_URL for all of them."
+)
+_UNLIKE_THE_OTHERS = (
+    "Another server on this database has another secret key, or no Redis."
+    " Give all of them the same KROPKI_SECRET_KEY and REDIS_URL."
+)
 
 
 @contextmanager
@@ -22,20 +32,25 @@ def place_among_workers() -> Iterator[None]:
     """Locks, and not rows, so that a process that is killed gives up its place at once."""
     with _lock("serving", is_shared=bool(settings.REDIS_URL), waits=False) as is_held:
         if not is_held:
-            raise CommandError(
-                "Another Kropki server is using this database. Several servers need Redis:"
-                " set REDIS_URL for all of them."
-            )
-        migrate()
-        if settings.REDIS_URL and heartbeat.others_have_another_key(instants.now()):
-            raise CommandError(
-                "Another server on this database has another secret key, so log-ins would work on"
-                " only one. Give all of them the same KROPKI_SECRET_KEY."
-            )
+            raise CommandError(_NEEDS_REDIS)
+        _migrate()
+        # A restart of PostgreSQL drops the locks of the servers that go on running.
+        if (settings.REDIS_URL or connection.vendor == "postgresql") and _misfits_are_running():
+            raise CommandError(_UNLIKE_THE_OTHERS if settings.REDIS_URL else _NEEDS_REDIS)
         yield
 
 
-def migrate() -> None:
+def _misfits_are_running() -> bool:
+    """Waits for their next beat, because the last one may be from a process that has just ended."""
+    before = heartbeat.last_beat_of_misfits()
+    while instants.now() - before < _TWO_BEATS:
+        time.sleep(0.2)
+        if heartbeat.last_beat_of_misfits() > before:
+            return True
+    return False
+
+
+def _migrate() -> None:
     with _lock("migrating", is_shared=False, waits=True):
         call_command("migrate", verbosity=0, interactive=False)
 

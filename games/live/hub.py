@@ -37,6 +37,7 @@ class Hub:
     def __init__(self) -> None:
         self._worker_id = ids.new_id()
         self._loop: asyncio.AbstractEventLoop | None = None
+        self.is_stopping = False
         self.chat = ChatRooms()
         self.committer = Committer()
         self._computer = Driver(self.committer, self.publish, lambda: self._rooms.followers.keys())
@@ -67,6 +68,7 @@ class Hub:
 
     async def stop(self) -> None:
         """Answers the commands in hand, and sends everyone to find another worker."""
+        self.is_stopping = True
         for _ in range(_TICKS_TO_FINISH):
             if not self.committer.is_idle:
                 await asyncio.sleep(_TICK)

@@ -82,7 +82,7 @@ class TableSocket(Follower):
     async def handle(self, request: commands.Command | commands.Preview, arrived: int) -> None:
         if self.colour is None:
             await super().handle(request, arrived)
-        else:
+        elif not hub.is_stopping:
             # Apart from this consumer's loop, so that the next message is stamped as it arrives.
             spawn(self._answer(self.colour, request, arrived))
 

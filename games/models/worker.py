@@ -8,8 +8,8 @@ class Worker(models.Model):
 
     id = models.CharField(primary_key=True, max_length=ids.LENGTH)
     seen_at = models.BigIntegerField()
-    # A digest, by which a new worker sees that it would not share the others' log-ins.
-    secret_key = models.CharField(max_length=16, blank=True)
+    # A digest of the secret key and of having Redis, which all workers must share.
+    set_up = models.CharField(max_length=16, blank=True)
     visitors = models.JSONField(default=list)
 
     def __str__(self) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
@@ -44,7 +45,7 @@ def beat(
         others = [each for each in workers if each.pk != worker_id]
         if gone := [each.pk for each in others if now - each.seen_at > silence]:
             Worker.objects.filter(pk__in=gone).delete()
-        Worker(worker_id, now, _key_digest(), visitors).save()
+        Worker(worker_id, now, _set_up(), visitors).save()
     elsewhere = (seen for each in others if each.pk not in gone for seen in each.visitors)
     everyone = visitors + [Visitor(*seen) for seen in elsewhere]
     return Attendance(everyone, _mark_absences(everyone, now))
@@ -76,13 +77,16 @@ def present_user_ids(now: int) -> set[int]:
     return {visitor.user_id for visitor in visitors if visitor.user_id}
 
 
-def others_have_another_key(now: int) -> bool:
-    running = Worker.objects.filter(seen_at__gte=now - LONGEST_SILENCE)
-    return running.exclude(secret_key=_key_digest()).exists()
+def last_beat_of_misfits() -> int:
+    """Of the workers that this one cannot work beside. Without Redis, that is all of them."""
+    workers = (
+        Worker.objects.exclude(set_up=_set_up()) if settings.REDIS_URL else Worker.objects.all()
+    )
+    return max(workers.values_list("seen_at", flat=True), default=0)
 
 
-def _key_digest() -> str:
-    return salted_hmac("worker", "", algorithm="sha256").hexdigest()[:16]
+def _set_up() -> str:
+    return salted_hmac("worker", str(bool(settings.REDIS_URL)), algorithm="sha256").hexdigest()[:16]
 
 
 def _give_time(amount: int, now: int) -> None:

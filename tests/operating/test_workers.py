@@ -1,4 +1,5 @@
 import pytest
+from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
 from tests.support import backstage
@@ -37,19 +38,21 @@ def test_a_limit_is_shared_by_the_workers(site):
     assert [answer.status_code for answer in tries] == [200] * 10 + [429]
 
 
-def test_a_worker_that_is_told_to_stop_answers_first_and_sends_its_players_on(site, apart):
+def test_a_worker_that_is_told_to_stop_sends_its_players_on(site, apart):
     member, guest = apart
     game_id = member.start_game(guest)
     blue, red = member.sit_at(game_id), guest.sit_at(game_id)
-    command = blue.send("move", position=0, move="aa")
+    command = {"id": "under way", "position": 0, "move": "aa"}
+    blue.send("move", **command)
     site.one.process.terminate()
-    assert blue.answer_to(command)["type"] == "ack"
     with pytest.raises(ConnectionClosed) as closed:
         blue.next("never")
-    assert (closed.value.rcvd.code, site.one.process.wait(timeout=10)) == (4503, 0)
-    red.wait_for(1)
-    play(red, member.on_another_device(site.other).sit_at(game_id), ["bb", "cc"])
+    status = site.one.process.wait(timeout=10)
     site.one.start()
+    assert (closed.value.rcvd.code, status) == (4503, 0)
+    blue = member.on_another_device(site.other).sit_at(game_id)
+    red.wait_for(blue.do("move", **command))
+    play(red, blue, ["bb", "cc"])
     assert [event["kind"] for event in member.sit_at(game_id).events] == ["move"] * 3
 
 
@@ -62,6 +65,9 @@ def test_play_goes_on_without_redis(site, apart):
     site.redis.start()
     play(blue, red, ["cc", "dd"])
     assert blue.events == red.events
+    with Redis.from_url(site.redis.url) as redis:
+        [channel] = eventually(lambda: redis.pubsub_channels(f"*{game_id}"))
+        eventually(lambda: redis.pubsub_numsub(channel) == [(channel, 2)])
 
 
 def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site, apart):
