@@ -107,5 +107,5 @@ def _answer(person: str, job: Callable[[float], T], seconds: float) -> T:
         return pool.ask(person, job, seconds).result(LONGEST_WAIT)
     except pool.Busy as busy:
         raise NoAdvice(str(busy)) from None
-    except children.FAILURES:
+    except (children.ChildFailed, TimeoutError):
         raise NoAdvice(_("The computer is not ready. Try again in a minute.")) from None

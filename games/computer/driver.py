@@ -87,7 +87,7 @@ class Driver:
             self.wanted.set()
         except pool.Busy:
             pass
-        except (*children.FAILURES, Refusal) as error:
+        except (children.ChildFailed, Refusal) as error:
             logger.warning("The computer will try again: %r", error)
         finally:
             self._in_hand.discard(game_id)

@@ -19,7 +19,7 @@ from games.live import metrics
 T = TypeVar("T")
 
 # A child that overruns by this much is taken to hang, and is replaced.
-PATIENCE = 10
+PATIENCE = 8
 # Under load, the time a question shrinks so that the whole queue is answered within this.
 LONGEST_ROUND = 3.0
 

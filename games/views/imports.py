@@ -42,7 +42,7 @@ def import_games(request: HttpRequest) -> HttpResponse:
         outcomes = list(imports.store_all(readings, _importer(request, readings)))
     except rates.TooOften as refusal:
         return _page(request, HTTPStatus.TOO_MANY_REQUESTS, refusal=refusal)
-    except children.FAILURES:
+    except children.ChildFailed:
         why = _("That could not be read in %d s. Import fewer games at once.") % SECONDS_TO_READ
         return _page(request, HTTPStatus.BAD_REQUEST, refusal=why)
     return _report(request, outcomes)
