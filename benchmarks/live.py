@@ -73,7 +73,7 @@ async def sqlite() -> bool:
 
 
 async def postgresql() -> bool:
-    with services.postgresql() as database, services.redis() as redis:
+    with services.postgresql(is_durable=True) as database, services.redis() as redis:
         urls = {"DATABASE_URL": database.url, "REDIS_URL": redis.url}
         return await share_of_echo("PostgreSQL and Redis", 0.07, **urls)
 

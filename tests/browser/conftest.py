@@ -39,7 +39,10 @@ def visit(browser, server):
         context = browser.new_context(base_url=url, **defaults | options)
         context.on("weberror", lambda error: errors.append(error.error.stack))
         context.on(
-            "console", lambda line: "Security Policy" in line.text and errors.append(line.text)
+            "console",
+            lambda line: (
+                "Security Policy" in line.text and errors.append((line.location, line.text))
+            ),
         )
         contexts.append(context)
         return Player(context.new_page())

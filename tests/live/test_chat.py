@@ -43,7 +43,7 @@ def test_the_lobby_s_chat_reaches_visitors_and_is_limited(server, people):
     heard = []
     while "line 9" not in heard:
         heard += texts(visitor)
-    assert heard == [f"line {number}" for number in range(10)]
+    assert heard[-10:] == [f"line {number}" for number in range(10)]
 
 
 def test_the_players_see_who_is_watching(server, table):

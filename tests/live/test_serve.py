@@ -85,7 +85,7 @@ def test_an_installed_wheel_serves_from_any_folder(tmp_path):
     with Server(tmp_path, command=[venv / "bin" / "kropki"]) as server:
         blue, red = Person.guest(server), Person.guest(server)
         assert blue.sit_at(blue.start_game(red)).move("aa") == 1
-        script = re.search(r'/static/[^"]+\.js', blue.http.get("/").text)[0]
+        script = re.search(r'/static/[^"]+lobby\.js', blue.http.get("/").text)[0]
         assert "import" in blue.http.get(script).text
         assert blue.post("/games/import/", text="(;GM[40]SZ[9];B[aa])").is_redirect
         assert "Nowa gra" in blue.http.get("/", headers={"Accept-Language": "pl"}).text

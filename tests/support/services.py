@@ -55,7 +55,8 @@ def postgresql_programs():
 
 
 @contextmanager
-def postgresql():
+def postgresql(is_durable=False):
+    """Only a power cut or a benchmark could tell that the default does not wait for the disk."""
     programs = postgresql_programs()
     # PostgreSQL refuses to run as root.
     user = "postgres" if os.geteuid() == 0 else None
@@ -67,6 +68,7 @@ def postgresql():
         port = free_port()
         url = f"postgresql://kropki@127.0.0.1:{port}/postgres"
         run = [programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        run += [] if is_durable else ["-c", "fsync=off"]
         with Service(url, run, lambda: _accepts_connections(url), user) as service:
             yield service
 
