@@ -8,6 +8,8 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from kropki.computer import code_cache
+
 for name in list(os.environ):
     is_for_tests = name in ("KROPKI_RECORDS", "KROPKI_CHROMIUM")
     if name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL") or (
@@ -15,10 +17,9 @@ for name in list(os.environ):
     ):
         del os.environ[name]
 os.environ["KROPKI_DATA_DIR"] = tempfile.mkdtemp(prefix="kropki-tests-")
-# One cache for every server that the tests start, so that the search is compiled once.
-Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".numba_cache").resolve()))).mkdir(
-    exist_ok=True
-)
+# One cache for every server that the tests start, and none of them fills it before it is asked to.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".numba_cache").resolve()))
+code_cache.mark_complete()
 atexit.register(shutil.rmtree, os.environ["KROPKI_DATA_DIR"], ignore_errors=True)
 
 if "--on-postgresql" in sys.argv:

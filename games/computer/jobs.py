@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 
 from kropki import Colour, Point
+from kropki.computer import code_cache
 from kropki.computer.thought import LEVELS, Candidate, Thought
 from kropki.position import Move, Position
 
@@ -17,6 +18,7 @@ def prepare() -> None:
     from kropki.computer import player
 
     player.warm_up()
+    code_cache.mark_complete()
 
 
 def think(position: Position, recent: Sequence[Point], level: int, due: float) -> Thought:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
@@ -15,6 +14,7 @@ from django.utils.translation import gettext as _
 from games.children import Children
 from games.computer import jobs
 from games.live import metrics
+from kropki.computer import code_cache
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ PATIENCE = 8
 LONGEST_ROUND = 3.0
 
 # The children inherit this, and Numba reads it as it is imported.
-_CACHE = Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "numba")))
+os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "numba"))
 _children = Children(settings.COMPUTER_PROCESSES, jobs.prepare)
 _asking: set[str] = set()
 _lock = Lock()
@@ -49,6 +49,6 @@ def ask(person: str, job: Callable[[float], T], seconds: float) -> Future[T]:
 
 
 def compile_if_needed() -> None:
-    """In the background, so that a new site's first game need not wait for it."""
-    if not _CACHE.exists():
+    """In the background, so that the first game after an install need not wait for it."""
+    if not code_cache.is_complete():
         _children.run(jobs.prepare, seconds=PATIENCE)

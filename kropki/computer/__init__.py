@@ -1,4 +1,5 @@
 """The computer opponent, for territory rules.
 
-Only `thought` is light enough for a web process to import. `player` loads Numba.
+Only `thought` and `code_cache` are light enough for a web process to import.
+`player` loads Numba.
 """

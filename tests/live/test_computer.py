@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from tests.support.clients import Person
+from tests.support.server import Server
 from tests.support.waiting import at_once, eventually
 
 # A first answer may have to wait for the search to be compiled.
@@ -47,6 +48,14 @@ def test_the_game_goes_on_when_a_child_fails(own_server, blow):
     for child in children_of(own_server):
         child.send_signal(blow)
     assert reply_to(socket, "ab")["kind"] == "move"
+
+
+def test_a_cache_that_an_older_release_left_is_filled_at_start_while_pages_are_served(tmp_path):
+    cache = tmp_path / "numba"
+    (cache / "older").mkdir(parents=True)
+    with Server(tmp_path, NUMBA_CACHE_DIR=str(cache)) as server:
+        eventually(lambda: any(cache.rglob("*.nbc")), seconds=60)
+        assert Person.guest(server).nick.startswith("*")
 
 
 def test_the_game_goes_on_after_a_restart_and_no_child_is_left_behind(own_server):

@@ -1,29 +1,18 @@
 """Numba, driven by ordinary annotations, so that mypy and the compiler read the same types."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
 import numpy as np
 
+from kropki.computer import code_cache
 from kropki.computer.core.structs import SCALARS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _waiting: list[Any] = []
-
-
-def _cache_folder() -> str:
-    """A folder for this very source, since Numba misses a change to a callee in another file."""
-    here = Path(__file__).parent
-    source = b"".join(path.read_bytes() for path in sorted(here.glob("*.py")))
-    base = numba.config.CACHE_DIR or here / "__pycache__"
-    return str(Path(base, hashlib.sha256(source).hexdigest()[:16]))
-
-
-_CACHE_FOLDER = _cache_folder()
+_CACHE_FOLDER = str(code_cache.folder())
 
 
 def compiled(function: Function) -> Function:
