@@ -14,6 +14,8 @@ _RESERVED = ("computer", "komputer")
 # Latin letters only, so that no nick can be imitated with another script's look-alikes.
 _LETTER_OR_DIGIT = "0-9A-Za-zÀ-ÖØ-öø-ž"
 _NICK = re.compile(f"[{_LETTER_OR_DIGIT}][{_LETTER_OR_DIGIT}_.-]*")
+# The Latin letters that pass for another, in one case or the other.
+_LOOK_ALIKES = str.maketrans("ıİĸðÐ", "iikđđ")
 
 
 def normalised(nick: str) -> str:
@@ -21,8 +23,8 @@ def normalised(nick: str) -> str:
 
 
 def key_of(nick: str) -> str:
-    """The same for nicks that differ only in letter case or in how their accents are composed."""
-    return normalised(nick).casefold()
+    """The same for nicks that differ only in case, look-alikes, or how accents are composed."""
+    return normalised(nick).translate(_LOOK_ALIKES).casefold()
 
 
 def member_nick(typed: str) -> str:

@@ -39,6 +39,14 @@ def test_a_nick_cannot_be_imitated(client, member, imitation):
     assert User.objects.count() == 1
 
 
+@pytest.mark.parametrize(
+    ("nick", "imitation"), [("Kinga", "Kınga"), ("Iwona", "İwona"), ("kot", "ĸot"), ("Đuro", "Ðuro")]
+)
+def test_a_latin_look_alike_does_not_make_another_nick(client, db, nick, imitation):
+    User.objects.create(nick=nick)
+    assert "taken" in client.post("/accounts/signup/", {"nick": imitation, **NEW}).text
+
+
 def test_a_new_password_needs_the_old_one_and_ends_the_other_log_ins(client_of, member):
     here, elsewhere = client_of(member), client_of(member)
     assert "not your password" in here.post("/accounts/password/", {"current": "x", **NEW}).text
