@@ -24,9 +24,8 @@ _ANSWER = re.compile(r"\(;.*;[BW]\[([^\]]*)\]\)|(\w\w(?:\.\w+)*|error.*)")
 def record_of(options: Options, moves: Sequence[Move]) -> str:
     """A territory game from an empty board."""
     nodes = "".join(
-        f";{'B' if colour is BLUE else 'W'}"
-        f"[{write_move(dot, (realm.ring for realm in realms if realm.owner is colour))}]"
-        for colour, dot, realms in moves
+        f";{'B' if move.colour is BLUE else 'W'}[{write_move(move.dot, move.own_rings)}]"
+        for move in moves
     )
     size = options.width if options.width == options.height else f"{options.width}:{options.height}"
     return f"(;FF[4]GM[40]SZ[{size}]RU[{_TERRITORY}]{nodes})"

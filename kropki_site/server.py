@@ -95,7 +95,7 @@ class _Server(Server):  # type: ignore[misc]
 
 
 def _unread_bytes(protocol: Any) -> int:
-    """Twisted has no public way to ask. tests/live/test_limits.py fails if this one changes."""
+    """Twisted has no public way to ask. tests/operating/test_limits.py fails if this changes."""
     transport = getattr(protocol, "transport", None)
     if not getattr(transport, "connected", False):
         return 0

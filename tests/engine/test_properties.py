@@ -21,10 +21,6 @@ game_for = cache(random_game)
 every_game = pytest.mark.parametrize(("variant", "seed"), list(product(Variant, SEEDS)))
 
 
-def own_rings(move):
-    return [realm.ring for realm in move.realms if realm.owner is move.colour]
-
-
 @pytest.mark.parametrize("variant", Variant)
 def test_the_random_games_hold_captures_and_recaptures(variant):
     realms = swallowed = 0
@@ -80,7 +76,7 @@ def test_the_result_is_the_same_in_every_orientation_and_with_colours_swapped(va
                 stopped = image.after(image.judge_stop(colour))
                 assert stopped.board.score == mirror.pair(position.board.score)
                 break
-            rings = [mirror.points(ring) for ring in own_rings(turn)]
+            rings = [mirror.points(ring) for ring in turn.own_rings]
             image = image.after(image.judge_move(colour, mirror.point(turn.dot), rings))
             assert image.board.score == mirror.pair(position.board.score)
             if turn.realms:
@@ -102,7 +98,7 @@ def test_undo_restores_everything(variant, seed):
     game = Game._starting_from(opening)
 
     def redo(turn):
-        game.stop(turn.colour) if isinstance(turn, Stop) else game.play(turn.dot, own_rings(turn))
+        game.stop(turn.colour) if isinstance(turn, Stop) else game.play(turn.dot, turn.own_rings)
 
     views = [seen(game)]
     for turn, _ in history:

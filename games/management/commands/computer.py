@@ -58,9 +58,8 @@ class Command(BaseCommand):
                 thought = think(
                     position, dots, level=level, seconds=seconds, seed=seed, clock=clock
                 )
-                colour, dot, realms = thought.candidates[0].move
-                rings = (realm.ring for realm in realms if realm.owner is colour)
-                self.stdout.write(write_move(dot, rings))
+                move = thought.candidates[0].move
+                self.stdout.write(write_move(move.dot, move.own_rings))
             self.stdout.flush()
 
 
