@@ -12,7 +12,8 @@ from tests.support.server import ROOT
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 _VIOLATIONS = """async () => {
   const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
-  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+  // Preloading would copy imported style sheets into the page, against its security policy.
+  const { violations } = await axe.run({ runOnly, preload: false, resultTypes: ["violations"] });
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }"""
 _OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
