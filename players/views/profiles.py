@@ -64,14 +64,15 @@ def edit(request: HttpRequest, member: User) -> HttpResponse:
         return refused(request, _("A moderator has switched off your chat and your profile."), 403)
     own = Profile.objects.filter(user=member).defer("avatar").first()
     form = ProfileForm(posted(request), request.FILES or None, initial={"words": own and own.words})
+    if not (own and own.avatar_digest):
+        del form.fields["remove_avatar"]
     if not form.is_valid():
         return render(
             request, "players/edit.html", {"form": form, "player": member, "profile": own}
         )
     chosen = form.cleaned_data
-    profiles.edit(
-        member, chosen["words"], chosen["avatar"] or (b"" if chosen["remove_avatar"] else None)
-    )
+    avatar = chosen["avatar"] or (b"" if chosen.get("remove_avatar") else None)
+    profiles.edit(member, chosen["words"], avatar)
     messages.info(request, _("Saved."))
     return redirect(member)
 
