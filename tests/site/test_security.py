@@ -40,7 +40,8 @@ def test_a_nick_cannot_be_imitated(client, member, imitation):
 
 
 @pytest.mark.parametrize(
-    ("nick", "imitation"), [("Kinga", "Kınga"), ("Iwona", "İwona"), ("kot", "ĸot"), ("Đuro", "Ðuro")]
+    ("nick", "imitation"),
+    [("Kinga", "Kınga"), ("Iwona", "İwona"), ("kot", "ĸot"), ("Đuro", "Ðuro")],
 )
 def test_a_latin_look_alike_does_not_make_another_nick(client, db, nick, imitation):
     User.objects.create(nick=nick)
