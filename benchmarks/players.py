@@ -20,6 +20,7 @@ from kropki.clock import TimeControl
 from kropki.sgf.record import Record
 
 _LONG_CLOCK = TimeControl(3_600_000, increment=1000)
+_PATIENCE = 30
 
 
 @dataclass
@@ -93,7 +94,8 @@ async def replays(
 
 async def play_all(games: list[Replay], seconds: float, interval: float = 0) -> Timings:
     timings, until = Timings(), time.perf_counter() + seconds
-    await asyncio.gather(*(game.play(timings, until, interval) for game in games))
+    async with asyncio.timeout(seconds + _PATIENCE):
+        await asyncio.gather(*(game.play(timings, until, interval) for game in games))
     return timings
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from functools import partial
 
 from django.conf import settings
 
@@ -61,7 +62,7 @@ class Hub:
             metrics.SOCKETS.set_function(lambda: len(self._at_tables) + len(self._in_lobby))
             spawn(every_second(self._computer.look_round, or_when=self._computer.wanted))
             spawn(every_second(self._beat_and_sweep))
-            spawn(every_second(self._rooms.catch_up))
+            spawn(every_second(partial(self._rooms.catch_up, self.committer.has_commands_for)))
             spawn(every_second(self._find_log_outs))
             spawn(every_second(self.chat.refresh, or_when=self.chat.changed))
             spawn(every_second(self._refresh_lobby, or_when=self._lobby_changed))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from games.live import database
@@ -58,11 +58,13 @@ class Rooms:
         await _forward(self.followers.get(game_id, ()), events)
         await self._fill_up_to(game_id, events[-1]["seq"])
 
-    async def catch_up(self) -> None:
+    async def catch_up(self, is_committing: Callable[[str], bool]) -> None:
         """Finds lost events with one query for the whole process."""
         if self.followers:
             for game_id, seq in await database.read(_latest_seqs, list(self.followers)):
-                await self._fill_up_to(game_id, seq)
+                # An event that is about to be acknowledged is not lost, and should not come first.
+                if not is_committing(game_id):
+                    await self._fill_up_to(game_id, seq)
 
     async def show_presence(self, attendance: Attendance) -> None:
         by_game: defaultdict[str | None, list[Visitor]] = defaultdict(list)

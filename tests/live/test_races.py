@@ -1,5 +1,6 @@
 """Things that happen at the same moment."""
 
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from kropki import Options
 from kropki.clock import TimeControl
 from tests.support import backstage
 from tests.support.clients import Person
+from tests.support.server import ROOT, Server
 from tests.support.waiting import at_once, eventually
 
 
@@ -130,3 +132,12 @@ def test_two_tabs_that_move_at_once_place_one_dot(people, table):
         red.wait_for(fields["position"] + 1)
         red.move(f"t{row}")
     assert len(red.events) == 20
+
+
+def test_the_search_for_lost_events_does_not_overtake_an_acknowledgement(tmp_path):
+    dawdling = sys.executable, ROOT / "tests/live/dawdling_server.py"
+    with Server(tmp_path, dawdling, PYTHONPATH=str(ROOT)) as server:
+        blue = Person.guest(server)
+        socket = blue.sit_at(blue.start_game(Person.guest(server)))
+        socket.send("move", position=0, move="aa")
+        assert socket.next("ack", "event")["type"] == "ack"
