@@ -12,6 +12,7 @@ from pathlib import Path
 import django
 from django.core.management import call_command
 
+from kropki.computer import code_cache
 from kropki.sgf.record import Record, read_file
 
 
@@ -26,9 +27,8 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
             REDIS_URL="",
         )
         # As in the tests, so that no server starts by compiling the computer's search.
-        Path(os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".numba_cache").resolve()))).mkdir(
-            exist_ok=True
-        )
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".numba_cache").resolve()))
+        code_cache.mark_complete()
         django.setup()
         call_command("migrate", verbosity=0)
         yield

@@ -21,14 +21,14 @@ class Service:
 
     def start(self):
         quiet = subprocess.DEVNULL
-        self._process = subprocess.Popen(
+        self.process = subprocess.Popen(
             self._command, user=self._user, cwd="/", stdout=quiet, stderr=quiet
         )
         eventually(self._is_ready, seconds=30)
 
     def stop(self, how=signal.SIGINT):
-        self._process.send_signal(how)
-        self._process.wait(timeout=30)
+        self.process.send_signal(how)
+        self.process.wait(timeout=30)
 
     def __enter__(self):
         self.start()

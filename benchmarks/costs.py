@@ -1,0 +1,110 @@
+"""What a move, a socket and a crowded site cost on PostgreSQL and Redis. It has no targets."""
+
+import asyncio
+from collections.abc import Awaitable
+from functools import partial
+from statistics import median
+from typing import Any, TypeVar
+
+import psutil
+
+from benchmarks.common import scratch_site, seconds_for
+from benchmarks.crowd import allow_many_files, crowd
+from benchmarks.live import BUSY_GAMES, IDLE_SOCKETS, serving
+from benchmarks.players import play_all, replays
+from benchmarks.records import long_territory_games
+from tests.support import services
+
+T = TypeVar("T")
+
+PEOPLE_ONLINE = (1000, 10_000, 100_000)
+PEOPLE_A_WORKER = 1000
+SECONDS_IDLE = 20
+
+
+async def with_processor_time(parts: dict[str, Any], work: Awaitable[T]) -> tuple[T, list[float]]:
+    def used(part: Any) -> float:
+        parent = psutil.Process(part.process.pid)
+        return sum(sum(each.cpu_times()[:4]) for each in [parent, *parent.children()])
+
+    before = [*map(used, parts.values())]
+    result = await work
+    return result, [used(part) - then for part, then in zip(parts.values(), before, strict=True)]
+
+
+async def moves_and_sockets(parts: dict[str, Any]) -> None:
+    def show(measure: str, seconds: list[float], count: float) -> None:
+        each = (
+            f"{name} {used / count * 1e3:.2f}" for name, used in zip(parts, seconds, strict=True)
+        )
+        print(f"Processor ms {measure}: {', '.join(each)}", flush=True)
+
+    server, records = parts["worker"], long_territory_games()
+    for count, seconds, interval in ((BUSY_GAMES, 8, 0), (300, 30, 3)):
+        async with replays(server, records, count) as games:
+            timings, used = await with_processor_time(parts, play_all(games, seconds, interval))
+        moves = len(timings.to_opponent)
+        show(f"a move, at {moves / seconds:.0f} a second in {count} games", used, moves)
+    async with crowd(server.port, [game.game_id for game in games], IDLE_SOCKETS):
+        _, used = await with_processor_time(parts, asyncio.sleep(SECONDS_IDLE))
+    show("a second for 1,000 idle sockets", used, SECONDS_IDLE * IDLE_SOCKETS / 1000)
+
+
+def each_second(people: int) -> None:
+    """The work that every worker repeats, when everyone online is at a table."""
+    from games import instants, lobby
+    from games.models import Worker
+    from games.services import heartbeat
+
+    own, *elsewhere = _seat_everyone(people)
+    # An hour ahead, so that they do not fall silent while this is timed.
+    later = instants.now() + 3_600_000
+    Worker.objects.all().delete()
+    Worker.objects.bulk_create(
+        Worker(f"w{number}", later, "", visitors) for number, visitors in enumerate(elsewhere)
+    )
+    beat = partial(heartbeat.beat, "own", own, instants.now())
+    refresh = partial(lobby.views_for, {lobby.Reader(None, "en")})
+    beating, refreshing = (median(seconds_for(job) for _ in range(5)) for job in (beat, refresh))
+    print(
+        f"With {people} online: heartbeat {beating * 1e3:.0f} ms, lobby {refreshing * 1e3:.0f} ms"
+    )
+
+
+def _seat_everyone(people: int) -> list[list[Any]]:
+    """Adds players and running games up to that number, and gives each worker's visitors."""
+    from django.db import connection
+
+    from accounts.models import User
+    from games.models import Game, Seat
+    from games.services.heartbeat import Visitor
+
+    row = Game.objects.running().values()[0]
+    numbers = range(Seat.objects.filter(game__id__startswith="g-").count(), people)
+    users = User.objects.bulk_create(User(nick=f"p{n}", nick_key=f"p{n}") for n in numbers)
+    Game.objects.bulk_create((Game(**row | {"id": f"g-{n // 2}"}) for n in numbers[::2]), 1000)
+    Seat.objects.bulk_create(
+        Seat(game_id=f"g-{n // 2}", colour=("blue", "red")[n % 2], user=user)
+        for n, user in zip(numbers, users, strict=True)
+    )
+    connection.cursor().execute("ANALYZE")
+    seats = Seat.objects.filter(game__id__startswith="g-")
+    everyone = [
+        Visitor(*seat) for seat in seats.values_list("user", "game", "colour", "user__nick")
+    ]
+    return [everyone[at : at + PEOPLE_A_WORKER] for at in range(0, people, PEOPLE_A_WORKER)]
+
+
+if __name__ == "__main__":
+    allow_many_files()
+    with (
+        services.postgresql(is_durable=True) as database,
+        services.redis() as redis,
+        scratch_site(database.url),
+    ):
+        with serving(DATABASE_URL=database.url, REDIS_URL=redis.url) as worker:
+            asyncio.run(
+                moves_and_sockets({"worker": worker, "PostgreSQL": database, "Redis": redis})
+            )
+        for online in PEOPLE_ONLINE:
+            each_second(online)
