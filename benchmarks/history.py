@@ -4,7 +4,6 @@ import asyncio
 import subprocess
 import sys
 import tracemalloc
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from random import Random
@@ -47,27 +46,31 @@ def main(database: str) -> bool:
 
 
 def _time_pages(size: int) -> dict[str, float]:
+    from games import instants
+    from games.history.search import PAGE_SIZE
+
+    def with_share_left(share: float) -> str:
+        return f"after={instants.of(_ended_at(int(size * share)))}_z"
+
+    full_pages = {
+        "first page": "",
+        "deep page": with_share_left(0.05),
+        "one player": "player=p7",
+        "one player, deep, games won": f"player=p7&result=won&{with_share_left(0.2)}",
+        "rules, board and result": "variant=old-standard&size=39x32&result=red",
+    }
+    times = {name: _time_page(query, PAGE_SIZE) for name, query in full_pages.items()}
+    return times | {"a board that nobody plays on": _time_page("size=52x52", 0)}
+
+
+def _time_page(query: str, rows: int) -> float:
     from django.test import Client
 
-    from games import instants
-
-    deep = f"after={instants.of(_ended_at(size // 20))}_z"
-    queries = {
-        "first page": "",
-        "deep page": deep,
-        "one player": "player=p7",
-        "one player, deep, games won": f"player=p7&result=won&{deep}",
-        "rules, board and result": "variant=old-standard&size=39x32&result=red",
-        "a board that nobody plays on": "size=52x52",
-    }
-    get = partial(Client(HTTP_HOST="localhost").get)
-    return {
-        name: _median_seconds(partial(get, f"/games/?{query}")) for name, query in queries.items()
-    }
-
-
-def _median_seconds(work: Callable[[], object]) -> float:
-    return median(seconds_for(work) for _ in range(REPEATS))
+    get = partial(Client(HTTP_HOST="localhost").get, f"/games/?{query}")
+    # Drawing the rows is most of the cost, so only pages of one length can be compared.
+    if (shown := get().content.count(b'class="about"')) != rows:
+        raise AssertionError(f"?{query} shows {shown} games.")
+    return median(seconds_for(get) for _ in range(REPEATS))
 
 
 def _peak_while_exporting(model: str, count: int) -> float:
