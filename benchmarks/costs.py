@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 import psutil
 
 from benchmarks.common import scratch_site, seconds_for
-from benchmarks.crowd import allow_many_files, crowd
+from benchmarks.crowd import crowd
 from benchmarks.live import BUSY_GAMES, IDLE_SOCKETS, serving
 from benchmarks.players import play_all, replays
 from benchmarks.records import long_territory_games
+from kropki_site.open_files import allow_many_files
 from tests.support import services
 
 T = TypeVar("T")

@@ -1,7 +1,6 @@
 """Spectators in a process of their own, so that their reading does not delay the players'."""
 
 import asyncio
-import resource
 import subprocess
 import sys
 from collections.abc import AsyncIterator
@@ -30,12 +29,6 @@ async def crowd(port: int, game_ids: list[str], size: int) -> AsyncIterator[None
         if process.returncode is None:
             process.kill()
         await process.wait()
-
-
-def allow_many_files() -> None:
-    """For this process and those that it starts."""
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 20_000), most))
 
 
 async def _watch(port: int, size: int, game_ids: list[str]) -> None:

@@ -14,10 +14,11 @@ import psutil
 from websockets.asyncio.client import connect
 
 from benchmarks.common import report, scratch_site
-from benchmarks.crowd import allow_many_files, crowd
+from benchmarks.crowd import crowd
 from benchmarks.echo import echo_server
 from benchmarks.players import percentile, play_all, replays
 from benchmarks.records import long_territory_games
+from kropki_site.open_files import allow_many_files
 from tests.support import services
 from tests.support.server import NO_RATE_LIMITS, Server
 

@@ -14,7 +14,7 @@ from PIL import Image
 
 from kropki_site.logs import WithoutSecrets
 from tests.support.clients import Person, play
-from tests.support.server import NO_RATE_LIMITS, Server
+from tests.support.server import NO_RATE_LIMITS, ROOT, Server
 
 MB = 1024 * 1024
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's prlimit")
@@ -35,6 +35,14 @@ def table(server):
     blue, red = Person.guest(server), Person.guest(server)
     game_id = blue.start_game(red)
     return blue.sit_at(game_id), red.sit_at(game_id)
+
+
+def test_a_low_limit_on_open_files_does_not_turn_people_away(tmp_path):
+    command = ("sh", "-c", 'ulimit -Sn 64; exec "$@"', "sh", sys.executable, ROOT / "manage.py")
+    with Server(tmp_path, command) as cramped:
+        visitor = Person(cramped)
+        lobbies = [visitor.connect("/ws/lobby/") for _ in range(80)]
+        assert all(lobby.next("lobby")["players"] for lobby in lobbies)
 
 
 def test_a_socket_that_never_reads_is_closed_while_others_play(server, table):

@@ -13,6 +13,7 @@ from games.computer import pool
 from games.live.hub import hub
 from games.live.tasks import spawn
 from kropki_site.housekeeping import keep_house
+from kropki_site.open_files import allow_many_files
 from kropki_site.start_up import place_among_workers
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -38,6 +39,7 @@ class Command(BaseCommand):
                 self.stderr.write("To let other machines in, put their address for this site")
                 self.stderr.write(f"in KROPKI_ORIGINS, such as http://kropki.example:{port}.")
         settings.ALLOWED_HOSTS.append(name)
+        allow_many_files()
 
         def on_ready(port: int) -> None:
             hub.start()
