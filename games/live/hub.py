@@ -16,7 +16,7 @@ from games.live.log_ins import recent_log_outs
 from games.live.relay import Relay
 from games.live.rooms import Follower, Rooms
 from games.live.sockets import CLOSE_LOGGED_OUT, CLOSE_TRY_AGAIN, Socket
-from games.live.tasks import every_second, spawn
+from games.live.tasks import every_second, sparingly, spawn
 from games.services import heartbeat, pairing, sweeper
 from games.services.heartbeat import Visitor
 from kropki.serial import Json
@@ -65,7 +65,9 @@ class Hub:
             spawn(every_second(partial(self._rooms.catch_up, self.committer.has_commands_for)))
             spawn(every_second(self._find_log_outs))
             spawn(every_second(self.chat.refresh, or_when=self.chat.changed))
-            spawn(every_second(self._refresh_lobby, or_when=self._lobby_changed))
+            spawn(
+                every_second(partial(sparingly, self._refresh_lobby), or_when=self._lobby_changed)
+            )
 
     async def stop(self) -> None:
         """Answers the commands in hand, and sends everyone to find another worker."""
