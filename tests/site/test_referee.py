@@ -34,3 +34,10 @@ def test_a_readable_verdict_follows_a_missing_file_and_needs_no_database(tmp_pat
     assert "Captured: Blue 1, Red 0." in run.stdout
     assert "If Blue pressed STOP: Red by 4." in run.stdout
     assert not list(tmp_path.glob("*.sqlite3"))
+
+
+def test_polish_names_are_printed_in_an_ascii_locale(tmp_path, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    (tmp_path / "game.sgf").write_bytes("(;GM[40]SZ[9]PB[Żaneta]PW[Michał];B[aa])".encode())
+    assert "Żaneta against Michał" in referee(tmp_path / "game.sgf").stdout
