@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import datetime
 from hashlib import sha256
-from itertools import chain, islice
 from typing import NamedTuple
 
 from kropki.clock import TimeControl
@@ -11,10 +10,12 @@ from kropki.colours import ByColour, Colour, Score
 from kropki.diagram import Diagram
 from kropki.options import Options
 from kropki.results import Ending
-from kropki.sentences import Sentence, gettext_noop, printable
+from kropki.sentences import Sentence, printable
 from kropki.sgf import facts
+from kropki.sgf.encoding import decode
 from kropki.sgf.errors import BadRecord
-from kropki.sgf.record import MOST_GAMES, Record, read
+from kropki.sgf.grammar import count_trees
+from kropki.sgf.record import MOST_BYTES, MOST_GAMES, TOO_MANY_GAMES, Record, read
 from kropki.sgf.variations import tree_of
 from kropki.sgf.writer import write
 from kropki.starts import SetUp
@@ -63,12 +64,13 @@ def read_games(file: str, source: bytes | str) -> Iterator[Reading]:
 
 def read_upload(files: list[tuple[str, bytes | str]]) -> list[Reading]:
     """Several files together have the limit of one."""
-    every = chain.from_iterable(read_games(*file) for file in files)
-    readings = list(islice(every, MOST_GAMES))
-    if past_the_limit := next(every, None):
-        limit = gettext_noop("At most %(games)d games are read at once. The rest were not read.")
-        readings.append(past_the_limit._replace(game=Sentence(limit, games=MOST_GAMES)))
-    return readings
+    if len(files) > 1:
+        room = MOST_GAMES
+        for file, source in files:
+            room -= count_trees(decode(source).text, room) if len(source) <= MOST_BYTES else 1
+            if room < 0:
+                return [Reading(file, 1, TOO_MANY_GAMES)]
+    return [reading for file in files for reading in read_games(*file)]
 
 
 def _digest(record: Record) -> Digest:

@@ -2,9 +2,12 @@
 
 import codecs
 import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from kropki.sentences import Sentence, gettext_noop
+from kropki.sgf.grammar import ROOT_START
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -13,6 +16,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_ROOT_START = re.compile(ROOT_START.pattern.encode(), re.VERBOSE)
+_UP_TO_THE_END_OF_A_GAME = re.compile(rb".*\]\s*+\)", re.DOTALL)
+_MOST_PIECES = 2000
 _DECLARATION = re.compile(rb"CA\s{0,9}\[\s{0,9}([\w-]{1,20})\s{0,9}\]")
 # Python's registry also holds codecs that are no character sets, such as unicode_escape.
 _CHARACTER_SETS = re.compile(r"cp125\d|cp85\d|cp866|iso8859-|koi8|mac-|gb|big5|euc|shift_jis|cp9")
@@ -30,30 +36,52 @@ class Decoded(NamedTuple):
     guess: Sentence | None = None
 
 
-def decode(data: bytes) -> Decoded:
+def decode(data: bytes | str) -> Decoded:
     """Trusts a byte-order mark, then valid UTF-8, then CA, and guesses only after those.
 
     UTF-8 goes before CA because an editor that converts a file leaves the old CA in it.
     """
+    if isinstance(data, str):
+        return Decoded(data)
     for mark, name in _MARKS:
         if data.startswith(mark):
             return Decoded(data.decode(name, "replace"))
     if b"(\0;\0" in data[:4096]:
         name = "UTF-16-BE" if data.index(b"(\0;\0") % 2 else "UTF-16-LE"
-        return _guessed(data, name)
+        return Decoded(data.decode(name, "replace"), _assuming(name))
+    if (text := _as_utf_8(data)) is not None:
+        return Decoded(text)
+    return _game_by_game(data)
+
+
+def _game_by_game(data: bytes) -> Decoded:
+    """Games that were joined into one file, and a letter round them, may each have their own."""
+    pieces = [(piece, _as_utf_8(piece) or _as_declared(piece)) for piece in _pieces(data)]
+    unknown = b" ".join(piece for piece, text in pieces if not text and b"[" in piece)
+    name = max(_GUESSES, key=lambda name: _plausibility(unknown, name))
+    whole = "".join(text or piece.decode(name, "replace") for piece, text in pieces)
+    return Decoded(whole, _assuming(name) if unknown else None)
+
+
+def _pieces(data: bytes) -> Iterator[bytes]:
+    """Each game, and the text between."""
+    starts = [start.start() for start in islice(_ROOT_START.finditer(data), _MOST_PIECES)]
+    for start, next_start in pairwise([0, *starts, len(data)]):
+        game = _UP_TO_THE_END_OF_A_GAME.match(data, start, next_start)
+        end = game.end() if game else next_start
+        yield from filter(None, (data[start:end], data[end:next_start]))
+
+
+def _assuming(name: str) -> Sentence:
+    return Sentence(gettext_noop("The encoding was assumed to be %(name)s."), name=name)
+
+
+def _as_utf_8(data: bytes) -> str | None:
     try:
         # Not final: a file that was cut in the middle of a letter is UTF-8 all the same.
-        return Decoded(codecs.getincrementaldecoder("utf-8")().decode(data, final=False))
+        return codecs.getincrementaldecoder("utf-8")().decode(data, final=False)
     except UnicodeDecodeError:
-        pass
-    if (text := _as_declared(data)) is not None:
-        return Decoded(text)
-    return _guessed(data, max(_GUESSES, key=lambda name: _plausibility(data, name)))
-
-
-def _guessed(data: bytes, name: str) -> Decoded:
-    guess = Sentence(gettext_noop("The encoding was assumed to be %(name)s."), name=name)
-    return Decoded(data.decode(name, "replace"), guess)
+        return None
 
 
 def _as_declared(data: bytes) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.errors import BadRecord, Place, excerpt
@@ -13,8 +14,15 @@ MOST_NODES = 20_000
 MOST_VALUES = 10 * MOST_NODES
 
 _TREE_START = re.compile(r"\(\s*+;[\s;]*+[A-Za-z]++\s*+\[")
-_CUT_TREE_START = re.compile(r"\(\s*+(?:;\s*+[A-Z]*+\s*+)?\Z")
-_ROOT_START = re.compile(r"\(\s*+;\s*+(?:FF|GM|SZ|CA|AP)\s*+\[")
+_CUT_TREE_START = re.compile(r"\(\s*+;\s*+[A-Z]*+\s*+\Z|(?<=\))\s*+\(\s*+\Z")
+ROOT_START = re.compile(
+    r"""\(\s*+;\s*+
+        (?: (?![BW]\s*+\[) [A-Z]++ \s*+ (?:\[[^\[\]]*+\]\s*+)++ )*?
+        (?:FF|GM|SZ|CA|AP)\s*+\[""",
+    re.VERBOSE,
+)
+"""A first node that has a property of a whole game. No "[" in its values keeps a search linear."""
+_SWALLOWED_START = re.compile(r"\(\s*+;\s*+[A-Z]++\s*+\[[^\[\]]*+\Z")
 _STRAY_MOVE = re.compile(r";\s*+[BW]\s*+\[")
 _TOKEN = re.compile(
     r"""\s*+(?:
@@ -63,17 +71,24 @@ def parse(text: str) -> Iterator[Node | BadRecord]:
             start = _next_tree(text, parser.offset)
         except BadRecord as error:
             yield error
-            start = _ROOT_START.search(text, max(parser.offset, parser.start + 1))
+            start = ROOT_START.search(text, max(parser.offset, parser.start + 1))
         else:
             yield root
             if not start and (cut := _CUT_TREE_START.search(text, parser.offset)):
                 yield BadRecord(_CUT_SHORT, Place(text, cut.start()))
 
 
+def count_trees(text: str, most: int) -> int:
+    """Good and bad ones, and no further than one past `most`."""
+    return sum(1 for _ in islice(parse(text), most + 1))
+
+
 def _next_tree(text: str, offset: int) -> re.Match[str] | None:
     start = _TREE_START.search(text, offset)
-    # Passing over these would quietly drop the rest of a game that has one ")" too many.
-    if stray := _STRAY_MOVE.search(text, offset, start.end() if start else len(text)):
+    stray = _STRAY_MOVE.search(text, offset, start.end() if start else len(text))
+    # Passing over it would quietly drop the rest of a game that has one ")" too many.
+    # After words, it is only talk about the game.
+    if stray and text[offset : stray.start()].rstrip("(); \t\n")[-1:] in ("", "]"):
         cause = Sentence(gettext_noop("This move stands after the game's last parenthesis."))
         raise BadRecord(cause, Place(text, stray.start()))
     return start
@@ -98,6 +113,7 @@ class _TreeParser:
             elif token and token["name"] and self._in_node:
                 self._name(token["name"])
             elif token and token["value"] is not None and self._values is not None:
+                self._check_is_closed(token)
                 self._values.append(self._value(token["value"]))
             else:
                 raise self._unexpected()
@@ -112,7 +128,7 @@ class _TreeParser:
             self._node = self._forks.pop()
         elif len(self._forks) > MOST_NODES:
             raise self._too_large()
-        elif self._forks and _ROOT_START.match(self._text, offset):
+        elif self._forks and ROOT_START.match(self._text, offset):
             raise BadRecord(_CUT_SHORT, Place(self._text, offset))
         else:
             self._count_value()
@@ -128,6 +144,12 @@ class _TreeParser:
     def _name(self, name: str) -> None:
         # Old programs pad names with small letters, and a mail program may wrap inside one.
         self._values = self._node.properties.setdefault(_NOT_A_CAPITAL.sub("", name), [])
+
+    def _check_is_closed(self, token: re.Match[str]) -> None:
+        """A value that was cut short runs on to the first "]" of the next game."""
+        start = _SWALLOWED_START.search(self._text, *token.span("value"))
+        if start and ROOT_START.match(self._text, start.start()):
+            raise BadRecord(_CUT_SHORT, Place(self._text, start.start()))
 
     def _value(self, text: str) -> str:
         self._count_value()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 from kropki.colours import ByColour
@@ -15,13 +14,17 @@ from kropki.position import Move, Position
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import properties
 from kropki.sgf.dialects import named_rules
-from kropki.sgf.encoding import Decoded, decode
+from kropki.sgf.encoding import decode
 from kropki.sgf.errors import BadRecord, excerpt
-from kropki.sgf.grammar import Node, parse
+from kropki.sgf.grammar import Node, count_trees, parse
 from kropki.starts import SetUp
 
 MOST_BYTES = 5 * 1024 * 1024
 MOST_GAMES = 1000
+TOO_MANY_GAMES = Sentence(
+    gettext_noop("At most %(games)d games are read at once. Divide them into smaller parts."),
+    games=MOST_GAMES,
+)
 
 _ASSUMED_RULES = {
     Variant.TERRITORY: gettext_noop("The record names no known rules, so territory was assumed."),
@@ -56,16 +59,15 @@ def read(source: bytes | str) -> Iterator[Record | BadRecord]:
     if len(source) > MOST_BYTES:
         yield BadRecord(Sentence(gettext_noop("A file may be at most 5 MB.")))
         return
-    text, guess = decode(source) if isinstance(source, bytes) else Decoded(source)
-    trees = parse(text)
-    for tree in islice(trees, MOST_GAMES):
+    text, guess = decode(source)
+    if text.count("(") > MOST_GAMES and count_trees(text, MOST_GAMES) > MOST_GAMES:
+        yield BadRecord(TOO_MANY_GAMES)
+        return
+    for tree in parse(text):
         try:
             yield tree if isinstance(tree, BadRecord) else _record(tree, [guess] if guess else [])
         except BadRecord as error:
             yield error
-    if next(trees, None):
-        limit = gettext_noop("A file may hold at most %(games)d games. The rest were not read.")
-        yield BadRecord(Sentence(limit, games=MOST_GAMES))
 
 
 def read_file(path: Path) -> Iterator[Record | BadRecord]:

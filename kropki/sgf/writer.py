@@ -11,7 +11,8 @@ from kropki.sgf.properties import LETTERS
 from kropki.tree import ROOT, Step, Tree
 
 _Node = dict[str, list[str]]
-_SPECIAL = re.compile(r"[\]\\]")
+# A "[" too, or a comment that quotes a record's first property would look cut short.
+_SPECIAL = re.compile(r"[\[\]\\]")
 
 
 def write(tree: Tree) -> str:

@@ -5,9 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kropki.sgf.digest import read_upload
 from kropki.sgf.errors import BadRecord
 from kropki.sgf.record import MOST_BYTES, Record, read
+from kropki.sgf.variations import tree_of
 from kropki.sgf.verdict import verdict_on
+from kropki.sgf.writer import write
 
 TERRITORY = (
     "Punish=0,Holes=1,AddTurn=0,MustSurr=0,MinArea=0,Pass=0,Stop=0,LastSafe=0,ScoreTerr=0,"
@@ -57,6 +60,8 @@ def test_a_clean_record():
         pytest.param(CLEAN.replace("UTF-8", "CP1250").encode(), id="converted, with the old CA"),
         pytest.param(CLEAN.replace("UTF-8", "CP1251"), id="pasted, with the old CA"),
         pytest.param(f"Look (;-) at this:\n{CLEAN}\n-- \nBye :)", id="inside a letter"),
+        pytest.param(f"{CLEAN}What about ;B[cc];W[dd]? I lost again :(", id="talk after it"),
+        pytest.param(CLEAN.encode() + "-- \nŁoś :)".encode("cp1250"), id="signed in CP1250"),
         pytest.param(CLEAN.replace("]", "] \t").replace("(;", "( ; "), id="spaces"),
         pytest.param(CLEAN.replace("dccd", "dc\r\ncd").replace("[gg", "[g\ng"), id="wrapped move"),
         pytest.param(CLEAN.replace("MustSurr", "Must\nSurr"), id="wrapped flag"),
@@ -151,6 +156,7 @@ def test_a_long_game_nested_move_by_move():
         (game("AB[a]"), "AB[a] does not name points"),
         (game("", ";B[aa];AB[bb]"), "only before the first move"),
         (game("", ";B[aa]);W[bb]"), "after the game's last parenthesis"),
+        (game("", ";C[(see [1]) there];W[bb]"), "after the game's last parenthesis"),
         (game("", ";B[aa]\n;W[aa]"), "Line 2, character 1: Move 2, W[aa], is illegal"),
         pytest.param(game("", ";" * 20_000), "at most 20000 nodes", id="nodes"),
         pytest.param(game("", "(" * 1_000_000), "at most 20000 nodes", id="parentheses"),
@@ -177,10 +183,38 @@ def test_wherever_a_file_is_cut_the_game_before_it_is_whole():
         assert "cut short" in str(second)
 
 
-def test_games_past_the_limit_are_named():
-    *records, last = read(game("RU[russian]") * 1001)
-    assert len(records) == 1000
-    assert "at most 1000 games" in str(last)
+@pytest.mark.parametrize("following", [CLEAN, CLEAN.replace("(;FF", "(;EV[x]BR[1]FF")])
+@pytest.mark.parametrize("between", ["", "\n"])
+def test_wherever_a_game_is_cut_the_game_after_it_is_whole(following, between):
+    for length in range(len("(;FF["), len(CLEAN) - 1):
+        first, second = read(CLEAN[:length] + between + following)
+        assert isinstance(first, BadRecord)
+        assert verdict_on(second) == verdict(CLEAN)
+
+
+def test_games_that_were_joined_keep_their_own_encodings():
+    names = {"CP1250": "Łoś", "CP1251": "Иван", "UTF-8": "Żółć"}
+    joined = b"".join(
+        game(f"CA[{encoding}]RU[russian]PB[{name}]").encode(encoding)
+        for encoding, name in names.items()
+    )
+    found = [(record.players.blue, record.assumed) for record in read(joined)]
+    assert found == [(name, ()) for name in names.values()]
+
+
+def test_too_many_games_are_refused_before_any_is_replayed():
+    one = game("RU[russian]")
+    assert [type(record) for record in read(one * 1000)] == [Record] * 1000
+    assert "At most 1000 games" in str(only(one * 1001))
+    [reading] = read_upload([("a.sgf", one * 600), ("b.sgf", one * 401), ("c.sgf", one)])
+    assert (reading.file, "At most 1000 games" in str(reading.game)) == ("b.sgf", True)
+
+
+def test_a_comment_that_quotes_the_start_of_a_record_outlives_export():
+    quote = "it begins (;FF[4"
+    tree = tree_of(only(CLEAN))
+    tree.amend(1, comment=quote)
+    assert tree_of(only(write(tree))).steps[1].comment == quote
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
