@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import deque
+from collections.abc import Awaitable, Callable
 
 from games.live import database, metrics
 from games.live.tasks import spawn
@@ -19,7 +20,8 @@ _Answer = asyncio.Future[Receipt | Refusal]
 
 
 class Committer:
-    def __init__(self) -> None:
+    def __init__(self, before_judging: Callable[[], Awaitable[None]]) -> None:
+        self._before_judging = before_judging
         self._queues: dict[str, deque[tuple[Submission, _Answer]]] = {}
         self._is_working = False
 
@@ -45,7 +47,7 @@ class Committer:
                 game_ids = list(self._queues)[:LARGEST_BATCH]
                 batch = [self._queues[game_id][0] for game_id in game_ids]
                 with metrics.COMMIT_SECONDS.time():
-                    outcomes = await _commit([submission for submission, _ in batch])
+                    outcomes = await self._commit([submission for submission, _ in batch])
                 for game_id, outcome in zip(game_ids, outcomes, strict=True):
                     self._settle(game_id, outcome)
         finally:
@@ -61,16 +63,16 @@ class Committer:
         if not answer.done():
             answer.set_result(outcome)
 
-
-async def _commit(batch: list[Submission]) -> list[Receipt | Refusal]:
-    try:
-        return await database.write(play.submit_together, batch)
-    except database.UNAVAILABLE as error:
-        logger.warning("Commands were refused, as the database is unavailable: %s", error)
-        is_worth_splitting = getattr(error.__cause__, "sqlstate", None) == _DEADLOCK
-    except Exception:
-        logger.exception("A command failed")
-        is_worth_splitting = True
-    if is_worth_splitting and len(batch) > 1:
-        return [outcome for each in batch for outcome in await _commit([each])]
-    return [Refusal.because("unavailable") for _ in batch]
+    async def _commit(self, batch: list[Submission]) -> list[Receipt | Refusal]:
+        try:
+            await self._before_judging()
+            return await database.write(play.submit_together, batch)
+        except database.UNAVAILABLE as error:
+            logger.warning("Commands were refused, as the database is unavailable: %s", error)
+            is_worth_splitting = getattr(error.__cause__, "sqlstate", None) == _DEADLOCK
+        except Exception:
+            logger.exception("A command failed")
+            is_worth_splitting = True
+        if is_worth_splitting and len(batch) > 1:
+            return [outcome for each in batch for outcome in await self._commit([each])]
+        return [Refusal.because("unavailable") for _ in batch]

@@ -5,19 +5,18 @@ from __future__ import annotations
 import asyncio
 from functools import partial
 
-from django.conf import settings
-
-from games import ids, instants, lobby
+from games import instants, lobby
 from games.computer.driver import Driver
 from games.live import database, metrics
 from games.live.chat_rooms import ChatRooms
 from games.live.committer import Committer
 from games.live.log_ins import recent_log_outs
+from games.live.pulse import Pulse
 from games.live.relay import Relay
 from games.live.rooms import Follower, Rooms
 from games.live.sockets import CLOSE_LOGGED_OUT, CLOSE_TRY_AGAIN, Socket
 from games.live.tasks import every_second, sparingly, spawn
-from games.services import heartbeat, pairing, sweeper
+from games.services import pairing, sweeper
 from games.services.heartbeat import Visitor
 from kropki.serial import Json
 
@@ -36,11 +35,11 @@ class LobbyFollower(Socket):
 
 class Hub:
     def __init__(self) -> None:
-        self._worker_id = ids.new_id()
         self._loop: asyncio.AbstractEventLoop | None = None
         self.is_stopping = False
         self.chat = ChatRooms()
-        self.committer = Committer()
+        self.pulse = Pulse(self._visitors)
+        self.committer = Committer(self.pulse.beat_if_overdue)
         self._computer = Driver(self.committer, self.publish, lambda: self._rooms.followers.keys())
         self._rooms = Rooms()
         self._at_tables: set[Follower] = set()
@@ -48,12 +47,6 @@ class Hub:
         self._just_left: dict[Visitor, int] = {}
         self._lobby_changed = asyncio.Event()
         self._relay = Relay(lambda: {_EVERY_WORKER, *self._rooms.followers}, self._hear)
-
-    def make_up_for_downtime(self) -> None:
-        """To be called before serving, so that no command meets a clock that ran meanwhile."""
-        # Without Redis there is no other worker, so even the quickest restart was downtime.
-        tolerance = heartbeat.LONGEST_SILENCE if settings.REDIS_URL else 0
-        heartbeat.beat(self._worker_id, [], instants.now(), tolerance)
 
     def start(self) -> None:
         if self._loop is None:
@@ -154,14 +147,16 @@ class Hub:
     def _sockets(self) -> list[Socket]:
         return [*self._at_tables, *self._in_lobby]
 
-    async def _beat_and_sweep(self) -> None:
-        # The beat comes first, so that no clock is judged before downtime is made up for.
+    def _visitors(self) -> list[Visitor]:
         now = instants.now()
         self._just_left = {who: at for who, at in self._just_left.items() if now - at < _LINGER}
         here = [socket.visitor for socket in self._sockets()]
-        here += self._just_left.keys() - here
-        everywhere = await database.write(heartbeat.beat, self._worker_id, here, now)
-        metrics.HEARTBEAT.set_to_current_time()
+        return [*here, *(self._just_left.keys() - here)]
+
+    async def _beat_and_sweep(self) -> None:
+        # The beat comes first, so that no clock is judged before downtime is made up for.
+        now = instants.now()
+        everywhere = await self.pulse.beat(now)
         await self._rooms.show_presence(everywhere)
         for game_id in await database.read(sweeper.overdue_games, now):
             if not self.committer.has_commands_for(game_id):

@@ -1,6 +1,7 @@
 """What every socket shares: reading messages, their limits, pings and refusals."""
 
 import json
+import re
 from collections import deque
 from contextlib import suppress
 from typing import Any
@@ -32,6 +33,8 @@ CLOSE_LOGGED_OUT = 4401
 CLOSE_NOT_FOUND = 4404
 CLOSE_FLOODING = 4429
 CLOSE_TRY_AGAIN = 4503
+
+_PLAIN_ID = re.compile(rb'"id": ?"([\w.:-]{1,100})"')
 
 encoded = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -192,4 +195,6 @@ def _id_in(data: bytes) -> str | None:
     try:
         return commands.Request.model_validate_json(data[:LARGEST_MESSAGE]).id
     except ValidationError:
-        return None
+        # A client resends until a refusal names the id, so look for one in broken JSON too.
+        plain = _PLAIN_ID.search(data)
+        return plain[1].decode() if plain else None

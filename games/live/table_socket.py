@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
@@ -13,6 +14,7 @@ from games.live.rooms import Broadcast, Follower
 from games.live.tasks import spawn
 from games.models import Event, Game
 from games.refusals import Refusal
+from games.services import heartbeat
 from games.services.play import Submission
 from kropki import Colour, Variant
 from kropki.serial import Json, hints_json
@@ -24,6 +26,7 @@ class _Arrival(NamedTuple):
     table: Json
     events: list[Json]
     to_move: str
+    was_away: bool
 
 
 class TableSocket(Follower):
@@ -43,6 +46,9 @@ class TableSocket(Follower):
             return await super().opened()
         except database.UNAVAILABLE:
             return await self.turn_away(Refusal.because("unavailable"), sockets.CLOSE_TRY_AGAIN)
+        if arrival.was_away:
+            with suppress(*database.UNAVAILABLE):
+                await database.write(heartbeat.mark_return, self.game_id, arrival.table["you"])
         return await self._sit_down(arrival)
 
     async def _sit_down(self, arrival: _Arrival) -> None:
@@ -129,6 +135,6 @@ class TableSocket(Follower):
 
 def _arrive(game_id: str, user_id: int | None, after: int) -> _Arrival:
     game = Game.objects.with_players().get(pk=game_id, is_imported=False)
-    return _Arrival(
-        table_json(game, user_id), Event.between(game_id, after, game.seq), game.to_move
-    )
+    events, colour = Event.between(game_id, after, game.seq), game.colour_of(user_id)
+    was_away = bool(colour and game.sides.of(colour).away_since)
+    return _Arrival(table_json(game, user_id), events, game.to_move, was_away)

@@ -45,7 +45,9 @@ def beat(
         others = [each for each in workers if each.pk != worker_id]
         if gone := [each.pk for each in others if now - each.seen_at > silence]:
             Worker.objects.filter(pk__in=gone).delete()
-        Worker(worker_id, now, _set_up(), visitors).save()
+        # A beat that was held up may come after a later one, and must not open the gap again.
+        latest = max([now, *(each.seen_at for each in workers if each.pk == worker_id)])
+        Worker(worker_id, latest, _set_up(), visitors).save()
     elsewhere = (seen for each in others if each.pk not in gone for seen in each.visitors)
     everyone = visitors + [Visitor(*seen) for seen in elsewhere]
     return Attendance(everyone, _mark_absences(everyone, now))
@@ -69,6 +71,11 @@ def _mark_absences(visitors: list[Visitor], now: int) -> dict[tuple[str, str], i
                 away_since=since
             )
     return away_since
+
+
+def mark_return(game_id: str, colour: str) -> None:
+    """At once, since a win could be claimed before the next beat."""
+    Seat.objects.filter(game=game_id, colour=colour).update(away_since=None)
 
 
 def present_user_ids(now: int) -> set[int]:

@@ -5,6 +5,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support import backstage
 from tests.support.clients import Person, play
+from tests.support.waiting import eventually
 
 ALMOST_A_DIAMOND = ["cb", "cc", "bc", "gg", "dc", "gh"]
 
@@ -115,6 +116,22 @@ def test_a_malformed_message_is_refused_and_the_socket_lives_on(table, data, rea
     blue.raw.send(data)
     assert blue.next("refused")["reason"] == reason
     assert blue.move("ee") == 1
+
+
+def test_the_refusal_of_an_oversized_message_names_its_id(table):
+    _, blue, _ = table()
+    blue.raw.send(json.dumps({"type": "chat", "text": "x" * 40_000, "id": "1-2"}))
+    assert blue.answer_to("1-2")["reason"] == "message-too-large"
+
+
+def test_no_win_can_be_claimed_once_the_opponent_is_back(server, people, table):
+    game_id, blue, red = table()
+    play(blue, red, ["aa", "bb"])
+    red.close()
+    eventually(lambda: server.backstage(backstage.pretend_gone_for, game_id, "red", 130_000))
+    back = people.red.sit_at(game_id)
+    assert blue.ask("claim")["reason"] == "opponent-not-gone"
+    back.close()
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import resource
 import socket
 import sys
 import threading
+import time
 from contextlib import suppress
 from io import BytesIO
 
@@ -104,6 +105,20 @@ def test_on_a_full_disk_a_move_is_refused_and_then_play_resumes(server, table):
     assert (answer["type"], answer["reason"]) == ("refused", "unavailable")
     play(blue, red, ["ee", "ff"])
     assert [event["dot"] for event in red.events if "dot" in event] == ["aa", "bb", "ee", "ff"]
+
+
+def test_the_first_move_after_an_outage_does_not_pay_for_it(server):
+    people = Person.guest(server), Person.guest(server)
+    game_id = people[0].start_game(people[1], minutes="1", seconds="0")
+    blue, red = (person.sit_at(game_id) for person in people)
+    play(blue, red, ["aa", "bb"])
+    process = psutil.Process(server.process.pid)
+    process.rlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+    time.sleep(7)
+    process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+    blue.move("cc")
+    assert [event["kind"] for event in blue.events] == ["move", "move", "downtime", "move"]
+    assert blue.events[-1]["clock"]["blue"] > 55_000
 
 
 def test_metrics_need_their_token(server, table):

@@ -51,7 +51,7 @@ class Command(BaseCommand):
 
         try:
             with place_among_workers():
-                hub.make_up_for_downtime()
+                hub.pulse.begin()
                 connection.close()
                 _shorten_pauses_for_garbage()
                 server.serve(application, host, port, on_ready, hub.stop)
