@@ -1,7 +1,5 @@
 """A game that is played move by move, and can be taken back."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from random import Random
 
@@ -18,12 +16,6 @@ class Game:
         """`seed` fixes where four crosses fall."""
         dots = set_up(options, Random(seed))
         self._positions = [Position.opening(options, dots, options.first_to_move)]
-
-    @classmethod
-    def _starting_from(cls, position: Position) -> Game:
-        game = cls.__new__(cls)
-        game._positions = [position]
-        return game
 
     @property
     def _position(self) -> Position:

@@ -4,8 +4,9 @@ from itertools import product
 from random import Random
 
 from kropki.colours import ByColour
-from kropki.grid import Point
+from kropki.grid import Point, grid_of
 from kropki.options import Options, Start
+from kropki.pools import all_pools
 
 SetUp = ByColour[tuple[Point, ...]]
 
@@ -20,7 +21,7 @@ def set_up(options: Options, random: Random) -> SetUp:
         blue += [Point(x, y), Point(x + 1, y + 1)]
         red += [Point(x + 1, y), Point(x, y + 1)]
     for ideal in _handicap_points(options):
-        blue.append(_nearest_room(ideal, {*blue, *red}, options))
+        blue.append(_nearest_room(ideal, blue, red, options))
     return ByColour(tuple(blue), tuple(red))
 
 
@@ -51,9 +52,14 @@ def _lattice(side: int) -> tuple[int, int, int]:
     return side // 4, side // 2, side - 1 - side // 4
 
 
-def _nearest_room(ideal: Point, taken: set[Point], options: Options) -> Point:
-    inner = (Point(x, y) for y in range(1, options.height - 1) for x in range(1, options.width - 1))
-    return min(
-        (point for point in inner if point not in taken),
-        key=lambda point: (point.x - ideal.x) ** 2 + (point.y - ideal.y) ** 2,
-    )
+def _nearest_room(ideal: Point, blue: list[Point], red: list[Point], options: Options) -> Point:
+    """Off the edge if it can be, and never where it would wall in a red dot before play begins."""
+    grid = grid_of(options.width, options.height)
+    walls, prey = grid.set_of(blue), grid.set_of(red)
+
+    def remoteness(point: Point) -> tuple[bool, int]:
+        distance = (point.x - ideal.x) ** 2 + (point.y - ideal.y) ** 2
+        return bool(grid.bit(point) & grid.edge), distance
+
+    rooms = sorted(grid.points(grid.all & ~(walls | prey)), key=remoteness)
+    return next(room for room in rooms if not prey & all_pools(grid, walls | grid.bit(room)))

@@ -4,7 +4,9 @@ from random import Random
 import pytest
 
 from kropki import Game, Options, Point, Start, Variant
+from kropki.grid import grid_of
 from kropki.options import BadOptions
+from kropki.pools import all_pools
 from kropki.starts import set_up
 from tests.support.diagrams import BLUE, RED
 
@@ -40,6 +42,18 @@ def test_blue_gets_every_handicap_dot_and_red_moves_first(size, start):
         game = Game(Options(Variant.OLD_STANDARD, *size, start, handicap), seed=1)
         assert len(game.live_dots(BLUE)) - len(game.live_dots(RED)) == handicap
         assert (game.to_move, game.score) == (RED, (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("side", "start"),
+    [*product((6, 7, 8), [Start.CROSS]), *product((7, 8, 9), [Start.FOUR_CROSSES])],
+)
+def test_a_handicap_walls_in_no_red_dot(side, start):
+    grid = grid_of(side, side)
+    for handicap, seed in product(range(2, 10), range(5)):
+        game = Game(Options(width=side, height=side, start=start, handicap=handicap), seed=seed)
+        blue, red = (grid.set_of(game.live_dots(colour)) for colour in (BLUE, RED))
+        assert not all_pools(grid, blue) & red
 
 
 def test_handicap_dots_are_spread_evenly():

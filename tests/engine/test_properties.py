@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from kropki import Colour, Game, Point, Variant
+from kropki import Colour, Point, Variant
 from kropki.colours import ByColour
 from kropki.pools import all_pools
 from kropki.position import Move, Position, Stop
@@ -14,6 +14,7 @@ from kropki.rings import steps
 from kropki.variants.chosen import check_ring
 from kropki.variants.count import count
 from kropki.variants.hints import hints
+from tests.support.diagrams import game_at
 from tests.support.random_games import random_game
 
 SEEDS = range(20)
@@ -95,7 +96,7 @@ def seen(game):
 @every_game
 def test_undo_restores_everything(variant, seed):
     opening, history = game_for(variant, seed)
-    game = Game._starting_from(opening)
+    game = game_at(opening)
 
     def redo(turn):
         game.stop(turn.colour) if isinstance(turn, Stop) else game.play(turn.dot, turn.own_rings)

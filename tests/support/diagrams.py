@@ -24,7 +24,7 @@ def position_from(variant, diagram, to_move=BLUE, instant_win=0):
 
 
 def game_from(variant, diagram, to_move=BLUE, instant_win=0):
-    return Game._starting_from(position_from(variant, diagram, to_move, instant_win))
+    return game_at(position_from(variant, diagram, to_move, instant_win))
 
 
 def play(game, *moves):
@@ -39,3 +39,9 @@ def orientations(diagram):
         rows = [list(row) for row in zip(*rows[::-1], strict=True)]
         for flipped in (rows, rows[::-1]):
             yield "\n".join(" ".join(row) for row in flipped)
+
+
+def game_at(position):
+    game = Game(position.options)
+    game._positions = [position]
+    return game
