@@ -1,5 +1,7 @@
 """A tree as a browser sends it. Only the player's choices are read: the rules work out the rest."""
 
+import math
+import time
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -57,14 +59,17 @@ class Draft(BaseModel):
     facts: dict[str, str] = {}
     steps: list[DraftStep] = Field(min_length=1, max_length=MOST_NODES)
 
-    def replayed(self) -> tuple[Tree, Position]:
-        """The tree, and the position after its last step. Raises `ValueError`."""
+    def replayed(self, seconds: float = math.inf) -> tuple[Tree, Position]:
+        """The tree, and the position after its last step. Raises `ValueError` or `TimeoutError`."""
+        deadline = time.thread_time() + seconds
         options = Options(**{name: getattr(self, name) for name in TERMS})
         set_up = ByColour(read_points(self.set_up.blue), read_points(self.set_up.red))
         tree = Tree.starting(options, set_up, self.steps[ROOT].to_move)
         tree.facts = {name: self.facts[name] for name in facts.NAMES if name in self.facts}
         positions = [tree.opening]
         for index, step in enumerate(self.steps):
+            if time.thread_time() > deadline:
+                raise TimeoutError
             if index != ROOT:
                 if not 0 <= step.parent < index:
                     raise ValueError(f"step {index} must follow an earlier one")

@@ -11,6 +11,7 @@ from kropki.serial import Json, count_json, hints_json
 from kropki.tree_json import step_json
 from kropki.variants.count import count
 from studies.drafts import Draft
+from studies.replaying import replayed
 
 
 class Question(BaseModel):
@@ -22,7 +23,7 @@ class Question(BaseModel):
 
 def answer(question: Question) -> Json:
     """The new step if a turn was asked for, and what there is to show of the position then."""
-    tree, position = question.tree.replayed()
+    tree, position = replayed(question.tree)
     position = replace(position, options=tree.options)
     found: Json = {}
     if turn := _turn(question, position):

@@ -31,8 +31,10 @@ class Review(models.Model):
     """What the computer has made of a finished game so far. It can always be worked out again."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
-    # For the position before each move: Blue's expected lead, and the best dot.
+    # For each position: Blue's expected lead, and its error.
     estimates = models.JSONField(default=list)
+    # For each move that was looked into: its number, the dots lost, their error, and the best dot.
+    losses = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return self.game_id

@@ -4,7 +4,6 @@ from django.utils.translation import gettext as _
 
 from accounts import rates
 from accounts.models import User
-from games.models import Game
 from kropki.sentences import printable
 from kropki.tree import Tree
 from kropki.tree_json import packed
@@ -35,8 +34,9 @@ def delete(study_id: str, owner: User) -> bool:
     return owner.studies.filter(pk=study_id).delete()[0] > 0
 
 
-def keep_review(game: Game, estimates: list[object]) -> None:
-    Review.objects.update_or_create(game=game, defaults={"estimates": estimates})
+def keep_review(review: Review) -> None:
+    findings = {"estimates": review.estimates, "losses": review.losses}
+    Review.objects.update_or_create(game=review.game, defaults=findings)
 
 
 def _columns(owner: User, title: str, tree: Tree) -> dict[str, object]:

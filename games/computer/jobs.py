@@ -5,10 +5,11 @@ Each job is told when its answer is due, so time spent in the queue comes off it
 
 import time
 from collections.abc import Sequence
+from itertools import takewhile
 
 from kropki import Colour, Point
 from kropki.computer import code_cache
-from kropki.computer.thought import LEVELS, Candidate, Thought
+from kropki.computer.thought import Estimate, Thought
 from kropki.position import Move, Position
 
 LEAST_SECONDS = 0.03
@@ -33,18 +34,28 @@ def accepts_count(position: Position, recent: Sequence[Point], colour: Colour, d
     return player.accepts_count(position, recent, colour, seconds=_until(due))
 
 
-def best_moves(
+def estimates(
     position: Position, recent: Sequence[Point], moves: Sequence[Move], each: float, due: float
-) -> list[Candidate]:
-    """Before each of the moves in turn, for as many as there is time. There is always one."""
-    found, dots = [], list(recent)
-    for move in moves:
-        found.append(think(position, dots, LEVELS[-1], time.time() + each).candidates[0])
+) -> list[Estimate]:
+    """Of the position, and then after each of the moves in turn, for as many as there is time."""
+    from kropki.computer import reviewing
+
+    dots = list(recent)
+    found = [reviewing.estimate(position, dots, each, len(dots))]
+    for move in takewhile(lambda _move: time.time() < due, moves):
         position = position.after(move)
         dots.append(move.dot)
-        if time.time() > due:
-            break
+        found.append(reviewing.estimate(position, dots, each, len(dots)))
     return found
+
+
+def loss_by(
+    move: Move, position: Position, recent: Sequence[Point], seconds: float, due: float
+) -> tuple[Estimate, Point]:
+    """It is not hurried under load, because its answer is kept."""
+    from kropki.computer import reviewing
+
+    return reviewing.loss_by(move, position, recent, seconds, seed=0)
 
 
 def _until(due: float) -> float:

@@ -52,7 +52,7 @@ def think(
     warm_up()
     budget = Budget(min(playouts, LEVEL[level].playouts), clock() + seconds - _TO_FINISH, clock)
     random = Random(seed)
-    search = Search(_board_to_search(position, recent), load_weights(), random.getrandbits(63))
+    search = Search(board_to_search(position, recent), load_weights(), random.getrandbits(63))
     outlook = _outlook(search, budget)
     search.run(budget, stops_when_decided=True)
     branches = search.branches()
@@ -82,7 +82,7 @@ def accepts_count(
     return Outlook.of(search, SIDES.index(colour)).is_count_fair
 
 
-def _board_to_search(position: Position, recent: Sequence[Point]) -> Board:
+def board_to_search(position: Position, recent: Sequence[Point]) -> Board:
     """With the pools closed that the mover must close whatever the dot."""
     board = board_of(position, recent)
     close_overdue(board, board.to_move, False)

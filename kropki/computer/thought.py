@@ -1,7 +1,9 @@
 """What the computer answers. These are plain values, which can cross between processes."""
 
+import math
 from typing import NamedTuple
 
+from kropki.colours import BLUE, Colour
 from kropki.position import Move
 
 LEVELS = range(1, 6)
@@ -23,3 +25,17 @@ class Thought(NamedTuple):
     """The move to play, and then the next best few."""
     wants_count: bool
     resigns: bool
+
+
+class Estimate(NamedTuple):
+    dots: float
+    error: float
+    """One standard error."""
+
+    def above(self, other: "Estimate", colour: Colour) -> "Estimate":
+        """How much better this lead of Blue's is than the other, for that colour."""
+        gain = self.dots - other.dots
+        return Estimate(gain if colour is BLUE else -gain, math.hypot(self.error, other.error))
+
+    def at_least(self, errors: float) -> float:
+        return self.dots - errors * self.error

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("estimates", models.JSONField(default=list)),
+                ("losses", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(

@@ -15,8 +15,9 @@ from games.history.files import file_of
 from games.models import Game
 from games.rules.policy import VariantClosed
 from kropki import IllegalMove
-from studies import advice, judge, services
+from studies import advice, judge, reviews, services
 from studies.drafts import Draft
+from studies.replaying import NotReplayed, replayed
 
 
 class Submission(BaseModel):
@@ -39,7 +40,7 @@ def script_call(view: View) -> View:
             return refused(str(error), HTTPStatus.TOO_MANY_REQUESTS)
         except (services.NotSaved, advice.NoAdvice, VariantClosed) as error:
             return refused(str(error), HTTPStatus.CONFLICT)
-        except IllegalMove as error:
+        except (IllegalMove, NotReplayed) as error:
             return refused(error.sentence.say(_))
         except ValueError as error:
             fault = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
@@ -60,7 +61,7 @@ def ask_the_rules(request: HttpRequest) -> HttpResponse:
 @script_call
 def as_sgf(request: HttpRequest) -> HttpResponse:
     sent = Submission.model_validate_json(request.body)
-    return file_of(request, sent.tree.replayed()[0], sent.title, "sgf")
+    return file_of(request, replayed(sent.tree)[0], sent.title, "sgf")
 
 
 @script_call
@@ -69,7 +70,7 @@ def save(request: HttpRequest) -> HttpResponse:
     if member is None or member.is_guest:
         return refused(_("Only a member can save a study. Sign up first."), HTTPStatus.FORBIDDEN)
     sent = Submission.model_validate_json(request.body)
-    tree = sent.tree.replayed()[0]
+    tree = replayed(sent.tree)[0]
     if sent.id:
         study = services.update(sent.id, sent.revision, member, sent.title, tree)
     else:
@@ -79,14 +80,14 @@ def save(request: HttpRequest) -> HttpResponse:
 
 @script_call
 def suggest(request: HttpRequest) -> HttpResponse:
-    tree, position = judge.Question.model_validate_json(request.body).tree.replayed()
+    tree, position = replayed(judge.Question.model_validate_json(request.body).tree)
     return JsonResponse({"moves": advice.suggest(_person(request), tree, position)})
 
 
 @script_call
 def review(request: HttpRequest, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    return JsonResponse(advice.review(_person(request), game))
+    return JsonResponse(reviews.advance(_person(request), game))
 
 
 def _person(request: HttpRequest) -> str:

@@ -5,7 +5,9 @@ import pytest
 from games.models import Game
 from games.trees import tree_of
 from kropki.clock import TimeControl
+from kropki.sgf.writer import write
 from kropki.tree_json import tree_json
+from studies.reviews import mistakes_among
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
 
@@ -52,3 +54,17 @@ def test_there_is_no_advice_on_a_game_in_progress(client, match):
     for path in ("/studies/suggest/", f"{game.url}review/"):
         assert "game in progress" in client.post(path, question, "application/json").text
     assert "Suggest a move" not in client.get(game.url).text
+
+    copy = client.post("/games/import/", {"text": write(tree_of(game.game))}).url
+    assert "game in progress" in client.post(f"{copy}review/").text
+    laid_out = {"variant": "territory", "width": 9, "height": 9, "steps": [{"parent": -1}]}
+    question = json.dumps({"tree": laid_out | {"set_up": {"blue": "cc", "red": "dd"}}})
+    assert "game in progress" in client.post("/studies/suggest/", question, "application/json").text
+
+
+def test_a_review_marks_no_loss_that_chance_explains():
+    losses = [(80, 16.2, 1.0, "fj"), (1, 9.0, 4.0, "mm"), (35, 8.0, 2.0, "ql"), (7, 0, 0, "aa")]
+    assert mistakes_among(losses) == [
+        {"move": 35, "loss": 8, "better": "ql"},
+        {"move": 80, "loss": 16, "better": "fj"},
+    ]

@@ -5,6 +5,7 @@ import pytest
 from games.trees import tree_of
 from kropki.sgf.writer import write
 from kropki.tree_json import tree_json
+from studies import replaying
 from studies.examples import lesson_json
 from studies.lessons import LESSONS
 from studies.models import Study
@@ -109,3 +110,17 @@ def test_each_lesson_s_solution_does_what_its_words_say():
         "stop": 1,
     }
     assert {score["red"] for score in ends.values()} == {0}
+
+
+def test_a_slow_replay_gets_the_same_answers_from_a_child_process(client, tree, monkeypatch):
+    steps = [move(6, "blue", "aa"), move(6, "blue", "cc"), move(99, "blue", "aa")]
+    trees = [tree | {"steps": [*tree["steps"], step]} for step in steps]
+    here = [call(client, "judge", tree=each) for each in trees]
+    monkeypatch.setattr(replaying, "SECONDS_HERE", -1)
+    apart = [call(client, "judge", tree=each) for each in trees]
+    assert [answer.status_code for answer in here] == [200, 400, 400]
+    assert [answer.text for answer in apart] == [answer.text for answer in here]
+
+    monkeypatch.setattr(replaying, "SECONDS_IN_A_CHILD", 0)
+    long = tree | {"steps": [*tree["steps"], *[steps[0]] * 5000]}
+    assert "could not be checked" in call(client, "judge", tree=long).text

@@ -1,4 +1,4 @@
-import { findAll, html, onClick } from "../lib/dom.js";
+import { find, findAll, html, onClick } from "../lib/dom.js";
 import { post, reasonOf } from "../lib/http.js";
 import { colourName, fill } from "../lib/words.js";
 import { placeName } from "../play/speech.js";
@@ -66,10 +66,10 @@ export class Adviser {
       const lead = `${idea.lead < 0 ? "−" : "+"}${Math.abs(Math.round(idea.lead))}`;
       const figures = {
         place: placeName(idea.dot),
-        chance: Math.round(100 * idea.win_chance),
+        chance: `${Math.round(100 * idea.win_chance)}%`,
         lead,
       };
-      const text = fill(gettext("%(place)s: %(chance)s in 100 to win, lead %(lead)s"), figures);
+      const text = fill(gettext("%(place)s: %(chance)s to win, lead %(lead)s"), figures);
       const rings = idea.realms
         .filter(({ owner }) => owner === idea.colour)
         .map(({ ring }) => ring);
@@ -82,11 +82,11 @@ export class Adviser {
   /** @param {string} address */
   async #review(address) {
     for (;;) {
-      /** @type {{done: number, moves: number, mistakes: Mistake[]}} */
-      const { done, moves, mistakes } = await (await post(address, {})).json();
-      if (done >= moves) return this.#listMistakes(mistakes);
+      /** @type {{done: number, total: number, mistakes: Mistake[]}} */
+      const { done, total, mistakes } = await (await post(address, {})).json();
+      if (done >= total) return this.#listMistakes(mistakes);
       show("#mistakes", [
-        html("progress", { max: moves, value: done, ariaLabel: gettext("Thinking…") }),
+        html("progress", { max: total, value: done, ariaLabel: gettext("Thinking…") }),
       ]);
     }
   }
@@ -141,5 +141,9 @@ function show(place, content) {
  * @param {() => void} act
  */
 function choiceButton(label, act) {
-  return html("button", { className: "plain", onclick: act }, label);
+  const onclick = () => {
+    act();
+    find("#board").scrollIntoView({ block: "nearest" });
+  };
+  return html("button", { className: "plain", onclick }, label);
 }

@@ -1,0 +1,47 @@
+"""Replays a draft here, or in a child process if it is slow enough to hold up live games."""
+
+from functools import partial
+
+from games import children
+from kropki import IllegalMove
+from kropki.position import Position
+from kropki.sentences import Sentence, gettext_noop
+from kropki.tree import Tree
+from studies.drafts import Draft
+
+SECONDS_HERE = 0.1
+SECONDS_IN_A_CHILD = 30
+
+_replayers = children.Children(1)
+
+
+class NotReplayed(Exception):
+    def __init__(self, sentence: Sentence) -> None:
+        super().__init__(sentence)
+        self.sentence = sentence
+
+
+def replayed(draft: Draft) -> tuple[Tree, Position]:
+    """Raises `NotReplayed` or `ValueError`."""
+    try:
+        return draft.replayed(SECONDS_HERE)
+    except TimeoutError:
+        job = _replayers.run(partial(_outcome, draft), seconds=SECONDS_IN_A_CHILD)
+    try:
+        outcome = job.result(SECONDS_IN_A_CHILD)
+    except (children.ChildFailed, TimeoutError):
+        job.cancel()
+        why = gettext_noop("This study could not be checked in %(seconds)d s. Try a smaller one.")
+        raise NotReplayed(Sentence(why, seconds=SECONDS_IN_A_CHILD)) from None
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def _outcome(draft: Draft) -> tuple[Tree, Position] | Exception:
+    try:
+        return draft.replayed()
+    except IllegalMove as error:
+        return NotReplayed(error.sentence)
+    except ValueError as error:
+        return ValueError(str(error))
