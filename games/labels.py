@@ -60,7 +60,7 @@ def terms(of: Terms) -> list[str]:
         parts.append(gettext("handicap %(dots)d") % {"dots": of.handicap})
     if of.instant_win:
         parts.append(gettext("instant win at %(dots)d") % {"dots": of.instant_win})
-    if of.is_rated:
+    if of.affects_ratings:
         parts.append(gettext("rated"))
     if of.is_private:
         parts.append(gettext("private"))

@@ -31,7 +31,9 @@ def of(turns: list[Turn], invitations: list[Invitation]) -> list[Json]:
 
 
 def _of_turn(game_id: str, nick: str | None) -> Json:
-    text = _("It is your turn against %(nick)s.") % {"nick": nick or _("Computer")}
+    text = _("It is your turn against the computer.")
+    if nick:
+        text = _("It is your turn against %(nick)s.") % {"nick": nick}
     return {"kind": "turn", "url": reverse("games:game", args=[game_id]), "text": text}
 
 

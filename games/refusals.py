@@ -20,7 +20,9 @@ _TEMPLATES = {
     "offer-pending": gettext_noop("You have already offered that. Wait for the answer."),
     "offer-gone": gettext_noop("That offer no longer stands."),
     "own-offer": gettext_noop("Only your opponent can accept your offer."),
-    "too-many-offers": gettext_noop("You have offered that before. Moves to wait: %(moves)d."),
+    "too-many-offers": gettext_noop(
+        "You have offered that before. Moves until you may again: %(moves)d."
+    ),
     "nothing-to-take-back": gettext_noop("You have no move to take back."),
     "after-stop": gettext_noop("After STOP, the game can only be played out."),
     "too-late-to-abort": gettext_noop("Both players have moved, so it is too late to abort."),
@@ -34,6 +36,7 @@ _TEMPLATES = {
     "muted": gettext_noop("A moderator has switched off your chat."),
     "no-guest-chat": gettext_noop("Guests cannot chat just now. Sign up to chat."),
     "no-rematch": gettext_noop("Only the players of a finished game can have a rematch."),
+    "rematch-declined": gettext_noop("Your opponent has declined a rematch."),
     "chat-needs-nick": gettext_noop("Enter as a guest, or log in, to chat."),
     "chat-empty": gettext_noop("Write something first."),
     "chat-too-long": gettext_noop("A line may have at most %(characters)d characters."),

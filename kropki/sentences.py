@@ -15,6 +15,10 @@ def printable(text: str) -> str:
     return "".join(filter(str.isprintable, text))
 
 
+def signed(number: int) -> str:
+    return f"{number:+d}".replace("-", "\N{MINUS SIGN}")
+
+
 class Sentence:
     def __init__(self, template: str, **values: object) -> None:
         self._template = template

@@ -1,17 +1,19 @@
 """From an upload to a small square picture that holds nothing but its pixels."""
 
+import struct
 from io import BytesIO
 from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 MOST_BYTES = 5 * 1024 * 1024
 MOST_PIXELS = 25_000_000
 SIDE = 256
 # Pillow reads many more, some by running other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+_UPRIGHT = 1
 
 
 def re_encoded(upload: IO[bytes]) -> bytes:
@@ -24,12 +26,22 @@ def re_encoded(upload: IO[bytes]) -> bytes:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
             image.draft("RGB", (2 * SIDE, 2 * SIDE))
-            ImageOps.exif_transpose(image, in_place=True)
             square = ImageOps.fit(image.convert("RGBA"), (SIDE, SIDE))
+            orientation = _orientation_of(image)
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, SyntaxError, ValueError):
         raise ValidationError(_("That is not a whole JPEG, PNG, WebP or GIF picture.")) from None
+    bare = Image.frombytes("RGBA", square.size, square.tobytes())
+    bare.getexif()[ExifTags.Base.Orientation] = orientation
     file = BytesIO()
-    Image.frombytes("RGBA", square.size, square.tobytes()).save(file, "WEBP", quality=85)
+    ImageOps.exif_transpose(bare).save(file, "WEBP", quality=85)
     return file.getvalue()
+
+
+def _orientation_of(image: Image.Image) -> object:
+    """Editors often damage the metadata of a picture that is whole."""
+    try:
+        return image.getexif().get(ExifTags.Base.Orientation, _UPRIGHT)
+    except (struct.error, SyntaxError, TypeError, ValueError):
+        return _UPRIGHT

@@ -47,7 +47,8 @@ class Report(models.Model):
         ordering = ["is_closed", "-made_at"]
 
     def __str__(self) -> str:
-        return f"{self.get_reason_display()}: {self.accused or self.game or ''}"
+        subject = self.accused or (self.game.title if self.game else "")
+        return f"{self.get_reason_display()}: {subject}"
 
 
 class Sanction(models.Model):

@@ -27,6 +27,11 @@ class _Entrance(RedirectURLMixin, FormView[Form]):
     def admit(self, form: Any) -> User | None:
         raise NotImplementedError
 
+    def get_success_url(self) -> str:
+        address = super().get_success_url()
+        # A bare word would be taken for the name of a view.
+        return address if "/" in address else self.get_default_redirect_url()
+
     def is_needless_for(self, user: User) -> bool:
         return not user.is_guest
 

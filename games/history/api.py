@@ -91,14 +91,15 @@ def _bad_parameters(request: HttpRequest, error: ValidationError) -> HttpRespons
 
 def _summary(request: HttpRequest, game: Game) -> Json:
     control = game.time_control
+    ratings = {seat.colour: _rating(seat) for seat in game.sides}
     return {
         **{name: getattr(game, name) for name in ("id", *TERMS, "started_at", "ended_at")},
         **{name: getattr(game, name) or None for name in ("result", "winner", "ending")},
         "url": request.build_absolute_uri(game.get_absolute_url()),
         "players": {seat.colour: str(seat) for seat in game.sides},
         "time_control": control._asdict() if control else None,
-        "rated": game.is_rated,
-        "ratings": {seat.colour: _rating(seat) for seat in game.sides} if game.is_rated else None,
+        "rated": game.affects_ratings,
+        "ratings": ratings if game.affects_ratings else None,
         "imported": game.is_imported,
         "length": game.moves,
         "score": {"blue": game.blue_score, "red": game.red_score},

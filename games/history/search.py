@@ -6,6 +6,7 @@ that end meanwhile do not shift it.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -66,7 +67,9 @@ class Search:
         imports = games.filter(is_imported=True)
         if self.source == "imported":
             for name in self.names:
-                seats = Seat.objects.filter(game=OuterRef("pk"), name__iexact=name)
+                # SQLite's iexact ignores the case of ASCII letters only.
+                whole_name = f"^{re.escape(name)}$"
+                seats = Seat.objects.filter(game=OuterRef("pk"), name__iregex=whole_name)
                 imports = imports.filter(Exists(seats))
             return [(imports.filter(importer=importer), "id") for importer in {None, self.viewer}]
         if self.player is None:

@@ -14,6 +14,8 @@ from kropki import Colour
 from kropki.colours import ByColour
 from kropki.notation import read_points
 from kropki.position import Position
+from kropki.results import Ending
+from kropki.sentences import signed
 from kropki.sgf.digest import LONGEST_NAME, LONGEST_RESULT
 from kropki.starts import SetUp
 
@@ -109,6 +111,11 @@ class Game(Terms):
         return Position.opening(self.options, self.set_up, Colour(self.first_to_move))
 
     @property
+    def affects_ratings(self) -> bool:
+        """An aborted game keeps `is_rated`, for its rematch."""
+        return self.is_rated and self.ending != Ending.ABORTED
+
+    @property
     def title(self) -> str:
         return f"{self.sides.blue} – {self.sides.red}"
 
@@ -153,7 +160,9 @@ class Seat(models.Model):
         """The player's nick today, since a guest may have signed up."""
         if self.level:
             return _("Computer, level %d") % self.level
-        return self.user.nick if self.user else self.name or _("(no name)")
+        if self.user:
+            return self.user.nick
+        return self.name or (_("(no name)") if self.game.is_imported else _("(deleted account)"))
 
     @property
     def rating(self) -> str:
@@ -165,4 +174,4 @@ class Seat(models.Model):
     def rating_change(self) -> str:
         if self.rating_after is None or self.rating_before is None:
             return ""
-        return f"{self.rating_after - self.rating_before:+d}".replace("-", "−")
+        return signed(self.rating_after - self.rating_before)

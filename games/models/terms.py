@@ -49,6 +49,10 @@ class Terms(models.Model):
         )
 
     @property
+    def affects_ratings(self) -> bool:
+        return self.is_rated
+
+    @property
     def time_control(self) -> TimeControl | None:
         if self.main_ms is None:
             return None

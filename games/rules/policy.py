@@ -7,11 +7,15 @@ from kropki import Variant
 
 
 class VariantClosed(Exception):
+    signing_up_helps = True
+
     def __str__(self) -> str:
         return _("Guests can invite only on territory rules. Sign up to choose others.")
 
 
 class NotForTheComputer(VariantClosed):
+    signing_up_helps = False
+
     def __str__(self) -> str:
         return _("The computer plays only on territory rules.")
 

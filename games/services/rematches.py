@@ -29,6 +29,8 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
         return begun
     if asked := Invitation.objects.open().filter(rematch_of=game).first():
         return asked if asked.inviter == player else invitations.accept(asked.pk, player)
+    if game.rematches.filter(inviter=player, status=Invitation.Status.DECLINED).exists():
+        raise Refusal.because("rematch-declined")
     terms |= {"invitee": seat.user, "is_rated": game.is_rated, "rematch_of": game}
     return invitations.invite(player, options, game.time_control, **terms)
 

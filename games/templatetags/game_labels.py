@@ -7,8 +7,10 @@ from games.models import Game, Terms
 from kropki import Variant
 from kropki.diagram import Diagram
 from kropki.results import Ending
+from kropki.sentences import signed
 
 register = template.Library()
+register.filter(signed)
 
 
 @register.filter

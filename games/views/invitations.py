@@ -4,6 +4,7 @@ from http import HTTPStatus
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -63,6 +64,8 @@ def new(request: HttpRequest) -> HttpResponse:
         )
     except (VariantClosed, TooOften, Refusal) as refusal:
         return _form_page(request, user, form, refusal)
+    if form.cleaned_data["stakes"] == "rated" and not invitation.is_rated:
+        messages.info(request, _("A game with a guest or a handicap is always casual."))
     return redirect(invitation)
 
 

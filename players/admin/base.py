@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -19,6 +20,11 @@ Deed = Callable[[User], None]
 
 
 class FixedRowsAdmin(admin.ModelAdmin[M]):
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        # Django's "Select %s to change" does not decline in Polish.
+        title = capfirst(self.opts.verbose_name_plural)
+        return super().changelist_view(request, extra_context={"title": title})
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -45,7 +51,12 @@ class ButtonsAdmin(FixedRowsAdmin[M]):
         deeds = self.deeds(request, found)
         if request.method != "POST":
             buttons = [(name, label) for name, (label, _deed) in deeds.items()]
-            context = {"buttons": buttons, **self.context(found)}
+            context = {
+                "title": str(found),
+                "subtitle": None,
+                "buttons": buttons,
+                **self.context(found),
+            }
             return super().change_view(request, object_id, extra_context=context)
         if chosen := deeds.get(request.POST.get("deed", "")):
             self.carry_out(request, chosen[1])

@@ -41,3 +41,12 @@ def test_one_click_pairs_two_members_for_a_rated_game(visit):
     blue.follow(red.nick)
     blue.expect_text("#against", "you won 1")
     blue.expect_text(".standing >> nth=0", "1338?")
+
+
+def test_a_guest_is_warned_before_logging_out_for_good(visit):
+    guest, questions = visit().as_guest(), []
+    guest.page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    guest.press("Log out")
+    guest.page.goto("/accounts/login/")
+    guest.expect_text("main", "Signing up keeps them")
+    assert "cannot log in again" in questions[0]

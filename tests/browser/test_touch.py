@@ -86,3 +86,27 @@ def test_the_site_can_be_added_to_a_home_screen(visit):
     icons = manifest["manifest"]["icons"]
     assert {"192x192", "512x512"} <= {icon["sizes"] for icon in icons}
     assert all(page.request.get(icon["url"]).ok for icon in icons)
+
+
+def test_on_a_phone_what_matters_is_brought_into_view(visit):
+    phone = visit(**PHONE).as_member()
+    phone.page.goto("/invitations/new/")
+    phone.fill(audience="player", opponent="nobody")
+    phone.press("Invite")
+    expect(phone.page.locator(".errorlist")).to_be_in_viewport()
+
+    phone.page.goto("/learn/#count")
+    phone.press("Show me")
+    expect(phone.page.locator("#next")).to_be_in_viewport()
+
+
+def test_news_of_other_games_never_covers_the_table(visit, table):
+    phone = visit(**PHONE).as_member()
+    for _ in range(3):
+        table(blue=phone)
+    notice = phone.page.locator("#notices a:visible")
+    expect(notice).to_have_count(1)
+    for scrolled in (0, 200):
+        phone.page.evaluate(f"scrollTo(0, {scrolled})")
+        news, seats = notice.bounding_box(), phone.page.locator(".seats").bounding_box()
+        assert news["y"] + news["height"] <= seats["y"]

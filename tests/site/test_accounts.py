@@ -108,7 +108,9 @@ def test_the_database_lets_only_guests_have_a_star(nick, is_guest):
         User.objects.create(nick=nick, is_guest=is_guest)
 
 
-@pytest.mark.parametrize(("asked", "given"), [("/games/", "/games/"), ("//elsewhere.example", "/")])
+@pytest.mark.parametrize(
+    ("asked", "given"), [("/games/", "/games/"), ("//elsewhere.example", "/"), ("lobby", "/")]
+)
 def test_after_logging_in_one_stays_on_the_site(client, member, asked, given):
     assert log_in(client, member.nick, next=asked).url == given
 

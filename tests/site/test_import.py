@@ -115,7 +115,7 @@ def test_one_person_keeps_one_copy_and_only_they_list_or_delete_it(importer, cli
     assert upload(importer, record().replace(";", "\r\n;").encode("utf-16")).url == link
     stranger = client_of(other)
     assert link in importer.get("/games/").text
-    assert link in importer.get("/games/?source=imported&player=Żółć").text
+    assert link in importer.get("/games/?source=imported&player=żÓŁĆ").text
     for query in ("player=", "source=imported", "player=Żaneta"):
         assert link not in stranger.get(f"/games/?{query}").text
     assert upload(stranger, record().encode()).url != link

@@ -1,11 +1,15 @@
 """Profiles, following and blocking, and a person's own data."""
 
 import json
+import warnings
+from contextlib import suppress
 from datetime import timedelta
 from io import BytesIO
+from itertools import product
 from zipfile import ZipFile
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from PIL import Image
@@ -18,6 +22,7 @@ from games.chat.services import say
 from games.lobby import Reader, views_for
 from games.models import Game
 from kropki.sgf.record import read
+from players.avatars import re_encoded
 from players.models import Profile
 from players.services import erasure
 from tests.support.clients import PASSWORD
@@ -65,6 +70,24 @@ def test_an_avatar_is_re_encoded_without_its_metadata(client, client_of, member)
 def test_a_bad_avatar_is_refused_and_the_words_stay_in_the_form(client_of, member, data, why):
     page = edit(client_of(member), data, words="moje słowa").text
     assert (why in page, "moje słowa" in page, Profile.objects.count()) == (True, True, 0)
+
+
+def test_an_avatar_is_turned_upright_even_if_its_metadata_is_damaged():
+    exif = Image.Exif()
+    exif.update({0x0112: 3, 0x010E: "my street", 0x011A: 72.0, 0x0128: 2})
+    whole, image = exif.tobytes(), Image.new("L", (8, 8), "white")
+    image.paste("black", (0, 0, 8, 4))
+
+    def top_of(metadata):
+        file = BytesIO()
+        image.save(file, "JPEG", exif=metadata)
+        return Image.open(BytesIO(re_encoded(BytesIO(file.getvalue())))).getpixel((128, 20))[0]
+
+    assert top_of(b"") < 50 < 200 < top_of(whole)
+    for at, byte in product(range(6, len(whole)), (0, 2, 3, 255)):
+        # Pillow cannot open a few of these at all, and they are refused.
+        with warnings.catch_warnings(action="ignore"), suppress(ValidationError):
+            assert not 50 < top_of(whole[:at] + bytes([byte]) + whole[at + 1 :]) < 200
 
 
 def test_profile_text_has_a_limit_that_counts_a_line_break_as_one(client_of, member):

@@ -38,7 +38,7 @@ def test_ratings_recover_the_order_of_known_strengths():
 
 def test_the_stakes_shown_are_the_change_made(client_of, member, other):
     link = client_of(member).post("/invitations/new/", {"stakes": "rated"}).url
-    assert "+162 for a win, +0 for a draw, -162 for a loss" in client_of(other).get(link).text
+    assert "+162 for a win, +0 for a draw, −162 for a loss" in client_of(other).get(link).text
     game = Match(member, other, NO_TERRITORY, is_rated=True)
     assert "+162 for a win" in client_of(member).get(game.url).text
     assert game.won_by(BLUE).events[-1]["ratings"]["red"] == {"before": 1500, "after": 1338}

@@ -9,7 +9,7 @@ from games.services.heartbeat import Visitor
 from games.state import State
 from kropki.clock import TimeControl
 from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
-from tests.support.matches import refused
+from tests.support.matches import Match, refused
 
 CLOCK = TimeControl(300_000, increment=10_000)
 # After ten moves, Blue's eleventh may be anywhere, and Red's twelfth on cd captures.
@@ -175,3 +175,32 @@ def test_a_private_invitation_does_not_give_its_game_away(client, client_of, mem
     link = client_of(member).post("/invitations/new/", {"private": "on"}).url
     game = client_of(other).post(link).url
     assert game not in client.get(link).text + client.post(link).text
+
+
+def test_a_declined_rematch_can_be_asked_only_by_the_other_side(client_of, match):
+    game = match().won_by(BLUE)
+    asker, decliner = (client_of(seat.user) for seat in game.game.sides)
+    decliner.post(asker.post(f"{game.url}rematch/").url + "decline/")
+    assert "has declined a rematch" in asker.post(f"{game.url}rematch/").text
+    decliner.post(f"{game.url}rematch/")
+    assert asker.post(f"{game.url}rematch/").url == Game.objects.running().get().get_absolute_url()
+
+
+def test_an_aborted_game_is_not_shown_as_rated(client, member, other):
+    game = Match(member, other, is_rated=True)
+    assert "· rated" in client.get(game.url).text
+    game.send(BLUE, "abort")
+    assert "· rated" not in client.get(game.url).text
+    assert client.get(f"/api/games/{game.id}").json()["rated"] is False
+
+
+def test_a_beat_that_was_held_up_does_not_give_the_time_back_twice(match):
+    game = match(control=CLOCK).play("aa bb")
+    for seconds in (0, 30, 1, 31):
+        heartbeat.beat("worker", [], game.now + seconds * 1000)
+    assert [event.get("time_given") for event in game.events[2:]] == [50_000]
+
+
+def test_signing_up_from_a_table_leads_back_to_it(client_of, guest, match):
+    game = match()
+    assert f'"/accounts/signup/?next={game.url}"' in client_of(guest).get(game.url).text

@@ -1,6 +1,9 @@
 import { find, findAll, html, showLine } from "../lib/dom.js";
 import { Outbox } from "../net/outbox.js";
 
+// Enough for the server to refuse the line as too long, and too little to break the socket.
+const MOST_SENT = 2000;
+
 /** The lines of one room, and the box for the next. A line stays in the box until it is stored. */
 export class ChatBox {
   #root;
@@ -22,7 +25,7 @@ export class ChatBox {
     for (const form of findAll("form", root)) {
       form.addEventListener("submit", (event) => {
         event.preventDefault();
-        const text = this.#input?.value ?? "";
+        const text = [...(this.#input?.value ?? "")].slice(0, MOST_SENT).join("");
         const isOnItsWay = this.#outbox.commands.some(
           (sent) => "text" in sent && sent.text === text,
         );

@@ -8,6 +8,11 @@ const template = /** @type {HTMLTemplateElement} */ (find("#sandbox"));
 /** @type {Attempt | undefined} */
 let attempt;
 
+/** On a phone it is below the board. Scrolling to a hidden element does nothing. */
+function revealVerdict() {
+  for (const each of ["#verdict", "#next"]) find(each).scrollIntoView({ block: "nearest" });
+}
+
 function open() {
   const key = location.hash.slice(1);
   const index =
@@ -34,16 +39,20 @@ function open() {
     find("#verdict").className = progress;
     find("#next").hidden = progress !== "solved";
     find("#solution").hidden = progress === "solved";
+    revealVerdict();
     if (progress !== "solved") return;
     links[index]?.classList.add("solved");
     sound("capture");
   });
 }
 
+// A count comes later, from the server, and pushes the verdict down.
+new ResizeObserver(revealVerdict).observe(find("#stage"));
 onClick("#again", () => attempt?.restart());
 onClick("#solution", () => attempt?.showSolution());
 addEventListener("hashchange", () => {
   open();
+  scrollTo(0, 0);
   find("main section:not([hidden]) h2").focus({ preventScroll: true });
 });
 open();

@@ -31,13 +31,13 @@ export function countdown(game) {
   if (end || stopped.length) return "";
   if (summary.moves === 0) {
     return fill(gettext("Without a first move, the game is aborted in %(time)s."), {
-      time: clockFace((summary.deadline ?? 0) - time.now()),
+      time: wholeSeconds((summary.deadline ?? 0) - time.now()),
     });
   }
   const wait = timeUntilClaim(game);
   if (wait <= 0 || wait > TIME_TO_COME_BACK - WORTH_TELLING) return "";
   return fill(gettext("Your opponent has left. You can claim the win in %(time)s."), {
-    time: clockFace(wait),
+    time: wholeSeconds(wait),
   });
 }
 
@@ -92,4 +92,9 @@ function news({ events, table }) {
   }
   if (last?.kind !== "decline" || last.colour === table.you) return "";
   return fill(gettext("%(colour)s declined the offer."), { colour: colourName(last.colour) });
+}
+
+/** @param {number} milliseconds */
+function wholeSeconds(milliseconds) {
+  return clockFace(milliseconds).replace(/\.\d$/, "");
 }
