@@ -149,7 +149,8 @@ class _TreeParser:
         """A value that was cut short runs on to the first "]" of the next game."""
         start = _SWALLOWED_START.search(self._text, *token.span("value"))
         if start and ROOT_START.match(self._text, start.start()):
-            raise BadRecord(_CUT_SHORT, Place(self._text, start.start()))
+            self.offset = start.start()
+            raise BadRecord(_CUT_SHORT, Place(self._text, self.offset))
 
     def _value(self, text: str) -> str:
         self._count_value()
@@ -173,6 +174,8 @@ class _TreeParser:
         offset = self.offset + len(ahead) - len(ahead.lstrip())
         place = Place(self._text, offset)
         if _UNFINISHED.match(self._text, offset) and not _TOKEN.match(self._text, offset):
+            # Nothing after this is closed, so to look for more games would only read it again.
+            self.offset = len(self._text)
             return BadRecord(_CUT_SHORT, place)
         cause = Sentence(
             gettext_noop('"%(text)s" is not SGF. Inside a comment, "]" needs a backslash first.'),

@@ -161,6 +161,7 @@ def test_a_long_game_nested_move_by_move():
         pytest.param(game("", ";" * 20_000), "at most 20000 nodes", id="nodes"),
         pytest.param(game("", "(" * 1_000_000), "at most 20000 nodes", id="parentheses"),
         pytest.param(game("C" + "[]" * 300_000), "200000 values", id="values"),
+        pytest.param("(;GM[" * 100_000, "character 5: The record is cut short", id="never closed"),
         pytest.param(b" " * (MOST_BYTES + 1), "at most 5 MB", id="bytes"),
     ],
 )
