@@ -1,17 +1,11 @@
-"""Fifty games at once, while workers are killed, services restart and connections are cut.
-
-As a program, it runs a long storm: python -m tests.operating.storm
-"""
+"""Fifty games at once, while workers are killed, services restart and connections are cut."""
 
 import asyncio
 import json
 import signal
 import sys
-import tempfile
 from collections import Counter
 from contextlib import suppress
-from itertools import count
-from pathlib import Path
 from random import Random
 
 from websockets.asyncio.client import connect
@@ -200,13 +194,3 @@ def weather(folder, games, faults, pace, program=(sys.executable, ROOT / "manage
             storm = Storm([one, other], database, redis, seed=len(games))
             asyncio.run(asyncio.wait_for(storm.run(games, faults, pace), 60 + 30 * len(faults)))
             return storm.check(games), storm.faults
-
-
-if __name__ == "__main__":
-    script, seeds = [], count()
-    while sum(len(game.turns) for game in script) < 10_000:
-        script.append(ScriptedGame(next(seeds), length=200))
-    with tempfile.TemporaryDirectory() as scratch:
-        acknowledged, caused = weather(Path(scratch), script, (FAULTS * 13)[:50], pace=1.1)
-    turns = sum(len(game.turns) for game in script)
-    print(f"{len(script)} games, {turns} moves, {acknowledged} acknowledgements, faults: {caused}")  # noqa: T201
