@@ -34,6 +34,7 @@ SECONDS_FOR_A_COUNT = 1.0
 # How long other workers leave a game to the one that its player is connected to.
 HEAD_START = 8000
 _RECENT_EVENTS = 12
+_PAUSE_BETWEEN_GAMES = 0.015
 
 
 class _Situation(NamedTuple):
@@ -57,6 +58,7 @@ class Driver:
         self._seen_since: dict[str, tuple[int, int]] = {}
         self._dealt_with: dict[str, int] = {}
         self._in_hand: set[str] = set()
+        self._reading = asyncio.Lock()
 
     def notice(self, game_id: str, is_new: bool = False) -> None:
         if is_new or game_id in self._seen_since:
@@ -81,9 +83,12 @@ class Driver:
 
     async def _attend(self, game_id: str) -> None:
         try:
-            situation = await database.read(_situation, game_id)
+            # One at a time, with a pause, so that people's moves do not wait behind a burst.
+            async with self._reading:
+                situation = await database.read(_situation, game_id)
+                await asyncio.sleep(_PAUSE_BETWEEN_GAMES)
             await self._act(situation)
-            self._dealt_with[game_id] = situation.state.seq
+            self._dealt_with[game_id] = _last_seq_dealt_with(situation)
             self.wanted.set()
         except pool.Busy:
             pass
@@ -137,6 +142,13 @@ async def _agrees(now: _Situation, kind: OfferKind) -> bool:
 
 async def _ask(now: _Situation, job: Callable[[float], T], seconds: float) -> T:
     return await asyncio.wrap_future(pool.ask(now.person, job, seconds))
+
+
+def _last_seq_dealt_with(before: _Situation) -> int:
+    """Its own move needs no answer, and reading the game again to find that out is not cheap."""
+    state = states.cached(before.game_id, before.state.seq)
+    is_waiting = state and not state.offer and state.to_move is not before.colour
+    return state.seq if state and is_waiting else before.state.seq
 
 
 def _seqs_of_its_games() -> dict[str, int]:
