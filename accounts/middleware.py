@@ -1,9 +1,12 @@
 from http import HTTPStatus
 
+from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
+from accounts.models import User
 from accounts.rates import TooOften
 from accounts.requests import refused
 from accounts.services import identity
@@ -17,6 +20,21 @@ class KeepLoggedIn(MiddlewareMixin):
         if request.user.is_authenticated and request.session.get("renewed") != today:
             request.session["renewed"] = today
             identity.note_visit(request.user)
+
+
+class TellOfBan(MiddlewareMixin):
+    """Says why, once, since a ban otherwise looks like being logged out."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if request.user.is_authenticated:
+            request.session.pop("knows_of_ban", None)
+            return
+        user_id = request.session.get(auth.SESSION_KEY)
+        if not user_id or "knows_of_ban" in request.session:
+            return
+        if User.objects.filter(pk=user_id, is_banned=True).exists():
+            request.session["knows_of_ban"] = True
+            messages.warning(request, _("This account is banned."))
 
 
 class AnswerTooOften(MiddlewareMixin):

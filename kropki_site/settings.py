@@ -116,6 +116,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.middleware.KeepLoggedIn",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "accounts.middleware.TellOfBan",
     "accounts.middleware.AnswerTooOften",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]

@@ -65,6 +65,14 @@ def test_the_win_can_be_claimed_when_the_opponent_has_gone(server, table):
     blue.expect_end("Blue wins", "The opponent stayed away")
 
 
+def test_a_player_who_is_banned_at_the_table_is_told_so(server, table):
+    blue, red = table()
+    play(blue, red, "aa bb")
+    server.backstage(backstage.ban, blue.nick)
+    blue.expect_text("body > .flash", "This account is banned.")
+    expect(blue.page.locator("#actions")).to_have_count(0)
+
+
 def test_chat_is_text_and_a_refused_line_stays_in_the_box(table, visit):
     blue, red = table()
     watcher = visit().as_guest()

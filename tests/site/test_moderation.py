@@ -82,6 +82,15 @@ def test_a_ban_and_its_undoing(do, client, client_of, member):
     assert client.post("/accounts/login/", log_in).url == "/"
 
 
+def test_someone_who_is_logged_in_is_told_of_each_ban_once(do, client_of, guest):
+    own = client_of(guest)
+    told = []
+    for deed in ("ban", "unban", "ban"):
+        do(guest, deed)
+        told.append([own.get("/").text.count("This account is banned") for _ in range(2)])
+    assert told == [[1, 0], [0, 0], [1, 0]]
+
+
 def test_a_rename_is_checked_logged_and_reaches_old_games(do, client, member, other, match):
     game = match().won_by(BLUE)
     assert "is taken" in do(member, "rename", new_nick="bartek")
