@@ -50,10 +50,18 @@ def test_a_stored_nick_is_text_on_every_page(client_of, member):
         assert "<i>" not in page
 
 
+def test_a_missing_page_keeps_the_menu_and_its_address_stays_text(client_of, member):
+    response = client_of(member).get('/nowhere/"><i>/?"><i>')
+    assert response.status_code == 404
+    assert '<a href="/games/">Games</a>' in response.text
+    assert member.nick in response.text
+    assert "<i>" not in response.text
+
+
 def test_every_ending_has_words():
     assert set(labels.ENDINGS) == set(Ending)
 
 
-@pytest.mark.parametrize("name", ["400", "403_csrf", "404", "500", "503"])
+@pytest.mark.parametrize("name", ["400", "403_csrf", "500", "503"])
 def test_error_pages_need_no_request(name):
     assert "Back to the lobby" in render_to_string(f"{name}.html")
