@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.player import play
 from tests.support import backstage
 
+_LONG_WORD = "ha" * 60
 _FOR_ANYONE = (
     *("/", "/rules/", "/learn/", "/learn/#play", "/privacy/", "/no-such-page/", "/leaderboard/"),
     *("/accounts/login/", "/accounts/signup/", "/accounts/guest/", "/accounts/password/forgotten/"),
@@ -47,10 +48,10 @@ def every_page(server, visit):
     game = blue.page.url
     red.invite()
     red.page.goto("/")
-    red.say("Kto zagra?")
+    red.say(f"Kto zagra? {_LONG_WORD}")
     profile = f"/players/{red.nick}/"
     yield from _opened(blue, [game, *_FOR_A_MEMBER, profile, f"{profile}report/"])
-    blue.fill(reason="other", note="Za dobrze gra.")
+    blue.fill(reason="other", note=f"Za dobrze gra. {_LONG_WORD}")
     blue.press("Send the report")
     blue.page.locator("[value=old-standard]").click()
     expect(blue.page.locator("[data-awaits]")).to_be_visible()

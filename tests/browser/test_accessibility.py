@@ -1,6 +1,7 @@
 """Every page, in both themes and at a phone's width."""
 
 from io import BytesIO
+from itertools import product
 
 import pytest
 from PIL import Image, ImageChops, ImageStat
@@ -24,13 +25,13 @@ def test_no_page_has_a_violation_or_is_wider_than_a_phone(server, visit):
     faults = {}
     for name, page in every_page(server, visit):
         page.evaluate(AXE.read_text())
-        for theme, width in (("light", 1280), ("dark", PHONE["viewport"]["width"])):
+        for theme, width in product(("light", "dark"), (1280, PHONE["viewport"]["width"])):
             page.emulate_media(color_scheme=theme)
             page.evaluate("document.getAnimations().forEach((each) => each.finish())")
             page.set_viewport_size({"width": width, "height": 800})
             found = page.evaluate(_VIOLATIONS) + ["too wide"] * (page.evaluate(_OVERFLOW) > 0)
             if found:
-                faults[name, theme] = found
+                faults[name, theme, width] = found
     assert not faults, "\n".join(f"{page}: {found}" for page, found in faults.items())
 
 
