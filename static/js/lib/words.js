@@ -32,9 +32,22 @@ export function resultOf({ winner, margin, ending }) {
  * Rounded down, so that a clock never promises more than there is.
  * @param {number} milliseconds
  */
+export function wholeSeconds(milliseconds) {
+  const seconds = Math.floor(Math.max(0, milliseconds) / 1000);
+  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
+
+/**
+ * With tenths in the last ten seconds.
+ * @param {number} milliseconds
+ */
 export function clockFace(milliseconds) {
   const tenths = Math.floor(Math.max(0, milliseconds) / 100);
-  const seconds = Math.floor(tenths / 10);
-  const face = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
-  return seconds < 10 ? `${face}.${tenths % 10}` : face;
+  const face = wholeSeconds(milliseconds);
+  return tenths < 100 ? `${face}.${tenths % 10}` : face;
+}
+
+/** @param {number} number */
+export function signed(number) {
+  return `${number < 0 ? "−" : "+"}${Math.abs(Math.round(number))}`;
 }

@@ -1,6 +1,6 @@
 import { find, findAll, setText } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
-import { clockFace } from "../lib/words.js";
+import { clockFace, signed } from "../lib/words.js";
 
 export const LOW_TIME = 10000;
 
@@ -40,7 +40,6 @@ export function showRatingChanges(ratings) {
   for (const colour of COLOURS) {
     const { before, after } = ratings?.[colour] ?? {};
     if (before === undefined || after === undefined) continue;
-    const change = `${after < before ? "−" : "+"}${Math.abs(after - before)}`;
-    setText(find(`#seat-${colour} .change`), change);
+    setText(find(`#seat-${colour} .change`), signed(after - before));
   }
 }

@@ -1,6 +1,6 @@
 import { find, findAll, html, onClick } from "../lib/dom.js";
 import { post, reasonOf } from "../lib/http.js";
-import { colourName, fill } from "../lib/words.js";
+import { colourName, fill, signed } from "../lib/words.js";
 import { placeName } from "../play/speech.js";
 
 /** @import { Mark } from "../board/shapes.js" */
@@ -63,11 +63,10 @@ export class Adviser {
   #listIdeas(node) {
     this.#listedFor = node;
     const buttons = (this.#ideas.get(node) ?? []).map((idea, rank) => {
-      const lead = `${idea.lead < 0 ? "−" : "+"}${Math.abs(Math.round(idea.lead))}`;
       const figures = {
         place: placeName(idea.dot),
         chance: `${Math.round(100 * idea.win_chance)}%`,
-        lead,
+        lead: signed(idea.lead),
       };
       const text = fill(gettext("%(place)s: %(chance)s to win, lead %(lead)s"), figures);
       const rings = idea.realms

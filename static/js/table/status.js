@@ -1,7 +1,7 @@
 import { html } from "../lib/dom.js";
 import { opponentOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
-import { clockFace, colourName, fill, resultOf } from "../lib/words.js";
+import { colourName, fill, resultOf, wholeSeconds } from "../lib/words.js";
 import { countTally } from "../play/tally.js";
 
 /** @import { LiveGame } from "./live-game.js" */
@@ -92,9 +92,4 @@ function news({ events, table }) {
   }
   if (last?.kind !== "decline" || last.colour === table.you) return "";
   return fill(gettext("%(colour)s declined the offer."), { colour: colourName(last.colour) });
-}
-
-/** @param {number} milliseconds */
-function wholeSeconds(milliseconds) {
-  return clockFace(milliseconds).replace(/\.\d$/, "");
 }
