@@ -23,6 +23,7 @@ class Start(StrEnum):
 
 
 _DOTS_IN = {Start.EMPTY: 0, Start.CROSS: 4, Start.FOUR_CROSSES: 16}
+MOST_SET_UP_DOTS = max(_DOTS_IN.values()) + max(HANDICAPS)
 
 
 class BadOptions(ValueError):

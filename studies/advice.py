@@ -12,6 +12,7 @@ from games.models import Game
 from games.rules.policy import check_computer_plays
 from kropki.computer.thought import LEVELS
 from kropki.errors import GameOver
+from kropki.options import MOST_SET_UP_DOTS
 from kropki.position import Move, Position
 from kropki.serial import Json, turn_json
 from kropki.tree import Tree
@@ -20,7 +21,6 @@ T = TypeVar("T")
 
 SECONDS_TO_SUGGEST = 2.0
 LONGEST_WAIT = 20
-_MOST_SET_UP_DOTS = 25
 
 
 class NoAdvice(Exception):
@@ -47,7 +47,7 @@ def check_not_being_played(position: Position) -> None:
     alike = Game.objects.running().filter(
         width=options.width,
         height=options.height,
-        moves__range=(max(1, placed - _MOST_SET_UP_DOTS), placed),
+        moves__range=(max(1, placed - MOST_SET_UP_DOTS), placed),
     )
     if any(states.state_of(game).position.board.dots == dots for game in alike):
         raise NoAdvice(_("This position is from a game in progress."))
