@@ -62,6 +62,6 @@ def test_every_ending_has_words():
     assert set(labels.ENDINGS) == set(Ending)
 
 
-@pytest.mark.parametrize("name", ["400", "403_csrf", "500", "503"])
+@pytest.mark.parametrize("name", ["400", "403_csrf", "404", "500", "503"])
 def test_error_pages_need_no_request(name):
     assert "Back to the lobby" in render_to_string(f"{name}.html")
