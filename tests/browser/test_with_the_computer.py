@@ -1,35 +1,54 @@
+import sys
+
+import pytest
 from playwright.sync_api import expect
+
+from kropki import Game, Options, Start
+from kropki.notation import write_point
+from tests.browser import steady_server
+from tests.support.server import ROOT, Server
 
 # A first answer may have to wait for the search to be compiled.
 PATIENCE = {"timeout": 240_000}
-_FREE_POINTS = """([width, height]) => {
-  const board = document.querySelector("#board");
-  const dots = [...board.querySelectorAll(".dot:not(.ghost)")];
-  const taken = new Set(dots.map((dot) => dot.dataset.point));
-  const realms = [...board.querySelectorAll(".realm")];
-  const letters = "abcdefghi";
-  return [...letters.slice(0, height)].flatMap((row, y) =>
-    [...letters.slice(0, width)]
-      .filter((_, x) => !realms.some((realm) => realm.isPointInFill(new DOMPoint(x, y))))
-      .map((column) => column + row)
-      .filter((point) => !taken.has(point)));
-}"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    command = sys.executable, steady_server.__file__
+    with Server(tmp_path_factory.mktemp("steady"), command, PYTHONPATH=str(ROOT)) as server:
+        yield server
+
+
+def rehearse(game, level):
+    """Plays until the computer, as Red, wants a count. Returns the dots."""
+    dots = []
+    while True:
+        # Solid rows from the edge inwards cannot be captured, so little is left to fight for.
+        dots.append(min(game.free_points(), key=lambda point: (point.y, point.x)))
+        game.play(dots[-1])
+        thought = steady_server.think(game._position, dots, level)
+        reply = thought.candidates[0].move
+        dots.append(reply.dot)
+        game.play(reply.dot, reply.own_rings)
+        if thought.wants_count:
+            return [write_point(dot) for dot in dots]
 
 
 def test_a_game_against_the_computer_is_played_to_its_count(visit):
+    # A move turns a proposal down, so the guest must know after which reply to wait for one.
+    rehearsal = Game(Options(width=7, height=7, start=Start.EMPTY))
+    dots = rehearse(rehearsal, level=3)
     guest = visit()
     guest.page.goto("/")
     guest.follow("More options")
     guest.fill(level="3", size="7", colour="blue", start="empty")
     guest.press("Start the game")
-    proposal = guest.page.locator("#prompt", has_text="Red proposes a count")
-    # Solid rows from the edge inwards cannot be captured, so there is soon nothing to fight for.
-    while not proposal.is_visible():
-        guest.move(guest.page.evaluate(_FREE_POINTS, [7, 7])[0])
-        expect(guest.page.locator("#status h2")).to_have_text("Your turn", **PATIENCE)
-        guest.page.wait_for_timeout(200)
+    for own, reply in zip(dots[::2], dots[1::2], strict=True):
+        guest.move(own)
+        expect(guest.dot(reply)).to_be_attached(**PATIENCE)
+    guest.expect_text("#prompt", "Red proposes a count")
     guest.press("Accept")
-    guest.expect_text("#status", "Counted by agreement")
+    guest.expect_end(f"Red wins by {-rehearsal.count()} dots", "Counted by agreement")
 
 
 def test_suggestions_and_a_review_find_a_capture_that_was_missed(visit):

@@ -26,6 +26,11 @@ def reply_to(socket, move):
     return socket.next("event", seq=seq + 1, seconds=PATIENCE)
 
 
+def free_after(reply):
+    """The computer's choice is not seeded, so no point is sure to be left."""
+    return "ba" if reply["dot"] == "ab" else "ab"
+
+
 def children_of(server):
     children = psutil.Process(server.process.pid).children()
     return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
@@ -44,10 +49,10 @@ def test_it_moves_grants_a_takeback_and_declines_an_early_count(server):
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "hangs"])
 def test_the_game_goes_on_when_a_child_fails(own_server, blow):
     _, _, socket = against_the_computer(own_server)
-    reply_to(socket, "aa")
+    reply = reply_to(socket, "aa")
     for child in children_of(own_server):
         child.send_signal(blow)
-    assert reply_to(socket, "ab")["kind"] == "move"
+    assert reply_to(socket, free_after(reply))["kind"] == "move"
 
 
 def test_a_cache_that_an_older_release_left_is_filled_at_start_while_pages_are_served(tmp_path):
@@ -60,8 +65,7 @@ def test_a_cache_that_an_older_release_left_is_filled_at_start_while_pages_are_s
 
 def test_the_game_goes_on_after_a_restart_and_no_child_is_left_behind(own_server):
     person, game_id, socket = against_the_computer(own_server, level="5", size="30")
-    reply_to(socket, "aa")
-    socket.move("ab")
+    socket.move(free_after(reply_to(socket, "aa")))
     children = children_of(own_server)
     own_server.kill()
     assert children
