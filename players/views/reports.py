@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -41,6 +42,8 @@ def line(
 
 
 def _report(request: HttpRequest, reporter: User, subject: Subject) -> HttpResponse:
+    if subject.accused == reporter:
+        raise PermissionDenied(_("You cannot report yourself."))
     form = ReportForm(posted(request))
     if not form.is_valid():
         return render(request, "players/report.html", {"form": form, "subject": subject})

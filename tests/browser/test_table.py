@@ -82,6 +82,8 @@ def test_chat_is_text_and_a_refused_line_stays_in_the_box(table, visit):
     blue.say("<img src=x onerror=alert(1)>")
     red.expect_text("#chat", "<img src=x onerror=alert(1)>")
     expect(blue.page.locator("#chat input")).to_have_value("")
+    blue.expect_text("#chat .lines", "<img")
+    assert [each.page.locator("#chat .report").count() for each in (blue, red)] == [0, 1]
     blue.say("x" * 40_000)
     blue.expect_text("#chat .refusal", "at most 500 characters")
     expect(blue.page.locator("#chat input")).to_have_value("x" * 40_000)

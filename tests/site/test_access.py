@@ -96,7 +96,7 @@ ROUTES = {
     "GET /players/": OPEN,
     "GET /players/player/": OPEN,
     "GET /players/player/avatar.webp": OPEN,
-    "GET /players/player/report/": USERS,
+    "GET /players/rival/report/": USERS,
     "POST /players/rival/tie/ tie=follow": "in 302 302 302 in 302",
     "GET /admin/login/": "in in in in in in",
     "POST /admin/logout/": "302 302 302 302 302 302",

@@ -50,6 +50,15 @@ def test_a_game_is_reported_against_the_opponent(client_of, member, guest, match
     assert (Report.objects.get().accused, Report.objects.get().game_id) == (guest, game.id)
 
 
+def test_nobody_reports_themselves(client_of, member):
+    own = client_of(member)
+    imported = own.post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url
+    for page in (member.get_absolute_url(), f"/chat/{chat(member, 'hej').pk}/", imported):
+        response = own.post(f"{page}report/", {"reason": "other"})
+        assert (response.status_code, "cannot report yourself" in response.text) == (403, True)
+    assert not Report.objects.exists()
+
+
 def test_the_report_form_shows_no_line_that_is_hidden(client_of, member, other, match):
     game = match(is_private=True)
     line = chat(other, "play on cd", game.id)

@@ -85,11 +85,14 @@ export class ChatBox {
     ];
     // In a new tab, because leaving the table would leave the clock running.
     const author = html("a", { className, href, target: "_blank" }, nick);
+    const line = html("p", { title, tabIndex: -1 }, author, " ", html("bdi", {}, text));
+    if (nick === this.#root.dataset.nick) return line;
     const report = html(
       "a",
       { className: "report", href: `chat/${id}/report/`, target: "_blank" },
       gettext("report it"),
     );
-    return html("p", { title, tabIndex: -1 }, author, " ", html("bdi", {}, text), " ", report);
+    line.append(" ", report);
+    return line;
   }
 }
