@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from games.live import database
 from games.live.sockets import Socket, encoded
-from games.models import Event, Game
+from games.models import Event, Game, Seat
 from games.services.heartbeat import Attendance, Visitor
 from kropki import Colour
 from kropki.serial import Json
@@ -67,13 +67,19 @@ class Rooms:
                     await self._fill_up_to(game_id, seq)
 
     async def show_presence(self, attendance: Attendance) -> None:
+        if not (game_ids := list(self.followers)):
+            return
+        # Not from the visitors, because a socket keeps the nick that it was opened with.
+        nicks = await database.read(_players_nicks, game_ids)
         by_game: defaultdict[str | None, list[Visitor]] = defaultdict(list)
         for visitor in attendance.visitors:
             by_game[visitor.game_id].append(visitor)
-        for game_id, room in list(self.followers.items()):
-            away_since = {side: attendance.away_since.get((game_id, side)) for side in Colour}
-            presence = _presence(by_game[game_id]) | {"away_since": away_since}
-            for follower in list(room):
+        for game_id in game_ids:
+            presence = _presence(by_game[game_id]) | {
+                "away_since": {side: attendance.away_since.get((game_id, side)) for side in Colour},
+                "nicks": {side: nicks.get((game_id, side)) for side in Colour},
+            }
+            for follower in list(self.followers.get(game_id, ())):
                 await follower.show_presence(presence)
 
     async def _fill_up_to(self, game_id: str, seq: int) -> None:
@@ -97,6 +103,11 @@ async def _forward(followers: Iterable[Follower], events: list[Json]) -> None:
 
 def _latest_seqs(game_ids: list[str]) -> list[tuple[str, int]]:
     return list(Game.objects.filter(pk__in=game_ids).values_list("pk", "seq"))
+
+
+def _players_nicks(game_ids: list[str]) -> dict[tuple[str, str], str | None]:
+    seats = Seat.objects.filter(game__in=game_ids).values_list("game", "colour", "user__nick")
+    return {(game_id, colour): nick for game_id, colour, nick in seats}
 
 
 def _presence(visitors: list[Visitor]) -> Json:

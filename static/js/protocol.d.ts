@@ -93,6 +93,7 @@ interface Presence extends ByColour<boolean> {
   watching: number;
   watchers: string[];
   away_since: ByColour<number | null>;
+  nicks: ByColour<string | null>;
 }
 
 interface ChatLine {

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.player import play
-from tests.support.clients import PASSWORD
+from tests.browser.player import Player, play
+from tests.support.clients import PASSWORD, fresh_nick
 
 
 def test_signing_up_confirming_and_resetting_by_mail(visit, post_office):
@@ -23,6 +23,21 @@ def test_signing_up_confirming_and_resetting_by_mail(visit, post_office):
     elsewhere.expect_text(".account", "Jadwiga")
     member.page.reload()
     member.expect_text(".account", "Log in")
+
+
+def test_an_open_table_shows_the_nick_of_a_guest_who_signs_up(table):
+    blue, red = table()
+    play(blue, red, "aa bb")
+    other_tab, nick = Player(red.page.context.new_page()), fresh_nick("Żaneta")
+    other_tab.page.goto("/accounts/signup/")
+    other_tab.fill(nick=nick, password1=PASSWORD, password2=PASSWORD)
+    other_tab.page.locator("main button.primary").click()
+    for player in (blue, red):
+        expect(player.page.locator(".seat .side")).to_have_text([blue.nick, nick])
+    expect(blue.page).to_have_title(f"● Your turn · {blue.nick} – {nick} · Kropki")
+    play(blue, red, "cc dd")
+    blue.follow(nick)
+    blue.expect_text("h1", nick)
 
 
 def test_one_click_pairs_two_members_for_a_rated_game(visit):

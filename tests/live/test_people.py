@@ -22,6 +22,7 @@ def test_a_guest_who_signs_up_in_another_tab_keeps_the_seat(server, people, tabl
     old_nick, nick = people.red.nick, fresh_nick("Nowy")
     assert people.red.post("/accounts/signup/", nick=nick, **NEW).is_redirect
     play(blue, red, ["gg", "hh"])
+    assert blue.next("presence", nicks={"blue": people.blue.nick, "red": nick})["red"]
     again = people.red.sit_at(game_id)
     assert (again.table["you"], again.table["players"]["red"]) == ("red", nick)
 

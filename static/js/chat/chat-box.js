@@ -1,3 +1,4 @@
+import { profileOf } from "../lib/addresses.js";
 import { find, findAll, html, showLine } from "../lib/dom.js";
 import { Outbox } from "../net/outbox.js";
 
@@ -79,12 +80,9 @@ export class ChatBox {
   /** @param {ChatLine} line */
   #drawn({ id, nick, colour, text, at }) {
     const title = new Date(at).toLocaleString(document.documentElement.lang);
-    const [className, href] = [
-      colour ? `side ${colour}` : "nick",
-      `/players/${encodeURIComponent(nick)}/`,
-    ];
+    const className = colour ? `side ${colour}` : "nick";
     // In a new tab, because leaving the table would leave the clock running.
-    const author = html("a", { className, href, target: "_blank" }, nick);
+    const author = html("a", { className, href: profileOf(nick), target: "_blank" }, nick);
     const line = html("p", { title, tabIndex: -1 }, author, " ", html("bdi", {}, text));
     if (nick === this.#root.dataset.nick) return line;
     const report = html(

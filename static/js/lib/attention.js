@@ -1,4 +1,4 @@
-const plainTitle = document.title;
+let plainTitle = document.title;
 /** @type {Map<string, string>} */
 const calls = new Map();
 
@@ -9,6 +9,16 @@ const calls = new Map();
  */
 export function callInTitle(caller, text) {
   calls.set(caller, text);
+  showTitle();
+}
+
+/** @param {string} name */
+export function renameTab(name) {
+  plainTitle = `${name} · Kropki`;
+  showTitle();
+}
+
+function showTitle() {
   const first = calls.get("table") || [...calls.values()].find(Boolean);
   const title = first ? `● ${first} · ${plainTitle}` : plainTitle;
   if (title !== document.title) document.title = title;

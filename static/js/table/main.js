@@ -1,6 +1,6 @@
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData, setContent, showLine } from "../lib/dom.js";
-import { showClocks, showRatingChanges, showSeats } from "../play/seats.js";
+import { showClocks, showNicks, showRatingChanges, showSeats } from "../play/seats.js";
 import { describeTurn } from "../play/speech.js";
 import { Stepper } from "../play/stepper.js";
 import { Surface } from "../play/surface.js";
@@ -52,6 +52,7 @@ function render() {
   stepper.draw();
   const score = (isPast && game.scores[lookingAt]) || summary.score;
   showSeats({ turn: summary.turn, score }, end ? null : game.presence);
+  if (game.presence) showNicks(game.presence.nicks);
   showRatingChanges(end?.ratings);
   for (const stakes of findAll("#stakes")) stakes.hidden = Boolean(end) || summary.moves > 4;
   setContent(find("#status"), status(game, endings));

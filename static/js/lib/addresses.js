@@ -1,0 +1,4 @@
+/** @param {string} nick */
+export function profileOf(nick) {
+  return `/players/${encodeURIComponent(nick)}/`;
+}
