@@ -1,5 +1,3 @@
-import { profileOf } from "../lib/addresses.js";
-import { renameTab } from "../lib/attention.js";
 import { find, findAll, setText } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
 import { clockFace, signed } from "../lib/words.js";
@@ -17,22 +15,6 @@ export function showSeats({ turn, score }, presence) {
     setText(find(".captured", seat), `${score[colour]}`);
     for (const tag of findAll(".away", seat)) tag.hidden = !presence || presence[colour];
   }
-}
-
-/**
- * During a game, a guest may sign up, and staff may rename a player.
- * @param {Presence["nicks"]} nicks
- */
-export function showNicks(nicks) {
-  const shown = COLOURS.map((colour) => {
-    const [name, nick] = [find(`#seat-${colour} .side`), nicks[colour]];
-    if (nick && nick !== name.textContent) {
-      setText(name, nick);
-      name.setAttribute("href", profileOf(nick));
-    }
-    return name.textContent;
-  });
-  renameTab(shown.join(" – "));
 }
 
 /**

@@ -1,12 +1,13 @@
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData, setContent, showLine } from "../lib/dom.js";
-import { showClocks, showNicks, showRatingChanges, showSeats } from "../play/seats.js";
+import { showClocks, showRatingChanges, showSeats } from "../play/seats.js";
 import { describeTurn } from "../play/speech.js";
 import { Stepper } from "../play/stepper.js";
 import { Surface } from "../play/surface.js";
 import { outlines } from "../play/tally.js";
 import { Actions } from "./actions.js";
 import { LiveGame } from "./live-game.js";
+import { showNicks } from "./nicks.js";
 import { lookingBack, standingOffer } from "./prompts.js";
 import { signalEvent, signalTurn } from "./signals.js";
 import { audience, countdown, status } from "./status.js";
@@ -18,7 +19,10 @@ const chat = new ChatBox(find("#chat"), (command) => game.connection.ask(command
 const game = new LiveGame(table, events, {
   changed: render,
   opened: () => chat.opened(),
-  message: (message) => chat.receive(message),
+  message: (message) => {
+    if (message.type === "presence") showNicks(message.nicks);
+    chat.receive(message);
+  },
   happened: (event, before) => {
     signalEvent(game, event);
     if (event.kind !== "move" && event.kind !== "stop") return;
@@ -52,7 +56,6 @@ function render() {
   stepper.draw();
   const score = (isPast && game.scores[lookingAt]) || summary.score;
   showSeats({ turn: summary.turn, score }, end ? null : game.presence);
-  if (game.presence) showNicks(game.presence.nicks);
   showRatingChanges(end?.ratings);
   for (const stakes of findAll("#stakes")) stakes.hidden = Boolean(end) || summary.moves > 4;
   setContent(find("#status"), status(game, endings));
