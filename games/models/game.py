@@ -53,12 +53,17 @@ class Game(Terms):
     ending = models.CharField(max_length=16, blank=True)
     winner = models.CharField(max_length=4, blank=True)
     result = models.CharField(max_length=LONGEST_RESULT, blank=True)
+    # The score that gave the result, with pools and komi. None if something else decided.
+    blue_final_score = models.FloatField(null=True)
+    red_final_score = models.FloatField(null=True)
     # The final position, so that a list can draw it without reading any events.
     diagram = models.TextField(blank=True)
     # Finished, and in everyone's history: neither private nor one person's import.
     is_listed = models.BooleanField(default=False)
 
     is_imported = models.BooleanField(default=False)
+    # As much of an import's date as its record gives: 2019-04-13, 2019-04, 2019 or nothing.
+    recorded_date = models.CharField(max_length=10, blank=True)
     fingerprint = models.CharField(max_length=64, blank=True)
     # The operator's imports have none.
     importer = models.ForeignKey(
@@ -136,6 +141,8 @@ class Seat(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats", db_index=False
     )
     name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    # An imported player's name as `search_key` folds it.
+    name_key = models.TextField(blank=True)
     # Copied from the game, so that one index gives a player's history in order.
     ended_at = models.DateTimeField(null=True)
     rating_before = models.SmallIntegerField(null=True)
