@@ -15,6 +15,9 @@ from accounts.models import User
 sockets_closed = Signal()
 """Sent with `user_id` after the commit, so that this process need not wait to find it out."""
 
+guest_left = Signal()
+"""Sent with `user` when a guest's only log-in ends, by logging out or in as somebody else."""
+
 
 class NickTaken(Exception):
     def __str__(self) -> str:
@@ -62,8 +65,12 @@ def choose_preferences(request: HttpRequest, chosen: dict[str, str]) -> None:
 def log_out(request: HttpRequest) -> None:
     user_id = request.user.pk
     auth.logout(request)
-    if user_id:
-        close_sockets(user_id)
+    if not user_id:
+        return
+    # Read again, since the account may just have been deleted.
+    if guest := User.objects.filter(pk=user_id, is_guest=True).first():
+        guest_left.send(User, user=guest)
+    close_sockets(user_id)
 
 
 def close_sockets(user_id: int) -> None:
