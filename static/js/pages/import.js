@@ -19,7 +19,7 @@ function takeFiles(event) {
   if (!files?.length) return;
   event.preventDefault();
   chooser.files = files;
-  form.requestSubmit();
+  find("button.primary", form).click();
 }
 
 document.addEventListener("dragover", (event) => {

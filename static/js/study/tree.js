@@ -77,7 +77,7 @@ export class Node {
     const waiting = [this];
     for (let node = waiting.pop(); node; node = waiting.pop()) {
       found.push(node);
-      waiting.push(...node.children.toReversed());
+      waiting.push(...[...node.children].reverse());
     }
     return found;
   }
