@@ -73,6 +73,10 @@ class Server:
             self._backstage = ProcessPoolExecutor(1, context, _set_up, [self.environment])
         return self._backstage.submit(function, *args, **kwargs).result(timeout=60)
 
+    def leave_backstage(self):
+        if self._backstage:
+            self._backstage.shutdown()
+
     def _logged(self):
         return self.log.read_text() if self.log.exists() else ""
 
@@ -83,8 +87,7 @@ class Server:
         return self
 
     def __exit__(self, *error):
-        if self._backstage:
-            self._backstage.shutdown()
+        self.leave_backstage()
         self.kill()
         assert self.may_log_errors or " ERROR " not in self._logged(), self._logged()
 
