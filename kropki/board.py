@@ -31,6 +31,8 @@ class Board:
     held: ByColour[PointSet] = _NOTHING
     """The points whose outermost realm is each player's."""
     outermost: tuple[PlacedRealm, ...] = ()
+    covered: tuple[PlacedRealm, ...] = ()
+    """The realms that lie inside others, each before those that hold it."""
 
     @property
     def dead(self) -> PointSet:
@@ -55,7 +57,7 @@ class Board:
 
     def with_dot(self, colour: Colour, point: Point) -> Board:
         dots = self.dots.having(colour, self.dots.of(colour) | self.grid.bit(point))
-        return Board(self.grid, dots, self.held, self.outermost)
+        return Board(self.grid, dots, self.held, self.outermost, self.covered)
 
     def with_realm(self, realm: Realm) -> Board:
         """Rule C3: everything strictly inside dies, older realms included."""
@@ -63,8 +65,9 @@ class Board:
         held = ByColour(self.held.blue & ~killed, self.held.red & ~killed)
         held = held.having(realm.owner, held.of(realm.owner) | killed)
         survivors = (older for older in self.outermost if not older.inside & killed)
+        covered = (older for older in self.outermost if older.inside & killed)
         placed = PlacedRealm(realm, self.grid.set_of(realm.ring), killed)
-        return Board(self.grid, self.dots, held, (*survivors, placed))
+        return Board(self.grid, self.dots, held, (*survivors, placed), (*self.covered, *covered))
 
     def with_realms(self, realms: tuple[Realm, ...]) -> Board:
         board = self

@@ -6,14 +6,14 @@ rules, which may have been corrected since.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kropki import errors
 from kropki.board import Board, Realm
-from kropki.colours import Colour
-from kropki.grid import Point, grid_of
+from kropki.colours import ByColour, Colour
+from kropki.grid import Point, PointSet, grid_of
 from kropki.options import Options, Variant
 from kropki.results import Ending, Result
 from kropki.rings import Ring
@@ -40,6 +40,17 @@ class Stop(NamedTuple):
 
 
 Turn = Move | Stop
+
+
+class SetUpChange(NamedTuple):
+    """Dots that a record or a study puts on the board or takes off it, outside the rules."""
+
+    blue: tuple[Point, ...]
+    red: tuple[Point, ...]
+    empty: tuple[Point, ...]
+    to_move: Colour
+    realms: tuple[Realm, ...] = ()
+    """All that stand afterwards, each before those that hold it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +111,41 @@ class Position:
             raise errors.AlreadyStopped
         return Stop(colour) if self.stopped else Stop(colour, *stop.closing(self.board, colour))
 
-    def after(self, turn: Turn) -> Position:
+    def judge_set_up(
+        self,
+        blue: Iterable[Point] = (),
+        red: Iterable[Point] = (),
+        empty: Iterable[Point] = (),
+        to_move: Colour | None = None,
+    ) -> SetUpChange:
+        """Clears `empty`, then puts the dots over whatever was there. They close nothing.
+
+        A realm opens again if its ring loses a dot, or if no enemy dot is left inside it.
+        """
+        blues, reds = set(blue), set(red)
+        points = [tuple(sorted(each)) for each in (blues, reds, set(empty) - blues - reds)]
+        if outside := [point for each in points for point in each if point not in self.board.grid]:
+            raise errors.OffBoard(outside[0])
+        if blues & reds:
+            raise errors.PointTaken(min(blues & reds))
+        change = SetUpChange(points[0], points[1], points[2], to_move or self.to_move)
+        dots = self._dots_after(change)
+        standing = tuple(
+            realm
+            for realm, border, inside in (*self.board.covered, *self.board.outermost)
+            if not border & ~dots.of(realm.owner) and inside & dots.of(realm.owner.opponent)
+        )
+        return change._replace(realms=standing)
+
+    def _dots_after(self, change: SetUpChange) -> ByColour[PointSet]:
+        blue, red, empty = map(self.board.grid.set_of, (change.blue, change.red, change.empty))
+        had = self.board.dots
+        return ByColour(had.blue & ~(red | empty) | blue, had.red & ~(blue | empty) | red)
+
+    def after(self, turn: Turn | SetUpChange) -> Position:
+        if isinstance(turn, SetUpChange):
+            board = Board(self.board.grid, self._dots_after(turn)).with_realms(turn.realms)
+            return Position(self.options, board, turn.to_move, self.stopped)
         board, stopped, to_move = self.board, self.stopped, turn.colour.opponent
         if isinstance(turn, Stop):
             stopped += (turn.colour,)

@@ -20,6 +20,8 @@ class Ending(StrEnum):
     TIME = "time"
     ABSENCE = "absence"
     ABORTED = "aborted"
+    STOP = "stop"
+    """Only in an imported record, which does not say whether the opponent pressed STOP too."""
     UNKNOWN = "unknown"
     """Only in an imported record."""
 

@@ -52,6 +52,7 @@ def count_json(count: Count) -> Json:
         "pool_points": count.pool_points._asdict(),
         "neutral_points": count.neutral_points,
         "lead": count.lead,
+        "totals": count.totals._asdict(),
     }
 
 

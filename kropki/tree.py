@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from kropki.board import Realm
 from kropki.colours import Colour, Score
+from kropki.marks import Mark
 from kropki.options import Options
-from kropki.position import Position, Turn
+from kropki.position import Position, SetUpChange, Turn
 from kropki.starts import SetUp
 
 ROOT = 0
+
+_KOMI = re.compile(r"[+-]?(?:[0-9]{1,4}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})")
 
 
 class Step(NamedTuple):
     parent: int
     """An earlier step's index. The root's is -1."""
     turn: Turn | None
-    """None at the root, and where a variation opens with no move."""
+    """None at the root, at a set-up step, and where a variation opens with no move."""
     score: Score
     to_move: Colour
     comment: str = ""
@@ -27,6 +31,14 @@ class Step(NamedTuple):
     spent: int | None = None
     pools: tuple[Realm, ...] | None = None
     """Given if the game was counted here."""
+    set_up: SetUpChange | None = None
+    """Given at a set-up step, which the root never is."""
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def change(self) -> Turn | SetUpChange | None:
+        """What the step does to the position."""
+        return self.turn or self.set_up
 
 
 @dataclass
@@ -48,6 +60,12 @@ class Tree:
         options = replace(self.options, instant_win=0)
         return Position.opening(options, self.set_up, self.steps[ROOT].to_move)
 
+    @property
+    def komi(self) -> float:
+        """What is added to Red's score. It is 0 if KM is missing or is no number."""
+        written = self.facts.get("KM", "")
+        return float(written.replace(",", ".")) if _KOMI.fullmatch(written) else 0.0
+
     def children(self) -> list[list[int]]:
         children: list[list[int]] = [[] for _ in self.steps]
         for index in range(1, len(self.steps)):
@@ -65,15 +83,16 @@ class Tree:
         """Applies the turns as they were stored, and asks the rules nothing."""
         turns = []
         while index != ROOT:
-            turns.append(self.steps[index].turn)
+            turns.append(self.steps[index].change)
             index = self.steps[index].parent
         position = self.opening
         for turn in filter(None, reversed(turns)):
             position = position.after(turn)
         return position
 
-    def add(self, parent: int, turn: Turn | None, reached: Position) -> int:
-        self.steps.append(Step(parent, turn, reached.board.score, reached.to_move))
+    def add(self, parent: int, change: Turn | SetUpChange | None, reached: Position) -> int:
+        turn, set_up = (None, change) if isinstance(change, SetUpChange) else (change, None)
+        self.steps.append(Step(parent, turn, reached.board.score, reached.to_move, set_up=set_up))
         return len(self.steps) - 1
 
     def amend(self, index: int, **changes: Any) -> None:

@@ -4,12 +4,15 @@ import json
 import zlib
 
 from kropki.colours import ByColour, Colour, Score
-from kropki.notation import read_points, write_points
+from kropki.marks import Mark, Shape
+from kropki.notation import read_point, read_points, write_point, write_points
 from kropki.options import Options
+from kropki.position import SetUpChange
 from kropki.serial import Json, realms_in, realms_json, turn_in, turn_json
 from kropki.tree import Step, Tree
 
-VERSION = 1
+VERSION = 2
+"""Version 1 is the same, but has no set-up steps and no marks."""
 TERMS = ("variant", "width", "height", "handicap", "instant_win")
 
 
@@ -28,14 +31,31 @@ def step_json(step: Step) -> Json:
         "left": step.left,
         "spent": step.spent,
         "pools": None if step.pools is None else realms_json(step.pools),
+        "marks": [mark_json(mark) for mark in step.marks] or None,
     }
     return {
         "parent": step.parent,
         **(turn_json(step.turn) if step.turn else {}),
+        **(set_up_json(step.set_up) if step.set_up else {}),
         "score": step.score._asdict(),
         "to_move": step.to_move,
         **{name: value for name, value in optional.items() if value is not None},
     }
+
+
+def set_up_json(change: SetUpChange) -> Json:
+    return {
+        "kind": "set-up",
+        "blue": write_points(change.blue),
+        "red": write_points(change.red),
+        "empty": write_points(change.empty),
+        "realms": realms_json(change.realms),
+    }
+
+
+def mark_json(mark: Mark) -> Json:
+    drawn = {"shape": mark.shape} if mark.shape else {"label": mark.label}
+    return {"point": write_point(mark.point), **drawn}
 
 
 def packed(tree: Tree) -> bytes:
@@ -44,6 +64,8 @@ def packed(tree: Tree) -> bytes:
 
 def unpacked(data: bytes | memoryview) -> Tree:
     stored = json.loads(zlib.decompress(data))
+    if stored["version"] not in range(1, VERSION + 1):
+        raise ValueError(f"A tree of version {stored['version']} needs a newer release of Kropki.")
     return Tree(
         Options(**{name: stored[name] for name in TERMS}),
         ByColour(*(read_points(stored["set_up"][colour]) for colour in Colour)),
@@ -62,4 +84,16 @@ def _step_in(step: Json) -> Step:
         step.get("left"),
         step.get("spent"),
         realms_in(step["pools"]) if "pools" in step else None,
+        _set_up_in(step) if step.get("kind") == "set-up" else None,
+        tuple(map(_mark_in, step.get("marks", ()))),
     )
+
+
+def _set_up_in(step: Json) -> SetUpChange:
+    blue, red, empty = (read_points(step[name]) for name in ("blue", "red", "empty"))
+    return SetUpChange(blue, red, empty, Colour(step["to_move"]), realms_in(step["realms"]))
+
+
+def _mark_in(mark: Json) -> Mark:
+    shape = Shape(mark["shape"]) if "shape" in mark else None
+    return Mark(read_point(mark["point"]), shape, mark.get("label", ""))

@@ -10,7 +10,10 @@ from kropki.results import FORFEIT_MARKS, Ending
 from kropki.sgf.grammar import Node
 from kropki.sgf.properties import COLOURS
 
-NAMES = ("GN", "PB", "PW", "BR", "WR", "TM", "OT", "DT", "EV", "RO", "PC", "SO", "RE", "GC")
+NAMES = (
+    *("GN", "PB", "PW", "BR", "WR", "TM", "OT", "DT", "EV", "RO", "PC", "SO", "RE", "GC"),
+    *("KM", "AN"),
+)
 
 _SECONDS = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,20})?")
 _ZAGRAM_OVERTIME = re.compile(r"([0-9]{1,4})(?:\+([0-9]{1,4}))?")

@@ -19,6 +19,16 @@ class Count(NamedTuple):
     lead: int
     """Blue's lead, all told."""
 
+    @property
+    def totals(self) -> ByColour[int]:
+        """Each player's score plus half of their pool points. They differ by exactly `lead`.
+
+        Halves are dropped, except one that the rounding of the lead gave to its owner.
+        """
+        blue = self.score.blue + self.pool_points.blue // 2
+        red = self.score.red + self.pool_points.red // 2
+        return ByColour(max(blue, red + self.lead), max(red, blue - self.lead))
+
 
 def count(board: Board, to_move: Colour) -> Count:
     walls = ByColour(_sound_walls(board, BLUE), _sound_walls(board, RED))

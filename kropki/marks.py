@@ -1,0 +1,36 @@
+"""Shapes and labels that an annotator puts on points. The rules ignore them."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from kropki.grid import Point
+from kropki.sentences import printable
+
+LONGEST_LABEL = 32
+
+
+class Shape(StrEnum):
+    TRIANGLE = "triangle"
+    SQUARE = "square"
+    CIRCLE = "circle"
+    CROSS = "cross"
+
+
+class Mark(NamedTuple):
+    """A shape or a label, never both."""
+
+    point: Point
+    shape: Shape | None = None
+    label: str = ""
+
+
+def normalised(marks: Iterable[Mark]) -> tuple[Mark, ...]:
+    """Sorted by point, with labels on one line. A point keeps its last shape and its last label."""
+    kept: dict[tuple[Point, bool], Mark] = {}
+    for point, shape, text in marks:
+        if shape:
+            kept[point, False] = Mark(point, shape)
+        elif label := " ".join(filter(None, map(printable, text.split())))[:LONGEST_LABEL].strip():
+            kept[point, True] = Mark(point, label=label)
+    return tuple(kept[key] for key in sorted(kept))
