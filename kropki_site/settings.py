@@ -80,6 +80,7 @@ RATES = environment.rates(
     chat="10 per 20 seconds",
     imports="200 per hour",
     exports="100 per hour",
+    name_searches="1200 per minute",
     study_moves="3000 per minute",
     study_saves="120 per 10 minutes",
     messages="100 per 20 seconds",
@@ -109,8 +110,10 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "kropki_site.compression.Compression",
     "csp.middleware.CSPMiddleware",
+    "accounts.repeats.AnswerRepeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "accounts.time_zones.UseReadersZone",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -132,6 +135,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "accounts.preferences.context",
+                "accounts.repeats.context",
             ]
         },
     }

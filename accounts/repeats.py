@@ -1,0 +1,126 @@
+"""Carries out a form once, however often it is sent, and gives every repeat the first response.
+
+A page's forms carry a random `form_id`, and its scripts send an `Idempotency-Key` header. A post
+with neither is carried out each time.
+"""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import timedelta
+from http import HTTPStatus
+from http.cookies import SimpleCookie
+
+from asgiref.sync import markcoroutinefunction, sync_to_async
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.crypto import salted_hmac
+
+from accounts.models import FormAnswer
+
+KEPT_FOR = timedelta(minutes=10)
+MAX_WAIT_SECONDS = 20
+_POLL_SECONDS = 0.1
+
+
+def context(request: HttpRequest) -> dict[str, str]:
+    return {"form_id": secrets.token_urlsafe(16)}
+
+
+class AnswerRepeats:
+    """It comes before sessions and CSRF, because logging in changes the cookies of both."""
+
+    sync_capable, async_capable = False, True
+
+    def __init__(self, get_response: Callable[[HttpRequest], Awaitable[HttpResponseBase]]) -> None:
+        self._get_response = get_response
+        markcoroutinefunction(self)
+
+    async def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        key = await sync_to_async(_key_of)(request) if request.method == "POST" else None
+        if key is None:
+            return await self._get_response(request)
+        # A second click drops the first connection, and Django then cancels its view half-way.
+        answering = asyncio.ensure_future(self._answer_once(request, key))
+        while not answering.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.shield(answering)
+        return answering.result()
+
+    async def _answer_once(self, request: HttpRequest, key: str) -> HttpResponseBase:
+        csrf_cookie = request.COOKIES[settings.CSRF_COOKIE_NAME]
+        for _ in range(round(MAX_WAIT_SECONDS / _POLL_SECONDS)):
+            first = await sync_to_async(_claim_or_find)(key, csrf_cookie)
+            if first is None:
+                response = await self._get_response(request)
+                await sync_to_async(_keep)(key, response)
+                return response
+            if first.status:
+                repeated = _response_from(first)
+                rotated = repeated.cookies.get(settings.CSRF_COOKIE_NAME)
+                if csrf_cookie in (first.csrf_cookie, rotated and rotated.value):
+                    return repeated
+                return await self._get_response(request)
+            await asyncio.sleep(_POLL_SECONDS)
+        with translation.override(translation.get_language_from_request(request)):
+            return HttpResponse(render_to_string("409.html"), status=HTTPStatus.CONFLICT)
+
+
+def forget_old_answers() -> None:
+    FormAnswer.objects.filter(received_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _key_of(request: HttpRequest) -> str | None:
+    """None for a post that has no id, or that the check for CSRF is about to refuse."""
+    if settings.CSRF_COOKIE_NAME not in request.COOKIES:
+        return None
+    if form_id := request.headers.get("Idempotency-Key"):
+        content = hashlib.sha256(request.body)
+    elif form_id := request.POST.get("form_id"):
+        content = hashlib.sha256(request.POST.urlencode().encode())
+        for _name, uploads in request.FILES.lists():
+            for upload in uploads:
+                content.update(upload.read())
+                upload.seek(0)
+    else:
+        return None
+    whole = f"{form_id} {request.get_full_path()} {content.hexdigest()}"
+    return salted_hmac("form answer", whole, algorithm="sha256").hexdigest()
+
+
+def _claim_or_find(key: str, csrf_cookie: str) -> FormAnswer | None:
+    """The row of an earlier request with this key, or None if this one is the first."""
+    while True:
+        earlier = FormAnswer.objects.filter(pk=key).first()
+        if earlier and earlier.received_at > timezone.now() - KEPT_FOR:
+            return earlier
+        with suppress(IntegrityError), transaction.atomic():
+            forget_old_answers()
+            FormAnswer.objects.create(pk=key, csrf_cookie=csrf_cookie)
+            return None
+
+
+def _keep(key: str, response: HttpResponseBase) -> None:
+    """A refusal changed nothing, so its form is judged afresh when it comes again."""
+    row = FormAnswer.objects.filter(pk=key)
+    if response.status_code >= HTTPStatus.BAD_REQUEST or not isinstance(response, HttpResponse):
+        row.delete()
+        return
+    row.update(
+        status=response.status_code,
+        headers=dict(response.headers),
+        cookies=[cookie.OutputString() for cookie in response.cookies.values()],
+        body=response.content,
+    )
+
+
+def _response_from(answer: FormAnswer) -> HttpResponse:
+    response = HttpResponse(bytes(answer.body), status=answer.status, headers=answer.headers)
+    for cookie in answer.cookies:
+        response.cookies.update(SimpleCookie(cookie))
+    return response

@@ -1,0 +1,22 @@
+"""The reader's time zone, which a script on every page puts in a cookie."""
+
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+COOKIE = "time_zone"
+
+_names = cache(available_timezones)
+
+
+def zone_called(name: str) -> ZoneInfo | None:
+    return ZoneInfo(name) if name in _names() else None
+
+
+class UseReadersZone(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> None:
+        zone = zone_called(request.COOKIES.get(COOKIE, ""))
+        timezone.activate(zone or timezone.get_default_timezone())
