@@ -1,21 +1,33 @@
-"""The lessons' positions, in the form that a board in the browser takes."""
+"""The lessons' positions and verdicts, in the form that a board in the browser takes."""
+
+from pydantic import BaseModel, Field
 
 from games.history.places import find_place
 from kropki import Colour, Options, Point, Variant
 from kropki.colours import ByColour
 from kropki.serial import Json
 from kropki.tree import Tree
-from kropki.tree_json import tree_json
+from kropki.tree_json import step_json, tree_json
 from studies.lessons import LESSONS, Lesson
+from studies.tasks import Attempt
+
+
+class Answer(BaseModel):
+    """What a learner has played in a lesson."""
+
+    lesson: str
+    line: list[str] = Field(min_length=1, max_length=100)
+    """The turns since the lesson began, as a link to a position writes them. Blue's is last."""
+    has_drawn_ring: bool = False
 
 
 def lesson_json(lesson: Lesson) -> Json:
     """The tree's one line is the prelude, and from `start` on the solution."""
     tree = _tree(lesson, lesson.variant, (*lesson.prelude, *lesson.solution))
-    flags = ("key", "takes_any_dot", "needs_drawn_ring", "shows_count")
     return {
-        **{name: getattr(lesson, name) for name in flags},
-        **{name: str(getattr(lesson, name)) for name in ("title", "task", "moral")},
+        "key": lesson.key,
+        "shows_count": lesson.shows_count,
+        **{name: str(getattr(lesson, name)) for name in ("title", "task", "moral", "hint")},
         "tree": tree_json(tree),
         "start": len(lesson.prelude),
     }
@@ -23,8 +35,31 @@ def lesson_json(lesson: Lesson) -> Json:
 
 def example_json(key: str, variant: Variant) -> Json:
     """A lesson's opening position, to be played on freely under any rules."""
-    lesson = next(lesson for lesson in LESSONS if lesson.key == key)
+    lesson = _lesson(key)
     return tree_json(_tree(lesson, variant, lesson.prelude))
+
+
+def verdict_json(answer: Answer) -> Json:
+    """Raises `ValueError` if the answer is no line of that lesson."""
+    lesson = _lesson(answer.lesson)
+    tree = _tree(lesson, lesson.variant, (*lesson.prelude, *answer.line))
+    last = len(tree.steps) - 1
+    step = tree.steps[last]
+    if last <= len(lesson.prelude) or not step.turn or step.turn.colour is not Colour.BLUE:
+        raise ValueError("the line must end with a turn of Blue's")
+    before, after = tree.position_at(step.parent), tree.position_at(last)
+    progress, reply = lesson.check(Attempt(before, step.turn, after, answer.has_drawn_ring))
+    if reply is None:
+        return {"progress": progress, "reply": None}
+    replied = tree.add(last, reply, after.after(reply))
+    return {"progress": progress, "reply": step_json(tree.steps[replied])}
+
+
+def _lesson(key: str) -> Lesson:
+    for lesson in LESSONS:
+        if lesson.key == key:
+            return lesson
+    raise ValueError("there is no such lesson")
 
 
 def _tree(lesson: Lesson, variant: Variant, line: tuple[str, ...]) -> Tree:

@@ -1,10 +1,13 @@
 """The tutorial's steps. Each is played as Blue, and judged by the rules engine."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
 from kropki import Variant
+from studies import tasks
 
 
 class Lesson(NamedTuple):
@@ -16,11 +19,12 @@ class Lesson(NamedTuple):
     diagram: str
     """x is Blue and o is Red."""
     solution: tuple[str, ...]
-    """Blue's turns, with Red's replies between them, as a link to a position writes them."""
+    """What "Show me" plays: one right line, as a link to a position writes it."""
+    check: Callable[[tasks.Attempt], tasks.Verdict]
     prelude: tuple[str, ...] = ()
     """Played before the lesson begins, to make its realms."""
-    takes_any_dot: bool = False
-    needs_drawn_ring: bool = False
+    hint: Any = ""
+    """Follows a failure, where the board alone may not explain it."""
     shows_count: bool = False
 
 
@@ -40,7 +44,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bec",),
-        takes_any_dot=True,
+        tasks.any_dot,
     ),
     Lesson(
         "capture",
@@ -57,6 +61,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bdd",),
+        partial(tasks.capture, dots=1),
     ),
     Lesson(
         "more",
@@ -73,6 +78,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bdc",),
+        partial(tasks.capture, dots=3),
     ),
     Lesson(
         "edge",
@@ -89,6 +95,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bda",),
+        tasks.reach_edge,
     ),
     Lesson(
         "recapture",
@@ -105,6 +112,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bed",),
+        partial(tasks.capture, dots=4),
         prelude=("Wdd",),
     ),
     Lesson(
@@ -122,6 +130,7 @@ LESSONS = (
         . o o . . . .
         """,
         ("Bdd", "Wcc"),
+        tasks.make_trap,
     ),
     Lesson(
         "pointing",
@@ -138,6 +147,8 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bdd.cbdbecddcdbccb",),
+        partial(tasks.capture, dots=1),
+        hint=_("Pick the red dot before you place yours."),
     ),
     Lesson(
         "drawing",
@@ -157,7 +168,8 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bed.dbeceddecdccdb",),
-        needs_drawn_ring=True,
+        tasks.capture_by_drawing,
+        hint=_("This time draw the ring yourself, beginning at a blue dot."),
     ),
     Lesson(
         "count",
@@ -177,6 +189,7 @@ LESSONS = (
         . . o o . o .
         """,
         ("Bec",),
+        tasks.make_pool,
         shows_count=True,
     ),
     Lesson(
@@ -196,8 +209,9 @@ LESSONS = (
         . . o . o . .
         . . . . . . .
         """,
-        ("Bda", "Wbb", "Bstop"),
+        ("Bda", "Wgf", "Bstop"),
+        tasks.stop_without_loss,
         prelude=("Bdd", "Wde"),
-        takes_any_dot=True,
+        hint=_("Before STOP, rows and columns must join each of your dots to the edge."),
     ),
 )

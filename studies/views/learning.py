@@ -1,10 +1,11 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from kropki import Variant
-from studies.examples import example_json, lesson_json
+from studies.examples import Answer, example_json, lesson_json, verdict_json
 from studies.lessons import LESSONS
+from studies.views.calls import script_call
 
 _EXAMPLES = {
     "basics": ("recapture", Variant.OLD_STANDARD),
@@ -24,3 +25,8 @@ def rules(request: HttpRequest) -> HttpResponse:
 @require_safe
 def tutorial(request: HttpRequest) -> HttpResponse:
     return render(request, "learning/tutorial.html", {"lessons": [*map(lesson_json, LESSONS)]})
+
+
+@script_call
+def check_answer(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(verdict_json(Answer.model_validate_json(request.body)))
