@@ -1,6 +1,6 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from kropki import Variant
 from studies.examples import Answer, example_json, lesson_json, verdict_json
@@ -22,11 +22,13 @@ def rules(request: HttpRequest) -> HttpResponse:
     return render(request, "learning/rules.html", {"examples": examples})
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def tutorial(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _check_answer(request)
     return render(request, "learning/tutorial.html", {"lessons": [*map(lesson_json, LESSONS)]})
 
 
 @script_call
-def check_answer(request: HttpRequest) -> HttpResponse:
+def _check_answer(request: HttpRequest) -> HttpResponse:
     return JsonResponse(verdict_json(Answer.model_validate_json(request.body)))

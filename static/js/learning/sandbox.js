@@ -43,7 +43,7 @@ export class Sandbox {
       setText(find("b", side), `${node.step.score[colour]}`);
       side.classList.toggle("to-move", node.step.to_move === colour);
     }
-    if (node.parent === this.#described && node.step.kind) {
+    if (node.parent === this.#described && "colour" in node.step) {
       surface.announce(describeTurn(node.step, node.parent.step.score, node.step.score));
     }
     this.#described = node;

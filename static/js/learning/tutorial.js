@@ -34,7 +34,8 @@ function open() {
   find("#next").setAttribute("href", `#${lessons[index + 1]?.key ?? "play"}`);
   find("#stage").replaceChildren(template.content.cloneNode(true));
   attempt = new Attempt(find("#stage .sandbox"), lesson, (progress) => {
-    const words = { trying: "", failed: gettext("Not quite. Try again."), solved: lesson.moral };
+    const failed = `${gettext("Not quite. Try again.")} ${lesson.hint}`.trim();
+    const words = { trying: "", failed, solved: lesson.moral };
     showLine(find("#verdict"), words[progress]);
     find("#verdict").className = progress;
     find("#next").hidden = progress !== "solved";
