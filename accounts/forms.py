@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import nicks, rates
 from accounts.models import User
+from accounts.services import outbox
 
 # Long enough for any nick that is typed with its accents apart from their letters.
 _LONGEST_TYPED = 3 * nicks.LONGEST
@@ -56,11 +57,18 @@ class SignUpForm(NewPasswordForm):
     nick = NickField(help_text=_("2 to 20 letters or digits. Polish letters are welcome."))
     email = forms.EmailField(
         label=_("E-mail (optional)"),
-        help_text=_("Only for resetting a forgotten password."),
+        help_text=_("Only for resetting a forgotten password. We send a link to confirm it."),
         required=False,
         max_length=254,
     )
     field_order = ["nick"]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if not outbox.is_set_up():
+            self.fields["email"].help_text = _(
+                "This site is not set up to send mail, so an address cannot reset your password."
+            )
 
     def clean_nick(self) -> str:
         return nicks.member_nick(self.cleaned_data["nick"])
@@ -114,6 +122,12 @@ class ChangeEmailForm(OwnPasswordForm):
         max_length=254,
     )
     field_order = ["email"]
+
+    def clean_email(self) -> str:
+        address: str = self.cleaned_data["email"]
+        if address and not outbox.is_set_up():
+            raise forms.ValidationError(_("No address can be confirmed on a site without mail."))
+        return address
 
 
 class ForgottenPasswordForm(forms.Form):

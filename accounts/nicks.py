@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+from anyascii import anyascii
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from icu import SpoofChecker  # type: ignore[import-untyped]
 
 GUEST_MARK = "*"
 SHORTEST = 2
@@ -16,6 +18,7 @@ _LETTER_OR_DIGIT = "0-9A-Za-zÀ-ÖØ-öø-ž"
 _NICK = re.compile(f"[{_LETTER_OR_DIGIT}][{_LETTER_OR_DIGIT}_.-]*")
 # The Latin letters that pass for another, in one case or the other.
 _LOOK_ALIKES = str.maketrans("ıİĸðÐ", "iikđđ")
+_CONFUSABLES = SpoofChecker()
 
 
 def normalised(nick: str) -> str:
@@ -23,8 +26,21 @@ def normalised(nick: str) -> str:
 
 
 def key_of(nick: str) -> str:
-    """The same for nicks that differ only in case, look-alikes, or how accents are composed."""
+    """What a user is found by: the same in any case, and however accents are composed."""
     return normalised(nick).translate(_LOOK_ALIKES).casefold()
+
+
+def skeleton_of(nick: str) -> str:
+    """The same for nicks that look alike by Unicode's confusables (UTS 39), in any script."""
+    # Case is folded between two passes. Folded first, I would no longer pass for l. Folded last,
+    # M would not meet the rn that m becomes.
+    as_written = _CONFUSABLES.getSkeleton(0, normalised(nick))
+    return str(_CONFUSABLES.getSkeleton(0, key_of(as_written)))
+
+
+def search_key(name: str) -> str:
+    """A nick or a name in plain lower-case letters, so that "lukasz" finds Łukasz."""
+    return " ".join(anyascii(name).lower().lstrip(GUEST_MARK).split())
 
 
 def member_nick(typed: str) -> str:
@@ -38,7 +54,7 @@ def member_nick(typed: str) -> str:
         raise ValidationError(
             _("Use Latin letters (Polish ones too), digits and _ . - and start with no sign.")
         )
-    if key_of(nick) in _RESERVED:
+    if skeleton_of(nick) in map(skeleton_of, _RESERVED):
         raise ValidationError(_("That nick is taken. Choose another."))
     return nick
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.views import entrance, preferences, security
+from accounts.views import addresses, entrance, preferences, security
 
 app_name = "accounts"
 urlpatterns = [
@@ -12,6 +12,7 @@ urlpatterns = [
     path("password/", security.change_password, name="password"),
     path("password/forgotten/", security.forgotten_password, name="forgotten"),
     path("password/reset/<int:user_id>/<token>/", security.reset_password, name="reset"),
-    path("email/", security.change_email, name="email"),
-    path("email/confirm/<token>/", security.confirm_email, name="confirm-email"),
+    path("email/", addresses.change_email, name="email"),
+    path("email/resend/", addresses.resend_confirmation, name="resend-confirmation"),
+    path("email/confirm/<token>/", addresses.confirm_email, name="confirm-email"),
 ]

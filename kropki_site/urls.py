@@ -3,6 +3,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from django.views.i18n import JavaScriptCatalog, set_language
 
+from accounts.views.admin_login import admin_login
 from accounts.views.entrance import log_out
 from games.history.api import api
 from kropki_site import views
@@ -23,7 +24,7 @@ urlpatterns = [
     path("language/", set_language, name="set-language"),
     path("language/catalog.js", _catalog, name="script-catalog"),
     # The admin's own forms would neither limit guesses nor close sockets.
-    path("admin/login/", RedirectView.as_view(pattern_name="accounts:login", query_string=True)),
+    path("admin/login/", admin_login),
     path("admin/password_change/", RedirectView.as_view(pattern_name="accounts:password")),
     path("admin/logout/", log_out),
     path("admin/", admin.site.urls),

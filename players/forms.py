@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from accounts.text import is_blank
 from players import avatars
 from players.models import LONGEST_TEXT, Report
 
@@ -14,7 +15,8 @@ class _Prose(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         """A browser counts a line break as one character, and sends two."""
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+        text = super().to_python(value) or ""
+        return "" if is_blank(text) else text.replace("\r\n", "\n")
 
 
 class ProfileForm(forms.Form):

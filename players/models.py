@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import DeletedAccount, User
 from games.chat.models import Line
 from games.models import Game
 
@@ -21,6 +21,8 @@ class Profile(models.Model):
 
 
 class Report(models.Model):
+    """When a person in it deletes their account, a `DeletedAccount` takes their place."""
+
     class Reason(models.TextChoices):
         ABUSE = "abuse", _("Insults or spam")
         CHEATING = "cheating", _("Cheating")
@@ -32,10 +34,17 @@ class Report(models.Model):
     )
     # None if a spectator reports a whole game.
     accused = models.ForeignKey(
-        User, models.CASCADE, null=True, related_name="+", verbose_name=_("Player")
+        User, models.SET_NULL, null=True, related_name="+", verbose_name=_("Player")
     )
+    deleted_reporter = models.ForeignKey(
+        DeletedAccount, models.SET_NULL, null=True, related_name="+"
+    )
+    deleted_accused = models.ForeignKey(DeletedAccount, models.CASCADE, null=True, related_name="+")
     game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="+")
     line = models.ForeignKey(Line, models.SET_NULL, null=True, related_name="+")
+    # A copy of the line, which is deleted with its author's account.
+    quote = models.TextField(blank=True)
+    quote_sent_at = models.DateTimeField(null=True)
     reason = models.CharField(_("Reason"), max_length=16, choices=Reason)
     note = models.TextField(_("What happened"), blank=True)
     made_at = models.DateTimeField(_("Time"), default=timezone.now)
@@ -47,12 +56,12 @@ class Report(models.Model):
         ordering = ["is_closed", "-made_at"]
 
     def __str__(self) -> str:
-        subject = self.accused or (self.game.title if self.game else "")
+        subject = self.accused or self.deleted_accused or (self.game.title if self.game else "")
         return f"{self.get_reason_display()}: {subject}"
 
 
 class Sanction(models.Model):
-    """The log of what staff have done."""
+    """The log of what staff have done. Like a report, it outlives the accounts that it names."""
 
     class Kind(models.TextChoices):
         MUTE = "mute", _("Mute")
@@ -67,7 +76,13 @@ class Sanction(models.Model):
         User, models.SET_NULL, null=True, related_name="+", verbose_name=_("Moderator")
     )
     target = models.ForeignKey(
-        User, models.CASCADE, related_name="sanctions", verbose_name=_("Player")
+        User, models.SET_NULL, null=True, related_name="sanctions", verbose_name=_("Player")
+    )
+    deleted_moderator = models.ForeignKey(
+        DeletedAccount, models.SET_NULL, null=True, related_name="+"
+    )
+    deleted_target = models.ForeignKey(
+        DeletedAccount, models.CASCADE, null=True, related_name="sanctions"
     )
     kind = models.CharField(_("Action"), max_length=16, choices=Kind)
     details = models.TextField(_("Details"), blank=True)
@@ -79,4 +94,4 @@ class Sanction(models.Model):
         ordering = ["-made_at"]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()}: {self.target}"
+        return f"{self.get_kind_display()}: {self.target or self.deleted_target}"

@@ -1,8 +1,10 @@
 from __future__ import annotations
 
+from datetime import date
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -12,14 +14,27 @@ from django.utils.translation import gettext_lazy as _
 from accounts import nicks
 
 
+def utc_today() -> date:
+    """For days that are stored, which must not depend on the reader's time zone."""
+    return timezone.now().date()
+
+
 class UserManager(BaseUserManager["User"]):
     def called(self, nick: str) -> models.QuerySet[User]:
         return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
+
+    def resembling(self, nick: str) -> models.QuerySet[User]:
+        """Those who have this nick, or one that looks like it."""
+        return self.filter(
+            Q(nick_key=nicks.key_of(nick)) | Q(nick_skeleton=nicks.skeleton_of(nick))
+        )
 
     def get_by_natural_key(self, username: str | None) -> User:
         return self.called(username or "").get()
 
     def create_superuser(self, nick: str, password: str | None = None) -> User:
+        if self.resembling(nick).exists():
+            raise ValidationError(_("That nick is taken. Choose another."))
         user = User(nick=nicks.member_nick(nick), is_staff=True)
         user.set_password(password)
         user.save()
@@ -32,15 +47,21 @@ class User(AbstractBaseUser):
     nick = models.CharField(_("Nick"), max_length=nicks.LONGEST + 1, unique=True)
     # Folding case can double a letter, as in ß.
     nick_key = models.CharField(max_length=2 * nicks.LONGEST + 1, unique=True, editable=False)
+    nick_skeleton = models.TextField(db_index=True, editable=False)
+    search_key = models.TextField(editable=False)
+    # Set on a nick that looks like an older one, and was taken before that was refused.
+    has_twin_nick = models.BooleanField(default=False, editable=False)
     # Only a confirmed address, since a password can be reset through it.
     email = models.EmailField(_("E-mail"), blank=True, db_index=True)
     unconfirmed_email = models.EmailField(blank=True)
+    # Raised to end every link that was mailed before.
+    link_generation = models.PositiveIntegerField(default=0, editable=False)
     is_guest = models.BooleanField(_("Guest"), default=False)
     is_staff = models.BooleanField(_("Staff"), default=False)
     is_muted = models.BooleanField(_("Muted"), default=False)
     is_banned = models.BooleanField(_("Banned"), default=False)
     joined_at = models.DateTimeField(_("Joined"), default=timezone.now)
-    seen_on = models.DateField(_("Last visit"), default=timezone.localdate)
+    seen_on = models.DateField(_("Last visit"), default=utc_today)
     # Sockets that were opened before this are closed, in every process.
     sockets_closed_at = models.DateTimeField(null=True, db_index=True)
     preferences = models.JSONField(default=dict, blank=True)
@@ -57,11 +78,18 @@ class User(AbstractBaseUser):
                 name="only_guests_have_a_star",
                 condition=Q(is_guest=True, nick__startswith=nicks.GUEST_MARK)
                 | Q(is_guest=False) & ~Q(nick__startswith=nicks.GUEST_MARK),
-            )
+            ),
+            models.UniqueConstraint(
+                name="no_look_alike_nicks",
+                fields=["nick_skeleton"],
+                condition=Q(has_twin_nick=False),
+            ),
         ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.nick_key = nicks.key_of(self.nick)
+        self.nick_skeleton = nicks.skeleton_of(self.nick)
+        self.search_key = nicks.search_key(self.nick)
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:

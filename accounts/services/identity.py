@@ -9,8 +9,9 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import nicks, preferences
-from accounts.models import User
+from accounts import links, nicks, preferences
+from accounts.models import DeletedAccount, User
+from accounts.models.user import utc_today
 
 sockets_closed = Signal()
 """Sent with `user_id` after the commit, so that this process need not wait to find it out."""
@@ -32,7 +33,7 @@ def create_guest(nick: str = "") -> User:
         guest = User(nick=nick or nicks.GUEST_MARK + _("guest") + number, is_guest=True)
         guest.set_unusable_password()
         try:
-            return _saved(guest)
+            return _saved_with_new_nick(guest)
         except NickTaken:
             if nick:
                 raise
@@ -44,7 +45,7 @@ def sign_up(nick: str, password: str, email: str = "", guest: User | None = None
     member = User.objects.get(pk=guest.pk) if guest else User()
     member.nick, member.unconfirmed_email, member.is_guest = nick, email, False
     member.set_password(password)
-    return _saved(member)
+    return _saved_with_new_nick(member)
 
 
 def log_in(request: HttpRequest, user: User) -> None:
@@ -79,29 +80,39 @@ def close_sockets(user_id: int) -> None:
     transaction.on_commit(lambda: sockets_closed.send(User, user_id=user_id))
 
 
+@transaction.atomic
 def set_password(member: User, password: str) -> None:
-    """Ends all the member's log-ins, since each is signed with the old password's hash."""
+    """Ends all the member's mailed links, and their log-ins, which the old password signed."""
     member.set_password(password)
     member.save(update_fields=["password"])
+    links.revoke(member)
     close_sockets(member.pk)
 
 
 def rename(user: User, nick: str) -> None:
     user.nick = nick
-    _saved(user, update_fields=["nick", "nick_key"])
+    columns = ["nick", "nick_key", "nick_skeleton", "search_key", "has_twin_nick"]
+    _saved_with_new_nick(user, update_fields=columns)
     close_sockets(user.pk)
 
 
 def note_visit(user: User) -> None:
-    User.objects.filter(pk=user.pk).update(seen_on=timezone.localdate())
+    User.objects.filter(pk=user.pk).update(seen_on=utc_today())
 
 
-def _saved(user: User, update_fields: list[str] | None = None) -> User:
+def _saved_with_new_nick(user: User, update_fields: list[str] | None = None) -> User:
+    """Raises `NickTaken` if the nick or a look-alike is somebody's, or a deleted member's."""
+    holders = User.objects.resembling(user.nick)
+    user.has_twin_nick = False
     try:
         with transaction.atomic():
             user.save(update_fields=update_fields)
+            # After the save, which waits for a deletion of the nick's holder that is under way.
+            is_held = DeletedAccount.objects.holding(user.nick).exists()
+            if is_held or holders.exclude(pk=user.pk).exists():
+                raise NickTaken
     except IntegrityError:
-        if User.objects.called(user.nick).exists():
+        if holders.exists():
             raise NickTaken from None
         raise
     return user

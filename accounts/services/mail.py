@@ -1,78 +1,77 @@
-"""Confirming an address, and resetting a password through it."""
+"""Confirming, changing and removing an address, and resetting a password through it."""
 
-import logging
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from datetime import timedelta
-
-from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
-from django.core import signing
-from django.core.mail import send_mail
+from django.db import transaction
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts import rates
+from accounts import links, rates
+from accounts.links import reset_path
 from accounts.models import User
-
-logger = logging.getLogger(__name__)
-
-TIME_TO_CONFIRM = timedelta(days=3)
-_SALT = "confirm e-mail"
-# Apart from the request, so that its duration does not tell whether an address is known.
-_postman = ThreadPoolExecutor(2, "mail")
+from accounts.services import outbox
+from accounts.services.outbox import Delivery
 
 
-def is_set_up() -> bool:
-    return bool(settings.EMAIL_HOST)
+def ask_to_change(member: User, address: str, site: str) -> Delivery:
+    """The old address stays in force until the new one is confirmed. Raises `TooOften`."""
+    _count_mail(member, address)
+    with transaction.atomic():
+        links.revoke(member)
+        member.unconfirmed_email = address
+        member.save(update_fields=["unconfirmed_email"])
+    _notify(member, _("A request to change your address for Kropki"), "change_asked")
+    return _send_confirmation(member, site)
 
 
-def ask_to_confirm(member: User, address: str, site: str) -> None:
-    """The old address stays in force until the new one is confirmed."""
-    rates.spend("mails", str(member.pk))
-    rates.spend("mails", address.lower())
-    User.objects.filter(pk=member.pk).update(unconfirmed_email=address)
-    token = signing.dumps([member.pk, address], salt=_SALT)
-    link = site + reverse("accounts:confirm-email", args=[token])
-    _send(address, _("Confirm your address for Kropki"), "confirm", member, link)
+def ask_to_confirm(member: User, site: str) -> Delivery:
+    """Sends a link to the unconfirmed address, and leaves earlier ones valid. Raises `TooOften`."""
+    _count_mail(member, member.unconfirmed_email)
+    return _send_confirmation(member, site)
 
 
 def confirm(token: str) -> bool:
-    try:
-        user_id, address = signing.loads(token, salt=_SALT, max_age=TIME_TO_CONFIRM)
-    except signing.BadSignature:
+    """A link that has worked says so again, since a mail scanner may have opened it first."""
+    if (link := links.read_confirmation(token)) is None:
         return False
-    member = User.objects.filter(pk=user_id)
-    member.filter(unconfirmed_email=address).update(email=address.lower(), unconfirmed_email="")
-    return member.filter(email=address.lower()).exists()
+    unrevoked = User.objects.filter(pk=link.user_id, link_generation=link.generation)
+    address = link.address.lower()
+    before = unrevoked.first()
+    waiting = unrevoked.filter(unconfirmed_email=link.address)
+    if before and waiting.update(email=address, unconfirmed_email="") and before.email != address:
+        _notify(before, _("Your address for Kropki is changed"), "changed")
+    return unrevoked.filter(email=address).exists()
 
 
 def forget_address(member: User) -> None:
-    User.objects.filter(pk=member.pk).update(email="", unconfirmed_email="")
+    with transaction.atomic():
+        links.revoke(member)
+        User.objects.filter(pk=member.pk).update(email="")
+    _notify(member, _("Your address for Kropki is removed"), "removed")
 
 
 def offer_reset(address: str, site: str) -> None:
-    """Says nothing of whether anyone has the address."""
-    with suppress(rates.TooOften):
-        rates.spend("mails", address.lower())
-        for member in User.objects.filter(email=address.lower(), is_banned=False):
-            link = site + reset_path(member)
-            _send(member.email, _("A new password for Kropki"), "reset", member, link)
+    """Returns, or raises `TooOften`, in the same way whether or not anyone has the address."""
+    # Counted apart from confirmations, whose number would tell that the address is in use.
+    rates.spend("mails", "reset", address.lower())
+    for member in User.objects.filter(email=address.lower(), is_banned=False):
+        body = _letter("reset", member, site + reset_path(member))
+        outbox.send_later(member.email, _("A new password for Kropki"), body)
 
 
-def reset_path(member: User) -> str:
-    return reverse("accounts:reset", args=[member.pk, default_token_generator.make_token(member)])
+def _count_mail(member: User, address: str) -> None:
+    rates.spend("mails", str(member.pk))
+    rates.spend("mails", address.lower())
 
 
-def _send(address: str, subject: str, template: str, member: User, link: str) -> None:
-    body = render_to_string(f"mail/{template}.txt", {"nick": member.nick, "link": link})
-    _postman.submit(_deliver, address, subject, body)
+def _send_confirmation(member: User, site: str) -> Delivery:
+    body = _letter("confirm", member, site + links.confirmation_path(member))
+    return outbox.send(member.unconfirmed_email, _("Confirm your address for Kropki"), body)
 
 
-def _deliver(address: str, subject: str, body: str) -> None:
-    try:
-        send_mail(subject, body, None, [address])
-    except (OSError, ValueError) as error:
-        # Not the error's text, which may quote the address.
-        logger.warning("Mail could not be sent: %s", type(error).__name__)
+def _notify(member: User, subject: str, template: str) -> None:
+    """Writes to the confirmed address. No rate limits it, so an intruder cannot silence it."""
+    if member.email and outbox.is_set_up():
+        outbox.send_later(member.email, subject, _letter(template, member))
+
+
+def _letter(template: str, member: User, link: str = "") -> str:
+    return render_to_string(f"mail/{template}.txt", {"nick": member.nick, "link": link})

@@ -14,8 +14,9 @@ from django.views.generic import FormView
 from accounts import nicks, rates
 from accounts.forms import GuestForm, LogInForm, SignUpForm
 from accounts.models import User
-from accounts.requests import guest_from, site_address, user_of
-from accounts.services import identity, mail
+from accounts.requests import guest_from, user_of
+from accounts.services import identity
+from accounts.views.addresses import ask_to_confirm
 
 
 @method_decorator(sensitive_post_parameters(), name="dispatch")
@@ -82,10 +83,8 @@ class SignUp(_Entrance):
         typed = form.cleaned_data
         guest = user_of(self.request)
         member = identity.sign_up(typed["nick"], typed["password1"], typed["email"], guest)
-        if typed["email"] and mail.is_set_up():
-            # Signing up stands even if no mail can be sent just now.
-            with suppress(rates.TooOften):
-                mail.ask_to_confirm(member, typed["email"], site_address(self.request))
+        if member.unconfirmed_email:
+            ask_to_confirm(self.request, member)
         return member
 
 

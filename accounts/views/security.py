@@ -1,19 +1,17 @@
-"""A member's password and e-mail address."""
+"""Changing a password, and resetting a forgotten one."""
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
-from accounts import forms, rates
+from accounts import forms, links, rates
 from accounts.models import User
 from accounts.requests import for_members, form_methods, posted, refused, site_address
-from accounts.services import identity, mail
+from accounts.services import identity, mail, outbox
 
 
 @form_methods
@@ -23,45 +21,25 @@ def change_password(request: HttpRequest, member: User) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
     with transaction.atomic():
-        identity.set_password(member, form.cleaned_data["password1"])
+        _set_password(request, member, form.cleaned_data["password1"])
         update_session_auth_hash(request, member)
-    messages.info(request, _("Your password is changed, and your other devices are logged out."))
     return redirect("accounts:password")
-
-
-@form_methods
-@for_members
-def change_email(request: HttpRequest, member: User) -> HttpResponse:
-    initial = {"email": member.unconfirmed_email or member.email}
-    form = forms.ChangeEmailForm(member, posted(request), initial=initial)
-    if form.is_valid():
-        if not (address := form.cleaned_data["email"]):
-            mail.forget_address(member)
-            return redirect("accounts:email")
-        if mail.is_set_up():
-            mail.ask_to_confirm(member, address, site_address(request))
-            messages.info(request, _("We have sent you a link. Open it to confirm the address."))
-            return redirect("accounts:email")
-    return render(request, "accounts/email.html", {"form": form, "has_mail": mail.is_set_up()})
-
-
-@require_safe
-def confirm_email(request: HttpRequest, token: str) -> HttpResponse:
-    if not mail.confirm(token):
-        return refused(request, _("This link is out of date. Ask for a new one."))
-    messages.info(request, _("Your address is confirmed."))
-    return redirect("/")
 
 
 @form_methods
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     form = forms.ForgottenPasswordForm(posted(request))
-    if not (mail.is_set_up() and form.is_valid()):
-        context = {"form": form, "has_mail": mail.is_set_up()}
+    if not (outbox.is_set_up() and form.is_valid()):
+        context = {"form": form, "has_mail": outbox.is_set_up()}
         return render(request, "accounts/forgotten.html", context)
     rates.spend("password_resets", rates.address_of(request))
     mail.offer_reset(form.cleaned_data["email"], site_address(request))
-    messages.info(request, _("If a member has confirmed that address, a link is on its way to it."))
+    # Whether the letter went would tell whether anyone has the address.
+    text = _(
+        "If a member has confirmed that address, we will try to send a link to it. "
+        "If none comes in a few minutes, ask again, or write to whoever runs this site."
+    )
+    messages.info(request, text)
     return redirect("accounts:login")
 
 
@@ -69,12 +47,23 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 @never_cache
 def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     member = User.objects.filter(pk=user_id, is_guest=False, is_banned=False).first()
-    if member is None or not default_token_generator.check_token(member, token):
+    if member is None or not links.reset_tokens.check_token(member, token):
         return refused(request, _("This link is out of date. Ask for a new one."))
     form = forms.NewPasswordForm(posted(request))
     if not form.is_valid():
         return render(request, "accounts/reset.html", {"form": form, "member": member})
-    identity.set_password(member, form.cleaned_data["password1"])
+    _set_password(request, member, form.cleaned_data["password1"])
     identity.log_in(request, member)
-    messages.info(request, _("Your password is changed, and your other devices are logged out."))
     return redirect("/")
+
+
+def _set_password(request: HttpRequest, member: User, password: str) -> None:
+    unconfirmed = member.unconfirmed_email
+    identity.set_password(member, password)
+    messages.info(request, _("Your password is changed, and your other devices are logged out."))
+    if unconfirmed:
+        text = _(
+            "The request to use %(address)s is cancelled. "
+            "If it was yours, enter the address again under Settings, E-mail."
+        )
+        messages.warning(request, text % {"address": unconfirmed})

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts import rates
 from accounts.models import SiteSettings, User
+from accounts.text import is_blank
 from games import commands
 from games.chat.models import LONGEST_LINE, Line
 from games.refusals import Refusal
@@ -21,7 +22,7 @@ def say(
     """Stores a line once, however often it is sent, or raises `Refusal`."""
     author = _author(user_id)
     text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", chat.text)).strip()
-    if not text:
+    if is_blank(text):
         raise Refusal.because("chat-empty")
     if len(text) > LONGEST_LINE:
         raise Refusal.because("chat-too-long", characters=LONGEST_LINE)
@@ -46,8 +47,10 @@ def say(
     Line.objects.bulk_create([line], ignore_conflicts=True)
 
 
-def remove(line_id: int) -> None:
-    Line.objects.filter(pk=line_id).update(is_removed=True, changed_at=timezone.now())
+def remove(line_id: int) -> bool:
+    """False if the line was removed already."""
+    shown = Line.objects.filter(pk=line_id, is_removed=False)
+    return bool(shown.update(is_removed=True, changed_at=timezone.now()))
 
 
 def _author(user_id: int | None) -> User:

@@ -1,22 +1,30 @@
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from accounts.models import User
+from accounts.models import DeletedAccount, User
 from accounts.services.identity import NickTaken
 from players.models import Sanction
 from players.services import moderation
 
 M = TypeVar("M", bound=Model)
-Deed = Callable[[User], None]
+
+
+class Deed(NamedTuple):
+    """A button of the admin."""
+
+    label: Any
+    act_as: Callable[[User], None]
+    # For what is hard to undo: the button leads to a page that asks this first.
+    question: str = ""
 
 
 class FixedRowsAdmin(admin.ModelAdmin[M]):
@@ -32,13 +40,26 @@ class FixedRowsAdmin(admin.ModelAdmin[M]):
         return False
 
 
+class RecordsAdmin(FixedRowsAdmin[M]):
+    """Rows about a player, which are found by the nick even after the account is deleted."""
+
+    deleted_player_field: str
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[M], search_term: str
+    ) -> tuple[QuerySet[M], bool]:
+        found, may_repeat = super().get_search_results(request, queryset, search_term)
+        deleted = DeletedAccount.objects.holding(search_term)
+        return found | queryset.filter(**{f"{self.deleted_player_field}__in": deleted}), may_repeat
+
+
 class ButtonsAdmin(FixedRowsAdmin[M]):
     """A page of read-only facts, with a button for each thing that can be done."""
 
     change_form_template = "admin/with_buttons.html"
 
-    def deeds(self, request: HttpRequest, obj: M) -> dict[str, tuple[Any, Deed]]:
-        """Each button's value, with its label and what it does as a moderator."""
+    def deeds(self, request: HttpRequest, obj: M) -> dict[str, Deed]:
+        """What can be done to the object as it is now, by each button's value."""
         raise NotImplementedError
 
     def context(self, obj: M) -> dict[str, object]:
@@ -49,36 +70,51 @@ class ButtonsAdmin(FixedRowsAdmin[M]):
     ) -> HttpResponse:
         found = get_object_or_404(self.model, pk=object_id if object_id.isdecimal() else None)
         deeds = self.deeds(request, found)
-        if request.method != "POST":
-            buttons = [(name, label) for name, (label, _deed) in deeds.items()]
-            context = {
-                "title": str(found),
-                "subtitle": None,
-                "buttons": buttons,
-                **self.context(found),
-            }
-            return super().change_view(request, object_id, extra_context=context)
-        if chosen := deeds.get(request.POST.get("deed", "")):
-            self.carry_out(request, chosen[1])
-        return redirect(request.path)
+        if request.method == "POST":
+            self._carry_out(request, deeds.get(request.POST.get("deed", "")))
+            return redirect(request.path)
+        context = {"title": str(found), "subtitle": None}
+        name = request.GET.get("confirm", "")
+        if (deed := deeds.get(name)) and deed.question:
+            page = self.admin_site.each_context(request) | context | {"name": name, "deed": deed}
+            return render(request, "admin/confirm_deed.html", page)
+        extra = {**context, "deeds": deeds, **self.context(found)}
+        return super().change_view(request, object_id, extra_context=extra)
 
-    def carry_out(self, request: HttpRequest, deed: Deed) -> None:
+    def _carry_out(self, request: HttpRequest, deed: Deed | None) -> None:
+        if deed is None:
+            messages.warning(request, str(moderation.AlreadyDone()))
+            return
         try:
-            deed(cast(User, request.user))
+            deed.act_as(cast(User, request.user))
         except ValidationError as error:
             messages.error(request, " ".join(error.messages))
-        except (moderation.TargetIsStaff, NickTaken) as error:
+        except (moderation.TargetIsStaff, moderation.AlreadyDone, NickTaken) as error:
             messages.error(request, str(error))
         else:
             messages.success(request, _("Done."))
 
 
-def sanctions_for(target: User) -> dict[str, tuple[Any, Deed]]:
+def sanctions_for(target: User) -> dict[str, Deed]:
+    questions = {
+        Sanction.Kind.BAN: _(
+            "Ban %(nick)s? Their running games and invitations end at once, "
+            "and lifting the ban does not bring them back."
+        ),
+        Sanction.Kind.CLEAR_PROFILE: _(
+            "Clear the profile of %(nick)s? Its words and its picture cannot be brought back."
+        ),
+    }
     kinds = (
         Sanction.Kind.UNMUTE if target.is_muted else Sanction.Kind.MUTE,
         Sanction.Kind.UNBAN if target.is_banned else Sanction.Kind.BAN,
         Sanction.Kind.CLEAR_PROFILE,
     )
     return {
-        kind: (kind.label, partial(moderation.sanction, target=target, kind=kind)) for kind in kinds
+        kind: Deed(
+            kind.label,
+            partial(moderation.sanction, target=target, kind=kind),
+            questions.get(kind, "") % {"nick": target.nick},
+        )
+        for kind in kinds
     }

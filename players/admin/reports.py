@@ -1,12 +1,12 @@
 from functools import partial
-from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from games.chat.models import Line
-from players.admin.base import ButtonsAdmin, Deed, sanctions_for
+from players.admin.base import ButtonsAdmin, Deed, RecordsAdmin, sanctions_for
 from players.models import Report, Sanction
 from players.services import moderation
 
@@ -14,32 +14,60 @@ LINES_EACH_WAY = 15
 
 
 @admin.register(Report)
-class ReportAdmin(ButtonsAdmin[Report]):
-    list_display = ("reason", "accused", "reporter", "made_at", "is_closed")
+class ReportAdmin(ButtonsAdmin[Report], RecordsAdmin[Report]):
+    list_display = ("reason", "player", "made_by", "made_at", "is_closed")
     fields = readonly_fields = (*list_display, "note")
     list_filter = ("is_closed", "reason")
-    list_select_related = ("accused", "reporter")
+    list_select_related = ("accused", "reporter", "deleted_accused", "deleted_reporter")
+    search_fields = ("accused__nick",)
+    deleted_player_field = "deleted_accused"
 
-    def deeds(self, request: HttpRequest, obj: Report) -> dict[str, tuple[Any, Deed]]:
+    @admin.display(description=_("Player"), ordering="accused")
+    def player(self, report: Report) -> object:
+        return report.accused or report.deleted_accused or self.get_empty_value_display()
+
+    @admin.display(description=_("Reported by"), ordering="reporter")
+    def made_by(self, report: Report) -> object:
+        return report.reporter or report.deleted_reporter or self.get_empty_value_display()
+
+    def deeds(self, request: HttpRequest, obj: Report) -> dict[str, Deed]:
         deeds = sanctions_for(obj.accused) if obj.accused else {}
         if obj.line and not obj.line.is_removed:
             kind = Sanction.Kind.REMOVE_LINE
-            deeds[kind] = kind.label, partial(moderation.remove_line, line=obj.line)
-        if not obj.is_closed:
-            deeds["close"] = _("Close the report"), lambda moderator: moderation.close(obj)
-        return deeds
+            question = _("Remove the line “%(text)s”? It cannot be put back.")
+            remove = partial(moderation.remove_line, line=obj.line)
+            deeds[kind] = Deed(kind.label, remove, question % {"text": obj.line.text})
+
+        def flip(moderator: User) -> None:
+            moderation.set_closed(obj, is_closed=not obj.is_closed)
+
+        if obj.is_closed:
+            return deeds | {"reopen": Deed(_("Reopen the report"), flip)}
+        return deeds | {"close": Deed(_("Close the report"), flip)}
 
     def context(self, obj: Report) -> dict[str, object]:
-        return {"player": obj.accused, "game": obj.game, "quoted": obj.line, "lines": _around(obj)}
+        accused = obj.accused or obj.deleted_accused
+        before, after = _chat_around(obj)
+        return {
+            "player": obj.accused,
+            "accused": accused,
+            "sanctions": accused.sanctions.all() if accused else (),
+            "game": obj.game,
+            "lines": before,
+            "report": obj,
+            "later_lines": after,
+        }
 
 
-def _around(report: Report) -> list[Line]:
-    lines = Line.objects.select_related("author")
-    if not report.line:
-        about = (
-            lines.filter(game=report.game) if report.game else lines.filter(author=report.accused)
-        )
-        return list(about.order_by("-id")[: 2 * LINES_EACH_WAY])[::-1]
-    room = lines.filter(game=report.line.game)
-    before = room.filter(pk__lte=report.line.pk).order_by("-id")[:LINES_EACH_WAY]
-    return [*before[::-1], *room.filter(pk__gt=report.line.pk).order_by("id")[:LINES_EACH_WAY]]
+def _chat_around(report: Report) -> tuple[list[Line], list[Line]]:
+    """The lines before the quoted one and after it, or with no quote, the latest that matter."""
+    lines = Line.objects.select_related("author").order_by("sent_at", "id")
+    room = lines.filter(game=report.game)
+    if not report.quote_sent_at:
+        about = room if report.game else lines.filter(author=report.accused)
+        return list(about.reverse()[: 2 * LINES_EACH_WAY])[::-1], []
+    others = room.exclude(pk=report.line.pk) if report.line else room
+    before = others.filter(sent_at__lte=report.quote_sent_at).reverse()[:LINES_EACH_WAY]
+    return list(before)[::-1], list(
+        others.filter(sent_at__gt=report.quote_sent_at)[:LINES_EACH_WAY]
+    )

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 from django.http import HttpRequest
 
@@ -15,15 +13,16 @@ class UserAdmin(ButtonsAdmin[User]):
     list_display = ("nick", "is_guest", "is_muted", "is_banned", "is_staff", "joined_at", "seen_on")
     fields = readonly_fields = list_display
     list_filter = ("is_guest", "is_muted", "is_banned", "is_staff")
-    search_fields = ("nick", "nick_key")
+    search_fields = ("nick", "nick_key", "search_key")
     ordering = ("-joined_at",)
 
-    def deeds(self, request: HttpRequest, obj: User) -> dict[str, tuple[Any, Deed]]:
+    def deeds(self, request: HttpRequest, obj: User) -> dict[str, Deed]:
         def rename(moderator: User) -> None:
             checked = nicks.guest_nick if obj.is_guest else nicks.member_nick
             moderation.rename(moderator, obj, checked(request.POST.get("new_nick", "")[:100]))
 
-        return {"rename": (Sanction.Kind.RENAME.label, rename), **sanctions_for(obj)}
+        return {"rename": Deed(Sanction.Kind.RENAME.label, rename), **sanctions_for(obj)}
 
     def context(self, obj: User) -> dict[str, object]:
-        return {"player": obj, "lines": obj.chat_lines.order_by("-id")[:20][::-1]}
+        lines = obj.chat_lines.order_by("-id")[:20][::-1]
+        return {"player": obj, "sanctions": obj.sanctions.all(), "lines": lines}

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import DeletedAccount, User
 from accounts.services import identity
 from games import instants
 from games.chat.models import Line
@@ -15,7 +15,7 @@ from games.models import Game, Invitation, Seat
 from games.services.table import locked_table
 from kropki import Colour
 from kropki.results import Ending, Result
-from players.models import Report
+from players.models import Report, Sanction
 
 KEPT_FOR = timedelta(days=30)
 CLOSED_REPORTS_KEPT_FOR = timedelta(days=365)
@@ -32,7 +32,7 @@ def delete_account(user: User) -> None:
                 table.end(resigned if table.state.moves else Result(Ending.ABORTED))
     user.seats.update(name="")
     identity.close_sockets(user.pk)
-    user.delete()
+    _delete_but_keep_records(user)
 
 
 def forget_what_is_old() -> None:
@@ -41,6 +41,7 @@ def forget_what_is_old() -> None:
     Session.objects.filter(expire_date__lt=now).delete()
     Invitation.objects.filter(expires_at__lt=long_ago, game=None).delete()
     Report.objects.filter(is_closed=True, made_at__lt=now - CLOSED_REPORTS_KEPT_FOR).delete()
+    DeletedAccount.objects.expired().delete()
     is_reported = Exists(Report.objects.filter(line=OuterRef("pk")))
     Line.objects.filter(~is_reported, game=None, changed_at__lt=long_ago).delete()
     idle_guests = User.objects.filter(
@@ -49,5 +50,23 @@ def forget_what_is_old() -> None:
         is_guest=True,
         seen_on__lt=long_ago.date(),
     )
+    is_on_record = Exists(
+        Report.objects.filter(Q(accused=OuterRef("pk")) | Q(reporter=OuterRef("pk")))
+    ) | Exists(Sanction.objects.filter(target=OuterRef("pk")))
+    for guest in idle_guests.filter(is_on_record):
+        _delete_but_keep_records(guest)
     while batch := list(idle_guests.values_list("pk", flat=True)[:_GUESTS_AT_ONCE]):
         idle_guests.filter(pk__in=batch).delete()
+
+
+@transaction.atomic
+def _delete_but_keep_records(user: User) -> None:
+    """Reports and the log stay, and name a `DeletedAccount` in the user's place."""
+    deleted = DeletedAccount.objects.create_for(user)
+    Report.objects.filter(accused=user).update(deleted_accused=deleted)
+    Report.objects.filter(reporter=user).update(deleted_reporter=deleted)
+    Sanction.objects.filter(moderator=user).update(deleted_moderator=deleted)
+    user.sanctions.update(deleted_target=deleted)
+    # Their details are the old nick and the new.
+    user.sanctions.filter(kind=Sanction.Kind.RENAME).update(details="")
+    user.delete()

@@ -34,22 +34,33 @@ class TargetIsStaff(Exception):
         return _("Staff cannot be sanctioned. The operator can take their rights away first.")
 
 
+class AlreadyDone(Exception):
+    """Raised in place of a second entry in the log."""
+
+    def __str__(self) -> str:
+        return _("That is so already, and nothing was changed.")
+
+
 def report(reporter: User, subject: Subject, reason: str, note: str) -> None:
     rates.spend("reports", str(reporter.pk))
-    Report.objects.create(reporter=reporter, reason=reason, note=note, **subject._asdict())
+    line = subject.line
+    quote = {"quote": line.text, "quote_sent_at": line.sent_at} if line else {}
+    Report.objects.create(reporter=reporter, reason=reason, note=note, **subject._asdict(), **quote)
 
 
-def close(report: Report) -> None:
-    Report.objects.filter(pk=report.pk).update(is_closed=True)
+def set_closed(report: Report, *, is_closed: bool) -> None:
+    Report.objects.filter(pk=report.pk).update(is_closed=is_closed)
 
 
 @transaction.atomic
 def sanction(moderator: User, target: User, kind: Sanction.Kind) -> None:
     _log(moderator, target, kind)
     if kind is Kind.CLEAR_PROFILE:
-        Profile.objects.filter(user=target).delete()
+        changed = Profile.objects.filter(user=target).delete()[0]
     else:
-        User.objects.filter(pk=target.pk).update(**_FLAGS[kind])
+        changed = User.objects.filter(pk=target.pk).exclude(**_FLAGS[kind]).update(**_FLAGS[kind])
+    if not changed:
+        raise AlreadyDone
     if kind is Kind.BAN:
         invitations.withdraw_all(target)
         pairing.stop_waiting(target)
@@ -59,6 +70,8 @@ def sanction(moderator: User, target: User, kind: Sanction.Kind) -> None:
 @transaction.atomic
 def rename(moderator: User, target: User, nick: str) -> None:
     _log(moderator, target, Kind.RENAME, f"{target.nick} → {nick}")
+    if nick == target.nick:
+        raise AlreadyDone
     identity.rename(target, nick)
     target.seats.update(name=nick)
 
@@ -66,7 +79,8 @@ def rename(moderator: User, target: User, nick: str) -> None:
 @transaction.atomic
 def remove_line(moderator: User, line: Line) -> None:
     _log(moderator, line.author, Kind.REMOVE_LINE, line.text)
-    chat.remove(line.pk)
+    if not chat.remove(line.pk):
+        raise AlreadyDone
 
 
 def _log(moderator: User, target: User, kind: Sanction.Kind, details: str = "") -> None:

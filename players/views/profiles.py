@@ -81,9 +81,9 @@ def edit(request: HttpRequest, member: User) -> HttpResponse:
 def search(request: HttpRequest) -> HttpResponse:
     typed = printable(request.GET.get("q", "")[:100]).strip()
     context: dict[str, object] = {"typed": typed}
-    if key := nicks.key_of(typed):
-        matching = User.objects.filter(nick_key__contains=key, is_banned=False)
-        ranked = matching.alias(is_start=Q(nick_key__startswith=key))
+    if key := nicks.search_key(typed):
+        matching = User.objects.filter(search_key__contains=key, is_banned=False)
+        ranked = matching.alias(is_start=Q(search_key__startswith=key))
         context["found"] = ranked.order_by("-is_start", "is_guest", "nick_key")[:PLAYERS_FOUND]
     if viewer := user_of(request):
         ties = list(viewer.ties.select_related("other").order_by("other__nick_key"))

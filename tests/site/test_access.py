@@ -9,8 +9,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
+from accounts import links
 from accounts.models import User
-from accounts.services import identity, mail
+from accounts.services import identity
 from games import commands, instants
 from games.chat.models import Line
 from games.chat.services import say
@@ -48,6 +49,7 @@ ROUTES = {
     "GET /accounts/profile/": MEMBERS,
     "GET /accounts/password/": MEMBERS,
     "GET /accounts/email/": MEMBERS,
+    "POST /accounts/email/resend/": "in 403 302 302 in 302",
     "GET /accounts/email/confirm/{confirmation}/": "302 302 302 302 302 302",
     "GET /accounts/password/forgotten/": OPEN,
     "GET {reset}": OPEN,
@@ -98,7 +100,7 @@ ROUTES = {
     "GET /players/player/avatar.webp": OPEN,
     "GET /players/rival/report/": USERS,
     "POST /players/rival/tie/ tie=follow": "in 302 302 302 in 302",
-    "GET /admin/login/": "in in in in in in",
+    "GET /admin/login/": "in in 403 403 in in",
     "POST /admin/logout/": "302 302 302 302 302 302",
     "GET /admin/password_change/": "302 302 302 302 302 302",
     "GET /admin/": STAFF,
@@ -140,7 +142,7 @@ def world():
         "report": Report.objects.create(accused=rival, reason="other").pk,
         "sanction": Sanction.objects.create(target=rival, kind="mute").pk,
         "confirmation": signing.dumps([rival.pk, "a@example.org"], salt="confirm e-mail"),
-        "reset": mail.reset_path(rival),
+        "reset": links.reset_path(rival),
     }
     return SimpleNamespace(clients=clients, places=places, tree=tree_json(tree_of(game)))
 

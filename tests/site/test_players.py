@@ -159,7 +159,6 @@ def test_deleting_an_account_leaves_opponents_their_games_without_the_nick(
     for path in ("/games/", finished.url, f"/games/{finished.id}.sgf", "/api/games"):
         text = client_of(other).get(path).content.decode()
         assert ("Bartek" in text, "aneta" in text) == (True, False)
-    assert identity.sign_up("Żaneta", PASSWORD).seats.count() == 0
 
 
 def test_guests_with_no_games_are_cleared_after_30_days(member, guest, match):

@@ -88,7 +88,7 @@ def test_a_reset_tells_nothing_and_its_link_works_once(client, member, other, ma
         page = Client().post(
             "/accounts/password/forgotten/", {"email": f"{name}@example.org"}, follow=True
         )
-        answers.add(re.sub(r'value="\w{64}"', "", page.text))
+        answers.add(re.sub(r'value="[\w-]{22,64}"', "", page.text))
     link = mailbox(1)
     assert (len(answers), [mail.to for mail in mailoutbox]) == (1, [["known@example.org"]])
     assert client.post(link, NEW).url == "/"

@@ -4,8 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from accounts.links import reset_path
 from accounts.models import User
-from accounts.services.mail import reset_path
 
 
 class Command(BaseCommand):
