@@ -17,6 +17,7 @@ interface Count {
   score: ByColour<number>;
   pool_points: ByColour<number>;
   neutral_points: number;
+  totals: ByColour<number>;
   lead: number;
 }
 

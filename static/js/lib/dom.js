@@ -53,15 +53,20 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** @type {WeakMap<Node, string>} the markup that `setContent` was given, by its first node */
+const markups = new WeakMap();
+
 /**
  * Leaves the content alone if it looks the same, so that focus and half-made clicks survive.
  * @param {Element} element
  * @param {Node[]} children
  */
 export function setContent(element, children) {
-  if (html("div", {}, ...children).innerHTML !== element.innerHTML) {
-    element.replaceChildren(...children);
-  }
+  const markup = html("div", {}, ...children).innerHTML;
+  // Not the element's own markup, to which the input guard adds attributes.
+  if (element.firstChild && markups.get(element.firstChild) === markup) return;
+  element.replaceChildren(...children);
+  if (element.firstChild) markups.set(element.firstChild, markup);
 }
 
 /**

@@ -14,6 +14,8 @@ import { Plan } from "./plan.js";
  * @property {(Choice & {colour: Colour}) | null} pendingMove sent, and not yet answered
  * @property {string} refusal
  * @property {(choice: Choice) => void} play
+ * @property {(point: Point) => void} [pickedWithoutMove] takes a point that is picked while no move
+ *   can be made
  */
 
 /** Turns the points that are picked on a board into moves. */
@@ -63,7 +65,7 @@ export class Mover {
    */
   pick(point, onlyPreview = false) {
     const [desk, plan] = [this.#desk, this.plan];
-    if (!desk.colourToPlay) return;
+    if (!desk.colourToPlay) return desk.pickedWithoutMove?.(point);
     const { play, problem = "" } = this.#outcomeOf(point);
     desk.refusal = problem;
     // A drawn ring that runs through a free point leaves the dot no other place.

@@ -2,6 +2,7 @@ import { Board } from "../board/board.js";
 import { followKeyboard } from "../board/keyboard.js";
 import { followPointer } from "../board/pointer.js";
 import { find, findAll, html, onClick, setText, showLine } from "../lib/dom.js";
+import "../lib/input-guard.js";
 import { placeOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
 import { Mover } from "./mover.js";
