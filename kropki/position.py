@@ -37,6 +37,8 @@ class Stop(NamedTuple):
     dots: tuple[Point, ...] = ()
     """The dots placed for the opponent (N2)."""
     realms: tuple[Realm, ...] = ()
+    as_recorded: bool = False
+    """Whether a record gave other dots than N2 would place."""
 
 
 Turn = Move | Stop
@@ -110,6 +112,18 @@ class Position:
         if colour in self.stopped:
             raise errors.AlreadyStopped
         return Stop(colour) if self.stopped else Stop(colour, *stop.closing(self.board, colour))
+
+    def judge_recorded_stop(self, colour: Colour, dots: Sequence[Point]) -> Stop:
+        """A STOP whose dots are given, since another site's server may have placed them."""
+        by_rule = self.judge_stop(colour)
+        if self.stopped or tuple(dots) == by_rule.dots:
+            return by_rule
+        position, realms = self, list[Realm]()
+        for dot in dots:
+            move = position.judge_recorded(colour.opponent, dot, ())
+            position = position.after(move)
+            realms += move.realms
+        return Stop(colour, tuple(dots), tuple(realms), set(dots) != set(by_rule.dots))
 
     def judge_set_up(
         self,

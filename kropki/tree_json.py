@@ -7,7 +7,7 @@ from kropki.colours import ByColour, Colour, Score
 from kropki.marks import Mark, Shape
 from kropki.notation import read_point, read_points, write_point, write_points
 from kropki.options import Options
-from kropki.position import SetUpChange
+from kropki.position import SetUpChange, Stop
 from kropki.serial import Json, realms_in, realms_json, turn_in, turn_json
 from kropki.tree import Step, Tree
 
@@ -32,6 +32,7 @@ def step_json(step: Step) -> Json:
         "spent": step.spent,
         "pools": None if step.pools is None else realms_json(step.pools),
         "marks": [mark_json(mark) for mark in step.marks] or None,
+        "as_recorded": (isinstance(step.turn, Stop) and step.turn.as_recorded) or None,
     }
     return {
         "parent": step.parent,
@@ -75,9 +76,12 @@ def unpacked(data: bytes | memoryview) -> Tree:
 
 
 def _step_in(step: Json) -> Step:
+    turn = turn_in(step)
+    if isinstance(turn, Stop):
+        turn = turn._replace(as_recorded=step.get("as_recorded", False))
     return Step(
         step["parent"],
-        turn_in(step),
+        turn,
         Score(**step["score"]),
         Colour(step["to_move"]),
         step.get("comment", ""),
