@@ -82,7 +82,9 @@ def _seat_everyone(people: int) -> list[list[Any]]:
 
     row = Game.objects.running().values()[0]
     numbers = range(Seat.objects.filter(game__id__startswith="g-").count(), people)
-    users = User.objects.bulk_create(User(nick=f"p{n}", nick_key=f"p{n}") for n in numbers)
+    users = User.objects.bulk_create(
+        User(nick=f"p{n}", nick_key=f"p{n}", nick_skeleton=f"p{n}") for n in numbers
+    )
     Game.objects.bulk_create((Game(**row | {"id": f"g-{n // 2}"}) for n in numbers[::2]), 1000)
     Seat.objects.bulk_create(
         Seat(game_id=f"g-{n // 2}", colour=("blue", "red")[n % 2], user=user)

@@ -18,6 +18,7 @@ FEW, MANY = 20_000, 200_000
 EXPORTED_FEW, EXPORTED_MANY = 1000, 10_000
 MOVES_IN_A_GAME = 40
 PLAYERS = 100
+GAMES_A_DAY = 1000
 REPEATS = 41
 _START = datetime(2020, 1, 1, tzinfo=UTC)
 
@@ -81,7 +82,7 @@ def _peak_while_exporting(model: str, count: int) -> float:
     _copy_events(model, count)
 
     async def download() -> int:
-        response = collection_of(Search(since=_START, before=_ended_at(count + 1)))
+        response = collection_of(Search(since=_START.date(), until=_ended_at(count).date()))
         return sum([chunk.count(b";B[") async for chunk in response])
 
     tracemalloc.start()
@@ -105,7 +106,7 @@ def _played_game() -> str:
 
 
 def _ended_at(number: int) -> datetime:
-    return _START + timedelta(minutes=number)
+    return _START + timedelta(days=(number - 1) / GAMES_A_DAY)
 
 
 def _add_copies(model: str, first: int, last: int) -> None:

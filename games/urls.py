@@ -14,6 +14,7 @@ urlpatterns = [
     path("pairing/cancel/", pairing.stop_waiting, name="stop-waiting"),
     path("games/", history.history, name="history"),
     path("games.sgf", history.export, name="export"),
+    path("games/names/", history.names, name="names"),
     path("games/import/", imports.import_games, name="import"),
     path("games/<slug:game_id>/", table.game, name="game"),
     re_path(r"^games/(?P<game_id>\w+)\.(?P<kind>sgf|svg|png)$", table.game_file, name="file"),

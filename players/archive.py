@@ -8,6 +8,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 
 from accounts.models import User
 from games.history.files import records_after
+from games.history.players import Player
 from games.history.search import Search
 from games.models import Game, Invitation
 from games.trees import trees_of
@@ -32,7 +33,7 @@ def archive_of(user: User) -> bytes:
         with archive.open("games.sgf", "w") as games:
             for tree in trees_of(list(Game.objects.running().filter(seats__user=user))):
                 games.write(f"{write(tree)}\n".encode())
-            search, cursor = Search(user, player=user), None
+            search, cursor = Search(user, player=Player.of(user)), None
             while True:
                 records, cursor = records_after(search, cursor)
                 games.write(records)

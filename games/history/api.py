@@ -1,5 +1,6 @@
 """The history as read-only JSON. It answers everyone alike, whoever is logged in."""
 
+from datetime import UTC, tzinfo
 from http import HTTPStatus
 from typing import Annotated, Any
 
@@ -15,17 +16,19 @@ from games.history.search import PAGE_SIZE
 from games.models import Game, Seat
 from games.trees import tree_of
 from kropki.serial import Json, turn_json
-from kropki.tree_json import TERMS
+from kropki.tree_json import TERMS, set_up_json
 
 PageSize = Annotated[int, Query(ge=1, le=100)]
 
 _FILTERS = {
-    "player": "A nick, or a name in the records if `source` is `imported`.",
+    "player": "A nick or `computer`; or a name in the records if `source` is `imported`.",
     "opponent": "The same, for the other player.",
     "size": "Such as `39x32`.",
     "result": "`won` and `lost` are for `player`.",
-    "since": "The first day, in UTC.",
-    "until": "The last day, in UTC.",
+    "since": "The first day.",
+    "until": "The last day.",
+    "tz": "The time zone of those days and of the answer, such as `Europe/Warsaw`. UTC by default.",
+    "match": "With `start`, a name that nobody has finds those that start so, accents aside.",
     "after": "Where the page starts. Follow `next`, which sets it.",
 }
 
@@ -56,11 +59,11 @@ def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
     if not filters.is_valid():
         errors = {name: list(messages) for name, messages in filters.errors.items()}
         return Status(HTTPStatus.BAD_REQUEST, {"errors": errors})
-    page = filters.search(viewer=None).page(filters.cleaned_data["after"], limit)
+    page = filters.search().page(filters.cleaned_data["after"], limit)
     onward = request.GET.copy()
     onward["after"] = str(page.next)
     return {
-        "games": [_summary(request, game) for game in page.games],
+        "games": [_summary(request, game, filters.cleaned_data["tz"]) for game in page.games],
         "next": page.next and request.build_absolute_uri(f"?{onward.urlencode()}"),
     }
 
@@ -74,13 +77,17 @@ def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
 def game(request: HttpRequest, game_id: str) -> Json:
     found = get_object_or_404(Game.objects.with_players(), pk=game_id, is_private=False)
     tree = tree_of(found)
-    moves = [
-        {**turn_json(step.turn), "score": step.score._asdict(), "time_left": step.left}
-        for step in (tree.steps[index] for index in tree.main_line())
-        if step.turn
-    ]
+    moves: list[Json] = []
+    changes = []
+    for step in (tree.steps[index] for index in tree.main_line()):
+        if step.turn:
+            after = {"score": step.score._asdict(), "time_left": step.left}
+            moves.append(turn_json(step.turn) | after)
+        elif step.set_up:
+            changes.append({"after_moves": len(moves), **set_up_json(step.set_up)})
     set_up = {"blue": found.blue_set_up, "red": found.red_set_up}
-    return {**_summary(request, found), "set_up": set_up, "moves": moves}
+    whole = {"set_up": set_up, "set_up_changes": changes, "komi": tree.komi, "moves": moves}
+    return _summary(request, found) | whole
 
 
 @api.exception_handler(ValidationError)
@@ -89,12 +96,15 @@ def _bad_parameters(request: HttpRequest, error: ValidationError) -> HttpRespons
     return api.create_response(request, {"errors": errors}, status=HTTPStatus.BAD_REQUEST)
 
 
-def _summary(request: HttpRequest, game: Game) -> Json:
+def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
     control = game.time_control
     ratings = {seat.colour: _rating(seat) for seat in game.sides}
     return {
-        **{name: getattr(game, name) for name in ("id", *TERMS, "started_at", "ended_at")},
+        **{name: getattr(game, name) for name in ("id", *TERMS)},
         **{name: getattr(game, name) or None for name in ("result", "winner", "ending")},
+        "started_at": game.started_at.astimezone(zone),
+        "ended_at": game.ended_at and game.ended_at.astimezone(zone),
+        "recorded_date": game.recorded_date or None,
         "url": request.build_absolute_uri(game.get_absolute_url()),
         "players": {seat.colour: str(seat) for seat in game.sides},
         "time_control": control._asdict() if control else None,
@@ -103,6 +113,7 @@ def _summary(request: HttpRequest, game: Game) -> Json:
         "imported": game.is_imported,
         "length": game.moves,
         "score": {"blue": game.blue_score, "red": game.red_score},
+        "final_score": game.final_score._asdict() if game.final_score else None,
     }
 
 

@@ -19,6 +19,11 @@ class Score(Schema):
     red: int
 
 
+class FinalScore(Schema):
+    blue: int | float
+    red: int | float
+
+
 class TimeControl(Schema):
     """In milliseconds."""
 
@@ -47,8 +52,14 @@ class GameSummary(Schema):
     imported: bool
     started_at: datetime
     ended_at: datetime | None
+    recorded_date: str | None = Field(
+        description="As much of an import's date as its record gives, such as 2019 or 2019-04-13."
+    )
     length: int = Field(description="The number of moves.")
-    score: Score
+    score: Score = Field(description="The dots inside closed realms.")
+    final_score: FinalScore | None = Field(
+        description="The score that gave the result, with pools and komi. Null if none did."
+    )
     result: str | None = Field(description="As in SGF's RE. Null while the game goes on.")
     winner: Colour | None
     ending: Ending | None
@@ -69,8 +80,20 @@ class Turn(Schema):
     time_left: int | None = Field(description="The player's, in milliseconds.")
 
 
+class SetUpChange(Schema):
+    after_moves: int = Field(description="How many items of `moves` come before it.")
+    blue: str
+    red: str
+    empty: str
+    realms: list[Realm] = Field(description="All that stand after it.")
+
+
 class WholeGame(GameSummary):
     set_up: Texts = Field(description="Each side's set-up dots.")
+    set_up_changes: list[SetUpChange] = Field(
+        description="Dots that a record adds or removes later."
+    )
+    komi: int | float = Field(description="Added to Red's score.")
     moves: list[Turn]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, tzinfo
 from typing import Any
 
 from django import forms
@@ -10,8 +10,11 @@ from django.core.validators import MaxValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.time_zones import zone_called
 from games import instants, labels
-from games.fields import PlayerField, SizeField
+from games.fields import SizeField
+from games.history import players
+from games.history.players import Player
 from games.history.search import Cursor, Search
 
 _CURSOR = re.compile(r"(-?[0-9]{1,13})_([0-9A-Za-z]{1,20})")
@@ -32,6 +35,13 @@ class _CursorField(forms.CharField):
         if cursor := _CURSOR.fullmatch(text):
             return Cursor(instants.as_datetime(int(cursor[1])), cursor[2])
         raise forms.ValidationError(_("The link to this page is not whole. Search again."))
+
+
+class _ZoneField(forms.CharField):
+    def clean(self, value: Any) -> tzinfo:
+        if zone := zone_called(super().clean(value) or "UTC"):
+            return zone
+        raise forms.ValidationError(_("Give a time zone like Europe/Warsaw."))
 
 
 def _any_of(label: Any, choices: Mapping[Any, Any]) -> forms.ChoiceField:
@@ -60,38 +70,53 @@ class Filters(forms.Form):
     since = _day(_("From"))
     until = _day(_("To"))
     source = _any_of(_("Source"), _SOURCES)
+    tz = _ZoneField(required=False, widget=forms.HiddenInput)
+    match = forms.ChoiceField(
+        choices=[("exact", "exact"), ("start", "start")], required=False, widget=forms.HiddenInput
+    )
     after = _CursorField(required=False, widget=forms.HiddenInput)
+
+    def __init__(
+        self, data: Mapping[str, str], viewer: User | None = None, **defaults: str
+    ) -> None:
+        """`defaults` stand in for fields that `data` leaves empty."""
+        super().__init__(defaults | {name: value for name, value in data.items() if value})
+        self._viewer = viewer
 
     def clean(self) -> None:
         chosen = self.cleaned_data
-        names = {field: chosen[field] for field in ("player", "opponent") if chosen.get(field)}
-        self._names = tuple(names.values())
-        self._players: list[User | None] = []
-        if chosen.get("source") != "imported":
-            for field, nick in names.items():
-                try:
-                    self._players.append(PlayerField().clean(nick))
-                except forms.ValidationError as error:
-                    self.add_error(field, error)
-        needs_player = chosen.get("result") in ("won", "lost")
-        if needs_player and ("player" not in names or chosen.get("source") == "imported"):
-            self.add_error("result", _("Name a player of this site, or choose Blue or Red."))
+        if chosen.get("result") in ("won", "lost") and not chosen.get("player"):
+            self.add_error("result", _("Name a player, or choose Blue or Red."))
         if chosen.get("since") and chosen.get("until") and chosen["since"] > chosen["until"]:
             self.add_error("until", _("The last day is before the first."))
+        fields = [field for field in ("player", "opponent") if chosen.get(field)]
+        self._players = [self._player_in(field) for field in fields]
 
-    def search(self, viewer: User | None) -> Search:
+    def _player_in(self, field: str) -> Player:
+        name, source = self.cleaned_data[field], self.cleaned_data.get("source")
+        is_loose = self.cleaned_data.get("match") == "start"
+        found = players.exactly(name, self._viewer)
+        if not found and is_loose:
+            found = players.starting_with(name, self._viewer)
+        elif source != "imported" and not (
+            is_loose and (field == "opponent" or not found.user_ids)
+        ):
+            # A record's player is not the member of the same name.
+            found = found._replace(imported_names=())
+        elif not is_loose:
+            found = found._replace(user_ids=())
+        if not found and source != "imported":
+            self.add_error(field, _("Nobody here is called %(nick)s.") % {"nick": name})
+        return found
+
+    def search(self) -> Search:
         chosen = self.cleaned_data
         player, opponent = [*self._players, None, None][:2]
+        names = ("source", "variant", "size", "result", "ending", "since", "until")
         return Search(
-            viewer=viewer,
+            viewer=self._viewer,
             player=player,
             opponent=opponent,
-            names=self._names,
-            since=chosen["since"] and _midnight(chosen["since"]),
-            before=chosen["until"] and _midnight(chosen["until"] + timedelta(days=1)),
-            **{name: chosen[name] for name in ("source", "variant", "size", "result", "ending")},
+            zone=chosen["tz"],
+            **{name: chosen[name] for name in names},
         )
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time(), UTC)

@@ -6,15 +6,15 @@ that end meanwhile do not shift it.
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from games import instants
+from games.history.players import Player
 from games.models import Game, Seat
 
 PAGE_SIZE = 20
@@ -38,16 +38,16 @@ class Search:
     viewer: User | None = None
     """Sees their own private and imported games too."""
     source: str = ""
-    player: User | None = None
-    opponent: User | None = None
-    names: tuple[str, ...] = ()
-    """Stand in for the two above among imported games, whose players are nobody here."""
+    player: Player | None = None
+    opponent: Player | None = None
     variant: str = ""
     size: tuple[int, int] | None = None
     result: str = ""
     ending: str = ""
-    since: datetime | None = None
-    before: datetime | None = None
+    since: date | None = None
+    until: date | None = None
+    zone: tzinfo = UTC
+    """Of those two days. A record's date has no zone, so it is the same day in all."""
 
     def page(self, after: Cursor | None = None, size: int = PAGE_SIZE) -> Page:
         # Each source has an index of its own, which an OR of them could not use.
@@ -64,36 +64,52 @@ class Search:
 
     def _sources(self) -> list[tuple[QuerySet[Any], str]]:
         games = Game.objects.filter(**self._conditions())
-        imports = games.filter(is_imported=True)
-        if self.source == "imported":
-            for name in self.names:
-                # SQLite's iexact ignores the case of ASCII letters only.
-                whole_name = f"^{re.escape(name)}$"
-                seats = Seat.objects.filter(game=OuterRef("pk"), name__iregex=whole_name)
-                imports = imports.filter(Exists(seats))
-            return [(imports.filter(importer=importer), "id") for importer in {None, self.viewer}]
-        if self.player is None:
+        if self.player is None and self.source != "imported":
             listed = games.filter(is_listed=True)
             return [(listed.filter(is_imported=False) if self.source else listed, "id")]
-        sources = [(self._seats(self.player), "game_id")]
-        is_about_a_seat = self.opponent or self.result in ("won", "lost")
-        if self.player == self.viewer and not self.source and not is_about_a_seat:
-            sources.append((imports.filter(importer=self.viewer), "id"))
-        return sources
+        played = self._seats(self.player) if self.player and self.source != "imported" else []
+        imported = self._imports(games) if self.source != "played" else []
+        return [*((seats, "game_id") for seats in played), *((each, "id") for each in imported)]
 
-    def _seats(self, player: User) -> QuerySet[Any]:
+    def _seats(self, player: Player) -> list[QuerySet[Seat]]:
         conditions = {f"game__{name}": value for name, value in self._conditions().items()}
-        seats = Seat.objects.filter(user=player, ended_at__isnull=False, **conditions)
-        if self.viewer is None or self.viewer not in (player, self.opponent):
-            seats = seats.filter(game__is_private=False)
-        if self.opponent:
-            others = Seat.objects.exclude(pk=OuterRef("pk"))
-            seats = seats.filter(Exists(others.filter(game=OuterRef("game"), user=self.opponent)))
-        if self.result == "won":
-            return seats.filter(game__winner=F("colour"))
-        if self.result == "lost":
-            return seats.exclude(Q(game__winner="") | Q(game__winner=F("colour")))
-        return seats
+        seats = Seat.objects.filter(self._won_or_lost(), ended_at__isnull=False, **conditions)
+        others = Seat.objects.filter(game=OuterRef("game")).exclude(pk=OuterRef("pk"))
+        is_visible = Q(game__is_private=False)
+        if self.opponent is not None:
+            user_ids, _, levels = self.opponent
+            seats = seats.filter(Exists(others.filter(Q(user__in=user_ids) | Q(level__in=levels))))
+        if self.viewer and self._is_viewer(self.opponent):
+            is_visible |= Q(Exists(others.filter(user=self.viewer)))
+        if self.viewer and self._is_viewer(player):
+            is_visible |= Q(user=self.viewer)
+        seats = seats.filter(is_visible)
+        found = [seats.filter(user=user_id) for user_id in player.user_ids]
+        if player.computer_levels:
+            found.append(seats.filter(user=None, level__in=player.computer_levels))
+        return found
+
+    def _imports(self, games: QuerySet[Game]) -> list[QuerySet[Game]]:
+        """A viewer's own imports count as their games, whatever the records call the players."""
+        seats = Seat.objects.filter(game=OuterRef("pk"))
+        imports = games.filter(is_imported=True)
+        if self.opponent is not None:
+            imports = imports.filter(Exists(seats.filter(name__in=self.opponent.imported_names)))
+        named = imports
+        if self.player is not None:
+            own_seat = seats.filter(self._won_or_lost(), name__in=self.player.imported_names)
+            named = imports.filter(Exists(own_seat))
+        if self._is_viewer(self.player) and not self._won_or_lost():
+            return [named.filter(importer=None), imports.filter(importer=self.viewer)]
+        return [named.filter(importer=importer) for importer in {None, self.viewer}]
+
+    def _is_viewer(self, player: Player | None) -> bool:
+        return bool(self.viewer and player and self.viewer.pk in player.user_ids)
+
+    def _won_or_lost(self) -> Q:
+        """The condition on the player's seat."""
+        won = Q(game__winner=F("colour"))
+        return {"won": won, "lost": ~won & ~Q(game__winner="")}.get(self.result, Q())
 
     def _conditions(self) -> dict[str, object]:
         conditions: dict[str, object] = {}
@@ -110,11 +126,27 @@ class Search:
         return conditions
 
     def _newest(self, rows: QuerySet[Any], key: str, after: Cursor | None) -> QuerySet[Any]:
-        if self.since:
-            rows = rows.filter(ended_at__gte=self.since)
-        if self.before:
-            rows = rows.filter(ended_at__lt=self.before)
+        if self.since or self.until:
+            rows = rows.filter(
+                self._days(self.zone) if rows.model is Seat else self._days_of_games()
+            )
         if after:
             shown = Q(ended_at=after.ended_at, **{f"{key}__gte": after.game_id})
             rows = rows.filter(ended_at__lte=after.ended_at).exclude(shown)
         return rows.order_by("-ended_at", f"-{key}")
+
+    def _days_of_games(self) -> Q:
+        played = self._days(self.zone) & Q(is_imported=False)
+        imported = self._days(UTC) & ~Q(recorded_date="")
+        # The first is only there to bound the scan of an index.
+        return self._days(UTC, margin=timedelta(days=1)) & (played | imported)
+
+    def _days(self, zone: tzinfo, margin: timedelta = timedelta()) -> Q:
+        condition = Q()
+        # The first days of year 1 would overflow, and no game is that old.
+        if self.since and self.since.year > 1:
+            condition &= Q(ended_at__gte=datetime.combine(self.since, time(), zone) - margin)
+        if self.until:
+            last_day = max(self.until, date(2, 1, 1))
+            condition &= Q(ended_at__lte=datetime.combine(last_day, time.max, zone) + margin)
+        return condition

@@ -1,7 +1,8 @@
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
@@ -10,7 +11,9 @@ from accounts.requests import user_of
 from games.fields import USUAL_SIZES
 from games.history import files
 from games.history.filters import Filters
+from games.history.players import Player, suggestions
 from games.history.search import Search
+from kropki.sentences import printable
 
 
 @require_safe
@@ -19,22 +22,35 @@ def history(request: HttpRequest) -> HttpResponse:
     viewer, query = user_of(request), request.GET.dict()
     is_newcomer = False
     if viewer and not query:
-        is_newcomer = not Search(viewer, player=viewer).page(size=1).games
+        is_newcomer = not Search(viewer, player=Player.of(viewer)).page(size=1).games
         query["player"] = "" if is_newcomer else viewer.nick
-    filters = Filters(query)
+    filters = Filters(query, viewer, tz=timezone.get_current_timezone_name(), match="start")
+    reading = {name: filters.data[name] for name in ("tz", "match")}
     chosen = {field.name: query[field.name] for field in filters.visible_fields() if field.data}
     context = {
         "filters": filters,
         "tab": _tab(chosen, viewer.nick if viewer else None),
         # An empty player keeps "everyone's" from turning into "mine".
-        "query": urlencode({"player": "", **chosen}),
+        "query": urlencode(
+            {"player": "", **chosen, **{name: query[name] for name in reading if name in query}}
+        ),
+        "export_query": urlencode(chosen | reading),
         "is_newcomer": is_newcomer,
         "usual_sizes": USUAL_SIZES,
     }
     if not filters.is_valid():
         return render(request, "games/history.html", context, status=HTTPStatus.BAD_REQUEST)
-    page = filters.search(viewer).page(filters.cleaned_data["after"])
-    return render(request, "games/history.html", context | {"page": page})
+    page = filters.search().page(filters.cleaned_data["after"])
+    with timezone.override(filters.cleaned_data["tz"]):
+        return render(request, "games/history.html", context | {"page": page})
+
+
+@require_safe
+def names(request: HttpRequest) -> HttpResponse:
+    """What the filters suggest for a name that is being typed."""
+    rates.spend("name_searches", rates.address_of(request))
+    typed = printable(request.GET.get("q", "")[:100])
+    return JsonResponse({"names": suggestions(typed, user_of(request))})
 
 
 def _tab(chosen: dict[str, str], own_nick: str | None) -> str:
@@ -44,7 +60,7 @@ def _tab(chosen: dict[str, str], own_nick: str | None) -> str:
 
 @require_safe
 def export(request: HttpRequest) -> HttpResponseBase:
-    filters = Filters(request.GET)
+    filters = Filters(request.GET, user_of(request))
     if not filters.is_valid():
         faults = (f"{name}: {' '.join(map(str, why))}" for name, why in filters.errors.items())
         return files.refusal("\n".join(faults), HTTPStatus.BAD_REQUEST)
@@ -52,4 +68,4 @@ def export(request: HttpRequest) -> HttpResponseBase:
         rates.spend("exports", rates.address_of(request))
     except rates.TooOften as error:
         return files.refusal(str(error), HTTPStatus.TOO_MANY_REQUESTS)
-    return files.collection_of(filters.search(user_of(request)))
+    return files.collection_of(filters.search())

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts import nicks
 from accounts.models import Tie, User
 from accounts.requests import for_members, for_users, form_methods, posted, refused, user_of
+from games.history.players import Player
 from games.history.search import Search
 from kropki import Variant
 from kropki.sentences import printable
@@ -31,7 +32,7 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
         .defer("avatar")
         .first(),
         "standings": standing.standings_of(player, viewer),
-        "games": Search(viewer, "played", player).page(size=RECENT_GAMES).games,
+        "games": Search(viewer, "played", Player.of(player)).page(size=RECENT_GAMES).games,
     }
     if viewer and viewer != player:
         context["against"] = standing.results_against(viewer, player)

@@ -63,7 +63,7 @@ def test_the_page_and_the_api_filter_alike(client, games, query, names):
     [
         *("player=nobody", "player=%00", "variant=go", "size=99", "result=won", "ending=x"),
         *("since=yesterday", "until=9999-12-31", "since=2026-02-01&until=2026-01-01"),
-        *("after=x", "after=99999999999999999_a", "source=imported&player=a&result=lost"),
+        *("after=x", "after=99999999999999999_a", "source=imported&result=lost", "match=x"),
     ],
 )
 def test_a_bad_filter_gives_a_message(client, query):

@@ -1,7 +1,13 @@
 import { find, findAll } from "../lib/dom.js";
+import { NameSuggestions } from "./name-suggestions.js";
+
+const form = find("#filters");
+for (const field of findAll("[name=player], [name=opponent]", form)) {
+  new NameSuggestions(/** @type {HTMLInputElement} */ (field), form.dataset.names ?? "");
+}
 
 // Keeps the address short. An empty player stays, because it means "anyone" and not "me".
-find("#filters").addEventListener("formdata", (event) => {
+form.addEventListener("formdata", (event) => {
   const { formData } = /** @type {FormDataEvent} */ (event);
   for (const [name, value] of [...formData]) if (!value && name !== "player") formData.delete(name);
 });

@@ -1,0 +1,74 @@
+"""Whom a name in the history's filters means: users, players of imported games, or the computer."""
+
+import re
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.nicks import search_key
+from games.models import Seat
+
+MAX_MATCHES = 10
+
+# Nobody can have either word as a nick.
+_COMPUTER = re.compile(r"[ck]omputer(?:\D{1,12}([1-9]))?")
+
+
+class Player(NamedTuple):
+    """Any of these. It is false if it means nobody."""
+
+    user_ids: tuple[int, ...] = ()
+    imported_names: tuple[str, ...] = ()
+    computer_levels: tuple[int, ...] = ()
+
+    def __bool__(self) -> bool:
+        return any((self.user_ids, self.imported_names, self.computer_levels))
+
+    @classmethod
+    def of(cls, user: User) -> "Player":
+        return cls(user_ids=(user.pk,))
+
+
+def exactly(name: str, viewer: User | None) -> Player:
+    """The players of this very name, in any letter case."""
+    alike = _imported_names(viewer, Q(name_key=search_key(name)))
+    computer = _COMPUTER.fullmatch(name.lower())
+    return Player(
+        tuple(User.objects.called(name).values_list("pk", flat=True)),
+        tuple(each for each in alike if each.casefold() == name.casefold()),
+        () if not computer else (int(computer[1]),) if computer[1] else tuple(range(1, 10)),
+    )
+
+
+def starting_with(typed: str, viewer: User | None) -> Player:
+    """The players whose name, or a word of it, starts so, with or without its accents."""
+    users, names, is_computer = _matches(typed, viewer)
+    levels = exactly("computer", viewer).computer_levels if is_computer else ()
+    return Player(tuple(user.pk for user in users), tuple(names), levels)
+
+
+def suggestions(typed: str, viewer: User | None) -> list[str]:
+    users, names, is_computer = _matches(typed, viewer)
+    found = {*(user.nick for user in users), *names, *([_("Computer")] if is_computer else [])}
+    return sorted(found, key=lambda name: (search_key(name), name))[:MAX_MATCHES]
+
+
+def _matches(typed: str, viewer: User | None) -> tuple[list[User], list[str], bool]:
+    if not (key := search_key(typed)):
+        return [], [], False
+    users = User.objects.filter(search_key__startswith=key, is_banned=False)
+    names = _imported_names(viewer, Q(name_key__startswith=key) | Q(name_key__contains=f" {key}"))
+    return (
+        list(users.order_by("search_key", "pk")[:MAX_MATCHES]),
+        list(names[:MAX_MATCHES]),
+        search_key(_("Computer")).startswith(key),
+    )
+
+
+def _imported_names(viewer: User | None, condition: Q) -> QuerySet[Seat, str]:
+    """Only from the imports that the viewer may see listed: the site's, and their own."""
+    is_visible = Q(game__importer=None) | Q(game__importer=viewer)
+    seats = Seat.objects.filter(is_visible, condition, game__is_imported=True).exclude(name="")
+    return seats.order_by("name_key", "name").values_list("name", flat=True).distinct()

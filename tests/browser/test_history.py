@@ -1,0 +1,33 @@
+from datetime import UTC, datetime
+
+from playwright.sync_api import expect
+
+from games import instants
+from tests.browser.player import PHONE
+from tests.support import backstage
+
+
+def test_the_first_page_that_a_browser_opens_is_in_its_time_zone(server, visit):
+    moment = instants.of(datetime(2026, 3, 1, 23, 30, tzinfo=UTC))
+    game_id = server.backstage(backstage.finished_game, moment)
+    reader = visit(timezone_id="Europe/Warsaw")
+    reader.page.goto(f"/games/{game_id}/")
+    expect(reader.page.locator("time")).to_have_text("2 March 2026")
+    reader.page.goto("/games/?since=2026-03-02&until=2026-03-02")
+    expect(reader.page.locator(f"a[href='/games/{game_id}/']")).to_be_visible()
+
+
+def test_names_are_suggested_while_typing(visit):
+    reader = visit(**PHONE).importing("(;GM[40]SZ[9]RU[russian]PB[Łukasz]PW[<b>Luta];B[aa])")
+    reader.page.goto("/games/")
+    reader.page.get_by_text("Filters").tap()
+    opponent = reader.page.get_by_label("Opponent")
+    opponent.press_sequentially("luk")
+    reader.page.get_by_role("option", name="Łukasz").tap()
+    expect(opponent).to_have_value("Łukasz")
+    opponent.fill("<b")
+    expect(reader.page.get_by_role("listbox").get_by_role("option")).to_have_text(["<b>Luta"])
+    opponent.press("ArrowDown")
+    opponent.press("Enter")
+    reader.press("Search")
+    reader.expect_text(".games", "Łukasz")
