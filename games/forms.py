@@ -71,6 +71,9 @@ class TermsForm(forms.Form):
             defaults = {name: field.initial for name, field in self.base_fields.items()}
             if "opponent" in given:
                 defaults["audience"] = Invitation.Audience.PLAYER
+            if given.get("clock") == "none":
+                # The page hides these, so a fault in one could not be seen.
+                given = {name: given[name] for name in given.keys() - {"minutes", "seconds"}}
             data = defaults | given
         super().__init__(data, **options)
 
@@ -113,14 +116,28 @@ class InvitationForm(TermsForm):
         {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},
         "anyone",
     )
+    private = forms.BooleanField(
+        label=_("Private"),
+        help_text=_(
+            "Neither the invitation nor the game is in any list but the players' own."
+            " Send the link, or name a player."
+        ),
+        required=False,
+    )
     opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
     stakes = _one_of(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
 
+    unlisted_if_private = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
     def clean(self) -> None:
-        if self.cleaned_data.get("audience") != Invitation.Audience.PLAYER:
+        chosen = self.cleaned_data
+        is_for_anyone = chosen.get("audience") == Invitation.Audience.ANYONE
+        if is_for_anyone and chosen["private"] and chosen["unlisted_if_private"]:
+            chosen["audience"] = Invitation.Audience.LINK
+        if chosen.get("audience") != Invitation.Audience.PLAYER:
             self.errors.pop("opponent", None)
-            self.cleaned_data["opponent"] = None
-        elif "opponent" not in self.errors and not self.cleaned_data["opponent"]:
+            chosen["opponent"] = None
+        elif "opponent" not in self.errors and not chosen["opponent"]:
             self.add_error("opponent", _("Say whom you invite."))
         super().clean()
 

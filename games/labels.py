@@ -1,13 +1,17 @@
 """The site's words for the engine's terms."""
 
-from django.utils.formats import number_format
+from datetime import date
+
+from django.utils import timezone
+from django.utils.formats import date_format, number_format
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Game, Invitation, Terms
+from games.models import Departure, Game, Invitation, Terms
 from kropki import Colour, Start, Variant
 from kropki.clock import TimeControl
 from kropki.results import Ending
+from kropki.scoring import recorded_lead
 
 COLOURS = {Colour.BLUE: _("Blue"), Colour.RED: _("Red")}
 VARIANTS = {
@@ -37,7 +41,20 @@ ENDINGS = {
     Ending.TIME: _("Time ran out"),
     Ending.ABSENCE: _("The opponent stayed away"),
     Ending.ABORTED: _("Called off before it began"),
+    Ending.STOP: _("Ended after STOP"),
     Ending.UNKNOWN: _("As the record says"),
+}
+DEPARTURES = {
+    Colour.BLUE: {
+        Departure.BANNED: _("Blue was banned"),
+        Departure.LOGGED_OUT: _("Blue, a guest, logged out for good"),
+        Departure.ACCOUNT_DELETED: _("Blue's account was deleted"),
+    },
+    Colour.RED: {
+        Departure.BANNED: _("Red was banned"),
+        Departure.LOGGED_OUT: _("Red, a guest, logged out for good"),
+        Departure.ACCOUNT_DELETED: _("Red's account was deleted"),
+    },
 }
 
 
@@ -73,9 +90,43 @@ def outcome(game: Game) -> str:
             return gettext("Aborted")
         return gettext("Draw") if game.result == "0" else gettext("No result")
     winner = COLOURS[Colour(game.winner)]
-    margin = game.result.partition("+")[2]
-    if not margin.isdecimal():
+    margin = abs(recorded_lead(game.result) or 0)
+    if not margin:
         return gettext("%(winner)s wins") % {"winner": winner}
+    if margin % 1:
+        values = {"winner": winner, "margin": number_format(margin)}
+        return gettext("%(winner)s wins by %(margin)s dots") % values
     return ngettext(
         "%(winner)s wins by %(margin)d dot", "%(winner)s wins by %(margin)d dots", int(margin)
     ) % {"winner": winner, "margin": int(margin)}
+
+
+def ending(game: Game) -> str:
+    if game.departure:
+        return str(DEPARTURES[Colour(game.departed)][Departure(game.departure)])
+    return str(ENDINGS[Ending(game.ending)])
+
+
+def day(game: Game) -> str:
+    """In the reader's time zone, or as exactly as an import's record gives it."""
+    if not game.is_imported:
+        return date_format(timezone.localtime(game.ended_at), "j E Y")
+    if not game.recorded_date:
+        return gettext("date unknown")
+    parts = [*map(int, game.recorded_date.split("-"))]
+    return date_format(date(*[*parts, 1, 1][:3]), ("Y", "F Y", "j E Y")[len(parts) - 1])
+
+
+def end_of_invitation(invitation: Invitation) -> str:
+    """For the inviter, of one that was not accepted."""
+    if invitation.status == Invitation.Status.DECLINED:
+        text = gettext("%(nick)s declined your invitation.")
+    elif invitation.cause == Invitation.Cause.INVITEE_LEFT:
+        text = gettext("%(nick)s has left the site, so your invitation was withdrawn.")
+    elif invitation.cause == Invitation.Cause.GAME_BEGAN:
+        text = gettext("Your invitation was withdrawn, because you began another game.")
+    elif invitation.status == Invitation.Status.OPEN:
+        text = gettext("Your invitation has expired.")
+    else:
+        text = gettext("This invitation was cancelled.")
+    return text % {"nick": invitation.invitee}

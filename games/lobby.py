@@ -13,6 +13,7 @@ from games import instants, notices
 from games.models import Game, Invitation, Seat, Seek
 from games.ratings.models import Rating
 from games.services.heartbeat import present_user_ids
+from games.services.pairing import PAUSED_AFTER_MS
 from games.usual import SETTINGS
 from kropki.serial import Json
 
@@ -59,26 +60,33 @@ class _Lobby:
     def __init__(self, user_ids: set[int], in_lobby: set[int]) -> None:
         self._user_ids = user_ids
         self._sections: dict[object, Json] = {}
-        open_invitations = Invitation.objects.open().select_related("inviter", "invitee")
-        invitations = list(open_invitations.order_by("expires_at"))
+        recent = Invitation.objects.open_or_just_closed().select_related("inviter", "invitee")
+        invitations = list(recent.order_by("expires_at"))
         self._own_invitations: defaultdict[int | None, list[Invitation]] = defaultdict(list)
         for invitation in invitations:
-            for user_id in filter(None, (invitation.inviter_id, invitation.invitee_id)):
-                self._own_invitations[user_id].append(invitation)
-        self._listed = [each for each in invitations if each.audience == Invitation.Audience.ANYONE]
+            self._own_invitations[invitation.inviter_id].append(invitation)
+            if invitation.invitee_id and invitation.is_open:
+                self._own_invitations[invitation.invitee_id].append(invitation)
+        self._listed = [
+            each
+            for each in invitations
+            if each.audience == Invitation.Audience.ANYONE and each.is_open
+        ]
         self._own_games = _games_of(in_lobby)
         self._turns = notices.turns_of(user_ids)
-        self._seeks = dict(Seek.objects.filter(game=None).values_list("user", "setting"))
-        self._waiting = Counter(self._seeks.values())
+        seeks = list(Seek.objects.filter(game=None).values_list("user", "setting", "seen_at"))
+        self._seeks: dict[int | None, str] = {user_id: setting for user_id, setting, _ in seeks}
+        paused_before = instants.now() - PAUSED_AFTER_MS
+        self._waiting = Counter(setting for _, setting, seen_at in seeks if seen_at > paused_before)
 
     def view_for(self, reader: Reader) -> Json:
         games, invitations = self._own_games[reader.user_id], self._own_invitations[reader.user_id]
-        awaited = [invitation.get_absolute_url() for invitation in invitations]
-        received = [each for each in invitations if each.invitee_id == reader.user_id]
-        own_notices = notices.of(self._turns[reader.user_id], received)
+        awaited = [each.get_absolute_url() for each in invitations if each.is_open]
+        own_notices = notices.of(reader.user_id, self._turns[reader.user_id], invitations)
         view: Json = {
             "own_games": [own.game.get_absolute_url() for own in games],
             "awaited": [*awaited, WAITING_PAGE] if reader.user_id in self._seeks else awaited,
+            "setting": self._seeks.get(reader.user_id),
             "notices": [notice for notice in own_notices if notice["url"] != reader.page],
         }
         if reader.page != LOBBY_PAGE:
@@ -88,11 +96,14 @@ class _Lobby:
         return view | self._sections_for(reader) | {"mine": mine}
 
     def _sections_for(self, reader: Reader) -> Json:
-        """Readers who follow and block nobody who is here share one rendering."""
+        """Readers with no tie to anyone who is here share one rendering."""
         common = self._common
         followed = frozenset(common.follows[reader.user_id] & common.present)
         inviters = {invitation.inviter_id for invitation in self._listed}
-        blocked = frozenset(common.blocks[reader.user_id] & inviters)
+        blocked = frozenset(
+            common.blocks[reader.user_id] & inviters
+            | {inviter for inviter in inviters if reader.user_id in common.blocks[inviter]}
+        )
         key = reader.language, followed, blocked
         if key not in self._sections:
             players = sorted(common.players, key=lambda player: player.pk not in followed)
@@ -123,14 +134,15 @@ class _Lobby:
         present = present_user_ids(instants.now()) | self._user_ids
         players = User.objects.filter(pk__in=present).only("nick").order_by("is_guest", "nick_key")
         games = Game.objects.running().filter(is_private=False).with_players()
-        ratings = Rating.objects.filter(user__in={each.inviter_id for each in self._listed})
+        inviters = {each.inviter_id for each in self._listed}
+        ratings = Rating.objects.filter(user__in=inviters)
         return _Common(
             present=present,
             players=list(players),
             games=list(games.order_by("-started_at")[:MOST_GAMES_LISTED]),
             ratings={(rating.user_id, rating.variant): rating for rating in ratings},
             follows=Tie.objects.by_owner(Tie.Kind.FOLLOWS, self._user_ids),
-            blocks=Tie.objects.by_owner(Tie.Kind.BLOCKS, self._user_ids),
+            blocks=Tie.objects.by_owner(Tie.Kind.BLOCKS, self._user_ids | inviters),
         )
 
 

@@ -1,4 +1,4 @@
-"""What every page tells its reader of: games that wait for them, and invitations to them."""
+"""What every page tells its reader of: games that wait for them, invitations, and answers."""
 
 from collections import defaultdict
 
@@ -6,6 +6,7 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from games import labels
 from games.models import Invitation, Seat
 from kropki.serial import Json
 
@@ -26,8 +27,15 @@ def turns_of(user_ids: set[int]) -> defaultdict[int | None, list[Turn]]:
     return turns
 
 
-def of(turns: list[Turn], invitations: list[Invitation]) -> list[Json]:
-    return [*(_of_turn(*turn) for turn in turns), *map(_of_invitation, invitations)]
+def of(user_id: int | None, turns: list[Turn], invitations: list[Invitation]) -> list[Json]:
+    """`invitations` are the user's, sent and received."""
+    declined = (each for each in invitations if each.status == Invitation.Status.DECLINED)
+    received = (each for each in invitations if each.invitee_id == user_id)
+    return [
+        *(_of_turn(*turn) for turn in turns),
+        *map(_of_refusal, declined),
+        *map(_of_invitation, received),
+    ]
 
 
 def _of_turn(game_id: str, nick: str | None) -> Json:
@@ -35,6 +43,11 @@ def _of_turn(game_id: str, nick: str | None) -> Json:
     if nick:
         text = _("It is your turn against %(nick)s.") % {"nick": nick}
     return {"kind": "turn", "url": reverse("games:game", args=[game_id]), "text": text}
+
+
+def _of_refusal(invitation: Invitation) -> Json:
+    text = labels.end_of_invitation(invitation)
+    return {"kind": "declined", "url": invitation.get_absolute_url(), "text": text}
 
 
 def _of_invitation(invitation: Invitation) -> Json:

@@ -19,6 +19,7 @@ _TEMPLATES = {
     "offer-not-in-rules": gettext_noop("These rules have no such way to end the game."),
     "offer-pending": gettext_noop("You have already offered that. Wait for the answer."),
     "offer-gone": gettext_noop("That offer no longer stands."),
+    "offer-crossed": gettext_noop("Your opponent has just made an offer. Answer that first."),
     "own-offer": gettext_noop("Only your opponent can accept your offer."),
     "too-many-offers": gettext_noop(
         "You have offered that before. Moves until you may again: %(moves)d."
@@ -47,6 +48,15 @@ _TEMPLATES = {
     "invitation-accepted": gettext_noop("Someone has already accepted this invitation."),
     "invitation-declined": gettext_noop("This invitation was declined."),
     "invitation-cancelled": gettext_noop("This invitation was cancelled."),
+    "invitation-game-began": gettext_noop(
+        "This invitation was withdrawn, because its author began another game."
+    ),
+    "invitation-inviter-left": gettext_noop(
+        "This invitation was withdrawn, because its author has left the site."
+    ),
+    "invitation-invitee-left": gettext_noop(
+        "This invitation was withdrawn, because the invited player has left the site."
+    ),
     "invitation-expired": gettext_noop("This invitation has expired."),
 }
 

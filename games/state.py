@@ -51,6 +51,11 @@ class State:
     def to_move(self) -> Colour | None:
         return None if self.is_over else self.position.to_move
 
+    @property
+    def both_have_moved(self) -> bool:
+        """Until then a player may not even know of the game, so it cannot be lost by waiting."""
+        return self.moves >= len(Colour)
+
     def summary(self) -> Json:
         """What every event repeats, so that the last one is all that a reader needs for it."""
         return {

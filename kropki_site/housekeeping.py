@@ -3,8 +3,10 @@
 import asyncio
 
 from accounts.repeats import forget_old_answers
+from games import instants
 from games.live import database
 from games.live.tasks import logged
+from games.services import pairing
 from players.services.erasure import forget_what_is_old
 
 _HOUR = 60 * 60
@@ -12,6 +14,10 @@ _HOUR = 60 * 60
 
 async def keep_house() -> None:
     while True:
-        await logged(database.apart(forget_what_is_old))
-        await logged(database.apart(forget_old_answers))
+        for chore in (forget_what_is_old, forget_old_answers, _forget_old_waits):
+            await logged(database.apart(chore))
         await asyncio.sleep(_HOUR)
+
+
+def _forget_old_waits() -> None:
+    pairing.forget_old_waits(instants.now())

@@ -98,7 +98,7 @@ class Hub:
     def leave_lobby(self, socket: LobbyFollower) -> None:
         self._in_lobby.discard(socket)
         self.chat.leave(socket)
-        self._just_left[socket.visitor._replace(is_waiting=False)] = instants.now()
+        self._just_left[socket.visitor._replace(waits_for=None)] = instants.now()
 
     def publish(self, game_id: str, events: list[Json]) -> None:
         """Only for events that are committed."""
@@ -161,9 +161,9 @@ class Hub:
         for game_id in await database.read(sweeper.overdue_games, now):
             if not self.committer.has_commands_for(game_id):
                 self.publish(game_id, await database.write(sweeper.end_if_overdue, game_id, now))
-        if await database.read(pairing.anyone_waits):
-            waiting = {each.user_id or 0 for each in everywhere.visitors if each.is_waiting}
-            await database.write(pairing.pair, waiting, now)
+        visitors = everywhere.visitors
+        if pages := {(each.user_id or 0, each.waits_for) for each in visitors if each.waits_for}:
+            await database.write(pairing.pair, pages, now)
 
     async def _refresh_lobby(self) -> None:
         if sockets := list(self._in_lobby):

@@ -5,6 +5,7 @@ from urllib.parse import parse_qs
 from games.live.hub import LobbyFollower, hub
 from games.lobby import WAITING_PAGE, Reader
 from games.services.heartbeat import Visitor
+from games.services.pairing import ANY_SETTING
 from kropki.serial import Json
 
 
@@ -12,9 +13,13 @@ class LobbySocket(LobbyFollower):
     """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page."""
 
     reader = Reader(None, "")
+    _waits_for: str | None = None
 
     async def opened(self) -> None:
-        page = parse_qs(self.scope["query_string"].decode()).get("page", ["/"])[0]
+        query = parse_qs(self.scope["query_string"].decode())
+        page = query.get("page", ["/"])[0]
+        if page == WAITING_PAGE:
+            self._waits_for = query.get("setting", [ANY_SETTING])[0][:100]
         self.reader = Reader(self.user_id, self.language, page)
         self._shown: Json = {}
         hub.join_lobby(self)
@@ -24,7 +29,7 @@ class LobbySocket(LobbyFollower):
 
     @property
     def visitor(self) -> Visitor:
-        return super().visitor._replace(is_waiting=self.reader.page == WAITING_PAGE)
+        return super().visitor._replace(waits_for=self._waits_for)
 
     def chatted(self) -> None:
         hub.publish_chat(self.room)

@@ -1,9 +1,19 @@
 from games.models.event import Event
-from games.models.game import Game, Seat
+from games.models.game import Departure, Game, Seat
 from games.models.imported import ImportedTree
 from games.models.invitation import Invitation
 from games.models.seek import Seek
 from games.models.terms import Terms
 from games.models.worker import Worker
 
-__all__ = ["Event", "Game", "ImportedTree", "Invitation", "Seat", "Seek", "Terms", "Worker"]
+__all__ = [
+    "Departure",
+    "Event",
+    "Game",
+    "ImportedTree",
+    "Invitation",
+    "Seat",
+    "Seek",
+    "Terms",
+    "Worker",
+]

@@ -14,7 +14,6 @@ from kropki import Colour
 from kropki.colours import ByColour
 from kropki.notation import read_points
 from kropki.position import Position
-from kropki.results import Ending
 from kropki.sentences import signed
 from kropki.sgf.digest import LONGEST_NAME, LONGEST_RESULT
 from kropki.starts import SetUp
@@ -22,6 +21,14 @@ from kropki.starts import SetUp
 
 def _history_index(name: str, condition: Q, *leading: str) -> models.Index:
     return models.Index(name=name, fields=[*leading, "-ended_at", "-id"], condition=condition)
+
+
+class Departure(models.TextChoices):
+    """Why a player is gone for good."""
+
+    BANNED = "banned"
+    LOGGED_OUT = "logged-out"
+    ACCOUNT_DELETED = "account-deleted"
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -53,6 +60,9 @@ class Game(Terms):
     ending = models.CharField(max_length=16, blank=True)
     winner = models.CharField(max_length=4, blank=True)
     result = models.CharField(max_length=LONGEST_RESULT, blank=True)
+    # Set if the game ended because the player of the `departed` colour had left the site.
+    departure = models.CharField(max_length=16, choices=Departure, blank=True)
+    departed = models.CharField(max_length=4, blank=True)
     # The score that gave the result, with pools and komi. None if something else decided.
     blue_final_score = models.FloatField(null=True)
     red_final_score = models.FloatField(null=True)
@@ -117,8 +127,15 @@ class Game(Terms):
 
     @property
     def affects_ratings(self) -> bool:
-        """An aborted game keeps `is_rated`, for its rematch."""
-        return self.is_rated and self.ending != Ending.ABORTED
+        """A game that ended before it could be rated keeps `is_rated`, for its rematch."""
+        return self.is_rated and (not self.ended_at or self.sides.blue.rating_after is not None)
+
+    @property
+    def final_score(self) -> ByColour[float] | None:
+        blue, red = self.blue_final_score, self.red_final_score
+        if blue is None or red is None:
+            return None
+        return ByColour(*(int(score) if score % 1 == 0 else score for score in (blue, red)))
 
     @property
     def title(self) -> str:

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from games.models.game import Game
 
@@ -9,6 +10,7 @@ class ImportedTree(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="imported")
     # As `kropki.tree_json.packed` writes it.
     tree = models.BinaryField()
+    imported_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.game_id

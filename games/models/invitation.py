@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
@@ -10,12 +11,29 @@ from django.utils import timezone
 
 from games.models.game import Game
 from games.models.terms import Terms
+from games.signals import announce_lobby_change
 from kropki import Options, Start
+
+NEWS_FOR = timedelta(minutes=10)
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def open(self) -> InvitationQuerySet:
         return self.filter(status=Invitation.Status.OPEN, expires_at__gt=timezone.now())
+
+    def open_or_just_closed(self) -> InvitationQuerySet:
+        """With those whose end is still news to the inviter."""
+        return self.filter(is_dismissed=False, expires_at__gt=timezone.now() - NEWS_FOR)
+
+    def withdraw(self, cause: str = "") -> None:
+        """Cancels the open ones. Only with a cause is that news to the inviter."""
+        self.open().update(
+            status=Invitation.Status.CANCELLED,
+            cause=cause,
+            expires_at=timezone.now(),
+            is_dismissed=not cause,
+        )
+        announce_lobby_change()
 
 
 class Invitation(Terms):
@@ -32,6 +50,13 @@ class Invitation(Terms):
         DECLINED = "declined"
         CANCELLED = "cancelled"
 
+    class Cause(models.TextChoices):
+        """Why the site cancelled it."""
+
+        GAME_BEGAN = "game-began"
+        INVITER_LEFT = "inviter-left"
+        INVITEE_LEFT = "invitee-left"
+
     inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     invitee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+"
@@ -40,7 +65,11 @@ class Invitation(Terms):
     start = models.CharField(max_length=16)
     colour = models.CharField(max_length=8)
     status = models.CharField(max_length=12, choices=Status, default=Status.OPEN)
+    cause = models.CharField(max_length=12, choices=Cause, blank=True)
+    # Brought forward when it closes, so that one index finds the open and the just closed.
     expires_at = models.DateTimeField(db_index=True)
+    # The inviter knows that it has closed.
+    is_dismissed = models.BooleanField(default=False)
     game = models.OneToOneField(Game, models.CASCADE, null=True, related_name="invitation")
     rematch_of = models.ForeignKey(Game, models.CASCADE, null=True, related_name="rematches")
 

@@ -14,7 +14,7 @@ TIME_TO_COME_BACK = 2 * 60 * 1000
 
 def abort(table: Table) -> None:
     _check_no_stop(table)
-    if table.state.moves >= len(Colour):
+    if table.state.both_have_moved:
         raise Refusal.because("too-late-to-abort")
     table.end(Result(Ending.ABORTED))
 
@@ -38,7 +38,8 @@ def claim(table: Table, claimant: Colour) -> None:
     away_since = table.game.sides.of(claimant.opponent).away_since
     if away_since is None or table.now < away_since + TIME_TO_COME_BACK:
         raise Refusal.because("opponent-not-gone")
-    table.end(Result(Ending.ABSENCE, claimant) if table.state.moves else Result(Ending.ABORTED))
+    has_begun = table.state.both_have_moved
+    table.end(Result(Ending.ABSENCE, claimant) if has_begun else Result(Ending.ABORTED))
 
 
 def _check_no_stop(table: Table) -> None:

@@ -19,7 +19,8 @@ class Visitor(NamedTuple):
     game_id: str | None = None
     colour: str | None = None
     nick: str | None = None
-    is_waiting: bool = False
+    waits_for: str | None = None
+    """The setting that a waiting page shows."""
 
 
 class Attendance(NamedTuple):

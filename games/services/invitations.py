@@ -61,6 +61,7 @@ def invite(
 
 @transaction.atomic
 def accept(invitation_id: str, player: User) -> Game:
+    lock_players(Invitation.objects.get(pk=invitation_id).inviter_id, player.pk)
     invitation = _locked(invitation_id)
     if invitation.game and invitation.game.colour_of(player.pk):
         return invitation.game
@@ -95,18 +96,32 @@ def cancel(invitation_id: str, player: User) -> None:
         raise Refusal.because("not-inviter")
     if invitation.is_open:
         _close(invitation, Invitation.Status.CANCELLED)
+    else:
+        dismiss(invitation)
+
+
+def dismiss(invitation: Invitation) -> None:
+    """Notes that the inviter has seen how a closed invitation ended."""
+    if Invitation.objects.filter(pk=invitation.pk, is_dismissed=False).update(is_dismissed=True):
+        announce_lobby_change()
 
 
 def withdraw_all(inviter: User, invitee: User | None = None) -> None:
-    sent = Invitation.objects.open().filter(inviter=inviter)
-    (sent.filter(invitee=invitee) if invitee else sent).update(status=Invitation.Status.CANCELLED)
-    announce_lobby_change()
+    sent = Invitation.objects.filter(inviter=inviter)
+    (sent.filter(invitee=invitee) if invitee else sent).withdraw()
+
+
+def lock_players(*user_ids: int) -> None:
+    """Makes whatever starts or ends these players' games happen one after another."""
+    # In one order, so that two people who accept each other's invitations cannot deadlock.
+    list(User.objects.select_for_update(no_key=True).filter(pk__in=user_ids).order_by("pk"))
 
 
 def why_not_acceptable(invitation: Invitation, player: User | None) -> Refusal | None:
     if not invitation.is_open:
         expired = invitation.status == Invitation.Status.OPEN
-        return Refusal.because(f"invitation-{'expired' if expired else invitation.status}")
+        end = "expired" if expired else invitation.cause or invitation.status
+        return Refusal.because(f"invitation-{end}")
     if player == invitation.inviter:
         return Refusal.because("own-invitation")
     if invitation.invitee not in (None, player):
@@ -122,6 +137,7 @@ def _locked(invitation_id: str) -> Invitation:
 
 
 def _close(invitation: Invitation, status: Invitation.Status) -> None:
-    invitation.status = status
+    invitation.status, invitation.expires_at = status, timezone.now()
+    invitation.is_dismissed = status != Invitation.Status.DECLINED
     invitation.save()
     announce_lobby_change()

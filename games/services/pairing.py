@@ -17,7 +17,10 @@ from games.usual import SETTINGS
 FIRST_GAP = 100
 GAP_GAINED_A_SECOND = 20
 # Long enough to load the waiting page, or to reconnect it.
-PATIENCE = 15_000
+PAUSED_AFTER_MS = 15_000
+# Until then, a wait goes on when its page comes back.
+FORGOTTEN_AFTER_MS = 60 * 60 * 1000
+ANY_SETTING = "*"
 _NEIGHBOURS_TRIED = 10
 
 
@@ -37,24 +40,33 @@ def stop_waiting(player: User) -> None:
     announce_lobby_change()
 
 
-def anyone_waits() -> bool:
-    return Seek.objects.exists()
+def forget_old_waits(now: int) -> None:
+    Seek.objects.filter(seen_at__lt=now - FORGOTTEN_AFTER_MS).delete()
 
 
 @transaction.atomic
-def pair(present: Set[int], now: int) -> list[Game]:
-    """`present` are the users who have the waiting page open."""
-    # Locked, so that two workers cannot both pair one player.
-    locked = Seek.objects.select_for_update(skip_locked=True, of=["self"])
-    seeks = list(locked.select_related("user").order_by("rating"))
-    here = [seek for seek in seeks if seek.user_id in present and not seek.game_id]
-    gone = [seek.pk for seek in seeks if seek not in here and now - seek.seen_at > PATIENCE]
-    Seek.objects.filter(pk__in=gone).delete()
-    Seek.objects.filter(pk__in=[seek.pk for seek in here]).update(seen_at=now)
+def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
+    """`pages` has the user and the setting of each open waiting page. Only what it shows starts."""
+    # Locked, so that neither another worker nor an invitation gives a player a second game.
+    players = User.objects.select_for_update(skip_locked=True, no_key=True)
+    free = list(
+        players.filter(pk__in={user_id for user_id, _ in pages}).values_list("pk", flat=True)
+    )
+    seeks = Seek.objects.select_for_update(of=["self"]).filter(user__in=free, game=None)
+    here = [
+        seek
+        for seek in seeks.select_related("user").order_by("rating")
+        if pages & {(seek.user_id, seek.setting), (seek.user_id, ANY_SETTING)}
+    ]
+    for seek in here:
+        # Time away does not widen the gap in ratings.
+        seek.since += now - seek.seen_at if now - seek.seen_at > PAUSED_AFTER_MS else 0
+        seek.seen_at = now
+    Seek.objects.bulk_update(here, ["since", "seen_at"])
     games = []
     for one, other in _matches(here, now):
-        players = seated(one.user, None, other.user)
-        games.append(start_game(*SETTINGS[one.setting], players, now, is_rated=True))
+        sides = seated(one.user, None, other.user)
+        games.append(start_game(*SETTINGS[one.setting], sides, now, is_rated=True))
     return games
 
 

@@ -7,12 +7,13 @@ from games.models import Game, Invitation
 from games.refusals import Refusal
 from games.services import computer_games, invitations
 from kropki import Start
+from kropki.results import Ending
 from kropki.serial import Json
 
 
 @transaction.atomic
 def rematch(game_id: str, player: User) -> Game | Invitation:
-    """Invites on the same terms with colours swapped, or accepts if the opponent asked first."""
+    """Invites on the same terms, or accepts if the opponent asked first."""
     # Locked, so that two players who ask at once get one game.
     game = Game.objects.select_for_update().get(pk=game_id)
     colour = game.colour_of(player.pk)
@@ -20,7 +21,12 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
         raise Refusal.because("no-rematch")
     seat = game.sides.of(colour.opponent)
     options = replace(game.options, start=_start_of(game))
-    terms: Json = {"colour": colour.opponent, "is_private": game.is_private}
+    # Handicap dots are Blue's, and an aborted game is still to be played.
+    keeps_colours = game.handicap or game.ending == Ending.ABORTED
+    terms: Json = {
+        "colour": colour if keeps_colours else colour.opponent,
+        "is_private": game.is_private,
+    }
     if seat.level:
         return computer_games.start(player, options, game.time_control, level=seat.level, **terms)
     if seat.user is None:

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from games import instants, stakes
-from games.models import Game, Seat, Seek, Terms
+from games.models import Game, Invitation, Seat, Seek, Terms
 from games.ratings.services import ratings_of
 from games.signals import announce_lobby_change
 from games.state import TIME_FOR_FIRST_MOVE
@@ -52,9 +52,10 @@ def start_game(
         for seat, rating in zip(seats, ratings_of(user_ids, game.variant), strict=True):
             seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
     Seat.objects.bulk_create(seats)
-    # One that is locked is being paired just now, and waiting for it could deadlock.
-    waiting = Seek.objects.select_for_update(skip_locked=True).filter(user__in=user_ids)
-    Seek.objects.filter(pk__in=list(waiting.values_list("pk", flat=True))).update(game=game)
+    Seek.objects.filter(user__in=user_ids).update(game=game)
+    if not game.computer:
+        # Another would start a second clock, at a table that the player is not looking at.
+        Invitation.objects.filter(inviter__in=user_ids).withdraw(Invitation.Cause.GAME_BEGAN)
     announce_lobby_change()
     return game
 

@@ -25,9 +25,9 @@ def end_if_overdue(game_id: str, now: int) -> list[Json]:
 
 
 def _overdue_result(state: State) -> Result:
-    if state.moves == 0 and not state.position.stopped:
-        return Result(Ending.ABORTED)
     if state.position.stopped:
         return Result.by_lead(Ending.STOP_EXPIRED, state.position.board.score.lead)
+    if not state.both_have_moved:
+        return Result(Ending.ABORTED)
     ending = Ending.TIME if state.clock.running else Ending.ABSENCE
     return Result(ending, winner=state.position.to_move.opponent)

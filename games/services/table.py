@@ -18,6 +18,14 @@ from kropki import Colour
 from kropki.diagram import Diagram
 from kropki.results import Ending, Result
 from kropki.serial import Json
+from kropki.variants.count import count
+
+BY_SCORE = frozenset(
+    {
+        *(Ending.FULL_BOARD, Ending.INSTANT_WIN, Ending.COUNT, Ending.AGREED_END),
+        *(Ending.BOTH_STOPPED, Ending.STOP_EXPIRED),
+    }
+)
 
 # Every move runs these two, and the ORM would take longer to write them than to judge the move.
 _ADD_EVENT = (
@@ -49,7 +57,7 @@ class Table:
         outcome = {"result": str(result), "ending": result.ending, "winner": result.winner}
         halted = self.state.clock.halted(self.now)
         ended_at = instants.as_datetime(self.now)
-        if self.game.is_rated and result.ending is not Ending.ABORTED:
+        if self.game.is_rated and self._is_fair_to_rate(result):
             details["ratings"] = self._rate(result.winner, ended_at)
         self.record(
             {"kind": "end", **outcome, "margin": result.margin, **details},
@@ -61,8 +69,24 @@ class Table:
             "ended_at": ended_at,
             "diagram": Diagram.of(self.state.position).as_text(),
             "is_listed": not self.game.is_private,
+            **self._final_score(result),
         }
+        if cause := details.get("cause"):
+            self.outcome |= {"departure": cause["reason"], "departed": cause["colour"]}
         self.game.seats.update(ended_at=ended_at)
+
+    def _is_fair_to_rate(self, result: Result) -> bool:
+        """STOP rules out an abort, but must not rate a player who never came."""
+        if result.ending is Ending.STOP_EXPIRED:
+            return self.state.both_have_moved
+        return result.ending is not Ending.ABORTED
+
+    def _final_score(self, result: Result) -> Json:
+        if result.ending not in BY_SCORE:
+            return {}
+        board, to_move = self.state.position.board, self.state.position.to_move
+        blue, red = count(board, to_move).totals if result.ending is Ending.COUNT else board.score
+        return {"blue_final_score": blue, "red_final_score": red}
 
     def _rate(self, winner: Colour | None, at: datetime) -> Json:
         blue, red = self.game.sides

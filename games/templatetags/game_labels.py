@@ -6,11 +6,14 @@ from games.history import pictures
 from games.models import Game, Terms
 from kropki import Variant
 from kropki.diagram import Diagram
-from kropki.results import Ending
 from kropki.sentences import signed
 
 register = template.Library()
 register.filter(signed)
+register.filter(labels.outcome)
+register.filter(labels.ending)
+register.filter(labels.day)
+register.filter(labels.end_of_invitation)
 
 
 @register.filter
@@ -26,16 +29,6 @@ def gist(terms: Terms) -> str:
 @register.filter
 def details(terms: Terms) -> str:
     return " · ".join(labels.terms(terms))
-
-
-@register.filter
-def outcome(game: Game) -> str:
-    return labels.outcome(game)
-
-
-@register.filter
-def ending(game: Game) -> str:
-    return str(labels.ENDINGS[Ending(game.ending)])
 
 
 @register.filter

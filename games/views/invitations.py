@@ -102,6 +102,10 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
     if request.method != "POST":
         if found.game and found.game.colour_of(request.user.pk):
             return redirect(found.game)
+        if found.inviter == user and not found.is_open:
+            invitations.dismiss(found)
+            if game := _game_begun_instead(found):
+                return redirect(game)
         return _invitation_page(request, found, GuestForm())
     form = GuestForm(request.POST)
     if user is None and not form.is_valid():
@@ -116,6 +120,14 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
         found.refresh_from_db()
         return _invitation_page(request, found, form, refusal)
     return redirect(game)
+
+
+def _game_begun_instead(withdrawn: Invitation) -> Game | None:
+    """The page that was waiting for this invitation's answer leads to that table."""
+    if withdrawn.cause != Invitation.Cause.GAME_BEGAN:
+        return None
+    games = Game.objects.running().filter(seats__user=withdrawn.inviter, computer="")
+    return games.order_by("started_at").last()
 
 
 def _invitation_page(

@@ -27,8 +27,11 @@ def waiting(request: HttpRequest) -> HttpResponse:
         return _begin(request)
     seek = Seek.objects.filter(user=request.user.pk, setting__in=SETTINGS).first()
     if seek is None or seek.game:
-        return redirect(seek.game if seek and seek.game else "games:lobby")
-    return render(request, "lobby/waiting.html", {"setting": SETTINGS[seek.setting]})
+        return redirect(
+            seek.game if seek and seek.game and not seek.game.ended_at else "games:lobby"
+        )
+    context = {"name": seek.setting, "setting": SETTINGS[seek.setting]}
+    return render(request, "lobby/waiting.html", context)
 
 
 def _begin(request: HttpRequest) -> HttpResponse:

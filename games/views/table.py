@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -25,6 +26,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "table": table_json(found, request.user.pk) | {"now": instants.now()},
         "events": Event.between(found.id, 0, found.seq),
         "endings": labels.ENDINGS,
+        "causes": labels.DEPARTURES,
     }
     at_stake = stakes.of_game(found, you)
     live = {"page_data": page_data, "picture": picture_of_page(request), "stakes": at_stake}
@@ -34,4 +36,5 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
 @require_safe
 def game_file(request: HttpRequest, game_id: str, kind: str) -> HttpResponse:
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    return file_of(request, tree_of(found), f"{found.title}, {found.started_at:%Y-%m-%d}", kind)
+    day = found.recorded_date if found.is_imported else timezone.localdate(found.started_at)
+    return file_of(request, tree_of(found), f"{found.title}, {day}", kind)

@@ -1,4 +1,10 @@
+import pytest
 from playwright.sync_api import expect
+
+from tests.browser.player import PHONE
+from tests.support import backstage
+from tests.support.proxy import Line
+from tests.support.waiting import eventually
 
 
 def section(player, name):
@@ -86,3 +92,78 @@ def test_someone_who_leaves_drops_off_the_list(visit):
     expect(section(stays, "players")).to_contain_text(leaves.nick)
     leaves.page.close()
     expect(section(stays, "players")).not_to_contain_text(leaves.nick)
+
+
+@pytest.fixture
+def line(server):
+    with Line(server, delay=0.1) as line:
+        yield line
+
+
+def test_a_private_invitation_is_not_offered_to_anyone(visit):
+    inviter, other = visit().as_guest(), visit()
+    inviter.page.goto("/invitations/new/")
+    inviter.page.get_by_label("Private").check()
+    expect(inviter.page.get_by_label("Whoever gets my link")).to_be_checked()
+    expect(inviter.page.get_by_label("Anyone", exact=True)).to_be_disabled()
+    inviter.press("Invite")
+    inviter.expect_text("h1", "Your invitation by link")
+    other.page.goto("/")
+    expect(section(other, "invitations")).not_to_contain_text(inviter.nick)
+
+
+def test_a_fault_in_a_hidden_field_does_not_stop_an_invitation(visit, line):
+    inviter = visit(line.url, **PHONE).as_guest()
+    inviter.page.goto("/invitations/new/")
+    inviter.fill(minutes="0", audience="link")
+    inviter.page.get_by_label("No clock").tap()
+    inviter.page.get_by_role("button", name="Invite").tap()
+    inviter.expect_text("main .terms", "no clock")
+
+
+def test_the_lobby_tells_of_a_declined_invitation(visit, line):
+    inviter, invitee = visit(line.url, **PHONE).as_guest(), visit().as_guest()
+    inviter.invite(audience="player", opponent=invitee.nick)
+    inviter.page.goto("/")
+    section(invitee, "mine").get_by_role("button", name="Decline").dblclick()
+    notice = inviter.page.get_by_text(f"{invitee.nick} declined your invitation.").first
+    expect(notice).to_be_in_viewport()
+    section(inviter, "mine").get_by_role("button", name="Dismiss").tap()
+    expect(notice).to_be_hidden()
+
+
+def wait_for(player, setting):
+    player.page.goto("/")
+    player.page.locator(f"[value={setting}]").click()
+    player.expect_text("h1", "Looking for an opponent")
+
+
+def test_a_wait_pauses_while_the_line_is_down_and_then_goes_on(server, visit, line):
+    player, other = visit(line.url).as_guest(), visit().as_guest()
+    wait_for(player, "territory-30")
+    promise = player.page.get_by_text("The game will start here by itself.")
+    line.is_silent = True
+    line.cut()
+    expect(promise).to_be_hidden()
+    expect(player.page.get_by_text("Your wait is paused")).to_be_visible()
+
+    def has_lapsed():
+        server.backstage(backstage.pretend_wait_unseen_for, player.nick, 20_000)
+        return "waiting:" not in other.page.locator("[value=territory-30]").inner_text()
+
+    eventually(has_lapsed)
+    line.is_silent = False
+    expect(promise).to_be_visible()
+    wait_for(other, "territory-30")
+    player.expect_text(".seats", other.nick)
+
+
+def test_a_waiting_page_shows_the_setting_that_another_tab_chose(visit):
+    player, other = visit().as_guest(), visit().as_guest()
+    wait_for(player, "territory-15")
+    second = player.in_another_tab()
+    wait_for(second, "territory-20")
+    second.page.close()
+    player.expect_text("main .terms", "20×20")
+    wait_for(other, "territory-20")
+    player.expect_text(".seats h1", "20×20")

@@ -67,6 +67,7 @@ ROUTES = {
     "POST /pairing/cancel/": "in 302 302 302 in 302",
     "GET /games/": OPEN,
     "GET /games.sgf": OPEN,
+    "GET /games/names/": OPEN,
     "GET /games/import/": OPEN,
     "GET /games/{game}/": OPEN,
     "GET /games/{game}.sgf": OPEN,

@@ -145,3 +145,36 @@ def test_only_the_right_people_answer_an_invitation(client_of, member, guest):
 @pytest.mark.parametrize("path", ["/invitations/nothing/", "/games/nothing/", "/games/%00/"])
 def test_an_unknown_id_is_not_found(client, path):
     assert client.get(path).status_code == 404
+
+
+@pytest.mark.parametrize(("field", "audience"), [("unlisted_if_private", "link"), ("x", "anyone")])
+def test_only_the_page_s_form_takes_a_private_invitation_off_the_list(
+    client_of, member, field, audience
+):
+    client = client_of(member)
+    assert 'name="unlisted_if_private" value="on"' in client.get(NEW).text
+    page = client.post(NEW, {"private": "on", "audience": "anyone", field: "on"}, follow=True)
+    assert Invitation.objects.get().audience == audience
+    assert ("Everyone in the lobby can see it" in page.text) == (audience == "anyone")
+
+
+def test_without_a_clock_its_fields_are_not_judged(client_of, member):
+    client_of(member).post(NEW, {"clock": "none", "minutes": "0", "seconds": "x"})
+    assert Invitation.objects.get().time_control is None
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_the_lobby_lists_no_invitation_across_a_block(client_of, member, other, guest, way):
+    blocker, blocked = (member, other)[::way]
+    blocker.ties.create(other=blocked, kind="blocks")
+    link = invitations.invite(member, Options(), None).get_absolute_url()
+    assert [link in client_of(reader).get("/").text for reader in (other, guest)] == [False, True]
+
+
+def test_the_lobby_says_that_an_invitation_expired_until_that_is_seen(client_of, member):
+    client = client_of(member)
+    link = client.post(NEW).url
+    expire()
+    assert "Your invitation has expired." in client.get("/").text
+    client.get(link)
+    assert link not in client.get("/").text

@@ -15,8 +15,8 @@ def waiting(*ratings, setting="territory-20"):
     return users
 
 
-def pairs(present, seconds=0):
-    games = pairing.pair({user.pk for user in present}, START + seconds * 1000)
+def pairs(present, seconds=0, showing=pairing.ANY_SETTING):
+    games = pairing.pair({(user.pk, showing) for user in present}, START + seconds * 1000)
     return [{seat.user for seat in game.sides} for game in games]
 
 
@@ -39,10 +39,24 @@ def test_only_the_same_setting_is_paired_and_never_with_oneself():
     assert pairs([one, other], seconds=60) == []
 
 
-def test_someone_who_has_left_is_not_paired_and_is_soon_forgotten():
-    stays, _ = waiting(1500, 1500)
-    assert pairs([stays], seconds=1) == pairs([stays], seconds=16) == []
+def test_a_wait_is_paused_while_its_page_is_away():
+    stays, _ = everyone = waiting(1500, 1900)
+    assert pairs([stays], seconds=10) == pairs([stays], seconds=20) == []
+    assert pairs(everyone, seconds=30) == []
+    assert pairs(everyone, seconds=45) == [set(everyone)]
+
+
+def test_a_wait_is_forgotten_an_hour_after_its_page_went():
+    stays, _ = waiting(1500, 1900)
+    pairs([stays], seconds=10)
+    pairing.forget_old_waits(START + 3_605_000)
     assert Seek.objects.get().user == stays
+
+
+def test_no_game_starts_on_a_setting_that_the_page_does_not_show():
+    everyone = waiting(1500, 1500)
+    assert pairs(everyone, showing="territory-15") == []
+    assert pairs(everyone, showing="territory-20") == [set(everyone)]
 
 
 def test_someone_whose_other_game_begins_stops_waiting(member):

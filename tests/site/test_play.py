@@ -103,7 +103,7 @@ def test_a_game_with_no_first_move_is_aborted_after_two_minutes(match):
 
 
 def test_a_game_with_no_clock_waits_thirty_days(match):
-    game = match().play("aa")
+    game = match().play("aa ii ab")
     game.now += 30 * DAY
     assert game.sweep() == ""
     game.now += 2000
@@ -121,12 +121,12 @@ def test_the_sweeper_waits_for_a_move_that_lag_would_excuse(match):
 
 
 def test_once_the_sweeper_has_judged_a_queued_move_is_refused(match):
-    game = match(control=ONE_MINUTE).play("aa")
+    game = match(control=ONE_MINUTE).play("aa ii ab")
     game.now += 61_501
     assert game.sweep() == "B+T"
     game.now = START + 60_000
     with refused("game-over"):
-        game.send(RED, "move", position=1, move="bb")
+        game.send(RED, "move", position=3, move="bb")
 
 
 @pytest.mark.parametrize("control", [None, TimeControl(1000, increment=30_000)])

@@ -1,14 +1,14 @@
 """What no player can do, for `Server.backstage`: odd set-ups, short clocks, a look at the rows."""
 
-from django.db import connection
+from django.db import connection, transaction
 from django.test import Client
 
 from accounts.models import User
 from games import commands, ids, instants
-from games.models import Event, Game, Seat
+from games.models import Event, Game, Seat, Seek
 from games.services import play
 from games.services.start import start_game
-from kropki import Colour
+from kropki import Colour, Options
 from kropki.colours import ByColour
 from players.models import Sanction
 from players.services import moderation
@@ -38,6 +38,18 @@ def pretend_gone_for(game_id, colour, milliseconds):
     """Whether the server had noticed that the player left."""
     seat = Seat.objects.filter(game=game_id, colour=colour, away_since__isnull=False)
     return seat.update(away_since=instants.now() - milliseconds) == 1
+
+
+def pretend_wait_unseen_for(nick, milliseconds):
+    Seek.objects.filter(user__nick=nick).update(seen_at=instants.now() - milliseconds)
+
+
+def finished_game(moment):
+    players = ByColour(*(User.objects.create(nick=ids.new_id()) for _ in Colour))
+    with transaction.atomic():
+        game = start_game(Options(), None, players, moment)
+        play.submit(play.Submission(game.pk, Colour.RED, commands.Resign(id="r"), moment))
+    return game.pk
 
 
 def rated_games_of(nick):

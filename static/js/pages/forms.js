@@ -1,3 +1,6 @@
+import "./send-once.js";
+import "./time-zone.js";
+
 document.addEventListener("submit", (event) => {
   const question = event.target instanceof HTMLFormElement && event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();

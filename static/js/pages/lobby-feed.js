@@ -1,8 +1,9 @@
 import { callInTitle, notify } from "../lib/attention.js";
+import { find, html } from "../lib/dom.js";
 import { sound } from "../lib/sounds.js";
 import { Connection } from "../net/connection.js";
 
-/** @typedef {{kind: "turn" | "invitation", url: string, text: string}} Notice */
+/** @typedef {{kind: "turn" | "invitation" | "declined", url: string, text: string}} Notice */
 
 /**
  * The parts of the lobby that have changed. Sections are markup from the server's templates.
@@ -10,6 +11,7 @@ import { Connection } from "../net/connection.js";
  * @property {string} type
  * @property {string[]} [own_games]
  * @property {string[]} [awaited] the addresses of own open invitations, and of the waiting page
+ * @property {string | null} [setting] what the player waits for through Play now
  * @property {Notice[]} [notices]
  * @property {string} [mine]
  * @property {string} [settings]
@@ -20,7 +22,10 @@ import { Connection } from "../net/connection.js";
 
 let isLeaving = false;
 addEventListener("submit", (event) => {
-  isLeaving = !event.defaultPrevented;
+  isLeaving ||= !event.defaultPrevented;
+});
+addEventListener("pageshow", () => {
+  isLeaving = false;
 });
 /** @type {Set<string> | undefined} */
 let noticed;
@@ -36,9 +41,12 @@ function drawAttention(notices) {
   callInTitle("lobby", notices[0]?.text ?? "");
 }
 
-/** @param {import("../net/connection.js").Listener<LobbyNews>} listener */
-export function followLobby(listener) {
-  const path = `/ws/lobby/?page=${encodeURIComponent(location.pathname)}`;
+/**
+ * @param {import("../net/connection.js").Listener<LobbyNews>} listener
+ * @param {string} [setting] the one that a waiting page shows
+ */
+export function followLobby(listener, setting = "") {
+  const path = `/ws/lobby/?${new URLSearchParams({ page: location.pathname, setting })}`;
   return new Connection(() => path, {
     ...listener,
     message: (/** @type {LobbyNews} */ news) => {
@@ -54,4 +62,10 @@ export function followLobby(listener) {
  */
 export function goTo(url) {
   if (!isLeaving) location.assign(url);
+}
+
+/** @param {Notice[]} notices */
+export function showNotices(notices) {
+  const links = notices.map(({ url, text }) => html("a", { href: url }, text));
+  find("#notices").replaceChildren(...links);
 }

@@ -1,6 +1,6 @@
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData } from "../lib/dom.js";
-import { followLobby, goTo } from "./lobby-feed.js";
+import { followLobby, goTo, showNotices } from "./lobby-feed.js";
 
 const SECTIONS = /** @type {const} */ (["mine", "settings", "invitations", "games", "players"]);
 
@@ -41,6 +41,8 @@ const connection = followLobby({
       if (markup !== undefined) redraw(find(`[data-section=${name}]`), markup);
     }
     markOwnRows();
+    // The lobby's own lists show the other kinds.
+    if (news.notices) showNotices(news.notices.filter(({ kind }) => kind === "declined"));
     const started = news.own_games?.find((url) => !gamesKnown.includes(url));
     if (started) goTo(started);
   },

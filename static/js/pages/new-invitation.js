@@ -11,7 +11,19 @@ function field(name) {
   return /** @type {HTMLInputElement | RadioNodeList} */ (form.elements.namedItem(name));
 }
 
-function markMatchingShortcuts() {
+/** Hidden fields are disabled, or a fault in one would stop the form with nothing to see. */
+function disableWhatDoesNotApply() {
+  for (const input of form.querySelectorAll("input")) {
+    if (input.closest(".needs-clock")) input.disabled = field("clock").value === "none";
+    if (input.name === "audience" && input.value === "anyone") {
+      input.disabled = /** @type {HTMLInputElement} */ (field("private")).checked;
+      if (input.disabled && input.checked) field("audience").value = "link";
+    }
+  }
+}
+
+function update() {
+  disableWhatDoesNotApply();
   for (const { button, values } of shortcuts) {
     button.ariaPressed = `${values.every(([name, value]) => field(name).value === value)}`;
   }
@@ -20,8 +32,10 @@ function markMatchingShortcuts() {
 for (const { button, values } of shortcuts) {
   button.addEventListener("click", () => {
     for (const [name, value] of values) field(name).value = value;
-    markMatchingShortcuts();
+    update();
   });
 }
-form.addEventListener("input", markMatchingShortcuts);
-markMatchingShortcuts();
+form.addEventListener("input", update);
+// After Back, the browser fills the form in again only once the scripts have run.
+addEventListener("pageshow", update);
+update();

@@ -1,15 +1,20 @@
-import { find, findAll, html } from "../lib/dom.js";
-import { followLobby, goTo } from "./lobby-feed.js";
+import { findAll } from "../lib/dom.js";
+import { followLobby, goTo, showNotices } from "./lobby-feed.js";
 
-const awaits = findAll("[data-awaits]")[0]?.dataset.awaits;
+const { awaits, setting: shownSetting } = findAll("[data-awaits]")[0]?.dataset ?? {};
 
-followLobby({
-  message: ({ notices, awaited }) => {
-    if (notices) {
-      const links = notices.map(({ url, text }) => html("a", { href: url }, text));
-      find("#notices").replaceChildren(...links);
-    }
-    // The invitation's address now leads to the game, or says what became of it.
-    if (awaits && awaited && !awaited.includes(awaits)) goTo(awaits);
+followLobby(
+  {
+    message: ({ notices, awaited, setting }) => {
+      if (notices) showNotices(notices);
+      const hasEnded = awaited && !awaited.includes(awaits ?? "");
+      const hasChanged = shownSetting && setting && setting !== shownSetting;
+      // The same address now leads to the game, shows the real wait, or says what became of it.
+      if (awaits && (hasEnded || hasChanged)) goTo(awaits);
+    },
+    trouble: (isTroubled) => {
+      for (const promise of findAll(".promise")) promise.classList.toggle("cut-off", isTroubled);
+    },
   },
-});
+  shownSetting,
+);

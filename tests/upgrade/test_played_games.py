@@ -1,0 +1,23 @@
+import json
+
+from tests.upgrade.release import GAMES, get
+
+FINAL_SCORES = {
+    "counted": {"blue": 1, "red": 2},
+    "counted with pool points": {"blue": 1, "red": 0},
+    "both stopped": {"blue": 3, "red": 0},
+    "agreed end": {"blue": 1, "red": 0},
+    "resigned": None,
+    "lost on time": None,
+    "aborted": None,
+    "running": None,
+}
+
+
+def test_a_stored_game_gets_the_score_that_decided_it(upgraded):
+    def final_score(name):
+        _, text = upgraded.backstage(get, f"/api/games/{GAMES[name]['id']}")
+        return json.loads(text)["final_score"]
+
+    assert {name: final_score(name) for name in FINAL_SCORES} == FINAL_SCORES
+    assert '<span class="score">1:2</span>' in upgraded.backstage(get, "/games/?ending=count")[1]
