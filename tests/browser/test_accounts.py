@@ -1,7 +1,10 @@
 from playwright.sync_api import expect
 
-from tests.browser.player import Player, play
-from tests.support.clients import PASSWORD, fresh_nick
+from players.models import Sanction
+from tests.browser.player import PHONE, Player, play
+from tests.support import backstage
+from tests.support.clients import PASSWORD, Person, fresh_nick
+from tests.support.proxy import Line
 
 
 def test_signing_up_confirming_and_resetting_by_mail(visit, post_office):
@@ -9,6 +12,7 @@ def test_signing_up_confirming_and_resetting_by_mail(visit, post_office):
     member.page.goto("/accounts/signup/")
     member.fill(nick="Jadwiga", password1=PASSWORD, password2=PASSWORD, email=address)
     member.page.locator("main button.primary").click()
+    member.expect_text(".flash:visible", f"We have sent a link to {address}")
     member.page.goto(post_office.link_for(address))
     member.expect_text(".flash:visible", "Your address is confirmed.")
 
@@ -65,3 +69,46 @@ def test_a_guest_is_warned_before_logging_out_for_good(visit):
     guest.page.goto("/accounts/login/")
     guest.expect_text("main", "Signing up keeps them")
     assert "cannot log in again" in questions[0]
+
+
+def test_a_member_who_is_not_staff_is_told_so_at_the_admin(visit, server):
+    member = visit(**PHONE).as_member()
+    with Line(server, delay=0.05) as line:
+        assert member.page.goto(f"{line.url}/admin/").status == 403
+        member.expect_text("main", "you are not staff")
+        member.page.get_by_role("link", name="Back to the lobby").tap()
+        expect(member.page).to_have_url(f"{line.url}/")
+
+
+def _log_of(nick):
+    return list(Sanction.objects.filter(target__nick=nick).values_list("kind", flat=True))
+
+
+def test_double_clicks_in_the_admin_neither_undo_nor_confirm(visit, server):
+    """On a quick line the second click meets the next page, and on a slow one the same page."""
+    staff = visit(java_script_enabled=False).as_member()
+    target, page = Person.guest(server).nick, staff.page
+    server.backstage(backstage.make_staff, staff.nick)
+
+    def button(name):
+        return page.get_by_role("button", name=name, exact=True)
+
+    def double_click(name):
+        button(name).click(trial=True)
+        box = button(name).bounding_box()
+        for _ in range(2):
+            page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            page.wait_for_timeout(150)
+
+    page.goto(f"/admin/accounts/user/?q={target}")
+    staff.follow(target)
+    double_click("Mute")
+    expect(button("Unmute")).to_be_visible()
+    double_click("Ban")
+    staff.expect_text("#content", f"Ban {target}?")
+    assert server.backstage(_log_of, target) == ["mute"]
+    with Line(server, delay=0.15) as line:
+        page.goto(page.url.replace(server.url, line.url))
+        double_click("Yes, do it")
+        expect(button("Lift the ban")).to_be_visible()
+    assert server.backstage(_log_of, target) == ["ban", "mute"]

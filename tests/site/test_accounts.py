@@ -1,11 +1,14 @@
 import unicodedata
+from datetime import UTC, datetime
 
 import pytest
 from django.contrib.sessions.models import Session
 from django.db import IntegrityError
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import User
+from accounts.services import identity
 from tests.support.clients import PASSWORD
 
 
@@ -100,6 +103,35 @@ def test_a_visit_on_a_later_day_renews_the_log_in(client_of, guest):
     expiry = Session.objects.get().expire_date
     assert client.get("/").cookies["sessionid"]["max-age"] == 365 * 24 * 3600
     assert Session.objects.get().expire_date > expiry
+
+
+def test_the_day_of_a_visit_is_the_same_in_every_time_zone(monkeypatch, member):
+    late = datetime(2026, 3, 1, 23, 30, tzinfo=UTC)
+    monkeypatch.setattr(timezone, "now", lambda: late)
+    with timezone.override("Europe/Warsaw"):
+        identity.note_visit(member)
+        identity.create_guest()
+    assert set(User.objects.values_list("seen_on", flat=True)) == {late.date()}
+
+
+@pytest.mark.parametrize(
+    ("address", "has_left"),
+    [("logout", True), ("login", True), ("signup", False), ("data", False)],
+)
+def test_it_is_signalled_when_a_guest_can_never_come_back(
+    client_of, member, guest, address, has_left
+):
+    left = []
+
+    def note(user, **_):
+        left.append(user)
+
+    identity.guest_left.connect(note)
+    fields = {"username": member.nick, "nick": "Józek"}
+    fields |= dict.fromkeys(("password", "password1", "password2"), PASSWORD)
+    assert client_of(guest).post(f"/accounts/{address}/", fields).url == "/"
+    client_of(member).post("/accounts/logout/")
+    assert left == [guest] * has_left
 
 
 @pytest.mark.parametrize(("nick", "is_guest"), [("*Ola", False), ("Ola", True)])

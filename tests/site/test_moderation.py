@@ -6,7 +6,8 @@ from games import commands
 from games.chat.models import Line
 from games.chat.services import say
 from games.models import Invitation
-from players.models import Report, Sanction
+from players.models import Profile, Report, Sanction
+from players.services import moderation
 from tests.support.clients import PASSWORD, fresh_nick
 from tests.support.diagrams import BLUE
 from tests.support.matches import refused
@@ -89,6 +90,46 @@ def test_a_ban_and_its_undoing(do, client, client_of, member):
     assert "banned" not in client.post("/accounts/login/", log_in | {"password": "x"}).text
     do(member, "unban")
     assert client.post("/accounts/login/", log_in).url == "/"
+
+
+@pytest.mark.parametrize("deed", ["ban", "clear-profile", "remove-line"])
+def test_what_cannot_be_undone_is_asked_first(client_of, staff, member, other, deed):
+    Profile.objects.create(user=other, words="hej")
+    client_of(member).post(f"/chat/{chat(other, 'rude').pk}/report/", {"reason": "abuse"})
+    address = f"/admin/players/report/{Report.objects.get().pk}/change/"
+    client = client_of(staff)
+    assert f'name="deed" value="{deed}"' not in client.get(address).text
+    assert f'name="deed" value="{deed}">Yes' in client.get(address, {"confirm": deed}).text
+    assert not Sanction.objects.exists()
+
+
+@pytest.mark.parametrize("deed", ["mute", "ban", "clear-profile", "rename"])
+def test_a_deed_that_comes_twice_is_done_and_logged_once(do, member, deed):
+    Profile.objects.create(user=member, words="hej")
+    answers = [do(member, deed, new_nick="Gracz7") for _ in range(2)]
+    assert Sanction.objects.get().kind == deed
+    assert ["nothing was changed" in answer for answer in answers] == [False, True]
+
+
+def test_two_moderators_who_act_at_once_leave_one_entry_each_time(staff, member):
+    line = chat(member, "rude")
+    for act in (
+        lambda: moderation.sanction(staff, member, Sanction.Kind.MUTE),
+        lambda: moderation.remove_line(staff, line),
+    ):
+        act()
+        with pytest.raises(moderation.AlreadyDone):
+            act()
+    assert Sanction.objects.count() == 2
+
+
+def test_a_closed_report_can_be_reopened(client_of, staff, member):
+    address = f"/admin/players/report/{Report.objects.create(accused=member).pk}/change/"
+    states = []
+    for deed in ("close", "close", "reopen"):
+        client_of(staff).post(address, {"deed": deed})
+        states.append(Report.objects.get().is_closed)
+    assert states == [True, True, False]
 
 
 def test_someone_who_is_logged_in_is_told_of_each_ban_once(do, client_of, guest):

@@ -1,11 +1,12 @@
 """Profiles, following and blocking, and a person's own data."""
 
 import json
+import re
 import warnings
 from contextlib import suppress
 from datetime import timedelta
 from io import BytesIO
-from itertools import product
+from itertools import count, product
 from zipfile import ZipFile
 
 import pytest
@@ -21,7 +22,10 @@ from games.chat import reading
 from games.chat.services import say
 from games.lobby import Reader, views_for
 from games.models import Game
+from games.ratings import services as ratings
+from kropki import Variant
 from kropki.sgf.record import read
+from players import standing
 from players.avatars import re_encoded
 from players.models import Profile
 from players.services import erasure
@@ -100,6 +104,36 @@ def test_search_ignores_case_and_puts_beginnings_first(client, member):
     page = client.get("/players/?q=ANET").text
     assert page.index(">Aneta<") < page.index(">Żaneta<")
     assert "Aneta" not in client.get("/players/?q=%25").text
+
+
+def test_search_needs_no_polish_letters(client, member):
+    assert ">Żaneta<" in client.get("/players/?q=zanet").text
+
+
+def test_a_profile_s_totals_hold_the_games_played_together(client, client_of, member, other, guest):
+    Match(member, other).play("aa").won_by(BLUE)
+    Match(member, other, is_private=True).play("aa").won_by(BLUE)
+    Match(guest, other, is_private=True).play("aa").won_by(BLUE)
+
+    def lost_as_seen_by(viewer):
+        return re.search(r"Lost</dt><dd>(\d+)", viewer.get("/players/Bartek/").text)[1]
+
+    assert "you won 2," in client_of(member).get("/players/Bartek/").text
+    viewers = client, client_of(member), client_of(other)
+    assert [lost_as_seen_by(viewer) for viewer in viewers] == ["1", "2", "3"]
+
+
+def test_the_empty_leaderboard_says_what_it_takes(client, member, other):
+    sentence = client.get("/leaderboard/").text
+
+    def is_anyone_listed_after(score, variant):
+        ratings.rate((member.pk, other.pk), variant, score, timezone.now())
+        return bool(standing.leaders(variant))
+
+    needed = next(n for n in count(1) if is_anyone_listed_after(n % 2, Variant.TERRITORY))
+    assert f"who win in turn get here after {needed} rated games" in sentence
+    assert not any(is_anyone_listed_after(1, Variant.NO_TERRITORY) for _ in range(100))
+    assert "If one of them always wins, they need other opponents" in sentence
 
 
 def test_followed_players_come_first_in_the_lobby(client_of, member, other, guest):

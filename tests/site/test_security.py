@@ -1,4 +1,4 @@
-"""Passwords, addresses and nicks."""
+"""Passwords, their reset, and whom a request comes from."""
 
 import re
 from io import StringIO
@@ -28,24 +28,6 @@ def mailbox(settings, mailoutbox):
 
 def is_logged_in(client):
     return client.get("/accounts/data/").status_code == 200
-
-
-@pytest.mark.parametrize(
-    "imitation",
-    ["ŻANETA", "Z\u0307aneta", "Żan\u200beta", "Ż\u0430neta", "Żａneta", "Żaneta\u00ad"],
-)
-def test_a_nick_cannot_be_imitated(client, member, imitation):
-    assert client.post("/accounts/signup/", {"nick": imitation, **NEW}).status_code == 200
-    assert User.objects.count() == 1
-
-
-@pytest.mark.parametrize(
-    ("nick", "imitation"),
-    [("Kinga", "Kınga"), ("Iwona", "İwona"), ("kot", "ĸot"), ("Đuro", "Ðuro")],
-)
-def test_a_latin_look_alike_does_not_make_another_nick(client, db, nick, imitation):
-    User.objects.create(nick=nick)
-    assert "taken" in client.post("/accounts/signup/", {"nick": imitation, **NEW}).text
 
 
 def test_a_new_password_needs_the_old_one_and_ends_the_other_log_ins(client_of, member):

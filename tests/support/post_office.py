@@ -1,6 +1,8 @@
 """A real SMTP server on loopback, which keeps what it is sent."""
 
+import asyncio
 import re
+import threading
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
@@ -10,22 +12,35 @@ from tests.support.waiting import eventually, free_port
 
 class PostOffice:
     def __init__(self):
+        self.refuses = False
+        # While this is clear, the server hangs.
+        self.is_answering = threading.Event()
+        self.is_answering.set()
         self._letters = []
         self._controller = Controller(self, hostname="127.0.0.1", port=free_port())
-        self.url = f"smtp://127.0.0.1:{self._controller.port}"
+        self.port = self._controller.port
+        self.url = f"smtp://127.0.0.1:{self.port}"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        await asyncio.to_thread(self.is_answering.wait)
+        if self.refuses:
+            return "554 Not today"
         self._letters.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 
-    def link_for(self, address):
+    def letter_for(self, address):
+        """Takes the text of the one letter that has come for the address."""
         [letter] = eventually(lambda: [each for each in self._letters if each["To"] == address])
         self._letters.remove(letter)
-        return re.search(r"http://\S+", letter.get_content())[0]
+        return letter.get_content()
+
+    def link_for(self, address):
+        return re.search(r"http://\S+", self.letter_for(address))[0]
 
     def __enter__(self):
         self._controller.start()
         return self
 
     def __exit__(self, *error):
+        self.is_answering.set()
         self._controller.stop()

@@ -1,0 +1,97 @@
+"""Which nicks are too much alike to belong to two people."""
+
+import pytest
+from django.db import IntegrityError
+
+from accounts import nicks
+from accounts.models import User
+from tests.support.clients import PASSWORD
+
+LOOK_ALIKES = [
+    ("Walter", "WaIter"),
+    ("WaIter", "Walter"),
+    ("WALTER", "waIter"),
+    ("Walter", "Wa1ter"),
+    ("Iwona", "lwona"),
+    ("Bob", "B0B"),
+    ("Marek", "rnarek"),
+    ("Ćma", "ćrna"),
+    ("Kinga", "Kınga"),
+    ("Iwona", "İwona"),
+    ("kot", "ĸot"),
+    ("Đuro", "Ðuro"),
+]
+
+
+def sign_up(client, nick):
+    fields = {"nick": nick, "password1": PASSWORD, "password2": PASSWORD}
+    return client.post("/accounts/signup/", fields)
+
+
+@pytest.mark.parametrize(
+    "imitation",
+    ["ŻANETA", "Z\u0307aneta", "Żan\u200beta", "Ż\u0430neta", "Żａneta", "Żaneta\u00ad"],
+)
+def test_a_nick_cannot_be_imitated(client, member, imitation):
+    assert sign_up(client, imitation).status_code == 200
+    assert User.objects.count() == 1
+
+
+@pytest.mark.parametrize(("nick", "imitation"), LOOK_ALIKES)
+def test_a_look_alike_is_taken(client, nick, imitation):
+    User.objects.create(nick=nick)
+    assert "is taken" in sign_up(client, imitation).text
+
+
+@pytest.mark.parametrize(
+    ("nick", "another"),
+    [
+        ("Walter", "Waiter"),
+        ("Łukasz", "Lukasz"),
+        ("Żaneta", "Zaneta"),
+        ("Żaneta", "Źaneta"),
+        ("Bąk", "Bak"),
+        ("Ola1", "Ola7"),
+        ("a-b", "a_b"),
+    ],
+)
+def test_a_nick_that_reads_differently_is_free(client, nick, another):
+    User.objects.create(nick=nick)
+    assert sign_up(client, another).url == "/"
+
+
+def test_no_other_way_to_a_nick_takes_a_look_alike(client, client_of, staff, guest, member):
+    User.objects.create(nick="Walter")
+    User.objects.create(nick="*Olek", is_guest=True)
+    rename = {"deed": "rename", "new_nick": "WaIter"}
+    for answer in (
+        client.post("/accounts/guest/", {"nick": "0Iek"}),
+        sign_up(client_of(guest), "WaIter"),
+        client_of(staff).post(f"/admin/accounts/user/{member.pk}/change/", rename, follow=True),
+        sign_up(client, "C0mputer"),
+        client.post("/accounts/guest/", {"nick": "kornputer"}),
+    ):
+        assert "is taken" in answer.text
+    assert {user.nick for user in User.objects.all()} == {
+        *("Walter", "*Olek", "Sowa", "*Józek", "Żaneta")
+    }
+
+
+def test_the_database_refuses_a_look_alike_that_won_a_race():
+    User.objects.create(nick="Walter")
+    with pytest.raises(IntegrityError):
+        User.objects.create(nick="WaIter")
+
+
+@pytest.mark.parametrize(
+    ("nick", "skeleton"),
+    [
+        ("*WaIter_01.m-M", "*walter_ol.rn-rn"),
+        ("ĄćĘłŃóŚźŻ", "a\u0328c\u0301e\u0328l\u0338n\u0301o\u0301s\u0301z\u0301z\u0307"),
+        ("Сара", "capa"),
+        ("Cаpа", "capa"),
+    ],
+)
+def test_skeletons_stay_as_they_are_stored(nick, skeleton):
+    """If a new ICU changes one of these, a migration must compute the stored ones again."""
+    assert nicks.skeleton_of(nick) == skeleton

@@ -1,0 +1,98 @@
+"""The release's members, links and reports under today's rules."""
+
+from datetime import timedelta
+
+import pytest
+from django.core import signing
+from django.db import connection, transaction
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.services import identity
+from players.services import erasure
+from tests.support.clients import PASSWORD
+from tests.support.server import Server
+from tests.upgrade import release
+
+
+def rolled_back(function, *args):
+    with transaction.atomic():
+        result = function(*args)
+        transaction.set_rollback(True)
+    return result
+
+
+def browser():
+    return Client(headers={"Host": "127.0.0.1"})
+
+
+def use_the_account(nick):
+    client = browser()
+    client.post("/accounts/login/", {"username": nick, "password": PASSWORD})
+    client.post("/accounts/profile/", {"words": f"I am {nick}"})
+    User.objects.get(nick=nick).save()
+    return client.get(f"/players/{nick}/").text
+
+
+@pytest.mark.parametrize("nick", ["Walter", "WaIter"])
+def test_twins_both_go_on_working(upgraded, nick):
+    assert f"I am {nick}" in upgraded.backstage(rolled_back, use_the_account, nick)
+
+
+def rename_and_imitate(nick):
+    identity.rename(User.objects.get(nick=nick), "Wojtek")
+    answers = [
+        browser().post(
+            "/accounts/signup/", {"nick": new, "password1": PASSWORD, "password2": PASSWORD}
+        )
+        for new in ("Wa1ter", "W0jtek")
+    ]
+    return ["is taken" in answer.text for answer in answers]
+
+
+@pytest.mark.parametrize("nick", ["Walter", "WaIter"])
+def test_either_twin_alone_keeps_a_third_out(upgraded, nick):
+    assert upgraded.backstage(rolled_back, rename_and_imitate, nick) == [True, True]
+
+
+def test_a_stored_member_is_found_without_polish_letters(upgraded):
+    assert ">Żaneta<" in upgraded.backstage(release.get, "/players/?q=zaneta")[1]
+
+
+def delete_and_read_the_report():
+    erasure.delete_account(User.objects.get(nick="Trolik"))
+    return release.get("/admin/players/report/1/change/", "Sowa")[1]
+
+
+def test_a_stored_report_keeps_its_quote_and_the_log(upgraded):
+    page = upgraded.backstage(rolled_back, delete_and_read_the_report)
+    assert all(words in page for words in ("<mark>Oszukujesz!<", "Obraża mnie.", "Sowa · Mute"))
+    assert "Trol" not in page
+
+
+def open_bartek_s_link():
+    token = signing.dumps([2, "bartek@kropki.example"], salt="confirm e-mail")
+    browser().get(f"/accounts/email/confirm/{token}/")
+    return User.objects.get(nick="Bartek").email
+
+
+def test_a_link_that_the_release_sent_confirms_its_address(upgraded):
+    assert upgraded.backstage(rolled_back, open_bartek_s_link) == "bartek@kropki.example"
+
+
+def upgrade_a_day_after_a_new_password():
+    release.restore()
+    with connection.cursor() as cursor:
+        yesterday = connection.ops.adapt_datetimefield_value(timezone.now() - timedelta(days=1))
+        cursor.execute("UPDATE accounts_user SET sockets_closed_at = %s", [yesterday])
+    release.migrate()
+    return open_bartek_s_link()
+
+
+def test_a_link_that_may_be_older_than_the_password_confirms_nothing(tmp_path):
+    site = Server(tmp_path)
+    try:
+        assert site.backstage(upgrade_a_day_after_a_new_password) == ""
+    finally:
+        site.leave_backstage()
