@@ -9,12 +9,9 @@ from django.utils import timezone
 
 from accounts.models import DeletedAccount, User
 from accounts.services import identity
-from games import instants
 from games.chat.models import Line
-from games.models import Game, Invitation, Seat
-from games.services.table import locked_table
-from kropki import Colour
-from kropki.results import Ending, Result
+from games.models import Departure, Game, Invitation, Seat
+from games.services.departures import depart
 from players.models import Report, Sanction
 
 KEPT_FOR = timedelta(days=30)
@@ -24,12 +21,8 @@ _GUESTS_AT_ONCE = 500
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    """Running games are resigned. Opponents keep every game, without the nick."""
-    for game_id, colour in list(user.seats.filter(ended_at=None).values_list("game", "colour")):
-        with locked_table(game_id, instants.now()) as table:
-            if not table.state.is_over:
-                resigned = Result(Ending.RESIGNATION, Colour(colour).opponent)
-                table.end(resigned if table.state.moves else Result(Ending.ABORTED))
+    """Running games end. Opponents keep every game, without the nick."""
+    depart(user, Departure.ACCOUNT_DELETED)
     user.seats.update(name="")
     identity.close_sockets(user.pk)
     _delete_but_keep_records(user)

@@ -10,8 +10,8 @@ from accounts.models import User
 from accounts.services import identity
 from games.chat import services as chat
 from games.chat.models import Line
-from games.models import Game
-from games.services import invitations, pairing
+from games.models import Departure, Game
+from games.services.departures import depart
 from players.models import Profile, Report, Sanction
 
 Kind = Sanction.Kind
@@ -62,8 +62,7 @@ def sanction(moderator: User, target: User, kind: Sanction.Kind) -> None:
     if not changed:
         raise AlreadyDone
     if kind is Kind.BAN:
-        invitations.withdraw_all(target)
-        pairing.stop_waiting(target)
+        depart(target, Departure.BANNED)
         identity.close_sockets(target.pk)
 
 
