@@ -6,16 +6,18 @@ from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from games import children, states
+from games import children
 from games.computer import jobs, pool
 from games.models import Game
 from games.rules.policy import check_computer_plays
+from kropki import Colour, Point
 from kropki.computer.thought import LEVELS
 from kropki.errors import GameOver
-from kropki.options import MOST_SET_UP_DOTS
 from kropki.position import Move, Position
 from kropki.serial import Json, turn_json
-from kropki.tree import Tree
+from kropki.tree import ROOT, Tree
+from studies import fair_play
+from studies.fair_play import NoAdvice as NoAdvice
 
 T = TypeVar("T")
 
@@ -23,34 +25,37 @@ SECONDS_TO_SUGGEST = 2.0
 LONGEST_WAIT = 20
 
 
-class NoAdvice(Exception):
-    pass
-
-
-def suggest(person: str, tree: Tree, position: Position) -> list[Json]:
+def suggest(
+    person: str,
+    tree: Tree,
+    position: Position,
+    user_id: int | None = None,
+    source: Game | None = None,
+) -> list[Json]:
+    """`position` follows the tree's last step. `source` is the game that the board was showing."""
     check_computer_plays(tree.options.variant)
     if position.result:
         raise GameOver
-    recent = [step.turn.dot for step in tree.steps if isinstance(step.turn, Move)]
-    check_not_being_played(position)
+    fair_play.check_not_seated(user_id)
+    fair_play.check_position(user_id, position.board, source)
+    recent = recent_dots(tree, len(tree.steps) - 1)
     thought = answer(person, partial(jobs.think, position, recent, LEVELS[-1]), SECONDS_TO_SUGGEST)
+    komi = tree.komi if position.to_move is Colour.RED else -tree.komi
+    candidates = (candidate.given(komi, thought.spread) for candidate in thought.candidates)
     return [
         {**turn_json(move), "win_chance": round(chance, 2), "lead": round(lead, 1)}
-        for move, chance, lead in thought.candidates
+        for move, chance, lead in candidates
     ]
 
 
-def check_not_being_played(position: Position) -> None:
-    """By the dots alone, since a copy may give as set-up dots what the game had as moves."""
-    options, dots = position.options, position.board.dots
-    placed = sum(each.bit_count() for each in dots)
-    alike = Game.objects.running().filter(
-        width=options.width,
-        height=options.height,
-        moves__range=(max(1, placed - MOST_SET_UP_DOTS), placed),
-    )
-    if any(states.state_of(game).position.board.dots == dots for game in alike):
-        raise NoAdvice(_("This position is from a game in progress."))
+def recent_dots(tree: Tree, index: int) -> list[Point]:
+    """The dots played up to a step, newest last. A set-up step may have erased earlier ones."""
+    dots = []
+    while index != ROOT and not (step := tree.steps[index]).set_up:
+        if isinstance(step.turn, Move):
+            dots.append(step.turn.dot)
+        index = step.parent
+    return dots[::-1]
 
 
 def answer(person: str, job: Callable[[float], T], seconds: float) -> T:

@@ -67,6 +67,7 @@ def think(
         candidates,
         wants_count=is_sure and outlook.is_settled and best.lead < outlook.expected + 1,
         resigns=is_sure and outlook.is_hopeless and best.win_chance < _NO_CHANCE,
+        spread=max(1.0, search.spread),
     )
 
 

@@ -1,6 +1,7 @@
 """What the computer answers. These are plain values, which can cross between processes."""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 from kropki.colours import BLUE, Colour
@@ -9,6 +10,7 @@ from kropki.position import Move
 LEVELS = range(1, 6)
 DEFAULT_SECONDS = {1: 0.2, 2: 0.2, 3: 0.5, 4: 1.0, 5: 3.0}
 """The most that each level thinks about a move. All but the last usually need far less."""
+_LEAST_CHANCE = 1e-9
 
 
 class Candidate(NamedTuple):
@@ -19,12 +21,22 @@ class Candidate(NamedTuple):
     lead: float
     """The final margin, in dots."""
 
+    def given(self, dots: float, spread: float) -> "Candidate":
+        """With dots added to the player's score, if the margin is normal with that spread."""
+        if not dots:
+            return self
+        margins = NormalDist(0, spread)
+        chance = min(max(self.win_chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+        return Candidate(self.move, margins.cdf(margins.inv_cdf(chance) + dots), self.lead + dots)
+
 
 class Thought(NamedTuple):
     candidates: tuple[Candidate, ...]
     """The move to play, and then the next best few."""
     wants_count: bool
     resigns: bool
+    spread: float = 1.0
+    """The standard deviation of the final margin, in dots."""
 
 
 class Estimate(NamedTuple):

@@ -1,12 +1,7 @@
-import json
-
 import pytest
 
 from games.models import Game
-from games.trees import tree_of
 from kropki.clock import TimeControl
-from kropki.sgf.writer import write
-from kropki.tree_json import tree_json
 from studies.reviews import mistakes_among
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
@@ -46,20 +41,6 @@ def test_only_the_person_has_a_clock(member):
 def test_a_rematch_begins_at_once_with_the_colours_swapped(client_of, member):
     client_of(member).post(f"{Match(member, None, level=3).won_by(BLUE).url}rematch/")
     assert [seat.level for seat in Game.objects.running().get().sides] == [3, None]
-
-
-def test_there_is_no_advice_on_a_game_in_progress(client, match):
-    game = match().play("cc dd")
-    question = json.dumps({"tree": tree_json(tree_of(game.game))})
-    for path in ("/studies/suggest/", f"{game.url}review/"):
-        assert "game in progress" in client.post(path, question, "application/json").text
-    assert "Suggest a move" not in client.get(game.url).text
-
-    copy = client.post("/games/import/", {"text": write(tree_of(game.game))}).url
-    assert "game in progress" in client.post(f"{copy}review/").text
-    laid_out = {"variant": "territory", "width": 9, "height": 9, "steps": [{"parent": -1}]}
-    question = json.dumps({"tree": laid_out | {"set_up": {"blue": "cc", "red": "dd"}}})
-    assert "game in progress" in client.post("/studies/suggest/", question, "application/json").text
 
 
 def test_a_review_marks_no_loss_that_chance_explains():

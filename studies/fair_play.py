@@ -1,0 +1,130 @@
+"""Keeps the computer's advice out of running games. docs/computer.md gives the rules and limits."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Length
+from django.utils.translation import gettext as _
+
+from games import states
+from games.models import Event, Game, Seat
+from games.state import standing_turns
+from games.trees import tree_of
+from kropki.board import Board
+from kropki.grid import Grid, Point
+from kropki.notation import read_point
+from kropki.tree import Tree
+from studies import matching
+from studies.matching import AS_IT_IS, Layout, Placement
+
+MIN_GUARDED_MOVES = 6
+"""A shorter game is in an opening that many others share."""
+MIN_UNIQUE_MOVES = 20
+"""Until then, unrelated games often hold the same shape somewhere on the board."""
+MOVES_PER_DIFFERENCE = 3
+MAX_DIFFERENCES = 12
+MIN_SHARE_PLAYED_FIRST = 0.8
+"""Whoever copies their own game can be first with their own dots, which are half of all."""
+
+
+class NoAdvice(Exception):
+    pass
+
+
+def check_not_seated(user_id: int | None) -> None:
+    seats = Seat.objects.filter(user=user_id, ended_at=None, game__computer="")
+    if user_id and seats.exists():
+        raise NoAdvice(_("The computer gives no advice until your games against people are over."))
+
+
+def check_position(user_id: int | None, board: Board, source: Game | None = None) -> None:
+    """`source` is a game that the position is said to come from."""
+    layout = Layout.of(board)
+    if source and not (source.ended_at and layout in _main_line(tree_of(source))):
+        source = None
+    _check(user_id, board.grid, [layout], source)
+
+
+def check_record(user_id: int | None, game: Game, tree: Tree) -> None:
+    """Looks at the whole main line, since a copy may be padded with further moves."""
+    _check(user_id, tree.opening.board.grid, _main_line(tree), game)
+
+
+def game_in_progress() -> NoAdvice:
+    return NoAdvice(_("This position is from a game in progress."))
+
+
+def _check(user_id: int | None, grid: Grid, line: Sequence[Layout], source: Game | None) -> None:
+    sizes = [layout.size for layout in line]
+    games = _guarded_games(user_id, grid, min(sizes), max(sizes))
+    if source:
+        games = games.filter(started_at__lte=_stored_at(source))
+    for game in games:
+        placements = list(_placements(game, grid, line, sizes))
+        if placements and not (source and _was_played_first(source, game, placements)):
+            raise game_in_progress()
+
+
+def _guarded_games(user_id: int | None, grid: Grid, fewest: int, most: int) -> QuerySet[Game]:
+    """The running games that a position of so many dots could be near."""
+    sides = grid.width, grid.height
+    same_size = Q(width=sides[0], height=sides[1]) | Q(width=sides[1], height=sides[0])
+    guarded = Q(moves__gte=MIN_UNIQUE_MOVES) | same_size & Q(moves__gte=MIN_GUARDED_MOVES)
+    if user_id:
+        own = Seat.objects.filter(user=user_id, ended_at=None).values("game")
+        guarded |= same_size & Q(moves__gte=1, pk__in=own)
+    dots = F("moves") + (Length("blue_set_up") + Length("red_set_up")) / 2
+    games = Game.objects.running().alias(dots=dots)
+    return games.filter(guarded, dots__range=(fewest - MAX_DIFFERENCES, most + MAX_DIFFERENCES))
+
+
+def _placements(
+    game: Game, grid: Grid, line: Sequence[Layout], sizes: Sequence[int]
+) -> Iterator[Placement]:
+    """The ways in which a running game's position is near one of the line's."""
+    is_unique = game.moves >= MIN_UNIQUE_MOVES
+    tolerance = min(game.moves // MOVES_PER_DIFFERENCE, MAX_DIFFERENCES)
+    size = game.moves + (len(game.blue_set_up) + len(game.red_set_up)) // 2
+    # Any long game may pass through the opening of a running one.
+    indexes = range(len(line)) if is_unique else [len(line) - 1]
+    near = [line[index] for index in indexes if abs(sizes[index] - size) <= tolerance]
+    if not near:
+        return
+    board = states.state_of(game).position.board
+    for placement in matching.matches(matching.dots_of(board), near, tolerance):
+        if is_unique or placement.is_unshifted(board.grid, grid):
+            yield placement
+
+
+def _stored_at(game: Game) -> datetime | None:
+    return game.imported.imported_at if game.is_imported else game.ended_at
+
+
+def _was_played_first(source: Game, running: Game, placements: Sequence[Placement]) -> bool:
+    """Whether it is the running game that copies the finished one, as it went along."""
+    if source.is_imported:
+        return False
+    originals = {AS_IT_IS.place_of(*dot): at for dot, at in _times_of_dots(source).items()}
+    copies = _times_of_dots(running)
+    for placement in placements:
+        places = ((placement.place_of(*dot), at) for dot, at in copies.items())
+        firsts = [originals[place] < at for place, at in places if place in originals]
+        if firsts and sum(firsts) >= MIN_SHARE_PLAYED_FIRST * len(firsts):
+            return True
+    return False
+
+
+def _times_of_dots(game: Game) -> dict[Point, int]:
+    turns = standing_turns(Event.between(game.pk, 0, game.seq))
+    return {read_point(turn["dot"]): turn["at"] for turn in turns if turn["kind"] == "move"}
+
+
+def _main_line(tree: Tree) -> list[Layout]:
+    position = tree.opening
+    line = [Layout.of(position.board)]
+    for index in tree.main_line():
+        if change := tree.steps[index].change:
+            position = position.after(change)
+            line.append(Layout.of(position.board))
+    return line
