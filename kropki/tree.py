@@ -18,6 +18,10 @@ ROOT = 0
 _KOMI = re.compile(r"[+-]?(?:[0-9]{1,4}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})")
 
 
+def read_komi(written: str) -> float | None:
+    return float(written.replace(",", ".")) if _KOMI.fullmatch(written) else None
+
+
 class Step(NamedTuple):
     parent: int
     """An earlier step's index. The root's is -1."""
@@ -63,8 +67,7 @@ class Tree:
     @property
     def komi(self) -> float:
         """What is added to Red's score. It is 0 if KM is missing or is no number."""
-        written = self.facts.get("KM", "")
-        return float(written.replace(",", ".")) if _KOMI.fullmatch(written) else 0.0
+        return read_komi(self.facts.get("KM", "")) or 0.0
 
     def children(self) -> list[list[int]]:
         children: list[list[int]] = [[] for _ in self.steps]

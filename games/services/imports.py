@@ -2,16 +2,20 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
 
 from accounts.models import User
 from games import instants
 from games.models import Game, ImportedTree, Seat, Terms
+from games.names import search_key
 from kropki import Colour
 from kropki.notation import write_points
+from kropki.results import Ending
 from kropki.sgf.digest import Digest, Reading
+from kropki.tree_json import unpacked
 
 
 class Outcome(NamedTuple):
@@ -39,42 +43,70 @@ def delete(game_id: str, importer: User) -> bool:
 
 
 def _store(digest: Digest, importer: User | None) -> tuple[Game, bool]:
+    imports = Game.objects.filter(is_imported=True, importer=importer)
+    same = imports.filter(fingerprint=digest.fingerprint)
+    if copy := same.first():
+        return copy, False
     try:
+        if copy := imports.filter(fingerprint=digest.version_1_fingerprint).first():
+            return _complete(copy, digest), False
         return _create(digest, importer), True
     except IntegrityError:
-        imports = Game.objects.filter(is_imported=True, importer=importer)
-        if copy := imports.filter(fingerprint=digest.fingerprint).first():
+        if copy := same.first():
             return copy, False
         raise
 
 
 @transaction.atomic
 def _create(digest: Digest, importer: User | None) -> Game:
-    now = instants.as_datetime(instants.now())
-    # A date in the future would hold the top of the list for ever.
-    played_at = min(digest.played_at or now, now)
     game = Game.objects.create(
-        **Terms.columns(digest.options, digest.control),
-        blue_set_up=write_points(digest.set_up.blue),
-        red_set_up=write_points(digest.set_up.red),
-        first_to_move=digest.first_to_move,
-        started_at=played_at,
-        ended_at=played_at,
-        moves=digest.moves,
-        blue_score=digest.score.blue,
-        red_score=digest.score.red,
-        ending=digest.ending,
-        winner=digest.winner or "",
-        result=digest.result,
-        diagram=digest.diagram,
+        **_columns(digest, instants.as_datetime(instants.now())),
         is_listed=importer is None,
         is_imported=True,
-        fingerprint=digest.fingerprint,
         importer=importer,
     )
     Seat.objects.bulk_create(
-        Seat(game=game, colour=colour, name=digest.players.of(colour), ended_at=played_at)
-        for colour in Colour
+        Seat(game=game, colour=colour, name=name, name_key=search_key(name), ended_at=game.ended_at)
+        for colour, name in zip(Colour, digest.players, strict=True)
     )
     ImportedTree.objects.create(game=game, tree=digest.tree)
     return game
+
+
+@transaction.atomic
+def _complete(game: Game, digest: Digest) -> Game:
+    """Gives an import of tree version 1 what was then dropped from its file, such as marks."""
+    would_lose_stop = game.ending == Ending.STOP and digest.ending is not Ending.STOP
+    if would_lose_stop or unpacked(game.imported.tree) == unpacked(digest.tree):
+        return game
+    columns = _columns(digest, game.started_at)
+    Game.objects.filter(pk=game.pk).update(**columns)
+    game.seats.update(ended_at=columns["ended_at"])
+    ImportedTree.objects.filter(game=game).update(tree=digest.tree)
+    game.refresh_from_db()
+    return game
+
+
+def _columns(digest: Digest, imported_at: datetime) -> dict[str, Any]:
+    # A date in the future would hold the top of the list for ever.
+    played_at = min(digest.date.start, imported_at) if digest.date else imported_at
+    blue_final_score, red_final_score = digest.final_score or (None, None)
+    return {
+        **Terms.columns(digest.options, digest.control),
+        "blue_set_up": write_points(digest.set_up.blue),
+        "red_set_up": write_points(digest.set_up.red),
+        "first_to_move": digest.first_to_move,
+        "started_at": played_at,
+        "ended_at": played_at,
+        "recorded_date": digest.date.text if digest.date else "",
+        "moves": digest.moves,
+        "blue_score": digest.score.blue,
+        "red_score": digest.score.red,
+        "blue_final_score": blue_final_score,
+        "red_final_score": red_final_score,
+        "ending": digest.ending,
+        "winner": digest.winner or "",
+        "result": digest.result,
+        "diagram": digest.diagram,
+        "fingerprint": digest.fingerprint,
+    }

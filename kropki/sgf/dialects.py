@@ -1,4 +1,4 @@
-"""Which rule set a record's RU property means."""
+"""Which program wrote a record, and which rule set its RU property means."""
 
 import re
 
@@ -26,6 +26,18 @@ FLAGS = {
 _NO_TERRITORY_NAMES = ("russian", "особый", "dotscaptureemptybase0")
 _KATAGO_EMPTY_REALMS = "dotsCaptureEmptyBase1"
 _LEAD = re.compile("[0-9]{1,4}")
+
+EARLY_VPOINTS = Sentence(
+    gettext_noop(
+        "This is an early file of vpoints, with SZ[NG] or moves such as B[08-09]."
+        " Those are not read."
+    )
+)
+
+
+def check_not_early_vpoints(root: Node) -> None:
+    if root.value("SZ") == "NG":
+        raise BadRecord(EARLY_VPOINTS, root.place)
 
 
 def named_rules(root: Node) -> tuple[Variant | None, int]:

@@ -1,25 +1,26 @@
 """A file's games, boiled down to what is stored. All of it can be sent between processes."""
 
-from collections.abc import Iterator
-from datetime import datetime
-from hashlib import sha256
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from kropki.clock import TimeControl
 from kropki.colours import ByColour, Colour, Score
 from kropki.diagram import Diagram
 from kropki.options import Options
+from kropki.position import Move, Position
 from kropki.results import Ending
+from kropki.scoring import final_score, recorded_lead
 from kropki.sentences import Sentence, printable
 from kropki.sgf import facts
+from kropki.sgf.dates import RecordedDate, recorded_date
 from kropki.sgf.encoding import decode
 from kropki.sgf.errors import BadRecord
+from kropki.sgf.fingerprints import fingerprint, version_1_fingerprint
 from kropki.sgf.grammar import count_trees
 from kropki.sgf.record import MOST_BYTES, MOST_GAMES, TOO_MANY_GAMES, Record, read
-from kropki.sgf.variations import tree_of
-from kropki.sgf.writer import write
 from kropki.starts import SetUp
-from kropki.tree import Tree
+from kropki.tree import ROOT, Tree
 from kropki.tree_json import packed
 
 LONGEST_NAME = 100
@@ -28,16 +29,18 @@ LONGEST_RESULT = 32
 
 class Digest(NamedTuple):
     fingerprint: str
-    """The same however the file was encoded, wrapped or spaced."""
+    version_1_fingerprint: str
     tree: bytes
     options: Options
     control: TimeControl | None
     set_up: SetUp
     first_to_move: Colour
     players: ByColour[str]
-    played_at: datetime | None
+    date: RecordedDate | None
     moves: int
+    """As in a played game, the dots of a STOP are not among them."""
     score: Score
+    final_score: ByColour[float] | None
     diagram: str
     result: str
     winner: Colour | None
@@ -54,11 +57,12 @@ class Reading(NamedTuple):
 
 
 def read_games(file: str, source: bytes | str) -> Iterator[Reading]:
-    for number, record in enumerate(read(source), start=1):
-        try:
-            game = record.sentence if isinstance(record, BadRecord) else _digest(record)
-        except BadRecord as error:
-            game = error.sentence
+    return readings_of(file, read(source))
+
+
+def readings_of(file: str, records: Iterable[Record | BadRecord]) -> Iterator[Reading]:
+    for number, record in enumerate(records, start=1):
+        game = record.sentence if isinstance(record, BadRecord) else _digest_of_record(record)
         yield Reading(file, number, game)
 
 
@@ -73,31 +77,49 @@ def read_upload(files: list[tuple[str, bytes | str]]) -> list[Reading]:
     return [reading for file in files for reading in read_games(*file)]
 
 
-def _digest(record: Record) -> Digest:
-    tree, result = tree_of(record), record.result or "?"
+def _digest_of_record(record: Record) -> Digest:
+    tree = record.tree
+    digest = digest_of(tree)._replace(assumed=record.assumed)
+    if tree.facts.get("DT", "") == record.root.value("DT"):
+        return digest
+    # Version 1 kept no date that stood under another name.
+    undated = replace(tree, facts=tree.facts | {"DT": ""})
+    return digest._replace(version_1_fingerprint=version_1_fingerprint(undated))
+
+
+def digest_of(tree: Tree) -> Digest:
+    line, result = tree.main_line(), tree.facts.get("RE", "?")
+    final = tree.position_at(line[-1])
+    names = (tree.facts.get(name, "") for name in ("PB", "PW"))
+    winner = facts.winner_in(result)
+    is_draw = not winner and recorded_lead(result) == 0
     return Digest(
-        fingerprint=sha256(write(tree).encode(errors="replace")).hexdigest(),
+        fingerprint=fingerprint(tree),
+        version_1_fingerprint=version_1_fingerprint(tree),
         tree=packed(tree),
         options=tree.options,
         control=facts.time_control(tree.facts),
         set_up=tree.set_up,
-        first_to_move=record.opening.to_move,
-        players=ByColour(*(printable(name[:LONGEST_NAME]) for name in record.players)),
-        played_at=facts.played_at(tree.facts),
-        moves=len(record.moves),
-        score=record.final.board.score,
-        diagram=Diagram.of(record.final).as_text(),
-        result="0" if facts.is_draw(result) else printable(result[:LONGEST_RESULT]),
-        winner=facts.winner_in(result),
-        ending=facts.ending_in(result) or _ending_on_the_board(record, tree),
-        assumed=record.assumed,
+        first_to_move=tree.steps[ROOT].to_move,
+        players=ByColour(*(printable(name[:LONGEST_NAME]) for name in names)),
+        date=recorded_date(tree.facts.get("DT", "")),
+        moves=sum(isinstance(tree.steps[index].turn, Move) for index in line),
+        score=final.board.score,
+        final_score=final_score(tree),
+        diagram=Diagram.of(final).as_text(),
+        result="0" if is_draw else printable(result[:LONGEST_RESULT]),
+        winner=winner,
+        ending=facts.ending_in(result)
+        or _ending_on_the_board(tree, final, bool(winner or is_draw)),
+        assumed=(),
     )
 
 
-def _ending_on_the_board(record: Record, tree: Tree) -> Ending:
-    board = record.final.board
-    if not board.free:
+def _ending_on_the_board(tree: Tree, final: Position, has_result: bool) -> Ending:
+    if not final.board.free:
         return Ending.FULL_BOARD
     if tree.steps[tree.main_line()[-1]].pools is not None:
         return Ending.COUNT
-    return Ending.INSTANT_WIN if 0 < record.instant_win <= abs(board.score.lead) else Ending.UNKNOWN
+    if 0 < tree.options.instant_win <= abs(final.board.score.lead):
+        return Ending.INSTANT_WIN
+    return Ending.STOP if final.stopped and has_result else Ending.UNKNOWN

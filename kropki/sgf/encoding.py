@@ -16,7 +16,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_ROOT_START = re.compile(ROOT_START.pattern.encode(), re.VERBOSE)
+ROOT_START_IN_BYTES = re.compile(ROOT_START.pattern.encode(), re.VERBOSE)
 _UP_TO_THE_END_OF_A_GAME = re.compile(rb".*\]\s*+\)", re.DOTALL)
 _MOST_PIECES = 2000
 _DECLARATION = re.compile(rb"CA\s{0,9}\[\s{0,9}([\w-]{1,20})\s{0,9}\]")
@@ -43,15 +43,19 @@ def decode(data: bytes | str) -> Decoded:
     """
     if isinstance(data, str):
         return Decoded(data)
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return Decoded(data.decode(name, "replace"))
+    if name := marked_encoding(data):
+        return Decoded(data.decode(name, "replace"))
     if b"(\0;\0" in data[:4096]:
         name = "UTF-16-BE" if data.index(b"(\0;\0") % 2 else "UTF-16-LE"
         return Decoded(data.decode(name, "replace"), _assuming(name))
     if (text := _as_utf_8(data)) is not None:
         return Decoded(text)
     return _game_by_game(data)
+
+
+def marked_encoding(data: bytes) -> str | None:
+    """The encoding that a byte-order mark names."""
+    return next((name for mark, name in _MARKS if data.startswith(mark)), None)
 
 
 def _game_by_game(data: bytes) -> Decoded:
@@ -65,7 +69,7 @@ def _game_by_game(data: bytes) -> Decoded:
 
 def _pieces(data: bytes) -> Iterator[bytes]:
     """Each game, and the text between."""
-    starts = [start.start() for start in islice(_ROOT_START.finditer(data), _MOST_PIECES)]
+    starts = [start.start() for start in islice(ROOT_START_IN_BYTES.finditer(data), _MOST_PIECES)]
     for start, next_start in pairwise([0, *starts, len(data)]):
         game = _UP_TO_THE_END_OF_A_GAME.match(data, start, next_start)
         end = game.end() if game else next_start

@@ -1,5 +1,7 @@
 """Why a record is refused, and where."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 from kropki.sentences import Sentence, gettext_noop
@@ -10,31 +12,46 @@ class Place(NamedTuple):
 
     text: str
     offset: int
+    origin: tuple[int, int] = (1, 1)
+    """The line and character at which `text` begins, if it is a later part of a file."""
 
     @property
     def line(self) -> int:
-        return self.text.count("\n", 0, self.offset) + 1
+        return self.origin[0] + self.text.count("\n", 0, self.offset)
 
     @property
     def column(self) -> int:
-        return self.offset - self.text.rfind("\n", 0, self.offset)
+        line_end = self.text.rfind("\n", 0, self.offset)
+        return self.offset + self.origin[1] if line_end < 0 else self.offset - line_end
+
+    def locate(self, cause: Sentence) -> Sentence:
+        template = gettext_noop("Line %(line)d, character %(column)d: %(cause)s")
+        return Sentence(template, line=self.line, column=self.column, cause=cause)
+
+
+class BytePlace(NamedTuple):
+    """An offset into a binary file, from 0."""
+
+    offset: int
+
+    def locate(self, cause: Sentence) -> Sentence:
+        return Sentence(gettext_noop("Byte %(byte)d: %(cause)s"), byte=self.offset, cause=cause)
 
 
 class BadRecord(ValueError):
     def __init__(
-        self, cause: Sentence, place: Place | None = None, illegal_move: int | None = None
+        self,
+        cause: Sentence,
+        place: Place | BytePlace | None = None,
+        illegal_move: int | None = None,
     ) -> None:
-        self.sentence = cause
-        if place:
-            self.sentence = Sentence(
-                gettext_noop("Line %(line)d, character %(column)d: %(cause)s"),
-                line=place.line,
-                column=place.column,
-                cause=cause,
-            )
+        self.sentence = place.locate(cause) if place else cause
         self.illegal_move = illegal_move
-        """The number of the move at fault, from 1."""
+        """The number of the move at fault in its own line, from 1."""
         super().__init__(str(self.sentence))
+
+
+CUT_SHORT = Sentence(gettext_noop("The record is cut short."))
 
 
 def excerpt(text: str) -> str:

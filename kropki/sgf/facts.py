@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from datetime import UTC, datetime
 
 from kropki.clock import TimeControl
 from kropki.colours import Colour
@@ -18,12 +17,14 @@ NAMES = (
 _SECONDS = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,20})?")
 _ZAGRAM_OVERTIME = re.compile(r"([0-9]{1,4})(?:\+([0-9]{1,4}))?")
 _FREE_SECONDS = re.compile(r"([0-9]{1,4}) sec / move")
-_DATE = re.compile(r"(19[0-9]{2}|2[0-9]{3})-(\d\d)-(\d\d)(?:[ T](\d\d):(\d\d):(\d\d))?", re.ASCII)
-_DRAWS = ("0", "draw", "jigo")
+
+_MARKED_ENDINGS = {mark: ending for ending, mark in FORFEIT_MARKS.items()} | {"G": Ending.STOP}
 
 
 def facts_in(root: Node) -> dict[str, str]:
     facts = {name: root.value(name) for name in NAMES}
+    # vpoints names its date DTDT.
+    facts["DT"] = facts["DT"] or root.value("DTDT")
     facts["GC"] = "\n".join(root.properties.get("GC", []))
     return {name: value for name, value in facts.items() if value}
 
@@ -58,27 +59,13 @@ def delay_in_clocks(facts: Mapping[str, str]) -> int:
     return int(written[2] or 0) * 1000 if written else 0
 
 
-def played_at(facts: Mapping[str, str]) -> datetime | None:
-    if not (date := _DATE.match(facts.get("DT", ""))):
-        return None
-    year, month, day, hour, minute, second = map(int, date.groups("0"))
-    try:
-        return datetime(year, month, day, hour, minute, second, tzinfo=UTC)
-    except ValueError:
-        return None
-
-
-def is_draw(result: str) -> bool:
-    return result.lower() in _DRAWS
-
-
 def winner_in(result: str) -> Colour | None:
     return COLOURS.get(result[:1].upper()) if result[1:2] == "+" else None
 
 
 def ending_in(result: str) -> Ending | None:
-    """Only an ending that the result itself names, as W+R and W+Resign do."""
+    """Only an ending that the result itself names, as W+R, W+Resign and B+G (grounding) do."""
     if result.lower() == "void":
         return Ending.ABORTED
     mark = result[2:3].upper() if winner_in(result) else ""
-    return next((ending for ending, own in FORFEIT_MARKS.items() if own == mark), None)
+    return _MARKED_ENDINGS.get(mark)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from kropki.sentences import Sentence, gettext_noop
-from kropki.sgf.errors import BadRecord, Place, excerpt
+from kropki.sgf.errors import CUT_SHORT, BadRecord, BytePlace, Place, excerpt
 
 MOST_NODES = 20_000
 MOST_VALUES = 10 * MOST_NODES
@@ -36,12 +36,10 @@ _UNFINISHED = re.compile(r"[A-Za-z\s]*+\Z|\[")
 _ESCAPE = re.compile(r"\\(?:\n|(.))", re.DOTALL)
 _NOT_A_CAPITAL = re.compile("[^A-Z]")
 
-_CUT_SHORT = Sentence(gettext_noop("The record is cut short."))
-
 
 @dataclass(eq=False, repr=False, slots=True)
 class Node:
-    place: Place
+    place: Place | BytePlace
     properties: dict[str, list[str]] = field(default_factory=dict)
     children: list[Node] = field(default_factory=list)
 
@@ -58,24 +56,28 @@ class Node:
             yield node
 
 
-def parse(text: str) -> Iterator[Node | BadRecord]:
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse(text: str, origin: tuple[int, int] = (1, 1)) -> Iterator[Node | BadRecord]:
     """Each game's root, or why that game cannot be read. Text between games is passed over."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_plain_line_ends(text)
     start = _TREE_START.search(text)
     if not start:
         yield BadRecord(Sentence(gettext_noop("This is not an SGF record: no game begins in it.")))
     while start:
-        parser = _TreeParser(text, start.start())
+        parser = _TreeParser(text, start.start(), origin)
         try:
             root = parser.read()
-            start = _next_tree(text, parser.offset)
+            start = _next_tree(text, parser.offset, origin)
         except BadRecord as error:
             yield error
             start = ROOT_START.search(text, max(parser.offset, parser.start + 1))
         else:
             yield root
             if not start and (cut := _CUT_TREE_START.search(text, parser.offset)):
-                yield BadRecord(_CUT_SHORT, Place(text, cut.start()))
+                yield BadRecord(CUT_SHORT, Place(text, cut.start(), origin))
 
 
 def count_trees(text: str, most: int) -> int:
@@ -83,22 +85,22 @@ def count_trees(text: str, most: int) -> int:
     return sum(1 for _ in islice(parse(text), most + 1))
 
 
-def _next_tree(text: str, offset: int) -> re.Match[str] | None:
+def _next_tree(text: str, offset: int, origin: tuple[int, int]) -> re.Match[str] | None:
     start = _TREE_START.search(text, offset)
     stray = _STRAY_MOVE.search(text, offset, start.end() if start else len(text))
     # Passing over it would quietly drop the rest of a game that has one ")" too many.
     # After words, it is only talk about the game.
     if stray and text[offset : stray.start()].rstrip("(); \t\n")[-1:] in ("", "]"):
         cause = Sentence(gettext_noop("This move stands after the game's last parenthesis."))
-        raise BadRecord(cause, Place(text, stray.start()))
+        raise BadRecord(cause, Place(text, stray.start(), origin))
     return start
 
 
 class _TreeParser:
-    def __init__(self, text: str, start: int) -> None:
+    def __init__(self, text: str, start: int, origin: tuple[int, int]) -> None:
         self.start = self.offset = start
-        self._text = text
-        self._above_root = Node(Place(text, start))
+        self._text, self._origin = text, origin
+        self._above_root = Node(Place(text, start, origin))
         self._node = self._above_root
         self._forks: list[Node] = []
         self._in_node = False
@@ -129,7 +131,7 @@ class _TreeParser:
         elif len(self._forks) > MOST_NODES:
             raise self._too_large()
         elif self._forks and ROOT_START.match(self._text, offset):
-            raise BadRecord(_CUT_SHORT, Place(self._text, offset))
+            raise BadRecord(CUT_SHORT, Place(self._text, offset, self._origin))
         else:
             self._count_value()
             self._forks.append(self._node)
@@ -138,7 +140,7 @@ class _TreeParser:
         self._node_count += 1
         if self._node_count > MOST_NODES:
             raise self._too_large()
-        self._node.children.append(Node(Place(self._text, offset)))
+        self._node.children.append(Node(Place(self._text, offset, self._origin)))
         self._node = self._node.children[-1]
 
     def _name(self, name: str) -> None:
@@ -150,7 +152,7 @@ class _TreeParser:
         start = _SWALLOWED_START.search(self._text, *token.span("value"))
         if start and ROOT_START.match(self._text, start.start()):
             self.offset = start.start()
-            raise BadRecord(_CUT_SHORT, Place(self._text, self.offset))
+            raise BadRecord(CUT_SHORT, Place(self._text, self.offset, self._origin))
 
     def _value(self, text: str) -> str:
         self._count_value()
@@ -167,16 +169,16 @@ class _TreeParser:
             nodes=MOST_NODES,
             values=MOST_VALUES,
         )
-        return BadRecord(cause, Place(self._text, self.offset))
+        return BadRecord(cause, Place(self._text, self.offset, self._origin))
 
     def _unexpected(self) -> BadRecord:
         ahead = self._text[self.offset : self.offset + 4096]
         offset = self.offset + len(ahead) - len(ahead.lstrip())
-        place = Place(self._text, offset)
+        place = Place(self._text, offset, self._origin)
         if _UNFINISHED.match(self._text, offset) and not _TOKEN.match(self._text, offset):
             # Nothing after this is closed, so to look for more games would only read it again.
             self.offset = len(self._text)
-            return BadRecord(_CUT_SHORT, place)
+            return BadRecord(CUT_SHORT, place)
         cause = Sentence(
             gettext_noop('"%(text)s" is not SGF. Inside a comment, "]" needs a backslash first.'),
             text=excerpt(self._text[offset : offset + 20]),

@@ -1,23 +1,25 @@
-"""From a file to its games, each replayed under its rules."""
+"""From a file to its games, each replayed under its rules with all its variations."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from kropki.colours import ByColour
 from kropki.errors import IllegalMove
-from kropki.notation import read_move
 from kropki.options import Options, Variant
 from kropki.position import Move, Position
 from kropki.sentences import Sentence, gettext_noop
-from kropki.sgf import properties
-from kropki.sgf.dialects import named_rules
-from kropki.sgf.encoding import decode
-from kropki.sgf.errors import BadRecord, excerpt
+from kropki.sgf import dialects, facts, pointsxt, properties
+from kropki.sgf.encoding import Decoded, decode
+from kropki.sgf.errors import BadRecord, Place, excerpt
 from kropki.sgf.grammar import Node, count_trees, parse
+from kropki.sgf.parts import parts_of
+from kropki.sgf.variations import TreeReader
 from kropki.starts import SetUp
+from kropki.tree import Tree, read_komi
 
 MOST_BYTES = 5 * 1024 * 1024
 MOST_GAMES = 1000
@@ -32,18 +34,31 @@ _ASSUMED_RULES = {
         "The record names no known rules, so no territory was assumed."
     ),
 }
+_GAME_TOO_LARGE = Sentence(gettext_noop("A game may be at most 5 MB."))
+_STRAY_MARKS = Sentence(gettext_noop("Marks that name no point of the board were left out."))
 
 
 @dataclass(frozen=True)
 class Record:
     root: Node
-    set_up: SetUp
-    opening: Position
-    """Its options leave out the instant win, because a record may play on past one."""
-    instant_win: int
+    tree: Tree
     moves: tuple[Move, ...]
+    """The main line's, with each dot of a STOP as a move. Set-up steps are only in the tree."""
     final: Position
+    """Its options leave out the instant win, because a record may play on past one."""
     assumed: tuple[Sentence, ...]
+
+    @property
+    def set_up(self) -> SetUp:
+        return self.tree.set_up
+
+    @property
+    def opening(self) -> Position:
+        return self.tree.opening
+
+    @property
+    def instant_win(self) -> int:
+        return self.tree.options.instant_win
 
     @property
     def players(self) -> ByColour[str]:
@@ -55,92 +70,100 @@ class Record:
 
 
 def read(source: bytes | str) -> Iterator[Record | BadRecord]:
-    """Each game of a file or of pasted text, or why it is refused."""
+    """Each game of an upload or of pasted text, or why it is refused."""
     if len(source) > MOST_BYTES:
         yield BadRecord(Sentence(gettext_noop("A file may be at most 5 MB.")))
-        return
-    text, guess = decode(source)
-    if text.count("(") > MOST_GAMES and count_trees(text, MOST_GAMES) > MOST_GAMES:
-        yield BadRecord(TOO_MANY_GAMES)
-        return
-    for tree in parse(text):
+    elif isinstance(source, bytes) and pointsxt.is_save(source):
+        yield _read_save(source)
+    else:
+        decoded = decode(source)
+        text = decoded.text
+        if text.count("(") > MOST_GAMES and count_trees(text, MOST_GAMES) > MOST_GAMES:
+            yield BadRecord(TOO_MANY_GAMES)
+        else:
+            yield from _read_text(decoded)
+
+
+def read_file(path: Path) -> Iterator[Record | BadRecord]:
+    """The same for a file on disk, which may hold any number of games."""
+    try:
+        with path.open("rb") as file:
+            first = file.read(MOST_BYTES)
+            if pointsxt.is_save(first):
+                yield _read_save(first)
+            elif len(first) < MOST_BYTES:
+                yield from _read_text(decode(first))
+            else:
+                for decoded, origin in parts_of(first, iter(partial(file.read, MOST_BYTES), b"")):
+                    if decoded:
+                        yield from _read_text(decoded, origin)
+                    else:
+                        yield BadRecord(_GAME_TOO_LARGE, Place("", 0, origin))
+    except OSError as error:
+        template = gettext_noop("The file cannot be read: %(why)s.")
+        yield BadRecord(Sentence(template, why=error.strerror))
+
+
+def _read_save(data: bytes) -> Record | BadRecord:
+    try:
+        return record_of(pointsxt.parse_save(data))
+    except BadRecord as error:
+        return error
+
+
+def _read_text(decoded: Decoded, origin: tuple[int, int] = (1, 1)) -> Iterator[Record | BadRecord]:
+    """Any number of games. `origin` is the line and character of the file where the text begins."""
+    for root in parse(decoded.text, origin):
         try:
-            yield tree if isinstance(tree, BadRecord) else _record(tree, [guess] if guess else [])
+            yield root if isinstance(root, BadRecord) else record_of(root, decoded.guess)
         except BadRecord as error:
             yield error
 
 
-def read_file(path: Path) -> Iterator[Record | BadRecord]:
-    try:
-        yield from read(contents_of(path))
-    except BadRecord as error:
-        yield error
-
-
-def contents_of(path: Path) -> bytes:
-    """No more than it takes to see that a file is too large."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
-    except OSError as error:
-        cause = Sentence(gettext_noop("The file cannot be read: %(why)s."), why=error.strerror)
-        raise BadRecord(cause) from None
-
-
-def _record(root: Node, assumed: list[Sentence]) -> Record:
+def record_of(root: Node, encoding_guess: Sentence | None = None) -> Record:
+    """Raises `BadRecord`."""
+    assumed = [encoding_guess] if encoding_guess else []
+    dialects.check_not_early_vpoints(root)
     properties.check_is_dots(root)
     width, height = properties.board_size(root)
     if not root.value("GM"):
         assumed.append(Sentence(gettext_noop("The record names no game, so dots was assumed.")))
-    set_up = properties.set_up_dots(root)
-    variant, instant_win = named_rules(root)
-    options = Options(variant or Variant.NO_TERRITORY, width, height)
-    try:
-        opening = Position.opening(options, set_up, properties.first_to_move(root))
-    except IllegalMove as error:
-        cause = Sentence(gettext_noop("A set-up dot is wrong. %(why)s"), why=error.sentence)
-        raise BadRecord(cause, root.place) from None
+    variant, instant_win = dialects.named_rules(root)
+    options = Options(
+        Variant.NO_TERRITORY,
+        width,
+        height,
+        handicap=properties.handicap(root),
+        instant_win=instant_win,
+    )
     if variant is None:
-        variant = _likely_variant(root, opening)
-        opening = replace(opening, options=replace(options, variant=variant))
+        variant = _likely_variant(root, options)
         assumed.append(Sentence(_ASSUMED_RULES[variant]))
-    played = list(_replay(root, opening))
-    moves = tuple(move for move, _ in played)
-    final = played[-1][1] if played else opening
-    return Record(root, set_up, opening, instant_win, moves, final, tuple(assumed))
+    tree = _opening_tree(root, replace(options, variant=variant))
+    reader = TreeReader(root, tree)
+    reader.read()
+    if reader.has_stray_marks:
+        assumed.append(_STRAY_MARKS)
+    if (komi := root.value("KM")) and read_komi(komi) is None:
+        template = gettext_noop("KM[%(komi)s] is not a number, so no komi was assumed.")
+        assumed.append(Sentence(template, komi=excerpt(komi)))
+    return Record(root, tree, tuple(reader.moves), reader.final, tuple(assumed))
 
 
-def _likely_variant(root: Node, automatic: Position) -> Variant:
+def _opening_tree(root: Node, options: Options) -> Tree:
+    set_up, first = properties.opening_dots(root), properties.first_to_move(root)
+    try:
+        Position.opening(options, set_up, first)
+    except IllegalMove as error:
+        raise properties.bad_set_up(root, error) from None
+    tree = Tree.starting(options, set_up, first)
+    tree.facts = facts.facts_in(root)
+    return tree
+
+
+def _likely_variant(root: Node, automatic: Options) -> Variant:
     written = (move for node in root.main_line() for move in properties.written_moves(node))
     if any("." in move.text for move in written):
         return Variant.TERRITORY
-    captures = any(move.realms for move, _ in _replay(root, automatic))
+    captures = TreeReader(root, _opening_tree(root, automatic)).main_line_captures()
     return Variant.NO_TERRITORY if captures else Variant.TERRITORY
-
-
-def _replay(root: Node, position: Position) -> Iterator[tuple[Move, Position]]:
-    laying_out = set(properties.set_up_nodes(root))
-    number = 0
-    for node in root.main_line():
-        if node not in laying_out:
-            properties.check_no_set_up(node)
-        for written in properties.written_moves(node):
-            number += 1
-            move = judge(position, written, node, number)
-            position = position.after(move)
-            yield move, position
-
-
-def judge(position: Position, written: properties.WrittenMove, node: Node, number: int) -> Move:
-    try:
-        dot, rings = read_move(written.text, position.options.variant)
-        return position.judge_recorded(written.colour, dot, rings)
-    except IllegalMove as error:
-        cause = Sentence(
-            gettext_noop("Move %(number)d, %(letter)s[%(move)s], is illegal. %(why)s"),
-            number=number,
-            letter=properties.LETTERS.of(written.colour),
-            move=excerpt(written.text),
-            why=error.sentence,
-        )
-        raise BadRecord(cause, node.place, illegal_move=number) from None

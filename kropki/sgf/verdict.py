@@ -5,8 +5,8 @@ from typing import NotRequired, TypedDict
 from kropki.colours import Colour
 from kropki.options import Variant
 from kropki.position import Position, Stop
+from kropki.scoring import totals_at
 from kropki.sgf.record import Record
-from kropki.variants.count import count
 from kropki.variants.stop import closing
 
 
@@ -16,32 +16,41 @@ class Verdict(TypedDict):
     moves: int
     captured: dict[str, int]
     free: int
-    margin: int
-    margin_after_stop: NotRequired[dict[str, int]]
+    margin: float
+    margin_after_stop: NotRequired[dict[str, float]]
+    komi: NotRequired[float]
     recorded: str | None
     assumed: list[str]
 
 
 def verdict_on(record: Record) -> Verdict:
-    final = record.final
+    final, komi = record.final, record.tree.komi
     variant = final.options.variant
-    counted = variant is Variant.TERRITORY and final.board.free
     verdict = Verdict(
         players=record.players._asdict(),
         variant=variant.value,
         moves=len(record.moves),
         captured=final.board.score._asdict(),
         free=final.board.free.bit_count(),
-        margin=count(final.board, final.to_move).lead if counted else final.board.score.lead,
+        margin=_margin(final, komi),
         recorded=record.result,
         assumed=[str(sentence) for sentence in record.assumed],
     )
     if variant is Variant.NO_TERRITORY:
         verdict["margin_after_stop"] = {
-            colour.value: _lead_after_stop(final, colour) for colour in Colour
+            colour.value: _margin(final.after(Stop(colour, *closing(final.board, colour))), komi)
+            for colour in Colour
         }
+    if komi:
+        verdict["komi"] = _plain(komi)
     return verdict
 
 
-def _lead_after_stop(position: Position, stopper: Colour) -> int:
-    return position.after(Stop(stopper, *closing(position.board, stopper))).board.score.lead
+def _margin(position: Position, komi: float) -> float:
+    blue, red = totals_at(position)
+    return _plain(blue - red - komi)
+
+
+def _plain(number: float) -> float:
+    """An int where it can be, so that JSON has 3 and not 3.0."""
+    return int(number) if number == int(number) else round(number, 6)

@@ -4,10 +4,10 @@ import re
 
 from kropki.colours import Colour
 from kropki.notation import write_move, write_point, write_ring
-from kropki.position import Move, Stop
-from kropki.sgf import facts
+from kropki.position import Move, SetUpChange, Stop
+from kropki.sgf import facts, stops
 from kropki.sgf.dialects import FLAGS
-from kropki.sgf.properties import LETTERS
+from kropki.sgf.properties import APPLICATION, LETTERS, SHAPE_NAMES
 from kropki.tree import ROOT, Step, Tree
 
 _Node = dict[str, list[str]]
@@ -42,14 +42,17 @@ def _nodes_by_step(tree: Tree, children: list[list[int]]) -> list[list[_Node]]:
         opens_branch = index != ROOT and len(children[step.parent]) > 1
         if isinstance(step.turn, Move):
             own.append(_move_node(step.turn, None if step.left is None else step.left + delay))
+        elif step.set_up:
+            own.append(_set_up_node(step.set_up))
         elif step.turn and not was_stopped:
             # The mark belongs on the node before, unless other variations share that node.
             if opens_branch or not nodes[step.parent]:
                 own.append({})
-            mark = f"{LETTERS.of(step.turn.colour)} pressed STOP"
-            _add_comment((own or nodes[step.parent])[-1], mark)
+            _mark_stop((own or nodes[step.parent])[-1], step.turn)
             own += [_move_node(move, None) for move in _moves_of(step.turn)]
-        if not own and (opens_branch or step.comment or step.pools is not None):
+            if not step.turn.dots and _is_annotated(step):
+                own.append({})
+        if not own and (opens_branch or _is_annotated(step)):
             own.append({})
         if own:
             _annotate(own[-1], step)
@@ -66,7 +69,7 @@ def _root(tree: Tree) -> _Node:
         "FF": "4",
         "GM": "40",
         "CA": "UTF-8",
-        "AP": "Kropki",
+        "AP": APPLICATION,
         "SZ": str(size),
         "RU": ",".join(f"{flag}={value}" for flag, value in flags.items()),
         "HA": str(options.handicap or ""),
@@ -88,6 +91,18 @@ def _move_node(move: Move, left: int | None) -> _Node:
     return node
 
 
+def _set_up_node(change: SetUpChange) -> _Node:
+    lists = {"AE": change.empty, "AB": change.blue, "AW": change.red}
+    node = {name: [*map(write_point, points)] for name, points in lists.items() if points}
+    return node | {"PL": [LETTERS.of(change.to_move)]}
+
+
+def _mark_stop(node: _Node, stop: Stop) -> None:
+    _add_comment(node, stops.mark_of(stop.colour))
+    if stop.as_recorded:
+        node[stops.DOT_COUNT] = [str(len(stop.dots))]
+
+
 def _moves_of(stop: Stop) -> list[Move]:
     """The server's dots as ordinary moves. Each ring goes with the last of them that is on it."""
     moves, unwritten = [], stop.realms
@@ -98,7 +113,14 @@ def _moves_of(stop: Stop) -> list[Move]:
     return moves[::-1]
 
 
+def _is_annotated(step: Step) -> bool:
+    return bool(step.comment or step.marks) or step.pools is not None
+
+
 def _annotate(node: _Node, step: Step) -> None:
+    for point, shape, label in step.marks:
+        name, text = (SHAPE_NAMES[shape], "") if shape else ("LB", f":{label}")
+        node.setdefault(name, []).append(write_point(point) + text)
     if step.comment:
         _add_comment(node, step.comment)
     if step.pools is not None:

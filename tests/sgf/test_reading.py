@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from kropki.sgf.digest import read_upload
 from kropki.sgf.errors import BadRecord
 from kropki.sgf.record import MOST_BYTES, Record, read
-from kropki.sgf.variations import tree_of
 from kropki.sgf.verdict import verdict_on
 from kropki.sgf.writer import write
 
@@ -154,7 +153,7 @@ def test_a_long_game_nested_move_by_move():
         (game("AB[aa]AW[aa]"), "both colours on one point"),
         (game("AB[zz]"), "A set-up dot is wrong"),
         (game("AB[a]"), "AB[a] does not name points"),
-        (game("", ";B[aa];AB[bb]"), "only before the first move"),
+        (game("", ";B[aa]\n;AB[zz]"), "Line 2, character 1: A set-up dot is wrong"),
         (game("", ";B[aa]);W[bb]"), "after the game's last parenthesis"),
         (game("", ";C[(see [1]) there];W[bb]"), "after the game's last parenthesis"),
         (game("", ";B[aa]\n;W[aa]"), "Line 2, character 1: Move 2, W[aa], is illegal"),
@@ -213,9 +212,9 @@ def test_too_many_games_are_refused_before_any_is_replayed():
 
 def test_a_comment_that_quotes_the_start_of_a_record_outlives_export():
     quote = "it begins (;FF[4"
-    tree = tree_of(only(CLEAN))
+    tree = only(CLEAN).tree
     tree.amend(1, comment=quote)
-    assert tree_of(only(write(tree))).steps[1].comment == quote
+    assert only(write(tree)).tree.steps[1].comment == quote
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)

@@ -7,7 +7,6 @@ from kropki.colours import ByColour
 from kropki.position import Stop
 from kropki.sgf.digest import Digest, read_games
 from kropki.sgf.record import read
-from kropki.sgf.variations import tree_of
 from kropki.sgf.verdict import verdict_on
 from kropki.sgf.writer import write
 from kropki.tree import Tree
@@ -20,7 +19,7 @@ HEAD = "(;GM[40]SZ[9]RU[russian]"
 
 def rewritten(text):
     [record] = read(text)
-    return write(unpacked(packed(tree_of(record))))
+    return write(unpacked(packed(record.tree)))
 
 
 def moves_of(text):
@@ -28,7 +27,7 @@ def moves_of(text):
 
 
 def check_round_trip(record):
-    text = write(unpacked(packed(tree_of(record))))
+    text = write(unpacked(packed(record.tree)))
     [again] = read(text.encode())
     assert verdict_on(again) == verdict_on(record)
     assert rewritten(text) == text
@@ -98,7 +97,7 @@ def test_an_illegal_move_in_a_variation_is_refused_with_its_place():
     [
         ("RE[W+Resign]", "W+Resign", "red", "resignation"),
         ("RE[B+T]", "B+T", "blue", "time"),
-        ("RE[B+G]", "B+G", "blue", "unknown"),
+        ("RE[B+G]", "B+G", "blue", "stop"),
         ("RE[Draw]", "0", None, "unknown"),
         ("RE[Void]", "Void", None, "aborted"),
         ("DT[2020-13-45]TM[x]OT[?]", "?", None, "unknown"),

@@ -4,6 +4,7 @@ import sys
 import time
 from argparse import ArgumentParser
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from django.conf import settings
@@ -13,7 +14,7 @@ from kropki.computer.thought import DEFAULT_SECONDS, LEVELS
 from kropki.grid import Point
 from kropki.notation import write_move
 from kropki.options import Variant
-from kropki.position import Position
+from kropki.position import Move, Position
 from kropki.sgf.errors import BadRecord
 from kropki.sgf.record import read
 
@@ -75,4 +76,7 @@ def _game_in(line: bytes) -> tuple[Position, list[Point]]:
     position = replace(record.final, options=options)
     if position.result or record.result not in (None, "?"):
         raise Unplayable("The game is over.")
-    return position, [move.dot for move in record.moves]
+    # A set-up may have taken away the dots that were played before it.
+    steps = [record.tree.steps[index] for index in record.tree.main_line()]
+    recent = list(takewhile(lambda step: not step.set_up, reversed(steps)))[::-1]
+    return position, [step.turn.dot for step in recent if isinstance(step.turn, Move)]

@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
@@ -10,13 +11,15 @@ from tqdm import tqdm
 from accounts.models import User
 from games.services.imports import store_all
 from kropki.sentences import printable
-from kropki.sgf.digest import Digest, Reading, read_games
-from kropki.sgf.errors import BadRecord
-from kropki.sgf.record import contents_of
+from kropki.sgf.digest import Digest, readings_of
+from kropki.sgf.record import read_file
+
+SUFFIXES = (".sgf", ".sgftochki", ".sav")
+_KINDS = ", ".join(SUFFIXES[:-1]) + f" or {SUFFIXES[-1]}"
 
 
 class Command(BaseCommand):
-    help = "Stores the games in SGF files, and in the .sgf files under folders."
+    help = f"Stores the games in files, and in each {_KINDS} file under folders."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
@@ -29,12 +32,13 @@ class Command(BaseCommand):
         importer = User.objects.called(user).first() if user else None
         if user and not importer:
             raise CommandError(f"Nobody here is called {user}.")
-        files = [file for path in paths for file in _files_at(path)]
+        files = [file for path in paths for file in self._files_at(path)]
         if not files:
-            raise CommandError("There is no .sgf file in those folders.")
+            raise CommandError(f"There is no {_KINDS} file in those folders.")
         counts: Counter[str] = Counter()
         for file in tqdm(files, unit="file", disable=options["verbosity"] == 0):
-            for (name, number, read), game, is_new in store_all(_readings(file), importer):
+            readings = readings_of(str(file), read_file(file))
+            for (name, number, read), game, is_new in store_all(readings, importer):
                 counts["refused" if game is None else "new" if is_new else "known"] += 1
                 for note in read.assumed if isinstance(read, Digest) else [f"Refused. {read}"]:
                     with tqdm.external_write_mode():
@@ -46,15 +50,23 @@ class Command(BaseCommand):
         if counts["refused"]:
             raise CommandError("Some games were refused.")
 
+    def _files_at(self, path: Path) -> Iterator[Path]:
+        """A file is read whatever it is called. In a folder, all that is left out is named."""
+        if not path.is_dir():
+            yield path
+            return
+        for folder, folders, files in os.walk(path, onerror=self._skip_folder):
+            folders.sort()
+            for link in filter(Path.is_symlink, (Path(folder, name) for name in folders)):
+                self._skip(link, "Links to folders are not followed.")
+            for file in sorted(Path(folder, name) for name in files):
+                if file.suffix.lower() in SUFFIXES:
+                    yield file
+                else:
+                    self._skip(file, f"Its name does not end in {_KINDS}.")
 
-def _files_at(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return sorted(file for file in path.rglob("*") if file.suffix.lower() == ".sgf")
+    def _skip_folder(self, error: OSError) -> None:
+        self._skip(Path(error.filename), f"The folder cannot be read: {error.strerror}.")
 
-
-def _readings(file: Path) -> Iterator[Reading]:
-    try:
-        yield from read_games(str(file), contents_of(file))
-    except BadRecord as error:
-        yield Reading(str(file), 1, error.sentence)
+    def _skip(self, path: Path, why: str) -> None:
+        self.stdout.write(printable(f"{path}: Skipped. {why}"))

@@ -13,7 +13,7 @@ from kropki.sgf.verdict import verdict_on
 
 
 class Command(BaseCommand):
-    help = "Replays the games in SGF files, and prints a verdict on each. It needs no database."
+    help = "Replays the games in records, and prints a verdict on each. It needs no database."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -49,6 +49,7 @@ def _readable(report: dict[str, Any]) -> str:
             f"{report['file']}: {names['blue'] or 'Blue'} against {names['red'] or 'Red'}",
             f"Rules: {report['variant']}. Moves: {report['moves']}. Free points: {report['free']}.",
             f"Captured: Blue {captured['blue']}, Red {captured['red']}.",
+            *([f"Komi: {report['komi']}, added to Red's score."] if "komi" in report else []),
             f"If the game ended here: {_lead(report['margin'])}.",
             *(
                 f"If {colour.title()} pressed STOP: {_lead(margin)}."
@@ -60,5 +61,5 @@ def _readable(report: dict[str, Any]) -> str:
     return "\n  ".join(map(printable, lines))
 
 
-def _lead(margin: int) -> str:
+def _lead(margin: float) -> str:
     return f"{'Blue' if margin > 0 else 'Red'} by {abs(margin)}" if margin else "a draw"
