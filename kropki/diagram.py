@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from kropki.colours import ByColour, Colour
+from kropki.marks import Mark
 from kropki.notation import write_point, write_points, write_ring
 from kropki.position import Move, Position, Turn
 
@@ -17,15 +18,18 @@ class Diagram(NamedTuple):
     dots: ByColour[str]
     rings: ByColour[list[str]]
     last_move: str
+    marks: tuple[Mark, ...] = ()
 
     @classmethod
-    def of(cls, position: Position, last: Turn | None = None) -> Diagram:
+    def of(
+        cls, position: Position, last: Turn | None = None, marks: tuple[Mark, ...] = ()
+    ) -> Diagram:
         board, grid = position.board, position.board.grid
         realms = [placed.realm for placed in board.outermost]
         rings = ([write_ring(ring) for owner, ring in realms if owner is side] for side in Colour)
         dots = (write_points(grid.points(each)) for each in board.dots)
         last_move = write_point(last.dot) if isinstance(last, Move) else ""
-        return cls(grid.width, grid.height, ByColour(*dots), ByColour(*rings), last_move)
+        return cls(grid.width, grid.height, ByColour(*dots), ByColour(*rings), last_move, marks)
 
     @classmethod
     def from_text(cls, width: int, height: int, text: str) -> Diagram:

@@ -29,7 +29,7 @@ def file_of(request: HttpRequest, tree: Tree, title: str, kind: str) -> HttpResp
         index = find_place(tree, request.GET.dict())
     except BadPlace as error:
         return refusal(str(error), HTTPStatus.BAD_REQUEST)
-    diagram = Diagram.of(tree.position_at(index), tree.steps[index].turn)
+    diagram = Diagram.of(tree.position_at(index), tree.steps[index].turn, tree.steps[index].marks)
     if kind == "svg":
         return HttpResponse(pictures.svg(diagram, title), "image/svg+xml", headers=headers)
     return HttpResponse(pictures.png(diagram), "image/png", headers=headers)

@@ -1,22 +1,42 @@
 """A position as SVG or PNG."""
 
 from io import BytesIO
+from math import cos, sin, tau
 
+from anyascii import anyascii
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from PIL import Image, ImageDraw, ImageFont
 
-from kropki import Colour
+from kropki import Colour, Point
 from kropki.diagram import Diagram
+from kropki.marks import Shape
 from kropki.notation import read_points
 from kropki.sentences import printable
 
-PAPER, LINES, PENCIL = "#fffefa", "#c5d5e6", "#5c6270"
+PAPER, LINES, PENCIL, MARKER = "#fffefa", "#c5d5e6", "#5c6270", "#15181f"
 INKS = {Colour.BLUE: "#1f48b8", Colour.RED: "#c42323"}
 
 _LONGEST_SIDE = 1000
 # Pillow draws with hard edges, so the picture is drawn large and then shrunk.
 _OVERSAMPLING = 2
+
+Stroke = list[tuple[float, float]]
+
+
+def _polygon(corners: int, radius: float) -> Stroke:
+    """Closed, with a corner at the top."""
+    angles = [tau * corner / corners for corner in range(corners + 1)]
+    return [(radius * sin(angle), -radius * cos(angle)) for angle in angles]
+
+
+# In squares from the marked point, and large enough to be seen round a dot.
+_STROKES: dict[Shape, list[Stroke]] = {
+    Shape.TRIANGLE: [_polygon(3, 0.52)],
+    Shape.SQUARE: [[(-0.35, -0.35), (0.35, -0.35), (0.35, 0.35), (-0.35, 0.35), (-0.35, -0.35)]],
+    Shape.CIRCLE: [_polygon(32, 0.36)],
+    Shape.CROSS: [[(-0.33, -0.33), (0.33, 0.33)], [(0.33, -0.33), (-0.33, 0.33)]],
+}
 
 
 def svg(diagram: Diagram, title: str = "") -> SafeString:
@@ -40,13 +60,42 @@ def svg(diagram: Diagram, title: str = "") -> SafeString:
         "lines": "".join(lines),
         "sides": sides,
         "last_move": read_points(diagram.last_move),
-        "colours": {"paper": PAPER, "lines": LINES, "pencil": PENCIL},
+        "shapes": "".join(
+            "M" + " ".join(f"{x:.2f},{y:.2f}" for x, y in stroke) for stroke in _strokes(diagram)
+        ),
+        # As text, since a template would write a fraction with the reader's decimal comma.
+        "labels": [
+            {"point": point, "text": text, "size": f"{_type_size(text):.2f}", "ink": ink}
+            for point, text, ink in _labels(diagram)
+        ],
+        "colours": {"paper": PAPER, "lines": LINES, "pencil": PENCIL, "marker": MARKER},
     }
     return render_to_string("games/picture.svg", context)
 
 
 def _outline(ring: str) -> str:
     return "M" + " ".join(f"{x},{y}" for x, y in read_points(ring)) + "z"
+
+
+def _strokes(diagram: Diagram) -> list[Stroke]:
+    return [
+        [(point.x + x, point.y + y) for x, y in stroke]
+        for point, shape, _ in diagram.marks
+        if shape
+        for stroke in _STROKES[shape]
+    ]
+
+
+def _labels(diagram: Diagram) -> list[tuple[Point, str, str | None]]:
+    """Each label's point and text, and the ink of the dot that it stands on."""
+    labels = [mark for mark in diagram.marks if mark.label]
+    sides = Colour if labels else ()
+    inks = {dot: INKS[side] for side in sides for dot in read_points(diagram.dots.of(side))}
+    return [(point, label, inks.get(point)) for point, _, label in labels]
+
+
+def _type_size(label: str) -> float:
+    return 0.6 if len(label) == 1 else 0.42
 
 
 def png(diagram: Diagram) -> bytes:
@@ -62,6 +111,10 @@ def png(diagram: Diagram) -> bytes:
         pen.discs(diagram.dots.of(colour), 0.27, fill=INKS[colour])
     pen.discs(diagram.dots.red, 0.09, fill=PAPER)
     pen.discs(diagram.last_move, 0.45, outline=PENCIL)
+    for stroke in _strokes(diagram):
+        pen.stroke(stroke)
+    for point, text, ink in _labels(diagram):
+        pen.label(point, text, ink)
     file = BytesIO()
     image.reduce(_OVERSAMPLING).save(file, "PNG")
     return file.getvalue()
@@ -94,6 +147,26 @@ class _Pen:
         for point in read_points(points):
             centre, width = self._at(*point), self._square // 16
             self._draw.circle(centre, radius * self._square, fill, outline, width)
+
+    def stroke(self, stroke: Stroke) -> None:
+        # Going on past the start joins the last corner of a closed shape.
+        points = [self._at(*point) for point in (*stroke, stroke[1])]
+        self._draw.line(points, MARKER, self._square // 14, joint="curve")
+
+    def label(self, point: Point, text: str, ink: str | None) -> None:
+        """On a dot, the dot is drawn larger to hold it. Pillow's own font has only ASCII."""
+        if ink:
+            self._draw.circle(self._at(*point), 0.38 * self._square, ink)
+        font = ImageFont.load_default(self._square * _type_size(text))
+        self._draw.text(
+            self._at(*point),
+            anyascii(text),
+            PAPER if ink else MARKER,
+            font,
+            anchor="mm",
+            stroke_width=self._square // 12,
+            stroke_fill=ink or PAPER,
+        )
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
         return (x + 1.5) * self._square, (y + 1.5) * self._square

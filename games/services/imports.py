@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from django.db import IntegrityError, transaction
 
 from accounts.models import User
+from accounts.nicks import search_key
 from games import instants
 from games.models import Game, ImportedTree, Seat, Terms
-from games.names import search_key
 from kropki import Colour
 from kropki.notation import write_points
 from kropki.results import Ending
