@@ -4,46 +4,52 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from kropki import Options
 from kropki.clock import TimeControl
 from tests.support import backstage
-from tests.support.clients import Person
+from tests.support.clients import Person, play
 from tests.support.server import ROOT, Server
 from tests.support.waiting import at_once, eventually
 
 
 def test_a_move_at_the_deadline_gives_the_move_or_the_loss_and_never_both(server, people):
     people.red = Person.member(server)
-    terms = people.blue.nick, people.red.nick, Options(), TimeControl(main=4000, increment=60_000)
+    terms = people.blue.nick, people.red.nick, Options(), TimeControl(main=4000)
     games = [server.backstage(backstage.start, *terms, is_rated=True) for _ in range(100)]
     tables = [(people.blue.sit_at(game_id), people.red.sit_at(game_id)) for game_id in games]
 
     def race(number):
         blue, red = tables[number]
         time.sleep(number * 0.02)
-        blue.move("aa")
+        play(blue, red, ["aa", "ii"])
+        # Red's clock must not run out after Blue's move, while the test still looks at the game.
+        blue.do("give-time")
+        blue.do("give-time")
         aim = (blue.events[-1]["deadline"] + (number - 60) * 2) / 1000
         time.sleep(max(0, aim - time.time()))
-        answer = red.ask("move", position=1, move="bb")
+        answer = blue.ask("move", position=2, move="bb")
         for socket in (blue, red):
-            socket.wait_for(2)
+            socket.wait_for(5)
         return answer
 
     with ThreadPoolExecutor(100) as threads:
         answers = list(threads.map(race, range(100)))
-    # Long enough for the sweeper to have judged every game whose move stood.
-    time.sleep(3)
+    # The sweeper has judged every game above once it has ended one that was due later.
+    last = server.backstage(backstage.start, *terms[:3], TimeControl(1))
+    people.blue.sit_at(last).move("aa")
+    eventually(lambda: server.backstage(backstage.stored, last)[0]["result"])
 
     for game_id, (blue, red), answer in zip(games, tables, answers, strict=True):
         game, events = server.backstage(backstage.stored, game_id)
-        first, second = events
+        *_, first, second = events
         in_time = answer["type"] == "ack"
-        assert (second["kind"], game["result"]) == (("move", "") if in_time else ("end", "B+T"))
+        assert (second["kind"], game["result"]) == (("move", "") if in_time else ("end", "W+T"))
         assert (second["at"] <= first["deadline"]) == in_time
         assert blue.events == red.events == [{"type": "event", **event} for event in events]
         record = people.blue.http.get(f"/games/{game_id}.sgf").text
-        assert ("W[bb]" in record, "RE[B+T]" in record) == (in_time, not in_time)
+        assert ("B[bb]" in record, "RE[W+T]" in record) == (in_time, not in_time)
         assert ("ratings" in second) == (not in_time)
         blue.close()
         red.close()
@@ -54,13 +60,14 @@ def test_a_move_at_the_deadline_gives_the_move_or_the_loss_and_never_both(server
 
 def test_the_server_records_a_loss_on_time_when_both_players_have_gone(server, people):
     nicks = people.blue.nick, people.red.nick
-    game_id = server.backstage(backstage.start, *nicks, Options(), TimeControl(1000))
-    blue = people.blue.sit_at(game_id)
-    blue.move("aa")
+    game_id = server.backstage(backstage.start, *nicks, Options(), TimeControl(2000))
+    blue, red = people.blue.sit_at(game_id), people.red.sit_at(game_id)
+    play(blue, red, ["aa", "ii"])
     blue.close()
+    red.close()
     eventually(lambda: server.backstage(backstage.stored, game_id)[0]["result"])
-    game, (_, end) = server.backstage(backstage.stored, game_id)
-    assert (game["result"], game["ending"], end["clock"]["red"]) == ("B+T", "time", 0)
+    game, (*_, end) = server.backstage(backstage.stored, game_id)
+    assert (game["result"], game["ending"], end["clock"]["blue"]) == ("W+T", "time", 0)
 
 
 def test_measured_lag_is_credited_up_to_a_second(server, people):
@@ -93,6 +100,28 @@ def test_of_two_players_who_accept_at_once_one_gets_the_game(server, people):
         answers = at_once(*(lambda p=one, link=link: p.post(link) for one in (people.red, rival)))
         assert sorted(answer.status_code for answer in answers) == [302, 409]
     assert len(server.backstage(backstage.games_of, people.blue.nick)) == 10
+
+
+def test_two_invitations_of_one_player_that_are_accepted_at_once_start_one_game(server, people):
+    rival = Person.guest(server)
+    for _ in range(10):
+        answers = at_once(*(partial(one.post, people.blue.invite()) for one in (people.red, rival)))
+        assert sorted(answer.status_code for answer in answers) == [302, 409]
+
+
+def test_two_players_who_accept_each_other_at_once_get_one_game(people):
+    for _ in range(10):
+        answers = at_once(
+            partial(people.blue.post, people.red.invite()),
+            partial(people.red.post, people.blue.invite()),
+        )
+        assert sorted(answer.status_code for answer in answers) == [302, 409]
+
+
+def test_a_form_sent_several_times_at_once_has_one_answer(people):
+    devices = [people.blue.on_another_device() for _ in range(4)]
+    links = at_once(*(partial(device.invite, form_id="the same") for device in devices))
+    assert len(set(links)) == 1
 
 
 def test_an_invitation_accepted_while_it_is_cancelled_is_one_or_the_other(server, people):
