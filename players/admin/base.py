@@ -7,6 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
@@ -44,6 +46,13 @@ class RecordsAdmin(FixedRowsAdmin[M]):
     """Rows about a player, which are found by the nick even after the account is deleted."""
 
     deleted_player_field: str
+
+    def person(self, user: User | None, deleted: DeletedAccount | None) -> str:
+        """A link to the user's page in the admin, or what stands for them once they have gone."""
+        if user is None:
+            return str(deleted or self.get_empty_value_display())
+        page = reverse("admin:accounts_user_change", args=[user.pk])
+        return format_html('<a href="{}">{}</a>', page, user)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[M], search_term: str

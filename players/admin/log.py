@@ -15,12 +15,12 @@ class SanctionAdmin(RecordsAdmin[Sanction]):
     deleted_player_field = "deleted_target"
 
     @admin.display(description=_("Moderator"), ordering="moderator")
-    def made_by(self, entry: Sanction) -> object:
-        return entry.moderator or entry.deleted_moderator
+    def made_by(self, entry: Sanction) -> str:
+        return self.person(entry.moderator, entry.deleted_moderator)
 
     @admin.display(description=_("Player"), ordering="target")
-    def player(self, entry: Sanction) -> object:
-        return entry.target or entry.deleted_target
+    def player(self, entry: Sanction) -> str:
+        return self.person(entry.target, entry.deleted_target)
 
     def has_change_permission(self, request: HttpRequest, obj: Sanction | None = None) -> bool:
         return False

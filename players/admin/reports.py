@@ -23,12 +23,12 @@ class ReportAdmin(ButtonsAdmin[Report], RecordsAdmin[Report]):
     deleted_player_field = "deleted_accused"
 
     @admin.display(description=_("Player"), ordering="accused")
-    def player(self, report: Report) -> object:
-        return report.accused or report.deleted_accused or self.get_empty_value_display()
+    def player(self, report: Report) -> str:
+        return self.person(report.accused, report.deleted_accused)
 
     @admin.display(description=_("Reported by"), ordering="reporter")
-    def made_by(self, report: Report) -> object:
-        return report.reporter or report.deleted_reporter or self.get_empty_value_display()
+    def made_by(self, report: Report) -> str:
+        return self.person(report.reporter, report.deleted_reporter)
 
     def deeds(self, request: HttpRequest, obj: Report) -> dict[str, Deed]:
         deeds = sanctions_for(obj.accused) if obj.accused else {}

@@ -38,6 +38,7 @@ def test_staff_see_a_reported_line_in_context_and_act_on_it(client_of, member, o
         page.index(" before\n") < page.index("<mark>&lt;b&gt;rude</mark>") < page.index(" after\n")
     )
     assert "&lt;i&gt;again" in page
+    assert f'<a href="/admin/accounts/user/{other.pk}/change/">Bartek</a>' in page
     for deed in ("remove-line", "mute", "close"):
         client_of(staff).post(address, {"deed": deed})
     assert (Line.objects.get(pk=line.pk).is_removed, Report.objects.get().is_closed) == (True, True)
