@@ -6,7 +6,8 @@ import unicodedata
 from anyascii import anyascii
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from icu import SpoofChecker  # type: ignore[import-untyped]
+
+from accounts.confusables import skeleton
 
 GUEST_MARK = "*"
 SHORTEST = 2
@@ -18,7 +19,6 @@ _LETTER_OR_DIGIT = "0-9A-Za-zÀ-ÖØ-öø-ž"
 _NICK = re.compile(f"[{_LETTER_OR_DIGIT}][{_LETTER_OR_DIGIT}_.-]*")
 # The Latin letters that pass for another, in one case or the other.
 _LOOK_ALIKES = str.maketrans("ıİĸðÐ", "iikđđ")
-_CONFUSABLES = SpoofChecker()
 
 
 def normalised(nick: str) -> str:
@@ -34,8 +34,7 @@ def skeleton_of(nick: str) -> str:
     """The same for nicks that look alike by Unicode's confusables (UTS 39), in any script."""
     # Case is folded between two passes. Folded first, I would no longer pass for l. Folded last,
     # M would not meet the rn that m becomes.
-    as_written = _CONFUSABLES.getSkeleton(0, normalised(nick))
-    return str(_CONFUSABLES.getSkeleton(0, key_of(as_written)))
+    return skeleton(key_of(skeleton(normalised(nick))))
 
 
 def search_key(name: str) -> str:

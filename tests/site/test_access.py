@@ -36,6 +36,7 @@ ROUTES = {
     "GET /": OPEN,
     "GET /rules/": OPEN,
     "GET /learn/": OPEN,
+    "JSON /learn/": "400 400 400 400 400 400",
     "GET /privacy/": OPEN,
     "GET /healthz": OPEN,
     "GET /metrics": "404 404 404 404 404 404",

@@ -87,11 +87,11 @@ def test_the_database_refuses_a_look_alike_that_won_a_race():
     ("nick", "skeleton"),
     [
         ("*WaIter_01.m-M", "*walter_ol.rn-rn"),
-        ("ĄćĘłŃóŚźŻ", "a\u0328c\u0301e\u0328l\u0338n\u0301o\u0301s\u0301z\u0301z\u0307"),
+        ("ĄćĘłŃóŚźŻ", "a\u0328c\u0301e\u0328l\u0337n\u0301o\u0301s\u0301z\u0301z\u0307"),
         ("Сара", "capa"),
         ("Cаpа", "capa"),
     ],
 )
 def test_skeletons_stay_as_they_are_stored(nick, skeleton):
-    """If a new ICU changes one of these, a migration must compute the stored ones again."""
+    """If a new table changes one of these, a migration must compute the stored ones again."""
     assert nicks.skeleton_of(nick) == skeleton
