@@ -38,7 +38,12 @@ def with_stops(tree: Tree) -> Tree:
 
 
 def _grounding(tree: Tree) -> list[Move]:
-    """The last moves of a game won on score, if one side made them all to take every loose dot."""
+    """The dots of playdots' STOP: one side's last moves, after which the other has nothing to lose.
+
+    The way that the overtime is written is all that a stored tree shows of its site.
+    """
+    if not tree.facts.get("OT", "").endswith("sec / move"):
+        return []
     line, children = tree.main_line(), tree.children()
     last = tree.steps[line[-1]].turn
     if not isinstance(last, Move) or recorded_lead(tree.facts.get("RE", "")) is None:
@@ -56,7 +61,7 @@ def _grounding(tree: Tree) -> list[Move]:
     if moves and (moves[0].realms or moves[0].dot not in ringed):
         # The player's own last move, after which the opponent pressed STOP.
         del moves[0]
-    if len(moves) < 2 or not ringed:
+    if len(moves) < 2:
         return []
     _, still_loose = closing(tree.position_at(line[-1]).board, last.colour.opponent)
     return [] if still_loose else moves
