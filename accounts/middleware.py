@@ -1,14 +1,10 @@
-from http import HTTPStatus
-
 from django.contrib import auth, messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.rates import TooOften
-from accounts.requests import refused
 from accounts.services import identity
 
 
@@ -35,12 +31,3 @@ class TellOfBan(MiddlewareMixin):
         if User.objects.filter(pk=user_id, is_banned=True).exists():
             request.session["knows_of_ban"] = True
             messages.warning(request, _("This account is banned."))
-
-
-class AnswerTooOften(MiddlewareMixin):
-    """Status 429, for the views that have no better place to say so."""
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, TooOften):
-            return None
-        return refused(request, error, HTTPStatus.TOO_MANY_REQUESTS)

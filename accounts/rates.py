@@ -4,30 +4,33 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from http import HTTPStatus
 from ipaddress import IPv6Address, IPv6Network
 
 import limits
 from django.conf import settings
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
 from limits.errors import StorageError
 from limits.storage import storage_from_string
 from limits.strategies import MovingWindowRateLimiter
+
+from kropki.sentences import Sentence, gettext_noop
+from runtime.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
 _parsed = cache(limits.parse)
 
 
-class TooOften(Exception):
-    def __init__(self, rate: limits.RateLimitItem) -> None:
-        self.rate = rate
+class TooOften(Refusal):
+    code, status = "too-often", HTTPStatus.TOO_MANY_REQUESTS
 
-    def __str__(self) -> str:
-        return _("Too many tries: the limit is %(tries)d in %(minutes)d min. Try again later.") % {
-            "tries": self.rate.amount,
-            "minutes": max(1, self.rate.get_expiry() // 60),
-        }
+    def __init__(self, rate: limits.RateLimitItem) -> None:
+        text = gettext_noop(
+            "Too many tries: the limit is %(tries)d in %(minutes)d min. Try again later."
+        )
+        super().__init__(Sentence(text, tries=rate.amount, minutes=max(1, rate.get_expiry() // 60)))
+        self.rate = rate
 
 
 def rate_of(name: str) -> limits.RateLimitItem:

@@ -15,16 +15,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from accounts import rates
+from accounts.authentication import authenticated_user
 from accounts.models import SiteSettings, User
 from accounts.services import identity
 
 View = Callable[..., HttpResponse]
 
 form_methods = require_http_methods(["GET", "HEAD", "POST"])
-
-
-def user_of(request: HttpRequest) -> User | None:
-    return request.user if request.user.is_authenticated else None
 
 
 def guest_from(request: HttpRequest, nick: str) -> User:
@@ -39,9 +36,9 @@ def guest_from(request: HttpRequest, nick: str) -> User:
 def as_user_or_new_guest(request: HttpRequest, nick: str = "") -> Iterator[User]:
     """One transaction, so that a visitor who is refused leaves no guest behind."""
     with transaction.atomic():
-        user = user_of(request) or guest_from(request, nick)
+        user = authenticated_user(request) or guest_from(request, nick)
         yield user
-    if not user_of(request):
+    if not authenticated_user(request):
         identity.log_in(request, user)
 
 

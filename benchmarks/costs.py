@@ -53,19 +53,20 @@ async def moves_and_sockets(parts: dict[str, Any]) -> None:
 
 def each_second(people: int) -> None:
     """The work that every worker repeats, when everyone online is at a table."""
-    from games import instants, lobby
+    from games.live import workers
+    from games.lobby import feed
     from games.models import Worker
-    from games.services import heartbeat
+    from runtime import timestamps
 
     own, *elsewhere = _seat_everyone(people)
     # An hour ahead, so that they do not fall silent while this is timed.
-    later = instants.now() + 3_600_000
+    later = timestamps.now_ms() + 3_600_000
     Worker.objects.all().delete()
     Worker.objects.bulk_create(
         Worker(f"w{number}", later, "", visitors) for number, visitors in enumerate(elsewhere)
     )
-    beat = partial(heartbeat.beat, "own", own, instants.now())
-    refresh = partial(lobby.views_for, {lobby.Reader(None, "en")})
+    beat = partial(workers.beat, "own", own, timestamps.now_ms())
+    refresh = partial(feed.views_for, {feed.Reader(None, "en")})
     beating, refreshing = (median(seconds_for(job) for _ in range(5)) for job in (beat, refresh))
     print(
         f"With {people} online: heartbeat {beating * 1e3:.0f} ms, lobby {refreshing * 1e3:.0f} ms"
@@ -78,7 +79,7 @@ def _seat_everyone(people: int) -> list[list[Any]]:
 
     from accounts.models import User
     from games.models import Game, Seat
-    from games.services.heartbeat import Visitor
+    from games.play.presence import Visitor
 
     row = Game.objects.running().values()[0]
     numbers = range(Seat.objects.filter(game__id__startswith="g-").count(), people)

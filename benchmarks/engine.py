@@ -42,14 +42,15 @@ def late_against_early(name: str, record: Record) -> bool:
 
 
 def rebuild_against_echo(record: Record) -> bool:
-    from games.models import Event, Game
-    from games.state import State
+    from games.models import Game
+    from games.play.events import load_events
+    from games.play.state import State
 
     game_id = _stored(record)
 
     def rebuild() -> None:
         game = Game.objects.get(pk=game_id)
-        State.at_start(game).after(Event.between(game_id, 0, game.seq))
+        State.at_start(game).after(load_events(game_id, 0, game.seq))
 
     with echo_server() as address, connect(address, proxy=None) as echo:
 
@@ -69,16 +70,18 @@ def rebuild_against_echo(record: Record) -> bool:
 
 def _stored(record: Record) -> str:
     from accounts.services.identity import create_guest
-    from games import commands, instants
-    from games.services import play
-    from games.services.start import seated, start_game
+    from games.lobby.start import seated, start_game
+    from games.play import commands, submissions
+    from runtime import timestamps
 
     players = seated(create_guest(), None, create_guest())
-    game = start_game(record.opening.options, None, players, instants.now(), record.set_up)
+    game = start_game(record.opening.options, None, players, timestamps.now_ms(), record.set_up)
     for seq, move in enumerate(record.moves[:MOVES]):
         text = write_move(move.dot, move.own_rings)
         command = commands.Move(id=str(seq), position=seq, move=text)
-        play.submit(play.Submission(game.pk, move.colour, command, instants.now()))
+        submissions.submit(
+            submissions.Submission(game.pk, move.colour, command, timestamps.now_ms())
+        )
     return game.pk
 
 

@@ -47,11 +47,11 @@ def main(database: str) -> bool:
 
 
 def _time_pages(size: int) -> dict[str, float]:
-    from games import instants
     from games.history.search import PAGE_SIZE
+    from runtime import timestamps
 
     def with_share_left(share: float) -> str:
-        return f"after={instants.of(_ended_at(int(size * share)))}_z"
+        return f"after={timestamps.from_datetime(_ended_at(int(size * share)))}_z"
 
     full_pages = {
         "first page": "",

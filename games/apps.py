@@ -8,8 +8,11 @@ class GamesConfig(AppConfig):
         from accounts.services.identity import guest_left, sockets_closed
         from games import signals
         from games.live.hub import hub
-        from games.services import departures
+        from games.lobby import departures
+        from games.play import rating
 
+        signals.game_ended.connect(rating.on_game_ended)
+        signals.events_committed.connect(hub.on_events_committed)
+        signals.lobby_changed.connect(hub.on_lobby_changed)
         guest_left.connect(departures.on_guest_left)
         sockets_closed.connect(hub.on_logged_out)
-        signals.lobby_changed.connect(hub.on_lobby_changed)

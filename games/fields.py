@@ -10,7 +10,7 @@ from accounts.forms import NickField
 from accounts.models import User
 from kropki.options import SIDES
 
-USUAL_SIZES = {
+PRESET_SIZES = {
     size: size.replace("x", "×") for size in ("15x15", "20x20", "25x25", "30x30", "39x32")
 }
 _SIZE = re.compile(r"([0-9]{1,3})(?:\s*[xX×:*]\s*([0-9]{1,3}))?")

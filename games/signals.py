@@ -1,9 +1,24 @@
+"""What other code can listen to. `apps.py` connects this app's own listeners."""
+
 from django.db import transaction
 from django.dispatch import Signal
+
+game_ended = Signal()
+"""Sent inside the transaction that ends a game, so a listener's writes stand or fall with it.
+
+Arguments: the locked `game`, its last `state`, the `result` and `ended_at`. A listener may return
+a dict of fields to add to the `end` event.
+"""
+
+events_committed = Signal()
+"""Sent after the commit, in the committing thread, with `events`: each game's new ones by its id.
+
+Only that process hears it, and a crash can lose it. Work that must be done is queued as a task.
+"""
 
 lobby_changed = Signal()
 
 
-def announce_lobby_change() -> None:
-    """Tells the people who are waiting in the lobby, once the change is committed."""
+def notify_lobby_changed() -> None:
+    """Sends `lobby_changed` once the current transaction has committed."""
     transaction.on_commit(lambda: lobby_changed.send(None))

@@ -1,6 +1,6 @@
 """The engine's values as JSON. Stored games and the socket protocol both depend on these forms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kropki.board import Realm
@@ -20,7 +20,7 @@ from kropki.variants.hints import Catch, hints
 Json = dict[str, Any]
 
 
-def turn_in(event: Json) -> Turn | None:
+def turn_in(event: Mapping[str, Any]) -> Turn | None:
     if event.get("kind") not in ("move", "stop"):
         return None
     colour = Colour(event["colour"])
@@ -37,7 +37,7 @@ def turn_json(turn: Turn) -> Json:
     return {"kind": "stop", "dots": write_points(turn.dots), **common}
 
 
-def realms_in(realms: list[Json]) -> tuple[Realm, ...]:
+def realms_in(realms: Iterable[Mapping[str, Any]]) -> tuple[Realm, ...]:
     return tuple(Realm(Colour(each["owner"]), read_ring(each["ring"])) for each in realms)
 
 

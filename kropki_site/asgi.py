@@ -1,4 +1,5 @@
 import os
+from typing import Any
 
 from django.core.asgi import get_asgi_application
 
@@ -9,7 +10,14 @@ pages = get_asgi_application()
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 
 from games.live.routing import sockets  # noqa: E402
+from kropki_site import jobs  # noqa: E402
 from kropki_site.origins import OwnOriginOnly  # noqa: E402
 from kropki_site.static_files import StaticFiles  # noqa: E402
 
-application = ProtocolTypeRouter({"http": StaticFiles(pages), "websocket": OwnOriginOnly(sockets)})
+_router = ProtocolTypeRouter({"http": StaticFiles(pages), "websocket": OwnOriginOnly(sockets)})
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    # Daphne sends no lifespan events, so when it runs without `serve` the jobs start here.
+    jobs.start()
+    await _router(scope, receive, send)

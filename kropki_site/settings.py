@@ -43,6 +43,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 DATABASES = {"default": environment.database(DATA_DIR)}
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = environment.redis_url()
@@ -91,6 +92,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 INSTALLED_APPS = [
+    "django_tasks",
+    "django_tasks_db",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -120,7 +123,7 @@ MIDDLEWARE = [
     "accounts.middleware.KeepLoggedIn",
     "django.contrib.messages.middleware.MessageMiddleware",
     "accounts.middleware.TellOfBan",
-    "accounts.middleware.AnswerTooOften",
+    "runtime.errors.RefusalMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "kropki_site.urls"

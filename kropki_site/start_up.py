@@ -11,8 +11,8 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from games import instants
-from games.services import heartbeat
+from games.live import workers
+from runtime import timestamps
 
 # The numbers of PostgreSQL's advisory locks.
 _LOCKS = {"serving": 0x4B524F01, "migrating": 0x4B524F02}
@@ -42,10 +42,10 @@ def place_among_workers() -> Iterator[None]:
 
 def _misfits_are_running() -> bool:
     """Waits for their next beat, because the last one may be from a process that has just ended."""
-    before = heartbeat.last_beat_of_misfits()
-    while instants.now() - before < _TWO_BEATS:
+    before = workers.last_incompatible_heartbeat()
+    while timestamps.now_ms() - before < _TWO_BEATS:
         time.sleep(0.2)
-        if heartbeat.last_beat_of_misfits() > before:
+        if workers.last_incompatible_heartbeat() > before:
             return True
     return False
 

@@ -5,7 +5,7 @@ from django.views.i18n import JavaScriptCatalog, set_language
 
 from accounts.views.admin_login import admin_login
 from accounts.views.entrance import log_out
-from games.history.api import api
+from games.api.history import api
 from kropki_site import views
 
 handler500 = views.server_error

@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from games.live.database import UNAVAILABLE
 from games.models import Worker
+from runtime.database import UNAVAILABLE
 
 
 @require_safe

@@ -10,8 +10,8 @@ from accounts.models import User
 from games.history.files import records_after
 from games.history.players import Player
 from games.history.search import Search
+from games.history.trees import trees_of
 from games.models import Game, Invitation
-from games.trees import trees_of
 from kropki.serial import Json
 from kropki.sgf.writer import write
 from kropki.tree_json import unpacked

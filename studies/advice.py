@@ -6,16 +6,16 @@ from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from games import children
 from games.computer import jobs, pool
 from games.models import Game
-from games.rules.policy import check_computer_plays
+from games.rules.permissions import check_computer_plays
 from kropki import Colour, Point
 from kropki.computer.thought import LEVELS
 from kropki.errors import GameOver
 from kropki.position import Move, Position
 from kropki.serial import Json, turn_json
 from kropki.tree import ROOT, Tree
+from runtime import process_pool
 from studies import fair_play
 from studies.fair_play import NoAdvice as NoAdvice
 
@@ -63,5 +63,5 @@ def answer(person: str, job: Callable[[float], T], seconds: float) -> T:
         return pool.ask(person, job, seconds).result(LONGEST_WAIT)
     except pool.Busy as busy:
         raise NoAdvice(str(busy)) from None
-    except (children.ChildFailed, TimeoutError):
+    except (process_pool.ProcessFailed, TimeoutError):
         raise NoAdvice(_("The computer is not ready. Try again in a minute.")) from None

@@ -7,10 +7,10 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
-from games import states
-from games.models import Event, Game, Seat
-from games.state import standing_turns
-from games.trees import tree_of
+from games.history.trees import tree_of
+from games.models import Game, Seat
+from games.play import state_cache
+from games.play.events import load_events, standing_turns
 from kropki.board import Board
 from kropki.grid import Grid, Point
 from kropki.notation import read_point
@@ -91,7 +91,7 @@ def _placements(
     near = [line[index] for index in indexes if abs(sizes[index] - size) <= tolerance]
     if not near:
         return
-    board = states.state_of(game).position.board
+    board = state_cache.state_of(game).position.board
     for placement in matching.matches(matching.dots_of(board), near, tolerance):
         if is_unique or placement.is_unshifted(board.grid, grid):
             yield placement
@@ -116,7 +116,7 @@ def _was_played_first(source: Game, running: Game, placements: Sequence[Placemen
 
 
 def _times_of_dots(game: Game) -> dict[Point, int]:
-    turns = standing_turns(Event.between(game.pk, 0, game.seq))
+    turns = standing_turns(load_events(game.pk, 0, game.seq))
     return {read_point(turn["dot"]): turn["at"] for turn in turns if turn["kind"] == "move"}
 
 

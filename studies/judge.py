@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from games.commands import Choice
+from games.play.commands import Choice
 from kropki import Colour, Variant
 from kropki.position import Position, Turn
 from kropki.serial import Json, count_json, hints_json

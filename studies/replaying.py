@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from games import children
 from kropki import IllegalMove
 from kropki.position import Position
 from kropki.sentences import Sentence, gettext_noop
 from kropki.tree import Tree
+from runtime import process_pool
 from studies.drafts import Draft
 
 SECONDS_HERE = 0.1
 SECONDS_IN_A_CHILD = 30
 
-_replayers = children.Children(1)
+_replayers = process_pool.ProcessPool(1)
 
 
 class NotReplayed(Exception):
@@ -29,7 +29,7 @@ def replayed(draft: Draft) -> tuple[Tree, Position]:
         job = _replayers.run(partial(_outcome, draft), seconds=SECONDS_IN_A_CHILD)
     try:
         outcome = job.result(SECONDS_IN_A_CHILD)
-    except (children.ChildFailed, TimeoutError):
+    except (process_pool.ProcessFailed, TimeoutError):
         job.cancel()
         why = gettext_noop("This study could not be checked in %(seconds)d s. Try a smaller one.")
         raise NotReplayed(Sentence(why, seconds=SECONDS_IN_A_CHILD)) from None

@@ -10,9 +10,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from games.computer import jobs
+from games.history.trees import tree_of
 from games.models import Game
-from games.rules.policy import check_computer_plays
-from games.trees import tree_of
+from games.rules.permissions import check_computer_plays
 from kropki import Point
 from kropki.computer.thought import Estimate
 from kropki.notation import write_point

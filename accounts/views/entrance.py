@@ -12,9 +12,10 @@ from django.views.decorators.http import require_POST
 from django.views.generic import FormView
 
 from accounts import nicks, rates
+from accounts.authentication import authenticated_user
 from accounts.forms import GuestForm, LogInForm, SignUpForm
 from accounts.models import User
-from accounts.requests import guest_from, user_of
+from accounts.requests import guest_from
 from accounts.services import identity
 from accounts.views.addresses import ask_to_confirm
 
@@ -37,7 +38,7 @@ class _Entrance(RedirectURLMixin, FormView[Form]):
         return not user.is_guest
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if (user := user_of(request)) and self.is_needless_for(user):
+        if (user := authenticated_user(request)) and self.is_needless_for(user):
             return redirect(self.get_success_url())
         return super().dispatch(request, *args, **kwargs)
 
@@ -81,7 +82,7 @@ class SignUp(_Entrance):
             return None
         rates.spend("sign_ups", rates.address_of(self.request))
         typed = form.cleaned_data
-        guest = user_of(self.request)
+        guest = authenticated_user(self.request)
         member = identity.sign_up(typed["nick"], typed["password1"], typed["email"], guest)
         if member.unconfirmed_email:
             ask_to_confirm(self.request, member)

@@ -3,7 +3,7 @@ from django.db import models
 
 from games.models import Game
 
-LONGEST_LINE = 500
+MAX_LINE_LENGTH = 500
 
 
 class Line(models.Model):
@@ -14,7 +14,7 @@ class Line(models.Model):
     )
     # The author's seat. A line with none is hidden from the players until the game ends.
     colour = models.CharField(max_length=4, blank=True)
-    text = models.CharField(max_length=LONGEST_LINE)
+    text = models.CharField(max_length=MAX_LINE_LENGTH)
     # A digest of the command's id, so that a line that is sent again is stored once.
     command = models.CharField(max_length=32)
     sent_at = models.DateTimeField()

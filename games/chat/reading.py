@@ -7,10 +7,10 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from accounts.models import Tie
-from games import instants
 from games.chat.models import Line
 from games.models import Game
 from kropki.serial import Json
+from runtime import timestamps
 
 LINES_SHOWN = 100
 # Longer than any transaction, so that a change that commits late is still seen.
@@ -58,5 +58,5 @@ def _json(line: Line) -> Json:
         "nick": line.author.nick,
         "colour": line.colour or None,
         "text": line.text,
-        "at": instants.of(line.sent_at),
+        "at": timestamps.from_datetime(line.sent_at),
     }

@@ -7,25 +7,25 @@ from django.utils import timezone
 from accounts import rates
 from accounts.models import SiteSettings, User
 from accounts.text import is_blank
-from games import commands
-from games.chat.models import LONGEST_LINE, Line
-from games.refusals import Refusal
+from games.chat.models import MAX_LINE_LENGTH, Line
+from games.play import commands
+from games.play.refusals import GameRefusal
 from kropki import Colour
 
 # Control codes, and the marks that would turn the rest of the page's text round.
 _UNWANTED = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def say(
+def post_line(
     user_id: int | None, game_id: str | None, colour: Colour | None, chat: commands.Chat
 ) -> None:
     """Stores a line once, however often it is sent, or raises `Refusal`."""
     author = _author(user_id)
     text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", chat.text)).strip()
     if is_blank(text):
-        raise Refusal.because("chat-empty")
-    if len(text) > LONGEST_LINE:
-        raise Refusal.because("chat-too-long", characters=LONGEST_LINE)
+        raise GameRefusal("chat-empty")
+    if len(text) > MAX_LINE_LENGTH:
+        raise GameRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
     digest = blake2s(f"{game_id} {chat.id}".encode(), digest_size=16).hexdigest()
     if Line.objects.filter(author=author, command=digest).exists():
         return
@@ -33,7 +33,7 @@ def say(
         rates.spend("chat", str(user_id))
     except rates.TooOften as error:
         limit = {"count": error.rate.amount, "seconds": error.rate.get_expiry()}
-        raise Refusal.because("too-many-messages", **limit) from None
+        raise GameRefusal("too-many-messages", **limit) from None
     now = timezone.now()
     line = Line(
         game_id=game_id,
@@ -56,9 +56,9 @@ def remove(line_id: int) -> bool:
 def _author(user_id: int | None) -> User:
     author = User.objects.filter(pk=user_id, is_banned=False).first() if user_id else None
     if author is None:
-        raise Refusal.because("chat-needs-nick")
+        raise GameRefusal("chat-needs-nick")
     if author.is_muted:
-        raise Refusal.because("muted")
+        raise GameRefusal("muted")
     if author.is_guest and not SiteSettings.current().guests_may_chat:
-        raise Refusal.because("no-guest-chat")
+        raise GameRefusal("no-guest-chat")
     return author

@@ -1,166 +1,165 @@
 """Plays the computer's seats. Its commands take the same path as a person's.
 
-It keeps no state that matters: whatever fails, the next look round finds the same work again.
+It keeps no state that matters: whatever fails, the next poll finds the same work again.
 """
 
 import asyncio
 import logging
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from django.conf import settings
 
-from games import children, commands, instants, states
-from games.commands import OfferKind
 from games.computer import jobs, pool
-from games.live import database
-from games.live.committer import Committer
-from games.live.tasks import spawn
-from games.models import Event, Game, Seat
-from games.refusals import Refusal
-from games.services.play import Submission
-from games.state import State, standing_turns
+from games.models import Computer, Game, Seat
+from games.play import commands, state_cache
+from games.play.commands import OfferKind
+from games.play.committer import Committer
+from games.play.events import load_events, standing_turns
+from games.play.state import State
+from games.play.submissions import Submission
 from kropki import Colour, Point
 from kropki.computer.thought import DEFAULT_SECONDS
 from kropki.notation import read_point, write_move
-from kropki.serial import Json
 from kropki.variants.count import count
+from runtime import database, timestamps
+from runtime.background import spawn
+from runtime.errors import Refusal
+from runtime.process_pool import ProcessFailed
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-SECONDS_FOR_A_COUNT = 1.0
+COUNT_THINKING_SECONDS = 1.0
 # How long other workers leave a game to the one that its player is connected to.
-HEAD_START = 8000
+TAKEOVER_DELAY_MS = 8000
 _RECENT_EVENTS = 12
-_PAUSE_BETWEEN_GAMES = 0.015
+_PAUSE_BETWEEN_GAMES_SECONDS = 0.015
 
 
-class _Situation(NamedTuple):
+class _Snapshot(NamedTuple):
     game_id: str
     colour: Colour
     level: int
-    person: str
+    opponent_id: str
     state: State
-    recent: list[Point]
+    recent_dots: list[Point]
 
 
-class Driver:
-    def __init__(
-        self,
-        committer: Committer,
-        publish: Callable[[str, list[Json]], None],
-        games_followed: Callable[[], Collection[str]],
-    ) -> None:
-        self.wanted = asyncio.Event()
-        self._committer, self._publish, self._games_followed = committer, publish, games_followed
-        self._seen_since: dict[str, tuple[int, int]] = {}
-        self._dealt_with: dict[str, int] = {}
-        self._in_hand: set[str] = set()
-        self._reading = asyncio.Lock()
+class ComputerDriver:
+    def __init__(self, committer: Committer, local_games: Callable[[], Collection[str]]) -> None:
+        """`local_games` gives the ids of the games that have a socket on this worker."""
+        self.has_work = asyncio.Event()
+        self._committer, self._local_games = committer, local_games
+        self._first_seen: dict[str, tuple[int, int]] = {}
+        """Maps a game's id to its latest seq, and to when that was first seen."""
+        self._handled_seqs: dict[str, int] = {}
+        self._in_progress: set[str] = set()
+        self._loading = asyncio.Lock()
 
-    def notice(self, game_id: str, is_new: bool = False) -> None:
-        if is_new or game_id in self._seen_since:
-            self.wanted.set()
+    def on_game_changed(self, game_id: str, is_new: bool = False) -> None:
+        if is_new or game_id in self._first_seen:
+            self.has_work.set()
 
-    async def look_round(self) -> None:
-        seqs, now = await database.read(_seqs_of_its_games), instants.now()
-        self._seen_since = {
+    async def poll(self) -> None:
+        """Starts work on each of the computer's games that has changed."""
+        seqs, now = await database.read(_latest_seqs), timestamps.now_ms()
+        self._first_seen = {
             game_id: seen
-            if (seen := self._seen_since.get(game_id)) and seen[0] == seq
+            if (seen := self._first_seen.get(game_id)) and seen[0] == seq
             else (seq, now)
             for game_id, seq in seqs.items()
         }
-        self._dealt_with = {pk: seq for pk, seq in self._dealt_with.items() if pk in seqs}
+        self._handled_seqs = {pk: seq for pk, seq in self._handled_seqs.items() if pk in seqs}
         # The longest wait first, so that one of a person's games cannot starve another.
-        for game_id, (seq, since) in sorted(self._seen_since.items(), key=lambda each: each[1][1]):
-            is_ours = not settings.REDIS_URL or game_id in self._games_followed()
-            is_new = game_id not in self._in_hand and self._dealt_with.get(game_id) != seq
-            if is_new and (is_ours or now - since > HEAD_START):
-                self._in_hand.add(game_id)
-                spawn(self._attend(game_id))
+        for game_id, (seq, since) in sorted(self._first_seen.items(), key=lambda each: each[1][1]):
+            is_ours = not settings.REDIS_URL or game_id in self._local_games()
+            is_new = game_id not in self._in_progress and self._handled_seqs.get(game_id) != seq
+            if is_new and (is_ours or now - since > TAKEOVER_DELAY_MS):
+                self._in_progress.add(game_id)
+                spawn(self._handle(game_id))
 
-    async def _attend(self, game_id: str) -> None:
+    async def _handle(self, game_id: str) -> None:
         try:
             # One at a time, with a pause, so that people's moves do not wait behind a burst.
-            async with self._reading:
-                situation = await database.read(_situation, game_id)
-                await asyncio.sleep(_PAUSE_BETWEEN_GAMES)
-            await self._act(situation)
-            self._dealt_with[game_id] = _last_seq_dealt_with(situation)
-            self.wanted.set()
+            async with self._loading:
+                game = await database.read(_load, game_id)
+                await asyncio.sleep(_PAUSE_BETWEEN_GAMES_SECONDS)
+            await self._respond(game)
+            self._handled_seqs[game_id] = _last_handled_seq(game)
+            self.has_work.set()
         except pool.Busy:
             pass
-        except (children.ChildFailed, Refusal) as error:
-            logger.warning("The computer will try again: %r", error)
+        except (ProcessFailed, Refusal) as error:
+            logger.warning("The computer will try again: %s", error)
         finally:
-            self._in_hand.discard(game_id)
+            self._in_progress.discard(game_id)
 
-    async def _act(self, now: _Situation) -> None:
-        offer, position = now.state.offer, now.state.position
-        if offer and offer.colour is not now.colour:
-            answer = commands.Accept if await _agrees(now, offer.kind) else commands.Decline
-            await self._send(now, answer(id=f"answer {offer.seq}", offer=offer.seq))
-        elif now.state.to_move is now.colour:
-            thinking = partial(jobs.think, position, now.recent, now.level)
-            thought = await _ask(now, thinking, DEFAULT_SECONDS[now.level])
-            move, at = thought.candidates[0].move, now.state.position_seq
+    async def _respond(self, game: _Snapshot) -> None:
+        offer, position = game.state.offer, game.state.position
+        if offer and offer.colour is not game.colour:
+            answer = commands.Accept if await _accepts(game, offer.kind) else commands.Decline
+            await self._submit(game, answer(id=f"answer {offer.seq}", offer=offer.seq))
+        elif game.state.to_move is game.colour:
+            thinking = partial(jobs.think, position, game.recent_dots, game.level)
+            thought = await _run_in_pool(game, thinking, DEFAULT_SECONDS[game.level])
+            move, at = thought.candidates[0].move, game.state.position_seq
             if thought.resigns:
                 # Unlike a move it names no position, and a takeback may have come meanwhile.
-                if (await database.read(states.latest, now.game_id)).position_seq == at:
-                    await self._send(now, commands.Resign(id=f"resign {at}"))
+                if (await database.read(state_cache.latest, game.game_id)).position_seq == at:
+                    await self._submit(game, commands.Resign(id=f"resign {at}"))
                 return
             text = write_move(move.dot, move.own_rings)
-            seq = await self._send(now, commands.Move(id=f"move {at}", position=at, move=text))
+            seq = await self._submit(game, commands.Move(id=f"move {at}", position=at, move=text))
             if seq and thought.wants_count:
                 proposal = commands.Offer(id=f"count {seq}", kind=OfferKind.COUNT, position=seq)
-                await self._send(now, proposal)
+                await self._submit(game, proposal)
 
-    async def _send(self, now: _Situation, command: commands.Command) -> int | None:
-        """Nothing if the game has moved on. Raises `Refusal` if it is worth trying again."""
-        submission = Submission(now.game_id, now.colour, command, instants.now())
+    async def _submit(self, game: _Snapshot, command: commands.Command) -> int | None:
+        """The command's seq, or None if the game has moved on. Raises a refusal worth a retry."""
+        submission = Submission(game.game_id, game.colour, command, timestamps.now_ms())
         answer = await self._committer.submit(submission)
         if not isinstance(answer, Refusal):
-            self._publish(now.game_id, answer.events)
             return answer.seq
-        if answer.reason in ("unavailable", "time-is-up"):
+        if answer.code in ("unavailable", "time-is-up"):
             raise answer
         return None
 
 
-async def _agrees(now: _Situation, kind: OfferKind) -> bool:
+async def _accepts(game: _Snapshot, kind: OfferKind) -> bool:
     if kind is OfferKind.TAKEBACK:
         return True
-    position = now.state.position
-    lead = count(position.board, position.to_move).lead * (1 if now.colour is Colour.BLUE else -1)
+    position = game.state.position
+    lead = count(position.board, position.to_move).lead * (1 if game.colour is Colour.BLUE else -1)
     if kind is OfferKind.DRAW and lead > 0:
         return False
-    judging = partial(jobs.accepts_count, position, now.recent, now.colour)
-    return await _ask(now, judging, SECONDS_FOR_A_COUNT)
+    judging = partial(jobs.accepts_count, position, game.recent_dots, game.colour)
+    return await _run_in_pool(game, judging, COUNT_THINKING_SECONDS)
 
 
-async def _ask(now: _Situation, job: Callable[[float], T], seconds: float) -> T:
-    return await asyncio.wrap_future(pool.ask(now.person, job, seconds))
+async def _run_in_pool(game: _Snapshot, job: Callable[[float], T], seconds: float) -> T:
+    return await asyncio.wrap_future(pool.ask(game.opponent_id, job, seconds))
 
 
-def _last_seq_dealt_with(before: _Situation) -> int:
-    """Its own move needs no answer, and reading the game again to find that out is not cheap."""
-    state = states.cached(before.game_id, before.state.seq)
+def _last_handled_seq(before: _Snapshot) -> int:
+    """The seq up to which nothing needs an answer. Its own move needs none, and no second look."""
+    state = state_cache.cached(before.game_id, before.state.seq)
     is_waiting = state and not state.offer and state.to_move is not before.colour
     return state.seq if state and is_waiting else before.state.seq
 
 
-def _seqs_of_its_games() -> dict[str, int]:
-    return dict(Game.objects.running().exclude(computer="").values_list("pk", "seq"))
+def _latest_seqs() -> dict[str, int]:
+    return dict(Game.objects.running().against_computer().values_list("pk", "seq"))
 
 
-def _situation(game_id: str) -> _Situation:
+def _load(game_id: str) -> _Snapshot:
     game = Game.objects.get(pk=game_id)
-    colour = Colour(game.computer)
-    seats = Seat.objects.filter(game=game).values_list("colour", "level", "user")
-    by_colour = {side: (level, user_id) for side, level, user_id in seats}
-    events = Event.between(game_id, game.seq - _RECENT_EVENTS, game.seq)
-    recent = [read_point(turn["dot"]) for turn in standing_turns(events)]
-    level, person = by_colour[colour][0] or 1, str(by_colour[colour.opponent][1])
-    return _Situation(game_id, colour, level, person, states.state_of(game), recent)
+    seats = Seat.objects.filter(game=game).select_related("user")
+    occupants = [seat.occupant for seat in seats]
+    level = next(each.level for each in occupants if isinstance(each, Computer))
+    opponent_id = next(str(seat.user_id) for seat in seats if not seat.is_computer)
+    events = load_events(game_id, game.seq - _RECENT_EVENTS, game.seq)
+    recent = [read_point(turn["dot"]) for turn in standing_turns(events) if turn["kind"] == "move"]
+    state = state_cache.state_of(game)
+    return _Snapshot(game_id, cast(Colour, game.computer_colour), level, opponent_id, state, recent)

@@ -12,7 +12,7 @@ from kropki.computer import code_cache
 from kropki.computer.thought import Estimate, Thought
 from kropki.position import Move, Position
 
-LEAST_SECONDS = 0.03
+MIN_THINKING_SECONDS = 0.03
 
 
 def prepare() -> None:
@@ -59,4 +59,4 @@ def loss_by(
 
 
 def _until(due: float) -> float:
-    return max(LEAST_SECONDS, due - time.time())
+    return max(MIN_THINKING_SECONDS, due - time.time())

@@ -11,7 +11,7 @@ from django.utils.http import content_disposition_header
 from games.history import pictures
 from games.history.places import BadPlace, find_place
 from games.history.search import Cursor, Search
-from games.trees import trees_of
+from games.history.trees import trees_of
 from kropki.diagram import Diagram
 from kropki.sgf.writer import write
 from kropki.tree import Tree

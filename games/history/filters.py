@@ -11,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.time_zones import zone_called
-from games import instants, labels
+from games import labels
 from games.fields import SizeField
 from games.history import players
 from games.history.players import Player
 from games.history.search import Cursor, Search
+from runtime import timestamps
 
 _CURSOR = re.compile(r"(-?[0-9]{1,13})_([0-9A-Za-z]{1,20})")
 _RESULTS = {
@@ -33,7 +34,7 @@ class _CursorField(forms.CharField):
         if not (text := super().clean(value)):
             return None
         if cursor := _CURSOR.fullmatch(text):
-            return Cursor(instants.as_datetime(int(cursor[1])), cursor[2])
+            return Cursor(timestamps.to_datetime(int(cursor[1])), cursor[2])
         raise forms.ValidationError(_("The link to this page is not whole. Search again."))
 
 

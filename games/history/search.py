@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from games import instants
 from games.history.players import Player
 from games.models import Game, Seat
+from runtime import timestamps
 
 PAGE_SIZE = 20
 
@@ -25,7 +25,7 @@ class Cursor(NamedTuple):
     game_id: str
 
     def __str__(self) -> str:
-        return f"{instants.of(self.ended_at)}_{self.game_id}"
+        return f"{timestamps.from_datetime(self.ended_at)}_{self.game_id}"
 
 
 class Page(NamedTuple):

@@ -4,22 +4,22 @@ import asyncio
 from datetime import datetime
 
 from games.chat import reading
-from games.live import database
-from games.live.sockets import Socket
+from games.live.consumer import BaseConsumer
+from runtime import database
 
 
 class ChatRooms:
     def __init__(self) -> None:
         self.changed = asyncio.Event()
-        self._sockets: dict[str | None, set[Socket]] = {}
+        self._sockets: dict[str | None, set[BaseConsumer]] = {}
         self._stale: set[str | None] = set()
         self._changes_seen: set[tuple[str | None, int, datetime]] = set()
 
-    def join(self, socket: Socket) -> None:
+    def join(self, socket: BaseConsumer) -> None:
         self._sockets.setdefault(socket.room, set()).add(socket)
         self.mark_stale(socket.room)
 
-    def leave(self, socket: Socket) -> None:
+    def leave(self, socket: BaseConsumer) -> None:
         room = self._sockets.get(socket.room, set())
         room.discard(socket)
         if not room:

@@ -13,8 +13,8 @@ from typing import Any
 from channels.layers import get_channel_layer
 from redis import RedisError
 
-from games.live.tasks import every_second, spawn
 from kropki.serial import Json
+from runtime.background import spawn
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,6 @@ class Relay:
     def start(self) -> None:
         self._layer = get_channel_layer()
         if self._layer:
-            spawn(every_second(self._join_groups, or_when=self.groups_changed))
             spawn(self._send_forever())
 
     def send(self, group: str, news: Json) -> None:
@@ -45,7 +44,10 @@ class Relay:
             with suppress(asyncio.QueueFull):
                 self._outbox.put_nowait((group, news))
 
-    async def _join_groups(self) -> None:
+    async def sync_groups(self) -> None:
+        """Subscribes to the groups that are wanted now, and leaves the others."""
+        if not self._layer:
+            return
         try:
             if not self._channel:
                 self._channel = await self._layer.new_channel()
@@ -58,7 +60,7 @@ class Relay:
                 self._joined.remove(group)
                 await self._layer.group_discard(group, self._channel)
         except _LAYER_FAULTS as error:
-            self._report(error)
+            self._warn_once(error)
 
     async def _send_forever(self) -> None:
         while True:
@@ -67,7 +69,7 @@ class Relay:
                 await self._layer.group_send(group, {**news, "sender": self._channel})
                 self._is_down = False
             except _LAYER_FAULTS as error:
-                self._report(error)
+                self._warn_once(error)
 
     async def _receive_forever(self) -> None:
         while True:
@@ -75,7 +77,7 @@ class Relay:
             if news["sender"] != self._channel:
                 self._on_news(news)
 
-    def _report(self, error: Exception) -> None:
+    def _warn_once(self, error: Exception) -> None:
         if not self._is_down:
             logger.warning("Redis is unavailable, so other workers hear news late: %s", error)
         self._is_down = True

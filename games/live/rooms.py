@@ -5,30 +5,32 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from games.live import database
-from games.live.sockets import Socket, encoded
-from games.models import Event, Game, Seat
-from games.services.heartbeat import Attendance, Visitor
+from games.live.consumer import BaseConsumer, encode_json
+from games.live.workers import Cluster
+from games.models import Game, Seat
+from games.play.events import GameEvent, load_events
+from games.play.presence import Visitor
 from kropki import Colour
 from kropki.serial import Json
+from runtime import database
 
-MOST_WATCHERS_NAMED = 20
-_SPECTATORS_AT_ONCE = 16
-_PLAYERS_HEAD_START = 0.005
+MAX_WATCHERS_NAMED = 20
+_SPECTATOR_BATCH_SIZE = 16
+_PLAYERS_HEAD_START_SECONDS = 0.005
 
 
 class Broadcast(NamedTuple):
     """An event with its message, which is written once for all who follow the game."""
 
-    event: Json
+    event: GameEvent
     text: str
 
     @classmethod
-    def of(cls, event: Json) -> "Broadcast":
-        return cls(event, encoded({"type": "event", **event}))
+    def of(cls, event: GameEvent) -> "Broadcast":
+        return cls(event, encode_json({"type": "event", **event}))
 
 
-class Follower(Socket):
+class TableSubscriber(BaseConsumer):
     game_id = ""
     seq = 0
     """The last event that was sent to it."""
@@ -42,63 +44,63 @@ class Follower(Socket):
 
 class Rooms:
     def __init__(self) -> None:
-        self.followers: dict[str, set[Follower]] = {}
+        self.subscribers: dict[str, set[TableSubscriber]] = {}
 
-    def join(self, follower: Follower) -> None:
-        self.followers.setdefault(follower.game_id, set()).add(follower)
+    def join(self, subscriber: TableSubscriber) -> None:
+        self.subscribers.setdefault(subscriber.game_id, set()).add(subscriber)
 
-    def leave(self, follower: Follower) -> None:
-        room = self.followers.get(follower.game_id, set())
-        room.discard(follower)
+    def leave(self, subscriber: TableSubscriber) -> None:
+        room = self.subscribers.get(subscriber.game_id, set())
+        room.discard(subscriber)
         if not room:
-            self.followers.pop(follower.game_id, None)
+            self.subscribers.pop(subscriber.game_id, None)
 
-    async def deliver(self, game_id: str, events: list[Json]) -> None:
+    async def deliver(self, game_id: str, events: list[GameEvent]) -> None:
         """Forwards events that may come late, twice or after a gap."""
-        await _forward(self.followers.get(game_id, ()), events)
+        await _forward(self.subscribers.get(game_id, ()), events)
         await self._fill_up_to(game_id, events[-1]["seq"])
 
     async def catch_up(self, is_committing: Callable[[str], bool]) -> None:
         """Finds lost events with one query for the whole process."""
-        if self.followers:
-            for game_id, seq in await database.read(_latest_seqs, list(self.followers)):
+        if self.subscribers:
+            for game_id, seq in await database.read(_latest_seqs, list(self.subscribers)):
                 # An event that is about to be acknowledged is not lost, and should not come first.
                 if not is_committing(game_id):
                     await self._fill_up_to(game_id, seq)
 
-    async def show_presence(self, attendance: Attendance) -> None:
-        if not (game_ids := list(self.followers)):
+    async def show_presence(self, cluster: Cluster) -> None:
+        if not (game_ids := list(self.subscribers)):
             return
         # Not from the visitors, because a socket keeps the nick that it was opened with.
         nicks = await database.read(_players_nicks, game_ids)
         by_game: defaultdict[str | None, list[Visitor]] = defaultdict(list)
-        for visitor in attendance.visitors:
+        for visitor in cluster.visitors:
             by_game[visitor.game_id].append(visitor)
         for game_id in game_ids:
             presence = _presence(by_game[game_id]) | {
-                "away_since": {side: attendance.away_since.get((game_id, side)) for side in Colour},
+                "away_since": {side: cluster.away_since.get((game_id, side)) for side in Colour},
                 "nicks": {side: nicks.get((game_id, side)) for side in Colour},
             }
-            for follower in list(self.followers.get(game_id, ())):
-                await follower.show_presence(presence)
+            for subscriber in list(self.subscribers.get(game_id, ())):
+                await subscriber.show_presence(presence)
 
     async def _fill_up_to(self, game_id: str, seq: int) -> None:
-        if behind := [each for each in self.followers.get(game_id, ()) if each.seq < seq]:
-            after = min(follower.seq for follower in behind)
-            events = await database.read(Event.between, game_id, after, seq)
+        if behind := [each for each in self.subscribers.get(game_id, ()) if each.seq < seq]:
+            after = min(subscriber.seq for subscriber in behind)
+            events = await database.read(load_events, game_id, after, seq)
             await _forward(behind, events)
 
 
-async def _forward(followers: Iterable[Follower], events: list[Json]) -> None:
+async def _forward(subscribers: Iterable[TableSubscriber], events: list[GameEvent]) -> None:
     """To the players first. A crowd gets it a few at a time, so that moves are read in between."""
     broadcasts = [*map(Broadcast.of, events)]
     spectators = 0
-    for follower in sorted(followers, key=lambda follower: follower.colour is None):
-        if follower.colour is None:
-            if spectators % _SPECTATORS_AT_ONCE == 0:
-                await asyncio.sleep(_PLAYERS_HEAD_START if spectators == 0 else 0)
+    for subscriber in sorted(subscribers, key=lambda subscriber: subscriber.colour is None):
+        if subscriber.colour is None:
+            if spectators % _SPECTATOR_BATCH_SIZE == 0:
+                await asyncio.sleep(_PLAYERS_HEAD_START_SECONDS if spectators == 0 else 0)
             spectators += 1
-        await follower.forward(broadcasts)
+        await subscriber.forward(broadcasts)
 
 
 def _latest_seqs(game_ids: list[str]) -> list[tuple[str, int]]:
@@ -111,10 +113,10 @@ def _players_nicks(game_ids: list[str]) -> dict[tuple[str, str], str | None]:
 
 
 def _presence(visitors: list[Visitor]) -> Json:
-    onlookers = [visitor.nick for visitor in visitors if not visitor.colour]
-    nicks = sorted({nick for nick in onlookers if nick})
+    spectators = [visitor.nick for visitor in visitors if not visitor.colour]
+    nicks = sorted({nick for nick in spectators if nick})
     return {
         **{side: any(visitor.colour == side for visitor in visitors) for side in Colour},
-        "watching": len(nicks) + onlookers.count(None),
-        "watchers": nicks[:MOST_WATCHERS_NAMED],
+        "watching": len(nicks) + spectators.count(None),
+        "watchers": nicks[:MAX_WATCHERS_NAMED],
     }

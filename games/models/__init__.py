@@ -1,5 +1,5 @@
 from games.models.event import Event
-from games.models.game import Departure, Game, Seat
+from games.models.game import Computer, Departure, Game, Seat
 from games.models.imported import ImportedTree
 from games.models.invitation import Invitation
 from games.models.seek import Seek
@@ -7,6 +7,7 @@ from games.models.terms import Terms
 from games.models.worker import Worker
 
 __all__ = [
+    "Computer",
     "Departure",
     "Event",
     "Game",

@@ -1,5 +1,4 @@
 from itertools import chain
-from typing import Any
 
 from django.db import connection, models
 
@@ -7,7 +6,7 @@ from games.models.game import Game
 
 
 class Event(models.Model):
-    """One thing that happened in a game. docs/protocol.md describes `data`."""
+    """One thing that happened in a game. `games.play.events` reads it."""
 
     VERSION = 1
 
@@ -28,13 +27,11 @@ class Event(models.Model):
         return f"{self.game_id} #{self.seq}"
 
     @staticmethod
-    def between(game_id: str, after: int, last: int) -> list[dict[str, Any]]:
-        events = Event.objects.filter(game_id=game_id, seq__gt=after, seq__lte=last)
-        return list(events.order_by("seq").values_list("data", flat=True))
+    def applied_command_seqs(commands: list[tuple[str, str]]) -> dict[str, int]:
+        """Maps a game's id to the seq of a command that was already applied.
 
-    @staticmethod
-    def seqs_of_commands(commands: list[tuple[str, str]]) -> dict[str, int]:
-        """By game, for those pairs of a game and a digest that are stored. Every move asks this."""
+        Each command is a game's id and a digest. Every move asks this, so it is written as SQL.
+        """
         wanted = " OR ".join(["(game_id = %s AND command = %s)"] * len(commands))
         with connection.cursor() as cursor:
             cursor.execute(

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import models
@@ -8,6 +9,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from games.models.terms import Terms
 from games.ratings.models import written
 from kropki import Colour
@@ -31,9 +33,21 @@ class Departure(models.TextChoices):
     ACCOUNT_DELETED = "account-deleted"
 
 
+class Computer(NamedTuple):
+    """What sits in a seat that no person does."""
+
+    level: int
+
+
 class GameQuerySet(models.QuerySet["Game"]):
     def running(self) -> GameQuerySet:
         return self.filter(deadline__isnull=False)
+
+    def against_computer(self) -> GameQuerySet:
+        return self.exclude(computer="")
+
+    def between_people(self) -> GameQuerySet:
+        return self.filter(computer="")
 
     def with_players(self) -> GameQuerySet:
         return self.prefetch_related(models.Prefetch("seats", Seat.objects.select_related("user")))
@@ -45,7 +59,7 @@ class Game(Terms):
     blue_set_up = models.TextField(blank=True)
     red_set_up = models.TextField(blank=True)
     first_to_move = models.CharField(max_length=4)
-    # The computer's colour, if it plays. That side has no clock.
+    # The computer's colour, copied from its seat so that a move need not read the seats.
     computer = models.CharField(max_length=4, blank=True)
     started_at = models.DateTimeField()
 
@@ -118,6 +132,10 @@ class Game(Terms):
         return reverse("games:game", args=[self.id])
 
     @property
+    def computer_colour(self) -> Colour | None:
+        return Colour(self.computer) if self.computer else None
+
+    @property
     def set_up(self) -> SetUp:
         return ByColour(read_points(self.blue_set_up), read_points(self.red_set_up))
 
@@ -182,11 +200,20 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         """The player's nick today, since a guest may have signed up."""
-        if self.level:
-            return _("Computer, level %d") % self.level
-        if self.user:
-            return self.user.nick
+        if isinstance(occupant := self.occupant, Computer):
+            return _("Computer, level %d") % occupant.level
+        if occupant:
+            return occupant.nick
         return self.name or (_("(no name)") if self.game.is_imported else _("(deleted account)"))
+
+    @property
+    def occupant(self) -> User | Computer | None:
+        """None for a player of an imported game, and for one whose account is deleted."""
+        return Computer(self.level) if self.level else self.user
+
+    @property
+    def is_computer(self) -> bool:
+        return isinstance(self.occupant, Computer)
 
     @property
     def rating(self) -> str:

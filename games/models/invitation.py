@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.models.game import Game
 from games.models.terms import Terms
-from games.signals import announce_lobby_change
+from games.signals import notify_lobby_changed
 from kropki import Options, Start
 
 NEWS_FOR = timedelta(minutes=10)
@@ -33,7 +33,7 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
             expires_at=timezone.now(),
             is_dismissed=not cause,
         )
-        announce_lobby_change()
+        notify_lobby_changed()
 
 
 class Invitation(Terms):

@@ -7,19 +7,19 @@ from math import exp, hypot, log, pi, sqrt
 from typing import NamedTuple
 
 TAU = 0.5
-LARGEST_DEVIATION = 350.0
+MAX_DEVIATION = 350.0
 _SCALE = 173.7178
 _TOLERANCE = 1e-6
 
 
 class Strength(NamedTuple):
     rating: float = 1500.0
-    deviation: float = LARGEST_DEVIATION
+    deviation: float = MAX_DEVIATION
     volatility: float = 0.06
 
     def after_idling(self, periods: float) -> Strength:
         drift = _SCALE * self.volatility * sqrt(periods)
-        return self._replace(deviation=min(LARGEST_DEVIATION, hypot(self.deviation, drift)))
+        return self._replace(deviation=min(MAX_DEVIATION, hypot(self.deviation, drift)))
 
     def after(self, games: Sequence[tuple[Strength, float]]) -> Strength:
         """One rating period. A game is the opponent, and a score of 1, 0.5 or 0."""

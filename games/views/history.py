@@ -7,8 +7,8 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
 from accounts import rates
-from accounts.requests import user_of
-from games.fields import USUAL_SIZES
+from accounts.authentication import authenticated_user
+from games.fields import PRESET_SIZES
 from games.history import files
 from games.history.filters import Filters
 from games.history.players import Player, suggestions
@@ -19,7 +19,7 @@ from kropki.sentences import printable
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
     """With no filters: the viewer's own games, or everyone's until there are any."""
-    viewer, query = user_of(request), request.GET.dict()
+    viewer, query = authenticated_user(request), request.GET.dict()
     is_newcomer = False
     if viewer and not query:
         is_newcomer = not Search(viewer, player=Player.of(viewer)).page(size=1).games
@@ -36,7 +36,7 @@ def history(request: HttpRequest) -> HttpResponse:
         ),
         "export_query": urlencode(chosen | reading),
         "is_newcomer": is_newcomer,
-        "usual_sizes": USUAL_SIZES,
+        "preset_sizes": PRESET_SIZES,
     }
     if not filters.is_valid():
         return render(request, "games/history.html", context, status=HTTPStatus.BAD_REQUEST)
@@ -50,7 +50,7 @@ def names(request: HttpRequest) -> HttpResponse:
     """What the filters suggest for a name that is being typed."""
     rates.spend("name_searches", rates.address_of(request))
     typed = printable(request.GET.get("q", "")[:100])
-    return JsonResponse({"names": suggestions(typed, user_of(request))})
+    return JsonResponse({"names": suggestions(typed, authenticated_user(request))})
 
 
 def _tab(chosen: dict[str, str], own_nick: str | None) -> str:
@@ -60,7 +60,7 @@ def _tab(chosen: dict[str, str], own_nick: str | None) -> str:
 
 @require_safe
 def export(request: HttpRequest) -> HttpResponseBase:
-    filters = Filters(request.GET, user_of(request))
+    filters = Filters(request.GET, authenticated_user(request))
     if not filters.is_valid():
         faults = (f"{name}: {' '.join(map(str, why))}" for name, why in filters.errors.items())
         return files.refusal("\n".join(faults), HTTPStatus.BAD_REQUEST)

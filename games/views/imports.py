@@ -10,19 +10,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import rates
+from accounts.authentication import authenticated_user
 from accounts.models import User
-from accounts.requests import for_users, form_methods, guest_from, user_of
+from accounts.requests import for_users, form_methods, guest_from
 from accounts.services import identity
-from games import children
-from games.services import imports
-from games.services.imports import Outcome
+from games.history import imports
+from games.history.imports import Outcome
 from kropki.serial import Json
 from kropki.sgf.digest import Digest, Reading, read_upload
 from kropki.sgf.record import MOST_BYTES
+from runtime import process_pool
 
 SECONDS_TO_READ = 120
 
-_readers = children.Children(2)
+_readers = process_pool.ProcessPool(2)
 
 
 @form_methods
@@ -42,7 +43,7 @@ def import_games(request: HttpRequest) -> HttpResponse:
         outcomes = list(imports.store_all(readings, _importer(request, readings)))
     except rates.TooOften as refusal:
         return _page(request, HTTPStatus.TOO_MANY_REQUESTS, refusal=refusal)
-    except children.ChildFailed:
+    except process_pool.ProcessFailed:
         why = _("That could not be read in %d s. Import fewer games at once.") % SECONDS_TO_READ
         return _page(request, HTTPStatus.BAD_REQUEST, refusal=why)
     return _report(request, outcomes)
@@ -50,9 +51,9 @@ def import_games(request: HttpRequest) -> HttpResponse:
 
 def _importer(request: HttpRequest, readings: list[Reading]) -> User | None:
     """A visitor who brings a good game becomes a guest, so that the game has an owner."""
-    if not user_of(request) and any(isinstance(each.game, Digest) for each in readings):
+    if not authenticated_user(request) and any(isinstance(each.game, Digest) for each in readings):
         identity.log_in(request, guest_from(request, ""))
-    return user_of(request)
+    return authenticated_user(request)
 
 
 def _report(request: HttpRequest, outcomes: list[Outcome]) -> HttpResponse:

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -8,36 +9,29 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.authentication import authenticated_user
 from accounts.forms import GuestForm
 from accounts.models import User
-from accounts.rates import TooOften
 from accounts.requests import (
     as_user_or_new_guest,
     for_users,
     form_methods,
-    refused,
-    user_of,
 )
 from accounts.services import identity
-from games import labels, stakes
-from games.fields import USUAL_SIZES
+from games import labels
+from games.fields import PRESET_SIZES
 from games.forms import InvitationForm
+from games.lobby import invitations, rematches, stakes
 from games.models import Game, Invitation
-from games.refusals import Refusal
-from games.rules.policy import VariantClosed, may_invite
-from games.services import invitations, rematches
+from games.play.refusals import GameRefusal
+from games.rules.permissions import VariantNotAllowed, may_invite
 from kropki import Variant
-
-_STATUSES: dict[type[Exception], int] = {
-    VariantClosed: HTTPStatus.FORBIDDEN,
-    TooOften: HTTPStatus.TOO_MANY_REQUESTS,
-    Refusal: HTTPStatus.CONFLICT,
-}
+from runtime.errors import Refusal, as_page
 
 
 @form_methods
 def new(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
+    user = authenticated_user(request)
     if user is None:
         # Not a redirect: that would tell a client that its invitation had been made.
         status = HTTPStatus.FORBIDDEN if request.method == "POST" else HTTPStatus.OK
@@ -62,7 +56,7 @@ def new(request: HttpRequest) -> HttpResponse:
             is_private=form.cleaned_data["private"],
             is_rated=form.cleaned_data["stakes"] == "rated",
         )
-    except (VariantClosed, TooOften, Refusal) as refusal:
+    except Refusal as refusal:
         return _form_page(request, user, form, refusal)
     if form.cleaned_data["stakes"] == "rated" and not invitation.is_rated:
         messages.info(request, _("A game with a guest or a handicap is always casual."))
@@ -70,7 +64,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 
 def _form_page(
-    request: HttpRequest, user: User, form: InvitationForm, refusal: Exception | None = None
+    request: HttpRequest, user: User, form: InvitationForm, refusal: Refusal | None = None
 ) -> HttpResponse:
     variants = [
         (
@@ -85,20 +79,19 @@ def _form_page(
     allowed = [variant for variant in Variant if may_invite(user, variant)]
     context = {
         "form": form,
-        "refusal": refusal,
         "variants": variants,
         "chosen_variant": chosen if chosen in allowed else allowed[0],
-        "why_closed": VariantClosed() if len(allowed) < len(Variant) else None,
-        "usual_sizes": USUAL_SIZES,
+        "why_closed": VariantNotAllowed() if len(allowed) < len(Variant) else None,
+        "preset_sizes": PRESET_SIZES,
     }
-    return render(request, "invitations/new.html", context, status=_status_of(refusal))
+    return _render(request, "invitations/new.html", context, refusal)
 
 
 @form_methods
 @never_cache
 def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
     found = get_object_or_404(Invitation, pk=invitation_id)
-    user = user_of(request)
+    user = authenticated_user(request)
     if request.method != "POST":
         if found.game and found.game.colour_of(request.user.pk):
             return redirect(found.game)
@@ -116,7 +109,7 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
     except identity.NickTaken as error:
         form.add_error("nick", str(error))
         return _invitation_page(request, found, form)
-    except (TooOften, Refusal) as refusal:
+    except Refusal as refusal:
         found.refresh_from_db()
         return _invitation_page(request, found, form, refusal)
     return redirect(game)
@@ -126,14 +119,14 @@ def _game_begun_instead(withdrawn: Invitation) -> Game | None:
     """The page that was waiting for this invitation's answer leads to that table."""
     if withdrawn.cause != Invitation.Cause.GAME_BEGAN:
         return None
-    games = Game.objects.running().filter(seats__user=withdrawn.inviter, computer="")
+    games = Game.objects.running().between_people().filter(seats__user=withdrawn.inviter)
     return games.order_by("started_at").last()
 
 
 def _invitation_page(
-    request: HttpRequest, found: Invitation, form: GuestForm, refusal: Exception | None = None
+    request: HttpRequest, found: Invitation, form: GuestForm, refusal: Refusal | None = None
 ) -> HttpResponse:
-    obstacle = invitations.why_not_acceptable(found, user_of(request))
+    obstacle = invitations.refusal_to_accept(found, authenticated_user(request))
     is_waiting = found.is_open and found.inviter == request.user
     context = {
         "invitation": found,
@@ -141,10 +134,10 @@ def _invitation_page(
         "form": form,
         "is_waiting": is_waiting,
         "can_accept": obstacle is None,
-        "stakes": None if obstacle else stakes.of_accepting(found, user_of(request)),
-        "refusal": refusal or (None if is_waiting else obstacle),
+        "stakes": None if obstacle else stakes.of_accepting(found, authenticated_user(request)),
+        "refusal": None if is_waiting else obstacle,
     }
-    return render(request, "invitations/detail.html", context, status=_status_of(refusal))
+    return _render(request, "invitations/detail.html", context, refusal)
 
 
 @require_POST
@@ -165,8 +158,8 @@ def rematch(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game, pk=game_id)
     try:
         return redirect(rematches.rematch(game.pk, user))
-    except (VariantClosed, TooOften, Refusal) as refusal:
-        return refused(request, refusal, _status_of(refusal), game.get_absolute_url())
+    except Refusal as refusal:
+        return as_page(request, refusal, context={"back": game.get_absolute_url()})
 
 
 def _close(
@@ -179,11 +172,13 @@ def _close(
         return _invitation_page(request, found, GuestForm(), refusal)
     found.refresh_from_db()
     if found.game:
-        messages.info(request, str(Refusal.because("invitation-accepted")))
+        messages.info(request, str(GameRefusal("invitation-accepted")))
     return redirect(found.game or "games:lobby")
 
 
-def _status_of(refusal: Exception | None) -> int:
-    return next(
-        (code for kind, code in _STATUSES.items() if isinstance(refusal, kind)), HTTPStatus.OK
-    )
+def _render(
+    request: HttpRequest, template: str, context: dict[str, Any], refusal: Refusal | None
+) -> HttpResponse:
+    if refusal:
+        return as_page(request, refusal, template, context)
+    return render(request, template, context)

@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.lobby import Reader, views_for
+from games.lobby.feed import Reader, views_for
 from kropki.computer.thought import LEVELS
 
 

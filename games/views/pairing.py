@@ -1,5 +1,3 @@
-from http import HTTPStatus
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -13,11 +11,10 @@ from accounts.requests import (
     form_methods,
     refused,
 )
-from games import instants
+from games.lobby import pairing
+from games.lobby.presets import PRESETS
 from games.models import Seek
-from games.rules.policy import VariantClosed
-from games.services import pairing
-from games.usual import SETTINGS
+from runtime import timestamps
 
 
 @form_methods
@@ -25,23 +22,20 @@ from games.usual import SETTINGS
 def waiting(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _begin(request)
-    seek = Seek.objects.filter(user=request.user.pk, setting__in=SETTINGS).first()
+    seek = Seek.objects.filter(user=request.user.pk, setting__in=PRESETS).first()
     if seek is None or seek.game:
         return redirect(
             seek.game if seek and seek.game and not seek.game.ended_at else "games:lobby"
         )
-    context = {"name": seek.setting, "setting": SETTINGS[seek.setting]}
+    context = {"name": seek.setting, "setting": PRESETS[seek.setting]}
     return render(request, "lobby/waiting.html", context)
 
 
 def _begin(request: HttpRequest) -> HttpResponse:
-    if (setting := request.POST.get("setting", "")) not in SETTINGS:
+    if (setting := request.POST.get("setting", "")) not in PRESETS:
         return refused(request, _("Choose one of the settings in the lobby."))
-    try:
-        with as_user_or_new_guest(request) as player:
-            pairing.wait(player, setting, instants.now())
-    except VariantClosed as refusal:
-        return refused(request, refusal, HTTPStatus.FORBIDDEN)
+    with as_user_or_new_guest(request) as player:
+        pairing.wait(player, setting, timestamps.now_ms())
     return redirect("games:pairing")
 
 

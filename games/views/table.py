@@ -4,12 +4,15 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games import instants, labels, stakes
-from games.descriptions import table_json
+from games import labels
 from games.history.boards import board_context, picture_of_page
 from games.history.files import file_of
-from games.models import Event, Game
-from games.trees import tree_of
+from games.history.trees import tree_of
+from games.lobby import stakes
+from games.models import Game
+from games.play.events import load_events
+from games.play.serializers import table_json
+from runtime import timestamps
 
 
 @require_safe
@@ -23,8 +26,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         board = board_context(request, tree_of(found))
         return render(request, "games/replay.html", context | board)
     page_data = {
-        "table": table_json(found, request.user.pk) | {"now": instants.now()},
-        "events": Event.between(found.id, 0, found.seq),
+        "table": table_json(found, request.user.pk) | {"now": timestamps.now_ms()},
+        "events": load_events(found.id, 0, found.seq),
         "endings": labels.ENDINGS,
         "causes": labels.DEPARTURES,
     }

@@ -2,10 +2,11 @@
 
 from django.contrib import admin
 from django.contrib.auth.models import Group
+from django_tasks_db.models import DBTaskResult
 
 from players.admin import log, reports, site, users
 
 __all__ = ["log", "reports", "site", "users"]
 
-admin.site.unregister(Group)
+admin.site.unregister([Group, DBTaskResult])
 admin.site.site_header = admin.site.site_title = "Kropki"

@@ -10,8 +10,8 @@ from django.utils import timezone
 from accounts.models import DeletedAccount, User
 from accounts.services import identity
 from games.chat.models import Line
+from games.lobby.departures import depart
 from games.models import Departure, Game, Invitation, Seat
-from games.services.departures import depart
 from players.models import Report, Sanction
 
 KEPT_FOR = timedelta(days=30)

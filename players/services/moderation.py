@@ -10,8 +10,8 @@ from accounts.models import User
 from accounts.services import identity
 from games.chat import services as chat
 from games.chat.models import Line
+from games.lobby.departures import depart
 from games.models import Departure, Game
-from games.services.departures import depart
 from players.models import Profile, Report, Sanction
 
 Kind = Sanction.Kind

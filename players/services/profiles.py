@@ -4,7 +4,7 @@ from django.db import transaction
 
 from accounts.models import Tie, User
 from accounts.services import ties
-from games.services import invitations
+from games.lobby import invitations
 from players.models import Profile
 
 

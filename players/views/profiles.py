@@ -7,8 +7,9 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import nicks
+from accounts.authentication import authenticated_user
 from accounts.models import Tie, User
-from accounts.requests import for_members, for_users, form_methods, posted, refused, user_of
+from accounts.requests import for_members, for_users, form_methods, posted, refused
 from games.history.players import Player
 from games.history.search import Search
 from kropki import Variant
@@ -25,7 +26,7 @@ _TIES = {"follow": Tie.Kind.FOLLOWS, "block": Tie.Kind.BLOCKS, "none": None}
 
 @require_safe
 def profile(request: HttpRequest, nick: str) -> HttpResponse:
-    player, viewer = get_object_or_404(User.objects.called(nick)), user_of(request)
+    player, viewer = get_object_or_404(User.objects.called(nick)), authenticated_user(request)
     context: dict[str, object] = {
         "player": player,
         "profile": Profile.objects.filter(user=player, user__is_banned=False)
@@ -86,7 +87,7 @@ def search(request: HttpRequest) -> HttpResponse:
         matching = User.objects.filter(search_key__contains=key, is_banned=False)
         ranked = matching.alias(is_start=Q(search_key__startswith=key))
         context["found"] = ranked.order_by("-is_start", "is_guest", "nick_key")[:PLAYERS_FOUND]
-    if viewer := user_of(request):
+    if viewer := authenticated_user(request):
         ties = list(viewer.ties.select_related("other").order_by("other__nick_key"))
         for kind in Tie.Kind:
             context[kind] = [each.other for each in ties if each.kind == kind]

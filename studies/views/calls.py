@@ -10,10 +10,11 @@ from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
 
 from accounts import rates
-from accounts.requests import View, user_of
+from accounts.authentication import authenticated_user
+from accounts.requests import View
 from games.history.files import file_of
 from games.models import Game
-from games.rules.policy import VariantClosed
+from games.rules.permissions import VariantNotAllowed
 from kropki import IllegalMove
 from studies import advice, judge, reviews, services
 from studies.drafts import Draft
@@ -38,7 +39,7 @@ def script_call(view: View) -> View:
             return view(request, **arguments)
         except rates.TooOften as error:
             return refused(str(error), HTTPStatus.TOO_MANY_REQUESTS)
-        except (services.NotSaved, advice.NoAdvice, VariantClosed) as error:
+        except (services.NotSaved, advice.NoAdvice, VariantNotAllowed) as error:
             return refused(str(error), HTTPStatus.CONFLICT)
         except (IllegalMove, NotReplayed) as error:
             return refused(error.sentence.say(_))
@@ -66,7 +67,7 @@ def as_sgf(request: HttpRequest) -> HttpResponse:
 
 @script_call
 def save(request: HttpRequest) -> HttpResponse:
-    member = user_of(request)
+    member = authenticated_user(request)
     if member is None or member.is_guest:
         return refused(_("Only a member can save a study. Sign up first."), HTTPStatus.FORBIDDEN)
     sent = Submission.model_validate_json(request.body)

@@ -2,13 +2,13 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
-from games import instants
+from runtime import timestamps
 from tests.browser.player import PHONE
 from tests.support import backstage
 
 
 def test_the_first_page_that_a_browser_opens_is_in_its_time_zone(server, visit):
-    moment = instants.of(datetime(2026, 3, 1, 23, 30, tzinfo=UTC))
+    moment = timestamps.from_datetime(datetime(2026, 3, 1, 23, 30, tzinfo=UTC))
     game_id = server.backstage(backstage.finished_game, moment)
     reader = visit(timezone_id="Europe/Warsaw")
     reader.page.goto(f"/games/{game_id}/")

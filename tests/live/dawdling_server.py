@@ -8,15 +8,15 @@ import django
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "kropki_site.settings"
     django.setup()
-    from games.services import play
+    from games.play import submissions
     from kropki_site.cli import main
 
-    submit_together = play.submit_together
+    submit_batch = submissions.submit_batch
 
     def submit_and_pause(batch):
-        outcomes = submit_together(batch)
+        outcomes = submit_batch(batch)
         time.sleep(2.5)
         return outcomes
 
-    play.submit_together = submit_and_pause
+    submissions.submit_batch = submit_and_pause
     main()

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from games import commands
+from games.play import commands
 from tests.support import backstage
 from tests.support.clients import Person
 

@@ -10,18 +10,18 @@ from kropki_site.cli import main
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kropki_site.settings")
 django.setup()
 
-from games import commands  # noqa: E402
-from games.live.table_socket import TableSocket  # noqa: E402
+from games.live.table_consumer import TableConsumer  # noqa: E402
+from games.play import commands  # noqa: E402
 
-_submit = TableSocket._submit
+_submit = TableConsumer._submit
 
 
 async def _acknowledge_early(self, colour, command, arrived):
     if isinstance(command, commands.Move):
-        await self.say({"type": "ack", "id": command.id, "seq": self.seq + 1})
+        await self.send_json({"type": "ack", "id": command.id, "seq": self.seq + 1})
         await asyncio.sleep(0.2)
     await _submit(self, colour, command, arrived)
 
 
-TableSocket._submit = _acknowledge_early
+TableConsumer._submit = _acknowledge_early
 main()

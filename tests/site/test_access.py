@@ -12,14 +12,15 @@ from django.urls import URLResolver, get_resolver, resolve
 from accounts import links
 from accounts.models import User
 from accounts.services import identity
-from games import commands, instants
 from games.chat.models import Line
-from games.chat.services import say
-from games.services import invitations
-from games.trees import tree_of
+from games.chat.services import post_line
+from games.history.trees import tree_of
+from games.lobby import invitations
+from games.play import commands
 from kropki import Options
 from kropki.tree_json import tree_json
 from players.models import Profile, Report, Sanction
+from runtime import timestamps
 from studies import services as studies
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE, NO_TERRITORY
@@ -88,8 +89,8 @@ ROUTES = {
     "GET /studies/{study}/": OPEN,
     "GET /studies/{study}.sgf": OPEN,
     "JSON /studies/judge/": OPEN,
-    "JSON /studies/suggest/": "409 409 409 409 409 409",
-    "JSON /games/{game}/review/": "409 409 409 409 409 409",
+    "JSON /studies/suggest/": "403 403 403 403 403 403",
+    "JSON /games/{game}/review/": "403 403 403 403 403 403",
     "POST /computer/": "302 302 302 302 302 302",
     "POST /computer/ variant=old-standard": "403 403 403 403 403 403",
     "JSON /studies/export/": OPEN,
@@ -128,9 +129,9 @@ def world():
     User.objects.filter(nick="banned").update(is_banned=True)
     User.objects.filter(nick="rival").update(unconfirmed_email="a@example.org")
     Profile.objects.create(user=player, avatar=b"picture", avatar_digest="1")
-    game = Match(player, rival, NO_TERRITORY, now=instants.now()).play("aa").won_by(BLUE).game
+    game = Match(player, rival, NO_TERRITORY, now=timestamps.now_ms()).play("aa").won_by(BLUE).game
     for room in (None, game.pk):
-        say(rival.pk, room, None, commands.Chat(id="1", text="hej"))
+        post_line(rival.pk, room, None, commands.Chat(id="1", text="hej"))
     imported = clients["player"].post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url
     places = {
         "game": game.pk,

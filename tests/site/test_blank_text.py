@@ -2,9 +2,9 @@
 
 import pytest
 
-from games import commands
 from games.chat.models import Line
-from games.chat.services import say
+from games.chat.services import post_line
+from games.play import commands
 from players.models import Profile, Report
 from tests.support.matches import refused
 
@@ -19,7 +19,7 @@ from tests.support.matches import refused
 )
 def test_a_chat_line_with_nothing_visible_is_empty(member, text):
     with refused("chat-empty"):
-        say(member.pk, None, None, commands.Chat(id="1", text=text))
+        post_line(member.pk, None, None, commands.Chat(id="1", text=text))
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_a_chat_line_with_nothing_visible_is_empty(member, text):
     ids=ascii,
 )
 def test_invisible_characters_stay_in_a_line_that_shows_something(member, text):
-    say(member.pk, None, None, commands.Chat(id="1", text=text))
+    post_line(member.pk, None, None, commands.Chat(id="1", text=text))
     assert Line.objects.get().text == text
 
 

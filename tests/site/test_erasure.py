@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import identity
-from games import commands
 from games.chat.models import Line
-from games.chat.services import say
+from games.chat.services import post_line
+from games.play import commands
 from players.models import Report, Sanction
 from players.services import erasure, moderation
 from tests.support.clients import PASSWORD
@@ -24,7 +24,7 @@ def walter(client_of, member, staff):
     walter = identity.sign_up("Hultaj", PASSWORD)
     Match(walter, member).play("aa").won_by(BLUE)
     for author, text in [(member, "before"), (walter, "<b>rude"), (member, "after")]:
-        say(author.pk, None, None, commands.Chat(id=text, text=text))
+        post_line(author.pk, None, None, commands.Chat(id=text, text=text))
     client_of(member).post(f"/chat/{walter.chat_lines.get().pk}/report/", {"reason": "abuse"})
     moderation.rename(staff, walter, "Walter")
     moderation.sanction(staff, walter, Sanction.Kind.MUTE)
@@ -127,7 +127,7 @@ def test_an_open_report_and_the_log_outlast_their_authors_year(
 def test_a_report_outlives_a_guest_whose_nick_is_free_again(
     client_of, delete, member, guest, clean_up_after, is_idle
 ):
-    say(guest.pk, None, None, commands.Chat(id="1", text="rude"))
+    post_line(guest.pk, None, None, commands.Chat(id="1", text="rude"))
     client_of(member).post(f"/chat/{Line.objects.get().pk}/report/", {"reason": "abuse"})
     if is_idle:
         clean_up_after(32)

@@ -2,8 +2,8 @@
 
 import pytest
 
+from games.lobby import invitations, pairing
 from games.models import Game, Invitation, Seat, Seek
-from games.services import invitations, pairing
 from kropki import Options
 from kropki.clock import TimeControl
 from players.models import Sanction

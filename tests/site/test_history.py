@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from openapi_spec_validator import validate
 
-from games import instants
+from runtime import timestamps
 from tests.support.diagrams import BLUE, NO_TERRITORY, RED
 from tests.support.matches import START, Match
 
@@ -19,7 +19,7 @@ def listed(response):
 
 @pytest.fixture
 def games(member, other, guest):
-    now = instants.of(datetime(2026, 3, 1, 12, tzinfo=UTC))
+    now = timestamps.from_datetime(datetime(2026, 3, 1, 12, tzinfo=UTC))
     drawn = Match(other, guest, now=now + 2 * DAY)
     drawn.send(RED, "accept", offer=drawn.send(BLUE, "offer", kind="draw").seq)
     return {

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from games import instants
+from runtime import timestamps
 from tests.site.test_history import listed
 from tests.site.test_history_names import imported
 from tests.support.diagrams import BLUE, NO_TERRITORY, RED
 
-HALF_PAST_MIDNIGHT_IN_WARSAW = instants.of(datetime(2026, 3, 1, 23, 30, tzinfo=UTC))
+HALF_PAST_MIDNIGHT_IN_WARSAW = timestamps.from_datetime(datetime(2026, 3, 1, 23, 30, tzinfo=UTC))
 # Blue closes a realm round one dot, and Red leaves two dots in open pools.
 ONE_CLOSED_TWO_OPEN = "ba bb ab gb cb fc bc.bacbbcabba hc gc gd gg gf ai fg bi hg ci gh"
 

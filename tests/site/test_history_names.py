@@ -3,7 +3,7 @@
 import pytest
 
 from accounts.services import identity
-from games.services.imports import store_all
+from games.history.imports import store_all
 from kropki.sgf.digest import read_games
 from tests.site.test_history import listed
 from tests.support.clients import PASSWORD

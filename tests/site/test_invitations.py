@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import identity
+from games.lobby import invitations
 from games.models import Game, Invitation
-from games.rules.policy import VariantClosed
-from games.services import invitations
+from games.rules.permissions import VariantNotAllowed
 from kropki import Options, Variant
 
 NEW = "/invitations/new/"
@@ -55,7 +55,7 @@ def test_a_guest_invites_only_on_territory_rules(client_of, member, guest, varia
 
 
 def test_the_service_itself_holds_the_rule(guest):
-    with pytest.raises(VariantClosed):
+    with pytest.raises(VariantNotAllowed):
         invitations.invite(guest, Options(Variant.OLD_STANDARD), None)
 
 

@@ -2,10 +2,10 @@ import pytest
 from django.core.management import call_command
 
 from accounts.models import User
-from games import commands
 from games.chat.models import Line
-from games.chat.services import say
+from games.chat.services import post_line
 from games.models import Invitation
+from games.play import commands
 from players.models import Profile, Report, Sanction
 from players.services import moderation
 from tests.support.clients import PASSWORD, fresh_nick
@@ -14,7 +14,7 @@ from tests.support.matches import refused
 
 
 def chat(user, text, game=None, colour=None):
-    say(user.pk, game, colour, commands.Chat(id=fresh_nick(), text=text))
+    post_line(user.pk, game, colour, commands.Chat(id=fresh_nick(), text=text))
     return Line.objects.latest("pk")
 
 

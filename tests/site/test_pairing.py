@@ -1,8 +1,8 @@
 import pytest
 
 from accounts.models import Tie, User
+from games.lobby import pairing
 from games.models import Seek
-from games.services import pairing
 from tests.support.matches import START, Match
 
 
@@ -46,10 +46,11 @@ def test_a_wait_is_paused_while_its_page_is_away():
     assert pairs(everyone, seconds=45) == [set(everyone)]
 
 
-def test_a_wait_is_forgotten_an_hour_after_its_page_went():
+def test_a_wait_is_forgotten_an_hour_after_its_page_went(monkeypatch):
     stays, _ = waiting(1500, 1900)
     pairs([stays], seconds=10)
-    pairing.forget_old_waits(START + 3_605_000)
+    monkeypatch.setattr(pairing.timestamps, "now_ms", lambda: START + 3_605_000)
+    pairing.forget_old_waits()
     assert Seek.objects.get().user == stays
 
 

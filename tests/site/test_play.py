@@ -1,10 +1,10 @@
 import pytest
 
-from games import states
-from games.commands import OfferKind
-from games.services import heartbeat
-from games.services.heartbeat import Visitor
-from games.state import State
+from games.live import workers
+from games.play import state_cache
+from games.play.commands import OfferKind
+from games.play.presence import Visitor
+from games.play.state import State
 from kropki.clock import TimeControl
 from kropki.position import Position
 from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
@@ -73,7 +73,8 @@ def test_each_declined_offer_doubles_the_wait_for_the_next(match):
             with refused("too-many-offers"):
                 game.send(BLUE, "offer", kind=OfferKind.DRAW)
             game.play(next(points))
-    assert game.send(BLUE, "offer", kind=OfferKind.DRAW).events[0]["offer"]["kind"] == "draw"
+    game.send(BLUE, "offer", kind=OfferKind.DRAW)
+    assert game.events[-1]["offer"]["kind"] == "draw"
 
 
 def test_withdrawing_is_no_way_round_the_limit_on_offers(match):
@@ -141,20 +142,20 @@ def test_after_stop_four_minutes_pass_and_the_score_decides(match, control):
 
 def test_downtime_is_given_back_once(match):
     game = match(control=ONE_MINUTE).play("aa")
-    heartbeat.beat("old", [], START + 40_000)
+    workers.beat("old", [], START + 40_000)
     game.now = START + 100_000
-    heartbeat.beat("new", [], game.now)
-    heartbeat.beat("another", [], game.now + 10)
+    workers.beat("new", [], game.now)
+    workers.beat("another", [], game.now + 10)
     assert (game.sweep(), game.game.deadline - game.now) == ("", 20_000 + 20_000)
 
 
 def test_one_worker_of_two_restarting_is_no_downtime(match):
     game = match(control=ONE_MINUTE).play("aa")
-    heartbeat.beat("restarts", [Visitor(1)], START)
+    workers.beat("restarts", [Visitor(1)], START)
     for second in range(1, 30):
-        everywhere = heartbeat.beat("stays", [Visitor(2)], START + second * 1000)
+        everywhere = workers.beat("stays", [Visitor(2)], START + second * 1000)
         assert (Visitor(1) in everywhere.visitors) == (second <= 5)
-    heartbeat.beat("restarted", [], START + 30_000)
+    workers.beat("restarted", [], START + 30_000)
     assert game.game.seq == 1
 
 
@@ -167,4 +168,4 @@ def test_a_game_is_rebuilt_from_its_events_without_asking_the_rules(
         game.send(BLUE, "offer", kind=OfferKind.DRAW)
     monkeypatch.delattr(Position, "judge_move")
     monkeypatch.delattr(Position, "judge_stop")
-    assert State.at_start(game.game).after(game.events) == states.state_of(game.game)
+    assert State.at_start(game.game).after(game.events) == state_cache.state_of(game.game)

@@ -17,11 +17,11 @@ from PIL import Image
 
 from accounts.models import SiteSettings, User
 from accounts.services import identity
-from games import commands
 from games.chat import reading
-from games.chat.services import say
-from games.lobby import Reader, views_for
+from games.chat.services import post_line
+from games.lobby.feed import Reader, views_for
 from games.models import Game
+from games.play import commands
 from games.ratings import services as ratings
 from kropki import Variant
 from kropki.sgf.record import read
@@ -148,7 +148,7 @@ def test_a_block_stops_invitations_and_chat(client_of, member, other):
     mine, theirs = client_of(member), client_of(other)
     direct = theirs.post("/invitations/new/", {"opponent": "Żaneta"}).url
     to_anyone, my_own = theirs.post("/invitations/new/").url, mine.post("/invitations/new/").url
-    say(other.pk, None, None, commands.Chat(id="1", text="hej"))
+    post_line(other.pk, None, None, commands.Chat(id="1", text="hej"))
     mine.post("/players/Bartek/tie/", {"tie": "block"})
 
     assert direct not in mine.get("/").text
@@ -167,7 +167,7 @@ def test_the_download_holds_everything(client_of, member, match):
     match(is_private=True)
     client.post("/games/import/", {"text": "(;GM[40]SZ[9];B[bb])"})
     edit(client, picture(), words="o mnie")
-    say(member.pk, None, None, commands.Chat(id="1", text="cześć"))
+    post_line(member.pk, None, None, commands.Chat(id="1", text="cześć"))
     archive = ZipFile(BytesIO(client.get("/accounts/data.zip").content))
     account = json.loads(archive.read("account.json"))
     assert (account["nick"], account["words"], account["chat"][0]["text"]) == (
@@ -185,7 +185,7 @@ def test_deleting_an_account_leaves_opponents_their_games_without_the_nick(
 ):
     finished = Match(member, other, is_rated=True).play("aa").won_by(BLUE)
     running = Match(member, other, is_rated=True).play("aa bb")
-    say(member.pk, finished.id, BLUE, commands.Chat(id="1", text="Żaneta here"))
+    post_line(member.pk, finished.id, BLUE, commands.Chat(id="1", text="Żaneta here"))
     client = client_of(member)
     assert client.post("/accounts/data/", {"current": "wrong"}).status_code == 200
     assert client.post("/accounts/data/", {"current": PASSWORD}).url == "/"

@@ -6,11 +6,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from games import instants
 from games.models import Game
 from games.ratings import services as ratings
 from games.ratings.glicko import Strength
 from games.ratings.models import Rating
+from runtime import timestamps
 from tests.support.diagrams import BLUE, NO_TERRITORY, RED
 from tests.support.matches import Match
 
@@ -50,7 +50,7 @@ def test_the_stakes_shown_are_the_change_made(client_of, member, other):
 
 def test_a_result_that_is_not_stored_changes_no_rating(member, other, monkeypatch):
     game = Match(member, other, is_rated=True)
-    monkeypatch.setattr("games.services.table._save", lambda tables: 1 / 0)
+    monkeypatch.setattr("games.play.locking._save", lambda changed: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         game.won_by(BLUE)
     assert (Rating.objects.count(), game.game.result) == (0, "")
@@ -86,7 +86,7 @@ def test_the_leaderboard_has_active_established_players(client):
 
 def test_a_profile_shows_results_a_graph_and_the_score_against_me(client_of, member, other):
     for winner in (BLUE, BLUE, RED):
-        Match(member, other, is_rated=True, now=instants.now()).won_by(winner)
+        Match(member, other, is_rated=True, now=timestamps.now_ms()).won_by(winner)
     page = client_of(other).get("/players/żaneta/").text
     assert "you won 1, drew 0 and lost 2" in page
     assert "<dt>Won</dt><dd>2</dd>" in page

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from games.trees import tree_of
+from games.history.trees import tree_of
 from kropki.sgf.writer import write
 from kropki.tree_json import tree_json
 from studies import replaying

@@ -2,11 +2,11 @@
 
 import pytest
 
-from games import states
+from games.live import workers
 from games.models import Game, Invitation
-from games.services import heartbeat
-from games.services.heartbeat import Visitor
-from games.state import State
+from games.play import state_cache
+from games.play.presence import Visitor
+from games.play.state import State
 from kropki.clock import TimeControl
 from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
 from tests.support.matches import Match, refused
@@ -27,7 +27,7 @@ def clocks(game):
 def test_a_request_that_crosses_a_move_lapses(match):
     game = match(OLD_STANDARD).play(f"{TEN_MOVES} ei")
     asked = game.send(BLUE, "offer", kind="takeback", position=11)
-    assert asked.events[0]["move"] == 11
+    assert game.events[asked.seq - 1]["move"] == 11
     game.play("cd")
     with refused("offer-gone"):
         game.send(RED, "accept", offer=asked.seq)
@@ -43,7 +43,7 @@ def test_a_takeback_undoes_the_reply_s_capture_once_and_restores_both_clocks(mat
     game.now += 31_000
     assert game.play("cd").game.red_score == 1
     asked = game.send(BLUE, "offer", kind="takeback")
-    assert asked.events[0]["move"] == 11
+    assert game.events[asked.seq - 1]["move"] == 11
     game.send(RED, "accept", offer=asked.seq)
     with refused("offer-gone"):
         game.send(RED, "accept", offer=asked.seq)
@@ -66,13 +66,13 @@ def test_after_a_takeback_pools_behave_as_before(
     *earlier, last = moves.split()
     with django_capture_on_commit_callbacks(execute=True):
         game = match(OLD_STANDARD).play(" ".join(earlier))
-    before, cached = states.state_of(game.game).position, states.state_of(game.game)
+    before, cached = state_cache.state_of(game.game).position, state_cache.state_of(game.game)
     first = game.play(last).events[-1]
     assert (game.game.blue_score, game.game.red_score) == score
     take_back(game, before.to_move)
     # Another worker's cache, which has seen none of this, comes to the same position.
     assert cached.seq < game.game.seq
-    assert states.state_of(game.game).position == before
+    assert state_cache.state_of(game.game).position == before
     assert State.at_start(game.game).after(game.events).position == before
     assert game.play(last).events[-1]["realms"] == first["realms"]
 
@@ -107,7 +107,7 @@ def test_either_player_may_abort_until_both_have_moved(match):
 def pass_time(game, seconds, *present):
     for _ in range(seconds // 4):
         game.now += 4000
-        heartbeat.beat("worker", [Visitor(1, game.id, colour) for colour in present], game.now)
+        workers.beat("worker", [Visitor(1, game.id, colour) for colour in present], game.now)
 
 
 def test_the_win_can_be_claimed_after_two_unbroken_minutes(match):
@@ -197,7 +197,7 @@ def test_an_aborted_game_is_not_shown_as_rated(client, member, other):
 def test_a_beat_that_was_held_up_does_not_give_the_time_back_twice(match):
     game = match(control=CLOCK).play("aa bb")
     for seconds in (0, 30, 1, 31):
-        heartbeat.beat("worker", [], game.now + seconds * 1000)
+        workers.beat("worker", [], game.now + seconds * 1000)
     assert [event.get("time_given") for event in game.events[2:]] == [50_000]
 
 

@@ -14,6 +14,7 @@ SOURCES = (
     "kropki",
     "kropki_site",
     "players",
+    "runtime",
     "static",
     "studies",
     "templates",

@@ -4,24 +4,26 @@ from django.db import connection, transaction
 from django.test import Client
 
 from accounts.models import User
-from games import commands, ids, instants
-from games.models import Event, Game, Seat, Seek
-from games.services import play
-from games.services.start import start_game
+from games import ids
+from games.lobby.start import start_game
+from games.models import Game, Seat, Seek
+from games.play import commands, submissions
+from games.play.events import load_events
 from kropki import Colour, Options
 from kropki.colours import ByColour
 from players.models import Sanction
 from players.services import moderation
+from runtime import timestamps
 
 
 def start(blue, red, options, control=None, dots=None, **kind):
     players = ByColour(User.objects.get(nick=blue), User.objects.get(nick=red))
-    return start_game(options, control, players, instants.now(), dots, **kind).pk
+    return start_game(options, control, players, timestamps.now_ms(), dots, **kind).pk
 
 
 def stored(game_id):
     game = Game.objects.values().get(pk=game_id)
-    return game, Event.between(game_id, 0, game["seq"])
+    return game, load_events(game_id, 0, game["seq"])
 
 
 def games_of(nick):
@@ -31,24 +33,28 @@ def games_of(nick):
 def move(game_id, colour, position, text):
     """Commits a move and tells no server, as if the news of it had been lost."""
     command = commands.Move(id=f"backstage {position}", position=position, move=text)
-    play.submit(play.Submission(game_id, Colour(colour), command, instants.now()))
+    submissions.submit(
+        submissions.Submission(game_id, Colour(colour), command, timestamps.now_ms())
+    )
 
 
 def pretend_gone_for(game_id, colour, milliseconds):
     """Whether the server had noticed that the player left."""
     seat = Seat.objects.filter(game=game_id, colour=colour, away_since__isnull=False)
-    return seat.update(away_since=instants.now() - milliseconds) == 1
+    return seat.update(away_since=timestamps.now_ms() - milliseconds) == 1
 
 
 def pretend_wait_unseen_for(nick, milliseconds):
-    Seek.objects.filter(user__nick=nick).update(seen_at=instants.now() - milliseconds)
+    Seek.objects.filter(user__nick=nick).update(seen_at=timestamps.now_ms() - milliseconds)
 
 
 def finished_game(moment):
     players = ByColour(*(User.objects.create(nick=ids.new_id()) for _ in Colour))
     with transaction.atomic():
         game = start_game(Options(), None, players, moment)
-        play.submit(play.Submission(game.pk, Colour.RED, commands.Resign(id="r"), moment))
+        submissions.submit(
+            submissions.Submission(game.pk, Colour.RED, commands.Resign(id="r"), moment)
+        )
     return game.pk
 
 
@@ -83,7 +89,9 @@ def start_without_hurry(*terms):
     """A rated game that may wait an hour for its first move."""
     blue, red, options, control, dots = terms
     players = ByColour(User.objects.get(nick=blue), User.objects.get(nick=red))
-    return start_game(options, control, players, instants.now() + 3_600_000, dots, is_rated=True).pk
+    return start_game(
+        options, control, players, timestamps.now_ms() + 3_600_000, dots, is_rated=True
+    ).pk
 
 
 def reconnect():

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 import pytest
 
-from games import commands
-from games.models import Event, Game
-from games.refusals import Refusal
-from games.services import play, sweeper
-from games.services.start import start_game
+from games.lobby.start import start_game
+from games.models import Computer, Game
+from games.play import commands, submissions, timeouts
+from games.play.events import load_events
 from kropki import Colour, Options, Variant
 from kropki.colours import ByColour
+from runtime.errors import Refusal
 from tests.support.clients import fresh_nick
 
 START = 1_800_000_000_000
@@ -20,13 +20,12 @@ START = 1_800_000_000_000
 class Match:
     def __init__(self, blue, red, variant=Variant.TERRITORY, control=None, dots=None, **options):
         self.now = options.pop("now", START)
-        kind = {
-            name: options.pop(name)
-            for name in ("is_private", "is_rated", "level")
-            if name in options
-        }
+        kind = {name: options.pop(name) for name in ("is_private", "is_rated") if name in options}
+        computer = Computer(options.pop("level", 1))
         options = Options(variant, **{"width": 9, "height": 9, **options})
-        self.id = start_game(options, control, ByColour(blue, red), self.now, dots, **kind).pk
+        self.id = start_game(
+            options, control, ByColour(blue or computer, red or computer), self.now, dots, **kind
+        ).pk
         self.url = f"/games/{self.id}/"
 
     @property
@@ -35,13 +34,13 @@ class Match:
 
     @property
     def events(self):
-        return Event.between(self.id, 0, self.game.seq)
+        return load_events(self.id, 0, self.game.seq)
 
     def send(self, colour, kind, /, lag=0, **fields):
         command = commands.messages.validate_json(
             json.dumps({"type": kind, "id": fresh_nick(), **fields})
         )
-        return play.submit(play.Submission(self.id, colour, command, self.now, lag))
+        return submissions.submit(submissions.Submission(self.id, colour, command, self.now, lag))
 
     def play(self, moves, lag=0):
         for move in moves.split():
@@ -54,8 +53,8 @@ class Match:
         return self
 
     def sweep(self):
-        for game_id in sweeper.overdue_games(self.now):
-            sweeper.end_if_overdue(game_id, self.now)
+        for game_id in timeouts.overdue_games(self.now):
+            timeouts.end_if_overdue(game_id, self.now)
         return self.game.result
 
 
@@ -63,4 +62,4 @@ class Match:
 def refused(reason):
     with pytest.raises(Refusal) as raised:
         yield
-    assert raised.value.reason == reason
+    assert raised.value.code == reason

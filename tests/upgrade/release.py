@@ -1,7 +1,8 @@
 """A database that a release made, to be opened by today's code.
 
 `releases/1/database.sql` is SQLite's dump of a small site that ran format version 1, and
-`answers.json` holds what that release said of each game and study. Never change either. Every
+`answers.json` holds what that release said of each game and study. `events.jsonl` is what it
+stored for `tests.support.every_event`. Never change any of them. Every
 member's password is `tests.support.clients.PASSWORD`.
 """
 

@@ -14,8 +14,8 @@ IMPORTED_ON = datetime(2026, 12, 25, 17, 3, 1, tzinfo=UTC)
 
 
 def stored(name):
+    from games.history.trees import tree_of
     from games.models import Game
-    from games.trees import tree_of
 
     game = Game.objects.get(pk=GAMES[name]["id"])
     return {
@@ -41,9 +41,9 @@ def import_again(name, *files):
     """Each file's game and whether it is new, then the stored game's record. Nothing is kept."""
     from django.db import transaction
 
+    from games.history.imports import store_all
+    from games.history.trees import tree_of
     from games.models import Game
-    from games.services.imports import store_all
-    from games.trees import tree_of
     from kropki.sgf.digest import read_games
     from kropki.sgf.writer import write
 

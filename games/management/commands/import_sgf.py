@@ -9,7 +9,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from tqdm import tqdm
 
 from accounts.models import User
-from games.services.imports import store_all
+from games.history.imports import store_all
 from kropki.sentences import printable
 from kropki.sgf.digest import Digest, readings_of
 from kropki.sgf.record import read_file

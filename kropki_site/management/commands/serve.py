@@ -8,13 +8,12 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, connection
 
-from games import children
 from games.computer import pool
 from games.live.hub import hub
-from games.live.tasks import spawn
-from kropki_site.housekeeping import keep_house
+from kropki_site import jobs
 from kropki_site.open_files import allow_many_files
 from kropki_site.start_up import place_among_workers
+from runtime import process_pool
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -42,8 +41,7 @@ class Command(BaseCommand):
         allow_many_files()
 
         def on_ready(port: int) -> None:
-            hub.start()
-            spawn(keep_house())
+            jobs.start()
             pool.compile_if_needed()
             self.stdout.write(f"Data is kept in {settings.DATA_DIR}")
             self.stdout.write(f"Kropki is at http://{name}:{port}/")
@@ -51,7 +49,7 @@ class Command(BaseCommand):
 
         try:
             with place_among_workers():
-                hub.pulse.begin()
+                hub.heartbeat.register()
                 connection.close()
                 _shorten_pauses_for_garbage()
                 server.serve(application, host, port, on_ready, hub.stop)
@@ -60,7 +58,7 @@ class Command(BaseCommand):
         except server.CannotListen as error:
             raise CommandError(f"{error} Choose another --host or --port.") from None
         finally:
-            children.stop_all()
+            process_pool.stop_all()
 
 
 def _shorten_pauses_for_garbage() -> None:

@@ -1,0 +1,121 @@
+"""The history as read-only JSON. It answers everyone alike, whoever is logged in."""
+
+from datetime import UTC, tzinfo
+from http import HTTPStatus
+from typing import Annotated, Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import NinjaAPI, Query, Status
+from ninja.errors import ValidationError
+
+from games.api.schemas import BadFilters, GamePage, WholeGame
+from games.history.filters import Filters
+from games.history.search import PAGE_SIZE
+from games.history.trees import tree_of
+from games.models import Game, Seat
+from kropki.serial import Json, turn_json
+from kropki.tree_json import TERMS, set_up_json
+
+PageSize = Annotated[int, Query(ge=1, le=100)]
+
+_FILTERS = {
+    "player": "A nick or `computer`; or a name in the records if `source` is `imported`.",
+    "opponent": "The same, for the other player.",
+    "size": "Such as `39x32`.",
+    "result": "`won` and `lost` are for `player`.",
+    "since": "The first day.",
+    "until": "The last day.",
+    "tz": "The time zone of those days and of the answer, such as `Europe/Warsaw`. UTC by default.",
+    "match": "With `start`, a name that nobody has finds those that start so, accents aside.",
+    "after": "Where the page starts. Follow `next`, which sets it.",
+}
+
+# The page of interactive docs would load its scripts from another host.
+api = NinjaAPI(
+    title="Kropki", version="1", description=__doc__, docs_url=None, urls_namespace="api"
+)
+
+
+def _parameter(name: str, field: forms.Field) -> Json:
+    schema: Json = {"type": "string"}
+    if isinstance(field, forms.ChoiceField):
+        schema["enum"] = [value for value, _ in field.widget.choices if value]
+    if isinstance(field, forms.DateField):
+        schema["format"] = "date"
+    return {"in": "query", "name": name, "description": _FILTERS.get(name, ""), "schema": schema}
+
+
+@api.get(
+    "/games",
+    response={200: GamePage, 400: BadFilters},
+    operation_id="listGames",
+    summary="Finished games, newest first",
+    openapi_extra={"parameters": [_parameter(*each) for each in Filters.base_fields.items()]},
+)
+def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
+    filters = Filters(request.GET)
+    if not filters.is_valid():
+        errors = {name: list(messages) for name, messages in filters.errors.items()}
+        return Status(HTTPStatus.BAD_REQUEST, {"errors": errors})
+    page = filters.search().page(filters.cleaned_data["after"], limit)
+    onward = request.GET.copy()
+    onward["after"] = str(page.next)
+    return {
+        "games": [_summary(request, game, filters.cleaned_data["tz"]) for game in page.games],
+        "next": page.next and request.build_absolute_uri(f"?{onward.urlencode()}"),
+    }
+
+
+@api.get(
+    "/games/{slug:game_id}",
+    response=WholeGame,
+    operation_id="getGame",
+    summary="A game with its moves",
+)
+def game(request: HttpRequest, game_id: str) -> Json:
+    found = get_object_or_404(Game.objects.with_players(), pk=game_id, is_private=False)
+    tree = tree_of(found)
+    moves: list[Json] = []
+    changes = []
+    for step in (tree.steps[index] for index in tree.main_line()):
+        if step.turn:
+            after = {"score": step.score._asdict(), "time_left": step.left}
+            moves.append(turn_json(step.turn) | after)
+        elif step.set_up:
+            changes.append({"after_moves": len(moves), **set_up_json(step.set_up)})
+    set_up = {"blue": found.blue_set_up, "red": found.red_set_up}
+    whole = {"set_up": set_up, "set_up_changes": changes, "komi": tree.komi, "moves": moves}
+    return _summary(request, found) | whole
+
+
+@api.exception_handler(ValidationError)
+def _bad_parameters(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    errors = {each["loc"][-1]: [each["msg"]] for each in error.errors}
+    return api.create_response(request, {"errors": errors}, status=HTTPStatus.BAD_REQUEST)
+
+
+def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
+    control = game.time_control
+    ratings = {seat.colour: _rating(seat) for seat in game.sides}
+    return {
+        **{name: getattr(game, name) for name in ("id", *TERMS)},
+        **{name: getattr(game, name) or None for name in ("result", "winner", "ending")},
+        "started_at": game.started_at.astimezone(zone),
+        "ended_at": game.ended_at and game.ended_at.astimezone(zone),
+        "recorded_date": game.recorded_date or None,
+        "url": request.build_absolute_uri(game.get_absolute_url()),
+        "players": {seat.colour: str(seat) for seat in game.sides},
+        "time_control": control._asdict() if control else None,
+        "rated": game.affects_ratings,
+        "ratings": ratings if game.affects_ratings else None,
+        "imported": game.is_imported,
+        "length": game.moves,
+        "score": {"blue": game.blue_score, "red": game.red_score},
+        "final_score": game.final_score._asdict() if game.final_score else None,
+    }
+
+
+def _rating(seat: Seat) -> Json:
+    return {"before": seat.rating_before, "after": seat.rating_after}

@@ -1,0 +1,61 @@
+"""Stored games as trees, which the replay, the export and the API all read."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from games.models import Game, ImportedTree
+from games.play.events import GameEvent, load_events_by_game, standing_turns
+from kropki import Colour, Score
+from kropki.serial import realms_in, turn_in
+from kropki.sgf.facts import clock_facts
+from kropki.tree import Step, Tree
+from kropki.tree_json import unpacked
+from runtime import timestamps
+
+
+def tree_of(game: Game) -> Tree:
+    return trees_of([game])[0]
+
+
+def trees_of(games: Sequence[Game]) -> list[Tree]:
+    """Two queries at most, for any number of games."""
+    events = load_events_by_game([game.pk for game in games if not game.is_imported])
+    imports = ImportedTree.objects.filter(game__in=[game for game in games if game.is_imported])
+    imported = {each.game_id: unpacked(each.tree) for each in imports}
+    return [imported.get(game.id) or _played(game, events[game.id][: game.seq]) for game in games]
+
+
+def _played(game: Game, events: list[GameEvent]) -> Tree:
+    tree = Tree.starting(game.options, game.set_up, Colour(game.first_to_move))
+    tree.facts = _facts(game)
+    # A turn begins with whatever last changed the position, which may be a takeback.
+    began = {0: timestamps.from_datetime(game.started_at)} | {
+        each["seq"]: each["at"] for each in events
+    }
+    before = {each["seq"] + 1: each["position"] for each in events}
+    for parent, event in enumerate(standing_turns(events)):
+        step = Step(
+            parent,
+            turn_in(event),
+            Score(**event["score"]),
+            Colour(cast(str, event["turn"])),
+            left=event["clock"]["blue" if event["colour"] == Colour.BLUE else "red"],
+            spent=event["at"] - began[before.get(event["seq"], 0)],
+        )
+        tree.steps.append(step)
+    last = events[-1] if events else None
+    if last and last["kind"] == "end" and "count" in last:
+        tree.amend(-1, pools=realms_in(last["count"]["pools"]))
+    return tree
+
+
+def _facts(game: Game) -> dict[str, str]:
+    return {
+        "PB": str(game.sides.blue),
+        "PW": str(game.sides.red),
+        "BR": game.sides.blue.rating.rstrip("?"),
+        "WR": game.sides.red.rating.rstrip("?"),
+        "DT": game.started_at.date().isoformat(),
+        "RE": game.result or "?",
+        **clock_facts(game.time_control),
+    }

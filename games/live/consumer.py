@@ -1,0 +1,200 @@
+"""What every socket shares: reading messages, their limits, pings and refusals."""
+
+import json
+import re
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from autobahn.exception import Disconnected
+from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.utils import translation
+from pydantic import ValidationError
+
+from accounts.authentication import authenticated_user, has_credentials, request_from_scope
+from accounts.rates import rate_of
+from games.chat import reading
+from games.chat.services import post_line
+from games.play import commands
+from games.play.presence import Visitor
+from games.play.refusals import GameRefusal
+from kropki import Colour
+from kropki.serial import Json
+from runtime import database, timestamps
+from runtime.background import spawn
+from runtime.errors import Refusal, as_socket_message
+
+MAX_MESSAGE_BYTES = 32 * 1024
+
+CLOSE_BAD_ADDRESS = 4400
+CLOSE_LOGGED_OUT = 4401
+CLOSE_NOT_FOUND = 4404
+CLOSE_FLOODING = 4429
+CLOSE_TRY_AGAIN = 4503
+
+_PLAIN_ID = re.compile(rb'"id": ?"([\w.:-]{1,100})"')
+
+encode_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class BaseConsumer(AsyncWebsocketConsumer):
+    # The hub hands news to sockets directly, so they need no channel of their own.
+    channel_layer_alias = ""
+
+    user_id: int | None = None
+    nick: str | None = None
+    room: str | None = None
+    """The game whose chat it shows, or None for the lobby's."""
+    colour: Colour | None = None
+    lag_ms = 0
+    """The line's last measured round trip."""
+
+    async def websocket_connect(self, message: Any) -> None:
+        # Before the log-in is read, so that a log-out in between still closes the socket.
+        self.opened_at = timestamps.now_ms()
+        request = request_from_scope(self.scope)
+        self.language = translation.get_language_from_request(request)
+        self._lines_shown: set[int] = set()
+        self._rate = rate_of("messages")
+        self._arrivals: deque[int] = deque()
+        self._pong_sent: int | None = None
+        await self.accept()
+        try:
+            if has_credentials(request) and (
+                user := await database.read(authenticated_user, request)
+            ):
+                self.user_id, self.nick = user.pk, user.nick
+        except database.UNAVAILABLE:
+            await self.reject(GameRefusal("unavailable"), CLOSE_TRY_AGAIN)
+        else:
+            await self.on_open()
+
+    async def on_open(self) -> None:
+        await self.reject(GameRefusal("not-found"), CLOSE_NOT_FOUND)
+
+    def on_close(self) -> None:
+        pass
+
+    async def handle(self, request: commands.Command | commands.Preview, arrived: int) -> None:
+        await self.refuse(request.id, GameRefusal("not-a-player"))
+
+    def on_chat_posted(self) -> None:
+        pass
+
+    @property
+    def visitor(self) -> Visitor:
+        return Visitor(self.user_id, self.room, self.colour, self.nick)
+
+    @property
+    def chat_reader(self) -> reading.Reader:
+        return reading.Reader(self.user_id, self.colour is not None)
+
+    async def show_chat(self, lines: list[Json]) -> None:
+        shown, self._lines_shown = self._lines_shown, {line["id"] for line in lines}
+        if shown != self._lines_shown:
+            new = [line for line in lines if line["id"] not in shown]
+            await self.send_json(
+                {"type": "chat", "lines": new, "gone": sorted(shown - self._lines_shown)}
+            )
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self.on_close()
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels would visit its one database thread here, and again on disconnecting.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        raise StopConsumer
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        arrived = timestamps.now_ms()
+        data = bytes_data or (text_data or "").encode()
+        try:
+            self._check_rate(arrived)
+            message = _parse(data)
+        except Refusal as refusal:
+            await self.refuse(_id_in(data), refusal)
+            if len(self._arrivals) > 2 * self._rate.amount:
+                await self.close(CLOSE_FLOODING)
+            return
+        if isinstance(message, commands.Ping):
+            self._pong_sent = arrived
+            await self.send_json({"type": "pong", "now": arrived})
+        elif isinstance(message, commands.Echo):
+            if self._pong_sent is not None:
+                self.lag_ms, self._pong_sent = max(0, arrived - self._pong_sent), None
+        elif isinstance(message, commands.Chat):
+            spawn(self._chat(message))
+        else:
+            await self.handle(message, arrived)
+
+    async def _chat(self, chat: commands.Chat) -> None:
+        try:
+            await database.write(post_line, self.user_id, self.room, self.colour, chat)
+        except Refusal as refusal:
+            await self.refuse(chat.id, refusal)
+        except database.UNAVAILABLE:
+            await self.refuse(chat.id, GameRefusal("unavailable"))
+        else:
+            await self.send_json({"type": "ack", "id": chat.id})
+            self.on_chat_posted()
+
+    async def send_json(self, message: Json) -> None:
+        await self.send_text(encode_json(message))
+
+    async def send_text(self, text: str) -> None:
+        # Daphne raises this during the closing handshake, which must not stop news to the others.
+        with suppress(Disconnected):
+            await self.send(text)
+
+    async def refuse(self, request_id: str | None, refusal: Refusal) -> None:
+        with translation.override(self.language):
+            message = as_socket_message(refusal, request_id)
+        await self.send_json(message)
+
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        with suppress(Disconnected):
+            await super().close(code, reason)
+
+    def deauthenticate(self) -> None:
+        """What arrives before the closing handshake ends must act for nobody."""
+        self.user_id = self.colour = None
+
+    async def reject(self, refusal: Refusal, code: int) -> None:
+        self.deauthenticate()
+        await self.refuse(None, refusal)
+        await self.close(code)
+
+    def _check_rate(self, arrived: int) -> None:
+        seconds = self._rate.get_expiry()
+        self._arrivals.append(arrived)
+        while self._arrivals[0] <= arrived - seconds * 1000:
+            self._arrivals.popleft()
+        if len(self._arrivals) > self._rate.amount:
+            raise GameRefusal("too-many-messages", count=self._rate.amount, seconds=seconds)
+
+
+def _parse(data: bytes) -> commands.Message:
+    if len(data) > MAX_MESSAGE_BYTES:
+        raise GameRefusal("message-too-large", kilobytes=MAX_MESSAGE_BYTES // 1024)
+    try:
+        return commands.messages.validate_json(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        fault = ": ".join([*map(str, first["loc"][1:]), first["msg"][:200]])
+        raise GameRefusal("bad-message", fault=fault) from None
+
+
+def _id_in(data: bytes) -> str | None:
+    try:
+        return commands.Request.model_validate_json(data[:MAX_MESSAGE_BYTES]).id
+    except ValidationError:
+        # A client resends until a refusal names the id, so look for one in broken JSON too.
+        plain = _PLAIN_ID.search(data)
+        return plain[1].decode() if plain else None

@@ -1,0 +1,40 @@
+"""The sockets of the site's own pages. They are no part of the public protocol."""
+
+from urllib.parse import parse_qs
+
+from games.live.hub import LobbySubscriber, hub
+from games.lobby.feed import WAITING_PAGE, Reader
+from games.lobby.pairing import ANY_SETTING
+from games.play.presence import Visitor
+from kropki.serial import Json
+
+
+class LobbyConsumer(LobbySubscriber):
+    """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page."""
+
+    reader = Reader(None, "")
+    _waits_for: str | None = None
+
+    async def on_open(self) -> None:
+        query = parse_qs(self.scope["query_string"].decode())
+        page = query.get("page", ["/"])[0]
+        if page == WAITING_PAGE:
+            self._waits_for = query.get("setting", [ANY_SETTING])[0][:100]
+        self.reader = Reader(self.user_id, self.language, page)
+        self._shown: Json = {}
+        hub.join_lobby(self)
+
+    def on_close(self) -> None:
+        hub.leave_lobby(self)
+
+    @property
+    def visitor(self) -> Visitor:
+        return super().visitor._replace(waits_for=self._waits_for)
+
+    def on_chat_posted(self) -> None:
+        hub.publish_chat(self.room)
+
+    async def show(self, view: Json) -> None:
+        if changed := {name: part for name, part in view.items() if self._shown.get(name) != part}:
+            self._shown = view
+            await self.send_json({"type": "lobby", **changed})

@@ -1,0 +1,1 @@
+"""How games begin: invitations, pairing and rematches, and what the lobby shows of them."""

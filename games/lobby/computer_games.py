@@ -1,0 +1,38 @@
+"""Starting a game against the computer, which needs no invitation."""
+
+from django.db import transaction
+
+from accounts import rates
+from accounts.models import User
+from games.lobby.start import seated, start_game
+from games.models import Computer, Game
+from games.play.refusals import GameRefusal
+from games.rules.permissions import check_computer_plays
+from kropki import Colour, Options
+from kropki.clock import TimeControl
+from runtime import timestamps
+
+MAX_RUNNING_GAMES = 3
+
+
+@transaction.atomic
+def start(
+    player: User,
+    options: Options,
+    control: TimeControl | None,
+    *,
+    colour: Colour | None,
+    level: int,
+    is_private: bool = False,
+) -> Game:
+    check_computer_plays(options.variant)
+    # Locked, so that games started at the same moment are counted one after another.
+    player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
+    if (
+        Game.objects.running().against_computer().filter(seats__user=player).count()
+        >= MAX_RUNNING_GAMES
+    ):
+        raise GameRefusal("too-many-computer-games", count=MAX_RUNNING_GAMES)
+    rates.spend("invitations", str(player.pk))
+    players = seated(player, colour, Computer(level))
+    return start_game(options, control, players, timestamps.now_ms(), is_private=is_private)

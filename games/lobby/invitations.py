@@ -1,0 +1,145 @@
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import rates
+from accounts.models import Tie, User
+from games.lobby import stakes
+from games.lobby.start import seated, start_game
+from games.models import Game, Invitation, Terms
+from games.play.refusals import GameRefusal
+from games.rules.permissions import check_may_invite
+from games.signals import notify_lobby_changed
+from kropki import Colour, Options
+from kropki.clock import TimeControl
+from runtime import timestamps
+from runtime.errors import Refusal
+
+MAX_OPEN_INVITATIONS = 5
+LIFETIME = timedelta(minutes=20)
+LINK_LIFETIME = timedelta(days=1)
+
+
+@transaction.atomic
+def invite(
+    inviter: User,
+    options: Options,
+    control: TimeControl | None,
+    *,
+    colour: Colour | None = None,
+    invitee: User | None = None,
+    by_link: bool = False,
+    is_private: bool = False,
+    is_rated: bool = False,
+    rematch_of: Game | None = None,
+) -> Invitation:
+    """The only way to make an invitation, so that rule G2 holds for every route."""
+    # Locked, so that invitations sent at the same moment are counted one after another.
+    inviter = User.objects.select_for_update(no_key=True).get(pk=inviter.pk)
+    check_may_invite(inviter, options.variant)
+    if invitee == inviter:
+        raise GameRefusal("own-invitation")
+    if invitee and (invitee.is_banned or Tie.objects.blocks_between(inviter, invitee)):
+        raise GameRefusal("blocked")
+    if Invitation.objects.open().filter(inviter=inviter).count() >= MAX_OPEN_INVITATIONS:
+        raise GameRefusal("too-many-invitations", count=MAX_OPEN_INVITATIONS)
+    rates.spend("invitations", str(inviter.pk))
+    audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
+    notify_lobby_changed()
+    return Invitation.objects.create(
+        **Terms.columns(options, control),
+        is_private=is_private,
+        is_rated=is_rated and stakes.can_be_rated(options, *filter(None, (inviter, invitee))),
+        rematch_of=rematch_of,
+        start=options.start,
+        colour=colour or Invitation.RANDOM_COLOUR,
+        inviter=inviter,
+        invitee=invitee,
+        audience=Invitation.Audience.PLAYER if invitee else audience,
+        expires_at=timezone.now() + (LINK_LIFETIME if by_link else LIFETIME),
+    )
+
+
+@transaction.atomic
+def accept(invitation_id: str, player: User) -> Game:
+    lock_players(Invitation.objects.get(pk=invitation_id).inviter_id, player.pk)
+    invitation = _locked(invitation_id)
+    if invitation.game and invitation.game.colour_of(player.pk):
+        return invitation.game
+    if refusal := refusal_to_accept(invitation, player):
+        raise refusal
+    colour = None if invitation.colour == Invitation.RANDOM_COLOUR else Colour(invitation.colour)
+    game = invitation.game = start_game(
+        invitation.options,
+        invitation.time_control,
+        seated(invitation.inviter, colour, player),
+        timestamps.now_ms(),
+        is_private=invitation.is_private,
+        is_rated=invitation.is_rated,
+    )
+    _close(invitation, Invitation.Status.ACCEPTED)
+    return game
+
+
+@transaction.atomic
+def decline(invitation_id: str, player: User) -> None:
+    invitation = _locked(invitation_id)
+    if invitation.invitee != player:
+        raise GameRefusal("not-invited")
+    if invitation.is_open:
+        _close(invitation, Invitation.Status.DECLINED)
+
+
+@transaction.atomic
+def cancel(invitation_id: str, player: User) -> None:
+    invitation = _locked(invitation_id)
+    if invitation.inviter != player:
+        raise GameRefusal("not-inviter")
+    if invitation.is_open:
+        _close(invitation, Invitation.Status.CANCELLED)
+    else:
+        dismiss(invitation)
+
+
+def dismiss(invitation: Invitation) -> None:
+    """Notes that the inviter has seen how a closed invitation ended."""
+    if Invitation.objects.filter(pk=invitation.pk, is_dismissed=False).update(is_dismissed=True):
+        notify_lobby_changed()
+
+
+def withdraw_all(inviter: User, invitee: User | None = None) -> None:
+    sent = Invitation.objects.filter(inviter=inviter)
+    (sent.filter(invitee=invitee) if invitee else sent).withdraw()
+
+
+def lock_players(*user_ids: int) -> None:
+    """Makes whatever starts or ends these players' games happen one after another."""
+    # In one order, so that two people who accept each other's invitations cannot deadlock.
+    list(User.objects.select_for_update(no_key=True).filter(pk__in=user_ids).order_by("pk"))
+
+
+def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | None:
+    if not invitation.is_open:
+        expired = invitation.status == Invitation.Status.OPEN
+        end = "expired" if expired else invitation.cause or invitation.status
+        return GameRefusal(f"invitation-{end}")
+    if player == invitation.inviter:
+        return GameRefusal("own-invitation")
+    if invitation.invitee not in (None, player):
+        return GameRefusal("not-invited")
+    if player and Tie.objects.blocks_between(player, invitation.inviter):
+        return GameRefusal("blocked")
+    return None
+
+
+def _locked(invitation_id: str) -> Invitation:
+    """Locked, so that two devices that answer at once start one game at most."""
+    return Invitation.objects.select_for_update().get(pk=invitation_id)
+
+
+def _close(invitation: Invitation, status: Invitation.Status) -> None:
+    invitation.status, invitation.expires_at = status, timezone.now()
+    invitation.is_dismissed = status != Invitation.Status.DECLINED
+    invitation.save()
+    notify_lobby_changed()

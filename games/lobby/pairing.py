@@ -1,0 +1,97 @@
+"""Pairs players who wait for the same setting: near in rating at first, and less so with time."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Set
+
+from django.db import transaction
+
+from accounts import rates
+from accounts.models import Tie, User
+from games.lobby.presets import PRESETS
+from games.lobby.start import seated, start_game
+from games.models import Game, Seek
+from games.ratings.services import ratings_of
+from games.rules.permissions import check_may_invite
+from games.signals import notify_lobby_changed
+from runtime import timestamps
+
+INITIAL_RATING_GAP = 100
+RATING_GAP_PER_SECOND = 20
+# Long enough to load the waiting page, or to reconnect it.
+PAUSED_AFTER_MS = 15_000
+# Until then, a wait goes on when its page comes back.
+FORGOTTEN_AFTER_MS = 60 * 60 * 1000
+ANY_SETTING = "*"
+_NEIGHBOURS_TRIED = 10
+
+
+def wait(player: User, setting: str, now: int) -> None:
+    """Waiting is inviting, so rule G2 holds."""
+    variant = PRESETS[setting].options.variant
+    check_may_invite(player, variant)
+    rates.spend("invitations", str(player.pk))
+    [rating] = ratings_of([player.pk], variant)
+    columns = {"setting": setting, "rating": rating.value, "since": now, "seen_at": now}
+    Seek.objects.update_or_create(user=player, defaults=columns | {"game": None})
+    notify_lobby_changed()
+
+
+def stop_waiting(player: User) -> None:
+    Seek.objects.filter(user=player, game=None).delete()
+    notify_lobby_changed()
+
+
+def forget_old_waits() -> None:
+    Seek.objects.filter(seen_at__lt=timestamps.now_ms() - FORGOTTEN_AFTER_MS).delete()
+
+
+@transaction.atomic
+def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
+    """`pages` has the user and the setting of each open waiting page. Only what it shows starts."""
+    # Locked, so that neither another worker nor an invitation gives a player a second game.
+    players = User.objects.select_for_update(skip_locked=True, no_key=True)
+    free = list(
+        players.filter(pk__in={user_id for user_id, _ in pages}).values_list("pk", flat=True)
+    )
+    seeks = Seek.objects.select_for_update(of=["self"]).filter(user__in=free, game=None)
+    here = [
+        seek
+        for seek in seeks.select_related("user").order_by("rating")
+        if pages & {(seek.user_id, seek.setting), (seek.user_id, ANY_SETTING)}
+    ]
+    for seek in here:
+        # Time away does not widen the gap in ratings.
+        seek.since += now - seek.seen_at if now - seek.seen_at > PAUSED_AFTER_MS else 0
+        seek.seen_at = now
+    Seek.objects.bulk_update(here, ["since", "seen_at"])
+    games = []
+    for one, other in _matches(here, now):
+        sides = seated(one.user, None, other.user)
+        games.append(start_game(*PRESETS[one.setting], sides, now, is_rated=True))
+    return games
+
+
+def _matches(seeks: list[Seek], now: int) -> Iterator[tuple[Seek, Seek]]:
+    blocked = Tie.objects.by_owner(Tie.Kind.BLOCKS, [seek.user_id for seek in seeks])
+    pools: defaultdict[str, list[Seek]] = defaultdict(list)
+    for seek in seeks:
+        if seek.setting in PRESETS:
+            pools[seek.setting].append(seek)
+    possible = [
+        (one, other)
+        for pool in pools.values()
+        for index, one in enumerate(pool)
+        for other in pool[index + 1 : index + 1 + _NEIGHBOURS_TRIED]
+        if other.rating - one.rating <= _gap_allowed(max(one.since, other.since), now)
+        and other.user_id not in blocked[one.user_id]
+        and one.user_id not in blocked[other.user_id]
+    ]
+    taken: set[Seek] = set()
+    for one, other in sorted(possible, key=lambda pair: pair[1].rating - pair[0].rating):
+        if taken.isdisjoint((one, other)):
+            taken |= {one, other}
+            yield one, other
+
+
+def _gap_allowed(since: int, now: int) -> float:
+    return INITIAL_RATING_GAP + RATING_GAP_PER_SECOND * (now - since) / 1000

@@ -1,0 +1,30 @@
+"""The settings that one click asks for."""
+
+from typing import NamedTuple
+
+from games import labels
+from kropki import Options, Start, Variant
+from kropki.clock import TimeControl
+
+_TEN, _FIFTEEN = TimeControl(180_000, increment=10_000), TimeControl(180_000, increment=15_000)
+
+
+class Preset(NamedTuple):
+    options: Options
+    control: TimeControl
+
+    @property
+    def clock(self) -> str:
+        return labels.clock(self.control)
+
+
+PRESETS = {
+    "territory-15": Preset(Options(Variant.TERRITORY, 15, 15), _TEN),
+    "territory-20": Preset(Options(Variant.TERRITORY, 20, 20), _FIFTEEN),
+    "territory-30": Preset(Options(Variant.TERRITORY, 30, 30), _FIFTEEN),
+    "no-territory-quick": Preset(
+        Options(Variant.NO_TERRITORY, 39, 32, Start.CROSS), TimeControl(60_000, delay=7000)
+    ),
+    "no-territory": Preset(Options(Variant.NO_TERRITORY, 39, 32, Start.FOUR_CROSSES), _FIFTEEN),
+    "old-standard": Preset(Options(Variant.OLD_STANDARD, 25, 25, Start.CROSS), _TEN),
+}

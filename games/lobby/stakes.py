@@ -1,0 +1,25 @@
+"""Which games are rated, and what a player stands to win or lose in one."""
+
+from accounts.models import User
+from games.models import Computer, Game, Invitation
+from games.ratings import services as ratings
+from games.ratings.services import Stakes
+from kropki import Colour, Options
+
+
+def can_be_rated(options: Options, *players: User | Computer) -> bool:
+    are_members = all(isinstance(player, User) and not player.is_guest for player in players)
+    return are_members and not options.handicap
+
+
+def of_accepting(invitation: Invitation, player: User | None) -> Stakes | None:
+    if not (player and invitation.is_rated and can_be_rated(invitation.options, player)):
+        return None
+    return ratings.stakes(player.pk, invitation.inviter_id, invitation.variant)
+
+
+def of_game(game: Game, colour: Colour | None) -> Stakes | None:
+    if not (colour and game.is_rated and not game.ended_at):
+        return None
+    own, other = game.sides.of(colour).user_id, game.sides.of(colour.opponent).user_id
+    return ratings.stakes(own, other, game.variant) if own and other else None

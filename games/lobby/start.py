@@ -1,0 +1,71 @@
+"""The one way that a game begins."""
+
+from random import SystemRandom
+
+from django.db import transaction
+
+from accounts.models import User
+from games.lobby import stakes
+from games.models import Computer, Game, Invitation, Seat, Seek, Terms
+from games.play.policy import policy_of
+from games.ratings.services import ratings_of
+from games.signals import notify_lobby_changed
+from kropki import Colour, Options
+from kropki.clock import TimeControl
+from kropki.colours import ByColour
+from kropki.notation import write_points
+from kropki.starts import SetUp, set_up
+from runtime import timestamps
+
+
+@transaction.atomic
+def start_game(
+    options: Options,
+    control: TimeControl | None,
+    players: ByColour[User | Computer],
+    now: int,
+    dots: SetUp | None = None,
+    *,
+    is_private: bool = False,
+    is_rated: bool = False,
+) -> Game:
+    """Stores a new game with its seats. `dots`, if given, replaces the options' set-up."""
+    dots = dots or set_up(options, SystemRandom())
+    game = Game(
+        **Terms.columns(options, control),
+        is_private=is_private,
+        is_rated=is_rated and stakes.can_be_rated(options, *players),
+        computer=next((side for side in Colour if isinstance(players.of(side), Computer)), ""),
+        blue_set_up=write_points(dots.blue),
+        red_set_up=write_points(dots.red),
+        first_to_move=options.first_to_move,
+        to_move=options.first_to_move,
+        started_at=timestamps.to_datetime(now),
+    )
+    game.deadline = now + policy_of(game).first_move_ms
+    game.save(force_insert=True)
+    seats = [
+        Seat(game=game, colour=colour, user=player, name=player.nick)
+        if isinstance(player, User)
+        else Seat(game=game, colour=colour, level=player.level)
+        for colour, player in zip(Colour, players, strict=True)
+    ]
+    user_ids = [player.pk for player in players if isinstance(player, User)]
+    if game.is_rated:
+        for seat, rating in zip(seats, ratings_of(user_ids, game.variant), strict=True):
+            seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
+    Seat.objects.bulk_create(seats)
+    Seek.objects.filter(user__in=user_ids).update(game=game)
+    if not game.computer_colour:
+        # Another would start a second clock, at a table that the player is not looking at.
+        Invitation.objects.filter(inviter__in=user_ids).withdraw(Invitation.Cause.GAME_BEGAN)
+    notify_lobby_changed()
+    return game
+
+
+def seated(
+    player: User, colour: Colour | None, opponent: User | Computer
+) -> ByColour[User | Computer]:
+    """Puts the player on `colour`, or on one drawn by lot, and the opponent on the other."""
+    is_blue = (colour or SystemRandom().choice([*Colour])) is Colour.BLUE
+    return ByColour(player, opponent) if is_blue else ByColour(opponent, player)

@@ -1,0 +1,214 @@
+"""A game's events as they are stored and sent. docs/protocol.md explains their fields.
+
+They are typed dicts and not classes, so that a stored event reaches a socket with no conversion.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Literal, NotRequired, cast
+
+from typing_extensions import TypedDict
+
+from games.models import Departure, Event
+from games.play.commands import OfferKind
+from kropki import Colour
+from kropki.results import Ending
+
+
+class ScoreJson(TypedDict):
+    blue: int
+    red: int
+
+
+class RealmJson(TypedDict):
+    owner: Colour
+    ring: str
+
+
+class CountJson(TypedDict):
+    pools: list[RealmJson]
+    score: ScoreJson
+    pool_points: ScoreJson
+    neutral_points: int
+    lead: int
+    totals: NotRequired[ScoreJson]
+
+
+class ClockJson(TypedDict):
+    blue: int | None
+    red: int | None
+    running: Colour | None
+    starts_at: int
+
+
+class OfferJson(TypedDict):
+    seq: int
+    kind: OfferKind
+    colour: Colour
+
+
+class RatingChange(TypedDict):
+    before: int
+    after: int
+
+
+class Cause(TypedDict):
+    reason: Departure
+    colour: Colour
+
+
+class Summary(TypedDict):
+    """The game after an event. Each event repeats it, so a reader needs only the last."""
+
+    seq: int
+    position: int
+    moves: int
+    turn: Colour | None
+    score: ScoreJson
+    clock: ClockJson
+    deadline: int | None
+    offer: OfferJson | None
+
+
+class MoveDetails(TypedDict):
+    kind: Literal["move"]
+    dot: str
+    colour: Colour
+    realms: list[RealmJson]
+
+
+class StopDetails(TypedDict):
+    kind: Literal["stop"]
+    dots: str
+    colour: Colour
+    realms: list[RealmJson]
+
+
+class OfferDetails(TypedDict):
+    kind: Literal["offer"]
+    colour: Colour
+    count: NotRequired[CountJson]
+    move: NotRequired[int]
+
+
+class OfferEndedDetails(TypedDict):
+    kind: Literal["decline", "withdrawal"]
+    colour: Colour
+
+
+class TakebackDetails(TypedDict):
+    kind: Literal["takeback"]
+    colour: Colour
+    undone: int
+
+
+class GiftDetails(TypedDict):
+    kind: Literal["gift"]
+    colour: Colour
+    time_given: int
+
+
+class DowntimeDetails(TypedDict):
+    kind: Literal["downtime"]
+    time_given: int
+
+
+class EndExtras(TypedDict, total=False):
+    count: CountJson
+    cause: Cause
+    ratings: dict[Colour, RatingChange]
+
+
+class EndDetails(EndExtras):
+    kind: Literal["end"]
+    result: str
+    ending: Ending
+    winner: Colour | None
+    margin: int
+
+
+class _Stamped(Summary):
+    at: int
+
+
+class MoveEvent(MoveDetails, _Stamped): ...
+
+
+class StopEvent(StopDetails, _Stamped): ...
+
+
+class OfferEvent(OfferDetails, _Stamped): ...
+
+
+class OfferEndedEvent(OfferEndedDetails, _Stamped): ...
+
+
+class TakebackEvent(TakebackDetails, _Stamped): ...
+
+
+class GiftEvent(GiftDetails, _Stamped): ...
+
+
+class DowntimeEvent(DowntimeDetails, _Stamped): ...
+
+
+class EndEvent(EndDetails, _Stamped): ...
+
+
+TurnDetails = MoveDetails | StopDetails
+Details = (
+    TurnDetails
+    | OfferDetails
+    | OfferEndedDetails
+    | TakebackDetails
+    | GiftDetails
+    | DowntimeDetails
+    | EndDetails
+)
+TurnEvent = MoveEvent | StopEvent
+GameEvent = (
+    TurnEvent | OfferEvent | OfferEndedEvent | TakebackEvent | GiftEvent | DowntimeEvent | EndEvent
+)
+
+
+class UnknownEventVersion(Exception):
+    pass
+
+
+def compose(details: Details, at: int, summary: Summary) -> GameEvent:
+    return cast(GameEvent, {**details, "at": at, **summary})
+
+
+def decode(version: int, data: object) -> GameEvent:
+    """The only way from a stored row to an event. Its enums are still their plain strings."""
+    if version != Event.VERSION:
+        raise UnknownEventVersion(
+            f"An event has format version {version}, which only a newer release can read."
+        )
+    return cast(GameEvent, data)
+
+
+def load_events(game_id: str, after: int, last: int) -> list[GameEvent]:
+    """A game's events with a seq above `after`, up to and including `last`."""
+    rows = Event.objects.filter(game_id=game_id, seq__gt=after, seq__lte=last).order_by("seq")
+    return [decode(*row) for row in rows.values_list("version", "data")]
+
+
+def load_events_by_game(game_ids: Collection[str]) -> defaultdict[str, list[GameEvent]]:
+    """All the events of these games, in one query."""
+    events: defaultdict[str, list[GameEvent]] = defaultdict(list)
+    rows = Event.objects.filter(game__in=game_ids).order_by("game", "seq")
+    for game_id, version, data in rows.values_list("game", "version", "data"):
+        events[game_id].append(decode(version, data))
+    return events
+
+
+def standing_turns(events: list[GameEvent]) -> list[TurnEvent]:
+    """The moves and STOPs among a game's events that were not taken back."""
+    turns: list[TurnEvent] = []
+    for event in events:
+        if event["kind"] == "move" or event["kind"] == "stop":
+            turns.append(event)
+        elif event["kind"] == "takeback":
+            del turns[-event["undone"] :]
+    return turns

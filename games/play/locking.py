@@ -1,0 +1,149 @@
+"""A game whose row is locked, to which events are added."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Unpack, cast
+
+from django.db import connection, transaction
+
+from games import signals
+from games.models import Event, Game
+from games.play import state_cache
+from games.play.events import Details, EndDetails, EndExtras, GameEvent, compose
+from games.play.policy import policy_of
+from games.play.state import State
+from kropki import Colour
+from kropki.diagram import Diagram
+from kropki.results import Ending, Result
+from kropki.variants.count import count
+from runtime import timestamps
+
+_DECIDED_BY_SCORE = frozenset(
+    {
+        *(Ending.FULL_BOARD, Ending.INSTANT_WIN, Ending.COUNT, Ending.AGREED_END),
+        *(Ending.BOTH_STOPPED, Ending.STOP_EXPIRED),
+    }
+)
+
+# Every move runs these two, and the ORM would take longer to write them than to judge the move.
+_INSERT_EVENT = (
+    "INSERT INTO games_event (game_id, seq, version, data, command) VALUES (%s, %s, %s, %s, %s)"
+)
+_UPDATE_GAME = (
+    "UPDATE games_game SET seq = %s, moves = %s, to_move = %s, blue_score = %s, red_score = %s,"
+    " deadline = %s WHERE id = %s"
+)
+
+
+class LockedGame:
+    def __init__(self, game: Game, now: int) -> None:
+        self.game = game
+        self.now = now
+        self.policy = policy_of(game)
+        self.state = state_cache.state_of(game)
+        self.events: list[GameEvent] = []
+        self.command_digest = ""
+        """Stored with the first new event, so that the command is known if it comes again."""
+        self.final_columns: dict[str, object] = {}
+
+    def record(self, details: Details, state: State) -> None:
+        """Adds an event, after which the game is in `state`."""
+        self.state = replace(state, seq=self.state.seq + 1)
+        self.events.append(compose(details, self.now, self.state.summary()))
+
+    def end(self, result: Result, **extras: Unpack[EndExtras]) -> None:
+        """The one way that a game ends."""
+        ended_at = timestamps.to_datetime(self.now)
+        for _listener, fields in signals.game_ended.send(
+            Game, game=self.game, state=self.state, result=result, ended_at=ended_at
+        ):
+            extras.update(cast(EndExtras, fields or {}))
+        details: EndDetails = {
+            "kind": "end",
+            "result": str(result),
+            "ending": result.ending,
+            "winner": result.winner,
+            "margin": result.margin,
+            **extras,
+        }
+        clock = self.state.clock.halted(self.now)
+        self.record(details, replace(self.state, clock=clock, deadline=None, offer=None))
+        self.final_columns = {
+            "result": str(result),
+            "ending": result.ending,
+            "winner": result.winner or "",
+            "ended_at": ended_at,
+            "diagram": Diagram.of(self.state.position).as_text(),
+            "is_listed": not self.game.is_private,
+            **self._final_score(result),
+        }
+        if cause := extras.get("cause"):
+            self.final_columns |= {"departure": cause["reason"], "departed": cause["colour"]}
+        self.game.seats.update(ended_at=ended_at)
+
+    def forfeit(self, loser: Colour, ending: Ending) -> Result:
+        """The result when a player runs out of time or stays away."""
+        if self.policy.no_show_aborts and not self.state.both_have_moved:
+            return Result(Ending.ABORTED)
+        return Result(ending, loser.opponent)
+
+    def _final_score(self, result: Result) -> dict[str, int]:
+        if result.ending not in _DECIDED_BY_SCORE:
+            return {}
+        board, to_move = self.state.position.board, self.state.position.to_move
+        blue, red = count(board, to_move).totals if result.ending is Ending.COUNT else board.score
+        return {"blue_final_score": blue, "red_final_score": red}
+
+
+@contextmanager
+def lock_games(game_ids: Collection[str], now: int) -> Iterator[dict[str, LockedGame]]:
+    """One transaction, which writes the new events and the games' rows together or not at all."""
+    with transaction.atomic():
+        # In one order, so that two workers cannot each wait for the other.
+        games = Game.objects.select_for_update().filter(pk__in=game_ids).order_by("pk")
+        locked_games = {game.pk: LockedGame(game, now) for game in games}
+        yield locked_games
+        if changed := [locked for locked in locked_games.values() if locked.events]:
+            _save(changed)
+            transaction.on_commit(lambda: _after_commit(changed))
+
+
+@contextmanager
+def lock_game(game_id: str, now: int) -> Iterator[LockedGame]:
+    with lock_games([game_id], now) as locked_games:
+        yield locked_games[game_id]
+
+
+def _save(changed: list[LockedGame]) -> None:
+    events = [
+        (locked.game.pk, event["seq"], Event.VERSION, json.dumps(event), digest)
+        for locked in changed
+        for index, event in enumerate(locked.events)
+        for digest in ["" if index else locked.command_digest]
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(_INSERT_EVENT, events)
+        cursor.executemany(_UPDATE_GAME, [_update_parameters(locked) for locked in changed])
+    for locked in changed:
+        if locked.final_columns:
+            Game.objects.filter(pk=locked.game.pk).update(deadline=None, **locked.final_columns)
+
+
+def _update_parameters(locked: LockedGame) -> tuple[int | str | None, ...]:
+    state = locked.state
+    # An ended game loses its deadline together with gaining its result, as a constraint demands.
+    deadline = state.deadline or locked.game.deadline
+    to_move = state.to_move.value if state.to_move else ""
+    return state.seq, state.moves, to_move, *state.position.board.score, deadline, locked.game.pk
+
+
+def _after_commit(changed: list[LockedGame]) -> None:
+    for locked in changed:
+        state_cache.store(locked.game.pk, locked.state)
+    # A listener's failure is logged, and must not turn a committed move into a refusal.
+    events = {locked.game.pk: locked.events for locked in changed}
+    signals.events_committed.send_robust(Game, events=events)

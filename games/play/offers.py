@@ -1,0 +1,103 @@
+"""What needs both players: a draw (C6), the count (T6), an agreed end (O1) and a takeback."""
+
+from dataclasses import replace
+from typing import cast
+
+from games.play import takebacks
+from games.play.commands import OfferKind
+from games.play.events import CountJson, EndExtras, OfferDetails, OfferEndedDetails, load_events
+from games.play.locking import LockedGame
+from games.play.refusals import GameRefusal
+from games.play.state import StandingOffer
+from kropki import Colour, Variant
+from kropki.position import Position
+from kropki.results import Ending, Result
+from kropki.serial import count_json
+from kropki.variants.count import count
+
+OFFERS_BEFORE_BACKOFF = 3
+MAX_WAIT_MOVES = 32
+_ONLY_ON = {OfferKind.COUNT: Variant.TERRITORY, OfferKind.END: Variant.OLD_STANDARD}
+
+
+def check_in_rules(kind: OfferKind, position: Position) -> None:
+    if _ONLY_ON.get(kind) not in (None, position.options.variant):
+        raise GameRefusal("offer-not-in-rules")
+
+
+def make(locked: LockedGame, colour: Colour, kind: OfferKind) -> None:
+    state = locked.state
+    check_in_rules(kind, state.position)
+    if kind is OfferKind.TAKEBACK and not locked.policy.allows_takeback:
+        raise GameRefusal("offer-not-in-rules")
+    if state.offer and state.offer.kind is kind:
+        if state.offer.colour is colour:
+            raise GameRefusal("offer-pending")
+        if kind is not OfferKind.TAKEBACK:
+            # The two offers crossed, so both players want the same.
+            accept(locked, colour, state.offer.seq)
+            return
+    details: OfferDetails = {"kind": "offer", "colour": colour}
+    if kind is OfferKind.TAKEBACK:
+        details["move"] = takebacks.move_to_take_back(state, colour)
+    elif counted := _outcome(kind, state.position)[1].get("count"):
+        details["count"] = counted
+    _check_backoff(locked, colour, kind)
+    offer = StandingOffer(state.seq + 1, kind, colour)
+    locked.record(details, replace(state, offer=offer))
+
+
+def _check_backoff(locked: LockedGame, colour: Colour, kind: OfferKind) -> None:
+    """After a refusal, or a few offers in vain, each further one must wait twice as many moves."""
+    unanswered = moves_since = 0
+    was_declined = is_standing = False
+    for event in load_events(locked.game.id, 0, locked.state.seq):
+        if event["kind"] == "move":
+            moves_since += 1
+        elif is_standing and event["kind"] == "decline":
+            was_declined = True
+        elif is_standing and event["kind"] == "takeback":
+            unanswered, was_declined = 0, False
+        offer = event["offer"]
+        is_standing = offer is not None and (offer["colour"], offer["kind"]) == (colour, kind)
+        if is_standing and event["kind"] == "offer":
+            unanswered, moves_since = unanswered + 1, 0
+    if was_declined or unanswered >= OFFERS_BEFORE_BACKOFF:
+        wait = min(MAX_WAIT_MOVES, 2 ** (unanswered - 1)) - moves_since
+        if wait > 0:
+            raise GameRefusal("too-many-offers", moves=wait)
+
+
+def accept(locked: LockedGame, colour: Colour, seq: int) -> None:
+    offer = _standing(locked, seq)
+    if offer.colour is colour:
+        raise GameRefusal("own-offer")
+    if offer.kind is OfferKind.TAKEBACK:
+        takebacks.take_back(locked, offer.colour)
+    else:
+        result, details = _outcome(offer.kind, locked.state.position)
+        locked.end(result, **details)
+
+
+def decline(locked: LockedGame, colour: Colour, seq: int) -> None:
+    is_own = _standing(locked, seq).colour is colour
+    details: OfferEndedDetails = {"kind": "withdrawal" if is_own else "decline", "colour": colour}
+    locked.record(details, replace(locked.state, offer=None))
+
+
+def _standing(locked: LockedGame, seq: int) -> StandingOffer:
+    offer = locked.state.offer
+    if offer is None or offer.seq != seq:
+        raise GameRefusal("offer-gone")
+    return offer
+
+
+def _outcome(kind: OfferKind, position: Position) -> tuple[Result, EndExtras]:
+    if kind is OfferKind.COUNT:
+        counted = count(position.board, position.to_move)
+        return Result.by_lead(Ending.COUNT, counted.lead), {
+            "count": cast(CountJson, count_json(counted))
+        }
+    if kind is OfferKind.END:
+        return Result.by_lead(Ending.AGREED_END, position.board.score.lead), {}
+    return Result(Ending.AGREED_DRAW), {}

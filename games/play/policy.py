@@ -1,0 +1,34 @@
+"""What a game allows, beyond the rules of Kropki. It follows from the game's pace and source."""
+
+from dataclasses import dataclass, replace
+
+from games.models import Game
+
+_SECOND_MS = 1000
+_MINUTE_MS = 60 * _SECOND_MS
+_DAY_MS = 24 * 60 * _MINUTE_MS
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    first_move_ms: int = 2 * _MINUTE_MS
+    """Clocks start only after the first move, which has this long."""
+    untimed_move_ms: int = 30 * _DAY_MS
+    """How long a player who has no clock may take."""
+    allows_abort: bool = True
+    allows_takeback: bool = True
+    claim_after_ms: int | None = 2 * _MINUTE_MS
+    """How long a player may be away before the opponent can claim the win. None is for ever."""
+    no_show_aborts: bool = True
+    """Whether a game that is given up before both have moved is aborted, and not lost."""
+    downtime_bonus_ms: int = 20 * _SECOND_MS
+    """Given with the time that the site was down, for players to reconnect."""
+
+
+TIMED = Policy()
+UNTIMED = replace(TIMED, claim_after_ms=None)
+
+
+def policy_of(game: Game) -> Policy:
+    """Invitations, Play now and the computer all give the same, so only the pace decides."""
+    return UNTIMED if game.main_ms is None else TIMED

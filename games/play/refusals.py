@@ -1,0 +1,64 @@
+"""The codes with which a game, an invitation or a chat says no, and their messages."""
+
+from django.utils.translation import gettext_noop
+
+from kropki.sentences import Sentence
+from runtime.errors import Refusal
+
+_MESSAGES = {
+    "bad-message": gettext_noop("The message was not understood: %(fault)s"),
+    "message-too-large": gettext_noop("A message may be at most %(kilobytes)d KB."),
+    "too-many-messages": gettext_noop("Slow down: at most %(count)d messages in %(seconds)d s."),
+    "not-found": gettext_noop("There is no such game."),
+    "not-a-player": gettext_noop("Only the two players can do that. You are watching."),
+    "stale-position": gettext_noop("The position has changed. Look at the board and try again."),
+    "time-is-up": gettext_noop("Time has run out."),
+    "unavailable": gettext_noop("The server cannot save games just now. Try again in a moment."),
+    "offer-not-in-rules": gettext_noop("These rules have no such way to end the game."),
+    "offer-pending": gettext_noop("You have already offered that. Wait for the answer."),
+    "offer-gone": gettext_noop("That offer no longer stands."),
+    "offer-crossed": gettext_noop("Your opponent has just made an offer. Answer that first."),
+    "own-offer": gettext_noop("Only your opponent can accept your offer."),
+    "too-many-offers": gettext_noop(
+        "You have offered that before. Moves until you may again: %(moves)d."
+    ),
+    "nothing-to-take-back": gettext_noop("You have no move to take back."),
+    "after-stop": gettext_noop("After STOP, the game can only be played out."),
+    "too-late-to-abort": gettext_noop("Both players have moved, so it is too late to abort."),
+    "no-clock": gettext_noop("This game has no clock."),
+    "enough-time": gettext_noop("Your opponent already has four hours."),
+    "opponent-not-gone": gettext_noop("Your opponent has not been gone for two minutes."),
+    "too-many-computer-games": gettext_noop(
+        "You have %(count)d games against the computer. Finish or resign one first."
+    ),
+    "blocked": gettext_noop("You cannot play with this player."),
+    "muted": gettext_noop("A moderator has switched off your chat."),
+    "no-guest-chat": gettext_noop("Guests cannot chat just now. Sign up to chat."),
+    "no-rematch": gettext_noop("Only the players of a finished game can have a rematch."),
+    "rematch-declined": gettext_noop("Your opponent has declined a rematch."),
+    "chat-needs-nick": gettext_noop("Enter as a guest, or log in, to chat."),
+    "chat-empty": gettext_noop("Write something first."),
+    "chat-too-long": gettext_noop("A line may have at most %(characters)d characters."),
+    "too-many-invitations": gettext_noop("You have %(count)d open invitations. Cancel one first."),
+    "own-invitation": gettext_noop("You cannot play against yourself. Invite someone else."),
+    "not-invited": gettext_noop("This invitation is for another player."),
+    "not-inviter": gettext_noop("Only the player who made an invitation can cancel it."),
+    "invitation-accepted": gettext_noop("Someone has already accepted this invitation."),
+    "invitation-declined": gettext_noop("This invitation was declined."),
+    "invitation-cancelled": gettext_noop("This invitation was cancelled."),
+    "invitation-game-began": gettext_noop(
+        "This invitation was withdrawn, because its author began another game."
+    ),
+    "invitation-inviter-left": gettext_noop(
+        "This invitation was withdrawn, because its author has left the site."
+    ),
+    "invitation-invitee-left": gettext_noop(
+        "This invitation was withdrawn, because the invited player has left the site."
+    ),
+    "invitation-expired": gettext_noop("This invitation has expired."),
+}
+
+
+class GameRefusal(Refusal):
+    def __init__(self, code: str, **values: object) -> None:
+        super().__init__(Sentence(_MESSAGES[code], **values), code)

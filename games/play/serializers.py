@@ -1,0 +1,25 @@
+"""A game as a client needs it before any event."""
+
+from games.models import Game
+from games.play.state import State
+from kropki.serial import Json
+
+
+def table_json(game: Game, user_id: int | None) -> Json:
+    control = game.time_control
+    return {
+        "id": game.id,
+        "variant": game.variant,
+        "width": game.width,
+        "height": game.height,
+        "handicap": game.handicap,
+        "instant_win": game.instant_win,
+        "computer": game.computer_colour,
+        "rated": game.is_rated,
+        "time_control": control._asdict() if control else None,
+        "set_up": {"blue": game.blue_set_up, "red": game.red_set_up},
+        "players": {seat.colour: str(seat) for seat in game.sides},
+        "you": game.colour_of(user_id),
+        "start": State.at_start(game).summary(),
+        "seq": game.seq,
+    }

@@ -1,0 +1,102 @@
+"""Where a game stands after some event."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from games.models import Game
+from games.play.commands import OfferKind
+from games.play.events import GameEvent, Summary, standing_turns
+from games.play.policy import policy_of
+from kropki import Colour
+from kropki.clock import Clock
+from kropki.colours import ByColour
+from kropki.position import Position
+from kropki.serial import turn_in
+from runtime import timestamps
+
+
+class StandingOffer(NamedTuple):
+    seq: int
+    kind: OfferKind
+    colour: Colour
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    seq: int
+    position: Position
+    position_seq: int
+    """The seq of the last move, STOP or takeback, or 0 before any."""
+    moves: int
+    clock: Clock
+    deadline: int | None
+    """When the game ends if nobody acts, or None if it has ended."""
+    offer: StandingOffer | None = None
+
+    @classmethod
+    def at_start(cls, game: Game) -> State:
+        deadline = timestamps.from_datetime(game.started_at) + policy_of(game).first_move_ms
+        clock = Clock.set_for(game.time_control)
+        if game.computer_colour:
+            clock = Clock(clock.left.having(game.computer_colour, None))
+        return cls(0, game.opening, 0, 0, clock, deadline)
+
+    @property
+    def is_over(self) -> bool:
+        return self.deadline is None
+
+    @property
+    def to_move(self) -> Colour | None:
+        return None if self.is_over else self.position.to_move
+
+    @property
+    def both_have_moved(self) -> bool:
+        """Until then a player may not even know of the game, so it cannot be lost by waiting."""
+        return self.moves >= len(Colour)
+
+    def summary(self) -> Summary:
+        score, clock, offer = self.position.board.score, self.clock, self.offer
+        return {
+            "seq": self.seq,
+            "position": self.position_seq,
+            "moves": self.moves,
+            "turn": self.to_move,
+            "score": {"blue": score.blue, "red": score.red},
+            "clock": {
+                "blue": clock.left.blue,
+                "red": clock.left.red,
+                "running": clock.running,
+                "starts_at": clock.starts_at,
+            },
+            "deadline": self.deadline,
+            "offer": {"seq": offer.seq, "kind": offer.kind, "colour": offer.colour}
+            if offer
+            else None,
+        }
+
+    def after(self, events: list[GameEvent]) -> State:
+        """Applies stored events as they were written, and asks the rules nothing.
+
+        If they hold a takeback, they must begin at the start of the game.
+        """
+        if not events:
+            return self
+        position = self.position
+        for turn in filter(None, map(turn_in, standing_turns(events))):
+            position = position.after(turn)
+        last = events[-1]
+        clock, offer = last["clock"], last["offer"]
+        running = clock["running"] and Colour(clock["running"])
+        return State(
+            seq=last["seq"],
+            position=position,
+            position_seq=last["position"],
+            moves=last["moves"],
+            clock=Clock(ByColour(clock["blue"], clock["red"]), running, clock["starts_at"]),
+            deadline=last["deadline"],
+            offer=StandingOffer(offer["seq"], OfferKind(offer["kind"]), Colour(offer["colour"]))
+            if offer
+            else None,
+        )

@@ -1,0 +1,46 @@
+"""Moves and STOP."""
+
+from typing import cast
+
+from games.play import commands
+from games.play.commands import OfferKind
+from games.play.events import TurnDetails
+from games.play.locking import LockedGame
+from games.play.state import State
+from kropki import Colour
+from kropki.clock import Clock
+from kropki.position import Move, Turn
+from kropki.serial import turn_json
+
+
+def move(locked: LockedGame, colour: Colour, command: commands.Move, lag: int) -> None:
+    position, clock = locked.state.position, locked.state.clock
+    turn = command.judged(position, colour)
+    if not position.stopped:
+        clock = clock.pressed(colour, locked.game.time_control, locked.now, lag)
+    _record_turn(locked, turn, clock)
+
+
+def stop(locked: LockedGame, colour: Colour) -> None:
+    position, clock = locked.state.position, locked.state.clock
+    turn = position.judge_stop(colour)
+    _record_turn(locked, turn, clock if position.stopped else clock.after_stop(colour, locked.now))
+
+
+def _record_turn(locked: LockedGame, turn: Turn, clock: Clock) -> None:
+    position = locked.state.position.after(turn)
+    offer = locked.state.offer
+    # "Offer a draw, then move" is usual. Any other offer was about the position that has gone.
+    still_stands = (
+        offer
+        and offer.kind is OfferKind.DRAW
+        and offer.colour is turn.colour
+        and isinstance(turn, Move)
+    )
+    seq = locked.state.seq + 1
+    deadline = clock.deadline or locked.now + locked.policy.untimed_move_ms
+    moves = locked.state.moves + isinstance(turn, Move)
+    state = State(seq, position, seq, moves, clock, deadline, offer if still_stands else None)
+    locked.record(cast(TurnDetails, turn_json(turn)), state)
+    if result := position.result:
+        locked.end(result)

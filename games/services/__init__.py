@@ -1,1 +1,0 @@
-"""All that writes to the database. Views, consumers and background work call these."""

@@ -1,0 +1,1 @@
+"""What a server process runs on: threads, child processes, scheduled jobs, errors and time."""

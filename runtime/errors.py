@@ -1,0 +1,62 @@
+"""The one kind of refusal, and how a page, a JSON answer and a socket each show it."""
+
+from __future__ import annotations
+
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext
+
+from kropki import IllegalMove
+from kropki.sentences import Sentence
+
+
+class Refusal(Exception):
+    """The site says no, and has changed nothing.
+
+    `code` is for programs, and `status` for HTTP. As text, it says why in the language that is
+    active when it is shown, so it may be raised in any thread.
+    """
+
+    code = "refused"
+    status: int = HTTPStatus.CONFLICT
+
+    def __init__(self, message: Sentence, code: str | None = None, status: int | None = None):
+        super().__init__(message)
+        self.message = message
+        self.code, self.status = code or self.code, status or self.status
+
+    @staticmethod
+    def from_illegal_move(error: IllegalMove) -> Refusal:
+        return Refusal(error.sentence, error.code, HTTPStatus.BAD_REQUEST)
+
+    def __str__(self) -> str:
+        return self.message.say(gettext)
+
+
+def as_page(
+    request: HttpRequest,
+    refusal: Refusal,
+    template: str = "refused.html",
+    context: dict[str, Any] | None = None,
+) -> HttpResponse:
+    """A page of its own, or any template that shows a `refusal`, such as the refused form's."""
+    return render(request, template, (context or {}) | {"refusal": refusal}, status=refusal.status)
+
+
+def as_json(refusal: Refusal) -> JsonResponse:
+    return JsonResponse({"reason": refusal.code, "refusal": str(refusal)}, status=refusal.status)
+
+
+def as_socket_message(refusal: Refusal, request_id: str | None) -> dict[str, object]:
+    return {"type": "refused", "id": request_id, "reason": refusal.code, "message": str(refusal)}
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """Shows a refusal that its view did not catch."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return as_page(request, error) if isinstance(error, Refusal) else None
