@@ -1,12 +1,21 @@
 // Refuses CSS that the browsers listed in package.json lack. The first plugin reads MDN's tables,
 // which know properties and values; the second reads caniuse, which knows syntax such as nesting.
+import { cssFunctions, cssKeywordsByProperty } from "./scripts/browsers/too-new.js";
+
 export default {
   plugins: ["stylelint-browser-compat", "stylelint-no-unsupported-browser-features"],
   rules: {
+    "function-disallowed-list": cssFunctions,
+    "declaration-property-value-disallowed-list": {
+      ...cssKeywordsByProperty,
+      "align-content": [],
+      cursor: [],
+    },
     "plugin/browser-compat": [
       true,
       {
         allow: {
+          prefix: false,
           // A page loses only polish where these are missing or partly done.
           features: [
             "properties.-webkit-tap-highlight-color",
@@ -15,6 +24,8 @@ export default {
             "properties.field-sizing",
             "properties.outline",
             "properties.resize",
+            // Written together with its -webkit- form.
+            "properties.user-select",
           ],
         },
       },

@@ -1,5 +1,5 @@
 // The names, from MDN's tables, of what one of the browsers listed in package.json lacks.
-// eslint-plugin-compat knows globals, but not members such as `form.requestSubmit`, nor HTML.
+// The linters' plugins miss members such as `form.requestSubmit`, HTML, and the newest CSS values.
 import { createRequire } from "node:module";
 import browserslist from "browserslist";
 
@@ -67,3 +67,17 @@ export const attributesByTag = elements.map(([tag, feature]) => ({
   tag,
   attributes: namesOf(lacking(childrenOf(feature))),
 }));
+
+const descendantsOf = (table) =>
+  childrenOf(table).flatMap((child) => [child, ...descendantsOf(child[1])]);
+
+export const cssFunctions = lackingEverywhere(
+  descendantsOf(tables.css.types).filter(
+    ([name, { __compat }]) => __compat.description === `<code>${name}()</code>`,
+  ),
+);
+export const cssKeywordsByProperty = Object.fromEntries(
+  childrenOf(tables.css.properties)
+    .filter(([, feature]) => isSupported(feature))
+    .map(([property, feature]) => [property, namesOf(lacking(childrenOf(feature)))]),
+);
