@@ -1,5 +1,6 @@
 """A position as SVG or PNG."""
 
+from functools import cache
 from io import BytesIO
 from math import cos, sin, tau
 
@@ -10,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from kropki import Colour, Point
 from kropki.diagram import Diagram
-from kropki.marks import Shape
+from kropki.marks import LONGEST_LABEL, Shape
 from kropki.notation import read_points
 from kropki.sentences import printable
 
@@ -126,9 +127,10 @@ class _Pen:
     def __init__(self, image: Image.Image, square: int) -> None:
         self._draw = ImageDraw.Draw(image, "RGBA")
         self._square = square
+        self._font = cache(ImageFont.load_default)
 
     def rule(self, width: int, height: int) -> None:
-        font = ImageFont.load_default(self._square * 0.42)
+        font = self._font(self._square * 0.42)
         for x in range(width):
             self._draw.line([self._at(x, 0), self._at(x, height - 1)], LINES, _OVERSAMPLING)
             self._draw.text(self._at(x, -0.8), str(x + 1), PENCIL, font, anchor="mm")
@@ -155,18 +157,14 @@ class _Pen:
 
     def label(self, point: Point, text: str, ink: str | None) -> None:
         """On a dot, the dot is drawn larger to hold it. Pillow's own font has only ASCII."""
+        size, plain = self._square * _type_size(text), anyascii(text)[:LONGEST_LABEL]
+        font, (x, y) = self._font(size), self._at(*point)
         if ink:
-            self._draw.circle(self._at(*point), 0.38 * self._square, ink)
-        font = ImageFont.load_default(self._square * _type_size(text))
-        self._draw.text(
-            self._at(*point),
-            anyascii(text),
-            PAPER if ink else MARKER,
-            font,
-            anchor="mm",
-            stroke_width=self._square // 12,
-            stroke_fill=ink or PAPER,
-        )
+            self._draw.circle((x, y), 0.38 * self._square, ink)
+        reach = font.getlength(plain) / 2
+        box = (x - reach, y - 0.45 * size, x + reach, y + 0.45 * size)
+        self._draw.rectangle(box, ink or PAPER)
+        self._draw.text((x, y), plain, PAPER if ink else MARKER, font, anchor="mm")
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
         return (x + 1.5) * self._square, (y + 1.5) * self._square

@@ -1,9 +1,11 @@
 import json
 import subprocess
 import sys
+from io import StringIO
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
 from tests.support.records import CASES, FOLDER, expected_in, needs_records
 from tests.support.server import ROOT
@@ -41,3 +43,12 @@ def test_polish_names_are_printed_in_an_ascii_locale(tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     (tmp_path / "game.sgf").write_bytes("(;GM[40]SZ[9]PB[Żaneta]PW[Michał];B[aa])".encode())
     assert "Żaneta against Michał" in referee(tmp_path / "game.sgf").stdout
+
+
+def test_the_readable_verdict_names_the_komi(tmp_path):
+    (tmp_path / "game.sgf").write_text("(;GM[40]SZ[9]RU[russian]KM[0.5];B[aa])")
+    said = StringIO()
+    call_command("referee", tmp_path / "game.sgf", stdout=said)
+    assert (
+        "Komi: 0.5, added to Red's score.\n  If the game ended here: Red by 0.5." in said.getvalue()
+    )
