@@ -1,6 +1,9 @@
 """Replays a draft here, or in a child process if it is slow enough to hold up live games."""
 
+import math
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from games import children
 from kropki import IllegalMove
@@ -8,6 +11,8 @@ from kropki.position import Position
 from kropki.sentences import Sentence, gettext_noop
 from kropki.tree import Tree
 from studies.drafts import Draft
+
+T = TypeVar("T")
 
 SECONDS_HERE = 0.1
 SECONDS_IN_A_CHILD = 30
@@ -23,10 +28,15 @@ class NotReplayed(Exception):
 
 def replayed(draft: Draft) -> tuple[Tree, Position]:
     """Raises `NotReplayed` or `ValueError`."""
+    return run_replay(draft.replayed)
+
+
+def run_replay(replay: Callable[[float], T]) -> T:
+    """`replay` can be pickled, and raises `TimeoutError` after the seconds that it is given."""
     try:
-        return draft.replayed(SECONDS_HERE)
+        return replay(SECONDS_HERE)
     except TimeoutError:
-        job = _replayers.run(partial(_outcome, draft), seconds=SECONDS_IN_A_CHILD)
+        job = _replayers.run(partial(_outcome, replay), seconds=SECONDS_IN_A_CHILD)
     try:
         outcome = job.result(SECONDS_IN_A_CHILD)
     except (children.ChildFailed, TimeoutError):
@@ -38,9 +48,9 @@ def replayed(draft: Draft) -> tuple[Tree, Position]:
     return outcome
 
 
-def _outcome(draft: Draft) -> tuple[Tree, Position] | Exception:
+def _outcome(replay: Callable[[float], T]) -> T | Exception:
     try:
-        return draft.replayed()
+        return replay(math.inf)
     except IllegalMove as error:
         return NotReplayed(error.sentence)
     except ValueError as error:

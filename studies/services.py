@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from accounts import rates
 from accounts.models import User
+from accounts.text import is_blank
 from kropki.sentences import printable
 from kropki.tree import Tree
 from kropki.tree_json import packed
@@ -41,5 +42,7 @@ def keep_review(review: Review) -> None:
 
 def _columns(owner: User, title: str, tree: Tree) -> dict[str, object]:
     rates.spend("study_saves", str(owner.pk))
-    title = printable(title).strip()[:LONGEST_TITLE] or _("Study")
+    title = printable(title).strip()[:LONGEST_TITLE]
+    if is_blank(title):
+        title = _("Study")
     return {"title": title, "tree": packed(tree), "saved_at": timezone.now()}

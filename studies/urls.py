@@ -12,6 +12,7 @@ urlpatterns = [
     path("studies/new/", pages.empty_board, name="new"),
     re_path(rf"^studies/new{_FILE}", pages.empty_board_file, name="new-file"),
     path("studies/judge/", calls.ask_the_rules, name="judge"),
+    path("studies/leads/", calls.leads, name="leads"),
     path("studies/suggest/", calls.suggest, name="suggest"),
     path("games/<slug:game_id>/review/", calls.review, name="review"),
     path("studies/export/", calls.as_sgf, name="export"),

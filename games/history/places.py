@@ -1,21 +1,29 @@
 """The position that a link names: `move` steps along the main line, then a `line` of others.
 
-A line is turns with commas between them: B or W, then a move as SGF writes it, or `stop`.
+A line is steps with commas between them. A turn is B or W, then a move as SGF writes it, or `stop`.
+A set-up is S, then the blue, the red and the emptied points, each followed by a full stop, then B
+or W for the side to move. `marks`, such as `TRcd,LBeeA`, replace the position's own.
 """
 
 import re
 from collections.abc import Mapping
+from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
 
 from kropki import IllegalMove
-from kropki.errors import BadNotation
-from kropki.notation import read_move
-from kropki.position import Position, Turn
+from kropki.errors import BadNotation, OffBoard
+from kropki.grid import Grid
+from kropki.marks import Mark, Shape, normalised
+from kropki.notation import read_move, read_point, read_points
+from kropki.position import Position, SetUpChange, Stop, Turn
 from kropki.sgf.properties import COLOURS
 from kropki.tree import Tree
 
 NO_TURN = "-"
+
+_SET_UP = re.compile(r"S(\w*)\.(\w*)\.(\w*)\.([BW])")
+_SHAPES = {"TR": Shape.TRIANGLE, "SQ": Shape.SQUARE, "CR": Shape.CIRCLE, "MA": Shape.CROSS}
 
 
 class BadPlace(ValueError):
@@ -23,7 +31,23 @@ class BadPlace(ValueError):
 
 
 def find_place(tree: Tree, query: Mapping[str, str]) -> int:
-    """The index of the step, which is added to the tree if it is new. The default is the end."""
+    """The index of the step, which is added to the tree if it is new. The default is the end.
+
+    The step gets the link's marks, if it gives any.
+    """
+    index = _find_step(tree, query)
+    if "marks" in query:
+        grid = tree.opening.board.grid
+        try:
+            marks = [_read_mark(grid, text) for text in query["marks"].split(",") if text]
+        except IllegalMove as error:
+            why = error.sentence.say(_)
+            raise BadPlace(_("The link holds a mark that cannot be drawn. %s") % why) from None
+        tree.amend(index, marks=normalised(marks))
+    return index
+
+
+def _find_step(tree: Tree, query: Mapping[str, str]) -> int:
     main_line = tree.main_line()
     move = query.get("move") or str(len(main_line) - 1)
     if not re.fullmatch("[0-9]{1,6}", move) or int(move) >= len(main_line):
@@ -32,19 +56,43 @@ def find_place(tree: Tree, query: Mapping[str, str]) -> int:
     if not query.get("line"):
         return index
     position = tree.position_at(index)
-    known = {(step.parent, step.turn): at for at, step in enumerate(tree.steps)}
+    children = tree.children()
     for text in query["line"].split(","):
         try:
-            turn = None if text == NO_TURN else _judge(position, text)
+            change = None if text == NO_TURN else _judge(position, text)
         except IllegalMove as error:
             why = error.sentence.say(_)
             raise BadPlace(_("The link holds a move that cannot be played. %s") % why) from None
-        position = position.after(turn) if turn else position
-        index = known.get((index, turn)) or tree.add(index, turn, position)
+        known = children[index] if index < len(children) else []
+        same = next((at for at in known if _is_same(tree.steps[at].change, change)), None)
+        change = tree.steps[same].change if same else change
+        position = position.after(change) if change else position
+        index = same or tree.add(index, change, position)
     return index
 
 
-def _judge(position: Position, text: str) -> Turn:
+def _is_same(stored: Turn | SetUpChange | None, linked: Turn | SetUpChange | None) -> bool:
+    """A link does not give a STOP's dots, and a record's may differ from those of the rules."""
+    if isinstance(stored, Stop) and isinstance(linked, Stop):
+        return stored.colour is linked.colour
+    return stored == linked
+
+
+def _read_mark(grid: Grid, text: str) -> Mark:
+    kind, point, label = text[:2], read_point(text[2:4]), text[4:]
+    if point not in grid:
+        raise OffBoard(point)
+    if kind == "LB" and label:
+        return Mark(point, label=unquote(label))
+    if kind not in _SHAPES or label:
+        raise BadNotation
+    return Mark(point, _SHAPES[kind])
+
+
+def _judge(position: Position, text: str) -> Turn | SetUpChange:
+    if set_up := _SET_UP.fullmatch(text):
+        blue, red, empty = map(read_points, set_up.groups()[:3])
+        return position.judge_set_up(blue, red, empty, COLOURS[set_up[4]])
     if (colour := COLOURS.get(text[:1])) is None:
         raise BadNotation
     if text[1:] == "stop":

@@ -1,10 +1,24 @@
 // A tree as kropki/tree_json.py writes it.
 
-type StepJson = (TurnDetails | { kind?: undefined }) & {
+/** Dots put on the board or taken off it, outside the order of play. */
+interface SetUpDetails extends ByColour<string> {
+  kind: "set-up";
+  empty: string;
+  /** Every realm that stands afterwards. */
+  realms: Realm[];
+}
+
+type Shape = "triangle" | "square" | "circle" | "cross";
+
+/** A shape or a label that a step puts on a point, for its comment to speak of. */
+type StepMark = { point: Point } & ({ shape: Shape } | { label: string });
+
+type StepJson = (TurnDetails | SetUpDetails | { kind?: undefined }) & {
   parent: number;
   score: ByColour<number>;
   to_move: Colour;
   comment?: string;
+  marks?: StepMark[];
   left?: number;
   spent?: number;
   pools?: Realm[];
@@ -24,4 +38,6 @@ interface Ruling {
   step?: StepJson;
   hints: Hints | null;
   count: Count;
+  /** Blue's, if the game ended here. */
+  lead: number;
 }

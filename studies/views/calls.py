@@ -17,7 +17,8 @@ from games.rules.policy import VariantClosed
 from kropki import IllegalMove
 from studies import advice, judge, reviews, services
 from studies.drafts import Draft
-from studies.replaying import NotReplayed, replayed
+from studies.leads import LeadsQuestion
+from studies.replaying import NotReplayed, replayed, run_replay
 
 
 class Submission(BaseModel):
@@ -25,6 +26,12 @@ class Submission(BaseModel):
     title: str = ""
     id: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
     revision: int = Field(0, ge=0, lt=2**31)
+
+
+class AdviceRequest(BaseModel):
+    tree: Draft
+    game: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
+    """The finished game that the board shows, whose own positions stay open to advice."""
 
 
 def script_call(view: View) -> View:
@@ -59,6 +66,12 @@ def ask_the_rules(request: HttpRequest) -> HttpResponse:
 
 
 @script_call
+def leads(request: HttpRequest) -> HttpResponse:
+    question = LeadsQuestion.model_validate_json(request.body)
+    return JsonResponse({"leads": run_replay(question.leads)})
+
+
+@script_call
 def as_sgf(request: HttpRequest) -> HttpResponse:
     sent = Submission.model_validate_json(request.body)
     return file_of(request, replayed(sent.tree)[0], sent.title, "sgf")
@@ -75,19 +88,24 @@ def save(request: HttpRequest) -> HttpResponse:
         study = services.update(sent.id, sent.revision, member, sent.title, tree)
     else:
         study = services.create(member, sent.title, tree)
-    return JsonResponse({"url": study.get_absolute_url(), "revision": study.revision})
+    return JsonResponse(
+        {"id": study.pk, "url": study.get_absolute_url(), "revision": study.revision}
+    )
 
 
 @script_call
 def suggest(request: HttpRequest) -> HttpResponse:
-    tree, position = replayed(judge.Question.model_validate_json(request.body).tree)
-    return JsonResponse({"moves": advice.suggest(_person(request), tree, position)})
+    asked = AdviceRequest.model_validate_json(request.body)
+    tree, position = replayed(asked.tree)
+    source = Game.objects.filter(pk=asked.game).first() if asked.game else None
+    moves = advice.suggest(_person(request), tree, position, request.user.pk, source)
+    return JsonResponse({"moves": moves})
 
 
 @script_call
 def review(request: HttpRequest, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    return JsonResponse(reviews.advance(_person(request), game))
+    return JsonResponse(reviews.advance(_person(request), game, request.user.pk))
 
 
 def _person(request: HttpRequest) -> str:

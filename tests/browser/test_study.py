@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kropki.sgf.record import read
+from tests.browser.studying import expect_dots, try_moves, write_comment
 
 GAME = (
     "(;GM[40]SZ[9]PB[Ala]PW[Ola]TM[60]OT[0]RE[B+R];B[cb]BL[58];W[cc]WL[50]C[too <b>deep</b>]"
@@ -16,16 +17,6 @@ GAME = (
 @pytest.fixture
 def reader(visit):
     return visit().as_member().importing(GAME)
-
-
-def expect_dots(player, count):
-    expect(player.on_board(".dot:not(.ghost, .pending)")).to_have_count(count)
-
-
-def try_moves(player, *points):
-    for point in points:
-        player.click(point)
-        expect(player.dot(point)).to_be_attached()
 
 
 def test_every_way_to_step(reader):
@@ -41,7 +32,7 @@ def test_every_way_to_step(reader):
     page.mouse.wheel(0, -100)
     expect_dots(reader, 5)
     page.locator(".slider").fill("2")
-    expect(page.locator("#comment")).to_have_value("too <b>deep</b>")
+    expect(page.locator("#comment-text")).to_have_text("too <b>deep</b>")
     expect(page.locator("#seat-red .clock")).to_have_text("0:50")
     graph = page.locator("#graph")
     graph.click(position={"x": graph.bounding_box()["width"] * 0.75, "y": 40})
@@ -82,11 +73,11 @@ def test_a_guest_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
     guest.click("cc")
     try_moves(guest, "cd")
     guest.expect_score(1, 0)
-    guest.page.fill("#comment", "later ] is fine")
+    write_comment(guest, "later ] is fine")
     guest.follow("Sign up to save this as a study.")
     guest.fill(nick="Badaczka", password1="kratka w zeszycie", password2="kratka w zeszycie")
     guest.page.locator("main button.primary").click()
-    expect(guest.page.locator("#comment")).to_have_value("later ] is fine")
+    expect(guest.page.locator("#comment-text")).to_have_text("later ] is fine")
     guest.press("Make it the main line")
     guest.page.fill("#study-title", "Mój plan")
     guest.press("Save")

@@ -88,6 +88,7 @@ ROUTES = {
     "GET /studies/{study}/": OPEN,
     "GET /studies/{study}.sgf": OPEN,
     "JSON /studies/judge/": OPEN,
+    "JSON /studies/leads/": OPEN,
     "JSON /studies/suggest/": "409 409 409 409 409 409",
     "JSON /games/{game}/review/": "409 409 409 409 409 409",
     "POST /computer/": "302 302 302 302 302 302",

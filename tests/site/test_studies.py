@@ -1,15 +1,18 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from games.trees import tree_of
+from kropki.scoring import recorded_lead
 from kropki.sgf.writer import write
 from kropki.tree_json import tree_json
-from studies import replaying
+from studies import drafts, replaying
 from studies.examples import lesson_json
 from studies.lessons import LESSONS
 from studies.models import Study
 from tests.support.diagrams import BLUE, NO_TERRITORY
+from tests.support.records import FOLDER, needs_records, record_at
 
 
 def call(client, name, **body):
@@ -18,6 +21,10 @@ def call(client, name, **body):
 
 def move(parent, colour, dot, **more):
     return {"parent": parent, "kind": "move", "colour": colour, "dot": dot, **more}
+
+
+def set_up(parent, **points):
+    return {"parent": parent, "kind": "set-up", **points}
 
 
 @pytest.fixture
@@ -77,6 +84,11 @@ def test_the_server_works_out_scores_and_realms_for_itself(client_of, member, ma
         {"set_up": {"blue": "aaaa"}},
         {"steps": [{"parent": -1}, move(1, "blue", "aa")]},
         {"steps": [{"parent": -1}, move(0, "blue", "ZZ")]},
+        {"steps": [{"parent": -1}, set_up(0, blue="ZZ")]},
+        {"steps": [{"parent": -1}, set_up(0, blue="aa", red="aa")]},
+        {"steps": [{"parent": -1}, set_up(0, red="aa"), move(1, "blue", "aa")]},
+        {"steps": [{"parent": -1, "marks": [{"point": "ZZ", "shape": "cross"}]}]},
+        {"steps": [{"parent": -1, "marks": [{"point": "aa", "shape": "star"}]}]},
         {"steps": [{"parent": -1}] + [{"parent": 0}] * 20_000},
     ],
 )
@@ -124,3 +136,94 @@ def test_a_slow_replay_gets_the_same_answers_from_a_child_process(client, tree, 
     monkeypatch.setattr(replaying, "SECONDS_IN_A_CHILD", 0)
     long = tree | {"steps": [*tree["steps"], *[steps[0]] * 5000]}
     assert "could not be checked" in call(client, "judge", tree=long).text
+
+
+def test_a_set_up_is_judged_and_keeps_only_what_it_changes(client, tree):
+    def judged(**change):
+        return call(client, "judge", tree=tree, set_up=change).json()["step"]
+
+    step = judged(blue="cbaa", red="bc", empty="ggii", to_move="red")
+    assert [step[name] for name in ("blue", "red", "empty", "to_move")] == ["aa", "bc", "gg", "red"]
+    assert judged(to_move="red")["kind"] == "set-up"
+    assert "kind" not in judged(blue="cb", empty="ii", to_move="blue")
+
+
+def test_a_saved_set_up_has_the_realms_that_the_rules_leave(client_of, member, tree):
+    ring = [{"owner": "blue", "ring": "cbdccdbccb"}]
+    marks = [{"point": "aa", "label": " A\n]"}, {"point": "bb", "shape": "square"}]
+    tree["steps"] += [
+        move(6, "blue", "cd", realms=ring),
+        set_up(7, red="aa", marks=marks),
+        set_up(7, empty="cb", realms=ring),
+    ]
+    link = call(client_of(member), "save", tree=tree).json()["url"]
+    kept, opened = client_of(member).get(link).context["board_data"]["tree"]["steps"][-2:]
+    assert (kept["realms"], kept["score"]["blue"]) == (ring, 1)
+    assert (opened["realms"], opened["score"]["blue"]) == ([], 0)
+    assert kept["marks"] == [{"point": "aa", "label": "A ]"}, marks[1]]
+
+
+def test_a_study_holds_no_more_set_up_than_a_record_may(client, tree, monkeypatch):
+    monkeypatch.setattr(drafts, "MOST_VALUES", 3)
+    tree["steps"].append(set_up(0, blue="aabbcc"))
+    assert call(client, "export", tree=tree).status_code == 200
+    tree["steps"][0]["marks"] = [{"point": "aa", "shape": "cross"}]
+    assert "at most 3" in call(client, "export", tree=tree).text
+
+
+def test_a_record_s_stop_keeps_its_own_dots_in_a_study(client_of, member, match):
+    tree = tree_json(tree_of(match(NO_TERRITORY).play("cc").game))
+    tree["steps"] += [
+        move(1, "red", "gg"),
+        {"parent": 1, "kind": "stop", "colour": "blue", "dots": "cb"},
+    ]
+    link = call(client_of(member), "save", tree=tree).json()["url"]
+    data = client_of(member).get(link, {"move": 1, "line": "Bstop"}).context["board_data"]
+    assert (data["tree"]["steps"][data["shown"]]["dots"], data["linked_steps"]) == ("cb", [])
+
+
+def test_a_link_holds_set_ups_and_marks(client):
+    query = {"size": 9, "line": "Baa,Sbb.cc.aa.W,Waa", "marks": "TRbb,LBcca%2Cb"}
+    data = client.get("/studies/new/", query).context["board_data"]
+    assert [step["kind"] for step in data["linked_steps"]] == ["move", "set-up", "move"]
+    assert data["shown_marks"] == [
+        {"point": "bb", "shape": "triangle"},
+        {"point": "cc", "label": "a,b"},
+    ]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *(
+            {"line": line}
+            for line in ("Saa", "Saa...", "Sa...B", "SZZ...B", "Saa.aa..B", "Sżż...B")
+        ),
+        *({"marks": marks} for marks in ("TR", "TRZZ", "XXaa", "TRaab", "LBaa")),
+    ],
+)
+def test_a_bad_set_up_or_mark_in_a_link_is_named(client, query):
+    assert "The link holds a" in client.get("/studies/new/", query).text
+    assert client.get("/studies/new.svg", query).status_code == 400
+
+
+def test_leads_count_pools_and_komi(client, tree, monkeypatch):
+    tree["facts"]["KM"] = "0.5"
+    tree["steps"].append(move(6, "blue", "cd"))
+    assert call(client, "leads", tree=tree).json()["leads"] == [-0.5] * 7 + [0.5]
+    assert call(client, "judge", tree=tree).json()["lead"] == 0.5
+    monkeypatch.setattr(replaying, "SECONDS_HERE", -1)
+    assert call(client, "leads", tree=tree, start=6).json()["leads"] == [-0.5, 0.5]
+
+
+@needs_records
+@pytest.mark.parametrize("number", [312084, 77976, 159331, 163926, 175599, 201753])
+def test_a_counted_game_s_leads_end_at_its_result(client, number):
+    tree = record_at(Path(FOLDER) / f"zagram-{number}.sgf").tree
+    leads = call(client, "leads", tree=tree_json(tree)).json()["leads"]
+    assert (len(leads), leads[-1]) == (len(tree.main_line()), recorded_lead(tree.facts["RE"]))
+
+
+def test_a_title_with_nothing_visible_is_replaced(client_of, member, tree):
+    call(client_of(member), "save", tree=tree, title="\u3164")
+    assert Study.objects.get().title == "Study"

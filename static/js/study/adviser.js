@@ -1,7 +1,8 @@
 import { find, findAll, html, onClick } from "../lib/dom.js";
-import { post, reasonOf } from "../lib/http.js";
+import { postForJson, reasonOf } from "../lib/http.js";
 import { colourName, fill, signed } from "../lib/words.js";
 import { placeName } from "../play/speech.js";
+import { isTurn } from "./tree.js";
 
 /** @import { Mark } from "../board/shapes.js" */
 /** @import { Explorer } from "./explorer.js" */
@@ -14,9 +15,8 @@ import { placeName } from "../play/speech.js";
 
 /** The computer's suggestions for a position, and its review of the game. */
 export class Adviser {
-  /** @type {Map<Node, Mistake>} */
-  mistakes = new Map();
-
+  /** @type {Mistake[]} */
+  #found = [];
   #explorer;
   #gameLine;
   #changed;
@@ -40,6 +40,23 @@ export class Adviser {
     });
   }
 
+  /** @returns {Map<Node, Mistake>} looked up afresh, since edits remove and replace positions */
+  get mistakes() {
+    if (!this.#found.length) return new Map();
+    const moves = this.#gameLine().filter(({ step }) => step.kind === "move");
+    return new Map(
+      this.#found.flatMap((mistake) => {
+        const node = moves[mistake.move - 1];
+        return node ? [[node, mistake]] : [];
+      }),
+    );
+  }
+
+  /** @param {Mistake} mistake */
+  #showMistake(mistake) {
+    for (const [node, each] of this.mistakes) if (each === mistake) this.#explorer.show(node);
+  }
+
   /** @returns {Mark[]} */
   marks() {
     const { node } = this.#explorer;
@@ -55,7 +72,8 @@ export class Adviser {
   async #suggest() {
     const { node } = this.#explorer;
     show("#suggestions", [html("p", {}, gettext("Thinking…"))]);
-    this.#ideas.set(node, (await this.#explorer.ask("/studies/suggest/", {}, node)).moves);
+    const { game } = find("#suggest").dataset;
+    this.#ideas.set(node, (await this.#explorer.ask("/studies/suggest/", { game }, node)).moves);
     this.#listedFor = null;
   }
 
@@ -82,28 +100,30 @@ export class Adviser {
   async #review(address) {
     for (;;) {
       /** @type {{done: number, total: number, mistakes: Mistake[]}} */
-      const { done, total, mistakes } = await (await post(address, {})).json();
+      const { done, total, mistakes } = await postForJson(address, {});
       if (done >= total) return this.#listMistakes(mistakes);
-      show("#mistakes", [
-        html("progress", { max: total, value: done, ariaLabel: gettext("Thinking…") }),
-      ]);
+      const progress = html("progress", { max: total, value: done });
+      progress.setAttribute("aria-label", gettext("Thinking…"));
+      show("#mistakes", [progress]);
     }
   }
 
   /** @param {Mistake[]} mistakes */
   #listMistakes(mistakes) {
-    const line = this.#gameLine();
-    const buttons = mistakes.flatMap((mistake) => {
-      const node = line.find(({ number }) => number === mistake.move);
-      if (!node?.step.kind) return [];
-      this.mistakes.set(node, mistake);
+    this.#found = mistakes;
+    const buttons = [...this.mistakes].flatMap(([node, mistake]) => {
+      if (!isTurn(node.step)) return [];
       const text = ngettext(
         "Move %(move)s: %(colour)s lost about %(loss)s dot",
         "Move %(move)s: %(colour)s lost about %(loss)s dots",
         mistake.loss,
       );
-      const label = fill(text, { ...mistake, colour: colourName(node.step.colour) });
-      return [choiceButton(label, () => this.#explorer.show(node))];
+      const label = fill(text, {
+        ...mistake,
+        move: node.number,
+        colour: colourName(node.step.colour),
+      });
+      return [choiceButton(label, () => this.#showMistake(mistake))];
     });
     const note = buttons.length
       ? gettext("The board marks a better move with “!”.")

@@ -1,9 +1,12 @@
-import { post, reasonOf } from "../lib/http.js";
+import { postForJson, reasonOf } from "../lib/http.js";
+import { layersOf } from "./layers.js";
 import { stepsOf } from "./tree.js";
 
 /** @import { Node } from "./tree.js" */
 
-const ASK_AFTER = 120;
+/** @typedef {(node: Node) => Node | Promise<Node>} Job gives the position that it leads to */
+
+const ASK_AFTER_MS = 120;
 
 /** The position that is shown of a tree. Moves from it are judged by the server. */
 export class Explorer {
@@ -13,8 +16,12 @@ export class Explorer {
   lastChoice = null;
   /** @type {(Choice & {colour: Colour}) | null} */
   pendingMove = null;
-  /** @type {(node: Node, isNew: boolean) => void} called with each node that a move reaches */
+  /** @type {(node: Node) => void} called with each node that a move reaches */
   played = () => {};
+  /** @type {(from: Node, step: StepJson) => Node} puts a judged move in the tree */
+  follow = (from, step) => from.follow(step);
+  /** @type {(point: Point) => void} */
+  pickedWithoutMove = () => {};
 
   #terms;
   #changed;
@@ -23,6 +30,8 @@ export class Explorer {
   /** @type {WeakSet<Node>} */
   #asked = new WeakSet();
   #timer = 0;
+  /** @type {{job: Job, node: Node}[]} the first is under way */
+  #jobs = [];
 
   /**
    * @param {TreeJson} terms all but its steps
@@ -43,11 +52,24 @@ export class Explorer {
   }
 
   get colourToPlay() {
-    return this.pendingMove || this.isLocked ? null : this.node.step.to_move;
+    return this.#jobs.length || this.isLocked ? null : this.node.step.to_move;
   }
 
   get ruling() {
-    return this.#rulings.get(this.node);
+    return this.rulingOn(this.node);
+  }
+
+  /** @param {Node} node */
+  rulingOn(node) {
+    return this.#rulings.get(node);
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Ruling} ruling
+   */
+  keepRuling(node, ruling) {
+    this.#rulings.set(node, ruling);
   }
 
   get hints() {
@@ -55,13 +77,13 @@ export class Explorer {
   }
 
   get layers() {
-    return this.path.map((node) => node.layer);
+    return layersOf(this.path);
   }
 
   /** @param {Node} node */
   show(node) {
-    Object.assign(this, { node, path: node.path(), line: node.line(), refusal: "" });
-    this.#changed();
+    this.refusal = "";
+    this.#moveTo(node);
   }
 
   /** Asks for hints and pools, once the position has stayed for a moment. */
@@ -77,11 +99,12 @@ export class Explorer {
         this.refusal = reasonOf(error);
       }
       this.#changed();
-    }, ASK_AFTER);
+    }, ASK_AFTER_MS);
   }
 
   /** @param {Choice} choice */
   play(choice) {
+    if (this.#jobs.length) return;
     this.lastChoice = choice;
     this.pendingMove = { ...choice, colour: this.node.step.to_move };
     this.#take({ choice });
@@ -107,26 +130,66 @@ export class Explorer {
    */
   async ask(path, question, node) {
     const tree = this.draftOf(node.path());
-    for (const step of tree.steps) step.comment = undefined;
-    return (await post(path, { tree, ...question })).json();
+    for (const step of tree.steps) step.comment = step.marks = undefined;
+    return postForJson(path, { tree, ...question });
+  }
+
+  /**
+   * Does a job once those before it are done, so that nothing asked for on a slow line is lost or
+   * lands on another position. A job gets the position that was shown when it was asked for, or
+   * what the earlier jobs have made of that.
+   * @param {Job} job
+   */
+  enqueue(job) {
+    this.#jobs.push({ job, node: this.node });
+    if (this.#jobs.length > 1) return;
+    this.refusal = "";
+    this.#work();
+  }
+
+  /** @returns {Promise<void>} once all that has been asked for so far is done */
+  settled() {
+    return new Promise((resolve) => {
+      this.enqueue((node) => {
+        resolve();
+        return node;
+      });
+    });
+  }
+
+  async #work() {
+    for (let next = this.#jobs[0]; next; next = this.#jobs[0]) {
+      const { job, node } = next;
+      let reached = node;
+      try {
+        reached = await job(node);
+      } catch (error) {
+        this.refusal = reasonOf(error);
+      } finally {
+        this.#jobs.shift();
+      }
+      for (const later of this.#jobs) if (later.node === node) later.node = reached;
+      this.#moveTo(this.node === node ? reached : this.node);
+    }
+  }
+
+  /** @param {Node} node */
+  #moveTo(node) {
+    Object.assign(this, { node, path: node.path(), line: node.line() });
+    this.#changed();
   }
 
   /** @param {{choice: Choice} | {stop: Colour}} turn */
-  async #take(turn) {
-    const from = this.node;
-    try {
+  #take(turn) {
+    this.enqueue(async (from) => {
       /** @type {Ruling & {step: StepJson}} */
-      const ruling = await this.ask("/studies/judge/", turn, from);
-      const known = from.children.length;
-      const node = from.follow(ruling.step);
-      this.#rulings.set(node, ruling);
-      this.pendingMove = null;
-      this.played(node, from.children.length > known);
-      this.show(this.node === from ? node : this.node);
-    } catch (error) {
-      this.pendingMove = null;
-      this.refusal = reasonOf(error);
-      this.#changed();
-    }
+      const ruling = await this.ask("/studies/judge/", turn, from).finally(() => {
+        this.pendingMove = null;
+      });
+      const node = this.follow(from, ruling.step);
+      this.keepRuling(node, ruling);
+      this.played(node);
+      return node;
+    });
   }
 }

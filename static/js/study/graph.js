@@ -1,14 +1,19 @@
 import { clamp } from "../board/viewport.js";
 import { find, html, setText, svg } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
+import { colourName } from "../lib/words.js";
+import { figure as written } from "./scores.js";
+import { isTurn } from "./tree.js";
 
 /** @import { Node } from "./tree.js" */
 
-/** The lead and the time used along the main line: Blue's above the axis, and Red's below. */
+/** The lead and the time used along a line: Blue's above the axis, and Red's below. */
 export class Graph {
   #root;
   /** @type {Node[]} */
   #line = [];
+  /** @type {(number | undefined)[]} */
+  #leads = [];
 
   /**
    * @param {HTMLElement} root
@@ -16,46 +21,76 @@ export class Graph {
    */
   constructor(root, choose) {
     this.#root = root;
+    /** @type {Node[]} held while a drag lasts, since going back past a fork changes the line */
+    let dragged = [];
+    let start = { clientX: 0, clientY: 0 };
+    /** @param {PointerEvent} event */
+    const isSideways = ({ clientX, clientY }) =>
+      Math.abs(clientX - start.clientX) > Math.abs(clientY - start.clientY);
     /** @param {PointerEvent} event */
     const follow = (event) => {
-      if (event.buttons !== 1) return;
       const { left, width } = root.getBoundingClientRect();
       const share = clamp((event.clientX - left) / width, 0, 1);
-      const node = this.#line[Math.round(share * (this.#line.length - 1))];
+      const node = dragged[Math.round(share * (dragged.length - 1))];
       if (node) choose(node);
     };
-    root.addEventListener("pointerdown", follow);
-    root.addEventListener("pointermove", follow);
+    // A finger that comes down here may only mean to scroll, so it acts as it moves or lifts.
+    root.addEventListener("pointerdown", (event) => {
+      start = event;
+      dragged = event.button === 0 ? this.#line : [];
+      if (event.pointerType !== "touch") follow(event);
+    });
+    root.addEventListener("pointermove", (event) => {
+      if (event.buttons === 1 && (event.pointerType !== "touch" || isSideways(event)))
+        follow(event);
+    });
+    root.addEventListener("pointerup", follow);
+    for (const end of ["pointerup", "pointercancel"]) {
+      addEventListener(end, () => {
+        dragged = [];
+      });
+    }
   }
 
-  /** @param {Node[]} line */
-  rebuild(line) {
+  /**
+   * @param {Node[]} line
+   * @param {(number | undefined)[]} leads Blue's, as far as they are known
+   */
+  rebuild(line, leads) {
     this.#line = line;
+    this.#leads = leads;
     const steps = line.map(({ step }) => step);
-    this.#root.hidden = line.length < 2;
-    const leads = steps.map(({ score }) => score.blue - score.red);
-    this.#plot(".lead", leads, "");
+    const known = leads.map((lead) => lead ?? 0);
+    this.#plot(".lead", known, "");
+    this.#root.setAttribute("aria-busy", `${leads.includes(undefined)}`);
     const seconds = steps.map((step) => {
-      return step.kind ? ((step.spent ?? 0) / 1000) * (step.colour === "blue" ? 1 : -1) : 0;
+      return isTurn(step) ? ((step.spent ?? 0) / 1000) * (step.colour === "blue" ? 1 : -1) : 0;
     });
     this.#plot(".spent", seconds, " s");
-    find(".spent", this.#root).hidden = steps.every((step) => !step.spent);
+    // Once shown it stays, so that stepping into a variation moves nothing below.
+    if (steps.some((step) => step.spent)) find(".spent", this.#root).hidden = false;
   }
 
   /** @param {Node[]} mistakes */
   flag(mistakes) {
     const onLine = mistakes.filter((node) => this.#line.includes(node));
     const flags = onLine.map((node) => {
-      const flag = html("b", { className: `mistake ${node.step.kind && node.step.colour}` }, "?");
+      const flag = html(
+        "b",
+        { className: `mistake ${isTurn(node.step) && node.step.colour}` },
+        "?",
+      );
       flag.style.left = `${(100 * this.#line.indexOf(node)) / (this.#line.length - 1)}%`;
       return flag;
     });
     find(".flags", this.#root).replaceChildren(...flags);
   }
 
-  /** @param {Node[]} path marks the last of its nodes that is on the main line */
-  mark(path) {
-    const index = path.findLastIndex((node, at) => node === this.#line[at]);
+  /** @param {number} index of the position that is shown */
+  mark(index) {
+    const lead = this.#leads[index];
+    const side = lead ? `${colourName(lead > 0 ? "blue" : "red")} +` : "";
+    setText(find("#lead", this.#root), lead === undefined ? "" : side + written(Math.abs(lead)));
     this.#root.style.setProperty("--at", `${index / Math.max(1, this.#line.length - 1)}`);
   }
 

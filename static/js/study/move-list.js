@@ -1,5 +1,6 @@
 import { html } from "../lib/dom.js";
 import { placeOf } from "../lib/notation.js";
+import { isTurn } from "./tree.js";
 
 /** @import { Node } from "./tree.js" */
 
@@ -68,9 +69,9 @@ export class MoveList {
   /** @param {Node} node */
   #button(node) {
     const { step } = node;
-    const styles = [step.kind && step.colour, step.kind && step.realms.length && "captures"];
+    const styles = [isTurn(step) ? step.colour : "aside", node.captures && "captures"];
     const className = [...styles, step.comment && "commented"].filter(Boolean).join(" ");
-    const number = step.kind ? [html("small", {}, `${node.number}`)] : [];
+    const number = isTurn(step) ? [html("small", {}, `${node.number}`)] : [];
     const button = html("button", { className, tabIndex: -1 }, ...number, " ", labelOf(step));
     button.addEventListener("click", () => this.#choose(node));
     this.#buttons.set(node, button);
@@ -80,6 +81,7 @@ export class MoveList {
 
 /** @param {StepJson} step */
 function labelOf(step) {
+  if (step.kind === "set-up") return gettext("Set-up");
   if (step.kind !== "move") return step.kind ? "STOP" : "…";
   const { x, y } = placeOf(step.dot);
   return `${x + 1}·${y + 1}`;

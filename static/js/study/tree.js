@@ -2,6 +2,8 @@ import { setUpLayer, turnLayer } from "../board/layers.js";
 
 /** @import { Layer } from "../board/layers.js" */
 
+const LETTERS = { blue: "B", red: "W" };
+
 /** One position in a tree of variations. Nothing here recurses, since a line may be very long. */
 export class Node {
   /** @type {Node[]} the first continues the line */
@@ -16,14 +18,19 @@ export class Node {
   constructor(step, parent, layer) {
     this.step = step;
     this.parent = parent;
-    this.number = (parent?.number ?? 0) + (step.kind ? 1 : 0);
-    this.layer = layer ?? (step.kind ? turnLayer(step, this.number) : { dots: [], realms: [] });
+    this.number = (parent?.number ?? 0) + (isTurn(step) ? 1 : 0);
+    this.layer = layer ?? layerOf(step, this.number);
     parent?.children.push(this);
   }
 
-  /** The turn that leads here, as a link writes it. */
+  /** The step that leads here, as a link writes it. */
   get text() {
     return textOf(this.step);
+  }
+
+  /** Whether the step that leads here closes a realm. */
+  get captures() {
+    return isTurn(this.step) && this.step.realms.length > 0;
   }
 
   /** From the root to this node. */
@@ -107,10 +114,32 @@ export function stepsOf(nodes) {
   return nodes.map((node) => ({ ...node.step, parent: indexes.get(node.parent) ?? -1 }));
 }
 
+/**
+ * Whether a step is a move or a STOP, and not a set-up or a mere comment.
+ * @param {StepJson} step
+ * @returns {step is StepJson & TurnDetails}
+ */
+export function isTurn(step) {
+  return step.kind === "move" || step.kind === "stop";
+}
+
+/**
+ * @param {StepJson} step
+ * @param {number} number
+ * @returns {Layer}
+ */
+function layerOf(step, number) {
+  if (step.kind === "set-up") return { ...setUpLayer(step), realms: step.realms };
+  return step.kind ? turnLayer(step, number) : { dots: [], realms: [] };
+}
+
 /** @param {StepJson} step */
-function textOf(step) {
+export function textOf(step) {
   if (!step.kind) return "-";
-  const letter = step.colour === "blue" ? "B" : "W";
+  if (step.kind === "set-up") {
+    return `S${step.blue}.${step.red}.${step.empty}.${LETTERS[step.to_move]}`;
+  }
+  const letter = LETTERS[step.colour];
   if (step.kind === "stop") return `${letter}stop`;
   const rings = step.realms.filter(({ owner }) => owner === step.colour).map(({ ring }) => ring);
   return letter + [step.dot, ...rings].join(".");

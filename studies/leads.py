@@ -1,0 +1,35 @@
+"""The figures of the study board's "Lead" graph."""
+
+import time
+
+from pydantic import BaseModel, Field
+
+from kropki.position import Position
+from kropki.scoring import totals_at
+from studies.drafts import Draft
+
+
+class LeadsQuestion(BaseModel):
+    tree: Draft
+    start: int = Field(0, ge=0)
+    """How many positions of the main line to leave out, because the page has their leads."""
+
+    def leads(self, seconds: float) -> list[float]:
+        """Raises `ValueError` or `TimeoutError`."""
+        deadline = time.thread_time() + seconds
+        tree = self.tree.replayed(seconds)[0]
+        position, found = tree.opening, []
+        for number, index in enumerate(tree.main_line()):
+            if time.thread_time() > deadline:
+                raise TimeoutError
+            if change := tree.steps[index].change:
+                position = position.after(change)
+            if number >= self.start:
+                found.append(lead_at(position, tree.komi))
+        return found
+
+
+def lead_at(position: Position, komi: float) -> float:
+    """Blue's lead if the game ended here."""
+    blue, red = totals_at(position, komi)
+    return blue - red
