@@ -91,6 +91,8 @@ class Offer(Request):
     type: Literal["offer"] = "offer"
     kind: OfferKind
     position: int | None = None
+    replaces: int | None = None
+    """The seq of the standing offer that the sender knows of, or 0 for none."""
 
 
 class Accept(Request):

@@ -6,6 +6,7 @@ from games.services.offers import check_in_rules
 from games.states import latest
 from kropki import Colour, IllegalMove
 from kropki.errors import GameOver
+from kropki.position import Position
 from kropki.serial import Json, count_json, turn_json
 from kropki.variants.count import count
 
@@ -19,9 +20,23 @@ def preview(game_id: str, colour: Colour, kind: str) -> Json:
         check_in_rules(OfferKind.COUNT, position)
         details = {"count": count_json(count(position.board, position.to_move))}
     else:
-        try:
-            stop = position.judge_stop(colour)
-        except IllegalMove as error:
-            raise Refusal.of_move(error) from None
-        details = {**turn_json(stop), "score": position.after(stop).board.score._asdict()}
+        details = _stop_preview(position, colour)
     return {**details, "kind": kind, "position": state.position_seq}
+
+
+def _stop_preview(position: Position, colour: Colour) -> Json:
+    try:
+        stop = position.judge_stop(colour)
+    except IllegalMove as error:
+        raise Refusal.of_move(error) from None
+    after = position.after(stop)
+    # The fall of the lead, since a lost realm also frees its prisoners.
+    swing = position.board.score.lead - after.board.score.lead
+    result = after.result
+    end = result and {"ending": result.ending, "winner": result.winner, "margin": result.margin}
+    return {
+        **turn_json(stop),
+        "score": after.board.score._asdict(),
+        "cost": swing if colour is Colour.BLUE else -swing,
+        "end": end,
+    }

@@ -24,7 +24,8 @@ def check_in_rules(kind: OfferKind, position: Position) -> None:
         raise Refusal.because("offer-not-in-rules")
 
 
-def make(table: Table, colour: Colour, kind: OfferKind) -> None:
+def make(table: Table, colour: Colour, kind: OfferKind, replaces: int | None = None) -> None:
+    """With `replaces`, an offer of the opponent's is replaced only if it has that seq."""
     state = table.state
     check_in_rules(kind, state.position)
     if state.offer and state.offer.kind is kind:
@@ -34,6 +35,8 @@ def make(table: Table, colour: Colour, kind: OfferKind) -> None:
             # The two offers crossed, so both players want the same.
             accept(table, colour, state.offer.seq)
             return
+    if state.offer and state.offer.colour is not colour and replaces not in (None, state.offer.seq):
+        raise Refusal.because("offer-crossed")
     if kind is OfferKind.TAKEBACK:
         details: Json = {"move": takebacks.move_to_take_back(state, colour)}
     else:

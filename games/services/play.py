@@ -87,7 +87,7 @@ def _carry_out(table: Table, colour: Colour, command: commands.Command, lag: int
         case commands.GiveTime():
             courtesies.give_time(table, colour)
         case commands.Offer():
-            offers.make(table, colour, command.kind)
+            offers.make(table, colour, command.kind, command.replaces)
         case commands.Accept():
             offers.accept(table, colour, command.offer)
         case commands.Decline():

@@ -41,12 +41,16 @@ type TurnDetails =
   | { kind: "move"; colour: Colour; dot: Point; realms: Realm[] }
   | { kind: "stop"; colour: Colour; dots: string; realms: Realm[] };
 
-interface EndDetails {
-  kind: "end";
-  result: string;
+interface Outcome {
   ending: string;
   winner: Colour | null;
   margin: number;
+}
+
+interface EndDetails extends Outcome {
+  kind: "end";
+  result: string;
+  cause?: { reason: string; colour: Colour };
   ratings?: Partial<ByColour<{ before: number; after: number }>>;
   count?: Count;
 }
@@ -87,7 +91,15 @@ interface Hints {
 
 type Preview = { position: number } & (
   | { kind: "count"; count: Count }
-  | { kind: "stop"; colour: Colour; dots: string; realms: Realm[]; score: ByColour<number> }
+  | {
+      kind: "stop";
+      colour: Colour;
+      dots: string;
+      realms: Realm[];
+      score: ByColour<number>;
+      cost: number;
+      end: Outcome | null;
+    }
 );
 
 interface Presence extends ByColour<boolean> {
@@ -127,7 +139,7 @@ type Command =
   | { type: "stop"; position?: number }
   | { type: "resign" | "abort" | "claim" | "give-time" }
   | { type: "chat"; text: string }
-  | { type: "offer"; kind: OfferKind; position?: number }
+  | { type: "offer"; kind: OfferKind; position?: number; replaces?: number }
   | { type: "accept" | "decline"; offer: number }
   | { type: "preview"; kind: "count" | "stop" };
 

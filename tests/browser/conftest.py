@@ -1,7 +1,10 @@
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.player import Player
+from tests.browser.scene import Scene
 from tests.support.chromium import installed_chromium
 from tests.support.post_office import PostOffice
 from tests.support.server import NO_RATE_LIMITS, Server
@@ -64,3 +67,10 @@ def table(visit):
         return blue, red
 
     return start
+
+
+@pytest.fixture
+def scene(server, visit):
+    """Makes a `Scene`, with the options of a browser context."""
+    with ExitStack() as scenes:
+        yield lambda **options: scenes.enter_context(Scene(server, visit, **options))

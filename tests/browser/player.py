@@ -1,5 +1,8 @@
 """A person at a browser, who uses only what the pages show."""
 
+import time
+from functools import cached_property
+
 from playwright.sync_api import expect
 
 from kropki.notation import read_point
@@ -92,6 +95,41 @@ class Player:
     def tap(self, *points):
         for point in points:
             self.page.touchscreen.tap(*self.place_of(point))
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def aim_at(self, name):
+        """The middle of a button on the screen, once it can be used."""
+        expect(self.button(name)).to_be_enabled()
+        self.button(name).scroll_into_view_if_needed()
+        box = self.button(name).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def strike(self, place, at=None, count=1):
+        """Clicks or taps whatever is at a place on the screen, and returns the moment.
+
+        The press carries its moment, as a real one does, so a busy machine cannot stretch a double
+        click into two clicks.
+        """
+        (x, y), at = place, at or time.time()
+        if self._has_touch:
+            for kind, fingers in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+                touch = {"type": kind, "touchPoints": fingers, "timestamp": at}
+                self._devtools.send("Input.dispatchTouchEvent", touch)
+        else:
+            for kind in ("mousePressed", "mouseReleased"):
+                click = {"x": x, "y": y, "button": "left", "clickCount": count, "timestamp": at}
+                self._devtools.send("Input.dispatchMouseEvent", {"type": kind, **click})
+        return at
+
+    @cached_property
+    def _has_touch(self):
+        return self.page.evaluate("navigator.maxTouchPoints > 0")
+
+    @cached_property
+    def _devtools(self):
+        return self.page.context.new_cdp_session(self.page)
 
     def hover(self, point):
         self.page.mouse.move(*self.place_of(point))

@@ -8,9 +8,10 @@ from contextlib import suppress
 
 class Line:
     def __init__(self, server, delay=0.0):
-        """`delay` is in seconds, each way."""
+        """`delay` is in seconds, each way. It may be changed while the line is in use."""
         self.is_silent = False
-        self._target, self._delay = server.port, delay
+        self.delay = delay
+        self._target = server.port
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever)
         self._writers = set()
@@ -31,7 +32,7 @@ class Line:
         delivery = asyncio.create_task(self._deliver(under_way, writer))
         with suppress(OSError):
             while data := await reader.read(65536):
-                under_way.put_nowait((time.monotonic() + self._delay, data))
+                under_way.put_nowait((time.monotonic() + self.delay, data))
         under_way.put_nowait((0, b""))
         await delivery
 

@@ -1,5 +1,6 @@
 import { svg } from "../lib/dom.js";
 import { placeOf, pointAt } from "../lib/notation.js";
+import { Coordinates } from "./coordinates.js";
 import { corners, pointsInside } from "./geometry.js";
 import { MARGIN, paper } from "./paper.js";
 import { circle, drawMark, numbered } from "./shapes.js";
@@ -41,9 +42,14 @@ export class Board {
     const [across, down] = [width + margins, height + margins];
     this.aspect = across / down;
     const sheet = { x: -MARGIN.before, y: -MARGIN.before, width: across, height: down };
-    this.viewport = new Viewport(this.element, sheet);
+    const coordinates = new Coordinates(width, height);
+    this.viewport = new Viewport(this.element, sheet, (view, isZoomed) => {
+      if (isZoomed) coordinates.showAlong(view, this.element.clientWidth / view.width);
+      else coordinates.showInMargins();
+    });
     element.append(...paper(width, height, this.#id));
     element.append(this.#realms, this.#outlines, this.#dotsGroup, this.#lastMark, this.#marks);
+    element.append(coordinates.element);
   }
 
   /**

@@ -5,7 +5,7 @@ import { COLOURS } from "../lib/notation.js";
 export const MARGIN = { before: 1.05, after: 0.7 };
 
 /**
- * The empty sheet: squares, their numbers, and the hatching for realms.
+ * The empty sheet: squares, and the hatching for realms.
  * @param {number} width
  * @param {number} height
  * @param {string} id unique in the page
@@ -24,12 +24,6 @@ export function paper(width, height, id) {
     svg("rect", { class: "paper", rx: 0.12, ...sheet }),
     svg("path", { class: "lines", d: lines.join("") }),
     svg("rect", { class: "edge", width: right, height: bottom }),
-    svg(
-      "g",
-      { class: "coordinates", "aria-hidden": "true" },
-      ...columns.map((x) => svg("text", { x, y: -0.66 }, `${x + 1}`)),
-      ...rows.map((y) => svg("text", { x: -0.68, y }, `${y + 1}`)),
-    ),
   ];
 }
 

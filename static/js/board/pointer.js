@@ -1,3 +1,5 @@
+import { SETTLE_MS } from "../lib/input-guard.js";
+
 /** @import { Board } from "./board.js" */
 
 /**
@@ -18,6 +20,8 @@ export function followPointer(board, listener) {
   /** @type {Map<number, PointerEvent>} where each pointer was when it last moved the view */
   const pressed = new Map();
   let isGesture = false;
+  /** @type {{event: PointerEvent, point: Point | null} | null} where the press began */
+  let start = null;
   /** @type {Point | null} */
   let hovered = null;
 
@@ -31,7 +35,7 @@ export function followPointer(board, listener) {
   /** @param {PointerEvent} now */
   function drag(now) {
     const before = pressed.get(now.pointerId);
-    // A mouse that slips during a quick click should still place its dot.
+    // With nothing to pan, a mouse that slips within its point should still place the dot.
     if (!before || (now.pointerType === "mouse" && !viewport.isZoomed)) return;
     isGesture ||= distance(before, now) > PIXELS_OF_A_TAP;
     if (!isGesture) return;
@@ -48,6 +52,7 @@ export function followPointer(board, listener) {
     if (event.isPrimary) pressed.clear();
     pressed.set(event.pointerId, event);
     isGesture = pressed.size > 1;
+    start = { event, point: board.pointUnder(event) };
     element.setPointerCapture(event.pointerId);
   });
   element.addEventListener("pointermove", (event) => {
@@ -56,8 +61,12 @@ export function followPointer(board, listener) {
   });
   element.addEventListener("pointerup", (event) => {
     const wasPressed = pressed.delete(event.pointerId);
-    const point = board.pointUnder(event);
-    if (wasPressed && point && !isGesture) listener.pick(point, event.pointerType === "touch");
+    if (!wasPressed || isGesture || !start?.point) return;
+    const isClick =
+      board.pointUnder(event) === start.point || distance(start.event, event) <= PIXELS_OF_A_TAP;
+    // A view that has just followed a move has another point under the pointer than was aimed at.
+    const isSettled = start.event.timeStamp > viewport.revealedAt + SETTLE_MS;
+    if (isClick && isSettled) listener.pick(start.point, event.pointerType === "touch");
   });
   element.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   element.addEventListener("pointerleave", () => hover(null));

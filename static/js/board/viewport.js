@@ -7,15 +7,21 @@ const FEWEST_SQUARES = 6;
 
 /** The part of the sheet that is in view. Lengths are in squares. */
 export class Viewport {
+  /** When `reveal` last moved the view. */
+  revealedAt = -Infinity;
+
   #element;
+  #changed;
   #sheet;
   #view;
 
   /**
    * @param {SVGSVGElement} element
    * @param {Box} sheet
+   * @param {(view: Box, isZoomed: boolean) => void} changed
    */
-  constructor(element, sheet) {
+  constructor(element, sheet, changed) {
+    this.#changed = changed;
     this.#element = element;
     this.#sheet = this.#view = sheet;
     this.#show(sheet);
@@ -63,6 +69,7 @@ export class Viewport {
       x - clamp(x, view.x + room, view.x + view.width - room),
       y - clamp(y, view.y + room, view.y + view.height - room),
     );
+    if (this.#view.x !== view.x || this.#view.y !== view.y) this.revealedAt = performance.now();
   }
 
   get isZoomed() {
@@ -77,6 +84,7 @@ export class Viewport {
     this.#view = { x: left, y: top, width, height };
     this.#element.setAttribute("viewBox", `${left} ${top} ${width} ${height}`);
     this.#element.classList.toggle("zoomed", this.isZoomed);
+    this.#changed(this.#view, this.isZoomed);
   }
 }
 

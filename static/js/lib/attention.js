@@ -31,8 +31,10 @@ function showTitle() {
  */
 export async function notify(text, url) {
   if (globalThis.Notification?.permission !== "granted" || document.hasFocus()) return;
-  // The tag makes one notification of those from several tabs.
-  const options = { tag: url, icon: new URL("../../img/icon-192.png", import.meta.url).href };
+  const icon = new URL("../../img/icon-192.png", import.meta.url).href;
+  // The tag makes one notification of those from several tabs. Without `renotify`, the next turn's
+  // would take the last one's place in silence.
+  const options = { tag: url, renotify: true, icon };
   try {
     new Notification(text, options).addEventListener("click", () => {
       focus();
@@ -42,6 +44,18 @@ export async function notify(text, url) {
     // Android lets only a service worker show one.
     const worker = new URL("../pages/notification-worker.js", import.meta.url);
     const registration = await navigator.serviceWorker.register(worker);
-    if (registration.active) await registration.showNotification(text, options);
+    await activation(registration);
+    await registration.showNotification(text, options);
+  }
+}
+
+/**
+ * Not `serviceWorker.ready`, which waits for a worker whose scope holds the page.
+ * @param {ServiceWorkerRegistration} registration
+ */
+async function activation(registration) {
+  const worker = registration.installing ?? registration.waiting;
+  while (worker && !registration.active && worker.state !== "redundant") {
+    await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
   }
 }

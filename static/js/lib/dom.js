@@ -83,18 +83,18 @@ export function pageData(id) {
  * @param {string} text
  */
 export function showLine(element, text) {
-  element.hidden = !text;
+  element.toggleAttribute("hidden", !text);
   setText(element, text);
 }
 
 /**
  * @param {string} selector
- * @param {(element: HTMLElement) => void} act
+ * @param {(element: HTMLElement, event: Event) => void} act
  * @param {ParentNode} [within]
  */
 export function onClick(selector, act, within = document) {
   for (const element of findAll(selector, within)) {
-    element.addEventListener("click", () => act(element));
+    element.addEventListener("click", (event) => act(element, event));
   }
 }
 

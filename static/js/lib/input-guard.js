@@ -53,11 +53,14 @@ let tabbedAt = -Infinity;
 let isSecondHalf = false;
 
 const observer = new MutationObserver((records) => {
-  for (const { target, attributeName } of records) {
-    const hold = held.get(/** @type {HTMLElement} */ (target));
-    if (hold && attributeName === "aria-disabled") {
-      hold.ariaDisabled = /** @type {HTMLElement} */ (target).getAttribute(attributeName);
-    }
+  // What a script says of a held control is kept for when the wait is over.
+  const written = records.filter(({ attributeName }) => attributeName === "aria-disabled");
+  for (const control of new Set(written.map(({ target }) => /** @type {HTMLElement} */ (target)))) {
+    const hold = held.get(control);
+    if (!hold) continue;
+    hold.ariaDisabled = control.getAttribute("aria-disabled");
+    control.setAttribute("aria-disabled", "true");
+    observer.takeRecords();
   }
   if (records.some(({ target }) => !(target instanceof SVGElement))) survey();
 });

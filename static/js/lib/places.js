@@ -9,7 +9,8 @@
  * @property {{x: number, y: number}} inLayout which no scrolling changes
  */
 
-export const CONTROLS = "a[href], button, input[type=submit]";
+/** `data-unguarded` is for a long list of harmless buttons, which would be slow to measure. */
+export const CONTROLS = ":is(a[href], button, input[type=submit]):not([data-unguarded] *)";
 
 /** How far a control may shift and still be where it was aimed at, as a part of its size. */
 const TOLERATED_SHIFT = 0.25;

@@ -32,11 +32,15 @@ let speaker;
 function wake() {
   if (!preferences.hasSound) return;
   speaker ??= new AudioContext();
-  if (speaker.state === "suspended") speaker.resume();
+  // Not only "suspended": after a screen lock or a call, iOS leaves it "interrupted".
+  if (speaker.state !== "running") speaker.resume();
 }
 
 // A browser keeps a page silent until it has been touched.
-for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, wake, { capture: true });
+for (const gesture of ["pointerup", "touchend", "keydown"]) {
+  addEventListener(gesture, wake, { capture: true });
+}
+document.addEventListener("visibilitychange", () => speaker && !document.hidden && wake());
 
 /** @param {keyof typeof SOUNDS} name */
 export function sound(name) {

@@ -21,7 +21,7 @@ export function resultOfLead(lead) {
   );
 }
 
-/** @param {EndDetails} end */
+/** @param {Outcome} end */
 export function resultOf({ winner, margin, ending }) {
   if (ending === "aborted") return gettext("Aborted");
   if (winner && !margin) return fill(gettext("%(winner)s wins"), { winner: colourName(winner) });

@@ -53,6 +53,10 @@ export class Mover {
     return this.#desk.colourToPlay && this.plan.path.length === 0 ? this.#previewed : null;
   }
 
+  dropPreview() {
+    this.#previewed = null;
+  }
+
   cancel() {
     this.#previewed = null;
     this.#plan = new Plan(this.#board, this.#desk.colourToPlay ?? "blue");

@@ -6,7 +6,9 @@ import { html, setContent } from "../lib/dom.js";
  * A question beside the board, with what the board should show while it is asked.
  * @typedef {object} Prompt
  * @property {string} title
- * @property {Node[]} body
+ * @property {Node[]} body a line or two, so that the buttons are always in the same place
+ * @property {Node[]} [details] the rest, which goes below the buttons
+ * @property {boolean} [isReminder] it asks nothing, so its button keeps away from where answers are
  * @property {{label: string, act: () => void}[]} choices the first is the main one
  * @property {Mark[]} [marks]
  */
@@ -44,7 +46,9 @@ export class PromptBox {
     else element.replaceChildren();
     if (prompt && isNew && document.activeElement?.matches("[data-action]")) {
       this.#asker = /** @type {HTMLElement} */ (document.activeElement);
-      element.focus();
+      element.focus({ preventScroll: true });
+      // Only for the keyboard: a scroll would bring something else under a finger.
+      if (element.matches(":focus-visible")) element.scrollIntoView({ block: "nearest" });
     } else if (hadFocus && !element.contains(document.activeElement)) {
       (prompt ? element : this.#asker)?.focus({ preventScroll: true });
     }
@@ -56,10 +60,12 @@ export class PromptBox {
       const className = index === 0 && length > 1 ? "primary" : "";
       return html("button", { value: `${index}`, className }, label);
     });
-    setContent(this.#element, [
-      html("h2", {}, prompt.title),
-      ...prompt.body,
+    const summary = html(
+      "div",
+      { className: prompt.isReminder ? "gist reminder" : "gist" },
+      html("div", {}, html("h2", {}, prompt.title), ...prompt.body),
       ...(buttons.length ? [html("div", { className: "buttons" }, ...buttons)] : []),
-    ]);
+    );
+    setContent(this.#element, [summary, ...(prompt.details ?? [])]);
   }
 }

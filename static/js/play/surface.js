@@ -2,7 +2,6 @@ import { Board } from "../board/board.js";
 import { followKeyboard } from "../board/keyboard.js";
 import { followPointer } from "../board/pointer.js";
 import { find, findAll, html, onClick, setText, showLine } from "../lib/dom.js";
-import "../lib/input-guard.js";
 import { placeOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
 import { Mover } from "./mover.js";
@@ -44,11 +43,12 @@ export class Surface {
    * @param {Layer[]} layers
    * @param {{marks?: Mark[], question?: Prompt | null, news?: Prompt | null}} extras A question
    *   takes the place of the prompt for choosing realms, and news gives way to it.
+   * @returns {Prompt | null} the one that is shown
    */
   draw(layers, { marks = [], question, news } = {}) {
     const { board, mover } = this;
     board.show(layers);
-    const prompt = question ?? this.#planPrompt() ?? news ?? null;
+    const prompt = question ?? (mover.previewed ? null : (this.#planPrompt() ?? news)) ?? null;
     const cursor = this.#cursor ? [{ point: this.#cursor, style: "cursor" }] : [];
     board.mark([...marks, ...(prompt?.marks ?? []), ...mover.marks(), ...cursor]);
     board.element.classList.toggle("playable", this.#desk.colourToPlay !== null);
@@ -58,6 +58,7 @@ export class Surface {
       bar.hidden = !mover.previewed;
       setText(find("output", bar), mover.previewed ? placeName(mover.previewed) : "");
     }
+    return prompt;
   }
 
   /** @param {string} text for a screen reader */
@@ -131,8 +132,7 @@ export class Surface {
       return { title: gettext("Drawing a ring"), body: [html("p", {}, how)], choices: [cancel] };
     }
     const how = gettext("Choose more realms, or place your dot to close them.");
-    const isReady = dot && !mover.previewed;
-    const play = isReady ? [{ label: gettext("Play the move"), act: () => mover.pick(dot) }] : [];
+    const play = dot ? [{ label: gettext("Play the move"), act: () => mover.pick(dot) }] : [];
     return {
       title: gettext("Realm chosen"),
       body: [html("p", {}, how)],

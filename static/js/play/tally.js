@@ -26,8 +26,14 @@ export function tally(rows) {
   );
 }
 
-/** @param {Count} count */
-export function countTally(count) {
+/**
+ * @param {Count} count
+ * @param {number} [komi] what a record adds to Red's total
+ */
+export function countTally(count, komi = 0) {
+  const { blue, red } = count.totals;
+  /** @type {[string, ByColour<number>][]} */
+  const komiRows = komi ? [[gettext("Komi"), { blue: 0, red: komi }]] : [];
   const worth = [gettext("Two free points in a pool are worth one dot.")];
   if ((count.pool_points.blue + count.pool_points.red) % 2) {
     worth.push(gettext("The odd one goes against whoever would run out of neutral points first."));
@@ -36,6 +42,8 @@ export function countTally(count) {
     tally([
       [gettext("Dots taken"), count.score],
       [gettext("Free points in pools"), count.pool_points],
+      ...komiRows,
+      [gettext("Total"), { blue, red: red + komi }],
     ]),
     html("p", { className: "help" }, worth.join(" ")),
   ];

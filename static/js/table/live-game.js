@@ -25,6 +25,8 @@ export class LiveGame {
   preview = null;
   /** @type {Presence | null} */
   presence = null;
+  /** The seq of the offer that the player has accepted, declined or withdrawn. */
+  answeredOffer = 0;
   refusal = "";
   isTroubled = false;
   /** @type {number | null} how many turns are shown, while the player looks back */
@@ -83,6 +85,17 @@ export class LiveGame {
     return event?.kind === "offer" ? event : null;
   }
 
+  /** The commands that the server has not answered yet. */
+  get waiting() {
+    return this.#outbox.commands.filter(({ type }) => type !== "preview");
+  }
+
+  /** Only a move may wait for the line: anything else could arrive when it is no longer meant. */
+  checkConnection() {
+    this.refusal = this.isTroubled ? gettext("That cannot be done without a connection.") : "";
+    return !this.isTroubled;
+  }
+
   /** @param {Choice} choice */
   play(choice) {
     this.send({ type: "move", position: this.summary.position, ...choice });
@@ -90,9 +103,11 @@ export class LiveGame {
 
   /** @param {Command} command */
   send(command) {
-    this.refusal = "";
-    this.#showAsPending(command);
-    this.#outbox.send(command);
+    if (command.type === "move") this.refusal = "";
+    if (command.type === "move" || command.type === "preview" || this.checkConnection()) {
+      this.#showAsPending(command);
+      this.#outbox.send(command);
+    }
     this.#changed();
   }
 
@@ -102,6 +117,7 @@ export class LiveGame {
     if (colour && command.type === "move" && command.position === this.summary.position) {
       this.pendingMove = { ...command, colour };
     }
+    if ("offer" in command) this.answeredOffer = command.offer;
   }
 
   #connect() {
@@ -115,6 +131,7 @@ export class LiveGame {
       trouble: (isTroubled) => {
         if (isTroubled === this.isTroubled) return;
         this.isTroubled = isTroubled;
+        this.refusal = "";
         this.#changed();
       },
       message: (/** @type {TableMessage} */ message) => {
@@ -160,6 +177,7 @@ export class LiveGame {
     if (answer.type !== "refused") return;
     this.refusal = answer.message;
     if (command.type === "move") this.pendingMove = null;
+    if ("offer" in command) this.answeredOffer = 0;
   }
 
   /** @param {GameEvent} event */

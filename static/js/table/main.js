@@ -8,12 +8,13 @@ import { outlines } from "../play/tally.js";
 import { Actions } from "./actions.js";
 import { LiveGame } from "./live-game.js";
 import { showNicks } from "./nicks.js";
+import { OfferSign } from "./offer-sign.js";
 import { lookingBack, standingOffer } from "./prompts.js";
 import { signalEvent, signalTurn } from "./signals.js";
-import { audience, countdown, status } from "./status.js";
+import { audience, connectionTrouble, countdown, status } from "./status.js";
 
-/** @type {{table: Table, events: GameEvent[], endings: Record<string, string>}} */
-const { table, events, endings } = pageData("page-data");
+/** @type {{table: Table, events: GameEvent[]} & import("./status.js").Labels} */
+const { table, events, ...labels } = pageData("page-data");
 const chat = new ChatBox(find("#chat"), (command) => game.connection.ask(command));
 /** @type {LiveGame} */
 const game = new LiveGame(table, events, {
@@ -30,7 +31,8 @@ const game = new LiveGame(table, events, {
   },
 });
 const surface = new Surface(find(".table"), table, game, render);
-const actions = table.you && new Actions(game, render);
+const offerSign = new OfferSign(find("#unseen-offer"), find("#prompt"));
+const actions = table.you && new Actions(game, surface.mover, render);
 const stepper = new Stepper(find(".table"), {
   get index() {
     return game.lookingAt ?? this.last;
@@ -48,25 +50,28 @@ const stepper = new Stepper(find(".table"), {
 function render() {
   const { lookingAt, summary, end, layers } = game;
   const isPast = lookingAt !== null;
-  surface.draw(isPast ? layers.slice(0, lookingAt + 1) : layers, {
+  const offer = standingOffer(game);
+  const shown = surface.draw(isPast ? layers.slice(0, lookingAt + 1) : layers, {
     marks: outlines((!isPast && end?.count?.pools) || []),
     question: lookingBack(game) ?? actions?.question(),
-    news: standingOffer(game),
+    news: offer,
   });
+  const isForMe = table.you && summary.offer?.colour !== table.you;
+  offerSign.follow(isForMe ? offer : null, offer === shown);
   stepper.draw();
-  const score = (isPast && game.scores[lookingAt]) || summary.score;
+  const score = (isPast && game.scores[lookingAt]) || end?.count?.totals || summary.score;
   showSeats({ turn: summary.turn, score }, end ? null : game.presence);
   showRatingChanges(end?.ratings);
   for (const stakes of findAll("#stakes")) stakes.hidden = Boolean(end) || summary.moves > 4;
-  setContent(find("#status"), status(game, endings));
   showLine(find("#watching"), audience(game.presence));
-  find("#connection").hidden = !game.isTroubled;
+  showLine(find("#connection"), connectionTrouble(game));
   find("#afterwards").hidden = !end;
   tick();
 }
 
 function tick() {
   showClocks(game.summary.clock, game.time.now());
+  setContent(find("#status"), status(game, labels));
   showLine(find("#countdown"), countdown(game));
   actions?.draw();
   signalTurn(game);

@@ -1,89 +1,17 @@
 import { html } from "../lib/dom.js";
-import { opponentOf, pointsIn } from "../lib/notation.js";
 import { colourName, fill, resultOfLead } from "../lib/words.js";
-import { countTally, outlines, tally } from "../play/tally.js";
+import { countTally, outlines } from "../play/tally.js";
 
 /** @import { Prompt } from "../play/prompt-box.js" */
 /** @import { LiveGame } from "./live-game.js" */
 
 /**
- * @typedef {OfferKind | "stop" | "resign"} Intent
- */
-
-/**
- * What pressing a button would do, shown before anything is sent.
- * @param {Intent} intent
  * @param {LiveGame} game
- * @param {() => void} dismiss
- * @returns {Prompt | null} nothing while the server's preview is on its way
- */
-export function confirmation(intent, game, dismiss) {
-  const { position, score } = game.summary;
-  const preview = game.preview?.position === position ? game.preview : null;
-  /** @type {(label: string, command: Command) => Prompt["choices"]} */
-  const choices = (label, command) => [
-    {
-      label,
-      act: () => {
-        dismiss();
-        game.send(command);
-      },
-    },
-    { label: gettext("Keep playing"), act: dismiss },
-  ];
-  switch (intent) {
-    case "resign":
-      return {
-        title: gettext("Resign this game?"),
-        body: [],
-        choices: choices(gettext("Yes, resign"), { type: "resign" }),
-      };
-    case "takeback":
-      return {
-        title: gettext("Ask to take back your last move?"),
-        body: [],
-        choices: choices(gettext("Send the request"), {
-          type: "offer",
-          kind: "takeback",
-          position,
-        }),
-      };
-    case "draw":
-      return {
-        title: gettext("Offer a draw?"),
-        body: [],
-        choices: choices(gettext("Send the offer"), { type: "offer", kind: "draw" }),
-      };
-    case "end":
-      return {
-        title: gettext("End with the score as it stands?"),
-        body: [resultLine(score.blue - score.red)],
-        choices: choices(gettext("Send the offer"), { type: "offer", kind: "end", position }),
-      };
-    case "count":
-      if (preview?.kind !== "count") return null;
-      return {
-        title: gettext("Propose this count?"),
-        ...showing(preview.count),
-        choices: choices(gettext("Send the offer"), { type: "offer", kind: "count", position }),
-      };
-    case "stop":
-      if (preview?.kind !== "stop") return null;
-      return {
-        title: gettext("Press STOP?"),
-        ...costOfStop(preview, game),
-        choices: choices(gettext("Yes, STOP"), { type: "stop", position }),
-      };
-  }
-}
-
-/**
- * @param {LiveGame} game
- * @returns {Prompt | null}
+ * @returns {Prompt | null} nothing once the player has answered it, by a button or with a move
  */
 export function standingOffer(game) {
   const { offer, score } = game.summary;
-  if (!offer) return null;
+  if (!offer || offer.seq === game.answeredOffer || game.pendingMove) return null;
   const { count, move = 0 } = game.offerEvent ?? {};
   const titles = {
     draw: gettext("%(colour)s offers a draw"),
@@ -93,16 +21,37 @@ export function standingOffer(game) {
   };
   /** @type {(label: string, type: "accept" | "decline") => Prompt["choices"][0]} */
   const answer = (label, type) => ({ label, act: () => game.send({ type, offer: offer.seq }) });
-  const choices =
-    game.table.you === offer.colour
-      ? [answer(gettext("Withdraw"), "decline")]
-      : [answer(gettext("Accept"), "accept"), answer(gettext("Decline"), "decline")];
+  const isOwn = game.table.you === offer.colour;
+  const choices = isOwn
+    ? [answer(gettext("Withdraw"), "decline")]
+    : [answer(gettext("Accept"), "accept"), answer(gettext("Decline"), "decline")];
+  const outlook = count
+    ? showingCount(count)
+    : { body: offer.kind === "end" ? [resultLine(score.blue - score.red)] : [] };
   return {
+    ...outlook,
     title: fill(titles[offer.kind], { colour: colourName(offer.colour), move }),
-    body: offer.kind === "end" ? [resultLine(score.blue - score.red)] : [],
-    ...(count && showing(count)),
+    body: [...outlook.body, ...(isOwn ? [] : whatItReplaced(game, offer.seq))],
     choices: game.table.you ? choices : [],
+    isReminder: isOwn,
   };
+}
+
+/**
+ * @param {LiveGame} game
+ * @param {number} seq of an offer
+ */
+function whatItReplaced({ events, table }, seq) {
+  const earlier = events[seq - 2]?.offer;
+  if (!earlier) return [];
+  if (earlier.colour === table.you) return [keyLine(gettext("This replaces your offer."))];
+  const lines = {
+    draw: gettext("This replaces the offer of a draw."),
+    count: gettext("This replaces the proposed count."),
+    end: gettext("This replaces the proposal to end."),
+    takeback: gettext("This replaces the takeback request."),
+  };
+  return [keyLine(lines[earlier.kind])];
 }
 
 /**
@@ -118,41 +67,22 @@ export function lookingBack(game) {
     title: gettext("You are looking back"),
     body: [],
     choices: [{ label: gettext("Return to the game"), act: back }],
+    isReminder: true,
   };
 }
 
 /** @param {Count} count */
-function showing(count) {
-  return { body: [resultLine(count.lead), ...countTally(count)], marks: outlines(count.pools) };
-}
-
-/**
- * @param {Preview & {kind: "stop"}} stop
- * @param {LiveGame} game
- */
-function costOfStop(stop, { summary, stopped }) {
-  if (stopped.length) {
-    const ends = html("p", {}, gettext("This ends the game."));
-    return { body: [resultLine(stop.score.blue - stop.score.red), ends] };
-  }
-  const opponent = opponentOf(stop.colour);
-  const lost = stop.score[opponent] - summary.score[opponent];
-  const cost = ngettext("It costs you %(lost)s dot.", "It costs you %(lost)s dots.", lost);
-  const ghosts = pointsIn(stop.dots).map((point) => ({ point, style: `dot ${opponent} ghost` }));
-  return {
-    body: [
-      html("p", {}, html("b", {}, lost ? fill(cost, { lost }) : gettext("It costs you no dots."))),
-      tally([
-        [gettext("Now"), summary.score],
-        [gettext("After STOP"), stop.score],
-      ]),
-      html("p", {}, gettext("You place no more dots. Your opponent gets four minutes for theirs.")),
-    ],
-    marks: [...outlines(stop.realms), ...ghosts],
-  };
+export function showingCount(count) {
+  const marks = outlines(count.pools);
+  return { body: [resultLine(count.lead)], details: countTally(count), marks };
 }
 
 /** @param {number} lead Blue's */
-function resultLine(lead) {
-  return html("p", {}, html("b", {}, resultOfLead(lead)));
+export function resultLine(lead) {
+  return keyLine(resultOfLead(lead));
+}
+
+/** @param {string} text */
+export function keyLine(text) {
+  return html("p", {}, html("b", {}, text));
 }

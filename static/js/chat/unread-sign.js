@@ -1,0 +1,39 @@
+import { html } from "../lib/dom.js";
+
+/** Repeats the newest chat line where it can be seen, until the chat itself comes into view. */
+export class UnreadSign {
+  #button;
+  #isLogInView = false;
+
+  /**
+   * @param {HTMLElement} button
+   * @param {HTMLElement} log
+   */
+  constructor(button, log) {
+    this.#button = button;
+    button.addEventListener("click", () => {
+      log.scrollIntoView({ block: "center" });
+      log.scrollTop = log.scrollHeight;
+      log.focus({ preventScroll: true });
+    });
+    /** @param {IntersectionObserverEntry[]} entries */
+    const follow = (entries) => {
+      this.#isLogInView = (entries.at(-1)?.intersectionRatio ?? 0) >= 0.9;
+      if (this.#isLogInView) button.hidden = true;
+    };
+    new IntersectionObserver(follow, { threshold: 0.9 }).observe(log);
+  }
+
+  /** @param {ChatLine} line */
+  show({ id, nick, text }) {
+    if (this.#isLogInView) return;
+    this.#button.replaceChildren(html("b", {}, nick), " ", html("bdi", {}, text));
+    this.#button.dataset.line = `${id}`;
+    this.#button.hidden = false;
+  }
+
+  /** @param {number} id of a line that a moderator has removed */
+  forget(id) {
+    if (this.#button.dataset.line === `${id}`) this.#button.hidden = true;
+  }
+}

@@ -1,0 +1,74 @@
+"""Blue at a browser on a slow line, against a Red who is only a socket."""
+
+from collections import Counter
+
+from kropki import Options
+from kropki.clock import TimeControl
+from tests.support import staging
+from tests.support.clients import Person
+from tests.support.proxy import Line
+
+DELAY_S = 0.1
+TEN_MINUTES = TimeControl(600_000)
+# Commands stay in the tab's storage until the server has answered them.
+ALL_ANSWERED = "Object.keys(sessionStorage).every((key) => !key.includes(':'))"
+
+
+def offer(colour, kind):
+    return colour, {"type": "offer", "kind": kind}
+
+
+class Scene:
+    def __init__(self, server, visit, **options):
+        self.server, self.line = server, Line(server)
+        self.people = Person.guest(server), Person.guest(server)
+        self._visit, self._options = visit, options
+        self._red = None
+
+    def open(self, moves="", *deeds, variant="territory", control=TEN_MINUTES, **options):
+        """Shows a new game, after the moves and then each (colour, command)."""
+        self._leave()
+        terms = Options(variant, **{"width": 9, "height": 9} | options)
+        nicks = (person.nick for person in self.people)
+        self.game_id = self.server.backstage(
+            staging.game_after, *nicks, terms, control, moves, deeds
+        )
+        self.line.delay = 0
+        with self.blue.page.expect_websocket(lambda socket: "/games/" in socket.url):
+            self.blue.page.goto(f"/games/{self.game_id}/")
+        self.line.delay = DELAY_S
+        self.forget_doings()
+        return self.blue
+
+    @property
+    def red(self):
+        self._red = self._red or self.people[1].sit_at(self.game_id)
+        return self._red
+
+    def forget_doings(self):
+        self._known = Counter(self.server.backstage(staging.doings, self.game_id))
+
+    def doings(self):
+        """What the server has stored since `open`, sorted. It awaits Blue's answers."""
+        self.blue.page.wait_for_function(f"() => {ALL_ANSWERED}")
+        stored = Counter(self.server.backstage(staging.doings, self.game_id))
+        return sorted((stored - self._known).elements())
+
+    def _leave(self):
+        if self._red:
+            self._red.close()
+        self._red = None
+
+    def __enter__(self):
+        self.line.__enter__()
+        self.blue = self._visit(self.line.url, **self._options)
+        cookies = self.people[0].http.cookies.items()
+        self.blue.page.context.add_cookies(
+            [{"name": name, "value": value, "url": self.line.url} for name, value in cookies]
+        )
+        return self
+
+    def __exit__(self, *error):
+        self._leave()
+        self.blue.page.close()
+        self.line.__exit__(*error)

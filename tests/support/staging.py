@@ -1,0 +1,49 @@
+"""Games in a chosen state, for `Server.backstage`."""
+
+import json
+
+from games import commands, ids, instants
+from games.chat.models import Line
+from games.models import Event, Game, Invitation, Seat
+from games.services import heartbeat, play
+from kropki import Colour
+from tests.support import backstage
+
+
+def game_after(blue, red, options, control, moves, deeds):
+    """Starts a game, plays the moves in turn, and then sends each (colour, command) of `deeds`."""
+    for earlier in Game.objects.running().filter(seats__user__nick=blue):
+        _submit(earlier.pk, "blue", {"type": "resign"})
+    game_id = backstage.start(blue, red, options, control)
+    for position, move in enumerate(moves.split()):
+        backstage.move(game_id, ("blue", "red")[position % 2], position, move)
+    for colour, command in deeds:
+        _submit(game_id, colour, command)
+    return game_id
+
+
+def _submit(game_id, colour, command):
+    parsed = commands.messages.validate_json(json.dumps({"id": ids.new_id(), **command}))
+    play.submit(play.Submission(game_id, Colour(colour), parsed, instants.now()))
+
+
+def doings(game_id):
+    """The kinds of a game's events, then its chat lines, then the states of its rematches."""
+    game = Game.objects.get(pk=game_id)
+    events = Event.between(game_id, 0, game.seq)
+    rematches = Invitation.objects.filter(rematch_of=game).values_list("status", flat=True)
+    return [
+        *(event.get("ending", event["kind"]) for event in events),
+        *["chat"] * Line.objects.filter(game=game).count(),
+        *(f"rematch {status}" for status in rematches),
+    ]
+
+
+def send_away(game_id, colour):
+    """As if the player had left an hour ago."""
+    seat = Seat.objects.filter(game=game_id, colour=colour)
+    seat.update(away_since=instants.now() - 3_600_000)
+
+
+def make_up_for_downtime():
+    heartbeat._give_time(30_000, instants.now())
