@@ -156,3 +156,16 @@ def test_a_comment_is_kept_when_its_writer_steps_away(visit):
     expect(author.page.get_by_text("<b>Why?")).to_be_visible()
     author.press("Undo")
     expect(author.page.locator("#comments")).to_be_hidden()
+
+
+def test_set_ups_in_a_record_s_branches_are_shown(visit):
+    branches = "(;B[ee];W[ed])(;AW[gg]AE[dd]C[Suppose so];B[dd])"
+    reader = visit().importing(f"(;GM[40]SZ[9]RU[russian];B[dd];W[de]{branches})")
+    reader.press("Set-up")
+    reader.expect_text("#comment-text", "Suppose so")
+    expect(reader.on_board(".dot.red")).to_have_count(2)
+    expect(reader.dot("dd")).to_have_count(0)
+    reader.press("Next move")
+    reader.page.goto(reader.page.input_value("#link"))
+    expect_dots(reader, 3)
+    expect_moves(reader, "1 4·4", "2 4·5", "3 5·5", "Set-up", "3 4·4", "4 5·4")
