@@ -91,7 +91,7 @@ function render() {
   surface.draw(explorer.layers, {
     marks: [...outlines(pools ?? []), ...adviser.marks(), ...toolbar.marks(surface.mover.hovered)],
   });
-  setContent(find("#count"), count && isTerritory ? countTally(count) : []);
+  setContent(find("#count"), count && isTerritory ? countTally(count, komi) : []);
   stepper.draw();
   toolbar.draw();
   if (line.at(-1) !== drawn.lineEnd) {

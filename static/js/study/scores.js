@@ -41,7 +41,7 @@ export function explainDecision(captured, finalCount, komi) {
   const gives = (parts) =>
     COLOURS.every((side) => figure(withKomi(parts, komi)[side]) === figure(score[side]));
   const count = finalCount && gives(finalCount.totals) ? finalCount : null;
-  if (count) setContent(element, countTally(count));
+  if (count) setContent(element, countTally(count, komi));
   else if (komi) {
     const rows = tally([
       [gettext("Dots taken"), captured],
