@@ -25,7 +25,8 @@ def check_in_rules(kind: OfferKind, position: Position) -> None:
         raise GameRefusal("offer-not-in-rules")
 
 
-def make(locked: LockedGame, colour: Colour, kind: OfferKind) -> None:
+def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int | None = None) -> None:
+    """With `replaces`, an offer of the opponent's is replaced only if it has that seq."""
     state = locked.state
     check_in_rules(kind, state.position)
     if kind is OfferKind.TAKEBACK and not locked.policy.allows_takeback:
@@ -37,6 +38,8 @@ def make(locked: LockedGame, colour: Colour, kind: OfferKind) -> None:
             # The two offers crossed, so both players want the same.
             accept(locked, colour, state.offer.seq)
             return
+    if state.offer and state.offer.colour is not colour and replaces not in (None, state.offer.seq):
+        raise GameRefusal("offer-crossed")
     details: OfferDetails = {"kind": "offer", "colour": colour}
     if kind is OfferKind.TAKEBACK:
         details["move"] = takebacks.move_to_take_back(state, colour)

@@ -85,7 +85,7 @@ def _dispatch(locked: LockedGame, colour: Colour, command: commands.Command, lag
         case commands.GiveTime():
             actions.give_time(locked, colour)
         case commands.Offer():
-            offers.make(locked, colour, command.kind)
+            offers.make(locked, colour, command.kind, command.replaces)
         case commands.Accept():
             offers.accept(locked, colour, command.offer)
         case commands.Decline():

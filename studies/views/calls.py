@@ -14,11 +14,12 @@ from accounts.authentication import authenticated_user
 from accounts.requests import View
 from games.history.files import file_of
 from games.models import Game
-from games.rules.permissions import VariantNotAllowed
 from kropki import IllegalMove
+from runtime.errors import Refusal, as_json
 from studies import advice, judge, reviews, services
 from studies.drafts import Draft
-from studies.replaying import NotReplayed, replayed
+from studies.leads import LeadsQuestion
+from studies.replaying import NotReplayed, replayed, run_replay
 
 
 class Submission(BaseModel):
@@ -26,6 +27,12 @@ class Submission(BaseModel):
     title: str = ""
     id: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
     revision: int = Field(0, ge=0, lt=2**31)
+
+
+class AdviceRequest(BaseModel):
+    tree: Draft
+    game: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
+    """The finished game that the board shows, whose own positions stay open to advice."""
 
 
 def script_call(view: View) -> View:
@@ -37,9 +44,9 @@ def script_call(view: View) -> View:
         try:
             rates.spend("study_moves", rates.address_of(request))
             return view(request, **arguments)
-        except rates.TooOften as error:
-            return refused(str(error), HTTPStatus.TOO_MANY_REQUESTS)
-        except (services.NotSaved, advice.NoAdvice, VariantNotAllowed) as error:
+        except Refusal as refusal:
+            return as_json(refusal)
+        except (services.NotSaved, advice.NoAdvice) as error:
             return refused(str(error), HTTPStatus.CONFLICT)
         except (IllegalMove, NotReplayed) as error:
             return refused(error.sentence.say(_))
@@ -60,6 +67,12 @@ def ask_the_rules(request: HttpRequest) -> HttpResponse:
 
 
 @script_call
+def leads(request: HttpRequest) -> HttpResponse:
+    question = LeadsQuestion.model_validate_json(request.body)
+    return JsonResponse({"leads": run_replay(question.leads)})
+
+
+@script_call
 def as_sgf(request: HttpRequest) -> HttpResponse:
     sent = Submission.model_validate_json(request.body)
     return file_of(request, replayed(sent.tree)[0], sent.title, "sgf")
@@ -76,19 +89,24 @@ def save(request: HttpRequest) -> HttpResponse:
         study = services.update(sent.id, sent.revision, member, sent.title, tree)
     else:
         study = services.create(member, sent.title, tree)
-    return JsonResponse({"url": study.get_absolute_url(), "revision": study.revision})
+    return JsonResponse(
+        {"id": study.pk, "url": study.get_absolute_url(), "revision": study.revision}
+    )
 
 
 @script_call
 def suggest(request: HttpRequest) -> HttpResponse:
-    tree, position = replayed(judge.Question.model_validate_json(request.body).tree)
-    return JsonResponse({"moves": advice.suggest(_person(request), tree, position)})
+    asked = AdviceRequest.model_validate_json(request.body)
+    tree, position = replayed(asked.tree)
+    source = Game.objects.filter(pk=asked.game).first() if asked.game else None
+    moves = advice.suggest(_person(request), tree, position, request.user.pk, source)
+    return JsonResponse({"moves": moves})
 
 
 @script_call
 def review(request: HttpRequest, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    return JsonResponse(reviews.advance(_person(request), game))
+    return JsonResponse(reviews.advance(_person(request), game, request.user.pk))
 
 
 def _person(request: HttpRequest) -> str:

@@ -1,0 +1,52 @@
+"""Games in a chosen state, for `Server.backstage`."""
+
+import json
+
+from games import ids
+from games.chat.models import Line
+from games.live import workers
+from games.models import Game, Invitation, Seat
+from games.play import commands, submissions
+from games.play.events import load_events
+from kropki import Colour
+from runtime import timestamps
+from tests.support import backstage
+
+
+def game_after(blue, red, options, control, moves, deeds):
+    """Starts a game, plays the moves in turn, and then sends each (colour, command) of `deeds`."""
+    for earlier in Game.objects.running().filter(seats__user__nick=blue):
+        _submit(earlier.pk, "blue", {"type": "resign"})
+    game_id = backstage.start(blue, red, options, control)
+    for position, move in enumerate(moves.split()):
+        backstage.move(game_id, ("blue", "red")[position % 2], position, move)
+    for colour, command in deeds:
+        _submit(game_id, colour, command)
+    return game_id
+
+
+def _submit(game_id, colour, command):
+    parsed = commands.messages.validate_json(json.dumps({"id": ids.new_id(), **command}))
+    submissions.submit(submissions.Submission(game_id, Colour(colour), parsed, timestamps.now_ms()))
+
+
+def doings(game_id):
+    """The kinds of a game's events, then its chat lines, then the states of its rematches."""
+    game = Game.objects.get(pk=game_id)
+    events = load_events(game_id, 0, game.seq)
+    rematches = Invitation.objects.filter(rematch_of=game).values_list("status", flat=True)
+    return [
+        *(event.get("ending", event["kind"]) for event in events),
+        *["chat"] * Line.objects.filter(game=game).count(),
+        *(f"rematch {status}" for status in rematches),
+    ]
+
+
+def send_away(game_id, colour):
+    """As if the player had left an hour ago."""
+    seat = Seat.objects.filter(game=game_id, colour=colour)
+    seat.update(away_since=timestamps.now_ms() - 3_600_000)
+
+
+def make_up_for_downtime():
+    workers._give_time(30_000, timestamps.now_ms())
