@@ -5,12 +5,12 @@ from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
 from django.utils.translation import gettext_lazy as _
 
-from accounts import nicks, rates
+from accounts import nicks, rate_limits
 from accounts.models import User
 from accounts.services import outbox
 
 # Long enough for any nick that is typed with its accents apart from their letters.
-_LONGEST_TYPED = 3 * nicks.LONGEST
+_LONGEST_TYPED = 3 * nicks.MAX_LENGTH
 
 
 class NickField(forms.CharField):
@@ -81,7 +81,7 @@ class LogInForm(AuthenticationForm):
     }
 
     def get_invalid_login_error(self) -> forms.ValidationError:
-        user = User.objects.called(self.cleaned_data["username"]).filter(is_banned=True).first()
+        user = User.objects.with_nick(self.cleaned_data["username"]).filter(is_banned=True).first()
         if user and user.check_password(self.cleaned_data["password"]):
             return forms.ValidationError(_("This account is banned."))
         return super().get_invalid_login_error()
@@ -104,9 +104,9 @@ class OwnPasswordForm(forms.Form):
             del self.fields["current"]
 
     def clean_current(self) -> None:
-        rates.check("wrong_passwords", str(self._user.pk))
+        rate_limits.check("wrong_passwords", str(self._user.pk))
         if not self._user.check_password(self.cleaned_data["current"]):
-            rates.spend("wrong_passwords", str(self._user.pk))
+            rate_limits.hit("wrong_passwords", str(self._user.pk))
             raise forms.ValidationError(_("That is not your password."))
 
 

@@ -8,17 +8,17 @@ from accounts.models import User
 from accounts.services import identity
 
 
-class KeepLoggedIn(MiddlewareMixin):
+class SessionRenewalMiddleware(MiddlewareMixin):
     """Renews the log-in once a day, so that a guest who keeps coming back is never forgotten."""
 
     def process_request(self, request: HttpRequest) -> None:
         today = timezone.now().date().isoformat()
         if request.user.is_authenticated and request.session.get("renewed") != today:
             request.session["renewed"] = today
-            identity.note_visit(request.user)
+            identity.record_visit(request.user)
 
 
-class TellOfBan(MiddlewareMixin):
+class BanNoticeMiddleware(MiddlewareMixin):
     """Says why, once, since a ban otherwise looks like being logged out."""
 
     def process_request(self, request: HttpRequest) -> None:

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from accounts.confusables import skeleton
 
 GUEST_MARK = "*"
-SHORTEST = 2
-LONGEST = 20
+MIN_LENGTH = 2
+MAX_LENGTH = 20
 _RESERVED = ("computer", "komputer")
 
 # Latin letters only, so that no nick can be imitated with another script's look-alikes.
@@ -46,8 +46,8 @@ def member_nick(typed: str) -> str:
     nick = normalised(typed)
     if nick.startswith(GUEST_MARK):
         raise ValidationError(_("Only a guest's nick starts with *."))
-    if not SHORTEST <= len(nick) <= LONGEST:
-        limits = {"shortest": SHORTEST, "longest": LONGEST}
+    if not MIN_LENGTH <= len(nick) <= MAX_LENGTH:
+        limits = {"shortest": MIN_LENGTH, "longest": MAX_LENGTH}
         raise ValidationError(_("A nick has %(shortest)d to %(longest)d characters.") % limits)
     if not _NICK.fullmatch(nick):
         raise ValidationError(

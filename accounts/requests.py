@@ -14,21 +14,21 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.authentication import authenticated_user
 from accounts.models import SiteSettings, User
 from accounts.services import identity
 
 View = Callable[..., HttpResponse]
 
-form_methods = require_http_methods(["GET", "HEAD", "POST"])
+require_form_methods = require_http_methods(["GET", "HEAD", "POST"])
 
 
-def guest_from(request: HttpRequest, nick: str) -> User:
+def create_guest_for(request: HttpRequest, nick: str) -> User:
     """Raises `PermissionDenied` while guest entry is switched off."""
     if not SiteSettings.current().guests_may_enter:
         raise PermissionDenied(_("New guests cannot enter just now. Sign up or log in."))
-    rates.spend("guests", rates.address_of(request))
+    rate_limits.hit("guests", rate_limits.client_ip(request))
     return identity.create_guest(nick)
 
 
@@ -36,13 +36,13 @@ def guest_from(request: HttpRequest, nick: str) -> User:
 def as_user_or_new_guest(request: HttpRequest, nick: str = "") -> Iterator[User]:
     """One transaction, so that a visitor who is refused leaves no guest behind."""
     with transaction.atomic():
-        user = authenticated_user(request) or guest_from(request, nick)
+        user = authenticated_user(request) or create_guest_for(request, nick)
         yield user
     if not authenticated_user(request):
         identity.log_in(request, user)
 
 
-def for_users(view: View) -> View:
+def user_required(view: View) -> View:
     """Passes the guest or member as the view's second argument, and sends a visitor to log in."""
 
     @login_required
@@ -53,8 +53,8 @@ def for_users(view: View) -> View:
     return with_user
 
 
-def for_members(view: View) -> View:
-    @for_users
+def member_required(view: View) -> View:
+    @user_required
     @wraps(view)
     def with_member(request: HttpRequest, user: User, **arguments: Any) -> HttpResponse:
         if user.is_guest:
@@ -64,13 +64,13 @@ def for_members(view: View) -> View:
     return with_member
 
 
-def site_address(request: HttpRequest) -> str:
+def site_url_of(request: HttpRequest) -> str:
     """For links in mail, which must not take their host from a stranger's request."""
     origins: list[str] = settings.CSRF_TRUSTED_ORIGINS
     return origins[0] if origins else request.build_absolute_uri("/").rstrip("/")
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
+def post_data(request: HttpRequest) -> QueryDict | None:
     """A form's data. An empty post binds the form too, so that it shows what is missing."""
     return request.POST if request.method == "POST" else None
 

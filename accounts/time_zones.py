@@ -12,11 +12,11 @@ COOKIE = "time_zone"
 _names = cache(available_timezones)
 
 
-def zone_called(name: str) -> ZoneInfo | None:
+def zone_named(name: str) -> ZoneInfo | None:
     return ZoneInfo(name) if name in _names() else None
 
 
-class UseReadersZone(MiddlewareMixin):
+class TimeZoneMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
-        zone = zone_called(request.COOKIES.get(COOKIE, ""))
+        zone = zone_named(request.COOKIES.get(COOKIE, ""))
         timezone.activate(zone or timezone.get_default_timezone())

@@ -36,6 +36,6 @@ class PlayerField(NickField):
         nick = super().clean(value)
         if not nick:
             return None
-        if player := User.objects.called(nick).first():
+        if player := User.objects.with_nick(nick).first():
             return player
         raise forms.ValidationError(_("Nobody here is called %(nick)s."), params={"nick": nick})

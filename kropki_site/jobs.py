@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from accounts.repeats import forget_old_answers
+from accounts.idempotency import delete_expired_responses
 from games.live.hub import hub
 from games.lobby.pairing import forget_old_waits
-from players.services.erasure import forget_what_is_old
+from players.services.deletion import delete_expired_data
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
 
@@ -33,8 +33,8 @@ JOBS = [
     Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
     Job(hub.pair_waiting_players, 5, wake=hub.heartbeat.has_beaten, leader_only=True),
     Job(_run_due_tasks, leader_only=True),
-    _hourly(forget_what_is_old),
-    _hourly(forget_old_answers),
+    _hourly(delete_expired_data),
+    _hourly(delete_expired_responses),
     _hourly(forget_old_waits),
 ]
 

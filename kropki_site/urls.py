@@ -4,7 +4,7 @@ from django.views.generic import RedirectView
 from django.views.i18n import JavaScriptCatalog, set_language
 
 from accounts.views.admin_login import admin_login
-from accounts.views.entrance import log_out
+from accounts.views.auth import log_out
 from games.api.history import api
 from kropki_site import views
 

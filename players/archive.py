@@ -51,7 +51,7 @@ def _account(user: User) -> Json:
         "ratings": user.ratings.values("variant", "value", "deviation", "volatility", "games"),
         "seats": user.seats.values("game", "colour", "name", "rating_before", "rating_after"),
         "invitations": Invitation.objects.filter(inviter=user).values(),
-        "ties": user.ties.values("kind", "other__nick"),
+        "ties": user.relationships.values("kind", "other__nick"),
         "chat": user.chat_lines.values("game", "text", "sent_at", "is_removed"),
         "studies": user.studies.values("id", "title", "saved_at"),
         "reports": user.reports.values("accused__nick", "game", "reason", "note", "made_at"),

@@ -16,7 +16,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _UPRIGHT = 1
 
 
-def re_encoded(upload: IO[bytes]) -> bytes:
+def reencode(upload: IO[bytes]) -> bytes:
     too_large = ValidationError(_("A picture may be at most 5 MB and 25 megapixels."))
     data = upload.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:

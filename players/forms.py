@@ -31,7 +31,7 @@ class ProfileForm(forms.Form):
 
     def clean_avatar(self) -> bytes | None:
         upload = self.cleaned_data["avatar"]
-        return avatars.re_encoded(upload) if upload else None
+        return avatars.reencode(upload) if upload else None
 
 
 class ReportForm(forms.Form):

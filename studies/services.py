@@ -2,7 +2,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.models import User
 from accounts.text import is_blank
 from kropki.sentences import printable
@@ -41,7 +41,7 @@ def keep_review(review: Review) -> None:
 
 
 def _columns(owner: User, title: str, tree: Tree) -> dict[str, object]:
-    rates.spend("study_saves", str(owner.pk))
+    rate_limits.hit("study_saves", str(owner.pk))
     title = printable(title).strip()[:LONGEST_TITLE]
     if is_blank(title):
         title = _("Study")

@@ -1,7 +1,7 @@
-from accounts.models.answer import FormAnswer
 from accounts.models.deleted import DeletedAccount
+from accounts.models.relationship import Relationship
 from accounts.models.site import SiteSettings
-from accounts.models.ties import Tie
+from accounts.models.stored_response import StoredResponse
 from accounts.models.user import User
 
-__all__ = ["DeletedAccount", "FormAnswer", "SiteSettings", "Tie", "User"]
+__all__ = ["DeletedAccount", "Relationship", "SiteSettings", "StoredResponse", "User"]

@@ -19,7 +19,7 @@ class DeletedAccountQuerySet(models.QuerySet["DeletedAccount"]):
         """A guest's nick is not held, since guests come and go under any nick."""
         return self.create(**{} if user.is_guest else _digests_of(user.nick))
 
-    def holding(self, nick: str) -> DeletedAccountQuerySet:
+    def reserving(self, nick: str) -> DeletedAccountQuerySet:
         """Those that keep this nick taken, as their own or as a look-alike of it."""
         return self.filter(Q(**_digests_of(nick), _connector=Q.OR))
 

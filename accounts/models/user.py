@@ -20,20 +20,20 @@ def utc_today() -> date:
 
 
 class UserManager(BaseUserManager["User"]):
-    def called(self, nick: str) -> models.QuerySet[User]:
+    def with_nick(self, nick: str) -> models.QuerySet[User]:
         return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
 
-    def resembling(self, nick: str) -> models.QuerySet[User]:
+    def with_similar_nick(self, nick: str) -> models.QuerySet[User]:
         """Those who have this nick, or one that looks like it."""
         return self.filter(
             Q(nick_key=nicks.key_of(nick)) | Q(nick_skeleton=nicks.skeleton_of(nick))
         )
 
     def get_by_natural_key(self, username: str | None) -> User:
-        return self.called(username or "").get()
+        return self.with_nick(username or "").get()
 
     def create_superuser(self, nick: str, password: str | None = None) -> User:
-        if self.resembling(nick).exists():
+        if self.with_similar_nick(nick).exists():
             raise ValidationError(_("That nick is taken. Choose another."))
         user = User(nick=nicks.member_nick(nick), is_staff=True)
         user.set_password(password)
@@ -44,9 +44,9 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     """A member, or a guest: a user with a starred nick and no password."""
 
-    nick = models.CharField(_("Nick"), max_length=nicks.LONGEST + 1, unique=True)
+    nick = models.CharField(_("Nick"), max_length=nicks.MAX_LENGTH + 1, unique=True)
     # Folding case can double a letter, as in ß.
-    nick_key = models.CharField(max_length=2 * nicks.LONGEST + 1, unique=True, editable=False)
+    nick_key = models.CharField(max_length=2 * nicks.MAX_LENGTH + 1, unique=True, editable=False)
     nick_skeleton = models.TextField(db_index=True, editable=False)
     search_key = models.TextField(editable=False)
     # Set on a nick that looks like an older one, and was taken before that was refused.

@@ -53,10 +53,10 @@ def log_in(request: HttpRequest, user: User) -> None:
         log_out(request)
     auth.login(request, user)
     if (chosen := request.session.pop(preferences.SESSION_KEY, None)) and not user.preferences:
-        choose_preferences(request, chosen)
+        save_preferences(request, chosen)
 
 
-def choose_preferences(request: HttpRequest, chosen: dict[str, str]) -> None:
+def save_preferences(request: HttpRequest, chosen: dict[str, str]) -> None:
     if request.user.is_authenticated:
         User.objects.filter(pk=request.user.pk).update(preferences=chosen)
     else:
@@ -96,19 +96,19 @@ def rename(user: User, nick: str) -> None:
     close_sockets(user.pk)
 
 
-def note_visit(user: User) -> None:
+def record_visit(user: User) -> None:
     User.objects.filter(pk=user.pk).update(seen_on=utc_today())
 
 
 def _saved_with_new_nick(user: User, update_fields: list[str] | None = None) -> User:
     """Raises `NickTaken` if the nick or a look-alike is somebody's, or a deleted member's."""
-    holders = User.objects.resembling(user.nick)
+    holders = User.objects.with_similar_nick(user.nick)
     user.has_twin_nick = False
     try:
         with transaction.atomic():
             user.save(update_fields=update_fields)
             # After the save, which waits for a deletion of the nick's holder that is under way.
-            is_held = DeletedAccount.objects.holding(user.nick).exists()
+            is_held = DeletedAccount.objects.reserving(user.nick).exists()
             if is_held or holders.exclude(pk=user.pk).exists():
                 raise NickTaken
     except IntegrityError:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from accounts import links, rates
+from accounts import links, rate_limits
 from accounts.links import reset_path
 from accounts.models import User
 from accounts.services import outbox
@@ -12,7 +12,7 @@ from accounts.services.outbox import Delivery
 
 
 def ask_to_change(member: User, address: str, site: str) -> Delivery:
-    """The old address stays in force until the new one is confirmed. Raises `TooOften`."""
+    """The old address stays in force until the new one is confirmed. Raises `RateLimitExceeded`."""
     _count_mail(member, address)
     with transaction.atomic():
         links.revoke(member)
@@ -23,7 +23,7 @@ def ask_to_change(member: User, address: str, site: str) -> Delivery:
 
 
 def ask_to_confirm(member: User, site: str) -> Delivery:
-    """Sends a link to the unconfirmed address, and leaves earlier ones valid. Raises `TooOften`."""
+    """Sends a link to the unconfirmed address. Raises `RateLimitExceeded`."""
     _count_mail(member, member.unconfirmed_email)
     return _send_confirmation(member, site)
 
@@ -49,17 +49,17 @@ def forget_address(member: User) -> None:
 
 
 def offer_reset(address: str, site: str) -> None:
-    """Returns, or raises `TooOften`, in the same way whether or not anyone has the address."""
+    """Returns, or raises `RateLimitExceeded`, alike whether or not anyone has the address."""
     # Counted apart from confirmations, whose number would tell that the address is in use.
-    rates.spend("mails", "reset", address.lower())
+    rate_limits.hit("mails", "reset", address.lower())
     for member in User.objects.filter(email=address.lower(), is_banned=False):
         body = _letter("reset", member, site + reset_path(member))
         outbox.send_later(member.email, _("A new password for Kropki"), body)
 
 
 def _count_mail(member: User, address: str) -> None:
-    rates.spend("mails", str(member.pk))
-    rates.spend("mails", address.lower())
+    rate_limits.hit("mails", str(member.pk))
+    rate_limits.hit("mails", address.lower())
 
 
 def _send_confirmation(member: User, site: str) -> Delivery:

@@ -5,18 +5,18 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from accounts.preferences import PreferencesForm, preferences_of
-from accounts.requests import form_methods, posted
+from accounts.requests import post_data, require_form_methods
 from accounts.services import identity
 
 
-@form_methods
+@require_form_methods
 def preferences(request: HttpRequest) -> HttpResponse:
     current = preferences_of(request)
-    form = PreferencesForm(posted(request), initial=current)
+    form = PreferencesForm(post_data(request), initial=current)
     if not form.is_valid():
         return render(request, "accounts/preferences.html", {"form": form})
     changed = {name: value for name, value in form.cleaned_data.items() if value}
-    identity.choose_preferences(request, current | changed)
+    identity.save_preferences(request, current | changed)
     onward = request.GET.get("next", "")
     if url_has_allowed_host_and_scheme(onward, allowed_hosts=None) and onward.startswith("/"):
         return redirect(onward)

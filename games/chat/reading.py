@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from accounts.models import Tie
+from accounts.models import Relationship
 from games.chat.models import Line
 from games.models import Game
 from kropki.serial import Json
@@ -29,7 +29,7 @@ def lines_for(game_id: str | None, readers: Set[Reader]) -> dict[Reader, list[Js
         players = list(room.exclude(colour="").order_by("-id")[:LINES_SHOWN])
     written = {line.pk: _json(line) for line in everyones + players}
     user_ids = [reader.user_id for reader in readers if reader.user_id and written]
-    blocked = Tie.objects.by_owner(Tie.Kind.BLOCKS, user_ids)
+    blocked = Relationship.objects.by_owner(Relationship.Kind.BLOCKS, user_ids)
     return {
         reader: [
             written[line.pk]

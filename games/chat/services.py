@@ -4,7 +4,7 @@ from hashlib import blake2s
 
 from django.utils import timezone
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.models import SiteSettings, User
 from accounts.text import is_blank
 from games.chat.models import MAX_LINE_LENGTH, Line
@@ -30,8 +30,8 @@ def post_line(
     if Line.objects.filter(author=author, command=digest).exists():
         return
     try:
-        rates.spend("chat", str(user_id))
-    except rates.TooOften as error:
+        rate_limits.hit("chat", str(user_id))
+    except rate_limits.RateLimitExceeded as error:
         limit = {"count": error.rate.amount, "seconds": error.rate.get_expiry()}
         raise GameRefusal("too-many-messages", **limit) from None
     now = timezone.now()

@@ -10,7 +10,7 @@ from django.core.validators import MaxValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.time_zones import zone_called
+from accounts.time_zones import zone_named
 from games import labels
 from games.fields import SizeField
 from games.history import players
@@ -40,7 +40,7 @@ class _CursorField(forms.CharField):
 
 class _ZoneField(forms.CharField):
     def clean(self, value: Any) -> tzinfo:
-        if zone := zone_called(super().clean(value) or "UTC"):
+        if zone := zone_named(super().clean(value) or "UTC"):
             return zone
         raise forms.ValidationError(_("Give a time zone like Europe/Warsaw."))
 

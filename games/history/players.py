@@ -36,7 +36,7 @@ def exactly(name: str, viewer: User | None) -> Player:
     alike = _imported_names(viewer, Q(name_key=search_key(name)))
     computer = _COMPUTER.fullmatch(name.lower())
     return Player(
-        tuple(User.objects.called(name).values_list("pk", flat=True)),
+        tuple(User.objects.with_nick(name).values_list("pk", flat=True)),
         tuple(each for each in alike if each.casefold() == name.casefold()),
         () if not computer else (int(computer[1]),) if computer[1] else tuple(range(1, 10)),
     )

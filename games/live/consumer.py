@@ -14,7 +14,7 @@ from django.utils import translation
 from pydantic import ValidationError
 
 from accounts.authentication import authenticated_user, has_credentials, request_from_scope
-from accounts.rates import rate_of
+from accounts.rate_limits import limit_named
 from games.chat import reading
 from games.chat.services import post_line
 from games.play import commands
@@ -57,7 +57,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
         request = request_from_scope(self.scope)
         self.language = translation.get_language_from_request(request)
         self._lines_shown: set[int] = set()
-        self._rate = rate_of("messages")
+        self._rate = limit_named("messages")
         self._arrivals: deque[int] = deque()
         self._pong_sent: int | None = None
         await self.accept()

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.models import User
 from games.lobby.start import seated, start_game
 from games.models import Computer, Game
@@ -33,6 +33,6 @@ def start(
         >= MAX_RUNNING_GAMES
     ):
         raise GameRefusal("too-many-computer-games", count=MAX_RUNNING_GAMES)
-    rates.spend("invitations", str(player.pk))
+    rate_limits.hit("invitations", str(player.pk))
     players = seated(player, colour, Computer(level))
     return start_game(options, control, players, timestamps.now_ms(), is_private=is_private)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from accounts.models import Tie, User
+from accounts.models import Relationship, User
 from games.lobby import notices
 from games.lobby.pairing import PAUSED_AFTER_MS
 from games.lobby.presets import PRESETS
@@ -142,8 +142,10 @@ class _Lobby:
             players=list(players),
             games=list(games.order_by("-started_at")[:MAX_GAMES_LISTED]),
             ratings={(rating.user_id, rating.variant): rating for rating in ratings},
-            follows=Tie.objects.by_owner(Tie.Kind.FOLLOWS, self._user_ids),
-            blocks=Tie.objects.by_owner(Tie.Kind.BLOCKS, self._user_ids | inviters),
+            follows=Relationship.objects.by_owner(Relationship.Kind.FOLLOWS, self._user_ids),
+            blocks=Relationship.objects.by_owner(
+                Relationship.Kind.BLOCKS, self._user_ids | inviters
+            ),
         )
 
 

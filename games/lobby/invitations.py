@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from accounts import rates
-from accounts.models import Tie, User
+from accounts import rate_limits
+from accounts.models import Relationship, User
 from games.lobby import stakes
 from games.lobby.start import seated, start_game
 from games.models import Game, Invitation, Terms
@@ -40,11 +40,11 @@ def invite(
     check_may_invite(inviter, options.variant)
     if invitee == inviter:
         raise GameRefusal("own-invitation")
-    if invitee and (invitee.is_banned or Tie.objects.blocks_between(inviter, invitee)):
+    if invitee and (invitee.is_banned or Relationship.objects.has_block_between(inviter, invitee)):
         raise GameRefusal("blocked")
     if Invitation.objects.open().filter(inviter=inviter).count() >= MAX_OPEN_INVITATIONS:
         raise GameRefusal("too-many-invitations", count=MAX_OPEN_INVITATIONS)
-    rates.spend("invitations", str(inviter.pk))
+    rate_limits.hit("invitations", str(inviter.pk))
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
     notify_lobby_changed()
     return Invitation.objects.create(
@@ -128,7 +128,7 @@ def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | 
         return GameRefusal("own-invitation")
     if invitation.invitee not in (None, player):
         return GameRefusal("not-invited")
-    if player and Tie.objects.blocks_between(player, invitation.inviter):
+    if player and Relationship.objects.has_block_between(player, invitation.inviter):
         return GameRefusal("blocked")
     return None
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Set
 
 from django.db import transaction
 
-from accounts import rates
-from accounts.models import Tie, User
+from accounts import rate_limits
+from accounts.models import Relationship, User
 from games.lobby.presets import PRESETS
 from games.lobby.start import seated, start_game
 from games.models import Game, Seek
@@ -29,7 +29,7 @@ def wait(player: User, setting: str, now: int) -> None:
     """Waiting is inviting, so rule G2 holds."""
     variant = PRESETS[setting].options.variant
     check_may_invite(player, variant)
-    rates.spend("invitations", str(player.pk))
+    rate_limits.hit("invitations", str(player.pk))
     [rating] = ratings_of([player.pk], variant)
     columns = {"setting": setting, "rating": rating.value, "since": now, "seen_at": now}
     Seek.objects.update_or_create(user=player, defaults=columns | {"game": None})
@@ -72,7 +72,9 @@ def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
 
 
 def _matches(seeks: list[Seek], now: int) -> Iterator[tuple[Seek, Seek]]:
-    blocked = Tie.objects.by_owner(Tie.Kind.BLOCKS, [seek.user_id for seek in seeks])
+    blocked = Relationship.objects.by_owner(
+        Relationship.Kind.BLOCKS, [seek.user_id for seek in seeks]
+    )
     pools: defaultdict[str, list[Seek]] = defaultdict(list)
     for seek in seeks:
         if seek.setting in PRESETS:

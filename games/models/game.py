@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.models.terms import Terms
-from games.ratings.models import written
+from games.ratings.models import format_rating
 from kropki import Colour
 from kropki.colours import ByColour
 from kropki.notation import read_points
@@ -219,7 +219,7 @@ class Seat(models.Model):
     def rating(self) -> str:
         if self.rating_before is None:
             return ""
-        return written(self.rating_before, is_provisional=self.was_provisional)
+        return format_rating(self.rating_before, is_provisional=self.was_provisional)
 
     @property
     def rating_change(self) -> str:

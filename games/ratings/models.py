@@ -28,7 +28,7 @@ class Rating(models.Model):
         constraints = [models.UniqueConstraint(name="one_rating", fields=["user", "variant"])]
 
     def __str__(self) -> str:
-        return written(self.value, is_provisional=self.is_provisional)
+        return format_rating(self.value, is_provisional=self.is_provisional)
 
     @property
     def is_provisional(self) -> bool:
@@ -39,5 +39,5 @@ class Rating(models.Model):
         return Strength(self.value, self.deviation, self.volatility).after_idling(idle)
 
 
-def written(rating: float, *, is_provisional: bool) -> str:
+def format_rating(rating: float, *, is_provisional: bool) -> str:
     return f"{round(rating)}{'?' if is_provisional else ''}"

@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.requests import as_user_or_new_guest, form_methods
+from accounts.requests import as_user_or_new_guest, require_form_methods
 from games.fields import PRESET_SIZES
 from games.forms import ComputerForm
 from games.lobby import computer_games
@@ -12,7 +12,7 @@ from runtime.errors import Refusal, as_page
 _TEMPLATE = "invitations/computer.html"
 
 
-@form_methods
+@require_form_methods
 def new_game(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, _TEMPLATE, _context(ComputerForm(initial=request.GET.dict())))

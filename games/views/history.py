@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.authentication import authenticated_user
 from games.fields import PRESET_SIZES
 from games.history import files
@@ -48,7 +48,7 @@ def history(request: HttpRequest) -> HttpResponse:
 @require_safe
 def names(request: HttpRequest) -> HttpResponse:
     """What the filters suggest for a name that is being typed."""
-    rates.spend("name_searches", rates.address_of(request))
+    rate_limits.hit("name_searches", rate_limits.client_ip(request))
     typed = printable(request.GET.get("q", "")[:100])
     return JsonResponse({"names": suggestions(typed, authenticated_user(request))})
 
@@ -65,7 +65,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
         faults = (f"{name}: {' '.join(map(str, why))}" for name, why in filters.errors.items())
         return files.refusal("\n".join(faults), HTTPStatus.BAD_REQUEST)
     try:
-        rates.spend("exports", rates.address_of(request))
-    except rates.TooOften as error:
+        rate_limits.hit("exports", rate_limits.client_ip(request))
+    except rate_limits.RateLimitExceeded as error:
         return files.refusal(str(error), HTTPStatus.TOO_MANY_REQUESTS)
     return files.collection_of(filters.search())

@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.authentication import authenticated_user
 from accounts.models import User
-from accounts.requests import for_users, form_methods, guest_from
+from accounts.requests import create_guest_for, require_form_methods, user_required
 from accounts.services import identity
 from games.history import imports
 from games.history.imports import Outcome
@@ -26,7 +26,7 @@ SECONDS_TO_READ = 120
 _readers = process_pool.ProcessPool(2)
 
 
-@form_methods
+@require_form_methods
 def import_games(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _page(request)
@@ -38,10 +38,10 @@ def import_games(request: HttpRequest) -> HttpResponse:
     if not files:
         return _page(request, HTTPStatus.BAD_REQUEST, refusal=_("Choose a file, or paste a game."))
     try:
-        rates.spend("imports", rates.address_of(request))
+        rate_limits.hit("imports", rate_limits.client_ip(request))
         readings = _readers.run(partial(read_upload, files), seconds=SECONDS_TO_READ).result()
         outcomes = list(imports.store_all(readings, _importer(request, readings)))
-    except rates.TooOften as refusal:
+    except rate_limits.RateLimitExceeded as refusal:
         return _page(request, HTTPStatus.TOO_MANY_REQUESTS, refusal=refusal)
     except process_pool.ProcessFailed:
         why = _("That could not be read in %d s. Import fewer games at once.") % SECONDS_TO_READ
@@ -52,7 +52,7 @@ def import_games(request: HttpRequest) -> HttpResponse:
 def _importer(request: HttpRequest, readings: list[Reading]) -> User | None:
     """A visitor who brings a good game becomes a guest, so that the game has an owner."""
     if not authenticated_user(request) and any(isinstance(each.game, Digest) for each in readings):
-        identity.log_in(request, guest_from(request, ""))
+        identity.log_in(request, create_guest_for(request, ""))
     return authenticated_user(request)
 
 
@@ -89,7 +89,7 @@ def _page(request: HttpRequest, status: int = HTTPStatus.OK, **context: object) 
 
 
 @require_POST
-@for_users
+@user_required
 def delete(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     if not imports.delete(game_id, user):
         raise Http404

@@ -14,8 +14,8 @@ from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.requests import (
     as_user_or_new_guest,
-    for_users,
-    form_methods,
+    require_form_methods,
+    user_required,
 )
 from accounts.services import identity
 from games import labels
@@ -29,7 +29,7 @@ from kropki import Variant
 from runtime.errors import Refusal, as_page
 
 
-@form_methods
+@require_form_methods
 def new(request: HttpRequest) -> HttpResponse:
     user = authenticated_user(request)
     if user is None:
@@ -87,7 +87,7 @@ def _form_page(
     return _render(request, "invitations/new.html", context, refusal)
 
 
-@form_methods
+@require_form_methods
 @never_cache
 def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
     found = get_object_or_404(Invitation, pk=invitation_id)
@@ -141,19 +141,19 @@ def _invitation_page(
 
 
 @require_POST
-@for_users
+@user_required
 def decline(request: HttpRequest, user: User, invitation_id: str) -> HttpResponse:
     return _close(request, user, invitation_id, invitations.decline)
 
 
 @require_POST
-@for_users
+@user_required
 def cancel(request: HttpRequest, user: User, invitation_id: str) -> HttpResponse:
     return _close(request, user, invitation_id, invitations.cancel)
 
 
 @require_POST
-@for_users
+@user_required
 def rematch(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game, pk=game_id)
     try:

@@ -7,9 +7,9 @@ from django.views.decorators.http import require_POST
 from accounts.models import User
 from accounts.requests import (
     as_user_or_new_guest,
-    for_users,
-    form_methods,
     refused,
+    require_form_methods,
+    user_required,
 )
 from games.lobby import pairing
 from games.lobby.presets import PRESETS
@@ -17,7 +17,7 @@ from games.models import Seek
 from runtime import timestamps
 
 
-@form_methods
+@require_form_methods
 @never_cache
 def waiting(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
@@ -40,7 +40,7 @@ def _begin(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@for_users
+@user_required
 def stop_waiting(request: HttpRequest, user: User) -> HttpResponse:
     pairing.stop_waiting(user)
     # It leads to the game if one began meanwhile, and otherwise to the lobby.

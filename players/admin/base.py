@@ -58,7 +58,7 @@ class RecordsAdmin(FixedRowsAdmin[M]):
         self, request: HttpRequest, queryset: QuerySet[M], search_term: str
     ) -> tuple[QuerySet[M], bool]:
         found, may_repeat = super().get_search_results(request, queryset, search_term)
-        deleted = DeletedAccount.objects.holding(search_term)
+        deleted = DeletedAccount.objects.reserving(search_term)
         return found | queryset.filter(**{f"{self.deleted_player_field}__in": deleted}), may_repeat
 
 

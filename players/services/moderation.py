@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.models import User
 from accounts.services import identity
 from games.chat import services as chat
@@ -42,7 +42,7 @@ class AlreadyDone(Exception):
 
 
 def report(reporter: User, subject: Subject, reason: str, note: str) -> None:
-    rates.spend("reports", str(reporter.pk))
+    rate_limits.hit("reports", str(reporter.pk))
     line = subject.line
     quote = {"quote": line.text, "quote_sent_at": line.sent_at} if line else {}
     Report.objects.create(reporter=reporter, reason=reason, note=note, **subject._asdict(), **quote)

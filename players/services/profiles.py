@@ -2,8 +2,8 @@ from hashlib import blake2s
 
 from django.db import transaction
 
-from accounts.models import Tie, User
-from accounts.services import ties
+from accounts.models import Relationship, User
+from accounts.services import relationships
 from games.lobby import invitations
 from players.models import Profile
 
@@ -18,8 +18,8 @@ def edit(member: User, words: str, avatar: bytes | None) -> None:
 
 
 @transaction.atomic
-def set_tie(owner: User, other: User, kind: Tie.Kind | None) -> None:
-    ties.set_tie(owner, other, kind)
-    if kind is Tie.Kind.BLOCKS:
+def set_relationship(owner: User, other: User, kind: Relationship.Kind | None) -> None:
+    relationships.set_relationship(owner, other, kind)
+    if kind is Relationship.Kind.BLOCKS:
         invitations.withdraw_all(other, owner)
         invitations.withdraw_all(owner, other)

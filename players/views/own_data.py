@@ -5,13 +5,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.forms import OwnPasswordForm
 from accounts.models import SiteSettings, User
-from accounts.requests import for_users, form_methods, posted
+from accounts.requests import post_data, require_form_methods, user_required
 from accounts.services import identity
 from players.archive import archive_of
-from players.services import erasure
+from players.services import deletion
 
 
 @require_safe
@@ -21,20 +21,20 @@ def privacy(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @never_cache
-@for_users
+@user_required
 def download(request: HttpRequest, user: User) -> HttpResponse:
-    rates.spend("exports", rates.address_of(request))
+    rate_limits.hit("exports", rate_limits.client_ip(request))
     headers = {"Content-Disposition": 'attachment; filename="kropki-data.zip"'}
     return HttpResponse(archive_of(user), "application/zip", headers=headers)
 
 
-@form_methods
-@for_users
+@require_form_methods
+@user_required
 def delete_account(request: HttpRequest, user: User) -> HttpResponse:
-    form = OwnPasswordForm(user, posted(request))
+    form = OwnPasswordForm(user, post_data(request))
     if not form.is_valid():
         return render(request, "players/own_data.html", {"form": form})
-    erasure.delete_account(User.objects.get(pk=user.pk))
+    deletion.delete_account(User.objects.get(pk=user.pk))
     identity.log_out(request)
     messages.info(request, _("Your account is deleted."))
     return redirect("/")

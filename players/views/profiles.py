@@ -8,36 +8,44 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import nicks
 from accounts.authentication import authenticated_user
-from accounts.models import Tie, User
-from accounts.requests import for_members, for_users, form_methods, posted, refused
+from accounts.models import Relationship, User
+from accounts.requests import (
+    member_required,
+    post_data,
+    refused,
+    require_form_methods,
+    user_required,
+)
 from games.history.players import Player
 from games.history.search import Search
 from kropki import Variant
 from kropki.sentences import printable
-from players import standing
+from players import stats
 from players.forms import ProfileForm
 from players.models import Profile
 from players.services import profiles
 
 RECENT_GAMES = 5
 PLAYERS_FOUND = 50
-_TIES = {"follow": Tie.Kind.FOLLOWS, "block": Tie.Kind.BLOCKS, "none": None}
+_TIES = {"follow": Relationship.Kind.FOLLOWS, "block": Relationship.Kind.BLOCKS, "none": None}
 
 
 @require_safe
 def profile(request: HttpRequest, nick: str) -> HttpResponse:
-    player, viewer = get_object_or_404(User.objects.called(nick)), authenticated_user(request)
+    player, viewer = get_object_or_404(User.objects.with_nick(nick)), authenticated_user(request)
     context: dict[str, object] = {
         "player": player,
         "profile": Profile.objects.filter(user=player, user__is_banned=False)
         .defer("avatar")
         .first(),
-        "standings": standing.standings_of(player, viewer),
+        "standings": stats.stats_of(player, viewer),
         "games": Search(viewer, "played", Player.of(player)).page(size=RECENT_GAMES).games,
     }
     if viewer and viewer != player:
-        context["against"] = standing.results_against(viewer, player)
-        context["tie"] = viewer.ties.filter(other=player).values_list("kind", flat=True).first()
+        context["against"] = stats.results_against(viewer, player)
+        context["tie"] = (
+            viewer.relationships.filter(other=player).values_list("kind", flat=True).first()
+        )
     return render(request, "players/profile.html", context)
 
 
@@ -45,27 +53,29 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
 @cache_control(max_age=24 * 60 * 60)
 def avatar(request: HttpRequest, nick: str) -> HttpResponse:
     shown = Profile.objects.filter(user__is_banned=False).exclude(avatar_digest="")
-    found = get_object_or_404(shown, user__in=User.objects.called(nick))
+    found = get_object_or_404(shown, user__in=User.objects.with_nick(nick))
     return HttpResponse(bytes(found.avatar), "image/webp")
 
 
 @require_POST
-@for_users
+@user_required
 def tie(request: HttpRequest, user: User, nick: str) -> HttpResponse:
-    player = get_object_or_404(User.objects.called(nick))
+    player = get_object_or_404(User.objects.with_nick(nick))
     if (kind := request.POST.get("tie", "")) not in _TIES:
         return refused(request, _("Choose to follow the player, to block them, or neither."))
-    profiles.set_tie(user, player, _TIES[kind])
+    profiles.set_relationship(user, player, _TIES[kind])
     return redirect(player)
 
 
-@form_methods
-@for_members
+@require_form_methods
+@member_required
 def edit(request: HttpRequest, member: User) -> HttpResponse:
     if member.is_muted:
         return refused(request, _("A moderator has switched off your chat and your profile."), 403)
     own = Profile.objects.filter(user=member).defer("avatar").first()
-    form = ProfileForm(posted(request), request.FILES or None, initial={"words": own and own.words})
+    form = ProfileForm(
+        post_data(request), request.FILES or None, initial={"words": own and own.words}
+    )
     if not (own and own.avatar_digest):
         del form.fields["remove_avatar"]
     if not form.is_valid():
@@ -88,13 +98,13 @@ def search(request: HttpRequest) -> HttpResponse:
         ranked = matching.alias(is_start=Q(search_key__startswith=key))
         context["found"] = ranked.order_by("-is_start", "is_guest", "nick_key")[:PLAYERS_FOUND]
     if viewer := authenticated_user(request):
-        ties = list(viewer.ties.select_related("other").order_by("other__nick_key"))
-        for kind in Tie.Kind:
+        ties = list(viewer.relationships.select_related("other").order_by("other__nick_key"))
+        for kind in Relationship.Kind:
             context[kind] = [each.other for each in ties if each.kind == kind]
     return render(request, "players/search.html", context)
 
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    boards = [(variant, standing.leaders(variant)) for variant in Variant]
+    boards = [(variant, stats.leaders(variant)) for variant in Variant]
     return render(request, "players/leaderboard.html", {"boards": boards})

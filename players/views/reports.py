@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.requests import for_users, form_methods, posted
+from accounts.requests import post_data, require_form_methods, user_required
 from games.chat.models import Line
 from games.chat.reading import can_see
 from games.models import Game
@@ -14,14 +14,14 @@ from players.services import moderation
 from players.services.moderation import Subject
 
 
-@form_methods
-@for_users
+@require_form_methods
+@user_required
 def player(request: HttpRequest, user: User, nick: str) -> HttpResponse:
-    return _report(request, user, Subject(get_object_or_404(User.objects.called(nick))))
+    return _report(request, user, Subject(get_object_or_404(User.objects.with_nick(nick))))
 
 
-@form_methods
-@for_users
+@require_form_methods
+@user_required
 def game(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     found = get_object_or_404(Game, pk=game_id)
     colour = found.colour_of(user.pk)
@@ -29,8 +29,8 @@ def game(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     return _report(request, user, Subject(opponent, found))
 
 
-@form_methods
-@for_users
+@require_form_methods
+@user_required
 def line(
     request: HttpRequest, user: User, line_id: int, game_id: str | None = None
 ) -> HttpResponse:
@@ -44,7 +44,7 @@ def line(
 def _report(request: HttpRequest, reporter: User, subject: Subject) -> HttpResponse:
     if subject.accused == reporter:
         raise PermissionDenied(_("You cannot report yourself."))
-    form = ReportForm(posted(request))
+    form = ReportForm(post_data(request))
     if not form.is_valid():
         return render(request, "players/report.html", {"form": form, "subject": subject})
     moderation.report(reporter, subject, **form.cleaned_data)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.authentication import authenticated_user
 from accounts.requests import View
 from games.history.files import file_of
@@ -42,7 +42,7 @@ def script_call(view: View) -> View:
     @wraps(view)
     def answering(request: HttpRequest, **arguments: str) -> HttpResponse:
         try:
-            rates.spend("study_moves", rates.address_of(request))
+            rate_limits.hit("study_moves", rate_limits.client_ip(request))
             return view(request, **arguments)
         except Refusal as refusal:
             return as_json(refusal)
@@ -110,4 +110,4 @@ def review(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 def _person(request: HttpRequest) -> str:
-    return str(request.user.pk or rates.address_of(request))
+    return str(request.user.pk or rate_limits.client_ip(request))

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from accounts.requests import for_users
+from accounts.requests import user_required
 from games.history.boards import board_context
 from games.history.files import file_of, refusal
 from kropki.tree_json import unpacked
@@ -63,7 +63,7 @@ def study_file(request: HttpRequest, study_id: str, kind: str) -> HttpResponse:
 
 
 @require_POST
-@for_users
+@user_required
 def delete(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
     if not services.delete(study_id, user):
         raise Http404

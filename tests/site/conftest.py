@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.models import User
 from accounts.services import identity
 from tests.support.clients import PASSWORD
@@ -15,7 +15,7 @@ from tests.support.matches import Match
 def _fresh_site(db, settings):
     # Argon2 is slow on purpose. The tests of the real server keep it.
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    rates.limiter().storage.reset()
+    rate_limits.limiter().storage.reset()
     # The test client leaves its last request's language active.
     with translation.override("en"):
         yield

@@ -109,7 +109,7 @@ def test_the_day_of_a_visit_is_the_same_in_every_time_zone(monkeypatch, member):
     late = datetime(2026, 3, 1, 23, 30, tzinfo=UTC)
     monkeypatch.setattr(timezone, "now", lambda: late)
     with timezone.override("Europe/Warsaw"):
-        identity.note_visit(member)
+        identity.record_visit(member)
         identity.create_guest()
     assert set(User.objects.values_list("seen_on", flat=True)) == {late.date()}
 

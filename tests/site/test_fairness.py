@@ -7,7 +7,7 @@ from games.models import Game, Invitation, Seat, Seek
 from kropki import Options
 from kropki.clock import TimeControl
 from players.models import Sanction
-from players.services import erasure, moderation
+from players.services import deletion, moderation
 from tests.support.diagrams import BLUE, NO_TERRITORY, RED
 from tests.support.matches import START, Match
 
@@ -125,6 +125,6 @@ def test_after_stop_a_banned_player_does_not_lose_by_absence(member, other, staf
 
 def test_deleting_an_account_resigns_with_the_reason(client, member, other):
     match = Match(member, other).play("aa bb")
-    erasure.delete_account(member)
+    deletion.delete_account(member)
     assert match.game.result == "W+R"
     assert "account was deleted" in client.get(match.url).text

@@ -166,7 +166,7 @@ def test_without_a_clock_its_fields_are_not_judged(client_of, member):
 @pytest.mark.parametrize("way", [1, -1])
 def test_the_lobby_lists_no_invitation_across_a_block(client_of, member, other, guest, way):
     blocker, blocked = (member, other)[::way]
-    blocker.ties.create(other=blocked, kind="blocks")
+    blocker.relationships.create(other=blocked, kind="blocks")
     link = invitations.invite(member, Options(), None).get_absolute_url()
     assert [link in client_of(reader).get("/").text for reader in (other, guest)] == [False, True]
 

@@ -30,7 +30,7 @@ RIGHT = {
 
 @pytest.fixture(autouse=True)
 def _no_rate_limit(monkeypatch):
-    monkeypatch.setattr("accounts.rates.spend", lambda *_: None)
+    monkeypatch.setattr("accounts.rate_limits.hit", lambda *_: None)
 
 
 def post(client, path, **body):

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.models import Tie, User
+from accounts.models import Relationship, User
 from games.lobby import pairing
 from games.models import Seek
 from tests.support.matches import START, Match
@@ -69,7 +69,7 @@ def test_someone_whose_other_game_begins_stops_waiting(member):
 @pytest.mark.parametrize("way", [1, -1])
 def test_a_block_prevents_pairing(way):
     owner, other = waiting(1500, 1510)[::way]
-    owner.ties.create(other=other, kind=Tie.Kind.BLOCKS)
+    owner.relationships.create(other=other, kind=Relationship.Kind.BLOCKS)
     assert pairs([owner, other]) == []
 
 

@@ -25,10 +25,10 @@ from games.play import commands
 from games.ratings import services as ratings
 from kropki import Variant
 from kropki.sgf.record import read
-from players import standing
-from players.avatars import re_encoded
+from players import stats
+from players.avatars import reencode
 from players.models import Profile
-from players.services import erasure
+from players.services import deletion
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
@@ -85,7 +85,7 @@ def test_an_avatar_is_turned_upright_even_if_its_metadata_is_damaged():
     def top_of(metadata):
         file = BytesIO()
         image.save(file, "JPEG", exif=metadata)
-        return Image.open(BytesIO(re_encoded(BytesIO(file.getvalue())))).getpixel((128, 20))[0]
+        return Image.open(BytesIO(reencode(BytesIO(file.getvalue())))).getpixel((128, 20))[0]
 
     assert top_of(b"") < 50 < 200 < top_of(whole)
     for at, byte in product(range(6, len(whole)), (0, 2, 3, 255)):
@@ -128,7 +128,7 @@ def test_the_empty_leaderboard_says_what_it_takes(client, member, other):
 
     def is_anyone_listed_after(score, variant):
         ratings.rate((member.pk, other.pk), variant, score, timezone.now())
-        return bool(standing.leaders(variant))
+        return bool(stats.leaders(variant))
 
     needed = next(n for n in count(1) if is_anyone_listed_after(n % 2, Variant.TERRITORY))
     assert f"who win in turn get here after {needed} rated games" in sentence
@@ -200,7 +200,7 @@ def test_guests_with_no_games_are_cleared_after_30_days(member, guest, match):
     idle, recent = identity.create_guest("*idle"), identity.create_guest("*recent")
     User.objects.update(seen_on=timezone.localdate() - timedelta(days=31))
     User.objects.filter(pk=recent.pk).update(seen_on=timezone.localdate() - timedelta(days=29))
-    erasure.forget_what_is_old()
+    deletion.delete_expired_data()
     assert {*User.objects.all()} == {member, guest, recent}
     assert identity.create_guest("*idle").pk != idle.pk
     assert Game.objects.count() == 1

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client, RequestFactory
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.models import User
 from tests.support.clients import PASSWORD
 from tests.support.waiting import eventually
@@ -100,7 +100,9 @@ def test_only_as_many_forwarded_addresses_are_trusted_as_there_are_proxies(
     settings, proxies, forwarded, address
 ):
     settings.PROXIES = proxies
-    assert rates.address_of(RequestFactory().get("/", HTTP_X_FORWARDED_FOR=forwarded)) == address
+    assert (
+        rate_limits.client_ip(RequestFactory().get("/", HTTP_X_FORWARDED_FOR=forwarded)) == address
+    )
 
 
 def test_preferences_follow_a_visitor_into_an_account_and_onto_another_device(client, client_of):

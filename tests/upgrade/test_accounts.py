@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import identity
-from players.services import erasure
+from players.services import deletion
 from tests.support.clients import PASSWORD
 from tests.support.server import Server
 from tests.upgrade import release
@@ -61,7 +61,7 @@ def test_a_stored_member_is_found_without_polish_letters(upgraded):
 
 
 def delete_and_read_the_report():
-    erasure.delete_account(User.objects.get(nick="Trolik"))
+    deletion.delete_account(User.objects.get(nick="Trolik"))
     return release.get("/admin/players/report/1/change/", "Sowa")[1]
 
 

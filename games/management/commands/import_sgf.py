@@ -29,7 +29,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, paths: list[Path], user: str | None, **options: Any) -> None:
         call_command("migrate", verbosity=0, interactive=False)
-        importer = User.objects.called(user).first() if user else None
+        importer = User.objects.with_nick(user).first() if user else None
         if user and not importer:
             raise CommandError(f"Nobody here is called {user}.")
         files = [file for path in paths for file in self._files_at(path)]

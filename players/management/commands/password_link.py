@@ -15,7 +15,7 @@ class Command(BaseCommand):
         parser.add_argument("nick")
 
     def handle(self, *args: Any, nick: str, **options: Any) -> None:
-        member = User.objects.called(nick).filter(is_guest=False).first()
+        member = User.objects.with_nick(nick).filter(is_guest=False).first()
         if member is None:
             raise CommandError(f"No member is called {nick}.")
         site = next(iter(settings.CSRF_TRUSTED_ORIGINS), "http://127.0.0.1:8000")

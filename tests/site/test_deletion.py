@@ -12,7 +12,7 @@ from games.chat.models import Line
 from games.chat.services import post_line
 from games.play import commands
 from players.models import Report, Sanction
-from players.services import erasure, moderation
+from players.services import deletion, moderation
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
@@ -45,7 +45,7 @@ def clean_up_after(monkeypatch):
 
     def days_later(days):
         monkeypatch.setattr(timezone, "now", lambda: start + timedelta(days=days))
-        erasure.forget_what_is_old()
+        deletion.delete_expired_data()
 
     return days_later
 

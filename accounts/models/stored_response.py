@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 
-class FormAnswer(models.Model):
+class StoredResponse(models.Model):
     """The response to a posted form, kept for a while in case the form comes again."""
 
     # A keyed digest of the form's id, address and fields, which may hold a password.
@@ -15,6 +15,9 @@ class FormAnswer(models.Model):
     headers = models.JSONField(default=dict)
     cookies = models.JSONField(default=list)
     body = models.BinaryField(default=b"")
+
+    class Meta:
+        db_table = "accounts_formanswer"
 
     def __str__(self) -> str:
         return self.key

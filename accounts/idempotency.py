@@ -21,7 +21,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 
-from accounts.models import FormAnswer
+from accounts.models import StoredResponse
 
 KEPT_FOR = timedelta(minutes=10)
 MAX_WAIT_SECONDS = 20
@@ -32,7 +32,7 @@ def context(request: HttpRequest) -> dict[str, str]:
     return {"form_id": secrets.token_urlsafe(16)}
 
 
-class AnswerRepeats:
+class IdempotencyMiddleware:
     """It comes before sessions and CSRF, because logging in changes the cookies of both."""
 
     sync_capable, async_capable = False, True
@@ -71,8 +71,8 @@ class AnswerRepeats:
             return HttpResponse(render_to_string("409.html"), status=HTTPStatus.CONFLICT)
 
 
-def forget_old_answers() -> None:
-    FormAnswer.objects.filter(received_at__lt=timezone.now() - KEPT_FOR).delete()
+def delete_expired_responses() -> None:
+    StoredResponse.objects.filter(received_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
 def _key_of(request: HttpRequest) -> str | None:
@@ -93,21 +93,21 @@ def _key_of(request: HttpRequest) -> str | None:
     return salted_hmac("form answer", whole, algorithm="sha256").hexdigest()
 
 
-def _claim_or_find(key: str, csrf_cookie: str) -> FormAnswer | None:
+def _claim_or_find(key: str, csrf_cookie: str) -> StoredResponse | None:
     """The row of an earlier request with this key, or None if this one is the first."""
     while True:
-        earlier = FormAnswer.objects.filter(pk=key).first()
+        earlier = StoredResponse.objects.filter(pk=key).first()
         if earlier and earlier.received_at > timezone.now() - KEPT_FOR:
             return earlier
         with suppress(IntegrityError), transaction.atomic():
-            forget_old_answers()
-            FormAnswer.objects.create(pk=key, csrf_cookie=csrf_cookie)
+            delete_expired_responses()
+            StoredResponse.objects.create(pk=key, csrf_cookie=csrf_cookie)
             return None
 
 
 def _keep(key: str, response: HttpResponseBase) -> None:
     """A refusal changed nothing, so its form is judged afresh when it comes again."""
-    row = FormAnswer.objects.filter(pk=key)
+    row = StoredResponse.objects.filter(pk=key)
     if response.status_code >= HTTPStatus.BAD_REQUEST or not isinstance(response, HttpResponse):
         row.delete()
         return
@@ -119,7 +119,7 @@ def _keep(key: str, response: HttpResponseBase) -> None:
     )
 
 
-def _response_from(answer: FormAnswer) -> HttpResponse:
+def _response_from(answer: StoredResponse) -> HttpResponse:
     response = HttpResponse(bytes(answer.body), status=answer.status, headers=answer.headers)
     for cookie in answer.cookies:
         response.cookies.update(SimpleCookie(cookie))

@@ -8,16 +8,16 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from accounts import forms, links, rates
+from accounts import forms, links, rate_limits
 from accounts.models import User
-from accounts.requests import for_members, form_methods, posted, refused, site_address
+from accounts.requests import member_required, post_data, refused, require_form_methods, site_url_of
 from accounts.services import identity, mail, outbox
 
 
-@form_methods
-@for_members
+@require_form_methods
+@member_required
 def change_password(request: HttpRequest, member: User) -> HttpResponse:
-    form = forms.ChangePasswordForm(member, posted(request))
+    form = forms.ChangePasswordForm(member, post_data(request))
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
     with transaction.atomic():
@@ -26,14 +26,14 @@ def change_password(request: HttpRequest, member: User) -> HttpResponse:
     return redirect("accounts:password")
 
 
-@form_methods
+@require_form_methods
 def forgotten_password(request: HttpRequest) -> HttpResponse:
-    form = forms.ForgottenPasswordForm(posted(request))
+    form = forms.ForgottenPasswordForm(post_data(request))
     if not (outbox.is_set_up() and form.is_valid()):
         context = {"form": form, "has_mail": outbox.is_set_up()}
         return render(request, "accounts/forgotten.html", context)
-    rates.spend("password_resets", rates.address_of(request))
-    mail.offer_reset(form.cleaned_data["email"], site_address(request))
+    rate_limits.hit("password_resets", rate_limits.client_ip(request))
+    mail.offer_reset(form.cleaned_data["email"], site_url_of(request))
     # Whether the letter went would tell whether anyone has the address.
     text = _(
         "If a member has confirmed that address, we will try to send a link to it. "
@@ -43,13 +43,13 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
     return redirect("accounts:login")
 
 
-@form_methods
+@require_form_methods
 @never_cache
 def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     member = User.objects.filter(pk=user_id, is_guest=False, is_banned=False).first()
     if member is None or not links.reset_tokens.check_token(member, token):
         return refused(request, _("This link is out of date. Ask for a new one."))
-    form = forms.NewPasswordForm(posted(request))
+    form = forms.NewPasswordForm(post_data(request))
     if not form.is_valid():
         return render(request, "accounts/reset.html", {"form": form, "member": member})
     _set_password(request, member, form.cleaned_data["password1"])

@@ -28,7 +28,7 @@ def delete_account(user: User) -> None:
     _delete_but_keep_records(user)
 
 
-def forget_what_is_old() -> None:
+def delete_expired_data() -> None:
     now = timezone.now()
     long_ago = now - KEPT_FOR
     Session.objects.filter(expire_date__lt=now).delete()

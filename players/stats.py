@@ -38,7 +38,7 @@ class Standing(NamedTuple):
     graph: Graph | None
 
 
-def standings_of(player: User, viewer: User | None) -> list[Standing]:
+def stats_of(player: User, viewer: User | None) -> list[Standing]:
     """The totals count public games, and the private ones that the viewer played in."""
     seats = _finished(player)
     is_known = Q(game__is_private=False)

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts import forms, links, rates
+from accounts import forms, links, rate_limits
 from accounts.models import User
-from accounts.requests import for_members, form_methods, posted, refused, site_address
+from accounts.requests import member_required, post_data, refused, require_form_methods, site_url_of
 from accounts.services import mail, outbox
 from accounts.services.outbox import Delivery
 
@@ -29,11 +29,11 @@ _DELIVERIES = {
 }
 
 
-@form_methods
-@for_members
+@require_form_methods
+@member_required
 def change_email(request: HttpRequest, member: User) -> HttpResponse:
     initial = {"email": member.unconfirmed_email or member.email}
-    form = forms.ChangeEmailForm(member, posted(request), initial=initial)
+    form = forms.ChangeEmailForm(member, post_data(request), initial=initial)
     if not form.is_valid():
         context = {"form": form, "has_mail": outbox.is_set_up()}
         return render(request, "accounts/email.html", context)
@@ -45,12 +45,12 @@ def change_email(request: HttpRequest, member: User) -> HttpResponse:
         links.revoke(member)
         messages.info(request, _("Your address stays as it was."))
     else:
-        _report(request, address, mail.ask_to_change(member, address, site_address(request)))
+        _report(request, address, mail.ask_to_change(member, address, site_url_of(request)))
     return redirect("accounts:email")
 
 
 @require_POST
-@for_members
+@member_required
 def resend_confirmation(request: HttpRequest, member: User) -> HttpResponse:
     if member.unconfirmed_email:
         ask_to_confirm(request, member)
@@ -76,8 +76,8 @@ def ask_to_confirm(request: HttpRequest, member: User) -> None:
         messages.warning(request, text % {"address": address})
         return
     try:
-        _report(request, address, mail.ask_to_confirm(member, site_address(request)))
-    except rates.TooOften as error:
+        _report(request, address, mail.ask_to_confirm(member, site_url_of(request)))
+    except rate_limits.RateLimitExceeded as error:
         text = _("No link was sent to confirm %(address)s. Send it later under Settings, E-mail.")
         messages.warning(request, f"{text % {'address': address}} {error}")
 

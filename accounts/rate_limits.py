@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 _parsed = cache(limits.parse)
 
 
-class TooOften(Refusal):
+class RateLimitExceeded(Refusal):
     code, status = "too-often", HTTPStatus.TOO_MANY_REQUESTS
 
     def __init__(self, rate: limits.RateLimitItem) -> None:
@@ -33,11 +33,11 @@ class TooOften(Refusal):
         self.rate = rate
 
 
-def rate_of(name: str) -> limits.RateLimitItem:
+def limit_named(name: str) -> limits.RateLimitItem:
     return _parsed(settings.RATES[name])
 
 
-def address_of(request: HttpRequest) -> str:
+def client_ip(request: HttpRequest) -> str:
     """Each proxy adds to X-Forwarded-For, so only its last entries can be trusted."""
     forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
     hops = [*forwarded, request.META.get("REMOTE_ADDR", "")]
@@ -49,13 +49,13 @@ def address_of(request: HttpRequest) -> str:
     return address
 
 
-def spend(name: str, *who: str) -> None:
-    """Counts one try, or raises `TooOften`."""
+def hit(name: str, *who: str) -> None:
+    """Counts one try, or raises `RateLimitExceeded`."""
     _ask(limiter().hit, name, who)
 
 
 def check(name: str, *who: str) -> None:
-    """Raises `TooOften` if no try is left, and counts nothing."""
+    """Raises `RateLimitExceeded` if no try is left, and counts nothing."""
     _ask(limiter().test, name, who)
 
 
@@ -67,7 +67,7 @@ def limiter() -> MovingWindowRateLimiter:
 
 
 def _ask(allows: Callable[..., bool], name: str, who: tuple[str, ...]) -> None:
-    rate = rate_of(name)
+    rate = limit_named(name)
     try:
         allowed = allows(rate, name, *who)
     except StorageError as error:
@@ -75,4 +75,4 @@ def _ask(allows: Callable[..., bool], name: str, who: tuple[str, ...]) -> None:
         logger.warning("Cannot count tries: %s", error.storage_error)
         return
     if not allowed:
-        raise TooOften(rate)
+        raise RateLimitExceeded(rate)

@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
-from accounts import repeats
-from accounts.models import FormAnswer, User
+from accounts import idempotency
+from accounts.models import StoredResponse, User
 from games.models import Game, Invitation
 from players.models import Report
 from tests.support.clients import PASSWORD
@@ -80,7 +80,7 @@ def test_another_browser_is_not_logged_in_by_a_copy_of_the_form():
     victim.get("/")
     assert victim.post("/accounts/signup/", form).status_code == 403
     assert "sessionid" not in victim.cookies
-    assert PASSWORD not in str(list(FormAnswer.objects.values()))
+    assert PASSWORD not in str(list(StoredResponse.objects.values()))
 
 
 def test_a_repeated_upload_gets_the_same_report(member):
@@ -108,11 +108,11 @@ def test_a_refused_form_is_judged_afresh(guest):
 
 
 def test_a_repeat_of_a_form_that_was_cut_off_by_a_crash_says_so(member, monkeypatch):
-    monkeypatch.setattr(repeats, "MAX_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(idempotency, "MAX_WAIT_SECONDS", 0.1)
     client = browser(member)
     form = form_at(client, "/invitations/new/")
     client.post("/invitations/new/", form)
-    FormAnswer.objects.update(status=None)
+    StoredResponse.objects.update(status=None)
     again = client.post("/invitations/new/", form)
     assert (again.status_code, Invitation.objects.count()) == (409, 1)
     assert "This form was already sent" in again.text
@@ -122,10 +122,12 @@ def test_old_answers_are_forgotten(member):
     client = browser(member)
     for _ in range(2):
         client.post("/invitations/new/", form_at(client, "/invitations/new/"))
-    old, recent = FormAnswer.objects.all()
-    FormAnswer.objects.filter(pk=old.pk).update(received_at=timezone.now() - timedelta(minutes=11))
-    repeats.forget_old_answers()
-    assert list(FormAnswer.objects.all()) == [recent]
+    old, recent = StoredResponse.objects.all()
+    StoredResponse.objects.filter(pk=old.pk).update(
+        received_at=timezone.now() - timedelta(minutes=11)
+    )
+    idempotency.delete_expired_responses()
+    assert list(StoredResponse.objects.all()) == [recent]
 
 
 def test_every_form_that_posts_carries_an_id():

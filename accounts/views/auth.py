@@ -11,13 +11,13 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 from django.views.generic import FormView
 
-from accounts import nicks, rates
+from accounts import nicks, rate_limits
 from accounts.authentication import authenticated_user
 from accounts.forms import GuestForm, LogInForm, SignUpForm
 from accounts.models import User
-from accounts.requests import guest_from
+from accounts.requests import create_guest_for
 from accounts.services import identity
-from accounts.views.addresses import ask_to_confirm
+from accounts.views.email import ask_to_confirm
 
 
 @method_decorator(sensitive_post_parameters(), name="dispatch")
@@ -50,7 +50,7 @@ class _Entrance(RedirectURLMixin, FormView[Form]):
                 return redirect(self.get_success_url())
         except identity.NickTaken as error:
             form.add_error("nick", str(error))
-        except rates.TooOften as error:
+        except rate_limits.RateLimitExceeded as error:
             # A fresh form, because drawing a bound log-in form would try its password.
             unbound = self.get_form_class()(initial=request.POST.dict())
             context = self.get_context_data(form=unbound, refusal=error)
@@ -70,7 +70,9 @@ class EnterAsGuest(_Entrance):
         return True
 
     def admit(self, form: GuestForm) -> User | None:
-        return guest_from(self.request, form.cleaned_data["nick"]) if form.is_valid() else None
+        return (
+            create_guest_for(self.request, form.cleaned_data["nick"]) if form.is_valid() else None
+        )
 
 
 class SignUp(_Entrance):
@@ -80,7 +82,7 @@ class SignUp(_Entrance):
     def admit(self, form: SignUpForm) -> User | None:
         if not form.is_valid():
             return None
-        rates.spend("sign_ups", rates.address_of(self.request))
+        rate_limits.hit("sign_ups", rate_limits.client_ip(self.request))
         typed = form.cleaned_data
         guest = authenticated_user(self.request)
         member = identity.sign_up(typed["nick"], typed["password1"], typed["email"], guest)
@@ -94,15 +96,15 @@ class LogIn(_Entrance):
     template_name = "accounts/login.html"
 
     def admit(self, form: LogInForm) -> User | None:
-        address = rates.address_of(self.request)
+        address = rate_limits.client_ip(self.request)
         # By address and nick together, so that nobody can lock another person out.
         guesser = address, nicks.key_of(form.data.get("username", "")[:100])
-        rates.check("wrong_passwords", *guesser)
-        rates.spend("log_ins", address)
+        rate_limits.check("wrong_passwords", *guesser)
+        rate_limits.hit("log_ins", address)
         if form.is_valid():
             return form.get_user()
-        with suppress(rates.TooOften):
-            rates.spend("wrong_passwords", *guesser)
+        with suppress(rate_limits.RateLimitExceeded):
+            rate_limits.hit("wrong_passwords", *guesser)
         return None
 
 
