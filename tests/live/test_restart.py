@@ -1,5 +1,3 @@
-import time
-
 from kropki import Options
 from kropki.clock import TimeControl
 from tests.support import backstage
@@ -28,7 +26,7 @@ def test_nobody_loses_on_time_while_the_server_is_down_for_a_minute(own_server):
     game_id = own_server.backstage(backstage.start, blue.nick, red.nick, *terms)
     play(blue.sit_at(game_id), red.sit_at(game_id), ["aa", "bb", "cc"])
     own_server.kill()
-    time.sleep(60)
+    own_server.backstage(backstage.pretend_down_for, 60_000)
     own_server.start()
     socket = red.sit_at(game_id)
     socket.move("dd")

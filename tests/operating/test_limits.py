@@ -13,9 +13,11 @@ import psutil
 import pytest
 from PIL import Image
 
+from games.play.presence import HEARTBEAT_TIMEOUT_MS
 from kropki_site.logs import WithoutSecrets
 from tests.support.clients import Person, play
 from tests.support.server import NO_RATE_LIMITS, ROOT, Server
+from tests.support.waiting import eventually
 
 MB = 1024 * 1024
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's prlimit")
@@ -114,7 +116,15 @@ def test_the_first_move_after_an_outage_does_not_pay_for_it(server):
     play(blue, red, ["aa", "bb"])
     process = psutil.Process(server.process.pid)
     process.rlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
-    time.sleep(7)
+    http = Person(server).http
+
+    def seconds_since_heartbeat():
+        text = http.get("/metrics", headers={"Authorization": "Bearer sezam"}).text
+        return time.time() - float(
+            text.partition("\nkropki_heartbeat_timestamp_seconds ")[2].split()[0]
+        )
+
+    eventually(lambda: seconds_since_heartbeat() > HEARTBEAT_TIMEOUT_MS / 1000)
     process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     blue.move("cc")
     assert [event["kind"] for event in blue.events] == ["move", "move", "downtime", "move"]

@@ -56,6 +56,21 @@ def test_a_worker_that_is_told_to_stop_sends_its_players_on(site, apart):
     assert [event["kind"] for event in member.sit_at(game_id).events] == ["move"] * 3
 
 
+@pytest.mark.parametrize("killed", ["one", "other"])
+def test_whichever_worker_dies_the_other_does_the_leader_s_jobs(site, killed):
+    dead, survivor = (site.one, site.other)[:: 1 if killed == "one" else -1]
+    dead.kill()
+    people = Person.guest(survivor), Person.guest(survivor)
+    waiting = []
+    for person in people:
+        person.post("/pairing/", setting="territory-30")
+        waiting.append(person.connect("/ws/lobby/?page=/pairing/&setting=territory-30"))
+    try:
+        eventually(lambda: survivor.backstage(backstage.games_of, people[0].nick), seconds=30)
+    finally:
+        dead.start()
+
+
 def test_play_goes_on_without_redis(site, apart):
     member, guest = apart
     game_id = member.start_game(guest)

@@ -1,12 +1,13 @@
 """What no player can do, for `Server.backstage`: odd set-ups, short clocks, a look at the rows."""
 
 from django.db import connection, transaction
+from django.db.models import F
 from django.test import Client
 
 from accounts.models import User
 from games import ids
 from games.lobby.start import start_game
-from games.models import Game, Seat, Seek
+from games.models import Game, Seat, Seek, Worker
 from games.play import commands, submissions
 from games.play.events import load_events
 from kropki import Colour, Options
@@ -42,6 +43,17 @@ def pretend_gone_for(game_id, colour, milliseconds):
     """Whether the server had noticed that the player left."""
     seat = Seat.objects.filter(game=game_id, colour=colour, away_since__isnull=False)
     return seat.update(away_since=timestamps.now_ms() - milliseconds) == 1
+
+
+def pretend_down_for(milliseconds):
+    """Moves the heartbeats and the running games' clocks into the past. No server may be up."""
+    Worker.objects.update(seen_at=F("seen_at") - milliseconds)
+    Game.objects.running().update(deadline=F("deadline") - milliseconds)
+    for event in Event.objects.filter(game__deadline__isnull=False):
+        event.data["at"] -= milliseconds
+        event.data["deadline"] -= milliseconds
+        event.data["clock"]["starts_at"] -= milliseconds
+        event.save()
 
 
 def pretend_wait_unseen_for(nick, milliseconds):
