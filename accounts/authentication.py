@@ -18,6 +18,11 @@ def authenticated_user(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
+def authenticated_user_id(request: HttpRequest) -> int | None:
+    user = authenticated_user(request)
+    return user.pk if user else None
+
+
 def has_credentials(request: HttpRequest) -> bool:
     """Whether `authenticated_user` could find anyone. It makes no query."""
     return bool(request.COOKIES.get(settings.SESSION_COOKIE_NAME))

@@ -6,7 +6,7 @@ from confusable_homoglyphs.confusables import confusables_data  # type: ignore[i
 
 
 def skeleton(text: str) -> str:
-    """The same for texts that look alike."""
+    """A form of the text that is equal for all texts that look alike."""
     prototypes = map(_prototype_of, unicodedata.normalize("NFD", text))
     return unicodedata.normalize("NFD", "".join(prototypes))
 

@@ -1,16 +1,15 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth import password_validation
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth import forms as auth_forms
 from django.utils.translation import gettext_lazy as _
 
 from accounts import nicks, rate_limits
 from accounts.models import User
-from accounts.services import outbox
+from accounts.services import identity, mail
 
 # Long enough for any nick that is typed with its accents apart from their letters.
-_LONGEST_TYPED = 3 * nicks.MAX_LENGTH
+_MAX_TYPED_NICK_LENGTH = 3 * nicks.MAX_LENGTH
 
 
 class NickField(forms.CharField):
@@ -18,13 +17,13 @@ class NickField(forms.CharField):
         widget = forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
         defaults: dict[str, Any] = {
             "label": _("Nick"),
-            "max_length": _LONGEST_TYPED,
+            "max_length": _MAX_TYPED_NICK_LENGTH,
             "widget": widget,
         }
         super().__init__(**defaults | options)
 
 
-def _new_password(label: Any, **options: Any) -> forms.CharField:
+def _new_password_field(label: Any, **options: Any) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "new-password"})
     return forms.CharField(label=label, strip=False, max_length=1000, widget=widget, **options)
 
@@ -37,20 +36,27 @@ class GuestForm(forms.Form):
         return nicks.guest_nick(typed) if typed else ""
 
 
-class NewPasswordForm(forms.Form):
-    password1 = _new_password(_("Password"), help_text=_("At least 8 characters."))
-    password2 = _new_password(_("Password again"))
+class NewPasswordForm(auth_forms.SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
+    """Django's checks of a new password, under the field names that the site's forms promise."""
 
-    def clean_password1(self) -> str:
-        password: str = self.cleaned_data["password1"]
-        password_validation.validate_password(password)
-        return password
+    error_messages = {"password_mismatch": _("The two passwords differ.")}
 
-    def clean_password2(self) -> str:
-        again: str = self.cleaned_data["password2"]
-        if again != self.data.get("password1"):
-            raise forms.ValidationError(_("The two passwords differ."))
-        return again
+    password1 = _new_password_field(_("Password"), help_text=_("At least 8 characters."))
+    password2 = _new_password_field(_("Password again"))
+
+    def clean(self) -> None:
+        self.validate_passwords()
+        self.validate_password_for_user(User(), "password1")
+
+
+class SetPasswordForm(NewPasswordForm):
+    def __init__(self, user: User, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.user = user
+
+    def save(self) -> User:
+        identity.set_password(self.user, self.cleaned_data["password1"])
+        return self.user
 
 
 class SignUpForm(NewPasswordForm):
@@ -65,7 +71,7 @@ class SignUpForm(NewPasswordForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        if not outbox.is_set_up():
+        if not mail.is_configured():
             self.fields["email"].help_text = _(
                 "This site is not set up to send mail, so an address cannot reset your password."
             )
@@ -74,9 +80,9 @@ class SignUpForm(NewPasswordForm):
         return nicks.member_nick(self.cleaned_data["nick"])
 
 
-class LogInForm(AuthenticationForm):
+class LoginForm(auth_forms.AuthenticationForm):
     error_messages = {
-        **AuthenticationForm.error_messages,
+        **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": _("The nick or the password is wrong."),
     }
 
@@ -87,8 +93,8 @@ class LogInForm(AuthenticationForm):
         return super().get_invalid_login_error()
 
 
-class OwnPasswordForm(forms.Form):
-    """For changes that someone at an unattended screen must not be able to make."""
+class CurrentPasswordForm(forms.Form):
+    """Asks a member for their password, so that nobody at an unattended screen can go on."""
 
     current = forms.CharField(
         label=_("Your current password"),
@@ -99,22 +105,25 @@ class OwnPasswordForm(forms.Form):
 
     def __init__(self, user: User, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self._user = user
+        self.user = user
         if user.is_guest:
             del self.fields["current"]
 
     def clean_current(self) -> None:
-        rate_limits.check("wrong_passwords", str(self._user.pk))
-        if not self._user.check_password(self.cleaned_data["current"]):
-            rate_limits.hit("wrong_passwords", str(self._user.pk))
+        rate_limits.check("wrong_passwords", str(self.user.pk))
+        if not self.user.check_password(self.cleaned_data["current"]):
+            rate_limits.hit("wrong_passwords", str(self.user.pk))
             raise forms.ValidationError(_("That is not your password."))
 
 
-class ChangePasswordForm(NewPasswordForm, OwnPasswordForm):
-    password1 = _new_password(_("New password"), help_text=_("At least 8 characters."))
+class ChangePasswordForm(NewPasswordForm, CurrentPasswordForm):
+    password1 = _new_password_field(_("New password"), help_text=_("At least 8 characters."))
+
+    def save(self) -> None:
+        identity.set_password(self.user, self.cleaned_data["password1"])
 
 
-class ChangeEmailForm(OwnPasswordForm):
+class ChangeEmailForm(CurrentPasswordForm):
     email = forms.EmailField(
         label=_("E-mail"),
         help_text=_("Leave it empty to remove your address."),
@@ -125,10 +134,28 @@ class ChangeEmailForm(OwnPasswordForm):
 
     def clean_email(self) -> str:
         address: str = self.cleaned_data["email"]
-        if address and not outbox.is_set_up():
+        if address and not mail.is_configured():
             raise forms.ValidationError(_("No address can be confirmed on a site without mail."))
         return address
 
 
-class ForgottenPasswordForm(forms.Form):
+class PasswordResetForm(auth_forms.PasswordResetForm):
     email = forms.EmailField(label=_("E-mail"), max_length=254)
+
+    def get_users(self, email: str) -> list[User]:
+        """The members who have confirmed the address, or else a stand-in who gets no letter.
+
+        A task is queued for the stand-in too, so that the time taken tells nothing.
+        """
+        return list(User.objects.filter(email=email.lower(), is_banned=False)) or [User(pk=0)]
+
+    def send_mail(
+        self,
+        subject_template_name: str,
+        email_template_name: str,
+        context: dict[str, Any],
+        *args: Any,
+        **options: Any,
+    ) -> None:
+        """Queues the letter without Django's token, which must not be stored."""
+        mail.queue_password_reset(context["user"], context["site_url"])

@@ -23,7 +23,7 @@ from django.utils.crypto import salted_hmac
 
 from accounts.models import StoredResponse
 
-KEPT_FOR = timedelta(minutes=10)
+RETENTION = timedelta(minutes=10)
 MAX_WAIT_SECONDS = 20
 _POLL_SECONDS = 0.1
 
@@ -33,7 +33,10 @@ def context(request: HttpRequest) -> dict[str, str]:
 
 
 class IdempotencyMiddleware:
-    """It comes before sessions and CSRF, because logging in changes the cookies of both."""
+    """Replays the stored response to a repeated post.
+
+    It comes before sessions and CSRF, because logging in changes the cookies of both.
+    """
 
     sync_capable, async_capable = False, True
 
@@ -46,19 +49,19 @@ class IdempotencyMiddleware:
         if key is None:
             return await self._get_response(request)
         # A second click drops the first connection, and Django then cancels its view half-way.
-        answering = asyncio.ensure_future(self._answer_once(request, key))
-        while not answering.done():
+        responding = asyncio.ensure_future(self._respond_once(request, key))
+        while not responding.done():
             with suppress(asyncio.CancelledError):
-                await asyncio.shield(answering)
-        return answering.result()
+                await asyncio.shield(responding)
+        return responding.result()
 
-    async def _answer_once(self, request: HttpRequest, key: str) -> HttpResponseBase:
+    async def _respond_once(self, request: HttpRequest, key: str) -> HttpResponseBase:
         csrf_cookie = request.COOKIES[settings.CSRF_COOKIE_NAME]
         for _ in range(round(MAX_WAIT_SECONDS / _POLL_SECONDS)):
             first = await sync_to_async(_claim_or_find)(key, csrf_cookie)
             if first is None:
                 response = await self._get_response(request)
-                await sync_to_async(_keep)(key, response)
+                await sync_to_async(_store)(key, response)
                 return response
             if first.status:
                 repeated = _response_from(first)
@@ -72,11 +75,11 @@ class IdempotencyMiddleware:
 
 
 def delete_expired_responses() -> None:
-    StoredResponse.objects.filter(received_at__lt=timezone.now() - KEPT_FOR).delete()
+    StoredResponse.objects.filter(received_at__lt=timezone.now() - RETENTION).delete()
 
 
 def _key_of(request: HttpRequest) -> str | None:
-    """None for a post that has no id, or that the check for CSRF is about to refuse."""
+    """A digest of a post's id, path and content. None if it has no id or no CSRF cookie."""
     if settings.CSRF_COOKIE_NAME not in request.COOKIES:
         return None
     if form_id := request.headers.get("Idempotency-Key"):
@@ -97,7 +100,7 @@ def _claim_or_find(key: str, csrf_cookie: str) -> StoredResponse | None:
     """The row of an earlier request with this key, or None if this one is the first."""
     while True:
         earlier = StoredResponse.objects.filter(pk=key).first()
-        if earlier and earlier.received_at > timezone.now() - KEPT_FOR:
+        if earlier and earlier.received_at > timezone.now() - RETENTION:
             return earlier
         with suppress(IntegrityError), transaction.atomic():
             delete_expired_responses()
@@ -105,8 +108,8 @@ def _claim_or_find(key: str, csrf_cookie: str) -> StoredResponse | None:
             return None
 
 
-def _keep(key: str, response: HttpResponseBase) -> None:
-    """A refusal changed nothing, so its form is judged afresh when it comes again."""
+def _store(key: str, response: HttpResponseBase) -> None:
+    """Stores a response for repeats, unless it is a refusal: that form is judged afresh."""
     row = StoredResponse.objects.filter(pk=key)
     if response.status_code >= HTTPStatus.BAD_REQUEST or not isinstance(response, HttpResponse):
         row.delete()
@@ -119,8 +122,8 @@ def _keep(key: str, response: HttpResponseBase) -> None:
     )
 
 
-def _response_from(answer: StoredResponse) -> HttpResponse:
-    response = HttpResponse(bytes(answer.body), status=answer.status, headers=answer.headers)
-    for cookie in answer.cookies:
+def _response_from(stored: StoredResponse) -> HttpResponse:
+    response = HttpResponse(bytes(stored.body), status=stored.status, headers=stored.headers)
+    for cookie in stored.cookies:
         response.cookies.update(SimpleCookie(cookie))
     return response

@@ -4,17 +4,28 @@ Each is signed with its member's `link_generation`, so `revoke` ends all that ar
 """
 
 from datetime import timedelta
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core import signing
 from django.db.models import F
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 from accounts.models import User
+from kropki.sentences import Sentence, gettext_noop
+from runtime.errors import Refusal
 
-TIME_TO_CONFIRM = timedelta(days=3)
+CONFIRMATION_MAX_AGE = timedelta(days=3)
 _SALT = "confirm e-mail"
+
+
+class LinkExpired(Refusal):
+    code, status = "link-expired", HTTPStatus.BAD_REQUEST
+
+    def __init__(self) -> None:
+        super().__init__(Sentence(gettext_noop("This link is out of date. Ask for a new one.")))
 
 
 class Confirmation(NamedTuple):
@@ -24,14 +35,19 @@ class Confirmation(NamedTuple):
     generation: int = 0
 
 
-class _ResetTokens(PasswordResetTokenGenerator):
+class _ResetTokenGenerator(PasswordResetTokenGenerator):
+    def fingerprint(self, member: User) -> str:
+        """A digest that changes whenever the member's reset links end. It is not a token."""
+        state = self._make_hash_value(member, 0)
+        return salted_hmac("reset request", state, algorithm="sha256").hexdigest()
+
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
         # Generation 0 adds nothing, so that links from version 0.1 hold.
         generation = f" {user.link_generation}" if user.link_generation else ""
         return super()._make_hash_value(user, timestamp) + generation
 
 
-reset_tokens = _ResetTokens()
+reset_tokens = _ResetTokenGenerator()
 
 
 def reset_path(member: User) -> str:
@@ -44,9 +60,9 @@ def confirmation_path(member: User) -> str:
 
 
 def read_confirmation(token: str) -> Confirmation | None:
-    """None if the token is damaged or too old."""
+    """What a confirmation link's token says, or None if it is damaged or too old."""
     try:
-        return Confirmation(*signing.loads(token, salt=_SALT, max_age=TIME_TO_CONFIRM))
+        return Confirmation(*signing.loads(token, salt=_SALT, max_age=CONFIRMATION_MAX_AGE))
     except signing.BadSignature:
         return None
 

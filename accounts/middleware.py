@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from accounts.authentication import authenticated_user
 from accounts.models import User
 from accounts.services import identity
 
@@ -13,16 +14,17 @@ class SessionRenewalMiddleware(MiddlewareMixin):
 
     def process_request(self, request: HttpRequest) -> None:
         today = timezone.now().date().isoformat()
-        if request.user.is_authenticated and request.session.get("renewed") != today:
+        user = authenticated_user(request)
+        if user and request.session.get("renewed") != today:
             request.session["renewed"] = today
-            identity.record_visit(request.user)
+            identity.record_visit(user)
 
 
 class BanNoticeMiddleware(MiddlewareMixin):
-    """Says why, once, since a ban otherwise looks like being logged out."""
+    """Tells a banned user so, once, since a ban otherwise looks like being logged out."""
 
     def process_request(self, request: HttpRequest) -> None:
-        if request.user.is_authenticated:
+        if authenticated_user(request):
             request.session.pop("knows_of_ban", None)
             return
         user_id = request.session.get(auth.SESSION_KEY)

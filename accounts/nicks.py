@@ -26,12 +26,12 @@ def normalised(nick: str) -> str:
 
 
 def key_of(nick: str) -> str:
-    """What a user is found by: the same in any case, and however accents are composed."""
+    """The key that a user is found by, which ignores case and how accents are composed."""
     return normalised(nick).translate(_LOOK_ALIKES).casefold()
 
 
 def skeleton_of(nick: str) -> str:
-    """The same for nicks that look alike by Unicode's confusables (UTS 39), in any script."""
+    """A key that is equal for nicks that look alike by Unicode's confusables (UTS 39)."""
     # Case is folded between two passes. Folded first, I would no longer pass for l. Folded last,
     # M would not meet the rn that m becomes.
     return skeleton(key_of(skeleton(normalised(nick))))
@@ -43,6 +43,7 @@ def search_key(name: str) -> str:
 
 
 def member_nick(typed: str) -> str:
+    """The nick as it is stored. Raises `ValidationError` if no member may have it."""
     nick = normalised(typed)
     if nick.startswith(GUEST_MARK):
         raise ValidationError(_("Only a guest's nick starts with *."))
@@ -59,5 +60,5 @@ def member_nick(typed: str) -> str:
 
 
 def guest_nick(typed: str) -> str:
-    """The star may be typed or left out."""
+    """Like `member_nick`, with the star in front, whether or not it was typed."""
     return GUEST_MARK + member_nick(normalised(typed).lstrip(GUEST_MARK))

@@ -19,7 +19,7 @@ from runtime.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
-_parsed = cache(limits.parse)
+_parse = cache(limits.parse)
 
 
 class RateLimitExceeded(Refusal):
@@ -34,11 +34,12 @@ class RateLimitExceeded(Refusal):
 
 
 def limit_named(name: str) -> limits.RateLimitItem:
-    return _parsed(settings.RATES[name])
+    return _parse(settings.RATES[name])
 
 
 def client_ip(request: HttpRequest) -> str:
-    """Each proxy adds to X-Forwarded-For, so only its last entries can be trusted."""
+    """The client's IP address, or its /64 network on IPv6."""
+    # Each proxy adds to X-Forwarded-For, so only its last entries can be trusted.
     forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
     hops = [*forwarded, request.META.get("REMOTE_ADDR", "")]
     address: str = hops[max(0, len(hops) - 1 - settings.PROXIES)]
@@ -49,27 +50,27 @@ def client_ip(request: HttpRequest) -> str:
     return address
 
 
-def hit(name: str, *who: str) -> None:
-    """Counts one try, or raises `RateLimitExceeded`."""
-    _ask(limiter().hit, name, who)
+def hit(name: str, *key: str) -> None:
+    """Counts one try by `key` against the named limit, or raises `RateLimitExceeded`."""
+    _enforce(limiter().hit, name, key)
 
 
-def check(name: str, *who: str) -> None:
-    """Raises `RateLimitExceeded` if no try is left, and counts nothing."""
-    _ask(limiter().test, name, who)
+def check(name: str, *key: str) -> None:
+    """Raises `RateLimitExceeded` if `key` has no try left, and counts nothing."""
+    _enforce(limiter().test, name, key)
 
 
 @cache
 def limiter() -> MovingWindowRateLimiter:
-    patience = {"socket_timeout": 1.0, "socket_connect_timeout": 1.0} if settings.REDIS_URL else {}
+    timeouts = {"socket_timeout": 1.0, "socket_connect_timeout": 1.0} if settings.REDIS_URL else {}
     url = settings.REDIS_URL or "memory://"
-    return MovingWindowRateLimiter(storage_from_string(url, wrap_exceptions=True, **patience))
+    return MovingWindowRateLimiter(storage_from_string(url, wrap_exceptions=True, **timeouts))
 
 
-def _ask(allows: Callable[..., bool], name: str, who: tuple[str, ...]) -> None:
+def _enforce(allows: Callable[..., bool], name: str, key: tuple[str, ...]) -> None:
     rate = limit_named(name)
     try:
-        allowed = allows(rate, name, *who)
+        allowed = allows(rate, name, *key)
     except StorageError as error:
         # An outage of Redis should not lock everyone out.
         logger.warning("Cannot count tries: %s", error.storage_error)

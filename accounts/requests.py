@@ -1,40 +1,50 @@
-"""The person behind a request."""
+"""Decorators and helpers for views that need a guest or a member."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
+from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from accounts import rate_limits
 from accounts.authentication import authenticated_user
 from accounts.models import SiteSettings, User
 from accounts.services import identity
+from kropki.sentences import Sentence, gettext_noop
+from runtime.errors import Refusal
 
 View = Callable[..., HttpResponse]
 
-require_form_methods = require_http_methods(["GET", "HEAD", "POST"])
+FORM_METHODS = ("GET", "HEAD", "POST")
+require_form_methods = require_http_methods(FORM_METHODS)
+
+
+class MembersOnly(Refusal):
+    code, status = "members-only", HTTPStatus.FORBIDDEN
+    signing_up_helps = True
 
 
 def create_guest_for(request: HttpRequest, nick: str) -> User:
-    """Raises `PermissionDenied` while guest entry is switched off."""
+    """Makes a visitor a guest, without logging them in. Raises `Refusal` if none may enter."""
     if not SiteSettings.current().guests_may_enter:
-        raise PermissionDenied(_("New guests cannot enter just now. Sign up or log in."))
+        text = gettext_noop("New guests cannot enter just now. Sign up or log in.")
+        raise MembersOnly(Sentence(text), "no-guest-entry")
     rate_limits.hit("guests", rate_limits.client_ip(request))
     return identity.create_guest(nick)
 
 
 @contextmanager
 def as_user_or_new_guest(request: HttpRequest, nick: str = "") -> Iterator[User]:
-    """One transaction, so that a visitor who is refused leaves no guest behind."""
+    """Yields the request's user, or a new guest who is logged in if the block succeeds.
+
+    It is one transaction, so that a visitor who is refused leaves no guest behind.
+    """
     with transaction.atomic():
         user = authenticated_user(request) or create_guest_for(request, nick)
         yield user
@@ -45,35 +55,35 @@ def as_user_or_new_guest(request: HttpRequest, nick: str = "") -> Iterator[User]
 def user_required(view: View) -> View:
     """Passes the guest or member as the view's second argument, and sends a visitor to log in."""
 
-    @login_required
     @wraps(view)
     def with_user(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        return view(request, request.user, **arguments)
+        if user := authenticated_user(request):
+            return view(request, user, **arguments)
+        return redirect_to_login(request.get_full_path())
 
     return with_user
 
 
 def member_required(view: View) -> View:
+    """Like `user_required`, and refuses a guest."""
+
     @user_required
     @wraps(view)
     def with_member(request: HttpRequest, user: User, **arguments: Any) -> HttpResponse:
         if user.is_guest:
-            raise PermissionDenied(_("This is for members. Sign up, and your games stay yours."))
+            text = gettext_noop("This is for members. Sign up, and your games stay yours.")
+            raise MembersOnly(Sentence(text))
         return view(request, user, **arguments)
 
     return with_member
 
 
 def site_url_of(request: HttpRequest) -> str:
-    """For links in mail, which must not take their host from a stranger's request."""
+    """The scheme and host for links in mail: the configured ones, since a request's can lie."""
     origins: list[str] = settings.CSRF_TRUSTED_ORIGINS
     return origins[0] if origins else request.build_absolute_uri("/").rstrip("/")
 
 
 def post_data(request: HttpRequest) -> QueryDict | None:
-    """A form's data. An empty post binds the form too, so that it shows what is missing."""
+    """What to bind a form to. An empty post binds it too, so that it shows what is missing."""
     return request.POST if request.method == "POST" else None
-
-
-def refused(request: HttpRequest, why: object, status: int = 400, back: str = "/") -> HttpResponse:
-    return render(request, "refused.html", {"refusal": why, "back": back}, status=status)

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
-COOKIE = "time_zone"
+COOKIE_NAME = "time_zone"
 
 _names = cache(available_timezones)
 
@@ -18,5 +18,5 @@ def zone_named(name: str) -> ZoneInfo | None:
 
 class TimeZoneMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
-        zone = zone_named(request.COOKIES.get(COOKIE, ""))
+        zone = zone_named(request.COOKIES.get(COOKIE_NAME, ""))
         timezone.activate(zone or timezone.get_default_timezone())

@@ -32,7 +32,7 @@ JOBS = [
     Job(hub.refresh_lobby, wake=hub.lobby_changed, throttled=True),
     Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
     Job(hub.pair_waiting_players, 5, wake=hub.heartbeat.has_beaten, leader_only=True),
-    Job(_run_due_tasks, leader_only=True),
+    Job(_run_due_tasks, wake=task_queue.has_work, leader_only=True),
     _hourly(delete_expired_data),
     _hourly(delete_expired_responses),
     _hourly(forget_old_waits),

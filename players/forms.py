@@ -5,22 +5,22 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.text import is_blank
 from players import avatars
-from players.models import LONGEST_TEXT, Report
+from players.models import MAX_TEXT_LENGTH, Report
 
 
-class _Prose(forms.CharField):
+class _TextareaField(forms.CharField):
     def __init__(self, label: Any) -> None:
         widget = forms.Textarea({"rows": 5})
-        super().__init__(label=label, required=False, max_length=LONGEST_TEXT, widget=widget)
+        super().__init__(label=label, required=False, max_length=MAX_TEXT_LENGTH, widget=widget)
 
     def to_python(self, value: Any) -> str:
-        """A browser counts a line break as one character, and sends two."""
+        """Drops invisible text, and makes a line break one character, as browsers count it."""
         text = super().to_python(value) or ""
         return "" if is_blank(text) else text.replace("\r\n", "\n")
 
 
 class ProfileForm(forms.Form):
-    words = _Prose(_("A few words about you"))
+    words = _TextareaField(_("A few words about you"))
     avatar = forms.FileField(
         label=_("A new picture"),
         help_text=_("JPEG, PNG, WebP or GIF, up to 5 MB. It is cut to a square."),
@@ -36,4 +36,4 @@ class ProfileForm(forms.Form):
 
 class ReportForm(forms.Form):
     reason = forms.ChoiceField(label=_("Reason"), choices=Report.Reason, widget=forms.RadioSelect)
-    note = _Prose(_("What happened"))
+    note = _TextareaField(_("What happened"))

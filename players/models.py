@@ -6,7 +6,7 @@ from accounts.models import DeletedAccount, User
 from games.chat.models import Line
 from games.models import Game
 
-LONGEST_TEXT = 2000
+MAX_TEXT_LENGTH = 2000
 
 
 class Profile(models.Model):
@@ -21,7 +21,7 @@ class Profile(models.Model):
 
 
 class Report(models.Model):
-    """When a person in it deletes their account, a `DeletedAccount` takes their place."""
+    """A complaint to the moderators. A `DeletedAccount` replaces a person in it who leaves."""
 
     class Reason(models.TextChoices):
         ABUSE = "abuse", _("Insults or spam")

@@ -13,9 +13,9 @@ from games.ratings.models import PROVISIONAL_DEVIATION, Rating
 from kropki import Variant
 from kropki.results import Ending
 
-LEADERS_SHOWN = 50
-ACTIVE_FOR = timedelta(days=30)
-GAMES_IN_A_GRAPH = 200
+LEADERBOARD_SIZE = 50
+MAX_IDLE_TIME = timedelta(days=30)
+MAX_GRAPH_GAMES = 200
 
 _RESULTS = {
     "won": Count("pk", filter=Q(game__winner=F("colour"))),
@@ -26,21 +26,24 @@ _RESULTS = {
 
 class Graph(NamedTuple):
     points: str
-    """Of a polyline in a square of 100."""
+    """The `points` of an SVG polyline in a square of 100."""
     lowest: int
     highest: int
 
 
-class Standing(NamedTuple):
+class VariantStats(NamedTuple):
     variant: Variant
     rating: Rating | None
     results: dict[str, int]
     graph: Graph | None
 
 
-def stats_of(player: User, viewer: User | None) -> list[Standing]:
-    """The totals count public games, and the private ones that the viewer played in."""
-    seats = _finished(player)
+def stats_of(player: User, viewer: User | None) -> list[VariantStats]:
+    """A player's rating and results on each rule set.
+
+    The totals count public games, and the private ones that the viewer played in.
+    """
+    seats = _finished_seats(player)
     is_known = Q(game__is_private=False)
     if viewer:
         is_known |= Q(Exists(viewer.seats.filter(game=OuterRef("game"))))
@@ -48,37 +51,37 @@ def stats_of(player: User, viewer: User | None) -> list[Standing]:
     results = {row["game__variant"]: row for row in rows}
     ratings = {rating.variant: rating for rating in player.ratings.all()}
     return [
-        Standing(
+        VariantStats(
             variant,
             ratings.get(variant),
             {name: results.get(variant, {}).get(name, 0) for name in _RESULTS},
-            _graph(seats.filter(game__variant=variant)) if variant in ratings else None,
+            _rating_graph(seats.filter(game__variant=variant)) if variant in ratings else None,
         )
         for variant in Variant
     ]
 
 
 def results_against(player: User, opponent: User) -> dict[str, int]:
-    return _finished(player).filter(game__seats__user=opponent).aggregate(**_RESULTS)
+    return _finished_seats(player).filter(game__seats__user=opponent).aggregate(**_RESULTS)
 
 
 def leaders(variant: Variant) -> list[Rating]:
     ratings = Rating.objects.filter(
         variant=variant,
         deviation__lte=PROVISIONAL_DEVIATION,
-        played_at__gte=timezone.now() - ACTIVE_FOR,
+        played_at__gte=timezone.now() - MAX_IDLE_TIME,
         user__is_banned=False,
     )
-    best = ratings.select_related("user").order_by("-value")[:LEADERS_SHOWN]
+    best = ratings.select_related("user").order_by("-value")[:LEADERBOARD_SIZE]
     return [rating for rating in best if not rating.is_provisional]
 
 
-def _finished(player: User) -> QuerySet[Seat]:
+def _finished_seats(player: User) -> QuerySet[Seat]:
     return player.seats.filter(ended_at__isnull=False).exclude(game__ending=Ending.ABORTED)
 
 
-def _graph(seats: QuerySet[Seat]) -> Graph | None:
-    rated = seats.filter(rating_after__isnull=False).order_by("-ended_at")[:GAMES_IN_A_GRAPH]
+def _rating_graph(seats: QuerySet[Seat]) -> Graph | None:
+    rated = seats.filter(rating_after__isnull=False).order_by("-ended_at")[:MAX_GRAPH_GAMES]
     changes = list(rated.values_list("rating_before", "rating_after"))[::-1]
     if not changes:
         return None

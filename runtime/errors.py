@@ -1,4 +1,4 @@
-"""The one kind of refusal, and how a page, a JSON answer and a socket each show it."""
+"""The one kind of refusal, and how a page, JSON, plain text and a socket each show it."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ class Refusal(Exception):
 
     code = "refused"
     status: int = HTTPStatus.CONFLICT
+    signing_up_helps = False
+    """Whether its page offers to sign up."""
 
     def __init__(self, message: Sentence, code: str | None = None, status: int | None = None):
         super().__init__(message)
@@ -43,12 +45,17 @@ def as_page(
     template: str = "refused.html",
     context: dict[str, Any] | None = None,
 ) -> HttpResponse:
-    """A page of its own, or any template that shows a `refusal`, such as the refused form's."""
+    """Renders a refusal on a page of its own, or in any template that shows a `refusal`."""
     return render(request, template, (context or {}) | {"refusal": refusal}, status=refusal.status)
 
 
 def as_json(refusal: Refusal) -> JsonResponse:
     return JsonResponse({"reason": refusal.code, "refusal": str(refusal)}, status=refusal.status)
+
+
+def as_text(refusal: Refusal) -> HttpResponse:
+    """For addresses that hand out a file, which programs fetch."""
+    return HttpResponse(f"{refusal}\n", "text/plain; charset=utf-8", refusal.status)
 
 
 def as_socket_message(refusal: Refusal, request_id: str | None) -> dict[str, object]:

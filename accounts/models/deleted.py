@@ -11,20 +11,20 @@ from django.utils.translation import gettext as _
 from accounts import nicks
 from accounts.models.user import User
 
-KEPT_FOR = timedelta(days=365)
+RETENTION = timedelta(days=365)
 
 
 class DeletedAccountQuerySet(models.QuerySet["DeletedAccount"]):
     def create_for(self, user: User) -> DeletedAccount:
-        """A guest's nick is not held, since guests come and go under any nick."""
+        """Records a user's deletion. It reserves a member's nick, and not a guest's."""
         return self.create(**{} if user.is_guest else _digests_of(user.nick))
 
     def reserving(self, nick: str) -> DeletedAccountQuerySet:
-        """Those that keep this nick taken, as their own or as a look-alike of it."""
+        """The deleted accounts that keep this nick taken, as their own or as a look-alike of it."""
         return self.filter(Q(**_digests_of(nick), _connector=Q.OR))
 
     def expired(self) -> DeletedAccountQuerySet:
-        return self.filter(deleted_at__lt=timezone.now() - KEPT_FOR)
+        return self.filter(deleted_at__lt=timezone.now() - RETENTION)
 
 
 class DeletedAccount(models.Model):

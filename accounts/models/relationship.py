@@ -17,6 +17,7 @@ class RelationshipQuerySet(models.QuerySet["Relationship"]):
     def by_owner(
         self, kind: Relationship.Kind, owners: Collection[int]
     ) -> defaultdict[int | None, set[int]]:
+        """Maps each owner's id to the ids of those whom they follow, or block."""
         found: defaultdict[int | None, set[int]] = defaultdict(set)
         for owner, other in self.filter(kind=kind, owner__in=owners).values_list("owner", "other"):
             found[owner].add(other)

@@ -15,7 +15,7 @@ from accounts import nicks
 
 
 def utc_today() -> date:
-    """For days that are stored, which must not depend on the reader's time zone."""
+    """Today's date for storing, which must not depend on the reader's time zone."""
     return timezone.now().date()
 
 
@@ -24,7 +24,7 @@ class UserManager(BaseUserManager["User"]):
         return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
 
     def with_similar_nick(self, nick: str) -> models.QuerySet[User]:
-        """Those who have this nick, or one that looks like it."""
+        """The users who have this nick, or one that looks like it."""
         return self.filter(
             Q(nick_key=nicks.key_of(nick)) | Q(nick_skeleton=nicks.skeleton_of(nick))
         )
@@ -54,6 +54,9 @@ class User(AbstractBaseUser):
     # Only a confirmed address, since a password can be reset through it.
     email = models.EmailField(_("E-mail"), blank=True, db_index=True)
     unconfirmed_email = models.EmailField(blank=True)
+    # The task that mails the latest link to that address, and when the mail server took it.
+    confirmation_task_id = models.UUIDField(null=True, editable=False)
+    confirmation_sent_at = models.DateTimeField(null=True, editable=False)
     # Raised to end every link that was mailed before.
     link_generation = models.PositiveIntegerField(default=0, editable=False)
     is_guest = models.BooleanField(_("Guest"), default=False)
@@ -97,7 +100,7 @@ class User(AbstractBaseUser):
 
     @property
     def is_active(self) -> bool:  # type: ignore[override]
-        """Django treats an inactive user's log-ins as a visitor's."""
+        """False while banned, so that Django treats the user's log-ins as a visitor's."""
         return not self.is_banned
 
     def has_perm(self, permission: str, target: object = None) -> bool:

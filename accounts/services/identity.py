@@ -1,6 +1,7 @@
 """Becoming a guest or a member, and logging in and out."""
 
 import secrets
+from collections.abc import Callable
 
 from django.contrib import auth
 from django.db import IntegrityError, transaction
@@ -10,46 +11,65 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import links, nicks, preferences
+from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.models import DeletedAccount, User
 from accounts.models.user import utc_today
+from kropki.sentences import Sentence, gettext_noop
+from runtime.errors import Refusal
 
 sockets_closed = Signal()
-"""Sent with `user_id` after the commit, so that this process need not wait to find it out."""
+"""Sent with `user_id` after the commit, so that this process closes theirs at once."""
 
 guest_left = Signal()
 """Sent with `user` when a guest's only log-in ends, by logging out or in as somebody else."""
 
 
-class NickTaken(Exception):
-    def __str__(self) -> str:
-        return _("That nick is taken. Choose another.")
+class NickTaken(Refusal):
+    code = "nick-taken"
+
+    def __init__(self) -> None:
+        super().__init__(Sentence(gettext_noop("That nick is taken. Choose another.")))
 
 
 def create_guest(nick: str = "") -> User:
-    """A guest with the given starred nick, or with a numbered one."""
+    """Creates a guest with the given starred nick, or with a numbered one."""
     digits = 4
     while True:
         number = f"{secrets.randbelow(10**digits):0{digits}}"
         guest = User(nick=nick or nicks.GUEST_MARK + _("guest") + number, is_guest=True)
         guest.set_unusable_password()
         try:
-            return _saved_with_new_nick(guest)
+            return _save_with_new_nick(guest)
         except NickTaken:
             if nick:
                 raise
             digits += 1
 
 
-def sign_up(nick: str, password: str, email: str = "", guest: User | None = None) -> User:
-    """A new member. A guest who signs up stays the same user, and so keeps games and seats."""
+def sign_up(
+    nick: str,
+    password: str,
+    email: str = "",
+    guest: User | None = None,
+    after_save: Callable[[User], object] | None = None,
+) -> User:
+    """Creates a member. A guest who signs up stays the same user, and so keeps games and seats.
+
+    `after_save` is called with the member in the same transaction. Raises `NickTaken`.
+    """
     member = User.objects.get(pk=guest.pk) if guest else User()
     member.nick, member.unconfirmed_email, member.is_guest = nick, email, False
+    # Hashing is slow, and on SQLite moves would wait for a transaction that included it.
     member.set_password(password)
-    return _saved_with_new_nick(member)
+    with transaction.atomic():
+        _save_with_new_nick(member)
+        if after_save:
+            after_save(member)
+    return member
 
 
 def log_in(request: HttpRequest, user: User) -> None:
-    if request.user.is_authenticated and request.user != user:
+    if authenticated_user(request) not in (None, user):
         log_out(request)
     auth.login(request, user)
     if (chosen := request.session.pop(preferences.SESSION_KEY, None)) and not user.preferences:
@@ -57,14 +77,14 @@ def log_in(request: HttpRequest, user: User) -> None:
 
 
 def save_preferences(request: HttpRequest, chosen: dict[str, str]) -> None:
-    if request.user.is_authenticated:
-        User.objects.filter(pk=request.user.pk).update(preferences=chosen)
+    if user := authenticated_user(request):
+        User.objects.filter(pk=user.pk).update(preferences=chosen)
     else:
         request.session[preferences.SESSION_KEY] = chosen
 
 
 def log_out(request: HttpRequest) -> None:
-    user_id = request.user.pk
+    user_id = authenticated_user_id(request)
     auth.logout(request)
     if not user_id:
         return
@@ -75,14 +95,14 @@ def log_out(request: HttpRequest) -> None:
 
 
 def close_sockets(user_id: int) -> None:
-    """A socket keeps the user that opened it. Those whose log-in still holds just reconnect."""
+    """Closes the user's sockets in every process. Those whose log-in still holds reconnect."""
     User.objects.filter(pk=user_id).update(sockets_closed_at=timezone.now())
     transaction.on_commit(lambda: sockets_closed.send(User, user_id=user_id))
 
 
 @transaction.atomic
 def set_password(member: User, password: str) -> None:
-    """Ends all the member's mailed links, and their log-ins, which the old password signed."""
+    """Stores a new password, and ends all the member's mailed links and log-ins."""
     member.set_password(password)
     member.save(update_fields=["password"])
     links.revoke(member)
@@ -92,7 +112,7 @@ def set_password(member: User, password: str) -> None:
 def rename(user: User, nick: str) -> None:
     user.nick = nick
     columns = ["nick", "nick_key", "nick_skeleton", "search_key", "has_twin_nick"]
-    _saved_with_new_nick(user, update_fields=columns)
+    _save_with_new_nick(user, update_fields=columns)
     close_sockets(user.pk)
 
 
@@ -100,16 +120,16 @@ def record_visit(user: User) -> None:
     User.objects.filter(pk=user.pk).update(seen_on=utc_today())
 
 
-def _saved_with_new_nick(user: User, update_fields: list[str] | None = None) -> User:
-    """Raises `NickTaken` if the nick or a look-alike is somebody's, or a deleted member's."""
+def _save_with_new_nick(user: User, update_fields: list[str] | None = None) -> User:
+    """Saves the user, or raises `NickTaken` if the nick or a look-alike is taken or reserved."""
     holders = User.objects.with_similar_nick(user.nick)
     user.has_twin_nick = False
     try:
         with transaction.atomic():
             user.save(update_fields=update_fields)
             # After the save, which waits for a deletion of the nick's holder that is under way.
-            is_held = DeletedAccount.objects.reserving(user.nick).exists()
-            if is_held or holders.exclude(pk=user.pk).exists():
+            is_reserved = DeletedAccount.objects.reserving(user.nick).exists()
+            if is_reserved or holders.exclude(pk=user.pk).exists():
                 raise NickTaken
     except IntegrityError:
         if holders.exists():

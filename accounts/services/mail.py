@@ -1,77 +1,134 @@
-"""Confirming, changing and removing an address, and resetting a password through it."""
+"""Confirming, changing and removing an address, and queuing the letters that go to it."""
 
+import time
+from enum import StrEnum, auto
+from uuid import UUID
+
+from django.conf import settings
 from django.db import transaction
-from django.template.loader import render_to_string
-from django.utils.translation import gettext as _
+from django.utils.translation import get_language
 
-from accounts import links, rate_limits
-from accounts.links import reset_path
+from accounts import links, rate_limits, tasks
 from accounts.models import User
-from accounts.services import outbox
-from accounts.services.outbox import Delivery
+from runtime import task_queue
+from runtime.task_queue import Pending
+
+MAX_WAIT_SECONDS = 5
+_POLL_SECONDS = 0.05
 
 
-def ask_to_change(member: User, address: str, site: str) -> Delivery:
-    """The old address stays in force until the new one is confirmed. Raises `RateLimitExceeded`."""
-    _count_mail(member, address)
+class Delivery(StrEnum):
+    """What has become of the latest letter with a confirmation link."""
+
+    QUEUED = auto()
+    SENT = auto()
+    RETRYING = auto()
+    FAILED = auto()
+
+
+def is_configured() -> bool:
+    return bool(settings.EMAIL_HOST)
+
+
+def request_change(member: User, address: str, site_url: str) -> None:
+    """Mails a link to a new address. The old one stays in force until that link is opened.
+
+    Raises `RateLimitExceeded`.
+    """
+    _hit_rate_limits(member, address)
     with transaction.atomic():
         links.revoke(member)
         member.unconfirmed_email = address
         member.save(update_fields=["unconfirmed_email"])
-    _notify(member, _("A request to change your address for Kropki"), "change_asked")
-    return _send_confirmation(member, site)
+        _queue_notice(member, "change_asked")
+        _queue_confirmation(member, site_url)
 
 
-def ask_to_confirm(member: User, site: str) -> Delivery:
-    """Sends a link to the unconfirmed address. Raises `RateLimitExceeded`."""
-    _count_mail(member, member.unconfirmed_email)
-    return _send_confirmation(member, site)
+def request_confirmation(member: User, site_url: str) -> None:
+    """Mails a link to the unconfirmed address, and leaves earlier ones valid.
+
+    Raises `RateLimitExceeded`.
+    """
+    _hit_rate_limits(member, member.unconfirmed_email)
+    _queue_confirmation(member, site_url)
 
 
-def confirm(token: str) -> bool:
-    """A link that has worked says so again, since a mail scanner may have opened it first."""
+def delivery_of(member: User) -> Delivery | None:
+    """The state of the member's confirmation letter, or None if none was ever queued."""
+    if member.confirmation_task_id is None:
+        return None
+    # In this order, since a task records its success before it leaves the queue.
+    pending = task_queue.pending_state(member.confirmation_task_id)
+    if User.objects.filter(pk=member.pk, confirmation_sent_at__isnull=False).exists():
+        return Delivery.SENT
+    if pending is None:
+        return Delivery.FAILED
+    return Delivery.RETRYING if pending is Pending.RETRYING else Delivery.QUEUED
+
+
+def wait_for_delivery(member: User) -> Delivery | None:
+    """Gives the first attempt a few seconds, so that the next page can say how it went."""
+    deadline = time.monotonic() + MAX_WAIT_SECONDS
+    while (delivery := delivery_of(member)) is Delivery.QUEUED and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+    return delivery
+
+
+def confirm_address(token: str) -> bool:
+    """Confirms the address that a link names, and returns whether it is now the member's.
+
+    A link that has worked says so again, since a mail scanner may have opened it first.
+    """
     if (link := links.read_confirmation(token)) is None:
         return False
     unrevoked = User.objects.filter(pk=link.user_id, link_generation=link.generation)
     address = link.address.lower()
-    before = unrevoked.first()
-    waiting = unrevoked.filter(unconfirmed_email=link.address)
-    if before and waiting.update(email=address, unconfirmed_email="") and before.email != address:
-        _notify(before, _("Your address for Kropki is changed"), "changed")
+    with transaction.atomic():
+        before = unrevoked.first()
+        waiting = unrevoked.filter(unconfirmed_email=link.address)
+        is_confirmed_now = waiting.update(email=address, unconfirmed_email="")
+        if before and is_confirmed_now and before.email != address:
+            _queue_notice(before, "changed")
     return unrevoked.filter(email=address).exists()
 
 
-def forget_address(member: User) -> None:
-    with transaction.atomic():
-        links.revoke(member)
-        User.objects.filter(pk=member.pk).update(email="")
-    _notify(member, _("Your address for Kropki is removed"), "removed")
+@transaction.atomic
+def remove_address(member: User) -> None:
+    links.revoke(member)
+    User.objects.filter(pk=member.pk).update(email="")
+    _queue_notice(member, "removed")
 
 
-def offer_reset(address: str, site: str) -> None:
-    """Returns, or raises `RateLimitExceeded`, alike whether or not anyone has the address."""
-    # Counted apart from confirmations, whose number would tell that the address is in use.
-    rate_limits.hit("mails", "reset", address.lower())
-    for member in User.objects.filter(email=address.lower(), is_banned=False):
-        body = _letter("reset", member, site + reset_path(member))
-        outbox.send_later(member.email, _("A new password for Kropki"), body)
+def queue_password_reset(member: User, site_url: str) -> None:
+    tasks.send_password_reset.enqueue(
+        user_id=member.pk,
+        fingerprint=links.reset_tokens.fingerprint(member),
+        site_url=site_url,
+        language=_language(),
+    )
 
 
-def _count_mail(member: User, address: str) -> None:
+def _language() -> str:
+    return get_language() or settings.LANGUAGE_CODE
+
+
+def _hit_rate_limits(member: User, address: str) -> None:
     rate_limits.hit("mails", str(member.pk))
     rate_limits.hit("mails", address.lower())
 
 
-def _send_confirmation(member: User, site: str) -> Delivery:
-    body = _letter("confirm", member, site + links.confirmation_path(member))
-    return outbox.send(member.unconfirmed_email, _("Confirm your address for Kropki"), body)
+@transaction.atomic
+def _queue_confirmation(member: User, site_url: str) -> None:
+    queued = tasks.send_confirmation.enqueue(
+        user_id=member.pk, site_url=site_url, language=_language()
+    )
+    member.confirmation_task_id, member.confirmation_sent_at = UUID(queued.id), None
+    member.save(update_fields=["confirmation_task_id", "confirmation_sent_at"])
 
 
-def _notify(member: User, subject: str, template: str) -> None:
+def _queue_notice(member: User, template: str) -> None:
     """Writes to the confirmed address. No rate limits it, so an intruder cannot silence it."""
-    if member.email and outbox.is_set_up():
-        outbox.send_later(member.email, subject, _letter(template, member))
-
-
-def _letter(template: str, member: User, link: str = "") -> str:
-    return render_to_string(f"mail/{template}.txt", {"nick": member.nick, "link": link})
+    if member.email and is_configured():
+        tasks.send_notice.enqueue(
+            user_id=member.pk, address=member.email, template=template, language=_language()
+        )

@@ -1,5 +1,7 @@
+"""Entering as a guest, signing up, and logging in and out."""
+
 from contextlib import suppress
-from http import HTTPStatus
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.views import RedirectURLMixin
@@ -13,20 +15,22 @@ from django.views.generic import FormView
 
 from accounts import nicks, rate_limits
 from accounts.authentication import authenticated_user
-from accounts.forms import GuestForm, LogInForm, SignUpForm
+from accounts.forms import GuestForm, LoginForm, SignUpForm
 from accounts.models import User
 from accounts.requests import create_guest_for
 from accounts.services import identity
-from accounts.views.email import ask_to_confirm
+from accounts.views.email import queue_confirmation, report_delivery
+from runtime.errors import as_page
 
 
 @method_decorator(sensitive_post_parameters(), name="dispatch")
-class _Entrance(RedirectURLMixin, FormView[Form]):
+class _AuthFormView(RedirectURLMixin, FormView[Form]):
     """A form that ends with someone logged in, and sent on to a page of this site."""
 
     next_page = "/"
 
-    def admit(self, form: Any) -> User | None:
+    def get_user(self, form: Any) -> User | None:
+        """The user to log in, who is created if need be, or None if the form is not valid."""
         raise NotImplementedError
 
     def get_success_url(self) -> str:
@@ -34,18 +38,19 @@ class _Entrance(RedirectURLMixin, FormView[Form]):
         # A bare word would be taken for the name of a view.
         return address if "/" in address else self.get_default_redirect_url()
 
-    def is_needless_for(self, user: User) -> bool:
+    def should_redirect(self, user: User) -> bool:
+        """Whether someone who is logged in already skips the form."""
         return not user.is_guest
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if (user := authenticated_user(request)) and self.is_needless_for(user):
+        if (user := authenticated_user(request)) and self.should_redirect(user):
             return redirect(self.get_success_url())
         return super().dispatch(request, *args, **kwargs)
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         form = self.get_form()
         try:
-            if user := self.admit(form):
+            if user := self.get_user(form):
                 identity.log_in(request, user)
                 return redirect(self.get_success_url())
         except identity.NickTaken as error:
@@ -53,58 +58,58 @@ class _Entrance(RedirectURLMixin, FormView[Form]):
         except rate_limits.RateLimitExceeded as error:
             # A fresh form, because drawing a bound log-in form would try its password.
             unbound = self.get_form_class()(initial=request.POST.dict())
-            context = self.get_context_data(form=unbound, refusal=error)
-            return self.render_to_response(context, status=HTTPStatus.TOO_MANY_REQUESTS)
+            [template] = self.get_template_names()
+            return as_page(request, error, template, self.get_context_data(form=unbound))
         return self.form_invalid(form)
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(next=self.get_redirect_url(), **context)
 
 
-class EnterAsGuest(_Entrance):
+class GuestLoginView(_AuthFormView):
     form_class = GuestForm
     template_name = "accounts/guest.html"
 
-    def is_needless_for(self, user: User) -> bool:
+    def should_redirect(self, user: User) -> bool:
         # A second click must not swap a guest for a new one.
         return True
 
-    def admit(self, form: GuestForm) -> User | None:
+    def get_user(self, form: GuestForm) -> User | None:
         return (
             create_guest_for(self.request, form.cleaned_data["nick"]) if form.is_valid() else None
         )
 
 
-class SignUp(_Entrance):
+class SignUpView(_AuthFormView):
     form_class = SignUpForm
     template_name = "accounts/signup.html"
 
-    def admit(self, form: SignUpForm) -> User | None:
+    def get_user(self, form: SignUpForm) -> User | None:
         if not form.is_valid():
             return None
         rate_limits.hit("sign_ups", rate_limits.client_ip(self.request))
         typed = form.cleaned_data
         guest = authenticated_user(self.request)
-        member = identity.sign_up(typed["nick"], typed["password1"], typed["email"], guest)
-        if member.unconfirmed_email:
-            ask_to_confirm(self.request, member)
+        queue = partial(queue_confirmation, self.request)
+        member = identity.sign_up(typed["nick"], typed["password1"], typed["email"], guest, queue)
+        report_delivery(self.request, member)
         return member
 
 
-class LogIn(_Entrance):
-    form_class = LogInForm
+class LoginView(_AuthFormView):
+    form_class = LoginForm
     template_name = "accounts/login.html"
 
-    def admit(self, form: LogInForm) -> User | None:
+    def get_user(self, form: LoginForm) -> User | None:
         address = rate_limits.client_ip(self.request)
         # By address and nick together, so that nobody can lock another person out.
-        guesser = address, nicks.key_of(form.data.get("username", "")[:100])
-        rate_limits.check("wrong_passwords", *guesser)
+        key = address, nicks.key_of(form.data.get("username", "")[:100])
+        rate_limits.check("wrong_passwords", *key)
         rate_limits.hit("log_ins", address)
         if form.is_valid():
             return form.get_user()
         with suppress(rate_limits.RateLimitExceeded):
-            rate_limits.hit("wrong_passwords", *guesser)
+            rate_limits.hit("wrong_passwords", *key)
         return None
 
 

@@ -12,9 +12,9 @@ from games.models import Game
 from kropki.serial import Json
 from runtime import timestamps
 
-LINES_SHOWN = 100
+MAX_LINES_SHOWN = 100
 # Longer than any transaction, so that a change that commits late is still seen.
-_RECENT = timedelta(seconds=10)
+_CHANGE_WINDOW = timedelta(seconds=10)
 
 
 class Reader(NamedTuple):
@@ -23,16 +23,17 @@ class Reader(NamedTuple):
 
 
 def lines_for(game_id: str | None, readers: Set[Reader]) -> dict[Reader, list[Json]]:
+    """Maps each reader to the latest lines that they may see in a game's chat, or the lobby's."""
     room = Line.objects.filter(game=game_id, is_removed=False).select_related("author")
-    everyones = players = list(room.order_by("-id")[:LINES_SHOWN])
+    everyones = players = list(room.order_by("-id")[:MAX_LINES_SHOWN])
     if everyones and game_id and Game.objects.running().filter(pk=game_id).exists():
-        players = list(room.exclude(colour="").order_by("-id")[:LINES_SHOWN])
-    written = {line.pk: _json(line) for line in everyones + players}
-    user_ids = [reader.user_id for reader in readers if reader.user_id and written]
+        players = list(room.exclude(colour="").order_by("-id")[:MAX_LINES_SHOWN])
+    serialized = {line.pk: _line_json(line) for line in everyones + players}
+    user_ids = [reader.user_id for reader in readers if reader.user_id and serialized]
     blocked = Relationship.objects.by_owner(Relationship.Kind.BLOCKS, user_ids)
     return {
         reader: [
-            written[line.pk]
+            serialized[line.pk]
             for line in reversed(players if reader.is_player else everyones)
             if line.author_id not in blocked[reader.user_id]
         ]
@@ -41,18 +42,19 @@ def lines_for(game_id: str | None, readers: Set[Reader]) -> dict[Reader, list[Js
 
 
 def can_see(line: Line, user_id: int) -> bool:
-    """For someone who knows the address of the line's room."""
+    """Whether a user may read a line, given that they know the address of its game."""
     game = line.game
     is_hidden = game and not game.ended_at and not line.colour and game.colour_of(user_id)
     return not (line.is_removed or is_hidden)
 
 
 def recent_changes() -> set[tuple[str | None, int, datetime]]:
-    changed = Line.objects.filter(changed_at__gte=timezone.now() - _RECENT)
+    """The game's id, the line's id and the time, for each line just posted or removed."""
+    changed = Line.objects.filter(changed_at__gte=timezone.now() - _CHANGE_WINDOW)
     return set(changed.values_list("game", "pk", "changed_at"))
 
 
-def _json(line: Line) -> Json:
+def _line_json(line: Line) -> Json:
     return {
         "id": line.pk,
         "nick": line.author.nick,

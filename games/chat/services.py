@@ -20,7 +20,7 @@ def post_line(
     user_id: int | None, game_id: str | None, colour: Colour | None, chat: commands.Chat
 ) -> None:
     """Stores a line once, however often it is sent, or raises `Refusal`."""
-    author = _author(user_id)
+    author = _author_allowed_to_chat(user_id)
     text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", chat.text)).strip()
     if is_blank(text):
         raise GameRefusal("chat-empty")
@@ -48,12 +48,12 @@ def post_line(
 
 
 def remove(line_id: int) -> bool:
-    """False if the line was removed already."""
+    """Hides a line from everyone. Returns False if it was removed already."""
     shown = Line.objects.filter(pk=line_id, is_removed=False)
     return bool(shown.update(is_removed=True, changed_at=timezone.now()))
 
 
-def _author(user_id: int | None) -> User:
+def _author_allowed_to_chat(user_id: int | None) -> User:
     author = User.objects.filter(pk=user_id, is_banned=False).first() if user_id else None
     if author is None:
         raise GameRefusal("chat-needs-nick")

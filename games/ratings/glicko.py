@@ -13,6 +13,8 @@ _TOLERANCE = 1e-6
 
 
 class Strength(NamedTuple):
+    """A Glicko-2 rating with its deviation and volatility. The defaults are a new player's."""
+
     rating: float = 1500.0
     deviation: float = MAX_DEVIATION
     volatility: float = 0.06
@@ -22,7 +24,7 @@ class Strength(NamedTuple):
         return self._replace(deviation=min(MAX_DEVIATION, hypot(self.deviation, drift)))
 
     def after(self, games: Sequence[tuple[Strength, float]]) -> Strength:
-        """One rating period. A game is the opponent, and a score of 1, 0.5 or 0."""
+        """The strength after one period's games, each an opponent and a score of 1, 0.5 or 0."""
         information = surprise = 0.0
         for opponent, score in games:
             weight = 1 / sqrt(1 + 3 * (opponent.deviation / _SCALE / pi) ** 2)

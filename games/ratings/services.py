@@ -22,7 +22,7 @@ class Stakes(NamedTuple):
 
 
 def ratings_of(user_ids: Iterable[int], variant: str) -> list[Rating]:
-    """In the order given. Someone who has not played gets a new, unsaved rating."""
+    """The users' ratings, in the order given. One who has not played gets a new, unsaved one."""
     user_ids = list(user_ids)
     found = {
         each.user_id: each for each in Rating.objects.filter(user__in=user_ids, variant=variant)
@@ -31,6 +31,7 @@ def ratings_of(user_ids: Iterable[int], variant: str) -> list[Rating]:
 
 
 def stakes(user_id: int, opponent_id: int, variant: str) -> Stakes:
+    """How the user's rating would change with each result against the opponent."""
     now = timezone.now()
     own, other = (each.strength_at(now) for each in ratings_of([user_id, opponent_id], variant))
     outcomes = (own.after([(other, score)]).rating for score in (WIN, DRAW, LOSS))
@@ -38,9 +39,12 @@ def stakes(user_id: int, opponent_id: int, variant: str) -> Stakes:
 
 
 def rate(user_ids: tuple[int, int], variant: str, score: float, at: datetime) -> list[Change]:
-    """`score` is the first player's. Call it in the transaction that stores the result."""
+    """Updates both players' ratings for a game in which the first scored `score`.
+
+    Call it in the transaction that stores the result.
+    """
     # Locked in one order, so that two games that end together cannot deadlock.
-    locked = {user_id: _locked(user_id, variant) for user_id in sorted(user_ids)}
+    locked = {user_id: _lock_rating(user_id, variant) for user_id in sorted(user_ids)}
     ratings = [locked[user_id] for user_id in user_ids]
     first, second = (rating.strength_at(at) for rating in ratings)
     changes = []
@@ -56,5 +60,5 @@ def rate(user_ids: tuple[int, int], variant: str, score: float, at: datetime) ->
     return changes
 
 
-def _locked(user_id: int, variant: str) -> Rating:
+def _lock_rating(user_id: int, variant: str) -> Rating:
     return Rating.objects.select_for_update().get_or_create(user_id=user_id, variant=variant)[0]

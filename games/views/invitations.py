@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts.authentication import authenticated_user
+from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.requests import (
@@ -93,7 +93,7 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
     found = get_object_or_404(Invitation, pk=invitation_id)
     user = authenticated_user(request)
     if request.method != "POST":
-        if found.game and found.game.colour_of(request.user.pk):
+        if found.game and found.game.colour_of(authenticated_user_id(request)):
             return redirect(found.game)
         if found.inviter == user and not found.is_open:
             invitations.dismiss(found)
@@ -127,7 +127,7 @@ def _invitation_page(
     request: HttpRequest, found: Invitation, form: GuestForm, refusal: Refusal | None = None
 ) -> HttpResponse:
     obstacle = invitations.refusal_to_accept(found, authenticated_user(request))
-    is_waiting = found.is_open and found.inviter == request.user
+    is_waiting = found.is_open and found.inviter == authenticated_user(request)
     context = {
         "invitation": found,
         "link": request.build_absolute_uri(found.get_absolute_url()),

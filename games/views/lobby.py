@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.authentication import authenticated_user_id
 from games.lobby.feed import Reader, views_for
 from kropki.computer.thought import LEVELS
 
@@ -10,6 +11,6 @@ from kropki.computer.thought import LEVELS
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    reader = Reader(request.user.pk, request.LANGUAGE_CODE)
+    reader = Reader(authenticated_user_id(request), request.LANGUAGE_CODE)
     context = {"lobby": views_for({reader})[reader], "levels": LEVELS}
     return render(request, "lobby/page.html", context)

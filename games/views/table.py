@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.authentication import authenticated_user_id
 from games import labels
 from games.history.boards import board_context, picture_of_page
 from games.history.files import file_of
@@ -20,13 +21,13 @@ from runtime import timestamps
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
     """The table while the game goes on, and its replay afterwards."""
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    you = found.colour_of(request.user.pk)
+    you = found.colour_of(authenticated_user_id(request))
     context = {"game": found, "you": you}
     if found.ended_at:
         board = board_context(request, tree_of(found))
         return render(request, "games/replay.html", context | board)
     page_data = {
-        "table": table_json(found, request.user.pk) | {"now": timestamps.now_ms()},
+        "table": table_json(found, authenticated_user_id(request)) | {"now": timestamps.now_ms()},
         "events": load_events(found.id, 0, found.seq),
         "endings": labels.ENDINGS,
         "causes": labels.DEPARTURES,

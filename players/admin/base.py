@@ -12,24 +12,27 @@ from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from accounts.authentication import authenticated_user
 from accounts.models import DeletedAccount, User
-from accounts.services.identity import NickTaken
 from players.models import Sanction
 from players.services import moderation
+from runtime.errors import Refusal
 
 M = TypeVar("M", bound=Model)
 
 
-class Deed(NamedTuple):
-    """A button of the admin."""
+class Button(NamedTuple):
+    """An action on an object's page in the admin. `run` is called with the moderator."""
 
     label: Any
-    act_as: Callable[[User], None]
+    run: Callable[[User], None]
     # For what is hard to undo: the button leads to a page that asks this first.
     question: str = ""
 
 
 class FixedRowsAdmin(admin.ModelAdmin[M]):
+    """Rows that staff can neither add nor delete."""
+
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         # Django's "Select %s to change" does not decline in Polish.
         title = capfirst(self.opts.verbose_name_plural)
@@ -47,7 +50,7 @@ class RecordsAdmin(FixedRowsAdmin[M]):
 
     deleted_player_field: str
 
-    def person(self, user: User | None, deleted: DeletedAccount | None) -> str:
+    def link_to(self, user: User | None, deleted: DeletedAccount | None) -> str:
         """A link to the user's page in the admin, or what stands for them once they have gone."""
         if user is None:
             return str(deleted or self.get_empty_value_display())
@@ -67,44 +70,46 @@ class ButtonsAdmin(FixedRowsAdmin[M]):
 
     change_form_template = "admin/with_buttons.html"
 
-    def deeds(self, request: HttpRequest, obj: M) -> dict[str, Deed]:
-        """What can be done to the object as it is now, by each button's value."""
+    def buttons(self, request: HttpRequest, obj: M) -> dict[str, Button]:
+        """The buttons that apply to the object as it is now, by the value that each posts."""
         raise NotImplementedError
 
-    def context(self, obj: M) -> dict[str, object]:
+    def extra_context(self, obj: M) -> dict[str, object]:
         raise NotImplementedError
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponse:
         found = get_object_or_404(self.model, pk=object_id if object_id.isdecimal() else None)
-        deeds = self.deeds(request, found)
+        buttons = self.buttons(request, found)
         if request.method == "POST":
-            self._carry_out(request, deeds.get(request.POST.get("deed", "")))
+            self._run(request, buttons.get(request.POST.get("deed", "")))
             return redirect(request.path)
         context = {"title": str(found), "subtitle": None}
         name = request.GET.get("confirm", "")
-        if (deed := deeds.get(name)) and deed.question:
-            page = self.admin_site.each_context(request) | context | {"name": name, "deed": deed}
-            return render(request, "admin/confirm_deed.html", page)
-        extra = {**context, "deeds": deeds, **self.context(found)}
+        if (button := buttons.get(name)) and button.question:
+            page = (
+                self.admin_site.each_context(request) | context | {"name": name, "button": button}
+            )
+            return render(request, "admin/confirm_action.html", page)
+        extra = {**context, "buttons": buttons, **self.extra_context(found)}
         return super().change_view(request, object_id, extra_context=extra)
 
-    def _carry_out(self, request: HttpRequest, deed: Deed | None) -> None:
-        if deed is None:
+    def _run(self, request: HttpRequest, button: Button | None) -> None:
+        if button is None:
             messages.warning(request, str(moderation.AlreadyDone()))
             return
         try:
-            deed.act_as(cast(User, request.user))
+            button.run(cast(User, authenticated_user(request)))
         except ValidationError as error:
             messages.error(request, " ".join(error.messages))
-        except (moderation.TargetIsStaff, moderation.AlreadyDone, NickTaken) as error:
+        except Refusal as error:
             messages.error(request, str(error))
         else:
             messages.success(request, _("Done."))
 
 
-def sanctions_for(target: User) -> dict[str, Deed]:
+def sanction_buttons(target: User) -> dict[str, Button]:
     questions = {
         Sanction.Kind.BAN: _(
             "Ban %(nick)s? Their running games and invitations end at once, "
@@ -120,7 +125,7 @@ def sanctions_for(target: User) -> dict[str, Deed]:
         Sanction.Kind.CLEAR_PROFILE,
     )
     return {
-        kind: Deed(
+        kind: Button(
             kind.label,
             partial(moderation.sanction, target=target, kind=kind),
             questions.get(kind, "") % {"nick": target.nick},

@@ -16,11 +16,11 @@ class SanctionAdmin(RecordsAdmin[Sanction]):
 
     @admin.display(description=_("Moderator"), ordering="moderator")
     def made_by(self, entry: Sanction) -> str:
-        return self.person(entry.moderator, entry.deleted_moderator)
+        return self.link_to(entry.moderator, entry.deleted_moderator)
 
     @admin.display(description=_("Player"), ordering="target")
     def player(self, entry: Sanction) -> str:
-        return self.person(entry.target, entry.deleted_target)
+        return self.link_to(entry.target, entry.deleted_target)
 
     def has_change_permission(self, request: HttpRequest, obj: Sanction | None = None) -> bool:
         return False

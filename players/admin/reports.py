@@ -6,11 +6,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.chat.models import Line
-from players.admin.base import ButtonsAdmin, Deed, RecordsAdmin, sanctions_for
+from players.admin.base import Button, ButtonsAdmin, RecordsAdmin, sanction_buttons
 from players.models import Report, Sanction
 from players.services import moderation
 
-LINES_EACH_WAY = 15
+CONTEXT_LINES = 15
 
 
 @admin.register(Report)
@@ -24,28 +24,28 @@ class ReportAdmin(ButtonsAdmin[Report], RecordsAdmin[Report]):
 
     @admin.display(description=_("Player"), ordering="accused")
     def player(self, report: Report) -> str:
-        return self.person(report.accused, report.deleted_accused)
+        return self.link_to(report.accused, report.deleted_accused)
 
     @admin.display(description=_("Reported by"), ordering="reporter")
     def made_by(self, report: Report) -> str:
-        return self.person(report.reporter, report.deleted_reporter)
+        return self.link_to(report.reporter, report.deleted_reporter)
 
-    def deeds(self, request: HttpRequest, obj: Report) -> dict[str, Deed]:
-        deeds = sanctions_for(obj.accused) if obj.accused else {}
+    def buttons(self, request: HttpRequest, obj: Report) -> dict[str, Button]:
+        buttons = sanction_buttons(obj.accused) if obj.accused else {}
         if obj.line and not obj.line.is_removed:
             kind = Sanction.Kind.REMOVE_LINE
             question = _("Remove the line “%(text)s”? It cannot be put back.")
             remove = partial(moderation.remove_line, line=obj.line)
-            deeds[kind] = Deed(kind.label, remove, question % {"text": obj.line.text})
+            buttons[kind] = Button(kind.label, remove, question % {"text": obj.line.text})
 
-        def flip(moderator: User) -> None:
+        def toggle(moderator: User) -> None:
             moderation.set_closed(obj, is_closed=not obj.is_closed)
 
         if obj.is_closed:
-            return deeds | {"reopen": Deed(_("Reopen the report"), flip)}
-        return deeds | {"close": Deed(_("Close the report"), flip)}
+            return buttons | {"reopen": Button(_("Reopen the report"), toggle)}
+        return buttons | {"close": Button(_("Close the report"), toggle)}
 
-    def context(self, obj: Report) -> dict[str, object]:
+    def extra_context(self, obj: Report) -> dict[str, object]:
         accused = obj.accused or obj.deleted_accused
         before, after = _chat_around(obj)
         return {
@@ -65,9 +65,7 @@ def _chat_around(report: Report) -> tuple[list[Line], list[Line]]:
     room = lines.filter(game=report.game)
     if not report.quote_sent_at:
         about = room if report.game else lines.filter(author=report.accused)
-        return list(about.reverse()[: 2 * LINES_EACH_WAY])[::-1], []
+        return list(about.reverse()[: 2 * CONTEXT_LINES])[::-1], []
     others = room.exclude(pk=report.line.pk) if report.line else room
-    before = others.filter(sent_at__lte=report.quote_sent_at).reverse()[:LINES_EACH_WAY]
-    return list(before)[::-1], list(
-        others.filter(sent_at__gt=report.quote_sent_at)[:LINES_EACH_WAY]
-    )
+    before = others.filter(sent_at__lte=report.quote_sent_at).reverse()[:CONTEXT_LINES]
+    return list(before)[::-1], list(others.filter(sent_at__gt=report.quote_sent_at)[:CONTEXT_LINES])

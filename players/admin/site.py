@@ -13,5 +13,5 @@ class SiteSettingsAdmin(FixedRowsAdmin[SiteSettings]):
         return SiteSettings.current()
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        """There is one row, so its form stands in for the list."""
+        """Shows the form of the only row, in place of a list."""
         return self.change_view(request, str(SiteSettings().pk))

@@ -3,7 +3,7 @@ from django.http import HttpRequest
 
 from accounts import nicks
 from accounts.models import User
-from players.admin.base import ButtonsAdmin, Deed, sanctions_for
+from players.admin.base import Button, ButtonsAdmin, sanction_buttons
 from players.models import Sanction
 from players.services import moderation
 
@@ -16,13 +16,13 @@ class UserAdmin(ButtonsAdmin[User]):
     search_fields = ("nick", "nick_key", "search_key")
     ordering = ("-joined_at",)
 
-    def deeds(self, request: HttpRequest, obj: User) -> dict[str, Deed]:
+    def buttons(self, request: HttpRequest, obj: User) -> dict[str, Button]:
         def rename(moderator: User) -> None:
             checked = nicks.guest_nick if obj.is_guest else nicks.member_nick
             moderation.rename(moderator, obj, checked(request.POST.get("new_nick", "")[:100]))
 
-        return {"rename": Deed(Sanction.Kind.RENAME.label, rename), **sanctions_for(obj)}
+        return {"rename": Button(Sanction.Kind.RENAME.label, rename), **sanction_buttons(obj)}
 
-    def context(self, obj: User) -> dict[str, object]:
+    def extra_context(self, obj: User) -> dict[str, object]:
         lines = obj.chat_lines.order_by("-id")[:20][::-1]
         return {"player": obj, "sanctions": obj.sanctions.all(), "lines": lines}

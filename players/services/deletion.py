@@ -1,4 +1,4 @@
-"""Deleting an account at its owner's wish, and what the site forgets by itself."""
+"""Deleting an account at its owner's wish, and data whose time is up."""
 
 from datetime import timedelta
 
@@ -13,48 +13,50 @@ from games.chat.models import Line
 from games.lobby.departures import depart
 from games.models import Departure, Game, Invitation, Seat
 from players.models import Report, Sanction
+from runtime import task_queue
 
-KEPT_FOR = timedelta(days=30)
-CLOSED_REPORTS_KEPT_FOR = timedelta(days=365)
-_GUESTS_AT_ONCE = 500
+RETENTION = timedelta(days=30)
+CLOSED_REPORT_RETENTION = timedelta(days=365)
+_BATCH_SIZE = 500
 
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    """Running games end. Opponents keep every game, without the nick."""
+    """Deletes a user and ends their running games. Opponents keep every game, without the nick."""
     depart(user, Departure.ACCOUNT_DELETED)
     user.seats.update(name="")
     identity.close_sockets(user.pk)
+    task_queue.cancel_for_user(user.pk)
     _delete_but_keep_records(user)
 
 
 def delete_expired_data() -> None:
     now = timezone.now()
-    long_ago = now - KEPT_FOR
+    cutoff = now - RETENTION
     Session.objects.filter(expire_date__lt=now).delete()
-    Invitation.objects.filter(expires_at__lt=long_ago, game=None).delete()
-    Report.objects.filter(is_closed=True, made_at__lt=now - CLOSED_REPORTS_KEPT_FOR).delete()
+    Invitation.objects.filter(expires_at__lt=cutoff, game=None).delete()
+    Report.objects.filter(is_closed=True, made_at__lt=now - CLOSED_REPORT_RETENTION).delete()
     DeletedAccount.objects.expired().delete()
     is_reported = Exists(Report.objects.filter(line=OuterRef("pk")))
-    Line.objects.filter(~is_reported, game=None, changed_at__lt=long_ago).delete()
+    Line.objects.filter(~is_reported, game=None, changed_at__lt=cutoff).delete()
     idle_guests = User.objects.filter(
         ~Exists(Seat.objects.filter(user=OuterRef("pk"))),
         ~Exists(Game.objects.filter(importer=OuterRef("pk"))),
         is_guest=True,
-        seen_on__lt=long_ago.date(),
+        seen_on__lt=cutoff.date(),
     )
     is_on_record = Exists(
         Report.objects.filter(Q(accused=OuterRef("pk")) | Q(reporter=OuterRef("pk")))
     ) | Exists(Sanction.objects.filter(target=OuterRef("pk")))
     for guest in idle_guests.filter(is_on_record):
         _delete_but_keep_records(guest)
-    while batch := list(idle_guests.values_list("pk", flat=True)[:_GUESTS_AT_ONCE]):
+    while batch := list(idle_guests.values_list("pk", flat=True)[:_BATCH_SIZE]):
         idle_guests.filter(pk__in=batch).delete()
 
 
 @transaction.atomic
 def _delete_but_keep_records(user: User) -> None:
-    """Reports and the log stay, and name a `DeletedAccount` in the user's place."""
+    """Deletes a user, and puts a `DeletedAccount` in their place in reports and in the log."""
     deleted = DeletedAccount.objects.create_for(user)
     Report.objects.filter(accused=user).update(deleted_accused=deleted)
     Report.objects.filter(reporter=user).update(deleted_reporter=deleted)

@@ -1,9 +1,9 @@
 """Reports, and what staff do about them. Each sanction is logged in the same transaction."""
 
+from http import HTTPStatus
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from accounts import rate_limits
 from accounts.models import User
@@ -12,7 +12,9 @@ from games.chat import services as chat
 from games.chat.models import Line
 from games.lobby.departures import depart
 from games.models import Departure, Game
+from kropki.sentences import Sentence, gettext_noop
 from players.models import Profile, Report, Sanction
+from runtime.errors import Refusal
 
 Kind = Sanction.Kind
 _FLAGS = {
@@ -24,21 +26,30 @@ _FLAGS = {
 
 
 class Subject(NamedTuple):
+    """What a report is about."""
+
     accused: User | None
     game: Game | None = None
     line: Line | None = None
 
 
-class TargetIsStaff(Exception):
-    def __str__(self) -> str:
-        return _("Staff cannot be sanctioned. The operator can take their rights away first.")
+class TargetIsStaff(Refusal):
+    code, status = "target-is-staff", HTTPStatus.FORBIDDEN
+
+    def __init__(self) -> None:
+        text = gettext_noop(
+            "Staff cannot be sanctioned. The operator can take their rights away first."
+        )
+        super().__init__(Sentence(text))
 
 
-class AlreadyDone(Exception):
-    """Raised in place of a second entry in the log."""
+class AlreadyDone(Refusal):
+    """Raised for a sanction that would change nothing, so that it is not logged twice."""
 
-    def __str__(self) -> str:
-        return _("That is so already, and nothing was changed.")
+    code = "already-done"
+
+    def __init__(self) -> None:
+        super().__init__(Sentence(gettext_noop("That is so already, and nothing was changed.")))
 
 
 def report(reporter: User, subject: Subject, reason: str, note: str) -> None:

@@ -9,7 +9,7 @@ from players.models import Profile
 
 
 def edit(member: User, words: str, avatar: bytes | None) -> None:
-    """An avatar of None keeps the old one, and an empty one removes it."""
+    """Saves a profile. An avatar of None keeps the old one, and an empty one removes it."""
     columns: dict[str, object] = {"words": words}
     if avatar is not None:
         digest = blake2s(avatar, digest_size=8).hexdigest() if avatar else ""

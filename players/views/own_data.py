@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
-from accounts.forms import OwnPasswordForm
+from accounts.forms import CurrentPasswordForm
 from accounts.models import SiteSettings, User
 from accounts.requests import post_data, require_form_methods, user_required
 from accounts.services import identity
@@ -31,7 +31,7 @@ def download(request: HttpRequest, user: User) -> HttpResponse:
 @require_form_methods
 @user_required
 def delete_account(request: HttpRequest, user: User) -> HttpResponse:
-    form = OwnPasswordForm(user, post_data(request))
+    form = CurrentPasswordForm(user, post_data(request))
     if not form.is_valid():
         return render(request, "players/own_data.html", {"form": form})
     deletion.delete_account(User.objects.get(pk=user.pk))

@@ -1,3 +1,5 @@
+from http import HTTPStatus
+
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -12,22 +14,26 @@ from accounts.models import Relationship, User
 from accounts.requests import (
     member_required,
     post_data,
-    refused,
     require_form_methods,
     user_required,
 )
 from games.history.players import Player
 from games.history.search import Search
 from kropki import Variant
-from kropki.sentences import printable
+from kropki.sentences import Sentence, gettext_noop, printable
 from players import stats
 from players.forms import ProfileForm
 from players.models import Profile
 from players.services import profiles
+from runtime.errors import Refusal
 
-RECENT_GAMES = 5
-PLAYERS_FOUND = 50
-_TIES = {"follow": Relationship.Kind.FOLLOWS, "block": Relationship.Kind.BLOCKS, "none": None}
+MAX_RECENT_GAMES = 5
+MAX_SEARCH_RESULTS = 50
+_RELATIONSHIP_KINDS = {
+    "follow": Relationship.Kind.FOLLOWS,
+    "block": Relationship.Kind.BLOCKS,
+    "none": None,
+}
 
 
 @require_safe
@@ -38,12 +44,12 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
         "profile": Profile.objects.filter(user=player, user__is_banned=False)
         .defer("avatar")
         .first(),
-        "standings": stats.stats_of(player, viewer),
-        "games": Search(viewer, "played", Player.of(player)).page(size=RECENT_GAMES).games,
+        "stats": stats.stats_of(player, viewer),
+        "games": Search(viewer, "played", Player.of(player)).page(size=MAX_RECENT_GAMES).games,
     }
     if viewer and viewer != player:
         context["against"] = stats.results_against(viewer, player)
-        context["tie"] = (
+        context["relationship"] = (
             viewer.relationships.filter(other=player).values_list("kind", flat=True).first()
         )
     return render(request, "players/profile.html", context)
@@ -59,11 +65,12 @@ def avatar(request: HttpRequest, nick: str) -> HttpResponse:
 
 @require_POST
 @user_required
-def tie(request: HttpRequest, user: User, nick: str) -> HttpResponse:
+def set_relationship(request: HttpRequest, user: User, nick: str) -> HttpResponse:
     player = get_object_or_404(User.objects.with_nick(nick))
-    if (kind := request.POST.get("tie", "")) not in _TIES:
-        return refused(request, _("Choose to follow the player, to block them, or neither."))
-    profiles.set_relationship(user, player, _TIES[kind])
+    if (kind := request.POST.get("tie", "")) not in _RELATIONSHIP_KINDS:
+        text = gettext_noop("Choose to follow the player, to block them, or neither.")
+        raise Refusal(Sentence(text), "bad-relationship", HTTPStatus.BAD_REQUEST)
+    profiles.set_relationship(user, player, _RELATIONSHIP_KINDS[kind])
     return redirect(player)
 
 
@@ -71,7 +78,8 @@ def tie(request: HttpRequest, user: User, nick: str) -> HttpResponse:
 @member_required
 def edit(request: HttpRequest, member: User) -> HttpResponse:
     if member.is_muted:
-        return refused(request, _("A moderator has switched off your chat and your profile."), 403)
+        text = gettext_noop("A moderator has switched off your chat and your profile.")
+        raise Refusal(Sentence(text), "muted", HTTPStatus.FORBIDDEN)
     own = Profile.objects.filter(user=member).defer("avatar").first()
     form = ProfileForm(
         post_data(request), request.FILES or None, initial={"words": own and own.words}
@@ -96,11 +104,13 @@ def search(request: HttpRequest) -> HttpResponse:
     if key := nicks.search_key(typed):
         matching = User.objects.filter(search_key__contains=key, is_banned=False)
         ranked = matching.alias(is_start=Q(search_key__startswith=key))
-        context["found"] = ranked.order_by("-is_start", "is_guest", "nick_key")[:PLAYERS_FOUND]
+        context["found"] = ranked.order_by("-is_start", "is_guest", "nick_key")[:MAX_SEARCH_RESULTS]
     if viewer := authenticated_user(request):
-        ties = list(viewer.relationships.select_related("other").order_by("other__nick_key"))
+        relationships = list(
+            viewer.relationships.select_related("other").order_by("other__nick_key")
+        )
         for kind in Relationship.Kind:
-            context[kind] = [each.other for each in ties if each.kind == kind]
+            context[kind] = [each.other for each in relationships if each.kind == kind]
     return render(request, "players/search.html", context)
 
 

@@ -1,5 +1,6 @@
+from http import HTTPStatus
+
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -9,9 +10,11 @@ from accounts.requests import post_data, require_form_methods, user_required
 from games.chat.models import Line
 from games.chat.reading import can_see
 from games.models import Game
+from kropki.sentences import Sentence, gettext_noop
 from players.forms import ReportForm
 from players.services import moderation
 from players.services.moderation import Subject
+from runtime.errors import Refusal
 
 
 @require_form_methods
@@ -43,7 +46,8 @@ def line(
 
 def _report(request: HttpRequest, reporter: User, subject: Subject) -> HttpResponse:
     if subject.accused == reporter:
-        raise PermissionDenied(_("You cannot report yourself."))
+        text = gettext_noop("You cannot report yourself.")
+        raise Refusal(Sentence(text), "own-report", HTTPStatus.FORBIDDEN)
     form = ReportForm(post_data(request))
     if not form.is_valid():
         return render(request, "players/report.html", {"form": form, "subject": subject})

@@ -6,22 +6,22 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.player import Player
 from tests.browser.scene import Scene
 from tests.support.chromium import installed_chromium
-from tests.support.post_office import PostOffice
 from tests.support.server import NO_RATE_LIMITS, Server
+from tests.support.smtp import SmtpServer
 
 expect.set_options(timeout=10_000)
 
 
 @pytest.fixture(scope="session")
-def post_office():
-    with PostOffice() as post_office:
-        yield post_office
+def smtp():
+    with SmtpServer() as smtp:
+        yield smtp
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory, post_office):
+def server(tmp_path_factory, smtp):
     folder = tmp_path_factory.mktemp("server")
-    with Server(folder, EMAIL_URL=post_office.url, **NO_RATE_LIMITS) as server:
+    with Server(folder, EMAIL_URL=smtp.url, **NO_RATE_LIMITS) as server:
         yield server
 
 

@@ -7,13 +7,13 @@ from tests.support.clients import PASSWORD, Person, fresh_nick
 from tests.support.proxy import Line
 
 
-def test_signing_up_confirming_and_resetting_by_mail(visit, post_office):
+def test_signing_up_confirming_and_resetting_by_mail(visit, smtp):
     member, address = visit(), "jadwiga@example.org"
     member.page.goto("/accounts/signup/")
     member.fill(nick="Jadwiga", password1=PASSWORD, password2=PASSWORD, email=address)
     member.page.locator("main button.primary").click()
     member.expect_text(".flash:visible", f"We have sent a link to {address}")
-    member.page.goto(post_office.link_for(address))
+    member.page.goto(smtp.link_for(address))
     member.expect_text(".flash:visible", "Your address is confirmed.")
 
     elsewhere = visit()
@@ -21,7 +21,7 @@ def test_signing_up_confirming_and_resetting_by_mail(visit, post_office):
     elsewhere.follow("Forgotten password?")
     elsewhere.fill(email=address)
     elsewhere.press("Send me a link")
-    elsewhere.page.goto(post_office.link_for(address))
+    elsewhere.page.goto(smtp.link_for(address))
     elsewhere.fill(password1="nowe dobre hasło", password2="nowe dobre hasło")
     elsewhere.press("Change the password")
     elsewhere.expect_text(".account", "Jadwiga")

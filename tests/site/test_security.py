@@ -5,25 +5,13 @@ from io import StringIO
 
 import pytest
 from django.core.management import call_command
-from django.test import Client, RequestFactory
+from django.test import RequestFactory
 
 from accounts import rate_limits
 from accounts.models import User
 from tests.support.clients import PASSWORD
-from tests.support.waiting import eventually
 
 NEW = {"password1": "inne dobre hasło", "password2": "inne dobre hasło"}
-
-
-@pytest.fixture
-def mailbox(settings, mailoutbox):
-    settings.EMAIL_HOST = "localhost"
-
-    def link_in_mail(number):
-        eventually(lambda: len(mailoutbox) >= number)
-        return re.search(r"http://testserver(\S+)", mailoutbox[number - 1].body)[1]
-
-    return link_in_mail
 
 
 def is_logged_in(client):
@@ -50,32 +38,6 @@ def test_a_guesser_does_not_use_up_the_classroom_s_log_ins(client, member, other
         guess = client.post("/accounts/login/", {"username": "Żaneta", "password": "x"})
     assert guess.status_code == 429
     assert client.post("/accounts/login/", {"username": "BARTEK", "password": PASSWORD}).url == "/"
-
-
-def test_only_the_latest_address_can_be_confirmed(client, client_of, member, mailbox):
-    links = []
-    for number, address in enumerate(["old@example.org", "New@example.org"], start=1):
-        client_of(member).post("/accounts/email/", {"email": address, "current": PASSWORD})
-        links.append(mailbox(number))
-    assert User.objects.get().email == ""
-    assert [client.get(link).status_code for link in links] == [400, 302]
-    assert User.objects.get().email == "new@example.org"
-
-
-def test_a_reset_tells_nothing_and_its_link_works_once(client, member, other, mailbox, mailoutbox):
-    User.objects.filter(pk=member.pk).update(email="known@example.org")
-    User.objects.filter(pk=other.pk).update(unconfirmed_email="unconfirmed@example.org")
-    answers = set()
-    for name in ("unknown", "unconfirmed", "KNOWN"):
-        page = Client().post(
-            "/accounts/password/forgotten/", {"email": f"{name}@example.org"}, follow=True
-        )
-        answers.add(re.sub(r'value="[\w-]{22,64}"', "", page.text))
-    link = mailbox(1)
-    assert (len(answers), [mail.to for mail in mailoutbox]) == (1, [["known@example.org"]])
-    assert client.post(link, NEW).url == "/"
-    assert is_logged_in(client)
-    assert Client().get(link).status_code == 400
 
 
 def test_with_no_mail_the_page_names_a_command_that_works(client, member):

@@ -10,28 +10,33 @@ from aiosmtpd.controller import Controller
 from tests.support.waiting import eventually, free_port
 
 
-class PostOffice:
+class SmtpServer:
     def __init__(self):
         self.refuses = False
         # While this is clear, the server hangs.
         self.is_answering = threading.Event()
         self.is_answering.set()
-        self._letters = []
+        # Set when a letter arrives while it hangs. That letter is never taken.
+        self.is_holding = threading.Event()
+        self.letters = []
         self._controller = Controller(self, hostname="127.0.0.1", port=free_port())
         self.port = self._controller.port
         self.url = f"smtp://127.0.0.1:{self.port}"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
-        await asyncio.to_thread(self.is_answering.wait)
+        if not self.is_answering.is_set():
+            self.is_holding.set()
+            await asyncio.to_thread(self.is_answering.wait)
+            return "451 Too late"
         if self.refuses:
-            return "554 Not today"
-        self._letters.append(message_from_bytes(envelope.content, policy=policy.default))
+            return f"554 Not today for {envelope.rcpt_tos}"
+        self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 
     def letter_for(self, address):
         """Takes the text of the one letter that has come for the address."""
-        [letter] = eventually(lambda: [each for each in self._letters if each["To"] == address])
-        self._letters.remove(letter)
+        [letter] = eventually(lambda: [each for each in self.letters if each["To"] == address])
+        self.letters.remove(letter)
         return letter.get_content()
 
     def link_for(self, address):

@@ -1,0 +1,60 @@
+"""Durable tasks that hand letters to the mail server. No other module sends mail.
+
+Each writes its letter when it runs. So no link waits in the queue, and a letter whose request has
+been revoked meanwhile, or whose account is gone, is dropped.
+"""
+
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy as _
+from django_tasks import TaskContext, task
+
+from accounts import links
+from accounts.models import User
+from runtime.task_queue import TemporaryFailure
+
+# By the name of the letter's template.
+_SUBJECTS = {
+    "confirm": _("Confirm your address for Kropki"),
+    "reset": _("A new password for Kropki"),
+    "change_asked": _("A request to change your address for Kropki"),
+    "changed": _("Your address for Kropki is changed"),
+    "removed": _("Your address for Kropki is removed"),
+}
+
+
+@task(takes_context=True)
+def send_confirmation(context: TaskContext, *, user_id: int, site_url: str, language: str) -> None:
+    """Sends the link for a member's unconfirmed address, unless a newer task has replaced this."""
+    waiting = User.objects.filter(pk=user_id, confirmation_task_id=context.task_result.id)
+    if member := waiting.exclude(unconfirmed_email="").first():
+        link = site_url + links.confirmation_path(member)
+        _send("confirm", member, member.unconfirmed_email, language, link)
+        waiting.update(confirmation_sent_at=timezone.now())
+
+
+@task
+def send_password_reset(*, user_id: int, fingerprint: str, site_url: str, language: str) -> None:
+    """Sends a reset link, unless a link made at the time of the request would be dead by now."""
+    member = User.objects.filter(pk=user_id, is_banned=False).first()
+    if member and links.reset_tokens.fingerprint(member) == fingerprint:
+        _send("reset", member, member.email, language, site_url + links.reset_path(member))
+
+
+@task
+def send_notice(*, user_id: int, address: str, template: str, language: str) -> None:
+    """Tells an address of a change to the account, which may no longer have that address."""
+    if member := User.objects.filter(pk=user_id).first():
+        _send(template, member, address, language)
+
+
+def _send(template: str, member: User, address: str, language: str, link: str = "") -> None:
+    with translation.override(language):
+        subject = str(_SUBJECTS[template])
+        body = render_to_string(f"mail/{template}.txt", {"nick": member.nick, "link": link})
+    try:
+        send_mail(subject, body, None, [address])
+    except (OSError, ValueError) as error:
+        # Not the error's text, which may quote the address.
+        raise TemporaryFailure(f"Mail could not be sent: {type(error).__name__}") from None

@@ -1,0 +1,88 @@
+"""Mail from a real server to a real SMTP server, through kills, refusals and hangs."""
+
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support import services
+from tests.support.clients import PASSWORD, Person, fresh_nick, play
+from tests.support.server import ROOT, Server
+from tests.support.smtp import SmtpServer
+from tests.support.waiting import eventually
+
+ADDRESS = "ola@example.org"
+PASSWORDS = {"password1": PASSWORD, "password2": PASSWORD}
+
+
+@pytest.fixture
+def smtp():
+    with SmtpServer() as smtp:
+        yield smtp
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    with ExitStack() as running:
+        if request.param == "sqlite":
+            yield {}
+        else:
+            yield {"DATABASE_URL": running.enter_context(services.postgresql()).url}
+
+
+def sign_up(server, address=ADDRESS):
+    member = Person(server)
+    assert member.post(
+        "/accounts/signup/", nick=fresh_nick(), email=address, **PASSWORDS
+    ).is_redirect
+    return member
+
+
+def path_in_letter(smtp):
+    return "/" + smtp.link_for(ADDRESS).split("/", 3)[3]
+
+
+def test_mail_survives_a_kill_before_its_task_and_one_in_the_middle(tmp_path, smtp, database):
+    settings = {"EMAIL_URL": smtp.url, **database}
+    taskless = (sys.executable, ROOT / "tests/operating/taskless_server.py")
+    with Server(tmp_path, taskless, PYTHONPATH=str(ROOT), **settings) as first:
+        member = sign_up(first)
+        assert "is waiting to be sent" in member.http.get("/").text
+    assert smtp.letters == []
+
+    with Server(tmp_path, **settings) as server:
+        member = member.on_another_device(server)
+        eventually(lambda: "The link has been sent" in member.http.get("/accounts/email/").text)
+        assert member.http.get(path_in_letter(smtp)).is_redirect
+
+        smtp.is_answering.clear()
+        assert Person(server).post("/accounts/password/forgotten/", email=ADDRESS).is_redirect
+        eventually(smtp.is_holding.is_set)
+        server.kill()
+        smtp.is_answering.set()
+        server.start()
+        assert Person(server).post(path_in_letter(smtp), **PASSWORDS).headers["location"] == "/"
+        assert smtp.letters == []
+
+
+def test_pages_report_the_first_attempt_and_a_hang_stalls_no_move_or_shutdown(tmp_path, smtp):
+    with Server(tmp_path, EMAIL_URL=smtp.url) as server:
+        blue = sign_up(server)
+        assert f"We have sent a link to {ADDRESS}" in blue.http.get("/").text
+        blue.http.get(path_in_letter(smtp))
+        smtp.refuses = True
+        red = sign_up(server, "red@example.org")
+        assert "could not be sent. We will keep trying" in red.http.get("/").text
+        game = blue.start_game(red)
+        sockets = blue.sit_at(game), red.sit_at(game)
+
+        # Enough letters that waiting for their time-outs would outlast the wait for the exit.
+        smtp.is_answering.clear()
+        for _ in range(3):
+            Person(server).post("/accounts/password/forgotten/", email=ADDRESS)
+        eventually(smtp.is_holding.is_set)
+        play(*sockets, ["aa", "bb"])
+        server.process.terminate()
+        assert server.process.wait(timeout=15) == 0
+    log = server.log.read_text()
+    assert ("SMTPDataError" in log, "example.org" in log) == (True, False)
