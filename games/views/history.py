@@ -13,7 +13,8 @@ from games.history import files
 from games.history.filters import Filters
 from games.history.players import Player, suggestions
 from games.history.search import Search
-from kropki.sentences import printable
+from kropki.sentences import Sentence, printable
+from runtime.errors import Refusal, as_text
 
 
 @require_safe
@@ -63,9 +64,10 @@ def export(request: HttpRequest) -> HttpResponseBase:
     filters = Filters(request.GET, authenticated_user(request))
     if not filters.is_valid():
         faults = (f"{name}: {' '.join(map(str, why))}" for name, why in filters.errors.items())
-        return files.refusal("\n".join(faults), HTTPStatus.BAD_REQUEST)
+        message = Sentence("%(faults)s", faults="\n".join(faults))
+        return as_text(Refusal(message, "bad-filters", HTTPStatus.BAD_REQUEST))
     try:
         rate_limits.hit("exports", rate_limits.client_ip(request))
-    except rate_limits.RateLimitExceeded as error:
-        return files.refusal(str(error), HTTPStatus.TOO_MANY_REQUESTS)
+    except Refusal as refusal:
+        return as_text(refusal)
     return files.collection_of(filters.search())

@@ -8,7 +8,8 @@ from django.contrib.auth.tokens import default_token_generator
 from django.contrib.sessions.models import Session
 from django.core import signing
 from django.test import Client
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext
 from django_tasks_db.management.commands import db_worker
 from django_tasks_db.models import DBTaskResult
 
@@ -187,7 +188,7 @@ def test_no_link_is_stored_and_no_link_or_address_is_logged(own, smtp, caplog):
     caplog.set_level("ERROR", "mail.log")
     caplog.set_level("DEBUG")
     smtp.refuses = True
-    ask_for(own, NEW)
+    ask_for(own, NEW, deliver=False)
     forget_password(OLD)
     stored = stored_tasks()
     assert (DBTaskResult.objects.count(), caplog.text.count("SMTPDataError")) == (3, 3)
@@ -200,9 +201,11 @@ def test_letters_are_in_the_language_of_their_request(own, smtp):
     ask_for(own, NEW, **in_polish)
     forget_password(OLD, **in_polish)
     forget_password(OLD)
-    *polish, english = (letter["Subject"] + letter.get_content() for letter in smtp.letters)
-    assert ["If " in text or "for Kropki" in text for text in polish] == [False] * 3
-    assert "A new password for Kropki" in english
+    notice, *others = smtp.letters
+    with translation.override("pl"):
+        assert notice["Subject"] == gettext("A request to change your address for Kropki")
+    assert ["for Kropki" in each["Subject"] for each in others] == [False, False, True]
+    assert ["did not ask" in each.get_content() for each in others] == [False, False, True]
 
 
 @pytest.mark.parametrize("meanwhile", ["new password", "removal", "deletion"])
