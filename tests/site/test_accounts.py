@@ -22,17 +22,17 @@ def log_in(client, nick, password=PASSWORD, address="127.0.0.1", **fields):
     return client.post("/accounts/login/", fields, REMOTE_ADDR=address)
 
 
-def who_is(client):
+def logged_in_nick(client):
     return getattr(client.get("/").context["user"], "nick", None)
 
 
 def test_a_member_signs_up_logs_out_and_logs_in(client):
     assert sign_up(client, "Żółć_Gęślą-7").url == "/"
-    assert who_is(client) == "Żółć_Gęślą-7"
+    assert logged_in_nick(client) == "Żółć_Gęślą-7"
     client.post("/accounts/logout/")
-    assert who_is(client) is None
+    assert logged_in_nick(client) is None
     log_in(client, unicodedata.normalize("NFD", "żÓŁĆ_gęślą-7"))
-    assert who_is(client) == "Żółć_Gęślą-7"
+    assert logged_in_nick(client) == "Żółć_Gęślą-7"
 
 
 def test_an_e_mail_address_is_kept_if_given(client):
@@ -72,26 +72,26 @@ def test_a_guest_gets_in_with_one_click_and_a_second_changes_nothing(client):
     client.post("/accounts/guest/")
     guest = User.objects.get()
     assert (guest.nick[0], guest.is_guest, guest.has_usable_password()) == ("*", True, False)
-    assert who_is(client) == guest.nick
+    assert logged_in_nick(client) == guest.nick
 
 
 @pytest.mark.parametrize("typed", ["Zośka", "*Zośka", " **Zośka "])
 def test_a_guest_picks_a_nick(client, typed):
     client.post("/accounts/guest/", {"nick": typed})
-    assert who_is(client) == "*Zośka"
+    assert logged_in_nick(client) == "*Zośka"
 
 
 def test_nobody_can_become_another_guest(client, guest):
     assert "taken" in client.post("/accounts/guest/", {"nick": "józek"}).text
     assert "wrong" in log_in(client, guest.nick, guest.password).text
-    assert who_is(client) is None
+    assert logged_in_nick(client) is None
 
 
 def test_a_guest_who_signs_up_stays_the_same_user(client_of, guest):
     client = client_of(guest)
     sign_up(client, "Józek")
     guest.refresh_from_db()
-    assert (guest.nick, guest.is_guest, who_is(client)) == ("Józek", False, "Józek")
+    assert (guest.nick, guest.is_guest, logged_in_nick(client)) == ("Józek", False, "Józek")
 
 
 def test_a_visit_on_a_later_day_renews_the_log_in(client_of, guest):

@@ -265,7 +265,8 @@ def test_the_limit_on_mail_is_told_and_ends_no_link(client, own, smtp, settings)
 
 def test_a_site_with_no_mail_says_so(client):
     assert "not set up to send mail" in client.get("/accounts/signup/").text
-    assert f"{NEW} cannot be confirmed" in sign_up(client)
+    assert f"{NEW} cannot be confirmed" in sign_up(client, deliver=False)
+    assert not DBTaskResult.objects.exists()
     assert "Send the link again" not in client.get("/accounts/email/").text
     fields = {"email": OLD, "current": NEW_PASSWORD["password1"]}
     assert "No address can be confirmed" in client.post("/accounts/email/", fields).text

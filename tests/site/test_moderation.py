@@ -19,10 +19,10 @@ def chat(user, text, game=None, colour=None):
 
 
 @pytest.fixture
-def do(client_of, staff):
-    def press(user, deed, **fields):
+def moderate(client_of, staff):
+    def press(user, action, **fields):
         page = f"/admin/accounts/user/{user.pk}/change/"
-        return client_of(staff).post(page, {"deed": deed, **fields}, follow=True).text
+        return client_of(staff).post(page, {"deed": action, **fields}, follow=True).text
 
     return press
 
@@ -39,8 +39,8 @@ def test_staff_see_a_reported_line_in_context_and_act_on_it(client_of, member, o
     )
     assert "&lt;i&gt;again" in page
     assert f'<a href="/admin/accounts/user/{other.pk}/change/">Bartek</a>' in page
-    for deed in ("remove-line", "mute", "close"):
-        client_of(staff).post(address, {"deed": deed})
+    for action in ("remove-line", "mute", "close"):
+        client_of(staff).post(address, {"deed": action})
     assert (Line.objects.get(pk=line.pk).is_removed, Report.objects.get().is_closed) == (True, True)
     assert "Remove the chat line" in client_of(staff).get("/admin/players/sanction/").text
     assert list(Sanction.objects.values_list("moderator", "target")) == [(staff.pk, other.pk)] * 2
@@ -70,18 +70,18 @@ def test_the_report_form_shows_no_line_that_is_hidden(client_of, member, other, 
     assert "play on cd" in client_of(member).get(f"{game.url}chat/{line.pk}/report/").text
 
 
-def test_a_mute_and_its_undoing(do, member):
-    do(member, "mute")
+def test_a_mute_and_its_undoing(moderate, member):
+    moderate(member, "mute")
     with refused("muted"):
         chat(member, "hej")
-    do(member, "unmute")
+    moderate(member, "unmute")
     assert chat(member, "hej").text == "hej"
 
 
-def test_a_ban_and_its_undoing(do, client, client_of, member):
+def test_a_ban_and_its_undoing(moderate, client, client_of, member):
     own = client_of(member)
     own.post("/invitations/new/")
-    do(member, "ban")
+    moderate(member, "ban")
     assert (own.post("/invitations/new/").status_code, Invitation.objects.open().count()) == (
         403,
         0,
@@ -89,26 +89,26 @@ def test_a_ban_and_its_undoing(do, client, client_of, member):
     log_in = {"username": "Żaneta", "password": PASSWORD}
     assert "This account is banned" in client.post("/accounts/login/", log_in).text
     assert "banned" not in client.post("/accounts/login/", log_in | {"password": "x"}).text
-    do(member, "unban")
+    moderate(member, "unban")
     assert client.post("/accounts/login/", log_in).url == "/"
 
 
-@pytest.mark.parametrize("deed", ["ban", "clear-profile", "remove-line"])
-def test_what_cannot_be_undone_is_asked_first(client_of, staff, member, other, deed):
+@pytest.mark.parametrize("action", ["ban", "clear-profile", "remove-line"])
+def test_what_cannot_be_undone_is_asked_first(client_of, staff, member, other, action):
     Profile.objects.create(user=other, words="hej")
     client_of(member).post(f"/chat/{chat(other, 'rude').pk}/report/", {"reason": "abuse"})
     address = f"/admin/players/report/{Report.objects.get().pk}/change/"
     client = client_of(staff)
-    assert f'name="deed" value="{deed}"' not in client.get(address).text
-    assert f'name="deed" value="{deed}">Yes' in client.get(address, {"confirm": deed}).text
+    assert f'name="deed" value="{action}"' not in client.get(address).text
+    assert f'name="deed" value="{action}">Yes' in client.get(address, {"confirm": action}).text
     assert not Sanction.objects.exists()
 
 
-@pytest.mark.parametrize("deed", ["mute", "ban", "clear-profile", "rename"])
-def test_a_deed_that_comes_twice_is_done_and_logged_once(do, member, deed):
+@pytest.mark.parametrize("action", ["mute", "ban", "clear-profile", "rename"])
+def test_an_action_that_comes_twice_is_done_and_logged_once(moderate, member, action):
     Profile.objects.create(user=member, words="hej")
-    answers = [do(member, deed, new_nick="Gracz7") for _ in range(2)]
-    assert Sanction.objects.get().kind == deed
+    answers = [moderate(member, action, new_nick="Gracz7") for _ in range(2)]
+    assert Sanction.objects.get().kind == action
     assert ["nothing was changed" in answer for answer in answers] == [False, True]
 
 
@@ -127,33 +127,33 @@ def test_two_moderators_who_act_at_once_leave_one_entry_each_time(staff, member)
 def test_a_closed_report_can_be_reopened(client_of, staff, member):
     address = f"/admin/players/report/{Report.objects.create(accused=member).pk}/change/"
     states = []
-    for deed in ("close", "close", "reopen"):
-        client_of(staff).post(address, {"deed": deed})
+    for action in ("close", "close", "reopen"):
+        client_of(staff).post(address, {"deed": action})
         states.append(Report.objects.get().is_closed)
     assert states == [True, True, False]
 
 
-def test_someone_who_is_logged_in_is_told_of_each_ban_once(do, client_of, guest):
+def test_someone_who_is_logged_in_is_told_of_each_ban_once(moderate, client_of, guest):
     own = client_of(guest)
     told = []
-    for deed in ("ban", "unban", "ban"):
-        do(guest, deed)
+    for action in ("ban", "unban", "ban"):
+        moderate(guest, action)
         told.append([own.get("/").text.count("This account is banned") for _ in range(2)])
     assert told == [[1, 0], [0, 0], [1, 0]]
 
 
-def test_a_rename_is_checked_logged_and_reaches_old_games(do, client, member, other, match):
+def test_a_rename_is_checked_logged_and_reaches_old_games(moderate, client, member, other, match):
     game = match().won_by(BLUE)
-    assert "is taken" in do(member, "rename", new_nick="bartek")
-    assert "Latin letters" in do(member, "rename", new_nick="<b>")
-    do(member, "rename", new_nick="Gracz7")
+    assert "is taken" in moderate(member, "rename", new_nick="bartek")
+    assert "Latin letters" in moderate(member, "rename", new_nick="<b>")
+    moderate(member, "rename", new_nick="Gracz7")
     assert Sanction.objects.get().details == "Żaneta → Gracz7"
     assert "PB[Gracz7]" in client.get(f"/games/{game.id}.sgf").text
 
 
-def test_staff_cannot_be_sanctioned_and_are_made_by_a_command(do, member):
+def test_staff_cannot_be_sanctioned_and_are_made_by_a_command(moderate, member):
     call_command("make_staff", "żaneta")
-    assert "Staff cannot be sanctioned" in do(member, "ban")
+    assert "Staff cannot be sanctioned" in moderate(member, "ban")
     assert not User.objects.get(pk=member.pk).is_banned
 
 

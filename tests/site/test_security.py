@@ -1,4 +1,4 @@
-"""Passwords, their reset, and whom a request comes from."""
+"""Passwords, and whom a request comes from."""
 
 import re
 from io import StringIO
