@@ -49,10 +49,11 @@ def test_a_move_stands_with_a_wrong_clock_on_a_slow_line(server, visit):
 def test_a_game_that_both_left_shows_a_loss_on_time_and_no_negative_clock(server, visit):
     blue, red, watcher = visit().as_guest(), visit().as_guest(), visit()
     game_id = seat(server, blue, red, TimeControl(3000))
-    blue.move("aa")
     blue.page.close()
     red.page.close()
     watcher.page.goto(f"/games/{game_id}/")
+    for position, (colour, move) in enumerate([("blue", "aa"), ("red", "bb"), ("blue", "cc")]):
+        server.backstage(backstage.move, game_id, colour, position, move)
     faces = set()
 
     def has_ended():

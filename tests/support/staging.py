@@ -5,7 +5,8 @@ import json
 from games import commands, ids, instants
 from games.chat.models import Line
 from games.models import Event, Game, Invitation, Seat
-from games.services import heartbeat, play
+from games.services import play
+from games.services.table import locked_table
 from kropki import Colour
 from tests.support import backstage
 
@@ -45,5 +46,7 @@ def send_away(game_id, colour):
     seat.update(away_since=instants.now() - 3_600_000)
 
 
-def make_up_for_downtime():
-    heartbeat._give_time(30_000, instants.now())
+def make_up_for_downtime(game_id):
+    """Stores the event of a restart in one game, and leaves the server's other games alone."""
+    with locked_table(game_id, instants.now()) as table:
+        table.record({"kind": "downtime", "time_given": 0}, table.state)
