@@ -26,11 +26,7 @@ LONGEST_WAIT = 20
 
 
 def suggest(
-    person: str,
-    tree: Tree,
-    position: Position,
-    user_id: int | None = None,
-    source: Game | None = None,
+    person: str, tree: Tree, position: Position, user_id: int | None, source: Game | None
 ) -> list[Json]:
     """`position` follows the tree's last step. `source` is the game that the board was showing."""
     check_computer_plays(tree.options.variant)

@@ -41,7 +41,7 @@ class Stage(NamedTuple):
     """That move's number."""
 
 
-def advance(person: str, game: Game, user_id: int | None = None) -> Json:
+def advance(person: str, game: Game, user_id: int | None) -> Json:
     """Does the next part of the review, if any is left. The last part gives the mistakes."""
     check_computer_plays(game.options.variant)
     if not game.ended_at:

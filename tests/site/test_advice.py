@@ -1,0 +1,227 @@
+"""Who gets suggestions and reviews, and on which positions."""
+
+import json
+import time
+from random import Random
+
+import pytest
+
+from games import instants
+from games.models import Game
+from kropki import Point
+from kropki.notation import write_point
+from studies import advice, reviews
+from studies.models import Review
+from tests.support.diagrams import BLUE
+from tests.support.matches import Match
+
+SIZE = (13, 11)
+ADVISED, SEATED, RUNNING = "advised", "games against people", "game in progress"
+
+
+def scattered(seed, count):
+    points = [Point(x, y) for x in range(SIZE[0]) for y in range(SIZE[1])]
+    return Random(seed).sample(points, count)
+
+
+DOTS = scattered(1, 60)
+
+
+@pytest.fixture(autouse=True)
+def _hasty_computer(monkeypatch):
+    monkeypatch.setattr(advice, "answer", lambda _person, job, _seconds: job(time.time() + 0.05))
+    monkeypatch.setattr(reviews, "SECONDS_A_GLANCE", 0.001)
+    monkeypatch.setattr(reviews, "SECONDS_A_LOOK", 0.01)
+    monkeypatch.setattr(reviews, "LOOKS", 2)
+
+
+@pytest.fixture
+def playing(member, other):
+    def start(dots, blue=member, red=other, **options):
+        game = Match(blue, red, width=SIZE[0], height=SIZE[1], **{"now": instants.now()} | options)
+        return game.play(" ".join(map(write_point, dots)))
+
+    return start
+
+
+def outcome(response):
+    if response.status_code == 200:
+        return ADVISED
+    return next((why for why in (SEATED, RUNNING) if why in response.text), response.text)
+
+
+def suggestion(client, dots, size=SIZE, colours=("blue", "red"), as_set_up=False, **more):
+    tree = {"variant": "territory", "width": size[0], "height": size[1], "steps": [{"parent": -1}]}
+    texts = [write_point(Point(*dot)) for dot in dots]
+    if as_set_up:
+        tree["set_up"] = {colour: "".join(texts[at::2]) for at, colour in enumerate(colours)}
+    else:
+        tree["steps"] += [
+            {"parent": at, "kind": "move", "colour": colours[at % 2], "dot": dot}
+            for at, dot in enumerate(texts)
+        ]
+    question = json.dumps({"tree": tree, **more})
+    return outcome(client.post("/studies/suggest/", question, "application/json"))
+
+
+def imported(client, dots):
+    moves = "".join(f";{'BW'[at % 2]}[{write_point(dot)}]" for at, dot in enumerate(dots))
+    record = f"(;GM[40]RU[Punish=0,Holes=1,AddTurn=0]SZ[{SIZE[0]}:{SIZE[1]}]DT[2001-01-01]{moves})"
+    return client.post("/games/import/", {"text": record}).url
+
+
+def reviewed(client, url):
+    while (response := client.post(f"{url}review/")).status_code == 200:
+        if response.json()["done"] >= response.json()["total"]:
+            break
+    return response
+
+
+def review(client, url):
+    return outcome(reviewed(client, url))
+
+
+def test_a_seated_player_gets_no_advice_on_anything_until_the_game_ends(playing, member, client_of):
+    client = client_of(member)
+    finished = playing(scattered(2, 4)).won_by(BLUE)
+    assert review(client, finished.url) == ADVISED
+    running = playing([])
+    assert (suggestion(client, DOTS[:9]), review(client, finished.url)) == (SEATED, SEATED)
+    running.won_by(BLUE)
+    assert (suggestion(client, DOTS[:9]), review(client, finished.url)) == (ADVISED, ADVISED)
+
+
+def test_a_game_against_the_computer_closes_only_its_own_position(
+    playing, member, client_of, client
+):
+    game = playing(DOTS[:2], red=None, level=1)
+    assert suggestion(client_of(member), DOTS[:2]) == RUNNING
+    assert suggestion(client_of(member), scattered(2, 9)) == ADVISED
+    game.play(" ".join(map(write_point, DOTS[2:10])))
+    assert suggestion(client, DOTS[:10]) == RUNNING
+
+
+def test_a_running_game_has_no_review_and_no_button(playing, client):
+    game = playing(DOTS[:2])
+    assert review(client, game.url) == RUNNING
+    assert "Suggest a move" not in client.get(game.url).text
+
+
+@pytest.mark.parametrize(("played", "few"), [(9, 3), (24, 8), (40, 12)])
+def test_nobody_is_advised_within_a_few_moves_of_a_running_game(playing, client, played, few):
+    playing(DOTS[:played])
+    for count in (played + 1, played + few, played - few):
+        assert suggestion(client, DOTS[:count]) == RUNNING
+    assert suggestion(client, [DOTS[-1], *DOTS[1:played]]) == RUNNING
+    for count in (played + few + 1, played - few - 1):
+        assert suggestion(client, DOTS[:count]) == ADVISED
+    assert suggestion(client, scattered(2, played)) == ADVISED
+
+
+@pytest.mark.parametrize("as_set_up", [False, True])
+def test_a_copy_is_known_turned_mirrored_and_with_the_colours_swapped(playing, client, as_set_up):
+    playing(DOTS[:12])
+    size, dots = SIZE, DOTS[:13]
+    for _ in range(4):
+        size, dots = size[::-1], [(size[1] - 1 - y, x) for x, y in dots]
+        for copy in (dots, [(size[0] - 1 - x, y) for x, y in dots]):
+            for colours in (("blue", "red"), ("red", "blue")):
+                assert suggestion(client, copy, size, colours, as_set_up) == RUNNING
+
+
+def test_a_copy_is_known_anywhere_on_a_larger_board(playing, client):
+    playing(DOTS[:20])
+    assert suggestion(client, [(x + 39, 51 - y) for x, y in DOTS[:22]], (52, 52)) == RUNNING
+
+
+def test_a_copy_is_known_when_a_set_up_step_makes_it(playing, client):
+    playing(DOTS[:24])
+    blue, red = ("".join(f"[{write_point(dot)}]" for dot in DOTS[at:24:2]) for at in (0, 1))
+    last = write_point(DOTS[-1])
+    record = f"(;GM[40]SZ[13:11];B[{last}];AB{blue}AW{red}AE[{last}];B[{last}])"
+    assert review(client, client.post("/games/import/", {"text": record}).url) == RUNNING
+
+
+def test_common_openings_stay_open(playing, client):
+    playing(DOTS[:5])
+    assert suggestion(client, DOTS[:5]) == ADVISED
+
+
+@pytest.mark.parametrize(("played", "copied"), [(10, 11), (24, 25), (24, 60)])
+def test_an_import_of_a_running_game_is_reviewed_only_after_it(playing, client, played, copied):
+    game = playing(DOTS[:played])
+    copy = imported(client, DOTS[:copied])
+    assert review(client, copy) == RUNNING
+    game.won_by(BLUE)
+    assert review(client, copy) == ADVISED
+
+
+def test_a_stored_review_is_withheld_once_the_game_reaches_its_position(playing, client):
+    game = playing(DOTS[:4])
+    copy = imported(client, DOTS[:12])
+    assert review(client, copy) == ADVISED
+    game.play(" ".join(map(write_point, DOTS[4:11])))
+    assert review(client, copy) == RUNNING
+
+
+def test_a_long_game_is_not_locked_by_sharing_an_opening(playing, client):
+    playing(DOTS[:10])
+    assert review(client, imported(client, DOTS[:30])) == ADVISED
+
+
+def test_copying_a_finished_game_locks_it_only_for_the_copiers(playing, client, client_of, member):
+    finished = playing(DOTS[:26]).won_by(BLUE)
+    record = imported(client, DOTS[:26])
+    playing(DOTS[:24], now=instants.now() + 1000)
+    assert [review(client, url) for url in (finished.url, record)] == [ADVISED, ADVISED]
+    assert suggestion(client, DOTS[:24], game=finished.id) == ADVISED
+    assert suggestion(client, [*DOTS[:24], DOTS[-1]], game=finished.id) == RUNNING
+    assert review(client_of(member), finished.url) == SEATED
+    assert suggestion(client_of(member), DOTS[:24], game=finished.id) == SEATED
+
+
+@pytest.mark.parametrize(("firsts", "expected"), [(1, ADVISED), (2, RUNNING)])
+def test_of_two_games_played_side_by_side_the_one_that_led_is_the_original(
+    playing, client, firsts, expected
+):
+    """The game that will end has each dot first, or only each second one, as a cheat's would."""
+    ending, running = playing([]), playing([])
+    for at, dot in enumerate(DOTS[:24]):
+        ending.now = running.now = running.now + 100
+        (running if at % firsts == 0 else ending).now += 10
+        for game in (ending, running):
+            game.play(write_point(dot))
+    ending.won_by(BLUE)
+    assert review(client, ending.url) == expected
+    assert suggestion(client, DOTS[:24], game=ending.id) == expected
+
+
+def test_games_that_cannot_be_near_are_never_read(playing, client, django_assert_max_num_queries):
+    pattern = playing(DOTS[:24]).game
+    columns = Game.objects.filter(pk=pattern.pk).values().get()
+    counts = [*range(6), *range(40, 140)] * 10
+    Game.objects.bulk_create(
+        Game(**columns | {"id": f"{at}", "moves": moves}) for at, moves in enumerate(counts)
+    )
+    with django_assert_max_num_queries(3):
+        assert suggestion(client, DOTS[:25]) == RUNNING
+    with django_assert_max_num_queries(3):
+        assert suggestion(client, scattered(2, 25)) == ADVISED
+
+
+def test_a_review_steps_over_set_up_dots(client, monkeypatch):
+    monkeypatch.setattr(reviews, "LOOKS", 12)
+    record = "(;GM[40]SZ[7];B[cc];W[dd];AE[cc]AB[ee];W[cc];B[bb];AE[bb])"
+    assert review(client, client.post("/games/import/", {"text": record}).url) == ADVISED
+    stored = Review.objects.get()
+    assert len(stored.estimates) == 6
+    assert sorted(number for number, *_ in stored.losses) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("komi", "sign"), [("60", -1), ("-60", 1)])
+def test_a_suggestion_counts_komi(client, komi, sign):
+    tree = {"variant": "territory", "width": 7, "height": 7, "steps": [{"parent": -1}]}
+    question = json.dumps({"tree": tree | {"facts": {"KM": komi}}})
+    best = client.post("/studies/suggest/", question, "application/json").json()["moves"][0]
+    assert best["lead"] * sign > 40
+    assert best["win_chance"] == (sign > 0)
