@@ -17,7 +17,7 @@ export class Editor {
 
   /**
    * @param {Explorer} explorer
-   * @param {(isTyped: boolean) => void} edited is told if only a comment's text has changed
+   * @param {(isNote: boolean) => void} edited is told if only a comment or marks have changed
    */
   constructor(explorer, edited) {
     this.#explorer = explorer;
@@ -67,16 +67,16 @@ export class Editor {
    * @param {object} sitting what is typed at one sitting is undone together
    */
   comment(node, text, sitting) {
-    const write = () => amend(node, { comment: text || undefined });
-    if (this.undoStack.record(node, write, sitting)) this.#edited(true);
+    this.#note(node, { comment: text || undefined }, sitting);
   }
 
   /** @param {(marks: StepMark[]) => StepMark[]} change gives its argument back to change nothing */
   mark(change) {
-    this.#edit((node) => {
+    this.#explorer.enqueue((node) => {
       const before = node.step.marks ?? [];
       const marks = change(before);
-      return marks === before ? node : amend(node, { marks: marks.length ? marks : undefined });
+      if (marks !== before) this.#note(node, { marks: marks.length ? marks : undefined });
+      return node;
     });
   }
 
@@ -101,6 +101,17 @@ export class Editor {
       explorer.keepRuling(reached, ruling);
       return reached;
     });
+  }
+
+  /**
+   * @param {Node} node gets a new step, so that the old one can be put back
+   * @param {Pick<StepJson, "comment" | "marks">} notes
+   * @param {object} [sitting]
+   */
+  #note(node, notes, sitting) {
+    const amend = () => Object.assign(node, { step: { ...node.step, ...notes } });
+    this.undoStack.record(node, amend, sitting);
+    this.#edited(true);
   }
 
   /** @param {(node: Node) => Node} change gives the node to show */
@@ -128,15 +139,6 @@ export class Editor {
       return shown;
     });
   }
-}
-
-/**
- * @param {Node} node gets a new step, so that the old one can be put back
- * @param {Pick<StepJson, "comment" | "marks">} notes
- */
-function amend(node, notes) {
-  node.step = { ...node.step, ...notes };
-  return node;
 }
 
 /**

@@ -149,11 +149,14 @@ function rebuild() {
   drawn.step = undefined;
 }
 
-/** @param {boolean} isTyped */
-function edited(isTyped) {
+/** @param {boolean} isNote */
+function edited(isNote) {
   stepper.pause();
-  saver.changed();
-  if (!isTyped) return rebuild();
+  if (!isNote) {
+    saver.changed();
+    return rebuild();
+  }
+  saver.changedSoon();
   moveList.noteComment(explorer.node);
   render();
 }

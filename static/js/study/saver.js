@@ -12,6 +12,8 @@ import { warnOnLeaving } from "./leaving.js";
  * @typedef {{id: string, url: string, revision: number}} Saved
  */
 
+const BURST_MS = 250;
+
 /** Saves and exports a tree, and has the browser keep it until then. */
 export class StudySaver {
   /** @type {(steps: StepJson[]) => void} called when the server has a new version of this study */
@@ -31,6 +33,7 @@ export class StudySaver {
   /** The steps as the page's address gave them, which are nobody's work. */
   #linked = "";
   #downloaded = "";
+  #timer = 0;
   #isRemembered = true;
   #isSaving = false;
   #isLeaving = false;
@@ -61,8 +64,16 @@ export class StudySaver {
     this.#offerSpare(editor);
   }
 
+  /** For edits that come in bursts, as keys do: writing out a large tree takes a while. */
+  changedSoon() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.changed(), BURST_MS);
+  }
+
   /** To be called after every edit. */
   changed() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
     const { steps: list } = this.#draft();
     const steps = JSON.stringify(list);
     const isStored = steps === this.#stored.steps;
@@ -130,10 +141,14 @@ export class StudySaver {
     onClick("#discard", () => {
       if (this.#steps() !== this.#stored.steps) editor.replaceTree(JSON.parse(this.#stored.steps));
     });
+    const catchUp = () => this.#timer && !this.#isLeaving && this.changed();
+    addEventListener("pagehide", catchUp);
+    document.addEventListener("visibilitychange", catchUp);
     addEventListener("pageshow", () => {
       this.#isLeaving = false;
     });
     warnOnLeaving((isTabKept) => {
+      catchUp();
       const steps = this.#steps();
       if (this.#isLeaving || !this.#isWork(steps) || steps === this.#downloaded) return false;
       return !(isTabKept && this.#isRemembered);
@@ -214,6 +229,7 @@ export class StudySaver {
    */
   #open({ url, revision }, sent) {
     this.#isLeaving = true;
+    clearTimeout(this.#timer);
     this.#lastSave = "";
     this.#newStudy = null;
     this.#storage.dropWork();
