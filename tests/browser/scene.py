@@ -49,8 +49,12 @@ class Scene:
         self._known = Counter(self.server.backstage(staging.doings, self.game_id))
 
     def doings(self):
-        """What the server has stored since `open`, sorted. It awaits Blue's answers."""
+        """`stored_doings`, once the server has answered all that Blue has sent."""
         self.blue.page.wait_for_function(f"() => {ALL_ANSWERED}")
+        return self.stored_doings()
+
+    def stored_doings(self):
+        """What the server has stored since `open`, sorted."""
         stored = Counter(self.server.backstage(staging.doings, self.game_id))
         return sorted((stored - self._known).elements())
 

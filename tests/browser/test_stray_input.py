@@ -27,11 +27,11 @@ def what_is_at(player, place):
 def test_a_click_meant_for_one_offer_does_not_accept_the_next(scene):
     table = scene()
     blue = table.open(OPENING, offer("red", "takeback"))
-    accept = blue.aim_at("Accept")
+    x, y = blue.aim_at("Accept")
     on_its_way = time.time() + 0.3
     table.red.do("offer", kind="draw")
     blue.expect_text("#prompt", "Red offers a draw")
-    blue.strike(accept, at=on_its_way)
+    blue.strike((x, y - 15), at=on_its_way)
     assert table.doings() == ["offer"]
     blue.expect_text("#prompt", "This replaces the takeback request.")
 
@@ -88,7 +88,8 @@ def test_a_second_tap_on_stop_leaves_its_cost_to_be_read(scene):
     table = scene(**PHONE)
     blue = table.open(BLUE_HAS_A_LOOSE_REALM, variant="no-territory")
     blue.button("STOP").evaluate("button => button.scrollIntoView({block: 'end'})")
-    stop = blue.aim_at("STOP")
+    x, y = blue.aim_at("STOP")
+    stop = x - 60, y
     blue.strike(stop)
     expect(blue.button("Yes, STOP")).to_be_enabled()
     blue.strike(stop)
@@ -204,6 +205,21 @@ def test_a_held_enter_presses_once_but_steps_on(scene):
     assert table.doings() == ["gift"]
     hold_enter_on("Previous move")
     blue.expect_text(".move-number", "2/6")
+
+
+def test_a_second_enter_does_not_press_the_button_that_gets_the_focus(scene):
+    table = scene()
+    blue = table.open(OPENING)
+    blue.button("Give 15 s").focus()
+    table.red.do("offer", kind="draw")
+    blue.aim_at("Decline")
+    blue.button("Decline").focus()
+    session, first = blue.page.context.new_cdp_session(blue.page), time.time()
+    for at in (first, first + 0.15):
+        enter = {"key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13, "timestamp": at}
+        for kind in ("keyDown", "keyUp"):
+            session.send("Input.dispatchKeyEvent", {"type": kind, **enter})
+    assert table.doings() == ["decline", "offer"]
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])

@@ -48,7 +48,11 @@ let press = NOWHERE;
 /** @type {Spot} */
 let pointer = NOWHERE;
 let pressedAt = -Infinity;
-let releasedAt = -Infinity;
+let liftedAt = -Infinity;
+/** When the page last acted on a press, which on a slow device is well after the press. */
+let actedAt = -Infinity;
+/** @type {{control: HTMLElement, at: number} | null} what a key last pressed */
+let keyed = null;
 let tabbedAt = -Infinity;
 let isSecondHalf = false;
 
@@ -102,7 +106,7 @@ function isMistakable(place, same, earlier, now) {
   if (bottom < 0 || top > innerHeight) return false;
   const isPressedAgain = same.length > 0 && place.identity === press.identity;
   if (isPressedAgain && contains(place.onScreen, press, 0)) return false;
-  if (now - releasedAt > OWN_DOING_MS) return true;
+  if (now - actedAt > OWN_DOING_MS) return true;
   // The player asked for it, so it may be used at once, unless it lies where something else did.
   return (
     contains(place.onScreen, press, press.slopPx) ||
@@ -205,12 +209,15 @@ function onPointerDown(event) {
 function onClick(event) {
   const control = targetOf(event, `${CONTROLS}, ${TOGGLES}`);
   if (!control || !event.isTrusted) return;
-  const isStray = event.detail
+  // A screen reader's click may come with no press before it.
+  const isByPointer = event.detail > 0 && event.timeStamp - liftedAt < SETTLE_MS;
+  const isStray = isByPointer
     ? isSecondHalf || pressedAt < (changes.get(control)?.at ?? -Infinity) + SETTLE_MS
     : isStrayKey(control, event.timeStamp);
   if (isStray) return swallow(event);
+  if (!isByPointer) keyed = { control, at: event.timeStamp };
   release(control);
-  releasedAt = performance.now();
+  actedAt = performance.now();
 }
 
 /**
@@ -220,8 +227,12 @@ function onClick(event) {
  * @param {number} at
  */
 function isStrayKey(control, at) {
+  if (control !== document.activeElement) return false;
+  // The first of two presses removed its button, and the page handed the focus to this one.
+  const isHandedOn = keyed && !keyed.control.isConnected && tabbedAt < keyed.at;
+  if (keyed && isHandedOn && at < keyed.at + SETTLE_MS) return true;
   const change = changes.get(control);
-  if (!change?.isNew || control !== document.activeElement) return false;
+  if (!change?.isNew) return false;
   return at < change.at + SETTLE_MS && (change.isLookalike || tabbedAt < change.at);
 }
 
@@ -252,8 +263,10 @@ function onPointerMove(event) {
   pointer = { ...spotOf(event), linkText: pointer.linkText };
 }
 
-function onPointerUp() {
-  releasedAt = performance.now();
+/** @param {PointerEvent} event */
+function onPointerUp(event) {
+  liftedAt = event.timeStamp;
+  actedAt = performance.now();
 }
 
 const FIRST = { capture: true };
