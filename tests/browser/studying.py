@@ -31,16 +31,10 @@ def expect_moves(player, *labels):
 
 def press_twice(player, name, pause_ms=150):
     """Two real clicks or taps on the pixels where the button was at first."""
-    page = player.page
-    button = page.get_by_role("button", name=name, exact=True)
-    button.scroll_into_view_if_needed()
-    expect(button).to_be_enabled()
-    box = button.bounding_box()
-    place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    press = page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click
-    press(*place)
-    page.wait_for_timeout(pause_ms)
-    press(*place)
+    place = player.aim_at(name)
+    first = player.strike(place)
+    player.page.wait_for_timeout(pause_ms)
+    player.strike(place, at=first + pause_ms / 1000)
 
 
 def warns_on_closing(player):
