@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.player import play
 from tests.support import backstage
+from tests.support.clients import PASSWORD, fresh_nick
 
 _LONG_WORD = "ha" * 60
 _FOR_ANYONE = (
@@ -18,13 +19,13 @@ _FOR_ANYONE = (
     ),
 )
 _FOR_A_MEMBER = (
-    *("/", "/games/", "/invitations/new/", "/players/?q=mi", "/studies/new/?variant=no-territory"),
+    *("/", "/games/", "/invitations/new/", "/players/?q=ww", "/studies/new/?variant=no-territory"),
     *(f"/accounts/{name}/" for name in ("preferences", "profile", "password", "email", "data")),
 )
 
 
 def every_page(server, visit):
-    visitor, blue, red = visit(), visit().as_member(), visit().as_member()
+    visitor, blue, red = visit(), _member(visit()), _member(visit())
     yield from _opened(visitor, _FOR_ANYONE)
     link = blue.invite(size="15x15", colour="blue", stakes="rated", clock="none")
     yield "own invitation", blue.page
@@ -46,11 +47,16 @@ def every_page(server, visit):
     blue.expect_end("Blue wins by 1 dot", "Counted")
     yield "ended table", blue.page
     game = blue.page.url
-    red.invite()
+    red.invite(audience="player", opponent=blue.nick)
+    yield "invitation to a player", red.page
+    open_link = red.invite()
     red.page.goto("/")
     red.say(f"Kto zagra? {_LONG_WORD}")
     profile = f"/players/{red.nick}/"
-    yield from _opened(blue, [game, *_FOR_A_MEMBER, profile, f"{profile}report/"])
+    yield from _opened(red, ["/"])
+    yield from _opened(visitor, [game])
+    pages = [game, open_link, f"/games/?player={red.nick}", f"/players/{blue.nick}/"]
+    yield from _opened(blue, [*pages, *_FOR_A_MEMBER, profile, f"{profile}report/"])
     blue.fill(reason="other", note=f"Za dobrze gra. {_LONG_WORD}")
     blue.press("Send the report")
     blue.page.locator("[value=old-standard]").click()
@@ -61,6 +67,16 @@ def every_page(server, visit):
     yield from _opened(
         blue, ["/admin/", "/admin/players/report/", "/admin/players/report/1/change/"]
     )
+
+
+def _member(player):
+    """With as wide a nick as there can be."""
+    player.nick = fresh_nick("W").rjust(20, "W")
+    player.page.goto("/accounts/signup/")
+    player.fill(nick=player.nick, password1=PASSWORD, password2=PASSWORD)
+    player.page.locator("main button.primary").click()
+    expect(player.page.locator(".account .nick")).to_have_text(player.nick)
+    return player
 
 
 def _opened(player, addresses):
