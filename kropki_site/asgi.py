@@ -10,6 +10,8 @@ from channels.routing import ProtocolTypeRouter  # noqa: E402
 
 from games.live.routing import sockets  # noqa: E402
 from kropki_site.origins import OwnOriginOnly  # noqa: E402
-from kropki_site.static_files import StaticFiles  # noqa: E402
+from kropki_site.static_files import with_static_files  # noqa: E402
 
-application = ProtocolTypeRouter({"http": StaticFiles(pages), "websocket": OwnOriginOnly(sockets)})
+application = ProtocolTypeRouter(
+    {"http": with_static_files(pages), "websocket": OwnOriginOnly(sockets)}
+)

@@ -16,6 +16,6 @@ def main() -> None:
     try:
         # Django would hide a fault in the settings behind "Unknown command".
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+        execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    execute_from_command_line()

@@ -1,11 +1,12 @@
-"""Settings that take some work to derive from the environment. docs/operating.md lists them."""
+"""Reads and checks the environment's variables, which docs/operating.md lists."""
 
 import hashlib
 import os
 import secrets
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import django
@@ -14,64 +15,57 @@ from django.core.exceptions import ImproperlyConfigured
 from limits import parse as parse_rate
 from platformdirs import user_data_path
 
+T = TypeVar("T")
+
 _SQLITE = "django.db.backends.sqlite3"
 _POSTGRESQL = "django.db.backends.postgresql"
+_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+
+env = environ.Env()
+# An empty variable counts as unset, as Compose passes those on. "$" is escaped, or a secret that
+# begins with one would be taken for the name of another variable.
+env.ENVIRON = {name: value.replace("$", r"\$") for name, value in os.environ.items() if value}
+env.escape_proxy = True
 
 
-def data_dir() -> Path:
-    path = Path(os.environ.get("KROPKI_DATA_DIR") or user_data_path("kropki", appauthor=False))
-    path = path.expanduser().resolve()
-    try:
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise _unusable(path, error) from error
-    return path
+def flag(variable: str) -> bool:
+    """Whether the variable is 1. Any other value is off, where `env.bool` would take "yes" too."""
+    return bool(env.str(variable, default="") == "1")
 
 
-def secret_key(folder: Path) -> str:
-    if key := os.environ.get("KROPKI_SECRET_KEY"):
-        return key
-    path = folder / "secret-key"
-    try:
-        if not path.exists():
-            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-                draft.write(secrets.token_urlsafe(50))
-            _publish_once(Path(draft.name), path)
-        return path.read_text().strip()
-    except OSError as error:
-        raise _unusable(folder, error) from error
+def whole_number(variable: str, default: int) -> int:
+    return _read(variable, _parse_whole_number, default, "must be a whole number")
 
 
-def _publish_once(draft: Path, path: Path) -> None:
-    """A link never replaces a file, so processes that start together agree on one key."""
-    try:
-        path.hardlink_to(draft)
-    except FileExistsError:
-        pass
-    finally:
-        draft.unlink()
+def origins() -> list[str]:
+    hint = "needs addresses like https://kropki.example"
+    return _read("KROPKI_ORIGINS", _parse_origins, [], hint)
 
 
-def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
-    return ImproperlyConfigured(
-        f"Cannot keep data in {folder}: {error.strerror}. Set KROPKI_DATA_DIR to another folder."
-    )
+def rates(**defaults: str) -> dict[str, str]:
+    """Each rate limit by name, from KROPKI_RATE_<NAME> or else from its default."""
+    return {
+        name: _read(f"KROPKI_RATE_{name.upper()}", _check_rate, rate, f"must look like {rate!r}")
+        for name, rate in defaults.items()
+    }
 
 
-def digest_of(folder: Path) -> str:
-    """Changes whenever a file in the folder does, or Django with the admin's files."""
-    digest = hashlib.blake2s(django.__version__.encode(), digest_size=5)
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-        digest.update(path.name.encode() + path.read_bytes())
-    return digest.hexdigest()
+def redis_url() -> str | None:
+    hint = "must begin with redis:// or rediss://"
+    return _read("REDIS_URL", lambda url: _check_scheme(url, "redis", "rediss"), None, hint)
+
+
+def email() -> dict[str, Any]:
+    """Django's EMAIL_* settings by name, or none if no mail is to be sent."""
+    hint = "must look like smtp+tls://user:password@host:587"
+    return _read("EMAIL_URL", _parse_email_url, {}, hint)
 
 
 def database(folder: Path) -> dict[str, Any]:
-    config: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": folder / "kropki.sqlite3"}
-    if url := os.environ.get("DATABASE_URL"):
-        if urlsplit(url).scheme not in ("postgres", "postgresql", "sqlite"):
-            raise ImproperlyConfigured("DATABASE_URL must begin with postgresql:// or sqlite://.")
-        config = environ.Env.db_url_config(url)
+    """The default entry of DATABASES. Without DATABASE_URL, it is SQLite in the folder."""
+    default: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": folder / "kropki.sqlite3"}
+    hint = "must look like postgresql://user:password@host/name, or begin with sqlite://"
+    config = _read("DATABASE_URL", _parse_database_url, default, hint)
     if config["ENGINE"] == _POSTGRESQL:
         # The pool doubles its pause after each failure, until it gives up and starts afresh.
         pool = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 4}
@@ -88,50 +82,94 @@ def database(folder: Path) -> dict[str, Any]:
     }
 
 
-def redis_url() -> str | None:
-    url = os.environ.get("REDIS_URL") or None
-    if url and urlsplit(url).scheme not in ("redis", "rediss"):
-        raise ImproperlyConfigured("REDIS_URL must begin with redis:// or rediss://.")
-    return url
+def data_dir() -> Path:
+    """The data folder, which is created if it is missing."""
+    path: Path = env("KROPKI_DATA_DIR", Path, user_data_path("kropki", appauthor=False))
+    path = path.expanduser().resolve()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise data_dir_error(path, error) from error
+    return path
 
 
-def mail() -> dict[str, Any]:
-    url = os.environ.get("EMAIL_URL")
-    if not url:
-        return {}
-    ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
-    if urlsplit(url).scheme not in ports or not urlsplit(url).hostname:
-        raise ImproperlyConfigured("EMAIL_URL must look like smtp+tls://user:password@host:587.")
-    config: dict[str, Any] = environ.Env.email_url_config(url)
-    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or ports[urlsplit(url).scheme]}
+def stored_secret_key(folder: Path) -> str:
+    """The key that is kept in the folder. The first call generates it."""
+    path = folder / "secret-key"
+    try:
+        if not path.exists():
+            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+                draft.write(secrets.token_urlsafe(50))
+            _move_unless_exists(Path(draft.name), path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise data_dir_error(folder, error) from error
 
 
-def whole_number(variable: str, default: int) -> int:
-    text = os.environ.get(variable) or str(default)
+def static_version(folder: Path) -> str:
+    """A short hash of the folder's files and of Django's version, for the admin's files."""
+    digest = hashlib.blake2s(django.__version__.encode(), digest_size=5)
+    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+def data_dir_error(folder: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"Cannot keep data in {folder}: {error.strerror}. Set KROPKI_DATA_DIR to another folder."
+    )
+
+
+def _move_unless_exists(draft: Path, path: Path) -> None:
+    # A link never replaces a file, so processes that start together agree on one key.
+    try:
+        path.hardlink_to(draft)
+    except FileExistsError:
+        pass
+    finally:
+        draft.unlink()
+
+
+def _read(variable: str, cast: Callable[[str], T], default: T, hint: str) -> T:
+    """The variable's cast value. Where django-environ would not name a bad one, this does."""
+    try:
+        value: T = env(variable, cast, default)
+    except ValueError:
+        raise ImproperlyConfigured(f"{variable} {hint}.") from None
+    return value
+
+
+def _parse_whole_number(text: str) -> int:
     if not text.isdecimal():
-        raise ImproperlyConfigured(f"{variable} must be a whole number.")
+        raise ValueError(text)
     return int(text)
 
 
-def origins() -> list[str]:
-    found = []
-    for text in os.environ.get("KROPKI_ORIGINS", "").lower().replace(",", " ").split():
-        parts = urlsplit(text)
-        if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise ImproperlyConfigured(
-                f"KROPKI_ORIGINS holds {text!r}, but needs addresses like https://kropki.example."
-            )
-        found.append(f"{parts.scheme}://{parts.netloc}")
-    return found
+def _parse_origins(text: str) -> list[str]:
+    urls = text.lower().replace(",", " ").split()
+    found = [urlsplit(_check_scheme(url, "http", "https")) for url in urls]
+    if not all(url.hostname for url in found):
+        raise ValueError(text)
+    return [f"{url.scheme}://{url.netloc}" for url in found]
 
 
-def rates(**defaults: str) -> dict[str, str]:
-    found = {}
-    for name, default in defaults.items():
-        variable = f"KROPKI_RATE_{name.upper()}"
-        found[name] = os.environ.get(variable, default)
-        try:
-            parse_rate(found[name])
-        except ValueError:
-            raise ImproperlyConfigured(f"{variable} must look like {default!r}.") from None
-    return found
+def _parse_email_url(url: str) -> dict[str, Any]:
+    config: dict[str, Any] = env.email_url_config(_check_scheme(url, *_SMTP_PORTS))
+    if not config["EMAIL_HOST"]:
+        raise ValueError(url)
+    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or _SMTP_PORTS[urlsplit(url).scheme]}
+
+
+def _parse_database_url(url: str) -> dict[str, Any]:
+    return dict(env.db_url_config(_check_scheme(url, "postgres", "postgresql", "sqlite")))
+
+
+def _check_scheme(url: str, *schemes: str) -> str:
+    if urlsplit(url).scheme not in schemes:
+        raise ValueError(url)
+    return url
+
+
+def _check_rate(rate: str) -> str:
+    parse_rate(rate)
+    return rate

@@ -6,6 +6,7 @@ from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
 from kropki_site import environment
+from kropki_site.environment import env
 
 # Lets generic classes such as FormView take their type arguments at run time.
 django_stubs_ext.monkeypatch()
@@ -15,8 +16,8 @@ _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DATA_DIR = environment.data_dir()
-SECRET_KEY = environment.secret_key(DATA_DIR)
-DEBUG = os.environ.get("KROPKI_DEBUG") == "1"
+SECRET_KEY = env.str("KROPKI_SECRET_KEY", default="") or environment.stored_secret_key(DATA_DIR)
+DEBUG = environment.flag("KROPKI_DEBUG")
 
 CSRF_TRUSTED_ORIGINS = environment.origins()
 ALLOWED_HOSTS = [
@@ -31,7 +32,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _IS_HTTPS
 SECURE_SSL_REDIRECT = _IS_HTTPS
 SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _IS_HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = os.environ.get("KROPKI_HSTS_PRELOAD") == "1"
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = environment.flag("KROPKI_HSTS_PRELOAD")
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -65,7 +66,7 @@ COMPUTER_PROCESSES = max(
         "KROPKI_COMPUTER_PROCESSES", default=min(4, (os.cpu_count() or 1) - 1)
     ),
 )
-METRICS_TOKEN = os.environ.get("KROPKI_METRICS_TOKEN", "")
+METRICS_TOKEN = env.str("KROPKI_METRICS_TOKEN", default="")
 
 # Those counted by address leave room for a classroom of 40 behind one.
 RATES = environment.rates(
@@ -108,7 +109,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "kropki_site.compression.Compression",
+    "kropki_site.compression.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "accounts.repeats.AnswerRepeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -143,7 +144,7 @@ TEMPLATES = [
 
 STATICFILES_DIRS = [_ASSETS / "static"]
 # Modules import one another by plain names, so the version is in the folder and not in each name.
-STATIC_URL = f"/static/{environment.digest_of(_ASSETS / 'static')}/"
+STATIC_URL = f"/static/{environment.static_version(_ASSETS / 'static')}/"
 
 AUTH_USER_MODEL = "accounts.User"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
@@ -157,15 +158,18 @@ LOGIN_REDIRECT_URL = "/"
 # The cookie is all that a guest has.
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 
-_MAIL = environment.mail()
-EMAIL_HOST, EMAIL_PORT = _MAIL.get("EMAIL_HOST", ""), _MAIL.get("EMAIL_PORT")
+_EMAIL = environment.email()
+EMAIL_HOST, EMAIL_PORT = _EMAIL.get("EMAIL_HOST", ""), _EMAIL.get("EMAIL_PORT")
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = (
-    _MAIL.get("EMAIL_HOST_USER"),
-    _MAIL.get("EMAIL_HOST_PASSWORD"),
+    _EMAIL.get("EMAIL_HOST_USER"),
+    _EMAIL.get("EMAIL_HOST_PASSWORD"),
 )
-EMAIL_USE_TLS, EMAIL_USE_SSL = _MAIL.get("EMAIL_USE_TLS", False), _MAIL.get("EMAIL_USE_SSL", False)
+EMAIL_USE_TLS, EMAIL_USE_SSL = (
+    _EMAIL.get("EMAIL_USE_TLS", False),
+    _EMAIL.get("EMAIL_USE_SSL", False),
+)
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = os.environ.get("KROPKI_EMAIL_FROM") or f"kropki@{ALLOWED_HOSTS[0]}"
+DEFAULT_FROM_EMAIL = env.str("KROPKI_EMAIL_FROM", default=f"kropki@{ALLOWED_HOSTS[0]}")
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("pl", "Polski")]

@@ -1,53 +1,85 @@
-"""Serves static files from memory, ahead of Django.
+"""Sets ServeStatic up ahead of Django, so that nobody has to run `collectstatic`.
 
-The table loads some fifty modules. Through Django's middleware, each would cost a thread and
-several milliseconds of the process that carries the games.
+The table loads some fifty modules. Through Django's middleware, each would cost several
+milliseconds of the process that carries the games.
 """
 
-import gzip
-import mimetypes
-from collections.abc import Awaitable, Callable
-from functools import cache
+import fcntl
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from wsgiref.headers import Headers
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
+from servestatic import ServeStaticASGI
+from servestatic.compress import Compressor
 
-Send = Callable[[dict[str, Any]], Awaitable[None]]
-Application = Callable[[Any, Any, Any], Awaitable[None]]
-
-
-class StaticFiles:
-    def __init__(self, pages: Application) -> None:
-        self._pages = pages
-        self._files = {
-            f"{settings.STATIC_URL}{name}": Path(storage.path(name))
-            for finder in get_finders()
-            for name, storage in finder.list([])
-        }
-        self._read = _read if settings.DEBUG else cache(_read)
-
-    async def __call__(self, scope: dict[str, Any], receive: object, send: Send) -> None:
-        file = self._files.get(scope["path"])
-        if file is None or scope["method"] not in ("GET", "HEAD"):
-            return await self._pages(scope, receive, send)
-        takes_gzip = b"gzip" in dict(scope["headers"]).get(b"accept-encoding", b"")
-        headers, body = self._read(file, takes_gzip)
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        return await send({"type": "http.response.body", "body": body * (scope["method"] == "GET")})
+from kropki_site.environment import data_dir_error
 
 
-def _read(file: Path, is_compressed: bool) -> tuple[list[tuple[bytes, bytes]], bytes]:
-    body = gzip.compress(file.read_bytes()) if is_compressed else file.read_bytes()
-    kind = mimetypes.guess_type(file)[0] or "application/octet-stream"
-    headers = {
-        "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
-        "Content-Length": str(len(body)),
-        "Content-Encoding": "gzip" if is_compressed else "",
-        # The address changes with the files.
-        "Cache-Control": "no-cache" if settings.DEBUG else "max-age=31536000, immutable",
-        "Vary": "Accept-Encoding",
-        "X-Content-Type-Options": "nosniff",
-    }
-    return [(name.encode(), value.encode()) for name, value in headers.items() if value], body
+def with_static_files(application: Callable[..., object]) -> ServeStaticASGI:
+    """Wraps an ASGI application in one that first answers for the files under STATIC_URL."""
+    server = ServeStaticASGI(
+        application,
+        autorefresh=settings.DEBUG,
+        allow_all_origins=False,
+        add_headers_function=_add_headers,
+    )
+    try:
+        for folder in _source_folders() if settings.DEBUG else [_collect_once()]:
+            server.add_files(folder, settings.STATIC_URL)
+    except OSError as error:
+        raise data_dir_error(settings.DATA_DIR, error) from error
+    return server
+
+
+def _add_headers(headers: Headers, path: str, url: str) -> None:
+    # The address changes with the files.
+    headers["Cache-Control"] = "no-cache" if settings.DEBUG else "max-age=31536000, immutable"
+    headers["X-Content-Type-Options"] = "nosniff"
+
+
+def _source_folders() -> set[str]:
+    return {storage.path("") for finder in get_finders() for _, storage in finder.list([])}
+
+
+def _collect_once() -> Path:
+    """The folder with this version's files. Versions that no process serves are deleted."""
+    versions: Path = settings.DATA_DIR / "static"
+    current = versions / Path(settings.STATIC_URL or "").name
+    versions.mkdir(exist_ok=True)
+    with versions.with_suffix(".lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for other in set(versions.iterdir()) - {current}:
+            _delete_unless_served(other)
+        if not current.exists():
+            _collect(versions / "draft").rename(current)
+        # Never closed, so that the lock lasts as long as this process.
+        fcntl.flock(os.open(current, os.O_RDONLY), fcntl.LOCK_SH)
+    return current
+
+
+def _collect(target: Path) -> Path:
+    """Copies every static file into the folder, each with a gzipped copy beside it."""
+    compressor = Compressor(use_brotli=False, use_zstd=False, quiet=True)
+    for finder in get_finders():
+        for name, storage in finder.list([]):
+            copy = target / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(storage.path(name), copy)
+            # Undated, a file gets no ETag or Last-Modified, which an immutable one never needs.
+            os.utime(copy, (0, 0))
+            if compressor.should_compress(name):
+                compressor.compress(copy)
+    return target
+
+
+def _delete_unless_served(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    with suppress(BlockingIOError):
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        shutil.rmtree(folder, ignore_errors=True)
+    os.close(descriptor)

@@ -19,7 +19,8 @@ def test_play_goes_on_during_a_large_import_and_the_export_streams_it_all(people
         assert not upload.done(), "the moves had to wait for the import"
         assert "Imported: 150." in upload.result().text
 
-    with people.blue.http.stream("GET", "/games.sgf?source=imported") as response:
+    headers = {"Accept-Encoding": "gzip"}
+    with people.blue.http.stream("GET", "/games.sgf?source=imported", headers=headers) as response:
         assert "content-length" not in response.headers
         compressed = b"".join(response.iter_raw())
     names = [record.players.blue for record in read(gzip.decompress(compressed))]

@@ -1,5 +1,6 @@
 """The command itself, from a checkout and from a wheel."""
 
+import ast
 import os
 import re
 import socket
@@ -51,6 +52,7 @@ def test_it_stops_cleanly_with_a_socket_open(own_server):
         ("REDIS_URL", "localhost:6379"),
         ("KROPKI_ORIGINS", "kropki.example"),
         ("EMAIL_URL", "mail.example"),
+        ("EMAIL_URL", "smtp://mail.example:port"),
         ("KROPKI_PROXIES", "one"),
         ("KROPKI_RATE_GUESTS", "many"),
         ("KROPKI_DATA_DIR", os.devnull),
@@ -96,3 +98,20 @@ def test_the_documented_production_settings_pass_the_deployment_check():
     documented = dict(re.findall(r"^(KROPKI_ORIGINS|KROPKI_HSTS\w+)=(\S+)", guide, re.MULTILINE))
     run = manage("check", "--deploy", "--fail-level", "WARNING", **documented)
     assert (run.returncode, run.stdout) == (0, "System check identified no issues (0 silenced).\n")
+
+
+def test_variables_are_taken_as_they_are_written():
+    names = "SECRET_KEY METRICS_TOKEN DEBUG PROXIES REDIS_URL CSRF_TRUSTED_ORIGINS"
+    run = manage(
+        *("shell", "--no-imports", "-c"),
+        "from django.conf import settings;"
+        f"print(repr([getattr(settings, name) for name in {names.split()}]))",
+        KROPKI_SECRET_KEY="$HOME",
+        KROPKI_METRICS_TOKEN=r"a\$b$",
+        KROPKI_DEBUG="yes",
+        KROPKI_PROXIES="",
+        REDIS_URL="",
+        KROPKI_ORIGINS="https://A.example/, https://b.example https://c.example",
+    )
+    origins = [f"https://{name}.example" for name in "abc"]
+    assert ast.literal_eval(run.stdout) == ["$HOME", r"a\$b$", False, 1, None, origins]

@@ -82,3 +82,10 @@ def test_a_bad_position_is_named(client, match, query):
     assert (picture.status_code, page.status_code) == (400, 200)
     assert picture.text.startswith("The link")
     assert "The link" in page.text
+
+
+def test_records_are_compressed_and_pictures_are_not(client):
+    link = client.post("/games/import/", {"text": "(;GM[40]SZ[9];B[aa]C[%s])" % ("dot " * 99)}).url
+    for kind, encoding in {"sgf": "gzip", "svg": "gzip", "png": None}.items():
+        response = client.get(f"{link[:-1]}.{kind}", headers={"Accept-Encoding": "gzip"})
+        assert (response.status_code, response.get("Content-Encoding")) == (200, encoding)
