@@ -22,6 +22,8 @@ class Outcome(NamedTuple):
     reading: Reading
     game: Game | None = None
     is_new: bool = False
+    is_corrected: bool = False
+    """Whether it replaced an import of the same file in a wrong encoding."""
 
 
 def store_all(readings: Iterable[Reading], importer: User | None) -> Iterator[Outcome]:
@@ -42,18 +44,20 @@ def delete(game_id: str, importer: User) -> bool:
     return Game.objects.filter(pk=game_id, importer=importer).delete()[0] > 0
 
 
-def _store(digest: Digest, importer: User | None) -> tuple[Game, bool]:
+def _store(digest: Digest, importer: User | None) -> tuple[Game, bool, bool]:
     imports = Game.objects.filter(is_imported=True, importer=importer)
     same = imports.filter(fingerprint=digest.fingerprint)
     if copy := same.first():
-        return copy, False
+        return copy, False, False
     try:
         if copy := imports.filter(fingerprint=digest.version_1_fingerprint).first():
-            return _complete(copy, digest), False
-        return _create(digest, importer), True
+            return _complete(copy, digest), False, False
+        if copy := imports.filter(fingerprint__in=digest.misread_fingerprints).first():
+            return _overwrite(copy, digest), False, True
+        return _create(digest, importer), True, False
     except IntegrityError:
         if copy := same.first():
-            return copy, False
+            return copy, False, False
         raise
 
 
@@ -73,15 +77,23 @@ def _create(digest: Digest, importer: User | None) -> Game:
     return game
 
 
-@transaction.atomic
 def _complete(game: Game, digest: Digest) -> Game:
     """Gives an import of tree version 1 what was then dropped from its file, such as marks."""
     would_lose_stop = game.ending == Ending.STOP and digest.ending is not Ending.STOP
     if would_lose_stop or unpacked(game.imported.tree) == unpacked(digest.tree):
         return game
+    return _overwrite(game, digest)
+
+
+@transaction.atomic
+def _overwrite(game: Game, digest: Digest) -> Game:
+    """Puts a new reading of its file into a stored import, which keeps its address."""
     columns = _columns(digest, game.started_at)
     Game.objects.filter(pk=game.pk).update(**columns)
-    game.seats.update(ended_at=columns["ended_at"])
+    for colour, name in zip(Colour, digest.players, strict=True):
+        game.seats.filter(colour=colour).update(
+            name=name, name_key=search_key(name), ended_at=columns["ended_at"]
+        )
     ImportedTree.objects.filter(game=game).update(tree=digest.tree)
     game.refresh_from_db()
     return game

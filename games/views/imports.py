@@ -18,46 +18,55 @@ from games.services import imports
 from games.services.imports import Outcome
 from kropki.serial import Json
 from kropki.sgf.digest import Digest, Reading, read_upload
-from kropki.sgf.record import MOST_BYTES
+from kropki.sgf.encoding import UnknownEncoding, codec_name
+from kropki.sgf.record import MAX_FILE_BYTES
 
-SECONDS_TO_READ = 120
+READ_TIMEOUT_SECONDS = 120
 
-_readers = children.Children(2)
+_reader_pool = children.Children(2)
 
 
 @form_methods
 def import_games(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return _page(request)
+        return _render_page(request)
     files: list[tuple[str, bytes | str]] = [
-        (file.name or "", file.read(MOST_BYTES + 1)) for file in request.FILES.getlist("file")
+        (file.name or "", file.read(MAX_FILE_BYTES + 1)) for file in request.FILES.getlist("file")
     ]
     if request.POST.get("text", "").strip():
         files.append((_("Pasted text"), request.POST["text"]))
     if not files:
-        return _page(request, HTTPStatus.BAD_REQUEST, refusal=_("Choose a file, or paste a game."))
+        return _render_page(
+            request, HTTPStatus.BAD_REQUEST, refusal=_("Choose a file, or paste a game.")
+        )
     try:
+        name = request.POST.get("encoding", "").strip()
+        read = partial(read_upload, files, codec_name(name) if name else None)
         rates.spend("imports", rates.address_of(request))
-        readings = _readers.run(partial(read_upload, files), seconds=SECONDS_TO_READ).result()
-        outcomes = list(imports.store_all(readings, _importer(request, readings)))
+        readings = _reader_pool.run(read, seconds=READ_TIMEOUT_SECONDS).result()
+        outcomes = list(imports.store_all(readings, _get_or_create_importer(request, readings)))
+    except UnknownEncoding as error:
+        return _render_page(request, HTTPStatus.BAD_REQUEST, refusal=error.sentence.say(_))
     except rates.TooOften as refusal:
-        return _page(request, HTTPStatus.TOO_MANY_REQUESTS, refusal=refusal)
+        return _render_page(request, HTTPStatus.TOO_MANY_REQUESTS, refusal=refusal)
     except children.ChildFailed:
-        why = _("That could not be read in %d s. Import fewer games at once.") % SECONDS_TO_READ
-        return _page(request, HTTPStatus.BAD_REQUEST, refusal=why)
-    return _report(request, outcomes)
+        why = (
+            _("That could not be read in %d s. Import fewer games at once.") % READ_TIMEOUT_SECONDS
+        )
+        return _render_page(request, HTTPStatus.BAD_REQUEST, refusal=why)
+    return _report_response(request, outcomes)
 
 
-def _importer(request: HttpRequest, readings: list[Reading]) -> User | None:
-    """A visitor who brings a good game becomes a guest, so that the game has an owner."""
+def _get_or_create_importer(request: HttpRequest, readings: list[Reading]) -> User | None:
+    """The request's user. A visitor with a good game is logged in as a new guest, to own it."""
     if not user_of(request) and any(isinstance(each.game, Digest) for each in readings):
         identity.log_in(request, guest_from(request, ""))
     return user_of(request)
 
 
-def _report(request: HttpRequest, outcomes: list[Outcome]) -> HttpResponse:
+def _report_response(request: HttpRequest, outcomes: list[Outcome]) -> HttpResponse:
     games_in = Counter(outcome.reading.file for outcome in outcomes)
-    rows = [_row(outcome, games_in[outcome.reading.file]) for outcome in outcomes]
+    rows = [_report_row(outcome, games_in[outcome.reading.file]) for outcome in outcomes]
     if len(outcomes) == 1 and outcomes[0].game:
         for note in rows[0]["notes"]:
             messages.info(request, note)
@@ -67,23 +76,31 @@ def _report(request: HttpRequest, outcomes: list[Outcome]) -> HttpResponse:
     counts = {"new": new, "known": len(stored) - new, "refused": len(outcomes) - len(stored)}
     rows.sort(key=lambda row: row["game"] is not None)
     status = HTTPStatus.OK if stored else HTTPStatus.BAD_REQUEST
-    return _page(request, status, rows=rows, counts=counts)
+    return _render_page(request, status, rows=rows, counts=counts)
 
 
-def _row(outcome: Outcome, games_in_file: int) -> Json:
+def _report_row(outcome: Outcome, games_in_file: int) -> Json:
     file, number, read = outcome.reading
     place = _("%(file)s, game %(number)d") % {"file": file, "number": number}
     row: Json = {"place": place if games_in_file > 1 else file, "game": outcome.game}
     if not isinstance(read, Digest):
         return row | {"notes": [read.say(_)]}
     notes = [sentence.say(_) for sentence in read.assumed]
-    if not outcome.is_new:
+    if outcome.is_corrected:
+        notes.append(_("Your earlier import of this game now has this encoding."))
+    elif not outcome.is_new:
         notes.append(_("You had already imported this game."))
     return row | {"title": " – ".join(name or "?" for name in read.players), "notes": notes}
 
 
-def _page(request: HttpRequest, status: int = HTTPStatus.OK, **context: object) -> HttpResponse:
-    context |= {"text": request.POST.get("text", ""), "most_bytes": str(MOST_BYTES)}
+def _render_page(
+    request: HttpRequest, status: int = HTTPStatus.OK, **context: object
+) -> HttpResponse:
+    context |= {
+        "text": request.POST.get("text", ""),
+        "encoding": request.POST.get("encoding", ""),
+        "max_bytes": str(MAX_FILE_BYTES),
+    }
     return render(request, "games/import.html", context, status=status)
 
 

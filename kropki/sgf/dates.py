@@ -7,7 +7,7 @@ from typing import NamedTuple
 _YEAR = r"(?P<year>19\d\d|2\d\d\d)"
 _TIME = r"(?:(?:,? |T)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
 # The first form that fits is taken. SGF's list of days, 2019-04-13,14, gives its first day.
-_FORMS = [
+_DATE_PATTERNS = [
     re.compile(rf"{form}(?!\d)", re.ASCII)
     for form in (
         rf"{_YEAR}[-./](?P<month>\d\d?)[-./](?P<day>\d\d?){_TIME}",
@@ -31,7 +31,7 @@ class RecordedDate(NamedTuple):
 
 
 def recorded_date(written: str) -> RecordedDate | None:
-    match = next(filter(None, (form.match(written) for form in _FORMS)), None)
+    match = next(filter(None, (form.match(written) for form in _DATE_PATTERNS)), None)
     if not match:
         return None
     parts = {name: int(number) for name, number in match.groupdict("0").items()}

@@ -44,9 +44,9 @@ def named_rules(root: Node) -> tuple[Variant | None, int]:
     """The rule set, if the record names one, and the lead that wins at once."""
     name = "".join(root.value("RU").split())
     if "=" in name:
-        return _flagged_rules(name, root)
+        return _rules_from_flags(name, root)
     if _KATAGO_EMPTY_REALMS in name:
-        raise _unsupported(_KATAGO_EMPTY_REALMS, root)
+        raise _unsupported_flag_error(_KATAGO_EMPTY_REALMS, root)
     if name.casefold().startswith(_NO_TERRITORY_NAMES):
         return Variant.NO_TERRITORY, 0
     if "szkrab" in root.value("AP"):
@@ -54,21 +54,21 @@ def named_rules(root: Node) -> tuple[Variant | None, int]:
     return None, 0
 
 
-def _flagged_rules(text: str, root: Node) -> tuple[Variant, int]:
+def _rules_from_flags(text: str, root: Node) -> tuple[Variant, int]:
     flags = dict(flag.partition("=")[::2] for flag in text.split(",") if flag)
     lead = flags.pop("InstantWin", "0")
     if not _LEAD.fullmatch(lead):
-        raise _unsupported(f"InstantWin={lead}", root)
+        raise _unsupported_flag_error(f"InstantWin={lead}", root)
     variant = Variant.TERRITORY
     if flags.get("MustSurr") == "1":
         variant = Variant.NO_TERRITORY if flags.get("Stop") == "1" else Variant.OLD_STANDARD
     for flag, value in flags.items():
         if FLAGS[variant].get(flag) != value:
-            raise _unsupported(f"{flag}={value}", root)
+            raise _unsupported_flag_error(f"{flag}={value}", root)
     return variant, int(lead)
 
 
-def _unsupported(flag: str, root: Node) -> BadRecord:
+def _unsupported_flag_error(flag: str, root: Node) -> BadRecord:
     cause = Sentence(
         gettext_noop("The rule flag %(flag)s belongs to a game that is not played here."),
         flag=excerpt(flag),

@@ -16,9 +16,9 @@ from kropki.sgf import facts
 from kropki.sgf.dates import RecordedDate, recorded_date
 from kropki.sgf.encoding import decode
 from kropki.sgf.errors import BadRecord
-from kropki.sgf.fingerprints import fingerprint, version_1_fingerprint
+from kropki.sgf.fingerprints import fingerprint, misread_fingerprints, version_1_fingerprint
 from kropki.sgf.grammar import count_trees
-from kropki.sgf.record import MOST_BYTES, MOST_GAMES, TOO_MANY_GAMES, Record, read
+from kropki.sgf.record import MAX_FILE_BYTES, MAX_GAMES_PER_UPLOAD, TOO_MANY_GAMES, Record, read
 from kropki.starts import SetUp
 from kropki.tree import ROOT, Tree
 from kropki.tree_json import packed
@@ -38,7 +38,7 @@ class Digest(NamedTuple):
     players: ByColour[str]
     date: RecordedDate | None
     moves: int
-    """As in a played game, the dots of a STOP are not among them."""
+    """The number of moves in the main line, without the dots of a STOP."""
     score: Score
     final_score: ByColour[float] | None
     diagram: str
@@ -46,6 +46,8 @@ class Digest(NamedTuple):
     winner: Colour | None
     ending: Ending
     assumed: tuple[Sentence, ...]
+    misread_fingerprints: tuple[str, ...] = ()
+    """If the user named the encoding: those of earlier imports that this one would correct."""
 
 
 class Reading(NamedTuple):
@@ -53,33 +55,52 @@ class Reading(NamedTuple):
     number: int
     """The game's place in its file, from 1."""
     game: Digest | Sentence
-    """A sentence says why the game is refused."""
+    """The game, or a sentence that says why it is refused."""
 
 
-def read_games(file: str, source: bytes | str) -> Iterator[Reading]:
-    return readings_of(file, read(source))
+def read_games(file: str, source: bytes | str, encoding: str | None = None) -> Iterator[Reading]:
+    named = encoding if isinstance(source, bytes) else None
+    return summarize_records(file, read(source, named), named)
 
 
-def readings_of(file: str, records: Iterable[Record | BadRecord]) -> Iterator[Reading]:
+def summarize_records(
+    file: str, records: Iterable[Record | BadRecord], encoding: str | None = None
+) -> Iterator[Reading]:
+    """Numbers and digests a file's games. `encoding` is the one that the user named, if any."""
     for number, record in enumerate(records, start=1):
-        game = record.sentence if isinstance(record, BadRecord) else _digest_of_record(record)
-        yield Reading(file, number, game)
+        if isinstance(record, BadRecord):
+            yield Reading(file, number, record.sentence)
+        else:
+            yield Reading(file, number, _summarize_record(record, encoding))
 
 
-def read_upload(files: list[tuple[str, bytes | str]]) -> list[Reading]:
-    """Several files together have the limit of one."""
+def read_upload(files: list[tuple[str, bytes | str]], encoding: str | None = None) -> list[Reading]:
+    """The games of all the files, or one refusal if together they have too many."""
     if len(files) > 1:
-        room = MOST_GAMES
+        room = MAX_GAMES_PER_UPLOAD
         for file, source in files:
-            room -= count_trees(decode(source).text, room) if len(source) <= MOST_BYTES else 1
+            room -= _count_games(source, encoding, room)
             if room < 0:
                 return [Reading(file, 1, TOO_MANY_GAMES)]
-    return [reading for file in files for reading in read_games(*file)]
+    return [reading for file, source in files for reading in read_games(file, source, encoding)]
 
 
-def _digest_of_record(record: Record) -> Digest:
+def _count_games(source: bytes | str, encoding: str | None, limit: int) -> int:
+    """Counts up to one past the limit. A file that is refused whole counts as one game."""
+    if len(source) > MAX_FILE_BYTES:
+        return 1
+    try:
+        return count_trees(decode(source, encoding).text, limit)
+    except BadRecord:
+        return 1
+
+
+def _summarize_record(record: Record, encoding: str | None) -> Digest:
     tree = record.tree
-    digest = digest_of(tree)._replace(assumed=record.assumed)
+    digest = digest_of(tree)._replace(
+        assumed=record.assumed,
+        misread_fingerprints=misread_fingerprints(tree, encoding) if encoding else (),
+    )
     if tree.facts.get("DT", "") == record.root.value("DT"):
         return digest
     # Version 1 kept no date that stood under another name.

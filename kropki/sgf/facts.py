@@ -53,8 +53,8 @@ def time_control(facts: Mapping[str, str]) -> TimeControl | None:
     return TimeControl(main) if main else None
 
 
-def delay_in_clocks(facts: Mapping[str, str]) -> int:
-    """zagram.org adds the delay to every BL and WL. Other sites do not."""
+def included_delay_ms(facts: Mapping[str, str]) -> int:
+    """The milliseconds of delay that BL and WL include. Only zagram.org adds any."""
     written = _ZAGRAM_OVERTIME.fullmatch(facts.get("OT", ""))
     return int(written[2] or 0) * 1000 if written else 0
 
@@ -64,7 +64,7 @@ def winner_in(result: str) -> Colour | None:
 
 
 def ending_in(result: str) -> Ending | None:
-    """Only an ending that the result itself names, as W+R, W+Resign and B+G (grounding) do."""
+    """The ending that a result itself names, if any, as W+R, W+Resign and B+G (grounding) do."""
     if result.lower() == "void":
         return Ending.ABORTED
     mark = result[2:3].upper() if winner_in(result) else ""

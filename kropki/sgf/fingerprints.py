@@ -6,6 +6,7 @@ from hashlib import sha256
 from kropki.notation import write_move
 from kropki.options import Variant
 from kropki.position import Move, Stop
+from kropki.sgf.encoding import LEGACY_ENCODINGS
 from kropki.sgf.writer import write
 from kropki.tree import Tree
 
@@ -19,8 +20,16 @@ def fingerprint(tree: Tree) -> str:
     return _hash(write(tree))
 
 
+def misread_fingerprints(tree: Tree, encoding: str) -> tuple[str, ...]:
+    """The fingerprints that a game in this encoding gets when it is read in a wrong one."""
+    text = write(tree)
+    data = text.encode(encoding, "replace")
+    misread = {data.decode(other, "replace") for other in ("utf-8", *LEGACY_ENCODINGS)}
+    return tuple(map(_hash, misread - {text}))
+
+
 def version_1_fingerprint(tree: Tree) -> str:
-    """Of only what a tree of version 1 could hold: no marks, komi or annotator, and no STOP.
+    """A hash of what a tree of version 1 could hold: no marks, komi, annotator or STOP.
 
     An import that was stored in version 1 has this one, so that its file is still recognised
     although more of that file is now read.
@@ -33,7 +42,7 @@ def version_1_fingerprint(tree: Tree) -> str:
 
 
 def _contents(tree: Tree) -> Iterator[object]:
-    """A reader lists steps depth first, so the numbers of branches give the tree's shape."""
+    """Yields what each step holds, depth first, and its number of branches unless that is 1."""
     is_territory = tree.options.variant is Variant.TERRITORY
     for step, children in zip(tree.steps, tree.children(), strict=True):
         if isinstance(move := step.turn, Move):

@@ -80,9 +80,9 @@ def parse(text: str, origin: tuple[int, int] = (1, 1)) -> Iterator[Node | BadRec
                 yield BadRecord(CUT_SHORT, Place(text, cut.start(), origin))
 
 
-def count_trees(text: str, most: int) -> int:
-    """Good and bad ones, and no further than one past `most`."""
-    return sum(1 for _ in islice(parse(text), most + 1))
+def count_trees(text: str, limit: int) -> int:
+    """Counts the games in a text, good and bad, up to one past the limit."""
+    return sum(1 for _ in islice(parse(text), limit + 1))
 
 
 def _next_tree(text: str, offset: int, origin: tuple[int, int]) -> re.Match[str] | None:
@@ -148,7 +148,7 @@ class _TreeParser:
         self._values = self._node.properties.setdefault(_NOT_A_CAPITAL.sub("", name), [])
 
     def _check_is_closed(self, token: re.Match[str]) -> None:
-        """A value that was cut short runs on to the first "]" of the next game."""
+        """Refuses a value that was cut short, and so runs on into the next game."""
         start = _SWALLOWED_START.search(self._text, *token.span("value"))
         if start and ROOT_START.match(self._text, start.start()):
             self.offset = start.start()

@@ -1,14 +1,17 @@
 """Divides a file of any size between its games, so that it is never all in memory."""
 
 import codecs
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from kropki.sgf.encoding import ROOT_START_IN_BYTES, Decoded, decode, marked_encoding
+from kropki.sgf.encoding import Decoded, decode
 from kropki.sgf.errors import Place
-from kropki.sgf.grammar import with_plain_line_ends
+from kropki.sgf.grammar import ROOT_START, with_plain_line_ends
+
+_ROOT_START_IN_BYTES = re.compile(ROOT_START.pattern.encode(), re.VERBOSE)
 
 
 class Part(NamedTuple):
@@ -18,14 +21,22 @@ class Part(NamedTuple):
     """The line and character of the file at which the part begins."""
 
 
-def parts_of(first: bytes, others: Iterable[bytes]) -> Iterator[Part]:
-    """Takes a file as blocks of one size. A game that fits in such a block is never too large."""
+def split_into_parts(first: bytes, others: Iterable[bytes], encoding: str | None) -> Iterator[Part]:
+    """Regroups a file's blocks, all of one size, into decoded parts that end between games.
+
+    A game that fits in a block is never too large. Raises `BadRecord` if a part does not decode.
+    """
     blocks: Iterable[bytes] = chain([first], others)
-    if encoding := marked_encoding(first):
-        blocks = map(str.encode, codecs.iterdecode(blocks, encoding, "replace"))
+    # Games are found in the bytes, which works only where ASCII takes one byte a letter.
+    head_encoding = encoding or decode(first[: len(first) // 4 * 4]).encoding
+    if head_encoding.startswith(("utf-16", "utf-32")):
+        blocks = map(str.encode, codecs.iterdecode(blocks, head_encoding, "replace"))
+        encoding = "utf-8"
     origin, is_skipping = (1, 1), False
-    for piece, ends_a_game in _pieces(blocks, len(first)):
-        decoded = decode(piece)
+    for piece, ends_a_game in _split_between_games(blocks, len(first)):
+        is_read = ends_a_game and not is_skipping
+        # A game that is too large may be cut inside a letter, and only its lines are counted.
+        decoded = decode(piece, encoding) if is_read else Decoded(piece.decode(errors="replace"))
         if not is_skipping:
             yield Part(decoded if ends_a_game else None, origin)
         is_skipping = not ends_a_game
@@ -34,18 +45,19 @@ def parts_of(first: bytes, others: Iterable[bytes]) -> Iterator[Part]:
         origin = end.line, end.column
 
 
-def _pieces(blocks: Iterable[bytes], most_bytes: int) -> Iterator[tuple[bytes, bool]]:
+def _split_between_games(blocks: Iterable[bytes], max_bytes: int) -> Iterator[tuple[bytes, bool]]:
+    """Yields pieces of the file, each with whether it reaches the end of its last game."""
     rest, is_within_game = b"", False
     for block in blocks:
         rest += block
-        if is_within_game and (start := ROOT_START_IN_BYTES.search(rest)):
+        if is_within_game and (start := _ROOT_START_IN_BYTES.search(rest)):
             yield rest[: start.start()], True
             rest, is_within_game = rest[start.start() :], False
-        if last := deque(ROOT_START_IN_BYTES.finditer(rest, 1), maxlen=1):
+        if last := deque(_ROOT_START_IN_BYTES.finditer(rest, 1), maxlen=1):
             yield rest[: last[0].start()], True
             rest = rest[last[0].start() :]
-        elif len(rest) > most_bytes:
+        elif len(rest) > max_bytes:
             # What is kept may end with the first letters of the next game.
-            yield rest[: -most_bytes // 2], False
-            rest, is_within_game = rest[-most_bytes // 2 :], True
+            yield rest[: -max_bytes // 2], False
+            rest, is_within_game = rest[-max_bytes // 2 :], True
     yield rest, True

@@ -43,7 +43,7 @@ def check_is_dots(root: Node) -> None:
 
 
 def board_size(root: Node) -> tuple[int, int]:
-    if size := _SIZE.fullmatch(_squeezed(root.value("SZ"))):
+    if size := _SIZE.fullmatch(_without_whitespace(root.value("SZ"))):
         width, height = int(size[1]), int(size[2] or size[1])
         if width in SIDES and height in SIDES:
             return width, height
@@ -57,12 +57,12 @@ def board_size(root: Node) -> tuple[int, int]:
 
 
 def written_moves(node: Node) -> list[WrittenMove]:
-    """One move for each value: playdots writes all the dots of a STOP in one node."""
+    """A node's moves, one for each value: playdots writes all the dots of a STOP in one node."""
     return [
         WrittenMove(COLOURS[name], text)
         for name, values in node.properties.items()
         if name in COLOURS
-        for text in map(_squeezed, values)
+        for text in map(_without_whitespace, values)
         if text.lower() not in _NOT_MOVES
     ]
 
@@ -72,7 +72,7 @@ def comment_in(node: Node) -> str:
 
 
 def has_set_up(node: Node) -> bool:
-    """Beside a move, PL says nothing that the move does not."""
+    """Whether a node adds or removes set-up dots, or has PL and no move."""
     if not _SET_UP_NAMES.isdisjoint(node.properties):
         return True
     return node.value("PL") in COLOURS and not written_moves(node)
@@ -151,7 +151,7 @@ def has_marks(node: Node) -> bool:
 
 
 def marks_in(node: Node) -> Iterator[Mark | None]:
-    """None for a value that names no point, which is no reason to refuse a game."""
+    """Yields a node's marks, and None for each value that names no point."""
     if not has_marks(node):
         return
     written = [
@@ -161,7 +161,7 @@ def marks_in(node: Node) -> Iterator[Mark | None]:
     ]
     labels = (value.partition(":") for value in node.properties.get("LB", []))
     for value, shape, label in (*written, *((where, None, text) for where, _, text in labels)):
-        points = _rectangle(_squeezed(value))
+        points = _rectangle(_without_whitespace(value))
         yield from (Mark(point, shape, label) for point in points)
         if not points and (value.strip() or label):
             yield None
@@ -177,7 +177,7 @@ def _added_dots(node: Node) -> SetUp:
 
 def _listed_points(node: Node, name: str) -> Iterator[Point]:
     room = SIDES[-1] ** 2
-    for value in filter(None, map(_squeezed, node.properties.get(name, []))):
+    for value in filter(None, map(_without_whitespace, node.properties.get(name, []))):
         points = _rectangle(value)
         room -= len(points)
         if room < 0 or not points:
@@ -205,5 +205,5 @@ def _bad_list(node: Node, name: str, value: str) -> BadRecord:
     return BadRecord(cause, node.place)
 
 
-def _squeezed(value: str) -> str:
+def _without_whitespace(value: str) -> str:
     return "".join(value.split())

@@ -16,16 +16,16 @@ from kropki.sgf import dialects, facts, pointsxt, properties
 from kropki.sgf.encoding import Decoded, decode
 from kropki.sgf.errors import BadRecord, Place, excerpt
 from kropki.sgf.grammar import Node, count_trees, parse
-from kropki.sgf.parts import parts_of
+from kropki.sgf.parts import split_into_parts
 from kropki.sgf.variations import TreeReader
 from kropki.starts import SetUp
 from kropki.tree import Tree, read_komi
 
-MOST_BYTES = 5 * 1024 * 1024
-MOST_GAMES = 1000
+MAX_FILE_BYTES = 5 * 1024 * 1024
+MAX_GAMES_PER_UPLOAD = 1000
 TOO_MANY_GAMES = Sentence(
     gettext_noop("At most %(games)d games are read at once. Divide them into smaller parts."),
-    games=MOST_GAMES,
+    games=MAX_GAMES_PER_UPLOAD,
 )
 
 _ASSUMED_RULES = {
@@ -43,9 +43,9 @@ class Record:
     root: Node
     tree: Tree
     moves: tuple[Move, ...]
-    """The main line's, with each dot of a STOP as a move. Set-up steps are only in the tree."""
+    """The main line's moves, with each dot of a STOP as one. Set-up steps are only in the tree."""
     final: Position
-    """Its options leave out the instant win, because a record may play on past one."""
+    """The main line's last position, with no instant win, since a record may play on past one."""
     assumed: tuple[Sentence, ...]
 
     @property
@@ -69,36 +69,49 @@ class Record:
         return self.root.value("RE") or None
 
 
-def read(source: bytes | str) -> Iterator[Record | BadRecord]:
-    """Each game of an upload or of pasted text, or why it is refused."""
-    if len(source) > MOST_BYTES:
+def read(source: bytes | str, encoding: str | None = None) -> Iterator[Record | BadRecord]:
+    """Each game of an upload or of pasted text, or why it is refused.
+
+    `encoding` is that of SGF in bytes, and is detected if it is not given.
+    """
+    if len(source) > MAX_FILE_BYTES:
         yield BadRecord(Sentence(gettext_noop("A file may be at most 5 MB.")))
     elif isinstance(source, bytes) and pointsxt.is_save(source):
         yield _read_save(source)
     else:
-        decoded = decode(source)
+        try:
+            decoded = decode(source, encoding)
+        except BadRecord as error:
+            yield error
+            return
         text = decoded.text
-        if text.count("(") > MOST_GAMES and count_trees(text, MOST_GAMES) > MOST_GAMES:
+        if (
+            text.count("(") > MAX_GAMES_PER_UPLOAD
+            and count_trees(text, MAX_GAMES_PER_UPLOAD) > MAX_GAMES_PER_UPLOAD
+        ):
             yield BadRecord(TOO_MANY_GAMES)
         else:
             yield from _read_text(decoded)
 
 
-def read_file(path: Path) -> Iterator[Record | BadRecord]:
-    """The same for a file on disk, which may hold any number of games."""
+def read_file(path: Path, encoding: str | None = None) -> Iterator[Record | BadRecord]:
+    """Each game of a file on disk, or why it is refused. The file may be of any size."""
     try:
         with path.open("rb") as file:
-            first = file.read(MOST_BYTES)
+            first = file.read(MAX_FILE_BYTES)
             if pointsxt.is_save(first):
                 yield _read_save(first)
-            elif len(first) < MOST_BYTES:
-                yield from _read_text(decode(first))
+            elif len(first) < MAX_FILE_BYTES:
+                yield from _read_text(decode(first, encoding))
             else:
-                for decoded, origin in parts_of(first, iter(partial(file.read, MOST_BYTES), b"")):
+                others = iter(partial(file.read, MAX_FILE_BYTES), b"")
+                for decoded, origin in split_into_parts(first, others, encoding):
                     if decoded:
                         yield from _read_text(decoded, origin)
                     else:
                         yield BadRecord(_GAME_TOO_LARGE, Place("", 0, origin))
+    except BadRecord as error:
+        yield error
     except OSError as error:
         template = gettext_noop("The file cannot be read: %(why)s.")
         yield BadRecord(Sentence(template, why=error.strerror))
@@ -112,7 +125,7 @@ def _read_save(data: bytes) -> Record | BadRecord:
 
 
 def _read_text(decoded: Decoded, origin: tuple[int, int] = (1, 1)) -> Iterator[Record | BadRecord]:
-    """Any number of games. `origin` is the line and character of the file where the text begins."""
+    """Each game of a text that begins at `origin`, a line and character of its file."""
     for root in parse(decoded.text, origin):
         try:
             yield root if isinstance(root, BadRecord) else record_of(root, decoded.guess)
@@ -121,7 +134,7 @@ def _read_text(decoded: Decoded, origin: tuple[int, int] = (1, 1)) -> Iterator[R
 
 
 def record_of(root: Node, encoding_guess: Sentence | None = None) -> Record:
-    """Raises `BadRecord`."""
+    """Replays a parsed game with all its variations. Raises `BadRecord`."""
     assumed = [encoding_guess] if encoding_guess else []
     dialects.check_not_early_vpoints(root)
     properties.check_is_dots(root)

@@ -14,7 +14,7 @@ from kropki.sgf.grammar import Node
 from kropki.sgf.properties import COLOURS, LETTERS, has_set_up, written_moves
 from kropki.variants.stop import closing
 
-DOT_COUNT = "XS"
+DOT_COUNT_PROPERTY = "XS"
 """Our own property, beside the mark of a STOP whose dots are not those of N2: how many it has."""
 
 _MARK = re.compile(r"^[ \t]*+([BW])\s++pressed\s++STOP[ \t]*+$", re.MULTILINE)
@@ -64,8 +64,8 @@ def nodes_after(marked: Node) -> Iterator[Node]:
 
 def count_server_dots(marked: Node, before: Position, stopper: Colour, moves: list[Move]) -> int:
     """How many of the moves that follow a STOP's mark were the server's."""
-    if re.fullmatch("[0-9]{1,4}", marked.value(DOT_COUNT)):
-        return int(marked.value(DOT_COUNT))
+    if re.fullmatch("[0-9]{1,4}", marked.value(DOT_COUNT_PROPERTY)):
+        return int(marked.value(DOT_COUNT_PROPERTY))
     by_rule = before.judge_stop(stopper)
     expected = set(by_rule.dots)
     alike = next((at for at, move in enumerate(moves) if move.dot not in expected), len(moves))

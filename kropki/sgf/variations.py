@@ -23,7 +23,7 @@ from kropki.variants.count import count
 _NUMBERED_POINT = re.compile("[0-9]+-[0-9]+")
 
 
-class _Reached(NamedTuple):
+class _LineState(NamedTuple):
     step: int
     position: Position
     moves: int
@@ -39,19 +39,19 @@ class TreeReader:
         self._root, self._tree = root, tree
         self._laying_out = set(properties.opening_nodes(root))
         self._control = facts.time_control(tree.facts)
-        self._delay = facts.delay_in_clocks(tree.facts)
+        self._delay = facts.included_delay_ms(tree.facts)
         self._comments: defaultdict[int, list[str]] = defaultdict(list)
         self._marks: defaultdict[int, list[Mark]] = defaultdict(list)
         self._nodes_to_write = 1
         self._points_listed = 0
         self._is_on_main_line = True
         self.moves: list[Move] = []
-        """The main line's, with each dot of a STOP as a move."""
+        """The main line's moves, with each dot of a STOP as a move."""
         self.final = tree.opening
         self.has_stray_marks = False
 
     def read(self) -> None:
-        """Raises `BadRecord` for any variation that cannot be played."""
+        """Replays every variation. Raises `BadRecord` if one cannot be played."""
         for _ in self._walk():
             pass
         for index, parts in self._comments.items():
@@ -60,23 +60,25 @@ class TreeReader:
             self._tree.amend(index, marks=normalised(marks))
 
     def main_line_captures(self) -> bool:
-        """Reads no further than the first capture, after which the rule sets part."""
+        """Whether the main line captures. It stops at the first capture, where rule sets part."""
         for reached in self._walk():
             if reached.position.board.outermost or not self._is_on_main_line:
                 return bool(reached.position.board.outermost)
         return False
 
-    def _walk(self) -> Iterator[_Reached]:
+    def _walk(self) -> Iterator[_LineState]:
         main = self._control.main if self._control else None
-        waiting = [(self._root, _Reached(ROOT, self.final, 0, ByColour(main, main)), False)]
+        waiting = [(self._root, _LineState(ROOT, self.final, 0, ByColour(main, main)), False)]
         while waiting:
-            node, reached = self._take(*waiting.pop())
+            node, reached = self._read_node(*waiting.pop())
             waiting += [(child, reached, len(node.children) > 1) for child in node.children[::-1]]
             if self._is_on_main_line:
                 self.final, self._is_on_main_line = reached.position, bool(node.children)
             yield reached
 
-    def _take(self, node: Node, before: _Reached, is_branch: bool) -> tuple[Node, _Reached]:
+    def _read_node(
+        self, node: Node, before: _LineState, is_branch: bool
+    ) -> tuple[Node, _LineState]:
         """Reads a node, and those that hold the dots of its STOP. Returns the last one read."""
         reached = before
         if node not in self._laying_out and properties.has_set_up(node):
@@ -95,25 +97,25 @@ class TreeReader:
         self._annotate(node, reached, comment)
         return self._stop_after(node, reached, marked) if marked else (node, reached)
 
-    def _set_up(self, node: Node, before: _Reached) -> _Reached:
+    def _set_up(self, node: Node, before: _LineState) -> _LineState:
         change = properties.set_up_change(node, before.position)
         rings = (realm.ring for realm in change.realms)
         self._count_points(node, sum(map(len, (change.blue, change.red, change.empty, *rings))))
         return self._add(node, before, change)
 
-    def _play_all(self, node: Node, reached: _Reached) -> _Reached:
+    def _play_all(self, node: Node, reached: _LineState) -> _LineState:
         written = properties.written_moves(node)
         if len(written) > 1:
             stopper = written[0].colour.opponent
             if self._is_grounding(node, reached, stopper):
-                return self._stop(node, reached, stopper, _judge_all([node], reached))
+                return self._stop(node, reached, stopper, _validate_moves([node], reached))
             reached = reached._replace(had_many_values=True)
         for each in written:
             reached = self._play(each, node, reached)
         return reached
 
-    def _play(self, written: properties.WrittenMove, node: Node, before: _Reached) -> _Reached:
-        move = _judge(before.position, written, node, before.moves + 1)
+    def _play(self, written: properties.WrittenMove, node: Node, before: _LineState) -> _LineState:
+        move = _validate_move(before.position, written, node, before.moves + 1)
         reached = self._add(node, before, move)
         if self._is_on_main_line:
             self.moves.append(move)
@@ -130,7 +132,7 @@ class TreeReader:
     def _later_movers(self) -> dict[Node, set[Colour]]:
         return stops.later_movers(self._root)
 
-    def _could_stop(self, stopper: Colour, node: Node, reached: _Reached) -> bool:
+    def _could_stop(self, stopper: Colour, node: Node, reached: _LineState) -> bool:
         position = reached.position
         return (
             position.options.variant is Variant.NO_TERRITORY
@@ -138,7 +140,7 @@ class TreeReader:
             and stopper not in self._later_movers[node]
         )
 
-    def _is_grounding(self, node: Node, reached: _Reached, stopper: Colour) -> bool:
+    def _is_grounding(self, node: Node, reached: _LineState, stopper: Colour) -> bool:
         """Whether a node with many moves is playdots' STOP: one colour's, the last, and unique."""
         return (
             not reached.had_many_values
@@ -148,10 +150,10 @@ class TreeReader:
         )
 
     def _stop_after(
-        self, node: Node, before: _Reached, marked: stops.MarkedStop
-    ) -> tuple[Node, _Reached]:
+        self, node: Node, before: _LineState, marked: stops.MarkedStop
+    ) -> tuple[Node, _LineState]:
         following = list(stops.nodes_after(node))
-        moves = _judge_all(following, before)
+        moves = _validate_moves(following, before)
         wanted = stops.count_server_dots(node, before.position, marked.stopper, moves)
         taken, dots = [], 0
         for each in following:
@@ -165,14 +167,16 @@ class TreeReader:
             self._annotate(each, reached, properties.comment_in(each))
         return taken[-1] if taken else node, reached
 
-    def _stop(self, node: Node, before: _Reached, stopper: Colour, moves: list[Move]) -> _Reached:
+    def _stop(
+        self, node: Node, before: _LineState, stopper: Colour, moves: list[Move]
+    ) -> _LineState:
         reached = self._add(node, before, stops.stop_of(before.position, stopper, moves))
         if self._is_on_main_line:
             self.moves += moves
         left = before.left.having(stopper.opponent, TIME_AFTER_STOP)
         return reached._replace(moves=before.moves + len(moves), left=left)
 
-    def _add(self, node: Node, before: _Reached, change: Turn | SetUpChange | None) -> _Reached:
+    def _add(self, node: Node, before: _LineState, change: Turn | SetUpChange | None) -> _LineState:
         self._nodes_to_write += 1 + len(change.dots) if isinstance(change, Stop) else 1
         if self._nodes_to_write > MOST_NODES:
             limit = gettext_noop("A game may have at most %(moves)d moves in all its variations.")
@@ -181,7 +185,7 @@ class TreeReader:
         step = self._tree.add(before.step, change, position)
         return before._replace(step=step, position=position)
 
-    def _annotate(self, node: Node, reached: _Reached, comment: str) -> None:
+    def _annotate(self, node: Node, reached: _LineState, comment: str) -> None:
         board = reached.position.board
         if comment:
             self._comments[reached.step].append(comment)
@@ -196,23 +200,25 @@ class TreeReader:
             self._tree.amend(reached.step, pools=count(board, reached.position.to_move).pools)
 
     def _count_points(self, node: Node, points: int) -> None:
-        """A rectangle of a few letters can stand for a whole board, in every node."""
+        """Adds to the game's count of listed points, and refuses a game that has too many."""
         self._points_listed += points
         if self._points_listed > MOST_VALUES:
             limit = gettext_noop("A game's set-ups and marks may name at most %(points)d points.")
             raise BadRecord(Sentence(limit, points=MOST_VALUES), node.place)
 
 
-def _judge_all(nodes: list[Node], before: _Reached) -> list[Move]:
+def _validate_moves(nodes: list[Node], before: _LineState) -> list[Move]:
     position, moves = before.position, list[Move]()
     for node in nodes:
         for written in properties.written_moves(node):
-            moves.append(_judge(position, written, node, before.moves + len(moves) + 1))
+            moves.append(_validate_move(position, written, node, before.moves + len(moves) + 1))
             position = position.after(moves[-1])
     return moves
 
 
-def _judge(position: Position, written: properties.WrittenMove, node: Node, number: int) -> Move:
+def _validate_move(
+    position: Position, written: properties.WrittenMove, node: Node, number: int
+) -> Move:
     try:
         dot, rings = read_move(written.text, position.options.variant)
         return position.judge_recorded(written.colour, dot, rings)

@@ -42,15 +42,15 @@ def verdict_on(record: Record) -> Verdict:
             for colour in Colour
         }
     if komi:
-        verdict["komi"] = _plain(komi)
+        verdict["komi"] = _int_if_whole(komi)
     return verdict
 
 
 def _margin(position: Position, komi: float) -> float:
     blue, red = totals_at(position)
-    return _plain(blue - red - komi)
+    return _int_if_whole(blue - red - komi)
 
 
-def _plain(number: float) -> float:
+def _int_if_whole(number: float) -> float:
     """An int where it can be, so that JSON has 3 and not 3.0."""
     return int(number) if number == int(number) else round(number, 6)

@@ -12,11 +12,11 @@ from kropki.tree import ROOT, Step, Tree
 
 _Node = dict[str, list[str]]
 # A "[" too, or a comment that quotes a record's first property would look cut short.
-_SPECIAL = re.compile(r"[\[\]\\]")
+_NEEDS_ESCAPE = re.compile(r"[\[\]\\]")
 
 
 def write(tree: Tree) -> str:
-    """One line, unless a comment has more."""
+    """The tree as SGF, on one line unless a comment has more."""
     children = tree.children()
     nodes = _nodes_by_step(tree, children)
     parts = ["("]
@@ -26,14 +26,14 @@ def write(tree: Tree) -> str:
         if isinstance(next_up, str):
             parts.append(next_up)
             continue
-        parts += map(_text, nodes[next_up])
+        parts += map(_format_node, nodes[next_up])
         for child in reversed(children[next_up]):
             waiting += [")", child, "("] if len(children[next_up]) > 1 else [child]
     return "".join(parts)
 
 
 def _nodes_by_step(tree: Tree, children: list[list[int]]) -> list[list[_Node]]:
-    delay = facts.delay_in_clocks(tree.facts)
+    delay = facts.included_delay_ms(tree.facts)
     nodes: list[list[_Node]] = []
     is_after_stop: list[bool] = []
     for index, step in enumerate(tree.steps):
@@ -100,7 +100,7 @@ def _set_up_node(change: SetUpChange) -> _Node:
 def _mark_stop(node: _Node, stop: Stop) -> None:
     _add_comment(node, stops.mark_of(stop.colour))
     if stop.as_recorded:
-        node[stops.DOT_COUNT] = [str(len(stop.dots))]
+        node[stops.DOT_COUNT_PROPERTY] = [str(len(stop.dots))]
 
 
 def _moves_of(stop: Stop) -> list[Move]:
@@ -133,9 +133,11 @@ def _add_comment(node: _Node, text: str) -> None:
     node["C"] = ["\n".join([*node.get("C", []), text])]
 
 
-def _text(node: _Node) -> str:
-    return ";" + "".join(name + "".join(map(_value, values)) for name, values in node.items())
+def _format_node(node: _Node) -> str:
+    return ";" + "".join(
+        name + "".join(map(_format_value, values)) for name, values in node.items()
+    )
 
 
-def _value(text: str) -> str:
-    return "[" + _SPECIAL.sub(r"\\\g<0>", text) + "]"
+def _format_value(text: str) -> str:
+    return "[" + _NEEDS_ESCAPE.sub(r"\\\g<0>", text) + "]"

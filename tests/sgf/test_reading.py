@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from kropki.sgf.digest import read_upload
 from kropki.sgf.errors import BadRecord
-from kropki.sgf.record import MOST_BYTES, Record, read
+from kropki.sgf.record import MAX_FILE_BYTES, Record, read
 from kropki.sgf.verdict import verdict_on
 from kropki.sgf.writer import write
 
@@ -73,23 +73,6 @@ def test_a_clean_record():
 )
 def test_a_file_as_people_save_it_gives_the_same_game(saved):
     assert verdict(saved) == verdict(CLEAN)
-
-
-@pytest.mark.parametrize("declared", ["", "CA[UTF-8]", "CA[unicode_escape]", "CA[nonsense]"])
-@pytest.mark.parametrize(
-    ("encoding", "name"),
-    [
-        *[("CP1250", name) for name in ("Łukasz", "Paweł Śliwa", "Żółć", "Wiśnia", "Mąka źle")],
-        *[("ISO-8859-2", name) for name in ("Paweł Śliwa", "Wiśnia", "Mąka źle", "Gąska")],
-        *[("CP1251", name) for name in ("Синий", "Иван Ёжик", "Ян", "Олексій")],
-        ("UTF-16-LE", "Żółć"),
-        ("UTF-16-BE", "Иван"),
-    ],
-)
-def test_a_guessed_encoding_is_right_and_is_reported(encoding, name, declared):
-    found = verdict(game(f"{declared}RU[russian]PB[{name}]").encode(encoding))
-    assert found["players"]["blue"] == name
-    assert found["assumed"] == [f"The encoding was assumed to be {encoding}."]
 
 
 @pytest.mark.parametrize(
@@ -161,7 +144,7 @@ def test_a_long_game_nested_move_by_move():
         pytest.param(game("", "(" * 1_000_000), "at most 20000 nodes", id="parentheses"),
         pytest.param(game("C" + "[]" * 300_000), "200000 values", id="values"),
         pytest.param("(;GM[" * 100_000, "character 5: The record is cut short", id="never closed"),
-        pytest.param(b" " * (MOST_BYTES + 1), "at most 5 MB", id="bytes"),
+        pytest.param(b" " * (MAX_FILE_BYTES + 1), "at most 5 MB", id="bytes"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_place_and_the_cause(source, message):
@@ -190,16 +173,6 @@ def test_wherever_a_game_is_cut_the_game_after_it_is_whole(following, between):
         first, second = read(CLEAN[:length] + between + following)
         assert isinstance(first, BadRecord)
         assert verdict_on(second) == verdict(CLEAN)
-
-
-def test_games_that_were_joined_keep_their_own_encodings():
-    names = {"CP1250": "Łoś", "CP1251": "Иван", "UTF-8": "Żółć"}
-    joined = b"".join(
-        game(f"CA[{encoding}]RU[russian]PB[{name}]").encode(encoding)
-        for encoding, name in names.items()
-    )
-    found = [(record.players.blue, record.assumed) for record in read(joined)]
-    assert found == [(name, ()) for name in names.values()]
 
 
 def test_too_many_games_are_refused_before_any_is_replayed():

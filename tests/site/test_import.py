@@ -164,3 +164,45 @@ def test_the_command_takes_files_and_folders(tmp_path, client):
     assert "b.sgf, game 2: Refused." in said.getvalue()
     assert said.getvalue().endswith("Imported: 2. Already stored: 1. Refused: 2.\n")
     assert len(client.get("/api/games").json()["games"]) == 2
+
+
+def upload_as(client, encoding, data):
+    fields = {"file": SimpleUploadedFile("1.sgf", data), "encoding": encoding}
+    return client.post("/games/import/", fields)
+
+
+def test_naming_the_encoding_corrects_the_game_that_was_misread(importer):
+    data = record("Leśny", "Michał").encode("iso-8859-2")
+    link = upload(importer, data).url
+    assert Game.objects.get().sides.blue.name != "Leśny"
+    assert "name the right one under Encoding" in importer.get(link).text
+    for encoding in ("windows-1251", " ISO-8859-2 "):
+        response = upload_as(importer, encoding, data)
+        assert response.url == link
+        assert "now has this encoding" in importer.get(link).text
+    assert exported(importer, response).players.blue == "Leśny"
+    assert link in importer.get("/games/?source=imported&player=leśny").text
+
+
+def test_naming_the_encoding_leaves_other_games_and_other_people_alone(importer, client_of, other):
+    data = record("Leśny", "Anna").encode("iso-8859-2")
+    upload(client_of(other), data)
+    upload(importer, record("Leżny", "Anna").encode())
+    upload_as(importer, "ISO-8859-2", data)
+    assert {game.sides.blue.name for game in Game.objects.all()} == {"Le¶ny", "Leżny", "Leśny"}
+
+
+def test_an_unknown_encoding_is_refused_and_stays_in_its_field(importer):
+    response = upload_as(importer, "klingon", record().encode())
+    assert (response.status_code, Game.objects.count()) == (400, 0)
+    assert "There is no encoding called klingon" in response.text
+    assert 'value="klingon"' in response.text
+
+
+def test_the_command_corrects_a_misread_game_too(tmp_path):
+    (tmp_path / "a.sgf").write_bytes(record("Leśny", "Anna").encode("iso-8859-2"))
+    said = StringIO()
+    for options in ([], ["--encoding", "latin2"]):
+        call_command("import_sgf", tmp_path, *options, stdout=said, verbosity=0)
+    assert Game.objects.get().sides.blue.name == "Leśny"
+    assert "now has this encoding" in said.getvalue()

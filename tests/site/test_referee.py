@@ -5,7 +5,7 @@ from io import StringIO
 from pathlib import Path
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from tests.support.records import CASES, FOLDER, expected_in, needs_records
 from tests.support.server import ROOT
@@ -52,3 +52,17 @@ def test_the_readable_verdict_names_the_komi(tmp_path):
     assert (
         "Komi: 0.5, added to Red's score.\n  If the game ended here: Red by 0.5." in said.getvalue()
     )
+
+
+def test_the_encoding_can_be_named(tmp_path):
+    (tmp_path / "game.sgf").write_bytes("(;GM[40]SZ[9]RU[russian]PB[Ян])".encode("koi8-r"))
+    said = StringIO()
+    call_command("referee", tmp_path / "game.sgf", "--json", "--encoding", "KOI8-R", stdout=said)
+    verdict = json.loads(said.getvalue())
+    assert (verdict["players"]["blue"], verdict["assumed"]) == ("Ян", [])
+
+
+@pytest.mark.parametrize("command", [["referee", "a.sgf"], ["import_sgf", "a.sgf"], ["computer"]])
+def test_a_command_refuses_an_unknown_encoding(command):
+    with pytest.raises(CommandError, match="--encoding: There is no encoding called klingon"):
+        call_command(*command, "--encoding", "klingon")

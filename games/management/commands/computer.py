@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from games.management.arguments import add_encoding_option
 from kropki.computer.thought import DEFAULT_SECONDS, LEVELS
 from kropki.grid import Point
 from kropki.notation import write_move
@@ -19,7 +20,7 @@ from kropki.sgf.errors import BadRecord
 from kropki.sgf.record import read
 
 
-class Unplayable(ValueError):
+class UnplayableRecord(ValueError):
     pass
 
 
@@ -37,6 +38,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--cpu-time", action="store_true", help="count only processor time, as in a match"
         )
+        add_encoding_option(parser)
 
     def handle(self, *args: Any, level: int, seconds: float | None, **options: Any) -> None:
         if seconds is None:
@@ -50,8 +52,8 @@ class Command(BaseCommand):
         clock = time.process_time if options["cpu_time"] else time.monotonic
         for line in sys.stdin.buffer:
             try:
-                position, dots = _game_in(line)
-            except Unplayable as error:
+                position, dots = _read_position(line, options["encoding"])
+            except UnplayableRecord as error:
                 self.stdout.write(f"error: {error}")
             else:
                 # With one seed for every move, a careless level would be careless at all or none.
@@ -64,18 +66,19 @@ class Command(BaseCommand):
             self.stdout.flush()
 
 
-def _game_in(line: bytes) -> tuple[Position, list[Point]]:
-    record, *others = read(line)
+def _read_position(line: bytes, encoding: str | None) -> tuple[Position, list[Point]]:
+    """A record's last position, and the dots played since its last set-up."""
+    record, *others = read(line, encoding)
     if isinstance(record, BadRecord):
-        raise Unplayable(record)
+        raise UnplayableRecord(record)
     if others:
-        raise Unplayable("A line must hold one record.")
+        raise UnplayableRecord("A line must hold one record.")
     if record.final.options.variant is not Variant.TERRITORY:
-        raise Unplayable("The computer plays only on territory rules.")
+        raise UnplayableRecord("The computer plays only on territory rules.")
     options = replace(record.final.options, instant_win=record.instant_win)
     position = replace(record.final, options=options)
     if position.result or record.result not in (None, "?"):
-        raise Unplayable("The game is over.")
+        raise UnplayableRecord("The game is over.")
     # A set-up may have taken away the dots that were played before it.
     steps = [record.tree.steps[index] for index in record.tree.main_line()]
     recent = list(takewhile(lambda step: not step.set_up, reversed(steps)))[::-1]

@@ -9,38 +9,46 @@ from django.core.management import BaseCommand, CommandError, call_command
 from tqdm import tqdm
 
 from accounts.models import User
+from games.management.arguments import add_encoding_option
 from games.services.imports import store_all
 from kropki.sentences import printable
-from kropki.sgf.digest import Digest, readings_of
+from kropki.sgf.digest import Digest, summarize_records
 from kropki.sgf.record import read_file
 
 SUFFIXES = (".sgf", ".sgftochki", ".sav")
-_KINDS = ", ".join(SUFFIXES[:-1]) + f" or {SUFFIXES[-1]}"
+_SUFFIXES_IN_WORDS = ", ".join(SUFFIXES[:-1]) + f" or {SUFFIXES[-1]}"
 
 
 class Command(BaseCommand):
-    help = f"Stores the games in files, and in each {_KINDS} file under folders."
+    help = f"Stores the games in files, and in each {_SUFFIXES_IN_WORDS} file under folders."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument(
             "--user", metavar="NICK", help="whose imports they are; by default everyone sees them"
         )
+        add_encoding_option(parser)
 
     def handle(self, *args: Any, paths: list[Path], user: str | None, **options: Any) -> None:
         call_command("migrate", verbosity=0, interactive=False)
         importer = User.objects.called(user).first() if user else None
         if user and not importer:
             raise CommandError(f"Nobody here is called {user}.")
-        files = [file for path in paths for file in self._files_at(path)]
+        files = [file for path in paths for file in self._find_files(path)]
         if not files:
-            raise CommandError(f"There is no {_KINDS} file in those folders.")
+            raise CommandError(f"There is no {_SUFFIXES_IN_WORDS} file in those folders.")
+        encoding = options["encoding"]
         counts: Counter[str] = Counter()
         for file in tqdm(files, unit="file", disable=options["verbosity"] == 0):
-            readings = readings_of(str(file), read_file(file))
-            for (name, number, read), game, is_new in store_all(readings, importer):
+            readings = summarize_records(str(file), read_file(file, encoding), encoding)
+            for (name, number, read), game, is_new, is_corrected in store_all(readings, importer):
                 counts["refused" if game is None else "new" if is_new else "known"] += 1
-                for note in read.assumed if isinstance(read, Digest) else [f"Refused. {read}"]:
+                notes = (
+                    [*map(str, read.assumed)] if isinstance(read, Digest) else [f"Refused. {read}"]
+                )
+                if is_corrected:
+                    notes.append("Its earlier import now has this encoding.")
+                for note in notes:
                     with tqdm.external_write_mode():
                         self.stdout.write(printable(f"{name}, game {number}: {note}"))
         self.stdout.write(
@@ -50,8 +58,8 @@ class Command(BaseCommand):
         if counts["refused"]:
             raise CommandError("Some games were refused.")
 
-    def _files_at(self, path: Path) -> Iterator[Path]:
-        """A file is read whatever it is called. In a folder, all that is left out is named."""
+    def _find_files(self, path: Path) -> Iterator[Path]:
+        """Yields the path if it is a file, or else the records under it. Prints what it skips."""
         if not path.is_dir():
             yield path
             return
@@ -63,7 +71,7 @@ class Command(BaseCommand):
                 if file.suffix.lower() in SUFFIXES:
                     yield file
                 else:
-                    self._skip(file, f"Its name does not end in {_KINDS}.")
+                    self._skip(file, f"Its name does not end in {_SUFFIXES_IN_WORDS}.")
 
     def _skip_folder(self, error: OSError) -> None:
         self._skip(Path(error.filename), f"The folder cannot be read: {error.strerror}.")

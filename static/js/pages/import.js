@@ -6,14 +6,14 @@ const chooser = /** @type {HTMLInputElement} */ (find("[name=file]"));
 form.addEventListener("submit", (event) => {
   const bytes = [...(chooser.files ?? [])].reduce((sum, file) => sum + file.size, 0);
   const text = new Blob([/** @type {HTMLTextAreaElement} */ (find("[name=text]")).value]);
-  const isTooLarge = bytes + text.size > Number(form.dataset.mostBytes);
+  const isTooLarge = bytes + text.size > Number(form.dataset.maxBytes);
   showLine(find("#too-large"), isTooLarge ? gettext("An upload may be at most 5 MB in all.") : "");
   find("#reading").hidden = isTooLarge;
   if (isTooLarge) event.preventDefault();
 });
 
 /** @param {DragEvent | ClipboardEvent} event */
-function takeFiles(event) {
+function submitReceivedFiles(event) {
   const files = (event instanceof DragEvent ? event.dataTransfer : event.clipboardData)?.files;
   form.classList.remove("receiving");
   if (!files?.length) return;
@@ -28,5 +28,5 @@ document.addEventListener("dragover", (event) => {
   form.classList.add("receiving");
 });
 document.addEventListener("dragleave", () => form.classList.remove("receiving"));
-document.addEventListener("drop", takeFiles);
-document.addEventListener("paste", takeFiles);
+document.addEventListener("drop", submitReceivedFiles);
+document.addEventListener("paste", submitReceivedFiles);
