@@ -11,7 +11,8 @@ from tests.support.proxy import Line
 DELAY_S = 0.1
 TEN_MINUTES = TimeControl(600_000)
 # Commands stay in the tab's storage until the server has answered them.
-ALL_ANSWERED = "Object.keys(sessionStorage).every((key) => !key.includes(':'))"
+ALL_ANSWERED = """[`${location.pathname.split("/")[2]}:blue`, `chat:${location.pathname}`]
+  .every((key) => !(key in sessionStorage))"""
 
 
 def offer(colour, kind):
