@@ -29,6 +29,9 @@ class Scene:
     def open(self, moves="", *deeds, variant="territory", control=TEN_MINUTES, **options):
         """Shows a new game, after the moves and then each (colour, command)."""
         self._leave()
+        if "/games/" not in self.blue.page.url:
+            # The lobby would go to the new game by itself.
+            self.blue.page.goto("about:blank")
         terms = Options(variant, **{"width": 9, "height": 9} | options)
         nicks = (person.nick for person in self.people)
         self.game_id = self.server.backstage(
