@@ -29,7 +29,8 @@ class Scene:
     def open(self, moves="", *deeds, variant="territory", control=TEN_MINUTES, **options):
         """Shows a new game, after the moves and then each (colour, command)."""
         self._leave()
-        if "/games/" not in self.blue.page.url:
+        address = self.blue.page.url
+        if address.startswith("http") and "/games/" not in address:
             # The lobby would go to the new game by itself.
             self.blue.page.goto("about:blank")
         terms = Options(variant, **{"width": 9, "height": 9} | options)

@@ -146,7 +146,7 @@ function release(control) {
   observer.takeRecords();
 }
 
-/** Holds what a scroll or a new page has brought to where the last press was. */
+/** Holds what a new page has brought to where the last press was. */
 function holdUnderPress() {
   if (performance.now() - press.at > SETTLE_MS) return;
   for (const control of document.querySelectorAll(`${CONTROLS}, ${TOGGLES}`)) {
@@ -275,7 +275,6 @@ addEventListener("pointermove", onPointerMove, FIRST);
 addEventListener("pointerup", onPointerUp, FIRST);
 addEventListener("click", onClick, FIRST);
 addEventListener("keydown", onKeyDown, FIRST);
-addEventListener("scroll", holdUnderPress, FIRST);
 addEventListener("pagehide", onLeaving);
 addEventListener("pageshow", ({ persisted }) => persisted && onArrival());
 // What the page's scripts draw as they start is part of the page, and no change to it.
