@@ -1,4 +1,4 @@
-"""How often the computer plays the move that a person played, in games that it never studied."""
+"""How often the computer plays the move that a person played, in games held out of training."""
 
 import sys
 import time
@@ -17,10 +17,10 @@ HELD_OUT = (
     "zagram-298719.sgf",
     "zagram-318442.sgf",
 )
-"""Training leaves these out."""
+"""The records that training leaves out."""
 MOVES = range(10, 151)
-LEAST_AGREEMENT = 0.2
-MOST_ON_OUTER_LINES = 0.25
+MIN_AGREEMENT = 0.2
+MAX_OUTER_LINE_SHARE = 0.25
 
 
 def is_outer(grid: Grid, dot: Point) -> bool:
@@ -31,7 +31,7 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=0.3, help="of processor time")
     parser.add_argument("--level", type=int, choices=LEVELS, default=LEVELS[-1])
-    given = parser.parse_args()
+    args = parser.parse_args()
     records = real_records()
     same, outer, outer_by_people = [], [], []
     for name in HELD_OUT:
@@ -39,25 +39,25 @@ def main() -> int:
         for played, move in enumerate(moves[: MOVES[-1]]):
             if played + 1 in MOVES:
                 recent = [earlier.dot for earlier in moves[:played]]
-                thought = think(
+                result = think(
                     position,
                     recent,
-                    level=given.level,
-                    seconds=given.seconds,
+                    level=args.level,
+                    seconds=args.seconds,
                     seed=played,
                     clock=time.process_time,
                 )
-                dot = thought.candidates[0].move.dot
+                dot = result.candidates[0].move.dot
                 same.append(dot == move.dot)
                 outer.append(is_outer(position.board.grid, dot))
                 outer_by_people.append(is_outer(position.board.grid, move.dot))
             position = position.after(move)
-    print(f"Same move, in {len(same)} positions: {mean(same):.1%} (at least {LEAST_AGREEMENT:.0%})")
+    print(f"Same move, in {len(same)} positions: {mean(same):.1%} (at least {MIN_AGREEMENT:.0%})")
     print(
-        f"On the outer two lines: {mean(outer):.1%} (at most {MOST_ON_OUTER_LINES:.0%}); "
+        f"On the outer two lines: {mean(outer):.1%} (at most {MAX_OUTER_LINE_SHARE:.0%}); "
         f"people: {mean(outer_by_people):.1%}"
     )
-    return int(mean(same) < LEAST_AGREEMENT or mean(outer) > MOST_ON_OUTER_LINES)
+    return int(mean(same) < MIN_AGREEMENT or mean(outer) > MAX_OUTER_LINE_SHARE)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
 
 @cache
 def real_records() -> dict[str, Record]:
+    """Returns the records in KROPKI_RECORDS by file name, or exits if that is not set."""
     folder = os.environ.get("KROPKI_RECORDS")
     if not folder:
         print("Skipped: KROPKI_RECORDS names no folder of records.")
@@ -48,15 +49,22 @@ def real_records() -> dict[str, Record]:
     }
 
 
-def seconds_for(work: Callable[[], object]) -> float:
+def time_call(work: Callable[[], object]) -> float:
+    """Returns the seconds that one call of `work` takes."""
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
 
 
-def report(measure: str, ratio: float, most: float | None, details: str, least: float = 0) -> bool:
-    is_met = ratio >= least if most is None else ratio <= most
-    target = f"at least {least:g}" if most is None else f"at most {most:g}"
+def report(
+    measure: str, ratio: float, maximum: float | None, details: str, minimum: float = 0
+) -> bool:
+    """Prints a figure beside its target, and returns whether it is met.
+
+    The target is `maximum`, or `minimum` if that is None.
+    """
+    is_met = ratio >= minimum if maximum is None else ratio <= maximum
+    target = f"at least {minimum:g}" if maximum is None else f"at most {maximum:g}"
     print(
         f"{measure}: {ratio:.3g} ({target}: {'met' if is_met else 'MISSED'}); {details}", flush=True
     )

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any
 
 from benchmarks.common import report, scratch_site
-from benchmarks.live import serving
-from benchmarks.players import opened, percentile, play_all, replays
+from benchmarks.live import running_server
+from benchmarks.players import connect_to_game, percentile, play_all, replays
 from benchmarks.records import long_territory_games
 from kropki import Colour, Options
 from kropki.colours import ByColour
@@ -19,19 +19,22 @@ from kropki.serial import turn_in
 from tests.support.clients import Person
 
 COMPUTER_GAMES = 20
-PEOPLES_GAMES = 30
-SECONDS = 20
+HUMAN_GAMES = 30
+ROUND_SECONDS = 20
 ROUNDS = 3
 
 
-async def against_level_five(server: Any, waits: list[float]) -> None:
-    """Answers each of the computer's moves after a second, so the pool is never idle."""
+async def play_level_five(server: Any, waits: list[float]) -> None:
+    """Plays random moves against level 5 until cancelled, and adds each wait to `waits`.
+
+    It answers after a second, so that the computer's processes are never idle.
+    """
     person = await asyncio.to_thread(Person.guest, server)
     fields = {"level": "5", "size": "30", "colour": "red", "start": "empty"}
     link = (await asyncio.to_thread(person.post, "/computer/", **fields)).headers["location"]
     position = Position.opening(Options(width=30, height=30), ByColour((), ()), Colour.BLUE)
     random, sent = Random(link), time.perf_counter()
-    async with opened(
+    async with connect_to_game(
         server, link.split("/")[2], f"sessionid={person.http.cookies['sessionid']}"
     ) as socket:
         async for text in socket:
@@ -52,21 +55,20 @@ async def main(server: Any) -> bool:
     quiet: list[float] = []
     loaded: list[float] = []
     waits: list[float] = []
-    async with replays(server, long_territory_games(), PEOPLES_GAMES) as games:
+    async with replays(server, long_territory_games(), HUMAN_GAMES) as games:
         for _ in range(ROUNDS):
-            quiet += (await play_all(games, SECONDS, interval=1)).to_opponent
+            quiet += (await play_all(games, ROUND_SECONDS, interval=1)).to_opponent
             first: list[float] = []
-            rivals = [
-                asyncio.create_task(against_level_five(server, first))
-                for _ in range(COMPUTER_GAMES)
+            computer_games = [
+                asyncio.create_task(play_level_five(server, first)) for _ in range(COMPUTER_GAMES)
             ]
             while len(first) < COMPUTER_GAMES:  # noqa: ASYNC110
                 await asyncio.sleep(0.5)
             first.clear()
-            loaded += (await play_all(games, SECONDS, interval=1)).to_opponent
+            loaded += (await play_all(games, ROUND_SECONDS, interval=1)).to_opponent
             waits += first
-            for rival in rivals:
-                rival.cancel()
+            for task in computer_games:
+                task.cancel()
             await asyncio.sleep(5)
     busy, calm = (percentile(each, 0.99) * 1e3 for each in (loaded, quiet))
     details = (
@@ -78,5 +80,5 @@ async def main(server: Any) -> bool:
 
 
 if __name__ == "__main__":
-    with scratch_site(), serving() as running:
+    with scratch_site(), running_server() as running:
         sys.exit(0 if asyncio.run(main(running)) else 1)

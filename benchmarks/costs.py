@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import psutil
 
-from benchmarks.common import scratch_site, seconds_for
+from benchmarks.common import scratch_site, time_call
 from benchmarks.crowd import crowd
-from benchmarks.live import BUSY_GAMES, IDLE_SOCKETS, serving
+from benchmarks.live import BUSY_GAMES, IDLE_SOCKETS, running_server
 from benchmarks.players import play_all, replays
 from benchmarks.records import long_territory_games
 from kropki_site.open_files import allow_many_files
@@ -19,40 +19,42 @@ from tests.support import services
 T = TypeVar("T")
 
 PEOPLE_ONLINE = (1000, 10_000, 100_000)
-PEOPLE_A_WORKER = 1000
-SECONDS_IDLE = 20
+PEOPLE_PER_WORKER = 1000
+IDLE_SECONDS = 20
 
 
-async def with_processor_time(parts: dict[str, Any], work: Awaitable[T]) -> tuple[T, list[float]]:
-    def used(part: Any) -> float:
-        parent = psutil.Process(part.process.pid)
+async def measure_cpu_seconds(servers: dict[str, Any], work: Awaitable[T]) -> tuple[T, list[float]]:
+    """Awaits `work`, and returns its result with the processor time that each server used."""
+
+    def used(server: Any) -> float:
+        parent = psutil.Process(server.process.pid)
         return sum(sum(each.cpu_times()[:4]) for each in [parent, *parent.children()])
 
-    before = [*map(used, parts.values())]
+    before = [*map(used, servers.values())]
     result = await work
-    return result, [used(part) - then for part, then in zip(parts.values(), before, strict=True)]
+    return result, [used(each) - then for each, then in zip(servers.values(), before, strict=True)]
 
 
-async def moves_and_sockets(parts: dict[str, Any]) -> None:
+async def time_moves_and_sockets(servers: dict[str, Any]) -> None:
     def show(measure: str, seconds: list[float], count: float) -> None:
         each = (
-            f"{name} {used / count * 1e3:.2f}" for name, used in zip(parts, seconds, strict=True)
+            f"{name} {used / count * 1e3:.2f}" for name, used in zip(servers, seconds, strict=True)
         )
         print(f"Processor ms {measure}: {', '.join(each)}", flush=True)
 
-    server, records = parts["worker"], long_territory_games()
+    server, records = servers["worker"], long_territory_games()
     for count, seconds, interval in ((BUSY_GAMES, 8, 0), (300, 30, 3)):
         async with replays(server, records, count) as games:
-            timings, used = await with_processor_time(parts, play_all(games, seconds, interval))
+            timings, used = await measure_cpu_seconds(servers, play_all(games, seconds, interval))
         moves = len(timings.to_opponent)
         show(f"a move, at {moves / seconds:.0f} a second in {count} games", used, moves)
     async with crowd(server.port, [game.game_id for game in games], IDLE_SOCKETS):
-        _, used = await with_processor_time(parts, asyncio.sleep(SECONDS_IDLE))
-    show("a second for 1,000 idle sockets", used, SECONDS_IDLE * IDLE_SOCKETS / 1000)
+        _, used = await measure_cpu_seconds(servers, asyncio.sleep(IDLE_SECONDS))
+    show("a second for 1,000 idle sockets", used, IDLE_SECONDS * IDLE_SOCKETS / 1000)
 
 
-def each_second(people: int) -> None:
-    """The work that every worker repeats, when everyone online is at a table."""
+def time_periodic_jobs(people: int) -> None:
+    """Times the heartbeat and the lobby's refresh, with so many people online and playing."""
     from games import instants, lobby
     from games.models import Worker
     from games.services import heartbeat
@@ -66,7 +68,7 @@ def each_second(people: int) -> None:
     )
     beat = partial(heartbeat.beat, "own", own, instants.now())
     refresh = partial(lobby.views_for, {lobby.Reader(None, "en")})
-    beating, refreshing = (median(seconds_for(job) for _ in range(5)) for job in (beat, refresh))
+    beating, refreshing = (median(time_call(job) for _ in range(5)) for job in (beat, refresh))
     print(
         f"With {people} online: heartbeat {beating * 1e3:.0f} ms, lobby {refreshing * 1e3:.0f} ms"
     )
@@ -95,7 +97,7 @@ def _seat_everyone(people: int) -> list[list[Any]]:
     everyone = [
         Visitor(*seat) for seat in seats.values_list("user", "game", "colour", "user__nick")
     ]
-    return [everyone[at : at + PEOPLE_A_WORKER] for at in range(0, people, PEOPLE_A_WORKER)]
+    return [everyone[at : at + PEOPLE_PER_WORKER] for at in range(0, people, PEOPLE_PER_WORKER)]
 
 
 if __name__ == "__main__":
@@ -105,9 +107,9 @@ if __name__ == "__main__":
         services.redis() as redis,
         scratch_site(database.url),
     ):
-        with serving(DATABASE_URL=database.url, REDIS_URL=redis.url) as worker:
+        with running_server(DATABASE_URL=database.url, REDIS_URL=redis.url) as worker:
             asyncio.run(
-                moves_and_sockets({"worker": worker, "PostgreSQL": database, "Redis": redis})
+                time_moves_and_sockets({"worker": worker, "PostgreSQL": database, "Redis": redis})
             )
         for online in PEOPLE_ONLINE:
-            each_second(online)
+            time_periodic_jobs(online)

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 from websockets.asyncio.client import ClientConnection
 
-from benchmarks.players import heard, opened
+from benchmarks.players import connect_to_game, wait_for_message
 
 
 @asynccontextmanager
@@ -38,8 +38,10 @@ async def _watch(port: int, size: int, game_ids: list[str]) -> None:
 
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as readers:
         for game_id in islice(cycle(game_ids), size):
-            socket = await stack.enter_async_context(opened(SimpleNamespace(port=port), game_id))
-            await heard(socket, '{"type":"table"')
+            socket = await stack.enter_async_context(
+                connect_to_game(SimpleNamespace(port=port), game_id)
+            )
+            await wait_for_message(socket, '{"type":"table"')
             readers.create_task(read(socket))
         print("watching", flush=True)
 

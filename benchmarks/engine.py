@@ -8,7 +8,7 @@ from statistics import median
 
 from websockets.sync.client import connect
 
-from benchmarks.common import real_records, report, scratch_site, seconds_for
+from benchmarks.common import real_records, report, scratch_site, time_call
 from benchmarks.echo import echo_server
 from kropki.notation import write_move
 from kropki.position import Move, Position
@@ -31,12 +31,12 @@ def late_against_early(name: str, record: Record) -> bool:
     positions = list(accumulate(record.moves, Position.after, initial=record.opening))
     early = partial(_play, positions[0], record.moves[:100])
     late = partial(_play, positions[400], record.moves[400:500])
-    ratio, late_seconds, early_seconds = _paired(late, early)
+    ratio, late_seconds, early_seconds = _time_in_pairs(late, early)
     options = record.opening.options
     return report(
         f"Moves 400-500 against the first 100, {name} ({options.width}x{options.height})",
         ratio,
-        most=3,
+        maximum=3,
         details=f"{late_seconds * 1e4:.1f} and {early_seconds * 1e4:.1f} microseconds a move",
     )
 
@@ -45,7 +45,7 @@ def rebuild_against_echo(record: Record) -> bool:
     from games.models import Event, Game
     from games.state import State
 
-    game_id = _stored(record)
+    game_id = _store_game(record)
 
     def rebuild() -> None:
         game = Game.objects.get(pk=game_id)
@@ -58,16 +58,16 @@ def rebuild_against_echo(record: Record) -> bool:
                 echo.send('{"type":"move","id":"1","position":17,"move":"um"}')
                 echo.recv()
 
-        ratio, rebuilding, echoing = _paired(rebuild, hundred_round_trips)
+        ratio, rebuilding, echoing = _time_in_pairs(rebuild, hundred_round_trips)
     return report(
         f"Rebuilding {MOVES} moves from SQLite, in round trips to the echo consumer",
         ratio * 100,
-        most=100,
+        maximum=100,
         details=f"{rebuilding * 1e3:.1f} ms, and {echoing * 10:.2f} ms a round trip",
     )
 
 
-def _stored(record: Record) -> str:
+def _store_game(record: Record) -> str:
     from accounts.services.identity import create_guest
     from games import commands, instants
     from games.services import play
@@ -87,9 +87,14 @@ def _play(position: Position, moves: Sequence[Move]) -> None:
         position = position.after(position.judge_recorded(move.colour, move.dot, move.own_rings))
 
 
-def _paired(one: Callable[[], None], other: Callable[[], None]) -> tuple[float, float, float]:
-    """The median ratio and the median times. Taking turns evens out the machine's drift."""
-    pairs = [(seconds_for(one), seconds_for(other)) for _ in range(REPEATS)]
+def _time_in_pairs(
+    one: Callable[[], None], other: Callable[[], None]
+) -> tuple[float, float, float]:
+    """Times two calls in turn, and returns the median ratio and each one's median seconds.
+
+    Taking turns evens out the machine's drift.
+    """
+    pairs = [(time_call(one), time_call(other)) for _ in range(REPEATS)]
     ones, others = zip(*pairs, strict=True)
     return median(a / b for a, b in pairs), median(ones), median(others)
 

@@ -11,14 +11,14 @@ from statistics import median
 
 from django.db import connection, transaction
 
-from benchmarks.common import report, scratch_site, seconds_for
+from benchmarks.common import report, scratch_site, time_call
 from tests.support import services
 
-FEW, MANY = 20_000, 200_000
-EXPORTED_FEW, EXPORTED_MANY = 1000, 10_000
-MOVES_IN_A_GAME = 40
+FEW_GAMES, MANY_GAMES = 20_000, 200_000
+SMALL_EXPORT_GAMES, BIG_EXPORT_GAMES = 1000, 10_000
+MOVES_PER_GAME = 40
 PLAYERS = 100
-GAMES_A_DAY = 1000
+GAMES_PER_DAY = 1000
 REPEATS = 41
 _START = datetime(2020, 1, 1, tzinfo=UTC)
 
@@ -26,20 +26,21 @@ _START = datetime(2020, 1, 1, tzinfo=UTC)
 def main(database: str) -> bool:
     from games.models import Game
 
-    model = _played_game()
+    template_id = _played_game()
     targets, times = [], []
-    for size, exported in ((FEW, EXPORTED_FEW), (MANY, EXPORTED_MANY)):
-        _add_copies(model, Game.objects.count(), size)
-        times.append(_time_pages(size) | {"export": _peak_while_exporting(model, exported)})
+    for size, exported in ((FEW_GAMES, SMALL_EXPORT_GAMES), (MANY_GAMES, BIG_EXPORT_GAMES)):
+        _add_copies(template_id, Game.objects.count(), size)
+        times.append(_time_pages(size) | {"export": _peak_while_exporting(template_id, exported)})
     for name, many in times[1].items():
         few = times[0][name]
         if name == "export":
-            measure = f"{database}: peak memory exporting {EXPORTED_MANY} against {EXPORTED_FEW}"
+            sizes = f"{BIG_EXPORT_GAMES} against {SMALL_EXPORT_GAMES}"
+            measure = f"{database}: peak memory exporting {sizes}"
             targets.append(
                 report(measure, many / few, 1.2, f"{many / 1e6:.2f} and {few / 1e6:.2f} MB")
             )
         else:
-            measure = f"{database}: {name}, {MANY} games against {FEW}"
+            measure = f"{database}: {name}, {MANY_GAMES} games against {FEW_GAMES}"
             targets.append(
                 report(measure, many / few, 2, f"{many * 1e3:.1f} and {few * 1e3:.1f} ms")
             )
@@ -71,15 +72,18 @@ def _time_page(query: str, rows: int) -> float:
     # Drawing the rows is most of the cost, so only pages of one length can be compared.
     if (shown := get().content.count(b'class="about"')) != rows:
         raise AssertionError(f"?{query} shows {shown} games.")
-    return median(seconds_for(get) for _ in range(REPEATS))
+    return median(time_call(get) for _ in range(REPEATS))
 
 
-def _peak_while_exporting(model: str, count: int) -> float:
-    """Python's allocations alone. The process's own size would hide any growth."""
+def _peak_while_exporting(template_id: str, count: int) -> float:
+    """Returns Python's peak allocation, in bytes, while so many games are exported.
+
+    The process's own size would hide any growth.
+    """
     from games.history.files import collection_of
     from games.history.search import Search
 
-    _copy_events(model, count)
+    _copy_events(template_id, count)
 
     async def download() -> int:
         response = collection_of(Search(since=_START.date(), until=_ended_at(count).date()))
@@ -89,7 +93,7 @@ def _peak_while_exporting(model: str, count: int) -> float:
     blue_moves = asyncio.run(download())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    if blue_moves != count * MOVES_IN_A_GAME // 2:
+    if blue_moves != count * MOVES_PER_GAME // 2:
         raise AssertionError(f"The export has {blue_moves} of Blue's moves.")
     return peak
 
@@ -100,20 +104,20 @@ def _played_game() -> str:
     from tests.support.matches import Match
 
     players = [User.objects.create(nick=f"p{number}") for number in range(PLAYERS)]
-    moves = [x + y for x in "abcdefghij" for y in "aceg"][:MOVES_IN_A_GAME]
+    moves = [x + y for x in "abcdefghij" for y in "aceg"][:MOVES_PER_GAME]
     match = Match(*players[:2], width=15, height=15, now=1_500_000_000_000)
     return str(match.play(" ".join(moves)).won_by(Colour.BLUE).id)
 
 
 def _ended_at(number: int) -> datetime:
-    return _START + timedelta(days=(number - 1) / GAMES_A_DAY)
+    return _START + timedelta(days=(number - 1) / GAMES_PER_DAY)
 
 
-def _add_copies(model: str, first: int, last: int) -> None:
+def _add_copies(template_id: str, first: int, last: int) -> None:
     from games.models import Game, Seat
     from kropki import Variant
 
-    random, row = Random(first), Game.objects.values().get(pk=model)
+    random, row = Random(first), Game.objects.values().get(pk=template_id)
     for start in range(first, last, 5000):
         games, seats = [], []
         for number in range(start, min(start + 5000, last)):
@@ -134,15 +138,15 @@ def _add_copies(model: str, first: int, last: int) -> None:
         connection.cursor().execute("ANALYZE")
 
 
-def _copy_events(model: str, count: int) -> None:
+def _copy_events(template_id: str, count: int) -> None:
     with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM games_event WHERE game_id <> %s", [model])
+        cursor.execute("DELETE FROM games_event WHERE game_id <> %s", [template_id])
         cursor.execute(
             "INSERT INTO games_event (game_id, seq, version, data, command)"
             " SELECT game.id, event.seq, event.version, event.data, ''"
             " FROM games_game game, games_event event"
             " WHERE event.game_id = %s AND game.id BETWEEN 'g0000001' AND %s AND game.id <> %s",
-            [model, f"g{count:07}", model],
+            [template_id, f"g{count:07}", template_id],
         )
         if connection.vendor == "postgresql":
             cursor.execute("ANALYZE games_event")

@@ -23,14 +23,14 @@ from tests.support import services
 from tests.support.server import NO_RATE_LIMITS, Server
 
 BUSY_GAMES = 16
-SECONDS_BUSY = 2.5
+BUSY_SECONDS = 2.5
 REPEATS = 5
 IDLE_SOCKETS = 4000
 SPECTATORS = 500
 
 
 @contextmanager
-def serving(**environment: str) -> Iterator[Any]:
+def running_server(**environment: str) -> Iterator[Any]:
     with (
         tempfile.TemporaryDirectory() as folder,
         Server(Path(folder), **NO_RATE_LIMITS, **environment) as server,
@@ -38,35 +38,35 @@ def serving(**environment: str) -> Iterator[Any]:
         yield server
 
 
-async def moves_a_second(server: Any) -> float:
+async def moves_per_second(server: Any) -> float:
     async with replays(server, long_territory_games(), BUSY_GAMES) as games:
         began = time.perf_counter()
-        timings = await play_all(games, SECONDS_BUSY)
+        timings = await play_all(games, BUSY_SECONDS)
         return len(timings.to_opponent) / (time.perf_counter() - began)
 
 
-async def echoes_a_second(address: str) -> float:
+async def echoes_per_second(address: str) -> float:
     async def one_client() -> int:
         async with connect(address, proxy=None, ping_interval=None, compression=None) as socket:
-            echoes, until = 0, time.perf_counter() + SECONDS_BUSY
+            echoes, until = 0, time.perf_counter() + BUSY_SECONDS
             while time.perf_counter() < until:
                 await socket.send('{"type":"move","id":"17","position":17,"move":"um"}')
                 await socket.recv()
                 echoes += 1
             return echoes
 
-    return sum(await asyncio.gather(*(one_client() for _ in range(BUSY_GAMES)))) / SECONDS_BUSY
+    return sum(await asyncio.gather(*(one_client() for _ in range(BUSY_GAMES)))) / BUSY_SECONDS
 
 
-async def share_of_echo(name: str, least: float, **environment: str) -> bool:
-    with serving(**environment) as server, echo_server() as echo:
+async def share_of_echo(name: str, minimum: float, **environment: str) -> bool:
+    with running_server(**environment) as server, echo_server() as echo:
         pairs = [
-            (await moves_a_second(server), await echoes_a_second(echo)) for _ in range(REPEATS)
+            (await moves_per_second(server), await echoes_per_second(echo)) for _ in range(REPEATS)
         ]
     moves, echoes = (median(each) for each in zip(*pairs, strict=True))
     share = median(moves / echoes for moves, echoes in pairs)
     details = f"{moves:.0f} moves and {echoes:.0f} echoes a second"
-    return report(f"Confirmed moves as a share of echo, {name}", share, None, details, least)
+    return report(f"Confirmed moves as a share of echo, {name}", share, None, details, minimum)
 
 
 async def sqlite() -> bool:
@@ -80,27 +80,27 @@ async def postgresql() -> bool:
 
 
 async def idle() -> bool:
-    with serving() as server:
+    with running_server() as server:
         async with replays(server, long_territory_games(), 100) as quiet_games:
-            alone = [await moves_a_second(server) for _ in range(REPEATS)]
+            alone = [await moves_per_second(server) for _ in range(REPEATS)]
             memory = psutil.Process(server.process.pid).memory_info
             before = memory().rss
             async with crowd(server.port, [game.game_id for game in quiet_games], IDLE_SOCKETS):
                 await asyncio.sleep(8)
                 each = (memory().rss - before) / IDLE_SOCKETS / 1000
                 # Enough runs to take in the server's pings, which come in waves.
-                crowded = [await moves_a_second(server) for _ in range(2 * REPEATS)]
+                crowded = [await moves_per_second(server) for _ in range(2 * REPEATS)]
             await asyncio.sleep(3)
-            alone += [await moves_a_second(server) for _ in range(REPEATS)]
+            alone += [await moves_per_second(server) for _ in range(REPEATS)]
     details = f"{mean(crowded):.0f} and {mean(alone):.0f} moves a second"
     measure = f"Throughput with {IDLE_SOCKETS} idle sockets against none"
-    is_quick = report(measure, mean(crowded) / mean(alone), None, details, least=0.8)
+    is_quick = report(measure, mean(crowded) / mean(alone), None, details, minimum=0.8)
     return report("Memory for an idle socket, in KB", each, 60, "resident") and is_quick
 
 
 async def many_games() -> bool:
     slowest = []
-    with serving() as server:
+    with running_server() as server:
         for count, seconds in ((10, 120), (300, 45)):
             async with replays(server, long_territory_games(), count) as games:
                 timings = await play_all(games, seconds, interval=3)
@@ -111,7 +111,7 @@ async def many_games() -> bool:
 
 
 async def spectators() -> bool:
-    with serving() as server:
+    with running_server() as server:
         async with replays(server, long_territory_games(), 1) as games:
             alone = (await play_all(games, 15, interval=1)).to_acknowledgement
             async with crowd(server.port, [games[0].game_id], SPECTATORS):

@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 
 def opening(options: Options, random: Random) -> list[Point]:
-    """Dots in the middle half of the board."""
+    """Returns random first dots, in the middle half of the board."""
     columns, rows = (range(side // 4, side - side // 4) for side in (options.width, options.height))
     return random.sample([Point(x, y) for x in columns for y in rows], OPENING_DOTS)
 
@@ -54,11 +54,11 @@ def play_game(options: Options, dots: list[Point], programs: ByColour[Program]) 
 
 
 def wilson_interval(share: float, games: int) -> tuple[float, float]:
-    """With 95% confidence."""
+    """Returns the 95% Wilson score interval for a share of games won."""
     prior = 1.96**2 / games
     centre = (share + prior / 2) / (1 + prior)
-    reach = math.sqrt(prior * (share * (1 - share) + prior / 4)) / (1 + prior)
-    return max(0, centre - reach), min(1, centre + reach)
+    half_width = math.sqrt(prior * (share * (1 - share) + prior / 4)) / (1 + prior)
+    return max(0, centre - half_width), min(1, centre + half_width)
 
 
 def main() -> int:
@@ -70,22 +70,22 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0, help="chooses the openings")
     parser.add_argument("--target", type=float, default=0, help="the least share, such as 0.8")
     parser.add_argument("--records", action="store_true", help="print each game as SGF")
-    given = parser.parse_args()
-    if given.games < 1:
+    args = parser.parse_args()
+    if args.games < 1:
         parser.error("A match has at least one game.")
-    options = Options(width=given.size, height=given.size)
+    options = Options(width=args.size, height=args.size)
 
     leads = []
-    with Program(given.first) as first, Program(given.second) as second:
-        for game in range(given.games):
+    with Program(args.first) as first, Program(args.second) as second:
+        for game in range(args.games):
             colour = RED if game % 2 else BLUE
-            dots = opening(options, Random(f"{given.seed} {game // 2}"))
+            dots = opening(options, Random(f"{args.seed} {game // 2}"))
             outcome = play_game(options, dots, ByColour(second, second).having(colour, first))
             leads.append(outcome.blue_lead if colour is BLUE else -outcome.blue_lead)
             print(f"Game {game + 1}, as {colour}: {leads[-1]:+}{outcome.fault}", flush=True)
-            if given.records:
+            if args.records:
                 print(record_of(options, outcome.moves))
-        times = f"{first.seconds_a_move:.3f} s against {second.seconds_a_move:.3f} s"
+        times = f"{first.seconds_per_move:.3f} s against {second.seconds_per_move:.3f} s"
 
     wins, draws = sum(lead > 0 for lead in leads), leads.count(0)
     share = (wins + draws / 2) / len(leads)
@@ -93,7 +93,7 @@ def main() -> int:
     print(f"Won {wins}, drew {draws}, lost {len(leads) - wins - draws}.", end=" ")
     print(f"Score: {share:.1%} (95% interval: {low:.0%} to {high:.0%}).")
     print(f"Mean lead: {mean(leads):+.1f}. Processor time a move: {times}.")
-    return int(share < given.target)
+    return int(share < args.target)
 
 
 if __name__ == "__main__":

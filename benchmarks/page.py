@@ -14,12 +14,12 @@ from tests.support.chromium import installed_chromium
 from tests.support.clients import Person
 from tests.support.server import NO_RATE_LIMITS, Server
 
-EARLY, LATE = 10, 500
+EARLY_MOVE, LATE_MOVE = 10, 500
 FRAMES = 60
 REPEATS = 9
 
 # One step a frame, to and fro, through the same code that draws a move from the socket.
-_STEP_TO_AND_FRO = """async ([move, frames]) => {
+_STEP_BACK_AND_FORTH = """async ([move, frames]) => {
   const press = (step) => document.querySelector(`[data-step=${step}]`).click();
   const frame = () => new Promise(requestAnimationFrame);
   const shown = () => parseInt(document.querySelector(".move-number").textContent);
@@ -40,27 +40,32 @@ def main(server: Any, page: Page) -> bool:
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
     session.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
     page.goto(link, wait_until="networkidle")
-    measure = f"First load of the table at move {LATE + 1}, in KB"
+    measure = f"First load of the table at move {LATE_MOVE + 1}, in KB"
     is_light = report(measure, sum(sizes) / 1000, 150, f"{len(sizes)} requests, with their headers")
 
-    pairs = [(_frame(page, session, LATE), _frame(page, session, EARLY)) for _ in range(REPEATS)]
+    pairs = [
+        (
+            _seconds_per_frame(page, session, LATE_MOVE),
+            _seconds_per_frame(page, session, EARLY_MOVE),
+        )
+        for _ in range(REPEATS)
+    ]
     late, early = (median(each) * 1e3 for each in zip(*pairs, strict=True))
     ratio = median(late / early for late, early in pairs)
     details = f"{late:.2f} and {early:.2f} ms of script, style, layout and paint"
-    return (
-        report(f"Drawing move {LATE} against move {EARLY} on 39x32", ratio, 2, details) and is_light
-    )
+    measure = f"Drawing move {LATE_MOVE} against move {EARLY_MOVE} on 39x32"
+    return report(measure, ratio, 2, details) and is_light
 
 
-def _frame(page: Page, session: CDPSession, move: int) -> float:
+def _seconds_per_frame(page: Page, session: CDPSession, move: int) -> float:
     def busy_seconds() -> float:
         metrics = session.send("Performance.getMetrics")["metrics"]
         return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
 
-    page.evaluate(_STEP_TO_AND_FRO, [move, 2])
+    page.evaluate(_STEP_BACK_AND_FORTH, [move, 2])
     page.wait_for_timeout(600)
     before = busy_seconds()
-    page.evaluate(_STEP_TO_AND_FRO, [move, FRAMES])
+    page.evaluate(_STEP_BACK_AND_FORTH, [move, FRAMES])
     return (busy_seconds() - before) / FRAMES
 
 
@@ -70,7 +75,7 @@ def _long_game(server: Any) -> str:
     record = next(
         each
         for each in real_records().values()
-        if each.opening.options.width == 39 and len(each.moves) > LATE
+        if each.opening.options.width == 39 and len(each.moves) > LATE_MOVE
     )
     players = Person.guest(server), Person.guest(server)
     nicks = (player.nick for player in players)
@@ -78,7 +83,7 @@ def _long_game(server: Any) -> str:
     sockets = dict(
         zip(("blue", "red"), (player.sit_at(game_id) for player in players), strict=True)
     )
-    for position, (colour, move) in enumerate(commands_of(record)[: LATE + 1]):
+    for position, (colour, move) in enumerate(commands_of(record)[: LATE_MOVE + 1]):
         sockets[colour].do("move", position=position, move=move)
     return f"{server.url}/games/{game_id}/"
 

@@ -19,8 +19,8 @@ from kropki import Colour
 from kropki.clock import TimeControl
 from kropki.sgf.record import Record
 
-_LONG_CLOCK = TimeControl(3_600_000, increment=1000)
-_PATIENCE = 30
+_LONG_TIME_CONTROL = TimeControl(3_600_000, increment=1000)
+_GRACE_SECONDS = 30
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Timings:
     to_opponent: list[float] = field(default_factory=list)
 
 
-def opened(server: Any, game_id: str, cookie: str = "") -> connect:
+def connect_to_game(server: Any, game_id: str, cookie: str = "") -> connect:
     address = f"ws://127.0.0.1:{server.port}/ws/games/{game_id}/"
     headers = {"Cookie": cookie} if cookie else {}
     return connect(
@@ -37,8 +37,8 @@ def opened(server: Any, game_id: str, cookie: str = "") -> connect:
     )
 
 
-async def heard(socket: ClientConnection, start: str) -> float:
-    """When the next message that starts so arrives."""
+async def wait_for_message(socket: ClientConnection, start: str) -> float:
+    """Reads up to the next message that begins with `start`, and returns when it arrived."""
     while not (text := await socket.recv(decode=True)).startswith(start):
         if text.startswith('{"type":"refused"'):
             raise AssertionError(text)
@@ -54,7 +54,11 @@ class Replay:
         self._moves = enumerate(commands_of(record))
 
     async def play(self, timings: Timings, until: float, interval: float = 0) -> None:
-        """A move is sent once the opponent has the last one, and `interval` after that one."""
+        """Sends the record's moves until the time `until`, and adds their latencies to `timings`.
+
+        A move waits until the opponent has the last one, and until `interval` seconds after that
+        one.
+        """
         due = time.perf_counter() + Random(self.game_id).uniform(0, interval)
         while due < until and (next_move := next(self._moves, None)):
             position, (colour, move) = next_move
@@ -63,9 +67,9 @@ class Replay:
             command = {"type": "move", "id": str(position), "position": position, "move": move}
             mover, sent = self._sockets[colour], time.perf_counter()
             await mover.send(json.dumps(command))
-            timings.to_acknowledgement.append(await heard(mover, '{"type":"ack"') - sent)
-            await heard(mover, '{"type":"event"')
-            arrived = await heard(self._sockets[colour.opponent], '{"type":"event"')
+            timings.to_acknowledgement.append(await wait_for_message(mover, '{"type":"ack"') - sent)
+            await wait_for_message(mover, '{"type":"event"')
+            arrived = await wait_for_message(self._sockets[colour.opponent], '{"type":"event"')
             timings.to_opponent.append(arrived - sent)
             due = max(due + interval, arrived)
 
@@ -80,21 +84,23 @@ async def replays(
     async with AsyncExitStack() as stack:
         games = []
         for record in islice(cycle(records), count):
-            terms = *cookies, record.opening.options, _LONG_CLOCK, record.set_up
+            terms = *cookies, record.opening.options, _LONG_TIME_CONTROL, record.set_up
             game_id = await asyncio.to_thread(
                 server.backstage, backstage.start_without_hurry, *terms
             )
             sockets = {}
             for colour, cookie in zip(Colour, cookies.values(), strict=True):
-                sockets[colour] = await stack.enter_async_context(opened(server, game_id, cookie))
-                await heard(sockets[colour], '{"type":"table"')
+                sockets[colour] = await stack.enter_async_context(
+                    connect_to_game(server, game_id, cookie)
+                )
+                await wait_for_message(sockets[colour], '{"type":"table"')
             games.append(Replay(game_id, record, sockets))
         yield games
 
 
 async def play_all(games: list[Replay], seconds: float, interval: float = 0) -> Timings:
     timings, until = Timings(), time.perf_counter() + seconds
-    async with asyncio.timeout(seconds + _PATIENCE):
+    async with asyncio.timeout(seconds + _GRACE_SECONDS):
         await asyncio.gather(*(game.play(timings, until, interval) for game in games))
     return timings
 

@@ -14,7 +14,7 @@ from kropki.computer.weights import load_weights
 from kropki.options import Variant
 from kropki.position import Move, Position
 
-LEAST_RATIO = 5
+MIN_RATIO = 5
 GAMES = ("zagram-298719.sgf", "zagram-302058.sgf", "zagram-181240.sgf", "zagram-158271.sgf")
 MOVES = (0, 50, 100)
 
@@ -35,24 +35,24 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("other", help="a command, in quotes")
     parser.add_argument("playouts", type=int, help="how many that command makes for a move")
-    given = parser.parse_args()
+    args = parser.parse_args()
     warm_up()
     ours = theirs = 0.0
-    with Program(given.other) as other:
+    with Program(args.other) as other:
         for position, moves in positions():
             start = time.process_time()
             search = Search(board_of(position, [move.dot for move in moves]), load_weights())
-            search.run(Budget(given.playouts))
+            search.run(Budget(args.playouts))
             own_seconds = time.process_time() - start
             other.move(record_of(position.options, moves))
-            other_seconds = other.seconds_a_move * other.moves - theirs
+            other_seconds = other.seconds_per_move * other.moves - theirs
             ours, theirs = ours + own_seconds, theirs + other_seconds
             print(
                 f"{position.options.width}×{position.options.height}, move {len(moves)}: "
-                f"{search.playouts / own_seconds:.0f} against {given.playouts / other_seconds:.0f}"
+                f"{search.playouts / own_seconds:.0f} against {args.playouts / other_seconds:.0f}"
             )
-    is_met = theirs / ours >= LEAST_RATIO
-    print(f"Ratio: {theirs / ours:.1f} (at least {LEAST_RATIO}: {'met' if is_met else 'MISSED'})")
+    is_met = theirs / ours >= MIN_RATIO
+    print(f"Ratio: {theirs / ours:.1f} (at least {MIN_RATIO}: {'met' if is_met else 'MISSED'})")
     return int(not is_met)
 
 

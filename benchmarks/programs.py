@@ -22,7 +22,7 @@ _ANSWER = re.compile(r"\(;.*;[BW]\[([^\]]*)\]\)|(\w\w(?:\.\w+)*|error.*)")
 
 
 def record_of(options: Options, moves: Sequence[Move]) -> str:
-    """A territory game from an empty board."""
+    """Returns the SGF of a territory game from an empty board."""
     nodes = "".join(
         f";{'B' if move.colour is BLUE else 'W'}[{write_move(move.dot, move.own_rings)}]"
         for move in moves
@@ -32,7 +32,10 @@ def record_of(options: Options, moves: Sequence[Move]) -> str:
 
 
 class Program:
-    """It answers with a move, an error, or the record and its move. Other lines are skipped."""
+    """A child process that answers each record with a move, an error, or the record and its move.
+
+    Its other lines of output are skipped.
+    """
 
     def __init__(self, command: str) -> None:
         self.command = command
@@ -45,7 +48,7 @@ class Program:
         )
         # Starting up is no part of any move.
         self._ask(record_of(Options(width=9, height=9), ()))
-        self._start_up = self._cpu_seconds()
+        self._startup_cpu_seconds = self._cpu_seconds()
         self.moves = 0
 
     def __enter__(self) -> Self:
@@ -60,9 +63,9 @@ class Program:
         return self._ask(record)
 
     @property
-    def seconds_a_move(self) -> float:
-        """Processor time, on average."""
-        return (self._cpu_seconds() - self._start_up) / max(1, self.moves)
+    def seconds_per_move(self) -> float:
+        """The mean processor time of a move, start-up aside."""
+        return (self._cpu_seconds() - self._startup_cpu_seconds) / max(1, self.moves)
 
     def _ask(self, record: str) -> str:
         assert self._process.stdin

@@ -9,7 +9,7 @@ from kropki.sgf.record import Record
 
 
 def commands_of(record: Record) -> list[tuple[Colour, str]]:
-    """For as long as the players take turns, which they stop doing after a STOP."""
+    """Returns each move's colour and text, up to the first move out of turn, as after a STOP."""
     in_turn = takewhile(
         lambda each: each[1].colour is [*Colour][each[0] % 2], enumerate(record.moves)
     )

@@ -9,7 +9,7 @@ from kropki.colours import ByColour, Colour, Score
 from kropki.grid import Grid, Point, PointSet
 from kropki.rings import Ring, inside
 
-_NOTHING = ByColour(0, 0)
+_NO_POINTS = ByColour(0, 0)
 
 
 class Realm(NamedTuple):
@@ -18,6 +18,8 @@ class Realm(NamedTuple):
 
 
 class PlacedRealm(NamedTuple):
+    """A realm, with its ring and its inside as sets of points."""
+
     realm: Realm
     border: PointSet
     inside: PointSet
@@ -26,9 +28,9 @@ class PlacedRealm(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Board:
     grid: Grid
-    dots: ByColour[PointSet] = _NOTHING
-    """Live and dead alike."""
-    held: ByColour[PointSet] = _NOTHING
+    dots: ByColour[PointSet] = _NO_POINTS
+    """Each player's dots, live and dead alike."""
+    held: ByColour[PointSet] = _NO_POINTS
     """The points whose outermost realm is each player's."""
     outermost: tuple[PlacedRealm, ...] = ()
     covered: tuple[PlacedRealm, ...] = ()
@@ -47,6 +49,7 @@ class Board:
         return self.score_holding(self.held)
 
     def score_holding(self, held: ByColour[PointSet]) -> Score:
+        """Returns the score that there would be if each player held the given points."""
         return Score(
             blue=(held.blue & self.dots.red).bit_count(),
             red=(held.red & self.dots.blue).bit_count(),
@@ -60,7 +63,7 @@ class Board:
         return Board(self.grid, dots, self.held, self.outermost, self.covered)
 
     def with_realm(self, realm: Realm) -> Board:
-        """Rule C3: everything strictly inside dies, older realms included."""
+        """Returns the board with a realm closed. All inside it dies, older realms too (C3)."""
         killed = inside(self.grid, realm.ring)
         held = ByColour(self.held.blue & ~killed, self.held.red & ~killed)
         held = held.having(realm.owner, held.of(realm.owner) | killed)

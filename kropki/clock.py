@@ -12,7 +12,7 @@ TIME_AFTER_STOP = 240_000
 class TimeControl(NamedTuple):
     main: int
     increment: int = 0
-    """Added after each move."""
+    """Time added after each move."""
     delay: int = 0
     """Free time for each move, which does not accumulate."""
 
@@ -26,6 +26,7 @@ class Clock(NamedTuple):
 
     @classmethod
     def set_for(cls, control: TimeControl | None) -> Clock:
+        """Returns a stopped clock with the main time for both, or no time without a control."""
         main = control.main if control else None
         return cls(ByColour(main, main))
 
@@ -36,6 +37,7 @@ class Clock(NamedTuple):
         return None if left is None else self.starts_at + left
 
     def halted(self, now: int) -> Clock:
+        """Returns the clock stopped at `now`, with the running player's time charged."""
         left = self.left.of(self.running) if self.running else None
         if self.running is None or left is None:
             return Clock(self.left)
@@ -43,7 +45,7 @@ class Clock(NamedTuple):
         return Clock(self.left.having(self.running, max(0, left - spent)))
 
     def pressed(self, mover: Colour, control: TimeControl | None, now: int, lag: int = 0) -> Clock:
-        """The clock after a move that arrived at `now`, of which `lag` is not charged."""
+        """Returns the clock after a move that arrived at `now`, with `lag` not charged."""
         left = self.halted(now - lag).left
         if control is None:
             return self
@@ -52,13 +54,17 @@ class Clock(NamedTuple):
         return Clock(left, mover.opponent, now + control.delay)
 
     def after_stop(self, stopper: Colour, now: int) -> Clock:
-        """Rule N3: the opponent gets four minutes in place of their clock."""
+        """Returns the clock after STOP: the opponent's time becomes four minutes (N3)."""
         left = self.halted(now).left.having(stopper.opponent, TIME_AFTER_STOP)
         return Clock(left, stopper.opponent, now)
 
-    def given(self, colour: Colour, time: int) -> Clock:
+    def given(self, colour: Colour, extra_ms: int) -> Clock:
+        """Returns the clock with time added for a player, unless they have no clock."""
         left = self.left.of(colour)
-        return self if left is None else self._replace(left=self.left.having(colour, left + time))
+        return (
+            self if left is None else self._replace(left=self.left.having(colour, left + extra_ms))
+        )
 
-    def postponed(self, by: int) -> Clock:
-        return self._replace(starts_at=self.starts_at + by) if self.running else self
+    def postponed(self, delay_ms: int) -> Clock:
+        """Returns the clock with the running player's turn starting that much later."""
+        return self._replace(starts_at=self.starts_at + delay_ms) if self.running else self

@@ -29,6 +29,7 @@ class ByColour(NamedTuple, Generic[T]):
         return self.blue if colour is BLUE else self.red
 
     def having(self, colour: Colour, value: T) -> ByColour[T]:
+        """Returns a copy with one colour's value replaced."""
         return ByColour(value, self.red) if colour is BLUE else ByColour(self.blue, value)
 
 

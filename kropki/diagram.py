@@ -11,7 +11,7 @@ from kropki.position import Move, Position, Turn
 
 
 class Diagram(NamedTuple):
-    """Points and rings are in SGF's letters."""
+    """The dots, rings and marks to draw. Points and rings are in SGF's letters."""
 
     width: int
     height: int
@@ -37,5 +37,5 @@ class Diagram(NamedTuple):
         return cls(width, height, ByColour(blue[0], red[0]), ByColour(blue[1:], red[1:]), "")
 
     def as_text(self) -> str:
-        """For storing: each side's dots, then its rings after full stops."""
+        """Returns the stored form: each side's dots, then its rings after full stops."""
         return " ".join(".".join([self.dots.of(side), *self.rings.of(side)]) for side in Colour)

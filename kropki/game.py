@@ -13,39 +13,42 @@ from kropki.variants.count import count
 
 class Game:
     def __init__(self, options: Options, *, seed: int | None = None) -> None:
-        """`seed` fixes where four crosses fall."""
+        """Start a game. `seed` fixes where four crosses fall."""
         dots = set_up(options, Random(seed))
         self._positions = [Position.opening(options, dots, options.first_to_move)]
 
     @property
-    def _position(self) -> Position:
+    def position(self) -> Position:
+        """The current position, for `kropki.computer.player`. Later moves do not change it."""
         return self._positions[-1]
+
+    _position = position
 
     @property
     def to_move(self) -> Colour:
-        return self._position.to_move
+        return self.position.to_move
 
     @property
     def score(self) -> Score:
-        return self._position.board.score
+        return self.position.board.score
 
     @property
     def result(self) -> str | None:
-        """As in SGF, such as "B+12", once the board or STOP has ended the game."""
-        result = self._position.result
+        """The result as in SGF, such as "B+12", or None until the board or STOP ends the game."""
+        result = self.position.result
         return str(result) if result else None
 
     def free_points(self) -> list[Point]:
-        board = self._position.board
+        board = self.position.board
         return board.grid.points(board.free)
 
     def live_dots(self, colour: Colour) -> list[Point]:
-        board = self._position.board
+        board = self.position.board
         return board.grid.points(board.live(Colour(colour)))
 
     def count(self) -> int:
         """Blue's lead if the pools were counted now (T6)."""
-        return count(self._position.board, self.to_move).lead
+        return count(self.position.board, self.to_move).lead
 
     def play(
         self, dot: Point, rings: Sequence[Sequence[Point]] = (), enclose: Sequence[Point] = ()
@@ -56,11 +59,11 @@ class Game:
         ring round each enemy dot in `enclose`.
         """
         drawn = [tuple(ring) for ring in rings]
-        self._push(self._position.judge_move(self.to_move, dot, drawn, enclose))
+        self._push(self.position.judge_move(self.to_move, dot, drawn, enclose))
 
     def stop(self, colour: Colour) -> None:
         """Press STOP, which a player may do on either side's turn."""
-        self._push(self._position.judge_stop(Colour(colour)))
+        self._push(self.position.judge_stop(Colour(colour)))
 
     def undo(self) -> None:
         """Take back the last move or STOP."""
@@ -69,4 +72,4 @@ class Game:
         self._positions.pop()
 
     def _push(self, turn: Turn) -> None:
-        self._positions.append(self._position.after(turn))
+        self._positions.append(self.position.after(turn))

@@ -48,7 +48,7 @@ class Grid:
         return found
 
     def first(self, points: PointSet) -> Point:
-        """The leftmost point of the topmost row."""
+        """Returns a set's first point: the leftmost of its topmost row."""
         y, x = divmod(lowest_bit(points).bit_length() - 1, self.stride)
         return Point(x, y)
 
@@ -57,6 +57,7 @@ class Grid:
         return [self.first(bit) for bit in bits(points)]
 
     def right_of(self, point: Point) -> PointSet:
+        """Returns the points of the same row that lie to the right of a point."""
         return ((1 << self.width) - (2 << point.x)) << point.y * self.stride
 
     def beside(self, points: PointSet) -> PointSet:
@@ -90,7 +91,7 @@ def lowest_bit(points: PointSet) -> PointSet:
 
 
 def bits(points: PointSet) -> Iterator[PointSet]:
-    """Each member as a set of its own."""
+    """Yields each member of a set as a set of one point."""
     while points:
         bit = lowest_bit(points)
         yield bit

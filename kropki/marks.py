@@ -26,7 +26,10 @@ class Mark(NamedTuple):
 
 
 def normalised(marks: Iterable[Mark]) -> tuple[Mark, ...]:
-    """Sorted by point, with labels on one line. A point keeps its last shape and its last label."""
+    """Returns the marks sorted by point, with each label cut to one short line.
+
+    A point keeps only its last shape and its last label.
+    """
     kept: dict[tuple[Point, bool], Mark] = {}
     for point, shape, text in marks:
         if shape:

@@ -8,13 +8,13 @@ from kropki.grid import Point
 from kropki.options import Variant
 from kropki.rings import Ring
 
-_LINES = {letter: line for line, letter in enumerate(ascii_letters)}
+_COORDINATES = {letter: line for line, letter in enumerate(ascii_letters)}
 
 
 def read_point(text: str) -> Point:
     try:
         column, row = list(text)
-        return Point(_LINES[column], _LINES[row])
+        return Point(_COORDINATES[column], _COORDINATES[row])
     except (KeyError, ValueError):
         raise BadNotation from None
 
@@ -31,7 +31,7 @@ def read_ring(text: str) -> Ring:
 
 
 def read_move(text: str, variant: Variant) -> tuple[Point, tuple[Ring, ...]]:
-    """A dot and the rings after it. Automatic rules do not read the rings."""
+    """Parses a move into its dot and its rings. The rings are ignored except on territory rules."""
     dot, *rings = text.split(".")
     return read_point(dot), tuple(map(read_ring, rings)) if variant is Variant.TERRITORY else ()
 

@@ -22,8 +22,7 @@ class Start(StrEnum):
     FOUR_CROSSES = "four-crosses"
 
 
-_DOTS_IN = {Start.EMPTY: 0, Start.CROSS: 4, Start.FOUR_CROSSES: 16}
-MOST_SET_UP_DOTS = max(_DOTS_IN.values()) + max(HANDICAPS)
+_START_DOTS = {Start.EMPTY: 0, Start.CROSS: 4, Start.FOUR_CROSSES: 16}
 
 
 class BadOptions(ValueError):
@@ -61,7 +60,7 @@ class Options:
         shortest = SHORTEST_SIDE_FOR_FOUR_CROSSES
         if self.start is Start.FOUR_CROSSES and min(self.width, self.height) < shortest:
             raise NoRoomForCrosses(f"Four crosses need at least {shortest} points a side.")
-        if _DOTS_IN[self.start] + self.handicap > (self.width - 2) * (self.height - 2):
+        if _START_DOTS[self.start] + self.handicap > (self.width - 2) * (self.height - 2):
             raise NoRoomForHandicap("The board is too small for this start and handicap.")
 
     @property

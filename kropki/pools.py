@@ -6,23 +6,24 @@ from kropki.grid import Grid, PointSet, lowest_bit
 
 
 def all_pools(grid: Grid, walls: PointSet) -> PointSet:
+    """Returns every point that `walls` cut off from the edge, as one set."""
     passable = grid.all & ~walls
     return passable & ~grid.flood(grid.edge, passable)
 
 
 def pools_holding(grid: Grid, walls: PointSet, points: PointSet) -> Iterator[PointSet]:
-    """Each separate pool that holds any of `points`, once.
+    """Yields each separate pool that holds any of `points`, once.
 
     A search gives up on reaching the edge, so its cost follows the way out and not the board.
     """
     passable = grid.all & ~walls
     points &= passable
-    open_air = grid.edge
+    outside = grid.edge
     while points:
-        region = grid.flood(lowest_bit(points), passable, until=open_air)
+        region = grid.flood(lowest_bit(points), passable, until=outside)
         points &= ~region
-        if region & open_air:
-            open_air |= region
+        if region & outside:
+            outside |= region
         else:
             yield region
 

@@ -25,7 +25,7 @@ class Move(NamedTuple):
     colour: Colour
     dot: Point
     realms: tuple[Realm, ...] = ()
-    """All that closed, in order. The last may be the enemy's (S2, T5)."""
+    """The realms that the move closed, in order. The last may be the enemy's (S2, T5)."""
 
     @property
     def own_rings(self) -> list[Ring]:
@@ -52,7 +52,7 @@ class SetUpChange(NamedTuple):
     empty: tuple[Point, ...]
     to_move: Colour
     realms: tuple[Realm, ...] = ()
-    """All that stand afterwards, each before those that hold it."""
+    """Every realm that stands afterwards, each before those that hold it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +86,10 @@ class Position:
     def judge_move(
         self, colour: Colour, dot: Point, rings: Sequence[Ring] = (), enclose: Sequence[Point] = ()
     ) -> Move:
-        """The move with all that it closes. Only territory rules heed `rings` and `enclose`."""
+        """Checks a move, and returns it with the realms that it closes, or raises `IllegalMove`.
+
+        Only territory rules use `rings` and `enclose`.
+        """
         if self.result:
             raise errors.GameOver
         if colour in self.stopped:
@@ -100,11 +103,12 @@ class Position:
         return Move(colour, dot, automatic.realms_closed(board, colour, dot))
 
     def judge_recorded(self, colour: Colour, dot: Point, rings: Sequence[Ring]) -> Move:
-        """A move from a record, in which either colour may move at any time."""
+        """Checks a move as `judge_move` does, but lets either colour move, as records may."""
         position = self if colour is self.to_move else replace(self, to_move=colour)
         return position.judge_move(colour, dot, rings)
 
     def judge_stop(self, colour: Colour) -> Stop:
+        """Checks a STOP, and returns it with the dots and realms of N2, or raises `IllegalMove`."""
         if self.result:
             raise errors.GameOver
         if self.options.variant is not Variant.NO_TERRITORY:
@@ -114,7 +118,7 @@ class Position:
         return Stop(colour) if self.stopped else Stop(colour, *stop.closing(self.board, colour))
 
     def judge_recorded_stop(self, colour: Colour, dots: Sequence[Point]) -> Stop:
-        """A STOP whose dots are given, since another site's server may have placed them."""
+        """Checks a STOP with given dots, which another site's server may have placed otherwise."""
         by_rule = self.judge_stop(colour)
         if self.stopped or tuple(dots) == by_rule.dots:
             return by_rule
@@ -132,9 +136,10 @@ class Position:
         empty: Iterable[Point] = (),
         to_move: Colour | None = None,
     ) -> SetUpChange:
-        """Clears `empty`, then puts the dots over whatever was there. They close nothing.
+        """Returns the change that clears `empty` and puts the dots over whatever was there.
 
-        A realm opens again if its ring loses a dot, or if no enemy dot is left inside it.
+        The dots close nothing. A realm opens again if its ring loses a dot, or if no enemy dot is
+        left inside it.
         """
         blues, reds = set(blue), set(red)
         points = [tuple(sorted(each)) for each in (blues, reds, set(empty) - blues - reds)]
@@ -157,6 +162,7 @@ class Position:
         return ByColour(had.blue & ~(red | empty) | blue, had.red & ~(blue | empty) | red)
 
     def after(self, turn: Turn | SetUpChange) -> Position:
+        """Returns the position after a turn or a set-up, which it does not judge again."""
         if isinstance(turn, SetUpChange):
             board = Board(self.board.grid, self._dots_after(turn)).with_realms(turn.realms)
             return Position(self.options, board, turn.to_move, self.stopped)

@@ -8,15 +8,16 @@ Ring = tuple[Point, ...]
 """A ring's dots in order, each once: the step from the last back to the first is implied."""
 
 _CLOCKWISE = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-_BEARINGS = {step: bearing for bearing, step in enumerate(_CLOCKWISE)}
+_DIRECTIONS = {step: direction for direction, step in enumerate(_CLOCKWISE)}
 
 
 def steps(ring: Ring) -> Iterator[tuple[Point, Point]]:
+    """Returns each pair of consecutive dots of a ring, ending with the last and the first."""
     return zip(ring, ring[1:] + ring[:1], strict=True)
 
 
 def are_neighbours(a: Point, b: Point) -> bool:
-    return (b.x - a.x, b.y - a.y) in _BEARINGS
+    return (b.x - a.x, b.y - a.y) in _DIRECTIONS
 
 
 def inside(grid: Grid, ring: Ring) -> PointSet:
@@ -36,7 +37,7 @@ def minimal_ring(grid: Grid, pool: PointSet) -> Ring:
     """The ring that hugs a pool (C5), clockwise from the dot above the pool's first point."""
     ring: list[Point] = []
     seen: set[Point] = set()
-    for dot in _walk_along_wall(grid, pool):
+    for dot in _follow_wall(grid, pool):
         if dot in seen:
             # The walk went round something that hangs on this one dot, which ends up inside.
             while ring[-1] != dot:
@@ -56,8 +57,8 @@ def minimal_rings(grid: Grid, pools: Iterable[PointSet]) -> list[Ring]:
     return [ring for pool, ring in rings.items() if not pool & swallowed]
 
 
-def _walk_along_wall(grid: Grid, pool: PointSet) -> Iterator[Point]:
-    """The dots touched by one who walks once round the pool with a left hand on its wall."""
+def _follow_wall(grid: Grid, pool: PointSet) -> Iterator[Point]:
+    """Yields the wall's dots in the order of one clockwise walk round the inside of a pool."""
     start = here = grid.first(pool)
     dx, dy = 0, -1
     while True:
@@ -75,7 +76,7 @@ def _walk_along_wall(grid: Grid, pool: PointSet) -> Iterator[Point]:
 
 
 def crossing(ring: Ring) -> Point | None:
-    """A dot at which one of the ring's diagonal steps crosses another."""
+    """Returns a dot at which one of the ring's diagonal steps crosses another, or None."""
     squares: set[tuple[int, int]] = set()
     for a, b in steps(ring):
         if a.x != b.x and a.y != b.y:
@@ -87,7 +88,7 @@ def crossing(ring: Ring) -> Point | None:
 
 
 def entry_into(area: Ring, ring: Ring) -> Point | None:
-    """A dot of `area` from which a step of `ring` leads into what `area` encloses."""
+    """Returns a dot of the ring `area` from which `ring` steps to its inside, or None."""
     if sum(a.x * b.y - b.x * a.y for a, b in steps(area)) < 0:
         area = area[::-1]
     onward = dict(steps(area))
@@ -96,11 +97,15 @@ def entry_into(area: Ring, ring: Ring) -> Point | None:
         for dot, other in (step, step[::-1]):
             if dot in onward:
                 # On a clockwise ring, the inside lies between the way onward and the way back.
-                zero = _bearing(dot, onward[dot])
-                if 0 < (_bearing(dot, other) - zero) % 8 < (_bearing(dot, back[dot]) - zero) % 8:
+                zero = _direction(dot, onward[dot])
+                if (
+                    0
+                    < (_direction(dot, other) - zero) % 8
+                    < (_direction(dot, back[dot]) - zero) % 8
+                ):
                     return dot
     return None
 
 
-def _bearing(a: Point, b: Point) -> int:
-    return _BEARINGS[b.x - a.x, b.y - a.y]
+def _direction(a: Point, b: Point) -> int:
+    return _DIRECTIONS[b.x - a.x, b.y - a.y]

@@ -1,4 +1,4 @@
-"""Sentences for people, kept as a template and its values so that the site can translate them."""
+"""Messages for users, kept as a template and its values so that the site can translate them."""
 
 from __future__ import annotations
 
@@ -11,20 +11,24 @@ def gettext_noop(template: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Without control codes, which PostgreSQL and XML refuse and a terminal would obey."""
+    """Removes control codes, which PostgreSQL and XML refuse and a terminal would obey."""
     return "".join(filter(str.isprintable, text))
 
 
 def signed(number: int) -> str:
+    """Formats a number with a plus sign or a typographic minus sign."""
     return f"{number:+d}".replace("-", "\N{MINUS SIGN}")
 
 
 class Sentence:
+    """A gettext template and its values, which may be of this class too. `str` gives English."""
+
     def __init__(self, template: str, **values: object) -> None:
         self._template = template
         self._values = values
 
     def say(self, translate: Callable[[str], str]) -> str:
+        """Returns the text, with each template passed through `translate`, such as `gettext`."""
         return translate(self._template) % {
             name: value.say(translate) if isinstance(value, Sentence) else value
             for name, value in self._values.items()

@@ -15,12 +15,13 @@ from kropki.notation import (
 )
 from kropki.position import Move, Position, Stop, Turn
 from kropki.variants.count import Count
-from kropki.variants.hints import Catch, hints
+from kropki.variants.hints import Capture, hints
 
 Json = dict[str, Any]
 
 
 def turn_in(event: Json) -> Turn | None:
+    """Returns the move or STOP that an event holds, or None for any other kind of event."""
     if event.get("kind") not in ("move", "stop"):
         return None
     colour = Colour(event["colour"])
@@ -57,14 +58,18 @@ def count_json(count: Count) -> Json:
 
 
 def hints_json(position: Position) -> Json:
+    """Returns what the player to move could close, now or with one more dot."""
     found = hints(position.board, position.to_move)
-    completing = {write_point(dot): _catches(each) for dot, each in found.completing.items()}
+    completing = {write_point(dot): _captures_json(each) for dot, each in found.completing.items()}
     return {
         "colour": position.to_move,
-        "closable": _catches(found.closable),
+        "closable": _captures_json(found.closable),
         "completing": completing,
     }
 
 
-def _catches(catches: list[Catch]) -> list[Json]:
-    return [{"ring": write_ring(catch.ring), "dots": write_points(catch.dots)} for catch in catches]
+def _captures_json(captures: list[Capture]) -> list[Json]:
+    return [
+        {"ring": write_ring(capture.ring), "dots": write_points(capture.dots)}
+        for capture in captures
+    ]

@@ -15,13 +15,14 @@ _HANDICAP_PAIRS = ((2, 0), (0, 2), (0, 0), (2, 2), (0, 1), (2, 1), (1, 0), (1, 2
 
 
 def set_up(options: Options, random: Random) -> SetUp:
+    """Returns each player's dots before the first move. `random` places four crosses."""
     blue: list[Point] = []
     red: list[Point] = []
     for x, y in _cross_corners(options, random):
         blue += [Point(x, y), Point(x + 1, y + 1)]
         red += [Point(x + 1, y), Point(x, y + 1)]
     for ideal in _handicap_points(options):
-        blue.append(_nearest_room(ideal, blue, red, options))
+        blue.append(_nearest_free_point(ideal, blue, red, options))
     return ByColour(tuple(blue), tuple(red))
 
 
@@ -35,7 +36,7 @@ def _cross_corners(options: Options, random: Random) -> list[Point]:
 
 
 def _halves(side: int) -> tuple[range, range]:
-    """Where a cross may begin in each half of a side, clear of the edge and of the other half."""
+    """Returns where a cross may begin in each half of a side, clear of the edge and the middle."""
     margin = max(1, side // 6)
     near = range(margin, (side - 1) // 2 - 1)
     return near, range(side - 1 - near.stop, side - 1 - margin)
@@ -52,14 +53,23 @@ def _lattice(side: int) -> tuple[int, int, int]:
     return side // 4, side // 2, side - 1 - side // 4
 
 
-def _nearest_room(ideal: Point, blue: list[Point], red: list[Point], options: Options) -> Point:
-    """Off the edge if it can be, and never where it would wall in a red dot before play begins."""
+def _nearest_free_point(
+    ideal: Point, blue: list[Point], red: list[Point], options: Options
+) -> Point:
+    """Returns the free point nearest to `ideal` at which a blue dot walls in no red one.
+
+    A point on the edge is taken only if no other will do.
+    """
     grid = grid_of(options.width, options.height)
     walls, prey = grid.set_of(blue), grid.set_of(red)
 
-    def remoteness(point: Point) -> tuple[bool, int]:
+    def sort_key(point: Point) -> tuple[bool, int]:
         distance = (point.x - ideal.x) ** 2 + (point.y - ideal.y) ** 2
         return bool(grid.bit(point) & grid.edge), distance
 
-    rooms = sorted(grid.points(grid.all & ~(walls | prey)), key=remoteness)
-    return next(room for room in rooms if not prey & all_pools(grid, walls | grid.bit(room)))
+    candidates = sorted(grid.points(grid.all & ~(walls | prey)), key=sort_key)
+    return next(
+        candidate
+        for candidate in candidates
+        if not prey & all_pools(grid, walls | grid.bit(candidate))
+    )

@@ -26,17 +26,18 @@ class Step(NamedTuple):
     parent: int
     """An earlier step's index. The root's is -1."""
     turn: Turn | None
-    """None at the root, at a set-up step, and where a variation opens with no move."""
+    """The move or STOP. None at the root, at a set-up step, and where a variation has no move."""
     score: Score
     to_move: Colour
     comment: str = ""
     left: int | None = None
     """The mover's time after the move, in milliseconds."""
     spent: int | None = None
+    """The time that the move took, in milliseconds."""
     pools: tuple[Realm, ...] | None = None
-    """Given if the game was counted here."""
+    """The pools of the count, if the game was counted here."""
     set_up: SetUpChange | None = None
-    """Given at a set-up step, which the root never is."""
+    """The dots added and removed, if this is a set-up step. The root never is one."""
     marks: tuple[Mark, ...] = ()
 
     @property
@@ -60,7 +61,7 @@ class Tree:
 
     @property
     def opening(self) -> Position:
-        """Without the instant win, because a record may play on past one."""
+        """The position at the root. It has no instant win, since a record may play on past one."""
         options = replace(self.options, instant_win=0)
         return Position.opening(options, self.set_up, self.steps[ROOT].to_move)
 
@@ -70,6 +71,7 @@ class Tree:
         return read_komi(self.facts.get("KM", "")) or 0.0
 
     def children(self) -> list[list[int]]:
+        """Returns the indices of each step's children, in a list parallel to `steps`."""
         children: list[list[int]] = [[] for _ in self.steps]
         for index in range(1, len(self.steps)):
             children[self.steps[index].parent].append(index)
@@ -83,7 +85,7 @@ class Tree:
         return line
 
     def position_at(self, index: int) -> Position:
-        """Applies the turns as they were stored, and asks the rules nothing."""
+        """Returns the position after a step, by applying the stored turns without judging them."""
         turns = []
         while index != ROOT:
             turns.append(self.steps[index].change)
@@ -94,9 +96,11 @@ class Tree:
         return position
 
     def add(self, parent: int, change: Turn | SetUpChange | None, reached: Position) -> int:
+        """Appends a child of `parent` that leads to `reached`, and returns its index."""
         turn, set_up = (None, change) if isinstance(change, SetUpChange) else (change, None)
         self.steps.append(Step(parent, turn, reached.board.score, reached.to_move, set_up=set_up))
         return len(self.steps) - 1
 
     def amend(self, index: int, **changes: Any) -> None:
+        """Replaces some fields of the step at `index`."""
         self.steps[index] = self.steps[index]._replace(**changes)

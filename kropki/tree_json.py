@@ -60,22 +60,24 @@ def mark_json(mark: Mark) -> Json:
 
 
 def packed(tree: Tree) -> bytes:
+    """Returns a tree's stored form: its JSON with a version, compressed."""
     return zlib.compress(json.dumps({"version": VERSION, **tree_json(tree)}).encode())
 
 
 def unpacked(data: bytes | memoryview) -> Tree:
+    """Reads a tree's stored form. Raises `ValueError` if a newer release wrote it."""
     stored = json.loads(zlib.decompress(data))
     if stored["version"] not in range(1, VERSION + 1):
         raise ValueError(f"A tree of version {stored['version']} needs a newer release of Kropki.")
     return Tree(
         Options(**{name: stored[name] for name in TERMS}),
         ByColour(*(read_points(stored["set_up"][colour]) for colour in Colour)),
-        [_step_in(step) for step in stored["steps"]],
+        [_step_from_json(step) for step in stored["steps"]],
         stored["facts"],
     )
 
 
-def _step_in(step: Json) -> Step:
+def _step_from_json(step: Json) -> Step:
     turn = turn_in(step)
     if isinstance(turn, Stop):
         turn = turn._replace(as_recorded=step.get("as_recorded", False))
@@ -88,16 +90,16 @@ def _step_in(step: Json) -> Step:
         step.get("left"),
         step.get("spent"),
         realms_in(step["pools"]) if "pools" in step else None,
-        _set_up_in(step) if step.get("kind") == "set-up" else None,
-        tuple(map(_mark_in, step.get("marks", ()))),
+        _set_up_from_json(step) if step.get("kind") == "set-up" else None,
+        tuple(map(_mark_from_json, step.get("marks", ()))),
     )
 
 
-def _set_up_in(step: Json) -> SetUpChange:
+def _set_up_from_json(step: Json) -> SetUpChange:
     blue, red, empty = (read_points(step[name]) for name in ("blue", "red", "empty"))
     return SetUpChange(blue, red, empty, Colour(step["to_move"]), realms_in(step["realms"]))
 
 
-def _mark_in(mark: Json) -> Mark:
+def _mark_from_json(mark: Json) -> Mark:
     shape = Shape(mark["shape"]) if "shape" in mark else None
     return Mark(read_point(mark["point"]), shape, mark.get("label", ""))

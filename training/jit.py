@@ -1,4 +1,4 @@
-"""Numba for the learners, which unlike the search may allocate arrays."""
+"""Numba's decorator for training code, which unlike the search may allocate arrays."""
 
 from typing import cast
 

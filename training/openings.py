@@ -1,4 +1,4 @@
-"""Varied boards for the computer to practise on."""
+"""Random starting boards for self-play."""
 
 from random import Random
 
@@ -13,7 +13,7 @@ from kropki.starts import set_up
 
 
 def random_opening(sides: range, random: np.random.Generator) -> Board:
-    dice = Random(random.random())
-    start = dice.choice([Start.EMPTY, *Start])
-    options = Options(width=dice.choice(sides), height=dice.choice(sides), start=start)
-    return board_of(Position.opening(options, set_up(options, dice), BLUE))
+    rng = Random(random.random())
+    start = rng.choice([Start.EMPTY, *Start])
+    options = Options(width=rng.choice(sides), height=rng.choice(sides), start=start)
+    return board_of(Position.opening(options, set_up(options, rng), BLUE))

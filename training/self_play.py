@@ -1,36 +1,37 @@
-"""Games of the search against itself. The network learns to expect what the search chose."""
+"""Games of the search against itself, whose visit counts become the network's policy targets."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from kropki.computer.core.forecast import unrest
 from kropki.computer.core.moves import play
+from kropki.computer.core.ownership import unsettled_points
 from kropki.computer.search import Budget, Search
 from kropki.computer.weights import Weights
-from training.lessons import Lesson, lesson
+from training.examples import Example, make_example
 from training.openings import random_opening
 
-_SIDES = range(10, 19)
-_VARIED_MOVES = 8
-_SHARPNESS = 1.5
-_LEAST_SHARE = 0.02
+_BOARD_SIDES = range(10, 19)
+_SAMPLED_OPENING_MOVES = 8
+_VISIT_EXPONENT = 1.5
+_MIN_TARGET_SHARE = 0.02
 
 
-def lessons_from_a_game(
+def self_play_examples(
     weights: Weights, playouts: int, random: np.random.Generator
-) -> Iterator[Lesson]:
-    board = random_opening(_SIDES, random)
-    while board.free > board.room:
+) -> Iterator[Example]:
+    """Plays one game until it is settled, and yields an example for each move."""
+    board = random_opening(_BOARD_SIDES, random)
+    while board.free > board.pool_points:
         search = Search(board, weights, int(random.integers(1 << 62)))
         search.run(Budget(playouts))
-        if unrest(search.forecast, board) < 0.5:
+        if unsettled_points(search.ownership, board) < 0.5:
             return
-        branches = search.branches()
-        shares = np.array([branch.visits for branch in branches]) ** _SHARPNESS
-        shares[shares < _LEAST_SHARE * shares.sum()] = 0
+        move_infos = search.move_infos()
+        shares = np.array([info.visits for info in move_infos]) ** _VISIT_EXPONENT
+        shares[shares < _MIN_TARGET_SHARE * shares.sum()] = 0
         shares /= shares.sum()
-        target = {branch.point: share for branch, share in zip(branches, shares, strict=True)}
-        yield lesson(search, target, weights, random)
-        chosen = random.choice(len(shares), p=shares) if board.turn < _VARIED_MOVES else 0
-        play(board, branches[chosen].point)
+        target = {info.point: share for info, share in zip(move_infos, shares, strict=True)}
+        yield make_example(search, target, weights, random)
+        chosen = random.choice(len(shares), p=shares) if board.turn < _SAMPLED_OPENING_MOVES else 0
+        play(board, move_infos[chosen].point)

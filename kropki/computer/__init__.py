@@ -1,5 +1,5 @@
 """The computer opponent, for territory rules.
 
-Only `thought` and `code_cache` are light enough for a web process to import.
-`player` loads Numba.
+`player` is the entry point, and loads Numba. A web process should import only `code_cache` and
+`kropki.computer.thought`, which load neither Numba nor NumPy.
 """

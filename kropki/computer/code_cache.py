@@ -12,26 +12,30 @@ _SOURCES = sorted(_CORE.glob("*.py"))
 
 
 def folder() -> Path:
-    """A folder for this very source, since Numba misses a change to a callee in another file."""
+    """Returns the cache folder, which is named after a hash of all the compiled source.
+
+    Numba alone would miss a change to a callee in another file.
+    """
     base = os.environ.get("NUMBA_CACHE_DIR") or _CORE / "__pycache__"
     return Path(base, _digest(b"".join(path.read_bytes() for path in _SOURCES)))
 
 
 def is_complete() -> bool:
-    return _receipt().exists()
+    """Whether `mark_complete` was called for this source, this Python and this Numba."""
+    return _marker_file().exists()
 
 
 def mark_complete() -> None:
     # Numba can load from a folder that cannot be written to.
     with suppress(OSError):
-        _receipt().parent.mkdir(parents=True, exist_ok=True)
-        _receipt().touch()
+        _marker_file().parent.mkdir(parents=True, exist_ok=True)
+        _marker_file().touch()
 
 
-def _receipt() -> Path:
-    """Named after everything else that makes Numba compile again."""
-    causes = sys.version, version("numba"), [path.stat().st_mtime for path in _SOURCES]
-    return folder() / f"complete-{_digest(repr(causes).encode())}"
+def _marker_file() -> Path:
+    """Returns the marker's path, which changes with everything that makes Numba compile again."""
+    cache_key = sys.version, version("numba"), [path.stat().st_mtime for path in _SOURCES]
+    return folder() / f"complete-{_digest(repr(cache_key).encode())}"
 
 
 def _digest(data: bytes) -> str:

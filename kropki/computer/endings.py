@@ -1,46 +1,47 @@
-"""When to count and when to resign, judged from a search's forecast."""
+"""When to count and when to resign, judged from a search's ownership playouts."""
 
 from typing import NamedTuple
 
 from kropki.computer.core.board import BLUE, counted_lead
-from kropki.computer.core.forecast import unrest
+from kropki.computer.core.ownership import unsettled_points
 from kropki.computer.search import Search
 
-PLAYOUTS_TO_BE_SURE = 64
+MIN_ENDING_PLAYOUTS = 64
+"""With fewer ownership playouts, the computer neither proposes the count nor resigns."""
 
 # Shares of the board. People count when the playouts still hand out about 1% of it, and seldom
 # above 5%. In the middle of a game they hand out 10% to 30%.
-_SETTLED = 0.004
-_QUIET = 0.02
-_NEARLY_QUIET = 0.05
-_MOST_NEUTRAL = 0.55
-_HOPELESS_DEFICIT = 0.05
-_LEAST_HOPELESS_DEFICIT = 10
+_SETTLED_SHARE = 0.004
+_QUIET_SHARE = 0.02
+_NEARLY_QUIET_SHARE = 0.05
+_MAX_NEUTRAL_SHARE = 0.55
+_RESIGN_DEFICIT_SHARE = 0.05
+_MIN_RESIGN_DEFICIT_DOTS = 10
 
 
-class Outlook(NamedTuple):
-    """A position as one player sees it."""
+class Evaluation(NamedTuple):
+    """What the count and the ownership playouts say of a position, for one player."""
 
     area: int
     neutral_points: int
-    in_play: float
+    unsettled: float
     """How many points the playouts hand to a player who lacks them now."""
-    counted: int
+    count_lead: int
     """The lead if the game were counted now."""
-    expected: float
-    """The lead if it went on."""
-    spread: float
+    expected_lead: float
+    """The mean final lead if the game went on."""
+    lead_stdev: float
 
     @classmethod
-    def of(cls, search: Search, side: int) -> "Outlook":
+    def of(cls, search: Search, side: int) -> "Evaluation":
         board, sign = search.board, 1 if side == BLUE else -1
         return cls(
             area=int(board.width * board.height),
-            neutral_points=int(board.free - board.room),
-            in_play=unrest(search.forecast, board),
-            counted=sign * counted_lead(board),
-            expected=sign * search.blue_lead,
-            spread=search.spread,
+            neutral_points=int(board.free - board.pool_points),
+            unsettled=unsettled_points(search.ownership, board),
+            count_lead=sign * counted_lead(board),
+            expected_lead=sign * search.blue_lead,
+            lead_stdev=search.lead_stdev,
         )
 
     @property
@@ -48,30 +49,34 @@ class Outlook(NamedTuple):
         """Whether little is left to play for, and playing on promises no better result."""
         if not self.neutral_points:
             return True
-        if self._is_early or self.in_play > _NEARLY_QUIET * self.area:
+        if self._is_early or self.unsettled > _NEARLY_QUIET_SHARE * self.area:
             return False
-        if self.counted > 0 or self.expected + 2 * self.spread < 0:
+        if self.count_lead > 0 or self.expected_lead + 2 * self.lead_stdev < 0:
             return True
-        return self.in_play <= _QUIET * self.area and self.counted >= self.expected - self._noise
+        return (
+            self.unsettled <= _QUIET_SHARE * self.area
+            and self.count_lead >= self.expected_lead - self._tolerance
+        )
 
     @property
     def is_settled(self) -> bool:
         """Whether the count would be fair to both players."""
         if not self.neutral_points:
             return True
-        is_right = abs(self.counted - self.expected) <= self._noise
-        return not self._is_early and self.in_play <= _SETTLED * self.area and is_right
+        is_accurate = abs(self.count_lead - self.expected_lead) <= self._tolerance
+        return not self._is_early and self.unsettled <= _SETTLED_SHARE * self.area and is_accurate
 
     @property
     def is_hopeless(self) -> bool:
-        deficit = max(_LEAST_HOPELESS_DEFICIT, _HOPELESS_DEFICIT * self.area)
-        best_hope = max(self.counted, self.expected + 3 * self.spread)
-        return not self._is_early and best_hope < -deficit
+        """Whether the player is far behind, by the count and even by a very lucky playout."""
+        deficit = max(_MIN_RESIGN_DEFICIT_DOTS, _RESIGN_DEFICIT_SHARE * self.area)
+        upper_bound = max(self.count_lead, self.expected_lead + 3 * self.lead_stdev)
+        return not self._is_early and upper_bound < -deficit
 
     @property
     def _is_early(self) -> bool:
-        return self.neutral_points > _MOST_NEUTRAL * self.area
+        return self.neutral_points > _MAX_NEUTRAL_SHARE * self.area
 
     @property
-    def _noise(self) -> float:
-        return 0.5 + self.spread / 2
+    def _tolerance(self) -> float:
+        return 0.5 + self.lead_stdev / 2

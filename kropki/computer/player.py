@@ -1,4 +1,4 @@
-"""The computer's answers to the site: a move, and whether it accepts a count."""
+"""The computer's public functions: choosing a move, and answering an offer to count."""
 
 import math
 import time
@@ -6,29 +6,29 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from kropki.colours import Colour
-from kropki.computer.boards import SIDES, board_of
+from kropki.computer.boards import COLOURS, board_of
 from kropki.computer.closing import move_at
 from kropki.computer.core.board import Board
 from kropki.computer.core.compiling import compile_all
-from kropki.computer.core.moves import close_overdue
-from kropki.computer.endings import PLAYOUTS_TO_BE_SURE, Outlook
-from kropki.computer.levels import LEVEL
-from kropki.computer.search import FORECAST_PLAYOUTS, FORECAST_SHARE, Budget, Search
+from kropki.computer.core.moves import close_remaining_pools
+from kropki.computer.endings import MIN_ENDING_PLAYOUTS, Evaluation
+from kropki.computer.levels import LEVEL_SETTINGS
+from kropki.computer.search import OWNERSHIP_PLAYOUTS, OWNERSHIP_TIME_SHARE, Budget, Search
 from kropki.computer.thought import Candidate, Thought
 from kropki.computer.weights import load_weights
 from kropki.errors import GameOver
 from kropki.grid import Point
 from kropki.position import Position
 
-CANDIDATES = 4
-_PLAYOUTS_FOR_A_COUNT = 200
-_NO_CHANCE = 0.01
-_TO_FINISH = 0.002
+MAX_CANDIDATES = 4
+_COUNT_OFFER_PLAYOUTS = 200
+_RESIGN_WIN_CHANCE = 0.01
+_MOVE_OVERHEAD_SECONDS = 0.002
 """Seconds kept back for the rules engine to judge the candidates."""
 
 
 def warm_up() -> None:
-    """Compiles or loads all that thinking needs, which the first thought does otherwise."""
+    """Compiles or loads the search and its weights. Otherwise the first question does so."""
     compile_all()
     load_weights()
 
@@ -43,31 +43,34 @@ def think(
     playouts: float = math.inf,
     clock: Callable[[], float] = time.monotonic,
 ) -> Thought:
-    """Chooses a move on territory rules. `recent` is the last few dots, newest last.
+    """Chooses a move on territory rules, at a level from 1 to 5. A full board raises `GameOver`.
 
-    A seed gives the same thought again if the search ends by its playouts and not by the clock.
+    `recent` is the last dots played, newest last, and may be empty. The search ends after `seconds`
+    by `clock`, or after `playouts`. A seed gives the same result again unless the time runs out.
     """
     if not position.board.free:
         raise GameOver
     warm_up()
-    budget = Budget(min(playouts, LEVEL[level].playouts), clock() + seconds - _TO_FINISH, clock)
+    settings, deadline = LEVEL_SETTINGS[level], clock() + seconds - _MOVE_OVERHEAD_SECONDS
+    budget = Budget(min(playouts, settings.playouts), deadline, clock)
     random = Random(seed)
     search = Search(board_to_search(position, recent), load_weights(), random.getrandbits(63))
-    outlook = _outlook(search, budget)
-    search.run(budget, stops_when_decided=True)
-    branches = search.branches()
+    evaluation = _evaluate(search, budget)
+    search.run(budget, early_stop=True)
+    move_infos = search.move_infos()
     candidates = tuple(
-        Candidate(move_at(position, search.board, branch.point), branch.win_chance, branch.lead)
-        for branch in LEVEL[level].rank(branches, random)[:CANDIDATES]
+        Candidate(move_at(position, search.board, info.point), info.win_chance, info.lead)
+        for info in settings.rank(move_infos, random)[:MAX_CANDIDATES]
     )
-    is_sure = bool(search.forecast.playouts >= PLAYOUTS_TO_BE_SURE)
+    is_reliable = bool(search.ownership.playouts >= MIN_ENDING_PLAYOUTS)
     # The tree may have found what the playouts alone miss.
-    best = branches[0]
+    best = move_infos[0]
+    gains_nothing = best.lead < evaluation.expected_lead + 1
     return Thought(
         candidates,
-        wants_count=is_sure and outlook.is_settled and best.lead < outlook.expected + 1,
-        resigns=is_sure and outlook.is_hopeless and best.win_chance < _NO_CHANCE,
-        spread=max(1.0, search.spread),
+        wants_count=is_reliable and evaluation.is_settled and gains_nothing,
+        resigns=is_reliable and evaluation.is_hopeless and best.win_chance < _RESIGN_WIN_CHANCE,
+        spread=max(1.0, search.lead_stdev),
     )
 
 
@@ -76,24 +79,24 @@ def accepts_count(
 ) -> bool:
     """Whether the computer, playing `colour`, agrees to count now. Either side may be to move."""
     warm_up()
-    budget = Budget(_PLAYOUTS_FOR_A_COUNT, time.monotonic() + seconds)
+    budget = Budget(_COUNT_OFFER_PLAYOUTS, time.monotonic() + seconds)
     # One seed, so that asking again and again gains nothing.
     search = Search(board_of(position, recent), load_weights(), seed=0)
-    search.foresee(budget)
-    return Outlook.of(search, SIDES.index(colour)).is_count_fair
+    search.estimate_ownership(budget)
+    return Evaluation.of(search, COLOURS.index(colour)).is_count_fair
 
 
 def board_to_search(position: Position, recent: Sequence[Point]) -> Board:
-    """With the pools closed that the mover must close whatever the dot."""
+    """Builds the search's board, and closes the pools that the mover must close with any dot."""
     board = board_of(position, recent)
-    close_overdue(board, board.to_move, False)
+    close_remaining_pools(board, board.to_move, False)
     return board if board.free else board_of(position, recent)
 
 
-def _outlook(search: Search, budget: Budget) -> Outlook:
-    """A glance at the forecast, and a longer look if the game seems to be over."""
-    search.foresee(budget.part(FORECAST_SHARE, FORECAST_PLAYOUTS))
-    outlook = Outlook.of(search, search.board.to_move)
-    if outlook.is_settled or outlook.is_hopeless:
-        search.foresee(budget.part(FORECAST_SHARE, PLAYOUTS_TO_BE_SURE))
-    return Outlook.of(search, search.board.to_move)
+def _evaluate(search: Search, budget: Budget) -> Evaluation:
+    """Evaluates the position for the mover, with more playouts if the game seems to be over."""
+    search.estimate_ownership(budget.part(OWNERSHIP_TIME_SHARE, OWNERSHIP_PLAYOUTS))
+    evaluation = Evaluation.of(search, search.board.to_move)
+    if evaluation.is_settled or evaluation.is_hopeless:
+        search.estimate_ownership(budget.part(OWNERSHIP_TIME_SHARE, MIN_ENDING_PLAYOUTS))
+    return Evaluation.of(search, search.board.to_move)

@@ -1,4 +1,4 @@
-"""What a position is worth and what a move lost, each with the error that playouts leave in it."""
+"""Estimates for a game's review: a position's lead and a move's loss, with standard errors."""
 
 import math
 import time
@@ -16,18 +16,18 @@ from kropki.position import Move, Position
 
 
 def estimate(position: Position, recent: Sequence[Point], seconds: float, seed: int) -> Estimate:
-    """Blue's final lead. `seconds` are processor time, so a busy machine does not blur it."""
-    return _searched(position, recent, seconds, seed)[0]
+    """Estimates Blue's final lead. `seconds` is processor time, so load does not affect it."""
+    return _analyse(position, recent, seconds, seed)[0]
 
 
 def loss_by(
     move: Move, position: Position, recent: Sequence[Point], seconds: float, seed: int
 ) -> tuple[Estimate, Point]:
-    """The dots that a move lost against the best one, and that best dot.
+    """Returns how many dots a move lost against the best move, and the best move's dot.
 
     A search favours the side to move, so both moves are judged with the opponent to move.
     """
-    _, best = _searched(position, recent, seconds / 3, seed)
+    _, best = _analyse(position, recent, seconds / 3, seed)
     if best is None or best.dot == move.dot:
         return Estimate(0, 0), move.dot
     better, played = (
@@ -37,17 +37,18 @@ def loss_by(
     return better.above(played, move.colour), best.dot
 
 
-def _searched(
+def _analyse(
     position: Position, recent: Sequence[Point], seconds: float, seed: int
 ) -> tuple[Estimate, Move | None]:
+    """Returns Blue's estimated lead and the best move, which is None on a full board."""
     if not position.board.free:
         return Estimate(position.board.score.lead, 0), None
     search = Search(board_to_search(position, recent), load_weights(), seed)
     search.run(Budget(deadline=time.process_time() + seconds, clock=time.process_time))
-    branches = search.branches()
-    # Over all branches, since the best one alone has few playouts and was picked for its luck.
-    visits = [branch.visits for branch in branches] if search.playouts else [1] * len(branches)
-    lead = fmean([branch.lead for branch in branches], visits)
-    error = search.spread / math.sqrt(max(1, search.playouts))
-    best = move_at(position, search.board, branches[0].point)
+    move_infos = search.move_infos()
+    # Over all moves, since the best one alone has few playouts and was picked for its luck.
+    visits = [info.visits for info in move_infos] if search.playouts else [1] * len(move_infos)
+    lead = fmean([info.lead for info in move_infos], visits)
+    error = search.lead_stdev / math.sqrt(max(1, search.playouts))
+    best = move_at(position, search.board, move_infos[0].point)
     return Estimate(lead if position.to_move is BLUE else -lead, error), best

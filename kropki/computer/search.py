@@ -1,4 +1,4 @@
-"""One search of one position: a forecast first, since the network reads it, and then the tree."""
+"""One search of one position: ownership playouts first, for the network, and then the tree."""
 
 import math
 import time
@@ -8,18 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kropki.computer.core import forecast, tree
+from kropki.computer.core import ownership, tree
 from kropki.computer.core.board import BLUE, Board
-from kropki.computer.core.network import Sight
-from kropki.computer.core.playouts import Shortlist
+from kropki.computer.core.network import NetworkInput
+from kropki.computer.core.playouts import MoveSampler
 from kropki.computer.weights import Weights
 
-FORECAST_PLAYOUTS = 24
-FORECAST_SHARE = 0.25
-_FORECAST_WEIGHT = 4
-_SMALLEST_SPREAD = 1.5
-_POINTS_IN_A_BATCH = 1500
-"""About a millisecond of playouts, between looks at the clock."""
+OWNERSHIP_PLAYOUTS = 24
+OWNERSHIP_TIME_SHARE = 0.25
+_BASELINE_VISITS = 4
+"""The weight, in visits, of the ownership playouts' mean in each root move's estimates."""
+_MIN_LEAD_STDEV_DOTS = 1.5
+_MOVES_PER_BATCH = 1500
+"""Playout moves between two readings of the clock: about a millisecond's worth."""
 
 
 class Budget(NamedTuple):
@@ -34,11 +35,11 @@ class Budget(NamedTuple):
         return self.deadline - self.clock()
 
     def part(self, share: float, playouts: float) -> "Budget":
-        """A share of the time that is left."""
+        """Returns a budget of so many playouts and a share of the time that is left."""
         return Budget(playouts, self.clock() + share * max(0, self.seconds_left), self.clock)
 
 
-class Branch(NamedTuple):
+class MoveInfo(NamedTuple):
     """A move of the root, with estimates for the player who makes it."""
 
     point: int
@@ -51,62 +52,73 @@ class Branch(NamedTuple):
 class Search:
     def __init__(self, board: Board, weights: Weights, seed: int = 0) -> None:
         self.board = board
-        self.forecast = forecast.Forecast.zeroed()
+        self.ownership = ownership.Ownership.zeroed()
         self.playouts = 0
         self._weights = weights
         self._tree = tree.Tree.zeroed()
-        self._ahead, self._scratch = Board.zeroed(), Board.zeroed()
-        self._shortlist, self._sight = Shortlist.zeroed(), Sight.zeroed()
-        self._shortlist.dice = seed
+        self._playout_board, self._scratch = Board.zeroed(), Board.zeroed()
+        self._sampler, self._net_input = MoveSampler.zeroed(), NetworkInput.zeroed()
+        self._sampler.rng_state = seed
 
-    def foresee(self, budget: Budget) -> None:
-        """Extends the forecast to the budget's playouts. The first is made even if time is up."""
-        shared = (self.forecast, self.board, self._scratch, self._weights.policy, self._shortlist)
-        while self.forecast.playouts < (budget.playouts if budget.seconds_left > 0 else 1):
-            forecast.extend_forecast(*shared)
+    def estimate_ownership(self, budget: Budget) -> None:
+        """Runs ownership playouts until there are `budget.playouts`, and always at least one."""
+        shared = (self.ownership, self.board, self._scratch, self._weights.policy, self._sampler)
+        while self.ownership.playouts < (budget.playouts if budget.seconds_left > 0 else 1):
+            ownership.sample_ownership(*shared)
 
-    def run(self, budget: Budget, *, stops_when_decided: bool = False) -> None:
-        """Grows the tree, after a forecast if there is none yet."""
-        if not self.forecast.playouts:
-            self.foresee(budget.part(FORECAST_SHARE, FORECAST_PLAYOUTS))
-        self._tree.par = self.blue_lead
-        self._tree.spread = max(_SMALLEST_SPREAD, self.spread)
-        shared = (self._scratch, *self._weights, self.forecast, self._sight)
+    def run(self, budget: Budget, *, early_stop: bool = False) -> None:
+        """Grows the tree until the budget is spent, after estimating ownership if that is missing.
+
+        With `early_stop`, it ends once no move can overtake the most visited one.
+        """
+        if not self.ownership.playouts:
+            self.estimate_ownership(budget.part(OWNERSHIP_TIME_SHARE, OWNERSHIP_PLAYOUTS))
+        self._tree.expected_lead = self.blue_lead
+        self._tree.lead_stdev = max(_MIN_LEAD_STDEV_DOTS, self.lead_stdev)
+        shared = (self._scratch, *self._weights, self.ownership, self._net_input)
         tree.expand(self._tree, self.board, *shared)
-        batch, start = 1 + _POINTS_IN_A_BATCH // (self.board.free + 20), budget.clock()
+        batch, start = 1 + _MOVES_PER_BATCH // (self.board.free + 20), budget.clock()
         while self.playouts < budget.playouts and budget.seconds_left > 0:
             playouts = int(min(batch, budget.playouts - self.playouts))
-            tree.simulate(self._tree, self.board, self._ahead, *shared, self._shortlist, playouts)
+            tree.simulate(
+                self._tree, self.board, self._playout_board, *shared, self._sampler, playouts
+            )
             self.playouts += playouts
-            pace = self.playouts / max(1e-6, budget.clock() - start)
-            to_come = min(budget.playouts - self.playouts, pace * budget.seconds_left)
-            if stops_when_decided and self._head_start() > to_come:
+            playouts_per_second = self.playouts / max(1e-6, budget.clock() - start)
+            playouts_left = min(
+                budget.playouts - self.playouts, playouts_per_second * budget.seconds_left
+            )
+            if early_stop and self._visit_margin() > playouts_left:
                 return
 
-    def _head_start(self) -> float:
-        """How many more visits the best move has than the next."""
+    def _visit_margin(self) -> float:
+        """Returns how many more visits the root's best move has than the next."""
         second, first = np.sort(self._tree.visits[tree.ROOT])[-2:]
         return float(first - second)
 
     @property
     def blue_lead(self) -> float:
-        """By the forecast."""
-        return float(self.forecast.lead_sum / self.forecast.playouts)
+        """Blue's mean final lead in the ownership playouts."""
+        return float(self.ownership.lead_sum / self.ownership.playouts)
 
     @property
-    def spread(self) -> float:
-        """The standard deviation of the forecast's leads."""
-        mean_square = self.forecast.square_sum / self.forecast.playouts
+    def lead_stdev(self) -> float:
+        """The standard deviation of the final lead in the ownership playouts."""
+        mean_square = self.ownership.lead_square_sum / self.ownership.playouts
         return math.sqrt(max(0, mean_square - self.blue_lead**2))
 
-    def branches(self) -> list[Branch]:
-        """The most visited first. The forecast steadies the estimates of the seldom visited."""
-        grown = self._tree
+    def move_infos(self) -> list[MoveInfo]:
+        """Returns the root's moves, the most visited first.
+
+        The estimates of a seldom visited move are pulled towards the ownership playouts' mean.
+        """
+        stats = self._tree
         lead = self.blue_lead if self.board.to_move == BLUE else -self.blue_lead
-        chance = NormalDist(0, grown.spread).cdf(lead)
-        visits = grown.visits[tree.ROOT]
-        chances = (grown.wins + _FORECAST_WEIGHT * chance) / (visits + _FORECAST_WEIGHT)
-        leads = (grown.lead_sum + _FORECAST_WEIGHT * lead) / (visits + _FORECAST_WEIGHT)
-        columns = (grown.move[tree.ROOT], grown.prior[tree.ROOT], visits, chances, leads)
-        found = map(Branch, *(column[: grown.branches[tree.ROOT]].tolist() for column in columns))
-        return sorted(found, key=lambda branch: -branch.visits)
+        chance = NormalDist(0, stats.lead_stdev).cdf(lead)
+        visits = stats.visits[tree.ROOT]
+        chances = (stats.wins + _BASELINE_VISITS * chance) / (visits + _BASELINE_VISITS)
+        leads = (stats.lead_sum + _BASELINE_VISITS * lead) / (visits + _BASELINE_VISITS)
+        columns = (stats.move[tree.ROOT], stats.prior[tree.ROOT], visits, chances, leads)
+        count = stats.edge_count[tree.ROOT]
+        found = map(MoveInfo, *(column[:count].tolist() for column in columns))
+        return sorted(found, key=lambda info: -info.visits)

@@ -1,4 +1,4 @@
-"""What the computer answers. These are plain values, which can cross between processes."""
+"""The types of the computer's answers. They are plain values, which can be pickled."""
 
 import math
 from statistics import NormalDist
@@ -9,8 +9,8 @@ from kropki.position import Move
 
 LEVELS = range(1, 6)
 DEFAULT_SECONDS = {1: 0.2, 2: 0.2, 3: 0.5, 4: 1.0, 5: 3.0}
-"""The most that each level thinks about a move. All but the last usually need far less."""
-_LEAST_CHANCE = 1e-9
+"""The time limit for a move, by level. All but the last level usually need far less."""
+_MIN_WIN_CHANCE = 1e-9
 
 
 class Candidate(NamedTuple):
@@ -22,11 +22,14 @@ class Candidate(NamedTuple):
     """The final margin, in dots."""
 
     def given(self, dots: float, spread: float) -> "Candidate":
-        """With dots added to the player's score, if the margin is normal with that spread."""
+        """Returns the estimates with `dots`, such as komi, added to the player's score.
+
+        The final margin is taken to be normal, with the standard deviation `spread`.
+        """
         if not dots:
             return self
         margins = NormalDist(0, spread)
-        chance = min(max(self.win_chance, _LEAST_CHANCE), 1 - _LEAST_CHANCE)
+        chance = min(max(self.win_chance, _MIN_WIN_CHANCE), 1 - _MIN_WIN_CHANCE)
         return Candidate(self.move, margins.cdf(margins.inv_cdf(chance) + dots), self.lead + dots)
 
 
@@ -40,14 +43,17 @@ class Thought(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """A number of dots that playouts estimated, such as a lead or a loss."""
+
     dots: float
     error: float
     """One standard error."""
 
     def above(self, other: "Estimate", colour: Colour) -> "Estimate":
-        """How much better this lead of Blue's is than the other, for that colour."""
+        """Returns how much better this is for `colour` than `other`. Both are leads for Blue."""
         gain = self.dots - other.dots
         return Estimate(gain if colour is BLUE else -gain, math.hypot(self.error, other.error))
 
     def at_least(self, errors: float) -> float:
+        """Returns the estimate less so many standard errors."""
         return self.dots - errors * self.error

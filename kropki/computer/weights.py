@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kropki.computer.core.features import Policy
+from kropki.computer.core.features import PlayoutPolicy
 from kropki.computer.core.network import Network
-from kropki.computer.core.shapes import number_contacts, number_shapes
+from kropki.computer.core.patterns import contact_table, pattern_table
 from kropki.computer.core.structs import Array
 
-SHIPPED = Path(__file__).with_name("weights.npz")
+DEFAULT_WEIGHTS_PATH = Path(__file__).with_name("weights.npz")
 
 
 class Weights(NamedTuple):
-    policy: Policy
+    policy: PlayoutPolicy
     network: Network
 
     @classmethod
     def blank(cls) -> "Weights":
-        """Weights that like all moves equally."""
-        policy = Policy.zeroed()
-        policy.shapes[:], policy.contacts[:] = number_shapes(), number_contacts()
+        """Returns untrained weights, which rate all moves equally."""
+        policy = PlayoutPolicy.zeroed()
+        policy.patterns[:], policy.contacts[:] = pattern_table(), contact_table()
         policy.odds[:] = 1
         return cls(policy, Network.zeroed())
 
@@ -31,6 +31,7 @@ class Weights(NamedTuple):
         np.savez_compressed(path, odds=odds, rows=rows, output=output, direct=direct)
 
     def _arrays(self) -> dict[str, Array]:
+        """Maps each name in the weights file to the array that it is loaded into."""
         policy, network = self
         return {
             "odds": policy.odds,
@@ -41,7 +42,7 @@ class Weights(NamedTuple):
 
 
 @cache
-def load_weights(path: Path = SHIPPED) -> Weights:
+def load_weights(path: Path = DEFAULT_WEIGHTS_PATH) -> Weights:
     weights = Weights.blank()
     with np.load(path) as stored:
         for name, array in weights._arrays().items():

@@ -8,12 +8,15 @@ from kropki.rings import minimal_ring, minimal_rings
 
 
 def realms_closed(board: Board, mover: Colour, dot: Point) -> tuple[Realm, ...]:
-    """What closes now that `dot` is on the board. A capture comes before being captured."""
+    """Returns the realms that close now that `dot` is on the board. The mover's come first.
+
+    The dot is captured only if it has captured nothing.
+    """
     return captures(board, mover, dot) or trap(board, mover, dot)
 
 
 def captures(board: Board, mover: Colour, dot: Point) -> tuple[Realm, ...]:
-    """Rule S1."""
+    """Returns the realms that the mover's new dot closes (S1)."""
     return captures_at(board, mover, board.grid.beside(board.grid.bit(dot)))
 
 
@@ -25,7 +28,7 @@ def captures_at(board: Board, captor: Colour, points: PointSet) -> tuple[Realm, 
 
 
 def trap(board: Board, mover: Colour, dot: Point) -> tuple[Realm, ...]:
-    """Rules S2 and T5: the enemy closes the pool that the dot was put in, if there is one."""
+    """Returns the enemy's realm round a dot that was put in their pool, or nothing (S2, T5)."""
     enemy = mover.opponent
     pool = pool_holding(board.grid, board.live(enemy), board.grid.bit(dot))
     return (Realm(enemy, minimal_ring(board.grid, pool)),) if pool else ()

@@ -14,7 +14,10 @@ from kropki.variants.automatic import trap
 def realms_closed(
     board: Board, mover: Colour, dot: Point, rings: Sequence[Ring], enclose: Sequence[Point]
 ) -> tuple[Realm, ...]:
-    """What closes now that `dot` is on the board: `rings`, then a ring round each of `enclose`."""
+    """Returns the realms that close now that `dot` is on the board, or raises `IllegalMove`.
+
+    They are `rings`, and then the minimal ring round each dot of `enclose`.
+    """
     prey = board.live(mover.opponent)
     closed: list[Realm] = []
     for ring in rings:
@@ -26,14 +29,14 @@ def realms_closed(
             raise errors.DotNotSurrounded(target)
         # An earlier ring of this move may have taken the dot already.
         if not board.grid.bit(target) & board.dead:
-            closed.append(Realm(mover, _ring_round(board, mover, target)))
+            closed.append(Realm(mover, _ring_around(board, mover, target)))
             board = board.with_realm(closed[-1])
     if not board.free:
         closed.extend(trap(board, mover, dot))
     return tuple(closed)
 
 
-def _ring_round(board: Board, mover: Colour, target: Point) -> Ring:
+def _ring_around(board: Board, mover: Colour, target: Point) -> Ring:
     pool = pool_holding(board.grid, board.live(mover), board.grid.bit(target))
     if not pool:
         raise errors.DotNotSurrounded(target)
@@ -41,7 +44,7 @@ def _ring_round(board: Board, mover: Colour, target: Point) -> Ring:
 
 
 def check_ring(board: Board, mover: Colour, ring: Ring) -> None:
-    """Rules C2 and T3."""
+    """Raises `IllegalMove` unless the mover may close this ring (C2, T3)."""
     _check_chain(board, mover, ring)
     border = board.grid.set_of(ring)
     for older in board.outermost:
@@ -74,6 +77,7 @@ def _check_chain(board: Board, mover: Colour, ring: Ring) -> None:
 
 
 def _touching_groups(borders: list[PointSet]) -> Iterator[PointSet]:
+    """Yields the union of each group of borders that share dots. It empties `borders`."""
     while borders:
         group = borders.pop()
         while touching := [border for border in borders if border & group]:

@@ -17,7 +17,7 @@ class Count(NamedTuple):
     """The free points in each player's pools."""
     neutral_points: int
     lead: int
-    """Blue's lead, all told."""
+    """Blue's final lead, with the captives, the pool points and the rounding."""
 
     @property
     def totals(self) -> ByColour[int]:
@@ -31,7 +31,7 @@ class Count(NamedTuple):
 
 
 def count(board: Board, to_move: Colour) -> Count:
-    walls = ByColour(_sound_walls(board, BLUE), _sound_walls(board, RED))
+    walls = ByColour(_safe_walls(board, BLUE), _safe_walls(board, RED))
     pools = ByColour(all_pools(board.grid, walls.blue), all_pools(board.grid, walls.red))
     score = board.score_holding(
         ByColour(
@@ -55,6 +55,6 @@ def count(board: Board, to_move: Colour) -> Count:
     return Count(outlines, score, pool_points, neutral_points, lead)
 
 
-def _sound_walls(board: Board, colour: Colour) -> PointSet:
-    """The live dots that lie in no enemy pool."""
+def _safe_walls(board: Board, colour: Colour) -> PointSet:
+    """Returns a player's live dots that lie in no enemy pool."""
     return board.live(colour) & ~all_pools(board.grid, board.live(colour.opponent))

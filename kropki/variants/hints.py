@@ -9,15 +9,15 @@ from kropki.pools import all_pools, pools_holding
 from kropki.rings import Ring, minimal_ring
 
 
-class Catch(NamedTuple):
+class Capture(NamedTuple):
     ring: Ring
     dots: list[Point]
     """The live enemy dots whose minimal ring this is."""
 
 
 class Hints(NamedTuple):
-    closable: list[Catch]
-    completing: dict[Point, list[Catch]]
+    closable: list[Capture]
+    completing: dict[Point, list[Capture]]
     """The free points that would wall off enemy dots anew, or split the pool that they lie in."""
 
 
@@ -25,19 +25,19 @@ def hints(board: Board, player: Colour) -> Hints:
     grid = board.grid
     own, prey = board.live(player), board.live(player.opponent)
 
-    def catches(walls: PointSet, near: PointSet) -> list[Catch]:
+    def captures(walls: PointSet, near: PointSet) -> list[Capture]:
         return [
-            Catch(minimal_ring(grid, pool), grid.points(pool & prey))
+            Capture(minimal_ring(grid, pool), grid.points(pool & prey))
             for pool in pools_holding(grid, walls, near)
             if pool & prey
         ]
 
     completing = {
         grid.first(point): found
-        for point in bits(board.free & _narrows(grid, own))
-        if (found := catches(own | point, grid.beside(point)))
+        for point in bits(board.free & _cut_points(grid, own))
+        if (found := captures(own | point, grid.beside(point)))
     }
-    return Hints(catches(own, prey & all_pools(grid, own)), completing)
+    return Hints(captures(own, prey & all_pools(grid, own)), completing)
 
 
 def every_closable_dot(board: Board, player: Colour, dot: Point) -> list[Point]:
@@ -46,7 +46,7 @@ def every_closable_dot(board: Board, player: Colour, dot: Point) -> list[Point]:
     return board.grid.points(board.live(player.opponent) & all_pools(board.grid, walls))
 
 
-def _narrows(grid: Grid, walls: PointSet) -> PointSet:
+def _cut_points(grid: Grid, walls: PointSet) -> PointSet:
     """The points with two or more separate walls among their eight neighbours.
 
     Only there can a dot cut anything off.

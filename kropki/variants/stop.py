@@ -9,13 +9,13 @@ from kropki.variants.automatic import captures, captures_at
 
 
 def closing(board: Board, stopper: Colour) -> tuple[tuple[Point, ...], tuple[Realm, ...]]:
-    """The dots placed for the stopper's opponent, in order, and the realms that they close."""
+    """Returns the dots that STOP places for the opponent, in order, and the realms they close."""
     grid, opponent = board.grid, stopper.opponent
     at_risk = board.live(stopper)
-    imagined = board.live(opponent) | board.free & ~all_pools(grid, at_risk)
+    potential_walls = board.live(opponent) | board.free & ~all_pools(grid, at_risk)
     placed: list[Point] = []
     closed: list[Realm] = []
-    for ring in minimal_rings(grid, pools_holding(grid, imagined, at_risk)):
+    for ring in minimal_rings(grid, pools_holding(grid, potential_walls, at_risk)):
         for point in ring:
             if grid.bit(point) & board.free:
                 board = board.with_dot(opponent, point)

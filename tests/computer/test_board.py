@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kropki import Colour, Game, Options, Start, Variant
-from kropki.computer.boards import SIDES, board_of, point_at
-from kropki.computer.core.board import EMPTY, NOWHERE, counted_lead, index_of
-from kropki.computer.core.catches import SMALLEST_CAPTURE
+from kropki.computer.boards import COLOURS, board_of, point_at
+from kropki.computer.core.board import EMPTY, NO_POINT, counted_lead, index_of
 from kropki.computer.core.moves import play
-from kropki.computer.core.playouts import Shortlist, choose
+from kropki.computer.core.playouts import MoveSampler, sample_move
+from kropki.computer.core.threats import MIN_CAPTURE_CLASS
 from kropki.computer.weights import load_weights
 from kropki.pools import all_pools
 from kropki.variants.count import count
@@ -26,24 +26,24 @@ def points_where(flags):
 def assert_agree(board, position):
     real, grid = position.board, position.board.grid
     assert points_where(board.colour == EMPTY) == set(grid.points(real.free))
-    for side, colour in enumerate(SIDES):
+    for side, colour in enumerate(COLOURS):
         owned = real.live(colour) | real.held.of(colour)
         assert points_where(board.colour == side) == set(grid.points(owned))
     counted = count(real, position.to_move)
     assert board.captive_lead == counted.score.lead
-    assert board.free - board.room == counted.neutral_points
+    assert board.free - board.pool_points == counted.neutral_points
     assert counted_lead(board) == counted.lead
 
 
 def both_boards(options, seed):
     """Playout moves make fights, and random ones make the invasions that playouts avoid."""
-    random, shortlist = Random(seed), Shortlist.zeroed()
-    shortlist.dice = seed
-    position = Game(options, seed=seed)._position
+    random, sampler = Random(seed), MoveSampler.zeroed()
+    sampler.rng_state = seed
+    position = Game(options, seed=seed).position
     board = board_of(position)
     while board.free > 1:
-        point = choose(board, load_weights().policy, shortlist)
-        if point == NOWHERE or random.random() < 0.3:
+        point = sample_move(board, load_weights().policy, sampler)
+        if point == NO_POINT or random.random() < 0.3:
             point = index_of(*random.choice(position.board.grid.points(position.board.free)))
         earlier = board.closed_count
         play(board, point)
@@ -71,12 +71,12 @@ def test_every_move_leaves_the_same_dots_realms_and_count(game):
 
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(games)
-def test_what_a_move_updates_is_what_a_survey_finds(game):
+def test_what_a_move_updates_is_what_a_rebuild_finds(game):
     for board, position in game:
         fresh = board_of(position)
         assert (board.status == fresh.status).all()
         assert (board.around[board.colour == EMPTY] == fresh.around[board.colour == EMPTY]).all()
-        assert (board.catch == fresh.catch).all()
+        assert (board.threat == fresh.threat).all()
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
@@ -86,8 +86,8 @@ def test_captures_are_seen_where_the_engine_hints_at_them(game):
         real, grid = position.board, position.board.grid
         pools = all_pools(grid, real.live(Colour.BLUE)) | all_pools(grid, real.live(Colour.RED))
         neutral = set(grid.points(real.free & ~pools))
-        for side, colour in enumerate(SIDES):
-            seen = points_where(board.catch[side] >= SMALLEST_CAPTURE)
+        for side, colour in enumerate(COLOURS):
+            seen = points_where(board.threat[side] >= MIN_CAPTURE_CLASS)
             assert seen & neutral == hints(real, colour).completing.keys() & neutral
 
 

@@ -42,41 +42,41 @@ def accepts(position, colour):
     return accepts_count(position, (), colour, seconds=math.inf)
 
 
-def thought_on(position, level=5):
+def search(position, level=5):
     return think(position, (), level=level, seconds=math.inf, seed=0, playouts=300)
 
 
 @pytest.mark.parametrize("to_move", Colour)
 def test_winner_and_loser_propose_and_accept_a_settled_count(to_move):
     position = position_from(TERRITORY, SETTLED, to_move)
-    assert all(thought_on(position, level).wants_count for level in LEVELS)
+    assert all(search(position, level).wants_count for level in LEVELS)
     assert accepts(position, BLUE)
     assert accepts(position, RED)
-    assert not thought_on(position).resigns
+    assert not search(position).resigns
 
 
 @pytest.mark.parametrize("side", [5, 9, 20])
 @pytest.mark.parametrize("start", [Start.EMPTY, Start.CROSS])
 def test_nothing_ends_at_the_start(side, start):
-    position = Game(Options(width=side, height=side, start=start, handicap=5))._position
-    thought = thought_on(position)
-    assert not any([thought.wants_count, thought.resigns])
+    position = Game(Options(width=side, height=side, start=start, handicap=5)).position
+    result = search(position)
+    assert not any([result.wants_count, result.resigns])
     assert not any(accepts(position, colour) for colour in Colour)
 
 
 def test_it_declines_a_count_that_would_cost_it_a_pool():
     position = position_from(TERRITORY, OPEN_POOL)
     assert not accepts(position, BLUE)
-    assert not thought_on(position).wants_count
+    assert not search(position).wants_count
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_only_the_side_with_no_hope_resigns(level):
-    assert thought_on(position_from(TERRITORY, LOST, RED), level).resigns
-    assert not thought_on(position_from(TERRITORY, LOST, BLUE), level).resigns
+    assert search(position_from(TERRITORY, LOST, RED), level).resigns
+    assert not search(position_from(TERRITORY, LOST, BLUE), level).resigns
 
 
-def test_it_does_not_resign_on_a_glance():
+def test_it_does_not_resign_without_enough_playouts():
     assert not think(position_from(TERRITORY, LOST, RED), (), level=5, seconds=0, seed=0).resigns
 
 

@@ -16,7 +16,7 @@ from tests.support.diagrams import BLUE, RED, TERRITORY, position_from
 from tests.support.random_games import random_game
 
 
-def thought_on(position, level=5, playouts=300, seed=0, recent=()):
+def search(position, level=5, playouts=300, seed=0, recent=()):
     return think(position, recent, level=level, seconds=math.inf, seed=seed, playouts=playouts)
 
 
@@ -27,11 +27,11 @@ def assert_legal(position, move):
 
 
 def played_out(options, blue, red, seed):
-    position, recent = Game(options, seed=seed)._position, []
+    position, recent = Game(options, seed=seed).position, []
     while not position.result:
         level = blue if position.to_move is BLUE else red
-        thought = thought_on(position, level, 60, seed=seed * 1000 + len(recent), recent=recent)
-        move = thought.candidates[0].move
+        result = search(position, level, 60, seed=seed * 1000 + len(recent), recent=recent)
+        move = result.candidates[0].move
         assert_legal(position, move)
         position = position.after(move)
         recent.append(move.dot)
@@ -61,7 +61,7 @@ def test_every_candidate_is_legal_in_tangled_positions(seed):
     for _, position in history[:-1]:
         position = replace(position, options=replace(position.options, instant_win=seed % 3 * 30))
         if not position.result:
-            for candidate in thought_on(position, playouts=10).candidates:
+            for candidate in search(position, playouts=10).candidates:
                 assert_legal(position, candidate.move)
                 assert 0 <= candidate.win_chance <= 1
 
@@ -69,30 +69,30 @@ def test_every_candidate_is_legal_in_tangled_positions(seed):
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(("width", "height"), [(5, 52), (52, 52), (39, 32)])
 def test_with_no_time_at_all_it_still_moves(level, width, height):
-    position = Game(Options(width=width, height=height, handicap=9))._position
-    thought = think(position, [Point(width - 1, height - 1)], level=level, seconds=0, seed=0)
-    assert_legal(position, thought.candidates[0].move)
-    assert not thought.resigns
-    assert not thought.wants_count
+    position = Game(Options(width=width, height=height, handicap=9)).position
+    result = think(position, [Point(width - 1, height - 1)], level=level, seconds=0, seed=0)
+    assert_legal(position, result.candidates[0].move)
+    assert not result.resigns
+    assert not result.wants_count
 
 
 def test_it_stops_when_the_clock_says_so():
     clock = ticks()
-    think(Game(Options())._position, (), level=5, seconds=200, seed=0, clock=lambda: next(clock))
+    think(Game(Options()).position, (), level=5, seconds=200, seed=0, clock=lambda: next(clock))
     assert 100 < next(clock) < 210
 
 
-def test_a_seed_repeats_a_thought_and_it_survives_pickling():
-    position = Game(Options(start=Start.CROSS))._position
-    thought = thought_on(position, seed=7)
-    assert pickle.loads(pickle.dumps(thought)) == thought_on(position, seed=7)
-    assert thought != thought_on(position, seed=8)
-    assert len({candidate.move.dot for candidate in thought.candidates}) == 4
+def test_a_seed_repeats_a_search_and_its_result_survives_pickling():
+    position = Game(Options(start=Start.CROSS)).position
+    result = search(position, seed=7)
+    assert pickle.loads(pickle.dumps(result)) == search(position, seed=7)
+    assert result != search(position, seed=8)
+    assert len({candidate.move.dot for candidate in result.candidates}) == 4
 
 
 def test_a_full_board_has_no_move():
     with pytest.raises(GameOver):
-        thought_on(position_from(TERRITORY, "x x x o o\n" * 5))
+        search(position_from(TERRITORY, "x x x o o\n" * 5))
 
 
 ROOMY_POOL = """
@@ -108,13 +108,13 @@ ROOMY_POOL = """
 @pytest.mark.parametrize(("instant_win", "captured"), [(0, 0), (4, 0), (3, 3)])
 def test_a_roomy_pool_is_closed_only_for_an_instant_win(instant_win, captured):
     position = position_from(TERRITORY, ROOMY_POOL, instant_win=instant_win)
-    move = thought_on(position).candidates[0].move
+    move = search(position).candidates[0].move
     assert position.after(move).board.score.blue == captured
 
 
 @pytest.mark.parametrize(("to_move", "sign"), [(BLUE, 1), (RED, -1)])
 def test_estimates_are_for_the_player_to_move(to_move, sign):
-    best = thought_on(position_from(TERRITORY, ROOMY_POOL, to_move)).candidates[0]
+    best = search(position_from(TERRITORY, ROOMY_POOL, to_move)).candidates[0]
     assert sign * best.lead == pytest.approx(6.5, abs=1)
     assert best.win_chance == pytest.approx((sign + 1) / 2, abs=0.01)
 
@@ -126,6 +126,6 @@ def test_a_higher_level_beats_a_lower(stronger, weaker):
     assert sum(leads) < 0
 
 
-def test_the_web_process_can_name_a_thought_without_loading_numba():
+def test_the_web_process_can_import_the_result_types_without_loading_numba():
     code = "import sys, kropki.computer.thought; print({'numba', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

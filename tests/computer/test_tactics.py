@@ -27,8 +27,8 @@ def problems():
 def test_the_strongest_level_solves(diagram, closes):
     for seed, turned in enumerate(orientations(diagram)):
         position = position_from(TERRITORY, turned)
-        thought = think(position, (), level=5, seconds=math.inf, seed=seed, playouts=PLAYOUTS)
-        move = thought.candidates[0].move
+        result = think(position, (), level=5, seconds=math.inf, seed=seed, playouts=PLAYOUTS)
+        move = result.candidates[0].move
         assert move.dot not in dots_in(turned, "!")
         assert move.dot in (dots_in(turned, "*") or [move.dot])
         assert closes in (None, len(move.realms))

@@ -34,7 +34,7 @@ def test_the_random_games_hold_captures_and_recaptures(variant):
     assert swallowed > 3
 
 
-class Mirror:
+class Symmetry:
     """One of the eight orientations, with or without the colours swapped."""
 
     def __init__(self, options, flip_x, flip_y, transpose, swap):
@@ -68,27 +68,27 @@ def test_the_result_is_the_same_in_every_orientation_and_with_colours_swapped(va
     opening, history = game_for(variant, seed)
     grid = opening.board.grid
     for flags in product((False, True), repeat=4):
-        mirror = Mirror(opening.options, *flags)
-        image = mirror.opening(opening)
+        symmetry = Symmetry(opening.options, *flags)
+        image = symmetry.opening(opening)
         for number, (turn, position) in enumerate(history):
-            colour = mirror.colour(turn.colour)
+            colour = symmetry.colour(turn.colour)
             if isinstance(turn, Stop):
                 # The order of the server's dots follows the orientation. The score does not.
                 stopped = image.after(image.judge_stop(colour))
-                assert stopped.board.score == mirror.pair(position.board.score)
+                assert stopped.board.score == symmetry.pair(position.board.score)
                 break
-            rings = [mirror.points(ring) for ring in turn.own_rings]
-            image = image.after(image.judge_move(colour, mirror.point(turn.dot), rings))
-            assert image.board.score == mirror.pair(position.board.score)
+            rings = [symmetry.points(ring) for ring in turn.own_rings]
+            image = image.after(image.judge_move(colour, symmetry.point(turn.dot), rings))
+            assert image.board.score == symmetry.pair(position.board.score)
             if turn.realms:
-                dead = mirror.points(grid.points(position.board.dead))
+                dead = symmetry.points(grid.points(position.board.dead))
                 assert image.board.dead == image.board.grid.set_of(dead)
             if number % 10 == 0:
                 lead = count(position.board, position.to_move).lead
-                assert count(image.board, image.to_move).lead == (-lead if mirror.swap else lead)
+                assert count(image.board, image.to_move).lead == (-lead if symmetry.swap else lead)
 
 
-def seen(game):
+def snapshot(game):
     dots = [game.live_dots(colour) for colour in Colour]
     return dots, game.free_points(), game.score, game.to_move, game.result, game.count()
 
@@ -101,16 +101,16 @@ def test_undo_restores_everything(variant, seed):
     def redo(turn):
         game.stop(turn.colour) if isinstance(turn, Stop) else game.play(turn.dot, turn.own_rings)
 
-    views = [seen(game)]
+    snapshots = [snapshot(game)]
     for turn, _ in history:
         redo(turn)
-        views.append(seen(game))
+        snapshots.append(snapshot(game))
     for turn, _ in reversed(history):
         game.undo()
         redo(turn)
-        assert seen(game) == views.pop()
+        assert snapshot(game) == snapshots.pop()
         game.undo()
-        assert seen(game) == views[-1]
+        assert snapshot(game) == snapshots[-1]
 
 
 def winds_round(ring, point):
@@ -161,10 +161,10 @@ def test_stop_loses_the_dots_that_are_cut_off_and_replays_as_moves(seed):
         position = replace(position, options=replace(position.options, variant="no-territory"))
         board, grid = position.board, position.board.grid
         own = board.live(stopper)
-        imagined = board.live(stopper.opponent) | board.free & ~all_pools(grid, own)
+        potential_walls = board.live(stopper.opponent) | board.free & ~all_pools(grid, own)
         stop = position.judge_stop(stopper)
         stopped = position.after(stop).board
-        assert stopped.live(stopper) == own & ~all_pools(grid, imagined)
+        assert stopped.live(stopper) == own & ~all_pools(grid, potential_walls)
         for dot in stop.dots:
             position = replace(position, to_move=stopper.opponent)
             position = position.after(position.judge_move(stopper.opponent, dot))
@@ -179,6 +179,6 @@ def test_hints_miss_no_dot_that_a_move_could_close(seed):
         found = hints(board, mover)
         for dot in grid.points(board.free):
             walls = board.live(mover) | grid.bit(dot)
-            catches = found.closable + found.completing.get(dot, [])
-            hinted = grid.set_of(prey for catch in catches for prey in catch.dots)
+            captures = found.closable + found.completing.get(dot, [])
+            hinted = grid.set_of(prey for capture in captures for prey in capture.dots)
             assert hinted == all_pools(grid, walls) & board.live(mover.opponent)

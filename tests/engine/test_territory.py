@@ -70,9 +70,9 @@ def test_hints_name_what_closes_now_and_what_one_dot_would_close():
         . . . . . . . .
     """
     found = hints(position_from(TERRITORY, diagram).board, BLUE)
-    assert [catch.dots for catch in found.closable] == [[Point(2, 2)]]
+    assert [capture.dots for capture in found.closable] == [[Point(2, 2)]]
     assert {
-        dot: [catch.dots for catch in catches] for dot, catches in found.completing.items()
+        dot: [capture.dots for capture in captures] for dot, captures in found.completing.items()
     } == {Point(6, 2): [[Point(5, 2)]]}
 
 

@@ -1,4 +1,4 @@
-"""Groups, which make rings, and strings, which run for the edge."""
+"""Groups (dots joined in eight directions, as in a ring) and strings (joined in four, as in Go)."""
 
 from kropki.computer.core.board import (
     AROUND,
@@ -6,18 +6,18 @@ from kropki.computer.core.board import (
     EMPTY,
     GROUND,
     GROUNDED,
-    NOWHERE,
+    NO_POINT,
     Board,
     new_stamp,
 )
 from kropki.computer.core.compiling import compiled
 
-_UNNAMED = 1
+_TEMPORARY_LABEL = 1
 
 
 @compiled
 def gaps(board: Board, colour: int, point: int) -> int:
-    """A bit for the last bearing of each gap between a player's walls around a point."""
+    """Returns a bit mask with the last direction of each gap in a player's walls around a point."""
     around = board.around[point]
     walls = (around >> 8 * colour) & ~(around >> 8 - 8 * colour) & 0xFF
     twice_round = walls | walls << 8
@@ -25,36 +25,42 @@ def gaps(board: Board, colour: int, point: int) -> int:
 
 
 @compiled
-def snuggest_gap(board: Board, colour: int, point: int, found: int) -> int:
-    """The bearing of the gap with the most walls beside it, which is the likeliest to be inside."""
+def most_enclosed_gap(board: Board, colour: int, point: int, found: int) -> int:
+    """Returns the direction of the gap in the mask `found` that has the most walls beside it.
+
+    That gap is the likeliest to lie inside a new pool.
+    """
     best = 0
-    for bearing in range(0, 8, 2):
+    for direction in range(0, 8, 2):
         walls = 1
         for step in BESIDE:
-            walls += board.colour[point + AROUND[bearing] + step] == colour
-        best = max(best, (found >> bearing & 1) * (walls << 3 | bearing))
+            walls += board.colour[point + AROUND[direction] + step] == colour
+        best = max(best, (found >> direction & 1) * (walls << 3 | direction))
     return best & 7
 
 
 @compiled
-def is_one_of_two(found: int) -> bool:
-    """Whether there are just two gaps. A point in no pool has one that leads to the edge."""
+def at_most_two_gaps(found: int) -> bool:
+    """Whether a mask from `gaps` has at most two bits.
+
+    Outside a pool one gap leads to the edge, so at most one of two can be a new pool.
+    """
     others = found & found - 1
     return others & others - 1 == 0
 
 
 @compiled
 def completes_ring(board: Board, colour: int, point: int) -> bool:
-    """Whether two separate walls around a point are of one group."""
+    """Whether a dot at a point would join two separate walls of one of the player's groups."""
     found = gaps(board, colour, point)
     if found & found - 1 == 0:
         return False
-    first = second = third = NOWHERE
-    for bearing in range(0, 8, 2):
-        if found >> bearing & 1:
-            wall = point + AROUND[bearing + 1]
+    first = second = third = NO_POINT
+    for direction in range(0, 8, 2):
+        if found >> direction & 1:
+            wall = point + AROUND[direction + 1]
             if board.colour[wall] != colour:
-                wall = point + AROUND[bearing + 2 & 7]
+                wall = point + AROUND[direction + 2 & 7]
             group = board.group[wall]
             if (group == first) | (group == second) | (group == third):
                 return True
@@ -63,41 +69,47 @@ def completes_ring(board: Board, colour: int, point: int) -> bool:
 
 
 @compiled
-def rename_group(board: Board, dot: int, name: int) -> int:
-    """Spreads a name from a dot as far as it is new. Counts those dots, which fill `queue`."""
+def relabel_group(board: Board, dot: int, label: int) -> int:
+    """Gives `label` to a dot and to the connected dots that lack it.
+
+    Returns their number, and leaves them in `board.queue`.
+    """
     colour = board.colour[dot]
-    board.group[dot] = name
+    board.group[dot] = label
     board.queue[0] = dot
     done, count = 0, 1
     while done < count:
         member = board.queue[done]
         for step in AROUND:
             group = board.group[member + step]
-            is_new = (board.colour[member + step] == colour) & (group != name)
-            board.group[member + step] = group + is_new * (name - group)
+            is_new = (board.colour[member + step] == colour) & (group != label)
+            board.group[member + step] = group + is_new * (label - group)
             board.queue[count] = member + step
             count += is_new
         done += 1
-    board.group_size[name] += count
+    board.group_size[label] += count
     return count
 
 
 @compiled
 def join_groups(board: Board, dot: int) -> int:
-    """Merges a new dot and its neighbours into the largest of their groups, as `rename_group`."""
+    """Merges a new dot and its neighbours' groups into the largest of them.
+
+    Returns the number of relabelled dots, and leaves them in `board.queue`.
+    """
     colour = board.colour[dot]
-    board.group[dot] = NOWHERE
+    board.group[dot] = NO_POINT
     largest = dot
     for step in AROUND:
         group = board.group[dot + step] * (board.colour[dot + step] == colour)
         largest = max(largest, board.group_size[group] << 16 | group)
-    return rename_group(board, dot, largest & 0xFFFF)
+    return relabel_group(board, dot, largest & 0xFFFF)
 
 
 @compiled
-def name_group(board: Board, dot: int) -> None:
-    """Finds a dot's group afresh, and marks it."""
-    count = rename_group(board, dot, _UNNAMED)
+def label_group(board: Board, dot: int) -> None:
+    """Labels a dot's whole group from scratch, and marks its dots with a new stamp."""
+    count = relabel_group(board, dot, _TEMPORARY_LABEL)
     stamp = new_stamp(board)
     for index in range(count):
         board.group[board.queue[index]], board.mark[board.queue[index]] = dot, stamp
@@ -105,8 +117,8 @@ def name_group(board: Board, dot: int) -> None:
 
 
 @compiled
-def name_string(board: Board, dot: int) -> None:
-    """Finds a dot's string afresh, and counts its liberties."""
+def label_string(board: Board, dot: int) -> None:
+    """Labels a dot's whole string from scratch, and sets its liberties and status."""
     colour, stamp = board.colour[dot], new_stamp(board)
     board.mark[dot] = stamp
     board.queue[0] = dot
@@ -124,19 +136,19 @@ def name_string(board: Board, dot: int) -> None:
             board.queue[count] = beside
             count += is_new & is_own & (not is_ground)
         done += 1
-    name = GROUND if is_grounded else dot
-    board.liberties[name] = liberties
-    status = 8 * colour + (GROUNDED if name == GROUND else max(1, min(liberties, 4)))
-    following = NOWHERE
+    label = GROUND if is_grounded else dot
+    board.liberties[label] = liberties
+    status = 8 * colour + (GROUNDED if label == GROUND else max(1, min(liberties, 4)))
+    following = NO_POINT
     for index in range(count - 1, -1, -1):
         member = board.queue[index]
-        board.string[member], board.status[member] = name, status
+        board.string[member], board.status[member] = label, status
         board.next_in_string[member], following = following, member
 
 
 @compiled
 def take_liberty(board: Board, dot: int) -> None:
-    """Each enemy string beside a new dot loses one liberty."""
+    """Takes one liberty from each enemy string beside a new dot."""
     enemy = 1 - board.colour[dot]
     first = second = third = GROUND
     for step in BESIDE:
@@ -144,7 +156,7 @@ def take_liberty(board: Board, dot: int) -> None:
         if (string != first) & (string != second) & (string != third) & (string != GROUND):
             first, second, third = string, first, second
             board.liberties[string] -= 1
-            member = string if 0 < board.liberties[string] < 4 else NOWHERE
-            while member != NOWHERE:
+            member = string if 0 < board.liberties[string] < 4 else NO_POINT
+            while member != NO_POINT:
                 board.status[member] -= 1
                 member = board.next_in_string[member]

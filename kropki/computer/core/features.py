@@ -1,4 +1,4 @@
-"""What a playout notices about a move: five numbers, each of which picks one learned weight."""
+"""The playout policy's features: five indices for a move, each of which picks a learned weight."""
 
 from typing import Annotated
 
@@ -9,47 +9,50 @@ from kropki.computer.core.board import (
     BESIDE,
     BLUE,
     GROUND,
+    MAX_POINTS,
     NOBODY,
-    POINTS,
     STRIDE,
     Board,
 )
-from kropki.computer.core.catches import CATCH_CLASSES, SMALLEST_CAPTURE, threat_to
 from kropki.computer.core.compiling import compiled
-from kropki.computer.core.shapes import CONTACTS, IDLE, NO_BEARING, SHAPES
+from kropki.computer.core.patterns import IDLE, NO_DIRECTION, NUM_CONTACTS, NUM_PATTERNS
 from kropki.computer.core.structs import Array, Struct
+from kropki.computer.core.threats import MIN_CAPTURE_CLASS, NUM_THREAT_CLASSES, threat_to
 
-_SHAPES = 0
-_CONTACTS = _SHAPES + SHAPES
-_TACTICS = _CONTACTS + CONTACTS * 4
-_DISTANCES = _TACTICS + CATCH_CLASSES * CATCH_CLASSES * 3 * 3 * 2 * 2
-FEATURES = _DISTANCES + 6 * 6 * 4
-FEATURES_OF_A_MOVE = 5
-IDLE_FEATURES = slice(_CONTACTS + IDLE * 4, _TACTICS)
+_PATTERN_OFFSET = 0
+_CONTACT_OFFSET = _PATTERN_OFFSET + NUM_PATTERNS
+_TACTIC_OFFSET = _CONTACT_OFFSET + NUM_CONTACTS * 4
+_DISTANCE_OFFSET = _TACTIC_OFFSET + NUM_THREAT_CLASSES * NUM_THREAT_CLASSES * 3 * 3 * 2 * 2
+NUM_FEATURES = _DISTANCE_OFFSET + 6 * 6 * 4
+FEATURES_PER_MOVE = 5
+IDLE_FEATURES = slice(_CONTACT_OFFSET + IDLE * 4, _TACTIC_OFFSET)
 
 
-def _by_offset() -> tuple[Array, Array]:
-    bearings = np.full(2 * POINTS, NO_BEARING, np.int8)
-    bearings[POINTS + np.array(AROUND)] = range(8)
-    distances = np.full(2 * POINTS, 5, np.int8)
+def _offset_tables() -> tuple[Array, Array]:
+    """Returns the direction and the distance class of each offset between two points."""
+    directions = np.full(2 * MAX_POINTS, NO_DIRECTION, np.int8)
+    directions[MAX_POINTS + np.array(AROUND)] = range(8)
+    distances = np.full(2 * MAX_POINTS, 5, np.int8)
     for y in range(-2, 3):
         for x in range(-2, 3):
-            distances[POINTS + y * STRIDE + x] = (1, 2, 4, 5, 8).index(x * x + y * y or 1)
-    return bearings, distances
+            distances[MAX_POINTS + y * STRIDE + x] = (1, 2, 4, 5, 8).index(x * x + y * y or 1)
+    return directions, distances
 
 
-_BEARING, _DISTANCE = _by_offset()
+_DIRECTION, _DISTANCE = _offset_tables()
 
 
-class Policy(Struct):
-    shapes: Annotated[Array, np.int16, NO_BEARING + 1, 1 << 16]
+class PlayoutPolicy(Struct):
+    """The playouts' learned weights, and the tables from `patterns` that index them."""
+
+    patterns: Annotated[Array, np.int16, NO_DIRECTION + 1, 1 << 16]
     contacts: Annotated[Array, np.int16, 2, 1 << 16]
-    odds: Annotated[Array, np.float32, FEATURES]
+    odds: Annotated[Array, np.float32, NUM_FEATURES]
     """A playout picks a move in proportion to the product of its features' odds."""
 
 
 @compiled
-def is_lively(board: Board, point: int) -> bool:
+def is_useful_move(board: Board, point: int) -> bool:
     """Whether a dot on a free point could change anything but whose turn it is."""
     owner = board.pool[point]
     if owner != NOBODY:
@@ -62,14 +65,18 @@ def is_lively(board: Board, point: int) -> bool:
 
 
 @compiled
-def features(board: Board, policy: Policy, point: int) -> tuple[int, int, int, int, int]:
-    """The shape; the shape with the last dot; the strings beside; the catches; the distances."""
+def features(board: Board, policy: PlayoutPolicy, point: int) -> tuple[int, int, int, int, int]:
+    """Returns the indices in `policy.odds` of a move's five features.
+
+    They are the 3×3 pattern, that pattern with the last dot's place in it, the strings beside the
+    point, the threats there, and the distances to the last two dots and the edge.
+    """
     colour = board.to_move
     around = board.around[point]
     if colour != BLUE:
         around = (around >> 8 | around << 8) & 0xFFFF
-    bearing = _BEARING[POINTS + board.last - point]
-    reply = policy.shapes[bearing, around] * (bearing != NO_BEARING)
+    direction = _DIRECTION[MAX_POINTS + board.last - point]
+    reply = policy.patterns[direction, around] * (direction != NO_DIRECTION)
 
     statuses = 0
     for step in BESIDE:
@@ -77,17 +84,17 @@ def features(board: Board, policy: Policy, point: int) -> tuple[int, int, int, i
     contact, line = policy.contacts[colour, statuses], min(board.line[point], 3)
 
     threat, pool = threat_to(board, colour, point), board.pool[point]
-    tactic = board.catch[colour, point] * CATCH_CLASSES + board.catch[1 - colour, point]
-    tactic = tactic * 3 + (threat > 0) + (threat >= SMALLEST_CAPTURE)
+    tactic = board.threat[colour, point] * NUM_THREAT_CLASSES + board.threat[1 - colour, point]
+    tactic = tactic * 3 + (threat > 0) + (threat >= MIN_CAPTURE_CLASS)
     tactic = tactic * 3 + (pool if pool == NOBODY else pool ^ colour)
-    tactic = (tactic * 2 + ((contact & 3 == 0) & (line > 0))) * 2 + (bearing == NO_BEARING)
+    tactic = (tactic * 2 + ((contact & 3 == 0) & (line > 0))) * 2 + (direction == NO_DIRECTION)
 
-    distance = _DISTANCE[POINTS + board.last - point] * 6
-    distance = (distance + _DISTANCE[POINTS + board.before_last - point]) * 4 + line
+    distance = _DISTANCE[MAX_POINTS + board.last - point] * 6
+    distance = (distance + _DISTANCE[MAX_POINTS + board.before_last - point]) * 4 + line
     return (
-        _SHAPES + policy.shapes[NO_BEARING, around],
-        _SHAPES + reply,
-        _CONTACTS + contact * 4 + line,
-        _TACTICS + tactic,
-        _DISTANCES + distance,
+        _PATTERN_OFFSET + policy.patterns[NO_DIRECTION, around],
+        _PATTERN_OFFSET + reply,
+        _CONTACT_OFFSET + contact * 4 + line,
+        _TACTIC_OFFSET + tactic,
+        _DISTANCE_OFFSET + distance,
     )

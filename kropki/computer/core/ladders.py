@@ -4,77 +4,82 @@ from kropki.computer.core.board import (
     AROUND,
     BESIDE,
     EMPTY,
+    NO_POINT,
     NOBODY,
-    NOWHERE,
     Board,
     copy_board,
-    holder,
+    owner_of,
 )
-from kropki.computer.core.catches import SMALLEST_CAPTURE, threat_to
 from kropki.computer.core.compiling import compiled
 from kropki.computer.core.moves import play
+from kropki.computer.core.threats import MIN_CAPTURE_CLASS, threat_to
 
 NO_LADDER, CHASE_FAILS, ESCAPE_FAILS, ESCAPES, CHASE_WINS = range(5)
 
 
 @compiled
-def _can_strike_back(board: Board, dot: int) -> bool:
+def _can_counter_capture(board: Board, dot: int) -> bool:
     """Whether the player to move can capture an enemy dot next to `dot`."""
     enemy = 1 - board.to_move
     for step in AROUND:
         near = dot + step
-        if board.colour[near] == enemy and threat_to(board, enemy, near) >= SMALLEST_CAPTURE:
+        if board.colour[near] == enemy and threat_to(board, enemy, near) >= MIN_CAPTURE_CLASS:
             return True
     return False
 
 
 @compiled
-def _widest_way_out(board: Board, dot: int) -> int:
-    """The free point beside a fleeing dot from which it would have the most room."""
-    best, most = NOWHERE, -1
+def _best_escape_point(board: Board, dot: int) -> int:
+    """Returns the free point beside a fleeing dot that would give it the most liberties."""
+    best, max_liberties = NO_POINT, -1
     for step in BESIDE:
         way = dot + step
         if board.colour[way] == EMPTY:
-            room = 4 * (board.line[way] == 0)
+            liberties = 4 * (board.line[way] == 0)
             for onward in BESIDE:
-                room += board.colour[way + onward] != board.to_move
-            if room > most:
-                best, most = way, room
+                liberties += board.colour[way + onward] != board.to_move
+            if liberties > max_liberties:
+                best, max_liberties = way, liberties
     return best
 
 
 @compiled
-def _is_run_down(board: Board, prey: int) -> bool:
-    """Plays out the flight of the player to move, and says whether it ends in capture."""
-    runner, head = board.to_move, prey
-    while holder(board, prey) == runner:
-        if threat_to(board, runner, prey) < SMALLEST_CAPTURE or _can_strike_back(board, head):
+def _is_ladder_captured(board: Board, prey: int) -> bool:
+    """Whether `prey` is captured though its owner, who is to move, flees. Changes the board."""
+    defender, head = board.to_move, prey
+    while owner_of(board, prey) == defender:
+        if threat_to(board, defender, prey) < MIN_CAPTURE_CLASS or _can_counter_capture(
+            board, head
+        ):
             return False
-        head = board.gate[1 - runner, prey]
+        head = board.covering_threat[1 - defender, prey]
         play(board, head)
-        if threat_to(board, runner, prey) >= SMALLEST_CAPTURE:
+        if threat_to(board, defender, prey) >= MIN_CAPTURE_CLASS:
             return True
-        block = _widest_way_out(board, head)
-        if block == NOWHERE:
+        block = _best_escape_point(board, head)
+        if block == NO_POINT:
             break
         play(board, block)
-    return holder(board, prey) != runner
+    return owner_of(board, prey) != defender
 
 
 @compiled
 def read_ladder(board: Board, scratch: Board, point: int) -> int:
-    """What comes of fleeing by a free point, or else of starting a chase from it."""
-    mover, verdict = board.to_move, NO_LADDER
+    """Returns the outcome of the ladder that a move at `point` would flee from or start.
+
+    It is one of `NO_LADDER`, `CHASE_FAILS`, `ESCAPE_FAILS`, `ESCAPES` and `CHASE_WINS`.
+    """
+    mover, outcome = board.to_move, NO_LADDER
     if board.pool[point] != NOBODY:
-        return verdict
+        return outcome
     for step in BESIDE:
         dot = point + step
-        if board.colour[dot] == mover and board.gate[1 - mover, dot] == point:
-            if board.catch[1 - mover, point] >= SMALLEST_CAPTURE:
+        if board.colour[dot] == mover and board.covering_threat[1 - mover, dot] == point:
+            if board.threat[1 - mover, point] >= MIN_CAPTURE_CLASS:
                 copy_board(scratch, board)
-                return ESCAPE_FAILS if _is_run_down(scratch, dot) else ESCAPES
+                return ESCAPE_FAILS if _is_ladder_captured(scratch, dot) else ESCAPES
         elif board.status[dot] == 8 * (1 - mover) + 2 and board.pool[dot] != mover:
             copy_board(scratch, board)
             play(scratch, point)
-            verdict = max(verdict, CHASE_WINS if _is_run_down(scratch, dot) else CHASE_FAILS)
-    return verdict
+            outcome = max(outcome, CHASE_WINS if _is_ladder_captured(scratch, dot) else CHASE_FAILS)
+    return outcome

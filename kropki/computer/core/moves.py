@@ -8,106 +8,112 @@ from kropki.computer.core.board import (
     AROUND,
     BLUE,
     EMPTY,
-    NOWHERE,
-    POINTS,
+    MAX_POINTS,
+    NO_POINT,
     RED,
     Board,
-    paint,
-    tally,
+    set_colour,
+    update_count,
 )
-from kropki.computer.core.catches import NO_CATCH, assess_around, reassess
 from kropki.computer.core.chains import (
+    at_most_two_gaps,
     completes_ring,
     gaps,
-    is_one_of_two,
     join_groups,
-    name_string,
-    snuggest_gap,
+    label_string,
+    most_enclosed_gap,
     take_liberty,
 )
 from kropki.computer.core.compiling import compiled
 from kropki.computer.core.realms import close_region
+from kropki.computer.core.rebuild import rebuild_pools
 from kropki.computer.core.regions import (
-    FUTILE,
-    LEANING,
-    SOUND,
+    ALL_DOOMED,
+    NEEDS_DOOMED,
+    SAFE,
     count_in_region,
     flood,
-    footing,
+    wall_safety,
 )
-from kropki.computer.core.survey import survey_pools
+from kropki.computer.core.threats import NO_THREAT, refresh_threats, update_threats_around
 
 
 @compiled
-def _claim_pools(board: Board, colour: int, dot: int) -> int:
-    """Returns how far from the dot the change can be felt."""
-    found, is_tangled, reach = gaps(board, colour, dot), False, 0
-    first = snuggest_gap(board, colour, dot, found)
+def _mark_new_pools(board: Board, colour: int, dot: int) -> int:
+    """Records the pools that a new dot has made, and closes those that cannot wait.
+
+    Returns the distance from the dot within which threats may have changed.
+    """
+    found, needs_rebuild, radius = gaps(board, colour, dot), False, 0
+    first = most_enclosed_gap(board, colour, dot, found)
     for turn in range(0, 8, 2):
-        bearing = first + turn & 7
-        seed = dot + AROUND[bearing]
-        if not found >> bearing & 1 or board.colour[seed] == colour:
+        direction = first + turn & 7
+        seed = dot + AROUND[direction]
+        if not found >> direction & 1 or board.colour[seed] == colour:
             continue
         size = flood(board, colour, seed)
         if not size:
             continue
-        stands, reach = footing(board, colour, size), max(reach, size + 2)
-        if stands == SOUND:
+        safety, radius = wall_safety(board, colour, size), max(radius, size + 2)
+        if safety == SAFE:
             for index in range(size):
                 point = board.region[index]
-                tally(board, point, -1)
+                update_count(board, point, -1)
                 board.pool[point] = colour
-                tally(board, point, 1)
-        elif stands != FUTILE:
-            is_tangled = True
-        if stands == LEANING or (stands == SOUND and not count_in_region(board, EMPTY, size)):
+                update_count(board, point, 1)
+        elif safety != ALL_DOOMED:
+            needs_rebuild = True
+        if safety == NEEDS_DOOMED or (safety == SAFE and not count_in_region(board, EMPTY, size)):
             close_region(board, colour, size)
-        if stands == SOUND and is_one_of_two(found):
+        if safety == SAFE and at_most_two_gaps(found):
             break
-    if is_tangled:
-        survey_pools(board)
-    return reach
+    if needs_rebuild:
+        rebuild_pools(board)
+    return radius
 
 
 @compiled
 def _close_endangered(board: Board, colour: int) -> None:
+    """Closes each of a player's pools whose captives the enemy's next dot could use in a ring."""
     enemy, index = 1 - colour, 1
-    while index <= board.catches[enemy, 0]:
-        point = board.catches[enemy, index]
-        inside = board.leans_on[enemy, point]
+    while index <= board.threat_list[enemy, 0]:
+        point = board.threat_list[enemy, index]
+        inside = board.threat_depends_on[enemy, point]
         index += 1
-        is_danger = inside != NOWHERE and board.catch[enemy, point] != NO_CATCH
+        is_danger = inside != NO_POINT and board.threat[enemy, point] != NO_THREAT
         if is_danger and close_region(board, colour, flood(board, colour, inside)):
-            reassess(board, BLUE, inside, POINTS)
-            reassess(board, RED, inside, POINTS)
+            refresh_threats(board, BLUE, inside, MAX_POINTS)
+            refresh_threats(board, RED, inside, MAX_POINTS)
             index = 1
 
 
 @compiled
 def play(board: Board, dot: int) -> None:
+    """Places a dot for the player to move, closes what cannot wait, and passes the turn."""
     colour = board.to_move
     is_ring = board.pool[dot] != colour and completes_ring(board, colour, dot)
     board.turn += 1
     board.dot[dot], board.placed_at[dot] = colour, board.turn
-    paint(board, dot, colour)
-    board.catch[BLUE, dot] = board.catch[RED, dot] = NO_CATCH
+    set_colour(board, dot, colour)
+    board.threat[BLUE, dot] = board.threat[RED, dot] = NO_THREAT
     take_liberty(board, dot)
-    name_string(board, dot)
+    label_string(board, dot)
     for index in range(join_groups(board, dot)):
-        assess_around(board, colour, board.queue[index])
-    reach = _claim_pools(board, colour, dot) if is_ring else 0
+        update_threats_around(board, colour, board.queue[index])
+    radius = _mark_new_pools(board, colour, dot) if is_ring else 0
     for side in (BLUE, RED):
-        if is_ring or board.gate[side, dot] != NOWHERE:
-            reassess(board, side, dot, reach)
+        if is_ring or board.covering_threat[side, dot] != NO_POINT:
+            refresh_threats(board, side, dot, radius)
     _close_endangered(board, colour)
     board.to_move, board.last, board.before_last = 1 - colour, dot, board.last
 
 
 @compiled
-def close_overdue(board: Board, colour: int, full_too: bool) -> None:
-    """Closes what `play` does not look for: pools whose walls are cut off, and those that filled.
+def close_remaining_pools(board: Board, colour: int, include_full: bool) -> None:
+    """Closes the pools that `play` misses: those whose walls the enemy has cut off.
 
-    Unlike the count, a full board gives nothing for a dot that was left unclosed (T5).
+    With `include_full`, it also closes those with no free point left. Unlike the count, a full
+    board gives nothing for a dot that was left unclosed (T5).
     """
     before = board.closed_count
     for index in range(board.width * board.height):
@@ -116,7 +122,7 @@ def close_overdue(board: Board, colour: int, full_too: bool) -> None:
             continue
         size = flood(board, colour, point)
         is_contested = board.pool[point] != colour
-        if is_contested or (full_too and not count_in_region(board, EMPTY, size)):
+        if is_contested or (include_full and not count_in_region(board, EMPTY, size)):
             close_region(board, colour, size)
     if board.closed_count > before:
-        survey_pools(board)
+        rebuild_pools(board)

@@ -3,30 +3,33 @@
 from kropki.computer.core.board import (
     AROUND,
     BESIDE,
-    NOWHERE,
-    POINTS,
+    MAX_POINTS,
+    NO_POINT,
     STRIDE,
     Board,
     new_stamp,
-    paint,
+    set_colour,
 )
-from kropki.computer.core.chains import name_group, name_string, rename_group
+from kropki.computer.core.chains import label_group, label_string, relabel_group
 from kropki.computer.core.compiling import compiled
 
 
 @compiled
 def _trace_ring(board: Board, colour: int, start: int) -> int:
-    """Walks round a pool from its first point, as `kropki.rings` does, and stamps `trail`."""
+    """Marks the minimal ring of the pool whose first point is `start`, as `kropki.rings` finds it.
+
+    Returns the stamp that the ring's dots have in `board.second_mark`.
+    """
     stamp = new_stamp(board)
     here, facing, length = start, 0, 0
     while True:
         dot = here + BESIDE[facing]
-        if board.trail[dot] == stamp:
+        if board.second_mark[dot] == stamp:
             while board.stack[length - 1] != dot:
                 length -= 1
-                board.trail[board.stack[length]] = 0
+                board.second_mark[board.stack[length]] = 0
         else:
-            board.trail[dot] = stamp
+            board.second_mark[dot] = stamp
             board.stack[length] = dot
             length += 1
         ahead = here + BESIDE[facing + 1 & 3]
@@ -42,15 +45,15 @@ def _trace_ring(board: Board, colour: int, start: int) -> int:
 
 @compiled
 def _fill_ring(board: Board, stamp: int, start: int) -> int:
-    """Leaves all that is inside the stamped ring in `region`, islands too."""
-    board.trail[start] = stamp
+    """Lists all that is inside the stamped ring in `board.region`, and returns its size."""
+    board.second_mark[start] = stamp
     board.region[0] = start
     done, size = 0, 1
     while done < size:
         for step in BESIDE:
             neighbour = board.region[done] + step
-            if board.trail[neighbour] != stamp:
-                board.trail[neighbour] = stamp
+            if board.second_mark[neighbour] != stamp:
+                board.second_mark[neighbour] = stamp
                 board.region[size] = neighbour
                 size += 1
         done += 1
@@ -59,39 +62,44 @@ def _fill_ring(board: Board, stamp: int, start: int) -> int:
 
 @compiled
 def close_region(board: Board, colour: int, size: int) -> bool:
-    """Closes the pool in `region`, if it holds an enemy dot. The catches are left stale."""
-    first = captive = POINTS
+    """Closes the pool in `board.region` if it holds an enemy dot, and returns whether it did.
+
+    The caller must refresh the threats.
+    """
+    first = captive = MAX_POINTS
     for index in range(size):
         point = board.region[index]
         first = min(first, point)
         # The first in reading order is on a ring, if the enemy has a realm here, and so is live.
         if board.colour[point] == 1 - colour:
             captive = min(captive, point)
-    if captive == POINTS:
+    if captive == MAX_POINTS:
         return False
     board.closed[board.closed_count] = captive
     board.closed_count += 1
 
     stamp = _trace_ring(board, colour, first)
     size = _fill_ring(board, stamp, first)
-    name = board.group[first - STRIDE]
+    label = board.group[first - STRIDE]
     crossings = 0
     for index in range(size):
         point = board.region[index]
         if board.colour[point] == 1 - colour:
-            for bearing in range(1, 8, 2):
-                corner = point + AROUND[bearing]
+            for direction in range(1, 8, 2):
+                corner = point + AROUND[direction]
                 board.stack[crossings] = corner
-                crossings += (board.colour[corner] == 1 - colour) & (board.trail[corner] != stamp)
-        paint(board, point, colour)
-        board.group[point] = NOWHERE
-    name_string(board, first)
-    rename_group(board, first, name)
-    # The captives may have held an enemy group together, or have given it its name.
+                crossings += (board.colour[corner] == 1 - colour) & (
+                    board.second_mark[corner] != stamp
+                )
+        set_colour(board, point, colour)
+        board.group[point] = NO_POINT
+    label_string(board, first)
+    relabel_group(board, first, label)
+    # The captives may have held an enemy group together, or have given it its label.
     start = board.stamp
     for index in range(crossings):
         outside = board.stack[index]
         is_intact = crossings == 1 and board.colour[board.group[outside]] == 1 - colour
         if not is_intact and board.mark[outside] <= start:
-            name_group(board, outside)
+            label_group(board, outside)
     return True

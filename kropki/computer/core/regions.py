@@ -3,16 +3,19 @@
 A dot is doomed if it lies in an enemy pool, since the enemy can close that with any move.
 """
 
-from kropki.computer.core.board import BESIDE, GROUND, NOWHERE, Board, new_stamp
+from kropki.computer.core.board import BESIDE, GROUND, NO_POINT, Board, new_stamp
 from kropki.computer.core.compiling import compiled
 
-SOUND, NESTING, LEANING, FUTILE = range(4)
-"""A pool touches no doomed dot; or merely surrounds some; or needs some; or has no other wall."""
+SAFE, SURROUNDS_DOOMED, NEEDS_DOOMED, ALL_DOOMED = range(4)
+"""A pool's wall has no doomed dot; or it only surrounds some; or needs some; or has no others."""
 
 
 @compiled
 def flood(board: Board, colour: int, seed: int) -> int:
-    """The size of the player's pool that holds `seed`, or 0. Its points are left in `region`."""
+    """Returns the size of the player's pool that holds `seed`, or 0 if there is none.
+
+    The pool's points are left in `board.region`.
+    """
     if board.string[seed] == GROUND:
         return 0
     stamp = new_stamp(board)
@@ -41,19 +44,20 @@ def flood(board: Board, colour: int, seed: int) -> int:
 
 @compiled
 def doomed_wall(board: Board, colour: int, size: int) -> int:
-    """A doomed dot of the player's beside `region`, if there is one."""
+    """Returns a doomed dot in the wall of the pool in `board.region`, or `NO_POINT`."""
     for index in range(size):
         for step in BESIDE:
             wall = board.region[index] + step
             if (board.pool[wall] == 1 - colour) & (board.colour[wall] == colour):
                 return int(wall)
-    return NOWHERE
+    return NO_POINT
 
 
 @compiled
 def _leaks_through_doomed(board: Board, colour: int, seed: int) -> bool:
+    """Whether `seed` reaches the edge once the player's doomed dots count as no walls."""
     stamp = new_stamp(board)
-    board.trail[seed] = stamp
+    board.second_mark[seed] = stamp
     board.stack[0] = seed
     count = 1
     while count:
@@ -64,28 +68,33 @@ def _leaks_through_doomed(board: Board, colour: int, seed: int) -> bool:
         for step in BESIDE:
             neighbour = point + step
             is_wall = board.colour[neighbour] == colour and board.pool[neighbour] != 1 - colour
-            if not is_wall and board.trail[neighbour] != stamp:
-                board.trail[neighbour] = stamp
+            if not is_wall and board.second_mark[neighbour] != stamp:
+                board.second_mark[neighbour] = stamp
                 board.stack[count] = neighbour
                 count += 1
     return False
 
 
 @compiled
-def footing(board: Board, colour: int, size: int) -> int:
-    """How the pool in `region` stands."""
-    if doomed_wall(board, colour, size) == NOWHERE:
-        return SOUND
+def wall_safety(board: Board, colour: int, size: int) -> int:
+    """Classifies the wall of the pool in `board.region`, as `SAFE` or one of the other three."""
+    if doomed_wall(board, colour, size) == NO_POINT:
+        return SAFE
     for index in range(size):
         for step in BESIDE:
             wall = board.region[index] + step
             if board.colour[wall] == colour and board.pool[wall] != 1 - colour:
-                return LEANING if _leaks_through_doomed(board, colour, board.region[0]) else NESTING
-    return FUTILE
+                return (
+                    NEEDS_DOOMED
+                    if _leaks_through_doomed(board, colour, board.region[0])
+                    else SURROUNDS_DOOMED
+                )
+    return ALL_DOOMED
 
 
 @compiled
 def count_in_region(board: Board, colour: int, size: int) -> int:
+    """Returns how many points of `board.region` have a colour, which may be `EMPTY`."""
     found = 0
     for index in range(size):
         found += board.colour[board.region[index]] == colour

@@ -1,4 +1,4 @@
-"""Structs, and the two things that Numba must be taught to make them fast."""
+"""Structs for compiled code, with Numba extensions that copy and index them quickly."""
 
 import operator
 from collections.abc import Callable
@@ -67,8 +67,8 @@ def _copy_struct(_: Any, target: Any, source: Any, length: Any) -> Any:
 copy_struct = cast(Callable[[Struct, Struct, int], None], intrinsic(_copy_struct))
 
 
-def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """The address of an item in a struct's array, with no test for a negative index.
+def _item_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Emits the address of an item in a struct's array, with no test for a negative index.
 
     That test would take more instructions than the access itself.
     """
@@ -85,13 +85,13 @@ def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.load(_item(context, builder, signature, arguments))
+    return builder.load(_item_pointer(context, builder, signature, arguments))
 
 
 def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     array, _, kind = signature.args
     value = context.cast(builder, arguments[2], kind, array.dtype)
-    builder.store(value, _item(context, builder, signature, arguments))
+    builder.store(value, _item_pointer(context, builder, signature, arguments))
 
 
 for _index in (types.Integer, types.BaseTuple):

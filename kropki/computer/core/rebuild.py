@@ -1,35 +1,35 @@
-"""Working a board out from its colours alone, where `moves` updates it."""
+"""Computes a board's groups, pools and threats from scratch. `moves` updates them move by move."""
 
 from kropki.computer.core.board import (
     AROUND,
     BESIDE,
-    BEYOND,
     BLUE,
     EMPTY,
+    FREE_EDGE,
+    FREE_INNER,
     GROUND,
-    INNER,
+    MAX_POINTS,
     NO_STRING,
     NOBODY,
-    OFF,
-    OUTER,
-    POINTS,
+    OFF_BOARD,
+    OUTSIDE,
     RED,
     Board,
     index_of,
     new_stamp,
-    tally,
+    update_count,
 )
-from kropki.computer.core.catches import assess
-from kropki.computer.core.chains import name_group, name_string
+from kropki.computer.core.chains import label_group, label_string
 from kropki.computer.core.compiling import compiled
+from kropki.computer.core.threats import update_threat
 
 
 @compiled
-def lay_out(board: Board, width: int, height: int) -> None:
-    """Makes a zeroed board an empty one."""
+def init_board(board: Board, width: int, height: int) -> None:
+    """Turns a zeroed struct into an empty board of the given size."""
     board.width, board.height = width, height
-    for point in range(POINTS):
-        board.colour[point], board.status[point] = OFF, BEYOND
+    for point in range(MAX_POINTS):
+        board.colour[point], board.status[point] = OFF_BOARD, OUTSIDE
         board.dot[point] = board.pool[point] = NOBODY
     for y in range(height):
         for x in range(width):
@@ -37,12 +37,15 @@ def lay_out(board: Board, width: int, height: int) -> None:
             board.colour[point] = EMPTY
             board.line[point] = min(x, y, width - 1 - x, height - 1 - y)
             board.string[point] = NO_STRING if board.line[point] else GROUND
-            board.status[point] = INNER if board.line[point] else OUTER
+            board.status[point] = FREE_INNER if board.line[point] else FREE_EDGE
 
 
 @compiled
 def _flood_from_edge(board: Board, colour: int, doomed: int) -> int:
-    """Marks what lies outside a player's pools. Dots whose `trail` is `doomed` are no walls."""
+    """Marks the points outside a player's pools, and returns the stamp that it used.
+
+    Dots whose `second_mark` is `doomed` count as no walls.
+    """
     stamp, count = new_stamp(board), 0
     for index in range(board.width * board.height):
         point = board.points[index]
@@ -55,7 +58,7 @@ def _flood_from_edge(board: Board, colour: int, doomed: int) -> int:
         point = board.stack[count]
         for step in BESIDE:
             neighbour = point + step
-            is_way = (board.colour[neighbour] != colour) | (board.trail[neighbour] == doomed)
+            is_way = (board.colour[neighbour] != colour) | (board.second_mark[neighbour] == doomed)
             if is_way & (board.line[neighbour] > 0) & (board.mark[neighbour] != stamp):
                 board.mark[neighbour] = stamp
                 board.stack[count] = neighbour
@@ -65,7 +68,7 @@ def _flood_from_edge(board: Board, colour: int, doomed: int) -> int:
 
 @compiled
 def _find_pools(board: Board) -> None:
-    """The two findings of rule T6."""
+    """Fills in `board.pool` by rule T6: finds the doomed dots, then the pools without them."""
     area, doomed = board.width * board.height, new_stamp(board)
     for colour in (BLUE, RED):
         outside = _flood_from_edge(board, colour, -1)
@@ -73,42 +76,44 @@ def _find_pools(board: Board) -> None:
             point = board.points[index]
             board.pool[point] = NOBODY
             if board.colour[point] == 1 - colour and board.mark[point] != outside:
-                board.trail[point] = doomed
+                board.second_mark[point] = doomed
     for colour in (BLUE, RED):
         outside = _flood_from_edge(board, colour, doomed)
         for index in range(area):
             point = board.points[index]
-            is_wall = board.colour[point] == colour and board.trail[point] != doomed
+            is_wall = board.colour[point] == colour and board.second_mark[point] != doomed
             if not is_wall and board.mark[point] != outside:
                 board.pool[point] = colour
 
 
 @compiled
-def survey_pools(board: Board) -> None:
-    """Finds the pools, the count and the catches."""
+def rebuild_pools(board: Board) -> None:
+    """Recomputes the pools, the count and the threats."""
     _find_pools(board)
-    board.free = board.room = board.room_lead = board.captive_lead = board.unplayed_count = 0
+    board.free = board.pool_points = board.pool_point_lead = board.captive_lead = (
+        board.unplayed_count
+    ) = 0
     for index in range(board.width * board.height):
         point = board.points[index]
-        tally(board, point, 1)
-        assess(board, BLUE, point)
-        assess(board, RED, point)
+        update_count(board, point, 1)
+        update_threat(board, BLUE, point)
+        update_threat(board, RED, point)
         if board.colour[point] == EMPTY and board.pool[point] == NOBODY and board.line[point]:
             board.unplayed[board.unplayed_count] = point
             board.unplayed_count += 1
 
 
 @compiled
-def survey(board: Board) -> None:
-    """Finds everything, once `colour` and `dot` are filled in."""
+def rebuild_board(board: Board) -> None:
+    """Computes every other field of a new board whose `colour` and `dot` are filled in."""
     for index in range(board.width * board.height):
         point = board.points[index]
-        for bearing in range(8):
-            colour = board.colour[point + AROUND[bearing]]
-            board.around[point] |= (0x001, 0x100, 0, 0x101)[colour] << bearing
+        for direction in range(8):
+            colour = board.colour[point + AROUND[direction]]
+            board.around[point] |= (0x001, 0x100, 0, 0x101)[colour] << direction
         if board.colour[point] != EMPTY:
             if not board.group[point]:
-                name_group(board, point)
-            if board.status[point] == INNER or board.status[point] == OUTER:
-                name_string(board, point)
-    survey_pools(board)
+                label_group(board, point)
+            if board.status[point] == FREE_INNER or board.status[point] == FREE_EDGE:
+                label_string(board, point)
+    rebuild_pools(board)
