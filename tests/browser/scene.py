@@ -11,7 +11,8 @@ from tests.support.proxy import Line
 DELAY_S = 0.1
 TEN_MINUTES = TimeControl(600_000)
 # Commands stay in the tab's storage until the server has answered them.
-ALL_ANSWERED = "Object.keys(sessionStorage).every((key) => !key.includes(':'))"
+ALL_ANSWERED = """[`${location.pathname.split("/")[2]}:blue`, `chat:${location.pathname}`]
+  .every((key) => !(key in sessionStorage))"""
 
 
 def offer(colour, kind):
@@ -28,6 +29,10 @@ class Scene:
     def open(self, moves="", *deeds, variant="territory", control=TEN_MINUTES, **options):
         """Shows a new game, after the moves and then each (colour, command)."""
         self._leave()
+        address = self.blue.page.url
+        if address.startswith("http") and "/games/" not in address:
+            # The lobby would go to the new game by itself.
+            self.blue.page.goto("about:blank")
         terms = Options(variant, **{"width": 9, "height": 9} | options)
         nicks = (person.nick for person in self.people)
         self.game_id = self.server.backstage(
@@ -49,8 +54,12 @@ class Scene:
         self._known = Counter(self.server.backstage(staging.doings, self.game_id))
 
     def doings(self):
-        """What the server has stored since `open`, sorted. It awaits Blue's answers."""
+        """`stored_doings`, once the server has answered all that Blue has sent."""
         self.blue.page.wait_for_function(f"() => {ALL_ANSWERED}")
+        return self.stored_doings()
+
+    def stored_doings(self):
+        """What the server has stored since `open`, sorted."""
         stored = Counter(self.server.backstage(staging.doings, self.game_id))
         return sorted((stored - self._known).elements())
 

@@ -4,10 +4,10 @@ import json
 
 from games import ids
 from games.chat.models import Line
-from games.live import workers
 from games.models import Game, Invitation, Seat
 from games.play import commands, submissions
 from games.play.events import load_events
+from games.play.locking import lock_game
 from kropki import Colour
 from runtime import timestamps
 from tests.support import backstage
@@ -48,5 +48,7 @@ def send_away(game_id, colour):
     seat.update(away_since=timestamps.now_ms() - 3_600_000)
 
 
-def make_up_for_downtime():
-    workers._give_time(30_000, timestamps.now_ms())
+def make_up_for_downtime(game_id):
+    """Stores the event of a restart in one game, and leaves the server's other games alone."""
+    with lock_game(game_id, timestamps.now_ms()) as locked:
+        locked.record({"kind": "downtime", "time_given": 0}, locked.state)
