@@ -14,7 +14,9 @@ from kropki_site import jobs  # noqa: E402
 from kropki_site.origins import OwnOriginOnly  # noqa: E402
 from kropki_site.static_files import with_static_files  # noqa: E402
 
-_router = ProtocolTypeRouter({"http": with_static_files(pages), "websocket": OwnOriginOnly(sockets)})
+_router = ProtocolTypeRouter(
+    {"http": with_static_files(pages), "websocket": OwnOriginOnly(sockets)}
+)
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

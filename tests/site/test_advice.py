@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from games import instants
 from games.models import Game
 from kropki import Point
 from kropki.notation import write_point
+from runtime import timestamps
 from studies import advice, reviews
 from studies.models import Review
 from tests.support.diagrams import BLUE
@@ -38,7 +38,7 @@ def _hasty_computer(monkeypatch):
 @pytest.fixture
 def playing(member, other):
     def start(dots, blue=member, red=other, **options):
-        game = Match(blue, red, width=SIZE[0], height=SIZE[1], **{"now": instants.now()} | options)
+        game = Match(blue, red, width=SIZE[0], height=SIZE[1], **{"now": timestamps.now_ms()} | options)
         return game.play(" ".join(map(write_point, dots)))
 
     return start
@@ -172,7 +172,7 @@ def test_a_long_game_is_not_locked_by_sharing_an_opening(playing, client):
 def test_copying_a_finished_game_locks_it_only_for_the_copiers(playing, client, client_of, member):
     finished = playing(DOTS[:26]).won_by(BLUE)
     record = imported(client, DOTS[:26])
-    playing(DOTS[:24], now=instants.now() + 1000)
+    playing(DOTS[:24], now=timestamps.now_ms() + 1000)
     assert [review(client, url) for url in (finished.url, record)] == [ADVISED, ADVISED]
     assert suggestion(client, DOTS[:24], game=finished.id) == ADVISED
     assert suggestion(client, [*DOTS[:24], DOTS[-1]], game=finished.id) == RUNNING

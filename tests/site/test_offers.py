@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.previews import preview
+from games.play.previews import preview
 from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
 from tests.support.matches import refused
 

@@ -7,7 +7,7 @@ from django.test import Client
 from accounts.models import User
 from games import ids
 from games.lobby.start import start_game
-from games.models import Game, Seat, Seek, Worker
+from games.models import Event, Game, Seat, Seek, Worker
 from games.play import commands, submissions
 from games.play.events import load_events
 from kropki import Colour, Options
