@@ -38,7 +38,9 @@ def _hasty_computer(monkeypatch):
 @pytest.fixture
 def playing(member, other):
     def start(dots, blue=member, red=other, **options):
-        game = Match(blue, red, width=SIZE[0], height=SIZE[1], **{"now": timestamps.now_ms()} | options)
+        game = Match(
+            blue, red, width=SIZE[0], height=SIZE[1], **{"now": timestamps.now_ms()} | options
+        )
         return game.play(" ".join(map(write_point, dots)))
 
     return start
