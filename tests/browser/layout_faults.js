@@ -4,7 +4,7 @@ function layoutFaults() {
   const SLACK_PX = 2;
   // Out of sight, or laid over the page on purpose.
   const OVERLAYS =
-    "svg, .unseen, .skip, .at-table .notices, .signs, .chat .report, .board-keys, .mistake, option, textarea";
+    "svg, .visually-hidden, .skip, .at-table .notices, .alerts, .chat .report, .board-keys, .mistake, option, textarea";
   const isShown = (element) =>
     !element.closest(OVERLAYS) &&
     element.checkVisibility({ visibilityProperty: true, opacityProperty: true });

@@ -38,13 +38,13 @@ def test_a_whole_game_by_keyboard_with_its_moves_announced(table):
     blue, red = map(Typist, players)
     for number, point in enumerate(["cb", "cc", "bc", "gg", "dc", "gh"]):
         (blue, red)[number % 2].pick(point)
-    blue.player.expect_text(".spoken", "Red: column 7, row 8.")
+    blue.player.expect_text(".announcements", "Red: column 7, row 8.")
     blue.pick("cc")
     blue.player.expect_text(".under-cursor", "column 3, row 3: red dot")
     blue.keys.press("ArrowDown")
     blue.player.expect_text(".under-cursor", "column 3, row 4: free, would complete a ring")
     blue.keys.press("Space")
-    red.player.expect_text(".spoken", "Blue: column 3, row 4. Blue captures 1 dot. Blue 1, Red 0.")
+    red.player.expect_text(".announcements", "Blue: column 3, row 4. Blue captures 1 dot. Blue 1, Red 0.")
     red.keys.press("l")
     red.player.expect_text(".under-cursor", "column 3, row 4: blue dot")
 

@@ -86,7 +86,7 @@ def test_a_guest_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
 
     try_moves(guest, "ee")
     guest.press("Save")
-    guest.expect_text("#kept", "Saved.")
+    guest.expect_text("#save-status", "Saved.")
     friend = visit()
     friend.page.goto(guest.page.url)
     friend.expect_text("h1", "Mój plan")

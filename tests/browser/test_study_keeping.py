@@ -118,11 +118,11 @@ def test_there_is_no_warning_when_nothing_would_be_lost(member):
     author.page.wait_for_url("**/studies/*/")
     try_moves(author, "ee")
     author.press("Save")
-    author.expect_text("#kept", "Saved.")
+    author.expect_text("#save-status", "Saved.")
     with author.page.expect_event("close"):
         author.page.close(run_before_unload=True)
     assert dialogs == []
-    expect(tab().page.locator("#spare")).to_be_hidden()
+    expect(tab().page.locator("#backup")).to_be_hidden()
 
 
 @pytest.mark.parametrize("pause_ms", [150, 1000])
@@ -136,9 +136,9 @@ def test_save_pressed_twice_saves_once(member, server, slow, pause_ms):
     page.evaluate("scrollTo(0, 0)")
     try_moves(member, "dd")
     press_twice(member, "Save", pause_ms)
-    member.expect_text("#kept", "Saved.")
-    expect(page.locator("#keeping")).not_to_have_attribute("aria-busy", "true")
-    expect(page.locator("#not-kept")).to_be_hidden()
+    member.expect_text("#save-status", "Saved.")
+    expect(page.locator("#save-form")).not_to_have_attribute("aria-busy", "true")
+    expect(page.locator("#save-error")).to_be_hidden()
     assert studies_of(member, server) == 1
     assert 'data-revision="2"' in page.request.get(page.url).text()
 
@@ -149,7 +149,7 @@ def test_a_save_whose_answer_is_lost_can_be_tried_again_with_more_changes(member
     def save_twice_with_a_move_between(point):
         lose_next_answer(page)
         member.press("Save")
-        member.expect_text("#not-kept", "did not answer")
+        member.expect_text("#save-error", "did not answer")
         try_moves(member, point)
         member.press("Save")
 
@@ -158,7 +158,7 @@ def test_a_save_whose_answer_is_lost_can_be_tried_again_with_more_changes(member
     expect_dots(member, 4)
     try_moves(member, "ee")
     save_twice_with_a_move_between("ff")
-    member.expect_text("#kept", "Saved.")
+    member.expect_text("#save-status", "Saved.")
     record = page.request.get(page.get_by_role("link", name="SGF").get_attribute("href")).text()
     assert ";W[dd];B[ee];W[ff])" in record
     assert studies_of(member, server) == 1

@@ -139,7 +139,7 @@ def test_the_tools_work_from_the_keyboard(visit):
     keyboard.type("ko")
     press_keys(author, "Enter ArrowDown Enter")
     expect_marks(author, fe="1", ff="2", fg="ko")
-    author.expect_text(".spoken", "column 6, row 7: label ko.")
+    author.expect_text(".announcements", "column 6, row 7: label ko.")
     press_keys(author, "d Enter Control+z Control+z Control+Shift+z ArrowUp Enter Escape")
     expect_marks(author, fe="1", fg="ko")
     try_moves(author, "aa")

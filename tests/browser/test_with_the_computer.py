@@ -59,7 +59,7 @@ def test_suggestions_and_a_review_find_a_capture_that_was_missed(visit):
     expect(mistake).to_be_visible(**PATIENCE)
     expect(reader.page.locator("#graph .mistake.blue").first).to_be_visible()
     mistake.click()
-    expect(reader.on_board(".idea", "dd")).to_have_text("!")
+    expect(reader.on_board(".suggestion", "dd")).to_have_text("!")
 
     reader.press("First position")
     reader.press("Suggest a move")

@@ -25,7 +25,7 @@ function open() {
   const lesson = lessons[index];
   attempt?.leave();
   find("#lesson").hidden = !lesson;
-  find("#graduation").hidden = Boolean(lesson);
+  find("#tutorial-end").hidden = Boolean(lesson);
   const links = findAll(".progress a");
   for (const link of links) link.ariaCurrent = link === links[index] ? "step" : null;
   if (!lesson) return;

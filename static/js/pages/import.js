@@ -15,7 +15,7 @@ form.addEventListener("submit", (event) => {
 /** @param {DragEvent | ClipboardEvent} event */
 function submitReceivedFiles(event) {
   const files = (event instanceof DragEvent ? event.dataTransfer : event.clipboardData)?.files;
-  form.classList.remove("receiving");
+  form.classList.remove("drag-over");
   if (!files?.length) return;
   event.preventDefault();
   chooser.files = files;
@@ -25,8 +25,8 @@ function submitReceivedFiles(event) {
 document.addEventListener("dragover", (event) => {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
-  form.classList.add("receiving");
+  form.classList.add("drag-over");
 });
-document.addEventListener("dragleave", () => form.classList.remove("receiving"));
+document.addEventListener("dragleave", () => form.classList.remove("drag-over"));
 document.addEventListener("drop", submitReceivedFiles);
 document.addEventListener("paste", submitReceivedFiles);

@@ -13,7 +13,8 @@ followLobby(
       if (awaits && (hasEnded || hasChanged)) goTo(awaits);
     },
     trouble: (isTroubled) => {
-      for (const promise of findAll(".promise")) promise.classList.toggle("cut-off", isTroubled);
+      for (const promise of findAll(".wait-status"))
+        promise.classList.toggle("offline", isTroubled);
     },
   },
   shownSetting,

@@ -62,7 +62,7 @@ export class PromptBox {
     });
     const summary = html(
       "div",
-      { className: prompt.isReminder ? "gist reminder" : "gist" },
+      { className: prompt.isReminder ? "prompt-summary reminder" : "prompt-summary" },
       html("div", {}, html("h2", {}, prompt.title), ...prompt.body),
       ...(buttons.length ? [html("div", { className: "buttons" }, ...buttons)] : []),
     );

@@ -63,7 +63,7 @@ export class Surface {
 
   /** @param {string} text for a screen reader */
   announce(text) {
-    const log = find(".spoken", this.#root);
+    const log = find(".announcements", this.#root);
     log.append(html("p", {}, text));
     if (log.childElementCount > LINES_SPOKEN) log.firstElementChild?.remove();
   }

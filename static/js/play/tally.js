@@ -20,7 +20,7 @@ export function tally(rows) {
   );
   return html(
     "table",
-    { className: "tally" },
+    { className: "score-table" },
     html("thead", {}, html("tr", {}, html("td", {}), ...sides)),
     html("tbody", {}, ...lines),
   );

@@ -64,8 +64,8 @@ export class Adviser {
     const better = this.mistakes.get(node)?.better;
     const ideas = this.#ideas.get(node) ?? [];
     return [
-      ...(better ? [{ point: better, style: "idea", text: "!" }] : []),
-      ...ideas.map(({ dot }, rank) => ({ point: dot, style: "idea", text: `${rank + 1}` })),
+      ...(better ? [{ point: better, style: "suggestion", text: "!" }] : []),
+      ...ideas.map(({ dot }, rank) => ({ point: dot, style: "suggestion", text: `${rank + 1}` })),
     ];
   }
 

@@ -112,6 +112,6 @@ export class Graph {
     const plot = find("svg", figure);
     plot.setAttribute("viewBox", `0 -1.05 ${Math.max(1, values.length - 1)} 2.1`);
     plot.replaceChildren(...areas);
-    setText(find(".most", figure), `±${most}${unit}`);
+    setText(find(".axis-max", figure), `±${most}${unit}`);
   }
 }

@@ -27,7 +27,7 @@ import { isTurn, nodesOf, stepsOf } from "./tree.js";
 const data = pageData("board-data");
 const { tree, query, komi } = data;
 const isTerritory = tree.variant === "territory";
-const storage = new StudyStorage(location.pathname + query, find("#keeping").dataset.user ?? "");
+const storage = new StudyStorage(location.pathname + query, find("#save-form").dataset.user ?? "");
 let [storedRoot] = nodesOf(tree);
 const gameLine = storedRoot.line();
 const gameEnd = gameLine.at(-1) ?? storedRoot;

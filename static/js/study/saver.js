@@ -19,7 +19,7 @@ export class StudySaver {
   /** @type {(steps: StepJson[]) => void} called when the server has a new version of this study */
   saved = () => {};
 
-  #form = find("#keeping");
+  #form = find("#save-form");
   #titleField = /** @type {HTMLInputElement} */ (find("[name=title]", this.#form));
   #explorer;
   #root;
@@ -84,7 +84,7 @@ export class StudySaver {
     if (isWork) {
       const work = { steps: list, revision: this.#revision, title: this.#title };
       this.#isRemembered = this.#storage.keepWork(work);
-      showLine(find("#kept"), "");
+      showLine(find("#save-status"), "");
     } else {
       this.#storage.dropWork();
       this.#isRemembered = true;
@@ -159,9 +159,9 @@ export class StudySaver {
   #offerSpare(editor) {
     const spare = this.#storage.spareWork();
     if (!spare || [this.#steps(), this.#stored.steps].includes(JSON.stringify(spare.steps))) return;
-    find("#spare").hidden = false;
+    find("#backup").hidden = false;
     onClick("#restore", () => {
-      find("#spare").hidden = true;
+      find("#backup").hidden = true;
       this.#takeUp(spare);
       editor.replaceTree(spare.steps);
     });
@@ -185,7 +185,7 @@ export class StudySaver {
     const submission = { tree: this.#draft(), title: this.#title, id, revision };
     if (contentOf(submission, isNew) !== this.#lastSave) await this.#send(submission, isNew);
     if (isNew && this.#newStudy) return this.#open(this.#newStudy, submission);
-    showLine(find("#kept"), gettext("Saved."));
+    showLine(find("#save-status"), gettext("Saved."));
     this.changed();
   }
 
@@ -252,7 +252,7 @@ export class StudySaver {
   /** @param {() => Promise<void>} work */
   async #reporting(work) {
     await this.#explorer.settled();
-    showLine(find("#not-kept"), await work().then(() => "", reasonOf));
+    showLine(find("#save-error"), await work().then(() => "", reasonOf));
   }
 }
 

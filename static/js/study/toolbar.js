@@ -69,12 +69,12 @@ export class Toolbar {
   marks(hovered) {
     const pending = [...this.#editor.pendingSetUp].flatMap((change) => {
       if (!("point" in change)) return [];
-      const style = change.content === "empty" ? "aimed" : `dot ${change.content} pending`;
+      const style = change.content === "empty" ? "highlight" : `dot ${change.content} pending`;
       return [{ point: change.point, style }];
     });
     if (!hovered || this.#tool === "move") return pending;
     const isDot = this.#tool === "blue" || this.#tool === "red";
-    return [...pending, { point: hovered, style: isDot ? `dot ${this.#tool} ghost` : "aimed" }];
+    return [...pending, { point: hovered, style: isDot ? `dot ${this.#tool} ghost` : "highlight" }];
   }
 
   /** @param {Tool} tool */

@@ -62,8 +62,8 @@ export class Actions {
     for (const button of findAll("[data-action]")) {
       const isOff = availability[button.dataset.action ?? ""] === false;
       // Only the last buttons may come and go, or the others would move.
-      if (button.matches(".passing")) button.toggleAttribute("hidden", isOff);
-      else if (button.matches(".stop")) button.classList.toggle("spent", isOff);
+      if (button.matches(".transient")) button.toggleAttribute("hidden", isOff);
+      else if (button.matches(".stop")) button.classList.toggle("used", isOff);
       else if (button.classList.contains("off") !== isOff) {
         // Not `disabled`, which would drop the keyboard's focus.
         button.setAttribute("aria-disabled", `${button.classList.toggle("off", isOff)}`);

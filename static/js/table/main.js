@@ -65,7 +65,7 @@ function render() {
   for (const stakes of findAll("#stakes")) stakes.hidden = Boolean(end) || summary.moves > 4;
   showLine(find("#watching"), audience(game.presence));
   showLine(find("#connection"), connectionTrouble(game));
-  find("#afterwards").hidden = !end;
+  find("#post-game").hidden = !end;
   tick();
 }
 
