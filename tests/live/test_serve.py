@@ -84,7 +84,9 @@ def test_an_installed_wheel_serves_from_any_folder(tmp_path):
     [packages] = venv.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
-    with Server(tmp_path, command=[venv / "bin" / "kropki"]) as server:
+    server = Server(tmp_path, command=[venv / "bin" / "kropki"])
+    server.copies_migrated_database = False
+    with server:
         blue, red = Person.guest(server), Person.guest(server)
         assert blue.sit_at(blue.start_game(red)).move("aa") == 1
         script = re.search(r'/static/[^"]+lobby\.js', blue.http.get("/").text)[0]

@@ -1,10 +1,14 @@
 """The real server, in a process of its own."""
 
+import hashlib
 import multiprocessing
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import django
@@ -12,6 +16,7 @@ import django
 from tests.support.waiting import eventually, free_port
 
 ROOT = Path(__file__).parent.parent.parent
+_DATABASE_FILE = "kropki.sqlite3"
 NO_RATE_LIMITS = {
     f"KROPKI_RATE_{name}": "100000 per minute"
     for name in ("GUESTS", "SIGN_UPS", "MESSAGES", "EXPORTS", "INVITATIONS")
@@ -21,6 +26,8 @@ NO_RATE_LIMITS = {
 class Server:
     may_log_errors = False
     tls = None
+    copies_migrated_database = True
+    """Whether a first start on SQLite gets its tables from a copy, which halves its cost."""
 
     def __init__(self, folder, command=(sys.executable, ROOT / "manage.py"), **environment):
         self.port = free_port()
@@ -40,6 +47,11 @@ class Server:
         self.wait_until_ready()
 
     def launch(self):
+        database = Path(self.environment["KROPKI_DATA_DIR"], _DATABASE_FILE)
+        is_new = not database.exists() and not self.environment.get("DATABASE_URL")
+        if is_new and self.copies_migrated_database:
+            database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            shutil.copyfile(_migrated_database(), database)
         self._starts = self._logged().count("Kropki is at")
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
@@ -90,6 +102,21 @@ class Server:
         self.leave_backstage()
         self.kill()
         assert self.may_log_errors or " ERROR " not in self._logged(), self._logged()
+
+
+@cache
+def _migrated_database():
+    """An empty database, which is kept between runs until a migration changes."""
+    migrations = sorted([*ROOT.glob("*/migrations/*.py"), *ROOT.glob("*/*/migrations/*.py")])
+    sources = b"".join(path.read_bytes() for path in [ROOT / "requirements.txt", *migrations])
+    kept = ROOT / ".database_cache" / hashlib.sha256(sources).hexdigest()
+    if not kept.exists():
+        kept.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=kept.parent) as folder:
+            run = Server(Path(folder), DATABASE_URL="").manage("migrate")
+            assert run.returncode == 0, run.stderr
+            Path(folder, "data", _DATABASE_FILE).replace(kept)
+    return kept
 
 
 def _set_up(environment):
