@@ -1,6 +1,6 @@
 // The messages of docs/protocol.md, as the browser code reads them.
 
-/** Two letters, column then row, as in SGF. */
+/** A point of the board as two letters, column then row, as in SGF. */
 type Point = string;
 type Colour = "blue" | "red";
 type ByColour<T> = Record<Colour, T>;
@@ -79,14 +79,15 @@ interface Table {
   now: number;
 }
 
-interface Catch {
+/** A ring that can be closed, and the enemy dots that it would take. */
+interface Capture {
   ring: string;
   dots: string;
 }
 
 interface Hints {
-  closable: Catch[];
-  completing: Record<Point, Catch[]>;
+  closable: Capture[];
+  completing: Record<Point, Capture[]>;
 }
 
 type Preview = { position: number } & (
@@ -117,19 +118,19 @@ interface ChatLine {
   at: number;
 }
 
-interface ChatNews {
+interface ChatUpdate {
   type: "chat";
   lines: ChatLine[];
   gone: number[];
 }
 
-interface Choice {
+interface MoveChoice {
   move: string;
   enclose: Point[];
   enclose_all: boolean;
 }
 
-interface MoveCommand extends Choice {
+interface MoveCommand extends MoveChoice {
   type: "move";
   position: number;
 }
@@ -150,7 +151,7 @@ type Answer =
 
 type TableMessage =
   | Answer
-  | ChatNews
+  | ChatUpdate
   | ({ type: "event" } & GameEvent)
   | ({ type: "table" } & Table)
   | ({ type: "hints"; position: number } & Hints)

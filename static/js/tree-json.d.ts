@@ -4,13 +4,13 @@
 interface SetUpDetails extends ByColour<string> {
   kind: "set-up";
   empty: string;
-  /** Every realm that stands afterwards. */
+  /** All the realms on the board after the set-up. */
   realms: Realm[];
 }
 
 type Shape = "triangle" | "square" | "circle" | "cross";
 
-/** A shape or a label that a step puts on a point, for its comment to speak of. */
+/** A shape or a label that a step puts on a point. */
 type StepMark = { point: Point } & ({ shape: Shape } | { label: string });
 
 type StepJson = (TurnDetails | SetUpDetails | { kind?: undefined }) & {
@@ -33,11 +33,11 @@ interface TreeJson {
   steps: StepJson[];
 }
 
-/** What the rules say of a position, and the step that led there if one was asked for. */
+/** The server's hints and count for a position, and the judged step if a turn was sent. */
 interface Ruling {
   step?: StepJson;
   hints: Hints | null;
   count: Count;
-  /** Blue's, if the game ended here. */
+  /** Blue's lead if the game ended here. */
   lead: number;
 }

@@ -1,22 +1,22 @@
 import { svg } from "../lib/dom.js";
-import { placeOf, pointAt } from "../lib/notation.js";
+import { coordsOf, pointAt } from "../lib/notation.js";
 import { Coordinates } from "./coordinates.js";
-import { corners, pointsInside } from "./geometry.js";
-import { MARGIN, paper } from "./paper.js";
-import { circle, drawMark, numbered } from "./shapes.js";
+import { pointsInside, svgPoints } from "./geometry.js";
+import { drawGrid, MARGIN_SQUARES } from "./grid.js";
+import { circle, drawMark, numberedDot } from "./shapes.js";
 import { Viewport } from "./viewport.js";
 
 /** @import { Layer } from "./layers.js" */
 /** @import { Mark } from "./shapes.js" */
 
-let boardsMade = 0;
+let boardCount = 0;
 
-/** Draws what it is told. It knows no rules and no network. */
+/** Draws a board's dots, realms and marks as SVG. It knows no rules and no network. */
 export class Board {
   /** @type {Point | undefined} */
   lastMove;
 
-  #id = `board${++boardsMade}`;
+  #id = `board${++boardCount}`;
   #realms = svg("g", {});
   #outlines = svg("g", {});
   #dotsGroup = svg("g", {});
@@ -27,56 +27,69 @@ export class Board {
   #dots = new Map();
   /** @type {Set<Point>} */
   #dead = new Set();
-  /** @type {{layer: Layer, elements: SVGElement[], killed: Point[]}[]} */
+  /** @type {{layer: Layer, elements: SVGElement[], newlyDead: Point[]}[]} */
   #drawn = [];
 
   /**
-   * @param {Element} element an empty svg, whose parent gives it its room
+   * @param {Element} element an empty svg, whose parent sets its size
    * @param {{width: number, height: number}} size
    */
   constructor(element, { width, height }) {
     this.element = /** @type {SVGSVGElement} */ (element);
     this.width = width;
     this.height = height;
-    const margins = MARGIN.before + MARGIN.after - 1;
-    const [across, down] = [width + margins, height + margins];
-    this.aspect = across / down;
-    const sheet = { x: -MARGIN.before, y: -MARGIN.before, width: across, height: down };
+    const margins = MARGIN_SQUARES.before + MARGIN_SQUARES.after - 1;
+    const [totalWidth, totalHeight] = [width + margins, height + margins];
+    this.aspect = totalWidth / totalHeight;
+    const bounds = {
+      x: -MARGIN_SQUARES.before,
+      y: -MARGIN_SQUARES.before,
+      width: totalWidth,
+      height: totalHeight,
+    };
     const coordinates = new Coordinates(width, height);
-    this.viewport = new Viewport(this.element, sheet, (view, isZoomed) => {
-      if (isZoomed) coordinates.showAlong(view, this.element.clientWidth / view.width);
+    this.viewport = new Viewport(this.element, bounds, (view, isZoomed) => {
+      if (isZoomed) coordinates.showAtViewEdges(view, this.element.clientWidth / view.width);
       else coordinates.showInMargins();
     });
-    element.append(...paper(width, height, this.#id));
+    element.append(...drawGrid(width, height, this.#id));
     element.append(this.#realms, this.#outlines, this.#dotsGroup, this.#lastMark, this.#marks);
     element.append(coordinates.element);
   }
 
   /**
-   * Redraws only the layers that differ from last time, so a late move costs what an early one did.
+   * Draws a position. Only the layers that differ from the last call are redrawn, so a late move
+   * costs what an early one did.
    * @param {Layer[]} layers
    */
   show(layers) {
-    let same = 0;
-    while (same < layers.length && this.#drawn[same]?.layer === layers[same]) same++;
-    if (same === layers.length && same === this.#drawn.length) return;
-    const isNextTurn = same === this.#drawn.length && same === layers.length - 1;
-    while (this.#drawn.length > same) this.#erase();
-    for (const layer of layers.slice(same)) this.#draw(layer, isNextTurn);
+    let unchanged = 0;
+    while (unchanged < layers.length && this.#drawn[unchanged]?.layer === layers[unchanged])
+      unchanged++;
+    if (unchanged === layers.length && unchanged === this.#drawn.length) return;
+    const isNextTurn = unchanged === this.#drawn.length && unchanged === layers.length - 1;
+    while (this.#drawn.length > unchanged) this.#eraseTopLayer();
+    for (const layer of layers.slice(unchanged)) this.#drawLayer(layer, isNextTurn);
     this.lastMove = layers.at(-1)?.move;
     this.#lastMark.replaceChildren(...(this.lastMove ? [circle(this.lastMove, "last")] : []));
-    if (this.lastMove) this.viewport.reveal(placeOf(this.lastMove));
+    if (this.lastMove) this.viewport.reveal(coordsOf(this.lastMove));
   }
 
-  /** @param {boolean} isOn takes effect at the next `show` */
-  numberMoves(isOn) {
+  /**
+   * Turns the numbers on the dots on or off, from the next `show`.
+   * @param {boolean} isOn
+   */
+  setMoveNumbers(isOn) {
     if (isOn === this.#isNumbered) return;
     this.#isNumbered = isOn;
-    while (this.#drawn.length) this.#erase();
+    while (this.#drawn.length) this.#eraseTopLayer();
   }
 
-  /** @param {Mark[]} marks */
-  mark(marks) {
+  /**
+   * Replaces the marks that are drawn over the position.
+   * @param {Mark[]} marks
+   */
+  setMarks(marks) {
     this.#outlines.replaceChildren(...marks.filter((mark) => !("point" in mark)).map(drawMark));
     this.#marks.replaceChildren(...marks.filter((mark) => "point" in mark).map(drawMark));
   }
@@ -97,11 +110,11 @@ export class Board {
   }
 
   /**
-   * The point nearest to a place on the screen, if that is on the board.
-   * @param {{clientX: number, clientY: number}} place
+   * Returns the point nearest to a screen position, or null if that is off the board.
+   * @param {{clientX: number, clientY: number}} position
    */
-  pointUnder(place) {
-    const exact = this.viewport.onBoard(place);
+  pointUnder(position) {
+    const exact = this.viewport.toBoardCoords(position);
     const [x, y] = [Math.round(exact.x), Math.round(exact.y)];
     return x >= 0 && x < this.width && y >= 0 && y < this.height ? pointAt(x, y) : null;
   }
@@ -110,30 +123,30 @@ export class Board {
    * @param {Layer} layer
    * @param {boolean} isAnimated
    */
-  #draw(layer, isAnimated) {
+  #drawLayer(layer, isAnimated) {
     const number = this.#isNumbered && layer.move ? layer.number : undefined;
     const dots = layer.dots.map(({ point, colour }) => {
-      const element = number ? numbered(point, colour, number) : circle(point, `dot ${colour}`);
+      const element = number ? numberedDot(point, colour, number) : circle(point, `dot ${colour}`);
       this.#dots.set(point, { colour, element });
       return element;
     });
     const realms = layer.realms.map(({ owner, ring }) => {
       const fill = `url(#${this.#id}-${owner})`;
       const style = `realm ${owner}${isAnimated ? " fresh" : ""}`;
-      return svg("polygon", { class: style, points: corners(ring), fill, pathLength: 1 });
+      return svg("polygon", { class: style, points: svgPoints(ring), fill, pathLength: 1 });
     });
     const inside = layer.realms.flatMap(({ ring }) => pointsInside(ring));
-    const killed = inside.filter((point) => !this.#dead.has(point));
-    for (const point of killed) this.#setDead(point, true);
+    const newlyDead = inside.filter((point) => !this.#dead.has(point));
+    for (const point of newlyDead) this.#setDead(point, true);
     this.#dotsGroup.append(...dots);
     this.#realms.append(...realms);
-    this.#drawn.push({ layer, elements: [...dots, ...realms], killed });
+    this.#drawn.push({ layer, elements: [...dots, ...realms], newlyDead });
   }
 
-  #erase() {
+  #eraseTopLayer() {
     const top = this.#drawn.pop();
     if (!top) return;
-    for (const point of top.killed) this.#setDead(point, false);
+    for (const point of top.newlyDead) this.#setDead(point, false);
     for (const { point } of top.layer.dots) this.#dots.delete(point);
     for (const element of top.elements) element.remove();
   }

@@ -1,17 +1,17 @@
-import { placeOf, pointAt, pointsIn } from "../lib/notation.js";
+import { coordsOf, pointAt, pointsIn } from "../lib/notation.js";
 
 /**
- * The points strictly inside a ring, found by pairing the steps that cross each row.
+ * Returns the points strictly inside a ring, by pairing the edges that cross each row.
  * @param {string} ring
  * @returns {Point[]}
  */
 export function pointsInside(ring) {
   const dots = pointsIn(ring);
-  const places = dots.map(placeOf);
+  const coords = dots.map(coordsOf);
   /** @type {Map<number, number[]>} */
   const crossings = new Map();
-  places.forEach((to, index) => {
-    const from = places[index - 1];
+  coords.forEach((to, index) => {
+    const from = coords[index - 1];
     if (!from || from.y === to.y) return;
     const { x, y } = from.y < to.y ? from : to;
     crossings.set(y, [...(crossings.get(y) ?? []), x]);
@@ -33,17 +33,17 @@ export function pointsInside(ring) {
  * @param {Point} other
  */
 export function areNeighbours(one, other) {
-  const [a, b] = [placeOf(one), placeOf(other)];
+  const [a, b] = [coordsOf(one), coordsOf(other)];
   return Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y)) === 1;
 }
 
 /**
- * The `points` attribute of a polygon or a polyline.
+ * Returns the `points` attribute of an SVG polygon or polyline through a chain of points.
  * @param {string} chain
  */
-export function corners(chain) {
+export function svgPoints(chain) {
   return pointsIn(chain)
-    .map(placeOf)
+    .map(coordsOf)
     .map(({ x, y }) => `${x},${y}`)
     .join(" ");
 }

@@ -6,7 +6,7 @@ import { COLOURS, opponentOf, pointsIn } from "../lib/notation.js";
  * @property {{point: Point, colour: Colour}[]} dots
  * @property {Realm[]} realms
  * @property {Point} [move] the dot to mark while this is the top layer
- * @property {number} [number] the move's
+ * @property {number} [number] the move's number
  */
 
 /**

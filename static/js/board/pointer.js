@@ -4,18 +4,19 @@ import { SETTLE_MS } from "../lib/input-guard.js";
 
 /**
  * @typedef {object} Listener
- * @property {(point: Point, isTouch: boolean) => void} pick
- * @property {(point: Point | null) => void} hover
+ * @property {(point: Point, isTouch: boolean) => void} onPick
+ * @property {(point: Point | null) => void} onHover
  */
 
-const PIXELS_OF_A_TAP = 9;
+const TAP_TOLERANCE_PX = 9;
 
 /**
- * Reports the points that are clicked, tapped and hovered over. A drag or a pinch only moves the view.
+ * Reports the points that are clicked, tapped and hovered over. A drag or a pinch only moves the
+ * view.
  * @param {Board} board
  * @param {Listener} listener
  */
-export function followPointer(board, listener) {
+export function bindPointer(board, listener) {
   const { element, viewport } = board;
   /** @type {Map<number, PointerEvent>} where each pointer was when it last moved the view */
   const pressed = new Map();
@@ -29,22 +30,22 @@ export function followPointer(board, listener) {
   function hover(point) {
     if (point === hovered) return;
     hovered = point;
-    listener.hover(point);
+    listener.onHover(point);
   }
 
-  /** @param {PointerEvent} now */
-  function drag(now) {
-    const before = pressed.get(now.pointerId);
+  /** @param {PointerEvent} current */
+  function drag(current) {
+    const previous = pressed.get(current.pointerId);
     // With nothing to pan, a mouse that slips within its point should still place the dot.
-    if (!before || (now.pointerType === "mouse" && !viewport.isZoomed)) return;
-    isGesture ||= distance(before, now) > PIXELS_OF_A_TAP;
+    if (!previous || (current.pointerType === "mouse" && !viewport.isZoomed)) return;
+    isGesture ||= distance(previous, current) > TAP_TOLERANCE_PX;
     if (!isGesture) return;
-    pressed.set(now.pointerId, now);
-    const other = [...pressed.values()].find((each) => each !== now);
-    const held = viewport.onBoard(other ? between(before, other) : before);
-    if (other) viewport.zoom(distance(now, other) / (distance(before, other) || 1));
-    const under = viewport.onBoard(other ? between(now, other) : now);
-    viewport.pan(held.x - under.x, held.y - under.y);
+    pressed.set(current.pointerId, current);
+    const other = [...pressed.values()].find((each) => each !== current);
+    const anchor = viewport.toBoardCoords(other ? midpoint(previous, other) : previous);
+    if (other) viewport.zoom(distance(current, other) / (distance(previous, other) || 1));
+    const underPointer = viewport.toBoardCoords(other ? midpoint(current, other) : current);
+    viewport.pan(anchor.x - underPointer.x, anchor.y - underPointer.y);
   }
 
   element.addEventListener("pointerdown", (event) => {
@@ -63,10 +64,10 @@ export function followPointer(board, listener) {
     const wasPressed = pressed.delete(event.pointerId);
     if (!wasPressed || isGesture || !start?.point) return;
     const isClick =
-      board.pointUnder(event) === start.point || distance(start.event, event) <= PIXELS_OF_A_TAP;
+      board.pointUnder(event) === start.point || distance(start.event, event) <= TAP_TOLERANCE_PX;
     // A view that has just followed a move has another point under the pointer than was aimed at.
     const isSettled = start.event.timeStamp > viewport.revealedAt + SETTLE_MS;
-    if (isClick && isSettled) listener.pick(start.point, event.pointerType === "touch");
+    if (isClick && isSettled) listener.onPick(start.point, event.pointerType === "touch");
   });
   element.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   element.addEventListener("pointerleave", () => hover(null));
@@ -82,7 +83,7 @@ export function followPointer(board, listener) {
   element.addEventListener("wheel", (event) => {
     if (!event.ctrlKey) return;
     event.preventDefault();
-    viewport.zoom(2 ** (-event.deltaY / 200), viewport.onBoard(event));
+    viewport.zoom(2 ** (-event.deltaY / 200), viewport.toBoardCoords(event));
   });
 }
 
@@ -98,6 +99,6 @@ function distance(one, other) {
  * @param {PointerEvent} one
  * @param {PointerEvent} other
  */
-function between(one, other) {
+function midpoint(one, other) {
   return { clientX: (one.clientX + other.clientX) / 2, clientY: (one.clientY + other.clientY) / 2 };
 }

@@ -1,19 +1,21 @@
 import { svg } from "../lib/dom.js";
-import { placeOf } from "../lib/notation.js";
-import { corners } from "./geometry.js";
+import { coordsOf } from "../lib/notation.js";
+import { svgPoints } from "./geometry.js";
 
 /**
- * Something drawn over the position for now. `style` is its CSS classes.
+ * A temporary shape drawn over the position. `style` holds its CSS classes.
  * @typedef {{style: string} & ({point: Point, text?: string} | {ring: string} | {path: string})} Mark
  */
 
 /** @param {Mark} mark */
 export function drawMark(mark) {
   if ("point" in mark) {
-    return mark.text ? labelled(mark.point, mark.style, mark.text) : circle(mark.point, mark.style);
+    return mark.text
+      ? labelledCircle(mark.point, mark.style, mark.text)
+      : circle(mark.point, mark.style);
   }
-  if ("ring" in mark) return svg("polygon", { class: mark.style, points: corners(mark.ring) });
-  return svg("polyline", { class: mark.style, points: corners(mark.path) });
+  if ("ring" in mark) return svg("polygon", { class: mark.style, points: svgPoints(mark.ring) });
+  return svg("polyline", { class: mark.style, points: svgPoints(mark.path) });
 }
 
 /**
@@ -21,12 +23,12 @@ export function drawMark(mark) {
  * @param {string} style
  */
 export function circle(point, style) {
-  const { x, y } = placeOf(point);
+  const { x, y } = coordsOf(point);
   return svg("circle", { class: style, cx: x, cy: y, r: radiusOf(style), "data-point": point });
 }
 
 /**
- * Here and not in the style sheet, because older Safari ignores `r` in CSS.
+ * Returns a circle's radius in squares. It is not set in CSS, where older Safari ignores `r`.
  * @param {string} style
  */
 function radiusOf(style) {
@@ -40,8 +42,8 @@ function radiusOf(style) {
  * @param {Colour} colour
  * @param {number} number
  */
-export function numbered(point, colour, number) {
-  return labelled(point, `dot ${colour}`, `${number}`);
+export function numberedDot(point, colour, number) {
+  return labelledCircle(point, `dot ${colour}`, `${number}`);
 }
 
 /**
@@ -49,8 +51,8 @@ export function numbered(point, colour, number) {
  * @param {string} style
  * @param {string} text
  */
-function labelled(point, style, text) {
-  const { x, y } = placeOf(point);
+function labelledCircle(point, style, text) {
+  const { x, y } = coordsOf(point);
   const parts = [svg("circle", { cx: x, cy: y, r: 0.4 }), svg("text", { x, y }, text)];
   return svg("g", { class: `${style} labelled`, "data-point": point }, ...parts);
 }

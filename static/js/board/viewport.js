@@ -1,50 +1,51 @@
 /**
- * @typedef {{x: number, y: number}} Place
- * @typedef {Place & {width: number, height: number}} Box
+ * @typedef {{x: number, y: number}} Coords
+ * @typedef {Coords & {width: number, height: number}} Box
  */
 
-const FEWEST_SQUARES = 6;
+const MIN_VISIBLE_SQUARES = 6;
 
-/** The part of the sheet that is in view. Lengths are in squares. */
+/** Zooms and pans the visible part of a board. Lengths are in squares. */
 export class Viewport {
   /** When `reveal` last moved the view. */
   revealedAt = -Infinity;
 
   #element;
-  #changed;
-  #sheet;
+  #onChange;
+  #bounds;
   #view;
 
   /**
    * @param {SVGSVGElement} element
-   * @param {Box} sheet
-   * @param {(view: Box, isZoomed: boolean) => void} changed
+   * @param {Box} bounds
+   * @param {(view: Box, isZoomed: boolean) => void} onChange
    */
-  constructor(element, sheet, changed) {
-    this.#changed = changed;
+  constructor(element, bounds, onChange) {
+    this.#onChange = onChange;
     this.#element = element;
-    this.#sheet = this.#view = sheet;
-    this.#show(sheet);
+    this.#bounds = this.#view = bounds;
+    this.#setView(bounds);
   }
 
   /**
+   * Converts a screen position to board coordinates.
    * @param {{clientX: number, clientY: number}} onScreen
-   * @returns {Place}
+   * @returns {Coords}
    */
-  onBoard({ clientX, clientY }) {
+  toBoardCoords({ clientX, clientY }) {
     return new DOMPoint(clientX, clientY).matrixTransform(this.#element.getScreenCTM()?.inverse());
   }
 
   /**
    * @param {number} factor
-   * @param {Place} [fixed] stays where it is on the screen
+   * @param {Coords} [fixed] the centre of the zoom, which stays in place on the screen
    */
   zoom(factor, fixed) {
     const view = this.#view;
     const { x, y } = fixed ?? { x: view.x + view.width / 2, y: view.y + view.height / 2 };
-    const least = Math.min(1, FEWEST_SQUARES / Math.min(view.width, view.height));
-    const scale = clamp(1 / factor, least, this.#sheet.width / view.width);
-    this.#show({
+    const min = Math.min(1, MIN_VISIBLE_SQUARES / Math.min(view.width, view.height));
+    const scale = clamp(1 / factor, min, this.#bounds.width / view.width);
+    this.#setView({
       x: x - (x - view.x) * scale,
       y: y - (y - view.y) * scale,
       width: view.width * scale,
@@ -57,42 +58,48 @@ export class Viewport {
    * @param {number} down
    */
   pan(right, down) {
-    this.#show({ ...this.#view, x: this.#view.x + right, y: this.#view.y + down });
+    this.#setView({ ...this.#view, x: this.#view.x + right, y: this.#view.y + down });
   }
 
-  /** @param {Place} place is brought into view with its neighbours, by the least move */
+  /**
+   * Pans as little as is needed to show a point and its neighbours.
+   * @param {Coords} place
+   */
   reveal({ x, y }) {
     if (!this.isZoomed) return;
     const view = this.#view;
-    const room = 1.5;
+    const padding = 1.5;
     this.pan(
-      x - clamp(x, view.x + room, view.x + view.width - room),
-      y - clamp(y, view.y + room, view.y + view.height - room),
+      x - clamp(x, view.x + padding, view.x + view.width - padding),
+      y - clamp(y, view.y + padding, view.y + view.height - padding),
     );
     if (this.#view.x !== view.x || this.#view.y !== view.y) this.revealedAt = performance.now();
   }
 
   get isZoomed() {
-    return this.#view.width < this.#sheet.width - 0.01;
+    return this.#view.width < this.#bounds.width - 0.01;
   }
 
-  /** @param {Box} wanted */
-  #show({ x, y, width, height }) {
-    const sheet = this.#sheet;
-    const left = clamp(x, sheet.x, sheet.x + sheet.width - width);
-    const top = clamp(y, sheet.y, sheet.y + sheet.height - height);
+  /**
+   * Applies a view, shifted to stay within the board's bounds.
+   * @param {Box} wanted
+   */
+  #setView({ x, y, width, height }) {
+    const bounds = this.#bounds;
+    const left = clamp(x, bounds.x, bounds.x + bounds.width - width);
+    const top = clamp(y, bounds.y, bounds.y + bounds.height - height);
     this.#view = { x: left, y: top, width, height };
     this.#element.setAttribute("viewBox", `${left} ${top} ${width} ${height}`);
     this.#element.classList.toggle("zoomed", this.isZoomed);
-    this.#changed(this.#view, this.isZoomed);
+    this.#onChange(this.#view, this.isZoomed);
   }
 }
 
 /**
  * @param {number} value
- * @param {number} least
- * @param {number} most
+ * @param {number} min
+ * @param {number} max
  */
-export function clamp(value, least, most) {
-  return Math.max(least, Math.min(most, value));
+export function clamp(value, min, max) {
+  return Math.max(min, Math.min(max, value));
 }

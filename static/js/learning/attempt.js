@@ -1,11 +1,11 @@
-import { post, reasonOf } from "../lib/http.js";
+import { post, refusalMessage } from "../lib/http.js";
 import { nodesOf } from "../study/tree.js";
 import { Sandbox } from "./sandbox.js";
 
-/** @import { Node } from "../study/tree.js" */
+/** @import { TreeNode } from "../study/tree.js" */
 
 /**
- * As studies/examples.py writes it.
+ * A tutorial lesson, as studies/examples.py writes it.
  * @typedef {object} Lesson
  * @property {string} key
  * @property {string} title
@@ -26,26 +26,26 @@ const TAKE_BACK_AFTER_MS = 2000;
 /** One lesson on its board. The server judges each turn, and whether it does the task. */
 export class Attempt {
   #lesson;
-  #report;
+  #onProgress;
   #solution;
   #sandbox;
   #timer = 0;
-  /** @type {Node | null} the turn whose verdict is awaited */
-  #asked = null;
-  /** @type {Node | null} a wrong turn that is still on the board */
-  #wrong = null;
+  /** @type {TreeNode | null} the turn whose verdict is awaited */
+  #pendingTurn = null;
+  /** @type {TreeNode | null} a wrong turn that is still on the board */
+  #wrongTurn = null;
 
   /**
    * @param {HTMLElement} root
    * @param {Lesson} lesson
-   * @param {(progress: Progress) => void} report
+   * @param {(progress: Progress) => void} onProgress
    */
-  constructor(root, lesson, report) {
+  constructor(root, lesson, onProgress) {
     this.#lesson = lesson;
-    this.#report = report;
+    this.#onProgress = onProgress;
     this.#solution = nodesOf(lesson.tree);
     this.#sandbox = new Sandbox(root, lesson.tree, this.#start);
-    this.#sandbox.explorer.played = (node) => this.#check(node);
+    this.#sandbox.explorer.onPlayed = (node) => this.#check(node);
     // A learner who tries again at once need not wait for the wrong turn to go.
     for (const type of ["pointerdown", "keydown"]) {
       root.addEventListener(type, () => this.#takeBack(), { capture: true });
@@ -54,35 +54,35 @@ export class Attempt {
   }
 
   restart() {
-    this.leave();
+    this.cancelPending();
     this.#sandbox.showsCount = false;
-    this.#sandbox.surface.mover.cancel();
+    this.#sandbox.playableBoard.moveInput.cancel();
     this.#resumeAt(this.#start);
-    this.#report("trying");
+    this.#onProgress("trying");
   }
 
   showSolution() {
     this.restart();
     this.#sandbox.explorer.isLocked = true;
-    this.#playOut(this.#solution.slice(this.#lesson.start + 1), "solved");
+    this.#playTurns(this.#solution.slice(this.#lesson.start + 1), "solved");
   }
 
-  leave() {
+  cancelPending() {
     clearTimeout(this.#timer);
-    this.#asked = this.#wrong = null;
+    this.#pendingTurn = this.#wrongTurn = null;
   }
 
   get #start() {
     return this.#solution[this.#lesson.start] ?? this.#solution[0];
   }
 
-  /** @param {Node} node */
+  /** @param {TreeNode} node */
   async #check(node) {
     const { explorer } = this.#sandbox;
     // The learner may have started again while the turn was on its way.
     if (node.parent !== explorer.node) return;
-    this.leave();
-    this.#asked = node;
+    this.cancelPending();
+    this.#pendingTurn = node;
     explorer.isLocked = true;
     const answer = {
       lesson: this.#lesson.key,
@@ -95,57 +95,58 @@ export class Attempt {
     try {
       /** @type {Verdict} */
       const verdict = await (await post("/learn/", answer)).json();
-      if (this.#asked === node) this.#follow(node, verdict);
+      if (this.#pendingTurn === node) this.#applyVerdict(node, verdict);
     } catch (error) {
-      if (this.#asked !== node) return;
+      if (this.#pendingTurn !== node) return;
       this.#resumeAt(node.parent);
-      explorer.refusal = reasonOf(error);
+      explorer.refusal = refusalMessage(error);
       this.#sandbox.draw();
     }
   }
 
   /**
-   * @param {Node} node
+   * @param {TreeNode} node
    * @param {Verdict} verdict
    */
-  #follow(node, { progress, reply }) {
-    if (progress !== "failed") return this.#playOut(reply ? [node.follow(reply)] : [], progress);
-    this.#wrong = node;
+  #applyVerdict(node, { progress, reply }) {
+    if (progress !== "failed")
+      return this.#playTurns(reply ? [node.findOrAddChild(reply)] : [], progress);
+    this.#wrongTurn = node;
     this.#timer = setTimeout(() => this.#takeBack(), TAKE_BACK_AFTER_MS);
-    this.#report(progress);
+    this.#onProgress(progress);
   }
 
   #takeBack() {
-    const before = this.#wrong?.parent;
+    const before = this.#wrongTurn?.parent;
     if (!before) return;
-    this.leave();
-    this.#sandbox.surface.mover.cancel();
+    this.cancelPending();
+    this.#sandbox.playableBoard.moveInput.cancel();
     this.#resumeAt(before);
   }
 
-  /** @param {Node} node */
+  /** @param {TreeNode} node */
   #resumeAt(node) {
     this.#sandbox.explorer.isLocked = false;
     this.#sandbox.explorer.show(node);
   }
 
   /**
-   * Shows the turns one by one, and then says where they leave the learner.
-   * @param {Node[]} nodes
+   * Shows the turns one by one, and then reports the learner's progress.
+   * @param {TreeNode[]} nodes
    * @param {Progress} progress
    */
-  #playOut([next, ...later], progress) {
+  #playTurns([next, ...later], progress) {
     const sandbox = this.#sandbox;
     if (next) {
       this.#timer = setTimeout(() => {
         sandbox.explorer.show(next);
-        this.#playOut(later, progress);
+        this.#playTurns(later, progress);
       }, REPLY_AFTER_MS);
       return;
     }
     sandbox.explorer.isLocked = progress === "solved";
     sandbox.showsCount = progress === "solved" && this.#lesson.shows_count;
     sandbox.draw();
-    this.#report(progress);
+    this.#onProgress(progress);
   }
 }

@@ -1,51 +1,53 @@
 import { find, findAll, html, onClick, setContent, setText } from "../lib/dom.js";
+import { formatResultOfLead } from "../lib/format.js";
 import { COLOURS } from "../lib/notation.js";
-import { resultOfLead } from "../lib/words.js";
-import { describeTurn } from "../play/speech.js";
-import { Surface } from "../play/surface.js";
-import { countTally, outlines } from "../play/tally.js";
+import { PlayableBoard } from "../play/playable-board.js";
+import { countTable, ringMarks } from "../play/score-table.js";
+import { describeTurn } from "../play/screen-reader.js";
 import { Explorer } from "../study/explorer.js";
 
-/** @import { Node } from "../study/tree.js" */
+/** @import { TreeNode } from "../study/tree.js" */
 
 /** A small board with its score, on which the real rules can be tried. */
 export class Sandbox {
   showsCount = false;
 
   #root;
-  /** @type {Node} */
-  #described;
+  /** @type {TreeNode} */
+  #lastAnnounced;
 
   /**
    * @param {HTMLElement} root made from templates/learning/sandbox.html
-   * @param {TreeJson} terms
-   * @param {Node} start
+   * @param {TreeJson} tree
+   * @param {TreeNode} start
    */
-  constructor(root, terms, start) {
+  constructor(root, tree, start) {
     this.#root = root;
-    this.#described = start;
-    this.explorer = new Explorer(terms, start, () => this.draw());
-    this.surface = new Surface(root, terms, this.explorer, () => this.draw());
+    this.#lastAnnounced = start;
+    this.explorer = new Explorer(tree, start, () => this.draw());
+    this.playableBoard = new PlayableBoard(root, tree, this.explorer, () => this.draw());
     onClick(".stop", () => this.explorer.stop(this.explorer.node.step.to_move), root);
-    for (const stop of findAll(".stop", root)) stop.hidden = terms.variant !== "no-territory";
+    for (const stop of findAll(".stop", root)) stop.hidden = tree.variant !== "no-territory";
   }
 
   draw() {
-    const { explorer, surface } = this;
+    const { explorer, playableBoard } = this;
     const { node } = explorer;
-    if (explorer.variant === "territory") explorer.wantRuling();
+    if (explorer.variant === "territory") explorer.requestRuling();
     const count = this.showsCount ? explorer.ruling?.count : undefined;
-    surface.draw(explorer.layers, { marks: outlines(count?.pools ?? []) });
-    const result = count ? [html("b", {}, resultOfLead(count.lead)), ...countTally(count)] : [];
+    playableBoard.draw(explorer.layers, { marks: ringMarks(count?.pools ?? []) });
+    const result = count
+      ? [html("b", {}, formatResultOfLead(count.lead)), ...countTable(count)]
+      : [];
     setContent(find(".count", this.#root), result);
     for (const colour of COLOURS) {
       const side = find(`.scores .${colour}`, this.#root);
       setText(find("b", side), `${node.step.score[colour]}`);
       side.classList.toggle("to-move", node.step.to_move === colour);
     }
-    if (node.parent === this.#described && "colour" in node.step) {
-      surface.announce(describeTurn(node.step, node.parent.step.score, node.step.score));
+    if (node.parent === this.#lastAnnounced && "colour" in node.step) {
+      playableBoard.announce(describeTurn(node.step, node.parent.step.score, node.step.score));
     }
-    this.#described = node;
+    this.#lastAnnounced = node;
   }
 }

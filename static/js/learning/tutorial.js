@@ -1,5 +1,5 @@
-import { find, findAll, onClick, pageData, setText, showLine } from "../lib/dom.js";
-import { sound } from "../lib/sounds.js";
+import { find, findAll, onClick, pageData, setText, showOrHideText } from "../lib/dom.js";
+import { playSound } from "../lib/sounds.js";
 import { Attempt } from "./attempt.js";
 
 /** @type {import("./attempt.js").Lesson[]} */
@@ -8,12 +8,12 @@ const template = /** @type {HTMLTemplateElement} */ (find("#sandbox"));
 /** @type {Attempt | undefined} */
 let attempt;
 
-/** On a phone it is below the board. Scrolling to a hidden element does nothing. */
-function revealVerdict() {
+/** Scrolls to the verdict, which on a phone is below the board. Does nothing if it is hidden. */
+function scrollToVerdict() {
   for (const each of ["#verdict", "#next"]) find(each).scrollIntoView({ block: "nearest" });
 }
 
-function open() {
+function openLesson() {
   const key = location.hash.slice(1);
   const index =
     key === "play"
@@ -23,7 +23,7 @@ function open() {
           lessons.findIndex((each) => each.key === key),
         );
   const lesson = lessons[index];
-  attempt?.leave();
+  attempt?.cancelPending();
   find("#lesson").hidden = !lesson;
   find("#tutorial-end").hidden = Boolean(lesson);
   const links = findAll(".progress a");
@@ -35,25 +35,25 @@ function open() {
   find("#stage").replaceChildren(template.content.cloneNode(true));
   attempt = new Attempt(find("#stage .sandbox"), lesson, (progress) => {
     const failed = `${gettext("Not quite. Try again.")} ${lesson.hint}`.trim();
-    const words = { trying: "", failed, solved: lesson.moral };
-    showLine(find("#verdict"), words[progress]);
+    const messages = { trying: "", failed, solved: lesson.moral };
+    showOrHideText(find("#verdict"), messages[progress]);
     find("#verdict").className = progress;
     find("#next").hidden = progress !== "solved";
     find("#solution").hidden = progress === "solved";
-    revealVerdict();
+    scrollToVerdict();
     if (progress !== "solved") return;
     links[index]?.classList.add("solved");
-    sound("capture");
+    playSound("capture");
   });
 }
 
 // A count comes later, from the server, and pushes the verdict down.
-new ResizeObserver(revealVerdict).observe(find("#stage"));
+new ResizeObserver(scrollToVerdict).observe(find("#stage"));
 onClick("#again", () => attempt?.restart());
 onClick("#solution", () => attempt?.showSolution());
 addEventListener("hashchange", () => {
-  open();
+  openLesson();
   scrollTo(0, 0);
   find("main section:not([hidden]) h2").focus({ preventScroll: true });
 });
-open();
+openLesson();

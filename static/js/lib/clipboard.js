@@ -1,3 +1,5 @@
+const COPIED_LABEL_MS = 2000;
+
 /**
  * Makes a button copy a field's text.
  * @param {HTMLElement} button
@@ -13,6 +15,6 @@ export function copyOnClick(button, element) {
     if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
     else document.execCommand("copy");
     button.textContent = gettext("Copied");
-    setTimeout(() => button.replaceChildren(label ?? ""), 2000);
+    setTimeout(() => button.replaceChildren(label ?? ""), COPIED_LABEL_MS);
   });
 }

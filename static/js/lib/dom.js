@@ -1,4 +1,5 @@
 /**
+ * Returns the first element that matches, and throws if there is none.
  * @param {string} selector
  * @param {ParentNode} [within]
  * @returns {HTMLElement}
@@ -19,7 +20,7 @@ export function findAll(selector, within = document) {
 }
 
 /**
- * Strings among the children become text, never markup.
+ * Creates an HTML element. Strings among the children become text, never markup.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -45,7 +46,7 @@ export function svg(tag, attributes, ...children) {
 }
 
 /**
- * Leaves the text alone if it is the same, so that a screen reader does not repeat it.
+ * Sets an element's text only if it differs, so that a screen reader does not repeat it.
  * @param {Element} element
  * @param {string} text
  */
@@ -57,7 +58,8 @@ export function setText(element, text) {
 const markups = new WeakMap();
 
 /**
- * Leaves the content alone if it looks the same, so that focus and half-made clicks survive.
+ * Replaces an element's children only if their markup differs, so that focus and unfinished clicks
+ * survive.
  * @param {Element} element
  * @param {Node[]} children
  */
@@ -70,7 +72,7 @@ export function setContent(element, children) {
 }
 
 /**
- * What a template's `json_script` put in the page.
+ * Returns the data that a template's `json_script` put in the page.
  * @param {string} id
  */
 export function pageData(id) {
@@ -82,23 +84,32 @@ export function pageData(id) {
  * @param {HTMLElement} element
  * @param {string} text
  */
-export function showLine(element, text) {
+export function showOrHideText(element, text) {
   element.toggleAttribute("hidden", !text);
   setText(element, text);
 }
 
 /**
  * @param {string} selector
- * @param {(element: HTMLElement, event: Event) => void} act
+ * @param {(element: HTMLElement, event: Event) => void} action
  * @param {ParentNode} [within]
  */
-export function onClick(selector, act, within = document) {
+export function onClick(selector, action, within = document) {
   for (const element of findAll(selector, within)) {
-    element.addEventListener("click", (event) => act(element, event));
+    element.addEventListener("click", (event) => action(element, event));
   }
 }
 
-/** @param {Event} event */
+/** Returns how and when this page was loaded. */
+export function navigationTiming() {
+  const [entry] = performance.getEntriesByType("navigation");
+  return /** @type {PerformanceNavigationTiming | undefined} */ (entry);
+}
+
+/**
+ * Tells whether an event comes from a form field that handles keys itself.
+ * @param {Event} event
+ */
 export function isTyping({ target }) {
   return (
     target instanceof Element && target.matches("textarea, select, input:not([type=checkbox])")

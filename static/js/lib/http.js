@@ -1,16 +1,17 @@
 import { find } from "./dom.js";
 
-/** Its message is a sentence for the player. */
+/** A failed request, whose message can be shown to the player. */
 export class Refusal extends Error {}
 
-/** The request may have been carried out, or not. */
-export class NoAnswer extends Refusal {}
+/** A request with no usable response. The server may or may not have carried it out. */
+export class NoResponse extends Refusal {}
 
 /**
+ * Posts JSON with the CSRF token. Rejects with a `Refusal` unless the response is a success.
  * @param {string} path
  * @param {object} body
  * @param {Record<string, string>} [extraHeaders]
- * @returns {Promise<Response>} or rejects with a `Refusal`
+ * @returns {Promise<Response>}
  */
 export async function post(path, body, extraHeaders = {}) {
   const token = /** @type {HTMLInputElement} */ (find("[name=csrfmiddlewaretoken]")).value;
@@ -22,30 +23,31 @@ export async function post(path, body, extraHeaders = {}) {
   );
   if (response?.ok) return response;
   if (response?.status === 413) throw new Refusal(gettext("That is too large to send."));
-  const answer = await response?.json().catch(() => null);
-  throw answer?.refusal ? new Refusal(answer.refusal) : noAnswer();
+  const payload = await response?.json().catch(() => null);
+  throw payload?.refusal ? new Refusal(payload.refusal) : noResponse();
 }
 
 /**
- * Like `post`, and reads the answer, which may also be cut off halfway.
+ * Posts JSON and returns the parsed response. A response that is cut off is a `NoResponse`.
  * @param {string} path
  * @param {object} body
  * @param {Record<string, string>} [extraHeaders]
  */
 export async function postForJson(path, body, extraHeaders) {
   const response = await post(path, body, extraHeaders);
-  return response.json().catch(() => Promise.reject(noAnswer()));
+  return response.json().catch(() => Promise.reject(noResponse()));
 }
 
-function noAnswer() {
-  return new NoAnswer(gettext("The server did not answer. Try again."));
+function noResponse() {
+  return new NoResponse(gettext("The server did not answer. Try again."));
 }
 
 /**
+ * Returns the message of a `Refusal`, and rethrows any other error.
  * @param {unknown} error
- * @returns {string} or throws it again, if it is a fault in the script
+ * @returns {string}
  */
-export function reasonOf(error) {
+export function refusalMessage(error) {
   if (error instanceof Refusal) return error.message;
   throw error;
 }

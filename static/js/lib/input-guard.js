@@ -4,129 +4,133 @@
 import {
   CONTROLS,
   contains,
-  hasStayed,
+  hasSameAction,
   identityOf,
+  isUnmoved,
   labelOf,
-  meansTheSame,
   measureControls,
   overlap,
-} from "./places.js";
+} from "./control-layout.js";
 
-/** @import { Place } from "./places.js" */
+/** @import { ControlSnapshot } from "./control-layout.js" */
 
 /**
- * Where the pointer last was, and on what.
- * @typedef {object} Spot
+ * The pointer's position at one moment, and the control under it.
+ * @typedef {object} PointerSample
  * @property {number} x
  * @property {number} y
- * @property {number} slopPx how far off the second half of a double click may land
+ * @property {number} slopPx how far off the second click of a double click may land
  * @property {number} at
- * @property {unknown} [identity] of what was pressed there
- * @property {string} [linkText] if that was a link
+ * @property {unknown} [identity] identifies the control that was pressed
+ * @property {string} [linkText] the pressed link's text
  */
 
-/** A little longer than the slowest double click. */
+/** How long a changed control ignores input: a little longer than the slowest double click. */
 export const SETTLE_MS = 600;
-/** A change that follows a press this closely is that press's own doing. */
-const OWN_DOING_MS = 100;
+/** A change this soon after a press counts as caused by that press. */
+const CAUSED_BY_PRESS_MS = 100;
 /** A pointer that was in use this long before a page opened may still be aimed at the last page. */
 const PAGE_CHANGE_MS = 3000;
 const SLOP_PX = { mouse: 4, finger: 20 };
 const BOARD = "[role=application]";
 const TOGGLES = "input[type=checkbox], input[type=radio]";
 const STORAGE_KEY = "last-pointer";
-const NOWHERE = { x: -Infinity, y: -Infinity, slopPx: 0, at: -Infinity };
+const NO_POINTER = { x: -Infinity, y: -Infinity, slopPx: 0, at: -Infinity };
 
-/** @type {Place[]} */
-let places = [];
+/** @type {ControlSnapshot[]} */
+let snapshots = [];
 /** @type {Map<HTMLElement, {timer: number, ariaDisabled: string | null}>} */
-const held = new Map();
+const blocked = new Map();
 /** @type {WeakMap<HTMLElement, {at: number, isNew: boolean, isLookalike: boolean}>} */
 const changes = new WeakMap();
-/** @type {Spot} the last press that was let through */
-let press = NOWHERE;
-/** @type {Spot} */
-let pointer = NOWHERE;
+/** @type {PointerSample} the last press that was let through */
+let press = NO_POINTER;
+/** @type {PointerSample} */
+let pointer = NO_POINTER;
 let pressedAt = -Infinity;
-let liftedAt = -Infinity;
+let pointerUpAt = -Infinity;
 /** When the page last acted on a press, which on a slow device is well after the press. */
-let actedAt = -Infinity;
+let handledAt = -Infinity;
 /** @type {{control: HTMLElement, at: number} | null} what a key last pressed */
-let keyed = null;
+let lastKeyPress = null;
 let tabbedAt = -Infinity;
-let isSecondHalf = false;
+let isSecondClick = false;
 
 const observer = new MutationObserver((records) => {
-  // What a script says of a held control is kept for when the wait is over.
+  // If a script sets aria-disabled on a blocked control, that value is applied when the block ends.
   const written = records.filter(({ attributeName }) => attributeName === "aria-disabled");
   for (const control of new Set(written.map(({ target }) => /** @type {HTMLElement} */ (target)))) {
-    const hold = held.get(control);
-    if (!hold) continue;
-    hold.ariaDisabled = control.getAttribute("aria-disabled");
+    const state = blocked.get(control);
+    if (!state) continue;
+    state.ariaDisabled = control.getAttribute("aria-disabled");
     control.setAttribute("aria-disabled", "true");
     observer.takeRecords();
   }
-  if (records.some(({ target }) => !(target instanceof SVGElement))) survey();
+  if (records.some(({ target }) => !(target instanceof SVGElement))) checkControls();
 });
 
-/** Compares the controls with what they were, and holds those that a press could mistake. */
-function survey() {
+/** Measures the controls again, and blocks those whose change could cause a misclick. */
+function checkControls() {
   const now = performance.now();
-  const earlier = places;
-  /** @type {Map<unknown, Place[]>} */
+  const earlier = snapshots;
+  /** @type {Map<unknown, ControlSnapshot[]>} */
   const known = new Map();
-  for (const place of earlier) {
-    known.set(place.identity, [...(known.get(place.identity) ?? []), place]);
+  for (const snapshot of earlier) {
+    known.set(snapshot.identity, [...(known.get(snapshot.identity) ?? []), snapshot]);
   }
-  places = measureControls();
-  for (const place of places) {
-    const same = (known.get(place.identity) ?? []).filter((each) => meansTheSame(each, place));
-    const stayed = same.find((each) => hasStayed(each, place));
+  snapshots = measureControls();
+  for (const snapshot of snapshots) {
+    const same = (known.get(snapshot.identity) ?? []).filter((each) =>
+      hasSameAction(each, snapshot),
+    );
+    const stayed = same.find((each) => isUnmoved(each, snapshot));
     if (stayed) {
-      // Drawing a control again does not end its wait.
-      const change = stayed.control !== place.control && changes.get(stayed.control);
-      if (change) hold(place.control, change);
-    } else if (isMistakable(place, same, earlier, now)) {
+      // Drawing a control again does not end its block.
+      const change = stayed.control !== snapshot.control && changes.get(stayed.control);
+      if (change) block(snapshot.control, change);
+    } else if (risksMisclick(snapshot, same, earlier, now)) {
       const isNew = same.length === 0;
       const isLookalike =
-        isNew && earlier.some((each) => each.label === place.label && overlap(each, place));
-      hold(place.control, { at: now, isNew, isLookalike });
+        isNew && earlier.some((each) => each.label === snapshot.label && overlap(each, snapshot));
+      block(snapshot.control, { at: now, isNew, isLookalike });
     }
   }
 }
 
 /**
- * @param {Place} place of a control that is new or has moved
- * @param {Place[]} same where it was before
- * @param {Place[]} earlier where all controls were
+ * Tells whether a press meant for something else could land on a control.
+ * @param {ControlSnapshot} snapshot a control that is new or has moved
+ * @param {ControlSnapshot[]} same where it was before
+ * @param {ControlSnapshot[]} earlier where all controls were
  * @param {number} now
  */
-function isMistakable(place, same, earlier, now) {
-  const { top, bottom } = place.onScreen;
+function risksMisclick(snapshot, same, earlier, now) {
+  const { top, bottom } = snapshot.onScreen;
   if (bottom < 0 || top > innerHeight) return false;
-  const isPressedAgain = same.length > 0 && place.identity === press.identity;
-  if (isPressedAgain && contains(place.onScreen, press, 0)) return false;
-  if (now - actedAt > OWN_DOING_MS) return true;
+  const isPressedAgain = same.length > 0 && snapshot.identity === press.identity;
+  if (isPressedAgain && contains(snapshot.onScreen, press, 0)) return false;
+  if (now - handledAt > CAUSED_BY_PRESS_MS) return true;
   // The player asked for it, so it may be used at once, unless it lies where something else did.
   return (
-    contains(place.onScreen, press, press.slopPx) ||
-    earlier.some((each) => !same.includes(each) && overlap(each, place))
+    contains(snapshot.onScreen, press, press.slopPx) ||
+    earlier.some((each) => !same.includes(each) && overlap(each, snapshot))
   );
 }
 
 /**
+ * Makes a control ignore input until `SETTLE_MS` after its change.
  * @param {HTMLElement} control
  * @param {{at: number, isNew: boolean, isLookalike: boolean}} change
  */
-function hold(control, change) {
-  const leftMs = change.at + SETTLE_MS - performance.now();
-  if (leftMs <= 0) return;
-  const before = held.get(control);
+function block(control, change) {
+  const remainingMs = change.at + SETTLE_MS - performance.now();
+  if (remainingMs <= 0) return;
+  const before = blocked.get(control);
   const last = before && changes.get(control);
   changes.set(control, last?.isNew && !change.isNew ? { ...last, at: change.at } : change);
   clearTimeout(before?.timer);
-  held.set(control, {
-    timer: setTimeout(() => release(control), leftMs),
+  blocked.set(control, {
+    timer: setTimeout(() => unblock(control), remainingMs),
     ariaDisabled: before ? before.ariaDisabled : control.getAttribute("aria-disabled"),
   });
   control.setAttribute("aria-disabled", "true");
@@ -135,31 +139,31 @@ function hold(control, change) {
 }
 
 /** @param {HTMLElement} control */
-function release(control) {
-  const hold = held.get(control);
-  if (!hold) return;
-  clearTimeout(hold.timer);
-  held.delete(control);
-  if (hold.ariaDisabled === null) control.removeAttribute("aria-disabled");
-  else control.setAttribute("aria-disabled", hold.ariaDisabled);
+function unblock(control) {
+  const state = blocked.get(control);
+  if (!state) return;
+  clearTimeout(state.timer);
+  blocked.delete(control);
+  if (state.ariaDisabled === null) control.removeAttribute("aria-disabled");
+  else control.setAttribute("aria-disabled", state.ariaDisabled);
   control.removeAttribute("data-settling");
   observer.takeRecords();
 }
 
-/** Holds what a new page has brought to where the last press was. */
-function holdUnderPress() {
+/** Blocks the controls that a new page has put where the last press was. */
+function blockUnderPress() {
   if (performance.now() - press.at > SETTLE_MS) return;
   for (const control of document.querySelectorAll(`${CONTROLS}, ${TOGGLES}`)) {
-    if (!(control instanceof HTMLElement) || isWhatWasPressed(control)) continue;
+    if (!(control instanceof HTMLElement) || isLastPressed(control)) continue;
     const box = (control.closest("label") ?? control).getBoundingClientRect();
-    if (box.width && contains(box, press, 0) && !held.has(control)) {
-      hold(control, { at: press.at, isNew: false, isLookalike: false });
+    if (box.width && contains(box, press, 0) && !blocked.has(control)) {
+      block(control, { at: press.at, isNew: false, isLookalike: false });
     }
   }
 }
 
 /** @param {HTMLElement} control */
-function isWhatWasPressed(control) {
+function isLastPressed(control) {
   // Someone who pages through a list presses the same link on each page.
   const isSameLink = control instanceof HTMLAnchorElement && labelOf(control) === press.linkText;
   return isSameLink || identityOf(control) === press.identity;
@@ -175,16 +179,16 @@ function targetOf({ target }, selector) {
 }
 
 /** @param {Event} event */
-function swallow(event) {
+function cancelEvent(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
 /**
  * @param {PointerEvent} event
- * @returns {Spot}
+ * @returns {PointerSample}
  */
-function spotOf({ clientX, clientY, pointerType, timeStamp }) {
+function sampleOf({ clientX, clientY, pointerType, timeStamp }) {
   const slopPx = pointerType === "mouse" ? SLOP_PX.mouse : SLOP_PX.finger;
   return { x: clientX, y: clientY, slopPx, at: timeStamp };
 }
@@ -193,15 +197,15 @@ function spotOf({ clientX, clientY, pointerType, timeStamp }) {
 function onPointerDown(event) {
   const control = targetOf(event, `${CONTROLS}, ${BOARD}`);
   const linkText = control instanceof HTMLAnchorElement ? labelOf(control) : undefined;
-  pointer = { ...spotOf(event), linkText };
+  pointer = { ...sampleOf(event), linkText };
   pressedAt = event.timeStamp;
   const isRepeat =
     pressedAt - press.at < SETTLE_MS &&
     Math.hypot(pointer.x - press.x, pointer.y - press.y) <= press.slopPx;
-  isSecondHalf = isRepeat && control !== null && !isWhatWasPressed(control);
+  isSecondClick = isRepeat && control !== null && !isLastPressed(control);
   // A board acts on the pointer's own events, and not on clicks.
-  if (isSecondHalf && control?.matches(BOARD)) event.stopImmediatePropagation();
-  if (isSecondHalf || (isRepeat && !control)) return;
+  if (isSecondClick && control?.matches(BOARD)) event.stopImmediatePropagation();
+  if (isSecondClick || (isRepeat && !control)) return;
   press = { ...pointer, identity: control && identityOf(control) };
 }
 
@@ -210,27 +214,29 @@ function onClick(event) {
   const control = targetOf(event, `${CONTROLS}, ${TOGGLES}`);
   if (!control || !event.isTrusted) return;
   // A screen reader's click may come with no press before it.
-  const isByPointer = event.detail > 0 && event.timeStamp - liftedAt < SETTLE_MS;
-  const isStray = isByPointer
-    ? isSecondHalf || pressedAt < (changes.get(control)?.at ?? -Infinity) + SETTLE_MS
-    : isStrayKey(control, event.timeStamp);
-  if (isStray) return swallow(event);
-  if (!isByPointer) keyed = { control, at: event.timeStamp };
-  release(control);
-  actedAt = performance.now();
+  const isByPointer = event.detail > 0 && event.timeStamp - pointerUpAt < SETTLE_MS;
+  const isAccidental = isByPointer
+    ? isSecondClick || pressedAt < (changes.get(control)?.at ?? -Infinity) + SETTLE_MS
+    : isAccidentalKey(control, event.timeStamp);
+  if (isAccidental) return cancelEvent(event);
+  if (!isByPointer) lastKeyPress = { control, at: event.timeStamp };
+  unblock(control);
+  handledAt = performance.now();
 }
 
 /**
- * A key is aimed at the focus, so it cannot miss a control that has only moved, nor one that the
- * player has since gone to, unless that has taken the place and the name of another.
+ * Tells whether a key press on a control was probably meant for another one. A key is aimed at the
+ * focus, so it cannot miss a control that has only moved, nor one that the player has since gone
+ * to, unless that has taken the place and the name of another.
  * @param {HTMLElement} control
  * @param {number} at
  */
-function isStrayKey(control, at) {
+function isAccidentalKey(control, at) {
   if (control !== document.activeElement) return false;
   // The first of two presses removed its button, and the page handed the focus to this one.
-  const isHandedOn = keyed && !keyed.control.isConnected && tabbedAt < keyed.at;
-  if (keyed && isHandedOn && at < keyed.at + SETTLE_MS) return true;
+  const wasFocusMoved =
+    lastKeyPress && !lastKeyPress.control.isConnected && tabbedAt < lastKeyPress.at;
+  if (lastKeyPress && wasFocusMoved && at < lastKeyPress.at + SETTLE_MS) return true;
   const change = changes.get(control);
   if (!change?.isNew) return false;
   return at < change.at + SETTLE_MS && (change.isLookalike || tabbedAt < change.at);
@@ -240,50 +246,50 @@ function isStrayKey(control, at) {
 function onKeyDown(event) {
   if (event.key === "Tab") tabbedAt = performance.now();
   const isPress = event.key === "Enter" || (event.key === " " && targetOf(event, BOARD));
-  if (isPress && event.repeat && !targetOf(event, "textarea, [data-repeats]")) swallow(event);
+  if (isPress && event.repeat && !targetOf(event, "textarea, [data-repeats]")) cancelEvent(event);
 }
 
-function onArrival() {
-  /** @type {Spot | null} */
+function restorePointer() {
+  /** @type {PointerSample | null} */
   const last = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
   sessionStorage.removeItem(STORAGE_KEY);
   if (!last || Date.now() - last.at > PAGE_CHANGE_MS) return;
   press = { ...last, at: performance.now() };
-  holdUnderPress();
+  blockUnderPress();
 }
 
-function onLeaving() {
-  if (pointer === NOWHERE) return;
+function savePointer() {
+  if (pointer === NO_POINTER) return;
   const at = Date.now() - (performance.now() - pointer.at);
   sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ ...pointer, at }));
 }
 
 /** @param {PointerEvent} event */
 function onPointerMove(event) {
-  pointer = { ...spotOf(event), linkText: pointer.linkText };
+  pointer = { ...sampleOf(event), linkText: pointer.linkText };
 }
 
 /** @param {PointerEvent} event */
 function onPointerUp(event) {
-  liftedAt = event.timeStamp;
-  actedAt = performance.now();
+  pointerUpAt = event.timeStamp;
+  handledAt = performance.now();
 }
 
-const FIRST = { capture: true };
-addEventListener("pointerdown", onPointerDown, FIRST);
-addEventListener("pointermove", onPointerMove, FIRST);
-addEventListener("pointerup", onPointerUp, FIRST);
-addEventListener("click", onClick, FIRST);
-addEventListener("keydown", onKeyDown, FIRST);
-addEventListener("pagehide", onLeaving);
-addEventListener("pageshow", ({ persisted }) => persisted && onArrival());
+const CAPTURE = { capture: true };
+addEventListener("pointerdown", onPointerDown, CAPTURE);
+addEventListener("pointermove", onPointerMove, CAPTURE);
+addEventListener("pointerup", onPointerUp, CAPTURE);
+addEventListener("click", onClick, CAPTURE);
+addEventListener("keydown", onKeyDown, CAPTURE);
+addEventListener("pagehide", savePointer);
+addEventListener("pageshow", ({ persisted }) => persisted && restorePointer());
 // What the page's scripts draw as they start is part of the page, and no change to it.
 addEventListener("DOMContentLoaded", () => {
-  places = measureControls();
-  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-  observer.observe(document.body, everything);
-  new ResizeObserver(survey).observe(document.body);
-  if (press !== NOWHERE && pressedAt < 0) press.at = performance.now();
-  holdUnderPress();
+  snapshots = measureControls();
+  const allMutations = { subtree: true, childList: true, attributes: true, characterData: true };
+  observer.observe(document.body, allMutations);
+  new ResizeObserver(checkControls).observe(document.body);
+  if (press !== NO_POINTER && pressedAt < 0) press.at = performance.now();
+  blockUnderPress();
 });
-onArrival();
+restorePointer();

@@ -1,9 +1,9 @@
-const chosen = document.documentElement.dataset;
+const dataset = document.documentElement.dataset;
 
-/** The server writes these into the page. */
+/** The player's preferences, which the server writes into the root element's data attributes. */
 export const preferences = {
-  hasSound: chosen.sound !== "off",
+  hasSound: dataset.sound !== "off",
   /** "touch", "always" or "never" */
-  confirmation: chosen.confirmation ?? "touch",
-  closesEverything: chosen.closing === "all",
+  confirmation: dataset.confirmation ?? "touch",
+  closesEverything: dataset.closing === "all",
 };

@@ -1,6 +1,6 @@
 import { preferences } from "./preferences.js";
 
-/** @typedef {[hertz: number, startsAt: number, lasts: number]} Note in seconds */
+/** @typedef {[hertz: number, offsetSeconds: number, durationSeconds: number]} Note */
 
 /** @satisfies {Record<string, Note[]>} */
 const SOUNDS = {
@@ -27,35 +27,38 @@ const SOUNDS = {
 };
 
 /** @type {AudioContext | undefined} */
-let speaker;
+let audioContext;
 
-function wake() {
+function resumeAudio() {
   if (!preferences.hasSound) return;
-  speaker ??= new AudioContext();
+  audioContext ??= new AudioContext();
   // Not only "suspended": after a screen lock or a call, iOS leaves it "interrupted".
-  if (speaker.state !== "running") speaker.resume();
+  if (audioContext.state !== "running") audioContext.resume();
 }
 
 // A browser keeps a page silent until it has been touched.
 for (const gesture of ["pointerup", "touchend", "keydown"]) {
-  addEventListener(gesture, wake, { capture: true });
+  addEventListener(gesture, resumeAudio, { capture: true });
 }
-document.addEventListener("visibilitychange", () => speaker && !document.hidden && wake());
+document.addEventListener(
+  "visibilitychange",
+  () => audioContext && !document.hidden && resumeAudio(),
+);
 
 /** @param {keyof typeof SOUNDS} name */
-export function sound(name) {
-  const isFirst = !speaker;
-  wake();
+export function playSound(name) {
+  const isFirst = !audioContext;
+  resumeAudio();
   // Notes queued on a silenced page would all burst out at its first touch.
-  if (!speaker || (speaker.state !== "running" && !isFirst)) return;
-  for (const [frequency = 0, startsAt = 0, lasts = 0] of SOUNDS[name]) {
-    const start = speaker.currentTime + startsAt;
-    const tone = new OscillatorNode(speaker, { type: "triangle", frequency });
-    const volume = new GainNode(speaker, { gain: 0 });
+  if (!audioContext || (audioContext.state !== "running" && !isFirst)) return;
+  for (const [frequency = 0, offsetSeconds = 0, durationSeconds = 0] of SOUNDS[name]) {
+    const start = audioContext.currentTime + offsetSeconds;
+    const tone = new OscillatorNode(audioContext, { type: "triangle", frequency });
+    const volume = new GainNode(audioContext, { gain: 0 });
     volume.gain.setValueAtTime(0, start).linearRampToValueAtTime(0.25, start + 0.005);
-    volume.gain.exponentialRampToValueAtTime(0.001, start + lasts);
-    tone.connect(volume).connect(speaker.destination);
+    volume.gain.exponentialRampToValueAtTime(0.001, start + durationSeconds);
+    tone.connect(volume).connect(audioContext.destination);
     tone.start(start);
-    tone.stop(start + lasts);
+    tone.stop(start + durationSeconds);
   }
 }

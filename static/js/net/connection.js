@@ -1,20 +1,20 @@
-const PING_EVERY = 5000;
-const WARN_AFTER = 2000;
-const GIVE_UP_AFTER = 10000;
-const RECONNECT = { soonest: 250, latest: 5000 };
-const CLOSED_AS_NOT_FOUND = 4404;
+const PING_INTERVAL_MS = 5000;
+const OFFLINE_AFTER_MS = 2000;
+const RECONNECT_AFTER_MS = 10000;
+const BACKOFF_MS = { min: 250, max: 5000 };
+const CLOSE_CODE_NOT_FOUND = 4404;
 
 /**
  * @template Message
  * @typedef {object} Listener
- * @property {(message: Message) => void} message
- * @property {() => void} [opened]
- * @property {(isTroubled: boolean) => void} [trouble]
- * @property {(now: number, roundTrip: number) => void} [time] the server's, as it answered a ping
+ * @property {(message: Message) => void} onMessage
+ * @property {() => void} [onOpen]
+ * @property {(isOffline: boolean) => void} [onOfflineChange]
+ * @property {(now: number, roundTripMs: number) => void} [onServerTime] called at each pong
  */
 
 /**
- * A socket that notices a silent line, and reconnects until it is closed.
+ * A WebSocket that detects a dead connection by pings, and reconnects until it is closed.
  * @template Message
  */
 export class Connection {
@@ -24,13 +24,13 @@ export class Connection {
   #socket = null;
   #failures = 0;
   #pingedAt = 0;
-  #pings = 0;
-  #retry = 0;
+  #pingTimer = 0;
+  #retryTimer = 0;
   /** @type {number[]} */
-  #alarms = [];
+  #replyTimers = [];
 
   /**
-   * @param {() => string} path asked for again at each reconnection
+   * @param {() => string} path gives the socket's path, anew for each connection
    * @param {Listener<Message>} listener
    */
   constructor(path, listener) {
@@ -39,81 +39,85 @@ export class Connection {
     this.#open();
   }
 
-  /** @param {object} message dropped if the line is down */
+  /**
+   * Sends a message, or drops it if the socket is not open.
+   * @param {object} message
+   */
   send(message) {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
   /**
-   * Sends a message that the server always answers.
+   * Sends a message that the server always answers, and reconnects if no answer comes.
    * @param {object} message
    */
-  ask(message) {
+  request(message) {
     this.send(message);
-    if (this.#socket) this.#expectAnswer();
+    if (this.#socket) this.#startReplyTimers();
   }
 
   close() {
-    this.#hangUp();
-    this.#listener.trouble?.(false);
+    this.#disconnect();
+    this.#listener.onOfflineChange?.(false);
   }
 
   #open() {
     const socket = new WebSocket(location.origin.replace(/^http/, "ws") + this.#path());
     this.#socket = socket;
-    this.#expectAnswer();
+    this.#startReplyTimers();
     socket.onopen = () => {
       this.#ping();
-      this.#pings = setInterval(() => this.#ping(), PING_EVERY);
-      this.#listener.opened?.();
+      this.#pingTimer = setInterval(() => this.#ping(), PING_INTERVAL_MS);
+      this.#listener.onOpen?.();
     };
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = ({ code }) => (code === CLOSED_AS_NOT_FOUND ? this.close() : this.#reopen());
+    socket.onclose = ({ code }) =>
+      code === CLOSE_CODE_NOT_FOUND ? this.close() : this.#reconnect();
   }
 
   /** @param {Message & {type: string, now: number}} message */
   #receive(message) {
-    this.#stopWaiting();
-    this.#listener.trouble?.(false);
-    if (message.type !== "pong") return this.#listener.message(message);
+    this.#clearReplyTimers();
+    this.#listener.onOfflineChange?.(false);
+    if (message.type !== "pong") return this.#listener.onMessage(message);
     this.#failures = 0;
     this.send({ type: "echo" });
-    this.#listener.time?.(message.now, performance.now() - this.#pingedAt);
+    this.#listener.onServerTime?.(message.now, performance.now() - this.#pingedAt);
     this.#pingedAt = 0;
   }
 
   #ping() {
     // One at a time, so that a late pong is not taken for the answer to a newer ping.
-    if (this.#pingedAt) return this.#expectAnswer();
+    if (this.#pingedAt) return this.#startReplyTimers();
     this.#pingedAt = performance.now();
-    this.ask({ type: "ping" });
+    this.request({ type: "ping" });
   }
 
-  #expectAnswer() {
-    if (this.#alarms.length) return;
-    this.#alarms = [
-      setTimeout(() => this.#listener.trouble?.(true), WARN_AFTER),
-      setTimeout(() => this.#reopen(), GIVE_UP_AFTER),
+  #startReplyTimers() {
+    if (this.#replyTimers.length) return;
+    this.#replyTimers = [
+      setTimeout(() => this.#listener.onOfflineChange?.(true), OFFLINE_AFTER_MS),
+      setTimeout(() => this.#reconnect(), RECONNECT_AFTER_MS),
     ];
   }
 
-  #stopWaiting() {
-    for (const alarm of this.#alarms.splice(0)) clearTimeout(alarm);
+  #clearReplyTimers() {
+    for (const timer of this.#replyTimers.splice(0)) clearTimeout(timer);
   }
 
-  #reopen() {
-    this.#hangUp();
-    if (this.#failures) this.#listener.trouble?.(true);
+  #reconnect() {
+    this.#disconnect();
+    if (this.#failures) this.#listener.onOfflineChange?.(true);
     // Random, so that a restarted server is not met by all its players at once.
-    const longest = Math.min(RECONNECT.latest, RECONNECT.soonest * 2 ** ++this.#failures);
-    const wait = RECONNECT.soonest + Math.random() * (longest - RECONNECT.soonest);
-    this.#retry = setTimeout(() => this.#open(), wait);
+    const maxDelayMs = Math.min(BACKOFF_MS.max, BACKOFF_MS.min * 2 ** ++this.#failures);
+    const delayMs = BACKOFF_MS.min + Math.random() * (maxDelayMs - BACKOFF_MS.min);
+    this.#retryTimer = setTimeout(() => this.#open(), delayMs);
   }
 
-  #hangUp() {
-    this.#stopWaiting();
-    clearInterval(this.#pings);
-    clearTimeout(this.#retry);
+  #disconnect() {
+    this.#clearReplyTimers();
+    clearInterval(this.#pingTimer);
+    clearTimeout(this.#retryTimer);
     this.#pingedAt = 0;
     if (!this.#socket) return;
     Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();

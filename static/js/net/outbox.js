@@ -1,68 +1,69 @@
-const RESEND_AFTER = 2500;
+import { randomId } from "../lib/random-id.js";
 
-/** @typedef {Command & {id: string}} Sent */
+const RESEND_AFTER_MS = 2500;
+
+/** @typedef {Command & {id: string}} SentCommand */
 
 /** Commands that await an answer. They are resent until it comes, and they survive a reload. */
 export class Outbox {
   #storageKey;
   #transmit;
-  /** @type {Map<string, {command: Sent, timer: number}>} */
-  #waiting = new Map();
+  /** @type {Map<string, {command: SentCommand, timer: number}>} */
+  #pending = new Map();
 
   /**
    * @param {string} storageKey
-   * @param {(command: Sent) => void} transmit
+   * @param {(command: SentCommand) => void} transmit
    */
   constructor(storageKey, transmit) {
     this.#storageKey = storageKey;
     this.#transmit = transmit;
-    /** @type {Sent[]} */
+    /** @type {SentCommand[]} */
     const stored = JSON.parse(sessionStorage.getItem(storageKey) ?? "[]");
-    for (const command of stored) this.#waiting.set(command.id, { command, timer: 0 });
+    for (const command of stored) this.#pending.set(command.id, { command, timer: 0 });
   }
 
   get commands() {
-    return [...this.#waiting.values()].map(({ command }) => command);
+    return [...this.#pending.values()].map(({ command }) => command);
   }
 
   /** @param {Command} command */
   send(command) {
-    // crypto.randomUUID is missing on plain HTTP, as on a home network.
-    const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
-    this.#keepSending({ ...command, id });
-    this.#store();
+    this.#sendAndRetry({ ...command, id: randomId(3) });
+    this.#persist();
   }
 
   resendAll() {
-    for (const command of this.commands) this.#keepSending(command);
+    for (const command of this.commands) this.#sendAndRetry(command);
   }
 
   /**
+   * Stops resending a command that the server has answered.
    * @param {string} id
-   * @returns {Sent | undefined} nothing if the command was answered before
+   * @returns {SentCommand | undefined} the command, unless it was already answered
    */
-  settle(id) {
-    const waiting = this.#waiting.get(id);
-    clearTimeout(waiting?.timer);
-    this.#waiting.delete(id);
-    this.#store();
-    return waiting?.command;
+  acknowledge(id) {
+    const pending = this.#pending.get(id);
+    clearTimeout(pending?.timer);
+    this.#pending.delete(id);
+    this.#persist();
+    return pending?.command;
   }
 
   clear() {
-    for (const { id } of this.commands) this.settle(id);
+    for (const { id } of this.commands) this.acknowledge(id);
   }
 
-  /** @param {Sent} command */
-  #keepSending(command) {
-    clearTimeout(this.#waiting.get(command.id)?.timer);
-    const timer = setTimeout(() => this.#keepSending(command), RESEND_AFTER);
-    this.#waiting.set(command.id, { command, timer });
+  /** @param {SentCommand} command */
+  #sendAndRetry(command) {
+    clearTimeout(this.#pending.get(command.id)?.timer);
+    const timer = setTimeout(() => this.#sendAndRetry(command), RESEND_AFTER_MS);
+    this.#pending.set(command.id, { command, timer });
     this.#transmit(command);
   }
 
-  #store() {
-    if (this.#waiting.size) sessionStorage.setItem(this.#storageKey, JSON.stringify(this.commands));
+  #persist() {
+    if (this.#pending.size) sessionStorage.setItem(this.#storageKey, JSON.stringify(this.commands));
     else sessionStorage.removeItem(this.#storageKey);
   }
 }

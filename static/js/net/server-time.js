@@ -1,35 +1,37 @@
-const SAMPLES_KEPT = 4;
+import { navigationTiming } from "../lib/dom.js";
 
-/** The server's time. It never reads the computer's own clock, which may be minutes wrong. */
+const MAX_SAMPLES = 4;
+
+/** Estimates the server's time without the computer's own clock, which may be minutes wrong. */
 export class ServerTime {
-  #offset;
-  /** @type {{offset: number, roundTrip: number}[]} */
+  #offsetMs;
+  /** @type {{offsetMs: number, roundTripMs: number}[]} */
   #samples = [];
 
   /** @param {number} atPageLoad the server's time when it wrote this page */
   constructor(atPageLoad) {
-    const [load] = /** @type {PerformanceNavigationTiming[]} */ (
-      performance.getEntriesByType("navigation")
-    );
-    this.#offset = atPageLoad - (load?.responseStart || performance.now());
+    this.#offsetMs = atPageLoad - (navigationTiming()?.responseStart || performance.now());
   }
 
   now() {
-    return performance.now() + this.#offset;
+    return performance.now() + this.#offsetMs;
   }
 
   /**
-   * Trusts the quickest recent round trip, which has the least room for error.
+   * Updates the estimate from a pong. The fastest recent round trip wins, since it has the least
+   * room for error.
    * @param {number} serverNow
-   * @param {number} roundTrip
+   * @param {number} roundTripMs
    */
-  adjust(serverNow, roundTrip) {
-    const sample = { offset: serverNow + roundTrip / 2 - performance.now(), roundTrip };
+  adjust(serverNow, roundTripMs) {
+    const sample = { offsetMs: serverNow + roundTripMs / 2 - performance.now(), roundTripMs };
     // Samples that this one contradicts date from before the computer slept.
     const agreeing = this.#samples.filter(
-      (older) => Math.abs(older.offset - sample.offset) <= older.roundTrip + roundTrip,
+      (older) => Math.abs(older.offsetMs - sample.offsetMs) <= older.roundTripMs + roundTripMs,
     );
-    this.#samples = [...agreeing, sample].slice(-SAMPLES_KEPT);
-    this.#offset = this.#samples.reduce((a, b) => (b.roundTrip < a.roundTrip ? b : a)).offset;
+    this.#samples = [...agreeing, sample].slice(-MAX_SAMPLES);
+    this.#offsetMs = this.#samples.reduce((a, b) =>
+      b.roundTripMs < a.roundTripMs ? b : a,
+    ).offsetMs;
   }
 }

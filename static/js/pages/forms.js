@@ -1,4 +1,4 @@
-import "./send-once.js";
+import "./double-submit.js";
 import "./time-zone.js";
 
 document.addEventListener("submit", (event) => {
@@ -7,8 +7,8 @@ document.addEventListener("submit", (event) => {
 });
 
 // On a phone, the field at fault may be far below the top of a form that has come back.
-const faulty = document.querySelector("[aria-invalid=true]");
-if (faulty instanceof HTMLElement) {
-  faulty.focus({ preventScroll: true });
-  faulty.scrollIntoView({ block: "center" });
+const invalidField = document.querySelector("[aria-invalid=true]");
+if (invalidField instanceof HTMLElement) {
+  invalidField.focus({ preventScroll: true });
+  invalidField.scrollIntoView({ block: "center" });
 }

@@ -1,13 +1,16 @@
-import { find, showLine } from "../lib/dom.js";
+import { find, showOrHideText } from "../lib/dom.js";
 
 const form = /** @type {HTMLFormElement} */ (find("#import"));
-const chooser = /** @type {HTMLInputElement} */ (find("[name=file]"));
+const fileInput = /** @type {HTMLInputElement} */ (find("[name=file]"));
 
 form.addEventListener("submit", (event) => {
-  const bytes = [...(chooser.files ?? [])].reduce((sum, file) => sum + file.size, 0);
+  const bytes = [...(fileInput.files ?? [])].reduce((sum, file) => sum + file.size, 0);
   const text = new Blob([/** @type {HTMLTextAreaElement} */ (find("[name=text]")).value]);
   const isTooLarge = bytes + text.size > Number(form.dataset.maxBytes);
-  showLine(find("#too-large"), isTooLarge ? gettext("An upload may be at most 5 MB in all.") : "");
+  showOrHideText(
+    find("#too-large"),
+    isTooLarge ? gettext("An upload may be at most 5 MB in all.") : "",
+  );
   find("#reading").hidden = isTooLarge;
   if (isTooLarge) event.preventDefault();
 });
@@ -18,7 +21,7 @@ function submitReceivedFiles(event) {
   form.classList.remove("drag-over");
   if (!files?.length) return;
   event.preventDefault();
-  chooser.files = files;
+  fileInput.files = files;
   find("button.primary", form).click();
 }
 

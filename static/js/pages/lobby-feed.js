@@ -1,13 +1,13 @@
-import { callInTitle, notify } from "../lib/attention.js";
 import { find, html } from "../lib/dom.js";
-import { sound } from "../lib/sounds.js";
+import { notify, setTitleAlert } from "../lib/notifications.js";
+import { playSound } from "../lib/sounds.js";
 import { Connection } from "../net/connection.js";
 
 /** @typedef {{kind: "turn" | "invitation" | "declined", url: string, text: string}} Notice */
 
 /**
  * The parts of the lobby that have changed. Sections are markup from the server's templates.
- * @typedef {object} LobbyNews
+ * @typedef {object} LobbyUpdate
  * @property {string} type
  * @property {string[]} [own_games]
  * @property {string[]} [awaited] the addresses of own open invitations, and of the waiting page
@@ -20,48 +20,52 @@ import { Connection } from "../net/connection.js";
  * @property {string} [players]
  */
 
-let isLeaving = false;
+let isSubmitting = false;
 addEventListener("submit", (event) => {
-  isLeaving ||= !event.defaultPrevented;
+  isSubmitting ||= !event.defaultPrevented;
 });
 addEventListener("pageshow", () => {
-  isLeaving = false;
+  isSubmitting = false;
 });
 /** @type {Set<string> | undefined} */
-let noticed;
+let seenNoticeUrls;
 
 /** @param {Notice[]} notices */
-function drawAttention(notices) {
-  // What was already waiting when the page opened is no news.
-  for (const { kind, url, text } of notices.filter(({ url }) => noticed && !noticed.has(url))) {
-    if (kind === "invitation") sound("invitation");
+function alertOnNewNotices(notices) {
+  // What was already waiting when the page opened raises no alert.
+  for (const { kind, url, text } of notices.filter(
+    ({ url }) => seenNoticeUrls && !seenNoticeUrls.has(url),
+  )) {
+    if (kind === "invitation") playSound("invitation");
     notify(text, url);
   }
-  noticed = new Set(notices.map(({ url }) => url));
-  callInTitle("lobby", notices[0]?.text ?? "");
+  seenNoticeUrls = new Set(notices.map(({ url }) => url));
+  setTitleAlert("lobby", notices[0]?.text ?? "");
 }
 
 /**
- * @param {import("../net/connection.js").Listener<LobbyNews>} listener
- * @param {string} [setting] the one that a waiting page shows
+ * Opens the lobby's socket, and alerts the player to new notices.
+ * @param {import("../net/connection.js").Listener<LobbyUpdate>} listener
+ * @param {string} [setting] the Play now setting that a waiting page shows
  */
-export function followLobby(listener, setting = "") {
+export function subscribeToLobby(listener, setting = "") {
   const path = `/ws/lobby/?${new URLSearchParams({ page: location.pathname, setting })}`;
   return new Connection(() => path, {
     ...listener,
-    message: (/** @type {LobbyNews} */ news) => {
-      if (news.notices) drawAttention(news.notices);
-      listener.message(news);
+    onMessage: (/** @type {LobbyUpdate} */ update) => {
+      if (update.notices) alertOnNewNotices(update.notices);
+      listener.onMessage(update);
     },
   });
 }
 
 /**
- * Does nothing once a form is on its way, since the news is then that form's own doing.
+ * Navigates to a page, unless a form is being submitted: the update then comes from that form,
+ * whose response will navigate.
  * @param {string} url
  */
-export function goTo(url) {
-  if (!isLeaving) location.assign(url);
+export function navigateTo(url) {
+  if (!isSubmitting) location.assign(url);
 }
 
 /** @param {Notice[]} notices */

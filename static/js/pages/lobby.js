@@ -1,24 +1,25 @@
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData } from "../lib/dom.js";
-import { followLobby, goTo, showNotices } from "./lobby-feed.js";
+import { navigateTo, showNotices, subscribeToLobby } from "./lobby-feed.js";
 
 const SECTIONS = /** @type {const} */ (["mine", "settings", "invitations", "games", "players"]);
 
 const lobby = find("#lobby");
 /** @type {string[]} */
-const gamesKnown = pageData("own-games");
+const knownGames = pageData("own-games");
 
 function markOwnRows() {
   for (const row of findAll(`[data-user="${lobby.dataset.me}"]`, lobby)) row.classList.add("own");
 }
 
 /**
+ * Replaces a section's markup, and keeps the focus on the same control.
  * @param {HTMLElement} section
  * @param {string} markup
  */
-function redraw(section, markup) {
+function replaceSection(section, markup) {
   /** @param {Element | null} control */
-  const aimOf = (control) =>
+  const keyOf = (control) =>
     control?.getAttribute("href") ??
     control?.getAttribute("value") ??
     control?.getAttribute("formaction");
@@ -26,27 +27,27 @@ function redraw(section, markup) {
   section.innerHTML = markup;
   if (!focused) return;
   findAll(focused.tagName, section)
-    .find((control) => aimOf(control) === aimOf(focused))
+    .find((control) => keyOf(control) === keyOf(focused))
     ?.focus();
 }
 
 markOwnRows();
-const chat = new ChatBox(find("#chat"), (command) => connection.ask(command));
-const connection = followLobby({
-  opened: () => chat.opened(),
-  message: (news) => {
-    chat.receive(news);
+const chat = new ChatBox(find("#chat"), (command) => connection.request(command));
+const connection = subscribeToLobby({
+  onOpen: () => chat.onOpen(),
+  onMessage: (update) => {
+    chat.receive(update);
     for (const name of SECTIONS) {
-      const markup = news[name];
-      if (markup !== undefined) redraw(find(`[data-section=${name}]`), markup);
+      const markup = update[name];
+      if (markup !== undefined) replaceSection(find(`[data-section=${name}]`), markup);
     }
     markOwnRows();
     // The lobby's own lists show the other kinds.
-    if (news.notices) showNotices(news.notices.filter(({ kind }) => kind === "declined"));
-    const started = news.own_games?.find((url) => !gamesKnown.includes(url));
-    if (started) goTo(started);
+    if (update.notices) showNotices(update.notices.filter(({ kind }) => kind === "declined"));
+    const started = update.own_games?.find((url) => !knownGames.includes(url));
+    if (started) navigateTo(started);
   },
-  trouble: (isTroubled) => {
-    find("#connection").hidden = !isTroubled;
+  onOfflineChange: (isOffline) => {
+    find("#connection").hidden = !isOffline;
   },
 });

@@ -1,21 +1,21 @@
 import { html } from "../lib/dom.js";
 
-const TYPING_PAUSE_MS = 150;
+const DEBOUNCE_MS = 150;
 
 /** Makes a text field a combobox that offers players' names as one types. */
 export class NameSuggestions {
   #field;
-  #address;
+  #url;
   #list;
   #timer = 0;
 
   /**
    * @param {HTMLInputElement} field
-   * @param {string} address answers `?q=` with `names`
+   * @param {string} url answers `?q=` with `names`
    */
-  constructor(field, address) {
+  constructor(field, url) {
     this.#field = field;
-    this.#address = address;
+    this.#url = url;
     this.#list = html("ul", { id: `${field.id}-names`, className: "suggestions" });
     this.#list.setAttribute("role", "listbox");
     this.#list.setAttribute("aria-label", gettext("Suggested names"));
@@ -27,7 +27,7 @@ export class NameSuggestions {
     this.#show([]);
     field.addEventListener("input", () => {
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.#ask(), TYPING_PAUSE_MS);
+      this.#timer = setTimeout(() => this.#fetchNames(), DEBOUNCE_MS);
     });
     field.addEventListener("keydown", (event) => this.#onKey(event));
     field.addEventListener("blur", () => this.#show([]));
@@ -35,10 +35,10 @@ export class NameSuggestions {
     this.#list.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
-  async #ask() {
+  async #fetchNames() {
     const typed = this.#field.value;
     /** @type {{names: string[]}} */
-    const { names } = await fetch(`${this.#address}?q=${encodeURIComponent(typed)}`)
+    const { names } = await fetch(`${this.#url}?q=${encodeURIComponent(typed)}`)
       .then((response) => response.json())
       .catch(() => ({ names: [] }));
     if (typed === this.#field.value && document.activeElement === this.#field) this.#show(names);

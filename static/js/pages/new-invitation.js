@@ -11,8 +11,8 @@ function field(name) {
   return /** @type {HTMLInputElement | RadioNodeList} */ (form.elements.namedItem(name));
 }
 
-/** Hidden fields are disabled, or a fault in one would stop the form with nothing to see. */
-function disableWhatDoesNotApply() {
+/** Disables the fields that do not apply, since an invalid hidden one would block the form. */
+function disableUnusedFields() {
   for (const input of form.querySelectorAll("input")) {
     if (input.closest(".needs-clock")) input.disabled = field("clock").value === "none";
     if (input.name === "audience" && input.value === "anyone") {
@@ -23,7 +23,7 @@ function disableWhatDoesNotApply() {
 }
 
 function update() {
-  disableWhatDoesNotApply();
+  disableUnusedFields();
   for (const { button, values } of shortcuts) {
     button.ariaPressed = `${values.every(([name, value]) => field(name).value === value)}`;
   }

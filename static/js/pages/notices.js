@@ -1,20 +1,19 @@
 import { findAll } from "../lib/dom.js";
-import { followLobby, goTo, showNotices } from "./lobby-feed.js";
+import { navigateTo, showNotices, subscribeToLobby } from "./lobby-feed.js";
 
 const { awaits, setting: shownSetting } = findAll("[data-awaits]")[0]?.dataset ?? {};
 
-followLobby(
+subscribeToLobby(
   {
-    message: ({ notices, awaited, setting }) => {
+    onMessage: ({ notices, awaited, setting }) => {
       if (notices) showNotices(notices);
       const hasEnded = awaited && !awaited.includes(awaits ?? "");
       const hasChanged = shownSetting && setting && setting !== shownSetting;
       // The same address now leads to the game, shows the real wait, or says what became of it.
-      if (awaits && (hasEnded || hasChanged)) goTo(awaits);
+      if (awaits && (hasEnded || hasChanged)) navigateTo(awaits);
     },
-    trouble: (isTroubled) => {
-      for (const promise of findAll(".wait-status"))
-        promise.classList.toggle("offline", isTroubled);
+    onOfflineChange: (isOffline) => {
+      for (const status of findAll(".wait-status")) status.classList.toggle("offline", isOffline);
     },
   },
   shownSetting,

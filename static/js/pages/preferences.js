@@ -1,8 +1,8 @@
 import { Board } from "../board/board.js";
 import { setUpLayer } from "../board/layers.js";
-import { find, onClick, showLine } from "../lib/dom.js";
+import { find, onClick, showOrHideText } from "../lib/dom.js";
 import { preferences } from "../lib/preferences.js";
-import { sound } from "../lib/sounds.js";
+import { playSound } from "../lib/sounds.js";
 
 const sample = new Board(find("#sample"), { width: 9, height: 5 });
 sample.show([
@@ -20,18 +20,18 @@ find("#preferences").addEventListener("change", ({ target }) => {
   document.documentElement.dataset[target.name] = target.value;
   if (target.name !== "sound") return;
   preferences.hasSound = target.value === "on";
-  if (preferences.hasSound) sound("capture");
+  if (preferences.hasSound) playSound("capture");
 });
 
 function showPermission() {
   const permission = globalThis.Notification?.permission ?? "denied";
-  const words = {
+  const messages = {
     default: "",
     granted: gettext("Notifications are on in this browser."),
     denied: gettext("This browser does not allow notifications from this site."),
   };
   find("#notify").hidden = permission !== "default";
-  showLine(find("#permission"), words[permission]);
+  showOrHideText(find("#permission"), messages[permission]);
 }
 
 onClick("#notify", () => Notification.requestPermission().then(showPermission));

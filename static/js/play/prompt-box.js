@@ -3,35 +3,35 @@ import { html, setContent } from "../lib/dom.js";
 /** @import { Mark } from "../board/shapes.js" */
 
 /**
- * A question beside the board, with what the board should show while it is asked.
+ * A message with buttons beside the board, and the marks that the board shows with it.
  * @typedef {object} Prompt
  * @property {string} title
  * @property {Node[]} body a line or two, so that the buttons are always in the same place
  * @property {Node[]} [details] the rest, which goes below the buttons
- * @property {boolean} [isReminder] it asks nothing, so its button keeps away from where answers are
- * @property {{label: string, act: () => void}[]} choices the first is the main one
+ * @property {boolean} [isReminder] not a question, so its button avoids where answers go
+ * @property {{label: string, action: () => void}[]} choices the first is the main one
  * @property {Mark[]} [marks]
  */
 
-/** The place beside the board where one prompt at a time is shown. */
+/** Shows one prompt at a time beside the board, and manages its focus. */
 export class PromptBox {
   #element;
   /** @type {Prompt | null} */
   #prompt = null;
   /** @type {HTMLElement | null} the button that raised the question, to which the focus returns */
-  #asker = null;
+  #opener = null;
 
   /**
    * @param {HTMLElement} element
-   * @param {() => void} answered
+   * @param {() => void} onAnswer
    */
-  constructor(element, answered) {
+  constructor(element, onAnswer) {
     this.#element = element;
     // The buttons outlive a redraw, so each click looks up the newest prompt's action.
     element.addEventListener("click", ({ target }) => {
       if (!(target instanceof HTMLButtonElement)) return;
-      this.#prompt?.choices[Number(target.value)]?.act();
-      answered();
+      this.#prompt?.choices[Number(target.value)]?.action();
+      onAnswer();
     });
   }
 
@@ -42,20 +42,20 @@ export class PromptBox {
     const isNew = prompt?.title !== this.#prompt?.title;
     this.#prompt = prompt;
     element.hidden = !prompt;
-    if (prompt) this.#fill(prompt);
+    if (prompt) this.#render(prompt);
     else element.replaceChildren();
     if (prompt && isNew && document.activeElement?.matches("[data-action]")) {
-      this.#asker = /** @type {HTMLElement} */ (document.activeElement);
+      this.#opener = /** @type {HTMLElement} */ (document.activeElement);
       element.focus({ preventScroll: true });
       // Only for the keyboard: a scroll would bring something else under a finger.
       if (element.matches(":focus-visible")) element.scrollIntoView({ block: "nearest" });
     } else if (hadFocus && !element.contains(document.activeElement)) {
-      (prompt ? element : this.#asker)?.focus({ preventScroll: true });
+      (prompt ? element : this.#opener)?.focus({ preventScroll: true });
     }
   }
 
   /** @param {Prompt} prompt */
-  #fill(prompt) {
+  #render(prompt) {
     const buttons = prompt.choices.map(({ label }, index, { length }) => {
       const className = index === 0 && length > 1 ? "primary" : "";
       return html("button", { value: `${index}`, className }, label);

@@ -1,8 +1,8 @@
 import { find, findAll, setText } from "../lib/dom.js";
+import { formatClock, formatSigned } from "../lib/format.js";
 import { COLOURS } from "../lib/notation.js";
-import { clockFace, signed } from "../lib/words.js";
 
-export const LOW_TIME = 10000;
+export const LOW_TIME_MS = 10000;
 
 /**
  * @param {Pick<Summary, "turn" | "score">} summary
@@ -19,19 +19,19 @@ export function showSeats({ turn, score }, presence) {
 
 /**
  * @param {Clock} clock
- * @param {number} now the server's
+ * @param {number} now the server's time
  */
 export function showClocks(clock, now) {
   for (const colour of COLOURS) {
     const seat = find(`#seat-${colour}`);
-    const atRest = clock[colour];
-    const sinceStart = clock.running === colour ? now - clock.starts_at : 0;
-    const left = atRest === null ? null : atRest - Math.max(0, sinceStart);
-    const delay = Math.round(-sinceStart / 1000);
-    const face = find(".clock", seat);
-    setText(face, left === null ? "" : clockFace(left));
-    face.classList.toggle("low", left !== null && left < LOW_TIME);
-    setText(find(".delay", seat), delay > 0 ? `+${delay}` : "");
+    const storedMs = clock[colour];
+    const elapsedMs = clock.running === colour ? now - clock.starts_at : 0;
+    const remainingMs = storedMs === null ? null : storedMs - Math.max(0, elapsedMs);
+    const delaySeconds = Math.round(-elapsedMs / 1000);
+    const clockElement = find(".clock", seat);
+    setText(clockElement, remainingMs === null ? "" : formatClock(remainingMs));
+    clockElement.classList.toggle("low", remainingMs !== null && remainingMs < LOW_TIME_MS);
+    setText(find(".delay", seat), delaySeconds > 0 ? `+${delaySeconds}` : "");
   }
 }
 
@@ -40,6 +40,6 @@ export function showRatingChanges(ratings) {
   for (const colour of COLOURS) {
     const { before, after } = ratings?.[colour] ?? {};
     if (before === undefined || after === undefined) continue;
-    setText(find(`#seat-${colour} .change`), signed(after - before));
+    setText(find(`#seat-${colour} .change`), formatSigned(after - before));
   }
 }

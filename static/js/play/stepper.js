@@ -1,7 +1,7 @@
 import { find, findAll, isTyping, onClick, setText } from "../lib/dom.js";
 
 /**
- * A row of positions, of which one is shown.
+ * A sequence of positions, of which one is shown.
  * @typedef {object} Line
  * @property {number} index
  * @property {number} last
@@ -13,10 +13,10 @@ import { find, findAll, isTyping, onClick, setText } from "../lib/dom.js";
 
 /** @type {Record<string, Step>} */
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
-const PLAY_EVERY = 700;
-const WHEEL_A_STEP = 40;
+const AUTOPLAY_INTERVAL_MS = 700;
+const WHEEL_STEP_PX = 40;
 
-/** Steps through a line by buttons, keys, the wheel and a slider, or by itself. */
+/** Steps through a line of positions by buttons, keys, the wheel, a slider or autoplay. */
 export class Stepper {
   #root;
   #line;
@@ -29,30 +29,35 @@ export class Stepper {
   constructor(root, line) {
     this.#root = root;
     this.#line = line;
-    onClick("[data-step]", ({ dataset }) => this.#take(/** @type {Step} */ (dataset.step)), root);
+    onClick(
+      "[data-step]",
+      ({ dataset }) => this.#runStep(/** @type {Step} */ (dataset.step)),
+      root,
+    );
     for (const slider of this.#sliders()) {
       slider.addEventListener("input", () => this.#goTo(slider.valueAsNumber));
     }
     document.addEventListener("keydown", (event) => {
       const step = KEYS[event.key];
-      const isTaken = event.defaultPrevented || event.altKey || event.metaKey || isTyping(event);
-      if (!step || isTaken) return;
+      const isHandledElsewhere =
+        event.defaultPrevented || event.altKey || event.metaKey || isTyping(event);
+      if (!step || isHandledElsewhere) return;
       event.preventDefault();
-      this.#take(step === "forward" && event.shiftKey ? "capture" : step);
+      this.#runStep(step === "forward" && event.shiftKey ? "capture" : step);
     });
   }
 
   /** @param {Element} element */
-  followWheelOver(element) {
-    let turned = 0;
+  bindWheel(element) {
+    let scrolledPx = 0;
     element.addEventListener("wheel", (event) => {
       if (!(event instanceof WheelEvent) || event.ctrlKey) return;
       event.preventDefault();
       // A touchpad sends many small turns where a mouse sends one.
-      turned += event.deltaMode ? Math.sign(event.deltaY) * WHEEL_A_STEP : event.deltaY;
-      if (Math.abs(turned) < WHEEL_A_STEP) return;
-      this.#take(turned > 0 ? "forward" : "back");
-      turned = 0;
+      scrolledPx += event.deltaMode ? Math.sign(event.deltaY) * WHEEL_STEP_PX : event.deltaY;
+      if (Math.abs(scrolledPx) < WHEEL_STEP_PX) return;
+      this.#runStep(scrolledPx > 0 ? "forward" : "back");
+      scrolledPx = 0;
     });
   }
 
@@ -62,7 +67,7 @@ export class Stepper {
     for (const button of findAll("[data-step]", this.#root)) {
       const step = /** @type {Step} */ (button.dataset.step);
       // Not `disabled`, which would drop the keyboard's focus at the end of the line.
-      button.ariaDisabled = `${step === "play" ? last === 0 : this.#aimOf(step) === index}`;
+      button.ariaDisabled = `${step === "play" ? last === 0 : this.#targetIndex(step) === index}`;
       if (step === "play") button.ariaPressed = `${this.#timer !== 0}`;
     }
     setText(find(".move-number", this.#root), `${index}/${last}`);
@@ -78,13 +83,13 @@ export class Stepper {
   }
 
   /** @param {Step} step */
-  #take(step) {
-    if (step !== "play" || this.#timer) return this.#goTo(this.#aimOf(step));
+  #runStep(step) {
+    if (step !== "play" || this.#timer) return this.#goTo(this.#targetIndex(step));
     const line = this.#line;
     this.#timer = setInterval(() => {
       if (line.index + 1 >= line.last) this.pause();
-      line.goTo(this.#aimOf("forward"));
-    }, PLAY_EVERY);
+      line.goTo(this.#targetIndex("forward"));
+    }, AUTOPLAY_INTERVAL_MS);
     line.goTo(line.index === line.last ? 0 : line.index);
   }
 
@@ -95,10 +100,10 @@ export class Stepper {
   }
 
   /** @param {Step} step */
-  #aimOf(step) {
+  #targetIndex(step) {
     const { index, last } = this.#line;
     if (step === "capture") {
-      for (let at = index + 1; at <= last; at++) if (this.#line.captures(at)) return at;
+      for (let next = index + 1; next <= last; next++) if (this.#line.captures(next)) return next;
       return index;
     }
     const back = Math.max(0, index - 1);

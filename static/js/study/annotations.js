@@ -1,12 +1,15 @@
 import { svg } from "../lib/dom.js";
-import { placeOf, pointsIn } from "../lib/notation.js";
-import { colourName, fill } from "../lib/words.js";
-import { placeName } from "../play/speech.js";
+import { colourName, formatText } from "../lib/format.js";
+import { coordsOf, pointsIn } from "../lib/notation.js";
+import { pointName } from "../play/screen-reader.js";
 
 /** @import { Board } from "../board/board.js" */
 
-/** @type {Record<Shape, string>} round the point, in squares, and wide enough to hold a dot */
-const OUTLINES = {
+/**
+ * Each shape's SVG path around its point, in squares, wide enough to hold a dot.
+ * @type {Record<Shape, string>}
+ */
+const SHAPE_PATHS = {
   triangle: "M0-.5 .45.3H-.45z",
   square: "M-.35-.35h.7v.7h-.7z",
   circle: "M-.36 0a.36.36 0 1 0 .72 0a.36.36 0 1 0-.72 0z",
@@ -31,36 +34,36 @@ export class Annotations {
 
   /** @param {StepMark} mark */
   #draw(mark) {
-    const { x, y } = placeOf(mark.point);
-    const place = { transform: `translate(${x} ${y})`, "data-point": mark.point };
+    const { x, y } = coordsOf(mark.point);
+    const attributes = { transform: `translate(${x} ${y})`, "data-point": mark.point };
     if ("shape" in mark) {
-      const d = OUTLINES[mark.shape];
+      const d = SHAPE_PATHS[mark.shape];
       const strokes = [svg("path", { class: "halo", d }), svg("path", { d })];
-      return svg("g", { class: `mark ${mark.shape}`, ...place }, ...strokes);
+      return svg("g", { class: `mark ${mark.shape}`, ...attributes }, ...strokes);
     }
     // A label covers its dot, and so takes the dot's colour.
     const style = `mark label ${this.#board.dotAt(mark.point) ?? "free"}`;
     const size = [0.66, 0.52][[...mark.label].length - 1] ?? 0.42;
     const text = svg("text", { "font-size": size, "paint-order": "stroke" }, mark.label);
-    return svg("g", { class: style, ...place }, svg("circle", { r: 0.4 }), text);
+    return svg("g", { class: style, ...attributes }, svg("circle", { r: 0.4 }), text);
   }
 }
 
 /**
- * What a screen reader says of a set-up.
+ * Returns the screen reader's text for a set-up.
  * @param {SetUpDetails & {to_move: Colour}} setUp
  */
 export function describeSetUp(setUp) {
   const names = { blue: gettext("blue dot"), red: gettext("red dot"), empty: gettext("no dot") };
   const points = /** @type {const} */ (["blue", "red", "empty"]).flatMap((content) =>
-    pointsIn(setUp[content]).map((point) => `${placeName(point)}: ${names[content]}.`),
+    pointsIn(setUp[content]).map((point) => `${pointName(point)}: ${names[content]}.`),
   );
-  const turn = fill(gettext("%(colour)s to move"), { colour: colourName(setUp.to_move) });
+  const turn = formatText(gettext("%(colour)s to move"), { colour: colourName(setUp.to_move) });
   return [`${gettext("Set-up")}.`, `${turn}.`, ...points].join(" ");
 }
 
 /**
- * What a screen reader says of a mark.
+ * Returns the screen reader's text for a mark.
  * @param {StepMark} mark
  */
 export function describeMark(mark) {
@@ -70,6 +73,6 @@ export function describeMark(mark) {
     circle: gettext("circle"),
     cross: gettext("X mark"),
   };
-  const name = "shape" in mark ? names[mark.shape] : fill(gettext("label %(label)s"), mark);
-  return `${placeName(mark.point)}: ${name}.`;
+  const name = "shape" in mark ? names[mark.shape] : formatText(gettext("label %(label)s"), mark);
+  return `${pointName(mark.point)}: ${name}.`;
 }

@@ -2,32 +2,32 @@ import { find, onClick, setText } from "../lib/dom.js";
 import { describeMark } from "./annotations.js";
 
 /** @import { Editor } from "./editor.js" */
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
 /** The comment beside the board. It is text to read until the reader asks to edit it. */
 export class Comments {
-  #sheet = find("#comments");
+  #panel = find("#comments");
   #text = find("#comment-text");
   #field = /** @type {HTMLTextAreaElement} */ (find("#comment"));
   #button = find("#edit-comment");
-  #hasAny = false;
+  #treeHasComments = false;
   #node;
-  /** @type {object | null} stands for one opening of the field */
-  #sitting = null;
+  /** @type {object | null} a token for the open editor, whose edits are undone together */
+  #editSession = null;
 
   /**
-   * @param {Node} node
+   * @param {TreeNode} node
    * @param {Editor} editor
-   * @param {() => void} opened
+   * @param {() => void} onOpen
    */
-  constructor(node, editor, opened) {
+  constructor(node, editor, onOpen) {
     this.#node = node;
     this.#button.addEventListener("click", () => {
-      opened();
+      onOpen();
       this.#open();
     });
     this.#field.addEventListener("input", () => {
-      editor.comment(this.#node, this.#field.value, this.#sitting ?? {});
+      editor.comment(this.#node, this.#field.value, this.#editSession ?? {});
       this.#fitField();
     });
     this.#field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
@@ -38,22 +38,25 @@ export class Comments {
 
   /**
    * Keeps room for a tree's longest comment, so that stepping does not move the controls below.
-   * @param {Node[]} nodes
+   * @param {TreeNode[]} nodes
    */
-  makeRoomFor(nodes) {
+  reserveSpace(nodes) {
     const texts = nodes.map(({ step }) => step.comment ?? "");
-    const longest = texts.reduce((one, other) => (bulkOf(other) > bulkOf(one) ? other : one));
-    this.#hasAny = longest !== "";
-    find(".reading", this.#sheet).dataset.longest = longest;
+    const longest = texts.reduce((one, other) =>
+      displayLength(other) > displayLength(one) ? other : one,
+    );
+    this.#treeHasComments = longest !== "";
+    find(".reading", this.#panel).dataset.longest = longest;
   }
 
-  /** @param {Node} node */
+  /** @param {TreeNode} node */
   show(node) {
     const { comment = "", marks = [] } = node.step;
-    if (this.#sitting && (node !== this.#node || comment !== this.#field.value)) this.#endSitting();
+    if (this.#editSession && (node !== this.#node || comment !== this.#field.value))
+      this.#endEditSession();
     this.#node = node;
-    this.#sheet.hidden = !this.#hasAny && !this.#sitting;
-    this.#sheet.classList.toggle("editing", this.#sitting !== null);
+    this.#panel.hidden = !this.#treeHasComments && !this.#editSession;
+    this.#panel.classList.toggle("editing", this.#editSession !== null);
     setText(this.#text, comment);
     setText(find("#marks-text"), marks.map(describeMark).join(" "));
     setText(this.#button, comment ? gettext("Edit the comment") : gettext("Add a comment"));
@@ -62,29 +65,29 @@ export class Comments {
   /** Scrolls until the whole comment is in view, or as far as keeps the whole board there. */
   reveal() {
     if (!this.#node.step.comment) return;
-    const margin = 12;
-    const hidden = this.#text.getBoundingClientRect().bottom + margin - innerHeight;
+    const marginPx = 12;
+    const overflowPx = this.#text.getBoundingClientRect().bottom + marginPx - innerHeight;
     const board = find(".board-frame");
     const isSticky = getComputedStyle(board).position === "sticky";
-    const { top } = (isSticky ? this.#sheet : board).getBoundingClientRect();
-    if (hidden > 0) scrollBy(0, Math.min(hidden, top));
+    const { top } = (isSticky ? this.#panel : board).getBoundingClientRect();
+    if (overflowPx > 0) scrollBy(0, Math.min(overflowPx, top));
   }
 
   #open() {
-    this.#sitting ??= {};
+    this.#editSession ??= {};
     this.#field.value = this.#node.step.comment ?? "";
     this.show(this.#node);
     this.#fitField();
     this.#field.focus();
   }
 
-  #endSitting() {
-    this.#sitting = null;
-    this.makeRoomFor((this.#node.path()[0] ?? this.#node).descendants());
+  #endEditSession() {
+    this.#editSession = null;
+    this.reserveSpace((this.#node.path()[0] ?? this.#node).descendants());
   }
 
   #close() {
-    this.#endSitting();
+    this.#endEditSession();
     this.show(this.#node);
     this.#button.focus({ preventScroll: true });
   }
@@ -95,7 +98,10 @@ export class Comments {
   }
 }
 
-/** @param {string} text gives roughly its length, with a line break as a line's worth */
-function bulkOf(text) {
+/**
+ * Returns roughly how much room a text takes, in characters. A line break counts as a line.
+ * @param {string} text
+ */
+function displayLength(text) {
   return text.length + 40 * (text.split("\n").length - 1);
 }

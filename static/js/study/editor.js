@@ -1,38 +1,38 @@
 import { pointsIn } from "../lib/notation.js";
-import { Node, textOf } from "./tree.js";
+import { TreeNode, textOf } from "./tree.js";
 import { UndoStack } from "./undo.js";
 
 /** @import { Explorer } from "./explorer.js" */
 
 /** @typedef {{point: Point, content: Colour | "empty"} | {to_move: Colour}} SetUpChange */
 
-/** Every change to a study's tree goes through here, so that each can be undone. */
+/** Makes every change to a study's tree, and records it so that it can be undone. */
 export class Editor {
   undoStack = new UndoStack();
   /** @type {Set<SetUpChange>} sent to the server, or waiting to be */
   pendingSetUp = new Set();
 
   #explorer;
-  #edited;
+  #onEdit;
 
   /**
    * @param {Explorer} explorer
-   * @param {(isNote: boolean) => void} edited is told if only a comment or marks have changed
+   * @param {(isAnnotation: boolean) => void} onEdit gets true if only a comment or marks changed
    */
-  constructor(explorer, edited) {
+  constructor(explorer, onEdit) {
     this.#explorer = explorer;
-    this.#edited = edited;
-    explorer.follow = (from, step) => {
-      return this.#record(from, () => from.follow(step)) ?? from.follow(step);
+    this.#onEdit = onEdit;
+    explorer.addStep = (from, step) => {
+      return this.#record(from, () => from.findOrAddChild(step)) ?? from.findOrAddChild(step);
     };
   }
 
   undo() {
-    this.#jump(() => this.undoStack.undo());
+    this.#applyHistory(() => this.undoStack.undo());
   }
 
   redo() {
-    this.#jump(() => this.undoStack.redo());
+    this.#applyHistory(() => this.undoStack.redo());
   }
 
   remove() {
@@ -49,92 +49,104 @@ export class Editor {
     });
   }
 
-  /** @param {StepJson[]} steps take the place of the whole tree's */
+  /**
+   * Replaces the whole tree with these steps.
+   * @param {StepJson[]} steps
+   */
   replaceTree(steps) {
     this.#edit((node) => {
       const path = node.path();
       const [root = node] = path;
       Object.assign(root, { step: steps[0], children: [] });
       const nodes = [root];
-      for (const step of steps.slice(1)) nodes.push(new Node(step, nodes[step.parent] ?? root));
-      return root.along(path).at(-1) ?? root;
+      for (const step of steps.slice(1)) nodes.push(new TreeNode(step, nodes[step.parent] ?? root));
+      return root.matchLine(path).at(-1) ?? root;
     });
   }
 
   /**
-   * @param {Node} node
+   * @param {TreeNode} node
    * @param {string} text
-   * @param {object} sitting what is typed at one sitting is undone together
+   * @param {object} editSession edits with the same token are undone together
    */
-  comment(node, text, sitting) {
-    this.#note(node, { comment: text || undefined }, sitting);
+  comment(node, text, editSession) {
+    this.#annotate(node, { comment: text || undefined }, editSession);
   }
 
-  /** @param {(marks: StepMark[]) => StepMark[]} change gives its argument back to change nothing */
+  /**
+   * Replaces the shown position's marks with what `change` returns, unless that is its argument.
+   * @param {(marks: StepMark[]) => StepMark[]} change
+   */
   mark(change) {
     this.#explorer.enqueue((node) => {
       const before = node.step.marks ?? [];
       const marks = change(before);
-      if (marks !== before) this.#note(node, { marks: marks.length ? marks : undefined });
+      if (marks !== before) this.#annotate(node, { marks: marks.length ? marks : undefined });
       return node;
     });
   }
 
   /**
-   * A set-up that nothing follows grows by the change. Anywhere else, a new one begins.
+   * Applies a set-up change. It extends the shown set-up if nothing follows that, and otherwise
+   * adds a new set-up step.
    * @param {SetUpChange} change
    */
   setUp(change) {
     const explorer = this.#explorer;
     this.pendingSetUp.add(change);
     explorer.enqueue(async (node) => {
-      const grown = node.step.kind === "set-up" && !node.children.length ? node.step : null;
-      const base = (grown && node.parent) || node;
-      const question = { set_up: setUpWith(change, grown, node.step.to_move) };
+      const extended = node.step.kind === "set-up" && !node.children.length ? node.step : null;
+      const base = (extended && node.parent) || node;
+      const body = { set_up: mergeSetUp(change, extended, node.step.to_move) };
       /** @type {Ruling & {step: StepJson}} */
       const ruling = await explorer
-        .ask("/studies/judge/", question, base)
+        .request("/studies/judge/", body, base)
         .finally(() => this.pendingSetUp.delete(change));
-      if (textOf(ruling.step) === (grown ? node.text : "-")) return node;
-      const place = () => (grown ? replace(node, ruling.step) : new Node(ruling.step, node));
-      const reached = this.#record(node, place) ?? node;
-      explorer.keepRuling(reached, ruling);
-      return reached;
+      if (textOf(ruling.step) === (extended ? node.text : "-")) return node;
+      const insert = () =>
+        extended ? replaceLeaf(node, ruling.step) : new TreeNode(ruling.step, node);
+      const result = this.#record(node, insert) ?? node;
+      explorer.cacheRuling(result, ruling);
+      return result;
     });
   }
 
   /**
-   * @param {Node} node gets a new step, so that the old one can be put back
-   * @param {Pick<StepJson, "comment" | "marks">} notes
-   * @param {object} [sitting]
+   * Sets a node's comment or marks, on a copy of its step so that undo can restore the old one.
+   * @param {TreeNode} node
+   * @param {Pick<StepJson, "comment" | "marks">} annotations
+   * @param {object} [editSession]
    */
-  #note(node, notes, sitting) {
-    const amend = () => Object.assign(node, { step: { ...node.step, ...notes } });
-    this.undoStack.record(node, amend, sitting);
-    this.#edited(true);
+  #annotate(node, annotations, editSession) {
+    const amend = () => Object.assign(node, { step: { ...node.step, ...annotations } });
+    this.undoStack.record(node, amend, editSession);
+    this.#onEdit(true);
   }
 
-  /** @param {(node: Node) => Node} change gives the node to show */
+  /**
+   * Queues an undoable change, which returns the node to show.
+   * @param {(node: TreeNode) => TreeNode} change
+   */
   #edit(change) {
     this.#explorer.enqueue((node) => this.#record(node, () => change(node)) ?? node);
   }
 
   /**
-   * @param {Node} node
-   * @param {() => Node} change
+   * @param {TreeNode} node
+   * @param {() => TreeNode} change
    */
   #record(node, change) {
     const shown = this.undoStack.record(node, change);
-    if (shown) this.#edited(false);
+    if (shown) this.#onEdit(false);
     return shown;
   }
 
-  /** @param {() => Node | undefined} restore */
-  #jump(restore) {
+  /** @param {() => TreeNode | undefined} restore */
+  #applyHistory(restore) {
     this.#explorer.enqueue((node) => {
       const shown = restore();
       if (!shown) return node;
-      this.#edited(false);
+      this.#onEdit(false);
       this.#explorer.show(shown);
       return shown;
     });
@@ -142,19 +154,19 @@ export class Editor {
 }
 
 /**
- * Puts another step in the place of a last one, with its comment and marks.
- * @param {Node} node
+ * Replaces a leaf's step, keeping its comment and marks. Returns the node to show.
+ * @param {TreeNode} node
  * @param {StepJson} step
  */
-function replace(node, step) {
+function replaceLeaf(node, step) {
   const { comment, marks } = node.step;
   const parent = node.parent ?? node;
-  const place = parent.children.indexOf(node);
+  const index = parent.children.indexOf(node);
   node.remove();
   if (!step.kind && !comment && !marks) return parent;
-  const successor = new Node({ ...step, comment, marks }, parent);
+  const successor = new TreeNode({ ...step, comment, marks }, parent);
   successor.remove();
-  parent.children.splice(place, 0, successor);
+  parent.children.splice(index, 0, successor);
   return successor;
 }
 
@@ -163,7 +175,7 @@ function replace(node, step) {
  * @param {SetUpDetails | null} earlier
  * @param {Colour} to_move
  */
-function setUpWith(change, earlier, to_move) {
+function mergeSetUp(change, earlier, to_move) {
   /** @param {Colour | "empty"} content */
   const pointsOf = (content) => {
     const points = pointsIn(earlier?.[content] ?? "");

@@ -1,47 +1,50 @@
-import { postForJson, reasonOf } from "../lib/http.js";
+import { postForJson, refusalMessage } from "../lib/http.js";
 import { layersOf } from "./layers.js";
 import { stepsOf } from "./tree.js";
 
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
-/** @typedef {(node: Node) => Node | Promise<Node>} Job gives the position that it leads to */
+/**
+ * A queued operation on a position. It returns the position that it leads to.
+ * @typedef {(node: TreeNode) => TreeNode | Promise<TreeNode>} Job
+ */
 
-const ASK_AFTER_MS = 120;
+const DEBOUNCE_MS = 120;
 
-/** The position that is shown of a tree. Moves from it are judged by the server. */
+/** Tracks which position of a tree is shown, and has the server judge moves from it. */
 export class Explorer {
   refusal = "";
   isLocked = false;
-  /** @type {Choice | null} */
+  /** @type {MoveChoice | null} */
   lastChoice = null;
-  /** @type {(Choice & {colour: Colour}) | null} */
+  /** @type {(MoveChoice & {colour: Colour}) | null} */
   pendingMove = null;
-  /** @type {(node: Node) => void} called with each node that a move reaches */
-  played = () => {};
-  /** @type {(from: Node, step: StepJson) => Node} puts a judged move in the tree */
-  follow = (from, step) => from.follow(step);
+  /** @type {(node: TreeNode) => void} called with each node that a move reaches */
+  onPlayed = () => {};
+  /** @type {(from: TreeNode, step: StepJson) => TreeNode} puts a judged move in the tree */
+  addStep = (from, step) => from.findOrAddChild(step);
   /** @type {(point: Point) => void} */
-  pickedWithoutMove = () => {};
+  onPickWithoutMove = () => {};
 
-  #terms;
-  #changed;
-  /** @type {WeakMap<Node, Ruling>} */
+  #tree;
+  #onChange;
+  /** @type {WeakMap<TreeNode, Ruling>} */
   #rulings = new WeakMap();
-  /** @type {WeakSet<Node>} */
-  #asked = new WeakSet();
+  /** @type {WeakSet<TreeNode>} */
+  #requested = new WeakSet();
   #timer = 0;
-  /** @type {{job: Job, node: Node}[]} the first is under way */
+  /** @type {{job: Job, node: TreeNode}[]} a queue, whose first job is running */
   #jobs = [];
 
   /**
-   * @param {TreeJson} terms all but its steps
-   * @param {Node} node
-   * @param {() => void} changed
+   * @param {TreeJson} tree gives the rules, size and set-up; its steps are ignored
+   * @param {TreeNode} node
+   * @param {() => void} onChange
    */
-  constructor(terms, node, changed) {
-    this.#terms = terms;
-    this.#changed = changed;
-    this.variant = terms.variant;
+  constructor(tree, node, onChange) {
+    this.#tree = tree;
+    this.#onChange = onChange;
+    this.variant = tree.variant;
     this.node = node;
     this.path = node.path();
     this.line = node.line();
@@ -56,19 +59,19 @@ export class Explorer {
   }
 
   get ruling() {
-    return this.rulingOn(this.node);
+    return this.cachedRuling(this.node);
   }
 
-  /** @param {Node} node */
-  rulingOn(node) {
+  /** @param {TreeNode} node */
+  cachedRuling(node) {
     return this.#rulings.get(node);
   }
 
   /**
-   * @param {Node} node
+   * @param {TreeNode} node
    * @param {Ruling} ruling
    */
-  keepRuling(node, ruling) {
+  cacheRuling(node, ruling) {
     this.#rulings.set(node, ruling);
   }
 
@@ -80,75 +83,79 @@ export class Explorer {
     return layersOf(this.path);
   }
 
-  /** @param {Node} node */
+  /** @param {TreeNode} node */
   show(node) {
     this.refusal = "";
     this.#moveTo(node);
   }
 
-  /** Asks for hints and pools, once the position has stayed for a moment. */
-  wantRuling() {
+  /** Requests the shown position's hints and pools, once it has been shown for a moment. */
+  requestRuling() {
     const { node } = this;
     clearTimeout(this.#timer);
-    if (this.ruling || this.#asked.has(node)) return;
+    if (this.ruling || this.#requested.has(node)) return;
     this.#timer = setTimeout(async () => {
-      this.#asked.add(node);
+      this.#requested.add(node);
       try {
-        this.#rulings.set(node, await this.ask("/studies/judge/", {}, node));
+        this.#rulings.set(node, await this.request("/studies/judge/", {}, node));
       } catch (error) {
-        this.refusal = reasonOf(error);
+        this.refusal = refusalMessage(error);
       }
-      this.#changed();
-    }, ASK_AFTER_MS);
+      this.#onChange();
+    }, DEBOUNCE_MS);
   }
 
-  /** @param {Choice} choice */
+  /** @param {MoveChoice} choice */
   play(choice) {
     if (this.#jobs.length) return;
     this.lastChoice = choice;
     this.pendingMove = { ...choice, colour: this.node.step.to_move };
-    this.#take({ choice });
+    this.#submitTurn({ choice });
   }
 
   /** @param {Colour} colour */
   stop(colour) {
-    if (this.colourToPlay) this.#take({ stop: colour });
+    if (this.colourToPlay) this.#submitTurn({ stop: colour });
   }
 
   /**
-   * @param {Node[]} nodes
+   * @param {TreeNode[]} nodes
    * @returns {TreeJson}
    */
-  draftOf(nodes) {
-    return { ...this.#terms, steps: stepsOf(nodes) };
+  toTreeJson(nodes) {
+    return { ...this.#tree, steps: stepsOf(nodes) };
   }
 
   /**
+   * Posts a request about a position, with the line that leads to it, and returns the response.
    * @param {string} path
-   * @param {object} question
-   * @param {Node} node the position that it is about
+   * @param {object} body
+   * @param {TreeNode} node
    */
-  async ask(path, question, node) {
-    const tree = this.draftOf(node.path());
+  async request(path, body, node) {
+    const tree = this.toTreeJson(node.path());
     for (const step of tree.steps) step.comment = step.marks = undefined;
-    return postForJson(path, { tree, ...question });
+    return postForJson(path, { tree, ...body });
   }
 
   /**
-   * Does a job once those before it are done, so that nothing asked for on a slow line is lost or
-   * lands on another position. A job gets the position that was shown when it was asked for, or
-   * what the earlier jobs have made of that.
+   * Runs a job after those before it, so that on a slow connection no edit is lost or lands on
+   * another position. The job gets the position that was shown when it was queued, or the one that
+   * the earlier jobs led to from there.
    * @param {Job} job
    */
   enqueue(job) {
     this.#jobs.push({ job, node: this.node });
     if (this.#jobs.length > 1) return;
     this.refusal = "";
-    this.#work();
+    this.#runJobs();
   }
 
-  /** @returns {Promise<void>} once all that has been asked for so far is done */
-  settled() {
+  /**
+   * Resolves once all the jobs queued so far are done.
+   * @returns {Promise<void>}
+   */
+  whenIdle() {
     return new Promise((resolve) => {
       this.enqueue((node) => {
         resolve();
@@ -157,38 +164,38 @@ export class Explorer {
     });
   }
 
-  async #work() {
+  async #runJobs() {
     for (let next = this.#jobs[0]; next; next = this.#jobs[0]) {
       const { job, node } = next;
-      let reached = node;
+      let result = node;
       try {
-        reached = await job(node);
+        result = await job(node);
       } catch (error) {
-        this.refusal = reasonOf(error);
+        this.refusal = refusalMessage(error);
       } finally {
         this.#jobs.shift();
       }
-      for (const later of this.#jobs) if (later.node === node) later.node = reached;
-      this.#moveTo(this.node === node ? reached : this.node);
+      for (const later of this.#jobs) if (later.node === node) later.node = result;
+      this.#moveTo(this.node === node ? result : this.node);
     }
   }
 
-  /** @param {Node} node */
+  /** @param {TreeNode} node */
   #moveTo(node) {
     Object.assign(this, { node, path: node.path(), line: node.line() });
-    this.#changed();
+    this.#onChange();
   }
 
-  /** @param {{choice: Choice} | {stop: Colour}} turn */
-  #take(turn) {
+  /** @param {{choice: MoveChoice} | {stop: Colour}} turn */
+  #submitTurn(turn) {
     this.enqueue(async (from) => {
       /** @type {Ruling & {step: StepJson}} */
-      const ruling = await this.ask("/studies/judge/", turn, from).finally(() => {
+      const ruling = await this.request("/studies/judge/", turn, from).finally(() => {
         this.pendingMove = null;
       });
-      const node = this.follow(from, ruling.step);
-      this.keepRuling(node, ruling);
-      this.played(node);
+      const node = this.addStep(from, ruling.step);
+      this.cacheRuling(node, ruling);
+      this.onPlayed(node);
       return node;
     });
   }

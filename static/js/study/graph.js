@@ -1,50 +1,50 @@
 import { clamp } from "../board/viewport.js";
 import { find, html, setText, svg } from "../lib/dom.js";
+import { colourName } from "../lib/format.js";
 import { COLOURS } from "../lib/notation.js";
-import { colourName } from "../lib/words.js";
-import { figure as written } from "./scores.js";
+import { formatNumber } from "./scores.js";
 import { isTurn } from "./tree.js";
 
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
-/** The lead and the time used along a line: Blue's above the axis, and Red's below. */
+/** Plots the lead and the time used along a line: Blue's above the axis, and Red's below. */
 export class Graph {
   #root;
-  /** @type {Node[]} */
+  /** @type {TreeNode[]} */
   #line = [];
   /** @type {(number | undefined)[]} */
   #leads = [];
 
   /**
    * @param {HTMLElement} root
-   * @param {(node: Node) => void} choose
+   * @param {(node: TreeNode) => void} onSelect
    */
-  constructor(root, choose) {
+  constructor(root, onSelect) {
     this.#root = root;
-    /** @type {Node[]} held while a drag lasts, since going back past a fork changes the line */
+    /** @type {TreeNode[]} fixed during a drag, since going back past a fork changes the line */
     let dragged = [];
     let start = { clientX: 0, clientY: 0 };
     /** @param {PointerEvent} event */
     const isSideways = ({ clientX, clientY }) =>
       Math.abs(clientX - start.clientX) > Math.abs(clientY - start.clientY);
     /** @param {PointerEvent} event */
-    const follow = (event) => {
+    const selectAt = (event) => {
       const { left, width } = root.getBoundingClientRect();
-      const share = clamp((event.clientX - left) / width, 0, 1);
-      const node = dragged[Math.round(share * (dragged.length - 1))];
-      if (node) choose(node);
+      const fraction = clamp((event.clientX - left) / width, 0, 1);
+      const node = dragged[Math.round(fraction * (dragged.length - 1))];
+      if (node) onSelect(node);
     };
     // A finger that comes down here may only mean to scroll, so it acts as it moves or lifts.
     root.addEventListener("pointerdown", (event) => {
       start = event;
       dragged = event.button === 0 ? this.#line : [];
-      if (event.pointerType !== "touch") follow(event);
+      if (event.pointerType !== "touch") selectAt(event);
     });
     root.addEventListener("pointermove", (event) => {
       if (event.buttons === 1 && (event.pointerType !== "touch" || isSideways(event)))
-        follow(event);
+        selectAt(event);
     });
-    root.addEventListener("pointerup", follow);
+    root.addEventListener("pointerup", selectAt);
     for (const end of ["pointerup", "pointercancel"]) {
       addEventListener(end, () => {
         dragged = [];
@@ -53,8 +53,8 @@ export class Graph {
   }
 
   /**
-   * @param {Node[]} line
-   * @param {(number | undefined)[]} leads Blue's, as far as they are known
+   * @param {TreeNode[]} line
+   * @param {(number | undefined)[]} leads Blue's lead in each position, where it is known
    */
   rebuild(line, leads) {
     this.#line = line;
@@ -71,8 +71,8 @@ export class Graph {
     if (steps.some((step) => step.spent)) find(".spent", this.#root).hidden = false;
   }
 
-  /** @param {Node[]} mistakes */
-  flag(mistakes) {
+  /** @param {TreeNode[]} mistakes */
+  showMistakes(mistakes) {
     const onLine = mistakes.filter((node) => this.#line.includes(node));
     const flags = onLine.map((node) => {
       const flag = html(
@@ -86,11 +86,17 @@ export class Graph {
     find(".flags", this.#root).replaceChildren(...flags);
   }
 
-  /** @param {number} index of the position that is shown */
-  mark(index) {
+  /**
+   * Moves the cursor to the position at `index`, and shows its lead.
+   * @param {number} index
+   */
+  setCurrent(index) {
     const lead = this.#leads[index];
     const side = lead ? `${colourName(lead > 0 ? "blue" : "red")} +` : "";
-    setText(find("#lead", this.#root), lead === undefined ? "" : side + written(Math.abs(lead)));
+    setText(
+      find("#lead", this.#root),
+      lead === undefined ? "" : side + formatNumber(Math.abs(lead)),
+    );
     this.#root.style.setProperty("--at", `${index / Math.max(1, this.#line.length - 1)}`);
   }
 
@@ -101,17 +107,17 @@ export class Graph {
    */
   #plot(selector, values, unit) {
     const figure = find(selector, this.#root);
-    const most = Math.ceil(values.reduce((a, b) => Math.max(a, Math.abs(b)), 1));
+    const max = Math.ceil(values.reduce((a, b) => Math.max(a, Math.abs(b)), 1));
     const areas = COLOURS.map((colour) => {
       const up = colour === "blue" ? -1 : 1;
-      // The root keeps one huge capture, or one long think, from flattening all the rest.
-      const heights = values.map((value) => up * Math.sqrt(Math.max(0, -up * value) / most));
+      // The square root keeps one huge capture, or one long think, from flattening all the rest.
+      const heights = values.map((value) => up * Math.sqrt(Math.max(0, -up * value) / max));
       const d = heights.map((height, index) => `V${height.toFixed(3)}H${index + 0.5}`).join("");
       return svg("path", { class: colour, d: `M0 0${d}V0z` });
     });
     const plot = find("svg", figure);
     plot.setAttribute("viewBox", `0 -1.05 ${Math.max(1, values.length - 1)} 2.1`);
     plot.replaceChildren(...areas);
-    setText(find(".axis-max", figure), `±${most}${unit}`);
+    setText(find(".axis-max", figure), `±${max}${unit}`);
   }
 }

@@ -1,25 +1,29 @@
 import { pointsIn } from "../lib/notation.js";
 
 /** @import { Layer } from "../board/layers.js" */
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
-/** @type {{setUp?: Node, layers: Layer[]}} kept, since the board redraws any layer that is new */
-let latest = { layers: [] };
+/** @type {{setUp?: TreeNode, layers: Layer[]}} reused, since the board redraws any new layer */
+let cache = { layers: [] };
 
 /**
- * What a board draws for the last position of a path. A board only adds layers, so what a set-up
+ * Returns the layers of the last position of a path. A board only adds layers, so what a set-up
  * takes away is left out of the layers beneath it.
- * @param {Node[]} path
+ * @param {TreeNode[]} path
  * @returns {Layer[]}
  */
 export function layersOf(path) {
   const end = path.findLastIndex(({ step }) => step.kind === "set-up") + 1;
   const setUp = path[end - 1];
-  if (setUp !== latest.setUp) latest = { setUp, layers: survivingLayers(path.slice(0, end)) };
-  return [...latest.layers, ...path.slice(end).map((node) => node.layer)];
+  if (setUp !== cache.setUp) cache = { setUp, layers: survivingLayers(path.slice(0, end)) };
+  return [...cache.layers, ...path.slice(end).map((node) => node.layer)];
 }
 
-/** @param {Node[]} path ends with a set-up, whose layer has every realm that stands */
+/**
+ * Returns a path's layers without the dots that later set-ups replace. The path ends with a set-up,
+ * whose layer holds all the realms.
+ * @param {TreeNode[]} path
+ */
 function survivingLayers(path) {
   /** @type {Set<Point>} */
   const replaced = new Set();

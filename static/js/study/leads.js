@@ -1,63 +1,66 @@
-import { reasonOf } from "../lib/http.js";
+import { refusalMessage } from "../lib/http.js";
 
 /** @import { Explorer } from "./explorer.js" */
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
-const ASK_AFTER_MS = 120;
+const DEBOUNCE_MS = 120;
 
 /**
- * Blue's lead in each position of a line, had the game ended there. The count is the server's
- * work, so it is asked for one line at a time, and only for the positions that are not yet known.
+ * Fetches and caches Blue's lead in each position, had the game ended there. The server counts one
+ * line at a time, and only the positions that are not yet known.
  */
 export class Leads {
-  /** Why some are missing. */
+  /** The message of the last request, if it failed. */
   refusal = "";
 
   #explorer;
   #komi;
-  #changed;
-  /** @type {WeakMap<Node, number>} */
-  #known = new WeakMap();
+  #onChange;
+  /** @type {WeakMap<TreeNode, number>} */
+  #cache = new WeakMap();
   #timer = 0;
 
   /**
    * @param {Explorer} explorer
    * @param {number} komi
-   * @param {() => void} changed
+   * @param {() => void} onChange
    */
-  constructor(explorer, komi, changed) {
+  constructor(explorer, komi, onChange) {
     this.#komi = komi;
     this.#explorer = explorer;
-    this.#changed = changed;
+    this.#onChange = onChange;
   }
 
-  /** @param {Node} node */
-  of(node) {
+  /** @param {TreeNode} node */
+  leadAt(node) {
     const { blue, red } = node.step.score;
     if (this.#explorer.variant !== "territory") return blue - red - this.#komi;
-    return this.#known.get(node) ?? this.#explorer.rulingOn(node)?.lead;
+    return this.#cache.get(node) ?? this.#explorer.cachedRuling(node)?.lead;
   }
 
-  /** @param {Node[]} line is asked about once it has stayed for a moment */
-  want(line) {
+  /**
+   * Fetches a line's missing leads, unless another line is requested within a moment.
+   * @param {TreeNode[]} line
+   */
+  request(line) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#ask(line), ASK_AFTER_MS);
+    this.#timer = setTimeout(() => this.#fetchLeads(line), DEBOUNCE_MS);
   }
 
-  /** @param {Node[]} line */
-  async #ask(line) {
-    const start = line.findIndex((node) => this.of(node) === undefined);
+  /** @param {TreeNode[]} line */
+  async #fetchLeads(line) {
+    const start = line.findIndex((node) => this.leadAt(node) === undefined);
     const last = line.at(-1);
-    if (start < 0 || !last) return this.#changed();
+    if (start < 0 || !last) return this.#onChange();
     try {
       /** @type {{leads: number[]}} */
-      const { leads } = await this.#explorer.ask("/studies/leads/", { start }, last);
+      const { leads } = await this.#explorer.request("/studies/leads/", { start }, last);
       for (const [index, lead] of leads.entries())
-        this.#known.set(line[start + index] ?? last, lead);
+        this.#cache.set(line[start + index] ?? last, lead);
       this.refusal = "";
     } catch (error) {
-      this.refusal = reasonOf(error);
+      this.refusal = refusalMessage(error);
     }
-    this.#changed();
+    this.#onChange();
   }
 }

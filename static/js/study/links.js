@@ -1,64 +1,65 @@
-import { find, findAll, showLine } from "../lib/dom.js";
+import { find, findAll, showOrHideText } from "../lib/dom.js";
 
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
-/** Ends an address that cannot hold its whole line, which the tab then remembers. */
-export const RESUME = "#resume";
+/** Ends a URL that cannot hold its whole line, so the page restores the line from storage. */
+export const RESUME_HASH = "#resume";
 
-const SETTLE_MS = 200;
+const URL_DEBOUNCE_MS = 200;
 // Proxies refuse a request line of more than 8 kB.
-const MAX_ADDRESS_LENGTH = 7500;
+const MAX_URL_CHARS = 7500;
 // Django follows no longer `next`.
-const MAX_NEXT_LENGTH = 2048;
+const MAX_NEXT_CHARS = 2048;
 
 /** @type {Record<Shape, string>} */
-const SHAPES = { triangle: "TR", square: "SQ", circle: "CR", cross: "MA" };
+const SGF_SHAPES = { triangle: "TR", square: "SQ", circle: "CR", cross: "MA" };
 
-/** Keeps the address, the pictures and the ways back from logging in on the position that is shown. */
+/** Keeps the page's URL, the share links and the `next` URLs pointing at the shown position. */
 export class Links {
   #query;
-  #stored;
+  #getStoredRoot;
   #timer = 0;
 
   /**
    * @param {string} query what the address needs besides the position
-   * @param {() => Node} stored the root of the tree as the server has it, from which links count
+   * @param {() => TreeNode} getStoredRoot gives the server's tree, to which links are relative
    */
-  constructor(query, stored) {
+  constructor(query, getStoredRoot) {
     this.#query = query;
-    this.#stored = stored;
+    this.#getStoredRoot = getStoredRoot;
   }
 
-  /** @param {Node} node */
-  show(node) {
+  /** @param {TreeNode} node */
+  update(node) {
     const [path, line] = [node.path(), node.line()];
     const query = this.#queryOf(path);
-    const address = location.pathname + query;
-    const resuming = location.pathname + searchOf([this.#query]) + RESUME;
-    const fits = address.length <= MAX_ADDRESS_LENGTH;
-    showSharing(fits ? query : null);
+    const url = location.pathname + query;
+    const resumeUrl = location.pathname + searchOf([this.#query]) + RESUME_HASH;
+    const fits = url.length <= MAX_URL_CHARS;
+    updateShareLinks(fits ? query : null);
     // An address ends at the position, so it would lose new moves that come after it.
-    const goesOn = line.length > Math.max(path.length, this.#stored().along(line).length);
-    const next = goesOn ? address + RESUME : address;
-    showWaysBack(next.length <= MAX_NEXT_LENGTH ? next : resuming);
+    const hasLaterMoves =
+      line.length > Math.max(path.length, this.#getStoredRoot().matchLine(line).length);
+    const next = hasLaterMoves ? url + RESUME_HASH : url;
+    updateNextUrls(next.length <= MAX_NEXT_CHARS ? next : resumeUrl);
     // Safari allows only a few changes of address a second.
     clearTimeout(this.#timer);
-    const shown = fits ? address : resuming;
-    this.#timer = setTimeout(() => history.replaceState(null, "", shown), SETTLE_MS);
+    const shown = fits ? url : resumeUrl;
+    this.#timer = setTimeout(() => history.replaceState(null, "", shown), URL_DEBOUNCE_MS);
   }
 
   /**
-   * As games/history/places.py reads it.
-   * @param {Node[]} path
+   * Returns the query string of a path's last position, as games/history/places.py reads it.
+   * @param {TreeNode[]} path
    */
   #queryOf(path) {
-    const mainLine = this.#stored().line();
+    const mainLine = this.#getStoredRoot().line();
     const firstOther = path.findIndex((node, index) => node.text !== mainLine[index]?.text);
     const shared = firstOther < 0 ? path.length : firstOther;
     const line = path.slice(shared).map((node) => node.text);
     const isEnd = !line.length && shared === mainLine.length;
     const marks = marksOf(path.at(-1));
-    const storedMarks = marksOf(this.#stored().along(path)[path.length - 1]);
+    const storedMarks = marksOf(this.#getStoredRoot().matchLine(path)[path.length - 1]);
     return searchOf([
       this.#query,
       !isEnd && `move=${shared - 1}`,
@@ -68,21 +69,27 @@ export class Links {
   }
 }
 
-/** @param {string | null} query null if it is too long for a link */
-function showSharing(query) {
+/**
+ * Updates the link to copy and the picture links. A null query, which is too long, hides them.
+ * @param {string | null} query
+ */
+function updateShareLinks(query) {
   const { origin, pathname } = location;
   const field = /** @type {HTMLInputElement} */ (find("#link"));
   field.value = query === null ? "" : origin + pathname + query;
-  const why = gettext("This line is too long for a link. Save it as a study's main line.");
-  showLine(find("#no-link"), query === null ? why : "");
+  const explanation = gettext("This line is too long for a link. Save it as a study's main line.");
+  showOrHideText(find("#no-link"), query === null ? explanation : "");
   for (const control of findAll("a[data-picture], #copy")) control.hidden = query === null;
   for (const link of findAll("a[data-picture]")) {
     link.setAttribute("href", `${pathname.slice(0, -1)}.${link.dataset.picture}${query ?? ""}`);
   }
 }
 
-/** @param {string} next where logging in, signing up and changing a setting come back to */
-function showWaysBack(next) {
+/**
+ * Sets the URL to which logging in, signing up and changing a setting return.
+ * @param {string} next
+ */
+function updateNextUrls(next) {
   for (const link of findAll("a[href^='/accounts/']")) {
     const { pathname } = /** @type {HTMLAnchorElement} */ (link);
     link.setAttribute("href", `${pathname}?next=${encodeURIComponent(next)}`);
@@ -95,10 +102,10 @@ function searchOf(parts) {
   return parts.filter(Boolean).join("&").replace(/^./, "?$&");
 }
 
-/** @param {Node | undefined} node */
+/** @param {TreeNode | undefined} node */
 function marksOf(node) {
   const texts = (node?.step.marks ?? []).map((mark) => {
-    if ("shape" in mark) return SHAPES[mark.shape] + mark.point;
+    if ("shape" in mark) return SGF_SHAPES[mark.shape] + mark.point;
     // A label's own commas are escaped twice, to tell them from those between marks.
     const label = mark.label.replace(/[%,]/g, encodeURIComponent);
     return `LB${mark.point}${new URLSearchParams({ "": label }).toString().slice(1)}`;

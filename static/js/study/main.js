@@ -1,27 +1,27 @@
 import { copyOnClick } from "../lib/clipboard.js";
-import { find, isTyping, onClick, pageData, setContent, showLine } from "../lib/dom.js";
-import { describeTurn } from "../play/speech.js";
+import { find, isTyping, onClick, pageData, setContent, showOrHideText } from "../lib/dom.js";
+import { PlayableBoard } from "../play/playable-board.js";
+import { countTable, ringMarks } from "../play/score-table.js";
+import { describeTurn } from "../play/screen-reader.js";
 import { Stepper } from "../play/stepper.js";
-import { Surface } from "../play/surface.js";
-import { countTally, outlines } from "../play/tally.js";
-import { Adviser } from "./adviser.js";
+import { ComputerAnalysis } from "./analysis.js";
 import { Annotations, describeSetUp } from "./annotations.js";
 import { Comments } from "./comments.js";
 import { Editor } from "./editor.js";
 import { Explorer } from "./explorer.js";
 import { Graph } from "./graph.js";
+import { initialNode } from "./initial-node.js";
 import { Leads } from "./leads.js";
 import { Links } from "./links.js";
 import { MoveList } from "./move-list.js";
-import { openingNode } from "./opening.js";
 import { StudySaver } from "./saver.js";
-import { explainDecision, showSeatsAt, withKomi } from "./scores.js";
+import { showFinalScore, showSeatsAt, withKomi } from "./scores.js";
 import { StudyStorage } from "./storage.js";
 import { Toolbar } from "./toolbar.js";
 import { isTurn, nodesOf, stepsOf } from "./tree.js";
 
-/** @import { BoardData } from "./opening.js" */
-/** @import { Node } from "./tree.js" */
+/** @import { BoardData } from "./initial-node.js" */
+/** @import { TreeNode } from "./tree.js" */
 
 /** @type {BoardData} */
 const data = pageData("board-data");
@@ -31,25 +31,25 @@ const storage = new StudyStorage(location.pathname + query, find("#save-form").d
 let [storedRoot] = nodesOf(tree);
 const gameLine = storedRoot.line();
 const gameEnd = gameLine.at(-1) ?? storedRoot;
-const decision = explainDecision(gameEnd.step.score, data.final_count, komi);
+const finalScore = showFinalScore(gameEnd.step.score, data.final_count, komi);
 
-const explorer = new Explorer(tree, openingNode(data, storage), render);
+const explorer = new Explorer(tree, initialNode(data, storage), render);
 const root = explorer.path[0] ?? explorer.node;
-const editor = new Editor(explorer, edited);
+const editor = new Editor(explorer, onEdit);
 const saver = new StudySaver(explorer, editor, storage, stepsOf(storedRoot.descendants()));
-const surface = new Surface(find(".table"), tree, explorer, render);
-const annotations = new Annotations(surface.board);
-const toolbar = new Toolbar(explorer, editor, (text) => surface.announce(text), render);
+const playableBoard = new PlayableBoard(find(".table"), tree, explorer, render);
+const annotations = new Annotations(playableBoard.board);
+const toolbar = new Toolbar(explorer, editor, (text) => playableBoard.announce(text), render);
 const comments = new Comments(explorer.node, editor, () => stepper.pause());
-const moveList = new MoveList(find("#moves"), choose);
-const graph = new Graph(find("#graph"), choose);
-const leads = new Leads(explorer, komi, plot);
+const moveList = new MoveList(find("#moves"), selectNode);
+const graph = new Graph(find("#graph"), selectNode);
+const leads = new Leads(explorer, komi, updateGraph);
 const links = new Links(query, () => storedRoot);
-const adviser = new Adviser(
+const analysis = new ComputerAnalysis(
   explorer,
-  () => root.along(gameLine),
+  () => root.matchLine(gameLine),
   () => {
-    plot();
+    updateGraph();
     render();
   },
 );
@@ -65,142 +65,158 @@ const stepper = new Stepper(find(".table"), {
 });
 
 /** What the panel was last drawn for. `step` is unset when the tree has changed since. */
-const drawn = /** @type {{node?: Node, step?: StepJson, lineEnd?: Node, ruling?: Ruling}} */ ({});
-/** @type {Node | undefined} where the game ended, while the tree still has that position */
+const drawn =
+  /** @type {{node?: TreeNode, step?: StepJson, lineEnd?: TreeNode, ruling?: Ruling}} */ ({});
+/** @type {TreeNode | undefined} where the game ended, while the tree still has that position */
 let finalNode;
 
-/** @param {Node} node */
-function choose(node) {
+/** @param {TreeNode} node */
+function selectNode(node) {
   stepper.pause();
   explorer.show(node);
 }
 
 /** @param {string} id */
-function isOn(id) {
+function isChecked(id) {
   return /** @type {HTMLInputElement} */ (find(id)).checked;
 }
 
 function render() {
   const { node, line, ruling } = explorer;
   const isFinal = node === finalNode;
-  const showsCount = isOn("#show-pools") || (node.step.pools !== undefined && !isFinal);
-  if (showsCount || isTerritory) explorer.wantRuling();
+  const showsCount = isChecked("#show-pools") || (node.step.pools !== undefined && !isFinal);
+  if (showsCount || isTerritory) explorer.requestRuling();
   const count = showsCount ? ruling?.count : undefined;
-  const pools = node.step.pools ?? (isFinal ? decision?.count : null)?.pools ?? count?.pools;
-  surface.board.numberMoves(isOn("#show-numbers"));
-  surface.draw(explorer.layers, {
-    marks: [...outlines(pools ?? []), ...adviser.marks(), ...toolbar.marks(surface.mover.hovered)],
+  const pools = node.step.pools ?? (isFinal ? finalScore?.count : null)?.pools ?? count?.pools;
+  playableBoard.board.setMoveNumbers(isChecked("#show-numbers"));
+  playableBoard.draw(explorer.layers, {
+    marks: [
+      ...ringMarks(pools ?? []),
+      ...analysis.marks(),
+      ...toolbar.marks(playableBoard.moveInput.hovered),
+    ],
   });
-  setContent(find("#count"), count && isTerritory ? countTally(count, komi) : []);
+  setContent(find("#count"), count && isTerritory ? countTable(count, komi) : []);
   stepper.draw();
   toolbar.draw();
   if (line.at(-1) !== drawn.lineEnd) {
-    leads.want(line);
-    plot();
+    leads.request(line);
+    updateGraph();
   }
   if (node !== drawn.node && drawn.node) announce(node);
-  if (node !== drawn.node || node.step !== drawn.step || ruling !== drawn.ruling) describe(node);
+  if (node !== drawn.node || node.step !== drawn.step || ruling !== drawn.ruling) updatePanel(node);
   Object.assign(drawn, { node, step: node.step, lineEnd: line.at(-1), ruling });
 }
 
-/** @param {Node} node */
+/** @param {TreeNode} node */
 function announce({ step, parent }) {
-  if (step.kind === "set-up") surface.announce(describeSetUp(step));
-  if (parent && isTurn(step)) surface.announce(describeTurn(step, parent.step.score, step.score));
+  if (step.kind === "set-up") playableBoard.announce(describeSetUp(step));
+  if (parent && isTurn(step))
+    playableBoard.announce(describeTurn(step, parent.step.score, step.score));
 }
 
-/** @param {Node} node */
-function describe(node) {
+/** @param {TreeNode} node */
+function updatePanel(node) {
   const { path, ruling } = explorer;
   const counted = node.step.pools && ruling && withKomi(ruling.count.totals, komi);
-  showSeatsAt(path, node === finalNode ? decision?.score : counted);
+  showSeatsAt(path, node === finalNode ? finalScore?.score : counted);
   annotations.show(node.step.marks ?? []);
   comments.show(node);
-  moveList.mark(node);
-  graph.mark(path.length - 1);
-  links.show(node);
+  moveList.setCurrent(node);
+  graph.setCurrent(path.length - 1);
+  links.update(node);
   for (const id of ["#back-to-main", "#promote"]) {
-    find(id).setAttribute("aria-disabled", `${!forkOf(node)}`);
+    find(id).setAttribute("aria-disabled", `${!firstVariationNode(node)}`);
   }
   find("#remove").setAttribute("aria-disabled", `${!node.parent}`);
 }
 
-function plot() {
+function updateGraph() {
   const { line, path } = explorer;
-  const result = decision && decision.score.blue - decision.score.red;
+  const result = finalScore && finalScore.score.blue - finalScore.score.red;
   graph.rebuild(
     line,
-    line.map((node) => (node === finalNode ? result : null) ?? leads.of(node)),
+    line.map((node) => (node === finalNode ? result : null) ?? leads.leadAt(node)),
   );
-  graph.flag([...adviser.mistakes.keys()]);
-  graph.mark(path.length - 1);
-  showLine(find("#no-leads"), leads.refusal);
+  graph.showMistakes([...analysis.mistakes.keys()]);
+  graph.setCurrent(path.length - 1);
+  showOrHideText(find("#no-leads"), leads.refusal);
 }
 
-/** @param {Node} node gives the first move of its path that leaves the main line */
-function forkOf(node) {
+/**
+ * Returns the first node of a node's path that leaves the main line, if any.
+ * @param {TreeNode} node
+ */
+function firstVariationNode(node) {
   return node.path().find((each) => each.parent && each.parent.children[0] !== each);
 }
 
 function rebuild() {
-  finalNode = decision ? root.along(gameLine)[gameLine.length - 1] : undefined;
+  finalNode = finalScore ? root.matchLine(gameLine)[gameLine.length - 1] : undefined;
   moveList.rebuild(root);
-  comments.makeRoomFor(root.descendants());
+  comments.reserveSpace(root.descendants());
   drawn.step = undefined;
 }
 
-/** @param {boolean} isNote */
-function edited(isNote) {
+/** @param {boolean} isAnnotation */
+function onEdit(isAnnotation) {
   stepper.pause();
-  if (!isNote) {
-    saver.changed();
+  if (!isAnnotation) {
+    saver.update();
     return rebuild();
   }
-  saver.changedSoon();
-  moveList.noteComment(explorer.node);
+  saver.updateDebounced();
+  moveList.updateCommentStyle(explorer.node);
   render();
 }
 
-/** @param {HTMLElement} button now applies to another position, so the input guard holds it */
-function renew(button) {
+/**
+ * Changes a button's value so that the input guard blocks it: it now acts on another position.
+ * @param {HTMLElement} button
+ */
+function rearmInputGuard(button) {
   button.setAttribute("value", `${Number(button.getAttribute("value")) + 1}`);
 }
 
-function listen() {
-  explorer.played = ({ step }) => {
+function bindEvents() {
+  explorer.onPlayed = ({ step }) => {
     stepper.pause();
-    if (step.kind === "stop") renew(find("#stop"));
+    if (step.kind === "stop") rearmInputGuard(find("#stop"));
   };
-  saver.saved = (steps) => {
+  saver.onSaved = (steps) => {
     [storedRoot] = nodesOf({ ...tree, steps });
-    links.show(explorer.node);
+    links.update(explorer.node);
   };
   onClick("#remove", (button) => {
-    renew(button);
+    rearmInputGuard(button);
     editor.remove();
   });
   onClick("#promote", () => editor.makeMainLine());
-  onClick("#back-to-main", () => choose(forkOf(explorer.node)?.parent ?? explorer.node));
+  onClick("#back-to-main", () =>
+    selectNode(firstVariationNode(explorer.node)?.parent ?? explorer.node),
+  );
   onClick("#stop", () => {
     toolbar.reset();
     explorer.stop(explorer.node.step.to_move);
   });
   onClick("#show-pools, #show-numbers", render);
   document.addEventListener("keydown", (event) => {
-    const way = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const others = explorer.node.parent?.children ?? [];
-    if (!way || others.length < 2 || event.defaultPrevented || isTyping(event)) return;
+    const direction = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const siblings = explorer.node.parent?.children ?? [];
+    if (!direction || siblings.length < 2 || event.defaultPrevented || isTyping(event)) return;
     event.preventDefault();
-    choose(others.at((others.indexOf(explorer.node) + way) % others.length) ?? root);
+    selectNode(
+      siblings.at((siblings.indexOf(explorer.node) + direction) % siblings.length) ?? root,
+    );
   });
   addEventListener("pagehide", () => {
-    storage.keepPlace({ line: stepsOf(explorer.line), shown: explorer.path.length - 1 });
+    storage.saveCursor({ line: stepsOf(explorer.line), shown: explorer.path.length - 1 });
   });
-  stepper.followWheelOver(surface.board.element);
+  stepper.bindWheel(playableBoard.board.element);
   copyOnClick(find("#copy"), find("#link"));
 }
 
-listen();
+bindEvents();
 rebuild();
 render();
 comments.reveal();

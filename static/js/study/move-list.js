@@ -1,45 +1,45 @@
 import { html } from "../lib/dom.js";
-import { placeOf } from "../lib/notation.js";
+import { coordsOf } from "../lib/notation.js";
 import { isTurn } from "./tree.js";
 
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
-const DEEPEST_INDENT = 6;
+const MAX_INDENT_LEVELS = 6;
 
 /** The moves in reading order. A variation is indented under the move that it replaces. */
 export class MoveList {
   #element;
-  #choose;
-  /** @type {Map<Node, HTMLElement>} */
+  #onSelect;
+  /** @type {Map<TreeNode, HTMLElement>} */
   #buttons = new Map();
   /** @type {HTMLElement | undefined} */
   #current;
 
   /**
    * @param {HTMLElement} element
-   * @param {(node: Node) => void} choose
+   * @param {(node: TreeNode) => void} onSelect
    */
-  constructor(element, choose) {
+  constructor(element, onSelect) {
     this.#element = element;
-    this.#choose = choose;
+    this.#onSelect = onSelect;
   }
 
-  /** @param {Node} root */
+  /** @param {TreeNode} root */
   rebuild(root) {
     this.#buttons.clear();
     const rows = document.createDocumentFragment();
-    /** @type {{node: Node | undefined, depth: number}[]} */
-    const waiting = [{ node: root.children[0], depth: 0 }];
-    for (let next = waiting.pop(); next; next = waiting.pop()) {
+    /** @type {{node: TreeNode | undefined, depth: number}[]} */
+    const stack = [{ node: root.children[0], depth: 0 }];
+    for (let next = stack.pop(); next; next = stack.pop()) {
       const row = html("div", { className: next.depth ? "variation" : "" });
-      row.style.setProperty("--depth", `${Math.min(next.depth, DEEPEST_INDENT)}`);
+      row.style.setProperty("--depth", `${Math.min(next.depth, MAX_INDENT_LEVELS)}`);
       for (let { node } = next; node; node = node.children[0]) {
-        row.append(this.#button(node));
+        row.append(this.#createButton(node));
         const [first, ...others] = node.parent?.children ?? [];
         if (node !== first || !others.length) continue;
         const { depth } = next;
-        waiting.push({ node: node.children[0], depth });
-        waiting.push(...others.reverse().map((other) => ({ node: other, depth: depth + 1 })));
+        stack.push({ node: node.children[0], depth });
+        stack.push(...others.reverse().map((other) => ({ node: other, depth: depth + 1 })));
         break;
       }
       if (row.firstChild) rows.append(row);
@@ -47,8 +47,8 @@ export class MoveList {
     this.#element.replaceChildren(rows);
   }
 
-  /** @param {Node} node */
-  mark(node) {
+  /** @param {TreeNode} node */
+  setCurrent(node) {
     const button = this.#buttons.get(node);
     if (button === this.#current) return;
     const hadFocus = this.#current === document.activeElement;
@@ -61,19 +61,19 @@ export class MoveList {
     this.#element.scrollTop = button.offsetTop - this.#element.clientHeight / 2;
   }
 
-  /** @param {Node} node */
-  noteComment(node) {
+  /** @param {TreeNode} node */
+  updateCommentStyle(node) {
     this.#buttons.get(node)?.classList.toggle("commented", Boolean(node.step.comment));
   }
 
-  /** @param {Node} node */
-  #button(node) {
+  /** @param {TreeNode} node */
+  #createButton(node) {
     const { step } = node;
     const styles = [isTurn(step) ? step.colour : "aside", node.captures && "captures"];
     const className = [...styles, step.comment && "commented"].filter(Boolean).join(" ");
     const number = isTurn(step) ? [html("small", {}, `${node.number}`)] : [];
     const button = html("button", { className, tabIndex: -1 }, ...number, " ", labelOf(step));
-    button.addEventListener("click", () => this.#choose(node));
+    button.addEventListener("click", () => this.#onSelect(node));
     this.#buttons.set(node, button);
     return button;
   }
@@ -83,6 +83,6 @@ export class MoveList {
 function labelOf(step) {
   if (step.kind === "set-up") return gettext("Set-up");
   if (step.kind !== "move") return step.kind ? "STOP" : "…";
-  const { x, y } = placeOf(step.dot);
+  const { x, y } = coordsOf(step.dot);
   return `${x + 1}·${y + 1}`;
 }

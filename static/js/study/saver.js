@@ -1,23 +1,24 @@
-import { find, findAll, html, onClick, showLine } from "../lib/dom.js";
-import { NoAnswer, post, postForJson, reasonOf } from "../lib/http.js";
-import { warnOnLeaving } from "./leaving.js";
+import { find, findAll, html, onClick, showOrHideText } from "../lib/dom.js";
+import { NoResponse, post, postForJson, refusalMessage } from "../lib/http.js";
+import { warnBeforeUnload } from "./unload-warning.js";
 
 /** @import { Editor } from "./editor.js" */
 /** @import { Explorer } from "./explorer.js" */
-/** @import { StudyStorage, Work } from "./storage.js" */
-/** @import { Node } from "./tree.js" */
+/** @import { StudyStorage, UnsavedWork } from "./storage.js" */
+/** @import { TreeNode } from "./tree.js" */
 
 /**
  * @typedef {{tree: TreeJson, title: string, id?: string, revision: number}} Submission
  * @typedef {{id: string, url: string, revision: number}} Saved
  */
 
-const BURST_MS = 250;
+const DEBOUNCE_MS = 250;
+const DOWNLOAD_URL_LIFETIME_MS = 60_000;
 
-/** Saves and exports a tree, and has the browser keep it until then. */
+/** Saves and exports a study's tree, and keeps unsaved work in the browser's storage. */
 export class StudySaver {
   /** @type {(steps: StepJson[]) => void} called when the server has a new version of this study */
-  saved = () => {};
+  onSaved = () => {};
 
   #form = find("#save-form");
   #titleField = /** @type {HTMLInputElement} */ (find("[name=title]", this.#form));
@@ -26,20 +27,20 @@ export class StudySaver {
   #storage;
   /** The version that the server has. Its steps are JSON, to compare and to copy. */
   #stored;
-  /** Of the version that the present work began from. */
+  /** The revision that the present work began from. */
   #revision;
-  /** @type {Map<string, number>} the same for work that came out of storage, by its steps */
+  /** @type {Map<string, number>} the base revision of restored work, by its steps as JSON */
   #revisions = new Map();
-  /** The steps as the page's address gave them, which are nobody's work. */
-  #linked = "";
-  #downloaded = "";
+  /** The steps that the page's URL gave, as JSON. They do not count as unsaved work. */
+  #linkedSteps = "";
+  #downloadedSteps = "";
   #timer = 0;
-  #isRemembered = true;
+  #fitsInStorage = true;
   #isSaving = false;
   #isLeaving = false;
   /** @type {{submission: Submission, isNew: boolean} | null} */
   #unanswered = null;
-  /** @type {Saved | null} made from this page, which has yet to go there */
+  /** @type {Saved | null} a study created from this page, and not yet opened */
   #newStudy = null;
   #lastSave = "";
 
@@ -47,31 +48,31 @@ export class StudySaver {
    * @param {Explorer} explorer
    * @param {Editor} editor
    * @param {StudyStorage} storage
-   * @param {StepJson[]} storedSteps in the order in which a draft lists them
+   * @param {StepJson[]} storedSteps the server's steps, in the order of `descendants`
    */
   constructor(explorer, editor, storage, storedSteps) {
     this.#explorer = explorer;
-    this.#root = /** @type {Node} */ (explorer.path[0]);
+    this.#root = /** @type {TreeNode} */ (explorer.path[0]);
     this.#storage = storage;
     this.#revision = Number(this.#form.dataset.revision ?? 0);
     const title = this.#titleField.defaultValue;
     this.#stored = { steps: JSON.stringify(storedSteps), title, revision: this.#revision };
-    const work = storage.work();
-    if (work) this.#takeUp(work);
-    else this.#linked = this.#steps();
-    this.#listen(editor);
-    this.changed();
-    this.#offerSpare(editor);
+    const work = storage.loadWork();
+    if (work) this.#adoptWork(work);
+    else this.#linkedSteps = this.#stepsJson();
+    this.#bindEvents(editor);
+    this.update();
+    this.#offerBackup(editor);
   }
 
-  /** For edits that come in bursts, as keys do: writing out a large tree takes a while. */
-  changedSoon() {
+  /** Calls `update` after a pause in typing, since serializing a large tree takes a while. */
+  updateDebounced() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.changed(), BURST_MS);
+    this.#timer = setTimeout(() => this.update(), DEBOUNCE_MS);
   }
 
-  /** To be called after every edit. */
-  changed() {
+  /** Stores the unsaved work and updates the save controls. Call it after every edit. */
+  update() {
     clearTimeout(this.#timer);
     this.#timer = 0;
     const { steps: list } = this.#draft();
@@ -80,18 +81,18 @@ export class StudySaver {
     this.#revision = isStored
       ? this.#stored.revision
       : (this.#revisions.get(steps) ?? this.#revision);
-    const isWork = this.#isWork(steps);
-    if (isWork) {
+    const isUnsaved = this.#isUnsaved(steps);
+    if (isUnsaved) {
       const work = { steps: list, revision: this.#revision, title: this.#title };
-      this.#isRemembered = this.#storage.keepWork(work);
-      showLine(find("#save-status"), "");
+      this.#fitsInStorage = this.#storage.saveWork(work);
+      showOrHideText(find("#save-status"), "");
     } else {
-      this.#storage.dropWork();
-      this.#isRemembered = true;
+      this.#storage.clearWork();
+      this.#fitsInStorage = true;
     }
     const tooLarge = gettext("This is too large for the tab to remember. Save it.");
-    showLine(find("#not-remembered"), this.#isRemembered ? "" : tooLarge);
-    find("#unsaved").hidden = !isWork || !this.#isRemembered;
+    showOrHideText(find("#not-remembered"), this.#fitsInStorage ? "" : tooLarge);
+    find("#unsaved").hidden = !isUnsaved || !this.#fitsInStorage;
     for (const button of findAll("#discard, #download")) {
       button.setAttribute("aria-disabled", `${isStored}`);
     }
@@ -102,10 +103,10 @@ export class StudySaver {
   }
 
   #draft() {
-    return this.#explorer.draftOf(this.#root.descendants());
+    return this.#explorer.toTreeJson(this.#root.descendants());
   }
 
-  #steps() {
+  #stepsJson() {
     return JSON.stringify(this.#draft().steps);
   }
 
@@ -114,56 +115,59 @@ export class StudySaver {
   }
 
   /** @param {string} steps */
-  #isWork(steps) {
-    return (steps !== this.#stored.steps && steps !== this.#linked) || this.#isRenamed;
+  #isUnsaved(steps) {
+    return (steps !== this.#stored.steps && steps !== this.#linkedSteps) || this.#isRenamed;
   }
 
-  /** @param {Work} work */
-  #takeUp({ steps, revision, title }) {
+  /** @param {UnsavedWork} work */
+  #adoptWork({ steps, revision, title }) {
     this.#revision = revision;
     this.#revisions.set(JSON.stringify(steps), revision);
     this.#titleField.value = title ?? this.#title;
   }
 
   /** @param {Editor} editor */
-  #listen(editor) {
+  #bindEvents(editor) {
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
       const isNew = event.submitter?.id === "save-copy" || !this.#form.dataset.study;
       if (!this.#isSaving && !this.#isLeaving) this.#saveOnce(isNew);
     });
-    this.#titleField.addEventListener("input", () => this.changed());
+    this.#titleField.addEventListener("input", () => this.update());
     onClick("#download", (button) => {
       if (button.getAttribute("aria-disabled") === "true") return;
       button.setAttribute("aria-disabled", "true");
-      this.#reporting(() => this.#download()).finally(() => this.changed());
+      this.#runAndReport(() => this.#download()).finally(() => this.update());
     });
     onClick("#discard", () => {
-      if (this.#steps() !== this.#stored.steps) editor.replaceTree(JSON.parse(this.#stored.steps));
+      if (this.#stepsJson() !== this.#stored.steps)
+        editor.replaceTree(JSON.parse(this.#stored.steps));
     });
-    const catchUp = () => this.#timer && !this.#isLeaving && this.changed();
-    addEventListener("pagehide", catchUp);
-    document.addEventListener("visibilitychange", catchUp);
+    const flush = () => this.#timer && !this.#isLeaving && this.update();
+    addEventListener("pagehide", flush);
+    document.addEventListener("visibilitychange", flush);
     addEventListener("pageshow", () => {
       this.#isLeaving = false;
     });
-    warnOnLeaving((isTabKept) => {
-      catchUp();
-      const steps = this.#steps();
-      if (this.#isLeaving || !this.#isWork(steps) || steps === this.#downloaded) return false;
-      return !(isTabKept && this.#isRemembered);
+    warnBeforeUnload((staysOnSite) => {
+      flush();
+      const steps = this.#stepsJson();
+      if (this.#isLeaving || !this.#isUnsaved(steps) || steps === this.#downloadedSteps)
+        return false;
+      return !(staysOnSite && this.#fitsInStorage);
     });
   }
 
   /** @param {Editor} editor */
-  #offerSpare(editor) {
-    const spare = this.#storage.spareWork();
-    if (!spare || [this.#steps(), this.#stored.steps].includes(JSON.stringify(spare.steps))) return;
+  #offerBackup(editor) {
+    const backup = this.#storage.loadBackup();
+    if (!backup || [this.#stepsJson(), this.#stored.steps].includes(JSON.stringify(backup.steps)))
+      return;
     find("#backup").hidden = false;
     onClick("#restore", () => {
       find("#backup").hidden = true;
-      this.#takeUp(spare);
-      editor.replaceTree(spare.steps);
+      this.#adoptWork(backup);
+      editor.replaceTree(backup.steps);
     });
   }
 
@@ -171,7 +175,7 @@ export class StudySaver {
   async #saveOnce(isNew) {
     this.#isSaving = true;
     this.#form.setAttribute("aria-busy", "true");
-    await this.#reporting(() => this.#save(isNew));
+    await this.#runAndReport(() => this.#save(isNew));
     this.#form.removeAttribute("aria-busy");
     this.#isSaving = false;
   }
@@ -184,9 +188,9 @@ export class StudySaver {
     const { id, revision } = isNew ? (this.#newStudy ?? { id: undefined, revision: 0 }) : own;
     const submission = { tree: this.#draft(), title: this.#title, id, revision };
     if (contentOf(submission, isNew) !== this.#lastSave) await this.#send(submission, isNew);
-    if (isNew && this.#newStudy) return this.#open(this.#newStudy, submission);
-    showLine(find("#save-status"), gettext("Saved."));
-    this.changed();
+    if (isNew && this.#newStudy) return this.#openNewStudy(this.#newStudy, submission);
+    showOrHideText(find("#save-status"), gettext("Saved."));
+    this.update();
   }
 
   /**
@@ -194,19 +198,19 @@ export class StudySaver {
    * @param {boolean} isNew
    */
   async #send(submission, isNew) {
-    const headers = { "Idempotency-Key": this.#storage.saveKey() };
+    const headers = { "Idempotency-Key": this.#storage.idempotencyKey() };
     this.#unanswered = null;
     try {
       /** @type {Saved} */
       const saved = await postForJson("/studies/save/", submission, headers);
       this.#lastSave = contentOf(submission, isNew);
       if (isNew) this.#newStudy = saved;
-      else this.#noteStored(submission, saved.revision);
+      else this.#markSaved(submission, saved.revision);
     } catch (error) {
-      if (error instanceof NoAnswer) this.#unanswered = { submission, isNew };
+      if (error instanceof NoResponse) this.#unanswered = { submission, isNew };
       throw error;
     } finally {
-      if (!this.#unanswered) this.#storage.dropSaveKey();
+      if (!this.#unanswered) this.#storage.clearIdempotencyKey();
     }
   }
 
@@ -214,12 +218,12 @@ export class StudySaver {
    * @param {Submission} submission
    * @param {number} revision
    */
-  #noteStored({ tree, title }, revision) {
+  #markSaved({ tree, title }, revision) {
     this.#stored = { steps: JSON.stringify(tree.steps), title, revision };
     this.#revision = revision;
     this.#revisions.clear();
-    this.#linked = "";
-    this.saved(tree.steps);
+    this.#linkedSteps = "";
+    this.onSaved(tree.steps);
   }
 
   /**
@@ -227,14 +231,14 @@ export class StudySaver {
    * @param {Saved} saved
    * @param {Submission} sent
    */
-  #open({ url, revision }, sent) {
+  #openNewStudy({ url, revision }, sent) {
     this.#isLeaving = true;
     clearTimeout(this.#timer);
     this.#lastSave = "";
     this.#newStudy = null;
-    this.#storage.dropWork();
-    if (this.#steps() !== JSON.stringify(sent.tree.steps)) {
-      this.#storage.forBoard(url).keepWork({ steps: this.#draft().steps, revision });
+    this.#storage.clearWork();
+    if (this.#stepsJson() !== JSON.stringify(sent.tree.steps)) {
+      this.#storage.forBoard(url).saveWork({ steps: this.#draft().steps, revision });
     }
     location.assign(url);
   }
@@ -245,14 +249,17 @@ export class StudySaver {
     const href = URL.createObjectURL(await response.blob());
     const name = this.#title.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "kropki";
     html("a", { href, download: `${name}.sgf` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
-    this.#downloaded = JSON.stringify(tree.steps);
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_URL_LIFETIME_MS);
+    this.#downloadedSteps = JSON.stringify(tree.steps);
   }
 
-  /** @param {() => Promise<void>} work */
-  async #reporting(work) {
-    await this.#explorer.settled();
-    showLine(find("#save-error"), await work().then(() => "", reasonOf));
+  /**
+   * Runs a task after the queued edits, and shows its error if it fails.
+   * @param {() => Promise<void>} work
+   */
+  async #runAndReport(work) {
+    await this.#explorer.whenIdle();
+    showOrHideText(find("#save-error"), await work().then(() => "", refusalMessage));
   }
 }
 

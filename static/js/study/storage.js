@@ -1,15 +1,17 @@
+import { randomId } from "../lib/random-id.js";
+
 /**
- * @typedef {object} Work
+ * @typedef {object} UnsavedWork
  * @property {StepJson[]} steps
  * @property {number} revision of the saved study that the changes began from
  * @property {string} [title]
  */
 
-/** @typedef {{line: StepJson[], shown: number}} Place a line from the root, and an index in it */
+/** @typedef {{line: StepJson[], shown: number}} Cursor a line from the root, and an index in it */
 
-const SPARE = "unsaved-study";
+const BACKUP_KEY = "unsaved-study";
 
-/** What the browser remembers of one study board. */
+/** Keeps one study board's unsaved work and position in session and local storage. */
 export class StudyStorage {
   #board;
   #user;
@@ -28,63 +30,59 @@ export class StudyStorage {
     return new StudyStorage(board, this.#user);
   }
 
-  /** @returns {Work | null} this tab's unsaved work */
-  work() {
+  /** @returns {UnsavedWork | null} this tab's unsaved work */
+  loadWork() {
     return read(sessionStorage, `study:${this.#board}`);
   }
 
   /**
-   * The latest unsaved work of any tab, if it is on this board. Phones close tabs with no warning.
-   * @returns {Work | null}
+   * Returns the latest unsaved work of any tab, if it is for this board and user. Phones close tabs
+   * with no warning.
+   * @returns {UnsavedWork | null}
    */
-  spareWork() {
-    const spare = read(localStorage, SPARE);
-    return spare?.board === this.#board && ["", this.#user].includes(spare.user) ? spare : null;
+  loadBackup() {
+    const backup = read(localStorage, BACKUP_KEY);
+    return backup?.board === this.#board && ["", this.#user].includes(backup.user) ? backup : null;
   }
 
   /**
-   * @param {Work} work
+   * @param {UnsavedWork} work
    * @returns {boolean} whether the tab had room for it
    */
-  keepWork(work) {
-    write(localStorage, SPARE, { ...work, board: this.#board, user: this.#user });
+  saveWork(work) {
+    write(localStorage, BACKUP_KEY, { ...work, board: this.#board, user: this.#user });
     return write(sessionStorage, `study:${this.#board}`, work);
   }
 
-  dropWork() {
-    const work = this.work();
+  clearWork() {
+    const work = this.loadWork();
     sessionStorage.removeItem(`study:${this.#board}`);
-    const isSpare = work && JSON.stringify(work.steps) === JSON.stringify(this.spareWork()?.steps);
-    if (isSpare) localStorage.removeItem(SPARE);
+    const isBackup =
+      work && JSON.stringify(work.steps) === JSON.stringify(this.loadBackup()?.steps);
+    if (isBackup) localStorage.removeItem(BACKUP_KEY);
   }
 
-  /** @returns {Place | null} where the tab left the board */
-  place() {
+  /** @returns {Cursor | null} where the tab left the board */
+  loadCursor() {
     return read(sessionStorage, `study-place:${this.#board}`);
   }
 
-  /** @param {Place} place */
-  keepPlace(place) {
-    write(sessionStorage, `study-place:${this.#board}`, place);
+  /** @param {Cursor} cursor */
+  saveCursor(cursor) {
+    write(sessionStorage, `study-place:${this.#board}`, cursor);
   }
 
-  /** The idempotency key of a save. It stays the same, also through a reload, until it is dropped. */
-  saveKey() {
+  /** Returns the key for the next save. It stays the same, even after a reload, until cleared. */
+  idempotencyKey() {
     const name = `study-save:${this.#board}`;
-    const key = read(sessionStorage, name) ?? randomKey();
+    const key = read(sessionStorage, name) ?? randomId(4);
     write(sessionStorage, name, key);
     return /** @type {string} */ (key);
   }
 
-  dropSaveKey() {
+  clearIdempotencyKey() {
     sessionStorage.removeItem(`study-save:${this.#board}`);
   }
-}
-
-/** Not `crypto.randomUUID`, which plain HTTP lacks. */
-function randomKey() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /**

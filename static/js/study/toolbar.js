@@ -1,5 +1,5 @@
 import { find, findAll, isTyping, onClick, setText } from "../lib/dom.js";
-import { placeName } from "../play/speech.js";
+import { pointName } from "../play/screen-reader.js";
 import { describeMark } from "./annotations.js";
 
 /** @import { Mark } from "../board/shapes.js" */
@@ -11,44 +11,44 @@ import { describeMark } from "./annotations.js";
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 /**
- * Says what picking a point does. No tool is a switch: used twice on a point it does what it did
- * once, so a double click undoes nothing.
+ * Holds the tool that picking a point applies. No tool toggles: used twice on a point it does what
+ * it did once, so a double click undoes nothing.
  */
 export class Toolbar {
   /** @type {Tool} */
   #tool = "move";
   #root = find("#tools");
-  #text = /** @type {HTMLInputElement} */ (find("#label-text"));
+  #labelInput = /** @type {HTMLInputElement} */ (find("#label-text"));
   #explorer;
   #editor;
   #announce;
-  #changed;
+  #onChange;
 
   /**
    * @param {Explorer} explorer
    * @param {Editor} editor
    * @param {(text: string) => void} announce
-   * @param {() => void} changed
+   * @param {() => void} onChange
    */
-  constructor(explorer, editor, announce, changed) {
+  constructor(explorer, editor, announce, onChange) {
     this.#explorer = explorer;
     this.#editor = editor;
     this.#announce = announce;
-    this.#changed = changed;
-    explorer.pickedWithoutMove = (point) => this.#use(point);
-    onClick("[data-tool]", (button) => this.#choose(button));
+    this.#onChange = onChange;
+    explorer.onPickWithoutMove = (point) => this.#applyTool(point);
+    onClick("[data-tool]", (button) => this.#selectTool(button));
     onClick("[data-to-move]", ({ dataset }) => {
       editor.setUp({ to_move: /** @type {Colour} */ (dataset.toMove) });
     });
     onClick("#undo", () => editor.undo());
     onClick("#redo", () => editor.redo());
-    document.addEventListener("keydown", (event) => this.#followKey(event));
+    document.addEventListener("keydown", (event) => this.#onKeyDown(event));
     this.#showTool(this.#buttonOf("move"));
   }
 
-  /** For when a move is asked for in some other way than on the board. */
+  /** Selects the move tool. */
   reset() {
-    if (this.#tool !== "move") this.#choose(this.#buttonOf("move"));
+    if (this.#tool !== "move") this.#selectTool(this.#buttonOf("move"));
   }
 
   draw() {
@@ -62,7 +62,7 @@ export class Toolbar {
   }
 
   /**
-   * The set-up that the server has yet to answer, and what a click would do.
+   * Returns marks for the set-up changes that are pending, and for what a click would do.
    * @param {Point | null} hovered
    * @returns {Mark[]}
    */
@@ -83,13 +83,13 @@ export class Toolbar {
   }
 
   /** @param {HTMLElement} button */
-  #choose(button) {
+  #selectTool(button) {
     this.#tool = /** @type {Tool} */ (button.dataset.tool);
     this.#explorer.isLocked = this.#tool !== "move";
     this.#explorer.refusal = "";
     this.#showTool(button);
-    if (this.#tool === "text") this.#text.focus({ preventScroll: true });
-    this.#changed();
+    if (this.#tool === "text") this.#labelInput.focus({ preventScroll: true });
+    this.#onChange();
   }
 
   /** @param {HTMLElement} chosen */
@@ -97,14 +97,14 @@ export class Toolbar {
     for (const button of findAll("[data-tool]", this.#root)) {
       button.setAttribute("aria-pressed", `${button === chosen}`);
     }
-    this.#text.hidden = this.#tool !== "text";
+    this.#labelInput.hidden = this.#tool !== "text";
     setText(find("#tool-name"), chosen.dataset.help ?? "");
   }
 
   /** @param {KeyboardEvent} event */
-  #followKey(event) {
+  #onKeyDown(event) {
     const key = event.key.toLowerCase();
-    if (event.target === this.#text && key === "enter") {
+    if (event.target === this.#labelInput && key === "enter") {
       event.preventDefault();
       find("#board").focus();
     }
@@ -118,14 +118,14 @@ export class Toolbar {
     else if (event.target === find("#board") && /^[a-z]$/.test(key)) {
       const [button] = findAll(`[aria-keyshortcuts=${key.toUpperCase()}]`, this.#root);
       if (!button) return;
-      this.#choose(button);
+      this.#selectTool(button);
     } else return;
     event.preventDefault();
   }
 
   /** @param {Point} point */
-  #use(point) {
-    const [tool, text] = [this.#tool, this.#text.value.trim()];
+  #applyTool(point) {
+    const [tool, text] = [this.#tool, this.#labelInput.value.trim()];
     if (tool === "move") return;
     if (tool === "blue" || tool === "red" || tool === "empty") {
       this.#editor.setUp({ point, content: tool });
@@ -136,7 +136,7 @@ export class Toolbar {
         const old = marks.filter((each) => each.point === point);
         const mark = markOf(tool, point, text, marks);
         if (JSON.stringify(mark ? [mark] : []) === JSON.stringify(old)) return marks;
-        this.#announce(mark ? describeMark(mark) : `${placeName(point)}: ${gettext("no mark")}`);
+        this.#announce(mark ? describeMark(mark) : `${pointName(point)}: ${gettext("no mark")}`);
         return [...marks.filter((each) => each.point !== point), ...(mark ? [mark] : [])];
       });
     }
@@ -144,11 +144,11 @@ export class Toolbar {
 }
 
 /**
- * The mark that a tool leaves on a point.
+ * Returns the mark that a tool leaves on a point.
  * @param {Exclude<Tool, "move" | Colour | "empty">} tool
  * @param {Point} point
  * @param {string} text
- * @param {StepMark[]} marks the position's
+ * @param {StepMark[]} marks those already in the position
  * @returns {StepMark | undefined}
  */
 function markOf(tool, point, text, marks) {
@@ -165,7 +165,10 @@ function markOf(tool, point, text, marks) {
   return { point, label: series.find((label) => !labels.has(label)) ?? "" };
 }
 
-/** @param {number} index from 0; after z comes A2 */
+/**
+ * Returns the label at an index of the series A…Z, a…z, A2….
+ * @param {number} index
+ */
 function letterAt(index) {
   const round = Math.floor(index / LETTERS.length);
   return LETTERS.charAt(index % LETTERS.length) + (round ? round + 1 : "");

@@ -1,18 +1,19 @@
 import { setUpLayer, turnLayer } from "../board/layers.js";
+import { moveText } from "../lib/notation.js";
 
 /** @import { Layer } from "../board/layers.js" */
 
 const LETTERS = { blue: "B", red: "W" };
 
 /** One position in a tree of variations. Nothing here recurses, since a line may be very long. */
-export class Node {
-  /** @type {Node[]} the first continues the line */
+export class TreeNode {
+  /** @type {TreeNode[]} the first continues the line */
   children = [];
   number = 0;
 
   /**
    * @param {StepJson} step
-   * @param {Node | null} parent
+   * @param {TreeNode | null} parent
    * @param {Layer} [layer]
    */
   constructor(step, parent, layer) {
@@ -33,30 +34,36 @@ export class Node {
     return isTurn(this.step) && this.step.realms.length > 0;
   }
 
-  /** From the root to this node. */
+  /** Returns the nodes from the root to this one. */
   path() {
-    /** @type {Node[]} */
+    /** @type {TreeNode[]} */
     const path = [this];
     for (let node = this.parent; node; node = node.parent) path.push(node);
     return path.reverse();
   }
 
-  /** The path, and then the line that continues it. */
+  /** Returns the path to this node, continued through each first child to the end. */
   line() {
     const line = this.path();
     for (let node = this.children[0]; node; node = node.children[0]) line.push(node);
     return line;
   }
 
-  /** @param {StepJson} step leads to a child, which is made if it is new */
-  follow(step) {
+  /**
+   * Returns the child that a step leads to, and adds it if it is new.
+   * @param {StepJson} step
+   */
+  findOrAddChild(step) {
     const text = textOf(step);
-    return this.children.find((child) => child.text === text) ?? new Node(step, this);
+    return this.children.find((child) => child.text === text) ?? new TreeNode(step, this);
   }
 
-  /** @param {Node[]} line of another tree with the same root; gives as much of it as is in this one */
-  along(line) {
-    /** @type {Node[]} */
+  /**
+   * Returns this root's nodes that match a line of another tree, up to the first that is missing.
+   * @param {TreeNode[]} line
+   */
+  matchLine(line) {
+    /** @type {TreeNode[]} */
     const found = [this];
     for (const { text } of line.slice(1)) {
       const next = found.at(-1)?.children.find((child) => child.text === text);
@@ -77,14 +84,14 @@ export class Node {
     }
   }
 
-  /** This node and all that follows it, each parent before its children. */
+  /** Returns this node and all that follow it, each parent before its children. */
   descendants() {
     const found = [];
-    /** @type {Node[]} */
-    const waiting = [this];
-    for (let node = waiting.pop(); node; node = waiting.pop()) {
+    /** @type {TreeNode[]} */
+    const stack = [this];
+    for (let node = stack.pop(); node; node = stack.pop()) {
       found.push(node);
-      waiting.push(...[...node.children].reverse());
+      stack.push(...[...node.children].reverse());
     }
     return found;
   }
@@ -92,24 +99,24 @@ export class Node {
 
 /**
  * @param {TreeJson} tree
- * @returns {[Node, ...Node[]]} a node for each step, so the root comes first
+ * @returns {[TreeNode, ...TreeNode[]]} a node for each step, so the root comes first
  */
 export function nodesOf({ steps, set_up }) {
-  /** @type {Node[]} */
+  /** @type {TreeNode[]} */
   const nodes = [];
   for (const step of steps) {
     const parent = nodes[step.parent] ?? null;
-    nodes.push(new Node({ ...step }, parent, parent ? undefined : setUpLayer(set_up)));
+    nodes.push(new TreeNode({ ...step }, parent, parent ? undefined : setUpLayer(set_up)));
   }
-  return /** @type {[Node, ...Node[]]} */ (nodes);
+  return /** @type {[TreeNode, ...TreeNode[]]} */ (nodes);
 }
 
 /**
- * @param {Node[]} nodes each parent before its children
+ * @param {TreeNode[]} nodes each parent before its children
  * @returns {StepJson[]}
  */
 export function stepsOf(nodes) {
-  /** @type {Map<Node | null, number>} */
+  /** @type {Map<TreeNode | null, number>} */
   const indexes = new Map(nodes.map((node, index) => [node, index]));
   return nodes.map((node) => ({ ...node.step, parent: indexes.get(node.parent) ?? -1 }));
 }
@@ -133,7 +140,10 @@ function layerOf(step, number) {
   return step.kind ? turnLayer(step, number) : { dots: [], realms: [] };
 }
 
-/** @param {StepJson} step */
+/**
+ * Returns a step as it is written in a link.
+ * @param {StepJson} step
+ */
 export function textOf(step) {
   if (!step.kind) return "-";
   if (step.kind === "set-up") {
@@ -141,6 +151,5 @@ export function textOf(step) {
   }
   const letter = LETTERS[step.colour];
   if (step.kind === "stop") return `${letter}stop`;
-  const rings = step.realms.filter(({ owner }) => owner === step.colour).map(({ ring }) => ring);
-  return letter + [step.dot, ...rings].join(".");
+  return letter + moveText(step);
 }

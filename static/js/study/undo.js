@@ -1,12 +1,12 @@
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
 /**
- * @typedef {{node: Node, step: StepJson, children: Node[]}} NodeState
- * @typedef {{states: NodeState[], shown: Node}} Snapshot
- * @typedef {{before: Snapshot, after: Snapshot, run?: object}} Edit
+ * @typedef {{node: TreeNode, step: StepJson, children: TreeNode[]}} NodeState
+ * @typedef {{states: NodeState[], shown: TreeNode}} Snapshot
+ * @typedef {{before: Snapshot, after: Snapshot, group?: object}} Edit
  */
 
-/** Takes back edits of a tree, and makes them again. An edit holds only the nodes that it changed. */
+/** Undoes and redoes edits of a tree. An edit holds only the nodes that it changed. */
 export class UndoStack {
   /** @type {Edit[]} */
   #done = [];
@@ -22,32 +22,33 @@ export class UndoStack {
   }
 
   /**
-   * @param {Node} node the change may alter the step and the children of any node on its path
-   * @param {() => Node} change gives the node to show
-   * @param {object} [run] successive edits with the same one are undone together
-   * @returns {Node | null} null if nothing changed
+   * Runs a change and records it for undo.
+   * @param {TreeNode} node the change may alter the step and the children of any node on its path
+   * @param {() => TreeNode} change gives the node to show
+   * @param {object} [group] successive edits with the same one are undone together
+   * @returns {TreeNode | null} null if nothing changed
    */
-  record(node, change, run) {
+  record(node, change, group) {
     const path = node.path().map(stateOf);
     const shown = change();
     const states = path.filter(isOutdated);
     if (!states.length) return null;
     const last = this.#done.at(-1);
     const after = { states: states.map(({ node }) => stateOf(node)), shown };
-    if (run && last?.run === run) last.after = after;
-    else this.#done.push({ before: { states, shown: node }, after, run });
+    if (group && last?.group === group) last.after = after;
+    else this.#done.push({ before: { states, shown: node }, after, group });
     this.#undone = [];
     return shown;
   }
 
-  /** @returns {Node | undefined} the node to show */
+  /** @returns {TreeNode | undefined} the node to show */
   undo() {
     const edit = this.#done.pop();
     if (edit) this.#undone.push(edit);
     return edit && restore(edit.before);
   }
 
-  /** @returns {Node | undefined} the node to show */
+  /** @returns {TreeNode | undefined} the node to show */
   redo() {
     const edit = this.#undone.pop();
     if (edit) this.#done.push(edit);
@@ -56,7 +57,7 @@ export class UndoStack {
 }
 
 /**
- * @param {Node} node
+ * @param {TreeNode} node
  * @returns {NodeState}
  */
 function stateOf(node) {

@@ -1,25 +1,25 @@
 import { html } from "../lib/dom.js";
+import { formatResult, formatText } from "../lib/format.js";
 import { opponentOf, pointsIn } from "../lib/notation.js";
-import { fill, resultOf } from "../lib/words.js";
-import { outlines, tally } from "../play/tally.js";
-import { keyLine, resultLine, showingCount } from "./prompts.js";
+import { ringMarks, scoreTable } from "../play/score-table.js";
+import { boldLine, countContent, resultLine } from "./prompts.js";
 
 /** @import { Prompt } from "../play/prompt-box.js" */
 /** @import { LiveGame } from "./live-game.js" */
 
 /**
  * @typedef {OfferKind | "stop" | "resign"} Intent
- * @typedef {Pick<Prompt, "body" | "details" | "marks">} Outlook
+ * @typedef {Pick<Prompt, "body" | "details" | "marks">} PromptContent
  */
 
 /**
- * What pressing a button would do, shown before anything is sent.
+ * Returns the prompt that shows what an action would do, and sends it once it is confirmed.
  * @param {Intent} intent
  * @param {LiveGame} game
  * @param {() => void} dismiss
  * @returns {Prompt}
  */
-export function confirmation(intent, game, dismiss) {
+export function confirmationPrompt(intent, game, dismiss) {
   const [title = "", label = ""] = {
     resign: [gettext("Resign this game?"), gettext("Yes, resign")],
     takeback: [gettext("Ask to take back your last move?"), gettext("Send the request")],
@@ -28,19 +28,19 @@ export function confirmation(intent, game, dismiss) {
     count: [gettext("Propose this count?"), gettext("Send the offer")],
     stop: [gettext("Press STOP?"), gettext("Yes, STOP")],
   }[intent];
-  const keepPlaying = { label: gettext("Keep playing"), act: dismiss };
-  const outlook = outlookOf(intent, game);
-  if (!outlook) {
+  const keepPlaying = { label: gettext("Keep playing"), action: dismiss };
+  const content = contentOf(intent, game);
+  if (!content) {
     const body = [html("p", {}, gettext("Waiting for the server…"))];
     return { title, body, choices: [keepPlaying] };
   }
   const command = commandOf(intent, game.summary);
-  const act = () => {
+  const action = () => {
     dismiss();
     game.send(command);
   };
-  const body = [...outlook.body, ...effectOnOffer(intent, game)];
-  return { ...outlook, title, body, choices: [{ label, act }, keepPlaying] };
+  const body = [...content.body, ...offerWarning(intent, game)];
+  return { ...content, title, body, choices: [{ label, action }, keepPlaying] };
 }
 
 /**
@@ -58,9 +58,9 @@ function commandOf(intent, { position, offer }) {
 /**
  * @param {Intent} intent
  * @param {LiveGame} game
- * @returns {Outlook | null} nothing while it depends on an answer that is on its way
+ * @returns {PromptContent | null} null while it waits for an answer from the server
  */
-function outlookOf(intent, game) {
+function contentOf(intent, game) {
   const { position, score } = game.summary;
   if (intent === "resign" || intent === "draw") return { body: [] };
   if (game.pendingMove) return null;
@@ -68,15 +68,16 @@ function outlookOf(intent, game) {
   if (intent === "end") return { body: [resultLine(score.blue - score.red)] };
   const { preview } = game;
   if (preview?.position !== position || preview.kind !== intent) return null;
-  return preview.kind === "count" ? showingCount(preview.count) : showingStop(preview, game);
+  return preview.kind === "count" ? countContent(preview.count) : stopContent(preview, game);
 }
 
 /**
- * One offer stands at a time, so a new one either accepts the opponent's or ends it.
+ * Returns a line on what a new offer does to the open one, if anything. Only one offer is open at a
+ * time, so a new one either accepts it or ends it.
  * @param {Intent} intent
  * @param {LiveGame} game
  */
-function effectOnOffer(intent, { summary: { offer }, table }) {
+function offerWarning(intent, { summary: { offer }, table }) {
   if (!offer || intent === "resign" || intent === "stop") return [];
   if (offer.colour === table.you) {
     return offer.kind === intent
@@ -85,7 +86,7 @@ function effectOnOffer(intent, { summary: { offer }, table }) {
   }
   const isAgreement = offer.kind === intent && intent !== "takeback";
   return [
-    keyLine(
+    boldLine(
       isAgreement
         ? gettext("Your opponent offers the same, so this ends the game.")
         : gettext("This declines your opponent's offer."),
@@ -96,33 +97,35 @@ function effectOnOffer(intent, { summary: { offer }, table }) {
 /**
  * @param {Preview & {kind: "stop"}} stop
  * @param {LiveGame} game
- * @returns {Outlook}
+ * @returns {PromptContent}
  */
-function showingStop(stop, { summary, stopped }) {
+function stopContent(stop, { summary, stopped }) {
   const { cost, end, colour } = stop;
   const opponent = opponentOf(colour);
   if (end && stopped.length) {
-    return { body: [keyLine(`${gettext("This ends the game.")} ${resultOf(end)}.`)] };
+    return { body: [boldLine(`${gettext("This ends the game.")} ${formatResult(end)}.`)] };
   }
-  const scores = tally([
+  const scores = scoreTable([
     [gettext("Now"), summary.score],
     [gettext("After STOP"), stop.score],
   ]);
   const ghosts = pointsIn(stop.dots).map((point) => ({ point, style: `dot ${opponent} ghost` }));
-  const marks = [...outlines(stop.realms), ...ghosts];
-  const price = cost
-    ? fill(ngettext("It costs you %(lost)s dot.", "It costs you %(lost)s dots.", cost), {
+  const marks = [...ringMarks(stop.realms), ...ghosts];
+  const costText = cost
+    ? formatText(ngettext("It costs you %(lost)s dot.", "It costs you %(lost)s dots.", cost), {
         lost: cost,
       })
     : gettext("It costs you no dots.");
   if (!end) {
-    const sequel = gettext("You place no more dots. Your opponent gets four minutes for theirs.");
-    return { body: [keyLine(price)], details: [scores, html("p", {}, sequel)], marks };
+    const whatFollows = gettext(
+      "You place no more dots. Your opponent gets four minutes for theirs.",
+    );
+    return { body: [boldLine(costText)], details: [scores, html("p", {}, whatFollows)], marks };
   }
-  const verdict =
+  const headline =
     end.winner === opponent
       ? gettext("You lose the game at once.")
       : gettext("This ends the game.");
-  const details = [scores, html("p", {}, `${price} ${resultOf(end)}.`)];
-  return { body: [keyLine(verdict)], details, marks };
+  const details = [scores, html("p", {}, `${costText} ${formatResult(end)}.`)];
+  return { body: [boldLine(headline)], details, marks };
 }

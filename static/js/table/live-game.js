@@ -5,19 +5,19 @@ import { ServerTime } from "../net/server-time.js";
 
 /**
  * @typedef {object} Listener
- * @property {() => void} changed
- * @property {(event: GameEvent, before: Summary) => void} happened not for those in the page
- * @property {() => void} opened
- * @property {(message: TableMessage) => void} message
+ * @property {() => void} onChange
+ * @property {(event: GameEvent, before: Summary) => void} onEvent only for events after page load
+ * @property {() => void} onOpen
+ * @property {(message: TableMessage) => void} onMessage
  */
 
-/** A game as the server has told it, and the commands on their way there. */
+/** Holds a live game's state from the server's events, and sends the player's commands. */
 export class LiveGame {
   /** @type {GameEvent[]} */
   events = [];
   /** @type {Colour[]} */
   stopped = [];
-  /** @type {(MoveCommand & {colour: Colour}) | null} own move that is sent, and not yet among the events */
+  /** @type {(MoveCommand & {colour: Colour}) | null} sent, and not yet among the events */
   pendingMove = null;
   /** @type {Hints | null} */
   hints = null;
@@ -28,12 +28,12 @@ export class LiveGame {
   /** The seq of the offer that the player has accepted, declined or withdrawn. */
   answeredOffer = 0;
   refusal = "";
-  isTroubled = false;
+  isOffline = false;
   /** @type {number | null} how many turns are shown, while the player looks back */
-  lookingAt = null;
+  viewedTurn = null;
 
   #listener;
-  #changed;
+  #onChange;
   #outbox;
   /** @type {Connection<TableMessage>} */
   connection;
@@ -50,8 +50,8 @@ export class LiveGame {
     this.layers = [setUpLayer(table.set_up)];
     this.scores = [table.start.score];
     this.#listener = listener;
-    this.#changed = listener.changed;
-    this.#outbox = new Outbox(`${table.id}:${table.you}`, (sent) => this.connection.ask(sent));
+    this.#onChange = listener.onChange;
+    this.#outbox = new Outbox(`${table.id}:${table.you}`, (sent) => this.connection.request(sent));
     for (const event of events) this.#apply(event);
     for (const command of this.#outbox.commands) this.#showAsPending(command);
     this.connection = this.#connect();
@@ -76,27 +76,30 @@ export class LiveGame {
   }
 
   get colourToPlay() {
-    return this.isMyMove && this.lookingAt === null ? this.table.you : null;
+    return this.isMyMove && this.viewedTurn === null ? this.table.you : null;
   }
 
-  /** The event that made the standing offer. */
+  /** The event that made the open offer, if there is one. */
   get offerEvent() {
     const event = this.events[(this.summary.offer?.seq ?? 0) - 1];
     return event?.kind === "offer" ? event : null;
   }
 
   /** The commands that the server has not answered yet. */
-  get waiting() {
+  get pendingCommands() {
     return this.#outbox.commands.filter(({ type }) => type !== "preview");
   }
 
-  /** Only a move may wait for the line: anything else could arrive when it is no longer meant. */
+  /**
+   * Tells whether the game is online, and sets `refusal` if not. Only a move may be queued offline:
+   * anything else could arrive when it is no longer meant.
+   */
   checkConnection() {
-    this.refusal = this.isTroubled ? gettext("That cannot be done without a connection.") : "";
-    return !this.isTroubled;
+    this.refusal = this.isOffline ? gettext("That cannot be done without a connection.") : "";
+    return !this.isOffline;
   }
 
-  /** @param {Choice} choice */
+  /** @param {MoveChoice} choice */
   play(choice) {
     this.send({ type: "move", position: this.summary.position, ...choice });
   }
@@ -108,7 +111,7 @@ export class LiveGame {
       this.#showAsPending(command);
       this.#outbox.send(command);
     }
-    this.#changed();
+    this.#onChange();
   }
 
   /** @param {Command} command */
@@ -123,21 +126,21 @@ export class LiveGame {
   #connect() {
     const path = () => `/ws/games/${this.table.id}/?after=${this.summary.seq}`;
     return new Connection(path, {
-      opened: () => {
+      onOpen: () => {
         this.#outbox.resendAll();
-        this.#listener.opened();
+        this.#listener.onOpen();
       },
-      time: (now, roundTrip) => this.time.adjust(now, roundTrip),
-      trouble: (isTroubled) => {
-        if (isTroubled === this.isTroubled) return;
-        this.isTroubled = isTroubled;
+      onServerTime: (now, roundTripMs) => this.time.adjust(now, roundTripMs),
+      onOfflineChange: (isOffline) => {
+        if (isOffline === this.isOffline) return;
+        this.isOffline = isOffline;
         this.refusal = "";
-        this.#changed();
+        this.#onChange();
       },
-      message: (/** @type {TableMessage} */ message) => {
+      onMessage: (/** @type {TableMessage} */ message) => {
         this.#receive(message);
-        this.#listener.message(message);
-        this.#changed();
+        this.#listener.onMessage(message);
+        this.#onChange();
       },
     });
   }
@@ -149,7 +152,7 @@ export class LiveGame {
         if (message.seq === this.summary.seq + 1) {
           const before = this.summary;
           this.#apply(message);
-          this.#listener.happened(message, before);
+          this.#listener.onEvent(message, before);
         }
         break;
       case "table":
@@ -165,13 +168,13 @@ export class LiveGame {
       case "ack":
       case "refused":
       case "preview":
-        this.#settle(message);
+        this.#handleAnswer(message);
     }
   }
 
   /** @param {Answer} answer */
-  #settle(answer) {
-    const command = this.#outbox.settle(answer.id);
+  #handleAnswer(answer) {
+    const command = this.#outbox.acknowledge(answer.id);
     if (!command) return;
     if (answer.type === "preview") this.preview = answer;
     if (answer.type !== "refused") return;
@@ -192,7 +195,7 @@ export class LiveGame {
     }
     if (event.kind === "takeback") {
       this.layers.length = this.scores.length = this.layers.length - event.undone;
-      this.lookingAt = null;
+      this.viewedTurn = null;
     }
     if (event.kind === "stop") this.stopped.push(event.colour);
     if (event.kind === "end") this.#outbox.clear();

@@ -1,10 +1,11 @@
-import { profileOf } from "../lib/addresses.js";
-import { renameTab } from "../lib/attention.js";
 import { find, setText } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
+import { setPageTitle } from "../lib/notifications.js";
+import { profileUrl } from "../lib/urls.js";
 
 /**
- * During a game, a guest may sign up, and staff may rename a player.
+ * Updates the nicks in the seats and the title. During a game, a guest may sign up, and staff may
+ * rename a player.
  * @param {Presence["nicks"]} nicks
  */
 export function showNicks(nicks) {
@@ -12,9 +13,9 @@ export function showNicks(nicks) {
     const [name, nick] = [find(`#seat-${colour} .side`), nicks[colour]];
     if (nick) {
       setText(name, nick);
-      name.setAttribute("href", profileOf(nick));
+      name.setAttribute("href", profileUrl(nick));
     }
     return name.textContent;
   });
-  renameTab(shown.join(" – "));
+  setPageTitle(shown.join(" – "));
 }

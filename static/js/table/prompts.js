@@ -1,15 +1,16 @@
 import { html } from "../lib/dom.js";
-import { colourName, fill, resultOfLead } from "../lib/words.js";
-import { countTally, outlines } from "../play/tally.js";
+import { colourName, formatResultOfLead, formatText } from "../lib/format.js";
+import { countTable, ringMarks } from "../play/score-table.js";
 
 /** @import { Prompt } from "../play/prompt-box.js" */
 /** @import { LiveGame } from "./live-game.js" */
 
 /**
+ * Returns the prompt for the open offer, or null once the player has answered it or moved.
  * @param {LiveGame} game
- * @returns {Prompt | null} nothing once the player has answered it, by a button or with a move
+ * @returns {Prompt | null}
  */
-export function standingOffer(game) {
+export function offerPrompt(game) {
   const { offer, score } = game.summary;
   if (!offer || offer.seq === game.answeredOffer || game.pendingMove) return null;
   const { count, move = 0 } = game.offerEvent ?? {};
@@ -20,69 +21,74 @@ export function standingOffer(game) {
     takeback: gettext("%(colour)s asks to take back move %(move)s"),
   };
   /** @type {(label: string, type: "accept" | "decline") => Prompt["choices"][0]} */
-  const answer = (label, type) => ({ label, act: () => game.send({ type, offer: offer.seq }) });
+  const answer = (label, type) => ({ label, action: () => game.send({ type, offer: offer.seq }) });
   const isOwn = game.table.you === offer.colour;
   const choices = isOwn
     ? [answer(gettext("Withdraw"), "decline")]
     : [answer(gettext("Accept"), "accept"), answer(gettext("Decline"), "decline")];
-  const outlook = count
-    ? showingCount(count)
+  const content = count
+    ? countContent(count)
     : { body: offer.kind === "end" ? [resultLine(score.blue - score.red)] : [] };
   return {
-    ...outlook,
-    title: fill(titles[offer.kind], { colour: colourName(offer.colour), move }),
-    body: [...outlook.body, ...(isOwn ? [] : whatItReplaced(game, offer.seq))],
+    ...content,
+    title: formatText(titles[offer.kind], { colour: colourName(offer.colour), move }),
+    body: [...content.body, ...(isOwn ? [] : replacedOfferNote(game, offer.seq))],
     choices: game.table.you ? choices : [],
     isReminder: isOwn,
   };
 }
 
 /**
+ * Returns a line that names the offer which the one at `seq` replaced, if any.
  * @param {LiveGame} game
- * @param {number} seq of an offer
+ * @param {number} seq
  */
-function whatItReplaced({ events, table }, seq) {
+function replacedOfferNote({ events, table }, seq) {
   const earlier = events[seq - 2]?.offer;
   if (!earlier) return [];
-  if (earlier.colour === table.you) return [keyLine(gettext("This replaces your offer."))];
+  if (earlier.colour === table.you) return [boldLine(gettext("This replaces your offer."))];
   const lines = {
     draw: gettext("This replaces the offer of a draw."),
     count: gettext("This replaces the proposed count."),
     end: gettext("This replaces the proposal to end."),
     takeback: gettext("This replaces the takeback request."),
   };
-  return [keyLine(lines[earlier.kind])];
+  return [boldLine(lines[earlier.kind])];
 }
 
 /**
+ * Returns the prompt that is shown while the player views an earlier position.
  * @param {LiveGame} game
  * @returns {Prompt | null}
  */
-export function lookingBack(game) {
-  if (game.lookingAt === null) return null;
+export function historyPrompt(game) {
+  if (game.viewedTurn === null) return null;
   const back = () => {
-    game.lookingAt = null;
+    game.viewedTurn = null;
   };
   return {
     title: gettext("You are looking back"),
     body: [],
-    choices: [{ label: gettext("Return to the game"), act: back }],
+    choices: [{ label: gettext("Return to the game"), action: back }],
     isReminder: true,
   };
 }
 
-/** @param {Count} count */
-export function showingCount(count) {
-  const marks = outlines(count.pools);
-  return { body: [resultLine(count.lead)], details: countTally(count), marks };
+/**
+ * Returns a prompt's result line, table and marks for a count.
+ * @param {Count} count
+ */
+export function countContent(count) {
+  const marks = ringMarks(count.pools);
+  return { body: [resultLine(count.lead)], details: countTable(count), marks };
 }
 
-/** @param {number} lead Blue's */
+/** @param {number} lead Blue's lead */
 export function resultLine(lead) {
-  return keyLine(resultOfLead(lead));
+  return boldLine(formatResultOfLead(lead));
 }
 
 /** @param {string} text */
-export function keyLine(text) {
+export function boldLine(text) {
   return html("p", {}, html("b", {}, text));
 }

@@ -1,8 +1,8 @@
 import { html } from "../lib/dom.js";
+import { colourName, formatDuration, formatResult, formatText } from "../lib/format.js";
 import { opponentOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
-import { colourName, fill, resultOf, wholeSeconds } from "../lib/words.js";
-import { countTally } from "../play/tally.js";
+import { countTable } from "../play/score-table.js";
 
 /** @import { LiveGame } from "./live-game.js" */
 
@@ -10,65 +10,70 @@ import { countTally } from "../play/tally.js";
  * The server's sentences for how a game ended.
  * @typedef {object} Labels
  * @property {Record<string, string>} endings
- * @property {ByColour<Record<string, string>>} causes by who left the site, and then by how
+ * @property {ByColour<Record<string, string>>} causes by the colour that left the site, then by reason
  */
 
-const TIME_TO_COME_BACK = 120000;
-const WORTH_TELLING = 5000;
+const CLAIM_AFTER_MS = 120000;
+const MIN_ABSENCE_SHOWN_MS = 5000;
 
 /**
- * Whose turn it is and what they can do, or how the game ended.
+ * Returns the status box's content: whose turn it is and what they can do, or the result.
  * @param {LiveGame} game
  * @param {Labels} labels
  * @returns {Node[]}
  */
-export function status(game, { endings, causes }) {
+export function statusContent(game, { endings, causes }) {
   if (game.end) {
     const { cause, ending } = game.end;
-    const count = game.end.count ? countTally(game.end.count) : [];
+    const count = game.end.count ? countTable(game.end.count) : [];
     const reason = (cause ? causes[cause.colour][cause.reason] : endings[ending]) ?? "";
-    return [html("h2", {}, resultOf(game.end)), html("p", {}, reason), ...count];
+    return [html("h2", {}, formatResult(game.end)), html("p", {}, reason), ...count];
   }
   // One line at a time, so that the buttons below keep their places.
-  const line = news(game) || (countdown(game) ? "" : advice(game));
-  return [html("h2", {}, heading(game)), ...(line ? [html("p", {}, line)] : [])];
+  const line = lastEventText(game) || (countdownText(game) ? "" : helpText(game));
+  return [html("h2", {}, headingText(game)), ...(line ? [html("p", {}, line)] : [])];
 }
 
-/** @param {LiveGame} game */
-export function countdown(game) {
+/**
+ * Returns the line that counts down to an abort or to a claim, or "" if there is none.
+ * @param {LiveGame} game
+ */
+export function countdownText(game) {
   const { summary, end, time, stopped } = game;
   if (end || stopped.length) return "";
-  const left = { time: wholeSeconds((summary.deadline ?? 0) - time.now()) };
+  const remaining = { time: formatDuration((summary.deadline ?? 0) - time.now()) };
   if (summary.moves === 0) {
-    return fill(gettext("Without a first move, the game is aborted in %(time)s."), left);
+    return formatText(gettext("Without a first move, the game is aborted in %(time)s."), remaining);
   }
   if (summary.moves === 1 && summary.clock.running) {
-    return fill(gettext("Without a reply, the game is aborted in %(time)s."), left);
+    return formatText(gettext("Without a reply, the game is aborted in %(time)s."), remaining);
   }
-  const wait = timeUntilClaim(game);
-  if (wait > TIME_TO_COME_BACK - WORTH_TELLING) return "";
-  if (wait <= 0) return gettext("Your opponent has left. You can claim the win.");
-  return fill(gettext("Your opponent has left. You can claim the win in %(time)s."), {
-    time: wholeSeconds(wait),
+  const waitMs = msUntilClaim(game);
+  if (waitMs > CLAIM_AFTER_MS - MIN_ABSENCE_SHOWN_MS) return "";
+  if (waitMs <= 0) return gettext("Your opponent has left. You can claim the win.");
+  return formatText(gettext("Your opponent has left. You can claim the win in %(time)s."), {
+    time: formatDuration(waitMs),
   });
 }
 
 /**
+ * Returns the time until the player may claim the win from an absent opponent, or Infinity if no
+ * claim is coming.
  * @param {LiveGame} game
- * @returns {number} Infinity if there is no win to wait for, as before both have moved
+ * @returns {number}
  */
-export function timeUntilClaim({ table, summary, presence, stopped, time }) {
+export function msUntilClaim({ table, summary, presence, stopped, time }) {
   const since = table.you && presence?.away_since[opponentOf(table.you)];
   const canClaim = since && table.time_control && !stopped.length && summary.moves >= 2;
-  return canClaim ? since + TIME_TO_COME_BACK - time.now() : Infinity;
+  return canClaim ? since + CLAIM_AFTER_MS - time.now() : Infinity;
 }
 
 /**
- * That the line is down, and what will be sent when it is back.
+ * Returns the offline warning with the commands that wait to be sent, or "" when online.
  * @param {LiveGame} game
  */
-export function connectionTrouble({ isTroubled, waiting }) {
-  if (!isTroubled) return "";
+export function offlineText({ isOffline, pendingCommands }) {
+  if (!isOffline) return "";
   /** @type {Record<string, string>} */
   const names = {
     move: gettext("your move"),
@@ -81,34 +86,34 @@ export function connectionTrouble({ isTroubled, waiting }) {
     accept: gettext("your answer to the offer"),
     decline: gettext("your answer to the offer"),
   };
-  const commands = waiting.map(({ type }) => names[type]).join(", ");
-  const queue = commands && fill(gettext("Waiting to be sent: %(commands)s."), { commands });
+  const commands = pendingCommands.map(({ type }) => names[type]).join(", ");
+  const queue = commands && formatText(gettext("Waiting to be sent: %(commands)s."), { commands });
   return `${gettext("No connection. Trying again…")} ${queue}`.trim();
 }
 
 /** @param {Presence | null} presence */
-export function audience(presence) {
+export function spectatorsText(presence) {
   if (!presence?.watching) return "";
   const others = presence.watching - presence.watchers.length;
   const names = [
     ...presence.watchers,
     ...(others ? [`${presence.watchers.length ? "+" : ""}${others}`] : []),
   ];
-  return fill(gettext("Watching: %(names)s"), { names: names.join(", ") });
+  return formatText(gettext("Watching: %(names)s"), { names: names.join(", ") });
 }
 
 /** @param {LiveGame} game */
-function heading({ summary: { turn }, table }) {
+function headingText({ summary: { turn }, table }) {
   if (turn === table.you) return gettext("Your turn");
-  return fill(gettext("%(colour)s to move"), { colour: colourName(turn ?? "blue") });
+  return formatText(gettext("%(colour)s to move"), { colour: colourName(turn ?? "blue") });
 }
 
 /** @param {LiveGame} game */
-function advice({ stopped: [stopper], table, summary }) {
+function helpText({ stopped: [stopper], table, summary }) {
   if (stopper) {
     return summary.turn === table.you
       ? gettext("Your opponent pressed STOP. You have four minutes for any number of dots.")
-      : fill(gettext("%(colour)s pressed STOP. The other player has four minutes."), {
+      : formatText(gettext("%(colour)s pressed STOP. The other player has four minutes."), {
           colour: colourName(stopper),
         });
   }
@@ -117,7 +122,7 @@ function advice({ stopped: [stopper], table, summary }) {
 }
 
 /** @param {LiveGame} game */
-function news({ events, table }) {
+function lastEventText({ events, table }) {
   const last = events.at(-1);
   if (last?.kind === "downtime") {
     return last.clock.running
@@ -127,7 +132,7 @@ function news({ events, table }) {
   if (last?.kind === "takeback") return gettext("The move was taken back.");
   if (last?.kind === "gift") {
     const gift = { colour: colourName(opponentOf(last.colour)), seconds: last.time_given / 1000 };
-    return fill(gettext("%(colour)s was given %(seconds)s s."), gift);
+    return formatText(gettext("%(colour)s was given %(seconds)s s."), gift);
   }
   if ((last?.kind !== "decline" && last?.kind !== "withdrawal") || last.colour === table.you) {
     return "";
@@ -136,5 +141,5 @@ function news({ events, table }) {
     last.kind === "decline"
       ? gettext("%(colour)s declined the offer.")
       : gettext("%(colour)s withdrew the offer.");
-  return fill(text, { colour: colourName(last.colour) });
+  return formatText(text, { colour: colourName(last.colour) });
 }

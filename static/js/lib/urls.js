@@ -1,4 +1,4 @@
 /** @param {string} nick */
-export function profileOf(nick) {
+export function profileUrl(nick) {
   return `/players/${encodeURIComponent(nick)}/`;
 }

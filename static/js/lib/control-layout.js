@@ -1,21 +1,27 @@
 /**
- * Where a control is, and what it would do.
- * @typedef {object} Place
+ * A control's position and meaning at one moment.
+ * @typedef {object} ControlSnapshot
  * @property {HTMLElement} control
  * @property {HTMLElement | string} identity the same for a control that is redrawn to do the same
  * @property {string} label
- * @property {string | null} value by which a script can say that a button now applies to something else
+ * @property {string | null} value a script changes it when the button applies to something else
  * @property {DOMRect} onScreen
- * @property {{x: number, y: number}} inLayout which no scrolling changes
+ * @property {{x: number, y: number}} inLayout the position in the document, regardless of scrolling
  */
 
-/** `data-unguarded` is for a long list of harmless buttons, which would be slow to measure. */
+/**
+ * Selects the guarded controls. `data-unguarded` is for a long list of harmless buttons, which
+ * would be slow to measure.
+ */
 export const CONTROLS = ":is(a[href], button, input[type=submit]):not([data-unguarded] *)";
 
 /** How far a control may shift and still be where it was aimed at, as a part of its size. */
-const TOLERATED_SHIFT = 0.25;
+const MAX_SHIFT_RATIO = 0.25;
 
-/** @returns {Place[]} of the controls that are shown */
+/**
+ * Returns a snapshot of each visible control.
+ * @returns {ControlSnapshot[]}
+ */
 export function measureControls() {
   const controls = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(CONTROLS)]);
   return controls
@@ -31,8 +37,8 @@ export function measureControls() {
 }
 
 /**
- * A link or a form's button is known by what it sends. What a script does with a button cannot be
- * read, so a new element counts as a new control.
+ * Returns what identifies a control across redraws: a link's address, or what a submit button
+ * sends. What a script does with a button cannot be read, so that is the element itself.
  * @param {HTMLElement} control
  */
 export function identityOf(control) {
@@ -50,38 +56,40 @@ export function labelOf(control) {
 }
 
 /**
- * @param {Place} before
- * @param {Place} now of a control with the same identity
+ * Tells whether a control still does what it did.
+ * @param {ControlSnapshot} before
+ * @param {ControlSnapshot} current has the same identity
  */
-export function meansTheSame(before, now) {
-  if (now.control instanceof HTMLAnchorElement) return true;
-  return before.label === now.label && before.value === now.value;
+export function hasSameAction(before, current) {
+  if (current.control instanceof HTMLAnchorElement) return true;
+  return before.label === current.label && before.value === current.value;
 }
 
 /**
- * Scrolling moves a control only on the screen, and a sticky one only in the layout.
- * @param {Place} before
- * @param {Place} now
+ * Tells whether a control is where it was, either on the screen or in the layout. Scrolling moves
+ * an ordinary control only on the screen, and a sticky one only in the layout.
+ * @param {ControlSnapshot} before
+ * @param {ControlSnapshot} current
  */
-export function hasStayed(before, now) {
-  const { width, height } = now.onScreen;
+export function isUnmoved(before, current) {
+  const { width, height } = current.onScreen;
   return /** @type {const} */ (["onScreen", "inLayout"]).some(
     (frame) =>
-      Math.abs(before[frame].x - now[frame].x) <= width * TOLERATED_SHIFT &&
-      Math.abs(before[frame].y - now[frame].y) <= height * TOLERATED_SHIFT,
+      Math.abs(before[frame].x - current[frame].x) <= width * MAX_SHIFT_RATIO &&
+      Math.abs(before[frame].y - current[frame].y) <= height * MAX_SHIFT_RATIO,
   );
 }
 
 /**
- * @param {Place} one
- * @param {Place} other
+ * @param {ControlSnapshot} one
+ * @param {ControlSnapshot} other
  */
 export function overlap(one, other) {
   /** @type {(axis: "x" | "y", size: "width" | "height") => boolean} */
-  const along = (axis, size) =>
+  const overlapsOn = (axis, size) =>
     one.inLayout[axis] < other.inLayout[axis] + other.onScreen[size] &&
     other.inLayout[axis] < one.inLayout[axis] + one.onScreen[size];
-  return along("x", "width") && along("y", "height");
+  return overlapsOn("x", "width") && overlapsOn("y", "height");
 }
 
 /**

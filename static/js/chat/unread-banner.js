@@ -1,7 +1,7 @@
 import { html } from "../lib/dom.js";
 
 /** Repeats the newest chat line where it can be seen, until the chat itself comes into view. */
-export class UnreadSign {
+export class UnreadBanner {
   #button;
   #isLogInView = false;
 
@@ -17,11 +17,11 @@ export class UnreadSign {
       log.focus({ preventScroll: true });
     });
     /** @param {IntersectionObserverEntry[]} entries */
-    const follow = (entries) => {
+    const onIntersection = (entries) => {
       this.#isLogInView = (entries.at(-1)?.intersectionRatio ?? 0) >= 0.9;
       if (this.#isLogInView) button.hidden = true;
     };
-    new IntersectionObserver(follow, { threshold: 0.9 }).observe(log);
+    new IntersectionObserver(onIntersection, { threshold: 0.9 }).observe(log);
   }
 
   /** @param {ChatLine} line */
@@ -32,8 +32,11 @@ export class UnreadSign {
     this.#button.hidden = false;
   }
 
-  /** @param {number} id of a line that a moderator has removed */
-  forget(id) {
+  /**
+   * Hides the banner if it shows the line with this id, which a moderator has removed.
+   * @param {number} id
+   */
+  hideLine(id) {
     if (this.#button.dataset.line === `${id}`) this.#button.hidden = true;
   }
 }

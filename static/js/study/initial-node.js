@@ -1,11 +1,12 @@
-import { RESUME } from "./links.js";
+import { navigationTiming } from "../lib/dom.js";
+import { RESUME_HASH } from "./links.js";
 import { nodesOf } from "./tree.js";
 
 /** @import { StudyStorage } from "./storage.js" */
-/** @import { Node } from "./tree.js" */
+/** @import { TreeNode } from "./tree.js" */
 
 /**
- * As games/history/boards.py writes it.
+ * The study page's data, as games/history/boards.py writes it.
  * @typedef {object} BoardData
  * @property {TreeJson} tree as it is stored
  * @property {StepJson[]} linked_steps those that the address adds
@@ -17,28 +18,26 @@ import { nodesOf } from "./tree.js";
  */
 
 /**
- * The position that a page opens on, in the tab's unsaved tree if it has one.
+ * Builds the page's tree, from the tab's unsaved work if any, and returns the node to show.
  * @param {BoardData} data
  * @param {StudyStorage} storage
- * @returns {Node}
+ * @returns {TreeNode}
  */
-export function openingNode({ tree, linked_steps, shown, shown_marks }, storage) {
-  const work = storage.work();
-  const [root] = nodesOf({ ...tree, steps: work?.steps ?? tree.steps });
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
+export function initialNode({ tree, linked_steps, shown, shown_marks }, storage) {
+  const unsaved = storage.loadWork();
+  const [root] = nodesOf({ ...tree, steps: unsaved?.steps ?? tree.steps });
   // The address lags behind the last edit, and the tab may leave before it has caught up.
-  const isResumed = location.hash === RESUME || (work && arrival?.type !== "navigate");
+  const isResumed =
+    location.hash === RESUME_HASH || (unsaved && navigationTiming()?.type !== "navigate");
   const linked = nodesOf({ ...tree, steps: [...tree.steps, ...linked_steps] })[shown] ?? root;
   linked.step = { ...linked.step, marks: shown_marks.length ? shown_marks : undefined };
   const linkedLine = linked.path().map(({ step }) => step);
-  const place = (isResumed && storage.place()) || {
+  const cursor = (isResumed && storage.loadCursor()) || {
     line: linkedLine,
     shown: linkedLine.length - 1,
   };
-  const end = place.line.slice(1).reduce((at, step) => at.follow(step), root);
-  const node = end.path()[place.shown] ?? end;
-  if (!work) node.step = { ...node.step, marks: place.line[place.shown]?.marks };
+  const end = cursor.line.slice(1).reduce((node, step) => node.findOrAddChild(step), root);
+  const node = end.path()[cursor.shown] ?? end;
+  if (!unsaved) node.step = { ...node.step, marks: cursor.line[cursor.shown]?.marks };
   return node;
 }

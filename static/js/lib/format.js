@@ -1,8 +1,9 @@
 /**
- * @param {string} template with places such as %(nick)s
+ * Fills in a template's named placeholders, such as %(nick)s.
+ * @param {string} template
  * @param {Record<string, string | number>} values
  */
-export function fill(template, values) {
+export function formatText(template, values) {
   return interpolate(template, values, true);
 }
 
@@ -11,43 +12,47 @@ export function colourName(colour) {
   return colour === "blue" ? gettext("Blue") : gettext("Red");
 }
 
-/** @param {number} lead Blue's */
-export function resultOfLead(lead) {
+/**
+ * Returns the result in words for Blue's lead, which is negative if Red wins.
+ * @param {number} lead
+ */
+export function formatResultOfLead(lead) {
   if (lead === 0) return gettext("Draw");
   const margin = Math.abs(lead);
-  return fill(
+  return formatText(
     ngettext("%(winner)s wins by %(margin)s dot", "%(winner)s wins by %(margin)s dots", margin),
     { winner: colourName(lead > 0 ? "blue" : "red"), margin },
   );
 }
 
 /** @param {Outcome} end */
-export function resultOf({ winner, margin, ending }) {
+export function formatResult({ winner, margin, ending }) {
   if (ending === "aborted") return gettext("Aborted");
-  if (winner && !margin) return fill(gettext("%(winner)s wins"), { winner: colourName(winner) });
-  return resultOfLead(winner === "red" ? -margin : margin);
+  if (winner && !margin)
+    return formatText(gettext("%(winner)s wins"), { winner: colourName(winner) });
+  return formatResultOfLead(winner === "red" ? -margin : margin);
 }
 
 /**
- * Rounded down, so that a clock never promises more than there is.
+ * Formats a duration as m:ss, rounded down so that a clock never shows more than is left.
  * @param {number} milliseconds
  */
-export function wholeSeconds(milliseconds) {
+export function formatDuration(milliseconds) {
   const seconds = Math.floor(Math.max(0, milliseconds) / 1000);
   return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
 }
 
 /**
- * With tenths in the last ten seconds.
+ * Formats a clock's time as m:ss, with tenths in the last ten seconds.
  * @param {number} milliseconds
  */
-export function clockFace(milliseconds) {
+export function formatClock(milliseconds) {
   const tenths = Math.floor(Math.max(0, milliseconds) / 100);
-  const face = wholeSeconds(milliseconds);
-  return tenths < 100 ? `${face}.${tenths % 10}` : face;
+  const text = formatDuration(milliseconds);
+  return tenths < 100 ? `${text}.${tenths % 10}` : text;
 }
 
 /** @param {number} number */
-export function signed(number) {
+export function formatSigned(number) {
   return `${number < 0 ? "−" : "+"}${Math.abs(Math.round(number))}`;
 }

@@ -1,4 +1,8 @@
-// A second press would drop the first request. The server would answer it alike, but later.
+// Ignores a second press of a submit button, which would cancel the first request and only get the
+// same response later.
+
+import { navigationTiming } from "../lib/dom.js";
+import { randomId } from "../lib/random-id.js";
 
 const RETRY_AFTER_MS = 5000;
 
@@ -20,11 +24,8 @@ addEventListener("submit", (event) => {
 
 // Whoever comes back to a form and sends it again means a new one.
 addEventListener("pageshow", ({ persisted }) => {
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  if (!persisted && visit?.type !== "back_forward") return;
+  if (!persisted && navigationTiming()?.type !== "back_forward") return;
   sentBy = null;
-  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const id = randomId(4);
   for (const field of document.getElementsByName("form_id")) field.setAttribute("value", id);
 });

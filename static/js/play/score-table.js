@@ -1,21 +1,21 @@
 import { html } from "../lib/dom.js";
+import { colourName } from "../lib/format.js";
 import { COLOURS } from "../lib/notation.js";
-import { colourName } from "../lib/words.js";
 
 /**
- * A small table of figures for both sides.
+ * Returns a small table with a column for each side.
  * @param {[string, ByColour<number>][]} rows
  */
-export function tally(rows) {
+export function scoreTable(rows) {
   const sides = COLOURS.map((colour) =>
     html("th", { scope: "col" }, html("span", { className: `side ${colour}` }, colourName(colour))),
   );
-  const lines = rows.map(([label, figures]) =>
+  const lines = rows.map(([label, values]) =>
     html(
       "tr",
       {},
       html("th", { scope: "row" }, label),
-      ...COLOURS.map((colour) => html("td", {}, `${figures[colour]}`)),
+      ...COLOURS.map((colour) => html("td", {}, `${values[colour]}`)),
     ),
   );
   return html(
@@ -27,32 +27,34 @@ export function tally(rows) {
 }
 
 /**
+ * Returns the table of a count, and a note on what pools are worth.
  * @param {Count} count
  * @param {number} [komi] what a record adds to Red's total
  */
-export function countTally(count, komi = 0) {
+export function countTable(count, komi = 0) {
   const { blue, red } = count.totals;
   /** @type {[string, ByColour<number>][]} */
   const komiRows = komi ? [[gettext("Komi"), { blue: 0, red: komi }]] : [];
-  const worth = [gettext("Two free points in a pool are worth one dot.")];
+  const notes = [gettext("Two free points in a pool are worth one dot.")];
   if ((count.pool_points.blue + count.pool_points.red) % 2) {
-    worth.push(gettext("The odd one goes against whoever would run out of neutral points first."));
+    notes.push(gettext("The odd one goes against whoever would run out of neutral points first."));
   }
   return [
-    tally([
+    scoreTable([
       [gettext("Dots taken"), count.score],
       [gettext("Free points in pools"), count.pool_points],
       ...komiRows,
       [gettext("Total"), { blue, red: red + komi }],
     ]),
-    html("p", { className: "help" }, worth.join(" ")),
+    html("p", { className: "help" }, notes.join(" ")),
   ];
 }
 
 /**
+ * Returns the marks that outline the realms.
  * @param {Realm[]} realms
  * @returns {import("../board/shapes.js").Mark[]}
  */
-export function outlines(realms) {
+export function ringMarks(realms) {
   return realms.map(({ owner, ring }) => ({ ring, style: `ring ${owner}` }));
 }

@@ -3,8 +3,8 @@ import { find } from "../lib/dom.js";
 import { Connection } from "../net/connection.js";
 
 const root = find("#chat");
-const chat = new ChatBox(root, (command) => connection.ask(command));
+const chat = new ChatBox(root, (command) => connection.request(command));
 const connection = new Connection(() => `${root.dataset.socket}`, {
-  opened: () => chat.opened(),
-  message: (message) => chat.receive(message),
+  onOpen: () => chat.onOpen(),
+  onMessage: (message) => chat.receive(message),
 });

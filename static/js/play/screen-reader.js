@@ -1,22 +1,25 @@
-import { COLOURS, placeOf, pointsIn } from "../lib/notation.js";
-import { colourName, fill } from "../lib/words.js";
+import { colourName, formatText } from "../lib/format.js";
+import { COLOURS, coordsOf, pointsIn } from "../lib/notation.js";
 
 /** @import { Board } from "../board/board.js" */
 
-/** @param {Point} point */
-export function placeName(point) {
-  const { x, y } = placeOf(point);
-  return fill(gettext("column %(column)s, row %(row)s"), { column: x + 1, row: y + 1 });
+/**
+ * Returns a point's column and row in words.
+ * @param {Point} point
+ */
+export function pointName(point) {
+  const { x, y } = coordsOf(point);
+  return formatText(gettext("column %(column)s, row %(row)s"), { column: x + 1, row: y + 1 });
 }
 
 /**
- * What a screen reader says of the point under the cursor.
+ * Returns the screen reader's text for the point under the cursor.
  * @param {Board} board
  * @param {Point} point
  * @param {Hints | null} hints
  */
 export function describePoint(board, point, hints) {
-  return `${placeName(point)}: ${contentsOf(board, point, hints)}`;
+  return `${pointName(point)}: ${contentsOf(board, point, hints)}`;
 }
 
 /**
@@ -37,16 +40,17 @@ function contentsOf(board, point, hints) {
 }
 
 /**
+ * Returns the screen reader's text for a turn, given the scores before and after it.
  * @param {TurnDetails} turn
  * @param {ByColour<number>} before
  * @param {ByColour<number>} after
  */
 export function describeTurn(turn, before, after) {
   const colour = colourName(turn.colour);
-  const what =
+  const move =
     turn.kind === "move"
-      ? `${colour}: ${placeName(turn.dot)}.`
-      : fill(gettext("%(colour)s pressed STOP."), { colour });
+      ? `${colour}: ${pointName(turn.dot)}.`
+      : formatText(gettext("%(colour)s pressed STOP."), { colour });
   const captures = COLOURS.filter((side) => after[side] > before[side]).map((side) => {
     const dots = after[side] - before[side];
     const text = ngettext(
@@ -54,8 +58,8 @@ export function describeTurn(turn, before, after) {
       "%(colour)s captures %(dots)s dots.",
       dots,
     );
-    return fill(text, { colour: colourName(side), dots });
+    return formatText(text, { colour: colourName(side), dots });
   });
-  const score = fill(gettext("Blue %(blue)s, Red %(red)s."), after);
-  return [what, ...captures, ...(turn.realms.length ? [score] : [])].join(" ");
+  const score = formatText(gettext("Blue %(blue)s, Red %(red)s."), after);
+  return [move, ...captures, ...(turn.realms.length ? [score] : [])].join(" ");
 }

@@ -1,31 +1,31 @@
-let plainTitle = document.title;
+let baseTitle = document.title;
 /** @type {Map<string, string>} */
-const calls = new Map();
+const titleAlerts = new Map();
 
 /**
- * Puts a call at the front of the tab's title, or takes it off.
- * @param {string} caller
+ * Puts an alert in front of the tab's title. An empty text removes the source's alert.
+ * @param {string} source
  * @param {string} text
  */
-export function callInTitle(caller, text) {
-  calls.set(caller, text);
-  showTitle();
+export function setTitleAlert(source, text) {
+  titleAlerts.set(source, text);
+  updateTitle();
 }
 
 /** @param {string} name */
-export function renameTab(name) {
-  plainTitle = `${name} · Kropki`;
-  showTitle();
+export function setPageTitle(name) {
+  baseTitle = `${name} · Kropki`;
+  updateTitle();
 }
 
-function showTitle() {
-  const first = calls.get("table") || [...calls.values()].find(Boolean);
-  const title = first ? `● ${first} · ${plainTitle}` : plainTitle;
+function updateTitle() {
+  const first = titleAlerts.get("table") || [...titleAlerts.values()].find(Boolean);
+  const title = first ? `● ${first} · ${baseTitle}` : baseTitle;
   if (title !== document.title) document.title = title;
 }
 
 /**
- * Does nothing unless notifications are allowed and the player is looking elsewhere.
+ * Shows a system notification, if they are allowed and the page does not have the focus.
  * @param {string} text
  * @param {string} url
  */
@@ -44,16 +44,17 @@ export async function notify(text, url) {
     // Android lets only a service worker show one.
     const worker = new URL("../pages/notification-worker.js", import.meta.url);
     const registration = await navigator.serviceWorker.register(worker);
-    await activation(registration);
+    await waitUntilActive(registration);
     await registration.showNotification(text, options);
   }
 }
 
 /**
- * Not `serviceWorker.ready`, which waits for a worker whose scope holds the page.
+ * Waits until a service worker is active. `serviceWorker.ready` would not do: it waits for a worker
+ * whose scope holds the page.
  * @param {ServiceWorkerRegistration} registration
  */
-async function activation(registration) {
+async function waitUntilActive(registration) {
   const worker = registration.installing ?? registration.waiting;
   while (worker && !registration.active && worker.state !== "redundant") {
     await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));

@@ -1,66 +1,73 @@
 import { preferences } from "../lib/preferences.js";
-import { Plan } from "./plan.js";
+import { MovePlan } from "./move-plan.js";
 
 /** @import { Board } from "../board/board.js" */
 /** @import { Mark } from "../board/shapes.js" */
 
 /**
- * Whatever takes the moves that are made on a board: a live game, or a study.
- * @typedef {object} Desk
+ * Receives the moves that are made on a board: a live game, or a study.
+ * @typedef {object} MoveTarget
  * @property {Variant} variant
  * @property {unknown} positionKey changes whenever the position does
  * @property {Colour | null} colourToPlay null while no move can be made here
  * @property {Hints | null} hints
- * @property {(Choice & {colour: Colour}) | null} pendingMove sent, and not yet answered
+ * @property {(MoveChoice & {colour: Colour}) | null} pendingMove sent, and not yet answered
  * @property {string} refusal
- * @property {(choice: Choice) => void} play
- * @property {(point: Point) => void} [pickedWithoutMove] takes a point that is picked while no move
+ * @property {(choice: MoveChoice) => void} play
+ * @property {(point: Point) => void} [onPickWithoutMove] takes a point that is picked while no move
  *   can be made
  */
 
 /** Turns the points that are picked on a board into moves. */
-export class Mover {
+export class MoveInput {
   /** @type {Point | null} */
   hovered = null;
   /** @type {Point | null} */
   #previewed = null;
 
-  #desk;
+  #moveTarget;
   #board;
   #plan;
   /** @type {unknown} */
-  #plannedFor;
+  #planPositionKey;
 
   /**
-   * @param {Desk} desk
+   * @param {MoveTarget} moveTarget
    * @param {Board} board
    */
-  constructor(desk, board) {
-    this.#desk = desk;
+  constructor(moveTarget, board) {
+    this.#moveTarget = moveTarget;
     this.#board = board;
-    this.#plan = new Plan(board, "blue");
+    this.#plan = new MovePlan(board, "blue");
   }
 
-  /** A plan outlives a refusal, so that it can be put right, but not the position. */
+  /**
+   * The realms chosen for the next move. They survive a refusal, so that the move can be corrected,
+   * and are cleared when the position changes.
+   */
   get plan() {
-    if (this.#desk.colourToPlay && this.#plannedFor !== this.#desk.positionKey) this.cancel();
-    this.#plan.hints = this.#desk.hints ?? this.#plan.hints;
+    if (this.#moveTarget.colourToPlay && this.#planPositionKey !== this.#moveTarget.positionKey) {
+      this.cancel();
+    }
+    this.#plan.hints = this.#moveTarget.hints ?? this.#plan.hints;
     return this.#plan;
   }
 
   /** The dot that waits for Confirm. */
   get previewed() {
-    return this.#desk.colourToPlay && this.plan.path.length === 0 ? this.#previewed : null;
+    return this.#moveTarget.colourToPlay && this.plan.path.length === 0 ? this.#previewed : null;
   }
 
-  dropPreview() {
+  clearPreview() {
     this.#previewed = null;
   }
 
   cancel() {
     this.#previewed = null;
-    this.#plan = new Plan(this.#board, this.#desk.colourToPlay ?? "blue");
-    this.#plannedFor = this.#desk.colourToPlay ? this.#desk.positionKey : undefined;
+    this.#plan = new MovePlan(this.#board, this.#moveTarget.colourToPlay ?? "blue");
+    this.#planPositionKey = this.#moveTarget.colourToPlay
+      ? this.#moveTarget.positionKey
+      : undefined;
   }
 
   /**
@@ -68,16 +75,16 @@ export class Mover {
    * @param {boolean} [onlyPreview]
    */
   pick(point, onlyPreview = false) {
-    const [desk, plan] = [this.#desk, this.plan];
-    if (!desk.colourToPlay) return desk.pickedWithoutMove?.(point);
-    const { play, problem = "" } = this.#outcomeOf(point);
-    desk.refusal = problem;
+    const [moveTarget, plan] = [this.#moveTarget, this.plan];
+    if (!moveTarget.colourToPlay) return moveTarget.onPickWithoutMove?.(point);
+    const { play, error = "" } = this.#resolvePick(point);
+    moveTarget.refusal = error;
     // A drawn ring that runs through a free point leaves the dot no other place.
     if (onlyPreview) this.#previewed = plan.dot ?? play ?? this.#previewed;
     if (!play || onlyPreview) return;
     this.#previewed = null;
     const move = [play, ...plan.rings].join(".");
-    desk.play({ move, enclose: plan.targets, enclose_all: preferences.closesEverything });
+    moveTarget.play({ move, enclose: plan.targets, enclose_all: preferences.closesEverything });
   }
 
   confirm() {
@@ -86,7 +93,7 @@ export class Mover {
 
   /** @returns {Mark[]} */
   marks() {
-    const { pendingMove, colourToPlay } = this.#desk;
+    const { pendingMove, colourToPlay } = this.#moveTarget;
     if (pendingMove) {
       const [point, colour] = [pendingMove.move.slice(0, 2), pendingMove.colour];
       const rings = this.plan.ringsWith(point).map((ring) => ({ ring, style: `ring ${colour}` }));
@@ -96,7 +103,7 @@ export class Mover {
     const { plan, previewed, hovered } = this;
     const point = previewed ?? (hovered && this.#board.isFree(hovered) ? hovered : null);
     return [
-      ...(preferences.closesEverything ? plan.everyRing(plan.dot ?? point) : []),
+      ...(preferences.closesEverything ? plan.allRingMarks(plan.dot ?? point) : []),
       ...plan.marks(point),
       ...(point && !plan.dot ? [{ point, style: `dot ${colourToPlay} ghost` }] : []),
       ...(previewed ? [{ point: previewed, style: `previewed ${colourToPlay}` }] : []),
@@ -105,14 +112,14 @@ export class Mover {
 
   /**
    * @param {Point} point
-   * @returns {import("./plan.js").Outcome}
+   * @returns {import("./move-plan.js").PickResult}
    */
-  #outcomeOf(point) {
-    if (this.#desk.variant === "territory") return this.plan.pick(point);
+  #resolvePick(point) {
+    if (this.#moveTarget.variant === "territory") return this.plan.pick(point);
     if (this.#board.isFree(point)) return { play: point };
     const isDot = this.#board.dotAt(point);
     return {
-      problem: isDot
+      error: isDot
         ? gettext("That point already has a dot.")
         : gettext("That point is inside a realm."),
     };

@@ -1,7 +1,7 @@
-import { showLine } from "../lib/dom.js";
+import { showOrHideText } from "../lib/dom.js";
 
-/** Names the opponent's offer while another prompt has its place, or that place is off the screen. */
-export class OfferSign {
+/** Shows the opponent's offer in a banner while its prompt is replaced or off the screen. */
+export class OfferBanner {
   #element;
   #box;
   #title = "";
@@ -14,14 +14,14 @@ export class OfferSign {
   constructor(element, box) {
     this.#element = element;
     this.#box = box;
-    for (const change of ["scroll", "resize"]) addEventListener(change, () => this.#draw());
+    for (const type of ["scroll", "resize"]) addEventListener(type, () => this.#draw());
   }
 
   /**
    * @param {{title: string} | null} offer
    * @param {boolean} isInBox
    */
-  follow(offer, isInBox) {
+  update(offer, isInBox) {
     this.#title = offer?.title ?? "";
     this.#isInBox = isInBox;
     this.#draw();
@@ -29,8 +29,8 @@ export class OfferSign {
 
   #draw() {
     const heading = this.#title && this.#isInBox && this.#box.querySelector("h2");
-    const place = heading ? heading.getBoundingClientRect() : null;
-    const isSeen = place && place.top >= 0 && place.bottom <= innerHeight;
-    showLine(this.#element, isSeen ? "" : this.#title);
+    const rect = heading ? heading.getBoundingClientRect() : null;
+    const isVisible = rect && rect.top >= 0 && rect.bottom <= innerHeight;
+    showOrHideText(this.#element, isVisible ? "" : this.#title);
   }
 }

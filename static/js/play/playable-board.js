@@ -1,0 +1,158 @@
+import { Board } from "../board/board.js";
+import { bindKeyboard } from "../board/keyboard.js";
+import { bindPointer } from "../board/pointer.js";
+import { find, findAll, html, onClick, setText, showOrHideText } from "../lib/dom.js";
+import { coordsOf } from "../lib/notation.js";
+import { preferences } from "../lib/preferences.js";
+import { MoveInput } from "./move-input.js";
+import { PromptBox } from "./prompt-box.js";
+import { describePoint, pointName } from "./screen-reader.js";
+
+/** @import { Layer } from "../board/layers.js" */
+/** @import { Mark } from "../board/shapes.js" */
+/** @import { MoveTarget } from "./move-input.js" */
+/** @import { Prompt } from "./prompt-box.js" */
+
+const MAX_ANNOUNCEMENTS = 4;
+
+/** A board that is played on by mouse, touch or keyboard, with the prompts that go with it. */
+export class PlayableBoard {
+  /** @type {Point | null} */
+  #cursor = null;
+  #root;
+  #moveTarget;
+  #promptBox;
+
+  /**
+   * @param {HTMLElement} root holds the parts in templates/board/
+   * @param {{width: number, height: number}} size
+   * @param {MoveTarget} moveTarget
+   * @param {() => void} onChange
+   */
+  constructor(root, size, moveTarget, onChange) {
+    this.#root = root;
+    this.#moveTarget = moveTarget;
+    this.#promptBox = new PromptBox(find(".prompt", root), onChange);
+    this.board = new Board(find(".board", root), size);
+    this.moveInput = new MoveInput(moveTarget, this.board);
+    root.style.setProperty("--aspect", `${this.board.aspect}`);
+    this.#bindEvents(onChange);
+  }
+
+  /**
+   * Draws the position, its marks and the prompt that has priority.
+   * @param {Layer[]} layers
+   * @param {{marks?: Mark[], question?: Prompt | null, notice?: Prompt | null}} extras A question
+   *   takes the place of the prompt for choosing realms, and a notice gives way to it.
+   * @returns {Prompt | null} the prompt that is shown
+   */
+  draw(layers, { marks = [], question, notice } = {}) {
+    const { board, moveInput } = this;
+    board.show(layers);
+    const prompt =
+      question ?? (moveInput.previewed ? null : (this.#planPrompt() ?? notice)) ?? null;
+    const cursor = this.#cursor ? [{ point: this.#cursor, style: "cursor" }] : [];
+    board.setMarks([...marks, ...(prompt?.marks ?? []), ...moveInput.marks(), ...cursor]);
+    board.element.classList.toggle("playable", this.#moveTarget.colourToPlay !== null);
+    this.#promptBox.show(prompt);
+    showOrHideText(find(".refusal.of-move", this.#root), this.#moveTarget.refusal);
+    for (const bar of findAll(".confirm", this.#root)) {
+      bar.hidden = !moveInput.previewed;
+      setText(find("output", bar), moveInput.previewed ? pointName(moveInput.previewed) : "");
+    }
+    return prompt;
+  }
+
+  /**
+   * Has screen readers read out a text.
+   * @param {string} text
+   */
+  announce(text) {
+    const log = find(".announcements", this.#root);
+    log.append(html("p", {}, text));
+    if (log.childElementCount > MAX_ANNOUNCEMENTS) log.firstElementChild?.remove();
+  }
+
+  /** @param {() => void} onChange */
+  #bindEvents(onChange) {
+    const { board, moveInput } = this;
+    /** @type {<T extends unknown[]>(action: (...args: T) => void) => (...args: T) => void} */
+    const withRedraw =
+      (action) =>
+      (...args) => {
+        action(...args);
+        onChange();
+      };
+    bindPointer(board, {
+      onPick: withRedraw((point, isTouch) => moveInput.pick(point, this.#needsConfirming(isTouch))),
+      onHover: withRedraw((point) => {
+        moveInput.hovered = point;
+      }),
+    });
+    bindKeyboard(board, {
+      onPick: withRedraw((point) => {
+        moveInput.pick(point, this.#needsConfirming(false) && point !== moveInput.previewed);
+      }),
+      onCursor: withRedraw((point) => {
+        this.#cursor = moveInput.hovered = point;
+        if (point)
+          setText(
+            find(".under-cursor", this.#root),
+            describePoint(board, point, this.#moveTarget.hints),
+          );
+      }),
+    });
+    const cancel = withRedraw(() => {
+      moveInput.cancel();
+      this.#moveTarget.refusal = "";
+    });
+    document.addEventListener("keydown", ({ key }) => key === "Escape" && cancel());
+    onClick("[data-preview=cancel]", cancel, this.#root);
+    onClick(
+      "[data-preview=confirm]",
+      withRedraw(() => moveInput.confirm()),
+      this.#root,
+    );
+    onClick("[data-zoom]", ({ dataset }) => this.#zoom(Number(dataset.zoom)), this.#root);
+  }
+
+  /** @param {number} factor */
+  #zoom(factor) {
+    const focus = this.moveInput.previewed ?? this.board.lastMove;
+    this.board.viewport.zoom(factor, focus ? coordsOf(focus) : undefined);
+  }
+
+  /** @param {boolean} isTouch */
+  #needsConfirming(isTouch) {
+    const { confirmation } = preferences;
+    const isWanted = confirmation === "always" || (confirmation === "touch" && isTouch);
+    return isWanted && findAll(".confirm", this.#root).length > 0;
+  }
+
+  /** @returns {Prompt | null} */
+  #planPrompt() {
+    const { moveInput } = this;
+    const { isEmpty, path, dot } = moveInput.plan;
+    if (isEmpty || !this.#moveTarget.colourToPlay) return null;
+    const cancel = { label: gettext("Cancel"), action: () => moveInput.cancel() };
+    if (path.length) {
+      const instructions = gettext(
+        "Pick its dots in order, and the first again. One may be a free point.",
+      );
+      return {
+        title: gettext("Drawing a ring"),
+        body: [html("p", {}, instructions)],
+        choices: [cancel],
+      };
+    }
+    const instructions = gettext("Choose more realms, or place your dot to close them.");
+    const play = dot
+      ? [{ label: gettext("Play the move"), action: () => moveInput.pick(dot) }]
+      : [];
+    return {
+      title: gettext("Realm chosen"),
+      body: [html("p", {}, instructions)],
+      choices: [...play, cancel],
+    };
+  }
+}

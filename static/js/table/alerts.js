@@ -1,0 +1,35 @@
+import { notify, setTitleAlert } from "../lib/notifications.js";
+import { playSound } from "../lib/sounds.js";
+import { LOW_TIME_MS } from "../play/seats.js";
+
+/** @import { LiveGame } from "./live-game.js" */
+
+let hasWarnedOfLowTime = false;
+
+/**
+ * Plays an event's sound, and notifies the player if it is now their turn.
+ * @param {LiveGame} game
+ * @param {GameEvent} event
+ */
+export function alertOnEvent({ table }, event) {
+  if (event.kind === "move" || event.kind === "stop") {
+    playSound(event.realms.length ? "capture" : "move");
+    const isNowMine = event.turn === table.you && event.colour !== table.you;
+    if (isNowMine) notify(gettext("Your turn"), location.pathname);
+  }
+  if (event.kind === "offer" && table.you && event.colour !== table.you) playSound("invitation");
+  if (event.kind === "end") playSound("end");
+}
+
+/**
+ * Shows the player's turn in the tab's title, and sounds a warning when time gets low.
+ * @param {LiveGame} game
+ */
+export function alertOnTurn({ table: { you }, summary, time }) {
+  const isMine = you !== null && summary.turn === you;
+  setTitleAlert("table", isMine ? gettext("Your turn") : "");
+  const isRunning = isMine && summary.clock.running === you;
+  const isLow = isRunning && (summary.deadline ?? Infinity) - time.now() < LOW_TIME_MS;
+  if (isLow && !hasWarnedOfLowTime) playSound("lowTime");
+  hasWarnedOfLowTime = isLow;
+}
