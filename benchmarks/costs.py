@@ -13,7 +13,7 @@ from benchmarks.crowd import crowd
 from benchmarks.live import BUSY_GAMES, IDLE_SOCKETS, running_server
 from benchmarks.players import play_all, replays
 from benchmarks.records import long_territory_games
-from kropki_site.open_files import allow_many_files
+from kropki_site.open_files import raise_open_file_limit
 from tests.support import services
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ def _seat_everyone(people: int) -> list[list[Any]]:
 
 
 if __name__ == "__main__":
-    allow_many_files()
+    raise_open_file_limit()
     with (
         services.postgresql(is_durable=True) as database,
         services.redis() as redis,

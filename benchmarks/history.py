@@ -80,13 +80,13 @@ def _peak_while_exporting(template_id: str, count: int) -> float:
 
     The process's own size would hide any growth.
     """
-    from games.history.files import collection_of
+    from games.history.files import export_response
     from games.history.search import Search
 
     _copy_events(template_id, count)
 
     async def download() -> int:
-        response = collection_of(Search(since=_START.date(), until=_ended_at(count).date()))
+        response = export_response(Search(since=_START.date(), until=_ended_at(count).date()))
         return sum([chunk.count(b";B[") async for chunk in response])
 
     tracemalloc.start()

@@ -18,7 +18,7 @@ from benchmarks.crowd import crowd
 from benchmarks.echo import echo_server
 from benchmarks.players import percentile, play_all, replays
 from benchmarks.records import long_territory_games
-from kropki_site.open_files import allow_many_files
+from kropki_site.open_files import raise_open_file_limit
 from tests.support import services
 from tests.support.server import NO_RATE_LIMITS, Server
 
@@ -125,7 +125,7 @@ async def spectators() -> bool:
 PARTS = {part.__name__: part for part in (sqlite, postgresql, idle, many_games, spectators)}
 
 if __name__ == "__main__":
-    allow_many_files()
+    raise_open_file_limit()
     with scratch_site():
         results = [asyncio.run(PARTS[name]()) for name in sys.argv[1:] or PARTS]
     sys.exit(0 if all(results) else 1)

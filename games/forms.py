@@ -23,16 +23,16 @@ from kropki.options import (
 _CLOCKS = {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock")}
 
 
-def _one_of(label: Any, choices: Mapping[Any, Any], initial: str) -> forms.ChoiceField:
+def _radio_field(label: Any, choices: Mapping[Any, Any], initial: str) -> forms.ChoiceField:
     pairs = [(str(value), text) for value, text in choices.items()]
     return forms.ChoiceField(label=label, choices=pairs, initial=initial, widget=forms.RadioSelect)
 
 
 class TermsForm(forms.Form):
-    variant = _one_of(_("Rules"), labels.VARIANTS, Variant.TERRITORY.value)
+    variant = _radio_field(_("Rules"), labels.VARIANTS, Variant.TERRITORY.value)
     size = SizeField(label=_("Board"), initial="20x20")
-    start = _one_of(_("Start"), labels.STARTS, Start.EMPTY.value)
-    clock = _one_of(_("Clock"), _CLOCKS, "increment")
+    start = _radio_field(_("Start"), labels.STARTS, Start.EMPTY.value)
+    clock = _radio_field(_("Clock"), _CLOCKS, "increment")
     minutes = forms.DecimalField(
         label=_("Minutes each"),
         initial=3,
@@ -41,7 +41,7 @@ class TermsForm(forms.Form):
         decimal_places=2,
     )
     seconds = forms.IntegerField(label=_("Seconds a move"), initial=15, min_value=0, max_value=180)
-    colour = _one_of(
+    colour = _radio_field(
         _("Your colour"),
         {Invitation.RANDOM_COLOUR: _("Random"), **labels.COLOURS},
         Invitation.RANDOM_COLOUR,
@@ -72,16 +72,16 @@ class TermsForm(forms.Form):
             if "opponent" in given:
                 defaults["audience"] = Invitation.Audience.PLAYER
             if given.get("clock") == "none":
-                # The page hides these, so a fault in one could not be seen.
+                # The page hides these, so an error in one could not be seen.
                 given = {name: given[name] for name in given.keys() - {"minutes", "seconds"}}
             data = defaults | given
         super().__init__(data, **options)
 
     def clean(self) -> None:
         if not self.errors:
-            self._check_room()
+            self._check_board_fits()
 
-    def _check_room(self) -> None:
+    def _check_board_fits(self) -> None:
         try:
             self.options()
         except NoRoomForCrosses:
@@ -91,19 +91,19 @@ class TermsForm(forms.Form):
             self.add_error("handicap", _("The board is too small for this start and handicap."))
 
     def options(self) -> Options:
-        chosen = self.cleaned_data
-        width, height = chosen["size"]
-        variant, start = Variant(chosen["variant"]), Start(chosen["start"])
-        return Options(variant, width, height, start, chosen["handicap"], chosen["instant_win"])
+        cleaned = self.cleaned_data
+        width, height = cleaned["size"]
+        variant, start = Variant(cleaned["variant"]), Start(cleaned["start"])
+        return Options(variant, width, height, start, cleaned["handicap"], cleaned["instant_win"])
 
     def time_control(self) -> TimeControl | None:
-        chosen = self.cleaned_data
-        if chosen["clock"] == "none":
+        cleaned = self.cleaned_data
+        if cleaned["clock"] == "none":
             return None
-        main, each_move = int(chosen["minutes"] * 60_000), chosen["seconds"] * 1000
-        if chosen["clock"] == "delay":
-            return TimeControl(main, delay=each_move)
-        return TimeControl(main, increment=each_move)
+        main, per_move_ms = int(cleaned["minutes"] * 60_000), cleaned["seconds"] * 1000
+        if cleaned["clock"] == "delay":
+            return TimeControl(main, delay=per_move_ms)
+        return TimeControl(main, increment=per_move_ms)
 
     def chosen_colour(self) -> Colour | None:
         colour = self.cleaned_data["colour"]
@@ -111,7 +111,7 @@ class TermsForm(forms.Form):
 
 
 class InvitationForm(TermsForm):
-    audience = _one_of(
+    audience = _radio_field(
         _("Opponent"),
         {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},
         "anyone",
@@ -125,25 +125,25 @@ class InvitationForm(TermsForm):
         required=False,
     )
     opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
-    stakes = _one_of(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
+    stakes = _radio_field(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
 
     unlisted_if_private = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def clean(self) -> None:
-        chosen = self.cleaned_data
-        is_for_anyone = chosen.get("audience") == Invitation.Audience.ANYONE
-        if is_for_anyone and chosen["private"] and chosen["unlisted_if_private"]:
-            chosen["audience"] = Invitation.Audience.LINK
-        if chosen.get("audience") != Invitation.Audience.PLAYER:
+        cleaned = self.cleaned_data
+        is_for_anyone = cleaned.get("audience") == Invitation.Audience.ANYONE
+        if is_for_anyone and cleaned["private"] and cleaned["unlisted_if_private"]:
+            cleaned["audience"] = Invitation.Audience.LINK
+        if cleaned.get("audience") != Invitation.Audience.PLAYER:
             self.errors.pop("opponent", None)
-            chosen["opponent"] = None
-        elif "opponent" not in self.errors and not chosen["opponent"]:
+            cleaned["opponent"] = None
+        elif "opponent" not in self.errors and not cleaned["opponent"]:
             self.add_error("opponent", _("Say whom you invite."))
         super().clean()
 
 
 class ComputerForm(TermsForm):
-    level = _one_of(_("Level"), {level: level for level in LEVELS}, "2")
+    level = _radio_field(_("Level"), {level: level for level in LEVELS}, "2")
     size = SizeField(label=_("Board"), initial="15x15")
-    start = _one_of(_("Start"), labels.STARTS, Start.CROSS.value)
-    clock = _one_of(_("Clock"), _CLOCKS, "none")
+    start = _radio_field(_("Start"), labels.STARTS, Start.CROSS.value)
+    clock = _radio_field(_("Clock"), _CLOCKS, "none")

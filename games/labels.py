@@ -19,7 +19,7 @@ VARIANTS = {
     Variant.NO_TERRITORY: _("No territory"),
     Variant.OLD_STANDARD: _("Old standard"),
 }
-VARIANT_GISTS = {
+VARIANT_SUMMARIES = {
     Variant.TERRITORY: _("You choose when to close a realm. Pools count at the end."),
     Variant.NO_TERRITORY: _("Realms close by themselves. Press STOP when your lead is safe."),
     Variant.OLD_STANDARD: _("Realms close by themselves. Play to the end, or agree to one."),
@@ -68,18 +68,18 @@ def clock(control: TimeControl | None) -> str:
     return f"{minutes} min + {control.increment // 1000} s"
 
 
-def terms(of: Terms) -> list[str]:
-    """The board and the clock, then whatever else is not the usual."""
-    parts = [f"{of.width}×{of.height}", clock(of.time_control)]
-    if isinstance(of, Invitation) and of.start != Start.EMPTY:
-        parts.append(STARTS[Start(of.start)].lower())
-    if of.handicap:
-        parts.append(gettext("handicap %(dots)d") % {"dots": of.handicap})
-    if of.instant_win:
-        parts.append(gettext("instant win at %(dots)d") % {"dots": of.instant_win})
-    if of.affects_ratings:
+def terms(game_terms: Terms) -> list[str]:
+    """Returns labels for the board, the clock, and each term that is not the default."""
+    parts = [f"{game_terms.width}×{game_terms.height}", clock(game_terms.time_control)]
+    if isinstance(game_terms, Invitation) and game_terms.start != Start.EMPTY:
+        parts.append(STARTS[Start(game_terms.start)].lower())
+    if game_terms.handicap:
+        parts.append(gettext("handicap %(dots)d") % {"dots": game_terms.handicap})
+    if game_terms.instant_win:
+        parts.append(gettext("instant win at %(dots)d") % {"dots": game_terms.instant_win})
+    if game_terms.affects_ratings:
         parts.append(gettext("rated"))
-    if of.is_private:
+    if game_terms.is_private:
         parts.append(gettext("private"))
     return parts
 
@@ -108,7 +108,7 @@ def ending(game: Game) -> str:
 
 
 def day(game: Game) -> str:
-    """In the reader's time zone, or as exactly as an import's record gives it."""
+    """Formats a game's date in the reader's time zone, or as exactly as its record gives it."""
     if not game.is_imported:
         return date_format(timezone.localtime(game.ended_at), "j E Y")
     if not game.recorded_date:
@@ -117,8 +117,8 @@ def day(game: Game) -> str:
     return date_format(date(*[*parts, 1, 1][:3]), ("Y", "F Y", "j E Y")[len(parts) - 1])
 
 
-def end_of_invitation(invitation: Invitation) -> str:
-    """For the inviter, of one that was not accepted."""
+def invitation_outcome(invitation: Invitation) -> str:
+    """Tells the inviter how an invitation ended that was not accepted."""
     if invitation.status == Invitation.Status.DECLINED:
         text = gettext("%(nick)s declined your invitation.")
     elif invitation.cause == Invitation.Cause.INVITEE_LEFT:

@@ -23,16 +23,19 @@ def signed(number: int) -> str:
 class Sentence:
     """A gettext template and its values, which may be of this class too. `str` gives English."""
 
-    def __init__(self, template: str, **values: object) -> None:
+    def __init__(self, template: str, *positional: object, **named: object) -> None:
         self._template = template
-        self._values = values
+        self._positional = positional
+        self._named = named
 
-    def say(self, translate: Callable[[str], str]) -> str:
+    def render(self, translate: Callable[[str], str]) -> str:
         """Returns the text, with each template passed through `translate`, such as `gettext`."""
-        return translate(self._template) % {
-            name: value.say(translate) if isinstance(value, Sentence) else value
-            for name, value in self._values.items()
-        }
+
+        def rendered(value: object) -> object:
+            return value.render(translate) if isinstance(value, Sentence) else value
+
+        named = {name: rendered(value) for name, value in self._named.items()}
+        return translate(self._template) % (tuple(map(rendered, self._positional)) or named)
 
     def __str__(self) -> str:
-        return self.say(gettext_noop)
+        return self.render(gettext_noop)

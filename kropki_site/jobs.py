@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from accounts.idempotency import delete_expired_responses
 from games.live.hub import hub
-from games.lobby.pairing import forget_old_waits
+from games.lobby.pairing import delete_stale_seeks
 from players.services.deletion import delete_expired_data
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
@@ -31,11 +31,11 @@ JOBS = [
     Job(hub.chat.refresh, wake=hub.chat.changed),
     Job(hub.refresh_lobby, wake=hub.lobby_changed, throttled=True),
     Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
-    Job(hub.pair_waiting_players, 5, wake=hub.heartbeat.has_beaten, leader_only=True),
+    Job(hub.pair_waiting_players, 5, wake=hub.heartbeat.beat_recorded, leader_only=True),
     Job(_run_due_tasks, wake=task_queue.has_work, leader_only=True),
     _hourly(delete_expired_data),
     _hourly(delete_expired_responses),
-    _hourly(forget_old_waits),
+    _hourly(delete_stale_seeks),
 ]
 
 

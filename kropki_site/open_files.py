@@ -7,8 +7,8 @@ from contextlib import suppress
 _LIMITS_TO_TRY = (10_240, 65_536)
 
 
-def allow_many_files() -> None:
-    """For this process and those that it starts, as far as the hard limit allows."""
+def raise_open_file_limit() -> None:
+    """Raises the soft limit on open files, for this process and its children."""
     for wanted in _LIMITS_TO_TRY:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)

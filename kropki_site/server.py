@@ -13,12 +13,12 @@ from daphne.server import Server
 from django.conf import settings
 from twisted.internet.defer import Deferred
 
-LARGEST_REQUEST = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-PING_SECONDS = 5
-SECONDS_TO_ANSWER_PING = 10
-SECONDS_TO_FINISH_PAGES = 5
-SECONDS_TO_TAKE_A_CHUNK = 60
-MOST_UNREAD_BYTES = 2 * 1024 * 1024
+MAX_REQUEST_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+PING_INTERVAL_SECONDS = 5
+PING_TIMEOUT_SECONDS = 10
+SHUTDOWN_GRACE_SECONDS = 5
+SEND_TIMEOUT_SECONDS = 60
+MAX_UNREAD_BYTES = 2 * 1024 * 1024
 
 
 class CannotListen(Exception):
@@ -35,14 +35,14 @@ def serve(
     """Serves until a signal comes. The callbacks run on the event loop. The first gets the port."""
 
     def ready() -> None:
-        _bound_request_bodies(server.http_factory)
+        _limit_request_bodies(server.http_factory)
         asyncio.get_event_loop().call_soon(on_ready, server.listening_addresses[0][1])
 
     server = _Server(
         application,
         endpoints=build_endpoint_description_strings(host=host, port=port),
-        ping_interval=PING_SECONDS,
-        ping_timeout=SECONDS_TO_ANSWER_PING,
+        ping_interval=PING_INTERVAL_SECONDS,
+        ping_timeout=PING_TIMEOUT_SECONDS,
         websocket_timeout=-1,
         ready_callable=ready,
     )
@@ -61,14 +61,14 @@ class _Server(Server):  # type: ignore[misc]
         self._ports: list[Any] = []
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
-        """Daphne would keep any amount in memory for a client that does not read."""
-        patience: float = SECONDS_TO_TAKE_A_CHUNK if message["type"] == "http.response.body" else 0
-        while _unread_bytes(protocol) > MOST_UNREAD_BYTES:
-            if patience <= 0:
+        """Sends a reply, or drops a client that does not read. Daphne would buffer it all."""
+        seconds_left: float = SEND_TIMEOUT_SECONDS if message["type"] == "http.response.body" else 0
+        while _unread_bytes(protocol) > MAX_UNREAD_BYTES:
+            if seconds_left <= 0:
                 protocol.transport.abortConnection()
                 return
             await asyncio.sleep(0.1)
-            patience -= 0.1
+            seconds_left -= 0.1
         await super().handle_reply(protocol, message)
 
     def listen_success(self, port: Any) -> None:
@@ -76,16 +76,16 @@ class _Server(Server):  # type: ignore[misc]
         self._ports.append(port)
 
     def kill_all_applications(self) -> Deferred[None]:
-        """Daphne calls this on a signal, and would cut off whatever is under way."""
-        return Deferred.fromFuture(asyncio.ensure_future(self._wind_down()))
+        """Shuts down gracefully on a signal, where Daphne would cut off running requests."""
+        return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 
-    async def _wind_down(self) -> None:
+    async def _shut_down(self) -> None:
         for port in self._ports:
             port.stopListening()
         await self.on_stop()
         tasks = (details.get("application_instance") for details in self.connections.values())
         if running := [task for task in tasks if task]:
-            await asyncio.wait(running, timeout=SECONDS_TO_FINISH_PAGES)
+            await asyncio.wait(running, timeout=SHUTDOWN_GRACE_SECONDS)
         # For the last answers to leave their buffers.
         await asyncio.sleep(0.1)
 
@@ -95,7 +95,10 @@ class _Server(Server):  # type: ignore[misc]
 
 
 def _unread_bytes(protocol: Any) -> int:
-    """Twisted has no public way to ask. tests/operating/test_limits.py fails if this changes."""
+    """Returns the size of a connection's send buffer.
+
+    Twisted has no public way to ask. tests/operating/test_limits.py fails if its internals change.
+    """
     transport = getattr(protocol, "transport", None)
     if not getattr(transport, "connected", False):
         return 0
@@ -103,31 +106,31 @@ def _unread_bytes(protocol: Any) -> int:
     return unread
 
 
-def _bound_request_bodies(factory: Any) -> None:
+def _limit_request_bodies(factory: Any) -> None:
     build = factory.buildProtocol
 
-    def build_bounded(address: object) -> Any:
+    def build_limited(address: object) -> Any:
         protocol = build(address)
-        protocol.requestFactory = _BoundedRequest
+        protocol.requestFactory = _SizeLimitedRequest
         return protocol
 
-    factory.buildProtocol = build_bounded
+    factory.buildProtocol = build_limited
 
 
-class _BoundedRequest(WebRequest):  # type: ignore[misc]
-    """Daphne would spool a body of any size to disk before Django could refuse it."""
+class _SizeLimitedRequest(WebRequest):  # type: ignore[misc]
+    """Refuses an oversized body early, which Daphne would first spool to disk."""
 
     _received = 0
     _refused = False
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         super().gotLength(length)
-        if length and length > LARGEST_REQUEST:
+        if length and length > MAX_REQUEST_BYTES:
             self._refuse()
 
     def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
         self._received += len(data)
-        if self._received > LARGEST_REQUEST:
+        if self._received > MAX_REQUEST_BYTES:
             self._refuse()
         if not self._refused:
             super().handleContentChunk(data)

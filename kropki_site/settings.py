@@ -48,7 +48,7 @@ TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = environment.redis_url()
-# The layer only carries news between processes, so a single process has none. The other Redis
+# The layer only carries messages between processes, so a single process has none. The other Redis
 # layer, RedisChannelLayer, closes idle sockets and drops bursts.
 CHANNEL_LAYERS = (
     {
@@ -183,7 +183,7 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "kropki_site.logs.WithoutSecrets"}},
+    "formatters": {"plain": {"()": "kropki_site.logs.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

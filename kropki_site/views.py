@@ -1,4 +1,4 @@
-"""Pages for machines, and the page for when all else fails."""
+"""The health check, the metrics, and the page for server errors."""
 
 import sys
 from http import HTTPStatus
@@ -18,7 +18,7 @@ from runtime.database import UNAVAILABLE
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    """Redis is left out, since games go on without it."""
+    """Reports whether the database answers. Redis is not checked, since games go on without it."""
     try:
         Worker.objects.exists()
     except UNAVAILABLE:
@@ -36,7 +36,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Without the request's context, which would need the database."""
+    """Renders the 500 or 503 page without context processors, which need the database."""
     is_outage = isinstance(sys.exception(), UNAVAILABLE)
     status = HTTPStatus.SERVICE_UNAVAILABLE if is_outage else HTTPStatus.INTERNAL_SERVER_ERROR
     return HttpResponse(render_to_string(f"{status.value}.html"), status=status)

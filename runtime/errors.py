@@ -21,7 +21,7 @@ class Refusal(Exception):
     active when it is shown, so it may be raised in any thread.
     """
 
-    code = "refused"
+    code = ""
     status: int = HTTPStatus.CONFLICT
     signing_up_helps = False
     """Whether its page offers to sign up."""
@@ -36,7 +36,13 @@ class Refusal(Exception):
         return Refusal(error.sentence, error.code, HTTPStatus.BAD_REQUEST)
 
     def __str__(self) -> str:
-        return self.message.say(gettext)
+        return self.message.render(gettext)
+
+
+class InvalidInput(Refusal):
+    """What was sent is malformed, or breaks the rules."""
+
+    status = HTTPStatus.BAD_REQUEST
 
 
 def as_page(
@@ -50,7 +56,9 @@ def as_page(
 
 
 def as_json(refusal: Refusal) -> JsonResponse:
-    return JsonResponse({"reason": refusal.code, "refusal": str(refusal)}, status=refusal.status)
+    """Gives the message as `refusal`, and the code, if there is one, as `reason`."""
+    reason = {"reason": refusal.code} if refusal.code else {}
+    return JsonResponse(reason | {"refusal": str(refusal)}, status=refusal.status)
 
 
 def as_text(refusal: Refusal) -> HttpResponse:

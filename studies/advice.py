@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from django.utils.translation import gettext as _
-
 from games.computer import jobs, pool
 from games.models import Game
 from games.rules.permissions import check_computer_plays
@@ -13,29 +11,34 @@ from kropki import Colour, Point
 from kropki.computer.thought import LEVELS
 from kropki.errors import GameOver
 from kropki.position import Move, Position
+from kropki.sentences import Sentence, gettext_noop
 from kropki.serial import Json, turn_json
 from kropki.tree import ROOT, Tree
 from runtime import process_pool
 from studies import fair_play
-from studies.fair_play import NoAdvice as NoAdvice
 
 T = TypeVar("T")
 
-SECONDS_TO_SUGGEST = 2.0
-LONGEST_WAIT = 20
+SUGGESTION_SECONDS = 2.0
+RESULT_TIMEOUT_SECONDS = 20
 
 
 def suggest(
-    person: str, tree: Tree, position: Position, user_id: int | None, source: Game | None
+    client_key: str, tree: Tree, position: Position, user_id: int | None, source: Game | None
 ) -> list[Json]:
-    """`position` follows the tree's last step. `source` is the game that the board was showing."""
+    """Returns the computer's best moves in `position`, which follows the tree's last step.
+
+    `source` is the game that the board was showing. Raises `Refusal` if fair play forbids advice.
+    """
     check_computer_plays(tree.options.variant)
     if position.result:
         raise GameOver
     fair_play.check_not_seated(user_id)
     fair_play.check_position(user_id, position.board, source)
     recent = recent_dots(tree, len(tree.steps) - 1)
-    thought = answer(person, partial(jobs.think, position, recent, LEVELS[-1]), SECONDS_TO_SUGGEST)
+    thought = run_in_pool(
+        client_key, partial(jobs.think, position, recent, LEVELS[-1]), SUGGESTION_SECONDS
+    )
     komi = tree.komi if position.to_move is Colour.RED else -tree.komi
     candidates = (candidate.given(komi, thought.spread) for candidate in thought.candidates)
     return [
@@ -54,10 +57,12 @@ def recent_dots(tree: Tree, index: int) -> list[Point]:
     return dots[::-1]
 
 
-def answer(person: str, job: Callable[[float], T], seconds: float) -> T:
+def run_in_pool(client_key: str, job: Callable[[float], T], seconds: float) -> T:
+    """Runs a job in the computer's pool and waits for its result. Raises `AdviceRefused`."""
     try:
-        return pool.ask(person, job, seconds).result(LONGEST_WAIT)
+        return pool.submit(client_key, job, seconds).result(RESULT_TIMEOUT_SECONDS)
     except pool.Busy as busy:
-        raise NoAdvice(str(busy)) from None
+        raise fair_play.AdviceRefused(busy.message) from None
     except (process_pool.ProcessFailed, TimeoutError):
-        raise NoAdvice(_("The computer is not ready. Try again in a minute.")) from None
+        text = gettext_noop("The computer is not ready. Try again in a minute.")
+        raise fair_play.AdviceRefused(Sentence(text)) from None

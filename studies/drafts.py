@@ -122,7 +122,7 @@ class Draft(BaseModel):
 
 
 def _values_in(step: Step) -> int:
-    """Its marks and set-up points. A set-up repeats every standing ring, so those count too."""
+    """Counts a step's marks and set-up points, with those of the rings that a set-up repeats."""
     if step.set_up is None:
         return len(step.marks)
     blue, red, empty, _, realms = step.set_up

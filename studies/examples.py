@@ -2,14 +2,14 @@
 
 from pydantic import BaseModel, Field
 
-from games.history.places import find_place
+from games.history.places import resolve_position_link
 from kropki import Colour, Options, Point, Variant
 from kropki.colours import ByColour
 from kropki.serial import Json
 from kropki.tree import Tree
 from kropki.tree_json import step_json, tree_json
+from studies.lesson_checks import Attempt
 from studies.lessons import LESSONS, Lesson
-from studies.tasks import Attempt
 
 
 class Answer(BaseModel):
@@ -22,7 +22,7 @@ class Answer(BaseModel):
 
 
 def lesson_json(lesson: Lesson) -> Json:
-    """The tree's one line is the prelude, and from `start` on the solution."""
+    """Serializes a lesson. Its tree holds the prelude, and from step `start` on the solution."""
     tree = _tree(lesson, lesson.variant, (*lesson.prelude, *lesson.solution))
     return {
         "key": lesson.key,
@@ -40,7 +40,10 @@ def example_json(key: str, variant: Variant) -> Json:
 
 
 def verdict_json(answer: Answer) -> Json:
-    """Raises `ValueError` if the answer is no line of that lesson."""
+    """Judges a learner's answer, and returns their progress with Red's reply.
+
+    Raises `ValueError` or `BadPositionLink` if the answer cannot be played in that lesson.
+    """
     lesson = _lesson(answer.lesson)
     tree = _tree(lesson, lesson.variant, (*lesson.prelude, *answer.line))
     last = len(tree.steps) - 1
@@ -73,5 +76,5 @@ def _tree(lesson: Lesson, variant: Variant, line: tuple[str, ...]) -> Tree:
     tree = Tree.starting(
         Options(variant, len(rows[0]), len(rows)), ByColour(blue, red), Colour.BLUE
     )
-    find_place(tree, {"line": ",".join(line)})
+    resolve_position_link(tree, {"line": ",".join(line)})
     return tree

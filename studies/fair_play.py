@@ -5,41 +5,53 @@ from datetime import datetime
 
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length
-from django.utils.translation import gettext as _
 
 from games.history.trees import tree_of
 from games.models import Game, Seat
 from games.play import state_cache
-from games.play.events import load_events, standing_turns
+from games.play.events import effective_turns, load_events
 from kropki.board import Board
 from kropki.grid import Grid, Point
 from kropki.notation import read_point
+from kropki.sentences import Sentence, gettext_noop
 from kropki.tree import Tree
+from runtime.errors import Refusal
 from studies import matching
-from studies.matching import AS_IT_IS, Layout, Placement
+from studies.matching import IDENTITY, Layout, Placement
 
 MIN_GUARDED_MOVES = 6
 """A shorter game is in an opening that many others share."""
 MIN_UNIQUE_MOVES = 20
-"""Until then, unrelated games often hold the same shape somewhere on the board."""
+"""With fewer moves, unrelated games often hold the same shape somewhere on the board."""
 MOVES_PER_DIFFERENCE = 3
 MAX_DIFFERENCES = 12
 MIN_SHARE_PLAYED_FIRST = 0.8
 """Whoever copies their own game can be first with their own dots, which are half of all."""
 
 
-class NoAdvice(Exception):
-    pass
+class AdviceRefused(Refusal):
+    """The computer will not, or cannot, give advice just now."""
+
+
+class GameInProgress(AdviceRefused):
+    def __init__(self) -> None:
+        super().__init__(Sentence(gettext_noop("This position is from a game in progress.")))
 
 
 def check_not_seated(user_id: int | None) -> None:
-    seats = Seat.objects.filter(user=user_id, ended_at=None, game__computer="")
-    if user_id and seats.exists():
-        raise NoAdvice(_("The computer gives no advice until your games against people are over."))
+    """Refuses advice to a user who has a running game against a person."""
+    if user_id and Game.objects.running_against_people(user_id).exists():
+        text = gettext_noop(
+            "The computer gives no advice until your games against people are over."
+        )
+        raise AdviceRefused(Sentence(text))
 
 
 def check_position(user_id: int | None, board: Board, source: Game | None = None) -> None:
-    """`source` is a game that the position is said to come from."""
+    """Refuses advice on a position that is close to that of a running game.
+
+    `source` is the game that the position is said to come from.
+    """
     layout = Layout.of(board)
     if source and not (source.ended_at and layout in _main_line(tree_of(source))):
         source = None
@@ -47,12 +59,11 @@ def check_position(user_id: int | None, board: Board, source: Game | None = None
 
 
 def check_record(user_id: int | None, game: Game, tree: Tree) -> None:
-    """Looks at the whole main line, since a copy may be padded with further moves."""
+    """Refuses to review a game if any position of its main line is close to a running game's.
+
+    The whole line counts, since a copy may be padded with further moves.
+    """
     _check(user_id, tree.opening.board.grid, _main_line(tree), game)
-
-
-def game_in_progress() -> NoAdvice:
-    return NoAdvice(_("This position is from a game in progress."))
 
 
 def _check(user_id: int | None, grid: Grid, line: Sequence[Layout], source: Game | None) -> None:
@@ -63,11 +74,11 @@ def _check(user_id: int | None, grid: Grid, line: Sequence[Layout], source: Game
     for game in games:
         placements = list(_placements(game, grid, line, sizes))
         if placements and not (source and _was_played_first(source, game, placements)):
-            raise game_in_progress()
+            raise GameInProgress
 
 
 def _guarded_games(user_id: int | None, grid: Grid, fewest: int, most: int) -> QuerySet[Game]:
-    """The running games that a position of so many dots could be near."""
+    """Returns the running games that a position of `fewest` to `most` dots could be close to."""
     sides = grid.width, grid.height
     same_size = Q(width=sides[0], height=sides[1]) | Q(width=sides[1], height=sides[0])
     guarded = Q(moves__gte=MIN_UNIQUE_MOVES) | same_size & Q(moves__gte=MIN_GUARDED_MOVES)
@@ -82,7 +93,7 @@ def _guarded_games(user_id: int | None, grid: Grid, fewest: int, most: int) -> Q
 def _placements(
     game: Game, grid: Grid, line: Sequence[Layout], sizes: Sequence[int]
 ) -> Iterator[Placement]:
-    """The ways in which a running game's position is near one of the line's."""
+    """Yields each placement that maps a running game's position close to one in `line`."""
     is_unique = game.moves >= MIN_UNIQUE_MOVES
     tolerance = min(game.moves // MOVES_PER_DIFFERENCE, MAX_DIFFERENCES)
     size = game.moves + (len(game.blue_set_up) + len(game.red_set_up)) // 2
@@ -102,10 +113,10 @@ def _stored_at(game: Game) -> datetime | None:
 
 
 def _was_played_first(source: Game, running: Game, placements: Sequence[Placement]) -> bool:
-    """Whether it is the running game that copies the finished one, as it went along."""
+    """Whether the finished game had the shared dots first, so that the running one is the copy."""
     if source.is_imported:
         return False
-    originals = {AS_IT_IS.place_of(*dot): at for dot, at in _times_of_dots(source).items()}
+    originals = {IDENTITY.place_of(*dot): at for dot, at in _times_of_dots(source).items()}
     copies = _times_of_dots(running)
     for placement in placements:
         places = ((placement.place_of(*dot), at) for dot, at in copies.items())
@@ -116,7 +127,7 @@ def _was_played_first(source: Game, running: Game, placements: Sequence[Placemen
 
 
 def _times_of_dots(game: Game) -> dict[Point, int]:
-    turns = standing_turns(load_events(game.pk, 0, game.seq))
+    turns = effective_turns(load_events(game.pk, 0, game.seq))
     return {read_point(turn["dot"]): turn["at"] for turn in turns if turn["kind"] == "move"}
 
 

@@ -1,4 +1,4 @@
-"""The rules, for a board that is not a stored game. Each question brings its own line of moves."""
+"""Judges moves on a board that is not a stored game. Each request brings its line of moves."""
 
 from dataclasses import replace
 
@@ -15,21 +15,21 @@ from studies.leads import lead_at
 from studies.replaying import replayed
 
 
-class Question(BaseModel):
+class JudgeRequest(BaseModel):
     tree: Draft
-    """It asks about the position after the last step."""
+    """The request is about the position after this tree's last step."""
     choice: Choice | None = None
     stop: Colour | None = None
     set_up: DraftSetUp | None = None
 
 
-def answer(question: Question) -> Json:
-    """The new step if one was asked for, and what there is to show of the position then."""
-    tree, position = replayed(question.tree)
+def judge(request: JudgeRequest) -> Json:
+    """Returns the requested step, if any, with the hints, count and lead after it."""
+    tree, position = replayed(request.tree)
     position = replace(position, options=tree.options)
     found: Json = {}
-    if question.choice or question.stop or question.set_up:
-        change = _change(question, position)
+    if request.choice or request.stop or request.set_up:
+        change = _change(request, position)
         position = position.after(change) if change else position
         found["step"] = step_json(tree.steps[tree.add(len(tree.steps) - 1, change, position)])
     is_territory = tree.options.variant is Variant.TERRITORY
@@ -40,21 +40,23 @@ def answer(question: Question) -> Json:
     }
 
 
-def _change(question: Question, position: Position) -> Turn | SetUpChange | None:
-    if question.set_up:
-        return _without_idle_points(question.set_up.judged_set_up(position), position)
-    if question.choice:
-        return question.choice.judged(position, position.to_move)
-    return position.judge_stop(question.stop) if question.stop else None
+def _change(request: JudgeRequest, position: Position) -> Turn | SetUpChange | None:
+    if request.set_up:
+        return _without_unchanged_points(request.set_up.judged_set_up(position), position)
+    if request.choice:
+        return request.choice.judged(position, position.to_move)
+    return position.judge_stop(request.stop) if request.stop else None
 
 
-def _without_idle_points(change: SetUpChange, position: Position) -> SetUpChange | None:
-    """Leaves out the points that are already so. None if the set-up changes nothing at all."""
+def _without_unchanged_points(change: SetUpChange, position: Position) -> SetUpChange | None:
+    """Drops the points that a set-up would not change. None if it changes nothing at all."""
     grid, had = position.board.grid, position.board.dots
     change = change._replace(
         blue=tuple(point for point in change.blue if not grid.bit(point) & had.blue),
         red=tuple(point for point in change.red if not grid.bit(point) & had.red),
         empty=tuple(point for point in change.empty if grid.bit(point) & (had.blue | had.red)),
     )
-    is_idle = not (change.blue or change.red or change.empty) and change.to_move is position.to_move
-    return None if is_idle else change
+    changes_nothing = (
+        not (change.blue or change.red or change.empty) and change.to_move is position.to_move
+    )
+    return None if changes_nothing else change

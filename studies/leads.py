@@ -9,13 +9,13 @@ from kropki.scoring import totals_at
 from studies.drafts import Draft
 
 
-class LeadsQuestion(BaseModel):
+class LeadsRequest(BaseModel):
     tree: Draft
     start: int = Field(0, ge=0)
     """How many positions of the main line to leave out, because the page has their leads."""
 
     def leads(self, seconds: float) -> list[float]:
-        """Raises `ValueError` or `TimeoutError`."""
+        """Returns Blue's lead along the main line. Raises `ValueError` or `TimeoutError`."""
         deadline = time.thread_time() + seconds
         tree = self.tree.replayed(seconds)[0]
         position, found = tree.opening, []

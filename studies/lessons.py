@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext_lazy as _
 
 from kropki import Variant
-from studies import tasks
+from studies import lesson_checks
 
 
 class Lesson(NamedTuple):
@@ -20,7 +20,7 @@ class Lesson(NamedTuple):
     """x is Blue and o is Red."""
     solution: tuple[str, ...]
     """What "Show me" plays: one right line, as a link to a position writes it."""
-    check: Callable[[tasks.Attempt], tasks.Verdict]
+    check: Callable[[lesson_checks.Attempt], lesson_checks.Verdict]
     prelude: tuple[str, ...] = ()
     """Played before the lesson begins, to make its realms."""
     hint: Any = ""
@@ -44,7 +44,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bec",),
-        tasks.any_dot,
+        lesson_checks.any_dot,
     ),
     Lesson(
         "capture",
@@ -61,7 +61,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bdd",),
-        partial(tasks.capture, dots=1),
+        partial(lesson_checks.capture, dots=1),
     ),
     Lesson(
         "more",
@@ -78,7 +78,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bdc",),
-        partial(tasks.capture, dots=3),
+        partial(lesson_checks.capture, dots=3),
     ),
     Lesson(
         "edge",
@@ -95,7 +95,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bda",),
-        tasks.reach_edge,
+        lesson_checks.reach_edge,
     ),
     Lesson(
         "recapture",
@@ -112,7 +112,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bed",),
-        partial(tasks.capture, dots=4),
+        partial(lesson_checks.capture, dots=4),
         prelude=("Wdd",),
     ),
     Lesson(
@@ -130,7 +130,7 @@ LESSONS = (
         . o o . . . .
         """,
         ("Bdd", "Wcc"),
-        tasks.make_trap,
+        lesson_checks.make_trap,
     ),
     Lesson(
         "pointing",
@@ -147,7 +147,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bdd.cbdbecddcdbccb",),
-        partial(tasks.capture, dots=1),
+        partial(lesson_checks.capture, dots=1),
         hint=_("Pick the red dot before you place yours."),
     ),
     Lesson(
@@ -168,7 +168,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bed.dbeceddecdccdb",),
-        tasks.capture_by_drawing,
+        lesson_checks.capture_by_drawing,
         hint=_("This time draw the ring yourself, beginning at a blue dot."),
     ),
     Lesson(
@@ -189,7 +189,7 @@ LESSONS = (
         . . o o . o .
         """,
         ("Bec",),
-        tasks.make_pool,
+        lesson_checks.make_pool,
         shows_count=True,
     ),
     Lesson(
@@ -210,7 +210,7 @@ LESSONS = (
         . . . . . . .
         """,
         ("Bda", "Wgf", "Bstop"),
-        tasks.stop_without_loss,
+        lesson_checks.stop_without_loss,
         prelude=("Bdd", "Wde"),
         hint=_("Before STOP, rows and columns must join each of your dots to the edge."),
     ),

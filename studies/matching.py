@@ -35,12 +35,12 @@ class Placement(NamedTuple):
         return self.origin + x * self.column_step + y * self.row_step
 
     def is_unshifted(self, source: Grid, target: Grid) -> bool:
-        """Whether it lays the one board exactly on the other."""
+        """Whether it maps the corners of the source board onto those of the target."""
         corners = {self.place_of(x, y) for x, y in _corners(source)}
-        return corners == {AS_IT_IS.place_of(x, y) for x, y in _corners(target)}
+        return corners == {IDENTITY.place_of(x, y) for x, y in _corners(target)}
 
 
-AS_IT_IS = Placement(0, 1, _STRIDE, swaps_colours=False)
+IDENTITY = Placement(0, 1, _STRIDE, swaps_colours=False)
 
 
 class Layout(NamedTuple):
@@ -78,13 +78,15 @@ def matches(dots: Sequence[Dot], layouts: Sequence[Layout], tolerance: int) -> I
     blue = red = 0
     for layout in layouts:
         blue, red = blue | layout.blue, red | layout.red
-    together = Layout(blue, red)
-    for placement in _placements(dots, together, tolerance):
-        laid = _laid(dots, placement, together, tolerance)
-        if laid is None:
+    union = Layout(blue, red)
+    for placement in _placements(dots, union, tolerance):
+        matched = _matching_dots(dots, placement, union, tolerance)
+        if matched is None:
             continue
         for layout in layouts:
-            shared = (laid.blue & layout.blue).bit_count() + (laid.red & layout.red).bit_count()
+            shared = (matched.blue & layout.blue).bit_count() + (
+                matched.red & layout.red
+            ).bit_count()
             if len(dots) + layout.size - 2 * shared <= tolerance:
                 yield placement
                 break
@@ -95,7 +97,7 @@ def _corners(grid: Grid) -> Iterator[tuple[int, int]]:
 
 
 def _placements(dots: Sequence[Dot], layout: Layout, tolerance: int) -> Iterator[Placement]:
-    """Includes every placement that leaves at most `tolerance` dots unmatched.
+    """Yields candidates that include every placement with at most `tolerance` dots unmatched.
 
     Of `tolerance + 1` groups of dots, one must then match whole. Each dot of a group tests all
     shifts in one operation, and a few dots usually rule them all out.
@@ -115,15 +117,15 @@ def _placements(dots: Sequence[Dot], layout: Layout, tolerance: int) -> Iterator
                 yield Placement(place.bit_length() - 1 - anchor, column_step, row_step, swaps)
 
 
-def _laid(
+def _matching_dots(
     dots: Sequence[Dot], placement: Placement, layout: Layout, tolerance: int
 ) -> Layout | None:
-    """The dots that land on their like in the layout, or None if too many do not."""
-    matched, spare = [0, 0], tolerance
+    """Returns the placed dots that the layout has too, or None if over `tolerance` miss."""
+    matched, misses_left = [0, 0], tolerance
     for x, y, side in dots:
         place, colour = placement.place_of(x, y), side ^ placement.swaps_colours
         if place >= 0 and layout[colour] >> place & 1:
             matched[colour] |= 1 << place
-        elif (spare := spare - 1) < 0:
+        elif (misses_left := misses_left - 1) < 0:
             return None
     return Layout(*matched)

@@ -5,15 +5,15 @@ from django.urls import reverse
 from games import ids
 from games.models import Game
 
-LONGEST_TITLE = 100
+MAX_TITLE_LENGTH = 100
 
 
 class Study(models.Model):
-    """A tree of its own, so that it outlives the game that it began from and cannot change it."""
+    """A member's saved tree. It is a copy, so it outlives the game that it began from."""
 
     id = models.CharField(primary_key=True, max_length=ids.LENGTH, default=ids.new_id)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="studies")
-    title = models.CharField(max_length=LONGEST_TITLE)
+    title = models.CharField(max_length=MAX_TITLE_LENGTH)
     # As `kropki.tree_json.packed` writes it.
     tree = models.BinaryField()
     # Counts the saves, so that one tab cannot overwrite what another has saved.
@@ -28,7 +28,7 @@ class Study(models.Model):
 
 
 class Review(models.Model):
-    """What the computer has made of a finished game so far. It can always be worked out again."""
+    """The computer's analysis of a finished game so far. It can always be computed again."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
     # For each position: Blue's expected lead, and its error.

@@ -1,4 +1,4 @@
-"""Replays a draft here, or in a child process if it is slow enough to hold up live games."""
+"""Replays a draft in this process, or in a child if it is slow enough to hold up live games."""
 
 import math
 from collections.abc import Callable
@@ -10,48 +10,46 @@ from kropki.position import Position
 from kropki.sentences import Sentence, gettext_noop
 from kropki.tree import Tree
 from runtime import process_pool
+from runtime.errors import InvalidInput
 from studies.drafts import Draft
 
 T = TypeVar("T")
 
-SECONDS_HERE = 0.1
-SECONDS_IN_A_CHILD = 30
+INLINE_TIMEOUT_SECONDS = 0.1
+CHILD_TIMEOUT_SECONDS = 30
 
-_replayers = process_pool.ProcessPool(1)
-
-
-class NotReplayed(Exception):
-    def __init__(self, sentence: Sentence) -> None:
-        super().__init__(sentence)
-        self.sentence = sentence
+_replay_pool = process_pool.ProcessPool(1)
 
 
 def replayed(draft: Draft) -> tuple[Tree, Position]:
-    """Raises `NotReplayed` or `ValueError`."""
+    """Returns a draft's tree and last position. Raises `InvalidInput` or `ValueError`."""
     return run_replay(draft.replayed)
 
 
 def run_replay(replay: Callable[[float], T]) -> T:
-    """`replay` can be pickled, and raises `TimeoutError` after the seconds that it is given."""
+    """Calls `replay` with a short time limit, and again in a child process if it times out.
+
+    It must be picklable, and raise `TimeoutError` after the seconds that it is given.
+    """
     try:
-        return replay(SECONDS_HERE)
+        return replay(INLINE_TIMEOUT_SECONDS)
     except TimeoutError:
-        job = _replayers.run(partial(_outcome, replay), seconds=SECONDS_IN_A_CHILD)
+        job = _replay_pool.run(partial(_result_or_error, replay), seconds=CHILD_TIMEOUT_SECONDS)
     try:
-        outcome = job.result(SECONDS_IN_A_CHILD)
+        outcome = job.result(CHILD_TIMEOUT_SECONDS)
     except (process_pool.ProcessFailed, TimeoutError):
         job.cancel()
-        why = gettext_noop("This study could not be checked in %(seconds)d s. Try a smaller one.")
-        raise NotReplayed(Sentence(why, seconds=SECONDS_IN_A_CHILD)) from None
+        text = gettext_noop("This study could not be checked in %(seconds)d s. Try a smaller one.")
+        raise InvalidInput(Sentence(text, seconds=CHILD_TIMEOUT_SECONDS)) from None
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
 
 
-def _outcome(replay: Callable[[float], T]) -> T | Exception:
+def _result_or_error(replay: Callable[[float], T]) -> T | Exception:
     try:
         return replay(math.inf)
     except IllegalMove as error:
-        return NotReplayed(error.sentence)
+        return InvalidInput(error.sentence)
     except ValueError as error:
         return ValueError(str(error))

@@ -1,6 +1,6 @@
-"""A finished game's largest mistakes: a glance at every position, then a look at the worst drops.
+"""Finds a game's largest mistakes: it scans every position, then analyses the largest drops.
 
-It is done in short parts, so that other people's questions come in between.
+It works in short batches, so that other people's jobs can run in between.
 """
 
 from functools import partial
@@ -22,12 +22,12 @@ from kropki.tree import Tree
 from studies import advice, fair_play, services
 from studies.models import Review
 
-SECONDS_A_GLANCE = 0.15
-SECONDS_A_LOOK = 1.2
-SECONDS_A_PART = 1.0
-LOOKS = 12
-MISTAKES_MARKED = 5
-SMALLEST_MISTAKE = 1.5
+SCAN_SECONDS = 0.15
+ANALYSIS_SECONDS = 1.2
+BATCH_SECONDS = 1.0
+MAX_MOVES_ANALYSED = 12
+MAX_MISTAKES = 5
+MIN_MISTAKE_DOTS = 1.5
 STANDARD_ERRORS = 2.5
 
 
@@ -41,29 +41,32 @@ class Stage(NamedTuple):
     """That move's number."""
 
 
-def advance(person: str, game: Game, user_id: int | None) -> Json:
-    """Does the next part of the review, if any is left. The last part gives the mistakes."""
+def advance(client_key: str, game: Game, user_id: int | None) -> Json:
+    """Runs the review's next batch, and returns its progress. The last one gives the mistakes."""
     check_computer_plays(game.options.variant)
     if not game.ended_at:
-        raise fair_play.game_in_progress()
+        raise fair_play.GameInProgress
     fair_play.check_not_seated(user_id)
     tree = tree_of(game)
     stages = _stages(tree)
     review = Review.objects.filter(game=game).first() or Review(game=game)
-    glances, looks = len(stages), min(LOOKS, sum(bool(stage.move) for stage in stages))
+    to_scan, to_analyse = (
+        len(stages),
+        min(MAX_MOVES_ANALYSED, sum(bool(stage.move) for stage in stages)),
+    )
     if not review.estimates:
         fair_play.check_record(user_id, game, tree)
-    if len(review.estimates) < glances:
-        _glance(person, review, tree, stages)
-    elif len(review.losses) < looks:
-        _look(person, review, tree, stages)
-    is_done = len(review.estimates) >= glances and len(review.losses) >= looks
+    if len(review.estimates) < to_scan:
+        _scan(client_key, review, tree, stages)
+    elif len(review.losses) < to_analyse:
+        _analyse(client_key, review, tree, stages)
+    is_done = len(review.estimates) >= to_scan and len(review.losses) >= to_analyse
     if is_done:
         # A stored review may be older than the game that it would now help.
         fair_play.check_record(user_id, game, tree)
     return {
-        "done": len(review.estimates) * SECONDS_A_GLANCE + len(review.losses) * SECONDS_A_LOOK,
-        "total": glances * SECONDS_A_GLANCE + looks * SECONDS_A_LOOK,
+        "done": len(review.estimates) * SCAN_SECONDS + len(review.losses) * ANALYSIS_SECONDS,
+        "total": to_scan * SCAN_SECONDS + to_analyse * ANALYSIS_SECONDS,
         "mistakes": mistakes_among(review.losses) if is_done else [],
     }
 
@@ -82,41 +85,47 @@ def _stages(tree: Tree) -> list[Stage]:
     return stages if stages and not stages[-1].move else [*stages, Stage(index)]
 
 
-def _glance(person: str, review: Review, tree: Tree, stages: list[Stage]) -> None:
-    left = stages[len(review.estimates) :]
-    moves = [*filter(None, takewhile(bool, (stage.move for stage in left)))]
-    job = partial(jobs.estimates, *_situation(tree, left[0]), moves, SECONDS_A_GLANCE)
-    review.estimates += advice.answer(person, job, SECONDS_A_PART)
-    services.keep_review(review)
+def _scan(client_key: str, review: Review, tree: Tree, stages: list[Stage]) -> None:
+    remaining = stages[len(review.estimates) :]
+    moves = [*filter(None, takewhile(bool, (stage.move for stage in remaining)))]
+    job = partial(
+        jobs.estimates, *_position_and_recent_dots(tree, remaining[0]), moves, SCAN_SECONDS
+    )
+    review.estimates += advice.run_in_pool(client_key, job, BATCH_SECONDS)
+    services.save_review(review)
 
 
-def _look(person: str, review: Review, tree: Tree, stages: list[Stage]) -> None:
-    stage, move = _suspects(stages, review.estimates)[len(review.losses)]
-    job = partial(jobs.loss_by, move, *_situation(tree, stage), SECONDS_A_LOOK)
-    loss, better = advice.answer(person, job, SECONDS_A_LOOK)
+def _analyse(client_key: str, review: Review, tree: Tree, stages: list[Stage]) -> None:
+    stage, move = _largest_drops(stages, review.estimates)[len(review.losses)]
+    job = partial(jobs.loss_by, move, *_position_and_recent_dots(tree, stage), ANALYSIS_SECONDS)
+    loss, better = advice.run_in_pool(client_key, job, ANALYSIS_SECONDS)
     review.losses.append([stage.number, *loss, write_point(better)])
-    services.keep_review(review)
+    services.save_review(review)
 
 
-def _situation(tree: Tree, stage: Stage) -> tuple[Position, list[Point]]:
+def _position_and_recent_dots(tree: Tree, stage: Stage) -> tuple[Position, list[Point]]:
     return tree.position_at(stage.step), advice.recent_dots(tree, stage.step)
 
 
-def _suspects(stages: list[Stage], estimates: list[list[float]]) -> list[tuple[Stage, Move]]:
-    """The moves after which the estimate fell most."""
+def _largest_drops(stages: list[Stage], estimates: list[list[float]]) -> list[tuple[Stage, Move]]:
+    """Returns the moves after which the mover's estimated lead fell most."""
     drops = {
         (stage, move): Estimate(*before).above(Estimate(*after), move.colour)
         for stage, (before, after) in zip(stages, pairwise(estimates), strict=False)
         if (move := stage.move)
     }
-    return nlargest(LOOKS, drops, key=lambda suspect: drops[suspect].at_least(STANDARD_ERRORS))
+    return nlargest(
+        MAX_MOVES_ANALYSED, drops, key=lambda candidate: drops[candidate].at_least(STANDARD_ERRORS)
+    )
 
 
 def mistakes_among(losses: list[tuple[int, float, float, str]]) -> list[Json]:
-    """Only the losses that chance in the playouts does not explain."""
-    sure = [
+    """Returns the largest losses that are statistically significant, in the order of play."""
+    significant = [
         {"move": number, "loss": round(dots), "better": better}
         for number, dots, error, better in losses
-        if Estimate(dots, error).at_least(STANDARD_ERRORS) >= SMALLEST_MISTAKE
+        if Estimate(dots, error).at_least(STANDARD_ERRORS) >= MIN_MISTAKE_DOTS
     ]
-    return sorted(nlargest(MISTAKES_MARKED, sure, key=itemgetter("loss")), key=itemgetter("move"))
+    return sorted(
+        nlargest(MAX_MISTAKES, significant, key=itemgetter("loss")), key=itemgetter("move")
+    )

@@ -5,44 +5,44 @@ from django.utils.translation import gettext as _
 from accounts import rate_limits
 from accounts.models import User
 from accounts.text import is_blank
-from kropki.sentences import printable
+from kropki.sentences import Sentence, gettext_noop, printable
 from kropki.tree import Tree
 from kropki.tree_json import packed
-from studies.models import LONGEST_TITLE, Review, Study
+from runtime.errors import Refusal
+from studies.models import MAX_TITLE_LENGTH, Review, Study
 
-MOST_STUDIES = 500
-
-
-class NotSaved(Exception):
-    pass
+MAX_STUDIES = 500
 
 
 def create(owner: User, title: str, tree: Tree) -> Study:
-    if owner.studies.count() >= MOST_STUDIES:
-        raise NotSaved(_("You have %d studies. Delete one first.") % MOST_STUDIES)
+    if owner.studies.count() >= MAX_STUDIES:
+        raise Refusal(Sentence(gettext_noop("You have %d studies. Delete one first."), MAX_STUDIES))
     return Study.objects.create(owner=owner, **_columns(owner, title, tree))
 
 
 def update(study_id: str, revision: int, owner: User, title: str, tree: Tree) -> Study:
     unchanged = owner.studies.filter(pk=study_id, revision=revision)
     if not unchanged.update(revision=F("revision") + 1, **_columns(owner, title, tree)):
-        raise NotSaved(_("This study has been changed or deleted elsewhere. Save a copy instead."))
+        text = gettext_noop(
+            "This study has been changed or deleted elsewhere. Save a copy instead."
+        )
+        raise Refusal(Sentence(text))
     return Study(pk=study_id, revision=revision + 1)
 
 
 def delete(study_id: str, owner: User) -> bool:
-    """Whether that person had such a study."""
+    """Deletes one of the owner's studies. Returns False if they have no such study."""
     return owner.studies.filter(pk=study_id).delete()[0] > 0
 
 
-def keep_review(review: Review) -> None:
+def save_review(review: Review) -> None:
     findings = {"estimates": review.estimates, "losses": review.losses}
     Review.objects.update_or_create(game=review.game, defaults=findings)
 
 
 def _columns(owner: User, title: str, tree: Tree) -> dict[str, object]:
     rate_limits.hit("study_saves", str(owner.pk))
-    title = printable(title).strip()[:LONGEST_TITLE]
+    title = printable(title).strip()[:MAX_TITLE_LENGTH]
     if is_blank(title):
         title = _("Study")
     return {"title": title, "tree": packed(tree), "saved_at": timezone.now()}

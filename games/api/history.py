@@ -60,11 +60,11 @@ def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
         errors = {name: list(messages) for name, messages in filters.errors.items()}
         return Status(HTTPStatus.BAD_REQUEST, {"errors": errors})
     page = filters.search().page(filters.cleaned_data["after"], limit)
-    onward = request.GET.copy()
-    onward["after"] = str(page.next)
+    next_query = request.GET.copy()
+    next_query["after"] = str(page.next)
     return {
         "games": [_summary(request, game, filters.cleaned_data["tz"]) for game in page.games],
-        "next": page.next and request.build_absolute_uri(f"?{onward.urlencode()}"),
+        "next": page.next and request.build_absolute_uri(f"?{next_query.urlencode()}"),
     }
 
 
@@ -86,8 +86,8 @@ def game(request: HttpRequest, game_id: str) -> Json:
         elif step.set_up:
             changes.append({"after_moves": len(moves), **set_up_json(step.set_up)})
     set_up = {"blue": found.blue_set_up, "red": found.red_set_up}
-    whole = {"set_up": set_up, "set_up_changes": changes, "komi": tree.komi, "moves": moves}
-    return _summary(request, found) | whole
+    details = {"set_up": set_up, "set_up_changes": changes, "komi": tree.komi, "moves": moves}
+    return _summary(request, found) | details
 
 
 @api.exception_handler(ValidationError)

@@ -49,7 +49,7 @@ def can_see(line: Line, user_id: int) -> bool:
 
 
 def recent_changes() -> set[tuple[str | None, int, datetime]]:
-    """The game's id, the line's id and the time, for each line just posted or removed."""
+    """Returns the game's id, the line's id and the time of each recent post or removal."""
     changed = Line.objects.filter(changed_at__gte=timezone.now() - _CHANGE_WINDOW)
     return set(changed.values_list("game", "pk", "changed_at"))
 

@@ -16,7 +16,7 @@ from games.models import Computer, Game, Seat
 from games.play import commands, state_cache
 from games.play.commands import OfferKind
 from games.play.committer import Committer
-from games.play.events import load_events, standing_turns
+from games.play.events import effective_turns, load_events
 from games.play.state import State
 from games.play.submissions import Submission
 from kropki import Colour, Point
@@ -117,7 +117,10 @@ class ComputerDriver:
                 await self._submit(game, proposal)
 
     async def _submit(self, game: _Snapshot, command: commands.Command) -> int | None:
-        """The command's seq, or None if the game has moved on. Raises a refusal worth a retry."""
+        """Submits a command and returns its seq, or None if the game has moved on.
+
+        Raises the refusal if trying again later could succeed.
+        """
         submission = Submission(game.game_id, game.colour, command, timestamps.now_ms())
         answer = await self._committer.submit(submission)
         if not isinstance(answer, Refusal):
@@ -139,11 +142,11 @@ async def _accepts(game: _Snapshot, kind: OfferKind) -> bool:
 
 
 async def _run_in_pool(game: _Snapshot, job: Callable[[float], T], seconds: float) -> T:
-    return await asyncio.wrap_future(pool.ask(game.opponent_id, job, seconds))
+    return await asyncio.wrap_future(pool.submit(game.opponent_id, job, seconds))
 
 
 def _last_handled_seq(before: _Snapshot) -> int:
-    """The seq up to which nothing needs an answer. Its own move needs none, and no second look."""
+    """Returns the last seq that needs no response, counting the computer's own move."""
     state = state_cache.cached(before.game_id, before.state.seq)
     is_waiting = state and not state.offer and state.to_move is not before.colour
     return state.seq if state and is_waiting else before.state.seq
@@ -160,6 +163,6 @@ def _load(game_id: str) -> _Snapshot:
     level = next(each.level for each in occupants if isinstance(each, Computer))
     opponent_id = next(str(seat.user_id) for seat in seats if not seat.is_computer)
     events = load_events(game_id, game.seq - _RECENT_EVENTS, game.seq)
-    recent = [read_point(turn["dot"]) for turn in standing_turns(events) if turn["kind"] == "move"]
+    recent = [read_point(turn["dot"]) for turn in effective_turns(events) if turn["kind"] == "move"]
     state = state_cache.state_of(game)
     return _Snapshot(game_id, cast(Colour, game.computer_colour), level, opponent_id, state, recent)

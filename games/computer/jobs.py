@@ -1,6 +1,6 @@
 """What runs in the computer's child processes. Only they import the search, and with it Numba.
 
-Each job is told when its answer is due, so time spent in the queue comes off its thinking.
+Each job gets a deadline as a `time.time()` value, so time in the queue comes off its thinking.
 """
 
 import time
@@ -22,41 +22,50 @@ def prepare() -> None:
     code_cache.mark_complete()
 
 
-def think(position: Position, recent: Sequence[Point], level: int, due: float) -> Thought:
+def think(position: Position, recent: Sequence[Point], level: int, deadline: float) -> Thought:
     from kropki.computer import player
 
-    return player.think(position, recent, level=level, seconds=_until(due), seed=None)
+    return player.think(position, recent, level=level, seconds=_seconds_until(deadline), seed=None)
 
 
-def accepts_count(position: Position, recent: Sequence[Point], colour: Colour, due: float) -> bool:
+def accepts_count(
+    position: Position, recent: Sequence[Point], colour: Colour, deadline: float
+) -> bool:
     from kropki.computer import player
 
-    return player.accepts_count(position, recent, colour, seconds=_until(due))
+    return player.accepts_count(position, recent, colour, seconds=_seconds_until(deadline))
 
 
 def estimates(
-    position: Position, recent: Sequence[Point], moves: Sequence[Move], each: float, due: float
+    position: Position,
+    recent: Sequence[Point],
+    moves: Sequence[Move],
+    seconds_each: float,
+    deadline: float,
 ) -> list[Estimate]:
-    """Of the position, and then after each of the moves in turn, for as many as there is time."""
+    """Estimates the lead in a position, and then after each move in turn until the deadline."""
     from kropki.computer import reviewing
 
     dots = list(recent)
-    found = [reviewing.estimate(position, dots, each, len(dots))]
-    for move in takewhile(lambda _move: time.time() < due, moves):
+    found = [reviewing.estimate(position, dots, seconds_each, len(dots))]
+    for move in takewhile(lambda _move: time.time() < deadline, moves):
         position = position.after(move)
         dots.append(move.dot)
-        found.append(reviewing.estimate(position, dots, each, len(dots)))
+        found.append(reviewing.estimate(position, dots, seconds_each, len(dots)))
     return found
 
 
 def loss_by(
-    move: Move, position: Position, recent: Sequence[Point], seconds: float, due: float
+    move: Move, position: Position, recent: Sequence[Point], seconds: float, deadline: float
 ) -> tuple[Estimate, Point]:
-    """It is not hurried under load, because its answer is kept."""
+    """Estimates how many dots a move lost, and returns that with the best dot.
+
+    It ignores the deadline, because the result is stored and must not depend on the load.
+    """
     from kropki.computer import reviewing
 
     return reviewing.loss_by(move, position, recent, seconds, seed=0)
 
 
-def _until(due: float) -> float:
-    return max(MIN_THINKING_SECONDS, due - time.time())
+def _seconds_until(deadline: float) -> float:
+    return max(MIN_THINKING_SECONDS, deadline - time.time())

@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.contrib import messages
 from django.http import HttpRequest
 
-from games.history.places import BadPlace, find_place
+from games.history.places import BadPositionLink, resolve_position_link
 from kropki import Variant
 from kropki.scoring import recorded_lead
 from kropki.serial import Json, count_json
@@ -15,11 +15,14 @@ from kropki.variants.count import count
 
 
 def board_context(request: HttpRequest, tree: Tree, query: str = "") -> Json:
-    """`query` is what the page's address needs besides the position."""
+    """Returns the template context for a study board, at the position that the URL names.
+
+    `query` is the part of the query string that links to other positions must keep.
+    """
     linked = replace(tree, steps=list(tree.steps))
     try:
-        shown = find_place(linked, request.GET.dict())
-    except BadPlace as error:
+        shown = resolve_position_link(linked, request.GET.dict())
+    except BadPositionLink as error:
         messages.error(request, str(error))
         linked, shown = tree, tree.main_line()[-1]
     data = {
@@ -35,7 +38,7 @@ def board_context(request: HttpRequest, tree: Tree, query: str = "") -> Json:
         "board_data": data,
         "tree": tree,
         "captured": tree.steps[tree.main_line()[-1]].score,
-        "picture": picture_of_page(request),
+        "picture": preview_image_url(request),
     }
 
 
@@ -48,6 +51,7 @@ def _final_count(tree: Tree) -> Json | None:
     return count_json(count(position.board, position.to_move)) if position.board.free else None
 
 
-def picture_of_page(request: HttpRequest) -> str:
+def preview_image_url(request: HttpRequest) -> str:
+    """Returns the absolute URL of a PNG of the page's position, for link previews."""
     address = f"{request.path.rstrip('/')}.png?{request.GET.urlencode()}"
     return request.build_absolute_uri(address.rstrip("?"))

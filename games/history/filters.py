@@ -45,12 +45,12 @@ class _ZoneField(forms.CharField):
         raise forms.ValidationError(_("Give a time zone like Europe/Warsaw."))
 
 
-def _any_of(label: Any, choices: Mapping[Any, Any]) -> forms.ChoiceField:
+def _optional_choice_field(label: Any, choices: Mapping[Any, Any]) -> forms.ChoiceField:
     pairs = [("", _("Any")), *((str(value), text) for value, text in choices.items())]
     return forms.ChoiceField(label=label, choices=pairs, required=False)
 
 
-def _day(label: Any) -> forms.DateField:
+def _date_field(label: Any) -> forms.DateField:
     return forms.DateField(
         label=label,
         required=False,
@@ -64,13 +64,13 @@ def _day(label: Any) -> forms.DateField:
 class Filters(forms.Form):
     player = forms.CharField(label=_("Player"), required=False, max_length=100)
     opponent = forms.CharField(label=_("Opponent"), required=False, max_length=100)
-    variant = _any_of(_("Rules"), labels.VARIANTS)
+    variant = _optional_choice_field(_("Rules"), labels.VARIANTS)
     size = SizeField(label=_("Board"), required=False, widget=forms.TextInput({"list": "sizes"}))
-    result = _any_of(_("Result"), _RESULTS)
-    ending = _any_of(_("Ending"), labels.ENDINGS)
-    since = _day(_("From"))
-    until = _day(_("To"))
-    source = _any_of(_("Source"), _SOURCES)
+    result = _optional_choice_field(_("Result"), _RESULTS)
+    ending = _optional_choice_field(_("Ending"), labels.ENDINGS)
+    since = _date_field(_("From"))
+    until = _date_field(_("To"))
+    source = _optional_choice_field(_("Source"), _SOURCES)
     tz = _ZoneField(required=False, widget=forms.HiddenInput)
     match = forms.ChoiceField(
         choices=[("exact", "exact"), ("start", "start")], required=False, widget=forms.HiddenInput
@@ -85,39 +85,39 @@ class Filters(forms.Form):
         self._viewer = viewer
 
     def clean(self) -> None:
-        chosen = self.cleaned_data
-        if chosen.get("result") in ("won", "lost") and not chosen.get("player"):
+        cleaned = self.cleaned_data
+        if cleaned.get("result") in ("won", "lost") and not cleaned.get("player"):
             self.add_error("result", _("Name a player, or choose Blue or Red."))
-        if chosen.get("since") and chosen.get("until") and chosen["since"] > chosen["until"]:
+        if cleaned.get("since") and cleaned.get("until") and cleaned["since"] > cleaned["until"]:
             self.add_error("until", _("The last day is before the first."))
-        fields = [field for field in ("player", "opponent") if chosen.get(field)]
+        fields = [field for field in ("player", "opponent") if cleaned.get(field)]
         self._players = [self._player_in(field) for field in fields]
 
     def _player_in(self, field: str) -> Player:
         name, source = self.cleaned_data[field], self.cleaned_data.get("source")
-        is_loose = self.cleaned_data.get("match") == "start"
+        matches_prefix = self.cleaned_data.get("match") == "start"
         found = players.exactly(name, self._viewer)
-        if not found and is_loose:
+        if not found and matches_prefix:
             found = players.starting_with(name, self._viewer)
         elif source != "imported" and not (
-            is_loose and (field == "opponent" or not found.user_ids)
+            matches_prefix and (field == "opponent" or not found.user_ids)
         ):
             # A record's player is not the member of the same name.
             found = found._replace(imported_names=())
-        elif not is_loose:
+        elif not matches_prefix:
             found = found._replace(user_ids=())
         if not found and source != "imported":
             self.add_error(field, _("Nobody here is called %(nick)s.") % {"nick": name})
         return found
 
     def search(self) -> Search:
-        chosen = self.cleaned_data
+        cleaned = self.cleaned_data
         player, opponent = [*self._players, None, None][:2]
         names = ("source", "variant", "size", "result", "ending", "since", "until")
         return Search(
             viewer=self._viewer,
             player=player,
             opponent=opponent,
-            zone=chosen["tz"],
-            **{name: chosen[name] for name in names},
+            zone=cleaned["tz"],
+            **{name: cleaned[name] for name in names},
         )

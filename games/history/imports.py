@@ -27,7 +27,10 @@ class Outcome(NamedTuple):
 
 
 def store_all(readings: Iterable[Reading], importer: User | None) -> Iterator[Outcome]:
-    """With no importer, the games are the site's own, and everyone's history lists them."""
+    """Stores each game that was read, unless it is stored already, and yields the outcomes.
+
+    With no importer, the games are the site's own, and everyone's history lists them.
+    """
     for reading in readings:
         if not isinstance(reading.game, Digest):
             yield Outcome(reading)
@@ -40,24 +43,25 @@ def store_all(readings: Iterable[Reading], importer: User | None) -> Iterator[Ou
 
 
 def delete(game_id: str, importer: User) -> bool:
-    """Whether that person had such an import."""
+    """Deletes one of the importer's games. Returns False if they have no such game."""
     return Game.objects.filter(pk=game_id, importer=importer).delete()[0] > 0
 
 
 def _store(digest: Digest, importer: User | None) -> tuple[Game, bool, bool]:
+    """Returns the stored game, whether it is new, and whether its encoding was corrected."""
     imports = Game.objects.filter(is_imported=True, importer=importer)
     same = imports.filter(fingerprint=digest.fingerprint)
-    if copy := same.first():
-        return copy, False, False
+    if existing := same.first():
+        return existing, False, False
     try:
-        if copy := imports.filter(fingerprint=digest.version_1_fingerprint).first():
-            return _complete(copy, digest), False, False
-        if copy := imports.filter(fingerprint__in=digest.misread_fingerprints).first():
-            return _overwrite(copy, digest), False, True
+        if existing := imports.filter(fingerprint=digest.version_1_fingerprint).first():
+            return _upgrade(existing, digest), False, False
+        if existing := imports.filter(fingerprint__in=digest.misread_fingerprints).first():
+            return _overwrite(existing, digest), False, True
         return _create(digest, importer), True, False
     except IntegrityError:
-        if copy := same.first():
-            return copy, False, False
+        if existing := same.first():
+            return existing, False, False
         raise
 
 
@@ -77,7 +81,7 @@ def _create(digest: Digest, importer: User | None) -> Game:
     return game
 
 
-def _complete(game: Game, digest: Digest) -> Game:
+def _upgrade(game: Game, digest: Digest) -> Game:
     """Gives an import of tree version 1 what was then dropped from its file, such as marks."""
     would_lose_stop = game.ending == Ending.STOP and digest.ending is not Ending.STOP
     if would_lose_stop or unpacked(game.imported.tree) == unpacked(digest.tree):

@@ -18,7 +18,7 @@ from kropki.sentences import printable
 PAPER, LINES, PENCIL, MARKER = "#fffefa", "#c5d5e6", "#5c6270", "#15181f"
 INKS = {Colour.BLUE: "#1f48b8", Colour.RED: "#c42323"}
 
-_LONGEST_SIDE = 1000
+_MAX_SIDE_PIXELS = 1000
 # Pillow draws with hard edges, so the picture is drawn large and then shrunk.
 _OVERSAMPLING = 2
 
@@ -26,7 +26,7 @@ Stroke = list[tuple[float, float]]
 
 
 def _polygon(corners: int, radius: float) -> Stroke:
-    """Closed, with a corner at the top."""
+    """Returns a closed regular polygon around the origin, with a corner at the top."""
     angles = [tau * corner / corners for corner in range(corners + 1)]
     return [(radius * sin(angle), -radius * cos(angle)) for angle in angles]
 
@@ -41,7 +41,7 @@ _STROKES: dict[Shape, list[Stroke]] = {
 
 
 def svg(diagram: Diagram, title: str = "") -> SafeString:
-    """With a title it is a file of its own, and without one a thumbnail for a page."""
+    """Draws a position as SVG: a whole file if it has a title, or else an inline thumbnail."""
     right, bottom = diagram.width - 1, diagram.height - 1
     lines = [f"M{x} 0V{bottom}" for x in range(diagram.width)]
     lines += [f"M0 {y}H{right}" for y in range(diagram.height)]
@@ -66,7 +66,7 @@ def svg(diagram: Diagram, title: str = "") -> SafeString:
         ),
         # As text, since a template would write a fraction with the reader's decimal comma.
         "labels": [
-            {"point": point, "text": text, "size": f"{_type_size(text):.2f}", "ink": ink}
+            {"point": point, "text": text, "size": f"{_font_size(text):.2f}", "ink": ink}
             for point, text, ink in _labels(diagram)
         ],
         "colours": {"paper": PAPER, "lines": LINES, "pencil": PENCIL, "marker": MARKER},
@@ -95,51 +95,55 @@ def _labels(diagram: Diagram) -> list[tuple[Point, str, str | None]]:
     return [(point, label, inks.get(point)) for point, _, label in labels]
 
 
-def _type_size(label: str) -> float:
+def _font_size(label: str) -> float:
     return 0.6 if len(label) == 1 else 0.42
 
 
 def png(diagram: Diagram) -> bytes:
-    square = _OVERSAMPLING * (_LONGEST_SIDE // (max(diagram.width, diagram.height) + 2))
+    square = _OVERSAMPLING * (_MAX_SIDE_PIXELS // (max(diagram.width, diagram.height) + 2))
     size = (diagram.width + 2) * square, (diagram.height + 2) * square
     image = Image.new("RGB", size, PAPER)
-    pen = _Pen(image, square)
-    pen.rule(diagram.width, diagram.height)
+    canvas = _Canvas(image, square)
+    canvas.grid(diagram.width, diagram.height)
     for colour in Colour:
         for ring in diagram.rings.of(colour):
-            pen.realm(ring, INKS[colour])
+            canvas.realm(ring, INKS[colour])
     for colour in Colour:
-        pen.discs(diagram.dots.of(colour), 0.27, fill=INKS[colour])
-    pen.discs(diagram.dots.red, 0.09, fill=PAPER)
-    pen.discs(diagram.last_move, 0.45, outline=PENCIL)
+        canvas.discs(diagram.dots.of(colour), 0.27, fill=INKS[colour])
+    canvas.discs(diagram.dots.red, 0.09, fill=PAPER)
+    canvas.discs(diagram.last_move, 0.45, outline=PENCIL)
     for stroke in _strokes(diagram):
-        pen.stroke(stroke)
+        canvas.stroke(stroke)
     for point, text, ink in _labels(diagram):
-        pen.label(point, text, ink)
+        canvas.label(point, text, ink)
     file = BytesIO()
     image.reduce(_OVERSAMPLING).save(file, "PNG")
     return file.getvalue()
 
 
-class _Pen:
-    """Takes lengths in squares."""
+class _Canvas:
+    """Draws on a Pillow image. Its methods measure in squares of the board, not in pixels."""
 
     def __init__(self, image: Image.Image, square: int) -> None:
         self._draw = ImageDraw.Draw(image, "RGBA")
         self._square = square
         self._font = cache(ImageFont.load_default)
 
-    def rule(self, width: int, height: int) -> None:
+    def grid(self, width: int, height: int) -> None:
         font = self._font(self._square * 0.42)
         for x in range(width):
-            self._draw.line([self._at(x, 0), self._at(x, height - 1)], LINES, _OVERSAMPLING)
-            self._draw.text(self._at(x, -0.8), str(x + 1), PENCIL, font, anchor="mm")
+            self._draw.line(
+                [self._to_pixels(x, 0), self._to_pixels(x, height - 1)], LINES, _OVERSAMPLING
+            )
+            self._draw.text(self._to_pixels(x, -0.8), str(x + 1), PENCIL, font, anchor="mm")
         for y in range(height):
-            self._draw.line([self._at(0, y), self._at(width - 1, y)], LINES, _OVERSAMPLING)
-            self._draw.text(self._at(-0.8, y), str(y + 1), PENCIL, font, anchor="mm")
+            self._draw.line(
+                [self._to_pixels(0, y), self._to_pixels(width - 1, y)], LINES, _OVERSAMPLING
+            )
+            self._draw.text(self._to_pixels(-0.8, y), str(y + 1), PENCIL, font, anchor="mm")
 
     def realm(self, ring: str, ink: str) -> None:
-        corners = [self._at(*dot) for dot in read_points(ring)]
+        corners = [self._to_pixels(*dot) for dot in read_points(ring)]
         self._draw.polygon(corners, f"{ink}38")
         self._draw.line(corners, ink, self._square // 10)
 
@@ -147,24 +151,24 @@ class _Pen:
         self, points: str, radius: float, fill: str | None = None, outline: str | None = None
     ) -> None:
         for point in read_points(points):
-            centre, width = self._at(*point), self._square // 16
+            centre, width = self._to_pixels(*point), self._square // 16
             self._draw.circle(centre, radius * self._square, fill, outline, width)
 
     def stroke(self, stroke: Stroke) -> None:
         # Going on past the start joins the last corner of a closed shape.
-        points = [self._at(*point) for point in (*stroke, stroke[1])]
+        points = [self._to_pixels(*point) for point in (*stroke, stroke[1])]
         self._draw.line(points, MARKER, self._square // 14, joint="curve")
 
     def label(self, point: Point, text: str, ink: str | None) -> None:
-        """On a dot, the dot is drawn larger to hold it. Pillow's own font has only ASCII."""
-        size, plain = self._square * _type_size(text), anyascii(text)[:LONGEST_LABEL]
-        font, (x, y) = self._font(size), self._at(*point)
+        """Draws a label in ASCII, all that Pillow's font has. A dot under it is enlarged."""
+        size, plain = self._square * _font_size(text), anyascii(text)[:LONGEST_LABEL]
+        font, (x, y) = self._font(size), self._to_pixels(*point)
         if ink:
             self._draw.circle((x, y), 0.38 * self._square, ink)
-        reach = font.getlength(plain) / 2
-        box = (x - reach, y - 0.45 * size, x + reach, y + 0.45 * size)
+        half_width = font.getlength(plain) / 2
+        box = (x - half_width, y - 0.45 * size, x + half_width, y + 0.45 * size)
         self._draw.rectangle(box, ink or PAPER)
         self._draw.text((x, y), plain, PAPER if ink else MARKER, font, anchor="mm")
 
-    def _at(self, x: float, y: float) -> tuple[float, float]:
+    def _to_pixels(self, x: float, y: float) -> tuple[float, float]:
         return (x + 1.5) * self._square, (y + 1.5) * self._square

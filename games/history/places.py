@@ -9,16 +9,16 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
-from django.utils.translation import gettext as _
-
 from kropki import IllegalMove
 from kropki.errors import BadNotation, OffBoard
 from kropki.grid import Grid
 from kropki.marks import Mark, Shape, normalised
 from kropki.notation import read_move, read_point, read_points
 from kropki.position import Position, SetUpChange, Stop, Turn
+from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.properties import COLOURS
 from kropki.tree import Tree
+from runtime.errors import InvalidInput
 
 NO_TURN = "-"
 
@@ -26,14 +26,14 @@ _SET_UP = re.compile(r"S(\w*)\.(\w*)\.(\w*)\.([BW])")
 _SHAPES = {"TR": Shape.TRIANGLE, "SQ": Shape.SQUARE, "CR": Shape.CIRCLE, "MA": Shape.CROSS}
 
 
-class BadPlace(ValueError):
-    pass
+class BadPositionLink(InvalidInput):
+    """A link names a move or a mark that does not fit the tree."""
 
 
-def find_place(tree: Tree, query: Mapping[str, str]) -> int:
-    """The index of the step, which is added to the tree if it is new. The default is the end.
+def resolve_position_link(tree: Tree, query: Mapping[str, str]) -> int:
+    """Returns the index of the step that a link's query names, by default the main line's last.
 
-    The step gets the link's marks, if it gives any.
+    The link's new steps and its marks are added to the tree. Raises `BadPositionLink`.
     """
     index = _find_step(tree, query)
     if "marks" in query:
@@ -41,8 +41,8 @@ def find_place(tree: Tree, query: Mapping[str, str]) -> int:
         try:
             marks = [_read_mark(grid, text) for text in query["marks"].split(",") if text]
         except IllegalMove as error:
-            why = error.sentence.say(_)
-            raise BadPlace(_("The link holds a mark that cannot be drawn. %s") % why) from None
+            text = gettext_noop("The link holds a mark that cannot be drawn. %s")
+            raise BadPositionLink(Sentence(text, error.sentence)) from None
         tree.amend(index, marks=normalised(marks))
     return index
 
@@ -51,7 +51,8 @@ def _find_step(tree: Tree, query: Mapping[str, str]) -> int:
     main_line = tree.main_line()
     move = query.get("move") or str(len(main_line) - 1)
     if not re.fullmatch("[0-9]{1,6}", move) or int(move) >= len(main_line):
-        raise BadPlace(_("The link must name a move from 0 to %d.") % (len(main_line) - 1))
+        text = gettext_noop("The link must name a move from 0 to %d.")
+        raise BadPositionLink(Sentence(text, len(main_line) - 1))
     index = main_line[int(move)]
     if not query.get("line"):
         return index
@@ -61,8 +62,8 @@ def _find_step(tree: Tree, query: Mapping[str, str]) -> int:
         try:
             change = None if text == NO_TURN else _judge(position, text)
         except IllegalMove as error:
-            why = error.sentence.say(_)
-            raise BadPlace(_("The link holds a move that cannot be played. %s") % why) from None
+            text = gettext_noop("The link holds a move that cannot be played. %s")
+            raise BadPositionLink(Sentence(text, error.sentence)) from None
         known = children[index] if index < len(children) else []
         same = next((at for at in known if _is_same(tree.steps[at].change, change)), None)
         change = tree.steps[same].change if same else change
@@ -72,7 +73,7 @@ def _find_step(tree: Tree, query: Mapping[str, str]) -> int:
 
 
 def _is_same(stored: Turn | SetUpChange | None, linked: Turn | SetUpChange | None) -> bool:
-    """A link does not give a STOP's dots, and a record's may differ from those of the rules."""
+    """Whether two steps match. STOPs match by colour, since a link does not give their dots."""
     if isinstance(stored, Stop) and isinstance(linked, Stop):
         return stored.colour is linked.colour
     return stored == linked

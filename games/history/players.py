@@ -17,7 +17,7 @@ _COMPUTER = re.compile(r"[ck]omputer(?:\D{1,12}([1-9]))?")
 
 
 class Player(NamedTuple):
-    """Any of these. It is false if it means nobody."""
+    """The users, imported names and computer levels that a filter matches. Falsy if none."""
 
     user_ids: tuple[int, ...] = ()
     imported_names: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Player(NamedTuple):
 
 
 def exactly(name: str, viewer: User | None) -> Player:
-    """The players of this very name, in any letter case."""
+    """Finds the players with exactly this name, in any letter case."""
     alike = _imported_names(viewer, Q(name_key=search_key(name)))
     computer = _COMPUTER.fullmatch(name.lower())
     return Player(
@@ -42,21 +42,21 @@ def exactly(name: str, viewer: User | None) -> Player:
     )
 
 
-def starting_with(typed: str, viewer: User | None) -> Player:
-    """The players whose name, or a word of it, starts so, with or without its accents."""
-    users, names, is_computer = _matches(typed, viewer)
+def starting_with(prefix: str, viewer: User | None) -> Player:
+    """Finds the players whose name, or a word of it, has this prefix, ignoring accents."""
+    users, names, is_computer = _matches(prefix, viewer)
     levels = exactly("computer", viewer).computer_levels if is_computer else ()
     return Player(tuple(user.pk for user in users), tuple(names), levels)
 
 
-def suggestions(typed: str, viewer: User | None) -> list[str]:
-    users, names, is_computer = _matches(typed, viewer)
+def suggestions(prefix: str, viewer: User | None) -> list[str]:
+    users, names, is_computer = _matches(prefix, viewer)
     found = {*(user.nick for user in users), *names, *([_("Computer")] if is_computer else [])}
     return sorted(found, key=lambda name: (search_key(name), name))[:MAX_MATCHES]
 
 
-def _matches(typed: str, viewer: User | None) -> tuple[list[User], list[str], bool]:
-    if not (key := search_key(typed)):
+def _matches(prefix: str, viewer: User | None) -> tuple[list[User], list[str], bool]:
+    if not (key := search_key(prefix)):
         return [], [], False
     users = User.objects.filter(search_key__startswith=key, is_banned=False)
     names = _imported_names(viewer, Q(name_key__startswith=key) | Q(name_key__contains=f" {key}"))
@@ -68,7 +68,7 @@ def _matches(typed: str, viewer: User | None) -> tuple[list[User], list[str], bo
 
 
 def _imported_names(viewer: User | None, condition: Q) -> QuerySet[Seat, str]:
-    """Only from the imports that the viewer may see listed: the site's, and their own."""
+    """Returns the matching players' names from the site's imports and the viewer's own."""
     is_visible = Q(game__importer=None) | Q(game__importer=viewer)
     seats = Seat.objects.filter(is_visible, condition, game__is_imported=True).exclude(name="")
     return seats.order_by("name_key", "name").values_list("name", flat=True).distinct()

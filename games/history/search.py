@@ -36,7 +36,7 @@ class Page(NamedTuple):
 @dataclass(frozen=True)
 class Search:
     viewer: User | None = None
-    """Sees their own private and imported games too."""
+    """The user whose own private and imported games are found too."""
     source: str = ""
     player: Player | None = None
     opponent: Player | None = None
@@ -47,14 +47,16 @@ class Search:
     since: date | None = None
     until: date | None = None
     zone: tzinfo = UTC
-    """Of those two days. A record's date has no zone, so it is the same day in all."""
+    """The time zone of `since` and `until`. A record's date is the same day in every zone."""
 
     def page(self, after: Cursor | None = None, size: int = PAGE_SIZE) -> Page:
         # Each source has an index of its own, which an OR of them could not use.
         ids = [
             game_id
-            for rows, key in self._sources()
-            for game_id in self._newest(rows, key, after).values_list(key, flat=True)[: size + 1]
+            for rows, key in self._querysets()
+            for game_id in self._newest_first(rows, key, after).values_list(key, flat=True)[
+                : size + 1
+            ]
         ]
         found = Game.objects.filter(pk__in=ids).with_players().order_by("-ended_at", "-id")
         games = list(found[: size + 1])
@@ -62,7 +64,8 @@ class Search:
         cursor = Cursor(last.ended_at, last.id) if last and last.ended_at else None
         return Page(games[:size], cursor)
 
-    def _sources(self) -> list[tuple[QuerySet[Any], str]]:
+    def _querysets(self) -> list[tuple[QuerySet[Any], str]]:
+        """Returns the querysets to merge, each with the name of its column of game ids."""
         games = Game.objects.filter(**self._conditions())
         if self.player is None and self.source != "imported":
             listed = games.filter(is_listed=True)
@@ -90,7 +93,10 @@ class Search:
         return found
 
     def _imports(self, games: QuerySet[Game]) -> list[QuerySet[Game]]:
-        """A viewer's own imports count as their games, whatever the records call the players."""
+        """Returns querysets of the matching imported games.
+
+        A viewer's own imports count as their games, whatever the records call the players.
+        """
         seats = Seat.objects.filter(game=OuterRef("pk"))
         imports = games.filter(is_imported=True)
         if self.opponent is not None:
@@ -107,7 +113,7 @@ class Search:
         return bool(self.viewer and player and self.viewer.pk in player.user_ids)
 
     def _won_or_lost(self) -> Q:
-        """The condition on the player's seat."""
+        """Returns the filter on the player's seat for a `result` of "won" or "lost"."""
         won = Q(game__winner=F("colour"))
         return {"won": won, "lost": ~won & ~Q(game__winner="")}.get(self.result, Q())
 
@@ -125,23 +131,23 @@ class Search:
             conditions |= {"winner": "", "result": "0"}
         return conditions
 
-    def _newest(self, rows: QuerySet[Any], key: str, after: Cursor | None) -> QuerySet[Any]:
+    def _newest_first(self, rows: QuerySet[Any], key: str, after: Cursor | None) -> QuerySet[Any]:
         if self.since or self.until:
             rows = rows.filter(
-                self._days(self.zone) if rows.model is Seat else self._days_of_games()
+                self._date_range(self.zone) if rows.model is Seat else self._game_date_range()
             )
         if after:
             shown = Q(ended_at=after.ended_at, **{f"{key}__gte": after.game_id})
             rows = rows.filter(ended_at__lte=after.ended_at).exclude(shown)
         return rows.order_by("-ended_at", f"-{key}")
 
-    def _days_of_games(self) -> Q:
-        played = self._days(self.zone) & Q(is_imported=False)
-        imported = self._days(UTC) & ~Q(recorded_date="")
+    def _game_date_range(self) -> Q:
+        played = self._date_range(self.zone) & Q(is_imported=False)
+        imported = self._date_range(UTC) & ~Q(recorded_date="")
         # The first is only there to bound the scan of an index.
-        return self._days(UTC, margin=timedelta(days=1)) & (played | imported)
+        return self._date_range(UTC, margin=timedelta(days=1)) & (played | imported)
 
-    def _days(self, zone: tzinfo, margin: timedelta = timedelta()) -> Q:
+    def _date_range(self, zone: tzinfo, margin: timedelta = timedelta()) -> Q:
         condition = Q()
         # The first days of year 1 would overflow, and no game is that old.
         if self.since and self.since.year > 1:

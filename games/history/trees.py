@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from games.models import Game, ImportedTree
-from games.play.events import GameEvent, load_events_by_game, standing_turns
+from games.play.events import GameEvent, effective_turns, load_events_by_game
 from kropki import Colour, Score
 from kropki.serial import realms_in, turn_in
 from kropki.sgf.facts import clock_facts
@@ -18,22 +18,25 @@ def tree_of(game: Game) -> Tree:
 
 
 def trees_of(games: Sequence[Game]) -> list[Tree]:
-    """Two queries at most, for any number of games."""
+    """Builds the trees of any number of games, with two queries at most."""
     events = load_events_by_game([game.pk for game in games if not game.is_imported])
     imports = ImportedTree.objects.filter(game__in=[game for game in games if game.is_imported])
     imported = {each.game_id: unpacked(each.tree) for each in imports}
-    return [imported.get(game.id) or _played(game, events[game.id][: game.seq]) for game in games]
+    return [
+        imported.get(game.id) or _tree_from_events(game, events[game.id][: game.seq])
+        for game in games
+    ]
 
 
-def _played(game: Game, events: list[GameEvent]) -> Tree:
+def _tree_from_events(game: Game, events: list[GameEvent]) -> Tree:
     tree = Tree.starting(game.options, game.set_up, Colour(game.first_to_move))
-    tree.facts = _facts(game)
+    tree.facts = _sgf_properties(game)
     # A turn begins with whatever last changed the position, which may be a takeback.
     began = {0: timestamps.from_datetime(game.started_at)} | {
         each["seq"]: each["at"] for each in events
     }
     before = {each["seq"] + 1: each["position"] for each in events}
-    for parent, event in enumerate(standing_turns(events)):
+    for parent, event in enumerate(effective_turns(events)):
         step = Step(
             parent,
             turn_in(event),
@@ -49,7 +52,7 @@ def _played(game: Game, events: list[GameEvent]) -> Tree:
     return tree
 
 
-def _facts(game: Game) -> dict[str, str]:
+def _sgf_properties(game: Game) -> dict[str, str]:
     return {
         "PB": str(game.sides.blue),
         "PW": str(game.sides.red),

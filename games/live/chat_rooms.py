@@ -31,7 +31,10 @@ class ChatRooms:
             self.changed.set()
 
     async def refresh(self) -> None:
-        """One query finds the rooms whose news was lost, or that a moderator has changed."""
+        """Sends new lines to each room that has changed.
+
+        One query also finds the changes that a moderator made, or whose notification was lost.
+        """
         if not self._sockets:
             return
         changes = await database.read(reading.recent_changes)

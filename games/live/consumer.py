@@ -40,7 +40,7 @@ encode_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class BaseConsumer(AsyncWebsocketConsumer):
-    # The hub hands news to sockets directly, so they need no channel of their own.
+    # The hub hands messages to sockets directly, so they need no channel of their own.
     channel_layer_alias = ""
 
     user_id: int | None = None
@@ -49,7 +49,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
     """The game whose chat it shows, or None for the lobby's."""
     colour: Colour | None = None
     lag_ms = 0
-    """The line's last measured round trip."""
+    """The connection's last measured round-trip time."""
 
     async def websocket_connect(self, message: Any) -> None:
         # Before the log-in is read, so that a log-out in between still closes the socket.
@@ -149,7 +149,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
         await self.send_text(encode_json(message))
 
     async def send_text(self, text: str) -> None:
-        # Daphne raises this during the closing handshake, which must not stop news to the others.
+        # Daphne raises this during the closing handshake, which must not stop a broadcast.
         with suppress(Disconnected):
             await self.send(text)
 
@@ -163,7 +163,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
             await super().close(code, reason)
 
     def deauthenticate(self) -> None:
-        """What arrives before the closing handshake ends must act for nobody."""
+        """Forgets the user, so that messages during the closing handshake act for nobody."""
         self.user_id = self.colour = None
 
     async def reject(self, refusal: Refusal, code: int) -> None:

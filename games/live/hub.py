@@ -1,4 +1,4 @@
-"""This process's sockets, and how news reaches them. `kropki_site/jobs.py` schedules its jobs."""
+"""This process's sockets, and the messages sent to them. `kropki_site/jobs.py` runs its jobs."""
 
 from __future__ import annotations
 
@@ -47,17 +47,17 @@ class Hub:
         self.relay = Relay(lambda: {_ALL_WORKERS_GROUP, *self._rooms.subscribers}, self._dispatch)
         self.lobby_changed = asyncio.Event()
         self._rooms = Rooms()
-        self._at_tables: set[TableSubscriber] = set()
-        self._in_lobby: set[LobbySubscriber] = set()
-        self._just_left: dict[Visitor, int] = {}
+        self._table_sockets: set[TableSubscriber] = set()
+        self._lobby_sockets: set[LobbySubscriber] = set()
+        self._recently_left: dict[Visitor, int] = {}
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()
         self.relay.start()
-        metrics.SOCKETS.set_function(lambda: len(self._at_tables) + len(self._in_lobby))
+        metrics.SOCKETS.set_function(lambda: len(self._table_sockets) + len(self._lobby_sockets))
 
     async def stop(self) -> None:
-        """Answers the commands in hand, and sends everyone to find another worker."""
+        """Waits for the queued commands, then closes every socket so that its client reconnects."""
         self.is_stopping = True
         for _ in range(_MAX_SHUTDOWN_POLLS):
             if not self.committer.is_idle:
@@ -68,29 +68,29 @@ class Hub:
             await socket.close(CLOSE_TRY_AGAIN)
 
     def join_table(self, socket: TableSubscriber) -> None:
-        self._at_tables.add(socket)
+        self._table_sockets.add(socket)
         self._rooms.join(socket)
         self.chat.join(socket)
         self.relay.groups_changed.set()
         self.computer.on_game_changed(socket.game_id, is_new=socket.seq == 0)
 
     def join_lobby(self, socket: LobbySubscriber) -> None:
-        self._in_lobby.add(socket)
+        self._lobby_sockets.add(socket)
         if socket.reader.page == feed.LOBBY_PAGE:
             self.chat.join(socket)
         self.lobby_changed.set()
 
     def leave_table(self, socket: TableSubscriber) -> None:
-        self._at_tables.discard(socket)
+        self._table_sockets.discard(socket)
         self._rooms.leave(socket)
         self.chat.leave(socket)
         if socket.colour:
-            self._just_left[socket.visitor] = timestamps.now_ms()
+            self._recently_left[socket.visitor] = timestamps.now_ms()
 
     def leave_lobby(self, socket: LobbySubscriber) -> None:
-        self._in_lobby.discard(socket)
+        self._lobby_sockets.discard(socket)
         self.chat.leave(socket)
-        self._just_left[socket.visitor._replace(waits_for=None)] = timestamps.now_ms()
+        self._recently_left[socket.visitor._replace(waits_for=None)] = timestamps.now_ms()
 
     def publish_chat(self, room: str | None) -> None:
         self._publish(room or _ALL_WORKERS_GROUP, {"type": "chat", "room": room})
@@ -104,8 +104,8 @@ class Hub:
         self._call_on_loop(self._publish, _ALL_WORKERS_GROUP, {"type": "lobby"})
 
     def on_logged_out(self, user_id: int, **signal: object) -> None:
-        news = {"type": "logged-out", "user": user_id, "at": timestamps.now_ms()}
-        self._call_on_loop(self._publish, _ALL_WORKERS_GROUP, news)
+        message = {"type": "logged-out", "user": user_id, "at": timestamps.now_ms()}
+        self._call_on_loop(self._publish, _ALL_WORKERS_GROUP, message)
 
     # Jobs.
 
@@ -124,8 +124,8 @@ class Hub:
         await self._rooms.catch_up(self.committer.has_commands_for)
 
     async def close_logged_out_sockets(self) -> None:
-        """Finds the log-outs whose news was lost, or that a command made in another process."""
-        if self._at_tables or self._in_lobby:
+        """Polls for log-outs that this process was not told of, and closes their sockets."""
+        if self._table_sockets or self._lobby_sockets:
             self._close_opened_before(await database.read(recent_log_outs))
 
     async def pair_waiting_players(self) -> None:
@@ -135,35 +135,35 @@ class Hub:
             await database.write(pairing.pair, pages, timestamps.now_ms())
 
     async def refresh_lobby(self) -> None:
-        if sockets := list(self._in_lobby):
+        if sockets := list(self._lobby_sockets):
             views = await database.read(feed.views_for, {socket.reader for socket in sockets})
             for socket in sockets:
                 await socket.show(views[socket.reader])
 
     def _call_on_loop(self, callback: Callable[..., None], *args: Any) -> None:
-        """Does nothing in a process that serves no sockets."""
+        """Schedules a callback on the event loop, from any thread, if the hub has started."""
         if self._loop:
             self._loop.call_soon_threadsafe(callback, *args)
 
     def _publish_events(self, events_by_game: dict[str, list[GameEvent]]) -> None:
         for game_id, events in events_by_game.items():
-            news = {"type": "events", "game": game_id, "events": events}
-            self.committer.after_acknowledgement(game_id, partial(self._publish, game_id, news))
+            message = {"type": "events", "game": game_id, "events": events}
+            self.committer.after_acknowledgement(game_id, partial(self._publish, game_id, message))
 
-    def _publish(self, group: str, news: Json) -> None:
-        self._dispatch(news)
-        self.relay.send(group, news)
+    def _publish(self, group: str, message: Json) -> None:
+        self._dispatch(message)
+        self.relay.send(group, message)
 
-    def _dispatch(self, news: Json) -> None:
-        if news["type"] == "events":
-            spawn(self._rooms.deliver(news["game"], news["events"]))
-            self.computer.on_game_changed(news["game"])
-        elif news["type"] == "chat":
-            self.chat.mark_stale(news["room"])
-        elif news["type"] == "lobby":
+    def _dispatch(self, message: Json) -> None:
+        if message["type"] == "events":
+            spawn(self._rooms.deliver(message["game"], message["events"]))
+            self.computer.on_game_changed(message["game"])
+        elif message["type"] == "chat":
+            self.chat.mark_stale(message["room"])
+        elif message["type"] == "lobby":
             self.lobby_changed.set()
-        elif news["type"] == "logged-out":
-            self._close_opened_before({news["user"]: news["at"]})
+        elif message["type"] == "logged-out":
+            self._close_opened_before({message["user"]: message["at"]})
 
     def _close_opened_before(self, logged_out_at: dict[int, int]) -> None:
         for socket in self._sockets() if logged_out_at else ():
@@ -172,13 +172,15 @@ class Hub:
                 spawn(socket.close(CLOSE_LOGGED_OUT))
 
     def _sockets(self) -> list[BaseConsumer]:
-        return [*self._at_tables, *self._in_lobby]
+        return [*self._table_sockets, *self._lobby_sockets]
 
     def _visitors(self) -> list[Visitor]:
         now = timestamps.now_ms()
-        self._just_left = {who: at for who, at in self._just_left.items() if now - at < _LINGER_MS}
+        self._recently_left = {
+            who: at for who, at in self._recently_left.items() if now - at < _LINGER_MS
+        }
         here = [socket.visitor for socket in self._sockets()]
-        return [*here, *(self._just_left.keys() - here)]
+        return [*here, *(self._recently_left.keys() - here)]
 
 
 hub = Hub()

@@ -1,7 +1,7 @@
-"""Carries news to the other server processes, through the channel layer.
+"""Carries messages to the other server processes, through the channel layer.
 
-A process has one channel, not one for each socket. Nothing waits for the layer, and it may lose
-anything: each process also finds the news in the database within a second or two.
+A process has one channel, not one for each socket. Nothing waits for the layer, and it may lose any
+message: each process also finds the change in the database within a second or two.
 """
 
 import asyncio
@@ -18,16 +18,16 @@ from runtime.background import spawn
 
 logger = logging.getLogger(__name__)
 
-_LAYER_FAULTS = (RedisError, OSError)
+_LAYER_ERRORS = (RedisError, OSError)
 
 
 class Relay:
     def __init__(
-        self, wanted_groups: Callable[[], set[str]], on_news: Callable[[Json], None]
+        self, wanted_groups: Callable[[], set[str]], on_message: Callable[[Json], None]
     ) -> None:
         self.groups_changed = asyncio.Event()
         self._wanted_groups = wanted_groups
-        self._on_news = on_news
+        self._on_message = on_message
         self._layer: Any = None
         self._channel = ""
         self._joined: set[str] = set()
@@ -39,10 +39,10 @@ class Relay:
         if self._layer:
             spawn(self._send_forever())
 
-    def send(self, group: str, news: Json) -> None:
+    def send(self, group: str, message: Json) -> None:
         if self._layer:
             with suppress(asyncio.QueueFull):
-                self._outbox.put_nowait((group, news))
+                self._outbox.put_nowait((group, message))
 
     async def sync_groups(self) -> None:
         """Subscribes to the groups that are wanted now, and leaves the others."""
@@ -59,23 +59,23 @@ class Relay:
             for group in self._joined - wanted:
                 self._joined.remove(group)
                 await self._layer.group_discard(group, self._channel)
-        except _LAYER_FAULTS as error:
+        except _LAYER_ERRORS as error:
             self._warn_once(error)
 
     async def _send_forever(self) -> None:
         while True:
-            group, news = await self._outbox.get()
+            group, message = await self._outbox.get()
             try:
-                await self._layer.group_send(group, {**news, "sender": self._channel})
+                await self._layer.group_send(group, {**message, "sender": self._channel})
                 self._is_down = False
-            except _LAYER_FAULTS as error:
+            except _LAYER_ERRORS as error:
                 self._warn_once(error)
 
     async def _receive_forever(self) -> None:
         while True:
-            news = await self._layer.receive(self._channel)
-            if news["sender"] != self._channel:
-                self._on_news(news)
+            message = await self._layer.receive(self._channel)
+            if message["sender"] != self._channel:
+                self._on_message(message)
 
     def _warn_once(self, error: Exception) -> None:
         if not self._is_down:

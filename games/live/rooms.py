@@ -92,7 +92,7 @@ class Rooms:
 
 
 async def _forward(subscribers: Iterable[TableSubscriber], events: list[GameEvent]) -> None:
-    """To the players first. A crowd gets it a few at a time, so that moves are read in between."""
+    """Sends events to the players first, then to spectators in batches, yielding in between."""
     broadcasts = [*map(Broadcast.of, events)]
     spectators = 0
     for subscriber in sorted(subscribers, key=lambda subscriber: subscriber.colour is None):

@@ -7,11 +7,11 @@ from django.utils import timezone
 from accounts.models import User
 from runtime import timestamps
 
-_RECENT = timedelta(minutes=1)
+_LOG_OUT_WINDOW = timedelta(minutes=1)
 
 
 def recent_log_outs() -> dict[int, int]:
     """Maps the id of each user who lost a log-in within the last minute to when that was."""
-    users = User.objects.filter(sockets_closed_at__gte=timezone.now() - _RECENT)
+    users = User.objects.filter(sockets_closed_at__gte=timezone.now() - _LOG_OUT_WINDOW)
     rows = users.values_list("pk", "sockets_closed_at")
     return {pk: timestamps.from_datetime(at) for pk, at in rows if at}

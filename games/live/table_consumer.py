@@ -102,8 +102,10 @@ class TableConsumer(TableSubscriber):
                 if earlier := self._refused.get(request.id):
                     await self.refuse(request.id, earlier)
                 elif isinstance(request, commands.Preview):
-                    seen = await database.read(previews.preview, self.game_id, colour, request.kind)
-                    await self.send_json({"type": "preview", "id": request.id, **seen})
+                    preview = await database.read(
+                        previews.preview, self.game_id, colour, request.kind
+                    )
+                    await self.send_json({"type": "preview", "id": request.id, **preview})
                 else:
                     await self._submit(colour, request, arrived)
             except Refusal as refusal:

@@ -46,7 +46,10 @@ def beat(
 
 
 def last_incompatible_heartbeat() -> int:
-    """When a worker that this one cannot run beside last beat. Without Redis, that is any."""
+    """Returns the time of the latest heartbeat of a worker that this one cannot run beside.
+
+    Without Redis, that is any worker.
+    """
     workers = Worker.objects.all()
     if settings.REDIS_URL:
         workers = workers.exclude(set_up=_configuration_digest())

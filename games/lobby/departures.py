@@ -1,4 +1,4 @@
-"""A player who will not be back: nobody is left waiting for them."""
+"""Ends the games and invitations of a player who has left the site for good."""
 
 from django.db import transaction
 

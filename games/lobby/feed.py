@@ -74,7 +74,7 @@ class _Lobby:
             if each.audience == Invitation.Audience.ANYONE and each.is_open
         ]
         self._own_games = _games_of(in_lobby)
-        self._turns = notices.turns_of(user_ids)
+        self._turns = notices.waiting_games_by_user(user_ids)
         seeks = list(Seek.objects.filter(game=None).values_list("user", "setting", "seen_at"))
         self._seeks: dict[int | None, str] = {user_id: setting for user_id, setting, _ in seeks}
         paused_before = timestamps.now_ms() - PAUSED_AFTER_MS
@@ -83,7 +83,7 @@ class _Lobby:
     def view_for(self, reader: Reader) -> Json:
         games, invitations = self._own_games[reader.user_id], self._own_invitations[reader.user_id]
         awaited = [each.get_absolute_url() for each in invitations if each.is_open]
-        own_notices = notices.of(reader.user_id, self._turns[reader.user_id], invitations)
+        own_notices = notices.for_user(reader.user_id, self._turns[reader.user_id], invitations)
         view: Json = {
             "own_games": [own.game.get_absolute_url() for own in games],
             "awaited": [*awaited, WAITING_PAGE] if reader.user_id in self._seeks else awaited,
@@ -97,7 +97,7 @@ class _Lobby:
         return view | self._sections_for(reader) | {"mine": mine}
 
     def _sections_for(self, reader: Reader) -> Json:
-        """Readers with no tie to anyone who is here share one rendering."""
+        """Renders the shared sections, once for all readers who follow and block alike."""
         shared = self._shared
         followed = frozenset(shared.follows[reader.user_id] & shared.present)
         inviters = {invitation.inviter_id for invitation in self._listed}

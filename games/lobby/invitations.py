@@ -1,3 +1,5 @@
+"""Creating, accepting, declining and cancelling invitations."""
+
 from datetime import timedelta
 
 from django.db import transaction
@@ -34,7 +36,7 @@ def invite(
     is_rated: bool = False,
     rematch_of: Game | None = None,
 ) -> Invitation:
-    """The only way to make an invitation, so that rule G2 holds for every route."""
+    """Creates an invitation. Every route calls this, so that rule G2 always holds."""
     # Locked, so that invitations sent at the same moment are counted one after another.
     inviter = User.objects.select_for_update(no_key=True).get(pk=inviter.pk)
     check_may_invite(inviter, options.variant)
@@ -64,7 +66,7 @@ def invite(
 @transaction.atomic
 def accept(invitation_id: str, player: User) -> Game:
     lock_players(Invitation.objects.get(pk=invitation_id).inviter_id, player.pk)
-    invitation = _locked(invitation_id)
+    invitation = _lock_invitation(invitation_id)
     if invitation.game and invitation.game.colour_of(player.pk):
         return invitation.game
     if refusal := refusal_to_accept(invitation, player):
@@ -84,7 +86,7 @@ def accept(invitation_id: str, player: User) -> Game:
 
 @transaction.atomic
 def decline(invitation_id: str, player: User) -> None:
-    invitation = _locked(invitation_id)
+    invitation = _lock_invitation(invitation_id)
     if invitation.invitee != player:
         raise GameRefusal("not-invited")
     if invitation.is_open:
@@ -93,7 +95,7 @@ def decline(invitation_id: str, player: User) -> None:
 
 @transaction.atomic
 def cancel(invitation_id: str, player: User) -> None:
-    invitation = _locked(invitation_id)
+    invitation = _lock_invitation(invitation_id)
     if invitation.inviter != player:
         raise GameRefusal("not-inviter")
     if invitation.is_open:
@@ -114,7 +116,7 @@ def withdraw_all(inviter: User, invitee: User | None = None) -> None:
 
 
 def lock_players(*user_ids: int) -> None:
-    """Makes whatever starts or ends these players' games happen one after another."""
+    """Locks the users' rows, so that their games start and end one at a time."""
     # In one order, so that two people who accept each other's invitations cannot deadlock.
     list(User.objects.select_for_update(no_key=True).filter(pk__in=user_ids).order_by("pk"))
 
@@ -133,8 +135,8 @@ def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | 
     return None
 
 
-def _locked(invitation_id: str) -> Invitation:
-    """Locked, so that two devices that answer at once start one game at most."""
+def _lock_invitation(invitation_id: str) -> Invitation:
+    """Fetches and locks an invitation, so that two answers at once start one game at most."""
     return Invitation.objects.select_for_update().get(pk=invitation_id)
 
 

@@ -1,4 +1,4 @@
-"""What every page tells its reader of: games that wait for them, invitations, and answers."""
+"""The notices on every page: games that wait for the reader, invitations, and declined ones."""
 
 from collections import defaultdict
 
@@ -10,14 +10,17 @@ from games import labels
 from games.models import Invitation, Seat
 from kropki.serial import Json
 
-Turn = tuple[str, str | None]
+WaitingGame = tuple[str, str | None]
 """A game's id, and the opponent's nick unless it is the computer."""
 
 
-def turns_of(user_ids: set[int]) -> defaultdict[int | None, list[Turn]]:
-    """Plain rows, because this runs every second for everyone who has a page open."""
+def waiting_games_by_user(user_ids: set[int]) -> defaultdict[int | None, list[WaitingGame]]:
+    """Maps each user's id to the games in which it is their turn.
+
+    It loads no model instances, because it runs every second for everyone who has a page open.
+    """
     waiting = Seat.objects.filter(ended_at=None, game__seats__user__in=user_ids)
-    turns: defaultdict[int | None, list[Turn]] = defaultdict(list)
+    turns: defaultdict[int | None, list[WaitingGame]] = defaultdict(list)
     rows = waiting.exclude(colour=F("game__to_move")).order_by("game__started_at")
     for user_id, colour, to_move, game_id, nick in rows.values_list(
         "game__seats__user", "game__seats__colour", "game__to_move", "game", "user__nick"
@@ -27,30 +30,32 @@ def turns_of(user_ids: set[int]) -> defaultdict[int | None, list[Turn]]:
     return turns
 
 
-def of(user_id: int | None, turns: list[Turn], invitations: list[Invitation]) -> list[Json]:
-    """`invitations` are the user's, sent and received."""
+def for_user(
+    user_id: int | None, turns: list[WaitingGame], invitations: list[Invitation]
+) -> list[Json]:
+    """Builds a user's notices from their waiting games and sent and received invitations."""
     declined = (each for each in invitations if each.status == Invitation.Status.DECLINED)
     received = (each for each in invitations if each.invitee_id == user_id)
     return [
-        *(_of_turn(*turn) for turn in turns),
-        *map(_of_refusal, declined),
-        *map(_of_invitation, received),
+        *(_turn_notice(*turn) for turn in turns),
+        *map(_declined_notice, declined),
+        *map(_invitation_notice, received),
     ]
 
 
-def _of_turn(game_id: str, nick: str | None) -> Json:
+def _turn_notice(game_id: str, nick: str | None) -> Json:
     text = _("It is your turn against the computer.")
     if nick:
         text = _("It is your turn against %(nick)s.") % {"nick": nick}
     return {"kind": "turn", "url": reverse("games:game", args=[game_id]), "text": text}
 
 
-def _of_refusal(invitation: Invitation) -> Json:
-    text = labels.end_of_invitation(invitation)
+def _declined_notice(invitation: Invitation) -> Json:
+    text = labels.invitation_outcome(invitation)
     return {"kind": "declined", "url": invitation.get_absolute_url(), "text": text}
 
 
-def _of_invitation(invitation: Invitation) -> Json:
+def _invitation_notice(invitation: Invitation) -> Json:
     is_rematch = invitation.rematch_of_id
     text = _("%(nick)s offers a rematch.") if is_rematch else _("%(nick)s invites you to play.")
     url = invitation.get_absolute_url()

@@ -20,13 +20,13 @@ RATING_GAP_PER_SECOND = 20
 # Long enough to load the waiting page, or to reconnect it.
 PAUSED_AFTER_MS = 15_000
 # Until then, a wait goes on when its page comes back.
-FORGOTTEN_AFTER_MS = 60 * 60 * 1000
+SEEK_EXPIRY_MS = 60 * 60 * 1000
 ANY_SETTING = "*"
-_NEIGHBOURS_TRIED = 10
+_MAX_CANDIDATES_PER_SEEK = 10
 
 
 def wait(player: User, setting: str, now: int) -> None:
-    """Waiting is inviting, so rule G2 holds."""
+    """Puts a player in the queue for a preset. That counts as inviting, so rule G2 holds."""
     variant = PRESETS[setting].options.variant
     check_may_invite(player, variant)
     rate_limits.hit("invitations", str(player.pk))
@@ -41,31 +41,35 @@ def stop_waiting(player: User) -> None:
     notify_lobby_changed()
 
 
-def forget_old_waits() -> None:
-    Seek.objects.filter(seen_at__lt=timestamps.now_ms() - FORGOTTEN_AFTER_MS).delete()
+def delete_stale_seeks() -> None:
+    Seek.objects.filter(seen_at__lt=timestamps.now_ms() - SEEK_EXPIRY_MS).delete()
 
 
 @transaction.atomic
 def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
-    """`pages` has the user and the setting of each open waiting page. Only what it shows starts."""
+    """Starts games between matching seeks, and returns them.
+
+    `pages` has the user's id and the preset of each open waiting page. A seek is paired only while
+    a page shows it.
+    """
     # Locked, so that neither another worker nor an invitation gives a player a second game.
     players = User.objects.select_for_update(skip_locked=True, no_key=True)
     free = list(
         players.filter(pk__in={user_id for user_id, _ in pages}).values_list("pk", flat=True)
     )
     seeks = Seek.objects.select_for_update(of=["self"]).filter(user__in=free, game=None)
-    here = [
+    active_seeks = [
         seek
         for seek in seeks.select_related("user").order_by("rating")
         if pages & {(seek.user_id, seek.setting), (seek.user_id, ANY_SETTING)}
     ]
-    for seek in here:
+    for seek in active_seeks:
         # Time away does not widen the gap in ratings.
         seek.since += now - seek.seen_at if now - seek.seen_at > PAUSED_AFTER_MS else 0
         seek.seen_at = now
-    Seek.objects.bulk_update(here, ["since", "seen_at"])
+    Seek.objects.bulk_update(active_seeks, ["since", "seen_at"])
     games = []
-    for one, other in _matches(here, now):
+    for one, other in _matches(active_seeks, now):
         sides = seated(one.user, None, other.user)
         games.append(start_game(*PRESETS[one.setting], sides, now, is_rated=True))
     return games
@@ -75,16 +79,16 @@ def _matches(seeks: list[Seek], now: int) -> Iterator[tuple[Seek, Seek]]:
     blocked = Relationship.objects.by_owner(
         Relationship.Kind.BLOCKS, [seek.user_id for seek in seeks]
     )
-    pools: defaultdict[str, list[Seek]] = defaultdict(list)
+    seeks_by_setting: defaultdict[str, list[Seek]] = defaultdict(list)
     for seek in seeks:
         if seek.setting in PRESETS:
-            pools[seek.setting].append(seek)
+            seeks_by_setting[seek.setting].append(seek)
     possible = [
         (one, other)
-        for pool in pools.values()
-        for index, one in enumerate(pool)
-        for other in pool[index + 1 : index + 1 + _NEIGHBOURS_TRIED]
-        if other.rating - one.rating <= _gap_allowed(max(one.since, other.since), now)
+        for queue in seeks_by_setting.values()
+        for index, one in enumerate(queue)
+        for other in queue[index + 1 : index + 1 + _MAX_CANDIDATES_PER_SEEK]
+        if other.rating - one.rating <= _max_rating_gap(max(one.since, other.since), now)
         and other.user_id not in blocked[one.user_id]
         and one.user_id not in blocked[other.user_id]
     ]
@@ -95,5 +99,5 @@ def _matches(seeks: list[Seek], now: int) -> Iterator[tuple[Seek, Seek]]:
             yield one, other
 
 
-def _gap_allowed(since: int, now: int) -> float:
+def _max_rating_gap(since: int, now: int) -> float:
     return INITIAL_RATING_GAP + RATING_GAP_PER_SECOND * (now - since) / 1000

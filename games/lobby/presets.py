@@ -6,7 +6,10 @@ from games import labels
 from kropki import Options, Start, Variant
 from kropki.clock import TimeControl
 
-_TEN, _FIFTEEN = TimeControl(180_000, increment=10_000), TimeControl(180_000, increment=15_000)
+_CLOCK_3_10, _CLOCK_3_15 = (
+    TimeControl(180_000, increment=10_000),
+    TimeControl(180_000, increment=15_000),
+)
 
 
 class Preset(NamedTuple):
@@ -19,12 +22,12 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "territory-15": Preset(Options(Variant.TERRITORY, 15, 15), _TEN),
-    "territory-20": Preset(Options(Variant.TERRITORY, 20, 20), _FIFTEEN),
-    "territory-30": Preset(Options(Variant.TERRITORY, 30, 30), _FIFTEEN),
+    "territory-15": Preset(Options(Variant.TERRITORY, 15, 15), _CLOCK_3_10),
+    "territory-20": Preset(Options(Variant.TERRITORY, 20, 20), _CLOCK_3_15),
+    "territory-30": Preset(Options(Variant.TERRITORY, 30, 30), _CLOCK_3_15),
     "no-territory-quick": Preset(
         Options(Variant.NO_TERRITORY, 39, 32, Start.CROSS), TimeControl(60_000, delay=7000)
     ),
-    "no-territory": Preset(Options(Variant.NO_TERRITORY, 39, 32, Start.FOUR_CROSSES), _FIFTEEN),
-    "old-standard": Preset(Options(Variant.OLD_STANDARD, 25, 25, Start.CROSS), _TEN),
+    "no-territory": Preset(Options(Variant.NO_TERRITORY, 39, 32, Start.FOUR_CROSSES), _CLOCK_3_15),
+    "old-standard": Preset(Options(Variant.OLD_STANDARD, 25, 25, Start.CROSS), _CLOCK_3_10),
 }

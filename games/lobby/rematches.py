@@ -44,5 +44,5 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
 
 
 def _start_of(game: Game) -> Start:
-    """The start that gave a game its set-up dots, which are all it stores: two red ones a cross."""
+    """Infers a game's start from its set-up dots. Each cross has two red ones."""
     return {0: Start.EMPTY, 2: Start.CROSS}.get(len(game.set_up.red), Start.FOUR_CROSSES)

@@ -12,13 +12,13 @@ def can_be_rated(options: Options, *players: User | Computer) -> bool:
     return are_members and not options.handicap
 
 
-def of_accepting(invitation: Invitation, player: User | None) -> Stakes | None:
+def for_invitation(invitation: Invitation, player: User | None) -> Stakes | None:
     if not (player and invitation.is_rated and can_be_rated(invitation.options, player)):
         return None
     return ratings.stakes(player.pk, invitation.inviter_id, invitation.variant)
 
 
-def of_game(game: Game, colour: Colour | None) -> Stakes | None:
+def for_game(game: Game, colour: Colour | None) -> Stakes | None:
     if not (colour and game.is_rated and not game.ended_at):
         return None
     own, other = game.sides.of(colour).user_id, game.sides.of(colour.opponent).user_id

@@ -34,7 +34,7 @@ class Departure(models.TextChoices):
 
 
 class Computer(NamedTuple):
-    """What sits in a seat that no person does."""
+    """The computer opponent, as the occupant of a seat."""
 
     level: int
 
@@ -46,8 +46,9 @@ class GameQuerySet(models.QuerySet["Game"]):
     def against_computer(self) -> GameQuerySet:
         return self.exclude(computer="")
 
-    def between_people(self) -> GameQuerySet:
-        return self.filter(computer="")
+    def running_against_people(self, user_id: int) -> GameQuerySet:
+        """The user's running games, without those against the computer."""
+        return self.running().filter(seats__user=user_id, computer="")
 
     def with_players(self) -> GameQuerySet:
         return self.prefetch_related(models.Prefetch("seats", Seat.objects.select_related("user")))
@@ -145,7 +146,10 @@ class Game(Terms):
 
     @property
     def affects_ratings(self) -> bool:
-        """A game that ended before it could be rated keeps `is_rated`, for its rematch."""
+        """Whether the game changed ratings, or will if it is played out.
+
+        A game that ended before it could be rated keeps `is_rated`, for its rematch.
+        """
         return self.is_rated and (not self.ended_at or self.sides.blue.rating_after is not None)
 
     @property
@@ -208,7 +212,7 @@ class Seat(models.Model):
 
     @property
     def occupant(self) -> User | Computer | None:
-        """None for a player of an imported game, and for one whose account is deleted."""
+        """Who sits here. None in an imported game, or if the account is deleted."""
         return Computer(self.level) if self.level else self.user
 
     @property

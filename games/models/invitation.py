@@ -14,7 +14,7 @@ from games.models.terms import Terms
 from games.signals import notify_lobby_changed
 from kropki import Options, Start
 
-NEWS_FOR = timedelta(minutes=10)
+CLOSED_NOTICE_DURATION = timedelta(minutes=10)
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
@@ -22,11 +22,13 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         return self.filter(status=Invitation.Status.OPEN, expires_at__gt=timezone.now())
 
     def open_or_just_closed(self) -> InvitationQuerySet:
-        """With those whose end is still news to the inviter."""
-        return self.filter(is_dismissed=False, expires_at__gt=timezone.now() - NEWS_FOR)
+        """The open invitations, and recently closed ones that the inviter has not dismissed."""
+        return self.filter(
+            is_dismissed=False, expires_at__gt=timezone.now() - CLOSED_NOTICE_DURATION
+        )
 
     def withdraw(self, cause: str = "") -> None:
-        """Cancels the open ones. Only with a cause is that news to the inviter."""
+        """Cancels the open invitations. The inviter is told only if there is a cause."""
         self.open().update(
             status=Invitation.Status.CANCELLED,
             cause=cause,

@@ -5,7 +5,7 @@ from games.models.game import Game
 
 
 class Seek(models.Model):
-    """A player who waits for anyone who wants the same usual setting. Nobody has two."""
+    """A player's place in the queue for a preset. A player has one at most."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
     setting = models.CharField(max_length=32)

@@ -41,6 +41,6 @@ def claim(locked: LockedGame, claimant: Colour) -> None:
 
 
 def _check_no_stop(locked: LockedGame) -> None:
-    """Rule N4."""
+    """Refuses once STOP has been pressed, by rule N4."""
     if locked.state.position.stopped:
         raise GameRefusal("after-stop")

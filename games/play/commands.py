@@ -27,7 +27,7 @@ class Ping(_Message):
 
 
 class Echo(_Message):
-    """The answer to a pong, by which the server measures the line's delay."""
+    """The answer to a pong, by which the server measures the connection's latency."""
 
     type: Literal["echo"] = "echo"
 
@@ -92,7 +92,7 @@ class Offer(Request):
     kind: OfferKind
     position: int | None = None
     replaces: int | None = None
-    """The seq of the standing offer that the sender knows of, or 0 for none."""
+    """The seq of the pending offer that the sender knows of, or 0 for none."""
 
 
 class Accept(Request):

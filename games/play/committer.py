@@ -15,15 +15,15 @@ from runtime.errors import Refusal
 logger = logging.getLogger(__name__)
 
 MAX_BATCH_SIZE = 64
-_DEADLOCK = "40P01"
+_DEADLOCK_SQLSTATE = "40P01"
 
-_Answer = asyncio.Future[Receipt | Refusal]
+_ResultFuture = asyncio.Future[Receipt | Refusal]
 
 
 class Committer:
     def __init__(self, before_commit: Callable[[], Awaitable[None]]) -> None:
         self._before_commit = before_commit
-        self._queues: dict[str, deque[tuple[Submission, _Answer]]] = {}
+        self._queues: dict[str, deque[tuple[Submission, _ResultFuture]]] = {}
         self._is_working = False
 
     @property
@@ -34,21 +34,21 @@ class Committer:
         return game_id in self._queues
 
     def after_acknowledgement(self, game_id: str, callback: Callable[[], None]) -> None:
-        """Calls back once the game's command in hand is answered, or at once if there is none."""
+        """Calls back once the game's current command is answered, or at once if it has none."""
         if queue := self._queues.get(game_id):
             # The sender has been waiting on this future for longer, so it wakes first.
-            queue[0][1].add_done_callback(lambda _answer: callback())
+            queue[0][1].add_done_callback(lambda _future: callback())
         else:
             callback()
 
-    def submit(self, submission: Submission) -> _Answer:
-        """The answer comes only after the commit. A game's commands keep their order."""
-        answer: _Answer = asyncio.get_running_loop().create_future()
-        self._queues.setdefault(submission.game_id, deque()).append((submission, answer))
+    def submit(self, submission: Submission) -> _ResultFuture:
+        """Queues a command behind its game's others. The future resolves after the commit."""
+        future: _ResultFuture = asyncio.get_running_loop().create_future()
+        self._queues.setdefault(submission.game_id, deque()).append((submission, future))
         if not self._is_working:
             self._is_working = True
             spawn(self._work())
-        return answer
+        return future
 
     async def _work(self) -> None:
         try:
@@ -65,12 +65,12 @@ class Committer:
     def _resolve(self, game_id: str, outcome: Receipt | Refusal) -> None:
         metrics.COMMANDS.labels(outcome.code if isinstance(outcome, Refusal) else "ack").inc()
         queue = self._queues.pop(game_id)
-        _, answer = queue.popleft()
+        _, future = queue.popleft()
         if queue:
             # At the back, so that one busy game cannot keep others waiting.
             self._queues[game_id] = queue
-        if not answer.done():
-            answer.set_result(outcome)
+        if not future.done():
+            future.set_result(outcome)
 
     async def _commit(self, batch: list[Submission]) -> list[Receipt | Refusal]:
         try:
@@ -78,7 +78,7 @@ class Committer:
             return await database.write(submissions.submit_batch, batch)
         except database.UNAVAILABLE as error:
             logger.warning("Commands were refused, as the database is unavailable: %s", error)
-            is_worth_splitting = getattr(error.__cause__, "sqlstate", None) == _DEADLOCK
+            is_worth_splitting = getattr(error.__cause__, "sqlstate", None) == _DEADLOCK_SQLSTATE
         except Exception:
             logger.exception("A command failed")
             is_worth_splitting = True

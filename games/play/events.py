@@ -180,7 +180,7 @@ def compose(details: Details, at: int, summary: Summary) -> GameEvent:
 
 
 def decode(version: int, data: object) -> GameEvent:
-    """The only way from a stored row to an event. Its enums are still their plain strings."""
+    """Turns a stored row into an event, after checking its version. Enums stay plain strings."""
     if version != Event.VERSION:
         raise UnknownEventVersion(
             f"An event has format version {version}, which only a newer release can read."
@@ -203,7 +203,7 @@ def load_events_by_game(game_ids: Collection[str]) -> defaultdict[str, list[Game
     return events
 
 
-def standing_turns(events: list[GameEvent]) -> list[TurnEvent]:
+def effective_turns(events: list[GameEvent]) -> list[TurnEvent]:
     """The moves and STOPs among a game's events that were not taken back."""
     turns: list[TurnEvent] = []
     for event in events:

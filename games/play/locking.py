@@ -56,7 +56,7 @@ class LockedGame:
         self.events.append(compose(details, self.now, self.state.summary()))
 
     def end(self, result: Result, **extras: Unpack[EndExtras]) -> None:
-        """The one way that a game ends."""
+        """Ends the game and sends `game_ended`. Every ending goes through here."""
         ended_at = timestamps.to_datetime(self.now)
         for _listener, fields in signals.game_ended.send(
             Game, game=self.game, state=self.state, result=result, ended_at=ended_at
@@ -101,7 +101,7 @@ class LockedGame:
 
 @contextmanager
 def lock_games(game_ids: Collection[str], now: int) -> Iterator[dict[str, LockedGame]]:
-    """One transaction, which writes the new events and the games' rows together or not at all."""
+    """Locks games in a transaction, and saves their new events and rows when the block ends."""
     with transaction.atomic():
         # In one order, so that two workers cannot each wait for the other.
         games = Game.objects.select_for_update().filter(pk__in=game_ids).order_by("pk")

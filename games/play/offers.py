@@ -8,7 +8,7 @@ from games.play.commands import OfferKind
 from games.play.events import CountJson, EndExtras, OfferDetails, OfferEndedDetails, load_events
 from games.play.locking import LockedGame
 from games.play.refusals import GameRefusal
-from games.play.state import StandingOffer
+from games.play.state import PendingOffer
 from kropki import Colour, Variant
 from kropki.position import Position
 from kropki.results import Ending, Result
@@ -17,16 +17,19 @@ from kropki.variants.count import count
 
 OFFERS_BEFORE_BACKOFF = 3
 MAX_WAIT_MOVES = 32
-_ONLY_ON = {OfferKind.COUNT: Variant.TERRITORY, OfferKind.END: Variant.OLD_STANDARD}
+_REQUIRED_VARIANT = {OfferKind.COUNT: Variant.TERRITORY, OfferKind.END: Variant.OLD_STANDARD}
 
 
 def check_in_rules(kind: OfferKind, position: Position) -> None:
-    if _ONLY_ON.get(kind) not in (None, position.options.variant):
+    if _REQUIRED_VARIANT.get(kind) not in (None, position.options.variant):
         raise GameRefusal("offer-not-in-rules")
 
 
 def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int | None = None) -> None:
-    """With `replaces`, an offer of the opponent's is replaced only if it has that seq."""
+    """Records an offer, or accepts the opponent's pending offer of the same ending.
+
+    With `replaces`, an offer of the opponent's is replaced only if it has that seq.
+    """
     state = locked.state
     check_in_rules(kind, state.position)
     if kind is OfferKind.TAKEBACK and not locked.policy.allows_takeback:
@@ -46,24 +49,27 @@ def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int | No
     elif counted := _outcome(kind, state.position)[1].get("count"):
         details["count"] = counted
     _check_backoff(locked, colour, kind)
-    offer = StandingOffer(state.seq + 1, kind, colour)
+    offer = PendingOffer(state.seq + 1, kind, colour)
     locked.record(details, replace(state, offer=offer))
 
 
 def _check_backoff(locked: LockedGame, colour: Colour, kind: OfferKind) -> None:
-    """After a refusal, or a few offers in vain, each further one must wait twice as many moves."""
+    """Refuses an offer that is repeated too soon.
+
+    After a decline, or a few unanswered offers, each further one must wait twice as many moves.
+    """
     unanswered = moves_since = 0
-    was_declined = is_standing = False
+    was_declined = is_pending = False
     for event in load_events(locked.game.id, 0, locked.state.seq):
         if event["kind"] == "move":
             moves_since += 1
-        elif is_standing and event["kind"] == "decline":
+        elif is_pending and event["kind"] == "decline":
             was_declined = True
-        elif is_standing and event["kind"] == "takeback":
+        elif is_pending and event["kind"] == "takeback":
             unanswered, was_declined = 0, False
         offer = event["offer"]
-        is_standing = offer is not None and (offer["colour"], offer["kind"]) == (colour, kind)
-        if is_standing and event["kind"] == "offer":
+        is_pending = offer is not None and (offer["colour"], offer["kind"]) == (colour, kind)
+        if is_pending and event["kind"] == "offer":
             unanswered, moves_since = unanswered + 1, 0
     if was_declined or unanswered >= OFFERS_BEFORE_BACKOFF:
         wait = min(MAX_WAIT_MOVES, 2 ** (unanswered - 1)) - moves_since
@@ -72,7 +78,7 @@ def _check_backoff(locked: LockedGame, colour: Colour, kind: OfferKind) -> None:
 
 
 def accept(locked: LockedGame, colour: Colour, seq: int) -> None:
-    offer = _standing(locked, seq)
+    offer = _pending_offer(locked, seq)
     if offer.colour is colour:
         raise GameRefusal("own-offer")
     if offer.kind is OfferKind.TAKEBACK:
@@ -83,12 +89,12 @@ def accept(locked: LockedGame, colour: Colour, seq: int) -> None:
 
 
 def decline(locked: LockedGame, colour: Colour, seq: int) -> None:
-    is_own = _standing(locked, seq).colour is colour
+    is_own = _pending_offer(locked, seq).colour is colour
     details: OfferEndedDetails = {"kind": "withdrawal" if is_own else "decline", "colour": colour}
     locked.record(details, replace(locked.state, offer=None))
 
 
-def _standing(locked: LockedGame, seq: int) -> StandingOffer:
+def _pending_offer(locked: LockedGame, seq: int) -> PendingOffer:
     offer = locked.state.offer
     if offer is None or offer.seq != seq:
         raise GameRefusal("offer-gone")

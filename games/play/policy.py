@@ -30,5 +30,5 @@ UNTIMED = replace(TIMED, claim_after_ms=None)
 
 
 def policy_of(game: Game) -> Policy:
-    """Invitations, Play now and the computer all give the same, so only the pace decides."""
+    """Returns what a game allows, which depends only on whether it has a clock."""
     return UNTIMED if game.main_ms is None else TIMED

@@ -15,7 +15,7 @@ _BLUES_SCORE = {Colour.BLUE: ratings.WIN, None: ratings.DRAW, Colour.RED: rating
 def on_game_ended(
     game: Game, state: State, result: Result, ended_at: datetime, **signal: object
 ) -> dict[str, dict[Colour, RatingChange]] | None:
-    if not (game.is_rated and _counts(state, result)):
+    if not (game.is_rated and _is_ratable(state, result)):
         return None
     blue, red = game.sides
     if not (blue.user_id and red.user_id):
@@ -33,7 +33,7 @@ def on_game_ended(
     }
 
 
-def _counts(state: State, result: Result) -> bool:
+def _is_ratable(state: State, result: Result) -> bool:
     # STOP rules out an abort, but must not rate a player who never came.
     if result.ending is Ending.STOP_EXPIRED:
         return state.both_have_moved

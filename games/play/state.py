@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from games.models import Game
 from games.play.commands import OfferKind
-from games.play.events import GameEvent, Summary, standing_turns
+from games.play.events import GameEvent, Summary, effective_turns
 from games.play.policy import policy_of
 from kropki import Colour
 from kropki.clock import Clock
@@ -17,7 +17,7 @@ from kropki.serial import turn_in
 from runtime import timestamps
 
 
-class StandingOffer(NamedTuple):
+class PendingOffer(NamedTuple):
     seq: int
     kind: OfferKind
     colour: Colour
@@ -33,7 +33,7 @@ class State:
     clock: Clock
     deadline: int | None
     """When the game ends if nobody acts, or None if it has ended."""
-    offer: StandingOffer | None = None
+    offer: PendingOffer | None = None
 
     @classmethod
     def at_start(cls, game: Game) -> State:
@@ -53,7 +53,7 @@ class State:
 
     @property
     def both_have_moved(self) -> bool:
-        """Until then a player may not even know of the game, so it cannot be lost by waiting."""
+        """Whether each side has moved. Until then, a player may not even know of the game."""
         return self.moves >= len(Colour)
 
     def summary(self) -> Summary:
@@ -84,7 +84,7 @@ class State:
         if not events:
             return self
         position = self.position
-        for turn in filter(None, map(turn_in, standing_turns(events))):
+        for turn in filter(None, map(turn_in, effective_turns(events))):
             position = position.after(turn)
         last = events[-1]
         clock, offer = last["clock"], last["offer"]
@@ -96,7 +96,7 @@ class State:
             moves=last["moves"],
             clock=Clock(ByColour(clock["blue"], clock["red"]), running, clock["starts_at"]),
             deadline=last["deadline"],
-            offer=StandingOffer(offer["seq"], OfferKind(offer["kind"]), Colour(offer["colour"]))
+            offer=PendingOffer(offer["seq"], OfferKind(offer["kind"]), Colour(offer["colour"]))
             if offer
             else None,
         )

@@ -30,7 +30,7 @@ class Submission(NamedTuple):
 
 class Receipt(NamedTuple):
     seq: int
-    """Of the first event that the command caused, now or when it first came."""
+    """The seq of the first event that the command caused, now or when it first came."""
 
 
 def submit(submission: Submission) -> Receipt:
@@ -57,12 +57,12 @@ def submit_batch(submissions: Sequence[Submission]) -> list[Receipt | Refusal]:
 
 
 def _apply(locked: LockedGame, submission: Submission) -> Receipt | Refusal:
-    """A command makes all its checks before it writes, so a refusal has nothing to undo."""
+    """Applies one command. Commands check before they write, so a refusal has nothing to undo."""
     locked.now, locked.command_digest = submission.arrived, submission.digest
-    lag = min(submission.lag_ms, MAX_LAG_MS)
+    lag_ms = min(submission.lag_ms, MAX_LAG_MS)
     try:
-        _check_in_time(locked, submission.command, lag)
-        _dispatch(locked, submission.colour, submission.command, lag)
+        _check_in_time(locked, submission.command, lag_ms)
+        _dispatch(locked, submission.colour, submission.command, lag_ms)
     except IllegalMove as error:
         return Refusal.from_illegal_move(error)
     except Refusal as refusal:
@@ -70,10 +70,10 @@ def _apply(locked: LockedGame, submission: Submission) -> Receipt | Refusal:
     return Receipt(locked.events[0]["seq"])
 
 
-def _dispatch(locked: LockedGame, colour: Colour, command: commands.Command, lag: int) -> None:
+def _dispatch(locked: LockedGame, colour: Colour, command: commands.Command, lag_ms: int) -> None:
     match command:
         case commands.Move():
-            turns.move(locked, colour, command, lag)
+            turns.move(locked, colour, command, lag_ms)
         case commands.Stop():
             turns.stop(locked, colour)
         case commands.Resign():
@@ -94,12 +94,12 @@ def _dispatch(locked: LockedGame, colour: Colour, command: commands.Command, lag
             assert_never(command)
 
 
-def _check_in_time(locked: LockedGame, command: commands.Command, lag: int) -> None:
+def _check_in_time(locked: LockedGame, command: commands.Command, lag_ms: int) -> None:
     state = locked.state
     if state.deadline is None:
         raise GameOver
     # Only the sweeper ends an overdue game, because it first makes up for any downtime.
-    if locked.now - lag > state.deadline:
+    if locked.now - lag_ms > state.deadline:
         raise GameRefusal("time-is-up")
     if getattr(command, "position", None) not in (None, state.position_seq):
         raise GameRefusal("stale-position")

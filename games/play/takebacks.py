@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from games.play.events import load_events, standing_turns
+from games.play.events import effective_turns, load_events
 from games.play.locking import LockedGame
 from games.play.refusals import GameRefusal
 from games.play.state import State
@@ -20,11 +20,11 @@ def move_to_take_back(state: State, asker: Colour) -> int:
 
 
 def take_back(locked: LockedGame, asker: Colour) -> None:
-    """Each clock goes back too, and keeps the time that its owner has been given since."""
+    """Undoes the asker's last move and any reply. Clocks go back too, but keep gifts of time."""
     game, now = locked.game, locked.now
     number = move_to_take_back(locked.state, asker)
     events = load_events(game.id, 0, game.seq)
-    taken = standing_turns(events)[number - 1]
+    taken = effective_turns(events)[number - 1]
     before = State.at_start(game).after(events[: taken["seq"] - 1])
     clock = before.clock
     for event in events[taken["seq"] :]:

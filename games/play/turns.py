@@ -13,11 +13,11 @@ from kropki.position import Move, Turn
 from kropki.serial import turn_json
 
 
-def move(locked: LockedGame, colour: Colour, command: commands.Move, lag: int) -> None:
+def move(locked: LockedGame, colour: Colour, command: commands.Move, lag_ms: int) -> None:
     position, clock = locked.state.position, locked.state.clock
     turn = command.judged(position, colour)
     if not position.stopped:
-        clock = clock.pressed(colour, locked.game.time_control, locked.now, lag)
+        clock = clock.pressed(colour, locked.game.time_control, locked.now, lag_ms)
     _record_turn(locked, turn, clock)
 
 

@@ -13,7 +13,7 @@ register.filter(signed)
 register.filter(labels.outcome)
 register.filter(labels.ending)
 register.filter(labels.day)
-register.filter(labels.end_of_invitation)
+register.filter(labels.invitation_outcome)
 
 
 @register.filter
@@ -22,8 +22,8 @@ def rules(terms: Terms) -> str:
 
 
 @register.filter
-def gist(terms: Terms) -> str:
-    return str(labels.VARIANT_GISTS[Variant(terms.variant)])
+def variant_summary(terms: Terms) -> str:
+    return str(labels.VARIANT_SUMMARIES[Variant(terms.variant)])
 
 
 @register.filter

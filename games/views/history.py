@@ -19,23 +19,27 @@ from runtime.errors import Refusal, as_text
 
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
-    """With no filters: the viewer's own games, or everyone's until there are any."""
+    """Lists finished games. With no filters: the viewer's own, or everyone's if they have none."""
     viewer, query = authenticated_user(request), request.GET.dict()
     is_newcomer = False
     if viewer and not query:
         is_newcomer = not Search(viewer, player=Player.of(viewer)).page(size=1).games
         query["player"] = "" if is_newcomer else viewer.nick
     filters = Filters(query, viewer, tz=timezone.get_current_timezone_name(), match="start")
-    reading = {name: filters.data[name] for name in ("tz", "match")}
+    display_options = {name: filters.data[name] for name in ("tz", "match")}
     chosen = {field.name: query[field.name] for field in filters.visible_fields() if field.data}
     context = {
         "filters": filters,
         "tab": _tab(chosen, viewer.nick if viewer else None),
         # An empty player keeps "everyone's" from turning into "mine".
         "query": urlencode(
-            {"player": "", **chosen, **{name: query[name] for name in reading if name in query}}
+            {
+                "player": "",
+                **chosen,
+                **{name: query[name] for name in display_options if name in query},
+            }
         ),
-        "export_query": urlencode(chosen | reading),
+        "export_query": urlencode(chosen | display_options),
         "is_newcomer": is_newcomer,
         "preset_sizes": PRESET_SIZES,
     }
@@ -48,10 +52,10 @@ def history(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def names(request: HttpRequest) -> HttpResponse:
-    """What the filters suggest for a name that is being typed."""
+    """Returns autocomplete suggestions for a player's name."""
     rate_limits.hit("name_searches", rate_limits.client_ip(request))
-    typed = printable(request.GET.get("q", "")[:100])
-    return JsonResponse({"names": suggestions(typed, authenticated_user(request))})
+    prefix = printable(request.GET.get("q", "")[:100])
+    return JsonResponse({"names": suggestions(prefix, authenticated_user(request))})
 
 
 def _tab(chosen: dict[str, str], own_nick: str | None) -> str:
@@ -63,11 +67,11 @@ def _tab(chosen: dict[str, str], own_nick: str | None) -> str:
 def export(request: HttpRequest) -> HttpResponseBase:
     filters = Filters(request.GET, authenticated_user(request))
     if not filters.is_valid():
-        faults = (f"{name}: {' '.join(map(str, why))}" for name, why in filters.errors.items())
-        message = Sentence("%(faults)s", faults="\n".join(faults))
+        errors = (f"{name}: {' '.join(map(str, texts))}" for name, texts in filters.errors.items())
+        message = Sentence("%(errors)s", errors="\n".join(errors))
         return as_text(Refusal(message, "bad-filters", HTTPStatus.BAD_REQUEST))
     try:
         rate_limits.hit("exports", rate_limits.client_ip(request))
     except Refusal as refusal:
         return as_text(refusal)
-    return files.collection_of(filters.search())
+    return files.export_response(filters.search())

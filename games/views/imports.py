@@ -16,13 +16,17 @@ from accounts.requests import create_guest_for, require_form_methods, user_requi
 from accounts.services import identity
 from games.history import imports
 from games.history.imports import Outcome
+from kropki.sentences import Sentence, gettext_noop
 from kropki.serial import Json
 from kropki.sgf.digest import Digest, Reading, read_upload
 from kropki.sgf.encoding import UnknownEncoding, codec_name
 from kropki.sgf.record import MAX_FILE_BYTES
 from runtime import process_pool
+from runtime.errors import InvalidInput, as_page
 
 READ_TIMEOUT_SECONDS = 120
+
+_TEMPLATE = "games/import.html"
 
 _reader_pool = process_pool.ProcessPool(2)
 
@@ -30,32 +34,34 @@ _reader_pool = process_pool.ProcessPool(2)
 @require_form_methods
 def import_games(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return _render_page(request)
+        return render(request, _TEMPLATE, _form_context(request))
+    try:
+        readings = _read_uploads(request)
+        importer = _get_or_create_importer(request, readings)
+    except (InvalidInput, rate_limits.RateLimitExceeded) as refusal:
+        return as_page(request, refusal, _TEMPLATE, _form_context(request))
+    return _report_response(request, list(imports.store_all(readings, importer)))
+
+
+def _read_uploads(request: HttpRequest) -> list[Reading]:
+    """Parses the posted files and text in a child process."""
     files: list[tuple[str, bytes | str]] = [
         (file.name or "", file.read(MAX_FILE_BYTES + 1)) for file in request.FILES.getlist("file")
     ]
     if request.POST.get("text", "").strip():
         files.append((_("Pasted text"), request.POST["text"]))
     if not files:
-        return _render_page(
-            request, HTTPStatus.BAD_REQUEST, refusal=_("Choose a file, or paste a game.")
-        )
+        raise InvalidInput(Sentence(gettext_noop("Choose a file, or paste a game.")))
     try:
         name = request.POST.get("encoding", "").strip()
         read = partial(read_upload, files, codec_name(name) if name else None)
         rate_limits.hit("imports", rate_limits.client_ip(request))
-        readings = _reader_pool.run(read, seconds=READ_TIMEOUT_SECONDS).result()
-        outcomes = list(imports.store_all(readings, _get_or_create_importer(request, readings)))
+        return _reader_pool.run(read, seconds=READ_TIMEOUT_SECONDS).result()
     except UnknownEncoding as error:
-        return _render_page(request, HTTPStatus.BAD_REQUEST, refusal=error.sentence.say(_))
-    except rate_limits.RateLimitExceeded as refusal:
-        return _render_page(request, HTTPStatus.TOO_MANY_REQUESTS, refusal=refusal)
+        raise InvalidInput(error.sentence) from None
     except process_pool.ProcessFailed:
-        why = (
-            _("That could not be read in %d s. Import fewer games at once.") % READ_TIMEOUT_SECONDS
-        )
-        return _render_page(request, HTTPStatus.BAD_REQUEST, refusal=why)
-    return _report_response(request, outcomes)
+        text = gettext_noop("That could not be read in %d s. Import fewer games at once.")
+        raise InvalidInput(Sentence(text, READ_TIMEOUT_SECONDS)) from None
 
 
 def _get_or_create_importer(request: HttpRequest, readings: list[Reading]) -> User | None:
@@ -77,7 +83,8 @@ def _report_response(request: HttpRequest, outcomes: list[Outcome]) -> HttpRespo
     counts = {"new": new, "known": len(stored) - new, "refused": len(outcomes) - len(stored)}
     rows.sort(key=lambda row: row["game"] is not None)
     status = HTTPStatus.OK if stored else HTTPStatus.BAD_REQUEST
-    return _render_page(request, status, rows=rows, counts=counts)
+    context = _form_context(request) | {"rows": rows, "counts": counts}
+    return render(request, _TEMPLATE, context, status=status)
 
 
 def _report_row(outcome: Outcome, games_in_file: int) -> Json:
@@ -85,8 +92,8 @@ def _report_row(outcome: Outcome, games_in_file: int) -> Json:
     place = _("%(file)s, game %(number)d") % {"file": file, "number": number}
     row: Json = {"place": place if games_in_file > 1 else file, "game": outcome.game}
     if not isinstance(read, Digest):
-        return row | {"notes": [read.say(_)]}
-    notes = [sentence.say(_) for sentence in read.assumed]
+        return row | {"notes": [read.render(_)]}
+    notes = [sentence.render(_) for sentence in read.assumed]
     if outcome.is_corrected:
         notes.append(_("Your earlier import of this game now has this encoding."))
     elif not outcome.is_new:
@@ -94,15 +101,12 @@ def _report_row(outcome: Outcome, games_in_file: int) -> Json:
     return row | {"title": " – ".join(name or "?" for name in read.players), "notes": notes}
 
 
-def _render_page(
-    request: HttpRequest, status: int = HTTPStatus.OK, **context: object
-) -> HttpResponse:
-    context |= {
+def _form_context(request: HttpRequest) -> Json:
+    return {
         "text": request.POST.get("text", ""),
         "encoding": request.POST.get("encoding", ""),
         "max_bytes": str(MAX_FILE_BYTES),
     }
-    return render(request, "games/import.html", context, status=status)
 
 
 @require_POST

@@ -70,7 +70,7 @@ def _form_page(
         (
             variant,
             labels.VARIANTS[variant],
-            labels.VARIANT_GISTS[variant],
+            labels.VARIANT_SUMMARIES[variant],
             may_invite(user, variant),
         )
         for variant in Variant
@@ -116,10 +116,10 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
 
 
 def _game_begun_instead(withdrawn: Invitation) -> Game | None:
-    """The page that was waiting for this invitation's answer leads to that table."""
+    """Returns the inviter's running game, if its start withdrew this invitation."""
     if withdrawn.cause != Invitation.Cause.GAME_BEGAN:
         return None
-    games = Game.objects.running().between_people().filter(seats__user=withdrawn.inviter)
+    games = Game.objects.running_against_people(withdrawn.inviter_id)
     return games.order_by("started_at").last()
 
 
@@ -134,7 +134,7 @@ def _invitation_page(
         "form": form,
         "is_waiting": is_waiting,
         "can_accept": obstacle is None,
-        "stakes": None if obstacle else stakes.of_accepting(found, authenticated_user(request)),
+        "stakes": None if obstacle else stakes.for_invitation(found, authenticated_user(request)),
         "refusal": None if is_waiting else obstacle,
     }
     return _render(request, "invitations/detail.html", context, refusal)

@@ -24,7 +24,7 @@ from runtime.errors import Refusal
 @never_cache
 def waiting(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        return _begin(request)
+        return _start_waiting(request)
     seek = Seek.objects.filter(user=authenticated_user_id(request), setting__in=PRESETS).first()
     if seek is None or seek.game:
         return redirect(
@@ -34,7 +34,7 @@ def waiting(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/waiting.html", context)
 
 
-def _begin(request: HttpRequest) -> HttpResponse:
+def _start_waiting(request: HttpRequest) -> HttpResponse:
     if (setting := request.POST.get("setting", "")) not in PRESETS:
         text = gettext_noop("Choose one of the settings in the lobby.")
         raise Refusal(Sentence(text), "bad-setting", HTTPStatus.BAD_REQUEST)

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.authentication import authenticated_user_id
 from games import labels
-from games.history.boards import board_context, picture_of_page
-from games.history.files import file_of
+from games.history.boards import board_context, preview_image_url
+from games.history.files import file_response
 from games.history.trees import tree_of
 from games.lobby import stakes
 from games.models import Game
@@ -32,8 +32,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "endings": labels.ENDINGS,
         "causes": labels.DEPARTURES,
     }
-    at_stake = stakes.of_game(found, you)
-    live = {"page_data": page_data, "picture": picture_of_page(request), "stakes": at_stake}
+    at_stake = stakes.for_game(found, you)
+    live = {"page_data": page_data, "picture": preview_image_url(request), "stakes": at_stake}
     return render(request, "games/table.html", context | live)
 
 
@@ -41,4 +41,4 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
 def game_file(request: HttpRequest, game_id: str, kind: str) -> HttpResponse:
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
     day = found.recorded_date if found.is_imported else timezone.localdate(found.started_at)
-    return file_of(request, tree_of(found), f"{found.title}, {day}", kind)
+    return file_response(request, tree_of(found), f"{found.title}, {day}", kind)

@@ -1,11 +1,12 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
+from accounts.requests import require_form_methods
 from kropki import Variant
 from studies.examples import Answer, example_json, lesson_json, verdict_json
 from studies.lessons import LESSONS
-from studies.views.calls import script_call
+from studies.views.ajax import ajax_view
 
 _EXAMPLES = {
     "basics": ("recapture", Variant.OLD_STANDARD),
@@ -22,13 +23,13 @@ def rules(request: HttpRequest) -> HttpResponse:
     return render(request, "learning/rules.html", {"examples": examples})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 def tutorial(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _check_answer(request)
     return render(request, "learning/tutorial.html", {"lessons": [*map(lesson_json, LESSONS)]})
 
 
-@script_call
+@ajax_view
 def _check_answer(request: HttpRequest) -> HttpResponse:
     return JsonResponse(verdict_json(Answer.model_validate_json(request.body)))

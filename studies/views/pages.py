@@ -8,11 +8,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.authentication import authenticated_user_id
 from accounts.models import User
 from accounts.requests import user_required
 from games.history.boards import board_context
-from games.history.files import file_of, refusal
+from games.history.files import file_response
+from kropki.sentences import Sentence
 from kropki.tree_json import unpacked
+from runtime.errors import InvalidInput, as_text
 from studies import services
 from studies.forms import EmptyBoardForm
 from studies.models import Study
@@ -20,7 +23,8 @@ from studies.models import Study
 
 @require_safe
 def index(request: HttpRequest, form: EmptyBoardForm | None = None) -> HttpResponse:
-    own = Study.objects.filter(owner=request.user.pk).defer("tree").order_by("-saved_at")
+    user_id = authenticated_user_id(request)
+    own = Study.objects.filter(owner=user_id).defer("tree").order_by("-saved_at")
     context = {"form": form or EmptyBoardForm(), "studies": own}
     status = HTTPStatus.BAD_REQUEST if form else HTTPStatus.OK
     return render(request, "studies/index.html", context, status=status)
@@ -42,8 +46,8 @@ def empty_board(request: HttpRequest) -> HttpResponse:
 def empty_board_file(request: HttpRequest, kind: str) -> HttpResponse:
     form = EmptyBoardForm(request.GET)
     if not form.is_valid():
-        return refusal(form.errors.as_text(), HTTPStatus.BAD_REQUEST)
-    return file_of(request, form.tree(), _("Study board"), kind)
+        return as_text(InvalidInput(Sentence("%s", form.errors.as_text())))
+    return file_response(request, form.tree(), _("Study board"), kind)
 
 
 @require_safe
@@ -59,7 +63,7 @@ def study_file(request: HttpRequest, study_id: str, kind: str) -> HttpResponse:
     found = get_object_or_404(Study, pk=study_id)
     tree = unpacked(found.tree)
     tree.facts["GN"] = found.title
-    return file_of(request, tree, found.title, kind)
+    return file_response(request, tree, found.title, kind)
 
 
 @require_POST

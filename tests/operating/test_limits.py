@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from games.play.presence import HEARTBEAT_TIMEOUT_MS
-from kropki_site.logs import WithoutSecrets
+from kropki_site.logs import RedactingFormatter
 from tests.support.clients import Person, play
 from tests.support.server import NO_RATE_LIMITS, ROOT, Server
 from tests.support.waiting import eventually
@@ -144,5 +144,5 @@ def test_a_log_line_keeps_no_secret():
     text = (
         "Error: /accounts/password/reset/7/abc-123/ /accounts/email/confirm/x:y/ redis://:pw@host"
     )
-    line = WithoutSecrets().format(logging.makeLogRecord({"msg": text}))
+    line = RedactingFormatter().format(logging.makeLogRecord({"msg": text}))
     assert line.endswith("/accounts/password/reset/… /accounts/email/confirm/… redis://…@host")

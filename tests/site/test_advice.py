@@ -29,10 +29,10 @@ DOTS = scattered(1, 60)
 
 @pytest.fixture(autouse=True)
 def _hasty_computer(monkeypatch):
-    monkeypatch.setattr(advice, "answer", lambda _person, job, _seconds: job(time.time() + 0.05))
-    monkeypatch.setattr(reviews, "SECONDS_A_GLANCE", 0.001)
-    monkeypatch.setattr(reviews, "SECONDS_A_LOOK", 0.01)
-    monkeypatch.setattr(reviews, "LOOKS", 2)
+    monkeypatch.setattr(advice, "run_in_pool", lambda _key, job, _seconds: job(time.time() + 0.05))
+    monkeypatch.setattr(reviews, "SCAN_SECONDS", 0.001)
+    monkeypatch.setattr(reviews, "ANALYSIS_SECONDS", 0.01)
+    monkeypatch.setattr(reviews, "MAX_MOVES_ANALYSED", 2)
 
 
 @pytest.fixture
@@ -212,7 +212,7 @@ def test_games_that_cannot_be_near_are_never_read(playing, client, django_assert
 
 
 def test_a_review_steps_over_set_up_dots(client, monkeypatch):
-    monkeypatch.setattr(reviews, "LOOKS", 12)
+    monkeypatch.setattr(reviews, "MAX_MOVES_ANALYSED", 12)
     record = "(;GM[40]SZ[7];B[cc];W[dd];AE[cc]AB[ee];W[cc];B[bb];AE[bb])"
     assert review(client, client.post("/games/import/", {"text": record}).url) == ADVISED
     stored = Review.objects.get()

@@ -50,7 +50,7 @@ def test_a_wait_is_forgotten_an_hour_after_its_page_went(monkeypatch):
     stays, _ = waiting(1500, 1900)
     pairs([stays], seconds=10)
     monkeypatch.setattr(pairing.timestamps, "now_ms", lambda: START + 3_605_000)
-    pairing.forget_old_waits()
+    pairing.delete_stale_seeks()
     assert Seek.objects.get().user == stays
 
 

@@ -128,12 +128,12 @@ def test_a_slow_replay_gets_the_same_answers_from_a_child_process(client, tree, 
     steps = [move(6, "blue", "aa"), move(6, "blue", "cc"), move(99, "blue", "aa")]
     trees = [tree | {"steps": [*tree["steps"], step]} for step in steps]
     here = [call(client, "judge", tree=each) for each in trees]
-    monkeypatch.setattr(replaying, "SECONDS_HERE", -1)
+    monkeypatch.setattr(replaying, "INLINE_TIMEOUT_SECONDS", -1)
     apart = [call(client, "judge", tree=each) for each in trees]
     assert [answer.status_code for answer in here] == [200, 400, 400]
     assert [answer.text for answer in apart] == [answer.text for answer in here]
 
-    monkeypatch.setattr(replaying, "SECONDS_IN_A_CHILD", 0)
+    monkeypatch.setattr(replaying, "CHILD_TIMEOUT_SECONDS", 0)
     long = tree | {"steps": [*tree["steps"], *[steps[0]] * 5000]}
     assert "could not be checked" in call(client, "judge", tree=long).text
 
@@ -212,7 +212,7 @@ def test_leads_count_pools_and_komi(client, tree, monkeypatch):
     tree["steps"].append(move(6, "blue", "cd"))
     assert call(client, "leads", tree=tree).json()["leads"] == [-0.5] * 7 + [0.5]
     assert call(client, "judge", tree=tree).json()["lead"] == 0.5
-    monkeypatch.setattr(replaying, "SECONDS_HERE", -1)
+    monkeypatch.setattr(replaying, "INLINE_TIMEOUT_SECONDS", -1)
     assert call(client, "leads", tree=tree, start=6).json()["leads"] == [-0.5, 0.5]
 
 

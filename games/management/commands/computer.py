@@ -67,7 +67,7 @@ class Command(BaseCommand):
 
 
 def _read_position(line: bytes, encoding: str | None) -> tuple[Position, list[Point]]:
-    """A record's last position, and the dots played since its last set-up."""
+    """Returns a record's last position, and the dots played since its last set-up."""
     record, *others = read(line, encoding)
     if isinstance(record, BadRecord):
         raise UnplayableRecord(record)

@@ -76,5 +76,5 @@ class Command(BaseCommand):
     def _skip_folder(self, error: OSError) -> None:
         self._skip(Path(error.filename), f"The folder cannot be read: {error.strerror}.")
 
-    def _skip(self, path: Path, why: str) -> None:
-        self.stdout.write(printable(f"{path}: Skipped. {why}"))
+    def _skip(self, path: Path, reason: str) -> None:
+        self.stdout.write(printable(f"{path}: Skipped. {reason}"))

@@ -11,11 +11,11 @@ from django.db import OperationalError, connection
 from games.computer import pool
 from games.live.hub import hub
 from kropki_site import jobs
-from kropki_site.open_files import allow_many_files
+from kropki_site.open_files import raise_open_file_limit
 from kropki_site.start_up import place_among_workers
 from runtime import process_pool
 
-_EVERY_ADDRESS = ("0.0.0.0", "::")
+_WILDCARD_HOSTS = ("0.0.0.0", "::")
 
 
 class Command(BaseCommand):
@@ -32,13 +32,13 @@ class Command(BaseCommand):
         if not 0 <= port <= 65535:
             raise CommandError("A port is a number from 0 to 65535.")
         name = f"[{host}]" if ":" in host else host
-        if host in _EVERY_ADDRESS:
+        if host in _WILDCARD_HOSTS:
             name = "localhost"
             if not settings.CSRF_TRUSTED_ORIGINS:
                 self.stderr.write("To let other machines in, put their address for this site")
                 self.stderr.write(f"in KROPKI_ORIGINS, such as http://kropki.example:{port}.")
         settings.ALLOWED_HOSTS.append(name)
-        allow_many_files()
+        raise_open_file_limit()
 
         def on_ready(port: int) -> None:
             jobs.start()
@@ -51,7 +51,7 @@ class Command(BaseCommand):
             with place_among_workers():
                 hub.heartbeat.register()
                 connection.close()
-                _shorten_pauses_for_garbage()
+                _tune_garbage_collector()
                 server.serve(application, host, port, on_ready, hub.stop)
         except (OperationalError, psycopg.OperationalError) as error:
             raise CommandError(f"Cannot use the database: {error}") from None
@@ -61,8 +61,8 @@ class Command(BaseCommand):
             process_pool.stop_all()
 
 
-def _shorten_pauses_for_garbage() -> None:
-    """A full collection would go through all that was ever imported, while every socket waits."""
+def _tune_garbage_collector() -> None:
+    """Freezes the imported objects, so that a full collection does not stall every socket."""
     import_module(settings.ROOT_URLCONF)
     gc.collect()
     gc.freeze()

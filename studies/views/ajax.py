@@ -1,0 +1,113 @@
+"""The JSON views that the study board's script calls. They are not a public interface."""
+
+from functools import wraps
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+from pydantic import BaseModel, Field, ValidationError
+
+from accounts import rate_limits
+from accounts.authentication import authenticated_user, authenticated_user_id
+from accounts.requests import View
+from games.history.files import file_response
+from games.history.places import BadPositionLink
+from games.models import Game
+from kropki import IllegalMove
+from kropki.sentences import Sentence, gettext_noop
+from runtime.errors import InvalidInput, Refusal, as_json
+from studies import advice, reviews, services
+from studies.drafts import Draft
+from studies.judge import JudgeRequest, judge
+from studies.leads import LeadsRequest
+from studies.replaying import replayed, run_replay
+
+
+class StudyPayload(BaseModel):
+    tree: Draft
+    title: str = ""
+    id: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
+    revision: int = Field(0, ge=0, lt=2**31)
+
+
+class AdviceRequest(BaseModel):
+    tree: Draft
+    game: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
+    """The finished game that the board shows, whose own positions stay open to advice."""
+
+
+def ajax_view(view: View) -> View:
+    """Makes a view POST-only and rate-limited, and renders its refusals and bad input as JSON."""
+
+    @require_POST
+    @wraps(view)
+    def wrapper(request: HttpRequest, **arguments: str) -> HttpResponse:
+        try:
+            rate_limits.hit("study_moves", rate_limits.client_ip(request))
+            return view(request, **arguments)
+        except IllegalMove as error:
+            return as_json(InvalidInput(error.sentence))
+        except (ValueError, BadPositionLink) as error:
+            fault = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+            text = gettext_noop("The message was not understood: %(fault)s")
+            return as_json(InvalidInput(Sentence(text, fault=fault)))
+        except Refusal as refusal:
+            return as_json(refusal)
+
+    return wrapper
+
+
+@ajax_view
+def judge_step(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(judge(JudgeRequest.model_validate_json(request.body)))
+
+
+@ajax_view
+def leads(request: HttpRequest) -> HttpResponse:
+    payload = LeadsRequest.model_validate_json(request.body)
+    return JsonResponse({"leads": run_replay(payload.leads)})
+
+
+@ajax_view
+def export_sgf(request: HttpRequest) -> HttpResponse:
+    payload = StudyPayload.model_validate_json(request.body)
+    return file_response(request, replayed(payload.tree)[0], payload.title, "sgf")
+
+
+@ajax_view
+def save(request: HttpRequest) -> HttpResponse:
+    member = authenticated_user(request)
+    if member is None or member.is_guest:
+        text = gettext_noop("Only a member can save a study. Sign up first.")
+        raise Refusal(Sentence(text), status=HTTPStatus.FORBIDDEN)
+    payload = StudyPayload.model_validate_json(request.body)
+    tree = replayed(payload.tree)[0]
+    if payload.id:
+        study = services.update(payload.id, payload.revision, member, payload.title, tree)
+    else:
+        study = services.create(member, payload.title, tree)
+    return JsonResponse(
+        {"id": study.pk, "url": study.get_absolute_url(), "revision": study.revision}
+    )
+
+
+@ajax_view
+def suggest(request: HttpRequest) -> HttpResponse:
+    payload = AdviceRequest.model_validate_json(request.body)
+    tree, position = replayed(payload.tree)
+    source = Game.objects.filter(pk=payload.game).first() if payload.game else None
+    moves = advice.suggest(
+        _client_key(request), tree, position, authenticated_user_id(request), source
+    )
+    return JsonResponse({"moves": moves})
+
+
+@ajax_view
+def review(request: HttpRequest, game_id: str) -> HttpResponse:
+    game = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    return JsonResponse(reviews.advance(_client_key(request), game, authenticated_user_id(request)))
+
+
+def _client_key(request: HttpRequest) -> str:
+    return str(authenticated_user_id(request) or rate_limits.client_ip(request))
