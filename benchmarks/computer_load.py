@@ -70,13 +70,13 @@ async def main(server: Any) -> bool:
             for task in computer_games:
                 task.cancel()
             await asyncio.sleep(5)
-    busy, calm = (percentile(each, 0.99) * 1e3 for each in (loaded, quiet))
+    loaded_ms, quiet_ms = (percentile(each, 0.99) * 1e3 for each in (loaded, quiet))
     details = (
-        f"{busy:.1f} and {calm:.1f} ms; the computer made {len(waits)} moves,"
+        f"{loaded_ms:.1f} and {quiet_ms:.1f} ms; the computer made {len(waits)} moves,"
         f" in {percentile(waits, 0.5):.1f} s at the median and {max(waits):.1f} s at most"
     )
     measure = f"99th percentile from move to opponent, {COMPUTER_GAMES} computer games against none"
-    return report(measure, busy / calm, 2, details)
+    return report(measure, loaded_ms / quiet_ms, 2, details)
 
 
 if __name__ == "__main__":

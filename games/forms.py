@@ -15,7 +15,7 @@ from kropki.clock import TimeControl
 from kropki.computer.thought import LEVELS
 from kropki.options import (
     HANDICAPS,
-    SHORTEST_SIDE_FOR_FOUR_CROSSES,
+    MIN_SIDE_FOR_FOUR_CROSSES,
     NoRoomForCrosses,
     NoRoomForHandicap,
 )
@@ -86,7 +86,7 @@ class TermsForm(forms.Form):
             self.options()
         except NoRoomForCrosses:
             message = _("Four crosses need at least %(side)d points a side.")
-            self.add_error("start", message % {"side": SHORTEST_SIDE_FOR_FOUR_CROSSES})
+            self.add_error("start", message % {"side": MIN_SIDE_FOR_FOUR_CROSSES})
         except NoRoomForHandicap:
             self.add_error("handicap", _("The board is too small for this start and handicap."))
 

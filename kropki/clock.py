@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kropki.colours import ByColour, Colour
 
-TIME_AFTER_STOP = 240_000
+TIME_AFTER_STOP_MS = 240_000
 
 
 class TimeControl(NamedTuple):
@@ -55,7 +55,7 @@ class Clock(NamedTuple):
 
     def after_stop(self, stopper: Colour, now: int) -> Clock:
         """Returns the clock after STOP: the opponent's time becomes four minutes (N3)."""
-        left = self.halted(now).left.having(stopper.opponent, TIME_AFTER_STOP)
+        left = self.halted(now).left.having(stopper.opponent, TIME_AFTER_STOP_MS)
         return Clock(left, stopper.opponent, now)
 
     def given(self, colour: Colour, extra_ms: int) -> Clock:

@@ -22,8 +22,6 @@ class Game:
         """The current position, for `kropki.computer.player`. Later moves do not change it."""
         return self._positions[-1]
 
-    _position = position
-
     @property
     def to_move(self) -> Colour:
         return self.position.to_move

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kropki.grid import Point
 from kropki.sentences import printable
 
-LONGEST_LABEL = 32
+MAX_LABEL_LENGTH = 32
 
 
 class Shape(StrEnum):
@@ -34,6 +34,8 @@ def normalised(marks: Iterable[Mark]) -> tuple[Mark, ...]:
     for point, shape, text in marks:
         if shape:
             kept[point, False] = Mark(point, shape)
-        elif label := " ".join(filter(None, map(printable, text.split())))[:LONGEST_LABEL].strip():
+        elif label := " ".join(filter(None, map(printable, text.split())))[
+            :MAX_LABEL_LENGTH
+        ].strip():
             kept[point, True] = Mark(point, label=label)
     return tuple(kept[key] for key in sorted(kept))

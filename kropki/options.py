@@ -7,7 +7,7 @@ from kropki.colours import BLUE, RED, Colour
 
 SIDES = range(5, 53)
 HANDICAPS = range(2, 10)
-SHORTEST_SIDE_FOR_FOUR_CROSSES = 7
+MIN_SIDE_FOR_FOUR_CROSSES = 7
 
 
 class Variant(StrEnum):
@@ -57,9 +57,9 @@ class Options:
             raise BadOptions(f"A handicap is {HANDICAPS[0]} to {HANDICAPS[-1]} dots.")
         if self.instant_win < 0:
             raise BadOptions("The lead for an instant win cannot be negative.")
-        shortest = SHORTEST_SIDE_FOR_FOUR_CROSSES
-        if self.start is Start.FOUR_CROSSES and min(self.width, self.height) < shortest:
-            raise NoRoomForCrosses(f"Four crosses need at least {shortest} points a side.")
+        min_side = MIN_SIDE_FOR_FOUR_CROSSES
+        if self.start is Start.FOUR_CROSSES and min(self.width, self.height) < min_side:
+            raise NoRoomForCrosses(f"Four crosses need at least {min_side} points a side.")
         if _START_DOTS[self.start] + self.handicap > (self.width - 2) * (self.height - 2):
             raise NoRoomForHandicap("The board is too small for this start and handicap.")
 

@@ -13,7 +13,7 @@ from kropki.marks import Mark, Shape, normalised
 from kropki.notation import read_point, read_points, read_ring
 from kropki.position import Position, SetUpChange, Turn
 from kropki.sgf import facts
-from kropki.sgf.grammar import MOST_NODES, MOST_VALUES
+from kropki.sgf.grammar import MAX_NODES, MAX_VALUES, normalise_newlines
 from kropki.tree import ROOT, Step, Tree
 from kropki.tree_json import TERMS
 from kropki.variants.count import count
@@ -86,7 +86,7 @@ class Draft(BaseModel):
     instant_win: int = Field(0, le=9999)
     set_up: SetUp = SetUp()
     facts: dict[str, str] = {}
-    steps: list[DraftStep] = Field(min_length=1, max_length=MOST_NODES)
+    steps: list[DraftStep] = Field(min_length=1, max_length=MAX_NODES)
 
     def replayed(self, seconds: float = math.inf) -> tuple[Tree, Position]:
         """The tree, and the position after its last step. Raises `ValueError` or `TimeoutError`."""
@@ -109,15 +109,15 @@ class Draft(BaseModel):
             reached = positions[index]
             tree.amend(
                 index,
-                comment=step.comment.replace("\r\n", "\n").replace("\r", "\n"),
+                comment=normalise_newlines(step.comment),
                 marks=normalised(mark.checked(reached) for mark in step.marks),
                 left=step.left,
                 spent=step.spent,
                 pools=None if step.pools is None else count(reached.board, reached.to_move).pools,
             )
             values += _values_in(tree.steps[index])
-            if values > MOST_VALUES:
-                raise ValueError(f"a study holds at most {MOST_VALUES} set-up dots and marks")
+            if values > MAX_VALUES:
+                raise ValueError(f"a study holds at most {MAX_VALUES} set-up dots and marks")
         return tree, positions[-1]
 
 

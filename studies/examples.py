@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from games.history.places import resolve_position_link
+from games.history.position_links import resolve_position_link
 from kropki import Colour, Options, Point, Variant
 from kropki.colours import ByColour
 from kropki.serial import Json

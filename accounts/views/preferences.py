@@ -17,8 +17,8 @@ def preferences(request: HttpRequest) -> HttpResponse:
         return render(request, "accounts/preferences.html", {"form": form})
     changed = {name: value for name, value in form.cleaned_data.items() if value}
     identity.save_preferences(request, current | changed)
-    onward = request.GET.get("next", "")
-    if url_has_allowed_host_and_scheme(onward, allowed_hosts=None) and onward.startswith("/"):
-        return redirect(onward)
+    next_url = request.GET.get("next", "")
+    if url_has_allowed_host_and_scheme(next_url, allowed_hosts=None) and next_url.startswith("/"):
+        return redirect(next_url)
     messages.info(request, _("Saved."))
     return redirect("accounts:preferences")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.contrib import messages
 from django.http import HttpRequest
 
-from games.history.places import BadPositionLink, resolve_position_link
+from games.history.position_links import BadPositionLink, resolve_position_link
 from kropki import Variant
 from kropki.scoring import recorded_lead
 from kropki.serial import Json, count_json

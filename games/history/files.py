@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from games.history import pictures
-from games.history.places import BadPositionLink, resolve_position_link
+from games.history.position_links import BadPositionLink, resolve_position_link
 from games.history.search import Cursor, Search
 from games.history.trees import trees_of
 from kropki.diagram import Diagram

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from kropki import Colour, Point
 from kropki.diagram import Diagram
-from kropki.marks import LONGEST_LABEL, Shape
+from kropki.marks import MAX_LABEL_LENGTH, Shape
 from kropki.notation import read_points
 from kropki.sentences import printable
 
@@ -161,7 +161,7 @@ class _Canvas:
 
     def label(self, point: Point, text: str, ink: str | None) -> None:
         """Draws a label in ASCII, all that Pillow's font has. A dot under it is enlarged."""
-        size, plain = self._square * _font_size(text), anyascii(text)[:LONGEST_LABEL]
+        size, plain = self._square * _font_size(text), anyascii(text)[:MAX_LABEL_LENGTH]
         font, (x, y) = self._font(size), self._to_pixels(*point)
         if ink:
             self._draw.circle((x, y), 0.38 * self._square, ink)

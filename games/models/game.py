@@ -17,7 +17,7 @@ from kropki.colours import ByColour
 from kropki.notation import read_points
 from kropki.position import Position
 from kropki.sentences import signed
-from kropki.sgf.digest import LONGEST_NAME, LONGEST_RESULT
+from kropki.sgf.digest import MAX_NAME_LENGTH, MAX_RESULT_LENGTH
 from kropki.starts import SetUp
 
 
@@ -74,7 +74,7 @@ class Game(Terms):
     ended_at = models.DateTimeField(null=True)
     ending = models.CharField(max_length=16, blank=True)
     winner = models.CharField(max_length=4, blank=True)
-    result = models.CharField(max_length=LONGEST_RESULT, blank=True)
+    result = models.CharField(max_length=MAX_RESULT_LENGTH, blank=True)
     # Set if the game ended because the player of the `departed` colour had left the site.
     departure = models.CharField(max_length=16, choices=Departure, blank=True)
     departed = models.CharField(max_length=4, blank=True)
@@ -179,7 +179,7 @@ class Seat(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats", db_index=False
     )
-    name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     # An imported player's name as `search_key` folds it.
     name_key = models.TextField(blank=True)
     # Copied from the game, so that one index gives a player's history in order.

@@ -1,4 +1,4 @@
-"""A file's games, boiled down to what is stored. All of it can be sent between processes."""
+"""A file's games, reduced to what is stored. All of it can be sent between processes."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -23,8 +23,8 @@ from kropki.starts import SetUp
 from kropki.tree import ROOT, Tree
 from kropki.tree_json import packed
 
-LONGEST_NAME = 100
-LONGEST_RESULT = 32
+MAX_NAME_LENGTH = 100
+MAX_RESULT_LENGTH = 32
 
 
 class Digest(NamedTuple):
@@ -77,10 +77,10 @@ def summarize_records(
 def read_upload(files: list[tuple[str, bytes | str]], encoding: str | None = None) -> list[Reading]:
     """The games of all the files, or one refusal if together they have too many."""
     if len(files) > 1:
-        room = MAX_GAMES_PER_UPLOAD
+        remaining = MAX_GAMES_PER_UPLOAD
         for file, source in files:
-            room -= _count_games(source, encoding, room)
-            if room < 0:
+            remaining -= _count_games(source, encoding, remaining)
+            if remaining < 0:
                 return [Reading(file, 1, TOO_MANY_GAMES)]
     return [reading for file, source in files for reading in read_games(file, source, encoding)]
 
@@ -122,13 +122,13 @@ def digest_of(tree: Tree) -> Digest:
         control=facts.time_control(tree.facts),
         set_up=tree.set_up,
         first_to_move=tree.steps[ROOT].to_move,
-        players=ByColour(*(printable(name[:LONGEST_NAME]) for name in names)),
+        players=ByColour(*(printable(name[:MAX_NAME_LENGTH]) for name in names)),
         date=recorded_date(tree.facts.get("DT", "")),
         moves=sum(isinstance(tree.steps[index].turn, Move) for index in line),
         score=final.board.score,
         final_score=final_score(tree),
         diagram=Diagram.of(final).as_text(),
-        result="0" if is_draw else printable(result[:LONGEST_RESULT]),
+        result="0" if is_draw else printable(result[:MAX_RESULT_LENGTH]),
         winner=winner,
         ending=facts.ending_in(result)
         or _ending_on_the_board(tree, final, bool(winner or is_draw)),

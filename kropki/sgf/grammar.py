@@ -10,8 +10,8 @@ from itertools import islice
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.errors import CUT_SHORT, BadRecord, BytePlace, Place, excerpt
 
-MOST_NODES = 20_000
-MOST_VALUES = 10 * MOST_NODES
+MAX_NODES = 20_000
+MAX_VALUES = 10 * MAX_NODES
 
 _TREE_START = re.compile(r"\(\s*+;[\s;]*+[A-Za-z]++\s*+\[")
 _CUT_TREE_START = re.compile(r"\(\s*+;\s*+[A-Z]*+\s*+\Z|(?<=\))\s*+\(\s*+\Z")
@@ -56,13 +56,13 @@ class Node:
             yield node
 
 
-def with_plain_line_ends(text: str) -> str:
+def normalise_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse(text: str, origin: tuple[int, int] = (1, 1)) -> Iterator[Node | BadRecord]:
     """Each game's root, or why that game cannot be read. Text between games is passed over."""
-    text = with_plain_line_ends(text)
+    text = normalise_newlines(text)
     start = _TREE_START.search(text)
     if not start:
         yield BadRecord(Sentence(gettext_noop("This is not an SGF record: no game begins in it.")))
@@ -128,7 +128,7 @@ class _TreeParser:
             self._add_node(offset)
         elif mark == ")":
             self._node = self._forks.pop()
-        elif len(self._forks) > MOST_NODES:
+        elif len(self._forks) > MAX_NODES:
             raise self._too_large()
         elif self._forks and ROOT_START.match(self._text, offset):
             raise BadRecord(CUT_SHORT, Place(self._text, offset, self._origin))
@@ -138,7 +138,7 @@ class _TreeParser:
 
     def _add_node(self, offset: int) -> None:
         self._node_count += 1
-        if self._node_count > MOST_NODES:
+        if self._node_count > MAX_NODES:
             raise self._too_large()
         self._node.children.append(Node(Place(self._text, offset, self._origin)))
         self._node = self._node.children[-1]
@@ -160,14 +160,14 @@ class _TreeParser:
 
     def _count_value(self) -> None:
         self._value_count += 1
-        if self._value_count > MOST_VALUES:
+        if self._value_count > MAX_VALUES:
             raise self._too_large()
 
     def _too_large(self) -> BadRecord:
         cause = Sentence(
             gettext_noop("A game may have at most %(nodes)d nodes and %(values)d values."),
-            nodes=MOST_NODES,
-            values=MOST_VALUES,
+            nodes=MAX_NODES,
+            values=MAX_VALUES,
         )
         return BadRecord(cause, Place(self._text, self.offset, self._origin))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kropki.sgf.encoding import Decoded, decode
 from kropki.sgf.errors import Place
-from kropki.sgf.grammar import ROOT_START, with_plain_line_ends
+from kropki.sgf.grammar import ROOT_START, normalise_newlines
 
 _ROOT_START_IN_BYTES = re.compile(ROOT_START.pattern.encode(), re.VERBOSE)
 
@@ -40,7 +40,7 @@ def split_into_parts(first: bytes, others: Iterable[bytes], encoding: str | None
         if not is_skipping:
             yield Part(decoded if ends_a_game else None, origin)
         is_skipping = not ends_a_game
-        text = with_plain_line_ends(decoded.text)
+        text = normalise_newlines(decoded.text)
         end = Place(text, len(text), origin)
         origin = end.line, end.column
 

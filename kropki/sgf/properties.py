@@ -176,11 +176,11 @@ def _added_dots(node: Node) -> SetUp:
 
 
 def _listed_points(node: Node, name: str) -> Iterator[Point]:
-    room = SIDES[-1] ** 2
+    remaining = SIDES[-1] ** 2
     for value in filter(None, map(_without_whitespace, node.properties.get(name, []))):
         points = _rectangle(value)
-        room -= len(points)
-        if room < 0 or not points:
+        remaining -= len(points)
+        if remaining < 0 or not points:
             raise _bad_list(node, name, value)
         yield from points
 

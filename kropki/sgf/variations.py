@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from kropki.clock import TIME_AFTER_STOP
+from kropki.clock import TIME_AFTER_STOP_MS
 from kropki.colours import ByColour, Colour
 from kropki.errors import IllegalMove
 from kropki.marks import Mark, normalised
@@ -16,7 +16,7 @@ from kropki.position import Move, Position, SetUpChange, Stop, Turn
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import dialects, facts, properties, stops
 from kropki.sgf.errors import BadRecord, excerpt
-from kropki.sgf.grammar import MOST_NODES, MOST_VALUES, Node
+from kropki.sgf.grammar import MAX_NODES, MAX_VALUES, Node
 from kropki.tree import ROOT, Tree
 from kropki.variants.count import count
 
@@ -173,14 +173,14 @@ class TreeReader:
         reached = self._add(node, before, stops.stop_of(before.position, stopper, moves))
         if self._is_on_main_line:
             self.moves += moves
-        left = before.left.having(stopper.opponent, TIME_AFTER_STOP)
+        left = before.left.having(stopper.opponent, TIME_AFTER_STOP_MS)
         return reached._replace(moves=before.moves + len(moves), left=left)
 
     def _add(self, node: Node, before: _LineState, change: Turn | SetUpChange | None) -> _LineState:
         self._nodes_to_write += 1 + len(change.dots) if isinstance(change, Stop) else 1
-        if self._nodes_to_write > MOST_NODES:
+        if self._nodes_to_write > MAX_NODES:
             limit = gettext_noop("A game may have at most %(moves)d moves in all its variations.")
-            raise BadRecord(Sentence(limit, moves=MOST_NODES), node.place)
+            raise BadRecord(Sentence(limit, moves=MAX_NODES), node.place)
         position = before.position.after(change) if change else before.position
         step = self._tree.add(before.step, change, position)
         return before._replace(step=step, position=position)
@@ -202,9 +202,9 @@ class TreeReader:
     def _count_points(self, node: Node, points: int) -> None:
         """Adds to the game's count of listed points, and refuses a game that has too many."""
         self._points_listed += points
-        if self._points_listed > MOST_VALUES:
+        if self._points_listed > MAX_VALUES:
             limit = gettext_noop("A game's set-ups and marks may name at most %(points)d points.")
-            raise BadRecord(Sentence(limit, points=MOST_VALUES), node.place)
+            raise BadRecord(Sentence(limit, points=MAX_VALUES), node.place)
 
 
 def _validate_moves(nodes: list[Node], before: _LineState) -> list[Move]:

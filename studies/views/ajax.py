@@ -12,7 +12,7 @@ from accounts import rate_limits
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.requests import View
 from games.history.files import file_response
-from games.history.places import BadPositionLink
+from games.history.position_links import BadPositionLink
 from games.models import Game
 from kropki import IllegalMove
 from kropki.sentences import Sentence, gettext_noop

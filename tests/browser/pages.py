@@ -33,7 +33,7 @@ def every_page(server, visit):
     red.accept(link)
     play(blue, red, "gf gg fg kk hg kl")
     blue.click("gg")
-    red.say("Powodzenia!")
+    red.send_chat("Powodzenia!")
     blue.expect_text("#chat", "Powodzenia!")
     yield "table", blue.page
     blue.page.set_viewport_size({"width": 1280, "height": 800})
@@ -51,7 +51,7 @@ def every_page(server, visit):
     yield "invitation to a player", red.page
     open_link = red.invite()
     red.page.goto("/")
-    red.say(f"Kto zagra? {_LONG_WORD}")
+    red.send_chat(f"Kto zagra? {_LONG_WORD}")
     profile = f"/players/{red.nick}/"
     yield from _opened(red, ["/"])
     yield from _opened(visitor, [game])

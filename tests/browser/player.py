@@ -49,7 +49,7 @@ class Player:
         self.expect_text(".flash", "Saved.")
         return self
 
-    def say(self, text):
+    def send_chat(self, text):
         self.page.fill("#chat input", text)
         self.page.keyboard.press("Enter")
 

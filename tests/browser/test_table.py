@@ -78,13 +78,13 @@ def test_chat_is_text_and_a_refused_line_stays_in_the_box(table, visit):
     watcher = visit().as_guest()
     watcher.page.goto(blue.page.url)
     blue.expect_text("#watching", watcher.nick)
-    watcher.say("psst")
-    blue.say("<img src=x onerror=alert(1)>")
+    watcher.send_chat("psst")
+    blue.send_chat("<img src=x onerror=alert(1)>")
     red.expect_text("#chat", "<img src=x onerror=alert(1)>")
     expect(blue.page.locator("#chat input")).to_have_value("")
     blue.expect_text("#chat .lines", "<img")
     assert [each.page.locator("#chat .report").count() for each in (blue, red)] == [0, 1]
-    blue.say("x" * 40_000)
+    blue.send_chat("x" * 40_000)
     blue.expect_text("#chat .refusal", "at most 500 characters")
     expect(blue.page.locator("#chat input")).to_have_value("x" * 40_000)
     expect(red.page.locator("#chat")).not_to_contain_text("psst")
@@ -95,7 +95,7 @@ def test_chat_is_text_and_a_refused_line_stays_in_the_box(table, visit):
 
     for player in (watcher, red):
         player.page.goto("/")
-    watcher.say("Kto zagra?")
+    watcher.send_chat("Kto zagra?")
     red.expect_text("#chat", f"{watcher.nick} Kto zagra?")
 
 

@@ -9,7 +9,7 @@ from tests.browser import steady_server
 from tests.support.server import ROOT, Server
 
 # A first answer may have to wait for the search to be compiled.
-PATIENCE = {"timeout": 240_000}
+LONG_TIMEOUT = {"timeout": 240_000}
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def rehearse(game, level):
         # Solid rows from the edge inwards cannot be captured, so little is left to fight for.
         dots.append(min(game.free_points(), key=lambda point: (point.y, point.x)))
         game.play(dots[-1])
-        thought = steady_server.think(game._position, dots, level)
+        thought = steady_server.think(game.position, dots, level)
         reply = thought.candidates[0].move
         dots.append(reply.dot)
         game.play(reply.dot, reply.own_rings)
@@ -45,7 +45,7 @@ def test_a_game_against_the_computer_is_played_to_its_count(visit):
     guest.press("Start the game")
     for own, reply in zip(dots[::2], dots[1::2], strict=True):
         guest.move(own)
-        expect(guest.dot(reply)).to_be_attached(**PATIENCE)
+        expect(guest.dot(reply)).to_be_attached(**LONG_TIMEOUT)
     guest.expect_text("#prompt", "Red proposes a count")
     guest.press("Accept")
     guest.expect_end(f"Red wins by {-rehearsal.count()} dots", "Counted by agreement")
@@ -56,7 +56,7 @@ def test_suggestions_and_a_review_find_a_capture_that_was_missed(visit):
     reader = visit().importing(f"(;GM[40]SZ[9]RU[Holes=1]{walls};B[ia];W[dd];B[ib];W[aa])")
     reader.press("Review")
     mistake = reader.page.get_by_role("button", name="Move 1: Blue lost about")
-    expect(mistake).to_be_visible(**PATIENCE)
+    expect(mistake).to_be_visible(**LONG_TIMEOUT)
     expect(reader.page.locator("#graph .mistake.blue").first).to_be_visible()
     mistake.click()
     expect(reader.on_board(".suggestion", "dd")).to_have_text("!")

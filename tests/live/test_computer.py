@@ -10,7 +10,7 @@ from tests.support.server import Server
 from tests.support.waiting import at_once, eventually
 
 # A first answer may have to wait for the search to be compiled.
-PATIENCE = 240
+REPLY_TIMEOUT_SECONDS = 240
 
 
 def against_the_computer(server, person=None, **fields):
@@ -23,7 +23,7 @@ def against_the_computer(server, person=None, **fields):
 
 def reply_to(socket, move):
     seq = socket.move(move)
-    return socket.next("event", seq=seq + 1, seconds=PATIENCE)
+    return socket.next("event", seq=seq + 1, seconds=REPLY_TIMEOUT_SECONDS)
 
 
 def free_after(reply):
@@ -71,7 +71,10 @@ def test_the_game_goes_on_after_a_restart_and_no_child_is_left_behind(own_server
     assert children
     eventually(lambda: not any(map(is_alive, children)))
     own_server.start()
-    assert person.sit_at(game_id).next("event", moves=4, seconds=PATIENCE)["colour"] == "red"
+    assert (
+        person.sit_at(game_id).next("event", moves=4, seconds=REPLY_TIMEOUT_SECONDS)["colour"]
+        == "red"
+    )
 
 
 def is_alive(process):

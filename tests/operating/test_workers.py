@@ -8,24 +8,26 @@ from tests.support.waiting import eventually, free_port
 
 
 @pytest.fixture
-def apart(site):
+def on_two_workers(site):
     """Two players, each of whom only ever reaches one worker."""
     return Person.member(site.one), Person.guest(site.one).on_another_device(site.other)
 
 
-def test_two_workers_show_one_site(site, apart):
-    _, guest = apart
-    lobbies = [person.connect("/ws/lobby/") for person in apart]
+def test_two_workers_show_one_site(site, on_two_workers):
+    _, guest = on_two_workers
+    lobbies = [person.connect("/ws/lobby/") for person in on_two_workers]
     eventually(lambda: guest.nick in lobbies[0].next("lobby").get("players", ""))
     lobbies[0].ask("chat", text="hej")
     assert lobbies[1].next("chat")["lines"][-1]["text"] == "hej"
 
     waiting = []
-    for person in apart:
+    for person in on_two_workers:
         person.post("/pairing/", setting="territory-15")
         waiting.append(person.connect("/ws/lobby/?page=/pairing/"))
     [game_id] = eventually(lambda: site.one.backstage(backstage.games_of, guest.nick))
-    blue, red = sorted((each.sit_at(game_id) for each in apart), key=lambda it: it.table["you"])
+    blue, red = sorted(
+        (each.sit_at(game_id) for each in on_two_workers), key=lambda it: it.table["you"]
+    )
     assert blue.next("presence", blue=True, red=True)
     play(blue, red, ["aa", "bb"])
 
@@ -38,8 +40,8 @@ def test_a_limit_is_shared_by_the_workers(site):
     assert [answer.status_code for answer in tries] == [200] * 10 + [429]
 
 
-def test_a_worker_that_is_told_to_stop_sends_its_players_on(site, apart):
-    member, guest = apart
+def test_a_worker_that_is_told_to_stop_sends_its_players_on(site, on_two_workers):
+    member, guest = on_two_workers
     game_id = member.start_game(guest)
     blue, red = member.sit_at(game_id), guest.sit_at(game_id)
     command = {"id": "under way", "position": 0, "move": "aa"}
@@ -71,8 +73,8 @@ def test_whichever_worker_dies_the_other_does_the_leader_s_jobs(site, killed):
         dead.start()
 
 
-def test_play_goes_on_without_redis(site, apart):
-    member, guest = apart
+def test_play_goes_on_without_redis(site, on_two_workers):
+    member, guest = on_two_workers
     game_id = member.start_game(guest)
     blue, red = member.sit_at(game_id), guest.sit_at(game_id)
     site.redis.stop()
@@ -85,9 +87,9 @@ def test_play_goes_on_without_redis(site, apart):
         eventually(lambda: redis.pubsub_numsub(channel) == [(channel, 2)])
 
 
-def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site, apart):
+def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site, on_two_workers):
     site.one.may_log_errors = True
-    member, guest = apart
+    member, guest = on_two_workers
     game_id = member.start_game(guest)
     blue, red = member.sit_at(game_id), guest.sit_at(game_id)
     play(blue, red, ["aa", "bb"])

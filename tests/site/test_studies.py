@@ -129,9 +129,9 @@ def test_a_slow_replay_gets_the_same_answers_from_a_child_process(client, tree, 
     trees = [tree | {"steps": [*tree["steps"], step]} for step in steps]
     here = [call(client, "judge", tree=each) for each in trees]
     monkeypatch.setattr(replaying, "INLINE_TIMEOUT_SECONDS", -1)
-    apart = [call(client, "judge", tree=each) for each in trees]
+    in_child = [call(client, "judge", tree=each) for each in trees]
     assert [answer.status_code for answer in here] == [200, 400, 400]
-    assert [answer.text for answer in apart] == [answer.text for answer in here]
+    assert [answer.text for answer in in_child] == [answer.text for answer in here]
 
     monkeypatch.setattr(replaying, "CHILD_TIMEOUT_SECONDS", 0)
     long = tree | {"steps": [*tree["steps"], *[steps[0]] * 5000]}
@@ -164,7 +164,7 @@ def test_a_saved_set_up_has_the_realms_that_the_rules_leave(client_of, member, t
 
 
 def test_a_study_holds_no_more_set_up_than_a_record_may(client, tree, monkeypatch):
-    monkeypatch.setattr(drafts, "MOST_VALUES", 3)
+    monkeypatch.setattr(drafts, "MAX_VALUES", 3)
     tree["steps"].append(set_up(0, blue="aabbcc"))
     assert call(client, "export", tree=tree).status_code == 200
     tree["steps"][0]["marks"] = [{"point": "aa", "shape": "cross"}]

@@ -12,18 +12,18 @@ from urllib.parse import unquote
 from kropki import IllegalMove
 from kropki.errors import BadNotation, OffBoard
 from kropki.grid import Grid
-from kropki.marks import Mark, Shape, normalised
+from kropki.marks import Mark, normalised
 from kropki.notation import read_move, read_point, read_points
 from kropki.position import Position, SetUpChange, Stop, Turn
 from kropki.sentences import Sentence, gettext_noop
-from kropki.sgf.properties import COLOURS
+from kropki.sgf.properties import COLOURS, SHAPE_NAMES
 from kropki.tree import Tree
 from runtime.errors import InvalidInput
 
 NO_TURN = "-"
 
 _SET_UP = re.compile(r"S(\w*)\.(\w*)\.(\w*)\.([BW])")
-_SHAPES = {"TR": Shape.TRIANGLE, "SQ": Shape.SQUARE, "CR": Shape.CIRCLE, "MA": Shape.CROSS}
+_SHAPES = {name: shape for shape, name in SHAPE_NAMES.items()}
 
 
 class BadPositionLink(InvalidInput):
