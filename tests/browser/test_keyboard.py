@@ -44,7 +44,9 @@ def test_a_whole_game_by_keyboard_with_its_moves_announced(table):
     blue.keys.press("ArrowDown")
     blue.player.expect_text(".under-cursor", "column 3, row 4: free, would complete a ring")
     blue.keys.press("Space")
-    red.player.expect_text(".announcements", "Blue: column 3, row 4. Blue captures 1 dot. Blue 1, Red 0.")
+    red.player.expect_text(
+        ".announcements", "Blue: column 3, row 4. Blue captures 1 dot. Blue 1, Red 0."
+    )
     red.keys.press("l")
     red.player.expect_text(".under-cursor", "column 3, row 4: blue dot")
 

@@ -49,7 +49,7 @@ export class Links {
   }
 
   /**
-   * Returns the query string of a path's last position, as games/history/places.py reads it.
+   * Returns the query string of a path's last position, as games/history/position_links.py reads it.
    * @param {TreeNode[]} path
    */
   #queryOf(path) {
