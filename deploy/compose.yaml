@@ -1,15 +1,19 @@
-# Two workers on the ports that nginx.conf expects. Put the three variables in deploy/.env.
+# Two workers on the ports that nginx.conf expects. Put KROPKI_ORIGINS, POSTGRES_PASSWORD and any
+# other settings in deploy/.env, with single quotes around a value that holds $ or #.
 name: kropki
 
 x-worker: &worker
   build: { context: .., dockerfile: deploy/Dockerfile }
   restart: unless-stopped
   volumes: ["data:/data"]
+  stop_grace_period: 30s
+  env_file: .env
+  # These win over the file.
   environment:
+    KROPKI_DATA_DIR: /data
     KROPKI_ORIGINS: ${KROPKI_ORIGINS:?such as https://kropki.example}
     DATABASE_URL: postgresql://kropki:${POSTGRES_PASSWORD:?letters and digits}@database/kropki
     REDIS_URL: redis://redis:6379
-    EMAIL_URL: ${EMAIL_URL:-}
   depends_on:
     database: { condition: service_healthy }
     redis: { condition: service_started }

@@ -11,11 +11,11 @@ from channels.routing import ProtocolTypeRouter  # noqa: E402
 
 from games.live.routing import sockets  # noqa: E402
 from kropki_site import jobs  # noqa: E402
-from kropki_site.origins import OwnOriginOnly  # noqa: E402
+from kropki_site.origins import SameOriginMiddleware  # noqa: E402
 from kropki_site.static_files import with_static_files  # noqa: E402
 
 _router = ProtocolTypeRouter(
-    {"http": with_static_files(pages), "websocket": OwnOriginOnly(sockets)}
+    {"http": with_static_files(pages), "websocket": SameOriginMiddleware(sockets)}
 )
 
 

@@ -5,21 +5,26 @@ import os
 import secrets
 import tempfile
 from collections.abc import Callable
+from ipaddress import IPv6Address
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import django
 import environ
+import idna
 from django.core.exceptions import ImproperlyConfigured
 from limits import parse as parse_rate
 from platformdirs import user_data_path
+
+from kropki_site import disk, service_urls
 
 T = TypeVar("T")
 
 _SQLITE = "django.db.backends.sqlite3"
 _POSTGRESQL = "django.db.backends.postgresql"
-_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+SECRET_KEY_FILE_NAME = "secret-key"
 
 env = environ.Env()
 # An empty variable counts as unset, as Compose passes those on. "$" is escaped, or a secret that
@@ -38,6 +43,7 @@ def whole_number(variable: str, default: int) -> int:
 
 
 def origins() -> list[str]:
+    """The addresses at which people reach the site, written as browsers write them."""
     hint = "needs addresses like https://kropki.example"
     return _read("KROPKI_ORIGINS", _parse_origins, [], hint)
 
@@ -51,21 +57,21 @@ def rates(**defaults: str) -> dict[str, str]:
 
 
 def redis_url() -> str | None:
-    hint = "must begin with redis:// or rediss://"
-    return _read("REDIS_URL", lambda url: _check_scheme(url, "redis", "rediss"), None, hint)
+    hint = "must look like redis://host:6379 or rediss://user:password@host:6380"
+    return _read("REDIS_URL", service_urls.parse_redis_url, None, hint)
 
 
 def email() -> dict[str, Any]:
     """Django's EMAIL_* settings by name, or none if no mail is to be sent."""
     hint = "must look like smtp+tls://user:password@host:587"
-    return _read("EMAIL_URL", _parse_email_url, {}, hint)
+    return _read("EMAIL_URL", service_urls.parse_email_url, {}, hint)
 
 
 def database(folder: Path) -> dict[str, Any]:
     """The default entry of DATABASES. Without DATABASE_URL, it is SQLite in the folder."""
     default: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": folder / "kropki.sqlite3"}
-    hint = "must look like postgresql://user:password@host/name, or begin with sqlite://"
-    config = _read("DATABASE_URL", _parse_database_url, default, hint)
+    hint = "must look like postgresql://user:password@host/name, or sqlite:////path/to/file"
+    config = _read("DATABASE_URL", service_urls.parse_database_url, default, hint)
     if config["ENGINE"] == _POSTGRESQL:
         # The pool doubles its pause after each failure, until it gives up and starts afresh.
         pool = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 4}
@@ -76,8 +82,9 @@ def database(folder: Path) -> dict[str, Any]:
             # A deferred transaction that turns into a writer fails at once if another one writes.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            # FULL, because an acknowledged move must survive a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # FULL, because an acknowledged move must survive a power cut. On macOS that takes
+            # fullfsync too, which other systems ignore.
+            "init_command": "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     }
 
@@ -95,7 +102,7 @@ def data_dir() -> Path:
 
 def stored_secret_key(folder: Path) -> str:
     """The key that is kept in the folder. The first call generates it."""
-    path = folder / "secret-key"
+    path = folder / SECRET_KEY_FILE_NAME
     try:
         if not path.exists():
             with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
@@ -123,7 +130,9 @@ def data_dir_error(folder: Path, error: OSError) -> ImproperlyConfigured:
 def _move_unless_exists(draft: Path, path: Path) -> None:
     # A link never replaces a file, so processes that start together agree on one key.
     try:
+        disk.sync(draft)
         path.hardlink_to(draft)
+        disk.sync(path.parent)
     except FileExistsError:
         pass
     finally:
@@ -131,7 +140,7 @@ def _move_unless_exists(draft: Path, path: Path) -> None:
 
 
 def _read(variable: str, cast: Callable[[str], T], default: T, hint: str) -> T:
-    """The variable's cast value. Where django-environ would not name a bad one, this does."""
+    """The variable's cast value. An error names the variable, and never quotes its value."""
     try:
         value: T = env(variable, cast, default)
     except ValueError:
@@ -146,28 +155,22 @@ def _parse_whole_number(text: str) -> int:
 
 
 def _parse_origins(text: str) -> list[str]:
-    urls = text.lower().replace(",", " ").split()
-    found = [urlsplit(_check_scheme(url, "http", "https")) for url in urls]
-    if not all(url.hostname for url in found):
-        raise ValueError(text)
-    return [f"{url.scheme}://{url.netloc}" for url in found]
+    return [_parse_origin(url) for url in text.replace(",", " ").split()]
 
 
-def _parse_email_url(url: str) -> dict[str, Any]:
-    config: dict[str, Any] = env.email_url_config(_check_scheme(url, *_SMTP_PORTS))
-    if not config["EMAIL_HOST"]:
+def _parse_origin(url: str) -> str:
+    """The origin as a browser sends it: in lower-case ASCII, and without a default port."""
+    parts = urlsplit(url)
+    if parts.scheme not in _DEFAULT_PORTS or not (host := parts.hostname):
         raise ValueError(url)
-    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or _SMTP_PORTS[urlsplit(url).scheme]}
-
-
-def _parse_database_url(url: str) -> dict[str, Any]:
-    return dict(env.db_url_config(_check_scheme(url, "postgres", "postgresql", "sqlite")))
-
-
-def _check_scheme(url: str, *schemes: str) -> str:
-    if urlsplit(url).scheme not in schemes:
-        raise ValueError(url)
-    return url
+    if ":" in host:
+        host = f"[{IPv6Address(host)}]"
+    elif not host.isascii():
+        # Python's own codec follows an older standard than browsers do.
+        labels = idna.uts46_remap(host, std3_rules=False).split(".")
+        host = ".".join(each if each.isascii() else idna.alabel(each).decode() for each in labels)
+    port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+    return f"{parts.scheme}://{host}{port}"
 
 
 def _check_rate(rate: str) -> str:

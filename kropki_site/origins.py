@@ -8,8 +8,8 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
 
-class OwnOriginOnly:
-    """Compares whole origins. Channels' own validator ignores the scheme and the port."""
+class SameOriginMiddleware:
+    """Denies a socket from another origin. Channels' validator ignores the scheme and the port."""
 
     def __init__(self, application: Callable[..., Any]) -> None:
         self._application = application

@@ -18,6 +18,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = environment.data_dir()
 SECRET_KEY = env.str("KROPKI_SECRET_KEY", default="") or environment.stored_secret_key(DATA_DIR)
 DEBUG = environment.flag("KROPKI_DEBUG")
+SITE_URL_FILE = DATA_DIR / "site-url"
 
 CSRF_TRUSTED_ORIGINS = environment.origins()
 ALLOWED_HOSTS = [

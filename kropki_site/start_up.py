@@ -1,9 +1,9 @@
-"""Takes this process's place among the workers, or says why the set-up cannot work."""
+"""Admits this process as a worker, or says why the set-up cannot work."""
 
 import fcntl
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -14,36 +14,82 @@ from django.db import connection
 from games.live import workers
 from runtime import timestamps
 
-# The numbers of PostgreSQL's advisory locks.
-_LOCKS = {"serving": 0x4B524F01, "migrating": 0x4B524F02}
-_TWO_BEATS = 2500
+_ADVISORY_LOCK_IDS = {"serving": 0x4B524F01, "migrating": 0x4B524F02}
+_TWO_HEARTBEATS_MS = 2500
 _NEEDS_REDIS = (
     "Another Kropki server is using this database. Several servers need Redis:"
     " set REDIS_URL for all of them."
 )
-_UNLIKE_THE_OTHERS = (
+_INCOMPATIBLE_WORKER = (
     "Another server on this database has another secret key, or no Redis."
     " Give all of them the same KROPKI_SECRET_KEY and REDIS_URL."
 )
+_NEEDS_UTF8 = """\
+The database's encoding is {encoding}, but nicks, chat and moves need UTF8. Nothing was changed.
+Copy it to a new database with these commands, and put the new name in DATABASE_URL:
+  createdb --maintenance-db $DATABASE_URL --encoding UTF8 --locale C --template template0 {name}
+  pg_dump --encoding UTF8 --format custom --file kropki.dump --dbname $DATABASE_URL
+  pg_restore --no-owner --single-transaction --dbname $NEW_DATABASE_URL kropki.dump"""
 
 
 @contextmanager
-def place_among_workers() -> Iterator[None]:
-    """Locks, and not rows, so that a process that is killed gives up its place at once."""
-    with _lock("serving", is_shared=bool(settings.REDIS_URL), waits=False) as is_held:
+def join_workers() -> Iterator[None]:
+    """Checks and migrates the database, and counts this process as a worker inside the block."""
+    # A lock and not a row, so that a process that is killed gives up its place at once.
+    with database_lock("serving", is_shared=bool(settings.REDIS_URL), waits=False) as is_held:
         if not is_held:
             raise CommandError(_NEEDS_REDIS)
+        _check_encoding()
         _migrate()
         # A restart of PostgreSQL drops the locks of the servers that go on running.
-        if (settings.REDIS_URL or connection.vendor == "postgresql") and _misfits_are_running():
-            raise CommandError(_UNLIKE_THE_OTHERS if settings.REDIS_URL else _NEEDS_REDIS)
+        may_be_shared = settings.REDIS_URL or connection.vendor == "postgresql"
+        if may_be_shared and _incompatible_worker_is_running():
+            raise CommandError(_INCOMPATIBLE_WORKER if settings.REDIS_URL else _NEEDS_REDIS)
         yield
 
 
-def _misfits_are_running() -> bool:
-    """Waits for their next beat, because the last one may be from a process that has just ended."""
+def record_site_url(listening_at: str) -> None:
+    """Leaves the site's address for commands that print links, since they know no port."""
+    # A full disk must not stop the start.
+    with suppress(OSError):
+        settings.SITE_URL_FILE.write_text(next(iter(settings.CSRF_TRUSTED_ORIGINS), listening_at))
+
+
+@contextmanager
+def database_lock(name: str, *, is_shared: bool, waits: bool) -> Iterator[bool]:
+    """A lock among all processes that use the database. Yields whether it was taken."""
+    with ExitStack() as held:
+        if connection.vendor == "postgresql":
+            session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+            held.callback(session.close)
+            function = f"pg_{'' if waits else 'try_'}advisory_lock{'_shared' * is_shared}"
+            row = session.execute(f"SELECT {function}(%s)", [_ADVISORY_LOCK_IDS[name]]).fetchone()
+            yield waits or row == (True,)
+        else:
+            path = Path(f"{connection.settings_dict['NAME']}.{name}")
+            try:
+                file = held.enter_context(path.open("a"))
+            except OSError as error:
+                raise CommandError(f"Cannot use {path}: {error.strerror}.") from None
+            yield _flock(file.fileno(), is_shared, waits)
+
+
+def _check_encoding() -> None:
+    """The locale needs no check: case and accents are folded in Python, into columns of keys."""
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SHOW server_encoding")
+        [encoding] = cursor.fetchone()
+    if encoding != "UTF8":
+        name = f"{connection.settings_dict['NAME']}_utf8"
+        raise CommandError(_NEEDS_UTF8.format(encoding=encoding, name=name))
+
+
+def _incompatible_worker_is_running() -> bool:
+    """Waits for its next heartbeat, since the last may be from a process that has just ended."""
     before = workers.last_incompatible_heartbeat()
-    while timestamps.now_ms() - before < _TWO_BEATS:
+    while timestamps.now_ms() - before < _TWO_HEARTBEATS_MS:
         time.sleep(0.2)
         if workers.last_incompatible_heartbeat() > before:
             return True
@@ -51,22 +97,8 @@ def _misfits_are_running() -> bool:
 
 
 def _migrate() -> None:
-    with _lock("migrating", is_shared=False, waits=True):
+    with database_lock("migrating", is_shared=False, waits=True):
         call_command("migrate", verbosity=0, interactive=False)
-
-
-@contextmanager
-def _lock(name: str, *, is_shared: bool, waits: bool) -> Iterator[bool]:
-    with ExitStack() as held:
-        if connection.vendor == "postgresql":
-            session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
-            held.callback(session.close)
-            function = f"pg_{'' if waits else 'try_'}advisory_lock{'_shared' * is_shared}"
-            row = session.execute(f"SELECT {function}(%s)", [_LOCKS[name]]).fetchone()
-            yield waits or row == (True,)
-        else:
-            path = Path(f"{connection.settings_dict['NAME']}.{name}")
-            yield _flock(held.enter_context(path.open("a")).fileno(), is_shared, waits)
 
 
 def _flock(file: int, is_shared: bool, waits: bool) -> bool:

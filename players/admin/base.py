@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from accounts import nicks
 from accounts.authentication import authenticated_user
 from accounts.models import DeletedAccount, User
 from players.models import Sanction
@@ -37,6 +38,13 @@ class FixedRowsAdmin(admin.ModelAdmin[M]):
         # Django's "Select %s to change" does not decline in Polish.
         title = capfirst(self.opts.verbose_name_plural)
         return super().changelist_view(request, extra_context={"title": title})
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[M], search_term: str
+    ) -> tuple[QuerySet[M], bool]:
+        # SQLite, and PostgreSQL in the C locale, ignore the case of ASCII letters only.
+        term = nicks.search_key(search_term) or search_term
+        return super().get_search_results(request, queryset, term)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -11,7 +11,7 @@ class SanctionAdmin(RecordsAdmin[Sanction]):
     fields = list_display = ("made_at", "made_by", "kind", "player", "details")
     list_filter = ("kind",)
     list_select_related = ("moderator", "target", "deleted_moderator", "deleted_target")
-    search_fields = ("target__nick",)
+    search_fields = ("target__nick", "target__search_key")
     deleted_player_field = "deleted_target"
 
     @admin.display(description=_("Moderator"), ordering="moderator")

@@ -19,7 +19,7 @@ class ReportAdmin(ButtonsAdmin[Report], RecordsAdmin[Report]):
     fields = readonly_fields = (*list_display, "note")
     list_filter = ("is_closed", "reason")
     list_select_related = ("accused", "reporter", "deleted_accused", "deleted_reporter")
-    search_fields = ("accused__nick",)
+    search_fields = ("accused__nick", "accused__search_key")
     deleted_player_field = "deleted_accused"
 
     @admin.display(description=_("Player"), ordering="accused")

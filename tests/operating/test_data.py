@@ -55,12 +55,14 @@ def check_restored(server, players, game_id, events, before_backup):
     play(*((blue, red) if downtime["turn"] == "blue" else (red, blue)), ["ab", "bb"])
 
 
-def test_a_backup_of_sqlite_taken_during_play_restores_whole(tmp_path):
+def test_sqlite_is_backed_up_and_a_password_link_is_made_during_play(tmp_path):
     (tmp_path / "new/data").mkdir(parents=True)
     key = {"KROPKI_SECRET_KEY": "the same", **NO_RATE_LIMITS}
     with Server(tmp_path, **key) as server, game_going_on(server) as (players, game_id, events):
         before = len(events)
         assert server.manage("backup", tmp_path / "new/data/kropki.sqlite3").returncode == 0
+        link = server.manage("password_link", players[0].nick).stdout
+        assert link.startswith(f"{server.url}/accounts/password/reset/")
         assert "File exists" in server.manage("backup", tmp_path / "new/data/kropki.sqlite3").stderr
     with Server(tmp_path / "new", **key) as restored:
         check_restored(restored, players, game_id, events, before)

@@ -1,13 +1,18 @@
-"""Mail from a real server to a real SMTP server, through kills, refusals and hangs."""
+"""Mail from a real server to a real SMTP server, over TLS, and through kills and hangs."""
 
 import sys
 from contextlib import ExitStack
 
 import pytest
+import trustme
 
+from accounts import tasks
+from accounts.services import identity
+from runtime.task_queue import TemporaryFailure
 from tests.support import services
 from tests.support.clients import PASSWORD, Person, fresh_nick, play
 from tests.support.server import ROOT, Server
+from tests.support.settings import settings_with
 from tests.support.smtp import SmtpServer
 from tests.support.waiting import eventually
 
@@ -40,6 +45,57 @@ def sign_up(server, address=ADDRESS):
 
 def path_in_letter(smtp):
     return "/" + smtp.link_for(ADDRESS).split("/", 3)[3]
+
+
+@pytest.fixture
+def authority(tmp_path, monkeypatch):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "trusted.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "trusted.pem"))
+    return authority
+
+
+@pytest.fixture
+def send_through(db, settings):
+    """Runs one of the site's mail tasks in this process, with the settings from an EMAIL_URL."""
+
+    def send(url):
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        configured = settings_with(EMAIL_URL=url.replace("//", "//ola@example.org:a/b#c@"))
+        for name, value in vars(configured).items():
+            if name.startswith("EMAIL_"):
+                setattr(settings, name, value)
+        user = identity.create_guest("*Żaba")
+        tasks.send_notice.call(user_id=user.pk, address=ADDRESS, template="changed", language="pl")
+
+    return send
+
+
+@pytest.mark.parametrize("scheme", ["smtp+tls", "smtp+ssl"])
+def test_mail_is_sent_over_tls_with_a_log_in(send_through, authority, scheme):
+    with SmtpServer(scheme, authority.issue_cert("127.0.0.1")) as smtp:
+        send_through(smtp.url)
+    assert smtp.logins == [("ola@example.org", "a/b#c")]
+    assert "Żaba" in smtp.letter_for(ADDRESS)
+
+
+@pytest.mark.parametrize("scheme", ["smtp+tls", "smtp+ssl"])
+@pytest.mark.parametrize("fault", ["unknown authority", "another name"])
+def test_nothing_is_sent_to_a_server_with_a_bad_certificate(send_through, authority, scheme, fault):
+    issuer = trustme.CA() if fault == "unknown authority" else authority
+    certificate = issuer.issue_cert("mail.example" if fault == "another name" else "127.0.0.1")
+    with (
+        SmtpServer(scheme, certificate) as smtp,
+        pytest.raises(TemporaryFailure, match="SSLCertVerificationError"),
+    ):
+        send_through(smtp.url)
+    assert smtp.logins == smtp.letters == []
+
+
+def test_starttls_never_falls_back_to_plain_text(send_through, smtp):
+    with pytest.raises(TemporaryFailure, match="SMTPNotSupportedError"):
+        send_through(smtp.url.replace("smtp:", "smtp+tls:"))
+    assert smtp.letters == []
 
 
 def test_mail_survives_a_kill_before_its_task_and_one_in_the_middle(tmp_path, smtp, database):

@@ -15,16 +15,21 @@ from tests.support.waiting import eventually, free_port, is_listening
 
 
 class Service:
-    def __init__(self, url, command, is_ready, user=None):
+    def __init__(self, url, command, is_ready, user=None, log=os.devnull):
         self.url = url
         self._command, self._is_ready, self._user = command, is_ready, user
+        self._log = Path(log)
 
     def start(self):
-        quiet = subprocess.DEVNULL
-        self.process = subprocess.Popen(
-            self._command, user=self._user, cwd="/", stdout=quiet, stderr=quiet
-        )
-        eventually(self._is_ready, seconds=30)
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                self._command, user=self._user, cwd="/", stdout=log, stderr=log
+            )
+        try:
+            eventually(self._is_ready, seconds=60)
+        except BaseException:
+            self.process.kill()
+            raise
 
     def stop(self, how=signal.SIGINT):
         self.process.send_signal(how)
@@ -64,6 +69,8 @@ def postgresql(is_durable=False):
         if user:
             shutil.chown(folder, user)
         create = [programs / "initdb", "-A", "trust", "-U", "kropki", "-E", "UTF8", "-N", folder]
+        # The locale that knows least, so that nothing comes to depend on a better one.
+        create += ["--locale", "C"]
         subprocess.run(create, user=user, cwd="/", check=True, capture_output=True)
         port = free_port()
         url = f"postgresql://kropki@127.0.0.1:{port}/postgres"

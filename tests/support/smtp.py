@@ -2,16 +2,20 @@
 
 import asyncio
 import re
+import ssl
 import threading
 from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
 from tests.support.waiting import eventually, free_port
 
 
 class SmtpServer:
-    def __init__(self):
+    def __init__(self, scheme="smtp", certificate=None):
+        """With `smtp+tls` or `smtp+ssl`, it needs a trustme certificate, and takes any log-in."""
+        self.logins = []
         self.refuses = False
         # While this is clear, the server hangs.
         self.is_answering = threading.Event()
@@ -19,9 +23,22 @@ class SmtpServer:
         # Set when a letter arrives while it hangs. That letter is never taken.
         self.is_holding = threading.Event()
         self.letters = []
-        self._controller = Controller(self, hostname="127.0.0.1", port=free_port())
+        options = {} if scheme == "smtp" else self._tls_options(scheme, certificate)
+        self._controller = Controller(self, hostname="127.0.0.1", port=free_port(), **options)
         self.port = self._controller.port
-        self.url = f"smtp://127.0.0.1:{self.port}"
+        self.url = f"{scheme}://127.0.0.1:{self.port}"
+
+    def _tls_options(self, scheme, certificate):
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        certificate.configure_cert(context)
+        if scheme == "smtp+tls":
+            return {"authenticator": self._log_in, "tls_context": context, "require_starttls": True}
+        # aiosmtpd counts only STARTTLS as TLS.
+        return {"authenticator": self._log_in, "ssl_context": context, "auth_require_tls": False}
+
+    def _log_in(self, server, session, envelope, mechanism, login):
+        self.logins.append((login.login.decode(), login.password.decode()))
+        return AuthResult(success=True)
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         if not self.is_answering.is_set():

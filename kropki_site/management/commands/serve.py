@@ -12,7 +12,7 @@ from games.computer import pool
 from games.live.hub import hub
 from kropki_site import jobs
 from kropki_site.open_files import raise_open_file_limit
-from kropki_site.start_up import place_among_workers
+from kropki_site.start_up import join_workers, record_site_url
 from runtime import process_pool
 
 _WILDCARD_HOSTS = ("0.0.0.0", "::")
@@ -43,12 +43,13 @@ class Command(BaseCommand):
         def on_ready(port: int) -> None:
             jobs.start()
             pool.compile_if_needed()
+            record_site_url(f"http://{name}:{port}")
             self.stdout.write(f"Data is kept in {settings.DATA_DIR}")
             self.stdout.write(f"Kropki is at http://{name}:{port}/")
             self.stdout.flush()
 
         try:
-            with place_among_workers():
+            with join_workers():
                 hub.heartbeat.register()
                 connection.close()
                 _tune_garbage_collector()

@@ -1,0 +1,114 @@
+"""Addresses in environment variables: what they are read as, and how a bad one is refused."""
+
+import sqlite3
+import traceback
+from contextlib import closing
+from urllib.parse import quote
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from redis.connection import parse_url
+
+from tests.support.settings import settings_with
+
+PASSWORDS = [
+    "a/b",
+    "12/b",
+    "/ab",
+    "a#b",
+    "a#/b",
+    "a?b",
+    "12?b",
+    "a?b=c",
+    "a@b/c",
+    "[a]:+ż",
+    "a/?b=@",
+]
+
+
+@pytest.mark.parametrize("password", PASSWORDS)
+@pytest.mark.parametrize("write", [str, lambda text: quote(text, safe="")], ids=["raw", "quoted"])
+def test_a_password_may_hold_any_sign(password, write):
+    login = f"ola:{write(password)}@host.example:7000"
+    settings = settings_with(
+        DATABASE_URL=f"postgresql://{login}/kropki?sslmode=require",
+        REDIS_URL=f"redis://{login}/2",
+        EMAIL_URL=f"smtp+tls://{login}",
+    )
+    database, redis = settings.DATABASES["default"], parse_url(settings.REDIS_URL)
+    expected = ["ola", password, "host.example", 7000]
+    assert [database[key] for key in ("USER", "PASSWORD", "HOST", "PORT")] == expected
+    assert (database["NAME"], database["OPTIONS"]["sslmode"]) == ("kropki", "require")
+    assert [redis[key] for key in ("username", "password", "host", "port", "db")] == [*expected, 2]
+    names = ("HOST_USER", "HOST_PASSWORD", "HOST", "PORT")
+    assert [getattr(settings, f"EMAIL_{name}") for name in names] == expected
+
+
+@pytest.mark.parametrize(
+    ("url", "host", "name"),
+    [
+        ("postgresql://host/kropki?user=ola@example.org", "host", "kropki"),
+        ("postgresql://ola:a@host/kropki?application_name=a@b/c", "host", "kropki"),
+        ("postgresql://ola:a@host/kropki@test", "host", "kropki@test"),
+        ("postgresql://ola:a@[::1]:5432/kropki", "::1", "kropki"),
+        ("postgresql://ola:a@one,two/kropki", "one,two", "kropki"),
+        ("postgresql:////run/postgresql/kropki", "/run/postgresql", "kropki"),
+        ("postgresql:///kropki", "", "kropki"),
+        ("sqlite:///kropki.db", "", "kropki.db"),
+        ("sqlite:////srv/kropki.db", "", "/srv/kropki.db"),
+    ],
+)
+def test_less_usual_database_addresses_keep_their_meaning(url, host, name):
+    database = settings_with(DATABASE_URL=url).DATABASES["default"]
+    assert (database["HOST"], database["NAME"]) == (host, name)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("DATABASE_URL", "postgresql://ola:SECRET/1@host:port/kropki"),
+        ("DATABASE_URL", "postgresql://ola:SECRET/kropki"),
+        ("DATABASE_URL", "ola:SECRET@host/kropki"),
+        ("DATABASE_URL", "sqlite://kropki.db"),
+        ("DATABASE_URL", "sqlite://"),
+        ("DATABASE_URL", "sqlite://:memory:"),
+        ("DATABASE_URL", "sqlite:///:memory:"),
+        ("REDIS_URL", "redis://ola:SECRET"),
+        ("REDIS_URL", "redis://:SECRET@host:70000"),
+        ("EMAIL_URL", "smtp+tls://ola:SECRET"),
+        ("EMAIL_URL", "smtp+tls://ola:SECRET#@"),
+        ("KROPKI_ORIGINS", "https://kropki.example:port"),
+    ],
+)
+def test_a_bad_address_is_named_and_never_quoted(variable, value):
+    with pytest.raises(ImproperlyConfigured, match=f"^{variable} .* like") as refusal:
+        settings_with(**{variable: value})
+    assert "SECRET" not in "".join(traceback.format_exception(refusal.value))
+
+
+@pytest.mark.parametrize(
+    ("written", "origin", "host"),
+    [
+        ("https://kropki.example:443/", "https://kropki.example", "kropki.example"),
+        ("http://kropki.example:80", "http://kropki.example", "kropki.example"),
+        ("http://kropki.example:443", "http://kropki.example:443", "kropki.example"),
+        (
+            "https://ŻÓŁW.example:8443",
+            "https://xn--w-uga1v8h.example:8443",
+            "xn--w-uga1v8h.example",
+        ),
+        ("https://straße.example", "https://xn--strae-oqa.example", "xn--strae-oqa.example"),
+        ("http://[0:0::1]:80", "http://[::1]", "[::1]"),
+    ],
+)
+def test_an_origin_is_kept_as_browsers_send_it(written, origin, host):
+    settings = settings_with(KROPKI_ORIGINS=written)
+    assert (settings.CSRF_TRUSTED_ORIGINS, settings.ALLOWED_HOSTS[0]) == ([origin], host)
+
+
+def test_sqlite_waits_for_the_disk_on_macos_too(tmp_path):
+    settings = settings_with(DATABASE_URL=f"sqlite:///{tmp_path}/kropki.db")
+    with closing(sqlite3.connect(tmp_path / "kropki.db")) as database:
+        database.executescript(settings.DATABASES["default"]["OPTIONS"]["init_command"])
+        query = "PRAGMA fullfsync", "PRAGMA synchronous"
+        assert [database.execute(each).fetchone() for each in query] == [(1,), (2,)]
