@@ -136,6 +136,8 @@ def wait_for(player, setting):
     player.page.goto("/")
     player.page.locator(f"[value={setting}]").click()
     player.expect_text("h1", "Looking for an opponent")
+    # The heading shows before the scripts that open the socket have loaded.
+    player.page.wait_for_load_state()
 
 
 def test_a_wait_pauses_while_the_line_is_down_and_then_goes_on(server, visit, line):
