@@ -1,17 +1,17 @@
 """How often one address or one user may do a thing. The rates are in `settings.RATES`."""
 
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from http import HTTPStatus
 from ipaddress import IPv6Address, IPv6Network
+from time import monotonic
 
 import limits
 from django.conf import settings
 from django.http import HttpRequest
 from limits.errors import StorageError
-from limits.storage import storage_from_string
+from limits.storage import MemoryStorage, storage_from_string
 from limits.strategies import MovingWindowRateLimiter
 
 from kropki.sentences import Sentence, gettext_noop
@@ -19,7 +19,12 @@ from runtime.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
+# A Redis that hangs costs a timeout each time that it is asked.
+_STORAGE_RETRY_SECONDS = 5
+
 _parse = cache(limits.parse)
+_fallback = MovingWindowRateLimiter(MemoryStorage())
+_retry_storage_at = 0.0
 
 
 class RateLimitExceeded(Refusal):
@@ -52,12 +57,12 @@ def client_ip(request: HttpRequest) -> str:
 
 def hit(name: str, *key: str) -> None:
     """Counts one try by `key` against the named limit, or raises `RateLimitExceeded`."""
-    _enforce(limiter().hit, name, key)
+    _enforce("hit", name, key)
 
 
 def check(name: str, *key: str) -> None:
     """Raises `RateLimitExceeded` if `key` has no try left, and counts nothing."""
-    _enforce(limiter().test, name, key)
+    _enforce("test", name, key)
 
 
 @cache
@@ -67,13 +72,22 @@ def limiter() -> MovingWindowRateLimiter:
     return MovingWindowRateLimiter(storage_from_string(url, wrap_exceptions=True, **timeouts))
 
 
-def _enforce(allows: Callable[..., bool], name: str, key: tuple[str, ...]) -> None:
-    rate = limit_named(name)
-    try:
-        allowed = allows(rate, name, *key)
-    except StorageError as error:
-        # An outage of Redis should not lock everyone out.
-        logger.warning("Cannot count tries: %s", error.storage_error)
-        return
+def forget_tries() -> None:
+    _fallback.storage.reset()
+    with suppress(StorageError):
+        limiter().storage.reset()
+
+
+def _enforce(method: str, name: str, key: tuple[str, ...]) -> None:
+    global _retry_storage_at
+    rate, allowed = limit_named(name), None
+    if monotonic() >= _retry_storage_at:
+        try:
+            allowed = getattr(limiter(), method)(rate, name, *key)
+        except StorageError as error:
+            logger.warning("Each worker counts tries by itself: %s", error.storage_error)
+            _retry_storage_at = monotonic() + _STORAGE_RETRY_SECONDS
+    if allowed is None:
+        allowed = getattr(_fallback, method)(rate, name, *key)
     if not allowed:
         raise RateLimitExceeded(rate)

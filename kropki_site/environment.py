@@ -91,8 +91,8 @@ def database(folder: Path) -> dict[str, Any]:
 
 def data_dir() -> Path:
     """The data folder, which is created if it is missing."""
-    path: Path = env("KROPKI_DATA_DIR", Path, user_data_path("kropki", appauthor=False))
-    path = path.expanduser().resolve()
+    default = user_data_path("kropki", appauthor=False)
+    path = Path(env.str("KROPKI_DATA_DIR", default=str(default))).expanduser().resolve()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

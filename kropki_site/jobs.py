@@ -1,11 +1,12 @@
 """Every job that `serve` runs in the background."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import cache, partial
 
 from accounts.idempotency import delete_expired_responses
 from games.live.hub import hub
 from games.lobby.pairing import delete_stale_seeks
+from games.play.downtime import delete_refunded_outages
 from players.services.deletion import delete_expired_data
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
@@ -14,7 +15,11 @@ _HOUR_SECONDS = 60 * 60
 
 
 async def _run_due_tasks() -> None:
-    await task_queue.run_due_tasks(hub.heartbeat.worker_id, hub.heartbeat.cluster.worker_ids)
+    await task_queue.run_due_tasks(hub.heartbeat.worker_id, hub.heartbeat.worker_ids)
+
+
+def _after_each_heartbeat(run: Callable[[], Awaitable[None]], **options: bool) -> Job:
+    return Job(run, 5, hub.heartbeat.subscribe(), **options)
 
 
 def _hourly(clean_up: Callable[[], None]) -> Job:
@@ -22,18 +27,21 @@ def _hourly(clean_up: Callable[[], None]) -> Job:
 
 
 JOBS = [
-    Job(hub.beat),
-    # On every worker, since only it knows of the moves that wait in its own queue.
-    Job(hub.end_overdue_games),
+    Job(hub.heartbeat.beat),
+    _after_each_heartbeat(hub.share_presence),
+    _after_each_heartbeat(hub.clocks.refund_local_games),
+    _after_each_heartbeat(hub.clocks.end_overdue_games, leader_only=True),
+    _after_each_heartbeat(hub.track_visitors, leader_only=True, throttled=True),
+    Job(hub.leave_if_cut_off),
     Job(hub.fill_in_lost_events),
     Job(hub.close_logged_out_sockets),
     Job(hub.computer.poll, wake=hub.computer.has_work),
     Job(hub.chat.refresh, wake=hub.chat.changed),
     Job(hub.refresh_lobby, wake=hub.lobby_changed, throttled=True),
     Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
-    Job(hub.pair_waiting_players, 5, wake=hub.heartbeat.beat_recorded, leader_only=True),
     Job(_run_due_tasks, wake=task_queue.has_work, leader_only=True),
     _hourly(delete_expired_data),
+    _hourly(delete_refunded_outages),
     _hourly(delete_expired_responses),
     _hourly(delete_stale_seeks),
 ]
@@ -42,5 +50,6 @@ JOBS = [
 @cache
 def start() -> None:
     """Starts the hub and the jobs on the running event loop. A second call does nothing."""
+    database.enable_timeouts()
     hub.start()
     scheduler.start(JOBS, hub.heartbeat.is_leader)

@@ -11,18 +11,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from games.models import Worker
+from games.live.hub import hub
 from runtime.database import UNAVAILABLE
 
 
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    """Reports whether the database answers. Redis is not checked, since games go on without it."""
-    try:
-        Worker.objects.exists()
-    except UNAVAILABLE:
-        return JsonResponse({"status": "no database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+    """Answers from memory, so also while the database hangs. Games go on without Redis."""
+    if problem := hub.health_problem():
+        return JsonResponse({"status": problem}, status=HTTPStatus.SERVICE_UNAVAILABLE)
     return JsonResponse({"status": "ok"})
 
 

@@ -4,23 +4,56 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakSet
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, InternalError, OperationalError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 UNAVAILABLE = (OperationalError, InterfaceError)
 
+# A lock that a vanished worker holds must neither be waited for nor kept for long.
+_POSTGRESQL_TIMEOUTS = """
+    SET lock_timeout = '3s'; SET statement_timeout = '30s';
+    SET idle_in_transaction_session_timeout = '15s';
+    SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3
+"""
+
+_IS_SQLITE = connection.vendor == "sqlite"
 # SQLite has one writer at a time, and threads that wait for its lock sleep longer than they need.
-_writers = ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 4, "live-write")
+_writers = ThreadPoolExecutor(1 if _IS_SQLITE else 4, "live-write")
 _readers = ThreadPoolExecutor(2, "live-read")
+_ordinary_writes = asyncio.Semaphore(1 if _IS_SQLITE else 2)
+_with_timeouts: WeakSet[Any] = WeakSet()
+
+
+def enable_timeouts() -> None:
+    """Limits waits on every connection from now on. Migrations and commands run without."""
+    if not _IS_SQLITE:
+        connection_created.connect(_set_timeouts)
+
+
+def _set_timeouts(connection: BaseDatabaseWrapper, **signal: object) -> None:
+    # The signal comes each time that a connection is taken from the pool.
+    if connection.connection not in _with_timeouts:
+        with connection.cursor() as cursor:
+            cursor.execute(_POSTGRESQL_TIMEOUTS)
+        _with_timeouts.add(connection.connection)
+
+
+async def write_urgently(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For commands and the heartbeat, which then wait behind one other write at most."""
+    return await _run(_writers, partial(job, *args, **kwargs))
 
 
 async def write(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Runs a job in a writer thread. It is run again after a lost connection."""
-    return await _run(_writers, partial(job, *args, **kwargs))
+    async with _ordinary_writes:
+        return await write_urgently(job, *args, **kwargs)
 
 
 async def read(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -51,9 +84,12 @@ def _with_reconnect(job: Callable[[], T]) -> T:
         pool.check()
     try:
         return job()
-    except UNAVAILABLE:
-        was_stale = had_connection and not (connection.connection and connection.is_usable())
-        connection.close()
-        if not was_stale:
+    except (*UNAVAILABLE, InternalError) as error:
+        is_lost = not (connection.connection and connection.is_usable())
+        # PostgreSQL ends an idle transaction's connection with an InternalError.
+        if not is_lost and isinstance(error, InternalError):
             raise
+        connection.close()
+        if not (had_connection and is_lost):
+            raise OperationalError(*error.args) from error.__cause__
     return _with_reconnect(job)

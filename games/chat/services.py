@@ -16,10 +16,10 @@ from kropki import Colour
 _UNWANTED = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def post_line(
+def new_line(
     user_id: int | None, game_id: str | None, colour: Colour | None, chat: commands.Chat
-) -> None:
-    """Stores a line once, however often it is sent, or raises `Refusal`."""
+) -> Line | None:
+    """Checks a line and returns it unsaved, or None if it is stored already. Raises `Refusal`."""
     author = _author_allowed_to_chat(user_id)
     text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", chat.text)).strip()
     if is_blank(text):
@@ -28,14 +28,9 @@ def post_line(
         raise GameRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
     digest = blake2s(f"{game_id} {chat.id}".encode(), digest_size=16).hexdigest()
     if Line.objects.filter(author=author, command=digest).exists():
-        return
-    try:
-        rate_limits.hit("chat", str(user_id))
-    except rate_limits.RateLimitExceeded as error:
-        limit = {"count": error.rate.amount, "seconds": error.rate.get_expiry()}
-        raise GameRefusal("too-many-messages", **limit) from None
+        return None
     now = timezone.now()
-    line = Line(
+    return Line(
         game_id=game_id,
         author=author,
         colour=colour or "",
@@ -44,6 +39,19 @@ def post_line(
         sent_at=now,
         changed_at=now,
     )
+
+
+def count_against_rate(line: Line) -> None:
+    try:
+        rate_limits.hit("chat", str(line.author_id))
+    except rate_limits.RateLimitExceeded as error:
+        limit = {"count": error.rate.amount, "seconds": error.rate.get_expiry()}
+        raise GameRefusal("too-many-messages", **limit) from None
+
+
+def store(line: Line) -> None:
+    # The time of storing, since other workers look only for recent changes.
+    line.changed_at = timezone.now()
     Line.objects.bulk_create([line], ignore_conflicts=True)
 
 

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from accounts.authentication import authenticated_user, has_credentials, request_from_scope
 from accounts.rate_limits import limit_named
 from games.chat import reading
-from games.chat.services import post_line
+from games.live import chat_queue
 from games.play import commands
 from games.play.presence import Visitor
 from games.play.refusals import GameRefusal
@@ -53,7 +53,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
 
     async def websocket_connect(self, message: Any) -> None:
         # Before the log-in is read, so that a log-out in between still closes the socket.
-        self.opened_at = timestamps.now_ms()
+        self._opened_at = timestamps.monotonic_ms()
         request = request_from_scope(self.scope)
         self.language = translation.get_language_from_request(request)
         self._lines_shown: set[int] = set()
@@ -82,6 +82,11 @@ class BaseConsumer(AsyncWebsocketConsumer):
 
     def on_chat_posted(self) -> None:
         pass
+
+    @property
+    def opened_at(self) -> int:
+        """By the system's clock as it is set now."""
+        return timestamps.now_ms() - (timestamps.monotonic_ms() - self._opened_at)
 
     @property
     def visitor(self) -> Visitor:
@@ -113,10 +118,10 @@ class BaseConsumer(AsyncWebsocketConsumer):
         raise StopConsumer
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        arrived = timestamps.now_ms()
+        arrived, tick = timestamps.now_ms(), timestamps.monotonic_ms()
         data = bytes_data or (text_data or "").encode()
         try:
-            self._check_rate(arrived)
+            self._check_rate(tick)
             message = _parse(data)
         except Refusal as refusal:
             await self.refuse(_id_in(data), refusal)
@@ -124,11 +129,11 @@ class BaseConsumer(AsyncWebsocketConsumer):
                 await self.close(CLOSE_FLOODING)
             return
         if isinstance(message, commands.Ping):
-            self._pong_sent = arrived
+            self._pong_sent = tick
             await self.send_json({"type": "pong", "now": arrived})
         elif isinstance(message, commands.Echo):
             if self._pong_sent is not None:
-                self.lag_ms, self._pong_sent = max(0, arrived - self._pong_sent), None
+                self.lag_ms, self._pong_sent = tick - self._pong_sent, None
         elif isinstance(message, commands.Chat):
             spawn(self._chat(message))
         else:
@@ -136,7 +141,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
 
     async def _chat(self, chat: commands.Chat) -> None:
         try:
-            await database.write(post_line, self.user_id, self.room, self.colour, chat)
+            await chat_queue.post(self.user_id, self.room, self.colour, chat)
         except Refusal as refusal:
             await self.refuse(chat.id, refusal)
         except database.UNAVAILABLE:

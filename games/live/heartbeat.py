@@ -1,48 +1,150 @@
-"""This worker's heartbeat, which also tells it who is connected elsewhere and whether it leads."""
+"""This worker's heartbeat, which also tells it who else is up and whether it leads."""
 
 import asyncio
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Collection
 
 from django.conf import settings
 
+from accounts import rate_limits
 from games import ids
 from games.live import workers
-from games.live.workers import Cluster
-from games.play.presence import HEARTBEAT_TIMEOUT_MS, Visitor
+from games.live.workers import HEARTBEAT_TIMEOUT_MS, Cluster, Peer, Status
+from games.models import Outage
+from games.play.presence import Visitor
 from runtime import database, metrics, timestamps
+from runtime.background import spawn
+
+logger = logging.getLogger(__name__)
+
+# A smaller jump of the system's clock is taken for drift.
+_MIN_CLOCK_STEP_MS = 500
+# After this long without a heartbeat, the worker reports itself unwell.
+LATE_AFTER_MS = 3000
+_MAX_GAP_AFTER_FAILURE_MS = 2000
 
 
 class Heartbeat:
-    def __init__(self, local_visitors: Callable[[], list[Visitor]]) -> None:
+    def __init__(
+        self, queue_ms: Callable[[], int], unshared_visitors: Callable[[], list[Visitor] | None]
+    ) -> None:
         self.worker_id = ids.new_id()
-        self.cluster = Cluster([self.worker_id], [], {})
+        self.cluster = Cluster([], [], 0, 0, 0, is_leader=False)
         self.is_leader = asyncio.Event()
         """Set while this worker has the lowest id of those that are up."""
-        self.beat_recorded = asyncio.Event()
-        self._local_visitors = local_visitors
-        self._last_beat = 0
+        self.lost_peers: list[Peer] = []
+        """Workers that fell silent. Whoever gives their players time back removes them."""
+        self._queue_ms, self._unshared_visitors = queue_ms, unshared_visitors
+        self._subscribers: list[asyncio.Event] = []
+        self._beating = asyncio.Lock()
+        self._has_failed = False
+        self._beat_at = timestamps.monotonic_ms()
+        self._clock_offset = _clock_offset_ms()
+        self._unrecorded: list[Outage] = []
+
+    @property
+    def worker_ids(self) -> list[str]:
+        """The workers that are up, this one among them."""
+        return [self.worker_id, *(peer.name for peer in self.cluster.peers)]
+
+    @property
+    def silence_ms(self) -> int:
+        return timestamps.monotonic_ms() - self._beat_at
+
+    @property
+    def is_failing(self) -> bool:
+        return self._has_failed or self.silence_ms > LATE_AFTER_MS
+
+    def subscribe(self) -> asyncio.Event:
+        """Returns an event that each heartbeat sets, to wake a job."""
+        self._subscribers.append(asyncio.Event())
+        return self._subscribers[-1]
 
     def register(self) -> None:
         """Writes the first heartbeat. Call it before the event loop starts."""
         # Without Redis there is no other worker, so even the quickest restart was downtime.
         max_gap_ms = HEARTBEAT_TIMEOUT_MS if settings.REDIS_URL else 0
-        self._last_beat = timestamps.now_ms()
-        workers.beat(self.worker_id, [], self._last_beat, max_gap_ms)
+        self._beat_at = timestamps.monotonic_ms()
+        self._learn(workers.beat(Status(self.worker_id), max_gap_ms=max_gap_ms))
+
+    def report_outage(self, game_ids: Collection[str], began: int) -> None:
+        """Has the next heartbeat record that these games could not go on, from then until now."""
+        outage = Outage(began=began, ended=timestamps.now_ms(), game_ids=set(game_ids))
+        # One row for them all, however long the database stays away.
+        if self._unrecorded and (last := self._unrecorded[-1]).game_ids is not None:
+            last.game_ids |= outage.game_ids
+            last.began, last.ended = min(last.began, began), outage.ended
+        else:
+            self._unrecorded.append(outage)
 
     async def beat(self) -> None:
-        now = timestamps.now_ms()
-        self.cluster = await database.write(
-            workers.beat, self.worker_id, self._local_visitors(), now
+        async with self._beating:
+            await self._beat()
+
+    async def beat_if_overdue(self) -> None:
+        """Beats if an outage may have ended since the last beat, so that it is on record."""
+        if self._is_overdue():
+            async with self._beating:
+                if self._is_overdue():
+                    await self._beat()
+
+    def _is_overdue(self) -> bool:
+        has_stepped = abs(_clock_offset_ms() - self._clock_offset) > _MIN_CLOCK_STEP_MS
+        is_stale = abs(timestamps.now_ms() - self.cluster.seen_at) > HEARTBEAT_TIMEOUT_MS
+        return has_stepped or is_stale or self._has_failed or bool(self._unrecorded)
+
+    async def _beat(self) -> None:
+        self._notice_clock_step()
+        reported, self._unrecorded = self._unrecorded, []
+        outages = [_with_listed_games(outage) for outage in reported]
+        waiting_since = timestamps.now_ms() - self._queue_ms()
+        status = Status(self.worker_id, waiting_since, self._unshared_visitors(), outages)
+
+        # After a failure, even a short gap was no mere delay.
+        max_gap_ms = _MAX_GAP_AFTER_FAILURE_MS if self._has_failed else HEARTBEAT_TIMEOUT_MS
+        warning = asyncio.get_running_loop().call_later(
+            LATE_AFTER_MS / 1000, logger.warning, "The database is slow to take a heartbeat"
         )
-        self._last_beat = max(self._last_beat, now)
+        try:
+            cluster = await database.write_urgently(workers.beat, status, max_gap_ms=max_gap_ms)
+        except BaseException:
+            self._unrecorded[:0], self._has_failed = reported, True
+            raise
+        finally:
+            warning.cancel()
+        self._beat_at, self._has_failed = timestamps.monotonic_ms(), False
+        self._learn(cluster)
+
+    def _learn(self, cluster: Cluster) -> None:
+        self.cluster = cluster
+        self.lost_peers += cluster.lost
         metrics.HEARTBEAT.set_to_current_time()
-        self.beat_recorded.set()
-        if self.worker_id == min(self.cluster.worker_ids):
+        if cluster.is_leader:
             self.is_leader.set()
         else:
             self.is_leader.clear()
+        for event in self._subscribers:
+            event.set()
 
-    async def beat_if_overdue(self) -> None:
-        """Beats if the last beat is stale, to refund downtime before a clock is judged."""
-        if timestamps.now_ms() - self._last_beat > HEARTBEAT_TIMEOUT_MS:
-            await self.beat()
+    def _notice_clock_step(self) -> None:
+        offset = _clock_offset_ms()
+        step_ms, self._clock_offset = offset - self._clock_offset, offset
+        if abs(step_ms) <= _MIN_CLOCK_STEP_MS:
+            return
+        logger.warning("The system's clock was stepped by %+.1f s", step_ms / 1000)
+        if step_ms < 0:
+            # Their times are now in the future, so they would count for too long.
+            spawn(asyncio.to_thread(rate_limits.forget_tries))
+        # A longer step leaves a gap between heartbeats, which is an outage already.
+        elif step_ms <= HEARTBEAT_TIMEOUT_MS:
+            now = timestamps.now_ms()
+            self._unrecorded.append(Outage(began=now - step_ms, ended=now))
+
+
+def _clock_offset_ms() -> int:
+    return timestamps.now_ms() - timestamps.monotonic_ms()
+
+
+def _with_listed_games(outage: Outage) -> Outage:
+    game_ids = None if outage.game_ids is None else sorted(outage.game_ids)
+    return Outage(began=outage.began, ended=outage.ended, game_ids=game_ids)

@@ -9,13 +9,16 @@ from typing import Any
 
 from games.computer.driver import ComputerDriver
 from games.live.chat_rooms import ChatRooms
+from games.live.clocks import Clocks
 from games.live.consumer import CLOSE_LOGGED_OUT, CLOSE_TRY_AGAIN, BaseConsumer
 from games.live.heartbeat import Heartbeat
 from games.live.relay import Relay
 from games.live.rooms import Rooms, TableSubscriber
 from games.live.sessions import recent_log_outs
+from games.live.visitors import VisitorStore
+from games.live.workers import HEARTBEAT_TIMEOUT_MS
 from games.lobby import feed, pairing
-from games.play import timeouts
+from games.play import presence
 from games.play.committer import Committer
 from games.play.events import GameEvent
 from games.play.presence import Visitor
@@ -41,8 +44,15 @@ class Hub:
         self._loop: asyncio.AbstractEventLoop | None = None
         self.is_stopping = False
         self.chat = ChatRooms()
-        self.heartbeat = Heartbeat(self._visitors)
-        self.committer = Committer(self.heartbeat.beat_if_overdue)
+        self.heartbeat: Heartbeat = Heartbeat(
+            lambda: self.committer.queue_ms, lambda: self.visitors.unshared()
+        )
+        self.visitors = VisitorStore(self.heartbeat.worker_id, self._local_visitors)
+        self.clocks = Clocks(self.heartbeat, self.visitors, lambda: self._rooms.subscribers.keys())
+        self.committer = Committer(self.clocks)
+        self.is_cut_off = False
+        """Whether this worker cannot reach the database, though others can."""
+        self.online_user_ids: set[int] = set()
         self.computer = ComputerDriver(self.committer, lambda: self._rooms.subscribers.keys())
         self.relay = Relay(lambda: {_ALL_WORKERS_GROUP, *self._rooms.subscribers}, self._dispatch)
         self.lobby_changed = asyncio.Event()
@@ -63,9 +73,17 @@ class Hub:
             if not self.committer.is_idle:
                 await asyncio.sleep(_SHUTDOWN_POLL_SECONDS)
         await asyncio.sleep(_SHUTDOWN_POLL_SECONDS)
-        for socket in self._sockets():
-            socket.deauthenticate()
-            await socket.close(CLOSE_TRY_AGAIN)
+        await self._close_all_sockets()
+
+    def health_problem(self) -> str | None:
+        """Why this worker would not take a move now, if it would not. It asks nobody."""
+        if self._loop is None:
+            return None
+        if self.is_stopping:
+            return "stopping"
+        if self.heartbeat.is_failing:
+            return "no database"
+        return "refusing moves" if self.clocks.has_blocked_games else None
 
     def join_table(self, socket: TableSubscriber) -> None:
         self._table_sockets.add(socket)
@@ -85,12 +103,12 @@ class Hub:
         self._rooms.leave(socket)
         self.chat.leave(socket)
         if socket.colour:
-            self._recently_left[socket.visitor] = timestamps.now_ms()
+            self._recently_left[socket.visitor] = timestamps.monotonic_ms()
 
     def leave_lobby(self, socket: LobbySubscriber) -> None:
         self._lobby_sockets.discard(socket)
         self.chat.leave(socket)
-        self._recently_left[socket.visitor._replace(waits_for=None)] = timestamps.now_ms()
+        self._recently_left[socket.visitor._replace(waits_for=None)] = timestamps.monotonic_ms()
 
     def publish_chat(self, room: str | None) -> None:
         self._publish(room or _ALL_WORKERS_GROUP, {"type": "chat", "room": room})
@@ -109,16 +127,38 @@ class Hub:
 
     # Jobs.
 
-    async def beat(self) -> None:
-        await self.heartbeat.beat()
-        await self._rooms.show_presence(self.heartbeat.cluster)
+    async def share_presence(self) -> None:
+        """Tells the other workers who is connected here, and each table who is at it."""
+        if self.heartbeat.is_failing:
+            return
+        await self.visitors.publish()
+        peers = self.heartbeat.cluster.peers
+        game_ids = set(self._rooms.subscribers)
+        if game_ids and (visitors := await self.visitors.at_tables(game_ids, peers)) is not None:
+            await self._rooms.show_presence(game_ids, visitors)
+        if (everyone := await self.visitors.everyone(peers)) is not None:
+            self.online_user_ids = {each.user_id for each in everyone if each.user_id}
 
-    async def end_overdue_games(self) -> None:
-        now = timestamps.now_ms()
-        await self.heartbeat.beat_if_overdue()
-        for game_id in await database.read(timeouts.overdue_games, now):
-            if not self.committer.has_commands_for(game_id):
-                await database.write(timeouts.end_if_overdue, game_id, now)
+    async def track_visitors(self) -> None:
+        """The leader's work on everyone who is connected: marks absences, and pairs who waits."""
+        everyone = await self.visitors.everyone(self.heartbeat.cluster.peers)
+        if everyone is None or self.heartbeat.is_failing:
+            return
+        if pages := {(each.user_id or 0, each.waits_for) for each in everyone if each.waits_for}:
+            await database.write(pairing.pair, pages, timestamps.now_ms())
+        changes = await database.read(presence.find_absence_changes, everyone)
+        if changes.left or changes.returned:
+            await database.write(presence.store_absences, changes, timestamps.now_ms())
+
+    async def leave_if_cut_off(self) -> None:
+        """Sends everyone to the other workers, if only this one has lost the database."""
+        peers = self.heartbeat.cluster.peers
+        was_silent = bool(peers) and self.heartbeat.silence_ms > HEARTBEAT_TIMEOUT_MS
+        is_cut_off = was_silent and await self.visitors.is_any_publishing(peers)
+        # Twice running, since after an outage of them all one worker is always back first.
+        if is_cut_off and self.is_cut_off:
+            await self._close_all_sockets()
+        self.is_cut_off = is_cut_off
 
     async def fill_in_lost_events(self) -> None:
         await self._rooms.catch_up(self.committer.has_commands_for)
@@ -128,15 +168,11 @@ class Hub:
         if self._table_sockets or self._lobby_sockets:
             self._close_opened_before(await database.read(recent_log_outs))
 
-    async def pair_waiting_players(self) -> None:
-        await self.heartbeat.beat_if_overdue()
-        visitors = self.heartbeat.cluster.visitors
-        if pages := {(each.user_id or 0, each.waits_for) for each in visitors if each.waits_for}:
-            await database.write(pairing.pair, pages, timestamps.now_ms())
-
     async def refresh_lobby(self) -> None:
         if sockets := list(self._lobby_sockets):
-            views = await database.read(feed.views_for, {socket.reader for socket in sockets})
+            views = await database.read(
+                feed.views_for, {socket.reader for socket in sockets}, self.online_user_ids
+            )
             for socket in sockets:
                 await socket.show(views[socket.reader])
 
@@ -149,6 +185,7 @@ class Hub:
         for game_id, events in events_by_game.items():
             message = {"type": "events", "game": game_id, "events": events}
             self.committer.after_acknowledgement(game_id, partial(self._publish, game_id, message))
+            self.clocks.on_published(game_id, events)
 
     def _publish(self, group: str, message: Json) -> None:
         self._dispatch(message)
@@ -165,6 +202,11 @@ class Hub:
         elif message["type"] == "logged-out":
             self._close_opened_before({message["user"]: message["at"]})
 
+    async def _close_all_sockets(self) -> None:
+        for socket in self._sockets():
+            socket.deauthenticate()
+            await socket.close(CLOSE_TRY_AGAIN)
+
     def _close_opened_before(self, logged_out_at: dict[int, int]) -> None:
         for socket in self._sockets() if logged_out_at else ():
             if socket.opened_at <= logged_out_at.get(socket.user_id or 0, 0):
@@ -174,8 +216,8 @@ class Hub:
     def _sockets(self) -> list[BaseConsumer]:
         return [*self._table_sockets, *self._lobby_sockets]
 
-    def _visitors(self) -> list[Visitor]:
-        now = timestamps.now_ms()
+    def _local_visitors(self) -> list[Visitor]:
+        now = timestamps.monotonic_ms()
         self._recently_left = {
             who: at for who, at in self._recently_left.items() if now - at < _LINGER_MS
         }

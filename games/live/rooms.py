@@ -2,11 +2,10 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from games.live.consumer import BaseConsumer, encode_json
-from games.live.workers import Cluster
 from games.models import Game, Seat
 from games.play.events import GameEvent, load_events
 from games.play.presence import Visitor
@@ -28,6 +27,11 @@ class Broadcast(NamedTuple):
     @classmethod
     def of(cls, event: GameEvent) -> "Broadcast":
         return cls(event, encode_json({"type": "event", **event}))
+
+
+class _SeatStatus(NamedTuple):
+    nick: str | None = None
+    away_since: int | None = None
 
 
 class TableSubscriber(BaseConsumer):
@@ -68,19 +72,14 @@ class Rooms:
                 if not is_committing(game_id):
                     await self._fill_up_to(game_id, seq)
 
-    async def show_presence(self, cluster: Cluster) -> None:
-        if not (game_ids := list(self.subscribers)):
-            return
-        # Not from the visitors, because a socket keeps the nick that it was opened with.
-        nicks = await database.read(_players_nicks, game_ids)
+    async def show_presence(self, game_ids: Collection[str], visitors: list[Visitor]) -> None:
+        # Nicks are not the visitors', because a socket keeps the nick that it was opened with.
+        seats = await database.read(_seats_of, game_ids)
         by_game: defaultdict[str | None, list[Visitor]] = defaultdict(list)
-        for visitor in cluster.visitors:
+        for visitor in visitors:
             by_game[visitor.game_id].append(visitor)
         for game_id in game_ids:
-            presence = _presence(by_game[game_id]) | {
-                "away_since": {side: cluster.away_since.get((game_id, side)) for side in Colour},
-                "nicks": {side: nicks.get((game_id, side)) for side in Colour},
-            }
+            presence = _presence(by_game[game_id], seats[game_id])
             for subscriber in list(self.subscribers.get(game_id, ())):
                 await subscriber.show_presence(presence)
 
@@ -107,16 +106,27 @@ def _latest_seqs(game_ids: list[str]) -> list[tuple[str, int]]:
     return list(Game.objects.filter(pk__in=game_ids).values_list("pk", "seq"))
 
 
-def _players_nicks(game_ids: list[str]) -> dict[tuple[str, str], str | None]:
-    seats = Seat.objects.filter(game__in=game_ids).values_list("game", "colour", "user__nick")
-    return {(game_id, colour): nick for game_id, colour, nick in seats}
+def _seats_of(game_ids: Collection[str]) -> defaultdict[str, dict[str, _SeatStatus]]:
+    """Maps a game's id to its seats, by colour."""
+    seats: defaultdict[str, dict[str, _SeatStatus]] = defaultdict(dict)
+    columns = "game", "colour", "user__nick", "away_since", "ended_at"
+    for row in Seat.objects.filter(game__in=game_ids).values_list(*columns):
+        game_id, colour, nick, away_since, ended_at = row
+        seats[game_id][colour] = _SeatStatus(nick, None if ended_at else away_since)
+    return seats
 
 
-def _presence(visitors: list[Visitor]) -> Json:
+def _presence(visitors: list[Visitor], seats: dict[str, _SeatStatus]) -> Json:
     spectators = [visitor.nick for visitor in visitors if not visitor.colour]
     nicks = sorted({nick for nick in spectators if nick})
+    is_here = {side: any(visitor.colour == side for visitor in visitors) for side in Colour}
+    players = {side: seats.get(side, _SeatStatus()) for side in Colour}
     return {
-        **{side: any(visitor.colour == side for visitor in visitors) for side in Colour},
+        **{side.value: is_here[side] for side in Colour},
         "watching": len(nicks) + spectators.count(None),
         "watchers": nicks[:MAX_WATCHERS_NAMED],
+        "away_since": {
+            side: None if is_here[side] else players[side].away_since for side in Colour
+        },
+        "nicks": {side: players[side].nick for side in Colour},
     }

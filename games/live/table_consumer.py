@@ -10,7 +10,7 @@ from games.live import consumer
 from games.live.hub import hub
 from games.live.rooms import Broadcast, TableSubscriber
 from games.models import Game
-from games.play import commands, presence, previews, state_cache
+from games.play import commands, downtime, presence, previews, state_cache, timeouts
 from games.play.events import GameEvent, load_events
 from games.play.refusals import GameRefusal
 from games.play.serializers import table_json
@@ -22,6 +22,8 @@ from runtime.background import spawn
 from runtime.errors import Refusal
 
 _MAX_REFUSALS_KEPT = 16
+# The same command may succeed later: the database comes back, or an outage is refunded.
+_PASSING_REFUSALS = ("unavailable", "time-is-up")
 
 
 class _Snapshot(NamedTuple):
@@ -29,6 +31,7 @@ class _Snapshot(NamedTuple):
     events: list[GameEvent]
     to_move: str
     was_away: bool
+    is_owed_time: bool
 
 
 class TableConsumer(TableSubscriber):
@@ -42,8 +45,13 @@ class TableConsumer(TableSubscriber):
         if not re.fullmatch("[0-9]{1,9}", after):
             refusal = GameRefusal("bad-message", fault="after: a whole number is needed")
             return await self.reject(refusal, consumer.CLOSE_BAD_ADDRESS)
+        if hub.is_cut_off:
+            return await self.reject(GameRefusal("unavailable"), consumer.CLOSE_TRY_AGAIN)
         try:
             snapshot = await database.read(_load, self.game_id, self.user_id, int(after))
+            if snapshot.is_owed_time:
+                await database.write(timeouts.refund_downtime, [self.game_id])
+                snapshot = await database.read(_load, self.game_id, self.user_id, int(after))
         except Game.DoesNotExist:
             return await super().on_open()
         except database.UNAVAILABLE:
@@ -109,7 +117,7 @@ class TableConsumer(TableSubscriber):
                 else:
                     await self._submit(colour, request, arrived)
             except Refusal as refusal:
-                if refusal.code != "unavailable":
+                if refusal.code not in _PASSING_REFUSALS:
                     self._refused[request.id] = refusal.with_traceback(None)
                 if len(self._refused) > _MAX_REFUSALS_KEPT:
                     del self._refused[next(iter(self._refused))]
@@ -138,6 +146,8 @@ class TableConsumer(TableSubscriber):
 
 def _load(game_id: str, user_id: int | None, after: int) -> _Snapshot:
     game = Game.objects.with_players().get(pk=game_id, is_imported=False)
+    outages = downtime.outages_after(game.last_outage_id) if game.deadline else []
     events, colour = load_events(game_id, after, game.seq), game.colour_of(user_id)
     was_away = bool(colour and game.sides.of(colour).away_since)
-    return _Snapshot(table_json(game, user_id), events, game.to_move, was_away)
+    is_owed_time = bool(downtime.refund_for(game, outages).duration_ms)
+    return _Snapshot(table_json(game, user_id), events, game.to_move, was_away, is_owed_time)

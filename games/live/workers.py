@@ -1,48 +1,109 @@
 """The table of workers, in which each server process writes a heartbeat."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.crypto import salted_hmac
 
-from games.models import Worker
+from games import ids
+from games.models import Outage, Worker
 from games.play import downtime
-from games.play.presence import HEARTBEAT_TIMEOUT_MS, AwaySince, Visitor, update_absences
+from games.play.presence import Visitor
+from runtime import timestamps
+
+HEARTBEAT_TIMEOUT_MS = 5000
+
+
+class Status(NamedTuple):
+    """What a worker says of itself in a heartbeat."""
+
+    name: str
+    judged_until: int | None = None
+    """When its oldest command in hand arrived, or when it had none. None is now."""
+    visitors: list[Visitor] | None = None
+    """None if Redis has them, or if no other worker needs them."""
+    outages: Sequence[Outage] = ()
+    """Those that only this worker has noticed."""
+
+
+class Peer(NamedTuple):
+    name: str
+    seen_at: int
+    queue_ms: int
+    visitors: list[list[Any]] | None
 
 
 class Cluster(NamedTuple):
-    """What a heartbeat learns of all the workers that are up, its own among them."""
+    """What a heartbeat learns."""
 
-    worker_ids: list[str]
-    visitors: list[Visitor]
-    away_since: AwaySince
+    peers: list[Peer]
+    """The other workers that are up."""
+    lost: list[Peer]
+    """Workers that fell silent while others went on. Only one heartbeat is told of each."""
+    seen_at: int
+    judged_until: int
+    """Every command that reached any worker before this moment has been judged."""
+    latest_outage_id: int
+    is_leader: bool
 
 
-def beat(
-    worker_id: str, visitors: list[Visitor], now: int, max_gap_ms: int = HEARTBEAT_TIMEOUT_MS
-) -> Cluster:
-    """Records that a worker is up, with who is connected to it.
+@transaction.atomic
+def beat(status: Status, now: int | None = None, max_gap_ms: int = HEARTBEAT_TIMEOUT_MS) -> Cluster:
+    """Records that a worker is up, and an outage if none has been for longer than `max_gap_ms`."""
+    _check_games_are_writable()
+    rows = Worker.objects.order_by("seen_at").values_list("pk", *Peer._fields)
+    heartbeats = {pk: Peer(*columns) for pk, *columns in rows}
+    now = timestamps.now_ms() if now is None else now
+    # One from the future was written before the system's clock was set back.
+    past = [each for each in heartbeats.values() if each.seen_at <= now + HEARTBEAT_TIMEOUT_MS]
+    outages = list(status.outages)
+    if was_down := bool(past) and now - past[-1].seen_at > max_gap_ms:
+        outages.append(Outage(began=past[-1].seen_at, ended=now))
+    Outage.objects.bulk_create(outages, ignore_conflicts=True)
 
-    If none has been up for longer than `max_gap_ms`, running games first get the time back.
-    """
-    with transaction.atomic():
-        # Locked, so that of the workers that come back together only the first sees the gap.
-        workers = list(Worker.objects.select_for_update().order_by("pk"))
-        gap = now - max((worker.seen_at for worker in workers), default=now)
-        if gap > max_gap_ms:
-            downtime.refund(gap, now)
-        timeout = min(max_gap_ms, HEARTBEAT_TIMEOUT_MS)
-        others = [each for each in workers if each.pk != worker_id]
-        if dead := [each.pk for each in others if now - each.seen_at > timeout]:
-            Worker.objects.filter(pk__in=dead).delete()
-        # A beat that was held up may come after a later one, and must not open the gap again.
-        latest = max([now, *(each.seen_at for each in workers if each.pk == worker_id)])
-        Worker(worker_id, latest, _configuration_digest(), visitors).save()
-    alive = [each for each in others if each.pk not in dead]
-    everyone = visitors + [Visitor(*stored) for each in alive for stored in each.visitors]
-    worker_ids = [worker_id, *(each.pk for each in alive)]
-    return Cluster(worker_ids, everyone, update_absences(everyone, now))
+    latest = {each.name: each for each in past if each.name != status.name}
+    peers = [each for each in latest.values() if now - each.seen_at <= HEARTBEAT_TIMEOUT_MS]
+    if was_down:
+        peers = []
+    is_leader = all(status.name < each.name for each in peers)
+    # The leader alone removes the silent, so that it gives their players time before it sweeps.
+    alive = {each.name for each in peers}
+    deleted = _delete_unless_locked(
+        [
+            pk
+            for pk, each in heartbeats.items()
+            if each.name == status.name or (is_leader and each.name not in alive)
+        ]
+    )
+    lost = [heartbeats[pk] for pk in deleted if heartbeats[pk] in latest.values()]
+    queue_ms = max(0, now - (status.judged_until or now))
+    Worker.objects.create(
+        id=ids.new_id(),
+        name=status.name,
+        seen_at=now,
+        queue_ms=queue_ms,
+        set_up=_configuration_digest(),
+        visitors=status.visitors,
+    )
+    judged_until = min([now - queue_ms, *(each.seen_at - each.queue_ms for each in peers)])
+    latest_outage_id = downtime.latest_outage_id()
+    return Cluster(peers, [] if was_down else lost, now, judged_until, latest_outage_id, is_leader)
+
+
+def _check_games_are_writable() -> None:
+    """Fails as a move would if a whole table is locked, so that the time counts as an outage."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("LOCK games_game, games_event, games_seat IN ROW EXCLUSIVE MODE")
+
+
+def _delete_unless_locked(row_ids: list[str]) -> list[str]:
+    rows = Worker.objects.select_for_update(skip_locked=True).filter(pk__in=row_ids)
+    free = list(rows.values_list("pk", flat=True))
+    Worker.objects.filter(pk__in=free).delete()
+    return free
 
 
 def last_incompatible_heartbeat() -> int:
@@ -53,6 +114,8 @@ def last_incompatible_heartbeat() -> int:
     workers = Worker.objects.all()
     if settings.REDIS_URL:
         workers = workers.exclude(set_up=_configuration_digest())
+    # One from the future was written before the system's clock was set back.
+    workers = workers.filter(seen_at__lte=timestamps.now_ms() + HEARTBEAT_TIMEOUT_MS)
     return max(workers.values_list("seen_at", flat=True), default=0)
 
 

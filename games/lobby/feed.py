@@ -13,7 +13,6 @@ from games.lobby import notices
 from games.lobby.pairing import PAUSED_AFTER_MS
 from games.lobby.presets import PRESETS
 from games.models import Game, Invitation, Seat, Seek
-from games.play.presence import present_user_ids
 from games.ratings.models import Rating
 from kropki.serial import Json
 from runtime import timestamps
@@ -38,9 +37,11 @@ class OwnGame(NamedTuple):
     is_my_turn: bool
 
 
-def views_for(readers: Set[Reader]) -> dict[Reader, Json]:
+def views_for(readers: Set[Reader], online: Set[int] = frozenset()) -> dict[Reader, Json]:
     pages = [(reader.user_id, reader.page) for reader in readers if reader.user_id]
-    lobby = _Lobby({pk for pk, _ in pages}, {pk for pk, page in pages if page == LOBBY_PAGE})
+    lobby = _Lobby(
+        {pk for pk, _ in pages}, {pk for pk, page in pages if page == LOBBY_PAGE}, online
+    )
     views = {}
     for reader in readers:
         with translation.override(reader.language):
@@ -58,7 +59,8 @@ class _SharedData(NamedTuple):
 
 
 class _Lobby:
-    def __init__(self, user_ids: set[int], in_lobby: set[int]) -> None:
+    def __init__(self, user_ids: set[int], in_lobby: set[int], online: Set[int]) -> None:
+        self._online = online
         self._user_ids = user_ids
         self._sections: dict[object, Json] = {}
         recent = Invitation.objects.open_or_just_closed().select_related("inviter", "invitee")
@@ -132,7 +134,7 @@ class _Lobby:
 
     @cached_property
     def _shared(self) -> _SharedData:
-        present = present_user_ids(timestamps.now_ms()) | self._user_ids
+        present = self._user_ids | set(self._online)
         players = User.objects.filter(pk__in=present).only("nick").order_by("is_guest", "nick_key")
         games = Game.objects.running().filter(is_private=False).with_players()
         inviters = {each.inviter_id for each in self._listed}

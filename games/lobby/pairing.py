@@ -100,4 +100,4 @@ def _matches(seeks: list[Seek], now: int) -> Iterator[tuple[Seek, Seek]]:
 
 
 def _max_rating_gap(since: int, now: int) -> float:
-    return INITIAL_RATING_GAP + RATING_GAP_PER_SECOND * (now - since) / 1000
+    return INITIAL_RATING_GAP + RATING_GAP_PER_SECOND * max(0, now - since) / 1000

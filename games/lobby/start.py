@@ -7,6 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from games.lobby import stakes
 from games.models import Computer, Game, Invitation, Seat, Seek, Terms
+from games.play.downtime import latest_outage_id
 from games.play.policy import policy_of
 from games.ratings.services import ratings_of
 from games.signals import notify_lobby_changed
@@ -41,6 +42,8 @@ def start_game(
         first_to_move=options.first_to_move,
         to_move=options.first_to_move,
         started_at=timestamps.to_datetime(now),
+        last_outage_id=latest_outage_id(),
+        refunded_until=now,
     )
     game.deadline = now + policy_of(game).first_move_ms
     game.save(force_insert=True)

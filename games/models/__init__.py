@@ -2,6 +2,7 @@ from games.models.event import Event
 from games.models.game import Computer, Departure, Game, Seat
 from games.models.imported import ImportedTree
 from games.models.invitation import Invitation
+from games.models.outage import Outage
 from games.models.seek import Seek
 from games.models.terms import Terms
 from games.models.worker import Worker
@@ -13,6 +14,7 @@ __all__ = [
     "Game",
     "ImportedTree",
     "Invitation",
+    "Outage",
     "Seat",
     "Seek",
     "Terms",

@@ -70,6 +70,9 @@ class Game(Terms):
     blue_score = models.PositiveSmallIntegerField(default=0)
     red_score = models.PositiveSmallIntegerField(default=0)
     deadline = models.BigIntegerField(null=True)
+    # Outages up to this id, and downtime before this moment, are owed to the game no longer.
+    last_outage_id = models.BigIntegerField(default=0)
+    refunded_until = models.BigIntegerField(default=0)
 
     ended_at = models.DateTimeField(null=True)
     ending = models.CharField(max_length=16, blank=True)

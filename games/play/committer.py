@@ -3,28 +3,57 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple, Protocol
 
 from games.play import submissions
 from games.play.refusals import GameRefusal
 from games.play.submissions import Receipt, Submission
-from runtime import database, metrics
+from runtime import database, metrics, timestamps
 from runtime.background import spawn
 from runtime.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
 MAX_BATCH_SIZE = 64
-_DEADLOCK_SQLSTATE = "40P01"
+# How long a command waits for a game that another connection has locked, and how often it tries.
+MAX_LOCK_WAIT_MS = 3000
+_LOCK_RETRY_SECONDS = 0.01
+# A deadlock and a lock's timeout, which may concern just one game of a batch.
+_LOCK_SQLSTATES = ("40P01", "55P03")
 
 _ResultFuture = asyncio.Future[Receipt | Refusal]
 
 
+class OutageTracker(Protocol):
+    async def before_commit(self) -> None:
+        """Records any outage that has just ended, so that no clock is judged without it."""
+
+    def on_blocked(self, game_id: str, since: int) -> None:
+        """Notes that the database did not take a command, which arrived at that moment."""
+
+    def on_unblocked(self, game_id: str) -> None: ...
+
+
+class _Queued(NamedTuple):
+    submission: Submission
+    future: _ResultFuture
+    queued_at: int
+    """On the monotonic clock."""
+
+
 class Committer:
-    def __init__(self, before_commit: Callable[[], Awaitable[None]]) -> None:
-        self._before_commit = before_commit
-        self._queues: dict[str, deque[tuple[Submission, _ResultFuture]]] = {}
+    def __init__(self, outages: OutageTracker) -> None:
+        self._outages = outages
+        self._queues: dict[str, deque[_Queued]] = {}
         self._is_working = False
+
+    @property
+    def queue_ms(self) -> int:
+        """How long the oldest command in hand has waited."""
+        now = timestamps.monotonic_ms()
+        return max((now - queue[0].queued_at for queue in self._queues.values()), default=0)
 
     @property
     def is_idle(self) -> bool:
@@ -37,14 +66,15 @@ class Committer:
         """Calls back once the game's current command is answered, or at once if it has none."""
         if queue := self._queues.get(game_id):
             # The sender has been waiting on this future for longer, so it wakes first.
-            queue[0][1].add_done_callback(lambda _future: callback())
+            queue[0].future.add_done_callback(lambda _future: callback())
         else:
             callback()
 
     def submit(self, submission: Submission) -> _ResultFuture:
         """Queues a command behind its game's others. The future resolves after the commit."""
         future: _ResultFuture = asyncio.get_running_loop().create_future()
-        self._queues.setdefault(submission.game_id, deque()).append((submission, future))
+        queued = _Queued(submission, future, timestamps.monotonic_ms())
+        self._queues.setdefault(submission.game_id, deque()).append(queued)
         if not self._is_working:
             self._is_working = True
             spawn(self._work())
@@ -53,35 +83,60 @@ class Committer:
     async def _work(self) -> None:
         try:
             while self._queues:
-                game_ids = list(self._queues)[:MAX_BATCH_SIZE]
-                batch = [self._queues[game_id][0] for game_id in game_ids]
+                batch = [queue[0] for queue in islice(self._queues.values(), MAX_BATCH_SIZE)]
                 with metrics.COMMIT_SECONDS.time():
-                    outcomes = await self._commit([submission for submission, _ in batch])
-                for game_id, outcome in zip(game_ids, outcomes, strict=True):
-                    self._resolve(game_id, outcome)
+                    outcomes = await self._commit([each.submission for each in batch])
+                for queued, outcome in zip(batch, outcomes, strict=True):
+                    self._resolve(queued, outcome or self._give_up_on_lock(queued))
+                if not any(outcomes):
+                    await asyncio.sleep(_LOCK_RETRY_SECONDS)
         finally:
             self._is_working = False
 
-    def _resolve(self, game_id: str, outcome: Receipt | Refusal) -> None:
-        metrics.COMMANDS.labels(outcome.code if isinstance(outcome, Refusal) else "ack").inc()
+    def _give_up_on_lock(self, queued: _Queued) -> Refusal | None:
+        if timestamps.monotonic_ms() - queued.queued_at < MAX_LOCK_WAIT_MS:
+            return None
+        logger.warning("A command was refused, as game %s stays locked", queued.submission.game_id)
+        return self._refuse_as_blocked(queued.submission)
+
+    def _resolve(self, queued: _Queued, outcome: Receipt | Refusal | None) -> None:
+        """Answers a game's first command, or with no outcome leaves it to be tried again."""
+        game_id = queued.submission.game_id
         queue = self._queues.pop(game_id)
-        _, future = queue.popleft()
+        if outcome:
+            metrics.COMMANDS.labels(outcome.code if isinstance(outcome, Refusal) else "ack").inc()
+            if isinstance(outcome, Receipt):
+                self._outages.on_unblocked(game_id)
+            queue.popleft()
+            if not queued.future.done():
+                queued.future.set_result(outcome)
         if queue:
             # At the back, so that one busy game cannot keep others waiting.
             self._queues[game_id] = queue
-        if not future.done():
-            future.set_result(outcome)
 
-    async def _commit(self, batch: list[Submission]) -> list[Receipt | Refusal]:
+    async def _commit(self, batch: list[Submission]) -> list[Receipt | Refusal | None]:
         try:
-            await self._before_commit()
-            return await database.write(submissions.submit_batch, batch)
+            await self._outages.before_commit()
         except database.UNAVAILABLE as error:
-            logger.warning("Commands were refused, as the database is unavailable: %s", error)
-            is_worth_splitting = getattr(error.__cause__, "sqlstate", None) == _DEADLOCK_SQLSTATE
+            return self._refuse_as_unavailable(batch, error)
+        try:
+            return await database.write_urgently(submissions.submit_batch, batch)
+        except database.UNAVAILABLE as error:
+            is_about_a_lock = getattr(error.__cause__, "sqlstate", None) in _LOCK_SQLSTATES
+            if len(batch) == 1 or not is_about_a_lock:
+                return self._refuse_as_unavailable(batch, error)
         except Exception:
             logger.exception("A command failed")
-            is_worth_splitting = True
-        if is_worth_splitting and len(batch) > 1:
-            return [outcome for each in batch for outcome in await self._commit([each])]
-        return [GameRefusal("unavailable") for _ in batch]
+            if len(batch) == 1:
+                return [GameRefusal("unavailable")]
+        return [outcome for each in batch for outcome in await self._commit([each])]
+
+    def _refuse_as_unavailable(
+        self, batch: list[Submission], error: Exception
+    ) -> list[Receipt | Refusal | None]:
+        logger.warning("Commands were refused, as the database is unavailable: %s", error)
+        return [self._refuse_as_blocked(each) for each in batch]
+
+    def _refuse_as_blocked(self, submission: Submission) -> Refusal:
+        self._outages.on_blocked(submission.game_id, submission.arrived)
+        return GameRefusal("unavailable")

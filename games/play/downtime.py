@@ -1,17 +1,63 @@
-"""Gives running games back the time that the site was down."""
+"""How much time the site's outages owe a running game.
 
-from dataclasses import replace
+An outage is one row, whatever the number of games. Each gets its time back when it is next locked.
+"""
 
-from games.models import Game, Seat
-from games.play.locking import lock_game
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from django.db.models import Max, Min
+
+from games.models import Game, Outage
 
 
-def refund(downtime_ms: int, now: int) -> None:
-    Seat.objects.filter(ended_at=None).update(away_since=None)
-    for game_id in list(Game.objects.running().values_list("pk", flat=True)):
-        with lock_game(game_id, now) as locked:
-            state, amount = locked.state, downtime_ms + locked.policy.downtime_bonus_ms
-            if state.deadline is not None:
-                clock, deadline = state.clock.postponed(amount), state.deadline + amount
-                later = replace(state, clock=clock, deadline=deadline)
-                locked.record({"kind": "downtime", "time_given": amount}, later)
+class Interval(NamedTuple):
+    outage_id: int
+    began: int
+    ended: int
+    game_ids: frozenset[str] | None
+
+
+class Refund(NamedTuple):
+    duration_ms: int
+    until: int
+
+
+def latest_outage_id() -> int:
+    return Outage.objects.aggregate(latest=Max("pk"))["latest"] or 0
+
+
+def outages_after(outage_id: int) -> list[Interval]:
+    """The outages with a higher id, in the order in which they began."""
+    rows = Outage.objects.filter(pk__gt=outage_id).order_by("began")
+    return [
+        Interval(pk, began, ended, None if game_ids is None else frozenset(game_ids))
+        for pk, began, ended, game_ids in rows.values_list("pk", "began", "ended", "game_ids")
+    ]
+
+
+def refund_for(game: Game, outages: Iterable[Interval]) -> Refund:
+    """The time that these outages took from the game's present turn, overlaps counted once."""
+    duration_ms, until = 0, game.refunded_until
+    for outage in outages:
+        # By id and not by time, because the system's clock may have been set back since.
+        is_new = outage.outage_id > game.last_outage_id
+        if is_new and (outage.game_ids is None or game.pk in outage.game_ids):
+            duration_ms += max(0, outage.ended - max(outage.began, until))
+            until = max(until, outage.ended)
+    return Refund(duration_ms, until)
+
+
+def games_owed_time(game_ids: Collection[str]) -> list[str]:
+    """Those of the games that have a refund to come. It locks nothing."""
+    running = Game.objects.running().filter(pk__in=game_ids)
+    games = list(running.only("last_outage_id", "refunded_until"))
+    outages = outages_after(min(game.last_outage_id for game in games)) if games else []
+    return [game.pk for game in games if refund_for(game, outages).duration_ms]
+
+
+def delete_refunded_outages() -> None:
+    # Read first, so that a game which starts meanwhile keeps the outages that follow it.
+    latest = latest_outage_id()
+    oldest = Game.objects.running().aggregate(oldest=Min("last_outage_id"))["oldest"]
+    Outage.objects.filter(pk__lt=latest if oldest is None else min(latest, oldest)).delete()

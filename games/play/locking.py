@@ -9,10 +9,11 @@ from dataclasses import replace
 from typing import Unpack, cast
 
 from django.db import connection, transaction
+from django.db.models.expressions import RawSQL
 
 from games import signals
 from games.models import Event, Game
-from games.play import state_cache
+from games.play import downtime, state_cache
 from games.play.events import Details, EndDetails, EndExtras, GameEvent, compose
 from games.play.policy import policy_of
 from games.play.state import State
@@ -35,8 +36,9 @@ _INSERT_EVENT = (
 )
 _UPDATE_GAME = (
     "UPDATE games_game SET seq = %s, moves = %s, to_move = %s, blue_score = %s, red_score = %s,"
-    " deadline = %s WHERE id = %s"
+    " deadline = %s, last_outage_id = %s, refunded_until = %s WHERE id = %s"
 )
+_LATEST_OUTAGE_ID = RawSQL("SELECT COALESCE(MAX(id), 0) FROM games_outage", [])
 
 
 class LockedGame:
@@ -46,14 +48,30 @@ class LockedGame:
         self.policy = policy_of(game)
         self.state = state_cache.state_of(game)
         self.events: list[GameEvent] = []
-        self.command_digest = ""
-        """Stored with the first new event, so that the command is known if it comes again."""
+        self.command_digests: dict[int, str] = {}
+        """Maps a seq to the command that caused it, so that it is known if it comes again."""
         self.final_columns: dict[str, object] = {}
 
     def record(self, details: Details, state: State) -> None:
         """Adds an event, after which the game is in `state`."""
+        if state.position_seq != self.state.position_seq:
+            self.game.refunded_until = self.now
         self.state = replace(state, seq=self.state.seq + 1)
         self.events.append(compose(details, self.now, self.state.summary()))
+
+    def refund_downtime(self, outages: list[downtime.Interval]) -> None:
+        """Gives back the time that these outages took, if any, with some more to reconnect."""
+        game, state = self.game, self.state
+        refund = downtime.refund_for(game, outages)
+        game.last_outage_id = max(game.last_outage_id, *(each.outage_id for each in outages))
+        if refund.duration_ms and state.deadline is not None:
+            game.refunded_until = refund.until
+            given_ms = refund.duration_ms + self.policy.downtime_bonus_ms
+            clock, deadline = state.clock.postponed(given_ms), state.deadline + given_ms
+            later = replace(state, clock=clock, deadline=deadline)
+            self.record({"kind": "downtime", "time_given": given_ms}, later)
+            # Nobody was absent while there was no table to come to.
+            game.seats.update(away_since=None)
 
     def end(self, result: Result, **extras: Unpack[EndExtras]) -> None:
         """Ends the game and sends `game_ended`. Every ending goes through here."""
@@ -100,12 +118,24 @@ class LockedGame:
 
 
 @contextmanager
-def lock_games(game_ids: Collection[str], now: int) -> Iterator[dict[str, LockedGame]]:
-    """Locks games in a transaction, and saves their new events and rows when the block ends."""
+def lock_games(
+    game_ids: Collection[str], now: int | None = None, *, skip_locked: bool = False
+) -> Iterator[dict[str, LockedGame]]:
+    """Locks games in a transaction, and saves their new events and rows when the block ends.
+
+    Each first gets back any time that outages owe it. `now` defaults to when the locks are held,
+    so that no clock starts while the database keeps everyone waiting.
+    """
     with transaction.atomic():
         # In one order, so that two workers cannot each wait for the other.
-        games = Game.objects.select_for_update().filter(pk__in=game_ids).order_by("pk")
+        rows = Game.objects.select_for_update(skip_locked=skip_locked).order_by("pk")
+        games = list(rows.filter(pk__in=game_ids).annotate(latest_outage_id=_LATEST_OUTAGE_ID))
+        now = timestamps.now_ms() if now is None else now
         locked_games = {game.pk: LockedGame(game, now) for game in games}
+        behind = [game for game in games if game.last_outage_id < vars(game)["latest_outage_id"]]
+        if behind and (outages := downtime.outages_after(min(g.last_outage_id for g in behind))):
+            for game in behind:
+                locked_games[game.pk].refund_downtime(outages)
         yield locked_games
         if changed := [locked for locked in locked_games.values() if locked.events]:
             _save(changed)
@@ -122,8 +152,8 @@ def _save(changed: list[LockedGame]) -> None:
     events = [
         (locked.game.pk, event["seq"], Event.VERSION, json.dumps(event), digest)
         for locked in changed
-        for index, event in enumerate(locked.events)
-        for digest in ["" if index else locked.command_digest]
+        for event in locked.events
+        for digest in [locked.command_digests.get(event["seq"], "")]
     ]
     with connection.cursor() as cursor:
         cursor.executemany(_INSERT_EVENT, events)
@@ -134,11 +164,12 @@ def _save(changed: list[LockedGame]) -> None:
 
 
 def _update_parameters(locked: LockedGame) -> tuple[int | str | None, ...]:
-    state = locked.state
+    state, game = locked.state, locked.game
     # An ended game loses its deadline together with gaining its result, as a constraint demands.
-    deadline = state.deadline or locked.game.deadline
+    deadline = state.deadline or game.deadline
     to_move = state.to_move.value if state.to_move else ""
-    return state.seq, state.moves, to_move, *state.position.board.score, deadline, locked.game.pk
+    summary = state.seq, state.moves, to_move, *state.position.board.score
+    return *summary, deadline, game.last_outage_id, game.refunded_until, game.pk
 
 
 def _after_commit(changed: list[LockedGame]) -> None:

@@ -1,15 +1,21 @@
-"""Who is connected to any worker, and since when each player has been away from their table."""
+"""Who is connected, and since when each player has been away from their table."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db import transaction
 
-from games.models import Seat, Worker
+from games.models import Seat
 
-HEARTBEAT_TIMEOUT_MS = 5000
+# After a restart everyone is away, and marking them all at once would hold up the first moves.
+_MAX_CHANGES_AT_ONCE = 1000
 
-AwaySince = dict[tuple[str, str], int]
-"""Maps a game's id and a colour to when that player's last socket at the table closed."""
+
+class AbsenceChanges(NamedTuple):
+    """The ids of the seats whose stored absence is out of date."""
+
+    returned: list[int]
+    left: list[int]
 
 
 class Visitor(NamedTuple):
@@ -23,31 +29,28 @@ class Visitor(NamedTuple):
     """The preset that a waiting page shows."""
 
 
-def present_user_ids(now: int) -> set[int]:
-    workers = Worker.objects.filter(seen_at__gte=now - HEARTBEAT_TIMEOUT_MS)
-    visitors = (Visitor(*stored) for worker in workers for stored in worker.visitors)
-    return {visitor.user_id for visitor in visitors if visitor.user_id}
-
-
-def update_absences(visitors: list[Visitor], now: int) -> AwaySince:
-    """Marks each seat of a running game as away or back. `visitors` are those of all workers."""
+def find_absence_changes(visitors: Collection[Visitor]) -> AbsenceChanges:
+    """Compares the seats of running games with the visitors of all workers."""
     here = {(visitor.game_id, visitor.colour) for visitor in visitors}
     seats = Seat.objects.filter(ended_at=None, user__isnull=False)
-    away_since, changes = {}, dict[int | None, list[int]]()
-    for pk, game_id, colour, stored in seats.values_list("pk", "game", "colour", "away_since"):
-        since = None if (game_id, colour) in here else stored or now
-        if since != stored:
-            changes.setdefault(since, []).append(pk)
-        if since:
-            away_since[game_id, colour] = since
-    for since, changed in changes.items():
+    returned, left = [], []
+    for pk, game_id, colour, away_since in seats.values_list("pk", "game", "colour", "away_since"):
+        is_here = (game_id, colour) in here
+        if is_here and away_since is not None:
+            returned.append(pk)
+        elif not is_here and away_since is None:
+            left.append(pk)
+    return AbsenceChanges(returned[:_MAX_CHANGES_AT_ONCE], left[:_MAX_CHANGES_AT_ONCE])
+
+
+@transaction.atomic
+def store_absences(changes: AbsenceChanges, now: int) -> None:
+    for seat_ids, away_since in ((changes.returned, None), (changes.left, now)):
         # A seat that is locked is having its game ended, and waiting for it could deadlock.
-        with transaction.atomic():
-            free = Seat.objects.select_for_update(skip_locked=True).filter(pk__in=changed)
-            Seat.objects.filter(pk__in=list(free.values_list("pk", flat=True))).update(
-                away_since=since
-            )
-    return away_since
+        free = Seat.objects.select_for_update(skip_locked=True).filter(pk__in=seat_ids)
+        Seat.objects.filter(pk__in=list(free.values_list("pk", flat=True))).update(
+            away_since=away_since
+        )
 
 
 def mark_returned(game_id: str, colour: str) -> None:

@@ -34,32 +34,39 @@ class Receipt(NamedTuple):
 
 
 def submit(submission: Submission) -> Receipt:
-    [answer] = submit_batch([submission])
+    """Carries out one command at its time of arrival, or raises its refusal."""
+    answer = submit_batch([submission], submission.arrived)[0] or GameRefusal("unavailable")
     if isinstance(answer, Refusal):
         raise answer
     return answer
 
 
-def submit_batch(submissions: Sequence[Submission]) -> list[Receipt | Refusal]:
+def submit_batch(
+    submissions: Sequence[Submission], now: int | None = None
+) -> list[Receipt | Refusal | None]:
     """Carries out each command once, however often it is sent. Each must be for another game.
 
-    They share one transaction, so that a busy server waits for the disk once for many moves.
+    They share one transaction, so that a busy server waits for the disk once for many moves. A
+    command whose game is locked elsewhere gets None, and does not keep the others waiting.
     """
     game_ids = [each.game_id for each in submissions]
-    with lock_games(game_ids, now=0) as locked_games:
+    with lock_games(game_ids, now, skip_locked=True) as locked_games:
         earlier = Event.applied_command_seqs([(each.game_id, each.digest) for each in submissions])
-        return [
-            Receipt(earlier[each.game_id])
-            if each.game_id in earlier
-            else _apply(locked_games[each.game_id], each)
-            for each in submissions
-        ]
+
+        def answer(submission: Submission) -> Receipt | Refusal | None:
+            if submission.game_id in earlier:
+                return Receipt(earlier[submission.game_id])
+            locked = locked_games.get(submission.game_id)
+            return _apply(locked, submission) if locked else None
+
+        return [*map(answer, submissions)]
 
 
 def _apply(locked: LockedGame, submission: Submission) -> Receipt | Refusal:
     """Applies one command. Commands check before they write, so a refusal has nothing to undo."""
-    locked.now, locked.command_digest = submission.arrived, submission.digest
-    lag_ms = min(submission.lag_ms, MAX_LAG_MS)
+    seq = locked.state.seq + 1
+    # Neither player pays for the wait in the server's queue.
+    lag_ms = min(submission.lag_ms, MAX_LAG_MS) + locked.now - submission.arrived
     try:
         _check_in_time(locked, submission.command, lag_ms)
         _dispatch(locked, submission.colour, submission.command, lag_ms)
@@ -67,7 +74,8 @@ def _apply(locked: LockedGame, submission: Submission) -> Receipt | Refusal:
         return Refusal.from_illegal_move(error)
     except Refusal as refusal:
         return refusal.with_traceback(None)
-    return Receipt(locked.events[0]["seq"])
+    locked.command_digests[seq] = submission.digest
+    return Receipt(seq)
 
 
 def _dispatch(locked: LockedGame, colour: Colour, command: commands.Command, lag_ms: int) -> None:
@@ -98,7 +106,7 @@ def _check_in_time(locked: LockedGame, command: commands.Command, lag_ms: int) -
     state = locked.state
     if state.deadline is None:
         raise GameOver
-    # Only the sweeper ends an overdue game, because it first makes up for any downtime.
+    # Only the sweeper ends an overdue game, since only it knows that no worker has a timely move.
     if locked.now - lag_ms > state.deadline:
         raise GameRefusal("time-is-up")
     if getattr(command, "position", None) not in (None, state.position_seq):

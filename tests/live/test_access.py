@@ -38,8 +38,7 @@ def test_the_table_has_every_command():
 def test_each_role_gets_what_the_table_says(server):
     people = {role: Person.member(server) for role in ROLES[2:]}
     people |= {"visitor": Person(server), "guest": Person.guest(server)}
-    # The banned member is the other player, who has the most to gain.
-    game_id = people["player"].start_game(people["banned"], variant="no-territory")
+    game_id = people["player"].start_game(Person.guest(server), variant="no-territory")
     server.backstage(backstage.ban, people["banned"].nick)
     server.backstage(backstage.make_staff, people["staff"].nick)
     sockets = [people[role].sit_at(game_id) for role in ROLES]

@@ -52,7 +52,7 @@ def test_a_ban_made_in_another_process_closes_the_sockets(server, people, table)
     server.backstage(backstage.ban, people.blue.nick)
     assert (close_code(blue), close_code(lobby)) == (4401, 4401)
     assert people.blue.sit_at(game_id).table["you"] is None
-    assert red.do("resign") == 1
+    assert red.next("event", kind="end")["cause"] == {"reason": "banned", "colour": "blue"}
 
 
 def test_five_players_who_wait_at_once_make_two_games(server):

@@ -1,25 +1,33 @@
-"""10,000 moves through 50 faults, which is too long for every run of the tests."""
+"""The storm at a length that is too much for every run of the tests."""
 
 import os
 import tempfile
-from itertools import count
+from argparse import ArgumentParser
+from itertools import count, cycle, islice
 from pathlib import Path
 
 import django
 
 
-def main(folder):
+def main(folder, moves, faults):
     os.environ.update(DJANGO_SETTINGS_MODULE="kropki_site.settings", KROPKI_DATA_DIR=str(folder))
     django.setup()
-    from tests.operating.storm import FAULTS, ScriptedGame, weather
+    from tests.operating.faults import FAULTS
+    from tests.operating.storm import ScriptedGame, run_storm
 
-    games, seeds = [], count()
-    while (turns := sum(len(game.turns) for game in games)) < 10_000:
+    games, turns, seeds = [], 0, count()
+    # Some to spare, for play to go on until the last fault.
+    while turns < 1.1 * moves + 10_000:
         games.append(ScriptedGame(next(seeds), length=200))
-    acknowledged, caused = weather(folder, games, (FAULTS * 13)[:50], pace=1.1)
-    print(f"{len(games)} games, {turns} moves, {acknowledged} acknowledgements, faults: {caused}")  # noqa: T201
+        turns += len(games[-1].turns)
+    storm = run_storm(folder, games, [*islice(cycle(FAULTS), faults)], moves)
+    played = sum(len(game.turns) for game in storm.played)
+    print(f"Every check held: {len(storm.played)} games, {played} moves, {dict(storm.faults)}")  # noqa: T201
 
 
 if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--moves", type=int, default=200_000)
+    parser.add_argument("--faults", type=int, default=300)
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        main(Path(scratch), **vars(parser.parse_args()))

@@ -1,10 +1,9 @@
-"""Fifty games at once, while workers are killed, services restart and connections are cut."""
+"""Fifty timed games at once, played through the faults of `faults.py`."""
 
 import asyncio
 import json
-import signal
-import sys
-from collections import Counter
+import math
+from collections import Counter, deque
 from contextlib import suppress
 from random import Random
 
@@ -12,20 +11,30 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from kropki import Colour, Variant
+from kropki.clock import TimeControl
 from kropki.colours import ByColour
 from kropki.notation import write_move
 from kropki.position import Stop
 from kropki.serial import turn_in
+from tests.operating.stepped_clock import SteppedClock
 from tests.support import backstage, services
 from tests.support.random_games import random_game
-from tests.support.server import NO_RATE_LIMITS, ROOT, Server
+from tests.support.server import NO_RATE_LIMITS, Server
 
-FAULTS = ("kill a worker", "crash PostgreSQL", "kill Redis", "cut connections")
 GAMES_AT_ONCE = 50
-RESEND_AFTER = 2.5
+RESEND_AFTER_SECONDS = 2.5
+MAX_PAUSE_SECONDS = 2
+# A delay and no increment, so that nobody can save up time against the faults.
+TIME_CONTROL = TimeControl(6000, delay=3000)
+# As in the browser, a silent connection is given up.
+_KEEPALIVE = {"ping_interval": 1, "ping_timeout": 3, "open_timeout": 3, "close_timeout": 0.1}
 
 
 class LostMove(AssertionError):
+    pass
+
+
+class LostOnTime(AssertionError):
     pass
 
 
@@ -43,10 +52,11 @@ class Client:
                 f"ws://127.0.0.1:{worker.port}/ws/games/{self._game.id}/?after={len(self.events)}"
             )
             with suppress(OSError, WebSocketException):
-                cookie = {"Cookie": self._cookie}
-                async with connect(address, additional_headers=cookie, proxy=None) as self.socket:
-                    await self._talk()
+                options = {"additional_headers": {"Cookie": self._cookie}, **_KEEPALIVE}
+                async with connect(address, proxy=None, **options) as self.socket:
+                    return await self._talk()
             await asyncio.sleep(0.25)
+        return None
 
     async def _talk(self):
         clock, sent, due = asyncio.get_running_loop().time, None, 0
@@ -56,7 +66,7 @@ class Client:
                 sent, due = command, clock() + self._storm.pause()
             if command and clock() >= due:
                 await self.socket.send(json.dumps(command))
-                due = clock() + RESEND_AFTER
+                due = clock() + RESEND_AFTER_SECONDS
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(due if command else None):
                     self._hear(json.loads(await self.socket.recv()))
@@ -80,10 +90,14 @@ class Client:
         if kind == "event":
             assert message["seq"] == len(self.events) + 1
             self.events.append(message)
+            if message.get("ending") in ("time", "absence", "aborted", "stop-expired"):
+                raise LostOnTime(f"after {self._storm.recent_faults}: {self.events[-4:]}")
         elif kind == "ack":
+            self._storm.acknowledged += message["id"] not in self.acknowledged
             assert self.acknowledged.setdefault(message["id"], message["seq"]) == message["seq"]
         elif kind == "refused":
-            assert message["reason"] in ("unavailable", "time-is-up"), message
+            # The end that "game-over" speaks of comes as an event, and is judged there.
+            assert message["reason"] in ("unavailable", "time-is-up", "game-over"), message
         elif kind == "table" and message["seq"] < max(self.acknowledged.values(), default=0):
             raise LostMove(f"{self._game.id} is at {message['seq']}: {self.acknowledged}")
 
@@ -96,67 +110,64 @@ class ScriptedGame:
 
 
 class Storm:
-    def __init__(self, workers, database, redis, seed):
-        self.workers, self.random = workers, Random(seed)
-        self._database, self._redis = database, redis
-        self._clients, self._pace, self.faults = [], 0.0, Counter()
+    def __init__(self, workers, database, redis, clock):
+        self.workers, self.database, self.redis, self.clock = workers, database, redis, clock
+        self.random = Random(0)
+        self.acknowledged, self.faults, self.recent_faults = 0, Counter(), deque(maxlen=3)
+        self.played = []
 
     def pause(self):
-        return self.random.uniform(0, 2 * self._pace)
+        """Players hurry whenever the moves fall behind the faults."""
+        is_ahead = self.acknowledged / self._moves > self.faults.total() / self._fault_count
+        return self.random.uniform(0, MAX_PAUSE_SECONDS) if is_ahead else 0
 
-    async def run(self, games, faults, pace):
-        self._pace = pace
+    def cut_connections(self):
+        for game in self.played:
+            for client in game.clients:
+                if client.socket and self.random.random() < 0.5:
+                    self._loop.call_soon_threadsafe(client.socket.transport.abort)
+
+    async def run(self, games, faults, moves):
+        """Plays until the faults are over and so many commands have been acknowledged."""
+        self._loop, self._moves, self._fault_count = asyncio.get_running_loop(), moves, len(faults)
         self._cookies = self.workers[0].backstage(backstage.log_ins, 10)
         self._start(games)
-        waiting = iter(games)
+        waiting, chance = iter(games), Random(1)
 
         async def table():
-            for game in waiting:
+            while (not causing.done() or self.acknowledged < moves) and (
+                game := next(waiting, None)
+            ):
+                self.played.append(game)
                 await asyncio.gather(*(client.play() for client in game.clients))
 
-        async def trouble():
+        async def cause_faults():
             for fault in faults:
-                await asyncio.sleep(self.random.uniform(1, 2.5))
-                await self._cause(fault)
-                self.faults[fault] += 1
-            self._pace = 0
+                await asyncio.sleep(chance.uniform(1, 2.5))
+                self.recent_faults.append(fault.__name__)
+                await asyncio.to_thread(fault, self, chance)
+                self.faults[fault.__name__] += 1
+            self._moves = math.inf
 
         async with asyncio.TaskGroup() as tasks:
-            troubling = tasks.create_task(trouble())
+            causing = tasks.create_task(cause_faults())
             await asyncio.gather(*(tasks.create_task(table()) for _ in range(GAMES_AT_ONCE)))
-            assert troubling.done(), "the games ended before the faults did"
+            assert causing.done(), "the games ended before the faults did"
 
     def _start(self, games):
         for game in games:
             game.nicks = self.random.sample([*self._cookies], 2)
             board = game.opening.board
             dots = ByColour(*(tuple(board.grid.points(each)) for each in board.dots))
-            terms = *game.nicks, game.opening.options, None, dots
+            terms = *game.nicks, game.opening.options, TIME_CONTROL, dots
             game.id = self.workers[0].backstage(backstage.start_without_hurry, *terms)
             game.clients = [
                 Client(self, game, colour, self._cookies[nick])
                 for colour, nick in zip(Colour, game.nicks, strict=True)
             ]
-            self._clients += game.clients
 
-    async def _cause(self, fault):
-        if fault == "kill a worker":
-            worker = self.random.choice(self.workers)
-            await asyncio.to_thread(lambda: (worker.kill(), worker.start()))
-        elif fault == "cut connections":
-            for client in self._clients:
-                if client.socket and self.random.random() < 0.5:
-                    client.socket.transport.abort()
-        else:
-            is_redis = fault == "kill Redis"
-            service, how = (
-                (self._redis, signal.SIGKILL) if is_redis else (self._database, signal.SIGQUIT)
-            )
-            await asyncio.to_thread(lambda: (service.stop(how), service.start()))
-
-    def check(self, games):
-        """Returns the number of acknowledged commands."""
-        stage = self.workers[0]
+    def check(self):
+        games, stage = self.played, self.workers[0]
         stage.backstage(backstage.reconnect)
         for game in games:
             row, events = stage.backstage(backstage.stored, game.id)
@@ -170,7 +181,6 @@ class Storm:
         for nick in self._cookies:
             rated = stage.backstage(backstage.rated_games_of, nick)
             assert rated == sum(nick in game.nicks for game in games)
-        return sum(len(client.acknowledged) for client in self._clients)
 
 
 def _replayed(game):
@@ -183,14 +193,16 @@ def _replayed(game):
     return position
 
 
-def weather(folder, games, faults, pace, program=(sys.executable, ROOT / "manage.py")):
-    """`pace` is a player's mean pause before a move, for as long as there are faults to come."""
+def run_storm(folder, games, faults, moves, command=None):
+    """Runs a storm on two workers, checks what was stored, and returns the storm."""
+    clock = SteppedClock(folder / "clock")
     with services.postgresql() as database, services.redis() as redis:
         settings = {"DATABASE_URL": database.url, "REDIS_URL": redis.url, **NO_RATE_LIMITS}
         with (
-            Server(folder, program, **settings) as one,
-            Server(folder, program, **settings) as other,
+            Server(folder, command or clock.command, **settings) as one,
+            Server(folder, command or clock.command, **settings) as other,
         ):
-            storm = Storm([one, other], database, redis, seed=len(games))
-            asyncio.run(asyncio.wait_for(storm.run(games, faults, pace), 60 + 30 * len(faults)))
-            return storm.check(games), storm.faults
+            storm = Storm([one, other], database, redis, clock)
+            asyncio.run(asyncio.wait_for(storm.run(games, faults, moves), 90 + 30 * len(faults)))
+            storm.check()
+            return storm

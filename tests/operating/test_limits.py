@@ -13,7 +13,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from games.play.presence import HEARTBEAT_TIMEOUT_MS
+from games.live.workers import HEARTBEAT_TIMEOUT_MS
 from kropki_site.logs import RedactingFormatter
 from tests.support.clients import Person, play
 from tests.support.server import NO_RATE_LIMITS, ROOT, Server

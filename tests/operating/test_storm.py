@@ -2,23 +2,24 @@ import sys
 
 import pytest
 
-from tests.operating.storm import FAULTS, GAMES_AT_ONCE, LostMove, ScriptedGame, weather
+from tests.operating.faults import FAULTS, kill_a_worker
+from tests.operating.storm import LostMove, ScriptedGame, run_storm
 from tests.support.server import ROOT
 
 
-def games():
-    return [ScriptedGame(seed, length=60) for seed in range(GAMES_AT_ONCE)]
+def games(count):
+    return [ScriptedGame(seed, length=60) for seed in range(count)]
 
 
-def test_no_acknowledged_move_is_lost_or_doubled(tmp_path):
-    acknowledged, caused = weather(tmp_path, games(), [*FAULTS, FAULTS[0]], pace=1.5)
-    assert acknowledged > 2000
-    assert caused.keys() == {*FAULTS}
+def test_no_move_is_lost_or_doubled_and_no_game_is_lost_on_time(tmp_path):
+    storm = run_storm(tmp_path, games(150), FAULTS, moves=1000)
+    assert storm.acknowledged > 2000
+    assert storm.faults.total() == len(FAULTS)
 
 
 def test_the_storm_catches_a_server_that_acknowledges_before_it_commits(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     careless = sys.executable, ROOT / "tests/operating/careless_server.py"
     with pytest.raises((ExceptionGroup, LostMove)) as caught:
-        weather(tmp_path, games(), [FAULTS[0]] * 4, pace=1.0, program=careless)
+        run_storm(tmp_path, games(50), [kill_a_worker] * 4, moves=200, command=careless)
     assert caught.type is LostMove or caught.group_contains(LostMove)

@@ -13,7 +13,6 @@ from accounts import links
 from accounts.models import User
 from accounts.services import identity
 from games.chat.models import Line
-from games.chat.services import post_line
 from games.history.trees import tree_of
 from games.lobby import invitations
 from games.play import commands
@@ -22,6 +21,7 @@ from kropki.tree_json import tree_json
 from players.models import Profile, Report, Sanction
 from runtime import timestamps
 from studies import services as studies
+from tests.support.chat import post_line
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.matches import Match

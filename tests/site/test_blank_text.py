@@ -3,9 +3,9 @@
 import pytest
 
 from games.chat.models import Line
-from games.chat.services import post_line
 from games.play import commands
 from players.models import Profile, Report
+from tests.support.chat import post_line
 from tests.support.matches import refused
 
 

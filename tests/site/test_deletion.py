@@ -9,10 +9,10 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import identity
 from games.chat.models import Line
-from games.chat.services import post_line
 from games.play import commands
 from players.models import Report, Sanction
 from players.services import deletion, moderation
+from tests.support.chat import post_line
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match

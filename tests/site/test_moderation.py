@@ -3,11 +3,11 @@ from django.core.management import call_command
 
 from accounts.models import User
 from games.chat.models import Line
-from games.chat.services import post_line
 from games.models import Invitation
 from games.play import commands
 from players.models import Profile, Report, Sanction
 from players.services import moderation
+from tests.support.chat import post_line
 from tests.support.clients import PASSWORD, fresh_nick
 from tests.support.diagrams import BLUE
 from tests.support.matches import refused

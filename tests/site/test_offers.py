@@ -12,20 +12,22 @@ def test_an_offer_replaces_the_opponent_s_only_knowingly(match):
     draw = game.send(RED, "offer", kind="draw").seq
     with refused("offer-crossed"):
         game.send(BLUE, "offer", kind="takeback", replaces=0)
-    takeback = game.send(BLUE, "offer", kind="takeback", replaces=draw)
-    assert takeback.events[0]["offer"]["kind"] == "takeback"
+    game.send(BLUE, "offer", kind="takeback", replaces=draw)
+    assert game.events[-1]["offer"]["kind"] == "takeback"
 
 
 def test_an_offer_that_names_none_replaces_any(match):
     game = match(OLD_STANDARD).play("aa bb cc")
     game.send(RED, "offer", kind="draw")
-    assert game.send(BLUE, "offer", kind="end").events[0]["offer"]["kind"] == "end"
+    game.send(BLUE, "offer", kind="end")
+    assert game.events[-1]["offer"]["kind"] == "end"
 
 
 def test_two_offers_of_a_draw_that_cross_still_agree(match):
     game = match(OLD_STANDARD).play("aa bb cc")
     game.send(RED, "offer", kind="draw", replaces=0)
-    assert game.send(BLUE, "offer", kind="draw", replaces=0).events[0]["ending"] == "agreed-draw"
+    game.send(BLUE, "offer", kind="draw", replaces=0)
+    assert game.events[-1]["ending"] == "agreed-draw"
 
 
 @pytest.mark.parametrize(("stopper", "cost", "lead"), [(BLUE, 5, -4), (RED, 1, 2)])
@@ -33,9 +35,11 @@ def test_the_preview_of_stop_gives_the_swing_and_then_the_end(match, stopper, co
     game = match(NO_TERRITORY).play("cb cc bc gg dc ii cd ai")
     first = preview(game.game.pk, stopper, "stop")
     assert (first["cost"], first["end"]) == (cost, None)
-    score = game.send(stopper, "stop").events[0]["score"]
+    game.send(stopper, "stop")
+    score = game.events[-1]["score"]
     assert score["blue"] - score["red"] == lead
 
     foretold = preview(game.game.pk, stopper.opponent, "stop")["end"]
-    end = game.send(stopper.opponent, "stop").events[-1]
+    game.send(stopper.opponent, "stop")
+    end = game.events[-1]
     assert foretold == {field: end[field] for field in ("ending", "winner", "margin")}

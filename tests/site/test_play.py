@@ -1,9 +1,7 @@
 import pytest
 
-from games.live import workers
 from games.play import state_cache
 from games.play.commands import OfferKind
-from games.play.presence import Visitor
 from games.play.state import State
 from kropki.clock import TimeControl
 from kropki.position import Position
@@ -138,25 +136,6 @@ def test_after_stop_four_minutes_pass_and_the_score_decides(match, control):
     assert game.play("ia ib").sweep() == ""
     game.now += 3000
     assert (game.sweep(), game.game.ending) == ("B+1", "stop-expired")
-
-
-def test_downtime_is_given_back_once(match):
-    game = match(control=ONE_MINUTE).play("aa")
-    workers.beat("old", [], START + 40_000)
-    game.now = START + 100_000
-    workers.beat("new", [], game.now)
-    workers.beat("another", [], game.now + 10)
-    assert (game.sweep(), game.game.deadline - game.now) == ("", 20_000 + 20_000)
-
-
-def test_one_worker_of_two_restarting_is_no_downtime(match):
-    game = match(control=ONE_MINUTE).play("aa")
-    workers.beat("restarts", [Visitor(1)], START)
-    for second in range(1, 30):
-        everywhere = workers.beat("stays", [Visitor(2)], START + second * 1000)
-        assert (Visitor(1) in everywhere.visitors) == (second <= 5)
-    workers.beat("restarted", [], START + 30_000)
-    assert game.game.seq == 1
 
 
 def test_a_game_is_rebuilt_from_its_events_without_asking_the_rules(

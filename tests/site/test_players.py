@@ -18,7 +18,6 @@ from PIL import Image
 from accounts.models import SiteSettings, User
 from accounts.services import identity
 from games.chat import reading
-from games.chat.services import post_line
 from games.lobby.feed import Reader, views_for
 from games.models import Game
 from games.play import commands
@@ -29,6 +28,7 @@ from players import stats
 from players.avatars import reencode
 from players.models import Profile
 from players.services import deletion
+from tests.support.chat import post_line
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match

@@ -2,12 +2,11 @@
 
 import pytest
 
-from games.live import workers
 from games.models import Seat
-from games.play import policy
+from games.play import policy, timeouts
 from kropki.clock import TimeControl
 from tests.support.diagrams import BLUE, RED
-from tests.support.matches import refused
+from tests.support.matches import beat, refused
 
 DAY = 24 * 60 * 60 * 1000
 
@@ -44,6 +43,7 @@ def test_a_game_that_cannot_be_aborted_taken_back_or_claimed(game_with):
 
 def test_the_time_to_reconnect_after_downtime(game_with):
     game = game_with(downtime_bonus_ms=7).play("aa")
-    workers.beat("before", [], game.now)
-    workers.beat("after", [], game.now + 60_000)
+    beat("before", game.now)
+    beat("after", game.now + 60_000)
+    timeouts.refund_downtime([game.id])
     assert game.events[-1]["time_given"] == 60_007

@@ -2,9 +2,8 @@
 
 import pytest
 
-from games.live import workers
 from games.models import Game, Invitation
-from games.play import state_cache
+from games.play import presence, state_cache
 from games.play.presence import Visitor
 from games.play.state import State
 from kropki.clock import TimeControl
@@ -107,7 +106,8 @@ def test_either_player_may_abort_until_both_have_moved(match):
 def pass_time(game, seconds, *present):
     for _ in range(seconds // 4):
         game.now += 4000
-        workers.beat("worker", [Visitor(1, game.id, colour) for colour in present], game.now)
+        changes = presence.find_absence_changes([Visitor(1, game.id, each) for each in present])
+        presence.store_absences(changes, game.now)
 
 
 def test_the_win_can_be_claimed_after_two_unbroken_minutes(match):
@@ -192,13 +192,6 @@ def test_an_aborted_game_is_not_shown_as_rated(client, member, other):
     game.send(BLUE, "abort")
     assert "· rated" not in client.get(game.url).text
     assert client.get(f"/api/games/{game.id}").json()["rated"] is False
-
-
-def test_a_beat_that_was_held_up_does_not_give_the_time_back_twice(match):
-    game = match(control=CLOCK).play("aa bb")
-    for seconds in (0, 30, 1, 31):
-        workers.beat("worker", [], game.now + seconds * 1000)
-    assert [event.get("time_given") for event in game.events[2:]] == [50_000]
 
 
 def test_signing_up_from_a_table_leads_back_to_it(client_of, guest, match):

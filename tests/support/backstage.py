@@ -48,7 +48,8 @@ def pretend_gone_for(game_id, colour, milliseconds):
 def pretend_down_for(milliseconds):
     """Moves the heartbeats and the running games' clocks into the past. No server may be up."""
     Worker.objects.update(seen_at=F("seen_at") - milliseconds)
-    Game.objects.running().update(deadline=F("deadline") - milliseconds)
+    earlier = {name: F(name) - milliseconds for name in ("deadline", "refunded_until")}
+    Game.objects.running().update(**earlier)
     for event in Event.objects.filter(game__deadline__isnull=False):
         event.data["at"] -= milliseconds
         event.data["deadline"] -= milliseconds

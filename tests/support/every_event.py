@@ -1,9 +1,8 @@
 """Games that between them have an event of every kind, with fixed times."""
 
-from games.live import workers
 from kropki.clock import TimeControl
 from tests.support.diagrams import BLUE, NO_TERRITORY, RED
-from tests.support.matches import Match
+from tests.support.matches import Match, beat
 
 
 def play_every_kind(blue, red):
@@ -14,9 +13,9 @@ def play_every_kind(blue, red):
     counted.send(RED, "decline", offer=counted.send(BLUE, "offer", kind="draw").seq)
     counted.send(RED, "decline", offer=counted.send(RED, "offer", kind="draw").seq)
     counted.send(BLUE, "accept", offer=counted.send(RED, "offer", kind="takeback").seq)
-    workers.beat("before", [], counted.now)
+    beat("before", counted.now)
     counted.now += 30_000
-    workers.beat("after", [], counted.now)
+    beat("after", counted.now)
     counted.play("gg bc.bacbbcabba")
     counted.send(BLUE, "accept", offer=counted.send(RED, "offer", kind="count").seq)
     stopped = Match(blue, red, NO_TERRITORY).play("aa ee")

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from games.live import workers
 from games.lobby.start import start_game
 from games.models import Computer, Game
 from games.play import commands, submissions, timeouts
@@ -53,9 +54,12 @@ class Match:
         return self
 
     def sweep(self):
-        for game_id in timeouts.overdue_games(self.now):
-            timeouts.end_if_overdue(game_id, self.now)
+        timeouts.end_if_overdue(timeouts.overdue_games(self.now), self.now, self.now)
         return self.game.result
+
+
+def beat(name, now, **status):
+    return workers.beat(workers.Status(name, **status), now)
 
 
 @contextmanager

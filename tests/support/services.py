@@ -5,9 +5,10 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 
@@ -35,12 +36,40 @@ class Service:
         self.process.send_signal(how)
         self.process.wait(timeout=30)
 
+    def frozen(self):
+        return frozen(self.process)
+
     def __enter__(self):
         self.start()
         return self
 
     def __exit__(self, *error):
         self.stop()
+
+
+@contextmanager
+def frozen(process):
+    """Stops a process and its children with SIGSTOP. Their connections stay open, and silent."""
+    parent = psutil.Process(process.pid)
+    parent.suspend()
+    family = [*parent.children(recursive=True), parent]
+    try:
+        for each in family:
+            with suppress(psutil.NoSuchProcess):
+                each.suspend()
+        yield
+    finally:
+        for each in family:
+            with suppress(psutil.NoSuchProcess):
+                each.resume()
+
+
+@contextmanager
+def holding_locks(database, statement):
+    """Runs a statement in a transaction that stays open, as a vanished worker's would."""
+    with psycopg.connect(database.url) as connection:
+        connection.execute(statement)
+        yield
 
 
 def redis():

@@ -50,9 +50,9 @@ class Command(BaseCommand):
 
         try:
             with join_workers():
+                _tune_garbage_collector()
                 hub.heartbeat.register()
                 connection.close()
-                _tune_garbage_collector()
                 server.serve(application, host, port, on_ready, hub.stop)
         except (OperationalError, psycopg.OperationalError) as error:
             raise CommandError(f"Cannot use the database: {error}") from None
