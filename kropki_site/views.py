@@ -20,7 +20,11 @@ from runtime.database import UNAVAILABLE
 def health(request: HttpRequest) -> HttpResponse:
     """Answers from memory, so also while the database hangs. Games go on without Redis."""
     if problem := hub.health_problem():
-        return JsonResponse({"status": problem}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+        status, headers = HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": "1"}
+        response = JsonResponse({"status": problem}, status=status, headers=headers)
+        # The cause is in the log already, and Django would add an error for each probe.
+        response._has_been_logged = True  # type: ignore[attr-defined]
+        return response
     return JsonResponse({"status": "ok"})
 
 

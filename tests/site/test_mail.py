@@ -203,7 +203,9 @@ def test_letters_are_in_the_language_of_their_request(own, smtp):
     forget_password(OLD)
     notice, *others = smtp.letters
     with translation.override("pl"):
-        assert notice["Subject"] == gettext("A request to change your address for Kropki")
+        # A long header is folded after its name.
+        subject = notice["Subject"].strip()
+        assert subject == gettext("A request to change your address for Kropki")
     assert ["for Kropki" in each["Subject"] for each in others] == [False, False, True]
     assert ["did not ask" in each.get_content() for each in others] == [False, False, True]
 
