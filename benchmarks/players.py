@@ -76,11 +76,13 @@ class Replay:
 
 @asynccontextmanager
 async def replays(
-    server: Any, records: Sequence[Record], count: int
+    server: Any, records: Sequence[Record], count: int, red_server: Any = None
 ) -> AsyncIterator[list[Replay]]:
+    """Starts games and connects both players of each, Red to `red_server` if there is one."""
     from tests.support import backstage
 
     cookies = server.backstage(backstage.log_ins, 2)
+    servers = {Colour.BLUE: server, Colour.RED: red_server or server}
     async with AsyncExitStack() as stack:
         games = []
         for record in islice(cycle(records), count):
@@ -91,7 +93,7 @@ async def replays(
             sockets = {}
             for colour, cookie in zip(Colour, cookies.values(), strict=True):
                 sockets[colour] = await stack.enter_async_context(
-                    connect_to_game(server, game_id, cookie)
+                    connect_to_game(servers[colour], game_id, cookie)
                 )
                 await wait_for_message(sockets[colour], '{"type":"table"')
             games.append(Replay(game_id, record, sockets))

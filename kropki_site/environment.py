@@ -75,7 +75,9 @@ def database(folder: Path) -> dict[str, Any]:
     if config["ENGINE"] == _POSTGRESQL:
         # The pool doubles its pause after each failure, until it gives up and starts afresh.
         pool = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 4}
-        options = {"pool": pool, **config.get("OPTIONS", {})}
+        # Without these, a host that has vanished is waited for for a quarter of an hour.
+        timeouts = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
+        options = {"pool": pool, **timeouts, "keepalives_interval": 2, **config.get("OPTIONS", {})}
         return config | {"OPTIONS": options, "CONN_HEALTH_CHECKS": True}
     return config | {
         "OPTIONS": {

@@ -7,7 +7,7 @@ from django.test import Client
 from accounts.models import User
 from games import ids
 from games.lobby.start import start_game
-from games.models import Event, Game, Seat, Seek, Worker
+from games.models import Event, Game, Outage, Seat, Seek, Worker
 from games.play import commands, submissions
 from games.play.events import load_events
 from kropki import Colour, Options
@@ -50,11 +50,29 @@ def pretend_down_for(milliseconds):
     Worker.objects.update(seen_at=F("seen_at") - milliseconds)
     earlier = {name: F(name) - milliseconds for name in ("deadline", "refunded_until")}
     Game.objects.running().update(**earlier)
-    for event in Event.objects.filter(game__deadline__isnull=False):
-        event.data["at"] -= milliseconds
+    Outage.objects.update(began=F("began") - milliseconds, ended=F("ended") - milliseconds)
+    latest = list(Event.objects.filter(game__deadline__isnull=False, seq=F("game__seq")))
+    for event in latest:
         event.data["deadline"] -= milliseconds
         event.data["clock"]["starts_at"] -= milliseconds
-        event.save()
+    Event.objects.bulk_update(latest, ["data"], batch_size=500)
+
+
+def copy_game(game_id, count):
+    """Makes games that are like this one in all but their ids, and returns those."""
+    row, seats = Game.objects.values().get(pk=game_id), Seat.objects.filter(game=game_id).values()
+    copies = [ids.new_id() for _ in range(count)]
+    Game.objects.bulk_create(Game(**row | {"id": pk}) for pk in copies)
+    Seat.objects.bulk_create(
+        Seat(**seat | {"id": None, "game_id": pk}) for pk in copies for seat in seats
+    )
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "INSERT INTO games_event (game_id, seq, version, data, command)"
+            " SELECT %s, seq, version, data, command FROM games_event WHERE game_id = %s",
+            [(pk, game_id) for pk in copies],
+        )
+    return copies
 
 
 def pretend_wait_unseen_for(nick, milliseconds):
