@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -119,8 +120,8 @@ class CurrentPasswordForm(forms.Form):
 class ChangePasswordForm(NewPasswordForm, CurrentPasswordForm):
     password1 = _new_password_field(_("New password"), help_text=_("At least 8 characters."))
 
-    def save(self) -> None:
-        identity.set_password(self.user, self.cleaned_data["password1"])
+    def save(self, after_save: Callable[[], object]) -> None:
+        identity.set_password(self.user, self.cleaned_data["password1"], after_save)
 
 
 class ChangeEmailForm(CurrentPasswordForm):

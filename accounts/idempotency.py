@@ -4,16 +4,15 @@ A page's forms carry a random `form_id`, and its scripts send an `Idempotency-Ke
 with neither is carried out each time.
 """
 
-import asyncio
 import hashlib
 import secrets
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from http import HTTPStatus
 from http.cookies import SimpleCookie
 
-from asgiref.sync import markcoroutinefunction, sync_to_async
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -22,10 +21,11 @@ from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 
 from accounts.models import StoredResponse
+from runtime import page_slots
 
 RETENTION = timedelta(minutes=10)
 MAX_WAIT_SECONDS = 20
-_POLL_SECONDS = 0.1
+_MIN_POLL_SECONDS = 0.1
 
 
 def context(request: HttpRequest) -> dict[str, str]:
@@ -38,38 +38,31 @@ class IdempotencyMiddleware:
     It comes before sessions and CSRF, because logging in changes the cookies of both.
     """
 
-    sync_capable, async_capable = False, True
-
-    def __init__(self, get_response: Callable[[HttpRequest], Awaitable[HttpResponseBase]]) -> None:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self._get_response = get_response
-        markcoroutinefunction(self)
 
-    async def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        key = await sync_to_async(_key_of)(request) if request.method == "POST" else None
-        if key is None:
-            return await self._get_response(request)
-        # A second click drops the first connection, and Django then cancels its view half-way.
-        responding = asyncio.ensure_future(self._respond_once(request, key))
-        while not responding.done():
-            with suppress(asyncio.CancelledError):
-                await asyncio.shield(responding)
-        return responding.result()
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        key = _key_of(request) if request.method == "POST" else None
+        return self._get_response(request) if key is None else self._respond_once(request, key)
 
-    async def _respond_once(self, request: HttpRequest, key: str) -> HttpResponseBase:
+    def _respond_once(self, request: HttpRequest, key: str) -> HttpResponseBase:
         csrf_cookie = request.COOKIES[settings.CSRF_COOKIE_NAME]
-        for _ in range(round(MAX_WAIT_SECONDS / _POLL_SECONDS)):
-            first = await sync_to_async(_claim_or_find)(key, csrf_cookie)
+        began = time.monotonic()
+        while (waited := time.monotonic() - began) < MAX_WAIT_SECONDS:
+            first = _claim_or_find(key, csrf_cookie)
             if first is None:
-                response = await self._get_response(request)
-                await sync_to_async(_store)(key, response)
+                response = self._get_response(request)
+                _store(key, response)
                 return response
             if first.status:
                 repeated = _response_from(first)
                 rotated = repeated.cookies.get(settings.CSRF_COOKIE_NAME)
                 if csrf_cookie in (first.csrf_cookie, rotated and rotated.value):
                     return repeated
-                return await self._get_response(request)
-            await asyncio.sleep(_POLL_SECONDS)
+                return self._get_response(request)
+            # The first request may need this slot to finish. Polls get rarer as the wait grows.
+            with page_slots.released():
+                time.sleep(max(_MIN_POLL_SECONDS, waited / 4))
         with translation.override(translation.get_language_from_request(request)):
             return HttpResponse(render_to_string("409.html"), status=HTTPStatus.CONFLICT)
 

@@ -35,7 +35,7 @@ class RateLimitExceeded(Refusal):
             "Too many tries: the limit is %(tries)d in %(minutes)d min. Try again later."
         )
         super().__init__(Sentence(text, tries=rate.amount, minutes=max(1, rate.get_expiry() // 60)))
-        self.rate = rate
+        self.rate, self.retry_after_seconds = rate, rate.get_expiry()
 
 
 def limit_named(name: str) -> limits.RateLimitItem:

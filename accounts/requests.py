@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponseBase, QueryDict
 from django.views.decorators.http import require_http_methods
 
 from accounts import rate_limits
@@ -19,7 +19,7 @@ from accounts.services import identity
 from kropki.sentences import Sentence, gettext_noop
 from runtime.errors import Refusal
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 FORM_METHODS = ("GET", "HEAD", "POST")
 require_form_methods = require_http_methods(FORM_METHODS)
@@ -56,7 +56,7 @@ def user_required(view: View) -> View:
     """Passes the guest or member as the view's second argument, and sends a visitor to log in."""
 
     @wraps(view)
-    def with_user(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def with_user(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if user := authenticated_user(request):
             return view(request, user, **arguments)
         return redirect_to_login(request.get_full_path())
@@ -69,7 +69,7 @@ def member_required(view: View) -> View:
 
     @user_required
     @wraps(view)
-    def with_member(request: HttpRequest, user: User, **arguments: Any) -> HttpResponse:
+    def with_member(request: HttpRequest, user: User, **arguments: Any) -> HttpResponseBase:
         if user.is_guest:
             text = gettext_noop("This is for members. Sign up, and your games stay yours.")
             raise MembersOnly(Sentence(text))

@@ -1,6 +1,5 @@
 """What a page of history costs as games pile up, and what an export holds in memory."""
 
-import asyncio
 import subprocess
 import sys
 import tracemalloc
@@ -85,12 +84,9 @@ def _peak_while_exporting(template_id: str, count: int) -> float:
 
     _copy_events(template_id, count)
 
-    async def download() -> int:
-        response = export_response(Search(since=_START.date(), until=_ended_at(count).date()))
-        return sum([chunk.count(b";B[") async for chunk in response])
-
     tracemalloc.start()
-    blue_moves = asyncio.run(download())
+    response = export_response(Search(since=_START.date(), until=_ended_at(count).date()))
+    blue_moves = sum(chunk.count(b";B[") for chunk in response)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     if blue_moves != count * MOVES_PER_GAME // 2:

@@ -4,14 +4,20 @@ Importing this module installs Twisted's reactor.
 """
 
 import asyncio
+import logging
+import sys
+import time
 from collections.abc import Awaitable, Callable
+from types import SimpleNamespace
 from typing import Any
 
+from daphne import http_protocol, ws_protocol
+from daphne import server as daphne_server
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.http_protocol import WebRequest
-from daphne.server import Server
 from django.conf import settings
 from twisted.internet.defer import Deferred
+
+logger = logging.getLogger(__name__)
 
 MAX_REQUEST_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 PING_INTERVAL_SECONDS = 5
@@ -19,6 +25,11 @@ PING_TIMEOUT_SECONDS = 10
 SHUTDOWN_GRACE_SECONDS = 5
 SEND_TIMEOUT_SECONDS = 60
 MAX_UNREAD_BYTES = 2 * 1024 * 1024
+# After a restart every browser connects at once. Twisted's 50 would make most wait and try again.
+LISTEN_BACKLOG = 4096
+# How long a move waits for the interpreter's lock each time a page has it. Python's own is 5 ms.
+SWITCH_INTERVAL_SECONDS = 0.0005
+_BODY_CHUNK_BYTES = 256 * 1024
 
 
 class CannotListen(Exception):
@@ -35,12 +46,17 @@ def serve(
     """Serves until a signal comes. The callbacks run on the event loop. The first gets the port."""
 
     def ready() -> None:
-        _limit_request_bodies(server.http_factory)
+        _use_own_request_class(server.http_factory)
+        server.ws_factory.protocol = _WebSocket
         asyncio.get_event_loop().call_soon(on_ready, server.listening_addresses[0][1])
 
+    _use_monotonic_clock()
+    sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
+    [endpoint] = build_endpoint_description_strings(host=host, port=port)
     server = _Server(
         application,
-        endpoints=build_endpoint_description_strings(host=host, port=port),
+        endpoints=[f"{endpoint}:backlog={LISTEN_BACKLOG}"],
+        request_buffer_size=_BODY_CHUNK_BYTES,
         ping_interval=PING_INTERVAL_SECONDS,
         ping_timeout=PING_TIMEOUT_SECONDS,
         websocket_timeout=-1,
@@ -52,7 +68,14 @@ def serve(
         raise CannotListen(server.failure)
 
 
-class _Server(Server):  # type: ignore[misc]
+def _use_monotonic_clock() -> None:
+    """Twisted and Daphne use the wall clock, whose steps would stall or fire their timers."""
+    daphne_server.reactor.seconds = time.monotonic
+    for module in (daphne_server, http_protocol, ws_protocol):
+        module.time = SimpleNamespace(time=time.monotonic)
+
+
+class _Server(daphne_server.Server):  # type: ignore[misc]
     failure = ""
     on_stop: Callable[[], Awaitable[None]]
 
@@ -70,6 +93,20 @@ class _Server(Server):  # type: ignore[misc]
             await asyncio.sleep(0.1)
             seconds_left -= 0.1
         await super().handle_reply(protocol, message)
+
+    def application_checker(self) -> None:
+        self._keep_checking(super().application_checker, self.application_checker)
+
+    def timeout_checker(self) -> None:
+        self._keep_checking(super().timeout_checker, self.timeout_checker)
+
+    def _keep_checking(self, check: Callable[[], None], again: Callable[[], None]) -> None:
+        """Daphne's checks schedule themselves last, so one error would end them for good."""
+        try:
+            check()
+        except Exception:
+            logger.exception("A check of the connections failed")
+            daphne_server.reactor.callLater(1, again)
 
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)
@@ -106,22 +143,40 @@ def _unread_bytes(protocol: Any) -> int:
     return unread
 
 
-def _limit_request_bodies(factory: Any) -> None:
+def _use_own_request_class(factory: Any) -> None:
     build = factory.buildProtocol
 
-    def build_limited(address: object) -> Any:
+    def build_own(address: object) -> Any:
         protocol = build(address)
-        protocol.requestFactory = _SizeLimitedRequest
+        protocol.requestFactory = _Request
         return protocol
 
-    factory.buildProtocol = build_limited
+    factory.buildProtocol = build_own
 
 
-class _SizeLimitedRequest(WebRequest):  # type: ignore[misc]
+class _WebSocket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
+    def _sendAutoPing(self) -> None:  # noqa: N802
+        # A second ping would void the answer to the first, and leave that one's timer running.
+        if not self.autoPingPending:
+            super()._sendAutoPing()
+
+
+class _Request(http_protocol.WebRequest):  # type: ignore[misc]
     """Refuses an oversized body early, which Daphne would first spool to disk."""
 
     _received = 0
     _refused = False
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        # Django parses the form. Twisted would do so first, on the event loop.
+        super().__init__(*args, **options, parsePOSTFormSubmission=False)
+
+    def handle_exception(self, exception: Exception) -> None:
+        """Once a response has begun, only a broken connection shows that it was cut short."""
+        if not self._response_started:
+            super().handle_exception(exception)
+        elif not self.finished:
+            self.transport.abortConnection()
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         super().gotLength(length)

@@ -112,6 +112,7 @@ INSTALLED_APPS = [
     "kropki_site",
 ]
 MIDDLEWARE = [
+    "runtime.errors.retry_after_middleware",
     "django.middleware.security.SecurityMiddleware",
     "kropki_site.compression.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -151,7 +152,7 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 STATIC_URL = f"/static/{environment.static_version(_ASSETS / 'static')}/"
 
 AUTH_USER_MODEL = "accounts.User"
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+PASSWORD_HASHERS = ["accounts.hashers.BoundedArgon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

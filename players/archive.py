@@ -1,13 +1,15 @@
 """All that the site holds about one person, as a ZIP file."""
 
 import json
-from io import BytesIO
+from collections.abc import Iterator
+from io import RawIOBase
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.serializers.json import DjangoJSONEncoder
+from typing_extensions import Buffer
 
 from accounts.models import User
-from games.history.files import records_after
+from games.history import exports
 from games.history.players import Player
 from games.history.search import Search
 from games.history.trees import trees_of
@@ -23,27 +25,47 @@ _OWN_FIELDS = (
 )
 
 
-def archive_of(user: User) -> bytes:
+def stream_archive(user: User) -> Iterator[bytes]:
+    """The ZIP file in parts, so that its download begins at once. Raises `Overloaded`."""
+    return _zip_parts(user, exports.stream(Search(user, player=Player.of(user))))
+
+
+def _zip_parts(user: User, finished_games: Iterator[bytes]) -> Iterator[bytes]:
     profile = Profile.objects.filter(user=user).first() or Profile()
-    file = BytesIO()
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    output = _Output()
+    with ZipFile(output, "w", ZIP_DEFLATED) as archive:
         account = _account(user) | {"words": profile.words}
         text = json.dumps(account, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
         archive.writestr("account.json", text)
         with archive.open("games.sgf", "w") as games:
             for tree in trees_of(list(Game.objects.running().filter(seats__user=user))):
-                games.write(f"{write(tree)}\n".encode())
-            search, cursor = Search(user, player=Player.of(user)), None
-            while True:
-                records, cursor = records_after(search, cursor)
+                games.write(exports.encode_sgf(tree))
+            for records in finished_games:
                 games.write(records)
-                if cursor is None:
-                    break
-        for study in user.studies.iterator(chunk_size=20):
-            archive.writestr(f"studies/{study.pk}.sgf", write(unpacked(study.tree)))
+                yield output.take()
+        # One query each, because no cursor outlives a part.
+        for study_id in list(user.studies.values_list("pk", flat=True)):
+            if study := user.studies.filter(pk=study_id).first():
+                archive.writestr(f"studies/{study_id}.sgf", write(unpacked(study.tree)))
+                yield output.take()
         if profile.avatar:
             archive.writestr("avatar.webp", profile.avatar)
-    return file.getvalue()
+    yield output.take()
+
+
+class _Output(RawIOBase):
+    """It cannot seek, so ZipFile never goes back to bytes that have been sent."""
+
+    def __init__(self) -> None:
+        self._unsent = bytearray()
+
+    def write(self, data: Buffer, /) -> int:
+        self._unsent += data
+        return memoryview(data).nbytes
+
+    def take(self) -> bytes:
+        part, self._unsent = bytes(self._unsent), bytearray()
+        return part
 
 
 def _account(user: User) -> Json:

@@ -1,6 +1,10 @@
 """From an upload to a small square picture that holds nothing but its pixels."""
 
+import operator
 import struct
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
 from io import BytesIO
 from typing import IO
 
@@ -16,23 +20,40 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _UPRIGHT = 1
 
 
-def reencode(upload: IO[bytes]) -> bytes:
-    """The upload as a square WebP with no metadata. Raises `ValidationError`."""
-    too_large = ValidationError(_("A picture may be at most 5 MB and 25 megapixels."))
+class _Fault(Enum):
+    TOO_LARGE = auto()
+    UNREADABLE = auto()
+
+
+Runner = Callable[[Callable[[], bytes | _Fault]], bytes | _Fault]
+
+
+def reencode(upload: IO[bytes], run: Runner = operator.call) -> bytes:
+    """The upload as a square WebP with no metadata. Raises `ValidationError`.
+
+    `run` is given the decoding, which can be pickled and may take hundreds of megabytes.
+    """
     data = upload.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise too_large
+    outcome = _Fault.TOO_LARGE if len(data) > MAX_BYTES else run(partial(_square_webp, data))
+    if outcome is _Fault.TOO_LARGE:
+        raise ValidationError(_("A picture may be at most 5 MB and 25 megapixels."))
+    if outcome is _Fault.UNREADABLE:
+        raise ValidationError(_("That is not a whole JPEG, PNG, WebP or GIF picture."))
+    return outcome
+
+
+def _square_webp(data: bytes) -> bytes | _Fault:
     try:
         with Image.open(BytesIO(data), formats=_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
-                raise too_large
+                return _Fault.TOO_LARGE
             image.draft("RGB", (2 * SIDE_PIXELS, 2 * SIDE_PIXELS))
             square = ImageOps.fit(image.convert("RGBA"), (SIDE_PIXELS, SIDE_PIXELS))
             orientation = _orientation_of(image)
     except Image.DecompressionBombError:
-        raise too_large from None
+        return _Fault.TOO_LARGE
     except (OSError, SyntaxError, ValueError):
-        raise ValidationError(_("That is not a whole JPEG, PNG, WebP or GIF picture.")) from None
+        return _Fault.UNREADABLE
     bare = Image.frombytes("RGBA", square.size, square.tobytes())
     bare.getexif()[ExifTags.Base.Orientation] = orientation
     file = BytesIO()

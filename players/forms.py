@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from accounts.text import is_blank
+from games.history import picture_pool
 from players import avatars
 from players.models import MAX_TEXT_LENGTH, Report
 
@@ -31,7 +32,7 @@ class ProfileForm(forms.Form):
 
     def clean_avatar(self) -> bytes | None:
         upload = self.cleaned_data["avatar"]
-        return avatars.reencode(upload) if upload else None
+        return avatars.reencode(upload, picture_pool.run) if upload else None
 
 
 class ReportForm(forms.Form):

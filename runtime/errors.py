@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
 
 from kropki import IllegalMove
 from kropki.sentences import Sentence
+
+Response = TypeVar("Response", bound=HttpResponseBase)
+
+_RETRY_STATUSES = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 class Refusal(Exception):
@@ -25,6 +30,8 @@ class Refusal(Exception):
     status: int = HTTPStatus.CONFLICT
     signing_up_helps = False
     """Whether its page offers to sign up."""
+    retry_after_seconds = 5
+    """For the Retry-After header of a 429 or a 503."""
 
     def __init__(self, message: Sentence, code: str | None = None, status: int | None = None):
         super().__init__(message)
@@ -52,18 +59,21 @@ def as_page(
     context: dict[str, Any] | None = None,
 ) -> HttpResponse:
     """Renders a refusal on a page of its own, or in any template that shows a `refusal`."""
-    return render(request, template, (context or {}) | {"refusal": refusal}, status=refusal.status)
+    page = render(request, template, (context or {}) | {"refusal": refusal}, status=refusal.status)
+    return _with_retry_after(page, refusal.retry_after_seconds)
 
 
 def as_json(refusal: Refusal) -> JsonResponse:
     """Gives the message as `refusal`, and the code, if there is one, as `reason`."""
     reason = {"reason": refusal.code} if refusal.code else {}
-    return JsonResponse(reason | {"refusal": str(refusal)}, status=refusal.status)
+    response = JsonResponse(reason | {"refusal": str(refusal)}, status=refusal.status)
+    return _with_retry_after(response, refusal.retry_after_seconds)
 
 
 def as_text(refusal: Refusal) -> HttpResponse:
     """For addresses that hand out a file, which programs fetch."""
-    return HttpResponse(f"{refusal}\n", "text/plain; charset=utf-8", refusal.status)
+    response = HttpResponse(f"{refusal}\n", "text/plain; charset=utf-8", refusal.status)
+    return _with_retry_after(response, refusal.retry_after_seconds)
 
 
 def as_socket_message(refusal: Refusal, request_id: str | None) -> dict[str, object]:
@@ -75,3 +85,16 @@ class RefusalMiddleware(MiddlewareMixin):
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return as_page(request, error) if isinstance(error, Refusal) else None
+
+
+def retry_after_middleware(
+    get_response: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    """Adds Retry-After to the 429s and 503s that come from no refusal, such as an outage's."""
+    return lambda request: _with_retry_after(get_response(request), Refusal.retry_after_seconds)
+
+
+def _with_retry_after(response: Response, seconds: int) -> Response:
+    if response.status_code in _RETRY_STATUSES:
+        response.setdefault("Retry-After", str(seconds))
+    return response

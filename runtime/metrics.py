@@ -9,3 +9,5 @@ HEARTBEAT = Gauge(
     "kropki_heartbeat_timestamp_seconds", "When this process last reached the database"
 )
 COMPUTER_JOBS = Gauge("kropki_computer_jobs", "Questions that the computer has in hand")
+REQUESTS = Gauge("kropki_requests", "Requests that run or wait, by kind of work", ["kind"])
+OVERLOADS = Counter("kropki_overloads", "Requests refused by a full queue", ["kind"])

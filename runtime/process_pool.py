@@ -5,18 +5,16 @@ killed or frozen at the wrong moment blocks for all.
 """
 
 import multiprocessing
-import os
-import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from multiprocessing.connection import Connection
 from typing import TypeVar, cast
+
+from runtime import child_process, page_slots
 
 T = TypeVar("T")
 
-# Below the server, but not so far that other work on the machine could starve a child.
-_NICENESS = 10
+IDLE_SECONDS = 60
 _PREPARE_TIMEOUT_SECONDS = 30 * 60
 # Forking would copy the server's threads' locks and its database connections.
 _context = multiprocessing.get_context("spawn")
@@ -30,24 +28,76 @@ class ProcessFailed(Exception):
 class ProcessPool:
     """A bounded pool whose children start on first use, and are replaced when they fail."""
 
-    def __init__(self, size: int, prepare: Callable[[], None] | None = None) -> None:
-        """Each child calls `prepare` before its first job."""
-        self._prepare = prepare
+    def __init__(
+        self, size: int, prepare: Callable[[], None] | None = None, *, stays_warm: bool = True
+    ) -> None:
+        """Each child calls `prepare` before its first job.
+
+        Unless the pool `stays_warm`, a child that has had no job for a minute frees its memory.
+        """
+        self._prepare, self._stays_warm = prepare, stays_warm
         self._supervisors = ThreadPoolExecutor(size, "process-pool")
-        self._thread_local = threading.local()
+        self._idle: list[_Child] = []
+        self._lock = threading.Lock()
         _pools.append(self._supervisors)
 
     def run(self, job: Callable[[], T], *, seconds: float) -> Future[T]:
-        """`seconds` count from when a child takes the job. The future may raise `ProcessFailed`."""
-        return self._supervisors.submit(self._run_in_child, job, seconds)
+        """`seconds` count from when a child takes the job. The future may raise `ProcessFailed`.
 
-    def _run_in_child(self, job: Callable[[], T], seconds: float) -> T:
-        child: _Child | None = getattr(self._thread_local, "child", None)
-        if child is None or not child.process.is_alive():
-            child = self._thread_local.child = _Child()
-            if self._prepare:
-                child.call(self._prepare, _PREPARE_TIMEOUT_SECONDS)
-        return child.call(job, seconds)
+        A view that waits for its `result` holds neither a page slot nor a database connection.
+        """
+        future: Future[T] = _ReleasingFuture()
+        supervision = self._supervisors.submit(self._supervise, future, job, seconds)
+        supervision.add_done_callback(lambda _supervision: future.cancel())
+        return future
+
+    def _supervise(self, future: Future[T], job: Callable[[], T], seconds: float) -> None:
+        if not future.set_running_or_notify_cancel():
+            return
+        try:
+            child = self._take_child()
+            result = child.call(job, seconds)
+        except Exception as error:
+            future.set_exception(error)
+        else:
+            self._put_back(child)
+            future.set_result(result)
+
+    def _take_child(self) -> "_Child":
+        with self._lock:
+            while self._idle:
+                child = self._idle.pop()
+                if child.retirement:
+                    child.retirement.cancel()
+                if child.process.is_alive():
+                    return child
+        child = _Child()
+        if self._prepare:
+            child.call(self._prepare, _PREPARE_TIMEOUT_SECONDS)
+        return child
+
+    def _put_back(self, child: "_Child") -> None:
+        with self._lock:
+            self._idle.append(child)
+            if not self._stays_warm:
+                child.retirement = threading.Timer(IDLE_SECONDS, self._retire, [child])
+                child.retirement.daemon = True
+                child.retirement.start()
+
+    def _retire(self, child: "_Child") -> None:
+        with self._lock:
+            if child not in self._idle:
+                return
+            self._idle.remove(child)
+        child.kill()
+
+
+class _ReleasingFuture(Future[T]):
+    def result(self, timeout: float | None = None) -> T:
+        if self.done():
+            return super().result()
+        with page_slots.released():
+            return super().result(timeout)
 
 
 def stop_all() -> None:
@@ -59,8 +109,9 @@ def stop_all() -> None:
 
 class _Child:
     def __init__(self) -> None:
+        self.retirement: threading.Timer | None = None
         self._pipe, child_pipe = _context.Pipe()
-        self.process = _context.Process(target=_serve, args=[child_pipe], daemon=True)
+        self.process = _context.Process(target=child_process.serve, args=[child_pipe], daemon=True)
         self.process.start()
         child_pipe.close()
 
@@ -71,27 +122,11 @@ class _Child:
             self._pipe.send(job)
             return cast(T, self._pipe.recv())
         except (EOFError, OSError):
-            self.process.kill()
-            self.process.join()
+            self.kill()
             raise ProcessFailed(f"exit status {self.process.exitcode}") from None
         finally:
             watchdog.cancel()
 
-
-def _serve(pipe: Connection) -> None:
-    """A job that raises ends the child, with its traceback in the server's log."""
-    os.nice(_NICENESS)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    while True:
-        try:
-            job = pipe.recv()
-        except EOFError:
-            return
-        pipe.send(job())
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.join()

@@ -18,7 +18,7 @@ T = TypeVar("T")
 INLINE_TIMEOUT_SECONDS = 0.1
 CHILD_TIMEOUT_SECONDS = 30
 
-_replay_pool = process_pool.ProcessPool(1)
+_replay_pool = process_pool.ProcessPool(1, stays_warm=False)
 
 
 def replayed(draft: Draft) -> tuple[Tree, Position]:

@@ -100,13 +100,20 @@ def close_sockets(user_id: int) -> None:
     transaction.on_commit(lambda: sockets_closed.send(User, user_id=user_id))
 
 
-@transaction.atomic
-def set_password(member: User, password: str) -> None:
-    """Stores a new password, and ends all the member's mailed links and log-ins."""
+def set_password(
+    member: User, password: str, after_save: Callable[[], object] | None = None
+) -> None:
+    """Stores a new password, and ends all the member's mailed links and log-ins.
+
+    `after_save` is called in the same transaction, which begins once the hash is made.
+    """
     member.set_password(password)
-    member.save(update_fields=["password"])
-    links.revoke(member)
-    close_sockets(member.pk)
+    with transaction.atomic():
+        member.save(update_fields=["password"])
+        links.revoke(member)
+        close_sockets(member.pk)
+        if after_save:
+            after_save()
 
 
 def rename(user: User, nick: str) -> None:

@@ -20,6 +20,7 @@ from accounts.models import User
 from accounts.requests import create_guest_for
 from accounts.services import identity
 from accounts.views.email import queue_confirmation, report_delivery
+from runtime.bulkhead import Overloaded
 from runtime.errors import as_page
 
 
@@ -55,7 +56,7 @@ class _AuthFormView(RedirectURLMixin, FormView[Form]):
                 return redirect(self.get_success_url())
         except identity.NickTaken as error:
             form.add_error("nick", str(error))
-        except rate_limits.RateLimitExceeded as error:
+        except (rate_limits.RateLimitExceeded, Overloaded) as error:
             # A fresh form, because drawing a bound log-in form would try its password.
             unbound = self.get_form_class()(initial=request.POST.dict())
             [template] = self.get_template_names()

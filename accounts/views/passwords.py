@@ -1,11 +1,11 @@
 """Changing a password, and resetting a forgotten one."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth import views as auth_views
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -31,9 +31,7 @@ def change_password(request: HttpRequest, member: User) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
     unconfirmed = member.unconfirmed_email
-    with transaction.atomic():
-        form.save()
-        update_session_auth_hash(request, member)
+    form.save(after_save=partial(update_session_auth_hash, request, member))
     _report_new_password(request, unconfirmed)
     return redirect("accounts:password")
 

@@ -72,6 +72,6 @@ def export(request: HttpRequest) -> HttpResponseBase:
         return as_text(Refusal(message, "bad-filters", HTTPStatus.BAD_REQUEST))
     try:
         rate_limits.hit("exports", rate_limits.client_ip(request))
+        return files.export_response(filters.search())
     except Refusal as refusal:
         return as_text(refusal)
-    return files.export_response(filters.search())

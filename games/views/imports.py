@@ -21,14 +21,17 @@ from kropki.serial import Json
 from kropki.sgf.digest import Digest, Reading, read_upload
 from kropki.sgf.encoding import UnknownEncoding, codec_name
 from kropki.sgf.record import MAX_FILE_BYTES
-from runtime import process_pool
+from runtime import page_slots, process_pool
+from runtime.bulkhead import Bulkhead, Overloaded
 from runtime.errors import InvalidInput, as_page
 
 READ_TIMEOUT_SECONDS = 120
 
 _TEMPLATE = "games/import.html"
 
-_reader_pool = process_pool.ProcessPool(2)
+_READERS = 2
+IMPORTS = Bulkhead("imports", slots=_READERS, max_per_client=50, max_requests=100)
+_reader_pool = process_pool.ProcessPool(_READERS, stays_warm=False)
 
 
 @require_form_methods
@@ -38,9 +41,13 @@ def import_games(request: HttpRequest) -> HttpResponse:
     try:
         readings = _read_uploads(request)
         importer = _get_or_create_importer(request, readings)
-    except (InvalidInput, rate_limits.RateLimitExceeded) as refusal:
+    except (InvalidInput, Overloaded, rate_limits.RateLimitExceeded) as refusal:
         return as_page(request, refusal, _TEMPLATE, _form_context(request))
-    return _report_response(request, list(imports.store_all(readings, importer)))
+    outcomes = []
+    for outcome in imports.store_all(readings, importer):
+        outcomes.append(outcome)
+        page_slots.let_others_run()
+    return _report_response(request, outcomes)
 
 
 def _read_uploads(request: HttpRequest) -> list[Reading]:
@@ -56,7 +63,8 @@ def _read_uploads(request: HttpRequest) -> list[Reading]:
         name = request.POST.get("encoding", "").strip()
         read = partial(read_upload, files, codec_name(name) if name else None)
         rate_limits.hit("imports", rate_limits.client_ip(request))
-        return _reader_pool.run(read, seconds=READ_TIMEOUT_SECONDS).result()
+        with page_slots.exchanged_for(IMPORTS):
+            return _reader_pool.run(read, seconds=READ_TIMEOUT_SECONDS).result()
     except UnknownEncoding as error:
         raise InvalidInput(error.sentence) from None
     except process_pool.ProcessFailed:

@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -10,7 +10,7 @@ from accounts.forms import CurrentPasswordForm
 from accounts.models import SiteSettings, User
 from accounts.requests import post_data, require_form_methods, user_required
 from accounts.services import identity
-from players.archive import archive_of
+from players.archive import stream_archive
 from players.services import deletion
 
 
@@ -22,10 +22,10 @@ def privacy(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 @user_required
-def download(request: HttpRequest, user: User) -> HttpResponse:
+def download(request: HttpRequest, user: User) -> StreamingHttpResponse:
     rate_limits.hit("exports", rate_limits.client_ip(request))
     headers = {"Content-Disposition": 'attachment; filename="kropki-data.zip"'}
-    return HttpResponse(archive_of(user), "application/zip", headers=headers)
+    return StreamingHttpResponse(stream_archive(user), "application/zip", headers=headers)
 
 
 @require_form_methods

@@ -3,7 +3,7 @@
 from functools import wraps
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
@@ -42,7 +42,7 @@ def ajax_view(view: View) -> View:
 
     @require_POST
     @wraps(view)
-    def wrapper(request: HttpRequest, **arguments: str) -> HttpResponse:
+    def wrapper(request: HttpRequest, **arguments: str) -> HttpResponseBase:
         try:
             rate_limits.hit("study_moves", rate_limits.client_ip(request))
             return view(request, **arguments)

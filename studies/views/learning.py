@@ -1,4 +1,4 @@
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
@@ -24,7 +24,7 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 
 @require_form_methods
-def tutorial(request: HttpRequest) -> HttpResponse:
+def tutorial(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST":
         return _check_answer(request)
     return render(request, "learning/tutorial.html", {"lessons": [*map(lesson_json, LESSONS)]})

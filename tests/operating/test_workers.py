@@ -98,6 +98,7 @@ def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site
     assert (answer["type"], answer["reason"]) == ("refused", "unavailable")
     page = member.http.get("/")
     assert (page.status_code, "Back in a moment" in page.text) == (503, True)
+    assert page.headers["Retry-After"] == "5"
     assert Person(site.one).http.get("/healthz").status_code == 503
     site.database.start()
     eventually(lambda: blue.ask("move", position=2, move="cc")["type"] == "ack", seconds=40)

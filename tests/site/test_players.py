@@ -168,7 +168,7 @@ def test_the_download_holds_everything(client_of, member, match):
     client.post("/games/import/", {"text": "(;GM[40]SZ[9];B[bb])"})
     edit(client, picture(), words="o mnie")
     post_line(member.pk, None, None, commands.Chat(id="1", text="cześć"))
-    archive = ZipFile(BytesIO(client.get("/accounts/data.zip").content))
+    archive = ZipFile(BytesIO(client.get("/accounts/data.zip").getvalue()))
     account = json.loads(archive.read("account.json"))
     assert (account["nick"], account["words"], account["chat"][0]["text"]) == (
         "Żaneta",

@@ -129,3 +129,23 @@ def reconnect():
     connection.close()
     if pool := getattr(connection, "pool", None):
         pool.check()
+
+
+def copy_game(game_id, count):
+    """Stores copies of a finished game with its seats and events, and returns their ids."""
+    row = Game.objects.values().get(pk=game_id)
+    seats = list(Seat.objects.filter(game=game_id).values())
+    copies = [ids.new_id() for _ in range(count)]
+    with transaction.atomic(), connection.cursor() as cursor:
+        Game.objects.bulk_create(Game(**row | {"id": copy}) for copy in copies)
+        Seat.objects.bulk_create(
+            Seat(**seat | {"id": None, "game_id": copy}) for copy in copies for seat in seats
+        )
+        cursor.executemany(
+            "INSERT INTO games_event (game_id, seq, version, data, command)"
+            " SELECT %s, seq, version, data, command FROM games_event WHERE game_id = %s",
+            [(copy, game_id) for copy in copies],
+        )
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")
+    return copies

@@ -1,0 +1,65 @@
+"""Any number of games as SGF, a batch at a time."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import django
+from django.db import connection
+
+from games.history.search import Cursor, Search
+from games.history.trees import trees_of
+from kropki.sgf.writer import write
+from kropki.tree import Tree
+from runtime import page_slots
+from runtime.bulkhead import Bulkhead
+from runtime.process_pool import ProcessPool
+
+EXPORTS = Bulkhead("exports", slots=1, max_per_client=50, max_requests=100)
+FIRST_BATCH_SIZE = 10
+BATCH_SIZE = 25
+_BATCH_TIMEOUT_SECONDS = 60
+
+_pool = ProcessPool(1, django.setup, stays_warm=False)
+
+_Batch = tuple[bytes, Cursor | None]
+
+
+def stream(search: Search) -> Iterator[bytes]:
+    """The games that a search finds. Raises `Overloaded`.
+
+    The first batch is read at once and in this process. So a refusal or an outage gets a status of
+    its own, and a short export starts no child.
+    """
+    page_slots.reserve(EXPORTS)
+    return _batches(search, *_read_batch(search, None, FIRST_BATCH_SIZE))
+
+
+def encode_sgf(tree: Tree) -> bytes:
+    return f"{write(tree)}\n".encode(errors="replace")
+
+
+def _batches(search: Search, records: bytes, cursor: Cursor | None) -> Iterator[bytes]:
+    yield records
+    while cursor:
+        records, cursor = _next_batch(search, cursor)
+        yield records
+
+
+def _next_batch(search: Search, after: Cursor) -> _Batch:
+    if not page_slots.is_serving():
+        return _read_batch(search, after, BATCH_SIZE)
+    with page_slots.exchanged_for(EXPORTS):
+        job = partial(_read_batch_in_child, search, after)
+        return _pool.run(job, seconds=_BATCH_TIMEOUT_SECONDS).result()
+
+
+def _read_batch_in_child(search: Search, after: Cursor) -> _Batch:
+    try:
+        return _read_batch(search, after, BATCH_SIZE)
+    finally:
+        connection.close()
+
+
+def _read_batch(search: Search, after: Cursor | None, size: int) -> _Batch:
+    page = search.page(after, size)
+    return b"".join(map(encode_sgf, trees_of(page.games))), page.next
