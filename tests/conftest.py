@@ -1,4 +1,6 @@
+import fcntl
 import os
+from pathlib import Path
 
 import pytest
 
@@ -27,6 +29,16 @@ def _fail_a_skip_in_ci(report):
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def compiled_search():
+    """Loads the computer's compiled code. Of runs that go side by side, only one compiles it."""
+    from kropki.computer.player import warm_up
+
+    with Path(os.environ["NUMBA_CACHE_DIR"], "tests.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        warm_up()
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The site's settings, cut off from the data and the services of whoever runs the tests."""
 
 import atexit
+import gc
 import os
 import shutil
 import sys
@@ -9,6 +10,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from kropki.computer import code_cache
+
+# As in `serve`. At the default, looking for garbage takes a tenth of a run.
+gc.set_threshold(10_000)
 
 for name in list(os.environ):
     is_for_tests = name in ("KROPKI_RECORDS", "KROPKI_CHROMIUM")

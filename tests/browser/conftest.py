@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.contexts import CHROMIUM_FLAGS, ContextPool
 from tests.browser.player import Player
 from tests.browser.scene import Scene
 from tests.support.chromium import installed_chromium
@@ -26,33 +27,40 @@ def server(tmp_path_factory, smtp):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def contexts():
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=installed_chromium(), args=quiet)
+        flags = [*quiet, *CHROMIUM_FLAGS]
+        yield ContextPool(
+            playwright.chromium.launch(executable_path=installed_chromium(), args=flags)
+        )
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Opens a browser of its own for one person. Any error in a page's script fails the test."""
-    contexts, errors = [], []
+def visit(contexts, server):
+    """Opens a browser of its own for one person. Any error in a page's script fails the test.
 
-    def open_browser(url=server.url, **options):
-        defaults = {"viewport": {"width": 1280, "height": 800}, "locale": "en-GB"}
-        context = browser.new_context(base_url=url, **defaults | options)
-        context.on("weberror", lambda error: errors.append(error.error.stack))
-        context.on(
-            "console",
-            lambda line: (
-                "Security Policy" in line.text and errors.append((line.location, line.text))
-            ),
-        )
-        contexts.append(context)
-        return Player(context.new_page())
+    A test that changes the context itself, as `page.clock` does, must ask for a fresh one.
+    """
+    errors = []
+    listeners = {
+        "weberror": lambda error: errors.append(error.error.stack),
+        "console": lambda line: (
+            "Security Policy" in line.text and errors.append((line.location, line.text))
+        ),
+    }
 
-    yield open_browser
-    for context in contexts:
-        context.close()
+    def open_browser(url=server.url, is_fresh=False, **options):
+        options = {"viewport": {"width": 1280, "height": 800}, "locale": "en-GB", **options}
+        source = contexts.fresh if is_fresh else contexts.reused
+        context = opened.enter_context(source(base_url=url, **options))
+        for event, listener in listeners.items():
+            context.on(event, listener)
+            opened.callback(context.remove_listener, event, listener)
+        return Player(context.new_page(), server)
+
+    with ExitStack() as opened:
+        yield open_browser
     assert errors == []
 
 
@@ -62,7 +70,9 @@ def table(visit):
 
     def start(blue=None, red=None, **fields):
         blue, red = blue or visit().as_member(), red or visit().as_guest()
-        red.accept(blue.invite(**{"size": "9x9", "colour": "blue", **fields}))
+        game_id = blue.person.start_game(red.person, **{"size": "9x9", **fields})
+        for player in (red, blue):
+            player.open_table(game_id)
         blue.expect_turn()
         return blue, red
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.player import play
 from tests.support import backstage
-from tests.support.clients import PASSWORD, fresh_nick
+from tests.support.clients import fresh_nick
 
 _LONG_WORD = "ha" * 60
 _FOR_ANYONE = (
@@ -71,12 +71,7 @@ def every_page(server, visit):
 
 def _member(player):
     """With as wide a nick as there can be."""
-    player.nick = fresh_nick("W").rjust(20, "W")
-    player.page.goto("/accounts/signup/")
-    player.fill(nick=player.nick, password1=PASSWORD, password2=PASSWORD)
-    player.page.locator("main button.primary").click()
-    expect(player.page.locator(".account .nick")).to_have_text(player.nick)
-    return player
+    return player.as_member(fresh_nick("W").rjust(20, "W"))
 
 
 def _opened(player, addresses):

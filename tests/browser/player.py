@@ -1,4 +1,4 @@
-"""A person at a browser, who uses only what the pages show."""
+"""A person at a browser, who uses only what the pages show once the test is set up."""
 
 import time
 from functools import cached_property
@@ -6,7 +6,8 @@ from functools import cached_property
 from playwright.sync_api import expect
 
 from kropki.notation import read_point
-from tests.support.clients import PASSWORD, fresh_nick
+from tests.support import users
+from tests.support.clients import fresh_nick
 
 _PLACE_ON_SCREEN = """([x, y]) => {
   const place = new DOMPoint(x, y).matrixTransform(document.querySelector("#board").getScreenCTM());
@@ -17,28 +18,39 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 
 
 class Player:
-    def __init__(self, page):
-        self.page = page
-        self.nick = None
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+        self.person = self.nick = None
 
-    def as_member(self):
-        self.nick = fresh_nick("Michał")
-        self.page.goto("/accounts/signup/")
-        self.fill(nick=self.nick, password1=PASSWORD, password2=PASSWORD)
-        self.page.locator("main button.primary").click()
-        expect(self.page.locator(".account .nick")).to_have_text(self.nick)
-        return self
+    def as_member(self, nick=None):
+        return self.logged_in_as(users.new_member(self.server, nick or fresh_nick("Michał")))
 
     def as_guest(self):
-        self.page.goto("/")
-        self.page.locator(".welcome button").click()
-        self.nick = self.page.locator(".account .nick").inner_text()
+        return self.logged_in_as(users.new_guest(self.server))
+
+    def logged_in_as(self, person):
+        """Takes over a `Person`'s cookies, and opens no page."""
+        self.person, self.nick = person, person.nick
+        self.page.context.add_cookies(
+            [
+                {"name": name, "value": value, "url": self.server.url}
+                for name, value in person.http.cookies.items()
+            ]
+        )
         return self
 
+    def in_lobby(self):
+        self.page.goto("/")
+        return self
+
+    def open_table(self, game_id):
+        with self.page.expect_websocket(lambda socket: "/games/" in socket.url):
+            self.page.goto(f"/games/{game_id}/")
+
     def importing(self, text):
-        self.page.goto("/games/import/")
-        self.page.fill("#text", text)
-        self.press("Import")
+        """Opens a record as an import. A visitor becomes a guest, as with the form."""
+        person = self.person or self.as_guest().person
+        self.page.goto(person.post("/games/import/", text=text).headers["location"])
         self.expect_board()
         return self
 
@@ -56,8 +68,11 @@ class Player:
     def follow(self, name):
         self.page.get_by_role("link", name=name, exact=True).first.click()
 
+    def new_tab(self):
+        return Player(self.page.context.new_page(), self.server)
+
     def in_another_tab(self):
-        twin = Player(self.page.context.new_page())
+        twin = self.new_tab()
         twin.page.goto(self.page.url)
         return twin
 
@@ -106,7 +121,7 @@ class Player:
         box = self.button(name).bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
-    def strike(self, place, at=None, count=1):
+    def press_at(self, place, at=None, count=1):
         """Clicks or taps whatever is at a place on the screen, and returns the moment.
 
         The press carries its moment, as a real one does, so a busy machine cannot stretch a double

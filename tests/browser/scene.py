@@ -4,11 +4,10 @@ from collections import Counter
 
 from kropki import Options
 from kropki.clock import TimeControl
-from tests.support import staging
-from tests.support.clients import Person
-from tests.support.proxy import Line
+from tests.support import staging, users
+from tests.support.proxy import Proxy
 
-DELAY_S = 0.1
+DELAY_SECONDS = 0.1
 TEN_MINUTES = TimeControl(600_000)
 # Commands stay in the tab's storage until the server has answered them.
 ALL_ANSWERED = """[`${location.pathname.split("/")[2]}:blue`, `chat:${location.pathname}`]
@@ -21,12 +20,12 @@ def offer(colour, kind):
 
 class Scene:
     def __init__(self, server, visit, **options):
-        self.server, self.line = server, Line(server)
-        self.people = Person.guest(server), Person.guest(server)
+        self.server, self.proxy = server, Proxy(server)
+        self.people = users.new_guest(server), users.new_guest(server)
         self._visit, self._options = visit, options
         self._red = None
 
-    def open(self, moves="", *deeds, variant="territory", control=TEN_MINUTES, **options):
+    def open(self, moves="", *commands, variant="territory", control=TEN_MINUTES, **options):
         """Shows a new game, after the moves and then each (colour, command)."""
         self._leave()
         address = self.blue.page.url
@@ -36,13 +35,12 @@ class Scene:
         terms = Options(variant, **{"width": 9, "height": 9} | options)
         nicks = (person.nick for person in self.people)
         self.game_id = self.server.backstage(
-            staging.game_after, *nicks, terms, control, moves, deeds
+            staging.game_after, *nicks, terms, control, moves, commands
         )
-        self.line.delay = 0
-        with self.blue.page.expect_websocket(lambda socket: "/games/" in socket.url):
-            self.blue.page.goto(f"/games/{self.game_id}/")
-        self.line.delay = DELAY_S
-        self.forget_doings()
+        self.proxy.delay = 0
+        self.blue.open_table(self.game_id)
+        self.proxy.delay = DELAY_SECONDS
+        self.reset_effects()
         return self.blue
 
     @property
@@ -50,17 +48,17 @@ class Scene:
         self._red = self._red or self.people[1].sit_at(self.game_id)
         return self._red
 
-    def forget_doings(self):
-        self._known = Counter(self.server.backstage(staging.doings, self.game_id))
+    def reset_effects(self):
+        self._known = Counter(self.server.backstage(staging.effects, self.game_id))
 
-    def doings(self):
-        """`stored_doings`, once the server has answered all that Blue has sent."""
+    def effects(self):
+        """`stored_effects`, once the server has answered all that Blue has sent."""
         self.blue.page.wait_for_function(f"() => {ALL_ANSWERED}")
-        return self.stored_doings()
+        return self.stored_effects()
 
-    def stored_doings(self):
+    def stored_effects(self):
         """What the server has stored since `open`, sorted."""
-        stored = Counter(self.server.backstage(staging.doings, self.game_id))
+        stored = Counter(self.server.backstage(staging.effects, self.game_id))
         return sorted((stored - self._known).elements())
 
     def _leave(self):
@@ -69,15 +67,11 @@ class Scene:
         self._red = None
 
     def __enter__(self):
-        self.line.__enter__()
-        self.blue = self._visit(self.line.url, **self._options)
-        cookies = self.people[0].http.cookies.items()
-        self.blue.page.context.add_cookies(
-            [{"name": name, "value": value, "url": self.line.url} for name, value in cookies]
-        )
+        self.proxy.__enter__()
+        self.blue = self._visit(self.proxy.url, **self._options).logged_in_as(self.people[0])
         return self
 
     def __exit__(self, *error):
         self._leave()
         self.blue.page.close()
-        self.line.__exit__(*error)
+        self.proxy.__exit__(*error)

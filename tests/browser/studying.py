@@ -32,9 +32,9 @@ def expect_moves(player, *labels):
 def press_twice(player, name, pause_ms=150):
     """Two real clicks or taps on the pixels where the button was at first."""
     place = player.aim_at(name)
-    first = player.strike(place)
+    first = player.press_at(place)
     player.page.wait_for_timeout(pause_ms)
-    player.strike(place, at=first + pause_ms / 1000)
+    player.press_at(place, at=first + pause_ms / 1000)
 
 
 def warns_on_closing(player):

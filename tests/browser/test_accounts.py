@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
 from players.models import Sanction
-from tests.browser.player import PHONE, Player, play
+from tests.browser.player import PHONE, play
 from tests.support import backstage
 from tests.support.clients import PASSWORD, Person, fresh_nick
-from tests.support.proxy import Line
+from tests.support.proxy import Proxy
 
 
 def test_signing_up_confirming_and_resetting_by_mail(visit, smtp):
@@ -32,7 +32,7 @@ def test_signing_up_confirming_and_resetting_by_mail(visit, smtp):
 def test_an_open_table_shows_the_nick_of_a_guest_who_signs_up(table):
     blue, red = table()
     play(blue, red, "aa bb")
-    other_tab, nick = Player(red.page.context.new_page()), fresh_nick("Żaneta")
+    other_tab, nick = red.new_tab(), fresh_nick("Żaneta")
     other_tab.page.goto("/accounts/signup/")
     other_tab.fill(nick=nick, password1=PASSWORD, password2=PASSWORD)
     other_tab.page.locator("main button.primary").click()
@@ -45,7 +45,7 @@ def test_an_open_table_shows_the_nick_of_a_guest_who_signs_up(table):
 
 
 def test_one_click_pairs_two_members_for_a_rated_game(visit):
-    players = visit().as_member(), visit().as_member()
+    players = visit().as_member().in_lobby(), visit().as_member().in_lobby()
     for player in players:
         player.page.locator("[value=territory-15]").click()
     for player in players:
@@ -63,7 +63,7 @@ def test_one_click_pairs_two_members_for_a_rated_game(visit):
 
 
 def test_a_guest_is_warned_before_logging_out_for_good(visit):
-    guest, questions = visit().as_guest(), []
+    guest, questions = visit().as_guest().in_lobby(), []
     guest.page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
     guest.press("Log out")
     guest.page.goto("/accounts/login/")
@@ -73,11 +73,11 @@ def test_a_guest_is_warned_before_logging_out_for_good(visit):
 
 def test_a_member_who_is_not_staff_is_told_so_at_the_admin(visit, server):
     member = visit(**PHONE).as_member()
-    with Line(server, delay=0.05) as line:
-        assert member.page.goto(f"{line.url}/admin/").status == 403
+    with Proxy(server, delay=0.05) as proxy:
+        assert member.page.goto(f"{proxy.url}/admin/").status == 403
         member.expect_text("main", "you are not staff")
         member.page.get_by_role("link", name="Back to the lobby").tap()
-        expect(member.page).to_have_url(f"{line.url}/")
+        expect(member.page).to_have_url(f"{proxy.url}/")
 
 
 def _log_of(nick):
@@ -107,8 +107,8 @@ def test_double_clicks_in_the_admin_neither_undo_nor_confirm(visit, server):
     double_click("Ban")
     staff.expect_text("#content", f"Ban {target}?")
     assert server.backstage(_log_of, target) == ["mute"]
-    with Line(server, delay=0.15) as line:
-        page.goto(page.url.replace(server.url, line.url))
+    with Proxy(server, delay=0.15) as proxy:
+        page.goto(page.url.replace(server.url, proxy.url))
         double_click("Yes, do it")
         expect(button("Lift the ban")).to_be_visible()
     assert server.backstage(_log_of, target) == ["ban", "mute"]

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support import backstage
 from tests.support.clients import PASSWORD, fresh_nick
-from tests.support.proxy import Line
+from tests.support.proxy import Proxy
 
 # What a page's own guard cannot stop: the browser drops the first request, and sends another.
 _SEND_AGAIN = """([button, pause]) => {
@@ -18,9 +18,9 @@ _SEND_AGAIN = """([button, pause]) => {
 
 
 @pytest.fixture
-def slow_line(server):
-    with Line(server, delay=0.15) as line:
-        yield line
+def slow_proxy(server):
+    with Proxy(server, delay=0.15) as proxy:
+        yield proxy
 
 
 def clicking_again_after(pause):
@@ -56,8 +56,8 @@ def press_twice(request):
     return press
 
 
-def test_accepting_as_a_guest_seats_one_guest(server, visit, slow_line, press_twice):
-    inviter, friend = visit().as_guest(), visit(slow_line.url)
+def test_accepting_as_a_guest_seats_one_guest(server, visit, slow_proxy, press_twice):
+    inviter, friend = visit().as_guest(), visit(slow_proxy.url)
     link = inviter.invite(audience="link", colour="red", size="9")
     friend.page.goto(link.removeprefix(server.url))
     press_twice(friend, "Accept as a guest")
@@ -69,17 +69,17 @@ def test_accepting_as_a_guest_seats_one_guest(server, visit, slow_line, press_tw
 
 
 @pytest.mark.parametrize("is_guest", [False, True])
-def test_signing_up_logs_in(visit, slow_line, press_twice, is_guest):
+def test_signing_up_logs_in(visit, slow_proxy, press_twice, is_guest):
     player, nick = visit().as_guest() if is_guest else visit(), fresh_nick("Hela")
-    player.page.goto(f"{slow_line.url}/accounts/signup/")
+    player.page.goto(f"{slow_proxy.url}/accounts/signup/")
     player.fill(nick=nick, password1=PASSWORD, password2=PASSWORD)
     press_twice(player, "Sign up")
     expect(player.page.locator(".account .nick")).to_have_text(nick)
 
 
-def test_inviting_makes_one_invitation(visit, slow_line, press_twice):
+def test_inviting_makes_one_invitation(visit, slow_proxy, press_twice):
     player = visit().as_guest()
-    player.page.goto(f"{slow_line.url}/invitations/new/")
+    player.page.goto(f"{slow_proxy.url}/invitations/new/")
     player.fill(audience="link")
     press_twice(player, "Invite")
     player.expect_text("main", "Waiting for an answer")

@@ -13,6 +13,7 @@ from tests.support import staging
 
 OPENING = "cb cc bc gg dc gh"
 TABS = 4
+POLL_SECONDS = 0.2
 
 # What the server may store for a button. Any other button must leave nothing there.
 ASKS_FOR = {
@@ -35,7 +36,7 @@ class State(NamedTuple):
     name: str
     variant: str = "territory"
     moves: str = OPENING
-    deeds: tuple = ()
+    commands: tuple = ()
     steps: tuple = ()
     """What Blue then does in the page: the points to pick, and the buttons to press."""
     asks_for: tuple = ()
@@ -46,7 +47,7 @@ class State(NamedTuple):
 
 def accepting(kind, variant, stored):
     return State(
-        f"{kind} offered", variant, deeds=(offer("red", kind),), asks_for=(("Accept", [stored]),)
+        f"{kind} offered", variant, commands=(offer("red", kind),), asks_for=(("Accept", [stored]),)
     )
 
 
@@ -59,14 +60,14 @@ STATES = [
     accepting("takeback", "territory", "takeback"),
     accepting("count", "territory", "count"),
     accepting("end", "old-standard", "agreed-end"),
-    State("own offer", deeds=(offer("blue", "draw"),)),
-    State("looking back", deeds=(offer("red", "draw"),), steps=("Previous move",)),
-    State("dot to confirm", deeds=(offer("red", "draw"),), steps=("aa",)),
-    State("drawing a ring", deeds=(offer("red", "draw"),), steps=("cb", "dc")),
+    State("own offer", commands=(offer("blue", "draw"),)),
+    State("looking back", commands=(offer("red", "draw"),), steps=("Previous move",)),
+    State("dot to confirm", commands=(offer("red", "draw"),), steps=("aa",)),
+    State("drawing a ring", commands=(offer("red", "draw"),), steps=("cb", "dc")),
     State("realm chosen", steps=("cc",)),
     State("ring drawn", steps=("cb", "dc", "cd", "bc", "cb", "Resign", "Keep playing")),
-    State("opponent stopped", "no-territory", deeds=(("red", {"type": "stop"}),)),
-    State("stopped", "no-territory", deeds=(("blue", {"type": "stop"}),)),
+    State("opponent stopped", "no-territory", commands=(("red", {"type": "stop"}),)),
+    State("stopped", "no-territory", commands=(("blue", {"type": "stop"}),)),
     State("opponent gone"),
     State("chatting", asks_for=(("Send", ["chat"]),)),
     State("ended"),
@@ -144,13 +145,13 @@ class Tab:
             yield from self.take_steps(state)
             yield from self.until("probe.isSettled() && !/Waiting/.test(document.body.innerText)")
             self.record.seen.update(self.page.evaluate("probe.everyName()"))
-            is_spoilt = False
+            needs_new_game = False
             for number, name in enumerate(self.page.evaluate("probe.usableNames()")):
-                if is_spoilt:
+                if needs_new_game:
                     yield from self.open(state)
                 if number:
                     yield from self.take_steps(state)
-                is_spoilt = yield from self.press_twice(state, name)
+                needs_new_game = yield from self.press_twice(state, name)
 
     def open(self, state):
         scene = self.scene
@@ -158,29 +159,29 @@ class Tab:
         self.page.set_viewport_size(
             self.size | ({"height": 560} if state.name == "chatting" else {})
         )
-        scene.open(state.moves, *state.deeds, variant=state.variant)
+        scene.open(state.moves, *state.commands, variant=state.variant)
         if state.name == "opponent gone":
-            scene.server.backstage(staging.send_away, scene.game_id, "red")
+            scene.server.backstage(staging.mark_absent, scene.game_id, "red")
             yield from self.until("probe.usableNames().includes('Claim the win')")
         else:
             assert scene.red
         if state.name == "ended":
             scene.red.do("resign")
             yield from self.until("probe.usableNames().includes('Rematch')")
-            scene.forget_doings()
+            scene.reset_effects()
 
     def take_steps(self, state):
         self.page.evaluate("probe.reset()")
         for step in state.steps:
             if len(step) == 2:
-                self.blue.strike(self.blue.place_of(step))
+                self.blue.press_at(self.blue.place_of(step))
             else:
                 self.page.evaluate("name => probe.press(name)", step)
         if state.name == "chatting":
             self.page.evaluate("probe.typeOutOfSight('hello')")
             if self.page.locator("#unread").is_hidden():
                 assert self.scene.red.ask("chat", text="hi")["type"] == "ack"
-                self.scene.forget_doings()
+                self.scene.reset_effects()
             yield from self.until("probe.usableNames().includes('Go to the chat')")
         yield
 
@@ -188,19 +189,19 @@ class Tab:
         """Returns whether the game must be set up again."""
         place, leaves, asked = yield from self.until("name => probe.aimAt(name)", name)
         with self.page.expect_navigation() if leaves else nullcontext():
-            first = self.blue.strike(place)
-            self.blue.strike(place, at=first + 0.15, count=2)
+            first = self.blue.press_at(place)
+            self.blue.press_at(place, at=first + 0.15, count=2)
         yield from self.until(ALL_ANSWERED)
         # Once more, for a slower finger, which comes down after the server's answer.
-        self.blue.strike(place, at=first + 0.45, count=2)
+        self.blue.press_at(place, at=first + 0.45, count=2)
         names, question = yield from self.until(f"{ALL_ANSWERED} && probe.outcome()")
-        reached, doings = set(names), self.scene.stored_doings()
+        reached, effects = set(names), self.scene.stored_effects()
 
         wanted = (ASKS_FOR | dict(state.asks_for)).get(name, [])
-        if (reached, doings) != ({name}, wanted):
-            self.record.faults.append((state.name, name, reached, doings))
+        if (reached, effects) != ({name}, wanted):
+            self.record.faults.append((state.name, name, reached, effects))
         self.record.pressed.add(name)
-        if doings or leaves:
+        if effects or leaves:
             return True
         if state.is_explored and question != asked and question not in self.record.questions:
             self.record.questions.add(question)
@@ -211,7 +212,9 @@ class Tab:
         deadline = time.monotonic() + 90
         while not (value := self.page.evaluate(condition, argument)):
             assert time.monotonic() < deadline, (condition, argument)
-            yield
+            next_poll = time.monotonic() + POLL_SECONDS
+            while time.monotonic() < next_poll:
+                yield
         return value
 
 
@@ -228,7 +231,7 @@ def test_no_second_press_does_what_the_first_did_not_ask_for(scene, device):
     tabs = [Tab(scene(**device), states, record).run() for _ in range(TABS)]
     while tabs:
         tabs = [tab for tab in tabs if next(tab, "done") is None]
-        time.sleep(0.005)
+        time.sleep(POLL_SECONDS / 10)
     assert record.faults == []
     assert record.seen - record.pressed == set(), "no state shows these buttons"
     assert set(ASKS_FOR) <= record.pressed

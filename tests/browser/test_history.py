@@ -10,7 +10,7 @@ from tests.support import backstage
 def test_the_first_page_that_a_browser_opens_is_in_its_time_zone(server, visit):
     moment = timestamps.from_datetime(datetime(2026, 3, 1, 23, 30, tzinfo=UTC))
     game_id = server.backstage(backstage.finished_game, moment)
-    reader = visit(timezone_id="Europe/Warsaw")
+    reader = visit(is_fresh=True, timezone_id="Europe/Warsaw")
     reader.page.goto(f"/games/{game_id}/")
     expect(reader.page.locator("time")).to_have_text("2 March 2026")
     reader.page.goto("/games/?since=2026-03-02&until=2026-03-02")

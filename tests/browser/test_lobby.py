@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
 from tests.support import backstage
-from tests.support.proxy import Line
+from tests.support.proxy import Proxy
 from tests.support.waiting import eventually
 
 
@@ -13,7 +13,8 @@ def section(player, name):
 
 def test_two_people_meet_in_the_lobby(visit):
     member, guest, onlooker = visit().as_member(), visit().as_guest(), visit()
-    onlooker.page.goto("/")
+    for player in (member, guest, onlooker):
+        player.in_lobby()
     section(member, "players").get_by_role("link", name=guest.nick).click()
     expect(member.page.get_by_label("Their nick")).to_have_value(guest.nick)
     member.press("15×15")
@@ -38,7 +39,7 @@ def test_two_people_meet_in_the_lobby(visit):
 
 
 def test_an_open_invitation_comes_and_goes(visit):
-    inviter, other = visit().as_guest(), visit().as_guest()
+    inviter, other = visit().as_guest(), visit().as_guest().in_lobby()
     inviter.invite()
     expect(section(other, "invitations")).to_contain_text(inviter.nick)
     inviter.press("Cancel the invitation")
@@ -72,32 +73,34 @@ def test_a_link_works_for_someone_with_no_account(visit):
 
 
 def test_a_guest_is_shown_why_other_rules_are_closed(visit):
-    guest = visit().as_guest()
+    guest = visit().as_guest().in_lobby()
     guest.page.get_by_role("link", name="New game").click()
     expect(guest.page.get_by_role("radio", name="No territory")).to_be_disabled()
     guest.expect_text("main", "Guests can invite only on territory rules.")
 
 
 def test_a_guest_is_the_same_after_closing_the_browser(visit):
-    guest = visit().as_guest()
+    guest = visit().in_lobby()
+    guest.press("Play as a guest")
+    nick = guest.page.locator(".account .nick").inner_text()
     kept = [cookie for cookie in guest.page.context.cookies() if cookie["expires"] > 0]
-    guest.page.context.close()
-    again = visit(storage_state={"cookies": kept})
+    guest.page.close()
+    again = visit(is_fresh=True, storage_state={"cookies": kept})
     again.page.goto("/")
-    again.expect_text(".account", guest.nick)
+    again.expect_text(".account", nick)
 
 
 def test_someone_who_leaves_drops_off_the_list(visit):
-    stays, leaves = visit().as_guest(), visit().as_guest()
+    stays, leaves = visit().as_guest().in_lobby(), visit().as_guest().in_lobby()
     expect(section(stays, "players")).to_contain_text(leaves.nick)
     leaves.page.close()
     expect(section(stays, "players")).not_to_contain_text(leaves.nick)
 
 
 @pytest.fixture
-def line(server):
-    with Line(server, delay=0.1) as line:
-        yield line
+def proxy(server):
+    with Proxy(server, delay=0.1) as proxy:
+        yield proxy
 
 
 def test_a_private_invitation_is_not_offered_to_anyone(visit):
@@ -112,8 +115,8 @@ def test_a_private_invitation_is_not_offered_to_anyone(visit):
     expect(section(other, "invitations")).not_to_contain_text(inviter.nick)
 
 
-def test_a_fault_in_a_hidden_field_does_not_stop_an_invitation(visit, line):
-    inviter = visit(line.url, **PHONE).as_guest()
+def test_a_fault_in_a_hidden_field_does_not_stop_an_invitation(visit, proxy):
+    inviter = visit(proxy.url, **PHONE).as_guest()
     inviter.page.goto("/invitations/new/")
     inviter.fill(minutes="0", audience="link")
     inviter.page.get_by_label("No clock").tap()
@@ -121,8 +124,8 @@ def test_a_fault_in_a_hidden_field_does_not_stop_an_invitation(visit, line):
     inviter.expect_text("main .terms", "no clock")
 
 
-def test_the_lobby_tells_of_a_declined_invitation(visit, line):
-    inviter, invitee = visit(line.url, **PHONE).as_guest(), visit().as_guest()
+def test_the_lobby_tells_of_a_declined_invitation(visit, proxy):
+    inviter, invitee = visit(proxy.url, **PHONE).as_guest(), visit().as_guest().in_lobby()
     inviter.invite(audience="player", opponent=invitee.nick)
     inviter.page.goto("/")
     section(invitee, "mine").get_by_role("button", name="Decline").dblclick()
@@ -132,20 +135,23 @@ def test_the_lobby_tells_of_a_declined_invitation(visit, line):
     expect(notice).to_be_hidden()
 
 
+def ask_for(player, setting):
+    player.in_lobby().page.locator(f"[value={setting}]").click()
+
+
 def wait_for(player, setting):
-    player.page.goto("/")
-    player.page.locator(f"[value={setting}]").click()
+    ask_for(player, setting)
     player.expect_text("h1", "Looking for an opponent")
-    # The heading shows before the scripts that open the socket have loaded.
+    # The heading comes before the scripts, which a dropped connection would lose for good.
     player.page.wait_for_load_state()
 
 
-def test_a_wait_pauses_while_the_line_is_down_and_then_goes_on(server, visit, line):
-    player, other = visit(line.url).as_guest(), visit().as_guest()
+def test_a_wait_pauses_while_the_line_is_down_and_then_goes_on(server, visit, proxy):
+    player, other = visit(proxy.url).as_guest(), visit().as_guest().in_lobby()
     wait_for(player, "territory-30")
     promise = player.page.get_by_text("The game will start here by itself.")
-    line.is_silent = True
-    line.cut()
+    proxy.pause()
+    proxy.drop_connections()
     expect(promise).to_be_hidden()
     expect(player.page.get_by_text("Your wait is paused")).to_be_visible()
 
@@ -154,9 +160,9 @@ def test_a_wait_pauses_while_the_line_is_down_and_then_goes_on(server, visit, li
         return "waiting:" not in other.page.locator("[value=territory-30]").inner_text()
 
     eventually(has_lapsed)
-    line.is_silent = False
+    proxy.resume()
     expect(promise).to_be_visible()
-    wait_for(other, "territory-30")
+    ask_for(other, "territory-30")
     player.expect_text(".seats", other.nick)
 
 
@@ -167,5 +173,5 @@ def test_a_waiting_page_shows_the_setting_that_another_tab_chose(visit):
     wait_for(second, "territory-20")
     second.page.close()
     player.expect_text("main .terms", "20×20")
-    wait_for(other, "territory-20")
+    ask_for(other, "territory-20")
     player.expect_text(".seats h1", "20×20")

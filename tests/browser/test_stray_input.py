@@ -31,8 +31,8 @@ def test_a_click_meant_for_one_offer_does_not_accept_the_next(scene):
     on_its_way = time.time() + 0.3
     table.red.do("offer", kind="draw")
     blue.expect_text("#prompt", "Red offers a draw")
-    blue.strike((x, y - 15), at=on_its_way)
-    assert table.doings() == ["offer"]
+    blue.press_at((x, y - 15), at=on_its_way)
+    assert table.effects() == ["offer"]
     blue.expect_text("#prompt", "This replaces the takeback request.")
 
     blue.press("Take back")
@@ -49,11 +49,11 @@ def test_an_offer_does_not_wipe_one_that_crossed_it_on_the_line(scene):
     blue = table.open(OPENING)
     blue.press("Take back")
     send = blue.aim_at("Send the request")
-    table.line.is_silent = True
+    table.proxy.pause()
     table.red.do("offer", kind="draw")
-    blue.strike(send)
-    table.line.is_silent = False
-    assert table.doings() == ["offer"]
+    blue.press_at(send)
+    table.proxy.resume()
+    assert table.effects() == ["offer"]
     blue.expect_text("#refusal", "Your opponent has just made an offer.")
     blue.expect_text("#prompt", "Red offers a draw")
 
@@ -64,8 +64,8 @@ def test_a_double_click_on_return_leaves_an_offer_waiting(scene):
     blue.press("Previous move")
     x, y = blue.aim_at("Return to the game")
     place = x - blue.button("Return to the game").bounding_box()["width"] / 4, y
-    blue.strike(place, at=blue.strike(place) + 0.15, count=2)
-    assert table.doings() == []
+    blue.press_at(place, at=blue.press_at(place) + 0.15, count=2)
+    assert table.effects() == []
     blue.expect_text("#prompt", "Red offers a draw")
     assert what_is_at(blue, place) is None
 
@@ -78,8 +78,8 @@ def test_the_controls_keep_their_places_when_a_dot_waits_for_confirm(scene):
     before = [blue.button(name).bounding_box() for name in names]
     blue.tap("tp")
     expect(blue.button("Confirm")).to_be_enabled()
-    blue.strike(zoom_in)
-    assert table.doings() == []
+    blue.press_at(zoom_in)
+    assert table.effects() == []
     expect(blue.page.locator("#board.zoomed")).to_be_attached()
     assert [blue.button(name).bounding_box() for name in names] == before
 
@@ -90,10 +90,10 @@ def test_a_second_tap_on_stop_leaves_its_cost_to_be_read(scene):
     blue.button("STOP").evaluate("button => button.scrollIntoView({block: 'end'})")
     x, y = blue.aim_at("STOP")
     stop = x - 60, y
-    blue.strike(stop)
+    blue.press_at(stop)
     expect(blue.button("Yes, STOP")).to_be_enabled()
-    blue.strike(stop)
-    assert table.doings() == []
+    blue.press_at(stop)
+    assert table.effects() == []
     expect(blue.page.get_by_text("It costs you")).to_be_in_viewport(ratio=1)
 
 
@@ -102,15 +102,15 @@ def test_a_double_tap_sends_one_request_and_gives_no_time(scene):
     blue = table.open(OPENING)
     blue.press("Take back")
     keep_playing = blue.aim_at("Keep playing")
-    blue.strike(keep_playing, at=blue.strike(keep_playing) + 0.15)
-    assert table.doings() == []
+    blue.press_at(keep_playing, at=blue.press_at(keep_playing) + 0.15)
+    assert table.effects() == []
 
     blue.press("Take back")
     send = blue.aim_at("Send the request")
-    blue.strike(send)
+    blue.press_at(send)
     expect(blue.button("Withdraw")).to_be_enabled()
-    blue.strike(send)
-    assert table.doings() == ["offer"]
+    blue.press_at(send)
+    assert table.effects() == ["offer"]
 
 
 def test_a_drag_places_no_dot_but_a_slip_does(scene):
@@ -125,7 +125,7 @@ def test_a_drag_places_no_dot_but_a_slip_does(scene):
         mouse.up()
 
     drag(blue.place_of("cc"), blue.place_of("kk"))
-    assert table.doings() == []
+    assert table.effects() == []
     x, y = blue.place_of("cc")
     drag((x, y), (x + 12, y))
     expect(blue.dot("cc")).to_be_attached()
@@ -139,8 +139,8 @@ def test_a_click_places_no_dot_where_a_zoomed_view_has_just_moved(scene):
     aim, on_its_way = blue.place_of("ee"), time.time() + 0.3
     table.red.move("KD")
     blue.expect_turn()
-    blue.strike(aim, at=on_its_way)
-    assert table.doings() == ["move"]
+    blue.press_at(aim, at=on_its_way)
+    assert table.effects() == ["move"]
 
 
 def test_the_blank_after_a_chat_line_takes_no_tap_until_it_shows_a_link(scene):
@@ -152,10 +152,12 @@ def test_the_blank_after_a_chat_line_takes_no_tap_until_it_shows_a_link(scene):
     words = line.locator("bdi").bounding_box()
     blank = words["x"] + words["width"] + 25, words["y"] + words["height"] / 2
     assert what_is_at(blue, blank) is None
-    blue.strike(blank)
+    popups = []
+    blue.page.on("popup", lambda page: popups.append(page))
+    blue.press_at(blank)
     with blue.page.expect_popup() as popup:
         blue.page.get_by_role("link", name="report it").tap()
-    assert len(blue.page.context.pages) == 2
+    assert len(popups) == 1
     popup.value.wait_for_url("**/report/")
 
 
@@ -164,14 +166,14 @@ def test_without_a_connection_the_page_says_what_waits_and_what_cannot_be_done(s
     blue = table.open(OPENING)
     table.red.do("give-time")
     blue.expect_text("#status", "Blue was given 15 s.")
-    table.line.is_silent = True
+    table.proxy.pause()
     blue.click("aa")
     expect(blue.page.locator("#connection")).to_be_visible()
     for name in ("Give 15 s", "Give 15 s", "Give 15 s", "Resign"):
         blue.press(name)
     said = blue.page.locator(".panel").inner_text()
-    table.line.is_silent = False
-    assert table.doings() == ["gift", "move"]
+    table.proxy.resume()
+    assert table.effects() == ["gift", "move"]
     assert "Waiting to be sent: your move." in said
     assert "That cannot be done without a connection." in said
     expect(blue.page.locator("#refusal")).to_be_hidden()
@@ -180,11 +182,11 @@ def test_without_a_connection_the_page_says_what_waits_and_what_cannot_be_done(s
 def test_a_player_can_resign_while_a_move_is_on_its_way(scene):
     table = scene()
     blue = table.open(OPENING)
-    table.line.delay = 0.5
+    table.proxy.delay = 0.5
     blue.click("aa")
     blue.press("Resign")
     blue.press("Yes, resign")
-    assert table.doings() == ["move", "resignation"]
+    assert table.effects() == ["move", "resignation"]
 
 
 def test_a_held_enter_presses_once_but_steps_on(scene):
@@ -196,13 +198,13 @@ def test_a_held_enter_presses_once_but_steps_on(scene):
         blue.button(name).focus()
         blue.page.keyboard.down("Enter")
         for _ in range(3):
-            table.doings()
+            table.effects()
             expect(blue.button(name)).to_be_enabled()
             blue.page.keyboard.down("Enter")
         blue.page.keyboard.up("Enter")
 
     hold_enter_on("Give 15 s")
-    assert table.doings() == ["gift"]
+    assert table.effects() == ["gift"]
     hold_enter_on("Previous move")
     blue.expect_text(".move-number", "2/6")
 
@@ -219,7 +221,7 @@ def test_a_second_enter_does_not_press_the_button_that_gets_the_focus(scene):
         enter = {"key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13, "timestamp": at}
         for kind in ("keyDown", "keyUp"):
             session.send("Input.dispatchKeyEvent", {"type": kind, **enter})
-    assert table.doings() == ["decline", "offer"]
+    assert table.effects() == ["decline", "offer"]
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
@@ -229,7 +231,7 @@ def test_quick_presses_that_are_meant_all_count(scene, device):
     for name, times in (("Previous move", 4), ("Next move", 2), ("Zoom in", 2), ("Zoom out", 3)):
         place, start = blue.aim_at(name), time.time() - 0.1
         for count in range(times):
-            blue.strike(place, at=start + count * 0.02, count=count + 1)
+            blue.press_at(place, at=start + count * 0.02, count=count + 1)
         if name == "Zoom in":
             view = blue.page.get_attribute("#board", "viewBox").split()
             assert float(view[2]) < 15 / 2
@@ -242,7 +244,7 @@ def test_an_accept_that_slides_under_the_pointer_in_the_lobby_takes_no_click(sce
     blue, first, second = lobby.blue, lobby.people[1], Person.guest(server)
     links = {person.nick: person.invite() for person in (first, second)}
     blue.page.goto("/")
-    lobby.line.delay = 0.1
+    lobby.proxy.delay = 0.1
     rows = blue.page.locator("[data-section=invitations] li")
     ours = rows.filter(has_text=first.nick).or_(rows.filter(has_text=second.nick))
     upper = first if first.nick in ours.first.inner_text() else second
@@ -252,7 +254,7 @@ def test_an_accept_that_slides_under_the_pointer_in_the_lobby_takes_no_click(sce
     upper.post(f"{links[upper.nick]}cancel/")
     expect(ours).to_have_count(1)
     blue.page.evaluate(_NOTE_SUBMISSIONS)
-    blue.strike((box["x"] + 20, box["y"] + 15), at=on_its_way)
+    blue.press_at((box["x"] + 20, box["y"] + 15), at=on_its_way)
     assert blue.page.evaluate("submissions") == 0
     ours.get_by_role("button", name="Accept").click()
     assert blue.page.evaluate("submissions") == 1
@@ -264,14 +266,14 @@ def test_the_second_half_of_a_double_click_places_no_dot_on_the_next_page(scene)
     table = scene()
     blue = table.blue
     blue.page.goto(table.people[1].invite(colour="red", size="39x32"))
-    table.line.delay = 0.1
+    table.proxy.delay = 0.1
     accept = blue.aim_at("Accept")
-    first = blue.strike(accept)
+    first = blue.press_at(accept)
     blue.expect_turn()
     assert blue.page.evaluate(
         "([x, y]) => !!document.elementFromPoint(x, y).closest('svg')", accept
     )
-    blue.strike(accept, at=first + 0.4, count=2)
+    blue.press_at(accept, at=first + 0.4, count=2)
     expect(blue.on_board(".dot:not(.ghost)")).to_have_count(0)
     blue.move("aa")
     expect(blue.on_board(".dot:not(.ghost)")).to_have_count(1)

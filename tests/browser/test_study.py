@@ -66,7 +66,11 @@ def test_a_position_in_any_variation_has_a_link(reader, visit):
 
 
 def test_a_guest_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
-    guest = visit().importing(GAME)
+    guest = visit()
+    guest.page.goto("/games/import/")
+    guest.page.fill("#text", GAME)
+    guest.press("Import")
+    guest.expect_board()
     game = guest.page.url
     guest.page.locator(".slider").fill("6")
     try_moves(guest, "ia", "ib")

@@ -15,15 +15,15 @@ from tests.browser.studying import (
     write_comment,
 )
 from tests.support.clients import PASSWORD, fresh_nick
-from tests.support.proxy import Line
+from tests.support.proxy import Proxy
 
 THREE_MOVES = "size=9&line=Baa,Wbb,Bcc"
 
 
 @pytest.fixture
-def slow(server):
-    with Line(server, delay=0.15) as line:
-        yield line
+def slow_proxy(server):
+    with Proxy(server, delay=0.15) as proxy:
+        yield proxy
 
 
 @pytest.fixture
@@ -44,8 +44,8 @@ def lose_next_answer(page):
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
-def test_a_second_press_removes_and_stops_nothing_more(visit, slow, device):
-    author = open_board(visit(slow.url, **device), f"variant=no-territory&{THREE_MOVES}")
+def test_a_second_press_removes_and_stops_nothing_more(visit, slow_proxy, device):
+    author = open_board(visit(slow_proxy.url, **device), f"variant=no-territory&{THREE_MOVES}")
     press_twice(author, "Remove from here")
     expect_dots(author, 2)
     press_twice(author, "STOP", pause_ms=400)
@@ -54,8 +54,8 @@ def test_a_second_press_removes_and_stops_nothing_more(visit, slow, device):
     expect(author.page.locator("#moves button")).to_have_text(["1 1·1", "2 2·2", "3 STOP"])
 
 
-def test_every_edit_can_be_undone_and_redone(visit, slow):
-    author = open_board(visit(slow.url), f"{THREE_MOVES}")
+def test_every_edit_can_be_undone_and_redone(visit, slow_proxy):
+    author = open_board(visit(slow_proxy.url), f"{THREE_MOVES}")
     page = author.page
     author.press("Previous move")
     author.press("Remove from here")
@@ -84,8 +84,8 @@ def test_every_edit_can_be_undone_and_redone(visit, slow):
         expect(page.locator("#moves, #comment-text")).to_have_text(state)
 
 
-def test_closing_a_tab_warns_of_unsaved_work_and_another_tab_can_restore_it(visit, slow):
-    author = open_board(visit(slow.url))
+def test_closing_a_tab_warns_of_unsaved_work_and_another_tab_can_restore_it(visit, slow_proxy):
+    author = open_board(visit(slow_proxy.url))
     other = author.in_another_tab()
     try_moves(author, "aa", "bb")
     assert warns_on_closing(author)
@@ -97,7 +97,7 @@ def test_closing_a_tab_warns_of_unsaved_work_and_another_tab_can_restore_it(visi
 
 def test_there_is_no_warning_when_nothing_would_be_lost(member):
     def tab():
-        return open_board(member.in_another_tab(), THREE_MOVES)
+        return open_board(member.new_tab(), THREE_MOVES)
 
     reader = tab()
     reader.press("Previous move")
@@ -126,9 +126,9 @@ def test_there_is_no_warning_when_nothing_would_be_lost(member):
 
 
 @pytest.mark.parametrize("pause_ms", [150, 1000])
-def test_save_pressed_twice_saves_once(member, server, slow, pause_ms):
+def test_save_pressed_twice_saves_once(member, server, slow_proxy, pause_ms):
     page = member.page
-    page.goto(f"{slow.url}/studies/new/?{THREE_MOVES}")
+    page.goto(f"{slow_proxy.url}/studies/new/?{THREE_MOVES}")
     member.expect_board()
     press_twice(member, "Save", pause_ms)
     page.wait_for_url("**/studies/*/")

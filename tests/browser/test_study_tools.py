@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
 from tests.browser.studying import expect_dots, expect_moves, open_board, try_moves
-from tests.support.proxy import Line
+from tests.support import users
+from tests.support.proxy import Proxy
 
 MARKED = (
     "(;GM[40]FF[4]SZ[9]RU[russian]AN[Teacher <i>]KM[0.5];B[dd];W[de]"
@@ -44,9 +45,9 @@ def test_a_record_s_marks_annotator_and_komi_are_shown(visit):
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
 def test_a_link_opens_with_its_comment_whole_beside_the_board(visit, server, device):
     record = f"(;GM[40]SZ[20];B[dd];W[de]C[{REMARK}];B[ee]C[Good.];W[ff])"
-    path = visit().importing(record).page.evaluate("location.pathname")
-    with Line(server, delay=0.05) as line:
-        reader = visit(line.url, **device)
+    path = users.new_guest(server).post("/games/import/", text=record).headers["location"]
+    with Proxy(server, delay=0.05) as proxy:
+        reader = visit(proxy.url, **device)
         reader.page.goto(f"{path}?move=2")
         reader.expect_board()
         expect(reader.page.get_by_text(REMARK.strip())).to_be_in_viewport(ratio=1)
@@ -61,8 +62,8 @@ def test_a_link_opens_with_its_comment_whole_beside_the_board(visit, server, dev
 
 
 def test_a_set_up_position_with_marks_outlasts_links_reloads_and_saving(visit, server):
-    with Line(server, delay=0.05) as line:
-        author = open_board(visit(line.url).as_member())
+    with Proxy(server, delay=0.05) as proxy:
+        author = open_board(visit(proxy.url).as_member())
         page = author.page
         author.press("Blue dot")
         author.click("cb", "bc", "dc", "hh", "hh")
@@ -88,7 +89,7 @@ def test_a_set_up_position_with_marks_outlasts_links_reloads_and_saving(visit, s
 
         expect_position(author)
         friend = visit()
-        friend.page.goto(page.input_value("#link").removeprefix(line.url))
+        friend.page.goto(page.input_value("#link").removeprefix(proxy.url))
         expect_position(friend)
         picture = friend.page.get_by_role("link", name="SVG").get_attribute("href")
         assert "5%2C, &amp;ż" in friend.page.request.get(picture).text()

@@ -67,7 +67,7 @@ def test_a_restart_gives_back_time_only_where_there_is_a_clock(scene, server):
 def test_no_win_is_promised_before_both_have_moved(scene, server):
     table = scene()
     blue = table.open("cc")
-    server.backstage(staging.send_away, table.game_id, "red")
+    server.backstage(staging.mark_absent, table.game_id, "red")
     expect(blue.page.locator("#seat-red .away")).to_be_visible()
     blue.expect_text("#countdown", "Without a reply, the game is aborted in")
     expect(blue.button("Claim the win")).to_be_hidden()
@@ -128,6 +128,6 @@ def test_a_phone_held_sideways_shows_what_a_move_needs(scene):
 
     blue.button("Resign").evaluate("button => button.scrollIntoView()")
     resign = blue.aim_at("Resign")
-    blue.strike(resign)
+    blue.press_at(resign)
     expect(blue.button("Yes, resign")).to_be_in_viewport(ratio=1)
     assert blue.button("Yes, resign").bounding_box()["y"] > resign[1]

@@ -111,7 +111,7 @@ def test_a_spectator_sees_play_and_a_resignation_but_cannot_act(table, visit):
 def test_a_real_game_is_clicked_through(server, visit):
     name = "zagram-175599.sgf"
     record, expected = record_at(Path(FOLDER) / name), expected_in(FOLDER)[name]
-    players = {"blue": visit().as_member(), "red": visit().as_guest()}
+    players = {"blue": visit().as_member().in_lobby(), "red": visit().as_guest().in_lobby()}
     blue, red = players.values()
     game_id = server.backstage(backstage.start, blue.nick, red.nick, record.opening.options)
     for player in (blue, red):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from kropki import Game, Options, Start
 from kropki.notation import write_point
-from tests.browser import steady_server
+from tests.browser import seeded_server
 from tests.support.server import ROOT, Server
 
 # A first answer may have to wait for the search to be compiled.
@@ -13,9 +13,9 @@ LONG_TIMEOUT = {"timeout": 240_000}
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    command = sys.executable, steady_server.__file__
-    with Server(tmp_path_factory.mktemp("steady"), command, PYTHONPATH=str(ROOT)) as server:
+def server(compiled_search, tmp_path_factory):
+    command = sys.executable, seeded_server.__file__
+    with Server(tmp_path_factory.mktemp("seeded"), command, PYTHONPATH=str(ROOT)) as server:
         yield server
 
 
@@ -26,7 +26,7 @@ def rehearse(game, level):
         # Solid rows from the edge inwards cannot be captured, so little is left to fight for.
         dots.append(min(game.free_points(), key=lambda point: (point.y, point.x)))
         game.play(dots[-1])
-        thought = steady_server.think(game.position, dots, level)
+        thought = seeded_server.think(game.position, dots, level)
         reply = thought.candidates[0].move
         dots.append(reply.dot)
         game.play(reply.dot, reply.own_rings)

@@ -1,8 +1,6 @@
 import pytest
 
-from kropki.computer.player import warm_up
 
-
-@pytest.fixture(scope="package", autouse=True)
-def compiled_code():
-    warm_up()
+@pytest.fixture(autouse=True)
+def _compiled(compiled_search):
+    pass

@@ -3,8 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support import services
-from tests.support.clients import Person
+from tests.support import services, users
 from tests.support.server import NO_RATE_LIMITS, Server
 
 
@@ -20,7 +19,7 @@ def server(request, tmp_path_factory):
 
 @pytest.fixture
 def people(server):
-    return SimpleNamespace(blue=Person.member(server), red=Person.guest(server))
+    return SimpleNamespace(blue=users.new_member(server), red=users.new_guest(server))
 
 
 @pytest.fixture

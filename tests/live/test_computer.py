@@ -12,6 +12,8 @@ from tests.support.waiting import at_once, eventually
 # A first answer may have to wait for the search to be compiled.
 REPLY_TIMEOUT_SECONDS = 240
 
+pytestmark = pytest.mark.usefixtures("compiled_search")
+
 
 def against_the_computer(server, person=None, **fields):
     person = person or Person.guest(server)

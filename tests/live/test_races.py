@@ -164,8 +164,8 @@ def test_two_tabs_that_move_at_once_place_one_dot(people, table):
 
 
 def test_the_search_for_lost_events_does_not_overtake_an_acknowledgement(tmp_path):
-    dawdling = sys.executable, ROOT / "tests/live/dawdling_server.py"
-    with Server(tmp_path, dawdling, PYTHONPATH=str(ROOT)) as server:
+    command = sys.executable, ROOT / "tests/live/slow_ack_server.py"
+    with Server(tmp_path, command, PYTHONPATH=str(ROOT)) as server:
         blue = Person.guest(server)
         socket = blue.sit_at(blue.start_game(Person.guest(server)))
         socket.send("move", position=0, move="aa")

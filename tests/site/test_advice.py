@@ -28,7 +28,7 @@ DOTS = scattered(1, 60)
 
 
 @pytest.fixture(autouse=True)
-def _hasty_computer(monkeypatch):
+def _hasty_computer(compiled_search, monkeypatch):
     monkeypatch.setattr(advice, "run_in_pool", lambda _key, job, _seconds: job(time.time() + 0.05))
     monkeypatch.setattr(reviews, "SCAN_SECONDS", 0.001)
     monkeypatch.setattr(reviews, "ANALYSIS_SECONDS", 0.01)

@@ -13,14 +13,14 @@ from runtime import timestamps
 from tests.support import backstage
 
 
-def game_after(blue, red, options, control, moves, deeds):
-    """Starts a game, plays the moves in turn, and then sends each (colour, command) of `deeds`."""
+def game_after(blue, red, options, control, moves, steps):
+    """Starts a game, plays the moves in turn, and then sends each (colour, command) of `steps`."""
     for earlier in Game.objects.running().filter(seats__user__nick=blue):
         _submit(earlier.pk, "blue", {"type": "resign"})
     game_id = backstage.start(blue, red, options, control)
     for position, move in enumerate(moves.split()):
         backstage.move(game_id, ("blue", "red")[position % 2], position, move)
-    for colour, command in deeds:
+    for colour, command in steps:
         _submit(game_id, colour, command)
     return game_id
 
@@ -30,7 +30,7 @@ def _submit(game_id, colour, command):
     submissions.submit(submissions.Submission(game_id, Colour(colour), parsed, timestamps.now_ms()))
 
 
-def doings(game_id):
+def effects(game_id):
     """The kinds of a game's events, then its chat lines, then the states of its rematches."""
     game = Game.objects.get(pk=game_id)
     events = load_events(game_id, 0, game.seq)
@@ -42,7 +42,7 @@ def doings(game_id):
     ]
 
 
-def send_away(game_id, colour):
+def mark_absent(game_id, colour):
     """As if the player had left an hour ago."""
     seat = Seat.objects.filter(game=game_id, colour=colour)
     seat.update(away_since=timestamps.now_ms() - 3_600_000)

@@ -1,0 +1,81 @@
+"""Every page, with the widest nicks: both themes and languages, a small phone and large text."""
+
+from itertools import product
+from pathlib import Path
+from urllib.parse import urljoin
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.pages import every_page
+from tests.browser.player import PHONE
+from tests.support.server import ROOT
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+DESKTOP_PX = 1280
+_WIDTHS_AND_TEXT_PX = ((340, 32), (DESKTOP_PX, 32), (340, 16))
+_AXE_VIOLATIONS = """async (isColourOnly) => {
+  document.getAnimations().forEach((each) => each.finish());
+  const wcag = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+  const ofColour = axe.getRules(wcag).filter(({ tags }) => tags.includes("cat.color"));
+  const runOnly = isColourOnly ? ofColour.map(({ ruleId }) => ruleId) : wcag;
+  // Preloading would copy imported style sheets into the page, against its security policy.
+  const { violations } = await axe.run({ runOnly, preload: false, resultTypes: ["violations"] });
+  const { scrollWidth, clientWidth } = document.documentElement;
+  return [
+    ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    ...(scrollWidth > clientWidth ? ["too wide"] : []),
+  ];
+}"""
+_LAYOUT_FAULTS = (
+    f"() => {{ {Path(__file__).with_name('layout_faults.js').read_text()} return layoutFaults(); }}"
+)
+
+
+def accessibility_faults(page):
+    """Yields each view with its faults. The dark theme changes only colours."""
+    # Playwright's `evaluate` would compile axe-core anew for each page.
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Runtime.evaluate", {"expression": f"{AXE.read_text()}; 0"})
+    devtools.detach()
+    for width, theme in product((DESKTOP_PX, PHONE["viewport"]["width"]), ("dark", "light")):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=theme)
+        yield (theme, width), page.evaluate(_AXE_VIOLATIONS, theme == "dark")
+
+
+def layout_faults(page):
+    devtools, language = page.context.new_cdp_session(page), page.get_attribute("html", "lang")
+    # This count comes later, from the server.
+    expect(page.locator("[data-example=count] .count:empty")).to_have_count(0)
+    page.evaluate("scrollTo(0, 0)")
+    for width, text_px in _WIDTHS_AND_TEXT_PX:
+        devtools.send("Page.setFontSizes", {"fontSizes": {"standard": text_px}})
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(page.locator("html")).to_have_css("font-size", f"{text_px}px")
+        yield (language, width, text_px), page.evaluate(_LAYOUT_FAULTS)
+
+
+def open_in_polish(tab, address):
+    cookie = {"name": "django_language", "value": "pl", "url": urljoin(address, "/")}
+    tab.context.add_cookies([cookie])
+    tab.goto(address)
+    tab.context.clear_cookies(name="django_language")
+    expect(tab.locator("html")).to_have_attribute("lang", "pl")
+    return tab
+
+
+@pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: install Node.js, then run npm ci")
+def test_no_page_has_a_violation_or_anything_that_sticks_out_or_overlaps(server, visit):
+    faults, polish_tabs = [], {}
+    for name, page in every_page(server, visit):
+        views = [*accessibility_faults(page)]
+        # The moderators' pages are laid out by Django.
+        if not name.startswith("/admin/"):
+            if page not in polish_tabs:
+                polish_tabs[page] = page.context.new_page()
+            polish = open_in_polish(polish_tabs[page], page.url)
+            views += [*layout_faults(page), *layout_faults(polish)]
+        page.set_viewport_size({"width": DESKTOP_PX, "height": 800})
+        faults += [f"{name} {view}: {found}" for view, found in views if found]
+    assert not faults, "\n".join(faults)
