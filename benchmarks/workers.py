@@ -63,7 +63,9 @@ async def _seconds_until_a_move_is_taken(games: int) -> float:
         server.kill()
         copies: list[str] = []
         while len(copies) < games - 1:
-            copies += server.backstage(backstage.copy_game, game_id, min(1000, games - 1 - len(copies)))
+            copies += server.backstage(
+                backstage.copy_game, game_id, min(1000, games - 1 - len(copies))
+            )
         cookie, times = dict(zip(Colour, cookies.values(), strict=True))[colour], []
         for game_id in copies[:RESTARTS]:
             server.backstage(backstage.pretend_down_for, DOWN_SECONDS * 1000)
