@@ -58,23 +58,6 @@ def pretend_down_for(milliseconds):
     Event.objects.bulk_update(latest, ["data"], batch_size=500)
 
 
-def copy_game(game_id, count):
-    """Makes games that are like this one in all but their ids, and returns those."""
-    row, seats = Game.objects.values().get(pk=game_id), Seat.objects.filter(game=game_id).values()
-    copies = [ids.new_id() for _ in range(count)]
-    Game.objects.bulk_create(Game(**row | {"id": pk}) for pk in copies)
-    Seat.objects.bulk_create(
-        Seat(**seat | {"id": None, "game_id": pk}) for pk in copies for seat in seats
-    )
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            "INSERT INTO games_event (game_id, seq, version, data, command)"
-            " SELECT %s, seq, version, data, command FROM games_event WHERE game_id = %s",
-            [(pk, game_id) for pk in copies],
-        )
-    return copies
-
-
 def pretend_wait_unseen_for(nick, milliseconds):
     Seek.objects.filter(user__nick=nick).update(seen_at=timestamps.now_ms() - milliseconds)
 
@@ -132,7 +115,7 @@ def reconnect():
 
 
 def copy_game(game_id, count):
-    """Stores copies of a finished game with its seats and events, and returns their ids."""
+    """Stores copies of a game with its seats and events, and returns their ids."""
     row = Game.objects.values().get(pk=game_id)
     seats = list(Seat.objects.filter(game=game_id).values())
     copies = [ids.new_id() for _ in range(count)]
