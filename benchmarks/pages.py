@@ -43,7 +43,7 @@ LOADS = {
 
 
 def main(database: str, loads: list[str]) -> bool:
-    nick, game_ids = _store_games()
+    nick, game_ids = store_games()
     results = []
     for load in loads:
         # A new server for each, so that none inherits the memory of the one before.
@@ -103,7 +103,7 @@ def _peak_bytes(pid: int, seconds: float) -> int:
     return peak
 
 
-def _store_games() -> tuple[str, list[str]]:
+def store_games() -> tuple[str, list[str]]:
     """Plays one real game and copies it. Returns the nick of its Blue, and the copies' ids."""
     from django.db import connection
 

@@ -61,6 +61,16 @@ def redis_url() -> str | None:
     return _read("REDIS_URL", service_urls.parse_redis_url, None, hint)
 
 
+def role(*, has_redis: bool) -> str:
+    """Whether this process serves the site ("web"), only thinks ("computer"), or does "all"."""
+    value: str = env.str("KROPKI_ROLE", default="all")
+    if value not in ("all", "web", "computer"):
+        raise ImproperlyConfigured("KROPKI_ROLE must be all, web or computer.")
+    if value != "all" and not has_redis:
+        raise ImproperlyConfigured(f"KROPKI_ROLE={value} needs REDIS_URL, to reach other workers.")
+    return value
+
+
 def email() -> dict[str, Any]:
     """Django's EMAIL_* settings by name, or none if no mail is to be sent."""
     hint = "must look like smtp+tls://user:password@host:587"

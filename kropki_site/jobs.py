@@ -37,7 +37,7 @@ JOBS = [
     Job(hub.close_logged_out_sockets),
     Job(hub.computer.poll, wake=hub.computer.has_work),
     Job(hub.chat.refresh, wake=hub.chat.changed),
-    Job(hub.refresh_lobby, wake=hub.lobby_changed, throttled=True),
+    Job(hub.lobby.refresh, wake=hub.lobby.changed, throttled=True),
     Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
     Job(_run_due_tasks, wake=task_queue.has_work, leader_only=True),
     _hourly(delete_expired_data),

@@ -62,6 +62,7 @@ CHANNEL_LAYERS = (
     else {}
 )
 
+ROLE = environment.role(has_redis=bool(REDIS_URL))
 COMPUTER_PROCESSES = max(
     1,
     environment.whole_number(

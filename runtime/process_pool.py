@@ -8,6 +8,7 @@ import multiprocessing
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar, cast
 
 from runtime import child_process, page_slots
@@ -46,22 +47,13 @@ class ProcessPool:
 
         A view that waits for its `result` holds neither a page slot nor a database connection.
         """
-        future: Future[T] = _ReleasingFuture()
-        supervision = self._supervisors.submit(self._supervise, future, job, seconds)
-        supervision.add_done_callback(lambda _supervision: future.cancel())
-        return future
+        return submit_releasing(self._supervisors, partial(self._supervise, job, seconds))
 
-    def _supervise(self, future: Future[T], job: Callable[[], T], seconds: float) -> None:
-        if not future.set_running_or_notify_cancel():
-            return
-        try:
-            child = self._take_child()
-            result = child.call(job, seconds)
-        except Exception as error:
-            future.set_exception(error)
-        else:
-            self._put_back(child)
-            future.set_result(result)
+    def _supervise(self, job: Callable[[], T], seconds: float) -> T:
+        child = self._take_child()
+        result = child.call(job, seconds)
+        self._put_back(child)
+        return result
 
     def _take_child(self) -> "_Child":
         with self._lock:
@@ -90,6 +82,23 @@ class ProcessPool:
                 return
             self._idle.remove(child)
         child.kill()
+
+
+def submit_releasing(threads: ThreadPoolExecutor, work: Callable[[], T]) -> Future[T]:
+    """Like `threads.submit`, but a view gives up its page slot while it waits for the result."""
+    future: Future[T] = _ReleasingFuture()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                result = work()
+            except Exception as error:
+                future.set_exception(error)
+            else:
+                future.set_result(result)
+
+    threads.submit(run).add_done_callback(lambda _submitted: future.cancel())
+    return future
 
 
 class _ReleasingFuture(Future[T]):

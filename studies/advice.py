@@ -24,7 +24,7 @@ RESULT_TIMEOUT_SECONDS = 20
 
 
 def suggest(
-    client_key: str, tree: Tree, position: Position, user_id: int | None, source: Game | None
+    client: pool.Client, tree: Tree, position: Position, user_id: int | None, source: Game | None
 ) -> list[Json]:
     """Returns the computer's best moves in `position`, which follows the tree's last step.
 
@@ -37,7 +37,7 @@ def suggest(
     fair_play.check_position(user_id, position.board, source)
     recent = recent_dots(tree, len(tree.steps) - 1)
     thought = run_in_pool(
-        client_key, partial(jobs.think, position, recent, LEVELS[-1]), SUGGESTION_SECONDS
+        client, partial(jobs.think, position, recent, LEVELS[-1]), SUGGESTION_SECONDS
     )
     komi = tree.komi if position.to_move is Colour.RED else -tree.komi
     candidates = (candidate.given(komi, thought.spread) for candidate in thought.candidates)
@@ -57,10 +57,10 @@ def recent_dots(tree: Tree, index: int) -> list[Point]:
     return dots[::-1]
 
 
-def run_in_pool(client_key: str, job: Callable[[float], T], seconds: float) -> T:
+def run_in_pool(client: pool.Client, job: Callable[[float], T], seconds: float) -> T:
     """Runs a job in the computer's pool and waits for its result. Raises `AdviceRefused`."""
     try:
-        return pool.submit(client_key, job, seconds).result(RESULT_TIMEOUT_SECONDS)
+        return pool.submit(client, job, seconds).result(RESULT_TIMEOUT_SECONDS)
     except pool.Busy as busy:
         raise fair_play.AdviceRefused(busy.message) from None
     except (process_pool.ProcessFailed, TimeoutError):

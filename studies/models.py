@@ -35,6 +35,8 @@ class Review(models.Model):
     estimates = models.JSONField(default=list)
     # For each move that was looked into: its number, the dots lost, their error, and the best dot.
     losses = models.JSONField(default=list)
+    # When a request began the batch that it has in hand, or 0.
+    claimed_at = models.BigIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.game_id

@@ -1,15 +1,17 @@
 """Finds a game's largest mistakes: it scans every position, then analyses the largest drops.
 
-It works in short batches, so that other people's jobs can run in between.
+It works in short batches, so that other people's jobs can run in between. Each batch is run
+by one request, on one worker, and everyone else who asks meanwhile is told its progress.
 """
 
+import time
 from functools import partial
 from heapq import nlargest
 from itertools import pairwise, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
-from games.computer import jobs
+from games.computer import jobs, pool
 from games.history.trees import tree_of
 from games.models import Game
 from games.rules.permissions import check_computer_plays
@@ -19,6 +21,7 @@ from kropki.notation import write_point
 from kropki.position import Move, Position
 from kropki.serial import Json
 from kropki.tree import Tree
+from runtime import page_slots
 from studies import advice, fair_play, services
 from studies.models import Review
 
@@ -41,7 +44,7 @@ class Stage(NamedTuple):
     """That move's number."""
 
 
-def advance(client_key: str, game: Game, user_id: int | None) -> Json:
+def advance(client: pool.Client, game: Game, user_id: int | None) -> Json:
     """Runs the review's next batch, and returns its progress. The last one gives the mistakes."""
     check_computer_plays(game.options.variant)
     if not game.ended_at:
@@ -56,10 +59,16 @@ def advance(client_key: str, game: Game, user_id: int | None) -> Json:
     )
     if not review.estimates:
         fair_play.check_record(user_id, game, tree)
-    if len(review.estimates) < to_scan:
-        _scan(client_key, review, tree, stages)
-    elif len(review.losses) < to_analyse:
-        _analyse(client_key, review, tree, stages)
+    if len(review.estimates) < to_scan or len(review.losses) < to_analyse:
+        with services.claimed_review(game) as claimed:
+            if claimed is None:
+                with page_slots.released():
+                    time.sleep(BATCH_SECONDS)
+            elif len(claimed.estimates) < to_scan:
+                _scan(client, claimed, tree, stages)
+            elif len(claimed.losses) < to_analyse:
+                _analyse(client, claimed, tree, stages)
+        review = Review.objects.filter(game=game).first() or review
     is_done = len(review.estimates) >= to_scan and len(review.losses) >= to_analyse
     if is_done:
         # A stored review may be older than the game that it would now help.
@@ -85,22 +94,20 @@ def _stages(tree: Tree) -> list[Stage]:
     return stages if stages and not stages[-1].move else [*stages, Stage(index)]
 
 
-def _scan(client_key: str, review: Review, tree: Tree, stages: list[Stage]) -> None:
+def _scan(client: pool.Client, review: Review, tree: Tree, stages: list[Stage]) -> None:
     remaining = stages[len(review.estimates) :]
     moves = [*filter(None, takewhile(bool, (stage.move for stage in remaining)))]
     job = partial(
         jobs.estimates, *_position_and_recent_dots(tree, remaining[0]), moves, SCAN_SECONDS
     )
-    review.estimates += advice.run_in_pool(client_key, job, BATCH_SECONDS)
-    services.save_review(review)
+    review.estimates += advice.run_in_pool(client, job, BATCH_SECONDS)
 
 
-def _analyse(client_key: str, review: Review, tree: Tree, stages: list[Stage]) -> None:
+def _analyse(client: pool.Client, review: Review, tree: Tree, stages: list[Stage]) -> None:
     stage, move = _largest_drops(stages, review.estimates)[len(review.losses)]
     job = partial(jobs.loss_by, move, *_position_and_recent_dots(tree, stage), ANALYSIS_SECONDS)
-    loss, better = advice.run_in_pool(client_key, job, ANALYSIS_SECONDS)
+    loss, better = advice.run_in_pool(client, job, ANALYSIS_SECONDS)
     review.losses.append([stage.number, *loss, write_point(better)])
-    services.save_review(review)
 
 
 def _position_and_recent_dots(tree: Tree, stage: Stage) -> tuple[Position, list[Point]]:

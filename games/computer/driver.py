@@ -142,7 +142,7 @@ async def _accepts(game: _Snapshot, kind: OfferKind) -> bool:
 
 
 async def _run_in_pool(game: _Snapshot, job: Callable[[float], T], seconds: float) -> T:
-    return await asyncio.wrap_future(pool.submit(game.opponent_id, job, seconds))
+    return await asyncio.wrap_future(pool.submit(pool.Client(game.opponent_id), job, seconds))
 
 
 def _last_handled_seq(before: _Snapshot) -> int:

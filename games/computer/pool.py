@@ -1,19 +1,21 @@
-"""The computer's child processes. Each client may have one pending job at most."""
+"""Where the computer thinks: in this worker's child processes, or in another worker's."""
 
 import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from http import HTTPStatus
 from threading import Lock
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from django.conf import settings
 
-from games.computer import jobs
+from games.computer import jobs, remote
 from kropki.computer import code_cache
 from kropki.sentences import Sentence, gettext_noop
 from runtime import metrics
+from runtime.bulkhead import Overloaded
 from runtime.errors import Refusal
 from runtime.process_pool import ProcessPool
 
@@ -23,11 +25,23 @@ T = TypeVar("T")
 OVERRUN_LIMIT_SECONDS = 8
 # Under load, the time for each job shrinks so that the whole queue is answered within this.
 MAX_QUEUE_SECONDS = 3.0
+MAX_QUESTIONS_PER_ADDRESS = 50
+MAX_QUESTIONS = 100
+
+
+class Client(NamedTuple):
+    """Who a job is for. Each has one pending job at most."""
+
+    key: str
+    """A user's id, or what tells a visitor's browser from the others at its address."""
+    address: str = ""
+    """Empty for a move in a game, which is never refused for the length of the queue."""
+
 
 # The children inherit this, and Numba reads it as it is imported.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "numba"))
 _pool = ProcessPool(settings.COMPUTER_PROCESSES, jobs.prepare)
-_pending_clients: set[str] = set()
+_pending_clients: set[Client] = set()
 _lock = Lock()
 metrics.COMPUTER_JOBS.set_function(lambda: len(_pending_clients))
 
@@ -42,24 +56,45 @@ class Busy(Refusal):
         super().__init__(Sentence(message))
 
 
-def submit(client_key: str, job: Callable[[float], T], seconds: float) -> Future[T]:
+def submit(client: Client, job: Callable[[float], T], seconds: float) -> Future[T]:
     """Queues a job, which is called with its deadline as a `time.time()` value.
 
-    `client_key` is a user's id or an IP address. Raises `Busy` if that client has a pending job.
+    Raises `Busy` if the client has a pending job, and `Overloaded` if the queue is full.
     """
     with _lock:
-        if client_key in _pending_clients:
-            raise Busy
-        _pending_clients.add(client_key)
+        _check_has_room(client)
+        _pending_clients.add(client)
         seconds = min(
             seconds, MAX_QUEUE_SECONDS * settings.COMPUTER_PROCESSES / len(_pending_clients)
         )
-    future = _pool.run(partial(job, time.time() + seconds), seconds=seconds + OVERRUN_LIMIT_SECONDS)
-    future.add_done_callback(lambda _future: _pending_clients.discard(client_key))
+    run = remote.run if settings.ROLE == "web" else _pool.run
+    future = run(partial(job, time.time() + seconds), seconds=seconds + OVERRUN_LIMIT_SECONDS)
+    future.add_done_callback(lambda _future: _forget(client))
     return future
 
 
-def compile_if_needed() -> None:
-    """Compiles the search in the background, so that the first game need not wait for it."""
+def start() -> None:
+    """Gets ready to think, for this worker and for those that do no thinking."""
+    if settings.ROLE == "web":
+        return
+    # In the background, so that the first game need not wait for the search to be compiled.
     if not code_cache.is_complete():
         _pool.run(jobs.prepare, seconds=OVERRUN_LIMIT_SECONDS)
+    if settings.REDIS_URL:
+        remote.start_taking_jobs(_pool, settings.COMPUTER_PROCESSES)
+
+
+def _check_has_room(client: Client) -> None:
+    if any(each.key == client.key for each in _pending_clients):
+        raise Busy
+    if client.address:
+        addresses = [each.address for each in _pending_clients if each.address]
+        if addresses.count(client.address) >= MAX_QUESTIONS_PER_ADDRESS:
+            raise Overloaded(HTTPStatus.TOO_MANY_REQUESTS)
+        if len(addresses) >= MAX_QUESTIONS:
+            raise Overloaded
+
+
+def _forget(client: Client) -> None:
+    with _lock:
+        _pending_clients.discard(client)

@@ -12,13 +12,14 @@ from games.live.chat_rooms import ChatRooms
 from games.live.clocks import Clocks
 from games.live.consumer import CLOSE_LOGGED_OUT, CLOSE_TRY_AGAIN, BaseConsumer
 from games.live.heartbeat import Heartbeat
+from games.live.lobby_room import LobbyRoom, LobbySubscriber
 from games.live.relay import Relay
 from games.live.rooms import Rooms, TableSubscriber
 from games.live.sessions import recent_log_outs
 from games.live.visitors import VisitorStore
 from games.live.workers import HEARTBEAT_TIMEOUT_MS
 from games.lobby import feed, pairing
-from games.play import presence
+from games.play import presence, state_cache
 from games.play.committer import Committer
 from games.play.events import GameEvent
 from games.play.presence import Visitor
@@ -30,13 +31,6 @@ _ALL_WORKERS_GROUP = "site"
 # Someone who reloads or opens another page should not seem to leave.
 _LINGER_MS = 2000
 _SHUTDOWN_POLL_SECONDS, _MAX_SHUTDOWN_POLLS = 0.02, 150
-
-
-class LobbySubscriber(BaseConsumer):
-    reader: feed.Reader
-
-    async def show(self, view: Json) -> None:
-        raise NotImplementedError
 
 
 class Hub:
@@ -52,19 +46,18 @@ class Hub:
         self.committer = Committer(self.clocks)
         self.is_cut_off = False
         """Whether this worker cannot reach the database, though others can."""
-        self.online_user_ids: set[int] = set()
         self.computer = ComputerDriver(self.committer, lambda: self._rooms.subscribers.keys())
         self.relay = Relay(lambda: {_ALL_WORKERS_GROUP, *self._rooms.subscribers}, self._dispatch)
-        self.lobby_changed = asyncio.Event()
+        announce = partial(self.relay.send, _ALL_WORKERS_GROUP, {"type": "lobby-drawn"})
+        self.lobby = LobbyRoom(self.heartbeat, self.visitors, announce)
         self._rooms = Rooms()
         self._table_sockets: set[TableSubscriber] = set()
-        self._lobby_sockets: set[LobbySubscriber] = set()
         self._recently_left: dict[Visitor, int] = {}
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()
         self.relay.start()
-        metrics.SOCKETS.set_function(lambda: len(self._table_sockets) + len(self._lobby_sockets))
+        metrics.SOCKETS.set_function(lambda: len(self._table_sockets) + len(self.lobby.sockets))
 
     async def stop(self) -> None:
         """Waits for the queued commands, then closes every socket so that its client reconnects."""
@@ -93,10 +86,10 @@ class Hub:
         self.computer.on_game_changed(socket.game_id, is_new=socket.seq == 0)
 
     def join_lobby(self, socket: LobbySubscriber) -> None:
-        self._lobby_sockets.add(socket)
+        self.lobby.sockets.add(socket)
         if socket.reader.page == feed.LOBBY_PAGE:
             self.chat.join(socket)
-        self.lobby_changed.set()
+        self.lobby.changed.set()
 
     def leave_table(self, socket: TableSubscriber) -> None:
         self._table_sockets.discard(socket)
@@ -106,7 +99,7 @@ class Hub:
             self._recently_left[socket.visitor] = timestamps.monotonic_ms()
 
     def leave_lobby(self, socket: LobbySubscriber) -> None:
-        self._lobby_sockets.discard(socket)
+        self.lobby.sockets.discard(socket)
         self.chat.leave(socket)
         self._recently_left[socket.visitor._replace(waits_for=None)] = timestamps.monotonic_ms()
 
@@ -136,8 +129,6 @@ class Hub:
         game_ids = set(self._rooms.subscribers)
         if game_ids and (visitors := await self.visitors.at_tables(game_ids, peers)) is not None:
             await self._rooms.show_presence(game_ids, visitors)
-        if (everyone := await self.visitors.everyone(peers)) is not None:
-            self.online_user_ids = {each.user_id for each in everyone if each.user_id}
 
     async def track_visitors(self) -> None:
         """The leader's work on everyone who is connected: marks absences, and pairs who waits."""
@@ -165,16 +156,8 @@ class Hub:
 
     async def close_logged_out_sockets(self) -> None:
         """Polls for log-outs that this process was not told of, and closes their sockets."""
-        if self._table_sockets or self._lobby_sockets:
+        if self._table_sockets or self.lobby.sockets:
             self._close_opened_before(await database.read(recent_log_outs))
-
-    async def refresh_lobby(self) -> None:
-        if sockets := list(self._lobby_sockets):
-            views = await database.read(
-                feed.views_for, {socket.reader for socket in sockets}, self.online_user_ids
-            )
-            for socket in sockets:
-                await socket.show(views[socket.reader])
 
     def _call_on_loop(self, callback: Callable[..., None], *args: Any) -> None:
         """Schedules a callback on the event loop, from any thread, if the hub has started."""
@@ -193,12 +176,13 @@ class Hub:
 
     def _dispatch(self, message: Json) -> None:
         if message["type"] == "events":
+            state_cache.advance(message["game"], message["events"])
             spawn(self._rooms.deliver(message["game"], message["events"]))
             self.computer.on_game_changed(message["game"])
         elif message["type"] == "chat":
             self.chat.mark_stale(message["room"])
-        elif message["type"] == "lobby":
-            self.lobby_changed.set()
+        elif message["type"] in ("lobby", "lobby-drawn"):
+            self.lobby.changed.set()
         elif message["type"] == "logged-out":
             self._close_opened_before({message["user"]: message["at"]})
 
@@ -214,7 +198,7 @@ class Hub:
                 spawn(socket.close(CLOSE_LOGGED_OUT))
 
     def _sockets(self) -> list[BaseConsumer]:
-        return [*self._table_sockets, *self._lobby_sockets]
+        return [*self._table_sockets, *self.lobby.sockets]
 
     def _local_visitors(self) -> list[Visitor]:
         now = timestamps.monotonic_ms()

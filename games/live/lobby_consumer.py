@@ -2,7 +2,8 @@
 
 from urllib.parse import parse_qs
 
-from games.live.hub import LobbySubscriber, hub
+from games.live.hub import hub
+from games.live.lobby_room import LobbySubscriber
 from games.lobby.feed import WAITING_PAGE, Reader
 from games.lobby.pairing import ANY_SETTING
 from games.play.presence import Visitor

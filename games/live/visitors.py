@@ -42,6 +42,8 @@ class VisitorStore:
         self._is_shared = True
         self._written: set[_Entry] = set()
         self._rewritten_at: int | None = None
+        self._read_for: list[Peer] | None = None
+        self._elsewhere: list[Visitor] = []
 
     def unshared(self) -> list[Visitor] | None:
         """This worker's visitors, if the others cannot get them from Redis."""
@@ -96,8 +98,12 @@ class VisitorStore:
 
     async def everyone(self, peers: list[Peer]) -> list[Visitor] | None:
         """The visitors of this worker and of its peers. None if some cannot be known just now."""
-        elsewhere = await self.of(peers)
-        return None if elsewhere is None else [*self.local(), *elsewhere]
+        # Each heartbeat makes a new list of peers, so their visitors are read once for each.
+        if self._read_for is not peers:
+            if (elsewhere := await self.of(peers)) is None:
+                return None
+            self._read_for, self._elsewhere = peers, elsewhere
+        return [*self.local(), *self._elsewhere]
 
     async def of(self, peers: list[Peer]) -> list[Visitor] | None:
         """The last known visitors of these workers. None if some cannot be known just now."""

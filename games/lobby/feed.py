@@ -1,28 +1,25 @@
-"""What the lobby shows, and what other pages show of it. A few queries serve all readers."""
+"""What each reader sees of the lobby, on its own page and on others: their part of a `Drawing`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Set
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Container, Set
+from functools import lru_cache
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.safestring import SafeString
 
 from accounts.models import Relationship, User
 from games.lobby import notices
-from games.lobby.pairing import PAUSED_AFTER_MS
-from games.lobby.presets import PRESETS
+from games.lobby.drawing import MAX_PLAYERS_LISTED, Drawing
 from games.models import Game, Invitation, Seat, Seek
-from games.ratings.models import Rating
 from kropki.serial import Json
-from runtime import timestamps
 
 LOBBY_PAGE = "/"
 WAITING_PAGE = "/pairing/"
-SECTIONS = ("settings", "players", "invitations", "games")
-MAX_PLAYERS_LISTED = 200
 MAX_INVITATIONS_LISTED = 50
-MAX_GAMES_LISTED = 30
+_ROWS = "[rows]"
 
 
 class Reader(NamedTuple):
@@ -37,53 +34,42 @@ class OwnGame(NamedTuple):
     is_my_turn: bool
 
 
-def views_for(readers: Set[Reader], online: Set[int] = frozenset()) -> dict[Reader, Json]:
-    pages = [(reader.user_id, reader.page) for reader in readers if reader.user_id]
-    lobby = _Lobby(
-        {pk for pk, _ in pages}, {pk for pk, page in pages if page == LOBBY_PAGE}, online
-    )
-    views = {}
-    for reader in readers:
-        with translation.override(reader.language):
-            views[reader] = lobby.view_for(reader)
-    return views
+class Feed:
+    """Reads what concerns these readers alone, with the same few queries for any number of them."""
 
-
-class _SharedData(NamedTuple):
-    present: set[int]
-    players: list[User]
-    games: list[Game]
-    ratings: dict[tuple[int, str], Rating]
-    follows: defaultdict[int | None, set[int]]
-    blocks: defaultdict[int | None, set[int]]
-
-
-class _Lobby:
-    def __init__(self, user_ids: set[int], in_lobby: set[int], online: Set[int]) -> None:
-        self._online = online
-        self._user_ids = user_ids
-        self._sections: dict[object, Json] = {}
-        recent = Invitation.objects.open_or_just_closed().select_related("inviter", "invitee")
-        invitations = list(recent.order_by("expires_at"))
-        self._own_invitations: defaultdict[int | None, list[Invitation]] = defaultdict(list)
-        for invitation in invitations:
-            self._own_invitations[invitation.inviter_id].append(invitation)
-            if invitation.invitee_id and invitation.is_open:
-                self._own_invitations[invitation.invitee_id].append(invitation)
-        self._listed = [
-            each
-            for each in invitations
-            if each.audience == Invitation.Audience.ANYONE and each.is_open
-        ]
-        self._own_games = _games_of(in_lobby)
+    def __init__(self, readers: Set[Reader]) -> None:
+        self._readers = readers
+        user_ids = {reader.user_id for reader in readers if reader.user_id}
+        in_lobby = {each.user_id for each in readers if each.user_id and each.page == LOBBY_PAGE}
+        self._invitations = _invitations_of(user_ids)
         self._turns = notices.waiting_games_by_user(user_ids)
-        seeks = list(Seek.objects.filter(game=None).values_list("user", "setting", "seen_at"))
-        self._seeks: dict[int | None, str] = {user_id: setting for user_id, setting, _ in seeks}
-        paused_before = timestamps.now_ms() - PAUSED_AFTER_MS
-        self._waiting = Counter(setting for _, setting, seen_at in seeks if seen_at > paused_before)
+        seeks = Seek.objects.filter(game=None, user__in=user_ids)
+        self._seeks: dict[int | None, str] = dict(seeks.values_list("user", "setting"))
+        self._games = _games_of(in_lobby)
+        self._follows = _follows_of(in_lobby)
+        self._blocks = _blocks_either_way(in_lobby)
 
-    def view_for(self, reader: Reader) -> Json:
-        games, invitations = self._own_games[reader.user_id], self._own_invitations[reader.user_id]
+    @property
+    def followed_ids(self) -> set[int]:
+        return {user_id for followed in self._follows.values() for user_id in followed}
+
+    def views(self, drawing: Drawing | None, online: Container[int]) -> dict[Reader, Json]:
+        """`online` is asked only about `followed_ids`. Only the lobby's page needs a drawing."""
+        sections = _Sections(drawing) if drawing else None
+        views = {}
+        for reader in self._readers:
+            with translation.override(reader.language):
+                views[reader] = view = self._own_view(reader)
+                if sections and reader.page == LOBBY_PAGE:
+                    follows = self._follows[reader.user_id]
+                    followed = {pk: nick for pk, nick in follows.items() if pk in online}
+                    view |= sections.arranged(
+                        reader.language, followed, self._blocks[reader.user_id]
+                    )
+        return views
+
+    def _own_view(self, reader: Reader) -> Json:
+        games, invitations = self._games[reader.user_id], self._invitations[reader.user_id]
         awaited = [each.get_absolute_url() for each in invitations if each.is_open]
         own_notices = notices.for_user(reader.user_id, self._turns[reader.user_id], invitations)
         view: Json = {
@@ -92,63 +78,84 @@ class _Lobby:
             "setting": self._seeks.get(reader.user_id),
             "notices": [notice for notice in own_notices if notice["url"] != reader.page],
         }
-        if reader.page != LOBBY_PAGE:
-            return view
-        context = {"games": games, "invitations": invitations, "me": reader.user_id}
-        mine = render_to_string("lobby/mine.html", context) if games or invitations else ""
-        return view | self._sections_for(reader) | {"mine": mine}
+        if reader.page == LOBBY_PAGE:
+            context = {"games": games, "invitations": invitations, "me": reader.user_id}
+            has_any = games or invitations
+            view["mine"] = render_to_string("lobby/mine.html", context) if has_any else ""
+        return view
 
-    def _sections_for(self, reader: Reader) -> Json:
-        """Renders the shared sections, once for all readers who follow and block alike."""
-        shared = self._shared
-        followed = frozenset(shared.follows[reader.user_id] & shared.present)
-        inviters = {invitation.inviter_id for invitation in self._listed}
-        blocked = frozenset(
-            shared.blocks[reader.user_id] & inviters
-            | {inviter for inviter in inviters if reader.user_id in shared.blocks[inviter]}
-        )
-        key = reader.language, followed, blocked
-        if key not in self._sections:
-            players = sorted(shared.players, key=lambda player: player.pk not in followed)
-            offered = sorted(
-                (each for each in self._listed if each.inviter_id not in blocked),
-                key=lambda each: (
-                    each.inviter_id not in followed,
-                    each.inviter_id not in shared.present,
-                ),
-            )[:MAX_INVITATIONS_LISTED]
-            context = {
-                "present": shared.present,
-                "followed": followed,
-                "players": players[:MAX_PLAYERS_LISTED],
-                "invitations": [
-                    (each, shared.ratings.get((each.inviter_id, each.variant))) for each in offered
-                ],
-                "games": shared.games,
-                "settings": [(name, each, self._waiting[name]) for name, each in PRESETS.items()],
-            }
-            self._sections[key] = {
-                name: render_to_string(f"lobby/{name}.html", context) for name in SECTIONS
-            }
-        return self._sections[key]
 
-    @cached_property
-    def _shared(self) -> _SharedData:
-        present = self._user_ids | set(self._online)
-        players = User.objects.filter(pk__in=present).only("nick").order_by("is_guest", "nick_key")
-        games = Game.objects.running().filter(is_private=False).with_players()
-        inviters = {each.inviter_id for each in self._listed}
-        ratings = Rating.objects.filter(user__in=inviters)
-        return _SharedData(
-            present=present,
-            players=list(players),
-            games=list(games.order_by("-started_at")[:MAX_GAMES_LISTED]),
-            ratings={(rating.user_id, rating.variant): rating for rating in ratings},
-            follows=Relationship.objects.by_owner(Relationship.Kind.FOLLOWS, self._user_ids),
-            blocks=Relationship.objects.by_owner(
-                Relationship.Kind.BLOCKS, self._user_ids | inviters
-            ),
-        )
+class _Sections:
+    """Joins a drawing's rows in each reader's order. It renders no template for any one reader."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        self._drawing = drawing
+        self._player_rows: dict[str, dict[int, str]] = {}
+
+    def arranged(self, language: str, followed: dict[int, str], blocked: Set[int]) -> Json:
+        """Puts first the players and invitations of those who are followed and online."""
+        markup = self._drawing.by_language[language]
+        if language not in self._player_rows:
+            self._player_rows[language] = {
+                pk: _player_row(language, pk, nick, False) for pk, nick in self._drawing.players
+            }
+        players = [_player_row(language, pk, nick, True) for pk, nick in followed.items()]
+        players += [row for pk, row in self._player_rows[language].items() if pk not in followed]
+        offered = sorted(markup.invitation_rows, key=lambda each: each[0] not in followed)
+        invitations = [row for inviter_id, row in offered if inviter_id not in blocked]
+        return {
+            "settings": SafeString(markup.settings),
+            "games": SafeString(markup.games),
+            "players": _section(language, "players", players[:MAX_PLAYERS_LISTED]),
+            "invitations": _section(language, "invitations", invitations[:MAX_INVITATIONS_LISTED]),
+        }
+
+
+def _section(language: str, name: str, rows: list[str]) -> SafeString:
+    return SafeString(_frame(language, name, bool(rows)).replace(_ROWS, "".join(rows)))
+
+
+# The language is among the arguments only as a part of the cache's key.
+@lru_cache
+def _frame(language: str, name: str, has_rows: bool) -> str:
+    return render_to_string(f"lobby/{name}.html", {"rows": _ROWS if has_rows else ""})
+
+
+@lru_cache(maxsize=4096)
+def _player_row(language: str, user_id: int, nick: str, is_followed: bool) -> str:
+    context = {"player": User(pk=user_id, nick=nick), "is_followed": is_followed}
+    return render_to_string("lobby/player_row.html", context)
+
+
+def _invitations_of(user_ids: set[int]) -> defaultdict[int | None, list[Invitation]]:
+    recent = Invitation.objects.open_or_just_closed().select_related("inviter", "invitee")
+    own = recent.filter(Q(inviter__in=user_ids) | Q(invitee__in=user_ids))
+    found: defaultdict[int | None, list[Invitation]] = defaultdict(list)
+    for invitation in own.order_by("expires_at"):
+        found[invitation.inviter_id].append(invitation)
+        if invitation.invitee_id and invitation.is_open:
+            found[invitation.invitee_id].append(invitation)
+    return found
+
+
+def _follows_of(user_ids: set[int]) -> defaultdict[int | None, dict[int, str]]:
+    """Maps each user's id to the ids and nicks of those whom they follow, in the lobby's order."""
+    follows = Relationship.objects.filter(kind=Relationship.Kind.FOLLOWS, owner__in=user_ids)
+    rows = follows.order_by("other__is_guest", "other__nick_key")
+    found: defaultdict[int | None, dict[int, str]] = defaultdict(dict)
+    for owner, other, nick in rows.values_list("owner", "other", "other__nick"):
+        found[owner][other] = nick
+    return found
+
+
+def _blocks_either_way(user_ids: set[int]) -> defaultdict[int | None, set[int]]:
+    blocks = Relationship.objects.filter(kind=Relationship.Kind.BLOCKS)
+    rows = blocks.filter(Q(owner__in=user_ids) | Q(other__in=user_ids))
+    found: defaultdict[int | None, set[int]] = defaultdict(set)
+    for owner, other in rows.values_list("owner", "other"):
+        found[owner].add(other)
+        found[other].add(owner)
+    return found
 
 
 def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[OwnGame]]:

@@ -6,7 +6,7 @@ It is a cache and no more: every use checks it against the seq in the game's row
 from threading import Lock
 
 from games.models import Game
-from games.play.events import load_events
+from games.play.events import GameEvent, load_events
 from games.play.state import State
 
 _MAX_GAMES = 4096
@@ -34,6 +34,14 @@ def store(game_id: str, state: State) -> None:
         _latest[game_id] = known if known.seq > state.seq else state
         if len(_latest) > _MAX_GAMES:
             del _latest[next(iter(_latest))]
+
+
+def advance(game_id: str, events: list[GameEvent]) -> None:
+    """Applies events that another worker has committed, if they follow the cached state."""
+    known = _latest.get(game_id)
+    follows = known and known.seq + 1 == events[0]["seq"]
+    if known and follows and all(event["kind"] != "takeback" for event in events):
+        store(game_id, known.after(events))
 
 
 def latest(game_id: str) -> State:

@@ -3,15 +3,17 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.authentication import authenticated_user_id
+from accounts.authentication import authenticated_user
 from games.live.hub import hub
-from games.lobby.feed import Reader, views_for
+from games.lobby.feed import Reader
 from kropki.computer.thought import LEVELS
 
 
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    reader = Reader(authenticated_user_id(request), request.LANGUAGE_CODE)
-    context = {"lobby": views_for({reader}, hub.online_user_ids)[reader], "levels": LEVELS}
+    user = authenticated_user(request)
+    reader = Reader(user.pk if user else None, request.LANGUAGE_CODE)
+    view = hub.lobby.view_for_page(reader, user.nick if user else None)
+    context = {"lobby": view, "levels": LEVELS}
     return render(request, "lobby/page.html", context)

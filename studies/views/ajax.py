@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from accounts import rate_limits
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.requests import View
+from games.computer.pool import Client
 from games.history.files import file_response
 from games.history.position_links import BadPositionLink
 from games.models import Game
@@ -97,17 +98,17 @@ def suggest(request: HttpRequest) -> HttpResponse:
     payload = AdviceRequest.model_validate_json(request.body)
     tree, position = replayed(payload.tree)
     source = Game.objects.filter(pk=payload.game).first() if payload.game else None
-    moves = advice.suggest(
-        _client_key(request), tree, position, authenticated_user_id(request), source
-    )
+    moves = advice.suggest(_client(request), tree, position, authenticated_user_id(request), source)
     return JsonResponse({"moves": moves})
 
 
 @ajax_view
 def review(request: HttpRequest, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    return JsonResponse(reviews.advance(_client_key(request), game, authenticated_user_id(request)))
+    return JsonResponse(reviews.advance(_client(request), game, authenticated_user_id(request)))
 
 
-def _client_key(request: HttpRequest) -> str:
-    return str(authenticated_user_id(request) or rate_limits.client_ip(request))
+def _client(request: HttpRequest) -> Client:
+    # A class shares one address, but each of its browsers has a CSRF secret of its own.
+    key = authenticated_user_id(request) or f"visitor {request.META.get('CSRF_COOKIE')}"
+    return Client(str(key), rate_limits.client_ip(request))

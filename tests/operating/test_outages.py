@@ -11,7 +11,7 @@ from kropki.clock import TimeControl
 from tests.operating.stepped_clock import SteppedClock
 from tests.support import backstage, services
 from tests.support.clients import Person, play
-from tests.support.proxy import Line
+from tests.support.proxy import Proxy
 from tests.support.server import Server
 from tests.support.waiting import eventually
 
@@ -82,14 +82,14 @@ def test_a_worker_that_alone_loses_the_database_sends_its_players_on_with_their_
     site, tmp_path
 ):
     port = urlsplit(site.database.url).port
-    with Line(SimpleNamespace(port=port)) as proxy:
+    with Proxy(SimpleNamespace(port=port)) as proxy:
         url = site.database.url.replace(str(port), str(urlsplit(proxy.url).port))
         settings = site.one.environment | {"DATABASE_URL": url}
         with Server(tmp_path, **settings) as cut_off:
             _, blue, red = start_game(site.one, cut_off, seconds=4)
             assert blue.next("presence", blue=True, red=True)
             blue.move("cc")
-            proxy.is_silent = True
+            proxy.pause()
             assert blue.next("event", seq=4)["kind"] == "downtime"
             with pytest.raises(ConnectionClosed) as closed:
                 red.next("never")

@@ -62,9 +62,12 @@ def test_a_post_without_an_id_or_with_other_fields_is_no_repeat(member):
     assert Invitation.objects.count() == 4
 
 
+@pytest.mark.parametrize("is_guest", [False, True])
 @pytest.mark.parametrize("got_the_first_answer", [False, True])
-def test_a_repeated_sign_up_logs_in_whether_or_not_the_cookies_came(got_the_first_answer):
-    client = browser()
+def test_a_repeated_sign_up_logs_in_whether_or_not_the_cookies_came(
+    request, got_the_first_answer, is_guest
+):
+    client = browser(request.getfixturevalue("guest") if is_guest else None)
     form = form_at(client, "/accounts/signup/", **SIGN_UP)
     before = cookies_of(client)
     client.post("/accounts/signup/", form)

@@ -18,7 +18,8 @@ from PIL import Image
 from accounts.models import SiteSettings, User
 from accounts.services import identity
 from games.chat import reading
-from games.lobby.feed import Reader, views_for
+from games.lobby.drawing import draw
+from games.lobby.feed import Feed, Reader
 from games.models import Game
 from games.play import commands
 from games.ratings import services as ratings
@@ -138,7 +139,8 @@ def test_the_empty_leaderboard_says_what_it_takes(client, member, other):
 
 def test_followed_players_come_first_in_the_lobby(client_of, member, other, guest):
     client_of(member).post("/players/*Józek/tie/", {"tie": "follow"})
-    views = views_for({Reader(user.pk, "en") for user in (member, other, guest)})
+    online = {user.pk: user.nick for user in (member, other, guest)}
+    views = Feed({Reader(pk, "en") for pk in online}).views(draw(online, ["en"]), online)
     mine, theirs = (views[Reader(user.pk, "en")]["players"] for user in (member, other))
     assert mine.index("Józek") < mine.index("Bartek")
     assert theirs.index("Józek") > theirs.index("Bartek")

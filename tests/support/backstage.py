@@ -15,6 +15,7 @@ from kropki.colours import ByColour
 from players.models import Sanction
 from players.services import moderation
 from runtime import timestamps
+from studies.models import Review
 
 
 def start(blue, red, options, control=None, dots=None, **kind):
@@ -74,6 +75,10 @@ def finished_game(moment):
 
 def rated_games_of(nick):
     return sum(User.objects.get(nick=nick).ratings.values_list("games", flat=True))
+
+
+def review_of(game_id):
+    return Review.objects.values_list("estimates", "losses").get(game=game_id)
 
 
 def make_staff(nick):

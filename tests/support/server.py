@@ -26,6 +26,7 @@ NO_RATE_LIMITS = {
 class Server:
     may_log_errors = False
     tls = None
+    ready_line = "Kropki is at"
     copies_migrated_database = True
     """Whether a first start on SQLite gets its tables from a copy, which halves its cost."""
 
@@ -52,7 +53,7 @@ class Server:
         if is_new and self.copies_migrated_database:
             database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             shutil.copyfile(_migrated_database(), database)
-        self._starts = self._logged().count("Kropki is at")
+        self._starts = self._logged().count(self.ready_line)
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*self._command, "serve", "--port", str(self.port)],
@@ -65,7 +66,7 @@ class Server:
     def wait_until_ready(self):
         def is_ready():
             assert self.process.poll() is None, self._logged()
-            return self._logged().count("Kropki is at") > self._starts
+            return self._logged().count(self.ready_line) > self._starts
 
         eventually(is_ready, seconds=60)
 

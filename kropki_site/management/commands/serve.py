@@ -1,4 +1,6 @@
 import gc
+import signal
+import threading
 from argparse import ArgumentParser
 from importlib import import_module
 from typing import Any
@@ -8,7 +10,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, connection
 
-from games.computer import pool
+from games.computer import pool, remote
 from games.live.hub import hub
 from kropki_site import jobs
 from kropki_site.open_files import raise_open_file_limit
@@ -26,6 +28,26 @@ class Command(BaseCommand):
         parser.add_argument("--port", default=8000, type=int, help="default: %(default)s")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        try:
+            if settings.ROLE == "computer":
+                self._think()
+            else:
+                self._serve(host, port)
+        finally:
+            remote.stop()
+            process_pool.stop_all()
+
+    def _think(self) -> None:
+        """Takes the other workers' jobs until a signal comes. It uses no port and no database."""
+        stopped = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stopped.set())
+        pool.start()
+        self.stdout.write("Kropki is thinking for the other workers.")
+        self.stdout.flush()
+        stopped.wait()
+
+    def _serve(self, host: str, port: int) -> None:
         from kropki_site import server
         from kropki_site.asgi import application
 
@@ -42,7 +64,7 @@ class Command(BaseCommand):
 
         def on_ready(port: int) -> None:
             jobs.start()
-            pool.compile_if_needed()
+            pool.start()
             record_site_url(f"http://{name}:{port}")
             self.stdout.write(f"Data is kept in {settings.DATA_DIR}")
             self.stdout.write(f"Kropki is at http://{name}:{port}/")
@@ -58,8 +80,6 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot use the database: {error}") from None
         except server.CannotListen as error:
             raise CommandError(f"{error} Choose another --host or --port.") from None
-        finally:
-            process_pool.stop_all()
 
 
 def _tune_garbage_collector() -> None:

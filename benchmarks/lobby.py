@@ -1,0 +1,126 @@
+"""What the lobby and presence cost as the site grows. Arguments name the parts to run."""
+
+import asyncio
+import os
+import sys
+from contextlib import ExitStack
+from statistics import median
+from typing import Any
+
+from benchmarks.common import report, scratch_site, time_call
+from benchmarks.costs import measure_cpu_seconds
+from benchmarks.live import running_server
+from kropki import Colour, Options
+from tests.support import services
+
+READERS = 300
+DRAWINGS = 21
+SIMULATED_WORKERS = 10
+SETTLING_SECONDS = 10
+IDLE_SECONDS = 30
+
+
+def followers() -> bool:
+    """Times one drawing with the views of all its readers, who are members in the lobby."""
+    from accounts.models import Relationship
+    from games.lobby.drawing import draw
+    from games.lobby.feed import Feed, Reader
+
+    online = _new_members("reader", READERS)
+    ids, readers = list(online), {Reader(user_id, "en") for user_id in online}
+
+    def refresh() -> None:
+        Feed(readers).views(draw(online, ["en"]), online)
+
+    pairs = []
+    for round_number in range(1, DRAWINGS + 1):
+        Relationship.objects.all().delete()
+        without = time_call(refresh)
+        Relationship.objects.bulk_create(
+            Relationship(owner_id=owner, other_id=other, kind=Relationship.Kind.FOLLOWS)
+            for owner, other in zip(ids, ids[round_number:] + ids[:round_number], strict=True)
+        )
+        pairs.append((time_call(refresh), without))
+    following, without = (median(each) * 1e3 for each in zip(*pairs, strict=True))
+    details = f"{following:.1f} and {without:.1f} ms; the first drawings, {pairs[0][0] * 1e3:.0f}"
+    details += f" and {pairs[0][1] * 1e3:.0f} ms"
+    ratio = median(following / without for following, without in pairs)
+    return report(f"A lobby drawing with {READERS} followers, against none", ratio, 2, details)
+
+
+def presence() -> bool:
+    """Two real workers have one reader each, and simulated workers report everyone else."""
+    from django.conf import settings
+
+    from games.models import Worker
+    from tests.support import users
+
+    with services.redis() as redis, ExitStack() as stack:
+        settings.REDIS_URL = redis.url
+        shared = {"REDIS_URL": redis.url, "KROPKI_DATA_DIR": os.environ["KROPKI_DATA_DIR"]}
+        servers: dict[str, Any] = {}
+        for _ in range(2):
+            server = stack.enter_context(running_server(**shared))
+            stack.callback(users.new_member(server).connect("/ws/lobby/").close)
+            servers[Worker.objects.exclude(name__in=servers).latest("seen_at").name] = server
+        leader_first = dict(sorted(servers.items()))
+        with asyncio.Runner() as runner:
+            few, many = (
+                runner.run(_idle_ms_a_second(leader_first, _players_at_tables(count)))
+                for count in (1000, 100_000)
+            )
+    print(f"The leader's idle processor time: {many[0]:.0f} and {few[0]:.0f} ms a second")
+    measure = "A worker's idle processor time with 100,000 online elsewhere, against 1,000"
+    return report(measure, many[1] / few[1], 2, f"{many[1]:.0f} and {few[1]:.0f} ms a second")
+
+
+async def _idle_ms_a_second(servers: dict[str, Any], visitors: list[Any]) -> list[float]:
+    from games.live import workers
+    from games.live.visitors import VisitorStore
+
+    async def simulate(number: int) -> None:
+        # The highest names, so that a real worker leads.
+        name, own = f"~{number}", visitors[number::SIMULATED_WORKERS]
+        store = VisitorStore(name, lambda: own)
+        while True:
+            await store.publish()
+            await asyncio.to_thread(workers.beat, workers.Status(name))
+            await asyncio.sleep(1)
+
+    async with asyncio.TaskGroup() as group:
+        simulated = [group.create_task(simulate(number)) for number in range(SIMULATED_WORKERS)]
+        await asyncio.sleep(SETTLING_SECONDS)
+        _, used = await measure_cpu_seconds(servers, asyncio.sleep(IDLE_SECONDS))
+        for task in simulated:
+            task.cancel()
+    return [seconds / IDLE_SECONDS * 1e3 for seconds in used]
+
+
+def _players_at_tables(count: int) -> list[Any]:
+    from games.play.presence import Visitor
+    from tests.support import backstage
+
+    members = _new_members(f"of{count}-", count)
+    blue, red, *_ = members.values()
+    game_id = backstage.start_without_hurry(blue, red, Options(), None, None)
+    seats = [(pk, colour) for pk in backstage.copy_game(game_id, count // 2) for colour in Colour]
+    return [
+        Visitor(user_id, *seat, nick)
+        for (user_id, nick), seat in zip(members.items(), seats, strict=True)
+    ]
+
+
+def _new_members(stem: str, count: int) -> dict[int, str]:
+    from accounts.models import User
+
+    nicks = (f"{stem}{number}" for number in range(count))
+    created = User.objects.bulk_create((User(nick=each, nick_key=each) for each in nicks), 2000)
+    return {user.pk: user.nick for user in created}
+
+
+PARTS = {part.__name__: part for part in (followers, presence)}
+
+if __name__ == "__main__":
+    with services.postgresql() as database, scratch_site(database.url):
+        results = [PARTS[name]() for name in sys.argv[1:] or PARTS]
+    sys.exit(0 if all(results) else 1)

@@ -1,0 +1,128 @@
+"""Passes the computer's jobs through Redis, from workers that do no thinking to those that do.
+
+A job that is lost only fails, and whoever asked for it asks again. Jobs and answers are pickled, as
+for a child process, so they are signed with the site's secret key.
+"""
+
+import logging
+import pickle
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, cast
+
+from django.conf import settings
+from django.core import signing
+from redis import Redis
+
+from runtime import redis_client
+from runtime.process_pool import ProcessFailed, ProcessPool, submit_releasing
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_QUEUE_KEY = _SALT = "kropki:thinking"
+_POLL_SECONDS = 1
+_MAX_WAITING = 256
+
+_waiters = ThreadPoolExecutor(_MAX_WAITING, "remote-thinking")
+_is_stopping = threading.Event()
+
+
+class _Request(NamedTuple):
+    job: Callable[[], object]
+    answer_key: str
+    expires_at: float
+    """A `time.time()` value, after which nobody waits for the answer."""
+
+
+class _Pickle:
+    dumps, loads = staticmethod(pickle.dumps), staticmethod(pickle.loads)
+
+
+def run(job: Callable[[], T], *, seconds: float) -> Future[T]:
+    """Queues a job for another worker. The future raises `ProcessFailed` if none answers."""
+    request = _Request(job, f"{_QUEUE_KEY}:{secrets.token_hex(12)}", time.time() + seconds)
+    return submit_releasing(_waiters, lambda: cast(T, _ask(request)))
+
+
+def start_taking_jobs(pool: ProcessPool, at_once: int) -> None:
+    for _ in range(at_once):
+        threading.Thread(target=_take_jobs, args=[pool], daemon=True).start()
+
+
+def stop() -> None:
+    _is_stopping.set()
+
+
+def _ask(request: _Request) -> object:
+    redis, signed = _redis(), _sign(request)
+    try:
+        redis.rpush(_QUEUE_KEY, signed)
+        while time.time() < request.expires_at and not _is_stopping.is_set():
+            if (answer := _pop(request.answer_key)) is not None:
+                if isinstance(answer, ProcessFailed):
+                    raise answer
+                return answer[0]
+        redis.lrem(_QUEUE_KEY, 1, signed)
+    except redis_client.UNAVAILABLE as error:
+        # Whoever asks again at once would otherwise spin.
+        _is_stopping.wait(_POLL_SECONDS)
+        raise ProcessFailed(f"Redis is unavailable: {error}") from None
+    raise ProcessFailed("no worker that thinks has answered")
+
+
+def _take_jobs(pool: ProcessPool) -> None:
+    while not _is_stopping.is_set():
+        try:
+            if request := _pop(_QUEUE_KEY):
+                _answer(request, pool)
+        except redis_client.UNAVAILABLE:
+            _is_stopping.wait(_POLL_SECONDS)
+        except Exception:
+            if not _is_stopping.is_set():
+                logger.exception("A job of the computer's failed")
+
+
+def _answer(request: _Request, pool: ProcessPool) -> None:
+    if (seconds := request.expires_at - time.time()) <= 0:
+        return
+    answer: tuple[object] | ProcessFailed
+    try:
+        answer = (pool.run(request.job, seconds=seconds).result(),)
+    except ProcessFailed as failure:
+        answer = failure
+    with suppress(*redis_client.UNAVAILABLE), _redis().pipeline() as pipeline:
+        pipeline.rpush(request.answer_key, _sign(answer))
+        pipeline.expire(request.answer_key, int(seconds) + 1)
+        pipeline.execute()
+
+
+def _sign(value: object) -> str:
+    return signing.dumps(value, salt=_SALT, serializer=_Pickle)
+
+
+def _pop(key: str) -> Any:
+    """Waits briefly for the list's next value, and returns None if none comes."""
+    popped: Any = _redis().blpop([key], _POLL_SECONDS)
+    if not popped:
+        return None
+    try:
+        return signing.loads(popped[1], salt=_SALT, serializer=_Pickle)
+    except signing.BadSignature:
+        logger.error("A job was not signed with this worker's KROPKI_SECRET_KEY, and is dropped")
+        return None
+
+
+@cache
+def _redis() -> Redis:
+    return Redis.from_url(
+        str(settings.REDIS_URL),
+        decode_responses=True,
+        socket_timeout=_POLL_SECONDS + redis_client.TIMEOUT_SECONDS,
+        socket_connect_timeout=redis_client.TIMEOUT_SECONDS,
+    )

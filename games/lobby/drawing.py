@@ -1,0 +1,85 @@
+"""The part of the lobby that is the same for every reader. One worker draws it for the site."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from heapq import nsmallest
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from pydantic import BaseModel
+
+from accounts.models import User
+from games.lobby.pairing import PAUSED_AFTER_MS
+from games.lobby.presets import PRESETS
+from games.models import Game, Invitation, Seek
+from games.ratings.models import Rating
+from runtime import timestamps
+
+MAX_PLAYERS_LISTED = 200
+# More than a reader is shown, since blocks hide some and following brings others forward.
+MAX_INVITATIONS_DRAWN = 100
+MAX_GAMES_LISTED = 30
+
+Online = Mapping[int, str]
+"""Maps the id of each user who has a socket open to the nick that it was opened with."""
+
+
+class Markup(BaseModel):
+    settings: str
+    games: str
+    invitation_rows: list[tuple[int, str]]
+    """Each with its inviter's id. Those whose inviter is online come first."""
+
+
+class Drawing(BaseModel):
+    players: list[tuple[int, str]]
+    """Ids and nicks: members first, and then guests."""
+    by_language: dict[str, Markup]
+
+
+def draw(online: Online, languages: Iterable[str]) -> Drawing:
+    running = Game.objects.running().filter(is_private=False).with_players()
+    games = list(running.order_by("-started_at")[:MAX_GAMES_LISTED])
+    invitations = _invitations(online)
+    ratings = {
+        (rating.user_id, rating.variant): rating
+        for rating in Rating.objects.filter(user__in=[each.inviter_id for each in invitations])
+    }
+    seeks = Seek.objects.filter(game=None, seen_at__gt=timestamps.now_ms() - PAUSED_AFTER_MS)
+    waiting = Counter(seeks.values_list("setting", flat=True))
+    settings = [(name, preset, waiting[name]) for name, preset in PRESETS.items()]
+
+    def row(invitation: Invitation) -> tuple[int, str]:
+        context = {
+            "invitation": invitation,
+            "rating": ratings.get((invitation.inviter_id, invitation.variant)),
+            "is_away": invitation.inviter_id not in online,
+        }
+        return invitation.inviter_id, render_to_string("lobby/invitation_row.html", context)
+
+    by_language = {}
+    for language in languages:
+        with translation.override(language):
+            by_language[language] = Markup(
+                settings=render_to_string("lobby/settings.html", {"settings": settings}),
+                games=render_to_string("lobby/games.html", {"games": games}),
+                invitation_rows=[*map(row, invitations)],
+            )
+    return Drawing(players=_players(online), by_language=by_language)
+
+
+def _players(online: Online) -> list[tuple[int, str]]:
+    def order(user_id: int) -> tuple[bool, str]:
+        return online[user_id].startswith("*"), online[user_id].casefold()
+
+    # The nicks are read again, because a guest may have signed up since their socket opened.
+    listed = User.objects.filter(pk__in=nsmallest(MAX_PLAYERS_LISTED, online, key=order))
+    return list(listed.order_by("is_guest", "nick_key").values_list("pk", "nick"))
+
+
+def _invitations(online: Online) -> list[Invitation]:
+    to_anyone = Invitation.objects.open().filter(audience=Invitation.Audience.ANYONE)
+    rows = to_anyone.order_by("expires_at").values_list("pk", "inviter")
+    chosen = nsmallest(MAX_INVITATIONS_DRAWN, rows, key=lambda row: row[1] not in online)
+    found = Invitation.objects.select_related("inviter").in_bulk([pk for pk, _ in chosen])
+    return [found[pk] for pk, _ in chosen if pk in found]

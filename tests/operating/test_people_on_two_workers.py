@@ -1,0 +1,123 @@
+"""What one person does on one worker holds for everyone on the other."""
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.support import backstage, users
+from tests.support.clients import PASSWORD, Person, play
+from tests.support.waiting import at_once, eventually
+
+
+@pytest.fixture
+def here(site):
+    return Person.member(site.one)
+
+
+@pytest.fixture
+def there(site):
+    return users.new_member(site.other)
+
+
+def close_code(socket):
+    with pytest.raises(ConnectionClosed) as closed:
+        socket.next("never")
+    return closed.value.rcvd.code
+
+
+def until_shown(lobby, section, is_right):
+    """Reads the lobby's updates until that section is right."""
+    while (markup := lobby.next("lobby").get(section)) is None or not is_right(markup):
+        pass
+    return markup
+
+
+def running_game(blue, red):
+    game_id = blue.start_game(red)
+    sockets = blue.sit_at(game_id), red.sit_at(game_id)
+    play(*sockets, ["aa", "bb"])
+    return game_id, *sockets
+
+
+def test_a_ban_closes_the_sockets_on_both_workers_and_ends_the_game(site, here, there):
+    _, blue, red = running_game(here, there)
+    lobby = here.on_another_device(site.other).connect("/ws/lobby/")
+    lobby.next("lobby")
+    site.other.backstage(backstage.ban, here.nick)
+    assert (close_code(blue), close_code(lobby)) == (4401, 4401)
+    assert red.next("event", kind="end")["cause"] == {"reason": "banned", "colour": "blue"}
+
+
+def test_deleting_an_account_closes_its_sockets_on_the_other_worker(site, here, there):
+    _, blue, red = running_game(here, there)
+    answer = here.on_another_device(site.other).post("/accounts/data/", current=PASSWORD)
+    assert answer.is_redirect, answer.text
+    assert close_code(blue) == 4401
+    assert red.next("event", kind="end")["cause"]["reason"] == "account-deleted"
+    until_shown(there.connect("/ws/lobby/"), "players", lambda shown: here.nick not in shown)
+
+
+@pytest.mark.parametrize("reader_is_on", ["one", "other"])
+def test_follows_and_blocks_hold_on_the_leader_and_on_its_peer(site, reader_is_on):
+    near, far = (site.one, site.other)[:: 1 if reader_is_on == "one" else -1]
+    reader, member, guest = users.new_member(near), users.new_member(far), Person.guest(far)
+    elsewhere = [each.connect("/ws/lobby/") for each in (member, guest)]
+    invitation, lobby = member.invite(), reader.connect("/ws/lobby/")
+    until_shown(lobby, "invitations", lambda shown: invitation in shown)
+
+    reader.post(f"/players/{guest.nick}/tie/", tie="follow")
+    players = until_shown(lobby, "players", lambda shown: "followed" in shown)
+    assert players.index(guest.nick) < players.index(member.nick)
+
+    reader.post(f"/players/{member.nick}/tie/", tie="block")
+    until_shown(lobby, "invitations", lambda shown: invitation not in shown)
+    assert invitation not in reader.http.get("/").text
+    assert member.post("/invitations/new/", opponent=reader.nick).status_code == 409
+    elsewhere[0].ask("chat", text=f"from {member.nick}")
+    elsewhere[1].ask("chat", text=f"from {guest.nick}")
+    heard = []
+    while f"from {guest.nick}" not in heard:
+        heard += [line["text"] for line in lobby.next("chat")["lines"]]
+    assert f"from {member.nick}" not in heard
+
+    elsewhere[1].close()
+    until_shown(lobby, "players", lambda shown: guest.nick not in shown)
+
+
+def test_the_lobby_shows_both_workers_visitors_without_redis_and_after_its_restart(site):
+    people = users.new_member(site.one), users.new_member(site.other)
+    lobbies = [each.connect("/ws/lobby/") for each in people]
+    people[0].post(f"/players/{people[1].nick}/tie/", tie="follow")
+    people[1].post(f"/players/{people[0].nick}/tie/", tie="follow")
+    for change in (site.redis.stop, site.redis.start):
+        change()
+        newcomers = users.new_member(site.other), users.new_member(site.one)
+        for lobby, newcomer in zip(lobbies, newcomers, strict=True):
+            socket = newcomer.connect("/ws/lobby/")
+            until_shown(
+                lobby,
+                "players",
+                lambda shown, it=newcomer: it.nick in shown and "followed" in shown,
+            )
+            socket.close()
+
+
+def test_of_many_who_accept_at_once_on_two_workers_one_gets_the_game(site, there):
+    invitation = there.invite()
+    rivals = [users.new_member(server) for server in (site.one, site.other) * 3]
+    answers = at_once(*(lambda each=each: each.post(invitation) for each in rivals))
+    assert sum("/games/" in answer.headers.get("location", "") for answer in answers) == 1
+    assert len(site.one.backstage(backstage.games_of, there.nick)) == 1
+
+
+def test_seven_who_wait_at_once_on_two_workers_make_three_games(site):
+    crowd = [Person.guest(server) for server in ((site.one, site.other) * 4)[:7]]
+    at_once(*(lambda each=each: each.post("/pairing/", setting="territory-30") for each in crowd))
+    sockets = [each.connect("/ws/lobby/?page=/pairing/") for each in crowd]
+
+    def games_each():
+        return sorted(len(site.one.backstage(backstage.games_of, each.nick)) for each in crowd)
+
+    eventually(lambda: sum(games_each()) >= 6)
+    assert games_each() == [0, 1, 1, 1, 1, 1, 1]
+    for socket in sockets:
+        socket.close()

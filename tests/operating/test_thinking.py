@@ -1,0 +1,121 @@
+"""The computer, for a crowd and across workers."""
+
+import signal
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from tests.support import backstage, services, users
+from tests.support.clients import Person, play
+from tests.support.server import NO_RATE_LIMITS, Server
+from tests.support.waiting import at_once, eventually
+
+EMPTY_BOARD = {"variant": "territory", "width": 15, "height": 15, "steps": [{"parent": -1}]}
+
+pytestmark = pytest.mark.usefixtures("compiled_search")
+
+
+class Thinker(Server):
+    ready_line = "Kropki is thinking"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Two workers that do no thinking, and one that does nothing else and has no database."""
+    folder = tmp_path_factory.mktemp("site")
+    with services.postgresql() as database, services.redis() as redis, ExitStack() as stack:
+        settings = {"REDIS_URL": redis.url, **NO_RATE_LIMITS}
+        web = settings | {"DATABASE_URL": database.url, "KROPKI_ROLE": "web"}
+        nowhere = "postgresql://nobody@127.0.0.1:1/none"
+        thinker = Thinker(folder, KROPKI_ROLE="computer", DATABASE_URL=nowhere, **settings)
+        one, other = Server(folder, **web), Server(folder, **web)
+        for each in (one, other, thinker):
+            each.launch()
+        for each in (one, other, thinker):
+            stack.enter_context(each)
+        yield SimpleNamespace(one=one, other=other, thinker=thinker, redis=redis)
+
+
+def ask(person, path, **body):
+    if "csrftoken" not in person.http.cookies:
+        person.http.get("/")
+    token = {"X-CSRFToken": person.http.cookies["csrftoken"]}
+    return person.http.post(path, json=body, headers=token)
+
+
+def against_the_computer(server):
+    person = Person.guest(server)
+    link = person.post("/computer/", colour="blue", level="1").headers["location"]
+    return person.sit_at(link.split("/")[2])
+
+
+def reply_to(socket, move):
+    return socket.next("event", seq=socket.move(move) + 1, seconds=120)
+
+
+def children_of(server):
+    return psutil.Process(server.process.pid).children()
+
+
+def test_a_worker_that_does_no_thinking_has_its_games_played_by_one_that_does(site):
+    assert reply_to(against_the_computer(site.one), "ee")["colour"] == "red"
+    assert children_of(site.thinker)
+    assert not children_of(site.one)
+
+
+def test_a_class_behind_one_address_all_get_a_suggestion(site):
+    pupils = [Person(site.one) for _ in range(40)]
+    for pupil in pupils:
+        pupil.http.get("/accounts/login/")
+    eventually(lambda: ask(pupils[0], "/studies/suggest/", tree=EMPTY_BOARD).is_success, seconds=90)
+    answers = at_once(
+        *(lambda each=each: ask(each, "/studies/suggest/", tree=EMPTY_BOARD) for each in pupils)
+    )
+    assert [answer.status_code for answer in answers] == [200] * 40
+    assert all(answer.json()["moves"] for answer in answers)
+
+
+def test_many_who_review_one_game_on_two_workers_add_to_one_review(site):
+    blue, red = users.new_member(site.one), users.new_member(site.other)
+    game_id = blue.start_game(red, size="9x9")
+    sockets = blue.sit_at(game_id), red.sit_at(game_id)
+    play(*sockets, ["cc", "dc", "dd", "cd"])
+    sockets[0].do("resign")
+
+    def review(person):
+        answers = []
+        while not answers or answers[-1]["done"] < answers[-1]["total"]:
+            response = ask(person, f"/games/{game_id}/review/")
+            assert response.is_success, response.text
+            answers.append(response.json())
+        return answers
+
+    readers = [users.new_member(server) for server in (site.one, site.other) * 6]
+    histories = at_once(*(lambda each=each: review(each) for each in readers))
+    for answers in histories:
+        progress = [answer["done"] for answer in answers]
+        assert progress == sorted(progress)
+        assert answers[-1] == histories[0][-1]
+    estimates, losses = site.one.backstage(backstage.review_of, game_id)
+    assert (len(estimates), sorted(loss[0] for loss in losses)) == (5, [1, 2, 3, 4])
+
+
+def test_a_game_goes_on_after_the_thinker_and_redis_have_been_down(site):
+    socket = against_the_computer(site.other)
+    site.thinker.process.send_signal(signal.SIGTERM)
+    assert site.thinker.process.wait(timeout=10) == 0
+    seq = socket.move("ee")
+    site.redis.stop()
+    site.thinker.start()
+    site.redis.start()
+    assert socket.next("event", seq=seq + 1, seconds=120)["kind"] == "move"
+
+
+@pytest.mark.parametrize(
+    ("role", "reason"), [("web", "needs REDIS_URL"), ("both", "must be all, web or computer")]
+)
+def test_a_role_that_cannot_work_is_refused_with_the_reason(tmp_path, role, reason):
+    run = Server(tmp_path).manage("serve", KROPKI_ROLE=role, REDIS_URL="")
+    assert (run.returncode, reason in run.stderr, "Traceback" in run.stderr) == (1, True, False)
