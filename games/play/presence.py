@@ -47,7 +47,8 @@ def find_absence_changes(visitors: Collection[Visitor]) -> AbsenceChanges:
 def store_absences(changes: AbsenceChanges, now: int) -> None:
     for seat_ids, away_since in ((changes.returned, None), (changes.left, now)):
         # A seat that is locked is having its game ended, and waiting for it could deadlock.
-        free = Seat.objects.select_for_update(skip_locked=True).filter(pk__in=seat_ids)
+        seats = Seat.objects.filter(pk__in=seat_ids, away_since__isnull=away_since is not None)
+        free = seats.select_for_update(skip_locked=True)
         Seat.objects.filter(pk__in=list(free.values_list("pk", flat=True))).update(
             away_since=away_since
         )

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.player import PHONE
 from tests.browser.scene import offer
 from tests.support.clients import Person
+from tests.support.waiting import eventually
 
 OPENING = "cb cc bc gg dc gh"
 BLUE_HAS_A_LOOSE_REALM = f"{OPENING} cd gi"
@@ -249,7 +250,8 @@ def test_an_accept_that_slides_under_the_pointer_in_the_lobby_takes_no_click(sce
     ours = rows.filter(has_text=first.nick).or_(rows.filter(has_text=second.nick))
     upper = first if first.nick in ours.first.inner_text() else second
     ours.first.get_by_role("button", name="Accept").hover()
-    box = ours.first.get_by_role("button", name="Accept").bounding_box()
+    # The socket's first message replaces the rows, and a button that is gone has no box.
+    box = eventually(ours.first.get_by_role("button", name="Accept").bounding_box)
     on_its_way = time.time() + 0.3
     upper.post(f"{links[upper.nick]}cancel/")
     expect(ours).to_have_count(1)

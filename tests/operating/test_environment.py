@@ -9,6 +9,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from redis.connection import parse_url
 
+from kropki_site.environment import env
 from tests.support.settings import settings_with
 
 PASSWORDS = [
@@ -112,3 +113,12 @@ def test_sqlite_waits_for_the_disk_on_macos_too(tmp_path):
         database.executescript(settings.DATABASES["default"]["OPTIONS"]["init_command"])
         query = "PRAGMA fullfsync", "PRAGMA synchronous"
         assert [database.execute(each).fetchone() for each in query] == [(1,), (2,)]
+
+
+def test_with_no_variable_the_data_goes_to_the_user_s_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.delitem(env.ENVIRON, "KROPKI_DATA_DIR")
+    folder = settings_with().DATA_DIR
+    assert folder.is_relative_to(tmp_path.resolve())
+    assert (folder / "secret-key").exists()
