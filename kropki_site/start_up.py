@@ -10,6 +10,7 @@ import psycopg
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 
 from games.live import workers
 from runtime import timestamps
@@ -98,7 +99,10 @@ def _incompatible_worker_is_running() -> bool:
 
 def _migrate() -> None:
     with database_lock("migrating", is_shared=False, waits=True):
-        call_command("migrate", verbosity=0, interactive=False)
+        executor = MigrationExecutor(connection)
+        # With nothing to do, the command would still delay every restart by most of a second.
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
 
 
 def _flock(file: int, is_shared: bool, waits: bool) -> bool:

@@ -42,8 +42,9 @@ class ChatRooms:
         self._changes_seen = changes
         for room in list(self._stale):
             self._stale.discard(room)
-            if sockets := list(self._sockets.get(room, ())):
-                readers = {socket.chat_reader for socket in sockets}
-                lines = await database.read(reading.lines_for, room, readers)
-                for socket in sockets:
-                    await socket.show_chat(lines[socket.chat_reader])
+            if readers := {socket: socket.chat_reader for socket in self._sockets.get(room, ())}:
+                lines = await database.read(reading.lines_for, room, set(readers.values()))
+                for socket, reader in readers.items():
+                    # It may have been logged out meanwhile.
+                    if socket.chat_reader == reader:
+                        await socket.show_chat(lines[reader])

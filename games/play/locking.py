@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Unpack, cast
 
 from django.db import connection, transaction
-from django.db.models.expressions import RawSQL
 
 from games import signals
 from games.models import Event, Game
@@ -30,7 +29,7 @@ _DECIDED_BY_SCORE = frozenset(
     }
 )
 
-# Every move runs these two, and the ORM would take longer to write them than to judge the move.
+# Every move runs these three, and the ORM would take longer to write them than to judge the move.
 _INSERT_EVENT = (
     "INSERT INTO games_event (game_id, seq, version, data, command) VALUES (%s, %s, %s, %s, %s)"
 )
@@ -38,7 +37,12 @@ _UPDATE_GAME = (
     "UPDATE games_game SET seq = %s, moves = %s, to_move = %s, blue_score = %s, red_score = %s,"
     " deadline = %s, last_outage_id = %s, refunded_until = %s WHERE id = %s"
 )
-_LATEST_OUTAGE_ID = RawSQL("SELECT COALESCE(MAX(id), 0) FROM games_outage", [])
+# In one order, so that two workers cannot each wait for the other.
+_SELECT_GAMES = (
+    "SELECT {columns}, (SELECT COALESCE(MAX(id), 0) FROM games_outage) AS latest_outage_id"
+    " FROM games_game WHERE id IN ({ids}) ORDER BY id {lock}"
+)
+_COLUMNS = ", ".join(f'"{field.column}"' for field in Game._meta.concrete_fields)
 
 
 class LockedGame:
@@ -127,9 +131,7 @@ def lock_games(
     so that no clock starts while the database keeps everyone waiting.
     """
     with transaction.atomic():
-        # In one order, so that two workers cannot each wait for the other.
-        rows = Game.objects.select_for_update(skip_locked=skip_locked).order_by("pk")
-        games = list(rows.filter(pk__in=game_ids).annotate(latest_outage_id=_LATEST_OUTAGE_ID))
+        games = _select_for_update(game_ids, skip_locked)
         now = timestamps.now_ms() if now is None else now
         locked_games = {game.pk: LockedGame(game, now) for game in games}
         behind = [game for game in games if game.last_outage_id < vars(game)["latest_outage_id"]]
@@ -146,6 +148,16 @@ def lock_games(
 def lock_game(game_id: str, now: int) -> Iterator[LockedGame]:
     with lock_games([game_id], now) as locked_games:
         yield locked_games[game_id]
+
+
+def _select_for_update(game_ids: Collection[str], skip_locked: bool) -> list[Game]:
+    if not game_ids:
+        return []
+    # SQLite's transactions lock the whole database.
+    can_lock = connection.features.has_select_for_update
+    lock = connection.ops.for_update_sql(skip_locked=skip_locked) if can_lock else ""
+    sql = _SELECT_GAMES.format(columns=_COLUMNS, ids=", ".join(["%s"] * len(game_ids)), lock=lock)
+    return list(Game.objects.raw(sql, list(game_ids)))
 
 
 def _save(changed: list[LockedGame]) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 
 from kropki import Options
 from kropki.clock import TimeControl
+from runtime import timestamps
 from tests.support import backstage
 from tests.support.clients import Person, play
 from tests.support.server import ROOT, Server
@@ -29,7 +30,9 @@ def test_a_move_at_the_deadline_gives_the_move_or_the_loss_and_never_both(server
         blue.do("give-time")
         aim = (blue.events[-1]["deadline"] + (number - 60) * 2) / 1000
         time.sleep(max(0, aim - time.time()))
-        answer = blue.ask("move", position=2, move="bb")
+        sent = timestamps.now_ms()
+        answer = blue.ask("move", position=2, move="bb") | {"sent": sent}
+        answer["answered"] = timestamps.now_ms()
         for socket in (blue, red):
             socket.wait_for(5)
         return answer
@@ -46,7 +49,7 @@ def test_a_move_at_the_deadline_gives_the_move_or_the_loss_and_never_both(server
         *_, first, second = events
         in_time = answer["type"] == "ack"
         assert (second["kind"], game["result"]) == (("move", "") if in_time else ("end", "W+T"))
-        assert (second["at"] <= first["deadline"]) == in_time
+        assert (answer["sent" if in_time else "answered"] <= first["deadline"]) == in_time
         assert blue.events == red.events == [{"type": "event", **event} for event in events]
         record = people.blue.http.get(f"/games/{game_id}.sgf").text
         assert ("B[bb]" in record, "RE[W+T]" in record) == (in_time, not in_time)
@@ -79,9 +82,11 @@ def test_measured_lag_is_credited_up_to_a_second(server, people):
     red.next("pong")
     time.sleep(1.5)
     red.send("echo")
+    sent = timestamps.now_ms()
     red.do("move", position=1, move="bb")
     first, second = red.events
-    assert second["clock"]["red"] == 60_000 - (second["at"] - first["at"]) + 1000
+    charged_until = first["at"] + 60_000 - second["clock"]["red"]
+    assert sent <= charged_until + 1000 <= second["at"]
 
 
 def test_two_devices_that_accept_at_once_reach_one_game(server, people):

@@ -22,6 +22,16 @@ NO_RATE_LIMITS = {
     for name in ("GUESTS", "SIGN_UPS", "MESSAGES", "EXPORTS", "INVITATIONS")
 }
 
+# The slowest imports that read no settings, so that each backstage need not repeat them.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(
+    [
+        *("django.test", "django.contrib.admin", "django.db.migrations", "psycopg", "redis"),
+        *("pydantic.main", "limits", "prometheus_client", "environ", "httpx", "pytest"),
+        *("PIL.Image", "kropki.sgf.digest", "confusable_homoglyphs.confusables", "regex"),
+    ]
+)
+
 
 class Server:
     may_log_errors = False
@@ -82,8 +92,7 @@ class Server:
     def backstage(self, function, *args, **kwargs):
         """Calls a function in another process that has the server's database."""
         if self._backstage is None:
-            context = multiprocessing.get_context("spawn")
-            self._backstage = ProcessPoolExecutor(1, context, _set_up, [self.environment])
+            self._backstage = ProcessPoolExecutor(1, _FORKS, _set_up, [self.environment])
         return self._backstage.submit(function, *args, **kwargs).result(timeout=60)
 
     def leave_backstage(self):
@@ -121,5 +130,6 @@ def _migrated_database():
 
 
 def _set_up(environment):
+    os.environ.clear()
     os.environ.update(environment)
     django.setup()

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -16,10 +17,10 @@ from tests.support.waiting import eventually, free_port, is_listening
 
 
 class Service:
-    def __init__(self, url, command, is_ready, user=None, log=os.devnull):
+    def __init__(self, url, command, is_ready, user=None, log=os.devnull, stop_signal=signal.SIGTERM):
         self.url = url
         self._command, self._is_ready, self._user = command, is_ready, user
-        self._log = Path(log)
+        self._log, self._stop_signal = Path(log), stop_signal
 
     def start(self):
         with self._log.open("a") as log:
@@ -32,8 +33,8 @@ class Service:
             self.process.kill()
             raise
 
-    def stop(self, how=signal.SIGINT):
-        self.process.send_signal(how)
+    def stop(self, how=None):
+        self.process.send_signal(how or self._stop_signal)
         self.process.wait(timeout=30)
 
     def frozen(self):
@@ -105,7 +106,9 @@ def postgresql(is_durable=False):
         url = f"postgresql://kropki@127.0.0.1:{port}/postgres"
         run = [programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
         run += [] if is_durable else ["-c", "fsync=off"]
-        with Service(url, run, lambda: _accepts_connections(url), user) as service:
+        # On SIGTERM it would wait for its clients to leave.
+        is_ready = partial(_accepts_connections, url)
+        with Service(url, run, is_ready, user, stop_signal=signal.SIGINT) as service:
             yield service
 
 

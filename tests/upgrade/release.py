@@ -46,7 +46,7 @@ def get(address, nick=None):
     if nick:
         client.force_login(User.objects.get(nick=nick))
     response = client.get(address)
-    return response.status_code, response.content.decode(errors="replace")
+    return response.status_code, response.getvalue().decode(errors="replace")
 
 
 def _copy_to_postgresql(released):

@@ -72,7 +72,7 @@ class Command(BaseCommand):
 
         try:
             with join_workers():
-                _tune_garbage_collector()
+                _freeze_imported_objects()
                 hub.heartbeat.register()
                 connection.close()
                 server.serve(application, host, port, on_ready, hub.stop)
@@ -82,9 +82,8 @@ class Command(BaseCommand):
             raise CommandError(f"{error} Choose another --host or --port.") from None
 
 
-def _tune_garbage_collector() -> None:
-    """Freezes the imported objects, so that a full collection does not stall every socket."""
+def _freeze_imported_objects() -> None:
+    """Hides them from the garbage collector, so that a full collection stalls no socket."""
     import_module(settings.ROOT_URLCONF)
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000)
