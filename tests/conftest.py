@@ -1,9 +1,8 @@
-import fcntl
 import os
-from pathlib import Path
 
 import pytest
 
+from tests.support.compiled_search import load as load_compiled_search
 from tests.support.server import Server
 
 
@@ -33,12 +32,7 @@ def _fail_a_skip_in_ci(report):
 
 @pytest.fixture(scope="session")
 def compiled_search():
-    """Loads the computer's compiled code. Of runs that go side by side, only one compiles it."""
-    from kropki.computer.player import warm_up
-
-    with Path(os.environ["NUMBA_CACHE_DIR"], "tests.lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        warm_up()
+    load_compiled_search()
 
 
 @pytest.fixture

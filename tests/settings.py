@@ -7,9 +7,9 @@ import shutil
 import sys
 import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 
 from kropki.computer import code_cache
+from tests.support.compiled_search import choose_cache
 
 # As in `serve`. At the default, looking for garbage takes a tenth of a run.
 gc.set_threshold(10_000)
@@ -22,7 +22,7 @@ for name in list(os.environ):
         del os.environ[name]
 os.environ["KROPKI_DATA_DIR"] = tempfile.mkdtemp(prefix="kropki-tests-")
 # One cache for every server that the tests start, and none of them fills it before it is asked to.
-os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".numba_cache").resolve()))
+choose_cache()
 code_cache.mark_complete()
 atexit.register(shutil.rmtree, os.environ["KROPKI_DATA_DIR"], ignore_errors=True)
 

@@ -1,14 +1,25 @@
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from kropki import Colour
 from kropki.sgf.properties import written_moves
 from tests.support import backstage
-from tests.support.records import each_record, record_at
+from tests.support.records import FOLDER, expected_in, needs_records, record_at
+from tests.support.waiting import at_once
 
 
-@each_record("zagram")
-def test_a_real_game_ends_with_its_score(server, people, path, expected):
-    record = record_at(path)
+@needs_records
+def test_real_games_end_with_their_scores(server, people):
+    """Each database gets half of them. They go side by side, and so share their commits."""
+    games = [each for each in expected_in(FOLDER).items() if each[0].startswith("zagram")]
+    half = games["DATABASE_URL" in server.environment :: 2]
+    assert half
+    at_once(*(partial(replay, server, people, *each) for each in half))
+
+
+def replay(server, people, name, expected):
+    record = record_at(Path(FOLDER, name))
     options = replace(record.opening.options, instant_win=record.instant_win)
     nicks = people.blue.nick, people.red.nick
     game_id = server.backstage(backstage.start, *nicks, options, dots=record.set_up)
@@ -31,7 +42,7 @@ def test_a_real_game_ends_with_its_score(server, people, path, expected):
         red.do("accept", offer=blue.do("offer", kind="count"))
     for socket in (blue, red):
         end = socket.next("event", kind="end")
-        assert (end["result"], end["score"]) == (recorded, expected["captured"])
+        assert (end["result"], end["score"]) == (recorded, expected["captured"]), name
         socket.close()
     assert blue.events == red.events
     game, _ = server.backstage(backstage.stored, game_id)

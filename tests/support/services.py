@@ -17,7 +17,9 @@ from tests.support.waiting import eventually, free_port, is_listening
 
 
 class Service:
-    def __init__(self, url, command, is_ready, user=None, log=os.devnull, stop_signal=signal.SIGTERM):
+    def __init__(
+        self, url, command, is_ready, user=None, log=os.devnull, stop_signal=signal.SIGTERM
+    ):
         self.url = url
         self._command, self._is_ready, self._user = command, is_ready, user
         self._log, self._stop_signal = Path(log), stop_signal
