@@ -40,3 +40,20 @@ def own_server(tmp_path):
     """A server with every default, which a test may kill and restart."""
     with Server(tmp_path) as server:
         yield server
+
+
+# What depends most on the database. The other tests' second run, on PostgreSQL, is a slow one.
+_ALWAYS_ON_POSTGRESQL = {
+    "site": "deletion downtime history history_names idempotency import pairing play task_queue",
+    "live": "people races records",
+}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        server = item.callspec.params.get("server") if hasattr(item, "callspec") else None
+        if config.option.on_postgresql or server == "postgresql-and-redis":
+            always = _ALWAYS_ON_POSTGRESQL.get(item.path.parent.name, "").split()
+            if item.path.stem.removeprefix("test_") not in always:
+                item.add_marker("slow")

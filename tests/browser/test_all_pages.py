@@ -1,6 +1,5 @@
 """Every page, with the widest nicks: both themes and languages, a small phone and large text."""
 
-from itertools import product
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -13,6 +12,7 @@ from tests.support.server import ROOT
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 DESKTOP_PX = 1280
+PHONE_PX = PHONE["viewport"]["width"]
 _WIDTHS_AND_TEXT_PX = ((340, 32), (DESKTOP_PX, 32), (340, 16))
 _AXE_VIOLATIONS = """async (isColourOnly) => {
   document.getAnimations().forEach((each) => each.finish());
@@ -32,13 +32,13 @@ _LAYOUT_FAULTS = (
 )
 
 
-def accessibility_faults(page):
+def accessibility_faults(page, views):
     """Yields each view with its faults. The dark theme changes only colours."""
     # Playwright's `evaluate` would compile axe-core anew for each page.
     devtools = page.context.new_cdp_session(page)
     devtools.send("Runtime.evaluate", {"expression": f"{AXE.read_text()}; 0"})
     devtools.detach()
-    for width, theme in product((DESKTOP_PX, PHONE["viewport"]["width"]), ("dark", "light")):
+    for width, theme in views:
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=theme)
         yield (theme, width), page.evaluate(_AXE_VIOLATIONS, theme == "dark")
@@ -66,16 +66,27 @@ def open_in_polish(tab, address):
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: install Node.js, then run npm ci")
-def test_no_page_has_a_violation_or_anything_that_sticks_out_or_overlaps(server, visit):
+@pytest.mark.parametrize(
+    ("widths_and_themes", "is_in_polish"),
+    [
+        pytest.param([(DESKTOP_PX, "dark"), (PHONE_PX, "light")], True, id="polish"),
+        pytest.param(
+            [(DESKTOP_PX, "light"), (PHONE_PX, "dark")], False, id="english", marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_no_page_has_a_violation_or_anything_that_sticks_out_or_overlaps(
+    server, visit, widths_and_themes, is_in_polish
+):
     faults, polish_tabs = [], {}
     for name, page in every_page(server, visit):
-        views = [*accessibility_faults(page)]
+        views = [*accessibility_faults(page, widths_and_themes)]
         # The moderators' pages are laid out by Django.
         if not name.startswith("/admin/"):
-            if page not in polish_tabs:
+            if is_in_polish and page not in polish_tabs:
                 polish_tabs[page] = page.context.new_page()
-            polish = open_in_polish(polish_tabs[page], page.url)
-            views += [*layout_faults(page), *layout_faults(polish)]
+            tab = open_in_polish(polish_tabs[page], page.url) if is_in_polish else page
+            views += layout_faults(tab)
         page.set_viewport_size({"width": DESKTOP_PX, "height": 800})
         faults += [f"{name} {view}: {found}" for view, found in views if found]
     assert not faults, "\n".join(faults)

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from kropki.notation import write_point
@@ -107,6 +108,7 @@ def test_a_spectator_sees_play_and_a_resignation_but_cannot_act(table, visit):
     watcher.expect_end("Blue wins", "Resignation")
 
 
+@pytest.mark.slow
 @needs_records
 def test_a_real_game_is_clicked_through(server, visit):
     name = "zagram-175599.sgf"

@@ -17,6 +17,7 @@ def test_no_move_is_lost_or_doubled_and_no_game_is_lost_on_time(tmp_path):
     assert storm.faults.total() == len(FAULTS)
 
 
+@pytest.mark.slow
 def test_the_storm_catches_a_server_that_acknowledges_before_it_commits(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     careless = sys.executable, ROOT / "tests/operating/careless_server.py"

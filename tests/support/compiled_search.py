@@ -1,4 +1,4 @@
-"""The computer's compiled code, which all tests share. Run as a program, it compiles that code."""
+"""The computer's compiled code, which all tests share."""
 
 import fcntl
 import os
@@ -18,8 +18,3 @@ def load():
     with (cache / "tests.lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         warm_up()
-
-
-if __name__ == "__main__":
-    choose_cache()
-    load()
