@@ -1,0 +1,104 @@
+"""Work that many people ask for at once is done once, or within a bound."""
+
+from concurrent.futures import Future
+from http import HTTPStatus
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import Relationship, User
+from games.computer import pool
+from games.lobby import drawing, feed
+from games.lobby.feed import Feed, Reader
+from games.play import state_cache
+from runtime import timestamps
+from runtime.bulkhead import Overloaded
+from studies import services
+from studies.models import Review
+from tests.support.diagrams import BLUE, RED
+
+
+def members(count):
+    users = [User.objects.create(nick=f"Gracz{number:03}") for number in range(count)]
+    return {user.pk: user.nick for user in users}
+
+
+def follow(owner, other):
+    Relationship.objects.create(owner_id=owner, other_id=other, kind=Relationship.Kind.FOLLOWS)
+
+
+def test_more_followers_need_no_more_queries_and_no_rendering(monkeypatch):
+    online = members(20)
+    ids, shared = list(online), drawing.draw(online, ["en"])
+    for owner, other in zip(ids, reversed(ids), strict=True):
+        follow(owner, other)
+
+    def queries_for(user_ids):
+        with CaptureQueriesContext(connection) as queries:
+            Feed({Reader(pk, "en") for pk in user_ids}).views(shared, online)
+        return len(queries)
+
+    assert queries_for(ids) == queries_for(ids[:1])
+    monkeypatch.setattr(feed, "render_to_string", lambda *_: pytest.fail("it was rendered again"))
+    queries_for(ids)
+
+
+def test_a_followed_player_is_listed_from_beyond_the_limit_only_while_online(monkeypatch):
+    monkeypatch.setattr(drawing, "MAX_PLAYERS_LISTED", 2)
+    online = members(4)
+    first, *_, last = online
+    follow(first, last)
+    reader, shared = Reader(first, "pl"), drawing.draw(online, ["pl"])
+    assert [nick for _, nick in shared.players] == ["Gracz000", "Gracz001"]
+    listed = Feed({reader}).views(shared, {last})[reader]["players"]
+    assert listed.index("Gracz003") < listed.index("Gracz000")
+    assert "Gracz003" not in Feed({reader}).views(shared, set())[reader]["players"]
+
+
+def test_a_review_has_one_batch_in_hand_and_a_late_one_overwrites_nothing(match, monkeypatch):
+    game, now = match().play("aa bb").won_by(BLUE).game, timestamps.now_ms()
+    with services.claimed_review(game) as slow:
+        with services.claimed_review(game) as second:
+            assert second is None
+        monkeypatch.setattr(timestamps, "now_ms", lambda: now + 2 * services.REVIEW_CLAIM_MS)
+        with services.claimed_review(game) as successor:
+            successor.estimates += [[1, 0], [2, 0]]
+        slow.estimates += [[9, 9]]
+    assert Review.objects.get().estimates == [[1, 0], [2, 0]]
+
+
+def test_questions_are_bounded_by_address_and_in_all_but_moves_are_not(monkeypatch):
+    monkeypatch.setattr(pool, "_pending_clients", set())
+    monkeypatch.setattr(pool._pool, "run", lambda _job, seconds: Future())
+
+    def ask(key, address=""):
+        return pool.submit(pool.Client(key, address), print, 1)
+
+    pending = [ask(f"pupil {number}", "school") for number in range(50)]
+    with pytest.raises(pool.Busy):
+        ask("pupil 0", "home")
+    with pytest.raises(Overloaded) as by_address:
+        ask("one more", "school")
+    pending += [ask(f"other {number}", f"home {number}") for number in range(50)]
+    with pytest.raises(Overloaded) as in_all:
+        ask("one more", "elsewhere")
+    assert by_address.value.status == HTTPStatus.TOO_MANY_REQUESTS
+    assert in_all.value.status == HTTPStatus.SERVICE_UNAVAILABLE
+    ask("a player")
+    pending[0].set_result(None)
+    ask("one more", "school")
+
+
+def test_relayed_events_advance_a_cached_state_only_in_order_and_never_over_a_takeback(match):
+    game = match().play("aa bb cc")
+    game.send(RED, "accept", offer=game.send(BLUE, "offer", kind="takeback").seq)
+    state_cache._latest[game.id] = state_cache.State.at_start(game.game)
+    events = game.events
+
+    def seq_after(relayed):
+        state_cache.advance(game.id, relayed)
+        return state_cache.cached(game.id, 0).seq
+
+    assert [*map(seq_after, (events[1:2], events[:2], events[:2], events[2:]))] == [0, 2, 2, 2]
+    assert state_cache.latest(game.id).moves == 2
