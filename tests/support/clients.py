@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import ssl
 
 import httpx
 from websockets.sync.client import connect
@@ -60,7 +61,11 @@ class Person:
     def connect(self, path, **options):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         options = {"origin": self.server.url, "proxy": None, "max_queue": None, **options}
-        options["ssl"] = self.server.tls
+        if tls := self.server.tls:
+            # The client reads in one thread as it writes in another, and TLS 1.3's session tickets,
+            # which come just then, can make it hang.
+            tls.maximum_version = ssl.TLSVersion.TLSv1_2
+            options["ssl"] = tls
         address = self.server.url.replace("http", "ws", 1) + path
         return Socket(connect(address, additional_headers={"Cookie": cookies}, **options))
 
