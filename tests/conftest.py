@@ -44,8 +44,8 @@ def own_server(tmp_path):
 
 # What depends most on the database. The other tests' second run, on PostgreSQL, is a slow one.
 _ALWAYS_ON_POSTGRESQL = {
-    "site": "deletion downtime history history_names idempotency import pairing play task_queue",
-    "live": "people races records",
+    "site": "deletion downtime history history_names idempotency pairing play task_queue",
+    "live": "people races",
 }
 
 

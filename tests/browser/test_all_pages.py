@@ -65,28 +65,33 @@ def open_in_polish(tab, address):
     return tab
 
 
-@pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: install Node.js, then run npm ci")
-@pytest.mark.parametrize(
-    ("widths_and_themes", "is_in_polish"),
-    [
-        pytest.param([(DESKTOP_PX, "dark"), (PHONE_PX, "light")], True, id="polish"),
-        pytest.param(
-            [(DESKTOP_PX, "light"), (PHONE_PX, "dark")], False, id="english", marks=pytest.mark.slow
-        ),
-    ],
-)
-def test_no_page_has_a_violation_or_anything_that_sticks_out_or_overlaps(
-    server, visit, widths_and_themes, is_in_polish
-):
-    faults, polish_tabs = [], {}
+needs_axe = pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run npm ci")
+
+
+@needs_axe
+def test_no_page_has_a_violation_or_is_too_wide_on_a_phone(server, visit):
+    faults = []
     for name, page in every_page(server, visit):
-        views = [*accessibility_faults(page, widths_and_themes)]
+        [(_, found)] = accessibility_faults(page, [(PHONE_PX, "light")])
+        faults += [f"{name}: {fault}" for fault in found]
+        page.set_viewport_size({"width": DESKTOP_PX, "height": 800})
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.slow
+@needs_axe
+def test_no_other_view_has_a_violation_or_anything_that_sticks_out_or_overlaps(server, visit):
+    faults, polish_tabs = [], {}
+    other_views = [(DESKTOP_PX, "dark"), (DESKTOP_PX, "light"), (PHONE_PX, "dark")]
+    for name, page in every_page(server, visit):
+        views = [*accessibility_faults(page, other_views)]
+        page.emulate_media(color_scheme="light")
         # The moderators' pages are laid out by Django.
         if not name.startswith("/admin/"):
-            if is_in_polish and page not in polish_tabs:
+            if page not in polish_tabs:
                 polish_tabs[page] = page.context.new_page()
-            tab = open_in_polish(polish_tabs[page], page.url) if is_in_polish else page
-            views += layout_faults(tab)
+            polish = open_in_polish(polish_tabs[page], page.url)
+            views += [*layout_faults(page), *layout_faults(polish)]
         page.set_viewport_size({"width": DESKTOP_PX, "height": 800})
         faults += [f"{name} {view}: {found}" for view, found in views if found]
     assert not faults, "\n".join(faults)

@@ -36,6 +36,7 @@ TOO_NEW = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not TOOLS.exists(), reason="needs the linters: install Node.js, then npm ci")
 @pytest.mark.parametrize("name", TOO_NEW)
 def test_every_line_that_is_too_new_is_refused(name):

@@ -12,7 +12,7 @@ from tests.browser.scene import ALL_ANSWERED, offer
 from tests.support import staging
 
 OPENING = "cb cc bc gg dc gh"
-TABS = 3
+TABS = 4
 POLL_SECONDS = 0.2
 
 # What the server may store for a button. Any other button must leave nothing there.
@@ -225,9 +225,8 @@ class Record(NamedTuple):
     faults: list
 
 
-@pytest.mark.parametrize(
-    "device", [pytest.param({}, marks=pytest.mark.slow), PHONE], ids=["desktop", "phone"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
 def test_no_second_press_does_what_the_first_did_not_ask_for(scene, device):
     states, record = deque(STATES), Record(set(), set(), set(), [])
     tabs = [Tab(scene(**device), states, record).run() for _ in range(TABS)]

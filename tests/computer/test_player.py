@@ -119,6 +119,7 @@ def test_estimates_are_for_the_player_to_move(to_move, sign):
     assert best.win_chance == pytest.approx((sign + 1) / 2, abs=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("stronger", "weaker"), [(2, 1), (4, 2)])
 def test_a_higher_level_beats_a_lower(stronger, weaker):
     options = Options(width=11, height=11, start=Start.CROSS)

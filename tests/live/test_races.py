@@ -6,6 +6,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import pytest
+
 from kropki import Options
 from kropki.clock import TimeControl
 from runtime import timestamps
@@ -15,6 +17,7 @@ from tests.support.server import ROOT, Server
 from tests.support.waiting import at_once, eventually
 
 
+@pytest.mark.slow
 def test_a_move_at_the_deadline_gives_the_move_or_the_loss_and_never_both(server, people):
     people.red = Person.member(server)
     terms = people.blue.nick, people.red.nick, Options(), TimeControl(main=4000)

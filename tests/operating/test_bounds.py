@@ -188,6 +188,7 @@ def test_exports_that_nobody_reads_keep_no_one_waiting(server, collector):
     eventually(lambda: in_hand(server, "exports") == 0)
 
 
+@pytest.mark.slow
 def test_an_export_that_fails_half_way_breaks_off_each_time(server, database):
     person = Person.guest(server)
     person.post("/games/import/", text="".join(map(record, range(12))))

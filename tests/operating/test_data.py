@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from io import BytesIO
 from zipfile import ZipFile
 
+import pytest
+
 from tests.support import services
 from tests.support.clients import PASSWORD, Person, play
 from tests.support.server import NO_RATE_LIMITS, ROOT, Server
@@ -55,6 +57,7 @@ def check_restored(server, players, game_id, events, before_backup):
     play(*((blue, red) if downtime["turn"] == "blue" else (red, blue)), ["ab", "bb"])
 
 
+@pytest.mark.slow
 def test_sqlite_is_backed_up_and_a_password_link_is_made_during_play(tmp_path):
     (tmp_path / "new/data").mkdir(parents=True)
     key = {"KROPKI_SECRET_KEY": "the same", **NO_RATE_LIMITS}
@@ -68,6 +71,7 @@ def test_sqlite_is_backed_up_and_a_password_link_is_made_during_play(tmp_path):
         check_restored(restored, players, game_id, events, before)
 
 
+@pytest.mark.slow
 def test_a_backup_of_postgresql_taken_during_play_restores_whole(tmp_path):
     def run(program, database):
         name, *arguments = (

@@ -116,6 +116,7 @@ def test_systemd_finds_no_fault_in_the_units_and_rates_them_as_confined(machine)
     assert [set(map(str, each)) for each in writable] == [{data_dir}, {data_dir, backups}]
 
 
+@pytest.mark.slow
 def test_a_site_behind_caddy_is_played_on_backed_up_lost_and_restored(machine):
     with machine.caddy() as public, ThreadPoolExecutor(2) as threads:
         with machine.service():

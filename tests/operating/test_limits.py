@@ -40,6 +40,7 @@ def table(server):
     return blue.sit_at(game_id), red.sit_at(game_id)
 
 
+@pytest.mark.slow
 def test_a_low_limit_on_open_files_does_not_turn_people_away(tmp_path):
     command = ("sh", "-c", 'ulimit -Sn 64; exec "$@"', "sh", sys.executable, ROOT / "manage.py")
     with Server(tmp_path, command) as cramped:
@@ -89,6 +90,7 @@ def test_a_file_past_a_limit_is_refused_by_name(server, record, limit):
     assert (page.status_code, limit in page.text) == (400, True)
 
 
+@pytest.mark.slow
 def test_the_largest_avatar_fits(server):
     picture = BytesIO()
     Image.new("RGBA", (5000, 5000), "blue").save(picture, "PNG", compress_level=1)

@@ -84,6 +84,7 @@ def test_https_sockets_and_client_addresses_work_through_the_proxy(tmp_path):
         assert Person(worker).http.get("/healthz").status_code == 200
 
 
+@pytest.mark.slow
 def test_one_nginx_process_holds_400_sockets(tmp_path):
     port, worker = free_port(), free_port()
     with (

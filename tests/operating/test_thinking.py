@@ -102,6 +102,7 @@ def test_many_who_review_one_game_on_two_workers_add_to_one_review(site):
     assert (len(estimates), sorted(loss[0] for loss in losses)) == (5, [1, 2, 3, 4])
 
 
+@pytest.mark.slow
 def test_a_game_goes_on_after_the_thinker_and_redis_have_been_down(site):
     socket = against_the_computer(site.other)
     site.thinker.process.send_signal(signal.SIGTERM)

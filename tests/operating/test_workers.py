@@ -106,6 +106,7 @@ def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site
     assert member.http.get("/healthz").json() == {"status": "ok"}
 
 
+@pytest.mark.slow
 def test_set_ups_that_cannot_work_are_refused_with_the_reason(site, own_server):
     eventually(lambda: Person(site.other).http.get("/healthz").is_success)
     for server, change, reason in [
