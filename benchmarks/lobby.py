@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import time
 from contextlib import ExitStack
 from statistics import median
 from typing import Any
@@ -16,8 +17,8 @@ from tests.support import services
 READERS = 300
 DRAWINGS = 21
 SIMULATED_WORKERS = 10
-SETTLING_SECONDS = 10
-IDLE_SECONDS = 30
+SETTLING_SECONDS = 8
+IDLE_SECONDS = 20
 
 
 def followers() -> bool:
@@ -76,23 +77,25 @@ def presence() -> bool:
 
 async def _idle_ms_a_second(servers: dict[str, Any], visitors: list[Any]) -> list[float]:
     from games.live import workers
-    from games.live.visitors import VisitorStore
+    from games.live.visitors import VisitorStore, snapshot_key
+    from runtime import redis_client
 
-    async def simulate(number: int) -> None:
-        # The highest names, so that a real worker leads.
-        name, own = f"~{number}", visitors[number::SIMULATED_WORKERS]
-        store = VisitorStore(name, lambda: own)
-        while True:
-            await store.publish()
-            await asyncio.to_thread(workers.beat, workers.Status(name))
+    # The highest names, so that a real worker leads.
+    names = [f"~{number}" for number in range(SIMULATED_WORKERS)]
+    for number, name in enumerate(names):
+        await VisitorStore(name, visitors[number::SIMULATED_WORKERS].copy).publish()
+
+    async def keep_alive(seconds: int) -> None:
+        until = time.monotonic() + seconds
+        while time.monotonic() < until:
+            for name in names:
+                if not await redis_client.client().expire(snapshot_key(name), seconds):
+                    raise AssertionError("A simulated worker's visitors are not in Redis.")
+                await asyncio.to_thread(workers.beat, workers.Status(name))
             await asyncio.sleep(1)
 
-    async with asyncio.TaskGroup() as group:
-        simulated = [group.create_task(simulate(number)) for number in range(SIMULATED_WORKERS)]
-        await asyncio.sleep(SETTLING_SECONDS)
-        _, used = await measure_cpu_seconds(servers, asyncio.sleep(IDLE_SECONDS))
-        for task in simulated:
-            task.cancel()
+    await keep_alive(SETTLING_SECONDS)
+    _, used = await measure_cpu_seconds(servers, keep_alive(IDLE_SECONDS))
     return [seconds / IDLE_SECONDS * 1e3 for seconds in used]
 
 
@@ -114,7 +117,8 @@ def _new_members(stem: str, count: int) -> dict[int, str]:
     from accounts.models import User
 
     nicks = (f"{stem}{number}" for number in range(count))
-    created = User.objects.bulk_create((User(nick=each, nick_key=each) for each in nicks), 2000)
+    users = (User(nick=each, nick_key=each, nick_skeleton=each) for each in nicks)
+    created = User.objects.bulk_create(users, 2000)
     return {user.pk: user.nick for user in created}
 
 

@@ -172,7 +172,9 @@ class Hub:
 
     def _publish(self, group: str, message: Json) -> None:
         self._dispatch(message)
-        self.relay.send(group, message)
+        # One that has started since the last heartbeat finds the news in the database.
+        if self.heartbeat.cluster.peers:
+            self.relay.send(group, message)
 
     def _dispatch(self, message: Json) -> None:
         if message["type"] == "events":

@@ -13,7 +13,10 @@ from games.live.visitors import VisitorStore
 from games.lobby.drawing import Drawing, Online, draw
 from games.lobby.feed import LOBBY_PAGE, Feed, Reader
 from kropki.serial import Json
-from runtime import database, redis_client
+from runtime import database, redis_client, timestamps
+
+# While everyone is at a table, the drawing serves only the next page that is opened.
+_UNREAD_INTERVAL_MS = 5000
 
 
 class LobbySubscriber(BaseConsumer):
@@ -33,6 +36,7 @@ class LobbyRoom:
         self._heartbeat, self._visitors, self._on_shared = heartbeat, visitors, on_shared
         self._store = LobbyStore(heartbeat.worker_id)
         self._online: Online = {}
+        self._drawn_at = -_UNREAD_INTERVAL_MS
         self._shared: Drawing | None = None
         """The drawing that all workers show. None if this worker is alone, or must draw its own."""
 
@@ -74,13 +78,16 @@ class LobbyRoom:
         if (everyone := await self._visitors.everyone(cluster.peers)) is not None:
             self._online = {each.user_id: each.nick or "" for each in everyone if each.user_id}
         if cluster.peers and cluster.is_leader:
-            return await self._draw_for_all(), True
+            is_unread = everyone is not None and all(each.game_id for each in everyone)
+            is_recent = timestamps.monotonic_ms() - self._drawn_at < _UNREAD_INTERVAL_MS
+            return self._shared if is_unread and is_recent else await self._draw_for_all(), True
         self._shared = None
         return await database.read(draw, self._online, languages) if languages else None, True
 
     async def _draw_for_all(self) -> Drawing:
         drawing = await database.read(draw, self._online, dict(settings.LANGUAGES))
         is_new, self._shared = drawing != self._shared, drawing
+        self._drawn_at = timestamps.monotonic_ms()
         with suppress(*redis_client.UNAVAILABLE):
             await self._store.publish(drawing, self._online.keys())
             if is_new:

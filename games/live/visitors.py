@@ -28,7 +28,7 @@ _Entry = tuple[Visitor, int]
 """A visitor with a number, which tells apart sockets that are alike."""
 
 
-def _snapshot_key(worker_id: str) -> str:
+def snapshot_key(worker_id: str) -> str:
     return f"kropki:visitors:{worker_id}"
 
 
@@ -60,7 +60,7 @@ class VisitorStore:
         if is_rewrite := self._rewritten_at is None or now - self._rewritten_at > _REWRITE_AFTER_MS:
             self._rewritten_at = now
         pipeline = redis_client.client().pipeline(transaction=False)
-        key = _snapshot_key(self._worker_id)
+        key = snapshot_key(self._worker_id)
         pipeline.exists(key)
         pipeline.set(key, json.dumps(visitors), px=_SNAPSHOT_TTL_MS)
         for visitor, number in self._written - entries:
@@ -108,7 +108,7 @@ class VisitorStore:
     async def of(self, peers: list[Peer]) -> list[Visitor] | None:
         """The last known visitors of these workers. None if some cannot be known just now."""
         found = _carried_by(peers)
-        if keys := [_snapshot_key(peer.name) for peer in peers if peer.visitors is None]:
+        if keys := [snapshot_key(peer.name) for peer in peers if peer.visitors is None]:
             try:
                 snapshots = await redis_client.client().mget(keys)
             except redis_client.UNAVAILABLE:
@@ -125,7 +125,7 @@ class VisitorStore:
         """Whether any of them has published just now, which a worker does after a heartbeat."""
         pipeline = redis_client.client().pipeline(transaction=False)
         for peer in peers:
-            pipeline.pttl(_snapshot_key(peer.name))
+            pipeline.pttl(snapshot_key(peer.name))
         try:
             return any(ttl > _SNAPSHOT_TTL_MS - _FRESH_FOR_MS for ttl in await pipeline.execute())
         except redis_client.UNAVAILABLE:

@@ -17,6 +17,10 @@ from runtime.errors import Refusal
 logger = logging.getLogger(__name__)
 
 MAX_BATCH_SIZE = 64
+# A transaction costs more than several moves. So when commands come faster than they are committed,
+# a small batch waits a little for more. A command that finds the committer idle never waits.
+_WORTHWHILE_BATCH_SIZE = 8
+_GATHER_SECONDS = 0.006
 # How long a command waits for a game that another connection has locked, and how often it tries.
 MAX_LOCK_WAIT_MS = 3000
 _LOCK_RETRY_SECONDS = 0.01
@@ -90,6 +94,8 @@ class Committer:
                     self._resolve(queued, outcome or self._give_up_on_lock(queued))
                 if not any(outcomes):
                     await asyncio.sleep(_LOCK_RETRY_SECONDS)
+                elif 0 < len(self._queues) < _WORTHWHILE_BATCH_SIZE:
+                    await asyncio.sleep(_GATHER_SECONDS)
         finally:
             self._is_working = False
 

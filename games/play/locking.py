@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Unpack, cast
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from games import signals
 from games.models import Event, Game
-from games.play import downtime, state_cache
+from games.play import downtime, queries, state_cache
 from games.play.events import Details, EndDetails, EndExtras, GameEvent, compose
 from games.play.policy import policy_of
 from games.play.state import State
@@ -28,21 +27,6 @@ _DECIDED_BY_SCORE = frozenset(
         *(Ending.BOTH_STOPPED, Ending.STOP_EXPIRED),
     }
 )
-
-# Every move runs these three, and the ORM would take longer to write them than to judge the move.
-_INSERT_EVENT = (
-    "INSERT INTO games_event (game_id, seq, version, data, command) VALUES (%s, %s, %s, %s, %s)"
-)
-_UPDATE_GAME = (
-    "UPDATE games_game SET seq = %s, moves = %s, to_move = %s, blue_score = %s, red_score = %s,"
-    " deadline = %s, last_outage_id = %s, refunded_until = %s WHERE id = %s"
-)
-# In one order, so that two workers cannot each wait for the other.
-_SELECT_GAMES = (
-    "SELECT {columns}, (SELECT COALESCE(MAX(id), 0) FROM games_outage) AS latest_outage_id"
-    " FROM games_game WHERE id IN ({ids}) ORDER BY id {lock}"
-)
-_COLUMNS = ", ".join(f'"{field.column}"' for field in Game._meta.concrete_fields)
 
 
 class LockedGame:
@@ -131,7 +115,7 @@ def lock_games(
     so that no clock starts while the database keeps everyone waiting.
     """
     with transaction.atomic():
-        games = _select_for_update(game_ids, skip_locked)
+        games = queries.select_for_update(game_ids, skip_locked)
         now = timestamps.now_ms() if now is None else now
         locked_games = {game.pk: LockedGame(game, now) for game in games}
         behind = [game for game in games if game.last_outage_id < vars(game)["latest_outage_id"]]
@@ -150,38 +134,26 @@ def lock_game(game_id: str, now: int) -> Iterator[LockedGame]:
         yield locked_games[game_id]
 
 
-def _select_for_update(game_ids: Collection[str], skip_locked: bool) -> list[Game]:
-    if not game_ids:
-        return []
-    # SQLite's transactions lock the whole database.
-    can_lock = connection.features.has_select_for_update
-    lock = connection.ops.for_update_sql(skip_locked=skip_locked) if can_lock else ""
-    sql = _SELECT_GAMES.format(columns=_COLUMNS, ids=", ".join(["%s"] * len(game_ids)), lock=lock)
-    return list(Game.objects.raw(sql, list(game_ids)))
-
-
 def _save(changed: list[LockedGame]) -> None:
     events = [
-        (locked.game.pk, event["seq"], Event.VERSION, json.dumps(event), digest)
+        queries.EventRow(locked.game.pk, event["seq"], Event.VERSION, event, digest)
         for locked in changed
         for event in locked.events
         for digest in [locked.command_digests.get(event["seq"], "")]
     ]
-    with connection.cursor() as cursor:
-        cursor.executemany(_INSERT_EVENT, events)
-        cursor.executemany(_UPDATE_GAME, [_update_parameters(locked) for locked in changed])
+    queries.save(events, [*map(_row_of, changed)])
     for locked in changed:
         if locked.final_columns:
             Game.objects.filter(pk=locked.game.pk).update(deadline=None, **locked.final_columns)
 
 
-def _update_parameters(locked: LockedGame) -> tuple[int | str | None, ...]:
+def _row_of(locked: LockedGame) -> queries.GameRow:
     state, game = locked.state, locked.game
     # An ended game loses its deadline together with gaining its result, as a constraint demands.
     deadline = state.deadline or game.deadline
     to_move = state.to_move.value if state.to_move else ""
     summary = state.seq, state.moves, to_move, *state.position.board.score
-    return *summary, deadline, game.last_outage_id, game.refunded_until, game.pk
+    return queries.GameRow(*summary, deadline, game.last_outage_id, game.refunded_until, game.pk)
 
 
 def _after_commit(changed: list[LockedGame]) -> None:
