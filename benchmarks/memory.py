@@ -71,15 +71,17 @@ def _load_pages(server: Any, target: page_loads.Target) -> None:
     with ThreadPoolExecutor(len(LOADS) + 3) as threads:
         statuses = [
             *(threads.submit(repeat, request, 8) for _, request, _ in LOADS.values()),
-            *(threads.submit(_import_games, server, target) for _ in range(2)),
+            *(threads.submit(_import_games, server, target, number) for number in (1, 2)),
             threads.submit(_upload_avatar, server),
         ]
     if max(each.result() for each in statuses) >= 400:
         raise AssertionError(f"A load was refused: {[each.result() for each in statuses]}")
 
 
-def _import_games(server: Any, target: page_loads.Target) -> int:
+def _import_games(server: Any, target: page_loads.Target, number: int) -> int:
     person = Person.guest(server)
+    # One address never gets both readers.
+    person.http.headers["X-Forwarded-For"] = f"127.0.1.{number}"
     record = person.http.get(f"/games/{target.game_ids[0]}.sgf").content
     person.http.timeout = 300
     files = {"file": ("games.sgf", record * _UPLOADED_GAMES)}
@@ -117,6 +119,7 @@ if __name__ == "__main__":
             "KROPKI_DATA_DIR": os.environ["KROPKI_DATA_DIR"],
             "NUMBA_CACHE_DIR": empty_cache,
             "KROPKI_COMPUTER_PROCESSES": "1",
+            "KROPKI_PROXIES": "1",
         }
         with running_server(**settings) as running:
             stored = page_loads.Target(running.port, nick, game_ids, STORED_MOVES)
