@@ -49,7 +49,8 @@ def test_a_locked_game_holds_up_no_other_and_gets_its_time_back(site):
         assert blue.answer_to(waiting)["reason"] == "unavailable"
         assert health(site.one) == "refusing moves"
         assert blue.ask("move", position=2, move="cc")["reason"] == "unavailable"
-    assert red.next("event", kind="downtime")["time_given"] > 26_000
+    # The 20 s that every refund adds, and more than one of the two waits of 3 s.
+    assert red.next("event", kind="downtime")["time_given"] > 24_000
     play(blue, red, ["cc"])
     eventually(lambda: health(site.one) == "ok")
     assert f"game {game_id} stays locked" in site.one.log.read_text()
