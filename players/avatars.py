@@ -31,7 +31,7 @@ Runner = Callable[[Callable[[], bytes | _Fault]], bytes | _Fault]
 def reencode(upload: IO[bytes], run: Runner = operator.call) -> bytes:
     """The upload as a square WebP with no metadata. Raises `ValidationError`.
 
-    `run` is given the decoding, which can be pickled and may take hundreds of megabytes.
+    `run` is given the decoding, which can be pickled and may take a hundred megabytes.
     """
     data = upload.read(MAX_BYTES + 1)
     outcome = _Fault.TOO_LARGE if len(data) > MAX_BYTES else run(partial(_square_webp, data))
@@ -48,7 +48,7 @@ def _square_webp(data: bytes) -> bytes | _Fault:
             if image.width * image.height > MAX_PIXELS:
                 return _Fault.TOO_LARGE
             image.draft("RGB", (2 * SIDE_PIXELS, 2 * SIDE_PIXELS))
-            square = ImageOps.fit(image.convert("RGBA"), (SIDE_PIXELS, SIDE_PIXELS))
+            square = ImageOps.fit(_thinned(image).convert("RGBA"), (SIDE_PIXELS, SIDE_PIXELS))
             orientation = _orientation_of(image)
     except Image.DecompressionBombError:
         return _Fault.TOO_LARGE
@@ -59,6 +59,14 @@ def _square_webp(data: bytes) -> bytes | _Fault:
     file = BytesIO()
     ImageOps.exif_transpose(bare).save(file, "WEBP", quality=85)
     return file.getvalue()
+
+
+def _thinned(image: Image.Image) -> Image.Image:
+    """Drops pixels of a large picture, since converting and smoothing it would each copy it."""
+    side = 4 * SIDE_PIXELS
+    if min(image.size) <= side:
+        return image
+    return ImageOps.fit(image, (side, side), Image.Resampling.NEAREST)
 
 
 def _orientation_of(image: Image.Image) -> object:

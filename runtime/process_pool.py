@@ -30,9 +30,16 @@ class ProcessPool:
     """A bounded pool whose children start on first use, and are replaced when they fail."""
 
     def __init__(
-        self, size: int, prepare: Callable[[], None] | None = None, *, stays_warm: bool = True
+        self,
+        size: int,
+        prepare: Callable[[], bool | None] | None = None,
+        *,
+        stays_warm: bool = True,
     ) -> None:
         """Each child calls `prepare` before its first job.
+
+        If that returns true, it has left on disk what it took much memory to make, and a new child
+        takes over.
 
         Unless the pool `stays_warm`, a child that has had no job for a minute frees its memory.
         """
@@ -64,7 +71,9 @@ class ProcessPool:
                 if child.process.is_alive():
                     return child
         child = _Child()
-        if self._prepare:
+        if self._prepare and child.call(self._prepare, _PREPARE_TIMEOUT_SECONDS):
+            child.kill()
+            child = _Child()
             child.call(self._prepare, _PREPARE_TIMEOUT_SECONDS)
         return child
 

@@ -15,11 +15,14 @@ from kropki.position import Move, Position
 MIN_THINKING_SECONDS = 0.03
 
 
-def prepare() -> None:
+def prepare() -> bool:
+    """Loads the search, and returns whether it had to be compiled and is now in the cache."""
     from kropki.computer import player
 
+    was_cached = code_cache.is_complete()
     player.warm_up()
     code_cache.mark_complete()
+    return not was_cached and code_cache.is_complete()
 
 
 def think(position: Position, recent: Sequence[Point], level: int, deadline: float) -> Thought:
