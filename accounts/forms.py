@@ -61,7 +61,7 @@ class SetPasswordForm(NewPasswordForm):
 
 
 class SignUpForm(NewPasswordForm):
-    nick = NickField(help_text=_("2 to 20 letters or digits. Polish letters are welcome."))
+    nick = NickField(help_text=_("2 to 20 Latin or Cyrillic letters, digits or spaces."))
     email = forms.EmailField(
         label=_("E-mail (optional)"),
         help_text=_("Only for resetting a forgotten password. We send a link to confirm it."),

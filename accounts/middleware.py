@@ -1,12 +1,31 @@
+from django.conf import settings
 from django.contrib import auth, messages
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from accounts import locales
 from accounts.authentication import authenticated_user
+from accounts.locales import stored_language
 from accounts.models import User
 from accounts.services import identity
+
+
+class MemberLocaleMiddleware(MiddlewareMixin):
+    """Activates the reader's time zone, and a member's language in place of the browser's."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if user := authenticated_user(request):
+            locales.adopt_from_browser(request, user)
+        locales.activate(request, user)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        # The pages for overload and outage cannot ask the database, and go by the cookie.
+        name, language = settings.LANGUAGE_COOKIE_NAME, stored_language(authenticated_user(request))
+        if language and request.COOKIES.get(name) != language:
+            response.set_cookie(name, language, settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
+        return response
 
 
 class SessionRenewalMiddleware(MiddlewareMixin):

@@ -4,7 +4,9 @@ import re
 import unicodedata
 
 from anyascii import anyascii
+from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.confusables import skeleton
@@ -12,11 +14,10 @@ from accounts.confusables import skeleton
 GUEST_MARK = "*"
 MIN_LENGTH = 2
 MAX_LENGTH = 20
-_RESERVED = ("computer", "komputer")
 
-# Latin letters only, so that no nick can be imitated with another script's look-alikes.
-_LETTER_OR_DIGIT = "0-9A-Za-zÀ-ÖØ-öø-ž"
-_NICK = re.compile(f"[{_LETTER_OR_DIGIT}][{_LETTER_OR_DIGIT}_.-]*")
+_LATIN, _CYRILLIC = "A-Za-zÀ-ÖØ-öø-ž", "Ѐ-џҐґ"
+_LETTER_OR_DIGIT = f"0-9{_LATIN}{_CYRILLIC}"
+_NICK = re.compile(f"[{_LETTER_OR_DIGIT}][{_LETTER_OR_DIGIT}_. -]*")
 # The Latin letters that pass for another, in one case or the other.
 _LOOK_ALIKES = str.maketrans("ıİĸðÐ", "iikđđ")
 
@@ -52,9 +53,13 @@ def member_nick(typed: str) -> str:
         raise ValidationError(_("A nick has %(shortest)d to %(longest)d characters.") % limits)
     if not _NICK.fullmatch(nick):
         raise ValidationError(
-            _("Use Latin letters (Polish ones too), digits and _ . - and start with no sign.")
+            _("Use Latin or Cyrillic letters, digits, spaces and _ . - and start with no sign.")
         )
-    if skeleton_of(nick) in map(skeleton_of, _RESERVED):
+    if re.search(f"[{_LATIN}]", nick) and re.search(f"[{_CYRILLIC}]", nick):
+        raise ValidationError(_("Use Latin or Cyrillic letters, but not both."))
+    if "  " in nick:
+        raise ValidationError(_("Put only one space between words."))
+    if _is_reserved(nick):
         raise ValidationError(_("That nick is taken. Choose another."))
     return nick
 
@@ -62,3 +67,19 @@ def member_nick(typed: str) -> str:
 def guest_nick(typed: str) -> str:
     """Like `member_nick`, with the star in front, whether or not it was typed."""
     return GUEST_MARK + member_nick(normalised(typed).lstrip(GUEST_MARK))
+
+
+def computer_names() -> list[str]:
+    """What the computer opponent is called, in each of the site's languages."""
+    names = []
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            names.append(_("Computer"))
+    return names
+
+
+def _is_reserved(nick: str) -> bool:
+    return any(
+        key_of(nick) == key_of(name) or skeleton_of(nick) == skeleton_of(name)
+        for name in computer_names()
+    )

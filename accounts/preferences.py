@@ -1,39 +1,109 @@
 """How a person likes the site. A user's follow the account, and a visitor's stay in the session."""
 
+from math import dist
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.authentication import authenticated_user
+from accounts.time_zones import zone_names
 
 SESSION_KEY = "preferences"
 
+LOOKS = [
+    (_("Standard"), {"dots": "solid", "realms": "filled", "dot_size": "large"}),
+    (_("Colour-blind"), {"dots": "mixed", "realms": "hatched", "dot_size": "medium"}),
+]
+"""Presets, each with the values that it fills in beyond `LOOK_BASE`."""
+LOOK_BASE = {"line_width": "medium", "palette": "classic"}
 
-def _radio_field(label: Any, help_text: Any = "", **choices: Any) -> forms.ChoiceField:
-    """An optional choice among radio buttons, whose default is the first."""
+_TONES = {"soft": _("Soft"), "bell": _("Bell"), "wood": _("Wood"), "off": _("Silent")}
+# Between two colours as points of RGB space, whose sides are 255 long.
+_MIN_COLOUR_DISTANCE = 60
+
+
+def _radio_field(
+    label: Any, help_text: Any = "", initial: str = "", **choices: Any
+) -> forms.ChoiceField:
+    """An optional choice among radio buttons, whose default is the first unless it is named."""
     return forms.ChoiceField(
         label=label,
         help_text=help_text,
         choices=list(choices.items()),
-        initial=next(iter(choices)),
+        initial=initial or next(iter(choices)),
         required=False,
         widget=forms.RadioSelect,
     )
 
 
+def _tone_field(label: Any, initial: str = "soft") -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=label, choices=[*_TONES.items()], initial=initial, required=False
+    )
+
+
+def _colour_field(label: Any, initial: str) -> forms.RegexField:
+    return forms.RegexField(
+        r"\A#[0-9a-fA-F]{6}\Z",
+        label=label,
+        initial=initial,
+        required=False,
+        widget=forms.ColorInput,
+        error_messages={"invalid": _("Give a colour like #1f48b8.")},
+    )
+
+
 class PreferencesForm(forms.Form):
+    """Each value reaches the scripts and the style sheets as a `data-` attribute of the page."""
+
     theme = _radio_field(_("Theme"), auto=_("As my device"), light=_("Light"), dark=_("Dark"))
+
+    dot_size = _radio_field(
+        _("Dot size"), initial="large", small=_("Small"), medium=_("Medium"), large=_("Large")
+    )
+    line_width = _radio_field(
+        _("Line width"), initial="medium", thin=_("Thin"), medium=_("Normal"), thick=_("Thick")
+    )
+    dots = _radio_field(_("Dots"), solid=_("Solid"), hollow=_("Hollow"), mixed=_("Red's hollow"))
+    realms = _radio_field(_("Realms"), filled=_("Filled"), hatched=_("Hatched"))
     palette = _radio_field(
         _("Inks"),
-        _("Red's dots are always hollow, and the two sides' realms are hatched opposite ways."),
         classic=_("Blue and red"),
         amber=_("Blue and amber"),
         contrast=_("High contrast"),
+        custom=_("My own"),
     )
+    blue_ink = _colour_field(_("Blue's ink"), "#2f6be0")
+    red_ink = _colour_field(_("Red's ink"), "#e0402f")
     coordinates = _radio_field(_("Coordinates"), on=_("Shown"), off=_("Hidden"))
+
     sound = _radio_field(_("Sound"), on=_("On"), off=_("Off"))
+    volume = forms.IntegerField(
+        label=_("Volume"),
+        initial=50,
+        min_value=0,
+        max_value=100,
+        required=False,
+        widget=forms.NumberInput({"type": "range"}),
+    )
+    own_move_sound = _tone_field(_("My move"))
+    move_sound = _tone_field(_("Another player's move"))
+    capture_sound = _tone_field(_("A capture"))
+    invitation_sound = _tone_field(_("An invitation or an offer"))
+    chat_sound = _tone_field(_("A line in a game's chat"), "off")
+    low_time_sound = _tone_field(_("Low time"))
+    end_sound = _tone_field(_("The end of a game"))
+    low_time_seconds = forms.IntegerField(
+        label=_("Seconds left when time is low"),
+        initial=10,
+        min_value=1,
+        max_value=300,
+        required=False,
+    )
+
     confirmation = _radio_field(
         _("Confirm each move"), touch=_("On a touch screen"), always=_("Always"), never=_("Never")
     )
@@ -44,13 +114,39 @@ class PreferencesForm(forms.Form):
         all=_("Close all that I can"),
     )
 
+    def values(self) -> dict[str, str]:
+        """Every preference. One that the post left out stays as it was."""
+        given = {
+            name: str(value) for name, value in self.cleaned_data.items() if value or value == 0
+        }
+        return {**self.initial, **given}
+
+    def clean(self) -> None:
+        values = self.values()
+        inks = (bytes.fromhex(values[name][1:]) for name in ("blue_ink", "red_ink"))
+        differ_by_ink_alone = values["palette"] == "custom" and values["dots"] != "mixed"
+        if differ_by_ink_alone and dist(*inks) < _MIN_COLOUR_DISTANCE:
+            self.add_error("red_ink", _("The two inks are too alike to tell the sides apart."))
+
+
+class LocaleForm(forms.Form):
+    """What only a member has stored."""
+
+    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES, required=False)
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        help_text=_("Both hold on all your devices, and for the mail that you get."),
+        choices=lambda: [(name, name.replace("_", " ")) for name in sorted(zone_names())],
+        required=False,
+    )
+
 
 def preferences_of(request: HttpRequest) -> dict[str, str]:
     """Every preference of whoever is asking, with the defaults filled in."""
     user = authenticated_user(request)
     stored = user.preferences if user else request.session.get(SESSION_KEY, {})
     fields = PreferencesForm.base_fields
-    return {name: stored.get(name) or field.initial for name, field in fields.items()}
+    return {name: stored.get(name) or str(field.initial) for name, field in fields.items()}
 
 
 def context(request: HttpRequest) -> dict[str, object]:

@@ -6,11 +6,11 @@ been revoked meanwhile, or whose account is gone, is dropped.
 
 from django.core.mail import send_mail
 from django.template.loader import render_to_string
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_tasks import TaskContext, task
 
-from accounts import links
+from accounts import links, locales
 from accounts.models import User
 from runtime.task_queue import TemporaryFailure
 
@@ -50,7 +50,7 @@ def send_notice(*, user_id: int, address: str, template: str, language: str) -> 
 
 
 def _send(template: str, member: User, address: str, language: str, link: str = "") -> None:
-    with translation.override(language):
+    with locales.writing_to(member, language):
         subject = str(_SUBJECTS[template])
         body = render_to_string(f"mail/{template}.txt", {"nick": member.nick, "link": link})
     try:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games import labels
 from games.fields import PlayerField, SizeField
-from games.models import Invitation
+from games.models import Invitation, StartingPosition
 from kropki import Colour, Options, Start, Variant
 from kropki.clock import TimeControl
 from kropki.computer.thought import LEVELS
@@ -65,7 +65,13 @@ class TermsForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Mapping[str, str] | None = None, **options: Any) -> None:
+    def __init__(
+        self,
+        data: Mapping[str, str] | None = None,
+        position: StartingPosition | None = None,
+        **options: Any,
+    ) -> None:
+        self.position = position
         if data is not None:
             given = {name: value for name, value in data.items() if value}
             defaults = {name: field.initial for name, field in self.base_fields.items()}
@@ -74,8 +80,25 @@ class TermsForm(forms.Form):
             if given.get("clock") == "none":
                 # The page hides these, so an error in one could not be seen.
                 given = {name: given[name] for name in given.keys() - {"minutes", "seconds"}}
-            data = defaults | given
+            data = defaults | given | self._fixed_by_position()
         super().__init__(data, **options)
+
+    def _fixed_by_position(self) -> dict[str, str]:
+        if not (position := self.position):
+            return {}
+        return {
+            "variant": position.variant,
+            "size": f"{position.width}x{position.height}",
+            "start": Start.EMPTY,
+            "handicap": "0",
+            "stakes": "casual",
+        }
+
+    def clean_instant_win(self) -> int:
+        lead: int = self.cleaned_data["instant_win"]
+        if self.position and 0 < lead <= abs(self.position.opening.board.score.lead):
+            raise forms.ValidationError(_("One side has that lead already."))
+        return lead
 
     def clean(self) -> None:
         if not self.errors:
@@ -108,6 +131,19 @@ class TermsForm(forms.Form):
     def chosen_colour(self) -> Colour | None:
         colour = self.cleaned_data["colour"]
         return None if colour == Invitation.RANDOM_COLOUR else Colour(colour)
+
+    def worth_remembering(self) -> dict[str, str]:
+        """The valid form's fields as text, without what belongs to this one game."""
+        cleaned, skipped = self.cleaned_data, {"opponent", "unlisted_if_private"}
+        if self.position:
+            skipped |= {*self._fixed_by_position(), "colour"}
+        if cleaned["clock"] == "none":
+            skipped |= {"minutes", "seconds"}
+        if cleaned.get("opponent"):
+            skipped.add("audience")
+        texts = {name: str(value) for name, value in cleaned.items() if name not in skipped}
+        texts["private"] = "on" if cleaned["private"] else ""
+        return texts | ({} if self.position else {"size": "{}x{}".format(*cleaned["size"])})
 
 
 class InvitationForm(TermsForm):

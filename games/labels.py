@@ -27,6 +27,8 @@ VARIANT_SUMMARIES = {
 STARTS = {
     Start.EMPTY: _("Empty board"),
     Start.CROSS: _("One cross"),
+    Start.TWO_CROSSES: _("Two crosses"),
+    Start.THREE_CROSSES: _("Three crosses"),
     Start.FOUR_CROSSES: _("Four crosses"),
 }
 ENDINGS = {
@@ -65,7 +67,8 @@ def clock(control: TimeControl | None) -> str:
     if control.delay:
         values = {"minutes": minutes, "seconds": control.delay // 1000}
         return gettext("%(minutes)s min, %(seconds)d s delay") % values
-    return f"{minutes} min + {control.increment // 1000} s"
+    values = {"minutes": minutes, "seconds": control.increment // 1000}
+    return gettext("%(minutes)s min + %(seconds)d s") % values
 
 
 def terms(game_terms: Terms) -> list[str]:
@@ -73,6 +76,8 @@ def terms(game_terms: Terms) -> list[str]:
     parts = [f"{game_terms.width}×{game_terms.height}", clock(game_terms.time_control)]
     if isinstance(game_terms, Invitation) and game_terms.start != Start.EMPTY:
         parts.append(STARTS[Start(game_terms.start)].lower())
+    if game_terms.position_id:
+        parts.append(gettext("from a position"))
     if game_terms.handicap:
         parts.append(gettext("handicap %(dots)d") % {"dots": game_terms.handicap})
     if game_terms.instant_win:

@@ -19,10 +19,18 @@ class Variant(StrEnum):
 class Start(StrEnum):
     EMPTY = "empty"
     CROSS = "cross"
+    TWO_CROSSES = "two-crosses"
+    THREE_CROSSES = "three-crosses"
     FOUR_CROSSES = "four-crosses"
 
 
-_START_DOTS = {Start.EMPTY: 0, Start.CROSS: 4, Start.FOUR_CROSSES: 16}
+_START_DOTS = {
+    Start.EMPTY: 0,
+    Start.CROSS: 4,
+    Start.TWO_CROSSES: 8,
+    Start.THREE_CROSSES: 8,
+    Start.FOUR_CROSSES: 16,
+}
 
 
 class BadOptions(ValueError):

@@ -63,13 +63,15 @@ class Position:
     stopped: tuple[Colour, ...] = ()
 
     @classmethod
-    def opening(cls, options: Options, set_up: SetUp, to_move: Colour) -> Position:
+    def opening(
+        cls, options: Options, set_up: SetUp, to_move: Colour, realms: tuple[Realm, ...] = ()
+    ) -> Position:
         board = Board(grid_of(options.width, options.height))
         for colour in Colour:
             for dot in set_up.of(colour):
                 _check_free(board, dot)
                 board = board.with_dot(colour, dot)
-        return cls(options, board, to_move)
+        return cls(options, board.with_realms(realms), to_move)
 
     @property
     def result(self) -> Result | None:

@@ -1,5 +1,6 @@
 """The set-up dots that a start and a handicap put on the board (C7)."""
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -10,29 +11,50 @@ from kropki.pools import all_pools
 
 SetUp = ByColour[tuple[Point, ...]]
 
+_CROSS = ("BR", "RB")
+_BLOCKS = {
+    Start.EMPTY: ("",),
+    Start.CROSS: _CROSS,
+    Start.TWO_CROSSES: ("BRRB", "RBBR"),
+    Start.THREE_CROSSES: (".R.", "BRB", "RBR", ".B."),
+    Start.FOUR_CROSSES: _CROSS,
+}
+
 # Columns and rows of a three-by-three lattice. The centre joins them for an odd handicap.
 _HANDICAP_PAIRS = ((2, 0), (0, 2), (0, 0), (2, 2), (0, 1), (2, 1), (1, 0), (1, 2))
 
 
 def set_up(options: Options, random: Random) -> SetUp:
     """Returns each player's dots before the first move. `random` places four crosses."""
-    blue: list[Point] = []
-    red: list[Point] = []
-    for x, y in _cross_corners(options, random):
-        blue += [Point(x, y), Point(x + 1, y + 1)]
-        red += [Point(x + 1, y), Point(x, y + 1)]
+    rows = _BLOCKS[options.start]
+    dots = [
+        (letter, Point(left + x, top + y))
+        for left, top in _block_corners(options, random)
+        for y, row in enumerate(rows)
+        for x, letter in enumerate(row)
+    ]
+    blue, red = ([point for letter, point in dots if letter == side] for side in "BR")
     for ideal in _handicap_points(options):
         blue.append(_nearest_free_point(ideal, blue, red, options))
     return ByColour(tuple(blue), tuple(red))
 
 
-def _cross_corners(options: Options, random: Random) -> list[Point]:
-    if options.start is Start.CROSS:
-        return [Point(options.width // 2 - 1, options.height // 2 - 1)]
+def start_of(options: Options, red_dots: tuple[Point, ...]) -> Start:
+    """Infers a game's start from Red's set-up dots, to which a handicap adds none."""
+    for start in Start:
+        if start is not Start.FOUR_CROSSES:
+            centred = replace(options, start=start, handicap=0)
+            if set(set_up(centred, Random()).red) == set(red_dots):
+                return start
+    return Start.FOUR_CROSSES
+
+
+def _block_corners(options: Options, random: Random) -> list[Point]:
     if options.start is Start.FOUR_CROSSES:
         quarters = product(_halves(options.width), _halves(options.height))
         return [Point(random.choice(columns), random.choice(rows)) for columns, rows in quarters]
-    return []
+    rows = _BLOCKS[options.start]
+    return [Point((options.width - len(rows[0])) // 2, (options.height - len(rows)) // 2)]
 
 
 def _halves(side: int) -> tuple[range, range]:

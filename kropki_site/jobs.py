@@ -6,6 +6,7 @@ from functools import cache, partial
 from accounts.idempotency import delete_expired_responses
 from games.live.hub import hub
 from games.lobby.pairing import delete_stale_seeks
+from games.lobby.positions import delete_unused_positions
 from games.play.downtime import delete_refunded_outages
 from players.services.deletion import delete_expired_data
 from runtime import database, scheduler, task_queue
@@ -44,6 +45,7 @@ JOBS = [
     _hourly(delete_refunded_outages),
     _hourly(delete_expired_responses),
     _hourly(delete_stale_seeks),
+    _hourly(delete_unused_positions),
 ]
 
 

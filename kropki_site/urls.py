@@ -1,10 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
-from django.views.i18n import JavaScriptCatalog, set_language
+from django.views.i18n import JavaScriptCatalog
 
 from accounts.views.admin_login import admin_login
 from accounts.views.auth import log_out
+from accounts.views.preferences import set_language
 from games.api.history import api
 from kropki_site import views
 

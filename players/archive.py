@@ -13,7 +13,7 @@ from games.history import exports
 from games.history.players import Player
 from games.history.search import Search
 from games.history.trees import trees_of
-from games.models import Game, Invitation
+from games.models import Game, Invitation, LastTerms
 from kropki.serial import Json
 from kropki.sgf.writer import write
 from kropki.tree_json import unpacked
@@ -21,7 +21,7 @@ from players.models import Profile
 
 _OWN_FIELDS = (
     *("nick", "email", "unconfirmed_email", "is_guest", "is_staff", "is_muted", "is_banned"),
-    *("joined_at", "last_login", "seen_on", "preferences"),
+    *("joined_at", "last_login", "seen_on", "preferences", "language", "time_zone"),
 )
 
 
@@ -73,6 +73,7 @@ def _account(user: User) -> Json:
         "ratings": user.ratings.values("variant", "value", "deviation", "volatility", "games"),
         "seats": user.seats.values("game", "colour", "name", "rating_before", "rating_after"),
         "invitations": Invitation.objects.filter(inviter=user).values(),
+        "last_terms": LastTerms.objects.filter(user=user).values("form", "fields"),
         "ties": user.relationships.values("kind", "other__nick"),
         "chat": user.chat_lines.values("game", "text", "sent_at", "is_removed"),
         "studies": user.studies.values("id", "title", "saved_at"),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from games.computer import jobs, pool
+from games.computer import fair_play, jobs, pool
 from games.models import Game
 from games.rules.permissions import check_computer_plays
 from kropki import Colour, Point
@@ -15,7 +15,6 @@ from kropki.sentences import Sentence, gettext_noop
 from kropki.serial import Json, turn_json
 from kropki.tree import ROOT, Tree
 from runtime import process_pool
-from studies import fair_play
 
 T = TypeVar("T")
 

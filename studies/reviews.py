@@ -11,7 +11,7 @@ from itertools import pairwise, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
-from games.computer import jobs, pool
+from games.computer import fair_play, jobs, pool
 from games.history.trees import tree_of
 from games.models import Game
 from games.rules.permissions import check_computer_plays
@@ -22,7 +22,7 @@ from kropki.position import Move, Position
 from kropki.serial import Json
 from kropki.tree import Tree
 from runtime import page_slots
-from studies import advice, fair_play, services
+from studies import advice, services
 from studies.models import Review
 
 SCAN_SECONDS = 0.15

@@ -68,6 +68,9 @@ class User(AbstractBaseUser):
     # Sockets that were opened before this are closed, in every process.
     sockets_closed_at = models.DateTimeField(null=True, db_index=True)
     preferences = models.JSONField(default=dict, blank=True)
+    # A member's. Each is empty until their browser has named one, or they have chosen.
+    language = models.CharField(max_length=16, blank=True)
+    time_zone = models.CharField(max_length=64, blank=True)
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import links, nicks, preferences
+from accounts import links, locales, nicks, preferences
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.models import DeletedAccount, User
 from accounts.models.user import utc_today
@@ -72,6 +72,7 @@ def log_in(request: HttpRequest, user: User) -> None:
     if authenticated_user(request) not in (None, user):
         log_out(request)
     auth.login(request, user)
+    locales.adopt_from_browser(request, user)
     if (chosen := request.session.pop(preferences.SESSION_KEY, None)) and not user.preferences:
         save_preferences(request, chosen)
 

@@ -15,6 +15,8 @@ from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
 from games.history.trees import tree_of
 from games.models import Game, Seat
+from kropki import Colour
+from kropki.notation import write_points
 from kropki.serial import Json, turn_json
 from kropki.tree_json import TERMS, set_up_json
 
@@ -85,7 +87,7 @@ def game(request: HttpRequest, game_id: str) -> Json:
             moves.append(turn_json(step.turn) | after)
         elif step.set_up:
             changes.append({"after_moves": len(moves), **set_up_json(step.set_up)})
-    set_up = {"blue": found.blue_set_up, "red": found.red_set_up}
+    set_up = {colour: write_points(tree.set_up.of(colour)) for colour in Colour}
     details = {"set_up": set_up, "set_up_changes": changes, "komi": tree.komi, "moves": moves}
     return _summary(request, found) | details
 
@@ -111,6 +113,7 @@ def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
         "rated": game.affects_ratings,
         "ratings": ratings if game.affects_ratings else None,
         "imported": game.is_imported,
+        "from_position": game.position_id is not None,
         "length": game.moves,
         "score": {"blue": game.blue_score, "red": game.red_score},
         "final_score": game.final_score._asdict() if game.final_score else None,

@@ -50,6 +50,7 @@ class GameSummary(Schema):
     rated: bool
     ratings: dict[Colour, RatingChange] | None
     imported: bool
+    from_position: bool = Field(description="Whether it began from a position of a study.")
     started_at: datetime
     ended_at: datetime | None
     recorded_date: str | None = Field(

@@ -7,13 +7,10 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.nicks import search_key
+from accounts.nicks import computer_names, search_key
 from games.models import Seat
 
 MAX_MATCHES = 10
-
-# Nobody can have either word as a nick.
-_COMPUTER = re.compile(r"[ck]omputer(?:\D{1,12}([1-9]))?")
 
 
 class Player(NamedTuple):
@@ -34,7 +31,9 @@ class Player(NamedTuple):
 def exactly(name: str, viewer: User | None) -> Player:
     """Finds the players with exactly this name, in any letter case."""
     alike = _imported_names(viewer, Q(name_key=search_key(name)))
-    computer = _COMPUTER.fullmatch(name.lower())
+    # Nobody can have one of these words as a nick.
+    words = "|".join(re.escape(word.lower()) for word in computer_names())
+    computer = re.fullmatch(rf"(?:{words})(?:\D{{1,12}}([1-9]))?", name.lower())
     return Player(
         tuple(User.objects.with_nick(name).values_list("pk", flat=True)),
         tuple(each for each in alike if each.casefold() == name.casefold()),

@@ -1,7 +1,11 @@
 """Stored games as trees, which the replay, the export and the API all read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
+
+from django.db.models import prefetch_related_objects
+from django.utils.translation import gettext as _
 
 from games.models import Game, ImportedTree
 from games.play.events import GameEvent, effective_turns, load_events_by_game
@@ -18,25 +22,35 @@ def tree_of(game: Game) -> Tree:
 
 
 def trees_of(games: Sequence[Game]) -> list[Tree]:
-    """Builds the trees of any number of games, with two queries at most."""
+    """Builds the trees of any number of games, with three queries at most."""
     events = load_events_by_game([game.pk for game in games if not game.is_imported])
     imports = ImportedTree.objects.filter(game__in=[game for game in games if game.is_imported])
     imported = {each.game_id: unpacked(each.tree) for each in imports}
+    prefetch_related_objects([game for game in games if game.position_id], "position")
     return [
         imported.get(game.id) or _tree_from_events(game, events[game.id][: game.seq])
         for game in games
     ]
 
 
+def tree_before_play(game: Game) -> Tree:
+    """A played game's set-up, with the steps that led to its position if it began from one."""
+    if game.position is None:
+        return Tree.starting(game.options, game.set_up, Colour(game.first_to_move))
+    tree = replace(unpacked(game.position.line), options=game.options)
+    tree.amend(-1, comment=_("The game began from this position."))
+    return tree
+
+
 def _tree_from_events(game: Game, events: list[GameEvent]) -> Tree:
-    tree = Tree.starting(game.options, game.set_up, Colour(game.first_to_move))
+    tree = tree_before_play(game)
     tree.facts = _sgf_properties(game)
     # A turn begins with whatever last changed the position, which may be a takeback.
     began = {0: timestamps.from_datetime(game.started_at)} | {
         each["seq"]: each["at"] for each in events
     }
     before = {each["seq"] + 1: each["position"] for each in events}
-    for parent, event in enumerate(effective_turns(events)):
+    for parent, event in enumerate(effective_turns(events), len(tree.steps) - 1):
         step = Step(
             parent,
             turn_in(event),

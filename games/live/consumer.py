@@ -14,6 +14,7 @@ from django.utils import translation
 from pydantic import ValidationError
 
 from accounts.authentication import authenticated_user, has_credentials, request_from_scope
+from accounts.locales import stored_language
 from accounts.rate_limits import limit_named
 from games.chat import reading
 from games.live import chat_queue
@@ -66,6 +67,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
                 user := await database.read(authenticated_user, request)
             ):
                 self.user_id, self.nick = user.pk, user.nick
+                self.language = stored_language(user) or self.language
         except database.UNAVAILABLE:
             await self.reject(GameRefusal("unavailable"), CLOSE_TRY_AGAIN)
         else:

@@ -5,7 +5,7 @@ from django.db import transaction
 from accounts import rate_limits
 from accounts.models import User
 from games.lobby.start import seated, start_game
-from games.models import Computer, Game
+from games.models import Computer, Game, StartingPosition
 from games.play.refusals import GameRefusal
 from games.rules.permissions import check_computer_plays
 from kropki import Colour, Options
@@ -24,6 +24,7 @@ def start(
     colour: Colour | None,
     level: int,
     is_private: bool = False,
+    position: StartingPosition | None = None,
 ) -> Game:
     check_computer_plays(options.variant)
     # Locked, so that games started at the same moment are counted one after another.
@@ -35,4 +36,5 @@ def start(
         raise GameRefusal("too-many-computer-games", count=MAX_RUNNING_GAMES)
     rate_limits.hit("invitations", str(player.pk))
     players = seated(player, colour, Computer(level))
-    return start_game(options, control, players, timestamps.now_ms(), is_private=is_private)
+    now = timestamps.now_ms()
+    return start_game(options, control, players, now, is_private=is_private, position=position)

@@ -9,7 +9,7 @@ from accounts import rate_limits
 from accounts.models import Relationship, User
 from games.lobby import stakes
 from games.lobby.start import seated, start_game
-from games.models import Game, Invitation, Terms
+from games.models import Game, Invitation, StartingPosition, Terms
 from games.play.refusals import GameRefusal
 from games.rules.permissions import check_may_invite
 from games.signals import notify_lobby_changed
@@ -35,6 +35,7 @@ def invite(
     is_private: bool = False,
     is_rated: bool = False,
     rematch_of: Game | None = None,
+    position: StartingPosition | None = None,
 ) -> Invitation:
     """Creates an invitation. Every route calls this, so that rule G2 always holds."""
     # Locked, so that invitations sent at the same moment are counted one after another.
@@ -48,11 +49,13 @@ def invite(
         raise GameRefusal("too-many-invitations", count=MAX_OPEN_INVITATIONS)
     rate_limits.hit("invitations", str(inviter.pk))
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
+    players = filter(None, (inviter, invitee))
     notify_lobby_changed()
     return Invitation.objects.create(
         **Terms.columns(options, control),
         is_private=is_private,
-        is_rated=is_rated and stakes.can_be_rated(options, *filter(None, (inviter, invitee))),
+        is_rated=is_rated and not position and stakes.can_be_rated(options, *players),
+        position=position,
         rematch_of=rematch_of,
         start=options.start,
         colour=colour or Invitation.RANDOM_COLOUR,
@@ -79,6 +82,7 @@ def accept(invitation_id: str, player: User) -> Game:
         timestamps.now_ms(),
         is_private=invitation.is_private,
         is_rated=invitation.is_rated,
+        position=invitation.position,
     )
     _close(invitation, Invitation.Status.ACCEPTED)
     return game

@@ -9,6 +9,7 @@ from games.play.refusals import GameRefusal
 from kropki import Start
 from kropki.results import Ending
 from kropki.serial import Json
+from kropki.starts import start_of
 
 
 @transaction.atomic
@@ -20,12 +21,14 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
     if not (colour and game.ended_at):
         raise GameRefusal("no-rematch")
     opponent = game.sides.of(colour.opponent).occupant
-    options = replace(game.options, start=_start_of(game))
+    start = Start.EMPTY if game.position else start_of(game.options, game.set_up.red)
+    options = replace(game.options, start=start)
     # Handicap dots are Blue's, and an aborted game is still to be played.
     keeps_colours = game.handicap or game.ending == Ending.ABORTED
     terms: Json = {
         "colour": colour if keeps_colours else colour.opponent,
         "is_private": game.is_private,
+        "position": game.position,
     }
     if isinstance(opponent, Computer):
         return computer_games.start(
@@ -41,8 +44,3 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
         raise GameRefusal("rematch-declined")
     terms |= {"invitee": opponent, "is_rated": game.is_rated, "rematch_of": game}
     return invitations.invite(player, options, game.time_control, **terms)
-
-
-def _start_of(game: Game) -> Start:
-    """Infers a game's start from its set-up dots. Each cross has two red ones."""
-    return {0: Start.EMPTY, 2: Start.CROSS}.get(len(game.set_up.red), Start.FOUR_CROSSES)

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from accounts.models import User
 from games.lobby import stakes
-from games.models import Computer, Game, Invitation, Seat, Seek, Terms
+from games.models import Computer, Game, Invitation, Seat, Seek, StartingPosition, Terms
 from games.play.downtime import latest_outage_id
 from games.play.policy import policy_of
 from games.ratings.services import ratings_of
@@ -15,6 +15,7 @@ from kropki import Colour, Options
 from kropki.clock import TimeControl
 from kropki.colours import ByColour
 from kropki.notation import write_points
+from kropki.position import Position
 from kropki.starts import SetUp, set_up
 from runtime import timestamps
 
@@ -29,18 +30,28 @@ def start_game(
     *,
     is_private: bool = False,
     is_rated: bool = False,
+    position: StartingPosition | None = None,
 ) -> Game:
-    """Stores a new game with its seats. `dots`, if given, replaces the options' set-up."""
-    dots = dots or set_up(options, SystemRandom())
+    """Stores a new game with its seats. `dots` or `position` replaces the options' set-up."""
+    if position:
+        opening = position.opening
+    else:
+        dots = dots or set_up(options, SystemRandom())
+        opening = Position.opening(options, dots, options.first_to_move)
+    board = opening.board
     game = Game(
         **Terms.columns(options, control),
         is_private=is_private,
-        is_rated=is_rated and stakes.can_be_rated(options, *players),
+        position=position,
+        is_rated=is_rated and not position and stakes.can_be_rated(options, *players),
         computer=next((side for side in Colour if isinstance(players.of(side), Computer)), ""),
-        blue_set_up=write_points(dots.blue),
-        red_set_up=write_points(dots.red),
-        first_to_move=options.first_to_move,
-        to_move=options.first_to_move,
+        blue_set_up=write_points(board.grid.points(board.dots.blue)),
+        red_set_up=write_points(board.grid.points(board.dots.red)),
+        set_up_realms=position.realms if position else None,
+        blue_score=board.score.blue,
+        red_score=board.score.red,
+        first_to_move=opening.to_move,
+        to_move=opening.to_move,
         started_at=timestamps.to_datetime(now),
         last_outage_id=latest_outage_id(),
         refunded_until=now,

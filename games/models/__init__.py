@@ -2,8 +2,10 @@ from games.models.event import Event
 from games.models.game import Computer, Departure, Game, Seat
 from games.models.imported import ImportedTree
 from games.models.invitation import Invitation
+from games.models.last_terms import LastTerms
 from games.models.outage import Outage
 from games.models.seek import Seek
+from games.models.starting_position import StartingPosition
 from games.models.terms import Terms
 from games.models.worker import Worker
 
@@ -14,9 +16,11 @@ __all__ = [
     "Game",
     "ImportedTree",
     "Invitation",
+    "LastTerms",
     "Outage",
     "Seat",
     "Seek",
+    "StartingPosition",
     "Terms",
     "Worker",
 ]

@@ -17,6 +17,7 @@ from kropki.colours import ByColour
 from kropki.notation import read_points
 from kropki.position import Position
 from kropki.sentences import signed
+from kropki.serial import realms_in
 from kropki.sgf.digest import MAX_NAME_LENGTH, MAX_RESULT_LENGTH
 from kropki.starts import SetUp
 
@@ -59,6 +60,8 @@ class Game(Terms):
 
     blue_set_up = models.TextField(blank=True)
     red_set_up = models.TextField(blank=True)
+    # Only a game from a position can have any.
+    set_up_realms = models.JSONField(null=True)
     first_to_move = models.CharField(max_length=4)
     # The computer's colour, copied from its seat so that a move need not read the seats.
     computer = models.CharField(max_length=4, blank=True)
@@ -145,7 +148,8 @@ class Game(Terms):
 
     @property
     def opening(self) -> Position:
-        return Position.opening(self.options, self.set_up, Colour(self.first_to_move))
+        realms = realms_in(self.set_up_realms or ())
+        return Position.opening(self.options, self.set_up, Colour(self.first_to_move), realms)
 
     @property
     def affects_ratings(self) -> bool:

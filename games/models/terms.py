@@ -3,6 +3,7 @@ from typing import Any
 from django.db import models
 
 from games import ids
+from games.models.starting_position import StartingPosition
 from kropki import Options, Variant
 from kropki.clock import TimeControl
 
@@ -21,6 +22,7 @@ class Terms(models.Model):
     delay_ms = models.PositiveIntegerField(default=0)
     is_private = models.BooleanField(default=False)
     is_rated = models.BooleanField(default=False)
+    position = models.ForeignKey(StartingPosition, models.PROTECT, null=True)
 
     class Meta:
         abstract = True

@@ -31,6 +31,13 @@ _MESSAGES = {
     "too-many-computer-games": gettext_noop(
         "You have %(count)d games against the computer. Finish or resign one first."
     ),
+    "position-is-over": gettext_noop(
+        "No game can start here: STOP was pressed, or the board is full."
+    ),
+    "line-too-long": gettext_noop("A game can start at most %(count)d steps into a study."),
+    "position-gone": gettext_noop(
+        "That position is no longer stored. Choose it again in its study."
+    ),
     "blocked": gettext_noop("You cannot play with this player."),
     "muted": gettext_noop("A moderator has switched off your chat."),
     "no-guest-chat": gettext_noop("Guests cannot chat just now. Sign up to chat."),

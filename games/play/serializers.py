@@ -18,6 +18,7 @@ def table_json(game: Game, user_id: int | None) -> Json:
         "rated": game.is_rated,
         "time_control": control._asdict() if control else None,
         "set_up": {"blue": game.blue_set_up, "red": game.red_set_up},
+        "set_up_realms": game.set_up_realms or [],
         "players": {seat.colour: str(seat) for seat in game.sides},
         "you": game.colour_of(user_id),
         "start": State.at_start(game).summary(),

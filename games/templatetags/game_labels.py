@@ -6,6 +6,7 @@ from games.history import pictures
 from games.models import Game, Terms
 from kropki import Variant
 from kropki.diagram import Diagram
+from kropki.position import Position
 from kropki.sentences import signed
 
 register = template.Library()
@@ -34,6 +35,11 @@ def details(terms: Terms) -> str:
 @register.filter
 def thumbnail(game: Game) -> SafeString:
     return pictures.svg(Diagram.from_text(game.width, game.height, game.diagram))
+
+
+@register.filter
+def picture(position: Position) -> SafeString:
+    return pictures.svg(Diagram.of(position))
 
 
 @register.filter

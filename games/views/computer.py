@@ -1,25 +1,32 @@
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts.authentication import authenticated_user_id
 from accounts.requests import as_user_or_new_guest, require_form_methods
-from games.fields import PRESET_SIZES
+from games.computer import fair_play
 from games.forms import ComputerForm
-from games.lobby import computer_games
+from games.lobby import computer_games, last_terms
+from games.views.terms import form_context, initial_terms, requested_position
 from runtime.errors import Refusal, as_page
 
 _TEMPLATE = "invitations/computer.html"
+_FORM_NAME = "computer"
 
 
 @require_form_methods
 def new_game(request: HttpRequest) -> HttpResponse:
+    position = requested_position(request)
     if request.method != "POST":
-        return render(request, _TEMPLATE, _context(ComputerForm(initial=request.GET.dict())))
-    form = ComputerForm(request.POST.dict())
+        form = ComputerForm(None, position, initial=initial_terms(request, _FORM_NAME, position))
+        return render(request, _TEMPLATE, form_context(form))
+    form = ComputerForm(request.POST.dict(), position)
     if not form.is_valid():
-        return render(request, _TEMPLATE, _context(form))
+        return render(request, _TEMPLATE, form_context(form))
     try:
+        if position:
+            # The computer's first move would be advice.
+            fair_play.check_not_seated(authenticated_user_id(request))
+            fair_play.check_position(authenticated_user_id(request), position.opening.board)
         with as_user_or_new_guest(request) as player:
             game = computer_games.start(
                 player,
@@ -28,11 +35,9 @@ def new_game(request: HttpRequest) -> HttpResponse:
                 colour=form.chosen_colour(),
                 level=int(form.cleaned_data["level"]),
                 is_private=form.cleaned_data["private"],
+                position=position,
             )
+            last_terms.remember(player, _FORM_NAME, form.worth_remembering())
     except Refusal as refusal:
-        return as_page(request, refusal, _TEMPLATE, _context(form))
+        return as_page(request, refusal, _TEMPLATE, form_context(form))
     return redirect(game)
-
-
-def _context(form: ComputerForm) -> dict[str, Any]:
-    return {"form": form, "preset_sizes": PRESET_SIZES}

@@ -19,14 +19,16 @@ from accounts.requests import (
 )
 from accounts.services import identity
 from games import labels
-from games.fields import PRESET_SIZES
 from games.forms import InvitationForm
-from games.lobby import invitations, rematches, stakes
+from games.lobby import invitations, last_terms, rematches, stakes
 from games.models import Game, Invitation
 from games.play.refusals import GameRefusal
 from games.rules.permissions import VariantNotAllowed, may_invite
+from games.views.terms import form_context, initial_terms, requested_position
 from kropki import Variant
 from runtime.errors import Refusal, as_page
+
+_FORM_NAME = "invitation"
 
 
 @require_form_methods
@@ -37,12 +39,13 @@ def new(request: HttpRequest) -> HttpResponse:
         status = HTTPStatus.FORBIDDEN if request.method == "POST" else HTTPStatus.OK
         context = {"form": GuestForm(), "next": request.get_full_path()}
         return render(request, "accounts/guest.html", context, status=status)
+    position = requested_position(request)
     if request.method != "POST":
-        initial = request.GET.dict()
+        initial = initial_terms(request, _FORM_NAME, position)
         if initial.get("opponent"):
             initial["audience"] = Invitation.Audience.PLAYER
-        return _form_page(request, user, InvitationForm(initial=initial))
-    form = InvitationForm(request.POST.dict())
+        return _form_page(request, user, InvitationForm(None, position, initial=initial))
+    form = InvitationForm(request.POST.dict(), position)
     if not form.is_valid():
         return _form_page(request, user, form)
     try:
@@ -55,9 +58,11 @@ def new(request: HttpRequest) -> HttpResponse:
             by_link=form.cleaned_data["audience"] == Invitation.Audience.LINK,
             is_private=form.cleaned_data["private"],
             is_rated=form.cleaned_data["stakes"] == "rated",
+            position=position,
         )
     except Refusal as refusal:
         return _form_page(request, user, form, refusal)
+    last_terms.remember(user, _FORM_NAME, form.worth_remembering())
     if form.cleaned_data["stakes"] == "rated" and not invitation.is_rated:
         messages.info(request, _("A game with a guest or a handicap is always casual."))
     return redirect(invitation)
@@ -77,12 +82,13 @@ def _form_page(
     ]
     chosen = form["variant"].value()
     allowed = [variant for variant in Variant if may_invite(user, variant)]
-    context = {
-        "form": form,
+    needs_signing_up = (
+        form.position.variant not in allowed if form.position else len(allowed) < len(Variant)
+    )
+    context = form_context(form) | {
         "variants": variants,
         "chosen_variant": chosen if chosen in allowed else allowed[0],
-        "why_closed": VariantNotAllowed() if len(allowed) < len(Variant) else None,
-        "preset_sizes": PRESET_SIZES,
+        "why_closed": VariantNotAllowed() if needs_signing_up else None,
     }
     return _render(request, "invitations/new.html", context, refusal)
 

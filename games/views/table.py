@@ -8,11 +8,12 @@ from accounts.authentication import authenticated_user_id
 from games import labels
 from games.history.boards import board_context, preview_image_url
 from games.history.files import file_response
-from games.history.trees import tree_of
+from games.history.trees import tree_before_play, tree_of
 from games.lobby import stakes
 from games.models import Game
 from games.play.events import load_events
 from games.play.serializers import table_json
+from kropki.tree_json import tree_json
 from runtime import timestamps
 
 
@@ -26,12 +27,15 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
     if found.ended_at:
         board = board_context(request, tree_of(found))
         return render(request, "games/replay.html", context | board)
-    page_data = {
+    page_data: dict[str, object] = {
         "table": table_json(found, authenticated_user_id(request)) | {"now": timestamps.now_ms()},
         "events": load_events(found.id, 0, found.seq),
         "endings": labels.ENDINGS,
         "causes": labels.DEPARTURES,
     }
+    if not you:
+        # What the server needs to judge a spectator's variation.
+        page_data["tree"] = tree_json(tree_before_play(found))
     at_stake = stakes.for_game(found, you)
     live = {"page_data": page_data, "picture": preview_image_url(request), "stakes": at_stake}
     return render(request, "games/table.html", context | live)

@@ -35,7 +35,7 @@ class FixedRowsAdmin(admin.ModelAdmin[M]):
     """Rows that staff can neither add nor delete."""
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        # Django's "Select %s to change" does not decline in Polish.
+        # Django's "Select %s to change" does not decline in languages with cases.
         title = capfirst(self.opts.verbose_name_plural)
         return super().changelist_view(request, extra_context={"title": title})
 

@@ -14,6 +14,7 @@ from accounts.requests import View
 from games.computer.pool import Client
 from games.history.files import file_response
 from games.history.position_links import BadPositionLink
+from games.lobby import positions
 from games.models import Game
 from kropki import IllegalMove
 from kropki.sentences import Sentence, gettext_noop
@@ -30,6 +31,10 @@ class StudyPayload(BaseModel):
     title: str = ""
     id: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
     revision: int = Field(0, ge=0, lt=2**31)
+
+
+class PositionRequest(BaseModel):
+    tree: Draft
 
 
 class AdviceRequest(BaseModel):
@@ -91,6 +96,13 @@ def save(request: HttpRequest) -> HttpResponse:
     return JsonResponse(
         {"id": study.pk, "url": study.get_absolute_url(), "revision": study.revision}
     )
+
+
+@ajax_view
+def store_position(request: HttpRequest) -> HttpResponse:
+    payload = PositionRequest.model_validate_json(request.body)
+    rate_limits.hit("study_saves", rate_limits.client_ip(request))
+    return JsonResponse({"id": positions.store(*replayed(payload.tree)).pk})
 
 
 @ajax_view

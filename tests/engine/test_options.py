@@ -1,3 +1,4 @@
+from contextlib import suppress
 from itertools import combinations, product
 from random import Random
 
@@ -7,7 +8,7 @@ from kropki import Game, Options, Point, Start, Variant
 from kropki.grid import grid_of
 from kropki.options import BadOptions
 from kropki.pools import all_pools
-from kropki.starts import set_up
+from kropki.starts import set_up, start_of
 from tests.support.diagrams import BLUE, RED
 
 SIZES = [(7, 7), (7, 52), (8, 9), (15, 15), (39, 32), (52, 52)]
@@ -18,6 +19,32 @@ def test_one_cross_is_central():
     assert game.live_dots(BLUE) == [Point(18, 15), Point(19, 16)]
     assert game.live_dots(RED) == [Point(19, 15), Point(18, 16)]
     assert game.to_move is BLUE
+
+
+@pytest.mark.parametrize(
+    ("start", "left", "top", "rows"),
+    [
+        (Start.TWO_CROSSES, 17, 15, ["BRRB", "RBBR"]),
+        (Start.THREE_CROSSES, 18, 14, [".R.", "BRB", "RBR", ".B."]),
+    ],
+)
+def test_two_and_three_crosses_are_a_central_block(start, left, top, rows):
+    game = Game(Options(width=39, height=32, start=start))
+    letters = dict.fromkeys(game.live_dots(BLUE), "B") | dict.fromkeys(game.live_dots(RED), "R")
+    columns = range(left, left + len(rows[0]))
+    shown = [
+        "".join(letters.pop(Point(x, top + y), ".") for x in columns) for y in range(len(rows))
+    ]
+    assert (shown, letters, game.to_move) == (rows, {}, BLUE)
+
+
+def test_any_start_that_fits_a_small_board_is_set_up_and_recognised():
+    for width, height, start, handicap in product((5, 6, 7), (5, 6, 8), Start, (0, 2, 5, 9)):
+        with suppress(BadOptions):
+            options = Options(width=width, height=height, start=start, handicap=handicap)
+            blue, red = set_up(options, Random(1))
+            assert len({*blue, *red}) == 2 * len(red) + handicap
+            assert start_of(options, red) is start
 
 
 @pytest.mark.parametrize(("width", "height"), SIZES)

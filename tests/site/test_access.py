@@ -90,6 +90,7 @@ ROUTES = {
     "GET /studies/{study}.sgf": OPEN,
     "JSON /studies/judge/": OPEN,
     "JSON /studies/leads/": OPEN,
+    "JSON /studies/position/": OPEN,
     "JSON /studies/suggest/": "403 403 403 403 403 403",
     "JSON /games/{game}/review/": "403 403 403 403 403 403",
     "POST /computer/": "302 302 302 302 302 302",

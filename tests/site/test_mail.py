@@ -196,18 +196,17 @@ def test_no_link_is_stored_and_no_link_or_address_is_logged(own, smtp, caplog):
     assert "example.org" not in caplog.text
 
 
-def test_letters_are_in_the_language_of_their_request(own, smtp):
-    in_polish = {"deliver": False, "headers": {"Accept-Language": "pl"}}
-    ask_for(own, NEW, **in_polish)
+def test_letters_are_in_the_member_s_language_or_else_in_that_of_their_request(own, smtp):
+    in_polish = {"headers": {"Accept-Language": "pl"}}
     forget_password(OLD, **in_polish)
     forget_password(OLD)
-    notice, *others = smtp.letters
-    with translation.override("pl"):
-        # A long header is folded after its name.
-        subject = notice["Subject"].strip()
-        assert subject == gettext("A request to change your address for Kropki")
-    assert ["for Kropki" in each["Subject"] for each in others] == [False, False, True]
-    assert ["did not ask" in each.get_content() for each in others] == [False, False, True]
+    User.objects.update(language="uk")
+    forget_password(OLD, **in_polish)
+    for letter, language in zip(smtp.letters, ("pl", "en", "uk"), strict=True):
+        with translation.override(language):
+            # A long header is folded after its name.
+            assert letter["Subject"].strip() == gettext("A new password for Kropki")
+        assert ("did not ask" in letter.get_content()) == (language == "en")
 
 
 @pytest.mark.parametrize("meanwhile", ["new password", "removal", "deletion"])

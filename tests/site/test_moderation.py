@@ -145,7 +145,7 @@ def test_someone_who_is_logged_in_is_told_of_each_ban_once(moderate, client_of, 
 def test_a_rename_is_checked_logged_and_reaches_old_games(moderate, client, member, other, match):
     game = match().won_by(BLUE)
     assert "is taken" in moderate(member, "rename", new_nick="bartek")
-    assert "Latin letters" in moderate(member, "rename", new_nick="<b>")
+    assert "Latin or Cyrillic" in moderate(member, "rename", new_nick="<b>")
     moderate(member, "rename", new_nick="Gracz7")
     assert Sanction.objects.get().details == "Żaneta → Gracz7"
     assert "PB[Gracz7]" in client.get(f"/games/{game.id}.sgf").text

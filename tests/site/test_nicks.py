@@ -20,6 +20,13 @@ LOOK_ALIKES = [
     ("Iwona", "İwona"),
     ("kot", "ĸot"),
     ("Đuro", "Ðuro"),
+    ("Capa", "Сара"),
+    ("Сара", "Capa"),
+    ("Capa", "САРА"),
+    ("BOP", "ВОР"),
+    ("Ігор", "ігор"),
+    ("Зоя", "3оя"),
+    ("Ivan Kot", "lvan Kot"),
 ]
 
 
@@ -53,11 +60,43 @@ def test_a_look_alike_is_taken(client, nick, imitation):
         ("Bąk", "Bak"),
         ("Ola1", "Ola7"),
         ("a-b", "a_b"),
+        ("Sasha", "Саша"),
+        ("Алёна", "Алена"),
+        ("Ігор", "Игор"),
     ],
 )
 def test_a_nick_that_reads_differently_is_free(client, nick, another):
     User.objects.create(nick=nick)
     assert sign_up(client, another).url == "/"
+
+
+@pytest.mark.parametrize("nick", ["Сергей", "Їжак Ґава", "Євген_77", "Jan Kowalski 2"])
+def test_a_nick_in_either_script_works_in_either_case(client, nick):
+    assert sign_up(client, nick).url == "/"
+    for typed in (nick.upper(), nick.lower()):
+        client.logout()
+        assert client.post("/accounts/login/", {"username": typed, "password": PASSWORD}).url == "/"
+    profile = User.objects.get().get_absolute_url()
+    assert f"<h1>{nick}</h1>" in client.get(profile).text
+    assert profile in client.get("/players/", {"q": nick[:4].lower()}, follow=True).text
+
+
+@pytest.mark.parametrize(
+    ("nick", "why"),
+    [
+        ("Cаpа", "not both"),
+        ("Иван Smith", "not both"),
+        ("Jan  Nowak", "one space"),
+        ("Jan\u00a0 Nowak", "one space"),
+        ("Jan\tNowak", "Latin or Cyrillic letters, digits"),
+        ("Αλέξης", "Latin or Cyrillic letters, digits"),
+        ("Компьютер", "is taken"),
+    ],
+)
+def test_a_nick_that_breaks_a_rule_is_told_which(client, nick, why):
+    assert why in sign_up(client, nick).text
+    assert why in client.post("/accounts/guest/", {"nick": nick}).text
+    assert not User.objects.exists()
 
 
 def test_no_other_way_to_a_nick_takes_a_look_alike(client, client_of, staff, guest, member):

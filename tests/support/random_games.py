@@ -9,13 +9,13 @@ from kropki.rings import are_neighbours
 from kropki.starts import set_up
 from kropki.variants.hints import hints
 
+_STARTS = Start.EMPTY, Start.CROSS, Start.FOUR_CROSSES
+
 
 def random_game(variant, seed):
     """The opening position, and each turn with the position that it leads to."""
     random = Random(seed)
-    options = Options(
-        variant, random.randint(7, 11), random.randint(7, 11), random.choice([*Start])
-    )
+    options = Options(variant, random.randint(7, 11), random.randint(7, 11), random.choice(_STARTS))
     opening = position = Position.opening(options, set_up(options, random), options.first_to_move)
     history = []
     stop_at = random.randint(15, 90) if variant is Variant.NO_TERRITORY else None

@@ -96,3 +96,22 @@ def test_a_link_that_may_be_older_than_the_password_confirms_nothing(tmp_path):
         assert site.backstage(upgrade_a_day_after_a_new_password) == ""
     finally:
         site.leave_backstage()
+
+
+def upgrade_with_bartek_in_amber():
+    release.restore()
+    with connection.cursor() as cursor:
+        amber = '{"palette": "amber"}'
+        cursor.execute("UPDATE accounts_user SET preferences = %s WHERE nick = 'Bartek'", [amber])
+    release.migrate()
+    return [release.get("/", nick)[1].split("<head>")[0] for nick in ("Bartek", "Żaneta")]
+
+
+def test_who_chose_inks_for_colour_blindness_keeps_the_shapes(tmp_path):
+    site = Server(tmp_path)
+    try:
+        amber, classic = site.backstage(upgrade_with_bartek_in_amber)
+    finally:
+        site.leave_backstage()
+    assert all(f'="{each}"' in amber for each in ("amber", "mixed", "hatched"))
+    assert all(f'="{each}"' in classic for each in ("dark", "solid", "filled"))

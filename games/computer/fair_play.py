@@ -6,6 +6,8 @@ from datetime import datetime
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length
 
+from games.computer import matching
+from games.computer.matching import IDENTITY, Layout, Placement
 from games.history.trees import tree_of
 from games.models import Game, Seat
 from games.play import state_cache
@@ -16,8 +18,6 @@ from kropki.notation import read_point
 from kropki.sentences import Sentence, gettext_noop
 from kropki.tree import Tree
 from runtime.errors import Refusal
-from studies import matching
-from studies.matching import IDENTITY, Layout, Placement
 
 MIN_GUARDED_MOVES = 6
 """A shorter game is in an opening that many others share."""

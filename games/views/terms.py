@@ -1,0 +1,34 @@
+"""What the two forms that start a game share."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from accounts.authentication import authenticated_user
+from games.fields import PRESET_SIZES
+from games.forms import TermsForm
+from games.lobby import last_terms
+from games.models import StartingPosition
+from games.play.refusals import GameRefusal
+
+
+def requested_position(request: HttpRequest) -> StartingPosition | None:
+    """The position that the address names, if any. Raises `Refusal` if it is not stored."""
+    if "position" not in request.GET:
+        return None
+    position_id = request.GET["position"]
+    if position_id.isalnum() and (found := StartingPosition.objects.filter(pk=position_id).first()):
+        return found
+    raise GameRefusal("position-gone")
+
+
+def initial_terms(
+    request: HttpRequest, form_name: str, position: StartingPosition | None
+) -> dict[str, str]:
+    """The player's last terms, under those that the address asks for."""
+    colour = {"colour": position.to_move} if position else {}
+    return last_terms.recall(authenticated_user(request), form_name) | colour | request.GET.dict()
+
+
+def form_context(form: TermsForm) -> dict[str, Any]:
+    return {"form": form, "position": form.position, "preset_sizes": PRESET_SIZES}
