@@ -41,7 +41,7 @@ def main(server: Any, page: Page) -> bool:
     session.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
     page.goto(link, wait_until="networkidle")
     measure = f"First load of the table at move {LATE_MOVE + 1}, in KB"
-    is_light = report(measure, sum(sizes) / 1000, 150, f"{len(sizes)} requests, with their headers")
+    is_light = report(measure, sum(sizes) / 1000, 100, f"{len(sizes)} requests, with their headers")
 
     pairs = [
         (

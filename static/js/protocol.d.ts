@@ -71,6 +71,7 @@ interface Table {
   width: number;
   height: number;
   set_up: ByColour<string>;
+  set_up_realms: Realm[];
   players: ByColour<string>;
   time_control: object | null;
   you: Colour | null;

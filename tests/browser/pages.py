@@ -36,6 +36,7 @@ def every_page(server, visit):
     red.send_chat("Powodzenia!")
     blue.expect_text("#chat", "Powodzenia!")
     yield "table", blue.page
+    yield from _opened(visitor, [blue.page.url])
     blue.page.set_viewport_size({"width": 1280, "height": 800})
     blue.page.evaluate("scrollTo(0, 0)")
     blue.move("gh")
@@ -55,6 +56,9 @@ def every_page(server, visit):
     profile = f"/players/{red.nick}/"
     yield from _opened(red, ["/"])
     yield from _opened(visitor, [game])
+    visitor.press("With the computer")
+    visitor.page.wait_for_url("**/computer/*")
+    yield "play from here", visitor.page
     pages = [game, open_link, f"/games/?player={red.nick}", f"/players/{blue.nick}/"]
     yield from _opened(blue, [*pages, *_FOR_A_MEMBER, profile, f"{profile}report/"])
     blue.fill(reason="other", note=f"Za dobrze gra. {_LONG_WORD}")

@@ -14,6 +14,8 @@ _PLACE_ON_SCREEN = """([x, y]) => {
   return [place.x, place.y];
 }"""
 
+_RARE_ACTIONS = ("Take back", "Offer a draw", "Give 15 s")
+
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
@@ -98,7 +100,7 @@ class Player:
         self.expect_board()
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.button(name).click()
 
     def place_of(self, point):
         return self.page.evaluate(_PLACE_ON_SCREEN, list(read_point(point)))
@@ -112,6 +114,9 @@ class Player:
             self.page.touchscreen.tap(*self.place_of(point))
 
     def button(self, name):
+        """Unfolds the table's rare actions first, if the button is one of them."""
+        if name in _RARE_ACTIONS and self.page.locator("#rare-actions").is_hidden():
+            self.page.locator("#more").click()
         return self.page.get_by_role("button", name=name, exact=True)
 
     def aim_at(self, name):

@@ -1,19 +1,21 @@
-"""Every page, with the widest nicks: both themes and languages, a small phone and large text."""
+"""Every page, with the widest nicks: both themes, each language, a small phone and large text."""
 
+from functools import cache
 from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.browser.pages import every_page
-from tests.browser.player import PHONE
 from tests.support.server import ROOT
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
+OTHER_LANGUAGES = [code for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
 DESKTOP_PX = 1280
-PHONE_PX = PHONE["viewport"]["width"]
-_WIDTHS_AND_TEXT_PX = ((340, 32), (DESKTOP_PX, 32), (340, 16))
+NARROW_PX = 340
+_WIDTHS_AND_TEXT_PX = ((NARROW_PX, 32), (DESKTOP_PX, 32), (NARROW_PX, 16))
 _AXE_VIOLATIONS = """async (isColourOnly) => {
   document.getAnimations().forEach((each) => each.finish());
   const wcag = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
@@ -56,24 +58,45 @@ def layout_faults(page):
         yield (language, width, text_px), page.evaluate(_LAYOUT_FAULTS)
 
 
-def open_in_polish(tab, address):
-    cookie = {"name": "django_language", "value": "pl", "url": urljoin(address, "/")}
-    tab.context.add_cookies([cookie])
-    tab.goto(address)
-    tab.context.clear_cookies(name="django_language")
-    expect(tab.locator("html")).to_have_attribute("lang", "pl")
-    return tab
+def in_each_language(page, tab):
+    """Opens a page again in a second tab, in each of the site's other languages."""
+    try:
+        for language in OTHER_LANGUAGES:
+            choose_language(tab, language, page.url)
+            # An address with a fragment would not be loaded again.
+            tab.goto("about:blank")
+            tab.goto(page.url)
+            expect(tab.locator("html")).to_have_attribute("lang", language)
+            yield tab
+    finally:
+        choose_language(tab, settings.LANGUAGE_CODE, page.url)
+
+
+def choose_language(tab, language, address):
+    token = next(each["value"] for each in tab.context.cookies() if each["name"] == "csrftoken")
+    form = {"language": language, "csrfmiddlewaretoken": token}
+    tab.request.post(urljoin(address, "/language/"), form=form, max_redirects=0)
+
+
+@cache
+def second_tab(page):
+    return page.context.new_page()
 
 
 needs_axe = pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run npm ci")
 
 
 @needs_axe
-def test_no_page_has_a_violation_or_is_too_wide_on_a_phone(server, visit):
+def test_no_page_has_a_violation_or_is_too_wide_on_a_phone_in_any_language(server, visit):
     faults = []
     for name, page in every_page(server, visit):
-        [(_, found)] = accessibility_faults(page, [(PHONE_PX, "light")])
-        faults += [f"{name}: {fault}" for fault in found]
+        for view, found in accessibility_faults(page, [(NARROW_PX, "light"), (NARROW_PX, "dark")]):
+            faults += [f"{name} {view}: {fault}" for fault in found]
+        page.emulate_media(color_scheme="light")
+        second_tab(page).set_viewport_size({"width": NARROW_PX, "height": 800})
+        for tab in in_each_language(page, second_tab(page)):
+            if tab.evaluate(f"document.documentElement.scrollWidth > {NARROW_PX}"):
+                faults.append(f"{name} is too wide in {tab.get_attribute('html', 'lang')}")
         page.set_viewport_size({"width": DESKTOP_PX, "height": 800})
     assert not faults, "\n".join(faults)
 
@@ -81,17 +104,16 @@ def test_no_page_has_a_violation_or_is_too_wide_on_a_phone(server, visit):
 @pytest.mark.slow
 @needs_axe
 def test_no_other_view_has_a_violation_or_anything_that_sticks_out_or_overlaps(server, visit):
-    faults, polish_tabs = [], {}
-    other_views = [(DESKTOP_PX, "dark"), (DESKTOP_PX, "light"), (PHONE_PX, "dark")]
+    faults = []
+    other_views = [(DESKTOP_PX, "light"), (DESKTOP_PX, "dark")]
     for name, page in every_page(server, visit):
         views = [*accessibility_faults(page, other_views)]
         page.emulate_media(color_scheme="light")
         # The moderators' pages are laid out by Django.
         if not name.startswith("/admin/"):
-            if page not in polish_tabs:
-                polish_tabs[page] = page.context.new_page()
-            polish = open_in_polish(polish_tabs[page], page.url)
-            views += [*layout_faults(page), *layout_faults(polish)]
+            views += layout_faults(page)
+            for tab in in_each_language(page, second_tab(page)):
+                views += layout_faults(tab)
         page.set_viewport_size({"width": DESKTOP_PX, "height": 800})
         faults += [f"{name} {view}: {found}" for view, found in views if found]
     assert not faults, "\n".join(faults)

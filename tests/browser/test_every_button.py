@@ -54,6 +54,7 @@ def accepting(kind, variant, stored):
 STATES = [
     State("new game", moves=""),
     State("own turn", is_explored=True),
+    State("rare actions", steps=("More",), is_explored=True),
     State("opponent's turn", "no-territory", f"{OPENING} cd", is_explored=True),
     State("old standard", "old-standard", is_explored=True),
     accepting("draw", "no-territory", "agreed-draw"),
@@ -62,7 +63,7 @@ STATES = [
     accepting("end", "old-standard", "agreed-end"),
     State("own offer", commands=(offer("blue", "draw"),)),
     State("looking back", commands=(offer("red", "draw"),), steps=("Previous move",)),
-    State("dot to confirm", commands=(offer("red", "draw"),), steps=("aa",)),
+    State("dot to confirm", commands=(offer("red", "draw"),), steps=("ee",)),
     State("drawing a ring", commands=(offer("red", "draw"),), steps=("cb", "dc")),
     State("realm chosen", steps=("cc",)),
     State("ring drawn", steps=("cb", "dc", "cd", "bc", "cb", "Resign", "Keep playing")),
@@ -97,9 +98,14 @@ _WATCH = """
     question: () => document.querySelector("#prompt h2")?.textContent,
     outcome: () => [sessionStorage.reached.split("|").slice(1), probe.question()],
     press: (name) => all().find((each) => nameOf(each) === name && each.offsetWidth).click(),
+    unfold() {
+      this.press("More");
+      return !document.querySelector("#rare-actions").hidden;
+    },
     reset() {
       for (let times = 0; times < 4; times++) this.press("Zoom out");
       this.press("Last position");
+      document.querySelector("#rare-actions").hidden = true;
       document.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
       scrollTo(0, 0);
     },
@@ -175,6 +181,8 @@ class Tab:
         for step in state.steps:
             if len(step) == 2:
                 self.blue.press_at(self.blue.place_of(step))
+            elif step == "More":
+                yield from self.until("probe.unfold()")
             else:
                 self.page.evaluate("name => probe.press(name)", step)
         if state.name == "chatting":
@@ -205,7 +213,9 @@ class Tab:
             return True
         if state.is_explored and question != asked and question not in self.record.questions:
             self.record.questions.add(question)
-            self.states.append(state._replace(name=question, steps=(name,), is_explored=False))
+            self.states.append(
+                state._replace(name=question, steps=(*state.steps, name), is_explored=False)
+            )
         return False
 
     def until(self, condition, argument=None):

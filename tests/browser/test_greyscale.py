@@ -5,8 +5,13 @@ from PIL import Image, ImageChops, ImageStat
 from tests.browser.player import play
 
 
-def test_a_busy_board_can_be_read_in_greyscale(table):
-    blue, red = table(variant="old-standard")
+def test_the_colour_blind_look_can_be_read_in_greyscale(table, visit):
+    blue = visit().as_member()
+    blue.page.goto("/accounts/preferences/")
+    blue.press("Colour-blind")
+    blue.press("Save")
+    blue.expect_text(".flash", "Saved.")
+    blue, red = table(blue, variant="old-standard")
     play(blue, red, "cb cc bc gg dc gh cd ff fg fh aa eg")
     blue.hover("ia")
     grey = Image.open(BytesIO(blue.page.screenshot(animations="disabled"))).convert("L")

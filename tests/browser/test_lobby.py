@@ -174,4 +174,4 @@ def test_a_waiting_page_shows_the_setting_that_another_tab_chose(visit):
     second.page.close()
     player.expect_text("main .terms", "20×20")
     ask_for(other, "territory-20")
-    player.expect_text(".seats h1", "20×20")
+    player.expect_text("main h1", "20×20")

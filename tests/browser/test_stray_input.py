@@ -73,11 +73,11 @@ def test_a_double_click_on_return_leaves_an_offer_waiting(scene):
 
 def test_the_controls_keep_their_places_when_a_dot_waits_for_confirm(scene):
     table = scene(**PHONE)
-    blue = table.open(width=39, height=32)
+    blue = table.open(width=19, height=19)
     zoom_in = blue.aim_at("Zoom in")
     names = ("Zoom in", "Propose a count", "Resign")
     before = [blue.button(name).bounding_box() for name in names]
-    blue.tap("tp")
+    blue.tap("jj")
     expect(blue.button("Confirm")).to_be_enabled()
     blue.press_at(zoom_in)
     assert table.effects() == []

@@ -121,7 +121,8 @@ def test_a_zoomed_board_keeps_its_coordinates(scene):
 
 def test_a_phone_held_sideways_shows_what_a_move_needs(scene):
     table = scene(**SIDEWAYS)
-    blue = table.open(width=39, height=32)
+    blue = table.open("sp up", width=39, height=32)
+    blue.page.wait_for_timeout(650)
     blue.tap("tp")
     for part in (blue.page.locator("#board"), *map(blue.button, ("Zoom in", "Confirm"))):
         expect(part).to_be_in_viewport(ratio=1)

@@ -101,7 +101,9 @@ def test_a_spectator_sees_play_and_a_resignation_but_cannot_act(table, visit):
     watcher.expect_score(1, 0)
     blue.expect_text("#watching", "1")
     watcher.click("ii")
-    expect(watcher.on_board(".dot")).to_have_count(7)
+    watcher.press("Return to the game")
+    for player in (watcher, blue):
+        expect(player.on_board(".dot:not(.ghost)")).to_have_count(7)
     expect(watcher.page.get_by_role("button", name="Resign")).to_have_count(0)
     red.press("Resign")
     red.press("Yes, resign")

@@ -9,6 +9,9 @@ import { Viewport } from "./viewport.js";
 /** @import { Layer } from "./layers.js" */
 /** @import { Mark } from "./shapes.js" */
 
+/** How much of the board around a new move is brought into view with it. */
+const FIGHT_RADIUS_SQUARES = 3.5;
+
 let boardCount = 0;
 
 /** Draws a board's dots, realms and marks as SVG. It knows no rules and no network. */
@@ -72,7 +75,7 @@ export class Board {
     for (const layer of layers.slice(unchanged)) this.#drawLayer(layer, isNextTurn);
     this.lastMove = layers.at(-1)?.move;
     this.#lastMark.replaceChildren(...(this.lastMove ? [circle(this.lastMove, "last")] : []));
-    if (this.lastMove) this.viewport.reveal(coordsOf(this.lastMove));
+    if (this.lastMove) this.viewport.reveal(coordsOf(this.lastMove), FIGHT_RADIUS_SQUARES);
   }
 
   /**
@@ -115,7 +118,15 @@ export class Board {
    */
   pointUnder(position) {
     const exact = this.viewport.toBoardCoords(position);
-    const [x, y] = [Math.round(exact.x), Math.round(exact.y)];
+    return this.pointAt(Math.round(exact.x), Math.round(exact.y));
+  }
+
+  /**
+   * Returns the point in a column and a row, or null if that is off the board.
+   * @param {number} x
+   * @param {number} y
+   */
+  pointAt(x, y) {
     return x >= 0 && x < this.width && y >= 0 && y < this.height ? pointAt(x, y) : null;
   }
 
@@ -130,14 +141,18 @@ export class Board {
       this.#dots.set(point, { colour, element });
       return element;
     });
-    const realms = layer.realms.map(({ owner, ring }) => {
-      const fill = `url(#${this.#id}-${owner})`;
-      const style = `realm ${owner}${isAnimated ? " fresh" : ""}`;
-      return svg("polygon", { class: style, points: svgPoints(ring), fill, pathLength: 1 });
+    const realms = layer.realms.flatMap(({ owner, ring }) => {
+      const [points, fill] = [svgPoints(ring), `url(#${this.#id}-${owner})`];
+      const style = `${owner}${isAnimated ? " fresh" : ""}`;
+      return [
+        // It hides the realms that this one has swallowed.
+        svg("polygon", { class: `backing ${style}`, points }),
+        svg("polygon", { class: `realm ${style}`, points, fill, pathLength: 1 }),
+      ];
     });
     const inside = layer.realms.flatMap(({ ring }) => pointsInside(ring));
     const newlyDead = inside.filter((point) => !this.#dead.has(point));
-    for (const point of newlyDead) this.#setDead(point, true);
+    for (const point of newlyDead) this.#setDead(point, true, isAnimated);
     this.#dotsGroup.append(...dots);
     this.#realms.append(...realms);
     this.#drawn.push({ layer, elements: [...dots, ...realms], newlyDead });
@@ -154,10 +169,13 @@ export class Board {
   /**
    * @param {Point} point
    * @param {boolean} isDead
+   * @param {boolean} [isAnimated]
    */
-  #setDead(point, isDead) {
+  #setDead(point, isDead, isAnimated = false) {
     if (isDead) this.#dead.add(point);
     else this.#dead.delete(point);
-    this.#dots.get(point)?.element.classList.toggle("dead", isDead);
+    const classes = this.#dots.get(point)?.element.classList;
+    classes?.toggle("dead", isDead);
+    classes?.toggle("fresh", isAnimated);
   }
 }

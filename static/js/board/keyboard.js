@@ -1,4 +1,5 @@
 import { coordsOf, pointAt } from "../lib/notation.js";
+import { needsTip, retireTip } from "../lib/tips.js";
 import { clamp } from "./viewport.js";
 
 /** @import { Board } from "./board.js" */
@@ -26,6 +27,7 @@ export function bindKeyboard(board, listener) {
   }
 
   board.element.addEventListener("focus", () => {
+    board.element.classList.toggle("explained", needsTip("keys"));
     moveTo(cursor ?? board.lastMove ?? pointAt(board.width >> 1, board.height >> 1));
   });
   board.element.addEventListener("blur", () => listener.onCursor(null));
@@ -38,8 +40,10 @@ export function bindKeyboard(board, listener) {
       );
       moveTo(pointAt(clamp(x + right, 0, board.width - 1), clamp(y + down, 0, board.height - 1)));
     } else if (zoom) board.viewport.zoom(zoom, { x, y });
-    else if (event.key === "Enter" || event.key === " ") listener.onPick(cursor);
-    else if (event.key.toLowerCase() === "l") moveTo(board.lastMove ?? cursor);
+    else if (event.key === "Enter" || event.key === " ") {
+      retireTip("keys");
+      listener.onPick(cursor);
+    } else if (event.key.toLowerCase() === "l") moveTo(board.lastMove ?? cursor);
     else return;
     event.preventDefault();
   });

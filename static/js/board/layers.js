@@ -11,11 +11,12 @@ import { COLOURS, opponentOf, pointsIn } from "../lib/notation.js";
 
 /**
  * @param {ByColour<string>} setUp
+ * @param {Realm[]} [realms]
  * @returns {Layer}
  */
-export function setUpLayer(setUp) {
+export function setUpLayer(setUp, realms = []) {
   const dots = COLOURS.flatMap((colour) => dotsOf(colour, setUp[colour]));
-  return { dots, realms: [] };
+  return { dots, realms };
 }
 
 /**

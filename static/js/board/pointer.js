@@ -1,4 +1,6 @@
 import { SETTLE_MS } from "../lib/input-guard.js";
+import { retireTip } from "../lib/tips.js";
+import { zoomForFinger } from "./auto-zoom.js";
 
 /** @import { Board } from "./board.js" */
 
@@ -12,7 +14,7 @@ const TAP_TOLERANCE_PX = 9;
 
 /**
  * Reports the points that are clicked, tapped and hovered over. A drag or a pinch only moves the
- * view.
+ * view, and so does a tap on squares that are too small to aim at.
  * @param {Board} board
  * @param {Listener} listener
  */
@@ -40,6 +42,7 @@ export function bindPointer(board, listener) {
     if (!previous || (current.pointerType === "mouse" && !viewport.isZoomed)) return;
     isGesture ||= distance(previous, current) > TAP_TOLERANCE_PX;
     if (!isGesture) return;
+    if (viewport.isZoomed) retireTip("drag");
     pressed.set(current.pointerId, current);
     const other = [...pressed.values()].find((each) => each !== current);
     const anchor = viewport.toBoardCoords(other ? midpoint(previous, other) : previous);
@@ -67,7 +70,9 @@ export function bindPointer(board, listener) {
       board.pointUnder(event) === start.point || distance(start.event, event) <= TAP_TOLERANCE_PX;
     // A view that has just followed a move has another point under the pointer than was aimed at.
     const isSettled = start.event.timeStamp > viewport.revealedAt + SETTLE_MS;
-    if (isClick && isSettled) listener.onPick(start.point, event.pointerType === "touch");
+    if (!isClick || !isSettled) return;
+    const isTouch = event.pointerType === "touch";
+    if (!(isTouch && zoomForFinger(board, start.point))) listener.onPick(start.point, isTouch);
   });
   element.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   element.addEventListener("pointerleave", () => hover(null));

@@ -1,11 +1,15 @@
 import { svg } from "../lib/dom.js";
 import { coordsOf } from "../lib/notation.js";
+import { preferences } from "../lib/preferences.js";
 import { svgPoints } from "./geometry.js";
 
 /**
  * A temporary shape drawn over the position. `style` holds its CSS classes.
  * @typedef {{style: string} & ({point: Point, text?: string} | {ring: string} | {path: string})} Mark
  */
+
+/** @type {Record<string, number>} by the player's choice of size, in squares */
+const DOT_RADII = { small: 0.2, medium: 0.27, large: 0.33 };
 
 /** @param {Mark} mark */
 export function drawMark(mark) {
@@ -24,17 +28,19 @@ export function drawMark(mark) {
  */
 export function circle(point, style) {
   const { x, y } = coordsOf(point);
-  return svg("circle", { class: style, cx: x, cy: y, r: radiusOf(style), "data-point": point });
+  return svg("circle", { class: style, cx: x, cy: y, ...sizeOf(style), "data-point": point });
 }
 
 /**
- * Returns a circle's radius in squares. It is not set in CSS, where older Safari ignores `r`.
+ * Returns a circle's size in squares. It is not set in CSS, where older Safari ignores `r`.
  * @param {string} style
+ * @returns {Record<string, number>}
  */
-function radiusOf(style) {
-  if (style.startsWith("dot red")) return 0.18;
-  if (style.startsWith("dot")) return 0.26;
-  return style === "completing" ? 0.2 : 0.44;
+function sizeOf(style) {
+  if (!style.startsWith("dot")) return { r: style === "completing" ? 0.2 : 0.46 };
+  // A dot is a thick outline round a core, which is of ink or, in a hollow dot, of paper.
+  const r = ((DOT_RADII[preferences.dotSize] ?? 0) * 2) / 3;
+  return { r, "stroke-width": r };
 }
 
 /**

@@ -1,4 +1,5 @@
 import { find, findAll, html, showOrHideText } from "../lib/dom.js";
+import { playSound } from "../lib/sounds.js";
 import { profileUrl } from "../lib/urls.js";
 import { Outbox } from "../net/outbox.js";
 import { UnreadBanner } from "./unread-banner.js";
@@ -85,7 +86,10 @@ export class ChatBox {
         log.insertBefore(this.#renderLine(line), this.#lineElements.get(next) ?? null),
       );
       const { nick, openedAt } = this.#root.dataset;
-      if (line.nick !== nick && line.at >= Number(openedAt) * 1000) this.#unread?.show(line);
+      if (this.#unread && line.nick !== nick && line.at >= Number(openedAt) * 1000) {
+        this.#unread.show(line);
+        playSound("chat");
+      }
     }
     if (isAtEnd) log.scrollTop = log.scrollHeight;
   }

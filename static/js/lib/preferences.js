@@ -1,9 +1,43 @@
 const dataset = document.documentElement.dataset;
 
-/** The player's preferences, which the server writes into the root element's data attributes. */
+/**
+ * The player's preferences, which the server writes into the root element's data attributes. They
+ * are read each time, so that the settings page can preview a change.
+ */
 export const preferences = {
-  hasSound: dataset.sound !== "off",
   /** "touch", "always" or "never" */
-  confirmation: dataset.confirmation ?? "touch",
-  closesEverything: dataset.closing === "all",
+  get confirmation() {
+    return dataset.confirmation ?? "touch";
+  },
+  get closesEverything() {
+    return dataset.closing === "all";
+  },
+  /** "small", "medium" or "large" */
+  get dotSize() {
+    return dataset.dot_size ?? "large";
+  },
+  /** From 0 to 1. */
+  get volume() {
+    return dataset.sound === "off" ? 0 : Number(dataset.volume) / 100;
+  },
+  get lowTimeMs() {
+    return Number(dataset.low_time_seconds) * 1000;
+  },
+  /**
+   * Returns the name of the tone that an event has, or "off".
+   * @param {string} event
+   */
+  toneOf: (event) => dataset[`${event}_sound`] ?? "off",
 };
+
+/** Hands the player's own inks to the style sheets, which cannot read an attribute's value. */
+export function applyInks() {
+  for (const colour of ["blue", "red"]) {
+    const ink = dataset.palette === "custom" ? dataset[`${colour}_ink`] : "";
+    document.documentElement.style.setProperty(`--own-${colour}`, ink ?? "");
+  }
+}
+
+export function prefersReducedMotion() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}

@@ -3,7 +3,8 @@ import { preferences } from "./preferences.js";
 /** @typedef {[hertz: number, offsetSeconds: number, durationSeconds: number]} Note */
 
 /** @satisfies {Record<string, Note[]>} */
-const SOUNDS = {
+const TUNES = {
+  own_move: [[294, 0, 0.06]],
   move: [[330, 0, 0.06]],
   capture: [
     [392, 0, 0.08],
@@ -14,7 +15,8 @@ const SOUNDS = {
     [784, 0, 0.18],
     [587, 0.16, 0.3],
   ],
-  lowTime: [
+  chat: [[698, 0, 0.1]],
+  low_time: [
     [988, 0, 0.07],
     [988, 0.14, 0.07],
     [988, 0.28, 0.07],
@@ -26,11 +28,37 @@ const SOUNDS = {
   ],
 };
 
+/**
+ * How a tune is played. Each partial is a multiple of the note's frequency, and its loudness.
+ * @type {Record<string, {wave: OscillatorType, sustain: number, partials: [number, number][]}>}
+ */
+const TONES = {
+  soft: { wave: "triangle", sustain: 1, partials: [[1, 1]] },
+  bell: {
+    wave: "sine",
+    sustain: 5,
+    partials: [
+      [2, 0.6],
+      [5.5, 0.15],
+    ],
+  },
+  wood: {
+    wave: "sine",
+    sustain: 0.6,
+    partials: [
+      [0.75, 0.7],
+      [3, 0.3],
+    ],
+  },
+};
+
+/** @typedef {keyof typeof TUNES} SoundEvent */
+
 /** @type {AudioContext | undefined} */
 let audioContext;
 
 function resumeAudio() {
-  if (!preferences.hasSound) return;
+  if (!preferences.volume) return;
   audioContext ??= new AudioContext();
   // Not only "suspended": after a screen lock or a call, iOS leaves it "interrupted".
   if (audioContext.state !== "running") audioContext.resume();
@@ -45,20 +73,29 @@ document.addEventListener(
   () => audioContext && !document.hidden && resumeAudio(),
 );
 
-/** @param {keyof typeof SOUNDS} name */
-export function playSound(name) {
-  const isFirst = !audioContext;
+/** @param {SoundEvent} event */
+export function playSound(event) {
+  const [tone, isFirst] = [TONES[preferences.toneOf(event)], !audioContext];
+  if (!tone || !preferences.volume) return;
   resumeAudio();
   // Notes queued on a silenced page would all burst out at its first touch.
   if (!audioContext || (audioContext.state !== "running" && !isFirst)) return;
-  for (const [frequency = 0, offsetSeconds = 0, durationSeconds = 0] of SOUNDS[name]) {
+  for (const [hertz = 0, offsetSeconds = 0, durationSeconds = 0] of TUNES[event]) {
     const start = audioContext.currentTime + offsetSeconds;
-    const tone = new OscillatorNode(audioContext, { type: "triangle", frequency });
-    const volume = new GainNode(audioContext, { gain: 0 });
-    volume.gain.setValueAtTime(0, start).linearRampToValueAtTime(0.25, start + 0.005);
-    volume.gain.exponentialRampToValueAtTime(0.001, start + durationSeconds);
-    tone.connect(volume).connect(audioContext.destination);
-    tone.start(start);
-    tone.stop(start + durationSeconds);
+    const end = start + durationSeconds * tone.sustain;
+    for (const [multiple, loudness] of tone.partials) {
+      // Squared, so that the slider's steps sound even.
+      const peak = loudness * preferences.volume ** 2;
+      const source = new OscillatorNode(audioContext, {
+        type: tone.wave,
+        frequency: hertz * multiple,
+      });
+      const envelope = new GainNode(audioContext, { gain: 0 });
+      envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(peak, start + 0.005);
+      envelope.gain.exponentialRampToValueAtTime(peak / 250, end);
+      source.connect(envelope).connect(audioContext.destination);
+      source.start(start);
+      source.stop(end);
+    }
   }
 }

@@ -1,5 +1,8 @@
 import "./double-submit.js";
 import "./time-zone.js";
+import { applyInks } from "../lib/preferences.js";
+
+applyInks();
 
 document.addEventListener("submit", (event) => {
   const question = event.target instanceof HTMLFormElement && event.target.dataset.confirm;

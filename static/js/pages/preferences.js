@@ -1,26 +1,39 @@
 import { Board } from "../board/board.js";
 import { setUpLayer } from "../board/layers.js";
 import { find, onClick, showOrHideText } from "../lib/dom.js";
-import { preferences } from "../lib/preferences.js";
+import { applyInks } from "../lib/preferences.js";
 import { playSound } from "../lib/sounds.js";
+import { bindShortcuts } from "./shortcuts.js";
 
-const sample = new Board(find("#sample"), { width: 9, height: 5 });
-sample.show([
-  {
-    ...setUpLayer({ blue: "bccbdbecddcdgcfa", red: "ccdcfcgbhcgdebbd" }),
-    realms: [
-      { owner: "blue", ring: "bccbdbecddcdbc" },
-      { owner: "red", ring: "fcgbhcgdfc" },
-    ],
-  },
-]);
+/** @import { SoundEvent } from "../lib/sounds.js" */
 
-find("#preferences").addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLInputElement)) return;
-  document.documentElement.dataset[target.name] = target.value;
-  if (target.name !== "sound") return;
-  preferences.hasSound = target.value === "on";
-  if (preferences.hasSound) playSound("capture");
+const SAMPLE_DOTS = {
+  blue: "bccbdbecddcdeefbidjdhekb",
+  red: "ccdcfchdicjckdjeieebbdfdgb",
+};
+/** @type {Realm[]} */
+const SAMPLE_REALMS = [
+  { owner: "blue", ring: "bccbdbecddcdbc" },
+  { owner: "red", ring: "hdicjckdjeiehd" },
+];
+
+const form = /** @type {HTMLFormElement} */ (find("#preferences"));
+const sample = new Board(find("#sample"), { width: 12, height: 6 });
+
+/** Applies the form to this page, saved or not. */
+function preview() {
+  const { dataset } = document.documentElement;
+  for (const [name, value] of new FormData(form)) if (name in dataset) dataset[name] = `${value}`;
+  applyInks();
+  sample.show([{ ...setUpLayer(SAMPLE_DOTS, SAMPLE_REALMS), move: "kb" }]);
+}
+
+bindShortcuts(form, preview);
+form.addEventListener("change", ({ target }) => {
+  const { name } = /** @type {HTMLInputElement} */ (target);
+  if (name === "sound" || name === "volume") playSound("capture");
+  else if (name.endsWith("_sound"))
+    playSound(/** @type {SoundEvent} */ (name.replace("_sound", "")));
 });
 
 function showPermission() {

@@ -1,3 +1,4 @@
+import { coordsOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
 import { MovePlan } from "./move-plan.js";
 
@@ -85,6 +86,22 @@ export class MoveInput {
     this.#previewed = null;
     const move = [play, ...plan.rings].join(".");
     moveTarget.play({ move, enclose: plan.targets, enclose_all: preferences.closesEverything });
+  }
+
+  /**
+   * Moves the previewed dot to the next free point in a direction, if there is one.
+   * @param {number} right
+   * @param {number} down
+   */
+  nudge(right, down) {
+    let point = this.previewed;
+    while (point && (point === this.previewed || !this.#board.isFree(point))) {
+      const { x, y } = coordsOf(point);
+      point = this.#board.pointAt(x + right, y + down);
+    }
+    if (!point) return;
+    this.pick(point, true);
+    this.#board.viewport.reveal(coordsOf(point));
   }
 
   confirm() {

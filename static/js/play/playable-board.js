@@ -113,6 +113,14 @@ export class PlayableBoard {
       withRedraw(() => moveInput.confirm()),
       this.#root,
     );
+    onClick(
+      "[data-nudge]",
+      withRedraw(({ dataset }) => {
+        const [right = 0, down = 0] = (dataset.nudge ?? "").split(" ").map(Number);
+        moveInput.nudge(right, down);
+      }),
+      this.#root,
+    );
     onClick("[data-zoom]", ({ dataset }) => this.#zoom(Number(dataset.zoom)), this.#root);
   }
 

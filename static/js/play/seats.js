@@ -1,8 +1,7 @@
 import { find, findAll, setText } from "../lib/dom.js";
 import { formatClock, formatSigned } from "../lib/format.js";
 import { COLOURS } from "../lib/notation.js";
-
-export const LOW_TIME_MS = 10000;
+import { preferences } from "../lib/preferences.js";
 
 /**
  * @param {Pick<Summary, "turn" | "score">} summary
@@ -30,7 +29,10 @@ export function showClocks(clock, now) {
     const delaySeconds = Math.round(-elapsedMs / 1000);
     const clockElement = find(".clock", seat);
     setText(clockElement, remainingMs === null ? "" : formatClock(remainingMs));
-    clockElement.classList.toggle("low", remainingMs !== null && remainingMs < LOW_TIME_MS);
+    clockElement.classList.toggle(
+      "low",
+      remainingMs !== null && remainingMs < preferences.lowTimeMs,
+    );
     setText(find(".delay", seat), delaySeconds > 0 ? `+${delaySeconds}` : "");
   }
 }

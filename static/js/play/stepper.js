@@ -19,16 +19,16 @@ const WHEEL_STEP_PX = 40;
 /** Steps through a line of positions by buttons, keys, the wheel, a slider or autoplay. */
 export class Stepper {
   #root;
-  #line;
+  #getLine;
   #timer = 0;
 
   /**
    * @param {HTMLElement} root
-   * @param {Line} line
+   * @param {() => Line} getLine
    */
-  constructor(root, line) {
+  constructor(root, getLine) {
     this.#root = root;
-    this.#line = line;
+    this.#getLine = getLine;
     onClick(
       "[data-step]",
       ({ dataset }) => this.#runStep(/** @type {Step} */ (dataset.step)),
@@ -78,6 +78,10 @@ export class Stepper {
     this.#timer = 0;
   }
 
+  get #line() {
+    return this.#getLine();
+  }
+
   #sliders() {
     return /** @type {HTMLInputElement[]} */ (findAll(".slider", this.#root));
   }
@@ -85,12 +89,13 @@ export class Stepper {
   /** @param {Step} step */
   #runStep(step) {
     if (step !== "play" || this.#timer) return this.#goTo(this.#targetIndex(step));
-    const line = this.#line;
     this.#timer = setInterval(() => {
+      const line = this.#line;
       if (line.index + 1 >= line.last) this.pause();
       line.goTo(this.#targetIndex("forward"));
     }, AUTOPLAY_INTERVAL_MS);
-    line.goTo(line.index === line.last ? 0 : line.index);
+    const { index, last, goTo } = this.#line;
+    goTo(index === last ? 0 : index);
   }
 
   /** @param {number} index */

@@ -14,6 +14,7 @@ import { initialNode } from "./initial-node.js";
 import { Leads } from "./leads.js";
 import { Links } from "./links.js";
 import { MoveList } from "./move-list.js";
+import { bindPlayFromHere } from "./play-from-here.js";
 import { StudySaver } from "./saver.js";
 import { showFinalScore, showSeatsAt, withKomi } from "./scores.js";
 import { StudyStorage } from "./storage.js";
@@ -53,16 +54,12 @@ const analysis = new ComputerAnalysis(
     render();
   },
 );
-const stepper = new Stepper(find(".table"), {
-  get index() {
-    return explorer.path.length - 1;
-  },
-  get last() {
-    return explorer.line.length - 1;
-  },
+const stepper = new Stepper(find(".table"), () => ({
+  index: explorer.path.length - 1,
+  last: explorer.line.length - 1,
   goTo: (index) => explorer.show(explorer.line[index] ?? root),
   captures: (index) => Boolean(explorer.line[index]?.captures),
-});
+}));
 
 /** What the panel was last drawn for. `step` is unset when the tree has changed since. */
 const drawn =
@@ -212,6 +209,7 @@ function bindEvents() {
   addEventListener("pagehide", () => {
     storage.saveCursor({ line: stepsOf(explorer.line), shown: explorer.path.length - 1 });
   });
+  bindPlayFromHere(explorer);
   stepper.bindWheel(playableBoard.board.element);
   copyOnClick(find("#copy"), find("#link"));
 }

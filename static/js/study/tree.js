@@ -136,7 +136,7 @@ export function isTurn(step) {
  * @returns {Layer}
  */
 function layerOf(step, number) {
-  if (step.kind === "set-up") return { ...setUpLayer(step), realms: step.realms };
+  if (step.kind === "set-up") return setUpLayer(step, step.realms);
   return step.kind ? turnLayer(step, number) : { dots: [], realms: [] };
 }
 

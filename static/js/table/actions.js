@@ -34,6 +34,7 @@ export class Actions {
       onChange();
       if (this.#intent) scrollToPrompt(button);
     });
+    bindFold(find("#more"));
     document.addEventListener("keydown", ({ key }) => {
       if (key !== "Escape") return;
       this.#dismiss();
@@ -119,4 +120,17 @@ export class Actions {
 function scrollToPrompt(button) {
   const { top } = find("#prompt").getBoundingClientRect();
   if (top < 0) scrollBy(0, top - button.getBoundingClientRect().bottom);
+}
+
+/**
+ * Makes a button show and hide the rare actions. A double click counts as one.
+ * @param {HTMLElement} button
+ */
+function bindFold(button) {
+  let toggledAt = -Infinity;
+  button.addEventListener("click", ({ timeStamp }) => {
+    if (timeStamp - toggledAt < SETTLE_MS) return;
+    toggledAt = timeStamp;
+    button.setAttribute("aria-expanded", `${!find("#rare-actions").toggleAttribute("hidden")}`);
+  });
 }

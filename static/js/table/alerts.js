@@ -1,6 +1,6 @@
 import { notify, setTitleAlert } from "../lib/notifications.js";
+import { preferences } from "../lib/preferences.js";
 import { playSound } from "../lib/sounds.js";
-import { LOW_TIME_MS } from "../play/seats.js";
 
 /** @import { LiveGame } from "./live-game.js" */
 
@@ -13,7 +13,9 @@ let hasWarnedOfLowTime = false;
  */
 export function alertOnEvent({ table }, event) {
   if (event.kind === "move" || event.kind === "stop") {
-    playSound(event.realms.length ? "capture" : "move");
+    const plain = event.colour === table.you ? "own_move" : "move";
+    const isCaptureHeard = event.realms.length > 0 && preferences.toneOf("capture") !== "off";
+    playSound(isCaptureHeard ? "capture" : plain);
     const isNowMine = event.turn === table.you && event.colour !== table.you;
     if (isNowMine) notify(gettext("Your turn"), location.pathname);
   }
@@ -29,7 +31,7 @@ export function alertOnTurn({ table: { you }, summary, time }) {
   const isMine = you !== null && summary.turn === you;
   setTitleAlert("table", isMine ? gettext("Your turn") : "");
   const isRunning = isMine && summary.clock.running === you;
-  const isLow = isRunning && (summary.deadline ?? Infinity) - time.now() < LOW_TIME_MS;
-  if (isLow && !hasWarnedOfLowTime) playSound("lowTime");
+  const isLow = isRunning && (summary.deadline ?? Infinity) - time.now() < preferences.lowTimeMs;
+  if (isLow && !hasWarnedOfLowTime) playSound("low_time");
   hasWarnedOfLowTime = isLow;
 }

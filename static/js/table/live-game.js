@@ -15,6 +15,8 @@ import { ServerTime } from "../net/server-time.js";
 export class LiveGame {
   /** @type {GameEvent[]} */
   events = [];
+  /** @type {(Summary & TurnDetails)[]} the moves and STOPs that have not been taken back */
+  turns = [];
   /** @type {Colour[]} */
   stopped = [];
   /** @type {(MoveCommand & {colour: Colour}) | null} sent, and not yet among the events */
@@ -47,8 +49,7 @@ export class LiveGame {
     this.table = table;
     this.variant = table.variant;
     this.time = new ServerTime(table.now);
-    this.layers = [setUpLayer(table.set_up)];
-    this.scores = [table.start.score];
+    this.layers = [setUpLayer(table.set_up, table.set_up_realms)];
     this.#listener = listener;
     this.#onChange = listener.onChange;
     this.#outbox = new Outbox(`${table.id}:${table.you}`, (sent) => this.connection.request(sent));
@@ -65,6 +66,12 @@ export class LiveGame {
   get end() {
     const last = this.events.at(-1);
     return last?.kind === "end" ? last : null;
+  }
+
+  /** The turn and the score in the position that is shown. */
+  get viewed() {
+    if (this.viewedTurn === null) return this.summary;
+    return this.turns[this.viewedTurn - 1] ?? this.table.start;
   }
 
   get isMyMove() {
@@ -191,10 +198,11 @@ export class LiveGame {
     this.events.push(event);
     if (event.kind === "move" || event.kind === "stop") {
       this.layers.push(turnLayer(event));
-      this.scores.push(event.score);
+      this.turns.push(event);
     }
     if (event.kind === "takeback") {
-      this.layers.length = this.scores.length = this.layers.length - event.undone;
+      this.layers.length -= event.undone;
+      this.turns.length -= event.undone;
       this.viewedTurn = null;
     }
     if (event.kind === "stop") this.stopped.push(event.colour);

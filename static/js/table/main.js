@@ -1,5 +1,7 @@
+import { AutoZoom } from "../board/auto-zoom.js";
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData, setContent, showOrHideText } from "../lib/dom.js";
+import { retireTip } from "../lib/tips.js";
 import { PlayableBoard } from "../play/playable-board.js";
 import { ringMarks } from "../play/score-table.js";
 import { describeTurn } from "../play/screen-reader.js";
@@ -10,13 +12,15 @@ import { alertOnEvent, alertOnTurn } from "./alerts.js";
 import { LiveGame } from "./live-game.js";
 import { showNicks } from "./nicks.js";
 import { OfferBanner } from "./offer-banner.js";
+import { outcomeContent } from "./outcome.js";
 import { historyPrompt, offerPrompt } from "./prompts.js";
 import { countdownText, offlineText, spectatorsText, statusContent } from "./status.js";
+import { Variation } from "./variation.js";
 
 const TICK_MS = 100;
 
-/** @type {{table: Table, events: GameEvent[]} & import("./status.js").Labels} */
-const { table, events, ...labels } = pageData("page-data");
+/** @type {{table: Table, events: GameEvent[], tree?: TreeJson} & import("./outcome.js").Labels} */
+const { table, events, tree, ...labels } = pageData("page-data");
 const chat = new ChatBox(find("#chat"), (command) => game.connection.request(command));
 /** @type {LiveGame} */
 const game = new LiveGame(table, events, {
@@ -29,40 +33,64 @@ const game = new LiveGame(table, events, {
   onEvent: (event, before) => {
     alertOnEvent(game, event);
     if (event.kind !== "move" && event.kind !== "stop") return;
+    if (event.colour === table.you && event.realms.length && table.variant === "territory")
+      retireTip("capture");
     playableBoard.announce(describeTurn(event, before.score, event.score));
   },
 });
-const playableBoard = new PlayableBoard(find(".table"), table, game, render);
+const root = find(".table");
+const variation = tree && new Variation(game, tree, render);
+const playableBoard = new PlayableBoard(root, table, variation ?? game, render);
+const autoZoom = new AutoZoom(playableBoard.board);
 const offerBanner = new OfferBanner(find("#unseen-offer"), find("#prompt"));
 const actions = table.you && new Actions(game, playableBoard.moveInput, render);
-const stepper = new Stepper(find(".table"), {
-  get index() {
-    return game.viewedTurn ?? this.last;
-  },
-  get last() {
-    return game.layers.length - 1;
-  },
-  goTo(index) {
-    game.viewedTurn = index === this.last ? null : index;
-    render();
-  },
-  captures: (index) => Boolean(game.layers[index]?.realms.length),
-});
+const stepper = new Stepper(root, () => variation?.line ?? gameLine());
 
-function render() {
+/** @returns {import("../play/stepper.js").Line} */
+function gameLine() {
+  const last = game.turns.length;
+  return {
+    index: game.viewedTurn ?? last,
+    last,
+    goTo(index) {
+      game.viewedTurn = index === last ? null : index;
+      render();
+    },
+    captures: (index) => Boolean(game.layers[index]?.realms.length),
+  };
+}
+
+/** Draws the board with its prompt, and returns the prompt and the score of what is shown. */
+function drawPosition() {
+  const explorer = variation?.explorer;
+  if (explorer) {
+    if (game.variant === "territory") explorer.requestRuling();
+    offerBanner.update(null, false);
+    const prompt = playableBoard.draw(explorer.layers, { notice: variation.prompt() });
+    return { prompt, score: explorer.node.step.score };
+  }
   const { viewedTurn, summary, end, layers } = game;
-  const isPast = viewedTurn !== null;
+  const count = viewedTurn === null ? end?.count : undefined;
   const offer = offerPrompt(game);
-  const shown = playableBoard.draw(isPast ? layers.slice(0, viewedTurn + 1) : layers, {
-    marks: ringMarks((!isPast && end?.count?.pools) || []),
+  const prompt = playableBoard.draw(layers.slice(0, (viewedTurn ?? layers.length) + 1), {
+    marks: ringMarks(count?.pools ?? []),
     question: historyPrompt(game) ?? actions?.currentPrompt(),
     notice: offer,
   });
   const isForMe = table.you && summary.offer?.colour !== table.you;
-  offerBanner.update(isForMe ? offer : null, offer === shown);
+  offerBanner.update(isForMe ? offer : null, offer === prompt);
+  return { prompt, score: count?.totals ?? game.viewed.score };
+}
+
+function render() {
+  const { summary, end } = game;
+  root.classList.toggle("ended", Boolean(end));
+  root.classList.toggle("my-turn", table.you !== null && summary.turn === table.you);
+  const { prompt, score } = drawPosition();
+  autoZoom.update(Boolean((end && !variation?.explorer) || prompt?.marks));
   stepper.draw();
-  const score = (isPast && game.scores[viewedTurn]) || end?.count?.totals || summary.score;
   showSeats({ turn: summary.turn, score }, end ? null : game.presence);
+  find(".slot > .sheet").className = `sheet ${end?.winner ?? summary.turn ?? ""}`;
   showRatingChanges(end?.ratings);
   for (const stakes of findAll("#stakes")) stakes.hidden = Boolean(end) || summary.moves > 4;
   showOrHideText(find("#watching"), spectatorsText(game.presence));
@@ -73,7 +101,11 @@ function render() {
 
 function tick() {
   showClocks(game.summary.clock, game.time.now());
-  setContent(find("#status"), statusContent(game, labels));
+  const { isZoomed } = playableBoard.board.viewport;
+  setContent(
+    find("#status"),
+    game.end ? outcomeContent(game.end, table.you, labels) : statusContent(game, isZoomed),
+  );
   showOrHideText(find("#countdown"), countdownText(game));
   actions?.draw();
   alertOnTurn(game);

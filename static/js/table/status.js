@@ -1,36 +1,24 @@
 import { html } from "../lib/dom.js";
-import { colourName, formatDuration, formatResult, formatText } from "../lib/format.js";
+import { colourName, formatDuration, formatText } from "../lib/format.js";
 import { opponentOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
-import { countTable } from "../play/score-table.js";
+import { needsTip } from "../lib/tips.js";
 
 /** @import { LiveGame } from "./live-game.js" */
-
-/**
- * The server's sentences for how a game ended.
- * @typedef {object} Labels
- * @property {Record<string, string>} endings
- * @property {ByColour<Record<string, string>>} causes by the colour that left the site, then by reason
- */
 
 const CLAIM_AFTER_MS = 120000;
 const MIN_ABSENCE_SHOWN_MS = 5000;
 
 /**
- * Returns the status box's content: whose turn it is and what they can do, or the result.
+ * Returns the status box's content during play: whose turn it is, and what they can do.
  * @param {LiveGame} game
- * @param {Labels} labels
+ * @param {boolean} isZoomed
  * @returns {Node[]}
  */
-export function statusContent(game, { endings, causes }) {
-  if (game.end) {
-    const { cause, ending } = game.end;
-    const count = game.end.count ? countTable(game.end.count) : [];
-    const reason = (cause ? causes[cause.colour][cause.reason] : endings[ending]) ?? "";
-    return [html("h2", {}, formatResult(game.end)), html("p", {}, reason), ...count];
-  }
+export function statusContent(game, isZoomed) {
   // One line at a time, so that the buttons below keep their places.
-  const line = lastEventText(game) || (countdownText(game) ? "" : helpText(game));
+  const line =
+    lastEventText(game) || (countdownText(game) ? "" : stopText(game) || tipText(game, isZoomed));
   return [html("h2", {}, headingText(game)), ...(line ? [html("p", {}, line)] : [])];
 }
 
@@ -105,19 +93,28 @@ export function spectatorsText(presence) {
 /** @param {LiveGame} game */
 function headingText({ summary: { turn }, table }) {
   if (turn === table.you) return gettext("Your turn");
-  return formatText(gettext("%(colour)s to move"), { colour: colourName(turn ?? "blue") });
+  return turn === "red" ? gettext("Red to move") : gettext("Blue to move");
 }
 
 /** @param {LiveGame} game */
-function helpText({ stopped: [stopper], table, summary }) {
-  if (stopper) {
-    return summary.turn === table.you
-      ? gettext("Your opponent pressed STOP. You have four minutes for any number of dots.")
-      : formatText(gettext("%(colour)s pressed STOP. The other player has four minutes."), {
-          colour: colourName(stopper),
-        });
-  }
-  if (table.variant !== "territory" || !table.you || preferences.closesEverything) return "";
+function stopText({ stopped: [stopper], table, summary }) {
+  if (!stopper) return "";
+  return summary.turn === table.you
+    ? gettext("Your opponent pressed STOP. You have four minutes for any number of dots.")
+    : formatText(gettext("%(colour)s pressed STOP. The other player has four minutes."), {
+        colour: colourName(stopper),
+      });
+}
+
+/**
+ * @param {LiveGame} game
+ * @param {boolean} isZoomed
+ */
+function tipText({ table: { you, variant } }, isZoomed) {
+  if (isZoomed && needsTip("drag")) return gettext("Drag the board to see the rest of it.");
+  if (!you)
+    return needsTip("variation") ? gettext("Place a dot to try a variation of your own.") : "";
+  if (variant !== "territory" || preferences.closesEverything || !needsTip("capture")) return "";
   return gettext("To capture, pick an enemy dot or draw a ring. Then place your dot.");
 }
 

@@ -1,0 +1,27 @@
+import { find, onClick, showOrHideText } from "../lib/dom.js";
+import { refusalMessage } from "../lib/http.js";
+
+/** @import { Explorer } from "./explorer.js" */
+
+/**
+ * Makes the buttons store the position that is shown, and open the form for a game from it.
+ * @param {Explorer} explorer
+ */
+export function bindPlayFromHere(explorer) {
+  let isBusy = false;
+  onClick("[data-play-from]", async ({ dataset }) => {
+    if (isBusy) return;
+    isBusy = true;
+    const refusal = find("#no-game");
+    showOrHideText(refusal, "");
+    try {
+      await explorer.whenIdle();
+      const { id } = await explorer.request("/studies/position/", {}, explorer.node);
+      location.assign(`${dataset.playFrom}?position=${id}`);
+    } catch (error) {
+      showOrHideText(refusal, refusalMessage(error));
+    } finally {
+      isBusy = false;
+    }
+  });
+}
