@@ -1,6 +1,6 @@
 """Sets ServeStatic up ahead of Django, so that nobody has to run `collectstatic`.
 
-The table loads some fifty modules. Through Django's middleware, each would cost several
+The table loads dozens of modules. Through Django's middleware, each would cost several
 milliseconds of the process that carries the games.
 """
 
@@ -14,6 +14,7 @@ from wsgiref.headers import Headers
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
+from rjsmin import jsmin
 from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
@@ -40,6 +41,8 @@ def _add_headers(headers: Headers, path: str, url: str) -> None:
     # The address changes with the files.
     headers["Cache-Control"] = "no-cache" if settings.DEBUG else "max-age=31536000, immutable"
     headers["X-Content-Type-Options"] = "nosniff"
+    if url.endswith("/service-worker.js"):
+        headers["Service-Worker-Allowed"] = "/"
 
 
 def _source_folders() -> set[str]:
@@ -69,7 +72,9 @@ def _collect(target: Path) -> Path:
         for name, storage in finder.list([]):
             copy = target / name
             copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(storage.path(name), copy)
+            content = Path(storage.path(name)).read_bytes()
+            # Comments and types are two fifths of the scripts. Django's own are left as they are.
+            copy.write_bytes(jsmin(content) if name.startswith("js/") else content)
             # Undated, a file gets no ETag or Last-Modified, which an immutable one never needs.
             os.utime(copy, (0, 0))
             if compressor.should_compress(name):
