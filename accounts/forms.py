@@ -64,7 +64,10 @@ class SignUpForm(NewPasswordForm):
     nick = NickField(help_text=_("2 to 20 Latin or Cyrillic letters, digits or spaces."))
     email = forms.EmailField(
         label=_("E-mail (optional)"),
-        help_text=_("Only for resetting a forgotten password. We send a link to confirm it."),
+        help_text=_(
+            "For resetting a forgotten password, and for news of your correspondence games."
+            " We send a link to confirm it."
+        ),
         required=False,
         max_length=254,
     )

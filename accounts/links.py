@@ -3,10 +3,12 @@
 Each is signed with its member's `link_generation`, so `revoke` ends all that are under way.
 """
 
+from contextlib import suppress
 from datetime import timedelta
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core import signing
 from django.db.models import F
@@ -48,6 +50,17 @@ class _ResetTokenGenerator(PasswordResetTokenGenerator):
 
 
 reset_tokens = _ResetTokenGenerator()
+
+
+def site_url() -> str:
+    """The first origin, or else the address at which `serve` last ran, or else its default."""
+    origins: list[str] = settings.CSRF_TRUSTED_ORIGINS
+    if origins:
+        return origins[0]
+    with suppress(OSError):
+        if last_served := settings.SITE_URL_FILE.read_text():
+            return last_served
+    return "http://127.0.0.1:8000"
 
 
 def reset_path(member: User) -> str:

@@ -1,10 +1,10 @@
-"""Durable tasks that hand letters to the mail server. No other module sends mail.
+"""Durable tasks that hand letters to the mail server.
 
 Each writes its letter when it runs. So no link waits in the queue, and a letter whose request has
 been revoked meanwhile, or whose account is gone, is dropped.
 """
 
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -53,8 +53,13 @@ def _send(template: str, member: User, address: str, language: str, link: str = 
     with locales.writing_to(member, language):
         subject = str(_SUBJECTS[template])
         body = render_to_string(f"mail/{template}.txt", {"nick": member.nick, "link": link})
+    deliver(EmailMessage(subject, body, to=[address]))
+
+
+def deliver(letter: EmailMessage) -> None:
+    """Hands a letter to the mail server. Call it only in a task, which is retried if this fails."""
     try:
-        send_mail(subject, body, None, [address])
+        letter.send()
     except (OSError, ValueError) as error:
         # Not the error's text, which may quote the address.
         raise TemporaryFailure(f"Mail could not be sent: {type(error).__name__}") from None

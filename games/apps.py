@@ -6,12 +6,17 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.services.identity import guest_left, sockets_closed
-        from games import signals
+        from games import inbox, signals
+        from games.correspondence import tracking, vacations
         from games.live.hub import hub
         from games.lobby import departures
         from games.play import rating
 
         signals.game_ended.connect(rating.on_game_ended)
+        signals.game_ended.connect(inbox.on_game_ended)
+        signals.game_started.connect(tracking.on_game_started)
+        signals.game_started.connect(vacations.on_game_started)
+        signals.correspondence_changed.connect(tracking.on_changed)
         signals.events_committed.connect(hub.on_events_committed)
         signals.lobby_changed.connect(hub.on_lobby_changed)
         guest_left.connect(departures.on_guest_left)

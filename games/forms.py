@@ -21,11 +21,17 @@ from kropki.options import (
 )
 
 _CLOCKS = {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock")}
+DAYS_A_MOVE = (1, 2, 3, 5, 7, 14)
 
 
 def _radio_field(label: Any, choices: Mapping[Any, Any], initial: str) -> forms.ChoiceField:
     pairs = [(str(value), text) for value, text in choices.items()]
     return forms.ChoiceField(label=label, choices=pairs, initial=initial, widget=forms.RadioSelect)
+
+
+def _unused_with(clock: str) -> set[str]:
+    used = {"days": {"days"}, "none": set()}.get(clock, {"minutes", "seconds"})
+    return {"minutes", "seconds", "days"} - used
 
 
 class TermsForm(forms.Form):
@@ -77,9 +83,9 @@ class TermsForm(forms.Form):
             defaults = {name: field.initial for name, field in self.base_fields.items()}
             if "opponent" in given:
                 defaults["audience"] = Invitation.Audience.PLAYER
-            if given.get("clock") == "none":
-                # The page hides these, so an error in one could not be seen.
-                given = {name: given[name] for name in given.keys() - {"minutes", "seconds"}}
+            # The page hides these, so an error in one could not be seen.
+            unused = _unused_with(given.get("clock", defaults["clock"]))
+            given = {name: given[name] for name in given.keys() - unused}
             data = defaults | given | self._fixed_by_position()
         super().__init__(data, **options)
 
@@ -123,6 +129,8 @@ class TermsForm(forms.Form):
         cleaned = self.cleaned_data
         if cleaned["clock"] == "none":
             return None
+        if cleaned["clock"] == "days":
+            return TimeControl.by_days(int(cleaned["days"]))
         main, per_move_ms = int(cleaned["minutes"] * 60_000), cleaned["seconds"] * 1000
         if cleaned["clock"] == "delay":
             return TimeControl(main, delay=per_move_ms)
@@ -137,8 +145,7 @@ class TermsForm(forms.Form):
         cleaned, skipped = self.cleaned_data, {"opponent", "unlisted_if_private"}
         if self.position:
             skipped |= {*self._fixed_by_position(), "colour"}
-        if cleaned["clock"] == "none":
-            skipped |= {"minutes", "seconds"}
+        skipped |= _unused_with(cleaned["clock"])
         if cleaned.get("opponent"):
             skipped.add("audience")
         texts = {name: str(value) for name, value in cleaned.items() if name not in skipped}
@@ -147,6 +154,8 @@ class TermsForm(forms.Form):
 
 
 class InvitationForm(TermsForm):
+    clock = _radio_field(_("Clock"), _CLOCKS | {"days": _("Correspondence")}, "increment")
+    days = _radio_field(_("Days a move"), {days: days for days in DAYS_A_MOVE}, "3")
     audience = _radio_field(
         _("Opponent"),
         {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},

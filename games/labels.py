@@ -1,5 +1,6 @@
 """The site's words for the engine's terms."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from django.utils import timezone
@@ -63,6 +64,9 @@ DEPARTURES = {
 def clock(control: TimeControl | None) -> str:
     if control is None:
         return gettext("no clock")
+    if control.days:
+        text = ngettext("%(days)d day a move", "%(days)d days a move", control.days)
+        return text % {"days": control.days}
     minutes = number_format(f"{control.main / 60_000:.2f}".rstrip("0").rstrip("."))
     if control.delay:
         values = {"minutes": minutes, "seconds": control.delay // 1000}
@@ -106,10 +110,15 @@ def outcome(game: Game) -> str:
     ) % {"winner": winner, "margin": int(margin)}
 
 
+def endings_of(game: Game) -> Mapping[Ending, object]:
+    by_days = {Ending.STOP_EXPIRED: _("Time ran out after STOP")}
+    return ENDINGS | by_days if game.days else ENDINGS
+
+
 def ending(game: Game) -> str:
     if game.departure:
         return str(DEPARTURES[Colour(game.departed)][Departure(game.departure)])
-    return str(ENDINGS[Ending(game.ending)])
+    return str(endings_of(game)[Ending(game.ending)])
 
 
 def day(game: Game) -> str:

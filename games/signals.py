@@ -3,6 +3,12 @@
 from django.db import transaction
 from django.dispatch import Signal
 
+game_started = Signal()
+"""Sent inside the transaction that stores a `game` and its seats, with the time as `now`."""
+
+correspondence_changed = Signal()
+"""Sent inside each transaction that adds events to a correspondence game, with it as `locked`."""
+
 game_ended = Signal()
 """Sent inside the transaction that ends a game, so a listener's writes stand or fall with it.
 

@@ -1,6 +1,15 @@
 from django.urls import path, re_path
 
-from games.views import computer, history, imports, invitations, lobby, pairing, table
+from games.views import (
+    computer,
+    correspondence,
+    history,
+    imports,
+    invitations,
+    lobby,
+    pairing,
+    table,
+)
 
 app_name = "games"
 urlpatterns = [
@@ -16,8 +25,13 @@ urlpatterns = [
     path("games.sgf", history.export, name="export"),
     path("games/names/", history.names, name="names"),
     path("games/import/", imports.import_games, name="import"),
+    path("games/mine/", correspondence.my_games, name="mine"),
+    path("games/next/", correspondence.next_game, name="next"),
+    path("vacation/", correspondence.vacation, name="vacation"),
     path("games/<slug:game_id>/", table.game, name="game"),
     re_path(r"^games/(?P<game_id>\w+)\.(?P<kind>sgf|svg|png)$", table.game_file, name="file"),
     path("games/<slug:game_id>/rematch/", invitations.rematch, name="rematch"),
+    path("games/<slug:game_id>/notes/", correspondence.notes, name="notes"),
+    path("games/<slug:game_id>/lines/", correspondence.lines, name="lines"),
     path("games/<slug:game_id>/delete/", imports.delete, name="delete"),
 ]

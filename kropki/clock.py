@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kropki.colours import ByColour, Colour
 
 TIME_AFTER_STOP_MS = 240_000
+DAY_MS = 24 * 60 * 60 * 1000
 
 
 class TimeControl(NamedTuple):
@@ -15,6 +16,12 @@ class TimeControl(NamedTuple):
     """Time added after each move."""
     delay: int = 0
     """Free time for each move, which does not accumulate."""
+    days: int = 0
+    """Set in a correspondence game, where every move has the whole of `main` afresh."""
+
+    @classmethod
+    def by_days(cls, days: int) -> TimeControl:
+        return cls(days * DAY_MS, days=days)
 
 
 class Clock(NamedTuple):
@@ -50,12 +57,12 @@ class Clock(NamedTuple):
         if control is None:
             return self
         if (own := left.of(mover)) is not None:
-            left = left.having(mover, own + control.increment)
+            left = left.having(mover, control.main if control.days else own + control.increment)
         return Clock(left, mover.opponent, now + control.delay)
 
-    def after_stop(self, stopper: Colour, now: int) -> Clock:
-        """Returns the clock after STOP: the opponent's time becomes four minutes (N3)."""
-        left = self.halted(now).left.having(stopper.opponent, TIME_AFTER_STOP_MS)
+    def after_stop(self, stopper: Colour, now: int, time_ms: int = TIME_AFTER_STOP_MS) -> Clock:
+        """Returns the clock after STOP, when the opponent has `time_ms` for all their dots (N3)."""
+        left = self.halted(now).left.having(stopper.opponent, time_ms)
         return Clock(left, stopper.opponent, now)
 
     def given(self, colour: Colour, extra_ms: int) -> Clock:
@@ -68,3 +75,7 @@ class Clock(NamedTuple):
     def postponed(self, delay_ms: int) -> Clock:
         """Returns the clock with the running player's turn starting that much later."""
         return self._replace(starts_at=self.starts_at + delay_ms) if self.running else self
+
+    def paused(self, now: int, until: int) -> Clock:
+        """Returns the clock with what the running player has left `now` kept for them `until`."""
+        return Clock(self.halted(now).left, self.running, until)

@@ -4,15 +4,19 @@ from collections.abc import Awaitable, Callable
 from functools import cache, partial
 
 from accounts.idempotency import delete_expired_responses
+from games.correspondence.warnings import warn_of_low_time
 from games.live.hub import hub
 from games.lobby.pairing import delete_stale_seeks
 from games.lobby.positions import delete_unused_positions
 from games.play.downtime import delete_refunded_outages
+from notifications.services import delete_old_notifications
+from notifications.tasks import queue_due_digests
 from players.services.deletion import delete_expired_data
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
 
-_HOUR_SECONDS = 60 * 60
+_MINUTE_SECONDS = 60
+_HOUR_SECONDS = 60 * _MINUTE_SECONDS
 
 
 async def _run_due_tasks() -> None:
@@ -23,8 +27,11 @@ def _after_each_heartbeat(run: Callable[[], Awaitable[None]], **options: bool) -
     return Job(run, 5, hub.heartbeat.subscribe(), **options)
 
 
-def _hourly(clean_up: Callable[[], None]) -> Job:
-    return Job(partial(database.run_in_own_thread, clean_up), _HOUR_SECONDS, leader_only=True)
+def _every(seconds: int, work: Callable[[], None]) -> Job:
+    return Job(partial(database.run_in_own_thread, work), seconds, leader_only=True)
+
+
+_hourly = partial(_every, _HOUR_SECONDS)
 
 
 JOBS = [
@@ -41,6 +48,9 @@ JOBS = [
     Job(hub.lobby.refresh, wake=hub.lobby.changed, throttled=True),
     Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
     Job(_run_due_tasks, wake=task_queue.has_work, leader_only=True),
+    _every(_MINUTE_SECONDS, warn_of_low_time),
+    _every(_MINUTE_SECONDS, queue_due_digests),
+    _hourly(delete_old_notifications),
     _hourly(delete_expired_data),
     _hourly(delete_refunded_outages),
     _hourly(delete_expired_responses),

@@ -3,7 +3,8 @@ import re
 
 _SECRETS = re.compile(
     r"""
-    (?<=/password/reset/)\S+ | (?<=/email/confirm/)\S+  # links that act for their reader
+    # links that act for their reader
+    (?<=/password/reset/)\S+ | (?<=/email/confirm/)\S+ | (?<=/unsubscribe/)\S+
     | (?<=://)[^/@\s]*(?=@)                             # a password in an address
     """,
     re.VERBOSE,

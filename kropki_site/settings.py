@@ -81,6 +81,7 @@ RATES = environment.rates(
     mails="5 per hour",
     reports="20 per hour",
     invitations="60 per 10 minutes",
+    vacations="20 per hour",
     chat="10 per 20 seconds",
     imports="200 per hour",
     exports="100 per hour",
@@ -104,6 +105,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "accounts",
+    "notifications",
     "games",
     "games.chat",
     "games.ratings",
@@ -143,6 +145,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.preferences.context",
                 "accounts.idempotency.context",
+                "notifications.views.context",
             ]
         },
     }
@@ -176,6 +179,20 @@ EMAIL_USE_TLS, EMAIL_USE_SSL = (
 )
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("KROPKI_EMAIL_FROM", default=f"kropki@{ALLOWED_HOSTS[0]}")
+
+# Chrome's, Firefox's, Edge's and Safari's. A leading dot takes in the subdomains.
+PUSH_HOSTS = [
+    host.strip()
+    for host in env.list(
+        "KROPKI_PUSH_HOSTS",
+        default=[
+            "fcm.googleapis.com",
+            ".push.services.mozilla.com",
+            ".notify.windows.com",
+            ".push.apple.com",
+        ],
+    )
+]
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("pl", "Polski"), ("ru", "Русский"), ("uk", "Українська")]

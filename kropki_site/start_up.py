@@ -13,6 +13,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from games.live import workers
+from notifications import push
 from runtime import timestamps
 
 _ADVISORY_LOCK_IDS = {"serving": 0x4B524F01, "migrating": 0x4B524F02}
@@ -42,6 +43,7 @@ def join_workers() -> Iterator[None]:
             raise CommandError(_NEEDS_REDIS)
         _check_encoding()
         _migrate()
+        push.site_key()
         # A restart of PostgreSQL drops the locks of the servers that go on running.
         may_be_shared = settings.REDIS_URL or connection.vendor == "postgresql"
         if may_be_shared and _incompatible_worker_is_running():

@@ -1,6 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
+from django.views.generic import RedirectView, TemplateView
 from django.views.i18n import JavaScriptCatalog
 
 from accounts.views.admin_login import admin_login
@@ -19,6 +19,8 @@ urlpatterns = [
     path("", include("studies.urls")),
     path("", include("players.urls")),
     path("accounts/", include("accounts.urls")),
+    path("inbox/", include("notifications.urls")),
+    path("offline/", TemplateView.as_view(template_name="offline.html"), name="offline"),
     path("api/", api.urls),
     path("healthz", views.health),
     path("metrics", views.metrics),

@@ -17,6 +17,7 @@ from games.models import Game, Invitation, LastTerms
 from kropki.serial import Json
 from kropki.sgf.writer import write
 from kropki.tree_json import unpacked
+from notifications.models import Subscriber
 from players.models import Profile
 
 _OWN_FIELDS = (
@@ -74,6 +75,15 @@ def _account(user: User) -> Json:
         "seats": user.seats.values("game", "colour", "name", "rating_before", "rating_after"),
         "invitations": Invitation.objects.filter(inviter=user).values(),
         "last_terms": LastTerms.objects.filter(user=user).values("form", "fields"),
+        "vacations": user.vacations.values("starts_at", "ends_at"),
+        "private_boards": user.private_boards.values("game", "notes", "lines"),
+        "notifications": user.notifications.values(
+            "kind", "url", "actor__nick", "data", "created_at", "is_read"
+        ),
+        "notification_choices": Subscriber.objects.filter(user=user).values(
+            "push", "mail", "is_unsubscribed"
+        ),
+        "push_subscriptions": user.push_subscriptions.values("endpoint", "renewed_at"),
         "ties": user.relationships.values("kind", "other__nick"),
         "chat": user.chat_lines.values("game", "text", "sent_at", "is_removed"),
         "studies": user.studies.values("id", "title", "saved_at"),

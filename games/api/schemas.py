@@ -30,6 +30,7 @@ class TimeControl(Schema):
     main: int
     increment: int
     delay: int
+    days: int = Field(description="Days a move in a correspondence game, and otherwise 0.")
 
 
 class RatingChange(Schema):

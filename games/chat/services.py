@@ -2,11 +2,13 @@ import re
 import unicodedata
 from hashlib import blake2s
 
+from django.db import transaction
 from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import SiteSettings, User
 from accounts.text import is_blank
+from games import inbox
 from games.chat.models import MAX_LINE_LENGTH, Line
 from games.play import commands
 from games.play.refusals import GameRefusal
@@ -49,10 +51,13 @@ def count_against_rate(line: Line) -> None:
         raise GameRefusal("too-many-messages", **limit) from None
 
 
+@transaction.atomic
 def store(line: Line) -> None:
     # The time of storing, since other workers look only for recent changes.
     line.changed_at = timezone.now()
     Line.objects.bulk_create([line], ignore_conflicts=True)
+    if line.game_id and line.colour:
+        inbox.tell_of_chat(line.game_id, Colour(line.colour), line.command)
 
 
 def remove(line_id: int) -> bool:

@@ -153,7 +153,7 @@ def _last_handled_seq(before: _Snapshot) -> int:
 
 
 def _latest_seqs() -> dict[str, int]:
-    return dict(Game.objects.running().against_computer().values_list("pk", "seq"))
+    return dict(Game.objects.live().against_computer().values_list("pk", "seq"))
 
 
 def _load(game_id: str) -> _Snapshot:

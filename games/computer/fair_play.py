@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import chain
 
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Length
+from django.db.models import F, Q
+from django.db.models.functions import Abs, Length
 
 from games.computer import matching
 from games.computer.matching import IDENTITY, Layout, Placement
 from games.history.trees import tree_of
 from games.models import Game, Seat
+from games.models.game import GameQuerySet
 from games.play import state_cache
 from games.play.events import effective_turns, load_events
 from kropki.board import Board
@@ -25,6 +27,8 @@ MIN_UNIQUE_MOVES = 20
 """With fewer moves, unrelated games often hold the same shape somewhere on the board."""
 MOVES_PER_DIFFERENCE = 3
 MAX_DIFFERENCES = 12
+MAX_SLOW_GAMES_COMPARED = 300
+"""Of other people's correspondence games, since each has to be replayed."""
 MIN_SHARE_PLAYED_FIRST = 0.8
 """Whoever copies their own game can be first with their own dots, which are half of all."""
 
@@ -39,10 +43,10 @@ class GameInProgress(AdviceRefused):
 
 
 def check_not_seated(user_id: int | None) -> None:
-    """Refuses advice to a user who has a running game against a person."""
-    if user_id and Game.objects.running_against_people(user_id).exists():
+    """Refuses advice to a user who has a live game against a person."""
+    if user_id and Game.objects.live_against_people(user_id).exists():
         text = gettext_noop(
-            "The computer gives no advice until your games against people are over."
+            "The computer gives no advice until your live games against people are over."
         )
         raise AdviceRefused(Sentence(text))
 
@@ -71,13 +75,16 @@ def _check(user_id: int | None, grid: Grid, line: Sequence[Layout], source: Game
     games = _guarded_games(user_id, grid, min(sizes), max(sizes))
     if source:
         games = games.filter(started_at__lte=_stored_at(source))
-    for game in games:
+    slow = games.by_correspondence()
+    own = slow.filter(seats__user=user_id) if user_id else ()
+    nearest = slow.order_by(Abs(F("dots") - sizes[-1]))[:MAX_SLOW_GAMES_COMPARED]
+    for game in chain(games.live(), own, nearest):
         placements = list(_placements(game, grid, line, sizes))
         if placements and not (source and _was_played_first(source, game, placements)):
             raise GameInProgress
 
 
-def _guarded_games(user_id: int | None, grid: Grid, fewest: int, most: int) -> QuerySet[Game]:
+def _guarded_games(user_id: int | None, grid: Grid, fewest: int, most: int) -> GameQuerySet:
     """Returns the running games that a position of `fewest` to `most` dots could be close to."""
     sides = grid.width, grid.height
     same_size = Q(width=sides[0], height=sides[1]) | Q(width=sides[1], height=sides[0])

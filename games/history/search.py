@@ -87,7 +87,7 @@ class Search:
         if self.viewer and self._is_viewer(player):
             is_visible |= Q(user=self.viewer)
         seats = seats.filter(is_visible)
-        found = [seats.filter(user=user_id) for user_id in player.user_ids]
+        found: list[QuerySet[Seat]] = [seats.filter(user=each) for each in player.user_ids]
         if player.computer_levels:
             found.append(seats.filter(user=None, level__in=player.computer_levels))
         return found

@@ -30,7 +30,7 @@ def start(
     # Locked, so that games started at the same moment are counted one after another.
     player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
     if (
-        Game.objects.running().against_computer().filter(seats__user=player).count()
+        Game.objects.live().against_computer().filter(seats__user=player).count()
         >= MAX_RUNNING_GAMES
     ):
         raise GameRefusal("too-many-computer-games", count=MAX_RUNNING_GAMES)

@@ -5,7 +5,7 @@ from collections.abc import Container, Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Count, F, Q
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import SafeString
@@ -15,6 +15,7 @@ from games.lobby import notices
 from games.lobby.drawing import MAX_PLAYERS_LISTED, Drawing
 from games.models import Game, Invitation, Seat, Seek
 from kropki.serial import Json
+from notifications.services import unread_by_page
 
 LOBBY_PAGE = "/"
 WAITING_PAGE = "/pairing/"
@@ -46,6 +47,8 @@ class Feed:
         seeks = Seek.objects.filter(game=None, user__in=user_ids)
         self._seeks: dict[int | None, str] = dict(seeks.values_list("user", "setting"))
         self._games = _games_of(in_lobby)
+        self._slow_games = _slow_game_counts(in_lobby)
+        self._unread = unread_by_page(user_ids)
         self._follows = _follows_of(in_lobby)
         self._blocks = _blocks_either_way(in_lobby)
 
@@ -72,15 +75,23 @@ class Feed:
         games, invitations = self._games[reader.user_id], self._invitations[reader.user_id]
         awaited = [each.get_absolute_url() for each in invitations if each.is_open]
         own_notices = notices.for_user(reader.user_id, self._turns[reader.user_id], invitations)
+        unread, slow = self._unread[reader.user_id], self._slow_games.get(reader.user_id)
         view: Json = {
             "own_games": [own.game.get_absolute_url() for own in games],
             "awaited": [*awaited, WAITING_PAGE] if reader.user_id in self._seeks else awaited,
             "setting": self._seeks.get(reader.user_id),
             "notices": [notice for notice in own_notices if notice["url"] != reader.page],
+            "unread": unread.total() - unread[reader.page],
+            "unread_here": unread[reader.page],
         }
         if reader.page == LOBBY_PAGE:
-            context = {"games": games, "invitations": invitations, "me": reader.user_id}
-            has_any = games or invitations
+            context = {
+                "games": games,
+                "invitations": invitations,
+                "me": reader.user_id,
+                "slow": slow,
+            }
+            has_any = games or invitations or slow
             view["mine"] = render_to_string("lobby/mine.html", context) if has_any else ""
         return view
 
@@ -101,13 +112,18 @@ class _Sections:
             }
         players = [_player_row(language, pk, nick, True) for pk, nick in followed.items()]
         players += [row for pk, row in self._player_rows[language].items() if pk not in followed]
-        offered = sorted(markup.invitation_rows, key=lambda each: each[0] not in followed)
-        invitations = [row for inviter_id, row in offered if inviter_id not in blocked]
+
+        def offered(name: str, rows: list[tuple[int, str]]) -> SafeString:
+            rows = sorted(rows, key=lambda each: each[0] not in followed)
+            shown = [row for inviter_id, row in rows if inviter_id not in blocked]
+            return _section(language, name, shown[:MAX_INVITATIONS_LISTED])
+
         return {
             "settings": SafeString(markup.settings),
             "games": SafeString(markup.games),
             "players": _section(language, "players", players[:MAX_PLAYERS_LISTED]),
-            "invitations": _section(language, "invitations", invitations[:MAX_INVITATIONS_LISTED]),
+            "invitations": offered("invitations", markup.invitation_rows),
+            "slow_invitations": offered("slow_invitations", markup.slow_invitation_rows),
         }
 
 
@@ -158,8 +174,15 @@ def _blocks_either_way(user_ids: set[int]) -> defaultdict[int | None, set[int]]:
     return found
 
 
+def _slow_game_counts(user_ids: set[int]) -> dict[int | None, Json]:
+    """Maps a user's id to how many correspondence games they have, and how many wait for them."""
+    seats = Seat.objects.by_correspondence().filter(user__in=user_ids).values("user")
+    waiting = Count("pk", filter=Q(colour=F("game__to_move")))
+    return {row["user"]: dict(row) for row in seats.annotate(total=Count("pk"), waiting=waiting)}
+
+
 def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[OwnGame]]:
-    seats = Seat.objects.filter(user__in=user_ids, ended_at=None)
+    seats = Seat.objects.live().filter(user__in=user_ids)
     games = Game.objects.running().filter(pk__in=seats.values("game")).with_players()
     found: defaultdict[int | None, list[OwnGame]] = defaultdict(list)
     for game in games.order_by("started_at"):

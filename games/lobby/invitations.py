@@ -7,20 +7,25 @@ from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import Relationship, User
+from games import inbox
 from games.lobby import stakes
 from games.lobby.start import seated, start_game
-from games.models import Game, Invitation, StartingPosition, Terms
+from games.models import Game, Invitation, Seat, StartingPosition, Terms
 from games.play.refusals import GameRefusal
 from games.rules.permissions import check_may_invite
 from games.signals import notify_lobby_changed
 from kropki import Colour, Options
 from kropki.clock import TimeControl
+from notifications.services import mark_read
 from runtime import timestamps
 from runtime.errors import Refusal
 
 MAX_OPEN_INVITATIONS = 5
+"""For live games, and as many again by correspondence."""
 LIFETIME = timedelta(minutes=20)
 LINK_LIFETIME = timedelta(days=1)
+SLOW_LIFETIME = timedelta(days=14)
+MAX_SLOW_GAMES = 100
 
 
 @transaction.atomic
@@ -45,13 +50,18 @@ def invite(
         raise GameRefusal("own-invitation")
     if invitee and (invitee.is_banned or Relationship.objects.has_block_between(inviter, invitee)):
         raise GameRefusal("blocked")
-    if Invitation.objects.open().filter(inviter=inviter).count() >= MAX_OPEN_INVITATIONS:
+    is_slow = bool(control and control.days)
+    sent = Invitation.objects.open().filter(inviter=inviter)
+    if (sent.exclude if is_slow else sent.filter)(days=0).count() >= MAX_OPEN_INVITATIONS:
         raise GameRefusal("too-many-invitations", count=MAX_OPEN_INVITATIONS)
+    if is_slow and _has_most_slow_games(inviter):
+        raise GameRefusal("too-many-slow-games", count=MAX_SLOW_GAMES)
     rate_limits.hit("invitations", str(inviter.pk))
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
     players = filter(None, (inviter, invitee))
     notify_lobby_changed()
-    return Invitation.objects.create(
+    lifetime = SLOW_LIFETIME if is_slow else LINK_LIFETIME if by_link else LIFETIME
+    invitation = Invitation.objects.create(
         **Terms.columns(options, control),
         is_private=is_private,
         is_rated=is_rated and not position and stakes.can_be_rated(options, *players),
@@ -62,8 +72,10 @@ def invite(
         inviter=inviter,
         invitee=invitee,
         audience=Invitation.Audience.PLAYER if invitee else audience,
-        expires_at=timezone.now() + (LINK_LIFETIME if by_link else LIFETIME),
+        expires_at=timezone.now() + lifetime,
     )
+    inbox.tell_invitee(invitation)
+    return invitation
 
 
 @transaction.atomic
@@ -85,6 +97,7 @@ def accept(invitation_id: str, player: User) -> Game:
         position=invitation.position,
     )
     _close(invitation, Invitation.Status.ACCEPTED)
+    inbox.tell_inviter(invitation, player.pk)
     return game
 
 
@@ -95,6 +108,7 @@ def decline(invitation_id: str, player: User) -> None:
         raise GameRefusal("not-invited")
     if invitation.is_open:
         _close(invitation, Invitation.Status.DECLINED)
+        inbox.tell_inviter(invitation, player.pk)
 
 
 @transaction.atomic
@@ -111,6 +125,7 @@ def cancel(invitation_id: str, player: User) -> None:
 def dismiss(invitation: Invitation) -> None:
     """Notes that the inviter has seen how a closed invitation ended."""
     if Invitation.objects.filter(pk=invitation.pk, is_dismissed=False).update(is_dismissed=True):
+        mark_read(invitation.inviter, invitation.get_absolute_url())
         notify_lobby_changed()
 
 
@@ -136,7 +151,15 @@ def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | 
         return GameRefusal("not-invited")
     if player and Relationship.objects.has_block_between(player, invitation.inviter):
         return GameRefusal("blocked")
+    if invitation.days and player and _has_most_slow_games(player):
+        return GameRefusal("too-many-slow-games", count=MAX_SLOW_GAMES)
+    if invitation.days and _has_most_slow_games(invitation.inviter):
+        return GameRefusal("inviter-has-too-many", count=MAX_SLOW_GAMES)
     return None
+
+
+def _has_most_slow_games(player: User) -> bool:
+    return Seat.objects.by_correspondence().filter(user=player).count() >= MAX_SLOW_GAMES
 
 
 def _lock_invitation(invitation_id: str) -> Invitation:
@@ -148,4 +171,5 @@ def _close(invitation: Invitation, status: Invitation.Status) -> None:
     invitation.status, invitation.expires_at = status, timezone.now()
     invitation.is_dismissed = status != Invitation.Status.DECLINED
     invitation.save()
+    invitation.retract_notification()
     notify_lobby_changed()

@@ -1,4 +1,4 @@
-"""The notices on every page: games that wait for the reader, invitations, and declined ones."""
+"""The banners on every page: live games that wait for the reader, and invitations to such games."""
 
 from collections import defaultdict
 
@@ -19,7 +19,7 @@ def waiting_games_by_user(user_ids: set[int]) -> defaultdict[int | None, list[Wa
 
     It loads no model instances, because it runs every second for everyone who has a page open.
     """
-    waiting = Seat.objects.filter(ended_at=None, game__seats__user__in=user_ids)
+    waiting = Seat.objects.live().filter(game__seats__user__in=user_ids)
     turns: defaultdict[int | None, list[WaitingGame]] = defaultdict(list)
     rows = waiting.exclude(colour=F("game__to_move")).order_by("game__started_at")
     for user_id, colour, to_move, game_id, nick in rows.values_list(
@@ -34,6 +34,7 @@ def for_user(
     user_id: int | None, turns: list[WaitingGame], invitations: list[Invitation]
 ) -> list[Json]:
     """Builds a user's notices from their waiting games and sent and received invitations."""
+    invitations = [each for each in invitations if not each.days]
     declined = (each for each in invitations if each.status == Invitation.Status.DECLINED)
     received = (each for each in invitations if each.invitee_id == user_id)
     return [

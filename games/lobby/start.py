@@ -10,7 +10,7 @@ from games.models import Computer, Game, Invitation, Seat, Seek, StartingPositio
 from games.play.downtime import latest_outage_id
 from games.play.policy import policy_of
 from games.ratings.services import ratings_of
-from games.signals import notify_lobby_changed
+from games.signals import game_started, notify_lobby_changed
 from kropki import Colour, Options
 from kropki.clock import TimeControl
 from kropki.colours import ByColour
@@ -59,7 +59,13 @@ def start_game(
     game.deadline = now + policy_of(game).first_move_ms
     game.save(force_insert=True)
     seats = [
-        Seat(game=game, colour=colour, user=player, name=player.nick)
+        Seat(
+            game=game,
+            colour=colour,
+            user=player,
+            name=player.nick,
+            is_correspondence=bool(game.days),
+        )
         if isinstance(player, User)
         else Seat(game=game, colour=colour, level=player.level)
         for colour, player in zip(Colour, players, strict=True)
@@ -69,10 +75,13 @@ def start_game(
         for seat, rating in zip(seats, ratings_of(user_ids, game.variant), strict=True):
             seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
     Seat.objects.bulk_create(seats)
-    Seek.objects.filter(user__in=user_ids).update(game=game)
-    if not game.computer_colour:
+    if not game.days:
+        Seek.objects.filter(user__in=user_ids).update(game=game)
+    if not (game.days or game.computer_colour):
         # Another would start a second clock, at a table that the player is not looking at.
-        Invitation.objects.filter(inviter__in=user_ids).withdraw(Invitation.Cause.GAME_BEGAN)
+        live = Invitation.objects.filter(inviter__in=user_ids, days=0)
+        live.withdraw(Invitation.Cause.GAME_BEGAN)
+    game_started.send(Game, game=game, now=now)
     notify_lobby_changed()
     return game
 

@@ -1,3 +1,4 @@
+from games.models.correspondence import PrivateBoard, Vacation
 from games.models.event import Event
 from games.models.game import Computer, Departure, Game, Seat
 from games.models.imported import ImportedTree
@@ -18,9 +19,11 @@ __all__ = [
     "Invitation",
     "LastTerms",
     "Outage",
+    "PrivateBoard",
     "Seat",
     "Seek",
     "StartingPosition",
     "Terms",
+    "Vacation",
     "Worker",
 ]

@@ -44,12 +44,19 @@ class GameQuerySet(models.QuerySet["Game"]):
     def running(self) -> GameQuerySet:
         return self.filter(deadline__isnull=False)
 
+    def live(self) -> GameQuerySet:
+        """The running games, without those by correspondence, of which there may be far more."""
+        return self.running().filter(days=0)
+
+    def by_correspondence(self) -> GameQuerySet:
+        return self.running().filter(days__gt=0)
+
     def against_computer(self) -> GameQuerySet:
         return self.exclude(computer="")
 
-    def running_against_people(self, user_id: int) -> GameQuerySet:
-        """The user's running games, without those against the computer."""
-        return self.running().filter(seats__user=user_id, computer="")
+    def live_against_people(self, user_id: int) -> GameQuerySet:
+        """The user's live games, without those against the computer."""
+        return self.live().filter(seats__user=user_id, computer="")
 
     def with_players(self) -> GameQuerySet:
         return self.prefetch_related(models.Prefetch("seats", Seat.objects.select_related("user")))
@@ -76,6 +83,10 @@ class Game(Terms):
     # Outages up to this id, and downtime before this moment, are owed to the game no longer.
     last_outage_id = models.BigIntegerField(default=0)
     refunded_until = models.BigIntegerField(default=0)
+    # In a correspondence game: when each side's vacation ends, and when to warn of the deadline.
+    blue_paused_until = models.BigIntegerField(default=0)
+    red_paused_until = models.BigIntegerField(default=0)
+    warn_at = models.BigIntegerField(null=True)
 
     ended_at = models.DateTimeField(null=True)
     ending = models.CharField(max_length=16, blank=True)
@@ -87,7 +98,8 @@ class Game(Terms):
     # The score that gave the result, with pools and komi. None if something else decided.
     blue_final_score = models.FloatField(null=True)
     red_final_score = models.FloatField(null=True)
-    # The final position, so that a list can draw it without reading any events.
+    # The final position, or the latest by correspondence, so that a list can draw it with no
+    # events.
     diagram = models.TextField(blank=True)
     # Finished, and in everyone's history: neither private nor one person's import.
     is_listed = models.BooleanField(default=False)
@@ -106,6 +118,12 @@ class Game(Terms):
     class Meta:
         indexes = [
             models.Index(name="game_due", fields=["deadline"], condition=Q(deadline__isnull=False)),
+            models.Index(
+                name="game_live", fields=["started_at"], condition=Q(deadline__isnull=False, days=0)
+            ),
+            models.Index(
+                name="game_to_warn", fields=["warn_at"], condition=Q(warn_at__isnull=False)
+            ),
             _history_index("game_history", Q(is_listed=True)),
             _history_index("game_history_by_rules", Q(is_listed=True), "variant"),
             _history_index("game_history_by_size", Q(is_listed=True), "width", "height"),
@@ -141,6 +159,9 @@ class Game(Terms):
     @property
     def computer_colour(self) -> Colour | None:
         return Colour(self.computer) if self.computer else None
+
+    def paused_until(self, colour: Colour) -> int:
+        return ByColour(self.blue_paused_until, self.red_paused_until).of(colour)
 
     @property
     def set_up(self) -> SetUp:
@@ -180,6 +201,14 @@ class Game(Terms):
         return next(seated, None) if user_id else None
 
 
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def live(self) -> SeatQuerySet:
+        return self.filter(ended_at=None, is_correspondence=False)
+
+    def by_correspondence(self) -> SeatQuerySet:
+        return self.filter(ended_at=None, is_correspondence=True)
+
+
 class Seat(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     colour = models.CharField(max_length=4)
@@ -196,13 +225,21 @@ class Seat(models.Model):
     was_provisional = models.BooleanField(default=False)
     # Only the computer's seat has one.
     level = models.PositiveSmallIntegerField(null=True)
-    # Set while the player of a running game has no socket at its table.
+    # Copied from the game, so that the seats of live games have a small index of their own.
+    is_correspondence = models.BooleanField(default=False)
+    # Set while the player of a live game has no socket at its table.
     away_since = models.BigIntegerField(null=True)
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         indexes = [
             models.Index(name="seat_history", fields=["user", "-ended_at", "-game"]),
-            models.Index(name="seat_in_use", fields=["game"], condition=Q(ended_at=None)),
+            models.Index(
+                name="seat_live",
+                fields=["game"],
+                condition=Q(ended_at=None, is_correspondence=False),
+            ),
         ]
         constraints = [
             models.UniqueConstraint(name="one_seat_a_colour", fields=["game", "colour"]),

@@ -20,6 +20,8 @@ class Terms(models.Model):
     main_ms = models.PositiveIntegerField(null=True)
     increment_ms = models.PositiveIntegerField(default=0)
     delay_ms = models.PositiveIntegerField(default=0)
+    # For each move of a correspondence game, and 0 in a live one.
+    days = models.PositiveSmallIntegerField(default=0)
     is_private = models.BooleanField(default=False)
     is_rated = models.BooleanField(default=False)
     position = models.ForeignKey(StartingPosition, models.PROTECT, null=True)
@@ -38,6 +40,7 @@ class Terms(models.Model):
             "main_ms": control.main if control else None,
             "increment_ms": control.increment if control else 0,
             "delay_ms": control.delay if control else 0,
+            "days": control.days if control else 0,
         }
 
     @property
@@ -58,4 +61,4 @@ class Terms(models.Model):
     def time_control(self) -> TimeControl | None:
         if self.main_ms is None:
             return None
-        return TimeControl(self.main_ms, self.increment_ms, self.delay_ms)
+        return TimeControl(self.main_ms, self.increment_ms, self.delay_ms, self.days)

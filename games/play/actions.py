@@ -33,7 +33,7 @@ def give_time(locked: LockedGame, giver: Colour) -> None:
 def claim(locked: LockedGame, claimant: Colour) -> None:
     _check_no_stop(locked)
     if locked.policy.claim_after_ms is None:
-        raise GameRefusal("no-clock")
+        raise GameRefusal("no-claim" if locked.game.days else "no-clock")
     away_since = locked.game.sides.of(claimant.opponent).away_since
     if away_since is None or locked.now < away_since + locked.policy.claim_after_ms:
         raise GameRefusal("opponent-not-gone")

@@ -113,6 +113,12 @@ class DowntimeDetails(TypedDict):
     time_given: int
 
 
+class VacationDetails(TypedDict):
+    kind: Literal["vacation"]
+    colour: Colour
+    until: int | None
+
+
 class EndExtras(TypedDict, total=False):
     count: CountJson
     cause: Cause
@@ -152,6 +158,9 @@ class GiftEvent(GiftDetails, _Stamped): ...
 class DowntimeEvent(DowntimeDetails, _Stamped): ...
 
 
+class VacationEvent(VacationDetails, _Stamped): ...
+
+
 class EndEvent(EndDetails, _Stamped): ...
 
 
@@ -163,11 +172,19 @@ Details = (
     | TakebackDetails
     | GiftDetails
     | DowntimeDetails
+    | VacationDetails
     | EndDetails
 )
 TurnEvent = MoveEvent | StopEvent
 GameEvent = (
-    TurnEvent | OfferEvent | OfferEndedEvent | TakebackEvent | GiftEvent | DowntimeEvent | EndEvent
+    TurnEvent
+    | OfferEvent
+    | OfferEndedEvent
+    | TakebackEvent
+    | GiftEvent
+    | DowntimeEvent
+    | VacationEvent
+    | EndEvent
 )
 
 

@@ -44,6 +44,11 @@ class LockedGame:
         """Adds an event, after which the game is in `state`."""
         if state.position_seq != self.state.position_seq:
             self.game.refunded_until = self.now
+            if (
+                state.clock.running
+                and (until := self.game.paused_until(state.clock.running)) > self.now
+            ):
+                state = state.paused(self.now, until)
         self.state = replace(state, seq=self.state.seq + 1)
         self.events.append(compose(details, self.now, self.state.summary()))
 
@@ -60,6 +65,15 @@ class LockedGame:
             self.record({"kind": "downtime", "time_given": given_ms}, later)
             # Nobody was absent while there was no table to come to.
             game.seats.update(away_since=None)
+
+    def pause(self, colour: Colour, until: int | None) -> None:
+        """Keeps a side's clock still until then, whenever it is their turn. None ends the pause."""
+        column, state = {f"{colour}_paused_until": until or 0}, self.state
+        vars(self.game).update(column)
+        Game.objects.filter(pk=self.game.pk).update(**column)
+        if state.clock.running is colour:
+            state = state.paused(self.now, until or self.now)
+        self.record({"kind": "vacation", "colour": colour, "until": until}, state)
 
     def end(self, result: Result, **extras: Unpack[EndExtras]) -> None:
         """Ends the game and sends `game_ended`. Every ending goes through here."""
@@ -145,6 +159,8 @@ def _save(changed: list[LockedGame]) -> None:
     for locked in changed:
         if locked.final_columns:
             Game.objects.filter(pk=locked.game.pk).update(deadline=None, **locked.final_columns)
+        if locked.game.days:
+            signals.correspondence_changed.send(Game, locked=locked)
 
 
 def _row_of(locked: LockedGame) -> queries.GameRow:

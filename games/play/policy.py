@@ -3,18 +3,20 @@
 from dataclasses import dataclass, replace
 
 from games.models import Game
+from kropki.clock import DAY_MS, TIME_AFTER_STOP_MS
 
 _SECOND_MS = 1000
 _MINUTE_MS = 60 * _SECOND_MS
-_DAY_MS = 24 * 60 * _MINUTE_MS
 
 
 @dataclass(frozen=True, slots=True)
 class Policy:
     first_move_ms: int = 2 * _MINUTE_MS
-    """Clocks start only after the first move, which has this long."""
-    untimed_move_ms: int = 30 * _DAY_MS
+    """The first move has this long. In a live game, clocks start only after it."""
+    untimed_move_ms: int = 30 * DAY_MS
     """How long a player who has no clock may take."""
+    after_stop_ms: int = TIME_AFTER_STOP_MS
+    """How long the opponent has for all their dots after STOP."""
     allows_abort: bool = True
     allows_takeback: bool = True
     claim_after_ms: int | None = 2 * _MINUTE_MS
@@ -30,5 +32,7 @@ UNTIMED = replace(TIMED, claim_after_ms=None)
 
 
 def policy_of(game: Game) -> Policy:
-    """Returns what a game allows, which depends only on whether it has a clock."""
+    if game.days:
+        move_ms = game.days * DAY_MS
+        return replace(UNTIMED, first_move_ms=move_ms, after_stop_ms=move_ms)
     return UNTIMED if game.main_ms is None else TIMED

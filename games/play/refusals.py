@@ -38,6 +38,25 @@ _MESSAGES = {
     "position-gone": gettext_noop(
         "That position is no longer stored. Choose it again in its study."
     ),
+    "no-claim": gettext_noop("In a correspondence game, nobody can claim a win for absence."),
+    "too-many-slow-games": gettext_noop(
+        "You have %(count)d correspondence games, which is the most. Finish one first."
+    ),
+    "inviter-has-too-many": gettext_noop(
+        "That player has %(count)d correspondence games, which is the most. Try again later."
+    ),
+    "bad-line": gettext_noop(
+        "A line has your opponent's moves, each with your answer, and %(count)d moves at most."
+    ),
+    "too-many-lines": gettext_noop("You have %(count)d lines already. Remove one first."),
+    "plan-on-own-turn": gettext_noop(
+        "Conditional moves can be set only while your opponent is to move."
+    ),
+    "notes-changed": gettext_noop(
+        "Your notes were changed in another tab. Copy these, and reload the page."
+    ),
+    "on-vacation": gettext_noop("You are on vacation already."),
+    "no-vacation-left": gettext_noop("Days of vacation that you have left this year: %(days)d."),
     "blocked": gettext_noop("You cannot play with this player."),
     "muted": gettext_noop("A moderator has switched off your chat."),
     "no-guest-chat": gettext_noop("Guests cannot chat just now. Sign up to chat."),

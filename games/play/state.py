@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from games.models import Game
@@ -37,8 +37,11 @@ class State:
 
     @classmethod
     def at_start(cls, game: Game) -> State:
-        deadline = timestamps.from_datetime(game.started_at) + policy_of(game).first_move_ms
+        started_at = timestamps.from_datetime(game.started_at)
+        deadline = started_at + policy_of(game).first_move_ms
         clock = Clock.set_for(game.time_control)
+        if game.days:
+            clock = Clock(clock.left, Colour(game.first_to_move), started_at)
         if game.computer_colour:
             clock = Clock(clock.left.having(game.computer_colour, None))
         return cls(0, game.opening, 0, 0, clock, deadline)
@@ -55,6 +58,11 @@ class State:
     def both_have_moved(self) -> bool:
         """Whether each side has moved. Until then, a player may not even know of the game."""
         return self.moves >= len(Colour)
+
+    def paused(self, now: int, until: int) -> State:
+        """Returns the state with the running clock standing still from `now` `until`."""
+        clock = self.clock.paused(now, until)
+        return replace(self, clock=clock, deadline=clock.deadline)
 
     def summary(self) -> Summary:
         score, clock, offer = self.position.board.score, self.clock, self.offer

@@ -5,7 +5,7 @@ from hashlib import blake2s
 from typing import NamedTuple, assert_never
 
 from games.models import Event
-from games.play import actions, commands, offers, turns
+from games.play import actions, commands, conditional_moves, offers, turns
 from games.play.locking import LockedGame, lock_games
 from games.play.refusals import GameRefusal
 from kropki import Colour, IllegalMove
@@ -81,7 +81,8 @@ def _apply(locked: LockedGame, submission: Submission) -> Receipt | Refusal:
 def _dispatch(locked: LockedGame, colour: Colour, command: commands.Command, lag_ms: int) -> None:
     match command:
         case commands.Move():
-            turns.move(locked, colour, command, lag_ms)
+            before = locked.state.position_seq
+            conditional_moves.answer(locked, before, turns.move(locked, colour, command, lag_ms))
         case commands.Stop():
             turns.stop(locked, colour)
         case commands.Resign():

@@ -13,18 +13,21 @@ from kropki.position import Move, Turn
 from kropki.serial import turn_json
 
 
-def move(locked: LockedGame, colour: Colour, command: commands.Move, lag_ms: int) -> None:
+def move(locked: LockedGame, colour: Colour, choice: commands.Choice, lag_ms: int = 0) -> Move:
     position, clock = locked.state.position, locked.state.clock
-    turn = command.judged(position, colour)
+    turn = choice.judged(position, colour)
     if not position.stopped:
         clock = clock.pressed(colour, locked.game.time_control, locked.now, lag_ms)
     _record_turn(locked, turn, clock)
+    return turn
 
 
 def stop(locked: LockedGame, colour: Colour) -> None:
     position, clock = locked.state.position, locked.state.clock
     turn = position.judge_stop(colour)
-    _record_turn(locked, turn, clock if position.stopped else clock.after_stop(colour, locked.now))
+    if not position.stopped:
+        clock = clock.after_stop(colour, locked.now, locked.policy.after_stop_ms)
+    _record_turn(locked, turn, clock)
 
 
 def _record_turn(locked: LockedGame, turn: Turn, clock: Clock) -> None:

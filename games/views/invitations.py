@@ -125,7 +125,7 @@ def _game_begun_instead(withdrawn: Invitation) -> Game | None:
     """Returns the inviter's running game, if its start withdrew this invitation."""
     if withdrawn.cause != Invitation.Cause.GAME_BEGAN:
         return None
-    games = Game.objects.running_against_people(withdrawn.inviter_id)
+    games = Game.objects.live_against_people(withdrawn.inviter_id)
     return games.order_by("started_at").last()
 
 

@@ -4,8 +4,9 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.authentication import authenticated_user_id
+from accounts.authentication import authenticated_user, authenticated_user_id
 from games import labels
+from games.correspondence import private_boards
 from games.history.boards import board_context, preview_image_url
 from games.history.files import file_response
 from games.history.trees import tree_before_play, tree_of
@@ -22,19 +23,23 @@ from runtime import timestamps
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
     """The table while the game goes on, and its replay afterwards."""
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    user = authenticated_user(request)
     you = found.colour_of(authenticated_user_id(request))
-    context = {"game": found, "you": you}
+    private_board = private_boards.of(found, user) if user and you and found.days else None
+    context = {"game": found, "you": you, "private_board": private_board}
     if found.ended_at:
         board = board_context(request, tree_of(found))
         return render(request, "games/replay.html", context | board)
     page_data: dict[str, object] = {
         "table": table_json(found, authenticated_user_id(request)) | {"now": timestamps.now_ms()},
         "events": load_events(found.id, 0, found.seq),
-        "endings": labels.ENDINGS,
+        "endings": labels.endings_of(found),
         "causes": labels.DEPARTURES,
     }
-    if not you:
-        # What the server needs to judge a spectator's variation.
+    if user and private_board:
+        page_data["lines"] = private_boards.lines_of(found, user)
+    if private_board or not you:
+        # What the server needs to judge a variation.
         page_data["tree"] = tree_json(tree_before_play(found))
     at_stake = stakes.for_game(found, you)
     live = {"page_data": page_data, "picture": preview_image_url(request), "stakes": at_stake}

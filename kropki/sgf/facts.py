@@ -40,6 +40,8 @@ def seconds(milliseconds: int) -> str:
 def clock_facts(control: TimeControl | None) -> dict[str, str]:
     if control is None:
         return {}
+    if control.days:
+        return {"TM": seconds(control.main), "OT": "afresh for each move"}
     delay = f"+{seconds(control.delay)}" if control.delay else ""
     return {"TM": seconds(control.main), "OT": seconds(control.increment) + delay}
 

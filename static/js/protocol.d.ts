@@ -63,6 +63,7 @@ type GameEvent = Summary & { at: number } & (
     | { kind: "gift"; colour: Colour; time_given: number }
     | { kind: "decline" | "withdrawal"; colour: Colour }
     | { kind: "downtime"; time_given: number }
+    | { kind: "vacation"; colour: Colour; until: number | null }
   );
 
 interface Table {
@@ -73,7 +74,7 @@ interface Table {
   set_up: ByColour<string>;
   set_up_realms: Realm[];
   players: ByColour<string>;
-  time_control: object | null;
+  time_control: { days: number } | null;
   you: Colour | null;
   start: Summary;
   seq: number;

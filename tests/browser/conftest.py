@@ -51,7 +51,9 @@ def visit(contexts, server):
     }
 
     def open_browser(url=server.url, is_fresh=False, **options):
-        options = {"viewport": {"width": 1280, "height": 800}, "locale": "en-GB", **options}
+        # Playwright's routes miss what a service worker fetches.
+        defaults = {"locale": "en-GB", "service_workers": "block"}
+        options = {"viewport": {"width": 1280, "height": 800}, **defaults, **options}
         source = contexts.fresh if is_fresh else contexts.reused
         context = opened.enter_context(source(base_url=url, **options))
         for event, listener in listeners.items():

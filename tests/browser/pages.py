@@ -8,7 +8,16 @@ from tests.support.clients import fresh_nick
 
 _LONG_WORD = "ha" * 60
 _FOR_ANYONE = (
-    *("/", "/rules/", "/learn/", "/learn/#play", "/privacy/", "/no-such-page/", "/leaderboard/"),
+    *(
+        "/",
+        "/rules/",
+        "/learn/",
+        "/learn/#play",
+        "/privacy/",
+        "/no-such-page/",
+        "/offline/",
+        "/leaderboard/",
+    ),
     *("/accounts/login/", "/accounts/signup/", "/accounts/guest/", "/accounts/password/forgotten/"),
     *(
         "/games/import/",
@@ -67,6 +76,9 @@ def every_page(server, visit):
     expect(blue.page.locator("[data-awaits]")).to_be_visible()
     yield "waiting", blue.page
     blue.press("Stop waiting")
+    slow = blue.person.start_game(red.person, clock="days", size="9x9")
+    red.person.post("/vacation/", days=2)
+    yield from _opened(blue, ["/inbox/", "/inbox/settings/", "/games/mine/", f"/games/{slow}/"])
     server.backstage(backstage.make_staff, blue.nick)
     yield from _opened(
         blue, ["/admin/", "/admin/players/report/", "/admin/players/report/1/change/"]

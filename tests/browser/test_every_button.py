@@ -90,6 +90,8 @@ _WATCH = """
     if (target.closest("#board")) note("board");
   });
   let last = {};
+  let loadedAt = Infinity;
+  addEventListener("DOMContentLoaded", () => { loadedAt = performance.now(); });
   addEventListener("pointerdown", (event) => { last = event; }, true);
   window.probe = {
     everyName: () => all().map(nameOf),
@@ -125,7 +127,8 @@ _WATCH = """
       let place = placeAfterScroll("nearest");
       const isCovered = !control.contains(document.elementFromPoint(...place));
       if (isCovered) place = placeAfterScroll("center");
-      // Or this press would be the second half of the one before.
+      // Or this press would be the second half of the one before, perhaps on the last page.
+      if (performance.now() < loadedAt + 700) return null;
       const isNear = Math.hypot(place[0] - last.clientX, place[1] - last.clientY) < 25;
       if (isNear && performance.now() < last.timeStamp + 700) return null;
       sessionStorage.reached = "";
@@ -243,6 +246,6 @@ def test_no_second_press_does_what_the_first_did_not_ask_for(scene, device):
     while tabs:
         tabs = [tab for tab in tabs if next(tab, "done") is None]
         time.sleep(POLL_SECONDS / 10)
-    assert record.faults == []
+    assert not record.faults, "\n".join(map(str, record.faults))
     assert record.seen - record.pressed == set(), "no state shows these buttons"
     assert set(ASKS_FOR) <= record.pressed

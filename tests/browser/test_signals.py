@@ -40,7 +40,7 @@ def test_sound_resumes_after_a_screen_lock(scene):
 
 
 def test_each_notification_is_shown_from_the_first(scene):
-    table = scene()
+    table = scene(service_workers="allow", is_fresh=True)
     table.blue.page.add_init_script(_ONLY_BY_WORKER)
     blue = table.open("cc")
 

@@ -3,12 +3,15 @@ from functools import partial
 import pytest
 from django.test import Client
 from django.utils import translation
+from django_tasks_db.management.commands import db_worker
 
 from accounts import rate_limits
 from accounts.models import User
-from accounts.services import identity
+from accounts.services import identity, mail
+from kropki.clock import TimeControl
 from tests.support.clients import PASSWORD
 from tests.support.matches import Match
+from tests.support.smtp import SmtpServer
 
 
 @pytest.fixture(autouse=True)
@@ -54,3 +57,21 @@ def staff():
 @pytest.fixture
 def match(member, guest):
     return partial(Match, member, guest)
+
+
+@pytest.fixture
+def smtp(settings, monkeypatch):
+    # No queue runs beside these pages. tests/operating/test_mail.py has one.
+    monkeypatch.setattr(mail, "MAX_WAIT_SECONDS", 0)
+    # It would close the connection that holds the test's transaction.
+    monkeypatch.setattr(db_worker, "close_old_connections", lambda: None)
+    with SmtpServer() as smtp:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", smtp.port
+        yield smtp
+
+
+@pytest.fixture
+def slow(member, other):
+    """Starts a correspondence game, with Żaneta as Blue and Bartek as Red."""
+    return lambda days=3, **terms: Match(member, other, control=TimeControl.by_days(days), **terms)

@@ -17,6 +17,7 @@ from games.history.trees import tree_of
 from games.lobby import invitations
 from games.play import commands
 from kropki import Options
+from kropki.clock import TimeControl
 from kropki.tree_json import tree_json
 from players.models import Profile, Report, Sanction
 from runtime import timestamps
@@ -68,6 +69,18 @@ ROUTES = {
     "POST /pairing/ setting=old-standard": "403 403 302 302 403 302",
     "POST /pairing/cancel/": "in 302 302 302 in 302",
     "GET /games/": OPEN,
+    "GET /games/mine/": USERS,
+    "GET /games/next/": "in 302 302 302 in 302",
+    "POST /vacation/ days=1": "in 403 302 302 in 302",
+    "JSON /games/{slow}/notes/ notes=x previous=": "403 404 404 200 403 404",
+    "JSON /games/{slow}/lines/": "403 404 404 200 403 404",
+    "GET /inbox/": USERS,
+    "JSON /inbox/read/ url=/": "403 200 200 200 403 200",
+    "GET /inbox/settings/": USERS,
+    "JSON /inbox/push/": "403 400 400 400 403 400",
+    "POST /inbox/push/stop/": "in 302 302 302 in 302",
+    "POST /inbox/unsubscribe/forged/": "400 400 400 400 400 400",
+    "GET /offline/": OPEN,
     "GET /games.sgf": OPEN,
     "GET /games/names/": OPEN,
     "GET /games/import/": OPEN,
@@ -137,6 +150,7 @@ def world():
     imported = clients["player"].post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url
     places = {
         "game": game.pk,
+        "slow": Match(player, rival, control=TimeControl.by_days(1)).id,
         "imported": imported.split("/")[2],
         "sent": invitations.invite(player, Options(), None).pk,
         "received": invitations.invite(rival, Options(), None, invitee=player).pk,

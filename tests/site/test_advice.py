@@ -8,6 +8,7 @@ import pytest
 
 from games.models import Game
 from kropki import Point
+from kropki.clock import TimeControl
 from kropki.notation import write_point
 from runtime import timestamps
 from studies import advice, reviews
@@ -227,3 +228,12 @@ def test_a_suggestion_counts_komi(client, komi, sign):
     best = client.post("/studies/suggest/", question, "application/json").json()["moves"][0]
     assert best["lead"] * sign > 40
     assert best["win_chance"] == (sign > 0)
+
+
+def test_a_correspondence_game_is_guarded_but_stops_no_other_advice(
+    client, client_of, member, playing
+):
+    playing(DOTS[:30], control=TimeControl.by_days(3))
+    for asker in (client, client_of(member)):
+        assert suggestion(asker, DOTS[:30]) == RUNNING
+        assert suggestion(asker, scattered(2, 30)) == ADVISED

@@ -39,7 +39,7 @@ def test_the_types_describe_every_field_and_kind_of_version_1():
     kinds = {
         kind for each in get_args(GameEvent) for kind in get_args(get_type_hints(each)["kind"])
     }
-    assert {json.loads(line)["kind"] for line in VERSION_1} == kinds
+    assert {json.loads(line)["kind"] for line in VERSION_1} == kinds - {"vacation"}
 
 
 def test_events_are_written_as_version_1_wrote_them(member, other):

@@ -9,6 +9,7 @@ from games.lobby import invitations
 from games.models import Game, Invitation
 from games.rules.permissions import VariantNotAllowed
 from kropki import Options, Variant
+from kropki.clock import TimeControl
 
 NEW = "/invitations/new/"
 
@@ -22,7 +23,7 @@ def test_the_defaults_make_an_open_territory_invitation(client_of, guest):
     invitation = Invitation.objects.open().get()
     assert response.url == f"/invitations/{invitation.pk}/"
     assert (invitation.audience, invitation.options) == ("anyone", Options())
-    assert invitation.time_control == (180_000, 15_000, 0)
+    assert invitation.time_control == TimeControl(180_000, 15_000)
 
 
 def test_every_option_reaches_the_game(client_of, member, guest):
@@ -33,7 +34,7 @@ def test_every_option_reaches_the_game(client_of, member, guest):
     game = Game.objects.get()
     assert response.url == f"/games/{game.pk}/"
     assert game.options == Options(Variant.NO_TERRITORY, 39, 32, handicap=3, instant_win=15)
-    assert game.time_control == (90_000, 0, 7000)
+    assert game.time_control == TimeControl(90_000, delay=7000)
     assert [seat.user for seat in game.sides] == [guest, member]
     assert [dots.bit_count() for dots in game.opening.board.dots] == [11, 8]
     assert game.to_move == "red"

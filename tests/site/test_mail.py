@@ -8,32 +8,18 @@ from django.contrib.auth.tokens import default_token_generator
 from django.contrib.sessions.models import Session
 from django.core import signing
 from django.test import Client
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import gettext
-from django_tasks_db.management.commands import db_worker
 from django_tasks_db.models import DBTaskResult
 
 from accounts.links import reset_path
 from accounts.models import User
-from accounts.services import mail
 from runtime import task_queue
 from tests.support.clients import PASSWORD
-from tests.support.smtp import SmtpServer
+from tests.support.tasks import run_tasks
 
 OLD, NEW = "old@example.org", "new@example.org"
 NEW_PASSWORD = dict.fromkeys(("password1", "password2"), "inne dobre hasło")
-
-
-@pytest.fixture
-def smtp(settings, monkeypatch):
-    # No queue runs beside these pages. tests/operating/test_mail.py has one.
-    monkeypatch.setattr(mail, "MAX_WAIT_SECONDS", 0)
-    # It would close the connection that holds the test's transaction.
-    monkeypatch.setattr(db_worker, "close_old_connections", lambda: None)
-    with SmtpServer() as smtp:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", smtp.port
-        yield smtp
 
 
 @pytest.fixture
@@ -41,12 +27,6 @@ def own(client_of, member):
     """The browser of a member whose confirmed address is OLD."""
     User.objects.filter(pk=member.pk).update(email=OLD)
     return client_of(member)
-
-
-def run_tasks():
-    """Runs each waiting task once, however long it was to wait."""
-    DBTaskResult.objects.update(run_after=timezone.now())
-    task_queue.drain("own", ["own"])
 
 
 def post(client, path, fields=None, *, deliver=True, **options):

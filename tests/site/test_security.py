@@ -75,4 +75,4 @@ def test_preferences_follow_a_visitor_into_an_account_and_onto_another_device(cl
     client.post("/accounts/preferences/", {"closing": "all"})
     client.post("/accounts/preferences/", {"theme": '"><b>'})
     page = client_of(User.objects.get()).get("/rules/").text
-    assert re.search('<html lang="en" data-theme="dark".* data-closing="all">', page)
+    assert re.search('<html lang="en" .*data-theme="dark".* data-closing="all">', page)

@@ -15,6 +15,7 @@ SOURCES = (
     "games",
     "kropki",
     "kropki_site",
+    "notifications",
     "players",
     "runtime",
     "static",

@@ -4,7 +4,7 @@ import asyncio
 import socket
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 # A browser caches by origin, so a proxy takes the port of an earlier one if it can.
 _released_ports = set()
@@ -20,6 +20,7 @@ class Proxy:
         self._is_flowing = asyncio.Event()
         self._is_flowing.set()
         self._connections = set()
+        self._is_refusing = False
 
     def pause(self):
         """Holds all traffic, and closes nothing."""
@@ -31,6 +32,16 @@ class Proxy:
     def drop_connections(self):
         """Ends every connection, and loses what was under way."""
         self._run(self._drop_connections())
+
+    @contextmanager
+    def refusing(self):
+        """Closes every connection as it comes."""
+        self._is_refusing = True
+        self.drop_connections()
+        try:
+            yield
+        finally:
+            self._is_refusing = False
 
     def _run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
@@ -44,6 +55,9 @@ class Proxy:
         await asyncio.gather(*self._connections, return_exceptions=True)
 
     def _accept(self, reader, writer):
+        if self._is_refusing:
+            writer.close()
+            return
         writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         connection = asyncio.create_task(self._connect(reader, writer))
         self._connections.add(connection)

@@ -34,12 +34,37 @@ export function formatResult({ winner, margin, ending }) {
 }
 
 /**
- * Formats a duration as m:ss, rounded down so that a clock never shows more than is left.
+ * Formats a duration as m:ss, h:mm:ss, or days and hours. It rounds down, so that a clock never
+ * shows more than is left.
  * @param {number} milliseconds
  */
 export function formatDuration(milliseconds) {
   const seconds = Math.floor(Math.max(0, milliseconds) / 1000);
-  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
+  if (hours >= 24) {
+    return formatText(gettext("%(days)s d %(hours)s h"), {
+      days: Math.floor(hours / 24),
+      hours: hours % 24,
+    });
+  }
+  const parts = hours ? [hours, minutes % 60, seconds % 60] : [minutes, seconds % 60];
+  return parts.map((part, index) => `${part}`.padStart(index ? 2 : 1, "0")).join(":");
+}
+
+/**
+ * Formats a day and an hour in the reader's language and time zone.
+ * @param {number} timestamp
+ */
+export function formatMoment(timestamp) {
+  const { lang, dataset } = document.documentElement;
+  const parts = /** @type {const} */ ({
+    day: "numeric",
+    month: "long",
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+  });
+  return new Date(timestamp).toLocaleString(lang, { ...parts, timeZone: dataset.zone });
 }
 
 /**

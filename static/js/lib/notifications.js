@@ -42,21 +42,6 @@ export async function notify(text, url) {
     });
   } catch {
     // Android lets only a service worker show one.
-    const worker = new URL("../pages/notification-worker.js", import.meta.url);
-    const registration = await navigator.serviceWorker.register(worker);
-    await waitUntilActive(registration);
-    await registration.showNotification(text, options);
-  }
-}
-
-/**
- * Waits until a service worker is active. `serviceWorker.ready` would not do: it waits for a worker
- * whose scope holds the page.
- * @param {ServiceWorkerRegistration} registration
- */
-async function waitUntilActive(registration) {
-  const worker = registration.installing ?? registration.waiting;
-  while (worker && !registration.active && worker.state !== "redundant") {
-    await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
+    await (await navigator.serviceWorker.ready).showNotification(text, options);
   }
 }

@@ -2,6 +2,7 @@ import { find, html } from "../lib/dom.js";
 import { notify, setTitleAlert } from "../lib/notifications.js";
 import { playSound } from "../lib/sounds.js";
 import { Connection } from "../net/connection.js";
+import { updateInbox } from "./inbox.js";
 
 /** @typedef {{kind: "turn" | "invitation" | "declined", url: string, text: string}} Notice */
 
@@ -13,9 +14,12 @@ import { Connection } from "../net/connection.js";
  * @property {string[]} [awaited] the addresses of own open invitations, and of the waiting page
  * @property {string | null} [setting] what the player waits for through Play now
  * @property {Notice[]} [notices]
+ * @property {number} [unread] the unread notifications about other pages
+ * @property {number} [unread_here] those about this page
  * @property {string} [mine]
  * @property {string} [settings]
  * @property {string} [invitations]
+ * @property {string} [slow_invitations]
  * @property {string} [games]
  * @property {string} [players]
  */
@@ -54,6 +58,7 @@ export function subscribeToLobby(listener, setting = "") {
     ...listener,
     onMessage: (/** @type {LobbyUpdate} */ update) => {
       if (update.notices) alertOnNewNotices(update.notices);
+      updateInbox(update);
       listener.onMessage(update);
     },
   });

@@ -2,7 +2,14 @@ import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData } from "../lib/dom.js";
 import { navigateTo, showNotices, subscribeToLobby } from "./lobby-feed.js";
 
-const SECTIONS = /** @type {const} */ (["mine", "settings", "invitations", "games", "players"]);
+const SECTIONS = /** @type {const} */ ([
+  "mine",
+  "settings",
+  "invitations",
+  "slow_invitations",
+  "games",
+  "players",
+]);
 
 const lobby = find("#lobby");
 /** @type {string[]} */

@@ -14,6 +14,7 @@ import { MovePlan } from "./move-plan.js";
  * @property {Hints | null} hints
  * @property {(MoveChoice & {colour: Colour}) | null} pendingMove sent, and not yet answered
  * @property {string} refusal
+ * @property {boolean} [confirmsEveryMove] whatever the player prefers
  * @property {(choice: MoveChoice) => void} play
  * @property {(point: Point) => void} [onPickWithoutMove] takes a point that is picked while no move
  *   can be made

@@ -134,6 +134,7 @@ export class PlayableBoard {
   #needsConfirming(isTouch) {
     const { confirmation } = preferences;
     const isWanted = confirmation === "always" || (confirmation === "touch" && isTouch);
+    if (this.#moveTarget.confirmsEveryMove) return true;
     return isWanted && findAll(".confirm", this.#root).length > 0;
   }
 

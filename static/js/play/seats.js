@@ -19,8 +19,9 @@ export function showSeats({ turn, score }, presence) {
 /**
  * @param {Clock} clock
  * @param {number} now the server's time
+ * @param {boolean} [hasDelay] false where a clock that has yet to start is paused for a vacation
  */
-export function showClocks(clock, now) {
+export function showClocks(clock, now, hasDelay = true) {
   for (const colour of COLOURS) {
     const seat = find(`#seat-${colour}`);
     const storedMs = clock[colour];
@@ -33,7 +34,7 @@ export function showClocks(clock, now) {
       "low",
       remainingMs !== null && remainingMs < preferences.lowTimeMs,
     );
-    setText(find(".delay", seat), delaySeconds > 0 ? `+${delaySeconds}` : "");
+    setText(find(".delay", seat), hasDelay && delaySeconds > 0 ? `+${delaySeconds}` : "");
   }
 }
 

@@ -99,7 +99,7 @@ function offerWarning(intent, { summary: { offer }, table }) {
  * @param {LiveGame} game
  * @returns {PromptContent}
  */
-function stopContent(stop, { summary, stopped }) {
+function stopContent(stop, { summary, stopped, isByDays }) {
   const { cost, end, colour } = stop;
   const opponent = opponentOf(colour);
   if (end && stopped.length) {
@@ -117,9 +117,9 @@ function stopContent(stop, { summary, stopped }) {
       })
     : gettext("It costs you no dots.");
   if (!end) {
-    const whatFollows = gettext(
-      "You place no more dots. Your opponent gets four minutes for theirs.",
-    );
+    const whatFollows = isByDays
+      ? gettext("You place no more dots. Your opponent gets one move's time for theirs.")
+      : gettext("You place no more dots. Your opponent gets four minutes for theirs.");
     return { body: [boldLine(costText)], details: [scores, html("p", {}, whatFollows)], marks };
   }
   const headline =

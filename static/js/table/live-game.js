@@ -17,6 +17,8 @@ export class LiveGame {
   events = [];
   /** @type {(Summary & TurnDetails)[]} the moves and STOPs that have not been taken back */
   turns = [];
+  /** When each side's vacation ends. */
+  pausedUntil = { blue: 0, red: 0 };
   /** @type {Colour[]} */
   stopped = [];
   /** @type {(MoveCommand & {colour: Colour}) | null} sent, and not yet among the events */
@@ -48,6 +50,7 @@ export class LiveGame {
   constructor(table, events, listener) {
     this.table = table;
     this.variant = table.variant;
+    this.isByDays = Boolean(table.time_control?.days);
     this.time = new ServerTime(table.now);
     this.layers = [setUpLayer(table.set_up, table.set_up_realms)];
     this.#listener = listener;
@@ -206,6 +209,7 @@ export class LiveGame {
       this.viewedTurn = null;
     }
     if (event.kind === "stop") this.stopped.push(event.colour);
+    if (event.kind === "vacation") this.pausedUntil[event.colour] = event.until ?? 0;
     if (event.kind === "end") this.#outbox.clear();
   }
 }

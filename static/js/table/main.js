@@ -13,14 +13,14 @@ import { LiveGame } from "./live-game.js";
 import { showNicks } from "./nicks.js";
 import { OfferBanner } from "./offer-banner.js";
 import { outcomeContent } from "./outcome.js";
+import { setUpPrivateSide } from "./private-side.js";
 import { historyPrompt, offerPrompt } from "./prompts.js";
 import { countdownText, offlineText, spectatorsText, statusContent } from "./status.js";
-import { Variation } from "./variation.js";
 
 const TICK_MS = 100;
 
-/** @type {{table: Table, events: GameEvent[], tree?: TreeJson} & import("./outcome.js").Labels} */
-const { table, events, tree, ...labels } = pageData("page-data");
+/** @type {{table: Table, events: GameEvent[], tree?: TreeJson, lines?: string[][]} & import("./outcome.js").Labels} */
+const { table, events, tree, lines, ...labels } = pageData("page-data");
 const chat = new ChatBox(find("#chat"), (command) => game.connection.request(command));
 /** @type {LiveGame} */
 const game = new LiveGame(table, events, {
@@ -39,12 +39,18 @@ const game = new LiveGame(table, events, {
   },
 });
 const root = find(".table");
-const variation = tree && new Variation(game, tree, render);
+const privateSide = tree && setUpPrivateSide(game, { tree, lines }, render);
+const variation = privateSide?.variation;
 const playableBoard = new PlayableBoard(root, table, variation ?? game, render);
 const autoZoom = new AutoZoom(playableBoard.board);
 const offerBanner = new OfferBanner(find("#unseen-offer"), find("#prompt"));
-const actions = table.you && new Actions(game, playableBoard.moveInput, render);
+const actions = table.you && new Actions(game, playableBoard.moveInput, onAction);
 const stepper = new Stepper(root, () => variation?.line ?? gameLine());
+
+function onAction() {
+  if (actions?.currentPrompt()) variation?.close();
+  render();
+}
 
 /** @returns {import("../play/stepper.js").Line} */
 function gameLine() {
@@ -65,11 +71,12 @@ function drawPosition() {
   const explorer = variation?.explorer;
   if (explorer) {
     if (game.variant === "territory") explorer.requestRuling();
-    offerBanner.update(null, false);
-    const prompt = playableBoard.draw(explorer.layers, { notice: variation.prompt() });
+    offerBanner.update(isOfferForMe() ? offerPrompt(game) : null, false);
+    const notice = variation.prompt(privateSide?.conditionalMoves?.choices() ?? []);
+    const prompt = playableBoard.draw(explorer.layers, { notice });
     return { prompt, score: explorer.node.step.score };
   }
-  const { viewedTurn, summary, end, layers } = game;
+  const { viewedTurn, end, layers } = game;
   const count = viewedTurn === null ? end?.count : undefined;
   const offer = offerPrompt(game);
   const prompt = playableBoard.draw(layers.slice(0, (viewedTurn ?? layers.length) + 1), {
@@ -77,9 +84,12 @@ function drawPosition() {
     question: historyPrompt(game) ?? actions?.currentPrompt(),
     notice: offer,
   });
-  const isForMe = table.you && summary.offer?.colour !== table.you;
-  offerBanner.update(isForMe ? offer : null, offer === prompt);
+  offerBanner.update(isOfferForMe() ? offer : null, offer === prompt);
   return { prompt, score: count?.totals ?? game.viewed.score };
+}
+
+function isOfferForMe() {
+  return table.you && game.summary.offer?.colour !== table.you;
 }
 
 function render() {
@@ -89,18 +99,21 @@ function render() {
   const { prompt, score } = drawPosition();
   autoZoom.update(Boolean((end && !variation?.explorer) || prompt?.marks));
   stepper.draw();
-  showSeats({ turn: summary.turn, score }, end ? null : game.presence);
+  showSeats({ turn: summary.turn, score }, end || game.isByDays ? null : game.presence);
   find(".slot > .sheet").className = `sheet ${end?.winner ?? summary.turn ?? ""}`;
   showRatingChanges(end?.ratings);
   for (const stakes of findAll("#stakes")) stakes.hidden = Boolean(end) || summary.moves > 4;
   showOrHideText(find("#watching"), spectatorsText(game.presence));
   showOrHideText(find("#connection"), offlineText(game));
   find("#post-game").hidden = !end;
+  for (const link of findAll("#next-game"))
+    link.classList.toggle("primary", summary.turn !== table.you);
+  privateSide?.conditionalMoves?.draw();
   tick();
 }
 
 function tick() {
-  showClocks(game.summary.clock, game.time.now());
+  showClocks(game.summary.clock, game.time.now(), !game.isByDays);
   const { isZoomed } = playableBoard.board.viewport;
   setContent(
     find("#status"),

@@ -1,6 +1,6 @@
 import { html } from "../lib/dom.js";
-import { colourName, formatDuration, formatText } from "../lib/format.js";
-import { opponentOf } from "../lib/notation.js";
+import { colourName, formatDuration, formatMoment, formatText } from "../lib/format.js";
+import { COLOURS, opponentOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
 import { needsTip } from "../lib/tips.js";
 
@@ -18,7 +18,9 @@ const MIN_ABSENCE_SHOWN_MS = 5000;
 export function statusContent(game, isZoomed) {
   // One line at a time, so that the buttons below keep their places.
   const line =
-    lastEventText(game) || (countdownText(game) ? "" : stopText(game) || tipText(game, isZoomed));
+    vacationText(game) ||
+    lastEventText(game) ||
+    (countdownText(game) ? "" : stopText(game) || tipText(game, isZoomed));
   return [html("h2", {}, headingText(game)), ...(line ? [html("p", {}, line)] : [])];
 }
 
@@ -97,8 +99,22 @@ function headingText({ summary: { turn }, table }) {
 }
 
 /** @param {LiveGame} game */
-function stopText({ stopped: [stopper], table, summary }) {
+function vacationText({ pausedUntil, table, time }) {
+  const away = COLOURS.filter((colour) => pausedUntil[colour] > time.now());
+  const colour = away.find((each) => each !== table.you) ?? away[0];
+  if (!colour) return "";
+  const texts = {
+    blue: gettext("Blue is on vacation until %(moment)s."),
+    red: gettext("Red is on vacation until %(moment)s."),
+  };
+  return formatText(texts[colour], { moment: formatMoment(pausedUntil[colour]) });
+}
+
+/** @param {LiveGame} game */
+function stopText({ stopped: [stopper], table, summary, isByDays }) {
   if (!stopper) return "";
+  if (isByDays)
+    return gettext("STOP was pressed. The other player has one move's time for all their dots.");
   return summary.turn === table.you
     ? gettext("Your opponent pressed STOP. You have four minutes for any number of dots.")
     : formatText(gettext("%(colour)s pressed STOP. The other player has four minutes."), {
@@ -119,9 +135,9 @@ function tipText({ table: { you, variant } }, isZoomed) {
 }
 
 /** @param {LiveGame} game */
-function lastEventText({ events, table }) {
+function lastEventText({ events, table, isByDays }) {
   const last = events.at(-1);
-  if (last?.kind === "downtime") {
+  if (last?.kind === "downtime" && !isByDays) {
     return last.clock.running
       ? gettext("The server was down. The time was given back.")
       : gettext("The server was down. The game goes on.");

@@ -1,5 +1,6 @@
 import { html } from "../lib/dom.js";
 import { formatText } from "../lib/format.js";
+import { moveText } from "../lib/notation.js";
 import { retireTip } from "../lib/tips.js";
 import { Explorer } from "../study/explorer.js";
 import { nodesOf, TreeNode } from "../study/tree.js";
@@ -8,7 +9,10 @@ import { nodesOf, TreeNode } from "../study/tree.js";
 /** @import { Line } from "../play/stepper.js" */
 /** @import { LiveGame } from "./live-game.js" */
 
-/** Takes a spectator's moves. The first of them leaves the game, for a line that only they see. */
+/**
+ * Takes the moves at a table that has a private side, for a line that only its maker sees. A
+ * spectator's first move opens it. A correspondence player's go to the game until they open it.
+ */
 export class Variation {
   /** @type {Explorer | null} null while the game is shown */
   explorer = null;
@@ -16,8 +20,8 @@ export class Variation {
   #game;
   #tree;
   #onChange;
-  #refusal = "";
-  #movesWhenLeft = 0;
+  /** The game's summary when it was left, and the node that stood for its position then. */
+  #fork = /** @type {{summary: Summary, node: TreeNode | null} | null} */ (null);
 
   /**
    * @param {LiveGame} game
@@ -35,36 +39,65 @@ export class Variation {
     return this.explorer?.node ?? this.#game.viewed.position;
   }
 
+  get #target() {
+    return this.explorer ?? this.#game;
+  }
+
   get colourToPlay() {
-    if (this.explorer) return this.explorer.colourToPlay;
+    if (this.explorer || this.#game.table.you) return this.#target.colourToPlay;
     return this.#game.end ? null : this.#game.viewed.turn;
   }
 
+  get confirmsEveryMove() {
+    return !this.explorer && this.#game.table.you !== null;
+  }
+
   get hints() {
-    return this.explorer?.hints ?? null;
+    return this.#target.hints;
   }
 
   get pendingMove() {
-    return this.explorer?.pendingMove ?? null;
+    return this.#target.pendingMove;
   }
 
   get refusal() {
-    return this.explorer?.refusal ?? this.#refusal;
+    return this.#target.refusal;
   }
 
   set refusal(text) {
-    if (this.explorer) this.explorer.refusal = text;
-    else this.#refusal = text;
+    this.#target.refusal = text;
   }
 
   /** @param {MoveChoice} choice */
   play(choice) {
-    retireTip("variation");
-    if (!this.explorer) {
-      this.#movesWhenLeft = this.#game.summary.moves;
-      this.explorer = new Explorer(this.#tree, this.#viewedNode(), this.#onChange);
+    if (!this.#game.table.you) {
+      retireTip("variation");
+      this.open();
     }
-    this.explorer.play(choice);
+    this.#target.play(choice);
+  }
+
+  open() {
+    if (this.explorer) return;
+    const { summary, viewedTurn } = this.#game;
+    const node = this.#viewedNode();
+    this.#fork = { summary, node: viewedTurn === null ? node : null };
+    this.explorer = new Explorer(this.#tree, node, this.#onChange);
+  }
+
+  close() {
+    this.explorer = this.#game.viewedTurn = null;
+  }
+
+  /** The moves that lead from the game's present position to the one shown, as they are written. */
+  get movesAhead() {
+    const { node, summary } = this.#fork ?? {};
+    const path = this.explorer?.path ?? [];
+    if (!node || !path.includes(node) || summary?.position !== this.#game.summary.position)
+      return [];
+    return path
+      .slice(path.indexOf(node) + 1)
+      .flatMap(({ step }) => (step.kind === "move" ? moveText(step) : []));
   }
 
   /**
@@ -84,23 +117,22 @@ export class Variation {
     };
   }
 
-  /** @returns {Prompt | null} */
-  prompt() {
-    if (!this.explorer) return null;
-    const back = () => {
-      this.explorer = this.#game.viewedTurn = null;
-    };
+  /**
+   * @param {Prompt["choices"]} choices any besides returning to the game
+   * @returns {Prompt}
+   */
+  prompt(choices) {
     return {
       title: gettext("Your variation"),
       body: [html("p", {}, this.#newsText())],
-      choices: [{ label: gettext("Return to the game"), action: back }],
-      isReminder: true,
+      choices: [...choices, { label: gettext("Return to the game"), action: () => this.close() }],
+      isReminder: choices.length === 0,
     };
   }
 
   #newsText() {
     if (this.#game.end) return gettext("The game has ended.");
-    const moves = this.#game.summary.moves - this.#movesWhenLeft;
+    const moves = this.#game.summary.moves - (this.#fork?.summary.moves ?? 0);
     if (moves <= 0) return gettext("Only you see it.");
     return formatText(gettext("Moves in the game since: %(moves)s"), { moves });
   }

@@ -1,0 +1,1 @@
+"""Games by days: vacations, private boards, and who is waited for."""

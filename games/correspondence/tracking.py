@@ -1,0 +1,47 @@
+"""Follows a correspondence game: keeps its picture and its warning up to date, and notifies."""
+
+from games import inbox
+from games.correspondence.warnings import warning_time
+from games.models import Game
+from games.play.locking import LockedGame
+from games.play.state import State
+from kropki.diagram import Diagram
+from notifications.services import retract
+
+
+def on_game_started(game: Game, **signal: object) -> None:
+    if game.days:
+        state = State.at_start(game)
+        _store(game, state, warning_time(game, state))
+        inbox.tell_player(inbox.TURN, game, state.position.to_move)
+
+
+def on_changed(locked: LockedGame, **signal: object) -> None:
+    game, state = locked.game, locked.state
+    players = [seat.user_id for seat in game.sides if seat.user_id]
+    is_new_turn = _has_turn_passed(locked)
+    # A turn has one warning, however often its deadline moves.
+    is_warning_due = is_new_turn or game.warn_at is not None
+    _store(game, state, warning_time(game, state) if is_warning_due else None)
+    if is_new_turn or state.is_over:
+        retract(players, game.get_absolute_url(), [inbox.TURN, inbox.LOW_TIME])
+    if is_new_turn and state.to_move:
+        inbox.tell_player(inbox.TURN, game, state.to_move, state.position_seq)
+    if not state.offer or state.offer.seq > game.seq:
+        retract(players, game.get_absolute_url(), [inbox.OFFER])
+    if (offer := state.offer) and offer.seq > game.seq:
+        inbox.tell_player(inbox.OFFER, game, offer.colour.opponent, offer.seq, offer=offer.kind)
+
+
+def _has_turn_passed(locked: LockedGame) -> bool:
+    """False for the dots after STOP, which are all one turn."""
+    return any(
+        event["kind"] in ("stop", "takeback")
+        or (event["kind"] == "move" and event["turn"] != event["colour"])
+        for event in locked.events
+    )
+
+
+def _store(game: Game, state: State, warn_at: int | None) -> None:
+    diagram = Diagram.of(state.position).as_text()
+    Game.objects.filter(pk=game.pk).update(diagram=diagram, warn_at=warn_at)

@@ -1,0 +1,88 @@
+"""Notifications by mail: the daily digest, urgent letters, and the link that stops them."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, time, timedelta
+
+from django.conf import settings
+from django.core import signing
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import ngettext
+
+from accounts import locales
+from accounts.links import site_url
+from accounts.models import User
+from accounts.services.mail import is_configured
+from accounts.tasks import deliver
+from accounts.time_zones import zone_named
+from notifications.kinds import KINDS
+from notifications.models import Notification, Subscriber
+
+DIGEST_TIME = time(8)
+_signer = signing.Signer(salt="unsubscribe")
+
+
+def can_reach(user: User) -> bool:
+    return is_configured() and bool(user.email)
+
+
+def add_to_digest(notification: Notification) -> None:
+    """Puts it in the next digest, which goes in the morning of the reader's time zone."""
+    Notification.objects.filter(pk=notification.pk).update(awaits_digest=True)
+    Subscriber.objects.get_or_create(user=notification.user)
+    due_at = _next_morning(notification.created_at, notification.user)
+    Subscriber.objects.filter(pk=notification.user_id, digest_due_at=None).update(
+        digest_due_at=due_at
+    )
+
+
+def send(notifications: Iterable[Notification]) -> None:
+    """Sends one person's notifications in one letter, as far as they still want them."""
+    if not (found := list(notifications)) or not can_reach(member := found[0].user):
+        return
+    subscriber = Subscriber.of(member.pk)
+    if not (wanted := [each for each in found if subscriber.wants_mail(KINDS[each.kind])]):
+        return
+    site = site_url()
+    unsubscribe_url = site + reverse(
+        "notifications:unsubscribe", args=[_signer.sign(str(member.pk))]
+    )
+    context = {"notifications": wanted, "site": site, "unsubscribe_url": unsubscribe_url}
+    with locales.writing_to(member, settings.LANGUAGE_CODE):
+        body = render_to_string("mail/notifications.txt", context)
+        subject = _subject_of(wanted)
+    # RFC 8058
+    headers = {
+        "List-Unsubscribe": f"<{unsubscribe_url}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        "Auto-Submitted": "auto-generated",
+    }
+    deliver(EmailMessage(subject, body, to=[member.email], headers=headers))
+
+
+def member_of(token: str) -> User | None:
+    """The member whose unsubscribe link this is. It never expires."""
+    try:
+        return User.objects.filter(pk=_signer.unsign(token)).first()
+    except signing.BadSignature:
+        return None
+
+
+def unsubscribe(member: User) -> None:
+    Subscriber.objects.update_or_create(user=member, defaults={"is_unsubscribed": True})
+
+
+def _subject_of(notifications: list[Notification]) -> str:
+    if (count := len(notifications)) == 1:
+        return str(notifications[0])
+    text = ngettext(
+        "Kropki has %(count)d notice for you", "Kropki has %(count)d notices for you", count
+    )
+    return text % {"count": count}
+
+
+def _next_morning(now: datetime, member: User) -> datetime:
+    local = now.astimezone(zone_named(member.time_zone) or UTC)
+    day = local.date() + timedelta(days=local.time() >= DIGEST_TIME)
+    return datetime.combine(day, DIGEST_TIME, local.tzinfo)

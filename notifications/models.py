@@ -1,0 +1,113 @@
+from __future__ import annotations
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Relationship
+from notifications.kinds import KINDS, Kind
+
+MAX_ENDPOINT_LENGTH = 2000
+
+
+class NotificationQuerySet(models.QuerySet["Notification"]):
+    def visible(self) -> NotificationQuerySet:
+        """Leaves out what comes from a player whom the reader has blocked since."""
+        blocks = Relationship.objects.filter(
+            owner=OuterRef("user"), other=OuterRef("actor"), kind=Relationship.Kind.BLOCKS
+        )
+        vital = [name for name, kind in KINDS.items() if kind.ignores_blocks]
+        return self.filter(Q(kind__in=vital) | ~Exists(blocks), kind__in=KINDS)
+
+    def unread(self) -> NotificationQuerySet:
+        return self.visible().filter(is_read=False)
+
+
+class Notification(models.Model):
+    """The latest news of one kind about one page. Its words are chosen when it is shown."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="notifications", db_index=False
+    )
+    kind = models.CharField(max_length=32)
+    url = models.CharField(max_length=200)
+    # Tells this news from earlier news of the same kind and page.
+    key = models.CharField(max_length=64, blank=True)
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    data = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+    is_read = models.BooleanField(default=False)
+    awaits_digest = models.BooleanField(default=False)
+
+    objects = NotificationQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_notification_a_page", fields=["user", "url", "kind"])
+        ]
+        indexes = [
+            models.Index(name="notification_unread", fields=["user"], condition=Q(is_read=False))
+        ]
+
+    def __str__(self) -> str:
+        return KINDS[self.kind].describe(self)
+
+    @property
+    def actor_nick(self) -> str:
+        return self.actor.nick if self.actor else _("(deleted account)")
+
+
+class Subscriber(models.Model):
+    """How a person wants to be told. Until they choose, each kind has its default."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    # Each maps the names of kinds to true or false.
+    push = models.JSONField(default=dict)
+    mail = models.JSONField(default=dict)
+    # It holds for kinds that are added later too.
+    is_unsubscribed = models.BooleanField(default=False)
+    digest_due_at = models.DateTimeField(null=True, db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.user_id)
+
+    @classmethod
+    def of(cls, user_id: int) -> Subscriber:
+        return cls.objects.filter(pk=user_id).first() or cls(user_id=user_id)
+
+    def wants_push(self, kind: Kind) -> bool:
+        return bool(self.push.get(kind.name, True))
+
+    def wants_mail(self, kind: Kind) -> bool:
+        return self.mail.get(kind.name, kind.is_mailed_by_default) and not self.is_unsubscribed
+
+
+class PushSubscription(models.Model):
+    """One browser's address at its push service, and the keys to encrypt for it (RFC 8291)."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="push_subscriptions"
+    )
+    endpoint = models.CharField(max_length=MAX_ENDPOINT_LENGTH, unique=True)
+    p256dh = models.CharField(max_length=100)
+    auth = models.CharField(max_length=30)
+    renewed_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class PushKey(models.Model):
+    """The site's one key for push services (RFC 8292). Here, workers and backups all have it."""
+
+    private_key = models.CharField(max_length=64)
+    public_key = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return self.public_key

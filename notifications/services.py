@@ -1,0 +1,86 @@
+"""What other apps call to tell a person something, and to take it back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Relationship, User
+from notifications import mail, tasks
+from notifications.kinds import Kind
+from notifications.models import Notification, PushSubscription, Subscriber
+
+PUSH_DELAY = timedelta(seconds=10)
+"""Time for a page that is being looked at to mark its news as read, which cancels the push."""
+RETENTION = timedelta(days=60)
+
+
+@transaction.atomic
+def notify(
+    kind: Kind,
+    user_id: int,
+    url: str,
+    key: object = "",
+    actor_id: int | None = None,
+    **data: object,
+) -> None:
+    """Puts news in an inbox, and queues its push and mail. Call it in the transaction of its cause.
+
+    The same `key` is told once. Another replaces the earlier news of this kind about this page, in
+    silence if that is still unread.
+    """
+    blocks = Relationship.objects.filter(owner=user_id, kind=Relationship.Kind.BLOCKS)
+    if actor_id and not kind.ignores_blocks and blocks.filter(other=actor_id).exists():
+        return
+    subject = {"user_id": user_id, "url": url, "kind": kind.name}
+    news = {"key": str(key), "actor_id": actor_id, "data": data, "created_at": timezone.now()}
+    Notification.objects.filter(**subject, is_read=True).exclude(key=news["key"]).delete()
+    notification, is_new = Notification.objects.get_or_create(**subject, defaults=news)
+    if is_new:
+        _queue_deliveries(notification, kind)
+    elif notification.key != news["key"]:
+        Notification.objects.filter(pk=notification.pk).update(**news)
+
+
+def retract(user_ids: Collection[int], url: str, kinds: Collection[Kind] | None = None) -> None:
+    """Removes news that is no longer so, and with it any push or mail that has yet to go."""
+    about = Notification.objects.filter(user__in=user_ids, url=url)
+    (about.filter(kind__in=[kind.name for kind in kinds]) if kinds else about).delete()
+
+
+def mark_read(user: User, url: str | None = None, up_to: int | None = None) -> None:
+    """Marks the news about one page, or all, as far as the notification with the id `up_to`."""
+    unread = user.notifications.filter(is_read=False)
+    unread = unread if url is None else unread.filter(url=url)
+    (unread if up_to is None else unread.filter(pk__lte=up_to)).update(is_read=True)
+
+
+def unread_by_page(user_ids: Collection[int]) -> defaultdict[int | None, Counter[str]]:
+    """Maps each user's id to how much unread news they have about each address."""
+    found: defaultdict[int | None, Counter[str]] = defaultdict(Counter)
+    unread = Notification.objects.unread().filter(user__in=user_ids)
+    for user_id, url in unread.values_list("user", "url") if user_ids else ():
+        found[user_id][url] += 1
+    return found
+
+
+def delete_old_notifications() -> None:
+    Notification.objects.filter(created_at__lt=timezone.now() - RETENTION).delete()
+
+
+def _queue_deliveries(notification: Notification, kind: Kind) -> None:
+    subscriber = Subscriber.of(notification.user_id)
+    ids = {"user_id": notification.user_id, "notification_id": notification.pk}
+    if subscriber.wants_push(kind):
+        later = tasks.send_push.using(run_after=timezone.now() + PUSH_DELAY)
+        browsers = PushSubscription.objects.filter(user=notification.user_id)
+        # A task for each, so that a retry repeats nothing in the others.
+        for subscription_id in browsers.values_list("pk", flat=True):
+            later.enqueue(subscription_id=subscription_id, **ids)
+    if subscriber.wants_mail(kind) and mail.can_reach(notification.user):
+        if kind.is_urgent:
+            tasks.send_urgent_mail.enqueue(**ids)
+        else:
+            mail.add_to_digest(notification)

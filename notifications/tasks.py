@@ -1,0 +1,55 @@
+"""Durable tasks that deliver notifications. Each looks again whether its news is still wanted."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django_tasks import task
+
+from notifications import mail, push
+from notifications.kinds import KINDS
+from notifications.models import Notification, PushSubscription, Subscriber
+
+_DIGESTS_AT_ONCE = 200
+
+
+@task
+def send_push(*, user_id: int, notification_id: int, subscription_id: int) -> None:
+    subscriber, unread = Subscriber.of(user_id), _of(user_id).filter(is_read=False)
+    pushed = unread.filter(kind__in=[name for name in KINDS if subscriber.wants_push(KINDS[name])])
+    notification = pushed.filter(pk=notification_id).first()
+    subscription = PushSubscription.objects.filter(pk=subscription_id, user=user_id).first()
+    if not (notification and subscription):
+        return
+    # Later news of the same page would only replace this on the screen.
+    if not pushed.filter(url=notification.url, pk__gt=notification_id).exists():
+        push.send(subscription, notification)
+
+
+@task
+def send_urgent_mail(*, user_id: int, notification_id: int) -> None:
+    """Sends it even if it is read, since a page may have been left open with nobody there."""
+    mail.send(_of(user_id).filter(pk=notification_id))
+
+
+@task
+def send_digest(*, user_id: int) -> None:
+    waiting = Notification.objects.filter(user=user_id, awaits_digest=True)
+    ids = list(waiting.values_list("pk", flat=True))
+    mail.send(_of(user_id).filter(pk__in=ids, is_read=False))
+    waiting.filter(pk__in=ids).update(awaits_digest=False)
+
+
+@transaction.atomic
+def queue_due_digests(now: datetime | None = None) -> None:
+    due = Subscriber.objects.filter(digest_due_at__lte=now or timezone.now())
+    user_ids = list(due.select_for_update().values_list("pk", flat=True)[:_DIGESTS_AT_ONCE])
+    for user_id in user_ids:
+        send_digest.enqueue(user_id=user_id)
+    due.filter(pk__in=user_ids).update(digest_due_at=None)
+
+
+def _of(user_id: int) -> QuerySet[Notification]:
+    own = Notification.objects.visible().filter(user=user_id, user__is_banned=False)
+    return own.select_related("user", "actor").order_by("pk")

@@ -1,0 +1,128 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+from pydantic import BaseModel, Field
+
+from accounts.authentication import authenticated_user_id
+from accounts.links import LinkExpired
+from accounts.models import User
+from accounts.requests import json_post, require_form_methods, user_required
+from accounts.services.mail import is_configured
+from notifications import mail, push, services
+from notifications.kinds import KINDS
+from notifications.models import Notification, Subscriber
+
+MAX_SHOWN = 200
+
+
+class Page(BaseModel):
+    url: str = Field(pattern=r"^/[ -~]{0,199}$")
+
+
+class Keys(BaseModel):
+    p256dh: str
+    auth: str
+
+
+class BrowserSubscription(BaseModel):
+    endpoint: str
+    keys: Keys
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """Gives every page the unread count, without the news about the page itself."""
+
+    def count() -> int:
+        unread = Notification.objects.unread().filter(user=authenticated_user_id(request))
+        return unread.exclude(url=request.path).count()
+
+    return {"unread_count": SimpleLazyObject(count)}
+
+
+@require_form_methods
+@never_cache
+@user_required
+def inbox(request: HttpRequest, user: User) -> HttpResponse:
+    """A post marks as read all that its page showed."""
+    if request.method == "POST":
+        newest = request.POST.get("newest", "")
+        services.mark_read(user, up_to=int(newest[:18]) if newest.isdecimal() else None)
+        return redirect("notifications:inbox")
+    own = Notification.objects.visible().filter(user=user).select_related("actor")
+    shown = list(own.order_by("is_read", "-created_at")[:MAX_SHOWN])
+    newest_unread = max((each.pk for each in shown if not each.is_read), default=None)
+    context = {"notifications": shown, "newest_unread": newest_unread}
+    return render(request, "notifications/inbox.html", context)
+
+
+@json_post(Page)
+def mark_page_read(request: HttpRequest, user: User, page: Page) -> HttpResponse:
+    services.mark_read(user, page.url)
+    return JsonResponse({})
+
+
+@require_form_methods
+@user_required
+def choose(request: HttpRequest, user: User) -> HttpResponse:
+    if request.method == "POST":
+        _save_choices(request, user)
+        messages.info(request, _("Saved."))
+        return redirect("notifications:settings")
+    subscriber, own = Subscriber.of(user.pk), push.of_this_browser(request, user)
+    context = {
+        "rows": [
+            (kind, subscriber.wants_push(kind), subscriber.wants_mail(kind))
+            for kind in KINDS.values()
+        ],
+        "has_mail": is_configured(),
+        "can_be_mailed": mail.can_reach(user),
+        "push_key": push.site_key().public_key,
+        "own_endpoint": own.endpoint if own else "",
+        "other_browsers": user.push_subscriptions.count() - bool(own),
+    }
+    return render(request, "notifications/settings.html", context)
+
+
+def _save_choices(request: HttpRequest, user: User) -> None:
+    def ticked(channel: str) -> dict[str, bool]:
+        return {name: name in request.POST.getlist(channel) for name in KINDS}
+
+    choices: dict[str, object] = {"push": ticked("push")}
+    # Otherwise the page shows no boxes for mail.
+    if mail.can_reach(user):
+        by_mail = ticked("mail")
+        choices |= {"mail": by_mail, "is_unsubscribed": not any(by_mail.values())}
+    Subscriber.objects.update_or_create(user=user, defaults=choices)
+
+
+@json_post(BrowserSubscription)
+def start_push(request: HttpRequest, user: User, browser: BrowserSubscription) -> HttpResponse:
+    subscription = push.subscribe(user, browser.endpoint, browser.keys.p256dh, browser.keys.auth)
+    request.session[push.SESSION_KEY] = subscription.pk
+    return JsonResponse({})
+
+
+@require_POST
+@user_required
+def stop_push(request: HttpRequest, user: User) -> HttpResponse:
+    """Stops it in this browser, or with `others` in all the rest."""
+    own, subscriptions = request.session.get(push.SESSION_KEY), user.push_subscriptions
+    (subscriptions.exclude if "others" in request.POST else subscriptions.filter)(pk=own).delete()
+    return redirect("notifications:settings")
+
+
+@csrf_exempt
+@require_form_methods
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    """Only a post acts, since mail scanners open links. A mail program posts with no cookie."""
+    if (member := mail.member_of(token)) is None:
+        raise LinkExpired
+    if request.method == "POST":
+        mail.unsubscribe(member)
+    context = {"is_unsubscribed": Subscriber.of(member.pk).is_unsubscribed, "member": member}
+    return render(request, "notifications/unsubscribe.html", context)

@@ -1,0 +1,42 @@
+import { findAll, setText } from "../lib/dom.js";
+import { post } from "../lib/http.js";
+
+const RECHECK_MS = 2000;
+
+let hasNewsHere = false;
+let timer = 0;
+
+/**
+ * Keeps the unread count and the inbox's own page fresh, and marks news about this page as read.
+ * @param {{unread?: number, unread_here?: number}} update
+ */
+export function updateInbox({ unread, unread_here }) {
+  if (unread !== undefined) {
+    for (const count of findAll("#unread-count")) setText(count, unread ? `${unread}` : "");
+    for (const list of findAll("#inbox")) if (list.dataset.unread !== `${unread}`) refresh(list);
+  }
+  if (unread_here === undefined) return;
+  hasNewsHere = unread_here > 0;
+  markReadIfSeen();
+}
+
+/** News that is read is never pushed, so this is what keeps a watched table quiet. */
+function markReadIfSeen() {
+  clearTimeout(timer);
+  if (!hasNewsHere || document.hidden) return;
+  // Again until the count has fallen, since a post may fail, and new news may keep it as it was.
+  timer = setTimeout(markReadIfSeen, RECHECK_MS);
+  post("/inbox/read/", { url: location.pathname }).catch(() => {});
+}
+
+/** @param {HTMLElement} list */
+async function refresh(list) {
+  const markup = await fetch(location.href).then(
+    (response) => response.text(),
+    () => "",
+  );
+  const fresh = new DOMParser().parseFromString(markup, "text/html").querySelector("#inbox");
+  if (fresh) list.replaceWith(fresh);
+}
+
+document.addEventListener("visibilitychange", markReadIfSeen);

@@ -1,0 +1,99 @@
+import { find, html, setContent, showOrHideText } from "../lib/dom.js";
+import { postForJson, refusalMessage } from "../lib/http.js";
+import { coordsOf, opponentOf } from "../lib/notation.js";
+
+/** @import { Prompt } from "../play/prompt-box.js" */
+/** @import { LiveGame } from "./live-game.js" */
+/** @import { Variation } from "./variation.js" */
+
+/** Lists a correspondence player's conditional moves, and adds and removes lines of them. */
+export class ConditionalMoves {
+  #game;
+  #variation;
+  #onChange;
+  #lines;
+  /** The position that `#lines` are for. */
+  #position;
+  /** @type {Promise<unknown>} requests go one at a time, so that the last answer is the newest */
+  #requests = Promise.resolve();
+
+  /**
+   * @param {LiveGame} game
+   * @param {Variation} variation
+   * @param {string[][]} lines
+   * @param {() => void} onChange
+   */
+  constructor(game, variation, lines, onChange) {
+    this.#game = game;
+    this.#variation = variation;
+    this.#onChange = onChange;
+    this.#lines = lines;
+    this.#position = game.summary.position;
+    find("#lines").addEventListener("click", ({ target }) => {
+      if (target instanceof HTMLButtonElement) this.#send({ remove: target.value.split(" ") });
+    });
+  }
+
+  /**
+   * Returns the button that saves the variation, if it is a line that can be saved.
+   * @returns {Prompt["choices"]}
+   */
+  choices() {
+    const { summary, table, stopped, end } = this.#game;
+    const add = this.#variation.movesAhead;
+    const canPlan = !end && !stopped.length && summary.turn !== table.you;
+    if (!canPlan || !add.length || add.length % 2) return [];
+    const save = async () => {
+      if (await this.#send({ add, position: summary.position })) this.#variation.close();
+      else this.#variation.refusal = find("#lines-error").textContent ?? "";
+      this.#onChange();
+    };
+    return [{ label: gettext("Save the line"), action: save }];
+  }
+
+  draw() {
+    const { summary, end } = this.#game;
+    if (summary.position !== this.#position) {
+      // The server may have played from them, and kept the rest.
+      if (this.#lines.length) this.#send({});
+      [this.#position, this.#lines] = [summary.position, []];
+    }
+    find("#planning").hidden = Boolean(end);
+    setContent(
+      find("#lines"),
+      this.#lines.map((line) => this.#row(line)),
+    );
+  }
+
+  /** @param {string[]} line */
+  #row(line) {
+    const mine = this.#game.table.you ?? "blue";
+    const moves = line.map((text, index) => {
+      const { x, y } = coordsOf(text.slice(0, 2));
+      const className = `side ${index % 2 ? mine : opponentOf(mine)}`;
+      return html("span", { className }, `${x + 1}·${y + 1}${text.includes(".") ? "×" : ""}`);
+    });
+    const remove = html("button", { className: "plain", value: line.join(" ") }, gettext("Remove"));
+    return html("li", {}, html("span", { className: "moves" }, ...moves), remove);
+  }
+
+  /**
+   * Resolves to whether the server took the change.
+   * @param {object} change
+   */
+  #send(change) {
+    const request = this.#requests.then(async () => {
+      let refusal = "";
+      try {
+        this.#lines = (await postForJson(`${location.pathname}lines/`, change)).lines;
+      } catch (error) {
+        refusal = refusalMessage(error);
+      }
+      showOrHideText(find("#lines-error"), refusal);
+      this.draw();
+      return !refusal;
+    });
+    this.#requests = request;
+    return request;
+  }
+}

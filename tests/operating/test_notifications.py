@@ -1,0 +1,68 @@
+"""Notifications from a real server, through a kill."""
+
+import pytest
+from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
+
+from accounts.models import User
+from games.models import Game
+from notifications.models import PushKey
+from tests.support import services, users
+from tests.support.push_service import PushService
+from tests.support.server import Server
+from tests.support.smtp import SmtpServer
+from tests.support.waiting import eventually
+
+ADDRESS = "red@example.org"
+
+
+def public_keys():
+    return list(PushKey.objects.values_list("public_key", flat=True))
+
+
+def make_a_warning_due(nick):
+    User.objects.filter(nick=nick).update(email=ADDRESS)
+    Game.objects.update(warn_at=0)
+
+
+def let_time_pass():
+    """Brings the delayed push forward, and counts the tasks that wait."""
+    return DBTaskResult.objects.update(run_after=timezone.now())
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def database(request):
+    if request.param == "sqlite":
+        yield {}
+    else:
+        with services.postgresql() as running:
+            yield {"DATABASE_URL": running.url}
+
+
+def test_a_kill_between_a_move_and_its_notice_loses_nothing(tmp_path, database):
+    with (
+        SmtpServer() as smtp,
+        PushService(tmp_path) as service,
+        Server(tmp_path, EMAIL_URL=smtp.url, **service.environment, **database) as server,
+    ):
+        [key] = server.backstage(public_keys)
+        blue, red, browser = (
+            users.new_member(server),
+            users.new_member(server),
+            service.new_browser(),
+        )
+        token = {"X-CSRFToken": red.http.cookies["csrftoken"]}
+        assert red.http.post("/inbox/push/", json=browser.subscription, headers=token).is_success
+        game_id = blue.start_game(red, clock="days")
+        blue.sit_at(game_id).move("aa")
+        server.kill()
+        assert (server.backstage(let_time_pass), browser.requests) == (1, 0)
+
+        server.start()
+        assert eventually(lambda: browser.texts) == [f"It is your turn against {blue.nick}."]
+        assert service.signing_keys == {key}
+
+        server.kill()
+        server.backstage(make_a_warning_due, red.nick)
+        server.start()
+        assert f"{server.url}/games/{game_id}/" in smtp.letter_for(ADDRESS)

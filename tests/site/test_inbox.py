@@ -1,0 +1,184 @@
+"""What players are told, and that it is told once."""
+
+import json
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+from django.db import transaction
+
+from accounts.models import Relationship
+from accounts.services.relationships import set_relationship
+from games.correspondence import vacations
+from games.correspondence.warnings import warn_of_low_time
+from games.lobby import invitations
+from games.lobby.feed import Feed, Reader
+from games.models import PrivateBoard, Seat, Vacation
+from games.play import commands
+from kropki import Options
+from kropki.clock import DAY_MS, TimeControl
+from notifications import kinds, services
+from notifications.models import Notification
+from players.services import deletion
+from tests.support.chat import post_line
+from tests.support.clients import fresh_nick
+from tests.support.diagrams import BLUE, NO_TERRITORY, RED
+from tests.support.matches import START, Match
+
+BLUE_TO_MOVE, RED_TO_MOVE = "It is your turn against Bartek.", "It is your turn against Żaneta."
+
+
+def news(user):
+    return [str(each) for each in user.notifications.unread().order_by("pk")]
+
+
+def say(user, game, colour):
+    post_line(user.pk, game.id, colour, commands.Chat(id=fresh_nick(), text="hej"))
+
+
+def test_invitations_and_their_answers(member, other):
+    def invite():
+        return invitations.invite(member, Options(), None, invitee=other).pk
+
+    cancelled = invite()
+    assert news(other) == ["Żaneta invites you to play."]
+    invitations.cancel(cancelled, member)
+    invitations.decline(invite(), other)
+    accepted, _withdrawn = invite(), invite()
+    invitations.accept(accepted, other)
+    assert news(other) == []
+    assert news(member) == ["Bartek declined your invitation.", "Bartek accepted your invitation."]
+
+
+def test_only_the_player_to_move_has_a_turn_and_only_a_standing_offer_is_shown(member, other, slow):
+    game = slow()
+    assert (news(member), news(other)) == ([BLUE_TO_MOVE], [])
+    game.send(BLUE, "offer", kind="draw")
+    game.play("aa")
+    assert (news(member), news(other)) == ([], ["Żaneta offers a draw.", RED_TO_MOVE])
+    game.play("bb")
+    assert (news(member), news(other)) == ([BLUE_TO_MOVE], [])
+
+
+def test_the_dots_after_stop_are_one_turn(member, other, slow):
+    game = slow(variant=NO_TERRITORY).play("aa ba")
+    game.send(BLUE, "stop")
+    assert news(other) == [RED_TO_MOVE]
+    services.mark_read(other)
+    game.play("ee ef")
+    assert news(member) == news(other) == []
+
+
+def test_a_clock_that_runs_out_with_nobody_online_ends_the_game_and_tells_each_once(
+    member, other, slow
+):
+    game = slow().play("aa bb")
+    game.now += 3 * DAY_MS + 2000
+    warn_of_low_time(game.now)
+    assert game.sweep() == game.sweep() == "W+T"
+    warn_of_low_time(game.now)
+    assert (news(member), news(other)) == (
+        ["You lost against Bartek."],
+        ["You won against Żaneta."],
+    )
+
+
+@pytest.mark.parametrize(("days", "hours_before"), [(1, 6), (3, 18), (14, 24)])
+def test_a_turn_has_one_warning_and_none_during_a_vacation(member, slow, days, hours_before):
+    game = slow(days).play("aa bb")
+    due = game.game.deadline - hours_before * DAY_MS // 24
+
+    def warnings_at(now):
+        services.mark_read(member)
+        warn_of_low_time(now)
+        return len(news(member))
+
+    assert warnings_at(due - 1) == 0
+    vacations.begin(member, 2, due + 1)
+    assert warnings_at(due + DAY_MS) == 0
+    assert warnings_at(due + 2 * DAY_MS + 1) == 1
+    assert "runs out on" in news(member)[0]
+    vacations.begin(member, 1, due + 2 * DAY_MS + 2)
+    assert warnings_at(due + 3 * DAY_MS + 5) == 0
+    game.now = due + 3 * DAY_MS + 5
+    assert warnings_at(game.play("cc dd").game.deadline - 1) == 1
+
+
+def test_a_live_game_tells_only_a_player_who_is_away(member, other):
+    game = Match(member, other, control=TimeControl(60_000)).play("aa bb")
+    say(member, game, BLUE)
+    assert news(member) == news(other) == []
+    Seat.objects.filter(user=other).update(away_since=START)
+    for author, colour in ((member, BLUE), (member, BLUE), (member, None)):
+        say(author, game, colour)
+    game.won_by(RED)
+    assert news(member) == []
+    assert news(other) == ["Żaneta wrote to you at the table.", "You won against Żaneta."]
+
+
+def test_a_block_silences_a_player_but_not_the_clock(member, other, slow):
+    game = slow()
+    say(member, game, BLUE)
+    set_relationship(other, member, Relationship.Kind.BLOCKS)
+    game.send(BLUE, "offer", kind="draw")
+    game.play("aa")
+    assert news(other) == [RED_TO_MOVE]
+    set_relationship(other, member, None)
+    assert "Żaneta offers a draw." not in news(other)
+
+
+def test_news_falls_with_the_transaction_that_caused_it(other, slow):
+    game = slow()
+    with transaction.atomic():
+        game.play("aa")
+        transaction.set_rollback(True)
+    assert news(other) == []
+
+
+def test_every_page_counts_the_unread_and_a_page_reads_its_own(client_of, member, slow):
+    client, (one, _another) = client_of(member), (slow(), slow())
+    assert 'id="unread-count">2<' in client.get("/rules/").text
+    assert 'id="unread-count">1<' in client.get(one.url).text
+    reader = Reader(member.pk, "en", one.url)
+    view = Feed({reader}).views(None, ())[reader]
+    assert (view["unread"], view["unread_here"], view["notices"]) == (1, 1, [])
+    client.post("/inbox/read/", {"url": one.url}, content_type="application/json")
+    newest = client.get("/inbox/").context["newest_unread"]
+    assert len(news(member)) == 1
+    later = slow()
+    client.post("/inbox/", {"newest": newest})
+    assert member.notifications.unread().get().url == later.url
+
+
+def test_another_app_can_add_a_kind(client_of, member, monkeypatch):
+    kind = kinds.Kind("round", "Rounds", lambda each: f"<Round {each.data['number']}>")
+    monkeypatch.setitem(kinds.KINDS, kind.name, kind)
+    for number in (1, 1, 2):
+        services.notify(kind, member.pk, "/rounds/", number, number=number)
+    assert news(member) == ["<Round 2>"]
+    assert "&lt;Round 2&gt;" in client_of(member).get("/inbox/").text
+    assert "Rounds" in client_of(member).get("/inbox/settings/").text
+    services.mark_read(member)
+    services.notify(kind, member.pk, "/rounds/", 2, number=2)
+    assert news(member) == []
+
+
+def test_the_download_has_it_all_and_deleting_the_account_removes_it(
+    client_of, member, other, slow
+):
+    game, client = slow().play("aa bb"), client_of(member)
+    client.post(
+        f"{game.url}notes/", {"notes": "plan", "previous": ""}, content_type="application/json"
+    )
+    client.post("/inbox/settings/", {"push": ["turn"]})
+    vacations.begin(member, 1, START)
+    account = json.loads(
+        ZipFile(BytesIO(client.get("/accounts/data.zip").getvalue())).read("account.json")
+    )
+    for part in ("vacations", "private_boards", "notifications", "notification_choices"):
+        assert len(account[part]) == 1
+    deletion.delete_account(member)
+    assert PrivateBoard.objects.count() == Vacation.objects.count() == 0
+    assert [str(each) for each in Notification.objects.all()] == [
+        "You won against (deleted account)."
+    ]
