@@ -19,7 +19,7 @@ def waiting_games_by_user(user_ids: set[int]) -> defaultdict[int | None, list[Wa
 
     It loads no model instances, because it runs every second for everyone who has a page open.
     """
-    waiting = Seat.objects.live().filter(game__seats__user__in=user_ids)
+    waiting = Seat.objects.live().filter(game__seats__user__in=user_ids, game__seats__ended_at=None)
     turns: defaultdict[int | None, list[WaitingGame]] = defaultdict(list)
     rows = waiting.exclude(colour=F("game__to_move")).order_by("game__started_at")
     for user_id, colour, to_move, game_id, nick in rows.values_list(

@@ -46,7 +46,8 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def live(self) -> GameQuerySet:
         """The running games, without those by correspondence, of which there may be far more."""
-        return self.running().filter(days=0)
+        # Without the order, SQLite would read them through the index of all running games.
+        return self.running().filter(days=0).order_by("started_at")
 
     def by_correspondence(self) -> GameQuerySet:
         return self.running().filter(days__gt=0)

@@ -32,7 +32,8 @@ class Visitor(NamedTuple):
 def find_absence_changes(visitors: Collection[Visitor]) -> AbsenceChanges:
     """Compares the seats of live games with the visitors of all workers."""
     here = {(visitor.game_id, visitor.colour) for visitor in visitors}
-    seats = Seat.objects.live().filter(user__isnull=False)
+    # Not by `user`, whose index holds every seat that there has been.
+    seats = Seat.objects.live().filter(level=None)
     returned, left = [], []
     for pk, game_id, colour, away_since in seats.values_list("pk", "game", "colour", "away_since"):
         is_here = (game_id, colour) in here

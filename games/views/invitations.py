@@ -126,7 +126,7 @@ def _game_begun_instead(withdrawn: Invitation) -> Game | None:
     if withdrawn.cause != Invitation.Cause.GAME_BEGAN:
         return None
     games = Game.objects.live_against_people(withdrawn.inviter_id)
-    return games.order_by("started_at").last()
+    return games.last()
 
 
 def _invitation_page(

@@ -4,6 +4,8 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.correspondence import vacations
@@ -208,3 +210,16 @@ def test_the_opponent_sees_until_when(client_of, member, other, slow):
     assert "On vacation until" in client_of(other).get("/games/mine/").text
     assert "Days left this year: 30" in own.post("/vacation/", {"end": ""}, follow=True).text
     assert "On vacation until" not in client_of(other).get("/games/mine/").text
+
+
+def test_what_runs_every_second_reads_only_the_indexes_of_live_games():
+    if connection.vendor != "sqlite":
+        # With empty tables, PostgreSQL would use no index unless it must.
+        connection.cursor().execute("SET LOCAL enable_seqscan = off")
+    with CaptureQueriesContext(connection) as queries:
+        presence.find_absence_changes([])
+    explain = "EXPLAIN QUERY PLAN" if connection.vendor == "sqlite" else "EXPLAIN"
+    assert "seat_live" in str(
+        connection.cursor().execute(f"{explain} {queries[0]['sql']}").fetchall()
+    )
+    assert "game_live" in Game.objects.live().against_computer().explain()
