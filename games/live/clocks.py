@@ -86,18 +86,16 @@ class Clocks:
             await database.write(timeouts.end_if_overdue, chunk, judged_until)
 
     async def _report_lost(self, peer: Peer) -> None:
-        """Reports an outage for a dead worker's players who are not back, or are short of time."""
+        """Reports an outage for a dead worker's players who are not back, and all short of time."""
+        # Anyone may have been connecting to it, and so be in none of its lists.
         soon = timestamps.now_ms() + timeouts.SWEEP_GRACE_MS + HEARTBEAT_TIMEOUT_MS
-        overdue = set(await database.read(timeouts.overdue_games, soon))
-        stranded = await self._visitors.of([peer])
-        if stranded is None:
-            affected = overdue
-        else:
+        affected = set(await database.read(timeouts.overdue_games, soon))
+        if stranded := await self._visitors.of([peer]):
             seats = {(each.game_id, each.colour) for each in stranded if each.colour}
             game_ids = {game_id for game_id, _ in seats if game_id}
             back = await self._visitors.at_tables(game_ids, self._heartbeat.cluster.peers)
             seats -= {(each.game_id, each.colour) for each in back or ()}
-            affected = {game_id for game_id, _ in seats if game_id} | (overdue & game_ids)
+            affected |= {game_id for game_id, _ in seats if game_id}
         if affected:
             self._heartbeat.report_outage(affected, peer.seen_at)
 

@@ -5,6 +5,7 @@ import json
 import math
 from collections import Counter, deque
 from contextlib import suppress
+from itertools import cycle
 from random import Random
 
 from websockets.asyncio.client import connect
@@ -46,8 +47,8 @@ class Client:
         self.events, self.acknowledged, self.socket = [], {}, None
 
     async def play(self):
-        while not (self.events and self.events[-1]["kind"] == "end"):
-            worker = self._storm.random.choice(self._storm.workers)
+        # Each try goes to the next worker, as a proxy would send it.
+        for worker in cycle(self._storm.random.sample(self._storm.workers, 2)):
             address = (
                 f"ws://127.0.0.1:{worker.port}/ws/games/{self._game.id}/?after={len(self.events)}"
             )

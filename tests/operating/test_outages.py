@@ -117,3 +117,13 @@ def test_after_the_clock_is_set_back_a_restart_is_still_given_back(tmp_path):
         server.kill()
         server.start()
         assert people[1].sit_at(game_id).events[-1]["kind"] == "downtime"
+
+
+def test_a_player_who_may_be_stuck_connecting_to_a_frozen_worker_gets_time_back(site):
+    people = Person.guest(site.one), Person.guest(site.one)
+    terms = *(each.nick for each in people), Options(), TimeControl(4000)
+    game_id = site.one.backstage(backstage.start, *terms)
+    blue = people[0].sit_at(game_id)
+    with services.frozen(site.other.process):
+        blue.move("aa")
+        assert blue.next("event", seq=2)["kind"] == "downtime"
