@@ -9,6 +9,7 @@ const message = "A browser listed in package.json lacks it.";
 // Used only after asking whether the browser has them, or harmless where they are ignored.
 const OPTIONAL = [
   ...["Notification", "getNotifications", "showNotification", "notificationclick"],
+  ...["PushManager", "pushManager", "push"],
   ...["autocapitalize", "autofocus", "beforeunload", "contextmenu", "wheel"],
   ...["touchstart", "touchmove", "touchend", "touchcancel"],
 ];
