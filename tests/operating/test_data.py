@@ -1,5 +1,6 @@
 """Backups, and moving to PostgreSQL, with the commands that docs/operating.md gives."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -100,7 +101,8 @@ def test_everything_moves_from_sqlite_to_postgresql(tmp_path, monkeypatch):
         paths = ["/games.sgf?player=" + person.nick, "/api/games", "/accounts/data.zip"]
         games, api, archive = (person.http.get(path) for path in paths)
         files = ZipFile(BytesIO(archive.content))
-        return games.text, api.text.replace(person.server.url, ""), files.read("account.json")
+        account = json.loads(files.read("account.json"))
+        return games.text, api.text.replace(person.server.url, ""), account
 
     with Server(tmp_path) as server:
         member, rival = Person.member(server), Person.member(server)
