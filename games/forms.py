@@ -24,7 +24,7 @@ _CLOCKS = {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock
 DAYS_A_MOVE = (1, 2, 3, 5, 7, 14)
 
 
-def _radio_field(label: Any, choices: Mapping[Any, Any], initial: str) -> forms.ChoiceField:
+def radio_field(label: Any, choices: Mapping[Any, Any], initial: str) -> forms.ChoiceField:
     pairs = [(str(value), text) for value, text in choices.items()]
     return forms.ChoiceField(label=label, choices=pairs, initial=initial, widget=forms.RadioSelect)
 
@@ -35,10 +35,10 @@ def _unused_with(clock: str) -> set[str]:
 
 
 class TermsForm(forms.Form):
-    variant = _radio_field(_("Rules"), labels.VARIANTS, Variant.TERRITORY.value)
+    variant = radio_field(_("Rules"), labels.VARIANTS, Variant.TERRITORY.value)
     size = SizeField(label=_("Board"), initial="20x20")
-    start = _radio_field(_("Start"), labels.STARTS, Start.EMPTY.value)
-    clock = _radio_field(_("Clock"), _CLOCKS, "increment")
+    start = radio_field(_("Start"), labels.STARTS, Start.EMPTY.value)
+    clock = radio_field(_("Clock"), _CLOCKS, "increment")
     minutes = forms.DecimalField(
         label=_("Minutes each"),
         initial=3,
@@ -47,7 +47,7 @@ class TermsForm(forms.Form):
         decimal_places=2,
     )
     seconds = forms.IntegerField(label=_("Seconds a move"), initial=15, min_value=0, max_value=180)
-    colour = _radio_field(
+    colour = radio_field(
         _("Your colour"),
         {Invitation.RANDOM_COLOUR: _("Random"), **labels.COLOURS},
         Invitation.RANDOM_COLOUR,
@@ -153,10 +153,16 @@ class TermsForm(forms.Form):
         return texts | ({} if self.position else {"size": "{}x{}".format(*cleaned["size"])})
 
 
-class InvitationForm(TermsForm):
-    clock = _radio_field(_("Clock"), _CLOCKS | {"days": _("Correspondence")}, "increment")
-    days = _radio_field(_("Days a move"), {days: days for days in DAYS_A_MOVE}, "3")
-    audience = _radio_field(
+class PeoplesTermsForm(TermsForm):
+    """Adds what only a game between people can have."""
+
+    clock = radio_field(_("Clock"), _CLOCKS | {"days": _("Correspondence")}, "increment")
+    days = radio_field(_("Days a move"), {days: days for days in DAYS_A_MOVE}, "3")
+    stakes = radio_field(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
+
+
+class InvitationForm(PeoplesTermsForm):
+    audience = radio_field(
         _("Opponent"),
         {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},
         "anyone",
@@ -170,7 +176,6 @@ class InvitationForm(TermsForm):
         required=False,
     )
     opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
-    stakes = _radio_field(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
 
     unlisted_if_private = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
@@ -188,7 +193,7 @@ class InvitationForm(TermsForm):
 
 
 class ComputerForm(TermsForm):
-    level = _radio_field(_("Level"), {level: level for level in LEVELS}, "2")
+    level = radio_field(_("Level"), {level: level for level in LEVELS}, "2")
     size = SizeField(label=_("Board"), initial="15x15")
-    start = _radio_field(_("Start"), labels.STARTS, Start.CROSS.value)
-    clock = _radio_field(_("Clock"), _CLOCKS, "none")
+    start = radio_field(_("Start"), labels.STARTS, Start.CROSS.value)
+    clock = radio_field(_("Clock"), _CLOCKS, "none")

@@ -78,8 +78,8 @@ def clock(control: TimeControl | None) -> str:
 def terms(game_terms: Terms) -> list[str]:
     """Returns labels for the board, the clock, and each term that is not the default."""
     parts = [f"{game_terms.width}×{game_terms.height}", clock(game_terms.time_control)]
-    if isinstance(game_terms, Invitation) and game_terms.start != Start.EMPTY:
-        parts.append(STARTS[Start(game_terms.start)].lower())
+    if (start := getattr(game_terms, "start", Start.EMPTY)) != Start.EMPTY:
+        parts.append(STARTS[Start(start)].lower())
     if game_terms.position_id:
         parts.append(gettext("from a position"))
     if game_terms.handicap:

@@ -22,6 +22,9 @@ events_committed = Signal()
 Only that process hears it, and a crash can lose it. Work that must be done is queued as a task.
 """
 
+player_departed = Signal()
+"""Sent with the `user` who is banned, deleted or gone for good, once their games have ended."""
+
 lobby_changed = Signal()
 
 

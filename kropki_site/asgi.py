@@ -7,22 +7,24 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kropki_site.settings")
 django.setup(set_prefix=False)
 
 # These import models, which need Django to be set up.
-from channels.routing import ProtocolTypeRouter  # noqa: E402
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
 from games.live.hub import hub  # noqa: E402
-from games.live.routing import sockets  # noqa: E402
+from games.live.routing import routes  # noqa: E402
 from games.signals import events_committed  # noqa: E402
 from kropki_site import jobs  # noqa: E402
 from kropki_site.handler import PageHandler  # noqa: E402
 from kropki_site.origins import SameOriginMiddleware  # noqa: E402
 from kropki_site.static_files import with_static_files  # noqa: E402
 from runtime.pacer import Pacer  # noqa: E402
+from tournaments.live import routes as tournament_routes  # noqa: E402
 
+_sockets = URLRouter([*tournament_routes, *routes])
 _pacer = Pacer(has_move_in_hand=lambda: not hub.committer.is_idle)
 events_committed.connect(lambda **_: _pacer.record_move(), weak=False)
 
 _router = ProtocolTypeRouter(
-    {"http": with_static_files(PageHandler(_pacer)), "websocket": SameOriginMiddleware(sockets)}
+    {"http": with_static_files(PageHandler(_pacer)), "websocket": SameOriginMiddleware(_sockets)}
 )
 
 

@@ -14,6 +14,7 @@ from notifications.tasks import queue_due_digests
 from players.services.deletion import delete_expired_data
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
+from tournaments.live import advance_tournaments, show_games
 
 _MINUTE_SECONDS = 60
 _HOUR_SECONDS = 60 * _MINUTE_SECONDS
@@ -47,6 +48,8 @@ JOBS = [
     Job(hub.chat.refresh, wake=hub.chat.changed),
     Job(hub.lobby.refresh, wake=hub.lobby.changed, throttled=True),
     Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
+    Job(advance_tournaments, 0.5, leader_only=True),
+    Job(show_games, 0.5),
     Job(_run_due_tasks, wake=task_queue.has_work, leader_only=True),
     _every(_MINUTE_SECONDS, warn_of_low_time),
     _every(_MINUTE_SECONDS, queue_due_digests),

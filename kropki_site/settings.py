@@ -81,6 +81,8 @@ RATES = environment.rates(
     mails="5 per hour",
     reports="20 per hour",
     invitations="60 per 10 minutes",
+    tournaments="20 per day",
+    entry_codes="20 per 10 minutes",
     vacations="20 per hour",
     chat="10 per 20 seconds",
     imports="200 per hour",
@@ -111,6 +113,7 @@ INSTALLED_APPS = [
     "games.ratings",
     "games.rules",
     "studies",
+    "tournaments",
     "players",
     "kropki_site",
 ]

@@ -8,8 +8,10 @@ from accounts.views.auth import log_out
 from accounts.views.preferences import set_language
 from games.api.history import api
 from kropki_site import views
+from tournaments.api import router as tournaments
 
 handler500 = views.server_error
+api.add_router("/tournaments", tournaments)
 
 # The admin's own strings would double the size of the catalog that every page loads.
 _catalog = JavaScriptCatalog.as_view(packages=["kropki_site"])
@@ -17,6 +19,7 @@ _catalog = JavaScriptCatalog.as_view(packages=["kropki_site"])
 urlpatterns = [
     path("", include("games.urls")),
     path("", include("studies.urls")),
+    path("", include("tournaments.urls")),
     path("", include("players.urls")),
     path("accounts/", include("accounts.urls")),
     path("inbox/", include("notifications.urls")),

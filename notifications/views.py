@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.functional import SimpleLazyObject
@@ -35,13 +36,16 @@ class BrowserSubscription(BaseModel):
 
 
 def context(request: HttpRequest) -> dict[str, object]:
-    """Gives every page the unread count, without the news about the page itself."""
+    """Gives every page the unread counts of the news about itself, `here`, and `elsewhere`."""
 
-    def count() -> int:
+    def count() -> dict[str, int]:
         unread = Notification.objects.unread().filter(user=authenticated_user_id(request))
-        return unread.exclude(url=request.path).count()
+        is_here = Q(url=request.path)
+        return unread.aggregate(
+            here=Count("pk", filter=is_here), elsewhere=Count("pk", filter=~is_here)
+        )
 
-    return {"unread_count": SimpleLazyObject(count)}
+    return {"unread": SimpleLazyObject(count)}
 
 
 @require_form_methods

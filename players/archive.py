@@ -84,8 +84,12 @@ def _account(user: User) -> Json:
             "push", "mail", "is_unsubscribed"
         ),
         "push_subscriptions": user.push_subscriptions.values("endpoint", "renewed_at"),
+        "tournaments": user.entries.values(
+            "tournament", "tournament__name", "status", "rating", "place"
+        ),
+        "organised": user.organised.values("id", "name", "description"),
         "ties": user.relationships.values("kind", "other__nick"),
-        "chat": user.chat_lines.values("game", "text", "sent_at", "is_removed"),
+        "chat": user.chat_lines.values("game", "room", "text", "sent_at", "is_removed"),
         "studies": user.studies.values("id", "title", "saved_at"),
         "reports": user.reports.values("accused__nick", "game", "reason", "note", "made_at"),
         "sanctions": user.sanctions.values("kind", "details", "made_at"),

@@ -13,6 +13,11 @@ urlpatterns = [
     path("games/<slug:game_id>/report/", reports.game, name="report-game"),
     path("games/<slug:game_id>/chat/<int:line_id>/report/", reports.line, name="report-game-line"),
     path("chat/<int:line_id>/report/", reports.line, name="report-lobby-line"),
+    path("tournaments/<slug:tournament_id>/chat/<int:line_id>/report/", reports.tournament_line),
+    path(
+        "tournaments/<slug:tournament_id>/pairings/<int:pairing_id>/chat/<int:line_id>/report/",
+        reports.tournament_line,
+    ),
     path("accounts/profile/", profiles.edit, name="edit"),
     path("accounts/data/", own_data.delete_account, name="own-data"),
     path("accounts/data.zip", own_data.download, name="download"),

@@ -15,6 +15,7 @@ from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
 from games.history.trees import tree_of
 from games.models import Game, Seat
+from games.play.serializers import time_control_json
 from kropki import Colour
 from kropki.notation import write_points
 from kropki.serial import Json, turn_json
@@ -25,6 +26,7 @@ PageSize = Annotated[int, Query(ge=1, le=100)]
 _FILTERS = {
     "player": "A nick or `computer`; or a name in the records if `source` is `imported`.",
     "opponent": "The same, for the other player.",
+    "event": "A tournament's id.",
     "size": "Such as `39x32`.",
     "result": "`won` and `lost` are for `player`.",
     "since": "The first day.",
@@ -99,7 +101,6 @@ def _bad_parameters(request: HttpRequest, error: ValidationError) -> HttpRespons
 
 
 def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
-    control = game.time_control
     ratings = {seat.colour: _rating(seat) for seat in game.sides}
     return {
         **{name: getattr(game, name) for name in ("id", *TERMS)},
@@ -109,9 +110,10 @@ def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
         "recorded_date": game.recorded_date or None,
         "url": request.build_absolute_uri(game.get_absolute_url()),
         "players": {seat.colour: str(seat) for seat in game.sides},
-        "time_control": control._asdict() if control else None,
+        "time_control": time_control_json(game),
         "rated": game.affects_ratings,
         "ratings": ratings if game.affects_ratings else None,
+        "event": game.event_id or None,
         "imported": game.is_imported,
         "from_position": game.position_id is not None,
         "length": game.moves,

@@ -30,7 +30,10 @@ class TimeControl(Schema):
     main: int
     increment: int
     delay: int
-    days: int = Field(description="Days a move in a correspondence game, and otherwise 0.")
+
+
+class CorrespondenceTimeControl(TimeControl):
+    days: int = Field(description="Days a move.")
 
 
 class RatingChange(Schema):
@@ -47,9 +50,10 @@ class GameSummary(Schema):
     height: int
     handicap: int
     instant_win: int
-    time_control: TimeControl | None
+    time_control: CorrespondenceTimeControl | TimeControl | None
     rated: bool
     ratings: dict[Colour, RatingChange] | None
+    event: str | None = Field(description="The id of its tournament.")
     imported: bool
     from_position: bool = Field(description="Whether it began from a position of a study.")
     started_at: datetime

@@ -6,9 +6,17 @@ from games.models import Game
 MAX_LINE_LENGTH = 500
 
 
+def room_columns(room: str | None) -> dict[str, str | None]:
+    """A room is a game's id, None for the lobby, or another app's name, which has a hyphen."""
+    return (
+        {"game_id": None, "room": room} if room and "-" in room else {"game_id": room, "room": ""}
+    )
+
+
 class Line(models.Model):
-    # None is the lobby.
+    # With neither of these two, it is the lobby's.
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", db_index=False)
+    room = models.CharField(max_length=32, blank=True)
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="chat_lines", db_index=False
     )
@@ -22,7 +30,7 @@ class Line(models.Model):
     changed_at = models.DateTimeField(db_index=True)
 
     class Meta:
-        indexes = [models.Index(name="chat_room", fields=["game", "-id"])]
+        indexes = [models.Index(name="chat_room", fields=["game", "room", "-id"])]
         constraints = [models.UniqueConstraint(name="line_said_once", fields=["author", "command"])]
 
     def __str__(self) -> str:

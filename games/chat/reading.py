@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from accounts.models import Relationship
-from games.chat.models import Line
+from games.chat.models import Line, room_columns
 from games.models import Game
 from kropki.serial import Json
 from runtime import timestamps
@@ -22,11 +22,11 @@ class Reader(NamedTuple):
     is_player: bool
 
 
-def lines_for(game_id: str | None, readers: Set[Reader]) -> dict[Reader, list[Json]]:
-    """Maps each reader to the latest lines that they may see in a game's chat, or the lobby's."""
-    room = Line.objects.filter(game=game_id, is_removed=False).select_related("author")
+def lines_for(name: str | None, readers: Set[Reader]) -> dict[Reader, list[Json]]:
+    """Maps each reader to the latest lines that they may see in a room."""
+    room = Line.objects.filter(**room_columns(name), is_removed=False).select_related("author")
     everyones = players = list(room.order_by("-id")[:MAX_LINES_SHOWN])
-    if everyones and game_id and Game.objects.running().filter(pk=game_id).exists():
+    if everyones and name and Game.objects.running().filter(pk=name).exists():
         players = list(room.exclude(colour="").order_by("-id")[:MAX_LINES_SHOWN])
     serialized = {line.pk: _line_json(line) for line in everyones + players}
     user_ids = [reader.user_id for reader in readers if reader.user_id and serialized]
@@ -49,9 +49,10 @@ def can_see(line: Line, user_id: int) -> bool:
 
 
 def recent_changes() -> set[tuple[str | None, int, datetime]]:
-    """Returns the game's id, the line's id and the time of each recent post or removal."""
+    """Returns the room, the line's id and the time of each recent post or removal."""
     changed = Line.objects.filter(changed_at__gte=timezone.now() - _CHANGE_WINDOW)
-    return set(changed.values_list("game", "pk", "changed_at"))
+    rows = changed.values_list("game", "room", "pk", "changed_at")
+    return {(room or game_id, pk, changed_at) for game_id, room, pk, changed_at in rows}
 
 
 def _line_json(line: Line) -> Json:

@@ -3,23 +3,27 @@ import unicodedata
 from hashlib import blake2s
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import SiteSettings, User
 from accounts.text import is_blank
 from games import inbox
-from games.chat.models import MAX_LINE_LENGTH, Line
+from games.chat.models import MAX_LINE_LENGTH, Line, room_columns
 from games.play import commands
 from games.play.refusals import GameRefusal
 from kropki import Colour
+
+line_stored = Signal()
+"""Sent inside the transaction that stores a `line` in another app's room."""
 
 # Control codes, and the marks that would turn the rest of the page's text round.
 _UNWANTED = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def new_line(
-    user_id: int | None, game_id: str | None, colour: Colour | None, chat: commands.Chat
+    user_id: int | None, room: str | None, colour: Colour | None, chat: commands.Chat
 ) -> Line | None:
     """Checks a line and returns it unsaved, or None if it is stored already. Raises `Refusal`."""
     author = _author_allowed_to_chat(user_id)
@@ -28,12 +32,12 @@ def new_line(
         raise GameRefusal("chat-empty")
     if len(text) > MAX_LINE_LENGTH:
         raise GameRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
-    digest = blake2s(f"{game_id} {chat.id}".encode(), digest_size=16).hexdigest()
+    digest = blake2s(f"{room} {chat.id}".encode(), digest_size=16).hexdigest()
     if Line.objects.filter(author=author, command=digest).exists():
         return None
     now = timezone.now()
     return Line(
-        game_id=game_id,
+        **room_columns(room),
         author=author,
         colour=colour or "",
         text=text,
@@ -58,6 +62,8 @@ def store(line: Line) -> None:
     Line.objects.bulk_create([line], ignore_conflicts=True)
     if line.game_id and line.colour:
         inbox.tell_of_chat(line.game_id, Colour(line.colour), line.command)
+    if line.room:
+        line_stored.send(Line, line=line)
 
 
 def remove(line_id: int) -> bool:

@@ -18,7 +18,7 @@ SGF_CONTENT_TYPE = "application/x-go-sgf; charset=utf-8"
 
 def file_response(request: HttpRequest, tree: Tree, title: str, kind: str) -> HttpResponse:
     """Serves a tree as "sgf", or the position that the URL names as "svg" or "png"."""
-    headers = _filename_headers(title, kind)
+    headers = filename_headers(title, kind)
     if kind == "sgf":
         return HttpResponse(exports.encode_sgf(tree), SGF_CONTENT_TYPE, headers=headers)
     try:
@@ -34,12 +34,16 @@ def file_response(request: HttpRequest, tree: Tree, title: str, kind: str) -> Ht
         return as_text(refusal)
 
 
-def export_response(search: Search) -> StreamingHttpResponse:
+def export_response(search: Search, title: str = "kropki games") -> StreamingHttpResponse:
     """Streams every game that a search finds, as one SGF file. Raises `Overloaded`."""
-    headers = _filename_headers("kropki games", "sgf")
+    headers = filename_headers(title, "sgf")
     return StreamingHttpResponse(exports.stream(search), SGF_CONTENT_TYPE, headers=headers)
 
 
-def _filename_headers(title: str, kind: str) -> dict[str, str | None]:
+def filename_headers(title: str, kind: str) -> dict[str, str | None]:
     name = "-".join(re.findall(r"\w+", title))[:80] or "kropki"
-    return {"Content-Disposition": content_disposition_header(kind == "sgf", f"{name}.{kind}")}
+    return {
+        "Content-Disposition": content_disposition_header(
+            kind not in ("svg", "png"), f"{name}.{kind}"
+        )
+    }

@@ -71,6 +71,7 @@ class Filters(forms.Form):
     since = _date_field(_("From"))
     until = _date_field(_("To"))
     source = _optional_choice_field(_("Source"), _SOURCES)
+    event = forms.RegexField(r"\A[0-9A-Za-z]{1,12}\Z", required=False, widget=forms.HiddenInput)
     tz = _ZoneField(required=False, widget=forms.HiddenInput)
     match = forms.ChoiceField(
         choices=[("exact", "exact"), ("start", "start")], required=False, widget=forms.HiddenInput
@@ -113,7 +114,7 @@ class Filters(forms.Form):
     def search(self) -> Search:
         cleaned = self.cleaned_data
         player, opponent = [*self._players, None, None][:2]
-        names = ("source", "variant", "size", "result", "ending", "since", "until")
+        names = ("source", "event", "variant", "size", "result", "ending", "since", "until")
         return Search(
             viewer=self._viewer,
             player=player,

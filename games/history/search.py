@@ -40,12 +40,16 @@ class Search:
     source: str = ""
     player: Player | None = None
     opponent: Player | None = None
+    event: str = ""
+    """A tournament's id."""
     variant: str = ""
     size: tuple[int, int] | None = None
     result: str = ""
     ending: str = ""
     since: date | None = None
     until: date | None = None
+    includes_private: bool = False
+    """For whoever has the address of a private event."""
     zone: tzinfo = UTC
     """The time zone of `since` and `until`. A record's date is the same day in every zone."""
 
@@ -68,7 +72,9 @@ class Search:
         """Returns the querysets to merge, each with the name of its column of game ids."""
         games = Game.objects.filter(**self._conditions())
         if self.player is None and self.source != "imported":
-            listed = games.filter(is_listed=True)
+            listed = games.filter(
+                Q(ended_at__isnull=False) if self.includes_private else Q(is_listed=True)
+            )
             return [(listed.filter(is_imported=False) if self.source else listed, "id")]
         played = self._seats(self.player) if self.player and self.source != "imported" else []
         imported = self._imports(games) if self.source != "played" else []
@@ -119,6 +125,9 @@ class Search:
 
     def _conditions(self) -> dict[str, object]:
         conditions: dict[str, object] = {}
+        if self.event:
+            # The round is named for the sake of a partial index.
+            conditions |= {"event_id": self.event, "round__gt": 0}
         if self.variant:
             conditions["variant"] = self.variant
         if self.size:

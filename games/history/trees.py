@@ -74,5 +74,6 @@ def _sgf_properties(game: Game) -> dict[str, str]:
         "WR": game.sides.red.rating.rstrip("?"),
         "DT": game.started_at.date().isoformat(),
         "RE": game.result or "?",
+        **({"EV": game.event_name, "RO": str(game.round)} if game.event_name else {}),
         **clock_facts(game.time_control),
     }

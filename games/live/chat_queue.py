@@ -15,7 +15,7 @@ _waiting = 0
 
 
 async def post(
-    user_id: int | None, game_id: str | None, colour: Colour | None, chat: commands.Chat
+    user_id: int | None, room: str | None, colour: Colour | None, chat: commands.Chat
 ) -> None:
     """Stores a line once, however often it is sent, or raises `Refusal`."""
     global _waiting
@@ -24,7 +24,7 @@ async def post(
     _waiting += 1
     try:
         async with _one_at_a_time:
-            if line := await database.read(services.new_line, user_id, game_id, colour, chat):
+            if line := await database.read(services.new_line, user_id, room, colour, chat):
                 await asyncio.to_thread(services.count_against_rate, line)
                 await database.write(services.store, line)
     finally:

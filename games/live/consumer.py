@@ -47,7 +47,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
     user_id: int | None = None
     nick: str | None = None
     room: str | None = None
-    """The game whose chat it shows, or None for the lobby's."""
+    """Whose chat it shows, as `room_columns` reads it."""
     colour: Colour | None = None
     lag_ms = 0
     """The connection's last measured round-trip time."""

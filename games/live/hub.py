@@ -52,12 +52,13 @@ class Hub:
         self.lobby = LobbyRoom(self.heartbeat, self.visitors, announce)
         self._rooms = Rooms()
         self._table_sockets: set[TableSubscriber] = set()
+        self._room_sockets: set[BaseConsumer] = set()
         self._recently_left: dict[Visitor, int] = {}
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()
         self.relay.start()
-        metrics.SOCKETS.set_function(lambda: len(self._table_sockets) + len(self.lobby.sockets))
+        metrics.SOCKETS.set_function(lambda: len(self._sockets()))
 
     async def stop(self) -> None:
         """Waits for the queued commands, then closes every socket so that its client reconnects."""
@@ -91,6 +92,16 @@ class Hub:
             self.chat.join(socket)
         self.lobby.changed.set()
 
+    def join_room(self, socket: BaseConsumer, *, with_chat: bool) -> None:
+        """Takes in another app's socket, which then counts as present, and closes on a log-out."""
+        self._room_sockets.add(socket)
+        if with_chat:
+            self.chat.join(socket)
+
+    def leave_room(self, socket: BaseConsumer) -> None:
+        self._room_sockets.discard(socket)
+        self.chat.leave(socket)
+
     def leave_table(self, socket: TableSubscriber) -> None:
         self._table_sockets.discard(socket)
         self._rooms.leave(socket)
@@ -104,7 +115,8 @@ class Hub:
         self._recently_left[socket.visitor._replace(waits_for=None)] = timestamps.monotonic_ms()
 
     def publish_chat(self, room: str | None) -> None:
-        self._publish(room or _ALL_WORKERS_GROUP, {"type": "chat", "room": room})
+        group = room if room and room in self._rooms.subscribers else _ALL_WORKERS_GROUP
+        self._publish(group, {"type": "chat", "room": room})
 
     # Listeners, which may be called in any thread.
 
@@ -156,7 +168,7 @@ class Hub:
 
     async def close_logged_out_sockets(self) -> None:
         """Polls for log-outs that this process was not told of, and closes their sockets."""
-        if self._table_sockets or self.lobby.sockets:
+        if self._table_sockets or self.lobby.sockets or self._room_sockets:
             self._close_opened_before(await database.read(recent_log_outs))
 
     def _call_on_loop(self, callback: Callable[..., None], *args: Any) -> None:
@@ -200,7 +212,7 @@ class Hub:
                 spawn(socket.close(CLOSE_LOGGED_OUT))
 
     def _sockets(self) -> list[BaseConsumer]:
-        return [*self._table_sockets, *self.lobby.sockets]
+        return [*self._table_sockets, *self.lobby.sockets, *self._room_sockets]
 
     def _local_visitors(self) -> list[Visitor]:
         now = timestamps.monotonic_ms()

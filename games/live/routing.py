@@ -1,6 +1,5 @@
 from typing import Any
 
-from channels.routing import URLRouter
 from django.urls import re_path
 
 from games.live.consumer import BaseConsumer
@@ -13,5 +12,5 @@ _CONSUMERS: dict[str, Any] = {
     # Daphne answers an unrouted socket with status 500.
     r"": BaseConsumer,
 }
-_routes: list[Any] = [re_path(route, consumer.as_asgi()) for route, consumer in _CONSUMERS.items()]
-sockets = URLRouter(_routes)
+routes: list[Any] = [re_path(route, consumer.as_asgi()) for route, consumer in _CONSUMERS.items()]
+"""The last takes every address."""

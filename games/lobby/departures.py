@@ -6,6 +6,7 @@ from accounts.models import User
 from games.lobby import invitations, pairing
 from games.models import Departure, Invitation
 from games.play.locking import LockedGame, lock_games
+from games.signals import player_departed
 from kropki import Colour
 from kropki.results import Ending, Result
 from runtime import timestamps
@@ -26,6 +27,7 @@ def depart(user: User, reason: str) -> None:
             colour = Colour(colours[game_id])
             if not locked.state.is_over and (result := _result(locked, colour, departure)):
                 locked.end(result, cause={"reason": departure, "colour": colour})
+    player_departed.send(User, user=user)
 
 
 def on_guest_left(user: User, **signal: object) -> None:

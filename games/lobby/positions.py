@@ -45,7 +45,9 @@ def store(tree: Tree, reached: Position) -> StartingPosition:
 
 def delete_unused_positions() -> None:
     old = StartingPosition.objects.filter(chosen_at__lt=timezone.now() - UNUSED_LIFETIME)
-    old.filter(game=None, invitation=None).delete()
+    # Other apps' rows may hold one too.
+    unused = {each.name: None for each in StartingPosition._meta.related_objects}
+    old.filter(**unused).delete()
 
 
 def _line_to_last_step(tree: Tree) -> Tree:

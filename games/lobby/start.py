@@ -7,6 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from games.lobby import stakes
 from games.models import Computer, Game, Invitation, Seat, Seek, StartingPosition, Terms
+from games.models.game import EventRound
 from games.play.downtime import latest_outage_id
 from games.play.policy import policy_of
 from games.ratings.services import ratings_of
@@ -31,6 +32,7 @@ def start_game(
     is_private: bool = False,
     is_rated: bool = False,
     position: StartingPosition | None = None,
+    event: EventRound | None = None,
 ) -> Game:
     """Stores a new game with its seats. `dots` or `position` replaces the options' set-up."""
     if position:
@@ -41,6 +43,7 @@ def start_game(
     board = opening.board
     game = Game(
         **Terms.columns(options, control),
+        **(event or EventRound())._asdict(),
         is_private=is_private,
         position=position,
         is_rated=is_rated and not position and stakes.can_be_rated(options, *players),

@@ -21,6 +21,8 @@ from kropki.serial import realms_in
 from kropki.sgf.digest import MAX_NAME_LENGTH, MAX_RESULT_LENGTH
 from kropki.starts import SetUp
 
+MAX_EVENT_NAME_LENGTH = 60
+
 
 def _history_index(name: str, condition: Q, *leading: str) -> models.Index:
     return models.Index(name=name, fields=[*leading, "-ended_at", "-id"], condition=condition)
@@ -38,6 +40,14 @@ class Computer(NamedTuple):
     """The computer opponent, as the occupant of a seat."""
 
     level: int
+
+
+class EventRound(NamedTuple):
+    """The tournament and the round that a game belongs to."""
+
+    event_id: str = ""
+    event_name: str = ""
+    round: int = 0
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -74,6 +84,10 @@ class Game(Terms):
     # The computer's colour, copied from its seat so that a move need not read the seats.
     computer = models.CharField(max_length=4, blank=True)
     started_at = models.DateTimeField()
+    # An `EventRound`. Not a foreign key, since tournaments are built on games.
+    event_id = models.CharField(max_length=12, blank=True)
+    event_name = models.TextField(blank=True)
+    round = models.PositiveIntegerField(default=0)
 
     seq = models.PositiveIntegerField(default=0)
     moves = models.PositiveIntegerField(default=0)
@@ -130,6 +144,7 @@ class Game(Terms):
             _history_index("game_history_by_size", Q(is_listed=True), "width", "height"),
             _history_index("game_history_by_ending", Q(is_listed=True), "ending"),
             _history_index("game_history_by_winner", Q(is_listed=True), "winner"),
+            _history_index("game_history_by_event", Q(round__gt=0), "event_id"),
             _history_index("game_imports", Q(is_imported=True), "importer"),
         ]
         constraints = [

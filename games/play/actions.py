@@ -13,7 +13,9 @@ MAX_TIME_AFTER_GIFT_MS = 4 * 60 * 60 * 1000
 
 def abort(locked: LockedGame) -> None:
     _check_no_stop(locked)
-    if locked.state.both_have_moved or not locked.policy.allows_abort:
+    if not locked.policy.allows_abort:
+        raise GameRefusal("not-in-tournament")
+    if locked.state.both_have_moved:
         raise GameRefusal("too-late-to-abort")
     locked.end(Result(Ending.ABORTED))
 

@@ -33,7 +33,7 @@ def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int | No
     state = locked.state
     check_in_rules(kind, state.position)
     if kind is OfferKind.TAKEBACK and not locked.policy.allows_takeback:
-        raise GameRefusal("offer-not-in-rules")
+        raise GameRefusal("not-in-tournament")
     if state.offer and state.offer.kind is kind:
         if state.offer.colour is colour:
             raise GameRefusal("offer-pending")

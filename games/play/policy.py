@@ -13,6 +13,8 @@ _MINUTE_MS = 60 * _SECOND_MS
 class Policy:
     first_move_ms: int = 2 * _MINUTE_MS
     """The first move has this long. In a live game, clocks start only after it."""
+    first_reply_ms: int | None = None
+    """A limit on the second move, besides the clock."""
     untimed_move_ms: int = 30 * DAY_MS
     """How long a player who has no clock may take."""
     after_stop_ms: int = TIME_AFTER_STOP_MS
@@ -32,7 +34,18 @@ UNTIMED = replace(TIMED, claim_after_ms=None)
 
 
 def policy_of(game: Game) -> Policy:
+    policy = UNTIMED if game.main_ms is None else TIMED
     if game.days:
         move_ms = game.days * DAY_MS
-        return replace(UNTIMED, first_move_ms=move_ms, after_stop_ms=move_ms)
-    return UNTIMED if game.main_ms is None else TIMED
+        policy = replace(UNTIMED, first_move_ms=move_ms, after_stop_ms=move_ms)
+    if game.event_id:
+        # Everyone else is waiting for the round to end.
+        return replace(
+            policy,
+            first_reply_ms=None if game.days else policy.first_move_ms,
+            untimed_move_ms=10 * _MINUTE_MS,
+            allows_abort=False,
+            allows_takeback=False,
+            no_show_aborts=False,
+        )
+    return policy

@@ -27,6 +27,8 @@ class Visitor(NamedTuple):
     nick: str | None = None
     waits_for: str | None = None
     """The preset that a waiting page shows."""
+    room: str | None = None
+    """Another app's page, such as a tournament's."""
 
 
 def find_absence_changes(visitors: Collection[Visitor]) -> AbsenceChanges:

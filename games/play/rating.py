@@ -34,7 +34,7 @@ def on_game_ended(
 
 
 def _is_ratable(state: State, result: Result) -> bool:
-    # STOP rules out an abort, but must not rate a player who never came.
-    if result.ending is Ending.STOP_EXPIRED:
+    # STOP or a tournament rules out an abort, but must not rate a player who never came.
+    if result.ending in (Ending.STOP_EXPIRED, Ending.ABSENCE):
         return state.both_have_moved
     return result.ending is not Ending.ABORTED

@@ -38,6 +38,9 @@ _MESSAGES = {
     "position-gone": gettext_noop(
         "That position is no longer stored. Choose it again in its study."
     ),
+    "not-in-tournament": gettext_noop(
+        "A tournament game cannot be aborted, nor a move taken back."
+    ),
     "no-claim": gettext_noop("In a correspondence game, nobody can claim a win for absence."),
     "too-many-slow-games": gettext_noop(
         "You have %(count)d correspondence games, which is the most. Finish one first."

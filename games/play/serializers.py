@@ -5,8 +5,14 @@ from games.play.state import State
 from kropki.serial import Json
 
 
+def time_control_json(game: Game) -> Json | None:
+    if control := game.time_control:
+        live = {"main": control.main, "increment": control.increment, "delay": control.delay}
+        return live | {"days": control.days} if control.days else live
+    return None
+
+
 def table_json(game: Game, user_id: int | None) -> Json:
-    control = game.time_control
     return {
         "id": game.id,
         "variant": game.variant,
@@ -16,7 +22,8 @@ def table_json(game: Game, user_id: int | None) -> Json:
         "instant_win": game.instant_win,
         "computer": game.computer_colour,
         "rated": game.is_rated,
-        "time_control": control._asdict() if control else None,
+        "event": game.event_id or None,
+        "time_control": time_control_json(game),
         "set_up": {"blue": game.blue_set_up, "red": game.red_set_up},
         "set_up_realms": game.set_up_realms or [],
         "players": {seat.colour: str(seat) for seat in game.sides},

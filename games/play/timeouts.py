@@ -36,5 +36,5 @@ def _overdue_result(locked: LockedGame) -> Result:
     state = locked.state
     if state.position.stopped:
         return Result.by_lead(Ending.STOP_EXPIRED, state.position.board.score.lead)
-    ending = Ending.TIME if state.clock.running else Ending.ABSENCE
+    ending = Ending.TIME if state.clock.running and state.both_have_moved else Ending.ABSENCE
     return locked.forfeit(state.position.to_move, ending)

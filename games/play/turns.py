@@ -43,6 +43,8 @@ def _record_turn(locked: LockedGame, turn: Turn, clock: Clock) -> None:
     seq = locked.state.seq + 1
     deadline = clock.deadline or locked.now + locked.policy.untimed_move_ms
     moves = locked.state.moves + isinstance(turn, Move)
+    if moves == 1 and isinstance(turn, Move) and locked.policy.first_reply_ms:
+        deadline = min(deadline, locked.now + locked.policy.first_reply_ms)
     state = State(seq, position, seq, moves, clock, deadline, offer if still_stands else None)
     locked.record(cast(TurnDetails, turn_json(turn)), state)
     if result := position.result:

@@ -28,6 +28,7 @@ def history(request: HttpRequest) -> HttpResponse:
     filters = Filters(query, viewer, tz=timezone.get_current_timezone_name(), match="start")
     display_options = {name: filters.data[name] for name in ("tz", "match")}
     chosen = {field.name: query[field.name] for field in filters.visible_fields() if field.data}
+    chosen |= {"event": query["event"]} if query.get("event") else {}
     context = {
         "filters": filters,
         "tab": _tab(chosen, viewer.nick if viewer else None),

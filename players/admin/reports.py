@@ -62,7 +62,7 @@ class ReportAdmin(ButtonsAdmin[Report], RecordsAdmin[Report]):
 def _chat_around(report: Report) -> tuple[list[Line], list[Line]]:
     """The lines before the quoted one and after it, or with no quote, the latest that matter."""
     lines = Line.objects.select_related("author").order_by("sent_at", "id")
-    room = lines.filter(game=report.game)
+    room = lines.filter(game=report.game, room=report.line.room if report.line else "")
     if not report.quote_sent_at:
         about = room if report.game else lines.filter(author=report.accused)
         return list(about.reverse()[: 2 * CONTEXT_LINES])[::-1], []

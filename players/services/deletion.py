@@ -38,7 +38,7 @@ def delete_expired_data() -> None:
     Report.objects.filter(is_closed=True, made_at__lt=now - CLOSED_REPORT_RETENTION).delete()
     DeletedAccount.objects.expired().delete()
     is_reported = Exists(Report.objects.filter(line=OuterRef("pk")))
-    Line.objects.filter(~is_reported, game=None, changed_at__lt=cutoff).delete()
+    Line.objects.filter(~is_reported, game=None, room="", changed_at__lt=cutoff).delete()
     idle_guests = User.objects.filter(
         ~Exists(Seat.objects.filter(user=OuterRef("pk"))),
         ~Exists(Game.objects.filter(importer=OuterRef("pk"))),

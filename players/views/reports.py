@@ -15,6 +15,7 @@ from players.forms import ReportForm
 from players.services import moderation
 from players.services.moderation import Subject
 from runtime.errors import Refusal
+from tournaments.live import room_for
 
 
 @require_form_methods
@@ -38,10 +39,24 @@ def line(
     request: HttpRequest, user: User, line_id: int, game_id: str | None = None
 ) -> HttpResponse:
     # Lines are numbered in order, so only the game's address proves that its chat is no secret.
-    found = get_object_or_404(Line, pk=line_id, game=game_id)
+    found = get_object_or_404(Line, pk=line_id, game=game_id, room="")
     if not can_see(found, user.pk):
         raise Http404
     return _report(request, user, Subject(found.author, found.game, found))
+
+
+@require_form_methods
+@user_required
+def tournament_line(
+    request: HttpRequest,
+    user: User,
+    tournament_id: str,
+    line_id: int,
+    pairing_id: int | None = None,
+) -> HttpResponse:
+    room = room_for(user.pk, tournament_id, pairing_id) or "none"
+    found = get_object_or_404(Line, pk=line_id, room=room, is_removed=False)
+    return _report(request, user, Subject(found.author, None, found))
 
 
 def _report(request: HttpRequest, reporter: User, subject: Subject) -> HttpResponse:

@@ -74,7 +74,8 @@ interface Table {
   set_up: ByColour<string>;
   set_up_realms: Realm[];
   players: ByColour<string>;
-  time_control: { days: number } | null;
+  time_control: { days?: number } | null;
+  event: string | null;
   you: Colour | null;
   start: Summary;
   seq: number;

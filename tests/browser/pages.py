@@ -3,8 +3,9 @@
 from playwright.sync_api import expect
 
 from tests.browser.player import play
-from tests.support import backstage
+from tests.support import backstage, users
 from tests.support.clients import fresh_nick
+from tests.support.tournaments import made_by
 
 _LONG_WORD = "ha" * 60
 _FOR_ANYONE = (
@@ -79,10 +80,23 @@ def every_page(server, visit):
     slow = blue.person.start_game(red.person, clock="days", size="9x9")
     red.person.post("/vacation/", days=2)
     yield from _opened(blue, ["/inbox/", "/inbox/settings/", "/games/mine/", f"/games/{slow}/"])
+    yield from _tournament_pages(server, blue, red)
     server.backstage(backstage.make_staff, blue.nick)
     yield from _opened(
         blue, ["/admin/", "/admin/players/report/", "/admin/players/report/1/change/"]
     )
+
+
+def _tournament_pages(server, organiser, opponent):
+    people = [organiser.person, opponent.person, *(users.new_member(server) for _ in range(2))]
+    terms = {"name": _LONG_WORD[:60], "description": _LONG_WORD, "pace": "appointment"}
+    groups = made_by(organiser.person, people, format="groups", **terms)
+    knockout = made_by(organiser.person, people[:2], format="knockout", clock="days")
+    yield from _opened(organiser, ["/tournaments/new/", groups, f"{groups}manage/"])
+    for url in (groups, knockout):
+        organiser.person.post(f"{url}start/")
+    pair = server.backstage(backstage.pairing_addresses, organiser.nick)[0]
+    yield from _opened(organiser, [groups, pair, knockout, "/tournaments/"])
 
 
 def _member(player):

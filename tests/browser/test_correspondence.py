@@ -40,6 +40,15 @@ def confirm_move(player, point):
     expect(player.dot(point)).to_be_attached()
 
 
+def test_a_page_reads_its_own_news_without_waiting_for_the_socket(visit, server):
+    blue = visit(is_fresh=True).as_member()
+    game_id = blue.person.start_game(users.new_guest(server), clock="days")
+    assert unread_in(blue.person) == 2
+    blue.page.route_web_socket("**/ws/lobby/**", lambda silent: None)
+    blue.page.goto(f"/games/{game_id}/")
+    eventually(lambda: unread_in(blue.person) == 0)
+
+
 def test_from_an_invitation_that_is_left_to_a_round_of_moves(visit, server):
     blue, red = visit(**PHONE).as_member().in_lobby(), visit().as_guest()
     blue.follow("New correspondence game")

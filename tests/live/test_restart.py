@@ -1,7 +1,10 @@
+from collections import Counter
+
 from kropki import Options
 from kropki.clock import TimeControl
-from tests.support import backstage
+from tests.support import backstage, users
 from tests.support.clients import Person, play
+from tests.support.tournaments import begin_game, finish_game, made_by, next_game
 
 
 def test_people_games_and_history_outlive_the_server(own_server):
@@ -33,3 +36,25 @@ def test_nobody_loses_on_time_while_the_server_is_down_for_a_minute(own_server):
     assert [event.get("dot") for event in socket.events] == ["aa", "bb", "cc", None, "dd"]
     assert socket.events[3]["time_given"] >= 80_000
     assert socket.events[4]["clock"]["red"] > 18_000
+
+
+def test_an_arena_goes_on_and_its_standings_are_those_of_the_stored_games(own_server):
+    people = winner, loser = [users.new_member(own_server) for _ in range(2)]
+    url = made_by(winner, people, format="arena")
+    sockets = [each.connect(f"/ws{url}") for each in people]
+    winner.post(f"{url}start/")
+    finish_game(next_game(sockets[0]), winner, loser)
+    interrupted = next_game(sockets[0])
+    begin_game(interrupted, *people)
+
+    own_server.kill()
+    own_server.start()
+
+    sockets = [each.connect(f"/ws{url}") for each in people]
+    winner.sit_at(interrupted).do("resign")
+    finish_game(next_game(sockets[0]), winner, loser)
+    games = winner.http.get("/api/games", params={"event": url.split("/")[2]}).json()["games"]
+    wins = Counter(game["players"][game["winner"]] for game in games)
+    standings = winner.http.get(f"/api{url[:-1]}").json()["standings"]
+    assert {row["nick"]: row["points"] for row in standings} == wins
+    assert wins == {winner.nick: 2, loser.nick: 1}

@@ -4,7 +4,7 @@ import asyncio
 import json
 import math
 from collections import Counter, deque
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import cycle
 from random import Random
 
@@ -39,27 +39,39 @@ class LostOnTime(AssertionError):
     pass
 
 
-class Client:
-    """One player, who does as docs/protocol.md says: resends, reconnects and catches up."""
+class Reconnecting:
+    """Connects to its `path` again and again, until its `talk` returns."""
 
-    def __init__(self, storm, game, colour, cookie):
-        self._storm, self._game, self._colour, self._cookie = storm, game, colour, cookie
-        self.events, self.acknowledged, self.socket = [], {}, None
+    def __init__(self, storm, cookie):
+        self._storm, self._cookie, self.socket = storm, cookie, None
 
     async def play(self):
+        self._storm.clients.add(self)
+        options = {"additional_headers": {"Cookie": self._cookie}, "proxy": None, **_KEEPALIVE}
         # Each try goes to the next worker, as a proxy would send it.
         for worker in cycle(self._storm.random.sample(self._storm.workers, 2)):
-            address = (
-                f"ws://127.0.0.1:{worker.port}/ws/games/{self._game.id}/?after={len(self.events)}"
-            )
             with suppress(OSError, WebSocketException):
-                options = {"additional_headers": {"Cookie": self._cookie}, **_KEEPALIVE}
-                async with connect(address, proxy=None, **options) as self.socket:
-                    return await self._talk()
+                address = f"ws://127.0.0.1:{worker.port}{self.path}"
+                async with connect(address, **options) as self.socket:
+                    await self.talk()
+                    break
             await asyncio.sleep(0.25)
-        return None
+        self._storm.clients.remove(self)
 
-    async def _talk(self):
+
+class Client(Reconnecting):
+    """One player, who does as docs/protocol.md says: resends, reconnects and catches up."""
+
+    def __init__(self, storm, game, cookie):
+        super().__init__(storm, cookie)
+        self._game, self.colour = game, None
+        self.events, self.acknowledged = [], {}
+
+    @property
+    def path(self):
+        return f"/ws/games/{self._game.id}/?after={len(self.events)}"
+
+    async def talk(self):
         clock, sent, due = asyncio.get_running_loop().time, None, 0
         while not (self.events and self.events[-1]["kind"] == "end"):
             command = self._next_command()
@@ -75,13 +87,13 @@ class Client:
     def _next_command(self):
         turns = [event for event in self.events if turn_in(event)]
         number, position = len(turns), turns[-1]["seq"] if turns else 0
-        if str(number) in self.acknowledged:
+        if self.colour is None or str(number) in self.acknowledged:
             return None
         if number == len(self._game.turns):
-            is_due = self._colour is Colour.RED and not self._game.ends_by_itself
+            is_due = self.colour is self._game.resigns
             return {"type": "resign", "id": str(number)} if is_due else None
         turn = self._game.turns[number]
-        if turn.colour is not self._colour:
+        if turn.colour is not self.colour:
             return None
         move = {} if isinstance(turn, Stop) else {"move": write_move(turn.dot, turn.own_rings)}
         return {"type": "move" if move else "stop", "id": str(number), "position": position, **move}
@@ -99,41 +111,69 @@ class Client:
         elif kind == "refused":
             # The end that "game-over" speaks of comes as an event, and is judged there.
             assert message["reason"] in ("unavailable", "time-is-up", "game-over"), message
-        elif kind == "table" and message["seq"] < max(self.acknowledged.values(), default=0):
-            raise LostMove(f"{self._game.id} is at {message['seq']}: {self.acknowledged}")
+        elif kind == "table":
+            self.colour = Colour(message["you"])
+            if message["seq"] < max(self.acknowledged.values(), default=0):
+                raise LostMove(f"{self._game.id} is at {message['seq']}: {self.acknowledged}")
 
 
 class ScriptedGame:
     def __init__(self, seed, length):
         self.opening, history = random_game([*Variant][seed % 3], seed)
         self.turns = [turn for turn, _ in history[:length]]
-        self.ends_by_itself = len(history) <= length
+        self.resigns = Colour.RED if len(history) > length else None
 
 
 class Storm:
+    """The site, its connected clients, and the faults that it has been through."""
+
     def __init__(self, workers, database, redis, clock):
         self.workers, self.database, self.redis, self.clock = workers, database, redis, clock
         self.random = Random(0)
         self.acknowledged, self.faults, self.recent_faults = 0, Counter(), deque(maxlen=3)
-        self.played = []
+        self.clients = set()
 
+    def pause(self):
+        return self.random.uniform(0, MAX_PAUSE_SECONDS)
+
+    def cut_connections(self):
+        for client in self.clients.copy():
+            if client.socket and self.random.random() < 0.5:
+                self._loop.call_soon_threadsafe(client.socket.transport.abort)
+
+    async def cause(self, faults):
+        self._loop, chance = asyncio.get_running_loop(), Random(1)
+        for fault in faults:
+            await asyncio.sleep(chance.uniform(1, 2.5))
+            self.recent_faults.append(fault.__name__)
+            await asyncio.to_thread(fault, self, chance)
+            self.faults[fault.__name__] += 1
+
+    @classmethod
+    @contextmanager
+    def on_two_workers(cls, folder, command=None):
+        clock = SteppedClock(folder / "clock")
+        with services.postgresql() as database, services.redis() as redis:
+            settings = {"DATABASE_URL": database.url, "REDIS_URL": redis.url, **NO_RATE_LIMITS}
+            with (
+                Server(folder, command or clock.command, **settings) as one,
+                Server(folder, command or clock.command, **settings) as other,
+            ):
+                yield cls([one, other], database, redis, clock)
+
+
+class GamesStorm(Storm):
     def pause(self):
         """Players hurry whenever the moves fall behind the faults."""
         is_ahead = self.acknowledged / self._moves > self.faults.total() / self._fault_count
-        return self.random.uniform(0, MAX_PAUSE_SECONDS) if is_ahead else 0
-
-    def cut_connections(self):
-        for game in self.played:
-            for client in game.clients:
-                if client.socket and self.random.random() < 0.5:
-                    self._loop.call_soon_threadsafe(client.socket.transport.abort)
+        return super().pause() if is_ahead else 0
 
     async def run(self, games, faults, moves):
         """Plays until the faults are over and so many commands have been acknowledged."""
-        self._loop, self._moves, self._fault_count = asyncio.get_running_loop(), moves, len(faults)
+        self.played, self._moves, self._fault_count = [], moves, len(faults)
         self._cookies = self.workers[0].backstage(backstage.log_ins, 10)
         self._start(games)
-        waiting, chance = iter(games), Random(1)
+        waiting = iter(games)
 
         async def table():
             while (not causing.done() or self.acknowledged < moves) and (
@@ -143,11 +183,7 @@ class Storm:
                 await asyncio.gather(*(client.play() for client in game.clients))
 
         async def cause_faults():
-            for fault in faults:
-                await asyncio.sleep(chance.uniform(1, 2.5))
-                self.recent_faults.append(fault.__name__)
-                await asyncio.to_thread(fault, self, chance)
-                self.faults[fault.__name__] += 1
+            await self.cause(faults)
             self._moves = math.inf
 
         async with asyncio.TaskGroup() as tasks:
@@ -162,10 +198,7 @@ class Storm:
             dots = ByColour(*(tuple(board.grid.points(each)) for each in board.dots))
             terms = *game.nicks, game.opening.options, TIME_CONTROL, dots
             game.id = self.workers[0].backstage(backstage.start_without_hurry, *terms)
-            game.clients = [
-                Client(self, game, colour, self._cookies[nick])
-                for colour, nick in zip(Colour, game.nicks, strict=True)
-            ]
+            game.clients = [Client(self, game, self._cookies[nick]) for nick in game.nicks]
 
     def check(self):
         games, stage = self.played, self.workers[0]
@@ -196,14 +229,7 @@ def _replayed(game):
 
 def run_storm(folder, games, faults, moves, command=None):
     """Runs a storm on two workers, checks what was stored, and returns the storm."""
-    clock = SteppedClock(folder / "clock")
-    with services.postgresql() as database, services.redis() as redis:
-        settings = {"DATABASE_URL": database.url, "REDIS_URL": redis.url, **NO_RATE_LIMITS}
-        with (
-            Server(folder, command or clock.command, **settings) as one,
-            Server(folder, command or clock.command, **settings) as other,
-        ):
-            storm = Storm([one, other], database, redis, clock)
-            asyncio.run(asyncio.wait_for(storm.run(games, faults, moves), 90 + 30 * len(faults)))
-            storm.check()
-            return storm
+    with GamesStorm.on_two_workers(folder, command) as storm:
+        asyncio.run(asyncio.wait_for(storm.run(games, faults, moves), 90 + 30 * len(faults)))
+        storm.check()
+        return storm

@@ -1,10 +1,13 @@
 """What one person does on one worker holds for everyone on the other."""
 
+from functools import partial
+
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.support import backstage, users
 from tests.support.clients import PASSWORD, Person, play
+from tests.support.tournaments import made_by, next_game
 from tests.support.waiting import at_once, eventually
 
 
@@ -121,3 +124,15 @@ def test_seven_who_wait_at_once_on_two_workers_make_three_games(site):
     assert games_each() == [0, 1, 1, 1, 1, 1, 1]
     for socket in sockets:
         socket.close()
+
+
+def test_a_round_started_on_both_workers_has_one_game_a_pair(site, here):
+    people = [users.new_member(worker) for worker in (site.one, site.other) * 4]
+    url = made_by(here, people, format="swiss")
+    sockets = [person.connect(f"/ws{url}") for person in people]
+    devices = here, here.on_another_device(site.other)
+    at_once(*(partial(device.post, f"{url}start/") for device in devices))
+    games = [next_game(socket) for socket in sockets]
+    assert sorted(map(games.count, set(games))) == [2] * 4
+    stored = [site.one.backstage(backstage.games_of, person.nick) for person in people]
+    assert stored == [[game_id] for game_id in games]

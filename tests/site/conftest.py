@@ -12,6 +12,7 @@ from kropki.clock import TimeControl
 from tests.support.clients import PASSWORD
 from tests.support.matches import Match
 from tests.support.smtp import SmtpServer
+from tests.support.tournaments import Event
 
 
 @pytest.fixture(autouse=True)
@@ -75,3 +76,9 @@ def smtp(settings, monkeypatch):
 def slow(member, other):
     """Starts a correspondence game, with Żaneta as Blue and Bartek as Red."""
     return lambda days=3, **terms: Match(member, other, control=TimeControl.by_days(days), **terms)
+
+
+@pytest.fixture
+def event(member):
+    """Makes a tournament that Żaneta organises."""
+    return partial(Event, member)

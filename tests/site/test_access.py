@@ -26,6 +26,7 @@ from tests.support.chat import post_line
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.matches import Match
+from tests.support.tournaments import Event
 
 ROLES = ("visitor", "guest", "member", "player", "banned", "staff")
 
@@ -112,6 +113,26 @@ ROUTES = {
     "JSON /studies/save/": "403 403 200 200 403 200",
     "JSON /studies/save/ id={study}": "403 403 409 200 403 409",
     "POST /studies/{study}/delete/": "in 404 404 302 in 404",
+    "GET /tournaments/": OPEN,
+    "GET /tournaments.ics": OPEN,
+    "GET /tournaments/new/": MEMBERS,
+    "GET /tournaments/{open}/": OPEN,
+    "GET /tournaments/{open}/games.sgf": OPEN,
+    "GET /tournaments/{open}/standings.csv": OPEN,
+    "GET /api/tournaments/{open}": OPEN,
+    "POST /tournaments/{open}/join/": "403 403 302 302 403 302",
+    "POST /tournaments/{open}/withdraw/": "in 302 302 302 in 302",
+    "POST /tournaments/{open}/pause/": "in 302 302 302 in 302",
+    "POST /tournaments/{open}/start/": "in 403 403 302 in 403",
+    "GET /tournaments/{open}/manage/": "in 403 403 200 in 403",
+    "POST /tournaments/{open}/manage/ action=cancel": "in 403 403 302 in 403",
+    "POST /tournaments/{open}/next-season/": "in 403 403 409 in 403",
+    "POST /tournaments/{open}/weekly/": "in 403 403 403 in 409",
+    "POST /tournaments/{open}/take-down/": "in 403 403 403 in 302",
+    "GET /tournaments/{open}/chat/{event_line}/report/": USERS,
+    "GET {pair}": "in 403 403 200 in 403",
+    "POST {pair} now=": "in 403 403 302 in 403",
+    "GET {pair}chat/{pair_line}/report/": "in 404 404 200 in 404",
     "GET /leaderboard/": OPEN,
     "GET /players/": OPEN,
     "GET /players/player/": OPEN,
@@ -145,7 +166,10 @@ def world():
     User.objects.filter(nick="rival").update(unconfirmed_email="a@example.org")
     Profile.objects.create(user=player, avatar=b"picture", avatar_digest="1")
     game = Match(player, rival, NO_TERRITORY, now=timestamps.now_ms()).play("aa").won_by(BLUE).game
-    for room in (None, game.pk):
+    open_event, running = Event(player, 2), Event(player, 1, pace="appointment")
+    running.join("player")
+    [pair] = running.start().undecided()
+    for room in (None, game.pk, open_event.stored.room, pair.room):
         post_line(rival.pk, room, None, commands.Chat(id="1", text="hej"))
     imported = clients["player"].post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url
     places = {
@@ -154,7 +178,11 @@ def world():
         "imported": imported.split("/")[2],
         "sent": invitations.invite(player, Options(), None).pk,
         "received": invitations.invite(rival, Options(), None, invitee=player).pk,
-        "lobby_line": Line.objects.get(game=None).pk,
+        "lobby_line": Line.objects.get(game=None, room="").pk,
+        "open": open_event.id,
+        "event_line": Line.objects.get(room=open_event.stored.room).pk,
+        "pair": pair.get_absolute_url(),
+        "pair_line": Line.objects.get(room=pair.room).pk,
         "table_line": Line.objects.get(game=game).pk,
         "study": studies.create(player, "plan", tree_of(game)).pk,
         "rival": rival.pk,

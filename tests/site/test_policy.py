@@ -31,9 +31,9 @@ def test_the_time_for_the_first_move_and_what_missing_it_means(game_with, no_sho
 
 def test_a_game_that_cannot_be_aborted_taken_back_or_claimed(game_with):
     game = game_with(allows_abort=False, allows_takeback=False, claim_after_ms=None).play("aa")
-    with refused("too-late-to-abort"):
+    with refused("not-in-tournament"):
         game.send(RED, "abort")
-    with refused("offer-not-in-rules"):
+    with refused("not-in-tournament"):
         game.send(BLUE, "offer", kind="takeback")
     Seat.objects.update(away_since=game.now)
     game.now += DAY

@@ -21,6 +21,7 @@ SOURCES = (
     "static",
     "studies",
     "templates",
+    "tournaments",
 )
 each_domain = pytest.mark.parametrize("domain", ["django", "djangojs"])
 each_language = pytest.mark.parametrize("language", LANGUAGES)

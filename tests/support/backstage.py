@@ -1,7 +1,7 @@
 """What no player can do, for `Server.backstage`: odd set-ups, short clocks, a look at the rows."""
 
 from django.db import connection, transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.test import Client
 
 from accounts.models import User
@@ -16,6 +16,7 @@ from players.models import Sanction
 from players.services import moderation
 from runtime import timestamps
 from studies.models import Review
+from tournaments.models import Pairing
 
 
 def start(blue, red, options, control=None, dots=None, **kind):
@@ -30,6 +31,11 @@ def stored(game_id):
 
 def games_of(nick):
     return list(Game.objects.filter(seats__user__nick=nick).values_list("pk", flat=True))
+
+
+def pairing_addresses(nick):
+    own = Pairing.objects.filter(Q(blue__user__nick=nick) | Q(red__user__nick=nick))
+    return [each.get_absolute_url() for each in own.order_by("pk")]
 
 
 def move(game_id, colour, position, text):

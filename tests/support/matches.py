@@ -29,6 +29,13 @@ class Match:
         ).pk
         self.url = f"/games/{self.id}/"
 
+    @classmethod
+    def of(cls, game_id, now):
+        """A game that something else has started."""
+        match = cls.__new__(cls)
+        match.id, match.url, match.now = game_id, f"/games/{game_id}/", now
+        return match
+
     @property
     def game(self):
         return Game.objects.get(pk=self.id)

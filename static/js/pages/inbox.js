@@ -3,7 +3,8 @@ import { post } from "../lib/http.js";
 
 const RECHECK_MS = 2000;
 
-let hasNewsHere = false;
+// From the page, since a visit may be over before the socket has said anything.
+let hasNewsHere = findAll("#unread-count").some((count) => count.dataset.here !== "0");
 let timer = 0;
 
 /**
@@ -40,3 +41,4 @@ async function refresh(list) {
 }
 
 document.addEventListener("visibilitychange", markReadIfSeen);
+markReadIfSeen();

@@ -32,6 +32,11 @@ export function countdownText(game) {
   const { summary, end, time, stopped } = game;
   if (end || stopped.length) return "";
   const remaining = { time: formatDuration((summary.deadline ?? 0) - time.now()) };
+  const isUntimedAndLate =
+    !game.table.time_control && (summary.deadline ?? 0) - time.now() < CLAIM_AFTER_MS;
+  if (game.table.event && (summary.moves < 2 || isUntimedAndLate)) {
+    return formatText(gettext("Without a move, the game is forfeited in %(time)s."), remaining);
+  }
   if (summary.moves === 0) {
     return formatText(gettext("Without a first move, the game is aborted in %(time)s."), remaining);
   }

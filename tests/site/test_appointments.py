@@ -1,0 +1,128 @@
+"""Tournament games by appointment: proposals, coming on time, and the deadline."""
+
+from datetime import timedelta
+
+import pytest
+
+from accounts.models import Relationship
+from games.chat import reading
+from games.play import commands
+from tests.support.chat import post_line
+from tests.support.matches import refused
+from tests.support.tournaments import news_of, player
+from tournaments.live import room_for
+from tournaments.models import Pairing
+from tournaments.services import appointments, organising
+
+
+@pytest.fixture
+def league(event):
+    """P1 and P2 are to play within a week."""
+    return event(2, pace="appointment").start()
+
+
+def pairing():
+    return Pairing.objects.get()
+
+
+def propose(league, nick, **later):
+    appointments.propose(pairing().pk, player(nick), league.now + timedelta(**later), league.now)
+    return pairing().proposed_time
+
+
+def agree(league, **later):
+    appointments.accept(pairing().pk, player("P2"), propose(league, "P1", **later), league.now)
+
+
+def come(league, nicks, **later):
+    league.advance(nicks, pairing().room, **later)
+    return pairing().game
+
+
+def test_the_game_begins_when_the_time_has_come_and_both_are_there(league):
+    assert come(league, "P1 P2") is None
+    agree(league, days=1)
+    assert come(league, "P1 P2", hours=23) is None
+    assert come(league, "P2", hours=1) is None
+    assert come(league, "P1 P2", hours=2)
+    assert news_of("P1") == ["game"]
+
+
+def test_each_step_tells_the_other_player_and_the_deadline_reminds_both_once(league):
+    assert news_of("P1") == news_of("P2") == ["arrange"]
+    agree(league, days=1)
+    league.advance(days=6, hours=1).advance(hours=1)
+    assert news_of("P1") == ["agreed", "deadline"]
+    assert news_of("P2") == ["proposed", "deadline"]
+
+
+def test_only_the_opponent_s_latest_proposal_can_be_accepted(league):
+    first, second = propose(league, "P1", days=1), propose(league, "P1", days=2)
+    for nick, time in (("P2", first), ("P1", second)):
+        with refused("proposal-changed"):
+            appointments.accept(pairing().pk, player(nick), time, league.now)
+    with refused("after-deadline"):
+        propose(league, "P2", days=8)
+    with refused("not-paired"):
+        propose(league, "P3", days=1)
+
+
+@pytest.mark.parametrize(("came", "result"), [("P1", "+/-"), ("P2", "-/+"), ("", "-/-")])
+def test_at_the_deadline_whoever_alone_kept_the_time_wins(league, came, result):
+    agree(league, days=1)
+    come(league, came, days=1, minutes=10)
+    come(league, "P2", hours=1)
+    league.advance(days=7)
+    assert (pairing().result, league.stored.state) == (result, "finished")
+
+
+def test_an_unanswered_proposal_wins(league):
+    propose(league, "P2", days=1)
+    league.advance(days=7)
+    assert pairing().result == "-/+"
+
+
+def test_a_proposal_at_the_last_minute_wins_nothing(league):
+    league.advance(days=7, minutes=-5)
+    propose(league, "P2", minutes=1)
+    league.advance(minutes=5)
+    assert pairing().result == "-/-"
+
+
+def test_a_later_deadline_keeps_the_round_open(league):
+    organising.move_deadline(league.id, league.organiser, league.now + timedelta(9), league.now)
+    league.advance(days=8)
+    assert (pairing().result, league.log()[-1]) == ("", "moved")
+
+
+def test_a_game_in_play_outlasts_the_deadline(league):
+    agree(league, days=7, minutes=-1)
+    come(league, "P1 P2", days=7, minutes=-1)
+    league.advance(minutes=1).win("P2")
+    assert pairing().result == "0-1"
+
+
+def test_the_pair_s_chat_is_theirs_alone_and_a_block_hides_it(league):
+    room, reader = pairing().room, reading.Reader(player("P2").pk, False)
+    assert room_for(player("P2").pk, league.id, pairing().pk) == room
+    assert room_for(league.organiser.pk, league.id, pairing().pk) is None
+    post_line(player("P1").pk, room, None, commands.Chat(id="1", text="jutro?"))
+    assert [line["text"] for line in reading.lines_for(room, {reader})[reader]] == ["jutro?"]
+    assert reading.lines_for(None, {reader})[reader] == []
+
+    player("P2").relationships.create(other=player("P1"), kind=Relationship.Kind.BLOCKS)
+    post_line(player("P1").pk, room, None, commands.Chat(id="2", text="halo"))
+    assert reading.lines_for(room, {reader})[reader] == []
+    assert news_of("P2") == ["arrange", "wrote"]
+
+
+def test_a_time_is_typed_and_shown_in_each_player_s_zone(league, client_of):
+    address, day = pairing().get_absolute_url(), league.now + timedelta(days=2)
+    clients = [client_of(player(nick)) for nick in ("P1", "P2")]
+    for client, zone in zip(clients, ("Asia/Tokyo", "Asia/Dubai"), strict=True):
+        client.cookies["time_zone"] = zone
+    assert clients[0].post(address, {"time": f"{day:%Y-%m-%d}T20:00"}).status_code == 302
+    assert "15:00" in clients[1].get(address).text
+    assert "errorlist" in clients[1].post(address, {"time": "soon"}).text
+    clients[1].post(address, {"accept": pairing().proposed_time.isoformat()})
+    assert pairing().is_agreed

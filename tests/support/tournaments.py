@@ -1,0 +1,129 @@
+"""Tournaments for tests: through the services at chosen times, or through a real server."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import User
+from kropki import Colour
+from runtime import timestamps
+from tests.support.clients import play
+from tests.support.matches import Match
+from tournaments.forms import TournamentForm
+from tournaments.services import entries, organising, rounds
+
+
+class Event:
+    """Its players are P1, P2 and so on. They are seeded in that order, unless ratings differ."""
+
+    def __init__(self, organiser, players, **fields):
+        form = TournamentForm({"name": "Puchar", "size": "9x9", **fields})
+        assert form.is_valid(), form.errors
+        self.organiser, self.now = organiser, timezone.now()
+        self.id = organising.create(organiser, form.tournament()).pk
+        self.url = f"/tournaments/{self.id}/"
+        for number in range(1, players + 1):
+            self.join(f"P{number}")
+
+    @property
+    def stored(self):
+        return self.organiser.organised.get(pk=self.id)
+
+    def join(self, nick, code=""):
+        return entries.join(self.id, player(nick), code)
+
+    def entry(self, nick):
+        return self.stored.entries.get(user__nick=nick)
+
+    def withdraw(self, nick):
+        entries.withdraw(self.id, player(nick), self.now)
+
+    def start(self):
+        organising.start(self.id, self.organiser, self.now)
+        return self.advance()
+
+    def advance(self, present="", room=None, **later):
+        """Lets time pass, and does what the leader would."""
+        self.now += timedelta(**later)
+        ids = {player(nick).pk for nick in present.split()}
+        presence = {room or self.stored.room: ids} if ids else {}
+        if self.id in rounds.due_tournaments(self.now, presence):
+            rounds.advance(self.id, self.now, presence)
+        return self
+
+    def undecided(self):
+        return list(self.stored.pairings.filter(result="").order_by("pk"))
+
+    def pairing_of(self, nick):
+        return next(each for each in self.undecided() if nick in map(str, each.entries))
+
+    def table(self, pairing):
+        return Match.of(pairing.game_id, timestamps.from_datetime(self.now))
+
+    def win(self, nick):
+        pairing = self.pairing_of(nick)
+        colour = Colour.BLUE if str(pairing.blue) == nick else Colour.RED
+        return self.table(pairing).play("aa bb").won_by(colour)
+
+    def play_round(self):
+        """The lower number wins each game."""
+        for pairing in self.undecided():
+            self.win(min(map(str, pairing.entries), key=lambda nick: int(nick[1:])))
+        return self
+
+    def play_out(self):
+        while self.stored.state == "running":
+            before = self.stored.round
+            self.play_round().advance().advance(hours=1)
+            assert self.stored.round > before or self.stored.is_over
+        return self
+
+    def points(self):
+        nicks = self.stored.entries.in_bulk()
+        return {str(nicks[row.player]): row.points for row in self.stored.schedule().standings()}
+
+    def log(self):
+        return list(self.stored.log.order_by("pk").values_list("kind", flat=True))
+
+
+def player(nick):
+    return User.objects.get_or_create(nick=nick)[0]
+
+
+def news_of(nick):
+    news = player(nick).notifications.filter(data__has_key="event").order_by("pk")
+    return [each.data["text"] for each in news]
+
+
+def made_by(organiser, entrants, **fields):
+    """Makes an event through the form, and returns its address."""
+    fields = {"name": "Puchar", "size": "9x9", "break_seconds": 0, **fields}
+    url = organiser.post("/tournaments/new/", **fields).headers["location"]
+    for person in entrants:
+        assert person.post(f"{url}join/").is_redirect
+    return url
+
+
+def accept_proposal(person, pair_url):
+    proposed = person.http.get(pair_url).text.split('name="accept" value="')[1].split('"')[0]
+    assert person.post(pair_url, accept=proposed).is_redirect
+
+
+def next_game(socket):
+    while not (url := socket.next("game")["url"]):
+        pass
+    return url.split("/")[2]
+
+
+def begin_game(game_id, *people):
+    """Both make a move. Returns their sockets."""
+    sockets = [person.sit_at(game_id) for person in people]
+    play(*sorted(sockets, key=lambda socket: socket.table["you"]), ["aa", "bb"])
+    return sockets
+
+
+def finish_game(game_id, winner, loser):
+    sockets = begin_game(game_id, winner, loser)
+    sockets[1].do("resign")
+    for socket in sockets:
+        socket.close()

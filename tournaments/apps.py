@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class TournamentsConfig(AppConfig):
+    name = "tournaments"
+
+    def ready(self) -> None:
+        from games import signals
+        from games.chat.services import line_stored
+        from tournaments.services import appointments, entries, results
+
+        signals.game_ended.connect(results.on_game_ended)
+        signals.player_departed.connect(entries.on_player_departed)
+        line_stored.connect(appointments.on_line_stored)

@@ -1,0 +1,197 @@
+"""A tournament's standings, bracket, round and boards, as every reader sees them."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.models import Game
+from games.play import state_cache
+from kropki.diagram import Diagram
+from runtime import timestamps
+from tournaments import labels
+from tournaments.formats import divisions
+from tournaments.formats.results import Format, Result
+from tournaments.formats.schedule import Schedule
+from tournaments.formats.standings import Row
+from tournaments.models import Entry, Pace, Pairing, State, Tournament
+
+MAX_BOARDS = 12
+MAX_ARENA_GAMES = 40
+PODIUM_PLACES = 3
+_FRESH_FOR_MS = 2000
+_CROSSTABLES = (Format.ROUND_ROBIN, Format.GROUPS, Format.LEAGUE)
+
+
+class Score(NamedTuple):
+    """One player's result in one game, for a cell of a crosstable."""
+
+    text: str
+    game_id: str | None
+
+
+class Line(NamedTuple):
+    entry: Entry
+    row: Row
+    cells: list[list[Score] | None]
+    """A cell for each opponent in the table's order, and None for the player themselves."""
+    move: str = ""
+    """In a league: "up" or "down" for next season, as things stand."""
+
+
+def refresh_seconds(tournament: Tournament, players: int) -> int:
+    """How often a page asks again, or 0 for never. A large event's many readers ask less often."""
+    if tournament.is_over:
+        return 0
+    return (
+        2 + players // 50 if tournament.pace == Pace.LIVE or tournament.state == State.OPEN else 15
+    )
+
+
+def overview(tournament: Tournament, round_number: int | None) -> SafeString:
+    """Drawn once in two seconds for all who read it in one language, unless it has changed."""
+    pairings = tournament.pairings
+    progress = (
+        *(tournament.state, tournament.round, tournament.log.count()),
+        *(pairings.filter(result="").count(), pairings.filter(game=None).count()),
+        tournament.entries.filter(status__in=Entry.PLAYING).count(),
+    )
+    moment = timestamps.monotonic_ms() // _FRESH_FOR_MS
+    return _overview(tournament, round_number, translation.get_language(), progress, moment)
+
+
+# The last three arguments are only parts of the cache's key.
+@lru_cache(maxsize=32)
+def _overview(
+    tournament: Tournament, round_number: int | None, language: str, progress: object, moment: int
+) -> SafeString:
+    entries = tournament.entries.select_related("user").in_bulk()
+    context: dict[str, Any] = {"tournament": tournament}
+    if (schedule := tournament.schedule()).seeds:
+        pairings = list(tournament.pairings.order_by("round", "pk"))
+        for pairing in pairings:
+            pairing.blue, pairing.red = entries[pairing.blue_id], entries.get(pairing.red_id)
+        context |= _round(tournament, pairings, round_number) | {
+            "podium": sorted(
+                (
+                    each
+                    for each in entries.values()
+                    if has_trophy(each) and not (tournament.format == Format.LEAGUE and each.group)
+                ),
+                key=lambda each: each.place or 0,
+            ),
+            "tables": _tables(tournament, schedule, entries, pairings),
+            "stages": _stages(schedule, entries),
+            "boards": _boards(pairings),
+        }
+    else:
+        entered = (each for each in entries.values() if each.status in Entry.PLAYING)
+        context["entrants"] = sorted(
+            entered, key=lambda each: (each.carried_rank is None, each.carried_rank, -each.rating)
+        )
+    return render_to_string("tournaments/overview.html", context)
+
+
+def has_trophy(entry: Entry) -> bool:
+    return entry.place is not None and entry.place <= PODIUM_PLACES
+
+
+def _tables(
+    tournament: Tournament, schedule: Schedule, entries: dict[int, Entry], pairings: list[Pairing]
+) -> list[tuple[str, list[Line]]]:
+    if schedule.format is Format.KNOCKOUT:
+        return []
+    scores: defaultdict[tuple[int, int | None], list[Score]] = defaultdict(list)
+    for pairing in pairings if schedule.format in _CROSSTABLES else ():
+        if pairing.red_id and not pairing.stage and (pairing.result or pairing.game_id):
+            blue, red = _halves_of(pairing.result)
+            scores[pairing.blue_id, pairing.red_id].append(Score(blue, pairing.game_id))
+            scores[pairing.red_id, pairing.blue_id].append(Score(red, pairing.game_id))
+    moves = _league_moves(tournament, schedule)
+    titles = {Format.GROUPS: _("Group %(number)d"), Format.LEAGUE: _("Division %(number)d")}
+    tables = []
+    for number, rows in enumerate(schedule.tables(), 1):
+        rivals = [row.player for row in rows] if schedule.format in _CROSSTABLES else []
+        lines = [
+            Line(
+                entries[row.player],
+                row,
+                [None if rival == row.player else scores[row.player, rival] for rival in rivals],
+                moves.get(row.player, ""),
+            )
+            for row in rows
+        ]
+        tables.append((titles.get(schedule.format, _("Standings")) % {"number": number}, lines))
+    return tables
+
+
+def _league_moves(tournament: Tournament, schedule: Schedule) -> dict[int, str]:
+    if schedule.format is not Format.LEAGUE:
+        return {}
+    order = schedule.finishing_order()
+    now = [(player, division) for division, players in enumerate(order) for player in players]
+    later = dict(
+        zip(
+            divisions.next_season(order, tournament.promotions),
+            (each[1] for each in now),
+            strict=True,
+        )
+    )
+    return {
+        player: "up" if later[player] < division else "down"
+        for player, division in now
+        if later[player] != division
+    }
+
+
+def _halves_of(result: str) -> tuple[str, str]:
+    if not result:
+        return "…", "…"
+    score = str(labels.SCORES[Result(result)])
+    return score[0], score[-1]
+
+
+def _stages(
+    schedule: Schedule, entries: dict[int, Entry]
+) -> list[tuple[str, list[list[tuple[Entry, str, bool]]]]]:
+    """Each stage's title and matches. A match has each player, their points and if they won."""
+    names = {1: _("Final"), 2: _("Semi-finals"), 4: _("Quarter-finals")}
+    return [
+        (
+            names.get(len(matches)) or _("Last %(players)d") % {"players": 2 * len(matches)},
+            [
+                [
+                    (
+                        entries[player],
+                        labels.points(points)
+                        if len(match.players) > 1
+                        else str(labels.SCORES[Result.BYE]),
+                        player == match.winner,
+                    )
+                    for player, points in zip(match.players, match.points, strict=True)
+                ]
+                for match in matches
+            ],
+        )
+        for matches in schedule.bracket()
+    ]
+
+
+def _round(tournament: Tournament, pairings: list[Pairing], number: int | None) -> dict[str, Any]:
+    if tournament.format == Format.ARENA:
+        return {"pairings": pairings[: -MAX_ARENA_GAMES - 1 : -1]}
+    number = number or next((each.round for each in pairings if not each.result), tournament.round)
+    shown = [each for each in pairings if each.round == number]
+    return {"pairings": shown, "shown_round": number, "rounds": range(1, tournament.round + 1)}
+
+
+def _boards(pairings: list[Pairing]) -> list[Game]:
+    in_play = [each.game_id for each in pairings if each.game_id and not each.result][:MAX_BOARDS]
+    games = Game.objects.running().with_players().in_bulk(in_play)
+    for game in games.values():
+        game.diagram = game.diagram or Diagram.of(state_cache.state_of(game).position).as_text()
+    return [games[game_id] for game_id in in_play if game_id in games]

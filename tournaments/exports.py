@@ -1,0 +1,78 @@
+"""Standings as CSV, the calendar as iCalendar, and a link as a QR code."""
+
+import csv
+from collections.abc import Iterable
+from datetime import timedelta
+from io import StringIO
+
+import segno
+from django.utils.safestring import SafeString
+from icalendar import Calendar, Event
+
+from games import labels as game_labels
+from tournaments import labels
+from tournaments.formats.results import Format
+from tournaments.models import State, Tournament
+
+# A spreadsheet may take a cell that begins so for a formula.
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+_ASSUMED_LENGTH = timedelta(hours=2)
+
+
+def standings_csv(tournament: Tournament) -> bytes:
+    entries, output = tournament.entries.select_related("user").in_bulk(), StringIO()
+    strength = "buchholz" if tournament.format == Format.SWISS else "sonneborn_berger"
+    writer = csv.writer(output)
+    scores = ("points", "direct", strength, "wins", "games")
+    writer.writerow(["place", "nick", "rating", "group", *scores, "status", "event"])
+    for row in tournament.schedule().standings():
+        entry = entries[row.player]
+        player = (_as_text(entry), entry.rating, entry.group + 1)
+        numbers = map("{:g}".format, (row.points, row.direct, row.strength, row.wins, row.games))
+        status = "annulled" if row.is_annulled else entry.status
+        writer.writerow([row.place, *player, *numbers, status, _as_text(tournament)])
+    # With the mark, Excel reads it as UTF-8.
+    return output.getvalue().encode("utf-8-sig")
+
+
+def calendar(tournaments: Iterable[Tournament], site_url: str) -> bytes:
+    feed = Calendar()
+    feed.add("prodid", "-//Kropki//Tournaments//EN")
+    feed.add("version", "2.0")
+    feed.add("x-wr-calname", "Kropki")
+    for tournament in tournaments:
+        if tournament.starts_at is None:
+            continue
+        url = site_url + tournament.get_absolute_url()
+        is_arena = tournament.format == Format.ARENA
+        length = timedelta(minutes=tournament.arena_minutes) if is_arena else _ASSUMED_LENGTH
+        about = [str(labels.FORMATS[Format(tournament.format)]), *game_labels.terms(tournament)]
+        properties = {
+            "uid": url,
+            "url": url,
+            "dtstamp": tournament.created_at,
+            "dtstart": tournament.starts_at,
+            "dtend": tournament.starts_at + length,
+            "summary": str(tournament),
+            "description": f"{' · '.join(about)}\n{url}",
+            "status": "CANCELLED" if tournament.state == State.CANCELLED else "CONFIRMED",
+        }
+        event = Event()
+        for name, each in properties.items():
+            event.add(name, each)
+        feed.add_component(event)
+    return bytes(feed.to_ical())
+
+
+def qr_code(link: str) -> SafeString:
+    return SafeString(
+        segno.make_qr(link).svg_inline(omitsize=True, light="#fff", svgclass="qr-code")
+    )
+
+
+def _as_text(value: object) -> str:
+    """Semicolons too, since a spreadsheet may split a line by those, and start a cell after one."""
+    parts = str(value).split(";")
+    return ";".join(
+        f"'{part}" if part.lstrip(' "').startswith(_FORMULA_SIGNS) else part for part in parts
+    )

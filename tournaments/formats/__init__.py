@@ -1,0 +1,1 @@
+"""Who meets whom, and who stands where: pure functions, with no Django."""

@@ -1,0 +1,36 @@
+"""Pairs whoever is free in an arena, neighbours in the standings first."""
+
+from collections.abc import Collection, Sequence
+
+from tournaments.formats.colours import Colours
+from tournaments.formats.results import Meeting
+from tournaments.formats.standings import points_by_player
+
+
+def pair(
+    free: Sequence[int], history: Sequence[Meeting], round_number: int, may_repeat: Collection[int]
+) -> list[Meeting]:
+    """`free` has those who have waited longest first, so the odd one out is the latest to come.
+
+    Two players meet twice running only if both are in `may_repeat`.
+    """
+    points, colours = points_by_player(history), Colours(history)
+    last = {player: each.opponent_of(player) for each in history for player in each.players}
+
+    def is_repeat(one: int, other: int) -> bool:
+        return last.get(one) == other and last.get(other) == one
+
+    waiting, meetings = list(free), list[Meeting]()
+    while waiting:
+        player = waiting.pop(0)
+        # The latest to come is left out first, unless nobody else will do.
+        spare = waiting[-1] if len(waiting) % 2 == 0 and waiting else None
+        choices = [
+            (is_repeat(player, other), other == spare, abs(points[player] - points[other]), index)
+            for index, other in enumerate(waiting)
+            if not is_repeat(player, other) or (player in may_repeat and other in may_repeat)
+        ]
+        if choices:
+            other = waiting.pop(min(choices)[-1])
+            meetings.append(Meeting(round_number, *colours.seat(player, other, round_number)))
+    return meetings

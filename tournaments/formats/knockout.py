@@ -1,0 +1,77 @@
+"""Brackets. After its first stage, a bracket follows from the stored meetings alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tournaments.formats.results import Meeting, bye
+
+
+class Match(NamedTuple):
+    """`players[0]` had Blue first. A bye has one player."""
+
+    players: tuple[int, ...]
+    points: tuple[float, ...]
+    games: int
+    winner: int | None
+
+
+def first_round(seeds: Sequence[int], round_number: int) -> list[Meeting]:
+    """The best seeds get the byes, and the best two can meet only in the final."""
+    order = [0]
+    while len(order) < len(seeds):
+        order = [each for seed in order for each in (seed, 2 * len(order) - 1 - seed)]
+    return [
+        Meeting(round_number, seeds[high], seeds[low], None, 1, slot)
+        if low < len(seeds)
+        else bye(round_number, seeds[high], 1, slot)
+        for slot, (high, low) in enumerate(zip(order[::2], order[1::2], strict=False))
+    ]
+
+
+def bracket(
+    seeds: Sequence[int], history: Sequence[Meeting], games_per_match: int
+) -> list[list[Match]]:
+    """Returns the matches of each stage that has begun."""
+    stages: defaultdict[int, defaultdict[int, list[Meeting]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for meeting in history:
+        if meeting.stage:
+            stages[meeting.stage][meeting.slot].append(meeting)
+    return [
+        [_match(meetings, seeds, games_per_match) for _, meetings in sorted(slots.items())]
+        for _, slots in sorted(stages.items())
+    ]
+
+
+def next_round(
+    seeds: Sequence[int], history: Sequence[Meeting], round_number: int, games_per_match: int
+) -> list[Meeting]:
+    """The next game of each open match, or else the next stage. None is left after the final."""
+    stages = bracket(seeds, history, games_per_match)
+    stage, matches = len(stages), stages[-1]
+    winners = [match.winner for match in matches if match.winner is not None]
+    if len(winners) < len(matches):
+        return [
+            Meeting(round_number, players[games % 2], players[1 - games % 2], None, stage, slot)
+            for slot, (players, _, games, winner) in enumerate(matches)
+            if winner is None
+        ]
+    pairs = (sorted(two, key=seeds.index) for two in zip(winners[::2], winners[1::2], strict=False))
+    return [
+        Meeting(round_number, high, low, None, stage + 1, slot)
+        for slot, (high, low) in enumerate(pairs)
+    ]
+
+
+def _match(meetings: list[Meeting], seeds: Sequence[int], games_per_match: int) -> Match:
+    """A tie gets one deciding game, and if that is drawn the higher seed goes on."""
+    players, games = meetings[0].players, sum(each.result is not None for each in meetings)
+    points = tuple(sum(each.points_of(player) for each in meetings) for player in players)
+    winner = None
+    if len(players) == 1 or max(points) - min(points) > max(0, games_per_match - games):
+        winner = players[points.index(max(points))]
+    elif games > games_per_match:
+        winner = min(players, key=seeds.index)
+    return Match(players, points, games, winner)

@@ -1,0 +1,93 @@
+"""The site's words for tournaments."""
+
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from tournaments.formats.results import Format, Result
+from tournaments.models import LogEntry, Pace, State
+
+FORMATS = {
+    Format.ROUND_ROBIN: _("Round robin"),
+    Format.SWISS: _("Swiss"),
+    Format.KNOCKOUT: _("Knockout"),
+    Format.GROUPS: _("Groups, then a knockout"),
+    Format.ARENA: _("Arena"),
+    Format.LEAGUE: _("League"),
+}
+PACES = {
+    Pace.LIVE: _("Live"),
+    Pace.APPOINTMENT: _("By appointment"),
+    Pace.CORRESPONDENCE: _("Correspondence"),
+}
+STATES = {
+    State.OPEN: _("Open for entries"),
+    State.RUNNING: _("In progress"),
+    State.FINISHED: _("Finished"),
+    State.CANCELLED: _("Cancelled"),
+}
+SCORES = {
+    Result.BLUE: "1–0",
+    Result.RED: "0–1",
+    Result.DRAW: "½–½",
+    Result.BLUE_BY_FORFEIT: "+ −",
+    Result.RED_BY_FORFEIT: "− +",
+    Result.BOTH_FORFEIT: "− −",
+    Result.BYE: _("bye"),
+}
+CORRECTIONS = {
+    Result.BLUE: _("The first player wins"),
+    Result.RED: _("The second player wins"),
+    Result.DRAW: _("Draw"),
+    Result.BLUE_BY_FORFEIT: _("The second player forfeits"),
+    Result.RED_BY_FORFEIT: _("The first player forfeits"),
+    Result.BOTH_FORFEIT: _("Both forfeit"),
+}
+
+
+def points(value: float) -> str:
+    """Writes 2.5 as 2½."""
+    whole, fraction = int(value), {0: "", 0.25: "¼", 0.5: "½", 0.75: "¾"}[value % 1]
+    return f"{whole or '' if fraction else whole}{fraction}"
+
+
+def moment(value: datetime) -> str:
+    return date_format(timezone.localtime(value), "j E, H:i")
+
+
+def log_line(entry: LogEntry) -> str:
+    """Impersonal, since the languages would need the actor's gender."""
+    texts = {
+        "created": gettext("The event was made."),
+        "started": gettext("The event began."),
+        "hurried": gettext("The break was cut short."),
+        "shortened": gettext(
+            "The rounds were cut to %(rounds)s, since there are no more opponents than that."
+        ),
+        "too-few": gettext("The event was cancelled, since too few players came."),
+        "abandoned": gettext("The event was cancelled, since it has no organiser left."),
+        "cancelled": gettext("The event was cancelled."),
+        "approved": gettext("Let in: %(subject)s."),
+        "removed": gettext("Removed: %(subject)s."),
+        "no-shows": gettext("Withdrawn for missing two games in a row: %(subject)s."),
+        "organiser": gettext("Made an organiser: %(subject)s."),
+        "limits": gettext("The limits on entry were changed."),
+        "moved": gettext("The time was moved to %(moment)s."),
+        "corrected": gettext("The result of %(pairing)s was changed from %(before)s to %(after)s."),
+        "weekly": gettext("The event now recurs each week."),
+        "not-weekly": gettext("The event no longer recurs."),
+        "taken-down": gettext("The event was taken down."),
+    }
+    values = {
+        "subject": entry.subject or gettext("(deleted account)"),
+        "pairing": entry.pairing,
+        **entry.data,
+    }
+    if "moment" in entry.data:
+        values["moment"] = moment(datetime.fromisoformat(entry.data["moment"]))
+    if "after" in entry.data:
+        values |= {name: SCORES.get(entry.data[name], "…") for name in ("before", "after")}
+    return texts[entry.kind] % values

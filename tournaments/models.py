@@ -1,0 +1,267 @@
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.models import Game, Terms
+from games.models.game import MAX_EVENT_NAME_LENGTH
+from kropki import Options, Start
+from tournaments.formats.results import Format, Meeting, Result
+from tournaments.formats.schedule import Schedule
+
+MAX_PLAYERS = {
+    Format.ROUND_ROBIN: 30,
+    Format.SWISS: 500,
+    Format.KNOCKOUT: 256,
+    Format.GROUPS: 128,
+    Format.ARENA: 500,
+    Format.LEAGUE: 120,
+}
+MIN_PLAYERS = defaultdict(lambda: 2, {Format.GROUPS: 4, Format.ARENA: 0})
+
+
+class Pace(models.TextChoices):
+    LIVE = "live"
+    APPOINTMENT = "appointment"
+    CORRESPONDENCE = "correspondence"
+
+
+class State(models.TextChoices):
+    OPEN = "open"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (State.OPEN, State.RUNNING)
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def shown(self) -> TournamentQuerySet:
+        return self.filter(is_taken_down=False)
+
+    def listed(self) -> TournamentQuerySet:
+        return self.shown().filter(is_private=False)
+
+
+class Tournament(Terms):
+    """An event, or one season of a league. Its `Terms` are those of its games."""
+
+    name = models.CharField(max_length=MAX_EVENT_NAME_LENGTH)
+    description = models.TextField(blank=True)
+    organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organised")
+    start = models.CharField(max_length=16, default=Start.EMPTY.value)
+    format = models.CharField(max_length=12)
+    pace = models.CharField(max_length=14, choices=Pace, default=Pace.LIVE)
+
+    swiss_rounds = models.PositiveSmallIntegerField(default=5)
+    is_double = models.BooleanField(default=False)
+    games_per_match = models.PositiveSmallIntegerField(default=1)
+    # The most players in a group or in a division.
+    group_size = models.PositiveSmallIntegerField(default=4)
+    promotions = models.PositiveSmallIntegerField(default=1)
+    arena_minutes = models.PositiveSmallIntegerField(default=60)
+    break_seconds = models.PositiveSmallIntegerField(default=30)
+    round_days = models.PositiveSmallIntegerField(default=7)
+
+    allows_guests = models.BooleanField(default=False)
+    entry_code = models.CharField(max_length=30, blank=True)
+    needs_approval = models.BooleanField(default=False)
+    min_rating = models.PositiveSmallIntegerField(null=True)
+    max_rating = models.PositiveSmallIntegerField(null=True)
+
+    state = models.CharField(max_length=9, choices=State, default=State.OPEN, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # None until it begins, if the organiser is to start it.
+    starts_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    round = models.PositiveIntegerField(default=0)
+    next_round_at = models.DateTimeField(null=True)
+    # Of a round by appointment, or the end of an arena.
+    deadline = models.DateTimeField(null=True)
+    remind_at = models.DateTimeField(null=True)
+
+    season = models.PositiveSmallIntegerField(default=1)
+    # The last season, or last week's event.
+    previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="next")
+    # Set on a weekly event that has yet to begin: the zone in which its hour stays the same.
+    weekly_zone = models.CharField(max_length=64, blank=True)
+    is_taken_down = models.BooleanField(default=False)
+
+    objects = TournamentQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.name} #{self.season}" if self.format == Format.LEAGUE else self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournaments:tournament", args=[self.pk])
+
+    @property
+    def options(self) -> Options:
+        return replace(super().options, start=Start(self.start))
+
+    @property
+    def room(self) -> str:
+        """Names its chat, and the presence of those on its pages."""
+        return f"event-{self.pk}"
+
+    @property
+    def is_over(self) -> bool:
+        return self.state not in UNFINISHED
+
+    @property
+    def takes_entries(self) -> bool:
+        if self.state != State.RUNNING:
+            return self.state == State.OPEN
+        is_first_half = 2 * self.round <= self.swiss_rounds
+        return self.format == Format.ARENA or (self.format == Format.SWISS and is_first_half)
+
+    def accepts_code(self, typed: str) -> bool:
+        return not self.entry_code or constant_time_compare(
+            typed.strip().casefold(), self.entry_code.casefold()
+        )
+
+    def is_organised_by(self, user: User | None) -> bool:
+        return bool(user and self.organisers.filter(pk=user.pk).exists())
+
+    def schedule(self) -> Schedule:
+        """Reads the players and the results, for the pure functions."""
+        seeded = self.entries.filter(seed__isnull=False).order_by("seed", "pk")
+        entries = list(seeded.values_list("pk", "group", "status"))
+        groups: defaultdict[int, list[int]] = defaultdict(list)
+        for pk, group, _status in entries:
+            groups[group].append(pk)
+        rows = self.pairings.order_by("round", "pk").values_list(*Meeting._fields)
+        return Schedule(
+            Format(self.format),
+            tuple(tuple(groups[number]) for number in sorted(groups)),
+            tuple(pk for pk, *_ in entries),
+            tuple(
+                Meeting(row[0], row[1], row[2], Result(row[3]) if row[3] else None, row[4], row[5])
+                for row in rows
+            ),
+            frozenset(pk for pk, _group, status in entries if status in Entry.GONE),
+            self.swiss_rounds,
+            self.is_double,
+            self.games_per_match,
+        )
+
+
+class Entry(models.Model):
+    class Status(models.TextChoices):
+        REQUESTED = "requested"
+        ACTIVE = "active"
+        PAUSED = "paused"
+        WITHDRAWN = "withdrawn"
+        REMOVED = "removed"
+
+    GONE = (Status.WITHDRAWN, Status.REMOVED)
+    PLAYING = (Status.ACTIVE, Status.PAUSED)
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="entries", db_index=False
+    )
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="entries"
+    )
+    status = models.CharField(max_length=9, choices=Status, default=Status.ACTIVE)
+    # On joining, and again at the start.
+    rating = models.SmallIntegerField()
+    # In a league, where the last season has put the player.
+    carried_rank = models.PositiveSmallIntegerField(null=True)
+    # None for whoever has not been part of the running event.
+    seed = models.PositiveIntegerField(null=True)
+    group = models.PositiveSmallIntegerField(default=0)
+    # For trophies, copied from the final standings. In a league it is within the division.
+    place = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_entry_a_player", fields=["tournament", "user"])
+        ]
+
+    def __str__(self) -> str:
+        return self.user.nick if self.user else _("(deleted account)")
+
+    @property
+    def is_gone(self) -> bool:
+        return self.status in self.GONE
+
+
+class Pairing(models.Model):
+    """A stored `Meeting`, with its game and the time that its players have agreed."""
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, related_name="pairings", db_index=False
+    )
+    round = models.PositiveIntegerField()
+    blue = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    red = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    stage = models.PositiveSmallIntegerField(default=0)
+    slot = models.PositiveSmallIntegerField(default=0)
+    game = models.OneToOneField(Game, models.PROTECT, null=True, related_name="pairing")
+    result = models.CharField(max_length=7, blank=True)
+    decided_at = models.DateTimeField(null=True)
+
+    proposed_time = models.DateTimeField(null=True)
+    proposed_at = models.DateTimeField(null=True)
+    proposer = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    is_agreed = models.BooleanField(default=False)
+    blue_came = models.BooleanField(default=False)
+    red_came = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="blue_once_a_round", fields=["tournament", "round", "blue"]
+            ),
+            models.UniqueConstraint(name="red_once_a_round", fields=["tournament", "round", "red"]),
+        ]
+        indexes = [
+            models.Index(name="pairing_undecided", fields=["tournament"], condition=Q(result=""))
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.blue} – {self.red}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournaments:pairing", args=[self.tournament_id, self.pk])
+
+    @property
+    def room(self) -> str:
+        return f"pair-{self.pk}"
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [self.blue, self.red] if self.red else [self.blue]
+
+    def entry_of(self, user_id: int | None) -> Entry | None:
+        return next((each for each in self.entries if user_id and each.user_id == user_id), None)
+
+
+class LogEntry(models.Model):
+    """What an organiser, or with no actor the site, has done. Everyone can read it."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")
+    made_at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(max_length=20)
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    subject = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    pairing = models.ForeignKey(Pairing, models.CASCADE, null=True, related_name="+")
+    data = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.kind

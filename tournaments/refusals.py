@@ -1,0 +1,47 @@
+from http import HTTPStatus
+
+from django.utils.translation import gettext_noop
+
+from kropki.sentences import Sentence
+from runtime.errors import Refusal
+
+_FORBIDDEN = {
+    "not-organiser": gettext_noop("Only an organiser of this event can do that."),
+    "not-staff": gettext_noop("Only staff can do that."),
+    "cannot-organise": gettext_noop(
+        "A moderator has switched off your chat, so you cannot make events."
+    ),
+    "members-only": gettext_noop("This event is for members. Sign up to join it."),
+    "wrong-code": gettext_noop("This event needs its entry code. Ask the organiser for it."),
+    "removed": gettext_noop("An organiser has removed you from this event."),
+    "rating-outside": gettext_noop("Your rating, %(rating)d, is outside this event's limits."),
+    "not-paired": gettext_noop("Only the two players of this game can open its page."),
+}
+_CONFLICTS = {
+    "entries-closed": gettext_noop("This event takes no more players."),
+    "event-full": gettext_noop("This event is full. Its format has room for %(count)d."),
+    "event-over": gettext_noop("This event is over."),
+    "too-few-players": gettext_noop("This format needs at least %(count)d players."),
+    "round-in-play": gettext_noop("The next round cannot begin before this one has ended."),
+    "not-playing": gettext_noop("That player is not in this event."),
+    "no-deadline": gettext_noop("This event has no deadline to move just now."),
+    "time-has-passed": gettext_noop("That time has passed. Choose a later one."),
+    "after-deadline": gettext_noop("That is after the round's deadline."),
+    "proposal-changed": gettext_noop("The proposed time has changed. Look at it again."),
+    "already-settled": gettext_noop("This game needs no appointment any more."),
+    "game-in-play": gettext_noop("That game is still being played."),
+    "bracket-moved-on": gettext_noop(
+        "The bracket has been drawn from that result, so it must stand."
+    ),
+    "season-not-over": gettext_noop("Only a league's finished season has a next one."),
+    "needs-start-time": gettext_noop("Only an event that is yet to begin at a set time can recur."),
+    "organiser-not-member": gettext_noop("Only a member can be an organiser."),
+    "too-many-organisers": gettext_noop("An event has at most %(count)d organisers."),
+}
+
+
+class TournamentRefusal(Refusal):
+    def __init__(self, code: str, **values: object) -> None:
+        status = HTTPStatus.FORBIDDEN if code in _FORBIDDEN else HTTPStatus.CONFLICT
+        super().__init__(Sentence((_FORBIDDEN | _CONFLICTS)[code], **values), code, status)
+        self.signing_up_helps = code == "members-only"

@@ -1,0 +1,95 @@
+"""Joining, pausing and leaving."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from accounts.models import User
+from games.ratings.services import ratings_of
+from tournaments import inbox
+from tournaments.formats.results import Format
+from tournaments.models import MAX_PLAYERS, UNFINISHED, Entry, State, Tournament
+from tournaments.refusals import TournamentRefusal
+from tournaments.services import lifecycle, results
+
+Status = Entry.Status
+
+
+@transaction.atomic
+def join(tournament_id: str, player: User, code: str = "") -> Entry:
+    """Enters a player, or asks the organisers to. It also ends a pause."""
+    tournament = lifecycle.lock(tournament_id)
+    entry = tournament.entries.filter(user=player).first()
+    if entry and entry.status in (Status.ACTIVE, Status.REQUESTED):
+        return entry
+    if entry and entry.status == Status.REMOVED:
+        raise TournamentRefusal("removed")
+    if not tournament.takes_entries:
+        raise TournamentRefusal("entries-closed")
+    if entry:
+        return admit(tournament, entry)
+    rating = round(ratings_of([player.pk], tournament.variant)[0].value)
+    is_organiser = tournament.is_organised_by(player)
+    _check_limits(tournament, player, rating, tournament.entry_code if is_organiser else code)
+    entry = tournament.entries.create(user=player, rating=rating, status=Status.REQUESTED)
+    if is_organiser or not tournament.needs_approval:
+        return admit(tournament, entry)
+    organisers = tournament.organisers.values_list("pk", flat=True)
+    inbox.tell(tournament, organisers, "requested", actor_id=player.pk, key=entry.pk)
+    return entry
+
+
+def admit(tournament: Tournament, entry: Entry) -> Entry:
+    """Makes an entry active. One that comes late is seeded last. The tournament must be locked."""
+    if entry.seed is None and tournament.state == State.RUNNING:
+        entry.seed = (tournament.entries.aggregate(last=Max("seed"))["last"] or 0) + 1
+    entry.status = Status.ACTIVE
+    entry.save()
+    return entry
+
+
+@transaction.atomic
+def pause(tournament_id: str, player: User) -> None:
+    arena = Tournament.objects.filter(pk=tournament_id, format=Format.ARENA, state=State.RUNNING)
+    player.entries.filter(tournament__in=arena, status=Status.ACTIVE).update(status=Status.PAUSED)
+
+
+@transaction.atomic
+def withdraw(tournament_id: str, player: User, now: datetime) -> None:
+    tournament = lifecycle.lock(tournament_id)
+    if tournament.is_over:
+        raise TournamentRefusal("event-over")
+    for entry in tournament.entries.filter(user=player).exclude(status__in=Entry.GONE):
+        _leave(entry, now)
+
+
+def on_player_departed(user: User, **signal: object) -> None:
+    now = timezone.now()
+    for entry in user.entries.filter(tournament__state__in=UNFINISHED).exclude(
+        status__in=Entry.GONE
+    ):
+        _leave(entry, now)
+    for tournament in user.organised.filter(state=State.OPEN):
+        if not tournament.organisers.exclude(pk=user.pk).filter(is_banned=False).exists():
+            tournament.weekly_zone = ""
+            lifecycle.cancel(tournament, now, "abandoned")
+
+
+def _leave(entry: Entry, now: datetime) -> None:
+    # By the stored seed, since the event may be starting at this moment.
+    if not Entry.objects.filter(pk=entry.pk, seed=None).delete()[0]:
+        results.withdraw(entry, Status.WITHDRAWN, now)
+
+
+def _check_limits(tournament: Tournament, player: User, rating: int, code: str) -> None:
+    if player.is_guest and not tournament.allows_guests:
+        raise TournamentRefusal("members-only")
+    if not tournament.accepts_code(code):
+        raise TournamentRefusal("wrong-code")
+    if not (tournament.min_rating or rating) <= rating <= (tournament.max_rating or rating):
+        raise TournamentRefusal("rating-outside", rating=rating)
+    limit = MAX_PLAYERS[Format(tournament.format)]
+    if tournament.entries.exclude(status=Status.REMOVED, seed=None).count() >= limit:
+        raise TournamentRefusal("event-full", count=limit)

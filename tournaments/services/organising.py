@@ -1,0 +1,229 @@
+"""What organisers and staff do. All of it goes into the event's public log."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from accounts import rate_limits
+from accounts.models import User
+from games.models import Game
+from tournaments import inbox
+from tournaments.formats import divisions
+from tournaments.formats.results import Format, Result
+from tournaments.models import Entry, Pace, Pairing, State, Tournament
+from tournaments.refusals import TournamentRefusal
+from tournaments.services import appointments, entries, lifecycle, results
+
+MAX_ORGANISERS = 10
+
+
+@transaction.atomic
+def create(organiser: User, tournament: Tournament) -> Tournament:
+    _check_may_create(organiser)
+    tournament.save(force_insert=True)
+    tournament.organisers.add(organiser)
+    tournament.log.create(kind="created", actor=organiser)
+    return tournament
+
+
+@transaction.atomic
+def start(tournament_id: str, organiser: User, now: datetime) -> None:
+    """Begins the tournament, or the next round without its break."""
+    tournament = _lock(tournament_id, organiser)
+    if tournament.state == State.OPEN:
+        lifecycle.begin(tournament, now, organiser)
+    elif tournament.format == Format.ARENA or tournament.pairings.filter(result="").exists():
+        raise TournamentRefusal("round-in-play")
+    else:
+        tournament.next_round_at = now
+        tournament.save()
+        tournament.log.create(kind="hurried", actor=organiser)
+
+
+@transaction.atomic
+def set_limits(tournament_id: str, organiser: User, **limits: object) -> None:
+    """They hold for those who join from now on."""
+    tournament = _lock(tournament_id, organiser)
+    if Tournament.objects.filter(pk=tournament.pk).values(*limits).get() != limits:
+        Tournament.objects.filter(pk=tournament.pk).update(**limits)
+        tournament.log.create(kind="limits", actor=organiser)
+
+
+@transaction.atomic
+def approve(tournament_id: str, organiser: User, entry_id: int) -> None:
+    tournament = _lock(tournament_id, organiser)
+    entry = _entry(tournament, entry_id)
+    if not tournament.takes_entries:
+        raise TournamentRefusal("entries-closed")
+    if entry.status == Entry.Status.REQUESTED:
+        entries.admit(tournament, entry)
+        tournament.log.create(kind="approved", actor=organiser, subject=entry.user)
+        inbox.tell(tournament, [entry.user_id], "approved")
+
+
+@transaction.atomic
+def remove(tournament_id: str, organiser: User, entry_id: int, now: datetime) -> None:
+    tournament = _lock(tournament_id, organiser)
+    entry = _entry(tournament, entry_id)
+    if entry.status != Entry.Status.REMOVED:
+        results.withdraw(entry, Entry.Status.REMOVED, now)
+        tournament.log.create(kind="removed", actor=organiser, subject=entry.user)
+        inbox.tell(tournament, [entry.user_id], "removed")
+
+
+@transaction.atomic
+def add_organiser(tournament_id: str, organiser: User, member: User) -> None:
+    tournament = _lock(tournament_id, organiser, even_if_over=True)
+    if member.is_guest or member.is_banned:
+        raise TournamentRefusal("organiser-not-member")
+    if tournament.organisers.count() >= MAX_ORGANISERS:
+        raise TournamentRefusal("too-many-organisers", count=MAX_ORGANISERS)
+    if not tournament.is_organised_by(member):
+        tournament.organisers.add(member)
+        tournament.log.create(kind="organiser", actor=organiser, subject=member)
+
+
+@transaction.atomic
+def move_deadline(tournament_id: str, organiser: User, time: datetime, now: datetime) -> None:
+    """Moves the start, the deadline of a round by appointment, or the end of an arena."""
+    tournament = _lock(tournament_id, organiser)
+    if time <= now:
+        raise TournamentRefusal("time-has-passed")
+    rate_limits.hit("invitations", str(organiser.pk))
+    if tournament.state == State.OPEN:
+        tournament.starts_at = time
+    elif tournament.pace == Pace.APPOINTMENT:
+        appointments.set_deadline(tournament, time, now)
+    elif tournament.format == Format.ARENA:
+        tournament.deadline = time
+    else:
+        raise TournamentRefusal("no-deadline")
+    tournament.save()
+    tournament.log.create(kind="moved", actor=organiser, data={"moment": time.isoformat()})
+    inbox.tell_players(tournament, "moved", time)
+
+
+@transaction.atomic
+def correct(
+    tournament_id: str, organiser: User, pairing_id: int, result: Result, now: datetime
+) -> None:
+    """Sets a pairing's result. Its game and the ratings stay as they are."""
+    tournament = _lock(tournament_id, organiser, even_if_over=True)
+    pairings = tournament.pairings.select_for_update().exclude(red=None)
+    if tournament.state == State.CANCELLED or not (
+        pairing := pairings.filter(pk=pairing_id).first()
+    ):
+        raise TournamentRefusal("event-over" if tournament.is_over else "not-playing")
+    if pairing.game_id and not pairing.result:
+        raise TournamentRefusal("game-in-play")
+    if tournament.pairings.filter(stage__gt=0, round__gt=pairing.round).exists():
+        raise TournamentRefusal("bracket-moved-on")
+    if pairing.result == result:
+        return
+    Pairing.objects.filter(pk=pairing.pk).update(
+        result=result, decided_at=pairing.decided_at or now
+    )
+    results.clear_notifications(pairing)
+    change = {"before": pairing.result, "after": result}
+    tournament.log.create(kind="corrected", actor=organiser, pairing=pairing, data=change)
+    if (
+        tournament.state == State.FINISHED
+        and pairing.stage
+        and tournament.schedule().has_next_round()
+    ):
+        # The final is now a tie.
+        tournament.state, tournament.ended_at = State.RUNNING, None
+        tournament.save()
+    elif tournament.state == State.FINISHED:
+        lifecycle.store_places(tournament)
+
+
+@transaction.atomic
+def cancel(tournament_id: str, organiser: User, now: datetime) -> None:
+    lifecycle.cancel(_lock(tournament_id, organiser), now, "cancelled", organiser)
+
+
+@transaction.atomic
+def next_season(tournament_id: str, organiser: User) -> Tournament:
+    """Opens a league's next season, with its players entered where the last has put them."""
+    last = _lock(tournament_id, organiser, even_if_over=True)
+    if last.format != Format.LEAGUE or last.state != State.FINISHED:
+        raise TournamentRefusal("season-not-over")
+    if made := Tournament.objects.filter(previous=last).first():
+        return made
+    _check_may_create(organiser)
+    season = lifecycle.copy_of(last, season=last.season + 1)
+    season.log.create(kind="created", actor=organiser)
+    order = divisions.next_season(last.schedule().finishing_order(), last.promotions)
+    staying = last.entries.filter(user__is_banned=False).in_bulk()
+    carried = Entry.objects.bulk_create(
+        Entry(
+            tournament=season,
+            user_id=staying[pk].user_id,
+            rating=staying[pk].rating,
+            carried_rank=rank,
+        )
+        for rank, pk in enumerate(order)
+        if pk in staying
+    )
+    inbox.tell(season, [entry.user_id for entry in carried], "season")
+    return season
+
+
+@transaction.atomic
+def set_weekly(tournament_id: str, moderator: User, zone: str) -> None:
+    """Makes an event recur at its hour in that zone, or with no zone stops that."""
+    tournament = _lock_as_staff(tournament_id, moderator)
+    if (
+        tournament.state != State.OPEN
+        or not tournament.starts_at
+        or tournament.format == Format.LEAGUE
+    ):
+        raise TournamentRefusal("needs-start-time")
+    tournament.weekly_zone = zone
+    tournament.save()
+    tournament.log.create(kind="weekly" if zone else "not-weekly", actor=moderator)
+
+
+@transaction.atomic
+def take_down(tournament_id: str, moderator: User, now: datetime) -> None:
+    """Cancels an event, and hides it and its name from all but staff. Its games stay."""
+    tournament = _lock_as_staff(tournament_id, moderator)
+    tournament.is_taken_down, tournament.weekly_zone = True, ""
+    if tournament.is_over:
+        tournament.save()
+        tournament.log.create(kind="taken-down", actor=moderator)
+    else:
+        lifecycle.cancel(tournament, now, "taken-down", moderator)
+    inbox.retract_all(tournament)
+    # After the commit, since a game that is ending holds its own row and may want this one's log.
+    transaction.on_commit(
+        lambda: Game.objects.filter(pairing__tournament=tournament).update(event_name="")
+    )
+
+
+def _lock(tournament_id: str, organiser: User, *, even_if_over: bool = False) -> Tournament:
+    tournament = lifecycle.lock(tournament_id)
+    if not tournament.is_organised_by(organiser):
+        raise TournamentRefusal("not-organiser")
+    if tournament.is_over and not even_if_over:
+        raise TournamentRefusal("event-over")
+    return tournament
+
+
+def _lock_as_staff(tournament_id: str, moderator: User) -> Tournament:
+    if not moderator.is_staff:
+        raise TournamentRefusal("not-staff")
+    return lifecycle.lock(tournament_id)
+
+
+def _entry(tournament: Tournament, entry_id: int) -> Entry:
+    if entry := tournament.entries.filter(pk=entry_id).first():
+        return entry
+    raise TournamentRefusal("not-playing")
+
+
+def _check_may_create(organiser: User) -> None:
+    if organiser.is_muted:
+        raise TournamentRefusal("cannot-organise")
+    rate_limits.hit("tournaments", str(organiser.pk))

@@ -1,0 +1,79 @@
+"""Stores each pairing's result, and withdraws whoever keeps staying away."""
+
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+
+from games.models import Game
+from games.play.state import State as GameState
+from kropki import Colour
+from kropki.results import Ending
+from kropki.results import Result as GameResult
+from notifications.services import retract
+from tournaments import inbox
+from tournaments.formats.results import Format, Meeting, Result
+from tournaments.models import Entry, Pairing
+
+MAX_NO_SHOWS = 2
+_PLAYED = {Colour.BLUE: Result.BLUE, Colour.RED: Result.RED, None: Result.DRAW}
+
+
+def on_game_ended(
+    game: Game, state: GameState, result: GameResult, ended_at: datetime, **signal: object
+) -> None:
+    if game.event_id:
+        record(Pairing.objects.get(game=game), _result_of(game, state, result), ended_at)
+
+
+def record(pairing: Pairing, result: Result, now: datetime) -> None:
+    """Decides a pairing, unless something else has just done so."""
+    if not Pairing.objects.filter(pk=pairing.pk, result="").update(result=result, decided_at=now):
+        return
+    clear_notifications(pairing)
+    meeting = Meeting(pairing.round, pairing.blue_id, pairing.red_id, result)
+    for entry in pairing.entries:
+        if meeting.is_forfeited_by(entry.pk) and not entry.is_gone:
+            _note_no_show(entry)
+
+
+def clear_notifications(pairing: Pairing) -> None:
+    user_ids = [entry.user_id for entry in pairing.entries if entry.user_id]
+    retract(user_ids, pairing.get_absolute_url())
+
+
+def withdraw(entry: Entry, status: Entry.Status, now: datetime) -> None:
+    """Takes a player out. A game that has begun is played on, and the others are forfeited."""
+    Entry.objects.filter(pk=entry.pk).update(status=status)
+    unplayed = _pairings_of(entry).filter(result="", game=None).select_for_update()
+    for pairing in unplayed:
+        record(pairing, Result.by_forfeit(*(not each.is_gone for each in pairing.entries)), now)
+
+
+def _note_no_show(entry: Entry) -> None:
+    decided = _pairings_of(entry).exclude(result="").exclude(red=None)
+    latest = list(decided.order_by("-decided_at", "-round")[:MAX_NO_SHOWS])
+    meetings = (
+        Meeting(each.round, each.blue_id, each.red_id, Result(each.result)) for each in latest
+    )
+    tournament = entry.tournament
+    if sum(each.is_forfeited_by(entry.pk) for each in meetings) == MAX_NO_SHOWS:
+        withdraw(entry, Entry.Status.WITHDRAWN, latest[0].decided_at or tournament.created_at)
+        tournament.log.create(kind="no-shows", subject_id=entry.user_id)
+        inbox.tell(tournament, [entry.user_id], "no-shows")
+    elif tournament.format == Format.ARENA:
+        # Or a tab that was left open would waste another opponent's time.
+        Entry.objects.filter(pk=entry.pk, status=Entry.Status.ACTIVE).update(
+            status=Entry.Status.PAUSED
+        )
+
+
+def _pairings_of(entry: Entry) -> QuerySet[Pairing]:
+    return Pairing.objects.filter(Q(blue=entry) | Q(red=entry))
+
+
+def _result_of(game: Game, state: GameState, result: GameResult) -> Result:
+    is_no_show = not state.both_have_moved and result.ending in (Ending.TIME, Ending.ABSENCE)
+    if not (is_no_show and result.winner):
+        return _PLAYED[result.winner]
+    winner_came = state.moves > 0 or game.sides.of(result.winner).away_since is None
+    return Result.by_forfeit(*(winner_came and colour is result.winner for colour in Colour))

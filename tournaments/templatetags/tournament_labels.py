@@ -1,0 +1,38 @@
+from django import template
+
+from accounts.models import User
+from tournaments import labels
+from tournaments.display import PODIUM_PLACES
+from tournaments.formats.results import Format, Result
+from tournaments.models import Pace, State, Tournament
+
+MAX_TROPHIES_SHOWN = 30
+
+register = template.Library()
+register.filter(labels.points)
+register.filter(labels.log_line)
+
+
+@register.filter
+def kind(tournament: Tournament) -> str:
+    return f"{labels.FORMATS[Format(tournament.format)]} · {labels.PACES[Pace(tournament.pace)]}"
+
+
+@register.filter
+def state_name(tournament: Tournament) -> str:
+    return str(labels.STATES[State(tournament.state)])
+
+
+@register.filter
+def score(result: str) -> str:
+    return str(labels.SCORES[Result(result)]) if result else ""
+
+
+@register.inclusion_tag("tournaments/trophies.html")
+def trophies(player: User) -> dict[str, object]:
+    won = player.entries.filter(
+        place__lte=PODIUM_PLACES,
+        tournament__in=Tournament.objects.listed().filter(state=State.FINISHED),
+    )
+    newest = won.select_related("tournament").order_by("-tournament__ended_at")
+    return {"entries": newest[:MAX_TROPHIES_SHOWN]}

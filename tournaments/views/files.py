@@ -1,0 +1,43 @@
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from accounts import rate_limits
+from accounts.requests import site_url_of
+from games.history import files
+from games.history.search import Search
+from runtime.errors import Refusal, as_text
+from tournaments import exports
+from tournaments.models import Tournament
+from tournaments.views.pages import find
+
+CALENDAR_KEEPS = timedelta(days=90)
+MAX_CALENDAR_EVENTS = 500
+
+
+@require_safe
+def calendar(request: HttpRequest) -> HttpResponse:
+    recent = Tournament.objects.listed().filter(starts_at__gt=timezone.now() - CALENDAR_KEEPS)
+    feed = exports.calendar(
+        recent.order_by("-starts_at")[:MAX_CALENDAR_EVENTS], site_url_of(request)
+    )
+    return HttpResponse(feed, "text/calendar; charset=utf-8")
+
+
+@require_safe
+def standings(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    found = find(request, tournament_id)
+    headers = files.filename_headers(str(found), "csv")
+    return HttpResponse(exports.standings_csv(found), "text/csv; charset=utf-8", headers=headers)
+
+
+@require_safe
+def games(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
+    found = find(request, tournament_id)
+    try:
+        rate_limits.hit("exports", rate_limits.client_ip(request))
+        return files.export_response(Search(event=found.pk, includes_private=True), str(found))
+    except Refusal as refusal:
+        return as_text(refusal)
