@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import services, users
-from tests.support.server import NO_RATE_LIMITS, Server
+from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
 
 
 @pytest.fixture(scope="session", params=["sqlite", "postgresql-and-redis"])
@@ -12,7 +12,7 @@ def server(request, tmp_path_factory):
     with ExitStack() as stack:
         environment = dict(NO_RATE_LIMITS)
         if request.param != "sqlite":
-            environment["DATABASE_URL"] = stack.enter_context(services.postgresql()).url
+            environment["DATABASE_URL"] = stack.enter_context(migrated_postgresql()).url
             environment["REDIS_URL"] = stack.enter_context(services.redis()).url
         yield stack.enter_context(Server(tmp_path_factory.mktemp("server"), **environment))
 

@@ -3,14 +3,20 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import services
-from tests.support.server import NO_RATE_LIMITS, Server
+from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """Two workers that start at the same moment, on a database that nobody has migrated."""
-    folder = tmp_path_factory.mktemp("site")
-    with services.postgresql() as database, services.redis() as redis:
+def site_database():
+    with migrated_postgresql() as database:
+        yield database
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, site_database):
+    """Two workers that start at the same moment."""
+    folder, database = tmp_path_factory.mktemp("site"), site_database
+    with services.redis() as redis:
         settings = {"DATABASE_URL": database.url, "REDIS_URL": redis.url, **NO_RATE_LIMITS}
         one, other = Server(folder, **settings), Server(folder, **settings)
         one.launch()

@@ -20,7 +20,7 @@ from kropki.serial import turn_in
 from tests.operating.stepped_clock import SteppedClock
 from tests.support import backstage, services
 from tests.support.random_games import random_game
-from tests.support.server import NO_RATE_LIMITS, Server
+from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
 
 GAMES_AT_ONCE = 50
 RESEND_AFTER_SECONDS = 2.5
@@ -153,7 +153,7 @@ class Storm:
     @contextmanager
     def on_two_workers(cls, folder, command=None):
         clock = SteppedClock(folder / "clock")
-        with services.postgresql() as database, services.redis() as redis:
+        with migrated_postgresql() as database, services.redis() as redis:
             settings = {"DATABASE_URL": database.url, "REDIS_URL": redis.url, **NO_RATE_LIMITS}
             with (
                 Server(folder, command or clock.command, **settings) as one,

@@ -17,9 +17,8 @@ import pytest
 from django.conf import settings
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
-from tests.support import services
 from tests.support.clients import PASSWORD, Person, fresh_nick
-from tests.support.server import NO_RATE_LIMITS, Server
+from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
 from tests.support.waiting import at_once, eventually
 
 PASSWORDS = {"password1": PASSWORD, "password2": PASSWORD}
@@ -35,7 +34,7 @@ def server(tmp_path_factory):
         "KROPKI_RATE_NAME_SEARCHES": "1 per minute",
         **NO_RATE_LIMITS,
     }
-    with services.postgresql() as database:
+    with migrated_postgresql() as database:
         server = Server(tmp_path_factory.mktemp("bounds"), DATABASE_URL=database.url, **environment)
         server.may_log_errors = True
         with server:

@@ -9,9 +9,8 @@ import trustme
 from accounts import tasks
 from accounts.services import identity
 from runtime.task_queue import TemporaryFailure
-from tests.support import services
 from tests.support.clients import PASSWORD, Person, fresh_nick, play
-from tests.support.server import ROOT, Server
+from tests.support.server import ROOT, Server, migrated_postgresql
 from tests.support.settings import settings_with
 from tests.support.smtp import SmtpServer
 from tests.support.waiting import eventually
@@ -32,7 +31,7 @@ def database(request):
         if request.param == "sqlite":
             yield {}
         else:
-            yield {"DATABASE_URL": running.enter_context(services.postgresql()).url}
+            yield {"DATABASE_URL": running.enter_context(migrated_postgresql()).url}
 
 
 def sign_up(server, address=ADDRESS):

@@ -7,9 +7,9 @@ from django_tasks_db.models import DBTaskResult
 from accounts.models import User
 from games.models import Game
 from notifications.models import PushKey
-from tests.support import services, users
+from tests.support import users
 from tests.support.push_service import PushService
-from tests.support.server import Server
+from tests.support.server import Server, migrated_postgresql
 from tests.support.smtp import SmtpServer
 from tests.support.waiting import eventually
 
@@ -35,7 +35,7 @@ def database(request):
     if request.param == "sqlite":
         yield {}
     else:
-        with services.postgresql() as running:
+        with migrated_postgresql() as running:
             yield {"DATABASE_URL": running.url}
 
 

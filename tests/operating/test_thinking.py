@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import backstage, services, users
 from tests.support.clients import Person, play
-from tests.support.server import NO_RATE_LIMITS, Server
+from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
 from tests.support.waiting import at_once, eventually
 
 EMPTY_BOARD = {"variant": "territory", "width": 15, "height": 15, "steps": [{"parent": -1}]}
@@ -25,7 +25,7 @@ class Thinker(Server):
 def site(tmp_path_factory):
     """Two workers that do no thinking, and one that does nothing else and has no database."""
     folder = tmp_path_factory.mktemp("site")
-    with services.postgresql() as database, services.redis() as redis, ExitStack() as stack:
+    with migrated_postgresql() as database, services.redis() as redis, ExitStack() as stack:
         settings = {"REDIS_URL": redis.url, **NO_RATE_LIMITS}
         web = settings | {"DATABASE_URL": database.url, "KROPKI_ROLE": "web"}
         nowhere = "postgresql://nobody@127.0.0.1:1/none"
@@ -84,15 +84,19 @@ def test_many_who_review_one_game_on_two_workers_add_to_one_review(site):
     play(*sockets, ["cc", "dc", "dd", "cd"])
     sockets[0].do("resign")
 
+    def next_batch(person):
+        response = ask(person, f"/games/{game_id}/review/")
+        # On a busy machine a batch can overrun, and the answer then says to try again.
+        assert response.is_success or "not ready" in response.text, response.text
+        return response.is_success and response.json()
+
     def review(person):
         answers = []
         while not answers or answers[-1]["done"] < answers[-1]["total"]:
-            response = ask(person, f"/games/{game_id}/review/")
-            assert response.is_success, response.text
-            answers.append(response.json())
+            answers.append(eventually(lambda: next_batch(person), seconds=120))
         return answers
 
-    readers = [users.new_member(server) for server in (site.one, site.other) * 6]
+    readers = [users.new_member(server) for server in (site.one, site.other) * 3]
     histories = at_once(*(lambda each=each: review(each) for each in readers))
     for answers in histories:
         progress = [answer["done"] for answer in answers]

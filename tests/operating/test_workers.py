@@ -2,9 +2,16 @@ import pytest
 from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
-from tests.support import backstage
+from tests.support import backstage, services
 from tests.support.clients import Person, play
 from tests.support.waiting import eventually, free_port
+
+
+@pytest.fixture(scope="module")
+def site_database():
+    """Nobody has migrated it, so the two workers must agree on who does."""
+    with services.postgresql() as database:
+        yield database
 
 
 @pytest.fixture

@@ -8,11 +8,13 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import django
 
+from tests.support import services
 from tests.support.waiting import eventually, free_port
 
 ROOT = Path(__file__).parent.parent.parent
@@ -62,7 +64,7 @@ class Server:
         is_new = not database.exists() and not self.environment.get("DATABASE_URL")
         if is_new and self.copies_migrated_database:
             database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            shutil.copyfile(_migrated_database(), database)
+            shutil.copyfile(_migrated(_empty_sqlite_file), database)
         self._starts = self._logged().count(self.ready_line)
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
@@ -114,19 +116,44 @@ class Server:
         assert self.may_log_errors or " ERROR " not in self._logged(), self._logged()
 
 
+@contextmanager
+def migrated_postgresql():
+    """A throw-away PostgreSQL with the site's tables, at a fraction of the cost of migrating."""
+    with services.postgresql() as database:
+        restore = [services.postgresql_programs() / "pg_restore", "--exit-on-error", "--dbname"]
+        subprocess.run([*restore, database.url, _migrated(_empty_postgresql_dump)], check=True)
+        yield database
+
+
 @cache
-def _migrated_database():
-    """An empty database, which is kept between runs until a migration changes."""
+def _migrated(make):
+    """The file that `make` writes, which is kept between runs until a migration changes."""
     migrations = sorted([*ROOT.glob("*/migrations/*.py"), *ROOT.glob("*/*/migrations/*.py")])
     sources = b"".join(path.read_bytes() for path in [ROOT / "requirements.txt", *migrations])
-    kept = ROOT / ".database_cache" / hashlib.sha256(sources).hexdigest()
+    kept = ROOT / ".database_cache" / f"{hashlib.sha256(sources).hexdigest()}{make.__name__}"
     if not kept.exists():
         kept.parent.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=kept.parent) as folder:
-            run = Server(Path(folder), DATABASE_URL="").manage("migrate")
-            assert run.returncode == 0, run.stderr
-            Path(folder, "data", _DATABASE_FILE).replace(kept)
+            make(Path(folder)).replace(kept)
     return kept
+
+
+def _empty_sqlite_file(folder):
+    _migrate(folder, "")
+    return folder / "data" / _DATABASE_FILE
+
+
+def _empty_postgresql_dump(folder):
+    with services.postgresql() as database:
+        _migrate(folder, database.url)
+        dump = [services.postgresql_programs() / "pg_dump", "--format", "custom", "--file"]
+        subprocess.run([*dump, folder / "dump", database.url], check=True)
+    return folder / "dump"
+
+
+def _migrate(folder, database_url):
+    run = Server(folder, DATABASE_URL=database_url).manage("migrate")
+    assert run.returncode == 0, run.stderr
 
 
 def _set_up(environment):
