@@ -79,7 +79,11 @@ def every_page(server, visit):
     blue.press("Stop waiting")
     slow = blue.person.start_game(red.person, clock="days", size="9x9")
     red.person.post("/vacation/", days=2)
-    yield from _opened(blue, ["/inbox/", "/inbox/settings/", "/games/mine/", f"/games/{slow}/"])
+    yield from _opened(blue, ["/inbox/", "/inbox/settings/", "/games/mine/"])
+    blue.open_table(slow)
+    red.person.invite(opponent=blue.nick)
+    expect(blue.page.locator(".notices a").last).to_be_visible()
+    yield "table with a notice", blue.page
     yield from _tournament_pages(server, blue, red)
     server.backstage(backstage.make_staff, blue.nick)
     yield from _opened(
