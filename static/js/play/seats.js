@@ -29,7 +29,9 @@ export function showClocks(clock, now, hasDelay = true) {
     const remainingMs = storedMs === null ? null : storedMs - Math.max(0, elapsedMs);
     const delaySeconds = Math.round(-elapsedMs / 1000);
     const clockElement = find(".clock", seat);
-    setText(clockElement, remainingMs === null ? "" : formatClock(remainingMs));
+    const text = remainingMs === null ? "" : formatClock(remainingMs);
+    setText(clockElement, text);
+    clockElement.classList.toggle("in-words", text.includes(" "));
     clockElement.classList.toggle(
       "low",
       remainingMs !== null && remainingMs < preferences.lowTimeMs,
