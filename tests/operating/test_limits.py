@@ -104,7 +104,7 @@ def test_on_a_full_disk_a_move_is_refused_and_then_play_resumes(server, table):
     process = psutil.Process(server.process.pid)
     # No file may then be written past its first byte, which SQLite sees as it would a full disk.
     process.rlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
-    answer = blue.ask("move", position=2, move="cc")
+    answer = blue.ask("move", position=blue.position, move="cc")
     process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     assert (answer["type"], answer["reason"]) == ("refused", "unavailable")
     play(blue, red, ["ee", "ff"])

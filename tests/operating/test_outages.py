@@ -44,11 +44,11 @@ def test_a_locked_game_holds_up_no_other_and_gets_its_time_back(site):
     game_id, blue, red = start_game(site.one, site.other, seconds=3)
     lock = f"SELECT FROM games_game WHERE id = '{game_id}' FOR UPDATE"
     with services.holding_locks(site.database, lock):
-        waiting = blue.send("move", position=2, move="cc")
+        waiting = blue.send("move", position=blue.position, move="cc")
         play(*others, ["cc", "dd"])
         assert blue.answer_to(waiting)["reason"] == "unavailable"
         assert health(site.one) == "refusing moves"
-        assert blue.ask("move", position=2, move="cc")["reason"] == "unavailable"
+        assert blue.ask("move", position=blue.position, move="cc")["reason"] == "unavailable"
     # The 20 s that every refund adds, and more than one of the two waits of 3 s.
     assert red.next("event", kind="downtime")["time_given"] > 24_000
     play(blue, red, ["cc"])
@@ -59,7 +59,7 @@ def test_a_locked_game_holds_up_no_other_and_gets_its_time_back(site):
 def test_a_move_made_while_postgresql_hangs_starts_the_other_clock_afterwards(site):
     _, blue, red = start_game(site.one, site.other, seconds=3)
     with site.database.frozen():
-        waiting = blue.send("move", position=2, move="cc")
+        waiting = blue.send("move", position=blue.position, move="cc")
         eventually(lambda: health(site.one) == health(site.other) == "no database")
         blue.raw.send('{"type": "ping"}')
         still_frozen_at = blue.next("pong")["now"]

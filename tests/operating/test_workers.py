@@ -62,7 +62,9 @@ def test_a_worker_that_is_told_to_stop_sends_its_players_on(site, on_two_workers
     blue = member.on_another_device(site.other).sit_at(game_id)
     red.wait_for(blue.do("move", **command))
     play(red, blue, ["bb", "cc"])
-    assert [event["kind"] for event in member.sit_at(game_id).events] == ["move"] * 3
+    # After a slow restart there is also an event that gives time back.
+    events = member.sit_at(game_id).events
+    assert [event["dot"] for event in events if event["kind"] != "downtime"] == ["aa", "bb", "cc"]
 
 
 @pytest.mark.parametrize("killed", ["one", "other"])
@@ -101,14 +103,15 @@ def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site
     blue, red = member.sit_at(game_id), guest.sit_at(game_id)
     play(blue, red, ["aa", "bb"])
     site.database.stop()
-    answer = blue.ask("move", position=2, move="cc")
+    command = {"position": blue.position, "move": "cc"}
+    answer = blue.ask("move", **command)
     assert (answer["type"], answer["reason"]) == ("refused", "unavailable")
     page = member.http.get("/")
     assert (page.status_code, "Back in a moment" in page.text) == (503, True)
     assert page.headers["Retry-After"] == "5"
     assert Person(site.one).http.get("/healthz").status_code == 503
     site.database.start()
-    eventually(lambda: blue.ask("move", position=2, move="cc")["type"] == "ack", seconds=40)
+    eventually(lambda: blue.ask("move", **command)["type"] == "ack", seconds=40)
     assert red.next("event", dot="cc")
     assert member.http.get("/healthz").json() == {"status": "ok"}
 
