@@ -43,7 +43,9 @@ class LockedGame:
     def record(self, details: Details, state: State) -> None:
         """Adds an event, after which the game is in `state`."""
         if state.position_seq != self.state.position_seq:
-            self.game.refunded_until = self.now
+            # After STOP, all the dots share one clock, which is owed what it lost since the STOP.
+            if not self.state.position.stopped:
+                self.game.refunded_until = self.now
             if (
                 state.clock.running
                 and (until := self.game.paused_until(state.clock.running)) > self.now

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from games.models import Outage, Seat, Worker
 from games.play import commands, downtime, submissions, timeouts
 from games.play.submissions import Submission
+from kropki import Variant
 from kropki.clock import TimeControl
 from tests.support.diagrams import BLUE, RED
 from tests.support.matches import START, beat, refused
@@ -76,6 +77,17 @@ def test_a_move_that_waited_for_the_database_costs_neither_player(game):
         "running": "red",
         "starts_at": START + 90 * SECOND,
     }
+
+
+def test_a_move_after_stop_that_waited_for_the_database_keeps_the_outage_owed(match):
+    game = match(Variant.NO_TERRITORY, control=TimeControl(60 * SECOND)).play("aa bb")
+    game.send(BLUE, "stop", position=2)
+    command = commands.Move(id="1", position=3, move="cc")
+    move = Submission(game.id, RED, command, arrived=START + 3 * SECOND)
+    game.now = START + TEN_MINUTES
+    submissions.submit_batch([move], now=game.now)
+    outage(3, 600)
+    assert (game.sweep(), game.game.deadline - game.now) == ("", 237 * SECOND + BONUS)
 
 
 def test_a_command_after_a_refund_is_acknowledged_with_its_own_event_each_time(game):
