@@ -49,7 +49,11 @@ class Grid:
 
     def first(self, points: PointSet) -> Point:
         """Returns a set's first point: the leftmost of its topmost row."""
-        y, x = divmod(lowest_bit(points).bit_length() - 1, self.stride)
+        return self.point_at(lowest_bit(points).bit_length() - 1)
+
+    def point_at(self, index: int) -> Point:
+        """Returns the point that has this bit of a set."""
+        y, x = divmod(index, self.stride)
         return Point(x, y)
 
     def points(self, points: PointSet) -> list[Point]:
@@ -64,6 +68,11 @@ class Grid:
         """Every point one step from a member, by row or column."""
         stride = self.stride
         return (points << 1 | points >> 1 | points << stride | points >> stride) & self.all
+
+    def around(self, points: PointSet) -> PointSet:
+        """The members, and every point one step from a member, diagonals included."""
+        row = points | points << 1 | points >> 1
+        return (row | row << self.stride | row >> self.stride) & self.all
 
     def flood(self, seeds: PointSet, within: PointSet, until: PointSet = 0) -> PointSet:
         """The part of `within` that joins `seeds` by rows and columns.

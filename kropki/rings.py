@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from kropki.grid import Grid, Point, PointSet
+from kropki.grid import Grid, Point, PointSet, lowest_bit
 
 Ring = tuple[Point, ...]
 """A ring's dots in order, each once: the step from the last back to the first is implied."""
@@ -35,8 +35,8 @@ def inside(grid: Grid, ring: Ring) -> PointSet:
 
 def minimal_ring(grid: Grid, pool: PointSet) -> Ring:
     """The ring that hugs a pool (C5), clockwise from the dot above the pool's first point."""
-    ring: list[Point] = []
-    seen: set[Point] = set()
+    ring: list[int] = []
+    seen: set[int] = set()
     for dot in _follow_wall(grid, pool):
         if dot in seen:
             # The walk went round something that hangs on this one dot, which ends up inside.
@@ -45,7 +45,7 @@ def minimal_ring(grid: Grid, pool: PointSet) -> Ring:
         else:
             ring.append(dot)
             seen.add(dot)
-    return tuple(ring)
+    return tuple(map(grid.point_at, ring))
 
 
 def minimal_rings(grid: Grid, pools: Iterable[PointSet]) -> list[Ring]:
@@ -57,21 +57,24 @@ def minimal_rings(grid: Grid, pools: Iterable[PointSet]) -> list[Ring]:
     return [ring for pool, ring in rings.items() if not pool & swallowed]
 
 
-def _follow_wall(grid: Grid, pool: PointSet) -> Iterator[Point]:
-    """Yields the wall's dots in the order of one clockwise walk round the inside of a pool."""
-    start = here = grid.first(pool)
-    dx, dy = 0, -1
+def _follow_wall(grid: Grid, pool: PointSet) -> Iterator[int]:
+    """Yields the bit index of each wall dot, in one clockwise walk round the inside of a pool."""
+    up, right, down, left = -grid.stride, 1, grid.stride, -1
+    clockwise = {up: right, right: down, down: left, left: up}
+    start = here = lowest_bit(pool).bit_length() - 1
+    to_wall = up
     while True:
-        yield Point(here.x + dx, here.y + dy)
-        ahead = Point(here.x - dy, here.y + dx)
-        round_the_corner = Point(ahead.x + dx, ahead.y + dy)
-        if not pool & grid.bit(ahead):
-            dx, dy = -dy, dx
-        elif pool & grid.bit(round_the_corner):
-            here, dx, dy = round_the_corner, dy, -dx
+        yield here + to_wall
+        onward = clockwise[to_wall]
+        ahead = here + onward
+        round_the_corner = ahead + to_wall
+        if not pool >> ahead & 1:
+            to_wall = onward
+        elif pool >> round_the_corner & 1:
+            here, to_wall = round_the_corner, -onward
         else:
             here = ahead
-        if here == start and dy == -1:
+        if here == start and to_wall == up:
             return
 
 

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from kropki.board import Board
 from kropki.colours import Colour
-from kropki.grid import Grid, Point, PointSet, bits
+from kropki.grid import Grid, Point, PointSet, bits, lowest_bit
 from kropki.pools import all_pools, pools_holding
 from kropki.rings import Ring, minimal_ring
+
+_SMALLEST_RING = 4
 
 
 class Capture(NamedTuple):
@@ -32,18 +34,33 @@ def hints(board: Board, player: Colour) -> Hints:
             if pool & prey
         ]
 
+    pools = all_pools(grid, own)
+    cuts = board.free & _cut_points(grid, own)
     completing = {
         grid.first(point): found
-        for point in bits(board.free & _cut_points(grid, own))
+        for point in bits(cuts & pools | _loop_closers(grid, own, cuts))
         if (found := captures(own | point, grid.beside(point)))
     }
-    return Hints(captures(own, prey & all_pools(grid, own)), completing)
+    return Hints(captures(own, prey & pools), completing)
 
 
 def every_closable_dot(board: Board, player: Colour, dot: Point) -> list[Point]:
     """The live enemy dots that lie in the player's pools once `dot` is placed."""
     walls = board.live(player) | board.grid.bit(dot)
     return board.grid.points(board.live(player.opponent) & all_pools(board.grid, walls))
+
+
+def _loop_closers(grid: Grid, walls: PointSet, cuts: PointSet) -> PointSet:
+    """Those of `cuts` that join a chain of dots to itself, which any new pool needs."""
+    closers, seeds = 0, walls & grid.around(cuts)
+    while seeds:
+        chain = lowest_bit(seeds)
+        while (grown := walls & grid.around(chain)) != chain:
+            chain = grown
+        seeds &= ~chain
+        if chain.bit_count() >= _SMALLEST_RING - 1:
+            closers |= _cut_points(grid, chain)
+    return cuts & closers
 
 
 def _cut_points(grid: Grid, walls: PointSet) -> PointSet:
