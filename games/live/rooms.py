@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from games.live.consumer import BaseConsumer, encode_json
@@ -38,6 +39,15 @@ class TableSubscriber(BaseConsumer):
     game_id = ""
     seq = 0
     """The last event that was sent to it."""
+
+    @cached_property
+    def visitor(self) -> Visitor:
+        """Kept, since every heartbeat asks each of thousands of sockets several times."""
+        return super().visitor
+
+    def deauthenticate(self) -> None:
+        super().deauthenticate()
+        vars(self).pop("visitor", None)
 
     async def forward(self, events: list[Broadcast]) -> None:
         raise NotImplementedError
