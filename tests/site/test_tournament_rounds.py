@@ -1,5 +1,6 @@
 """Tournaments from start to finish, with absences, departures and two workers at once."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -175,7 +176,8 @@ def test_a_ban_or_a_deletion_leaves_it_sound(event, client, staff, kind, how):
     assert played.play_out().entry("P1").place == 1
     assert Game.objects.filter(pairing__round__gt=1, seats__user__nick="P3").count() == 0
     for address in (played.url, f"{played.url}standings.csv", f"/api/tournaments/{played.id}"):
-        assert ("P3" in client.get(address).text) == (how == "banned")
+        # As a word, since a random id can hold the same letters.
+        assert bool(re.search(r"\bP3\b", client.get(address).text)) == (how == "banned")
 
 
 def test_an_open_event_goes_with_its_last_organiser_and_a_running_one_goes_on(event, member):
