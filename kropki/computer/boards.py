@@ -9,10 +9,12 @@ from kropki.computer.core.board import MARGIN, NO_POINT, STRIDE, Board, index_of
 from kropki.computer.core.rebuild import init_board, rebuild_board
 from kropki.computer.core.structs import Array
 from kropki.grid import Grid, Point, PointSet
+from kropki.options import Variant
 from kropki.position import Position
 
 COLOURS = tuple(Colour)
 """The colours, by the numbers that the search gives them."""
+VARIANTS = (Variant.TERRITORY, Variant.NO_TERRITORY, Variant.OLD_STANDARD)
 
 
 def board_of(position: Position, recent: Sequence[Point] = ()) -> Board:
@@ -23,6 +25,7 @@ def board_of(position: Position, recent: Sequence[Point] = ()) -> Board:
     for side, colour in enumerate(COLOURS):
         board.dot[_indices(grid, source.dots.of(colour))] = side
         board.colour[_indices(grid, source.live(colour) | source.held.of(colour))] = side
+    board.variant = VARIANTS.index(position.options.variant)
     board.to_move = COLOURS.index(position.to_move)
     board.instant_win = position.options.instant_win
     dots = [NO_POINT, NO_POINT, *(index_of(*dot) for dot in recent if dot in grid)]

@@ -14,6 +14,7 @@ from kropki.computer.core.structs import Array, Struct, copy_struct
 BLUE, RED, EMPTY, OFF_BOARD = range(4)
 NOBODY = EMPTY
 NO_POINT = 0
+TERRITORY, NO_TERRITORY, OLD_STANDARD = range(3)
 
 # One stride for all boards makes every offset a constant. The margin holds the network's window.
 MARGIN = 3
@@ -44,6 +45,7 @@ ShortsByColour = Annotated[Array, np.int16, 2, MAX_POINTS]
 class Board(Struct):
     width: int
     height: int
+    variant: int
     instant_win: int
     to_move: int
     last: int
@@ -183,5 +185,6 @@ def is_won_instantly(board: Board) -> bool:
 
 @compiled
 def final_lead(board: Board) -> int:
-    """Returns Blue's lead if the game ended here, by an instant win or by the count."""
-    return board.captive_lead if is_won_instantly(board) else counted_lead(board)
+    """Returns Blue's lead if the game ended here. Only territory rules count the pools."""
+    is_counted = board.variant == TERRITORY and not is_won_instantly(board)
+    return counted_lead(board) if is_counted else board.captive_lead

@@ -1,16 +1,19 @@
 """Playing a dot, and deciding what to close with it.
 
-Closing costs no move but wastes the pool's free points, which count half a dot each. So a pool is
-closed only when it has none, or when the enemy could break it with the next dot.
+On territory rules, closing costs no move but wastes the pool's free points, which count half a dot
+each. So a pool is closed only when it has none, or when the enemy could break it with the next dot.
 """
 
 from kropki.computer.core.board import (
     AROUND,
+    BESIDE,
     BLUE,
     EMPTY,
     MAX_POINTS,
     NO_POINT,
+    NOBODY,
     RED,
+    TERRITORY,
     Board,
     set_colour,
     update_count,
@@ -88,6 +91,18 @@ def _close_endangered(board: Board, colour: int) -> None:
 
 
 @compiled
+def _close_automatically(board: Board, colour: int, dot: int) -> None:
+    """Closes the mover's pools beside a new dot (S1), or else the enemy's pool round it (S2)."""
+    before = board.closed_count
+    for step in BESIDE:
+        if board.colour[dot + step] != colour and board.line[dot + step]:
+            close_region(board, colour, flood(board, colour, dot + step))
+    if board.closed_count == before:
+        close_region(board, 1 - colour, flood(board, 1 - colour, dot))
+    rebuild_pools(board)
+
+
+@compiled
 def play(board: Board, dot: int) -> None:
     """Places a dot for the player to move, closes what cannot wait, and passes the turn."""
     colour = board.to_move
@@ -100,11 +115,15 @@ def play(board: Board, dot: int) -> None:
     label_string(board, dot)
     for index in range(join_groups(board, dot)):
         update_threats_around(board, colour, board.queue[index])
-    radius = _mark_new_pools(board, colour, dot) if is_ring else 0
-    for side in (BLUE, RED):
-        if is_ring or board.covering_threat[side, dot] != NO_POINT:
-            refresh_threats(board, side, dot, radius)
-    _close_endangered(board, colour)
+    if board.variant != TERRITORY and (is_ring or board.pool[dot] != NOBODY):
+        _close_automatically(board, colour, dot)
+    else:
+        radius = _mark_new_pools(board, colour, dot) if is_ring else 0
+        for side in (BLUE, RED):
+            if is_ring or board.covering_threat[side, dot] != NO_POINT:
+                refresh_threats(board, side, dot, radius)
+    if board.variant == TERRITORY:
+        _close_endangered(board, colour)
     board.to_move, board.last, board.before_last = 1 - colour, dot, board.last
 
 
