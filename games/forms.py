@@ -19,6 +19,8 @@ from kropki.options import (
     NoRoomForCrosses,
     NoRoomForHandicap,
 )
+from kropki.sentences import Sentence, gettext_noop
+from runtime.errors import InvalidInput
 
 _CLOCKS = {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock")}
 DAYS_A_MOVE = (1, 2, 3, 5, 7, 14)
@@ -197,3 +199,15 @@ class ComputerForm(TermsForm):
     size = SizeField(label=_("Board"), initial="15x15")
     start = radio_field(_("Start"), labels.STARTS, Start.CROSS.value)
     clock = radio_field(_("Clock"), _CLOCKS, "none")
+
+
+class RematchForm(forms.Form):
+    level = forms.IntegerField(min_value=LEVELS[0], max_value=LEVELS[-1], required=False)
+
+    def chosen_level(self) -> int | None:
+        """The computer's level, if another is asked for. Raises `InvalidInput`."""
+        if not self.is_valid():
+            text = gettext_noop("Choose a level from %(least)d to %(most)d.")
+            raise InvalidInput(Sentence(text, least=LEVELS[0], most=LEVELS[-1]))
+        level: int | None = self.cleaned_data["level"]
+        return level

@@ -25,6 +25,16 @@ VARIANT_SUMMARIES = {
     Variant.NO_TERRITORY: _("Realms close by themselves. Press STOP when your lead is safe."),
     Variant.OLD_STANDARD: _("Realms close by themselves. Play to the end, or agree to one."),
 }
+LEVEL_SUMMARIES = {
+    1: _("For a first game, or for a child."),
+    2: _("Often overlooks a threat."),
+    3: _("For those who know the basics."),
+    4: _("Punishes careless moves."),
+    5: _("For regular players."),
+    6: _("Reads a fight several moves ahead."),
+    7: _("For strong players."),
+    8: _("The strongest. It takes a few seconds a move."),
+}
 STARTS = {
     Start.EMPTY: _("Empty board"),
     Start.CROSS: _("One cross"),

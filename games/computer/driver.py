@@ -17,12 +17,13 @@ from games.play import commands, state_cache
 from games.play.commands import OfferKind
 from games.play.committer import Committer
 from games.play.events import effective_turns, load_events
+from games.play.offers import ENDING_OFFERS
 from games.play.state import State
 from games.play.submissions import Submission
 from kropki import Colour, Point
 from kropki.computer.thought import DEFAULT_SECONDS
 from kropki.notation import read_point, write_move
-from kropki.variants.count import count
+from kropki.scoring import totals_at
 from runtime import database, timestamps
 from runtime.background import spawn
 from runtime.errors import Refusal
@@ -32,6 +33,9 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 COUNT_THINKING_SECONDS = 1.0
+# After the opponent's STOP they can only watch, and one clock has to last for all the dots (N3).
+MAX_SECONDS_AFTER_STOP = 0.5
+DOTS_EXPECTED_AFTER_STOP = 200
 # How long other workers leave a game to the one that its player is connected to.
 TAKEOVER_DELAY_MS = 8000
 _RECENT_EVENTS = 12
@@ -97,24 +101,35 @@ class ComputerDriver:
             self._in_progress.discard(game_id)
 
     async def _respond(self, game: _Snapshot) -> None:
-        offer, position = game.state.offer, game.state.position
+        offer = game.state.offer
         if offer and offer.colour is not game.colour:
             answer = commands.Accept if await _accepts(game, offer.kind) else commands.Decline
             await self._submit(game, answer(id=f"answer {offer.seq}", offer=offer.seq))
         elif game.state.to_move is game.colour:
-            thinking = partial(jobs.think, position, game.recent_dots, game.level)
-            thought = await _run_in_pool(game, thinking, DEFAULT_SECONDS[game.level])
-            move, at = thought.candidates[0].move, game.state.position_seq
-            if thought.resigns:
-                # Unlike a move it names no position, and a takeback may have come meanwhile.
-                if (await database.read(state_cache.latest, game.game_id)).position_seq == at:
-                    await self._submit(game, commands.Resign(id=f"resign {at}"))
-                return
+            await self._take_turn(game)
+
+    async def _take_turn(self, game: _Snapshot) -> None:
+        """Its commands name the position, so a STOP or a takeback meanwhile makes them void."""
+        position, at = game.state.position, game.state.position_seq
+        thinking = partial(jobs.think, position, game.recent_dots, game.level)
+        seconds = thinking_seconds(game.level, game.state, timestamps.now_ms())
+        thought = await _run_in_pool(game, thinking, seconds)
+        if thought.stops:
+            await self._submit(game, commands.Stop(id=f"stop {at}", position=at))
+        # After the opponent's STOP the end is near, and they have earned their margin.
+        elif thought.resigns and not position.stopped:
+            # A resignation alone names no position.
+            if (await database.read(state_cache.latest, game.game_id)).position_seq == at:
+                await self._submit(game, commands.Resign(id=f"resign {at}"))
+        else:
+            move = thought.candidates[0].move
             text = write_move(move.dot, move.own_rings)
             seq = await self._submit(game, commands.Move(id=f"move {at}", position=at, move=text))
-            if seq and thought.wants_count:
-                proposal = commands.Offer(id=f"count {seq}", kind=OfferKind.COUNT, position=seq)
-                await self._submit(game, proposal)
+            kind = ENDING_OFFERS.get(position.options.variant)
+            if seq and kind and thought.wants_count:
+                await self._submit(
+                    game, commands.Offer(id=f"{kind} {seq}", kind=kind, position=seq)
+                )
 
     async def _submit(self, game: _Snapshot, command: commands.Command) -> int | None:
         """Submits a command and returns its seq, or None if the game has moved on.
@@ -130,12 +145,20 @@ class ComputerDriver:
         return None
 
 
+def thinking_seconds(level: int, state: State, now: int) -> float:
+    seconds = DEFAULT_SECONDS[level]
+    if not (state.position.stopped and state.deadline):
+        return seconds
+    seconds_left = max(0, state.deadline - now) / 1000
+    return min(seconds, MAX_SECONDS_AFTER_STOP, seconds_left / DOTS_EXPECTED_AFTER_STOP)
+
+
 async def _accepts(game: _Snapshot, kind: OfferKind) -> bool:
     if kind is OfferKind.TAKEBACK:
         return True
     position = game.state.position
-    lead = count(position.board, position.to_move).lead * (1 if game.colour is Colour.BLUE else -1)
-    if kind is OfferKind.DRAW and lead > 0:
+    totals = totals_at(position)
+    if kind is OfferKind.DRAW and totals.of(game.colour) > totals.of(game.colour.opponent):
         return False
     judging = partial(jobs.accepts_count, position, game.recent_dots, game.colour)
     return await _run_in_pool(game, judging, COUNT_THINKING_SECONDS)

@@ -7,7 +7,7 @@ from accounts.models import User
 from games.lobby.start import seated, start_game
 from games.models import Computer, Game, StartingPosition
 from games.play.refusals import GameRefusal
-from games.rules.permissions import check_computer_plays
+from games.rules.permissions import check_may_play_computer
 from kropki import Colour, Options
 from kropki.clock import TimeControl
 from runtime import timestamps
@@ -26,7 +26,7 @@ def start(
     is_private: bool = False,
     position: StartingPosition | None = None,
 ) -> Game:
-    check_computer_plays(options.variant)
+    check_may_play_computer(player, options.variant)
     # Locked, so that games started at the same moment are counted one after another.
     player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
     if (

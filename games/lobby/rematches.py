@@ -13,8 +13,11 @@ from kropki.starts import start_of
 
 
 @transaction.atomic
-def rematch(game_id: str, player: User) -> Game | Invitation:
-    """Invites on the same terms, or accepts if the opponent asked first."""
+def rematch(game_id: str, player: User, level: int | None = None) -> Game | Invitation:
+    """Invites on the same terms, or accepts if the opponent asked first.
+
+    A `level` replaces the computer's, and means nothing in a game between people.
+    """
     # Locked, so that two players who ask at once get one game.
     game = Game.objects.select_for_update().get(pk=game_id)
     colour = game.colour_of(player.pk)
@@ -32,7 +35,7 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
     }
     if isinstance(opponent, Computer):
         return computer_games.start(
-            player, options, game.time_control, level=opponent.level, **terms
+            player, options, game.time_control, level=level or opponent.level, **terms
         )
     if opponent is None:
         raise GameRefusal("blocked")

@@ -17,7 +17,9 @@ from kropki.variants.count import count
 
 OFFERS_BEFORE_BACKOFF = 3
 MAX_WAIT_MOVES = 32
-_REQUIRED_VARIANT = {OfferKind.COUNT: Variant.TERRITORY, OfferKind.END: Variant.OLD_STANDARD}
+ENDING_OFFERS = {Variant.TERRITORY: OfferKind.COUNT, Variant.OLD_STANDARD: OfferKind.END}
+"""The offer to end by the score, on the rules that have one."""
+_REQUIRED_VARIANT = {kind: variant for variant, kind in ENDING_OFFERS.items()}
 
 
 def check_in_rules(kind: OfferKind, position: Position) -> None:

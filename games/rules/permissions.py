@@ -11,22 +11,28 @@ from runtime.errors import Refusal
 class VariantNotAllowed(Refusal):
     code, status = "variant-not-allowed", HTTPStatus.FORBIDDEN
     signing_up_helps = True
+    text = gettext_noop("Guests can invite only on territory rules. Sign up to choose others.")
 
     def __init__(self) -> None:
-        text = gettext_noop("Guests can invite only on territory rules. Sign up to choose others.")
-        super().__init__(Sentence(text))
+        super().__init__(Sentence(self.text))
 
 
-def check_computer_plays(variant: Variant) -> None:
-    if variant is not Variant.TERRITORY:
-        message = Sentence(gettext_noop("The computer plays only on territory rules."))
-        raise Refusal(message, VariantNotAllowed.code, VariantNotAllowed.status)
+class VariantNotAllowedWithComputer(VariantNotAllowed):
+    text = gettext_noop(
+        "Guests can play the computer only on territory rules. Sign up to choose others."
+    )
 
 
-def may_invite(user: User, variant: Variant) -> bool:
-    return variant is Variant.TERRITORY or not user.is_guest
+def may_invite(user: User | None, variant: Variant) -> bool:
+    """None is a visitor, who would become a guest."""
+    return variant is Variant.TERRITORY or not (user is None or user.is_guest)
 
 
 def check_may_invite(user: User, variant: Variant) -> None:
     if not may_invite(user, variant):
         raise VariantNotAllowed
+
+
+def check_may_play_computer(user: User, variant: Variant) -> None:
+    if not may_invite(user, variant):
+        raise VariantNotAllowedWithComputer

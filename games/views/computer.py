@@ -1,12 +1,16 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.authentication import authenticated_user_id
+from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.requests import as_user_or_new_guest, require_form_methods
+from games import labels
 from games.computer import fair_play
 from games.forms import ComputerForm
 from games.lobby import computer_games, last_terms
-from games.views.terms import form_context, initial_terms, requested_position
+from games.rules.permissions import VariantNotAllowedWithComputer
+from games.views.terms import form_context, initial_terms, requested_position, variants_context
 from runtime.errors import Refusal, as_page
 
 _TEMPLATE = "invitations/computer.html"
@@ -18,10 +22,10 @@ def new_game(request: HttpRequest) -> HttpResponse:
     position = requested_position(request)
     if request.method != "POST":
         form = ComputerForm(None, position, initial=initial_terms(request, _FORM_NAME, position))
-        return render(request, _TEMPLATE, form_context(form))
+        return render(request, _TEMPLATE, _context(request, form))
     form = ComputerForm(request.POST.dict(), position)
     if not form.is_valid():
-        return render(request, _TEMPLATE, form_context(form))
+        return render(request, _TEMPLATE, _context(request, form))
     try:
         if position:
             # The computer's first move would be advice.
@@ -39,5 +43,10 @@ def new_game(request: HttpRequest) -> HttpResponse:
             )
             last_terms.remember(player, _FORM_NAME, form.worth_remembering())
     except Refusal as refusal:
-        return as_page(request, refusal, _TEMPLATE, form_context(form))
+        return as_page(request, refusal, _TEMPLATE, _context(request, form))
     return redirect(game)
+
+
+def _context(request: HttpRequest, form: ComputerForm) -> dict[str, Any]:
+    variants = variants_context(form, authenticated_user(request), VariantNotAllowedWithComputer())
+    return form_context(form) | variants | {"levels": labels.LEVEL_SUMMARIES}

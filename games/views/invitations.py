@@ -18,14 +18,12 @@ from accounts.requests import (
     user_required,
 )
 from accounts.services import identity
-from games import labels
-from games.forms import InvitationForm
+from games.forms import InvitationForm, RematchForm
 from games.lobby import invitations, last_terms, rematches, stakes
 from games.models import Game, Invitation
 from games.play.refusals import GameRefusal
-from games.rules.permissions import VariantNotAllowed, may_invite
-from games.views.terms import form_context, initial_terms, requested_position
-from kropki import Variant
+from games.rules.permissions import VariantNotAllowed
+from games.views.terms import form_context, initial_terms, requested_position, variants_context
 from runtime.errors import Refusal, as_page
 
 _FORM_NAME = "invitation"
@@ -71,25 +69,7 @@ def new(request: HttpRequest) -> HttpResponse:
 def _form_page(
     request: HttpRequest, user: User, form: InvitationForm, refusal: Refusal | None = None
 ) -> HttpResponse:
-    variants = [
-        (
-            variant,
-            labels.VARIANTS[variant],
-            labels.VARIANT_SUMMARIES[variant],
-            may_invite(user, variant),
-        )
-        for variant in Variant
-    ]
-    chosen = form["variant"].value()
-    allowed = [variant for variant in Variant if may_invite(user, variant)]
-    needs_signing_up = (
-        form.position.variant not in allowed if form.position else len(allowed) < len(Variant)
-    )
-    context = form_context(form) | {
-        "variants": variants,
-        "chosen_variant": chosen if chosen in allowed else allowed[0],
-        "why_closed": VariantNotAllowed() if needs_signing_up else None,
-    }
+    context = form_context(form) | variants_context(form, user, VariantNotAllowed())
     return _render(request, "invitations/new.html", context, refusal)
 
 
@@ -163,7 +143,7 @@ def cancel(request: HttpRequest, user: User, invitation_id: str) -> HttpResponse
 def rematch(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game, pk=game_id)
     try:
-        return redirect(rematches.rematch(game.pk, user))
+        return redirect(rematches.rematch(game.pk, user, RematchForm(request.POST).chosen_level()))
     except Refusal as refusal:
         return as_page(request, refusal, context={"back": game.get_absolute_url()})
 

@@ -10,7 +10,7 @@ from games.correspondence import private_boards
 from games.history.boards import board_context, preview_image_url
 from games.history.files import file_response
 from games.history.trees import tree_before_play, tree_of
-from games.lobby import stakes
+from games.lobby import next_level, stakes
 from games.models import Game
 from games.play.events import load_events
 from games.play.serializers import table_json
@@ -26,7 +26,12 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
     user = authenticated_user(request)
     you = found.colour_of(authenticated_user_id(request))
     private_board = private_boards.of(found, user) if user and you and found.days else None
-    context = {"game": found, "you": you, "private_board": private_board}
+    context = {
+        "game": found,
+        "you": you,
+        "private_board": private_board,
+        "next_levels": next_level.suggestions(found, you),
+    }
     if found.ended_at:
         board = board_context(request, tree_of(found))
         return render(request, "games/replay.html", context | board)

@@ -5,11 +5,15 @@ from typing import Any
 from django.http import HttpRequest
 
 from accounts.authentication import authenticated_user
+from accounts.models import User
+from games import labels
 from games.fields import PRESET_SIZES
 from games.forms import TermsForm
 from games.lobby import last_terms
 from games.models import StartingPosition
 from games.play.refusals import GameRefusal
+from games.rules.permissions import VariantNotAllowed, may_invite
+from kropki import Variant
 
 
 def requested_position(request: HttpRequest) -> StartingPosition | None:
@@ -32,3 +36,22 @@ def initial_terms(
 
 def form_context(form: TermsForm) -> dict[str, Any]:
     return {"form": form, "position": form.position, "preset_sizes": PRESET_SIZES}
+
+
+def variants_context(
+    form: TermsForm, user: User | None, why_closed: VariantNotAllowed
+) -> dict[str, Any]:
+    """The rule sets to choose from, with `why_closed` if the user cannot have one of them."""
+    allowed = [variant for variant in Variant if may_invite(user, variant)]
+    chosen = form["variant"].value()
+    needs_signing_up = (
+        form.position.variant not in allowed if form.position else len(allowed) < len(Variant)
+    )
+    return {
+        "variants": [
+            (variant, name, labels.VARIANT_SUMMARIES[variant], variant in allowed)
+            for variant, name in labels.VARIANTS.items()
+        ],
+        "chosen_variant": chosen if chosen in allowed else allowed[0],
+        "why_closed": why_closed if needs_signing_up else None,
+    }

@@ -1,9 +1,15 @@
+import re
+
 import pytest
 
+from accounts.models import User
+from games import labels
+from games.computer.driver import thinking_seconds
 from games.models import Game
+from games.play import state_cache
 from kropki.clock import TimeControl
-from studies.reviews import mistakes_among
-from tests.support.diagrams import BLUE
+from kropki.computer.thought import LEVELS
+from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
 from tests.support.matches import Match
 
 
@@ -20,9 +26,24 @@ def test_one_click_starts_a_game_for_a_visitor(client):
 
 
 @pytest.mark.parametrize("variant", ["no-territory", "old-standard"])
-def test_the_computer_plays_only_territory(client_of, member, variant):
-    response = client_of(member).post("/computer/", {"variant": variant})
-    assert (response.status_code, Game.objects.count()) == (403, 0)
+def test_a_member_plays_it_on_any_rules_and_a_guest_on_territory(
+    client, client_of, member, guest, variant
+):
+    for refused in (client, client_of(guest)):
+        assert f'value="{variant}" disabled' in refused.get("/computer/").text
+        response = refused.post("/computer/", {"variant": variant})
+        assert (response.status_code, "Sign up to choose" in response.text) == (403, True)
+    assert (Game.objects.count(), User.objects.count()) == (0, 2)
+    client_of(member).post("/computer/", {"variant": variant, "level": "8"})
+    assert Game.objects.get().variant == variant
+    assert (
+        client_of(guest).post(f"{Match(guest, None, variant).won_by(BLUE).url}rematch/").status_code
+        == 403
+    )
+
+
+def test_every_level_has_a_description():
+    assert list(labels.LEVEL_SUMMARIES) == list(LEVELS)
 
 
 def test_one_person_has_three_games_against_it_at_most(client_of, member):
@@ -43,9 +64,32 @@ def test_a_rematch_begins_at_once_with_the_colours_swapped(client_of, member):
     assert [seat.level for seat in Game.objects.running().get().sides] == [3, None]
 
 
-def test_a_review_marks_no_loss_that_chance_explains():
-    losses = [(80, 16.2, 1.0, "fj"), (1, 9.0, 4.0, "mm"), (35, 8.0, 2.0, "ql"), (7, 0, 0, "aa")]
-    assert mistakes_among(losses) == [
-        {"move": 35, "loss": 8, "better": "ql"},
-        {"move": 80, "loss": 16, "better": "fj"},
-    ]
+@pytest.mark.parametrize(
+    ("level", "winner", "suggested"), [(3, BLUE, 4), (3, RED, 2), (8, BLUE, 8), (1, RED, 1)]
+)
+def test_after_a_game_one_press_starts_the_suggested_level(
+    client, client_of, member, level, winner, suggested
+):
+    game = Match(member, None, OLD_STANDARD, level=level).play("aa bb").won_by(winner)
+    assert "Play level" not in client.get(game.url).text
+    page = client_of(member).get(game.url).text
+    assert re.findall(r'name="level" value="(\d)"', page) == [str(suggested)]
+    client_of(member).post(f"{game.url}rematch/", {"level": suggested})
+    again = Game.objects.running().get()
+    assert (again.variant, again.sides.blue.level) == (OLD_STANDARD, suggested)
+
+
+@pytest.mark.parametrize("level", ["0", "9", "strong"])
+def test_a_rematch_at_no_such_level_is_refused(client_of, member, level):
+    url = Match(member, None).won_by(BLUE).url
+    response = client_of(member).post(f"{url}rematch/", {"level": level})
+    assert (response.status_code, "from 1 to 8" in response.text) == (400, True)
+
+
+def test_after_the_opponent_s_stop_its_time_lasts_for_hundreds_of_dots(member):
+    game = Match(member, None, NO_TERRITORY).play("aa bb")
+    game.send(BLUE, "stop")
+    state, now = state_cache.latest(game.id), game.now
+    for _ in range(1000):
+        now += 1000 * thinking_seconds(LEVELS[-1], state, now)
+    assert game.now < now < state.deadline

@@ -106,6 +106,8 @@ function render() {
   showOrHideText(find("#watching"), spectatorsText(game.presence));
   showOrHideText(find("#connection"), offlineText(game));
   find("#post-game").hidden = !end;
+  for (const form of findAll(".next-level"))
+    form.hidden = !end || end.ending === "aborted" || form.dataset.winner !== (end.winner ?? "");
   for (const link of findAll("#next-game"))
     link.classList.toggle("primary", summary.turn !== table.you);
   privateSide?.conditionalMoves?.draw();
