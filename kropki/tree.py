@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from kropki.board import Realm
 from kropki.colours import Colour, Score
+from kropki.grid import Point
 from kropki.marks import Mark
 from kropki.options import Options
-from kropki.position import Position, SetUpChange, Turn
+from kropki.position import Move, Position, SetUpChange, Turn
 from kropki.starts import SetUp
 
 ROOT = 0
@@ -94,6 +95,15 @@ class Tree:
         for turn in filter(None, reversed(turns)):
             position = position.after(turn)
         return position
+
+    def recent_dots(self, index: int) -> list[Point]:
+        """The dots played up to a step, newest last. A set-up step may have erased earlier ones."""
+        dots = []
+        while index != ROOT and not (step := self.steps[index]).set_up:
+            if isinstance(step.turn, Move):
+                dots.append(step.turn.dot)
+            index = step.parent
+        return dots[::-1]
 
     def add(self, parent: int, change: Turn | SetUpChange | None, reached: Position) -> int:
         """Appends a child of `parent` that leads to `reached`, and returns its index."""

@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import shlex
 import subprocess
@@ -10,15 +11,16 @@ from django.core.management import CommandError, call_command
 
 from benchmarks.match import wilson_interval
 from benchmarks.programs import record_of
-from kropki import Options
+from kropki import Options, Variant
 
 ROOT = Path(__file__).parents[2]
 EMPTY = record_of(Options(width=5, height=5), ())
 COLUMNS = "abcde"
+OPTIONS = ("--level", "6", "--seconds", "600", "--seed", "1")
 
 
-def record(properties):
-    return f"{EMPTY[:-1]}{properties})"
+def record(properties, variant=Variant.TERRITORY):
+    return f"{record_of(Options(variant, 5, 5), ())[:-1]}{properties})"
 
 
 def dots(names):
@@ -30,7 +32,7 @@ def answers(monkeypatch):
     # The command sets this variable, which would send child processes to a cold cache.
     monkeypatch.setattr(os, "environ", os.environ.copy())
 
-    def ask(*lines, options=("--level", "3", "--seconds", "600", "--seed", "1")):
+    def ask(*lines, options=OPTIONS):
         text = b"".join(line if isinstance(line, bytes) else f"{line}\n".encode() for line in lines)
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
         output = io.StringIO()
@@ -44,6 +46,21 @@ def test_a_capture_is_written_with_its_ring(answers):
     assert answers(record("AB[cb][bc][dc]AW[cc][ce][bd][dd];W[aa]")) == ["cd.cbdccdbccb"]
 
 
+def test_a_capture_that_closes_by_itself_is_played_and_a_won_game_is_stopped(answers):
+    capture = record("AB[cb][bc][dc]AW[cc][ce][bd][dd];W[aa]", Variant.OLD_STANDARD)
+    won = record("AB[ba][ab][cb]AW[bb];B[bc];W[ee]", Variant.NO_TERRITORY)
+    assert [move.split(".")[0] for move in answers(capture, won)] == ["cd", "stop"]
+
+
+def test_json_gives_blue_s_prospects_with_komi_whoever_is_to_move(answers):
+    lines = record("KM[60]"), record("KM[60];B[cc]"), "hello"
+    *moves, error = map(json.loads, answers(*lines, options=(*OPTIONS, "--json")))
+    for answer in moves:
+        assert answer.keys() == {"move", "win_chance", "lead"}
+        assert (answer["win_chance"] < 0.1, answer["lead"] < -40) == (True, True)
+    assert error.keys() == {"error"}
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -53,7 +70,6 @@ def test_a_capture_is_written_with_its_ring(answers):
         (EMPTY[:-1], "cut short"),
         (EMPTY * 2, "one record"),
         (record(";B[aa];W[aa]"), "Move 2"),
-        (EMPTY.replace("MustSurr=0,MinArea=0", "MustSurr=1,MinArea=1"), "territory"),
         (record("RE[B+R]"), "over"),
         (record("AB" + dots(x + y for x in COLUMNS for y in COLUMNS)), "over"),
         (record("AB[cb][bc][dc]AW[cc];B[cd.cbdccdbccb]").replace("Win=0", "Win=1"), "over"),
@@ -66,7 +82,7 @@ def test_a_bad_line_gets_one_error_and_the_next_is_read(answers, line, cause):
     assert len(move) == 2
 
 
-@pytest.mark.parametrize("options", [("--level", "6"), ("--seconds", "0"), ("--seconds", "nan")])
+@pytest.mark.parametrize("options", [("--level", "9"), ("--seconds", "0"), ("--seconds", "nan")])
 def test_bad_options_are_refused(answers, options):
     with pytest.raises(CommandError):
         answers(options=options)

@@ -1,21 +1,22 @@
+import json
 import math
 import os
 import sys
 import time
 from argparse import ArgumentParser
 from dataclasses import replace
-from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from games.management.arguments import add_encoding_option
-from kropki.computer.thought import DEFAULT_SECONDS, LEVELS
+from kropki.colours import Colour
+from kropki.computer.reviewing import Estimate
+from kropki.computer.thought import DEFAULT_SECONDS, LEVELS, Thought
 from kropki.grid import Point
 from kropki.notation import write_move
-from kropki.options import Variant
-from kropki.position import Move, Position
+from kropki.position import Position
 from kropki.sgf.errors import BadRecord
 from kropki.sgf.record import read
 
@@ -24,9 +25,15 @@ class UnplayableRecord(ValueError):
     pass
 
 
+class Question(NamedTuple):
+    position: Position
+    recent: list[Point]
+    komi: float
+
+
 class Command(BaseCommand):
     help = (
-        "Reads one SGF record a line, and answers each with the computer's move, "
+        "Reads one SGF record a line, and answers each with the computer's move or 'stop', "
         "or with a line that starts with 'error:'. It needs no database."
     )
     requires_system_checks = []
@@ -37,6 +44,11 @@ class Command(BaseCommand):
         parser.add_argument("--seed", type=int)
         parser.add_argument(
             "--cpu-time", action="store_true", help="count only processor time, as in a match"
+        )
+        parser.add_argument(
+            "--json",
+            action="store_true",
+            help="answer with an object: move, and Blue's win_chance and lead; or error",
         )
         add_encoding_option(parser)
 
@@ -52,34 +64,41 @@ class Command(BaseCommand):
         clock = time.process_time if options["cpu_time"] else time.monotonic
         for line in sys.stdin.buffer:
             try:
-                position, dots = _read_position(line, options["encoding"])
+                position, dots, komi = _read_question(line, options["encoding"])
             except UnplayableRecord as error:
-                self.stdout.write(f"error: {error}")
+                answer: dict[str, object] = {"error": str(error)}
+                text = f"error: {error}"
             else:
                 # With one seed for every move, a careless level would be careless at all or none.
                 seed = None if options["seed"] is None else hash((options["seed"], *dots))
                 thought = think(
-                    position, dots, level=level, seconds=seconds, seed=seed, clock=clock
+                    position, dots, level=level, seconds=seconds, seed=seed, clock=clock, komi=komi
                 )
-                move = thought.candidates[0].move
-                self.stdout.write(write_move(move.dot, move.own_rings))
+                text = _move_text(thought)
+                answer = {"move": text, **_blue_estimates(thought, position.to_move)}
+            self.stdout.write(json.dumps(answer) if options["json"] else text)
             self.stdout.flush()
 
 
-def _read_position(line: bytes, encoding: str | None) -> tuple[Position, list[Point]]:
-    """Returns a record's last position, and the dots played since its last set-up."""
+def _read_question(line: bytes, encoding: str | None) -> Question:
     record, *others = read(line, encoding)
     if isinstance(record, BadRecord):
         raise UnplayableRecord(record)
     if others:
         raise UnplayableRecord("A line must hold one record.")
-    if record.final.options.variant is not Variant.TERRITORY:
-        raise UnplayableRecord("The computer plays only on territory rules.")
     options = replace(record.final.options, instant_win=record.instant_win)
     position = replace(record.final, options=options)
     if position.result or record.result not in (None, "?"):
         raise UnplayableRecord("The game is over.")
-    # A set-up may have taken away the dots that were played before it.
-    steps = [record.tree.steps[index] for index in record.tree.main_line()]
-    recent = list(takewhile(lambda step: not step.set_up, reversed(steps)))[::-1]
-    return position, [step.turn.dot for step in recent if isinstance(step.turn, Move)]
+    tree = record.tree
+    return Question(position, tree.recent_dots(tree.main_line()[-1]), tree.komi)
+
+
+def _move_text(thought: Thought) -> str:
+    move = thought.candidates[0].move
+    return "stop" if thought.stops else write_move(move.dot, move.own_rings)
+
+
+def _blue_estimates(thought: Thought, mover: Colour) -> dict[str, float]:
+    lead, win_chance = Estimate.of(thought, mover)
+    return {"win_chance": round(win_chance, 3), "lead": round(lead, 1)}
