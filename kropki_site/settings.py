@@ -90,6 +90,7 @@ RATES = environment.rates(
     name_searches="1200 per minute",
     study_moves="3000 per minute",
     study_saves="120 per 10 minutes",
+    reviews="120 per hour",
     messages="100 per 20 seconds",
 )
 

@@ -1,9 +1,12 @@
+from typing import TypedDict
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
 from games import ids
 from games.models import Game
+from kropki.serial import Json
 
 MAX_TITLE_LENGTH = 100
 
@@ -27,16 +30,39 @@ class Study(models.Model):
         return reverse("studies:study", args=[self.id])
 
 
+StoredEstimate = tuple[float, float, str | None]
+"""Blue's expected lead and win chance in a position, and the best turn there."""
+
+
+class Mistake(TypedDict):
+    move: int
+    """The turn's number, from 1. A STOP counts as one."""
+    colour: str
+    loss: int
+    """In dots."""
+    severity: float
+    win_chances: list[float]
+    """The player's, after the better turn and after the one that was played."""
+    better: str | None
+    """A point or "stop". None if the player pressed STOP on the opponent's turn."""
+    line: list[Json]
+    """The better turn, and those expected to follow it."""
+
+
 class Review(models.Model):
     """The computer's analysis of a finished game so far. It can always be computed again."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
-    # For each position: Blue's expected lead, and its error.
+    # How many positions there are to scan, and a `StoredEstimate` for each that has been.
+    positions = models.PositiveIntegerField(default=0)
     estimates = models.JSONField(default=list)
-    # For each move that was looked into: its number, the dots lost, their error, and the best dot.
-    losses = models.JSONField(default=list)
-    # When a request began the batch that it has in hand, or 0.
-    claimed_at = models.BigIntegerField(default=0)
+    # How many turns have been examined closely, and each `Mistake` among them.
+    examined = models.PositiveIntegerField(default=0)
+    mistakes = models.JSONField(default=list)
+    # The task that is to do the next part. None once the review is finished.
+    task_id = models.UUIDField(null=True)
+    # Made by an earlier computer: it has leads, and of a mistake only `move`, `loss` and `better`.
+    is_outdated = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.game_id

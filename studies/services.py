@@ -1,6 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -8,17 +5,13 @@ from django.utils.translation import gettext as _
 from accounts import rate_limits
 from accounts.models import User
 from accounts.text import is_blank
-from games.models import Game
 from kropki.sentences import Sentence, gettext_noop, printable
 from kropki.tree import Tree
 from kropki.tree_json import packed
-from runtime import timestamps
 from runtime.errors import Refusal
-from studies.models import MAX_TITLE_LENGTH, Review, Study
+from studies.models import MAX_TITLE_LENGTH, Study
 
 MAX_STUDIES = 500
-# Longer than a request waits for the computer, so only a dead worker's claim runs out.
-REVIEW_CLAIM_MS = 25_000
 
 
 def create(owner: User, title: str, tree: Tree) -> Study:
@@ -40,24 +33,6 @@ def update(study_id: str, revision: int, owner: User, title: str, tree: Tree) ->
 def delete(study_id: str, owner: User) -> bool:
     """Deletes one of the owner's studies. Returns False if they have no such study."""
     return owner.studies.filter(pk=study_id).delete()[0] > 0
-
-
-@contextmanager
-def claimed_review(game: Game) -> Iterator[Review | None]:
-    """Yields the game's review to add to, and then saves it, or None if another request has it."""
-    Review.objects.get_or_create(game=game)
-    now, row = timestamps.now_ms(), Review.objects.filter(game=game)
-    # A claim from the future was made before the system's clock was set back.
-    free = row.exclude(claimed_at__range=(now - REVIEW_CLAIM_MS, now + REVIEW_CLAIM_MS))
-    # No lock, since the batch is waited for without a database connection.
-    if not free.update(claimed_at=now) or not (review := row.first()):
-        yield None
-        return
-    try:
-        yield review
-    finally:
-        still_ours = row.filter(claimed_at=now)
-        still_ours.update(claimed_at=0, estimates=review.estimates, losses=review.losses)
 
 
 def _columns(owner: User, title: str, tree: Tree) -> dict[str, object]:

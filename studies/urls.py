@@ -15,6 +15,7 @@ urlpatterns = [
     path("studies/leads/", ajax.leads, name="leads"),
     path("studies/suggest/", ajax.suggest, name="suggest"),
     path("games/<slug:game_id>/review/", ajax.review, name="review"),
+    path("games/<slug:game_id>/review/try/", ajax.try_again, name="try-again"),
     path("studies/position/", ajax.store_position, name="position"),
     path("studies/export/", ajax.export_sgf, name="export"),
     path("studies/save/", ajax.save, name="save"),

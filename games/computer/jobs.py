@@ -1,16 +1,17 @@
 """What runs in the computer's child processes. Only they import the search, and with it Numba.
 
 Each job gets a deadline as a `time.time()` value, so time in the queue comes off its thinking.
+A `Reviewer`'s jobs ignore it, because their results must not depend on the load.
 """
 
 import time
 from collections.abc import Sequence
-from itertools import takewhile
 
 from kropki import Colour, Point
 from kropki.computer import code_cache
-from kropki.computer.thought import Estimate, Thought
-from kropki.position import Move, Position
+from kropki.computer.reviewing import Analysis, Comparison, Estimate, Reviewer
+from kropki.computer.thought import Thought
+from kropki.position import Position, Turn
 
 MIN_THINKING_SECONDS = 0.03
 
@@ -25,10 +26,13 @@ def prepare() -> bool:
     return not was_cached and code_cache.is_complete()
 
 
-def think(position: Position, recent: Sequence[Point], level: int, deadline: float) -> Thought:
+def think(
+    position: Position, recent: Sequence[Point], level: int, deadline: float, *, komi: float = 0
+) -> Thought:
     from kropki.computer import player
 
-    return player.think(position, recent, level=level, seconds=_seconds_until(deadline), seed=None)
+    seconds = _seconds_until(deadline)
+    return player.think(position, recent, level=level, seconds=seconds, seed=None, komi=komi)
 
 
 def accepts_count(
@@ -39,35 +43,26 @@ def accepts_count(
     return player.accepts_count(position, recent, colour, seconds=_seconds_until(deadline))
 
 
-def estimates(
+def analyse(
+    reviewer: Reviewer, positions: Sequence[tuple[Position, Sequence[Point]]], deadline: float
+) -> list[Analysis]:
+    return [reviewer.analyse(position, recent) for position, recent in positions]
+
+
+def compare(
+    reviewer: Reviewer, played: Turn, position: Position, recent: Sequence[Point], deadline: float
+) -> Comparison:
+    return reviewer.compare(played, position, recent)
+
+
+def estimates_after(
+    reviewer: Reviewer,
+    turns: Sequence[Turn],
     position: Position,
     recent: Sequence[Point],
-    moves: Sequence[Move],
-    seconds_each: float,
     deadline: float,
 ) -> list[Estimate]:
-    """Estimates the lead in a position, and then after each move in turn until the deadline."""
-    from kropki.computer import reviewing
-
-    dots = list(recent)
-    found = [reviewing.estimate(position, dots, seconds_each, len(dots))]
-    for move in takewhile(lambda _move: time.time() < deadline, moves):
-        position = position.after(move)
-        dots.append(move.dot)
-        found.append(reviewing.estimate(position, dots, seconds_each, len(dots)))
-    return found
-
-
-def loss_by(
-    move: Move, position: Position, recent: Sequence[Point], seconds: float, deadline: float
-) -> tuple[Estimate, Point]:
-    """Estimates how many dots a move lost, and returns that with the best dot.
-
-    It ignores the deadline, because the result is stored and must not depend on the load.
-    """
-    from kropki.computer import reviewing
-
-    return reviewing.loss_by(move, position, recent, seconds, seed=0)
+    return [reviewer.analyse_after(turn, position, recent).estimate for turn in turns]
 
 
 def _seconds_until(deadline: float) -> float:

@@ -19,11 +19,13 @@ from games.models import Game
 from kropki import IllegalMove
 from kropki.sentences import Sentence, gettext_noop
 from runtime.errors import InvalidInput, Refusal, as_json
-from studies import advice, reviews, services
+from studies import advice, services
 from studies.drafts import Draft
 from studies.judge import JudgeRequest, judge
 from studies.leads import LeadsRequest
 from studies.replaying import replayed, run_replay
+from studies.reviews import attempts
+from studies.reviews import services as reviews
 
 
 class StudyPayload(BaseModel):
@@ -41,6 +43,7 @@ class AdviceRequest(BaseModel):
     tree: Draft
     game: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
     """The finished game that the board shows, whose own positions stay open to advice."""
+    depth: int = Field(advice.MAX_DEPTH, ge=0, le=advice.MAX_DEPTH)
 
 
 def ajax_view(view: View) -> View:
@@ -110,14 +113,27 @@ def suggest(request: HttpRequest) -> HttpResponse:
     payload = AdviceRequest.model_validate_json(request.body)
     tree, position = replayed(payload.tree)
     source = Game.objects.filter(pk=payload.game).first() if payload.game else None
-    moves = advice.suggest(_client(request), tree, position, authenticated_user_id(request), source)
-    return JsonResponse({"moves": moves})
+    user_id = authenticated_user_id(request)
+    return JsonResponse(
+        advice.analyse(
+            _client(request), tree, position, depth=payload.depth, user_id=user_id, source=source
+        )
+    )
 
 
 @ajax_view
 def review(request: HttpRequest, game_id: str) -> HttpResponse:
     game = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    return JsonResponse(reviews.advance(_client(request), game, authenticated_user_id(request)))
+    user_id, address = authenticated_user_id(request), rate_limits.client_ip(request)
+    return JsonResponse(reviews.poll(game, user_id, address, renews="renew" in request.GET))
+
+
+@ajax_view
+def try_again(request: HttpRequest, game_id: str) -> HttpResponse:
+    game = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    attempt = attempts.Attempt.model_validate_json(request.body)
+    user_id = authenticated_user_id(request)
+    return JsonResponse(attempts.grade(_client(request), game, user_id, attempt))
 
 
 def _client(request: HttpRequest) -> Client:

@@ -8,8 +8,10 @@ import django
 from kropki.computer import player
 
 
-def think(position, recent, level, due=None):
-    return player.think(position, recent, level=level, seconds=math.inf, seed=0, playouts=2000)
+def think(position, recent, level, due=None, komi=0):
+    return player.think(
+        position, recent, level=level, seconds=math.inf, seed=0, playouts=200, komi=komi
+    )
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from kropki import Game, Options, Start
 from kropki.notation import write_point
 from tests.browser import seeded_server
+from tests.support import missed_capture
 from tests.support.server import ROOT, Server
 
 # A first answer may have to wait for the search to be compiled.
@@ -49,19 +50,48 @@ def test_a_game_against_the_computer_is_played_to_its_count(visit):
     guest.expect_text("#prompt", "Red proposes a count")
     guest.press("Accept")
     guest.expect_end(f"Red wins by {-rehearsal.count()} dots", "Counted by agreement")
+    guest.press("Play level 2")
+    guest.expect_text("#seat-blue", "Computer, level 2")
 
 
-def test_suggestions_and_a_review_find_a_capture_that_was_missed(visit):
-    walls = "AB[cb][db][eb][bc][fc][cd][ed]AW[cc][dc][ec][de][df][dg][dh][di]"
-    reader = visit().importing(f"(;GM[40]SZ[9]RU[Holes=1]{walls};B[ia];W[dd];B[ib];W[aa])")
+@pytest.fixture
+def reader(visit):
+    """At the replay of a game in which Blue missed a capture."""
+    blue, red = ("".join(f"[{write_point(dot)}]" for dot in dots) for dots in missed_capture.SET_UP)
+    return visit().importing(f"(;GM[40]SZ[9]RU[Holes=1]AB{blue}AW{red};B[ia];W[dd])")
+
+
+def test_a_review_finds_a_missed_capture_which_can_be_tried_again(reader):
+    reader.page.get_by_label("Best moves").check()
     reader.press("Review")
     mistake = reader.page.get_by_role("button", name="Move 1: Blue lost about")
     expect(mistake).to_be_visible(**LONG_TIMEOUT)
-    expect(reader.page.locator("#graph .mistake.blue").first).to_be_visible()
+    expect(reader.page.locator("#review-graph .mistake.blue")).to_be_visible()
     mistake.click()
-    expect(reader.on_board(".suggestion", "dd")).to_have_text("!")
+    reader.press("Try again")
+    expect(reader.on_board(".suggestion")).to_have_text(["?"])
+    reader.click("ia")
+    reader.expect_text("#prompt", "That is the move of the game.")
+    reader.press("Show the answer")
+    reader.expect_text("#prompt", "Better was column 4, row 4")
+    expect(reader.on_board(".expected", "dd")).to_have_text("1")
 
+
+def test_the_analysis_follows_the_board_and_never_shows_a_late_answer(reader):
+    held = []
+    reader.page.route("**/studies/suggest/", lambda route: held.append(route), times=1)
+    with reader.page.expect_request("**/studies/suggest/"):
+        reader.page.get_by_label("Best moves").check()
+    reader.page.get_by_label("Who owns what").check()
     reader.press("First position")
-    reader.press("Suggest a move")
+    reader.page.route("**/studies/suggest/", lambda route: held.append(route), times=1)
+    with reader.page.expect_request("**/studies/suggest/", **LONG_TIMEOUT):
+        held[0].continue_()
+    reader.expect_text("#prospects", "Thinking…")
+    expect(reader.on_board(".suggestion, .ownership")).to_have_count(0)
+    reader.page.unroute_all()
+
+    expect(reader.on_board(".suggestion", "dd")).to_have_text("1")
+    expect(reader.on_board(".ownership.blue")).to_be_visible()
     reader.page.get_by_role("button", name="1. column 4, row 4").click()
     expect(reader.dot("dd")).to_be_attached()

@@ -84,16 +84,14 @@ def test_many_who_review_one_game_on_two_workers_add_to_one_review(site):
     play(*sockets, ["cc", "dc", "dd", "cd"])
     sockets[0].do("resign")
 
-    def next_batch(person):
-        response = ask(person, f"/games/{game_id}/review/")
-        # On a busy machine a batch can overrun, and the answer then says to try again.
-        assert response.is_success or "not ready" in response.text, response.text
-        return response.is_success and response.json()
-
     def review(person):
         answers = []
-        while not answers or answers[-1]["done"] < answers[-1]["total"]:
-            answers.append(eventually(lambda: next_batch(person), seconds=120))
+
+        def is_done():
+            answers.append(ask(person, f"/games/{game_id}/review/").raise_for_status().json())
+            return answers[-1]["done"] == answers[-1]["total"]
+
+        eventually(is_done, seconds=120)
         return answers
 
     readers = [users.new_member(server) for server in (site.one, site.other) * 3]
@@ -102,8 +100,9 @@ def test_many_who_review_one_game_on_two_workers_add_to_one_review(site):
         progress = [answer["done"] for answer in answers]
         assert progress == sorted(progress)
         assert answers[-1] == histories[0][-1]
-    estimates, losses = site.one.backstage(backstage.review_of, game_id)
-    assert (len(estimates), sorted(loss[0] for loss in losses)) == (5, [1, 2, 3, 4])
+    estimates, examined = site.one.backstage(backstage.review_of, game_id)
+    assert len(estimates) == 5
+    assert 2 <= examined <= 4
 
 
 @pytest.mark.slow

@@ -26,6 +26,7 @@ from tests.support.chat import post_line
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.matches import Match
+from tests.support.reviewing import think_in_this_process
 from tests.support.tournaments import Event
 
 ROLES = ("visitor", "guest", "member", "player", "banned", "staff")
@@ -105,10 +106,12 @@ ROUTES = {
     "JSON /studies/judge/": OPEN,
     "JSON /studies/leads/": OPEN,
     "JSON /studies/position/": OPEN,
-    "JSON /studies/suggest/": "403 403 403 403 403 403",
-    "JSON /games/{game}/review/": "403 403 403 403 403 403",
+    "JSON /studies/suggest/": OPEN,
+    "JSON /games/{game}/review/": OPEN,
+    "JSON /games/{slow}/review/": "409 409 409 409 409 409",
+    "JSON /games/{game}/review/try/ move=1 stop=true": "404 404 404 404 404 404",
     "POST /computer/": "302 302 302 302 302 302",
-    "POST /computer/ variant=old-standard": "403 403 403 403 403 403",
+    "POST /computer/ variant=old-standard": "403 403 302 302 403 302",
     "JSON /studies/export/": OPEN,
     "JSON /studies/save/": "403 403 200 200 403 200",
     "JSON /studies/save/ id={study}": "403 403 409 200 403 409",
@@ -209,7 +212,8 @@ def outcome(world, role, row):
     return "in" if "/login/" in response.get("Location", "") else str(response.status_code)
 
 
-def test_each_role_gets_what_the_table_says(world):
+def test_each_role_gets_what_the_table_says(world, compiled_search, monkeypatch):
+    think_in_this_process(monkeypatch)
     found = {row: " ".join(outcome(world, role, row) for role in ROLES) for row in ROUTES}
     assert found == ROUTES
 

@@ -1,20 +1,21 @@
 """Who gets suggestions and reviews, and on which positions."""
 
 import json
-import time
 from random import Random
 
 import pytest
 
 from games.models import Game
-from kropki import Point
+from kropki import Point, Variant
 from kropki.clock import TimeControl
-from kropki.notation import write_point
+from kropki.notation import write_point, write_points
 from runtime import timestamps
-from studies import advice, reviews
 from studies.models import Review
+from studies.reviews import tasks, turning_points
+from tests.support import missed_capture
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
+from tests.support.reviewing import reviewed, think_in_this_process
 
 SIZE = (13, 11)
 ADVISED, SEATED, RUNNING = "advised", "games against people", "game in progress"
@@ -30,10 +31,9 @@ DOTS = scattered(1, 60)
 
 @pytest.fixture(autouse=True)
 def _hasty_computer(compiled_search, monkeypatch):
-    monkeypatch.setattr(advice, "run_in_pool", lambda _key, job, _seconds: job(time.time() + 0.05))
-    monkeypatch.setattr(reviews, "SCAN_SECONDS", 0.001)
-    monkeypatch.setattr(reviews, "ANALYSIS_SECONDS", 0.01)
-    monkeypatch.setattr(reviews, "MAX_MOVES_ANALYSED", 2)
+    think_in_this_process(monkeypatch)
+    monkeypatch.setattr(tasks, "SCAN_PLAYOUTS", 2)
+    monkeypatch.setattr(turning_points, "EXAMINED_FOR_EACH_SIDE", 0)
 
 
 @pytest.fixture
@@ -73,13 +73,6 @@ def imported(client, dots):
     return client.post("/games/import/", {"text": record}).url
 
 
-def reviewed(client, url):
-    while (response := client.post(f"{url}review/")).status_code == 200:
-        if response.json()["done"] >= response.json()["total"]:
-            break
-    return response
-
-
 def review(client, url):
     return outcome(reviewed(client, url))
 
@@ -107,7 +100,7 @@ def test_a_game_against_the_computer_closes_only_its_own_position(
 def test_a_running_game_has_no_review_and_no_button(playing, client):
     game = playing(DOTS[:2])
     assert review(client, game.url) == RUNNING
-    assert "Suggest a move" not in client.get(game.url).text
+    assert "Best moves" not in client.get(game.url).text
 
 
 @pytest.mark.parametrize(("played", "few"), [(9, 3), (24, 8), (40, 12)])
@@ -212,13 +205,39 @@ def test_games_that_cannot_be_near_are_never_read(playing, client, django_assert
         assert suggestion(client, scattered(2, 25)) == ADVISED
 
 
-def test_a_review_steps_over_set_up_dots(client, monkeypatch):
-    monkeypatch.setattr(reviews, "MAX_MOVES_ANALYSED", 12)
-    record = "(;GM[40]SZ[7];B[cc];W[dd];AE[cc]AB[ee];W[cc];B[bb];AE[bb])"
-    assert review(client, client.post("/games/import/", {"text": record}).url) == ADVISED
-    stored = Review.objects.get()
-    assert len(stored.estimates) == 6
-    assert sorted(number for number, *_ in stored.losses) == [1, 2, 3, 4]
+def test_trying_again_is_guarded_like_the_review_and_like_a_suggestion(
+    playing, client, client_of, member
+):
+    running, copy = playing(DOTS[:4]), imported(client, DOTS[:30])
+    line = [{"kind": "move", "colour": "blue", "dot": write_point(DOTS[-1]), "realms": []}]
+    mistakes = [{"move": number, "better": line[0]["dot"], "line": line} for number in (1, 11)]
+    Review.objects.create(game_id=copy.split("/")[2], mistakes=mistakes)
+
+    def tried(asker, number):
+        body = json.dumps({"move": number, "choice": {"move": line[0]["dot"]}})
+        return outcome(asker.post(f"{copy}review/try/", body, "application/json"))
+
+    assert (tried(client, 11), tried(client_of(member), 11)) == (ADVISED, SEATED)
+    running.play(" ".join(map(write_point, DOTS[4:10])))
+    assert (tried(client, 1), tried(client, 11)) == (ADVISED, RUNNING)
+    running.play(" ".join(map(write_point, DOTS[10:24])))
+    assert tried(client, 1) == RUNNING
+
+
+@pytest.mark.parametrize("variant", Variant)
+def test_every_rule_set_has_best_moves_and_a_map_at_each_depth(client, variant):
+    blue, red = map(write_points, missed_capture.SET_UP)
+    tree = {"variant": variant, "width": 9, "height": 9, "steps": [{"parent": -1}]}
+
+    def answer(depth):
+        question = {"tree": tree | {"set_up": {"blue": blue, "red": red}}, "depth": depth}
+        return client.post("/studies/suggest/", json.dumps(question), "application/json")
+
+    quick, deep = answer(0).json(), answer(2).json()
+    assert (quick["is_final"], deep["is_final"], answer(3).status_code) == (False, True, 400)
+    assert deep["moves"][0].keys() >= {"dot", "colour", "realms", "win_chance", "lead", "line"}
+    assert deep["blue"].keys() == {"lead", "win_chance"}
+    assert len(deep["ownership"]) == 81
 
 
 @pytest.mark.parametrize(("komi", "sign"), [("60", -1), ("-60", 1)])

@@ -12,10 +12,7 @@ from games.computer import pool
 from games.lobby import drawing, feed
 from games.lobby.feed import Feed, Reader
 from games.play import state_cache
-from runtime import timestamps
 from runtime.bulkhead import Overloaded
-from studies import services
-from studies.models import Review
 from tests.support.diagrams import BLUE, RED
 
 
@@ -54,18 +51,6 @@ def test_a_followed_player_is_listed_from_beyond_the_limit_only_while_online(mon
     listed = Feed({reader}).views(shared, {last})[reader]["players"]
     assert listed.index("Gracz003") < listed.index("Gracz000")
     assert "Gracz003" not in Feed({reader}).views(shared, set())[reader]["players"]
-
-
-def test_a_review_has_one_batch_in_hand_and_a_late_one_overwrites_nothing(match, monkeypatch):
-    game, now = match().play("aa bb").won_by(BLUE).game, timestamps.now_ms()
-    with services.claimed_review(game) as slow:
-        with services.claimed_review(game) as second:
-            assert second is None
-        monkeypatch.setattr(timestamps, "now_ms", lambda: now + 2 * services.REVIEW_CLAIM_MS)
-        with services.claimed_review(game) as successor:
-            successor.estimates += [[1, 0], [2, 0]]
-        slow.estimates += [[9, 9]]
-    assert Review.objects.get().estimates == [[1, 0], [2, 0]]
 
 
 def test_questions_are_bounded_by_address_and_in_all_but_moves_are_not(monkeypatch):

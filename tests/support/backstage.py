@@ -84,7 +84,7 @@ def rated_games_of(nick):
 
 
 def review_of(game_id):
-    return Review.objects.values_list("estimates", "losses").get(game=game_id)
+    return Review.objects.values_list("estimates", "examined").get(game=game_id)
 
 
 def make_staff(nick):

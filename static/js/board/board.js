@@ -21,6 +21,7 @@ export class Board {
 
   #id = `board${++boardCount}`;
   #realms = svg("g", {});
+  #underlay = svg("g", {});
   #outlines = svg("g", {});
   #dotsGroup = svg("g", {});
   #lastMark = svg("g", {});
@@ -56,8 +57,8 @@ export class Board {
       else coordinates.showInMargins();
     });
     element.append(...drawGrid(width, height, this.#id));
-    element.append(this.#realms, this.#outlines, this.#dotsGroup, this.#lastMark, this.#marks);
-    element.append(coordinates.element);
+    element.append(this.#realms, this.#underlay, this.#outlines, this.#dotsGroup);
+    element.append(this.#lastMark, this.#marks, coordinates.element);
   }
 
   /**
@@ -95,6 +96,14 @@ export class Board {
   setMarks(marks) {
     this.#outlines.replaceChildren(...marks.filter((mark) => !("point" in mark)).map(drawMark));
     this.#marks.replaceChildren(...marks.filter((mark) => "point" in mark).map(drawMark));
+  }
+
+  /**
+   * Replaces what is drawn between the realms and the dots.
+   * @param {SVGElement[]} shapes
+   */
+  setUnderlay(shapes) {
+    this.#underlay.replaceChildren(...shapes);
   }
 
   /** @param {Point} point */

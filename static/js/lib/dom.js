@@ -100,6 +100,11 @@ export function onClick(selector, action, within = document) {
   }
 }
 
+/** @param {string} selector of a checkbox */
+export function isChecked(selector) {
+  return /** @type {HTMLInputElement} */ (find(selector)).checked;
+}
+
 /** Returns how and when this page was loaded. */
 export function navigationTiming() {
   const [entry] = performance.getEntriesByType("navigation");

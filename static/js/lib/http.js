@@ -1,7 +1,16 @@
 import { find } from "./dom.js";
 
 /** A failed request, whose message can be shown to the player. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {string} [reason] the server's code for it, if it has one
+   */
+  constructor(message, reason = "") {
+    super(message);
+    this.reason = reason;
+  }
+}
 
 /** A request with no usable response. The server may or may not have carried it out. */
 export class NoResponse extends Refusal {}
@@ -24,7 +33,7 @@ export async function post(path, body, extraHeaders = {}) {
   if (response?.ok) return response;
   if (response?.status === 413) throw new Refusal(gettext("That is too large to send."));
   const payload = await response?.json().catch(() => null);
-  throw payload?.refusal ? new Refusal(payload.refusal) : noResponse();
+  throw payload?.refusal ? new Refusal(payload.refusal, payload.reason) : noResponse();
 }
 
 /**

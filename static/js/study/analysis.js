@@ -1,183 +1,185 @@
-import { find, findAll, html, onClick } from "../lib/dom.js";
-import { colourName, formatSigned, formatText } from "../lib/format.js";
-import { postForJson, refusalMessage } from "../lib/http.js";
-import { moveText } from "../lib/notation.js";
+import { find, findAll, isChecked, onClick, setText, showOrHideText } from "../lib/dom.js";
+import { formatText } from "../lib/format.js";
+import { refusalMessage } from "../lib/http.js";
 import { pointName } from "../play/screen-reader.js";
-import { isTurn } from "./tree.js";
+import { formatChance, formatFavourite, formatLead, formatLeader, lineMarks } from "./estimates.js";
+import { OwnershipMap } from "./ownership.js";
+import { inTurn, sleep } from "./questions.js";
 
+/** @import { Board } from "../board/board.js" */
 /** @import { Mark } from "../board/shapes.js" */
 /** @import { Explorer } from "./explorer.js" */
 /** @import { TreeNode } from "./tree.js" */
 
 /**
- * @typedef {object} Suggestion
- * @property {Point} dot
- * @property {Realm[]} realms
- * @property {Colour} colour
- * @property {number} win_chance
- * @property {number} lead
- *
- * @typedef {{move: number, loss: number, better: Point}} Mistake
+ * A row of the list.
+ * @typedef {{text: string, line: TurnDetails[]}} Suggestion
  */
 
-/** The computer's suggestions for a position, and its review of the game. */
+/** By depth. A search cannot be called back, so a long one waits for the reader to linger. */
+const PAUSES_MS = [120, 200, 700];
+
+/** The computer's best moves and its map of the position that is shown, refined while one waits. */
 export class ComputerAnalysis {
-  /** @type {Mistake[]} */
-  #reviewedMistakes = [];
   #explorer;
-  #gameLine;
+  #map;
   #onChange;
-  /** @type {WeakMap<TreeNode, Suggestion[]>} */
-  #suggestions = new WeakMap();
-  /** @type {TreeNode | null} */
-  #listedNode = null;
+  #sheet = find("#analysis");
+  #rows = findAll("#suggestions button");
+  /** @type {WeakMap<TreeNode, Advice & {depth: number}>} the deepest answer about each position */
+  #answers = new WeakMap();
+  /** @type {{node: TreeNode, refusal: string} | null} what is being analysed, if anything */
+  #subject = null;
+  /** The row whose line the board shows, or -1. */
+  #previewed = -1;
 
   /**
    * @param {Explorer} explorer
-   * @param {() => TreeNode[]} gameLine the positions of the game as it was played
+   * @param {Board} board
    * @param {() => void} onChange
    */
-  constructor(explorer, gameLine, onChange) {
+  constructor(explorer, board, onChange) {
     this.#explorer = explorer;
-    this.#gameLine = gameLine;
+    this.#map = new OwnershipMap(board);
     this.#onChange = onChange;
-    onClick("#suggest", (button) => this.#whileBusy(button, "#suggestions", () => this.#suggest()));
-    onClick("#review", (button) => {
-      this.#whileBusy(button, "#mistakes", () => this.#review(button.dataset.address ?? ""));
-    });
+    onClick("#suggest, #show-ownership, #analyse-again", () => this.#restart());
+    for (const [index, row] of this.#rows.entries()) this.#bindRow(row, index);
   }
 
   /**
-   * The review's mistakes by node. They are looked up each time, since edits replace nodes.
-   * @returns {Map<TreeNode, Mistake>}
+   * Follows the position that is shown, and draws what is known of it.
+   * @param {boolean} isWithheld while the player looks for a move unaided
+   * @returns {Mark[]}
    */
-  get mistakes() {
-    if (!this.#reviewedMistakes.length) return new Map();
-    const moves = this.#gameLine().filter(({ step }) => step.kind === "move");
-    return new Map(
-      this.#reviewedMistakes.flatMap((mistake) => {
-        const node = moves[mistake.move - 1];
-        return node ? [[node, mistake]] : [];
-      }),
+  draw(isWithheld) {
+    const [showsMoves, showsMap] = [isChecked("#suggest"), isChecked("#show-ownership")];
+    const isOn = showsMoves || showsMap;
+    this.#follow(isOn && !isWithheld ? this.#explorer.node : undefined);
+    const [advice, suggestions] = [this.#advice, this.#suggestions];
+    const refusal = this.#subject?.refusal ?? "";
+    find("#advice").hidden = !isOn;
+    find("#suggestions").hidden = !showsMoves;
+    find("#ownership-key").hidden = !showsMap;
+    find("#no-advice").hidden = !refusal;
+    setText(find("#no-advice .refusal"), refusal);
+    const waiting = isWithheld ? gettext("Hidden while you try again.") : gettext("Thinking…");
+    showOrHideText(find("#prospects"), refusal ? "" : advice ? prospectsText(advice) : waiting);
+    this.#sheet.classList.toggle(
+      "thinking",
+      Boolean(this.#subject && !refusal && !advice?.is_final),
     );
+    for (const [index, row] of this.#rows.entries())
+      showOrHideText(row, suggestions[index]?.text ?? "");
+    this.#map.show(showsMap ? advice?.ownership : undefined);
+    return showsMoves ? this.#marks(suggestions) : [];
   }
 
-  /** @param {Mistake} mistake */
-  #showMistake(mistake) {
-    for (const [node, each] of this.mistakes) if (each === mistake) this.#explorer.show(node);
+  get #advice() {
+    return this.#subject ? this.#answers.get(this.#subject.node) : undefined;
   }
 
-  /** @returns {Mark[]} */
-  marks() {
-    const { node } = this.#explorer;
-    if (node !== this.#listedNode) this.#listSuggestions(node);
-    const better = this.mistakes.get(node)?.better;
-    const suggestions = this.#suggestions.get(node) ?? [];
-    return [
-      ...(better ? [{ point: better, style: "suggestion", text: "!" }] : []),
-      ...suggestions.map(({ dot }, rank) => ({
-        point: dot,
-        style: "suggestion",
-        text: `${rank + 1}`,
-      })),
-    ];
+  /** @returns {Suggestion[]} */
+  get #suggestions() {
+    const advice = this.#advice;
+    if (!advice) return [];
+    /** @type {Suggestion[]} */
+    const all = advice.moves.map((move) => ({
+      text: candidateText(move),
+      line: [move, ...move.line],
+    }));
+    const colour = this.#explorer.node.step.to_move;
+    if (advice.stops)
+      all.unshift({ text: "STOP", line: [{ kind: "stop", colour, dots: "", realms: [] }] });
+    return all
+      .slice(0, this.#rows.length)
+      .map(({ text, line }, rank) => ({ text: `${rank + 1}. ${text}`, line }));
   }
 
-  async #suggest() {
-    const { node } = this.#explorer;
-    replaceContent("#suggestions", [html("p", {}, gettext("Thinking…"))]);
-    const { game } = find("#suggest").dataset;
-    this.#suggestions.set(
-      node,
-      (await this.#explorer.request("/studies/suggest/", { game }, node)).moves,
-    );
-    this.#listedNode = null;
-  }
-
-  /** @param {TreeNode} node */
-  #listSuggestions(node) {
-    this.#listedNode = node;
-    const buttons = (this.#suggestions.get(node) ?? []).map((suggestion, rank) => {
-      const values = {
-        place: pointName(suggestion.dot),
-        chance: `${Math.round(100 * suggestion.win_chance)}%`,
-        lead: formatSigned(suggestion.lead),
-      };
-      const text = formatText(gettext("%(place)s: %(chance)s to win, lead %(lead)s"), values);
-      const choice = { move: moveText(suggestion), enclose: [], enclose_all: false };
-      return choiceButton(`${rank + 1}. ${text}`, () => this.#explorer.play(choice));
+  /**
+   * @param {Suggestion[]} suggestions
+   * @returns {Mark[]}
+   */
+  #marks(suggestions) {
+    const previewed = suggestions[this.#previewed];
+    if (previewed) return lineMarks(previewed.line);
+    return suggestions.flatMap(({ line: [turn] }, rank) => {
+      const style = rank ? "suggestion lesser" : "suggestion";
+      return turn?.kind === "move" ? [{ point: turn.dot, style, text: `${rank + 1}` }] : [];
     });
-    replaceContent("#suggestions", buttons);
   }
 
-  /** @param {string} url */
-  async #review(url) {
-    for (;;) {
-      /** @type {{done: number, total: number, mistakes: Mistake[]}} */
-      const { done, total, mistakes } = await postForJson(url, {});
-      if (done >= total) return this.#listMistakes(mistakes);
-      const progress = html("progress", { max: total, value: done });
-      progress.setAttribute("aria-label", gettext("Thinking…"));
-      replaceContent("#mistakes", [progress]);
+  #restart() {
+    this.#subject = null;
+    this.#onChange();
+  }
+
+  /** @param {TreeNode | undefined} node */
+  #follow(node) {
+    if (node === this.#subject?.node) return;
+    this.#previewed = -1;
+    this.#subject = node ? { node, refusal: "" } : null;
+    if (this.#subject) this.#refine(this.#subject);
+  }
+
+  /**
+   * Asks for ever deeper answers, for as long as this is the subject.
+   * @param {{node: TreeNode, refusal: string}} subject
+   */
+  async #refine(subject) {
+    const { node } = subject;
+    const isWanted = () => this.#subject === subject && !this.#answers.get(node)?.is_final;
+    const nextDepth = () => (this.#answers.get(node)?.depth ?? -1) + 1;
+    const ask = async () => {
+      if (!isWanted()) return;
+      const body = { game: this.#sheet.dataset.game, depth: nextDepth() };
+      const advice = await this.#explorer.request("/studies/suggest/", body, node);
+      this.#answers.set(node, { ...advice, depth: body.depth });
+    };
+    while (isWanted() && !subject.refusal) {
+      await sleep(PAUSES_MS[nextDepth()] ?? 0);
+      await inTurn(ask).catch((error) => {
+        subject.refusal = refusalMessage(error);
+      });
+      if (this.#subject === subject) this.#onChange();
     }
   }
 
-  /** @param {Mistake[]} mistakes */
-  #listMistakes(mistakes) {
-    this.#reviewedMistakes = mistakes;
-    const buttons = [...this.mistakes].flatMap(([node, mistake]) => {
-      if (!isTurn(node.step)) return [];
-      const text = ngettext(
-        "Move %(move)s: %(colour)s lost about %(loss)s dot",
-        "Move %(move)s: %(colour)s lost about %(loss)s dots",
-        mistake.loss,
-      );
-      const label = formatText(text, {
-        ...mistake,
-        move: node.number,
-        colour: colourName(node.step.colour),
-      });
-      return [choiceButton(label, () => this.#showMistake(mistake))];
-    });
-    const note = buttons.length
-      ? gettext("The board marks a better move with “!”.")
-      : gettext("The computer found no large mistake.");
-    replaceContent("#mistakes", [...buttons, html("p", { className: "help" }, note)]);
-  }
-
   /**
-   * Runs a task with its button disabled.
-   * @param {HTMLElement} button
-   * @param {string} selector where a refusal is shown
-   * @param {() => Promise<void>} task
+   * @param {HTMLElement} row
+   * @param {number} index
    */
-  async #whileBusy(button, selector, task) {
-    if (button.ariaDisabled) return;
-    button.ariaDisabled = "true";
-    await task().catch((error) =>
-      replaceContent(selector, [html("p", { className: "refusal" }, refusalMessage(error))]),
-    );
-    button.ariaDisabled = null;
-    this.#onChange();
+  #bindRow(row, index) {
+    /** @param {number} previewed */
+    const preview = (previewed) => {
+      if (previewed === this.#previewed) return;
+      this.#previewed = previewed;
+      this.#onChange();
+    };
+    row.addEventListener("pointermove", ({ pointerType }) => {
+      if (pointerType === "mouse") preview(index);
+    });
+    row.addEventListener("focus", () => row.matches(":focus-visible") && preview(index));
+    for (const end of ["pointerleave", "blur"]) row.addEventListener(end, () => preview(-1));
+    row.addEventListener("click", () => {
+      this.#explorer.playLine(this.#suggestions[index]?.line.slice(0, 1) ?? []);
+    });
   }
 }
 
-/**
- * @param {string} selector
- * @param {HTMLElement[]} content
- */
-function replaceContent(selector, content) {
-  for (const element of findAll(selector)) element.replaceChildren(...content);
+/** @param {Advice} advice */
+function prospectsText({ blue }) {
+  return formatText(gettext("Expected lead: %(lead)s. Win chance: %(chance)s."), {
+    lead: formatLeader(blue.lead),
+    chance: formatFavourite(blue.win_chance),
+  });
 }
 
-/**
- * @param {string} label
- * @param {() => void} action
- */
-function choiceButton(label, action) {
-  const onclick = () => {
-    action();
-    find("#board").scrollIntoView({ block: "nearest" });
+/** @param {Candidate} move */
+function candidateText({ dot, win_chance, lead }) {
+  const values = {
+    place: pointName(dot),
+    chance: formatChance(win_chance),
+    lead: formatLead(lead),
   };
-  return html("button", { className: "plain", onclick }, label);
+  return formatText(gettext("%(place)s: %(chance)s to win, lead %(lead)s"), values);
 }

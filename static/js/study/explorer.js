@@ -1,4 +1,5 @@
 import { postForJson, refusalMessage } from "../lib/http.js";
+import { moveText } from "../lib/notation.js";
 import { layersOf } from "./layers.js";
 import { stepsOf } from "./tree.js";
 
@@ -8,6 +9,8 @@ import { stepsOf } from "./tree.js";
  * A queued operation on a position. It returns the position that it leads to.
  * @typedef {(node: TreeNode) => TreeNode | Promise<TreeNode>} Job
  */
+
+/** @typedef {{choice: MoveChoice} | {stop: Colour}} TurnRequest */
 
 const DEBOUNCE_MS = 120;
 
@@ -110,12 +113,17 @@ export class Explorer {
     if (this.#jobs.length) return;
     this.lastChoice = choice;
     this.pendingMove = { ...choice, colour: this.node.step.to_move };
-    this.#submitTurn({ choice });
+    this.#submitTurns([{ choice }]);
   }
 
   /** @param {Colour} colour */
   stop(colour) {
-    if (this.colourToPlay) this.#submitTurn({ stop: colour });
+    if (this.colourToPlay) this.#submitTurns([{ stop: colour }]);
+  }
+
+  /** @param {TurnDetails[]} turns to be played one after another, from the position that is shown */
+  playLine(turns) {
+    if (!this.#jobs.length) this.#submitTurns(turns.map(requestOf));
   }
 
   /**
@@ -186,17 +194,30 @@ export class Explorer {
     this.#onChange();
   }
 
-  /** @param {{choice: MoveChoice} | {stop: Colour}} turn */
-  #submitTurn(turn) {
+  /** @param {TurnRequest[]} turns */
+  #submitTurns(turns) {
     this.enqueue(async (from) => {
-      /** @type {Ruling & {step: StepJson}} */
-      const ruling = await this.request("/studies/judge/", turn, from).finally(() => {
-        this.pendingMove = null;
-      });
-      const node = this.addStep(from, ruling.step);
-      this.cacheRuling(node, ruling);
-      this.onPlayed(node);
+      let node = from;
+      for (const turn of turns) {
+        /** @type {Ruling & {step: StepJson}} */
+        const ruling = await this.request("/studies/judge/", turn, node).finally(() => {
+          this.pendingMove = null;
+        });
+        node = this.addStep(node, ruling.step);
+        this.cacheRuling(node, ruling);
+      }
+      if (node !== from) this.onPlayed(node);
       return node;
     });
   }
+}
+
+/**
+ * Returns what asks the server to judge a turn again.
+ * @param {TurnDetails} turn
+ * @returns {TurnRequest}
+ */
+export function requestOf(turn) {
+  if (turn.kind === "stop") return { stop: turn.colour };
+  return { choice: { move: moveText(turn), enclose: [], enclose_all: false } };
 }

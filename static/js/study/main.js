@@ -1,5 +1,14 @@
 import { copyOnClick } from "../lib/clipboard.js";
-import { find, isTyping, onClick, pageData, setContent, showOrHideText } from "../lib/dom.js";
+import {
+  find,
+  findAll,
+  isChecked,
+  isTyping,
+  onClick,
+  pageData,
+  setContent,
+  showOrHideText,
+} from "../lib/dom.js";
 import { PlayableBoard } from "../play/playable-board.js";
 import { countTable, ringMarks } from "../play/score-table.js";
 import { describeTurn } from "../play/screen-reader.js";
@@ -9,12 +18,13 @@ import { Annotations, describeSetUp } from "./annotations.js";
 import { Comments } from "./comments.js";
 import { Editor } from "./editor.js";
 import { Explorer } from "./explorer.js";
-import { Graph } from "./graph.js";
 import { initialNode } from "./initial-node.js";
+import { LeadGraph } from "./lead-graph.js";
 import { Leads } from "./leads.js";
 import { Links } from "./links.js";
 import { MoveList } from "./move-list.js";
 import { bindPlayFromHere } from "./play-from-here.js";
+import { Review } from "./review.js";
 import { StudySaver } from "./saver.js";
 import { showFinalScore, showSeatsAt, withKomi } from "./scores.js";
 import { StudyStorage } from "./storage.js";
@@ -43,17 +53,14 @@ const annotations = new Annotations(playableBoard.board);
 const toolbar = new Toolbar(explorer, editor, (text) => playableBoard.announce(text), render);
 const comments = new Comments(explorer.node, editor, () => stepper.pause());
 const moveList = new MoveList(find("#moves"), selectNode);
-const graph = new Graph(find("#graph"), selectNode);
+const graph = new LeadGraph(find("#graph"), selectNode);
 const leads = new Leads(explorer, komi, updateGraph);
 const links = new Links(query, () => storedRoot);
-const analysis = new ComputerAnalysis(
-  explorer,
-  () => root.matchLine(gameLine),
-  () => {
-    updateGraph();
-    render();
-  },
-);
+const analysis = new ComputerAnalysis(explorer, playableBoard.board, render);
+const [review] = findAll("#review-sheet").map((sheet) => {
+  const page = { gameLine: () => root.matchLine(gameLine), show: showForMove, onChange: render };
+  return new Review(sheet, explorer, page);
+});
 const stepper = new Stepper(find(".table"), () => ({
   index: explorer.path.length - 1,
   last: explorer.line.length - 1,
@@ -73,9 +80,10 @@ function selectNode(node) {
   explorer.show(node);
 }
 
-/** @param {string} id */
-function isChecked(id) {
-  return /** @type {HTMLInputElement} */ (find(id)).checked;
+/** @param {TreeNode} node */
+function showForMove(node) {
+  selectNode(node);
+  toolbar.reset();
 }
 
 function render() {
@@ -89,9 +97,11 @@ function render() {
   playableBoard.draw(explorer.layers, {
     marks: [
       ...ringMarks(pools ?? []),
-      ...analysis.marks(),
+      ...(review?.draw() ?? []),
+      ...analysis.draw(review?.tryAgain.isUnaided ?? false),
       ...toolbar.marks(playableBoard.moveInput.hovered),
     ],
+    notice: review?.tryAgain.prompt(),
   });
   setContent(find("#count"), count && isTerritory ? countTable(count, komi) : []);
   stepper.draw();
@@ -135,7 +145,6 @@ function updateGraph() {
     line,
     line.map((node) => (node === finalNode ? result : null) ?? leads.leadAt(node)),
   );
-  graph.showMistakes([...analysis.mistakes.keys()]);
   graph.setCurrent(path.length - 1);
   showOrHideText(find("#no-leads"), leads.refusal);
 }
@@ -151,6 +160,7 @@ function firstVariationNode(node) {
 function rebuild() {
   finalNode = finalScore ? root.matchLine(gameLine)[gameLine.length - 1] : undefined;
   moveList.rebuild(root);
+  review?.rebuild();
   comments.reserveSpace(root.descendants());
   drawn.step = undefined;
 }
@@ -176,9 +186,10 @@ function rearmInputGuard(button) {
 }
 
 function bindEvents() {
-  explorer.onPlayed = ({ step }) => {
+  explorer.onPlayed = (node) => {
     stepper.pause();
-    if (step.kind === "stop") rearmInputGuard(find("#stop"));
+    if (node.step.kind === "stop") rearmInputGuard(find("#stop"));
+    review?.tryAgain.onPlayed(node);
   };
   saver.onSaved = (steps) => {
     [storedRoot] = nodesOf({ ...tree, steps });

@@ -1,0 +1,158 @@
+"""A review as a durable task, and trying again. test_advice.py says who may have them."""
+
+import json
+
+import pytest
+from django_tasks_db.models import DBTaskResult
+
+from games.computer import pool
+from kropki import Variant
+from notifications.tasks import send_digest
+from runtime.process_pool import ProcessFailed
+from studies.models import Review
+from studies.reviews import tasks, turning_points
+from tests.support import missed_capture
+from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
+from tests.support.matches import Match
+from tests.support.reviewing import reviewed, think_in_this_process
+from tests.support.tasks import run_tasks
+
+
+@pytest.fixture(autouse=True)
+def _computer(compiled_search, monkeypatch):
+    think_in_this_process(monkeypatch)
+
+
+@pytest.fixture
+def finished(member, other):
+    def play(variant=OLD_STANDARD):
+        game = Match(member, other, variant, dots=missed_capture.SET_UP)
+        return game.play(missed_capture.MOVES).won_by(RED)
+
+    return play
+
+
+def poll(client, game, query=""):
+    return client.post(f"{game.url}review/{query}").json()
+
+
+def attempt(client, game, **body):
+    return client.post(f"{game.url}review/try/", json.dumps(body), "application/json")
+
+
+@pytest.mark.parametrize("variant", Variant)
+def test_a_missed_capture_is_found_with_its_line_and_the_graph_s_figures(client, finished, variant):
+    review = reviewed(client, finished(variant).url).json()
+    mistake = review["mistakes"][0]
+    assert (mistake["move"], mistake["better"]) == (1, missed_capture.CAPTURE)
+    assert mistake["loss"] > 0
+    assert (mistake["line"][0]["dot"], mistake["line"][0]["colour"]) == ("dd", "blue")
+    assert review["done"] == review["total"]
+    assert [each["step"] for each in review["estimates"]] == [0, 1, 2]
+    assert review["estimates"][0]["lead"] > review["estimates"][2]["lead"]
+
+
+def test_a_game_that_ends_after_stop_is_reviewed_up_to_its_score(client, member, other):
+    game = Match(member, other, NO_TERRITORY).play("ee aa")
+    game.send(BLUE, "stop")
+    game.play("ab").send(RED, "stop")
+    estimates = reviewed(client, game.url).json()["estimates"]
+    assert estimates[-1] == {"step": 5, "lead": -1, "win_chance": 0}
+
+
+def test_a_review_steps_over_set_up_dots_and_a_second_move_in_a_row(client):
+    record = "(;GM[40]SZ[7];B[cc];W[dd];AE[cc]AB[ee];W[cc];B[bb];B[bc];AE[bb])"
+    review = reviewed(client, client.post("/games/import/", {"text": record}).url).json()
+    assert [each["step"] for each in review["estimates"]] == [0, 1, 2, 3, 4, 5, 6]
+
+
+def test_it_is_computed_once_for_everybody_and_behind_mail(client, client_of, member, finished):
+    game = finished()
+    assert poll(client, game) == poll(client_of(member), game)
+    send_digest.enqueue(user_id=member.pk)
+    assert [task.task.name for task in DBTaskResult.objects.ready()] == ["send_digest", "run_part"]
+    run_tasks()
+    assert poll(client, game) == poll(client_of(member), game, "?renew")
+    assert not DBTaskResult.objects.exists()
+
+
+@pytest.mark.parametrize("is_given_up", [False, True])
+def test_it_goes_on_from_where_the_computer_failed(client, finished, monkeypatch, is_given_up):
+    game, submit = finished(), pool.submit
+    unbroken = reviewed(client, game.url).json()
+    Review.objects.all().delete()
+
+    def dies_after_the_scan(*arguments):
+        if Review.objects.get().estimates:
+            raise ProcessFailed
+        return submit(*arguments)
+
+    monkeypatch.setattr(pool, "submit", dies_after_the_scan)
+    stalled = reviewed(client, game.url).json()
+    assert (stalled["done"], stalled["mistakes"], stalled["is_delayed"]) == (3, [], True)
+    monkeypatch.setattr(pool, "submit", submit)
+    if is_given_up:
+        DBTaskResult.objects.all().delete()
+    assert reviewed(client, game.url).json() == unbroken
+
+
+def test_a_task_that_is_not_the_review_s_own_adds_nothing(client, finished):
+    game = finished()
+    poll(client, game)
+    DBTaskResult.objects.all().delete()
+    tasks.run_part.enqueue(game_id=game.id)
+    run_tasks()
+    assert Review.objects.get().estimates == []
+
+
+def test_an_outdated_review_is_kept_until_someone_renews_it(client, finished):
+    game, mistakes = finished(), [{"move": 2, "loss": 9, "better": "aa"}]
+    Review.objects.create(game=game.game, mistakes=mistakes, is_outdated=True)
+    assert poll(client, game)["mistakes"] == mistakes
+    assert attempt(client, game, move=2, choice={"move": "aa"}).status_code == 404
+    poll(client, game, "?renew")
+    renewed = reviewed(client, game.url).json()
+    assert (renewed["is_outdated"], renewed["mistakes"][0]["move"]) == (False, 1)
+
+
+def test_only_new_reviews_count_against_the_rate(client, finished, settings):
+    settings.RATES = settings.RATES | {"reviews": "1 per hour"}
+    first, second = finished(), finished()
+    statuses = [client.post(f"{game.url}review/").status_code for game in (first, first, second)]
+    assert statuses == [200, 200, 429]
+
+
+def test_each_side_s_worst_are_kept_and_an_overlooked_point_counts_once():
+    def mistake(move, severity, better):
+        colour = (RED, BLUE)[move % 2]
+        return {"move": move, "colour": colour, "severity": severity, "better": better}
+
+    blues = [mistake(move, move, f"a{move}") for move in range(1, 13, 2)]
+    reds = [mistake(2, 0.1, "cc"), mistake(4, 0.3, "cc"), mistake(6, 0.2, "cc")]
+    assert [each["move"] for each in turning_points.largest(blues + reds)] == [4, 5, 7, 9, 11]
+
+
+def test_a_try_is_compared_with_the_game_s_move_and_the_best(client, finished):
+    game = finished()
+    reviewed(client, game.url)
+    grades = [
+        attempt(client, game, move=1, choice={"move": dot}).json() for dot in ("dd", "ia", "aa")
+    ]
+    best, played, corner = grades
+    assert (best["verdict"], best["tried"]) == ("best", best["best"])
+    assert (played["verdict"], played["tried"]) == ("played", played["played"])
+    assert corner["verdict"] in ("better", "no-better")
+    assert corner["tried"]["lead"] < corner["best"]["lead"]
+
+
+def test_a_bad_try_is_refused_with_the_reason(client, finished):
+    game = finished()
+    assert attempt(client, game, move=1, choice={"move": "dd"}).status_code == 404
+    reviewed(client, game.url)
+    for body, reason in [
+        ({"move": 1, "choice": {"move": "cc"}}, "already"),
+        ({"move": 1, "stop": True}, "STOP"),
+        ({"move": 1}, "either"),
+        ({"move": 99, "stop": True}, "nothing to try"),
+    ]:
+        assert reason in attempt(client, game, **body).json()["refusal"]
