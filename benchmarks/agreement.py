@@ -16,6 +16,11 @@ HELD_OUT = (
     "zagram-194948.sgf",
     "zagram-298719.sgf",
     "zagram-318442.sgf",
+    "vpoints-04.sgf",
+    "vpoints-08.sgf",
+    "vpoints-12.sgf",
+    "vpoints-16.sgf",
+    "vpoints-20.sgf",
 )
 """The records that training leaves out."""
 MOVES = range(10, 151)

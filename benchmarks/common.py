@@ -34,16 +34,20 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
         yield
 
 
-@cache
 def real_records() -> dict[str, Record]:
     """Returns the records in KROPKI_RECORDS by file name, or exits if that is not set."""
     folder = os.environ.get("KROPKI_RECORDS")
     if not folder:
         print("Skipped: KROPKI_RECORDS names no folder of records.")
         sys.exit(0)
+    return records_in(Path(folder))
+
+
+@cache
+def records_in(folder: Path) -> dict[str, Record]:
     return {
         path.name: record
-        for path in sorted(Path(folder).glob("*.sgf"))
+        for path in sorted(folder.glob("*.sgf"))
         for record in read_file(path)
         if isinstance(record, Record)
     }

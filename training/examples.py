@@ -1,98 +1,99 @@
-"""Training examples: the encoded moves of a position, with the policy target for them."""
+"""Turns games into what the network is fitted to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from kropki.computer.boards import board_of
-from kropki.computer.core.board import EMPTY, MAX_POINTS, Board, index_of
-from kropki.computer.core.features import PlayoutPolicy, is_useful_move
-from kropki.computer.core.network import (
-    Network,
-    NetworkInput,
-    encode_board,
-    encode_point,
-    policy_logit,
-)
-from kropki.computer.core.ownership import Ownership
+from kropki.computer.core.board import BLUE, Board
+from kropki.computer.core.features import NetworkInput, encode
+from kropki.computer.core.moves import play
+from kropki.computer.core.outcome import Holdings, find_holdings
 from kropki.computer.core.structs import Array
-from kropki.computer.search import Budget, Search
-from kropki.computer.weights import Weights
 from kropki.grid import Point
 from kropki.sgf.record import Record
-from training.jit import jit
+from training.games import PlayedGame
 
-_NEGATIVE_SAMPLES = 48
-
-
-class Example(NamedTuple):
-    """One position. Each array has a row for each move of a sample of its moves."""
-
-    inputs: Array
-    sample_weight: Array
-    """How many moves each row represents."""
-    target: Array
-    """The probability that the policy should give to each row."""
+TD_LAMBDA = 0.9
+"""A target blends the estimates of the next ten or so moves: the outcome alone is too noisy."""
+_UNSEARCHED_KEPT = 0.2
 
 
-@jit
-def _encode_moves(
-    board: Board,
-    ownership: Ownership,
-    policy: PlayoutPolicy,
-    network: Network,
-    scratch: Board,
-    net_input: NetworkInput,
-    target_by_point: Array,
-) -> tuple[Array, Array, Array]:
-    """Returns the useful and the target moves, with the inputs and the logit of each."""
-    encode_board(net_input, board)
-    free = [point for point in range(MAX_POINTS) if board.colour[point] == EMPTY]
-    points = np.array(
-        [point for point in free if target_by_point[point] or is_useful_move(board, point)]
-    )
-    rows, logits = np.empty((len(points), len(net_input.inputs)), np.int16), np.empty(len(points))
-    for at, point in enumerate(points):
-        encode_point(net_input, board, scratch, policy, ownership, point)
-        logits[at] = policy_logit(network, net_input)
-        for index in range(len(net_input.inputs)):
-            rows[at, index] = net_input.inputs[index]
-    return points, rows, logits
+class Examples(NamedTuple):
+    """Positions of one size of board, with targets for the player to move.
 
-
-def make_example(
-    search: Search, target: dict[int, float], weights: Weights, random: np.random.Generator
-) -> Example:
-    """Builds an example from a searched position and a map of points to target probabilities.
-
-    It keeps every move of the target and samples the others, favouring those with high logits.
+    A person's game has only a policy, and None for the rest.
     """
-    target_by_point = np.zeros(MAX_POINTS, np.float32)
-    target_by_point[list(target)] = list(target.values())
-    buffers = (Board.zeroed(), NetworkInput.zeroed())
-    points, rows, logits = _encode_moves(
-        search.board, search.ownership, *weights, *buffers, target_by_point
+
+    codes: Array
+    policy: Array
+    ownership: Array | None = None
+    gains: Array | None = None
+    """What each point will add to the lead."""
+    gain: Array | None = None
+    """What the whole board will add, by the searches that followed."""
+    final_gain: Array | None = None
+    """What it did add by the end of the game."""
+
+
+def holdings_of(board: Board) -> Array:
+    """Returns Blue's ownership and worth of each point now."""
+    holdings = Holdings.zeroed()
+    find_holdings(holdings, board)
+    return np.stack([holdings.ownership, holdings.worth])[:, : board.width * board.height]
+
+
+def codes_of(board: Board) -> Array:
+    net_input, area = NetworkInput.zeroed(), board.width * board.height
+    net_input.points[:area] = board.points[:area]
+    encode(net_input, board, Board.zeroed())
+    return net_input.codes[:area].reshape(board.height, board.width).copy()
+
+
+def lambda_returns(estimates: Array) -> Array:
+    """Blends each row with the later ones, by TD(λ). The last row is the outcome, and goes."""
+    returns = estimates.astype(np.float32)
+    for row in range(len(returns) - 2, -1, -1):
+        returns[row] += TD_LAMBDA * (returns[row + 1] - returns[row])
+    return returns[:-1]
+
+
+def examples_of_game(game: PlayedGame) -> Examples:
+    """Keeps every searched position, and a few of those that were too quiet for a search."""
+    board, random = game.opening.board(), np.random.default_rng(game.opening.seed)
+    is_kept = game.policies.any(axis=1) | (random.random(len(game.moves)) < _UNSEARCHED_KEPT)
+    codes, held, signs = [], [], []
+    for point, keep in zip(game.moves.tolist(), is_kept, strict=True):
+        if keep:
+            codes.append(codes_of(board))
+            held.append(holdings_of(board)[1])
+            signs.append(1 if board.to_move == BLUE else -1)
+        play(board, point)
+    sign, worth = np.array(signs, np.float32), np.array(held)
+    maps, shape = lambda_returns(game.maps)[is_kept], (-1, board.height, board.width)
+    return Examples(
+        np.array(codes),
+        game.policies[is_kept].reshape(shape),
+        (sign[:, None] * maps[:, 0]).astype(np.float16).reshape(shape),
+        (sign[:, None] * (maps[:, 1] - worth)).astype(np.float16).reshape(shape),
+        sign * (lambda_returns(game.leads)[is_kept] - worth.sum(axis=1)),
+        sign * (game.leads[-1] - worth.sum(axis=1)),
     )
-    shares = target_by_point[points]
-    odds = np.exp((logits - logits.max()) / 2)
-    chance = np.where(shares > 0, 1, np.minimum(1, _NEGATIVE_SAMPLES * odds / odds.sum() + 0.03))
-    kept = random.random(len(points)) < chance
-    return Example(rows[kept], (1 / chance[kept]).astype(np.float32), shares[kept])
 
 
-def examples_from_records(
-    records: Iterable[Record], weights: Weights, playouts: int, random: np.random.Generator
-) -> Iterator[Example]:
-    """Yields an example for each move made in turn, with that move as the target."""
-    for record in records:
-        position = record.opening
-        recent: list[Point] = []
-        for move in record.moves:
-            if move.colour is position.to_move:
-                seed = int(random.integers(1 << 62))
-                search = Search(board_of(position, recent[-2:]), weights, seed)
-                search.estimate_ownership(Budget(playouts))
-                yield make_example(search, {index_of(*move.dot): 1.0}, weights, random)
-            position = position.after(move)
-            recent.append(move.dot)
+def examples_of_record(record: Record) -> Examples:
+    codes, dots = zip(*_moves_in_turn(record), strict=True)
+    policy = np.zeros((len(codes), *codes[0].shape), np.float16)
+    for row, dot in zip(policy, dots, strict=True):
+        row[dot.y, dot.x] = 1
+    return Examples(np.array(codes), policy)
+
+
+def _moves_in_turn(record: Record) -> Iterator[tuple[Array, Point]]:
+    position, recent = record.opening, list[Point]()
+    for move in record.moves:
+        if move.colour is position.to_move:
+            yield codes_of(board_of(position, recent[-2:])), move.dot
+        position = position.after(move)
+        recent.append(move.dot)

@@ -1,37 +1,114 @@
-"""Games of the search against itself, whose visit counts become the network's policy targets."""
+"""Games of the network against itself, by Gumbel search.
 
-from collections.abc import Iterator
+The method is from Danihelka et al. 2022, Policy improvement by planning with Gumbel. It improves
+on the policy with a few dozen evaluations a move.
+"""
 
 import numpy as np
 
+from kropki.computer.core.board import (
+    BLUE,
+    EMPTY,
+    NO_TERRITORY,
+    OLD_STANDARD,
+    TERRITORY,
+    Board,
+    final_lead,
+)
 from kropki.computer.core.moves import play
-from kropki.computer.core.ownership import unsettled_points
-from kropki.computer.search import Budget, Search
-from kropki.computer.weights import Weights
-from training.examples import Example, make_example
-from training.openings import random_opening
+from kropki.computer.core.outcome import is_decided
+from kropki.computer.core.structs import Array
+from kropki.computer.network import Network
+from kropki.computer.search import NUM_SYMMETRIES, Search, Tuning
+from training.examples import holdings_of
+from training.games import Opening, PlayedGame
 
-_BOARD_SIDES = range(10, 19)
-_SAMPLED_OPENING_MOVES = 8
-_VISIT_EXPONENT = 1.5
-_MIN_TARGET_SHARE = 0.02
+VARIANT_SHARES = {TERRITORY: 0.58, NO_TERRITORY: 0.34, OLD_STANDARD: 0.08}
+SIZE_SHARES = {
+    (7, 7): 0.03,
+    (10, 10): 0.22,
+    (12, 12): 0.3,
+    (14, 14): 0.25,
+    (16, 16): 0.14,
+    (20, 20): 0.05,
+    (30, 26): 0.01,
+}
+HALVING_ROUNDS = ((8, 1), (4, 2), (2, 4))
+"""In each round of sequential halving: how many moves are left, and the playouts for each."""
+LOGITS_PER_DOT = 2.0
+"""Gumbel search's σ, in the game's own unit."""
+TUNING = Tuning(policy_temperature=1.2, win_weight=0)
+"""With the margin as the only goal, a game that is already won teaches as much as a close one."""
+_MAX_LOGIT_GAP = 7.0
+_MAX_ADVANTAGE_DOTS = 4.0
+_QUIET_SPREAD = 0.6
+_QUIET_SEARCHED_SHARE = 0.15
+_MAX_RANDOM_DOTS = 6
+_RANDOM_MOVE_SHARE = 0.004
+_PLAYED_NOISE = 0.5
 
 
-def self_play_examples(
-    weights: Weights, playouts: int, random: np.random.Generator
-) -> Iterator[Example]:
-    """Plays one game until it is settled, and yields an example for each move."""
-    board = random_opening(_BOARD_SIDES, random)
-    while board.free > board.pool_points:
-        search = Search(board, weights, int(random.integers(1 << 62)))
-        search.run(Budget(playouts))
-        if unsettled_points(search.ownership, board) < 0.5:
-            return
-        move_infos = search.move_infos()
-        shares = np.array([info.visits for info in move_infos]) ** _VISIT_EXPONENT
-        shares[shares < _MIN_TARGET_SHARE * shares.sum()] = 0
-        shares /= shares.sum()
-        target = {info.point: share for info, share in zip(move_infos, shares, strict=True)}
-        yield make_example(search, target, weights, random)
-        chosen = random.choice(len(shares), p=shares) if board.turn < _SAMPLED_OPENING_MOVES else 0
-        play(board, move_infos[chosen].point)
+def random_opening(random: np.random.Generator) -> Opening:
+    variant = random.choice([*VARIANT_SHARES], p=[*VARIANT_SHARES.values()])
+    width, height = random.choice([*SIZE_SHARES], p=[*SIZE_SHARES.values()])
+    return Opening(int(variant), int(width), int(height), int(random.integers(1 << 62)))
+
+
+def gumbel_search(search: Search, random: np.random.Generator) -> tuple[int, Array, float]:
+    """Returns the point to play, the improved policy by point, and the mover's lead under it."""
+    moves = sorted(search.move_infos())
+    logits = np.log([move.prior + 1e-12 for move in moves])
+    noise = random.gumbel(size=len(moves))
+    order = np.argsort(-(logits + noise))
+    left = order[(logits + noise)[order] > (logits + noise).max() - _MAX_LOGIT_GAP]
+    for width, playouts in HALVING_ROUNDS:
+        left = left[:width]
+        for edge in left.repeat(playouts if len(left) > 1 else 1).tolist():
+            search.simulate(edge)
+        leads, visits = np.array(
+            [(move.lead, move.visits) for move in sorted(search.move_infos())]
+        ).T
+        # An untried move is taken to be as good as the tried ones, weighted by their priors.
+        baseline = np.average(leads, weights=np.exp(logits) * (visits > 0))
+        advantages = np.where(visits > 0, leads - baseline, 0)
+        improved = logits + LOGITS_PER_DOT * advantages.clip(
+            -_MAX_ADVANTAGE_DOTS, _MAX_ADVANTAGE_DOTS
+        )
+        left = left[np.argsort(-(improved + _PLAYED_NOISE * noise)[left])]
+    shares = np.exp(improved - improved.max())
+    policy = np.zeros(len(search.board.points))
+    policy[[move.point for move in moves]] = shares / shares.sum()
+    return moves[left[0]].point, policy, float(np.average(leads, weights=shares * (visits > 0)))
+
+
+def play_game(network: Network, opening: Opening) -> PlayedGame:
+    board, random = opening.board(), np.random.default_rng(opening.seed)
+    points = board.points[: board.width * board.height]
+    moves, policies, leads, maps = [], [], [], []
+    random_dots = random.integers(_MAX_RANDOM_DOTS + 1)
+    while not is_decided(board):
+        search = Search(board, network, int(random.integers(NUM_SYMMETRIES)), tuning=TUNING)
+        if search.spread > _QUIET_SPREAD or random.random() < _QUIET_SEARCHED_SHARE:
+            point, policy, lead = gumbel_search(search, random)
+        else:
+            point, policy = search.move_infos()[0].point, np.zeros(len(board.points))
+            lead = search.first_lead
+        if board.turn < random_dots or random.random() < _RANDOM_MOVE_SHARE:
+            point = random_inner_point(board, random) or point
+        moves.append(point)
+        policies.append(policy[points])
+        leads.append(lead if board.to_move == BLUE else -lead)
+        maps.append([search.ownership, holdings_of(board)[1] + search.gains])
+        play(board, point)
+    return PlayedGame(
+        opening,
+        np.array(moves, np.int16),
+        np.array(policies, np.float16),
+        np.array([*leads, final_lead(board)], np.float32),
+        np.array([*maps, holdings_of(board)], np.float16),
+    )
+
+
+def random_inner_point(board: Board, random: np.random.Generator) -> int | None:
+    inner = np.flatnonzero((board.colour == EMPTY) & (board.line >= 2))
+    return int(random.choice(inner)) if len(inner) else None

@@ -6,6 +6,7 @@ import numpy as np
 
 from kropki.colours import Colour
 from kropki.computer.core.board import MARGIN, NO_POINT, STRIDE, Board, index_of
+from kropki.computer.core.moves import close_remaining_pools
 from kropki.computer.core.rebuild import init_board, rebuild_board
 from kropki.computer.core.structs import Array
 from kropki.grid import Grid, Point, PointSet
@@ -32,6 +33,14 @@ def board_of(position: Position, recent: Sequence[Point] = ()) -> Board:
     board.before_last, board.last = dots[-2:]
     rebuild_board(board)
     return board
+
+
+def board_to_search(position: Position, recent: Sequence[Point] = ()) -> Board:
+    """Builds the search's board, and closes the pools that the mover must close with any dot."""
+    board = board_of(position, recent)
+    if position.options.variant is Variant.TERRITORY:
+        close_remaining_pools(board, board.to_move, False)
+    return board if board.free else board_of(position, recent)
 
 
 def point_at(index: int) -> Point:

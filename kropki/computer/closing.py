@@ -1,13 +1,18 @@
 """Turns a point that the search chose into a whole move, with the realms that it should close."""
 
+from collections.abc import Sequence
+
 from kropki.colours import BLUE
-from kropki.computer.boards import point_at
-from kropki.computer.core.board import Board, copy_board
+from kropki.computer.boards import board_to_search, point_at
+from kropki.computer.core.board import EMPTY, Board, copy_board
 from kropki.computer.core.moves import close_remaining_pools, play
 from kropki.computer.core.threats import MIN_CAPTURE_CLASS
 from kropki.grid import Point
+from kropki.options import Variant
 from kropki.pools import all_pools
 from kropki.position import Move, Position
+
+MAX_LINE_MOVES = 8
 
 
 def move_at(position: Position, board: Board, point: int) -> Move:
@@ -16,6 +21,8 @@ def move_at(position: Position, board: Board, point: int) -> Move:
     `board` is the search's board for `position`, and is not changed.
     """
     mover, dot = position.to_move, point_at(point)
+    if position.options.variant is not Variant.TERRITORY:
+        return position.judge_move(mover, dot)
     after = Board.zeroed()
     copy_board(after, board)
     play(after, point)
@@ -24,6 +31,17 @@ def move_at(position: Position, board: Board, point: int) -> Move:
     if position.options.instant_win:
         captives += _captives_for_instant_win(position, dot, after)
     return position.judge_move(mover, dot, enclose=captives)
+
+
+def line_from(position: Position, points: Sequence[int]) -> tuple[Move, ...]:
+    """Returns the moves at points that are played in turn, as far as the rules allow them."""
+    moves = []
+    for point in points[:MAX_LINE_MOVES]:
+        if position.result or (board := board_to_search(position)).colour[point] != EMPTY:
+            break
+        moves.append(move_at(position, board, point))
+        position = position.after(moves[-1])
+    return tuple(moves)
 
 
 def _captives_for_instant_win(position: Position, dot: Point, after: Board) -> list[Point]:

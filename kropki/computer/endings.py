@@ -1,76 +1,70 @@
-"""When to count and when to resign, judged from a search's ownership playouts."""
+"""When to end a game by agreement and when to resign, judged from the network's estimates."""
 
 from typing import NamedTuple
 
-from kropki.computer.core.board import BLUE, counted_lead
-from kropki.computer.core.ownership import unsettled_points
+from kropki.computer.core.board import BLUE, OLD_STANDARD, final_lead
+from kropki.computer.core.outcome import is_decided
 from kropki.computer.search import Search
 
-MIN_ENDING_PLAYOUTS = 64
-"""With fewer ownership playouts, the computer neither proposes the count nor resigns."""
-
-# Shares of the board. People count when the playouts still hand out about 1% of it, and seldom
-# above 5%. In the middle of a game they hand out 10% to 30%.
-_SETTLED_SHARE = 0.004
-_QUIET_SHARE = 0.02
-_NEARLY_QUIET_SHARE = 0.05
+# The spread of the final margin, in dots. People count when it is about 1, and seldom above 3.
+_SETTLED_SPREAD = 0.7
+_QUIET_SPREAD = 2.0
+_NEARLY_QUIET_SPREAD = 3.5
 _MAX_NEUTRAL_SHARE = 0.55
 _RESIGN_DEFICIT_SHARE = 0.05
 _MIN_RESIGN_DEFICIT_DOTS = 10
 
 
 class Evaluation(NamedTuple):
-    """What the count and the ownership playouts say of a position, for one player."""
+    """What the score and the search say of a position, for one player."""
 
     area: int
     neutral_points: int
-    unsettled: float
-    """How many points the playouts hand to a player who lacks them now."""
-    count_lead: int
-    """The lead if the game were counted now."""
+    is_decided: bool
+    present_lead: float
+    """The lead if the players agreed to end now: the count, or else the score."""
     expected_lead: float
-    """The mean final lead if the game went on."""
-    lead_stdev: float
+    """The final lead if the game went on."""
+    spread: float
 
     @classmethod
     def of(cls, search: Search, side: int) -> "Evaluation":
-        board, sign = search.board, 1 if side == BLUE else -1
+        board = search.board
+        lead = search.move_infos()[0].lead
         return cls(
             area=int(board.width * board.height),
             neutral_points=int(board.free - board.pool_points),
-            unsettled=unsettled_points(search.ownership, board),
-            count_lead=sign * counted_lead(board),
-            expected_lead=sign * search.blue_lead,
-            lead_stdev=search.lead_stdev,
+            is_decided=is_decided(board)
+            or (board.variant != OLD_STANDARD and board.free == board.pool_points),
+            present_lead=(final_lead(board) - search.komi) * (1 if side == BLUE else -1),
+            expected_lead=lead if side == board.to_move else -lead,
+            spread=search.spread,
         )
 
     @property
-    def is_count_fair(self) -> bool:
+    def is_end_fair(self) -> bool:
         """Whether little is left to play for, and playing on promises no better result."""
-        if not self.neutral_points:
+        if self.is_decided:
             return True
-        if self._is_early or self.unsettled > _NEARLY_QUIET_SHARE * self.area:
+        if self._is_early or self.spread > _NEARLY_QUIET_SPREAD:
             return False
-        if self.count_lead > 0 or self.expected_lead + 2 * self.lead_stdev < 0:
+        if self.present_lead > 0 or self.expected_lead + 2 * self.spread < 0:
             return True
-        return (
-            self.unsettled <= _QUIET_SHARE * self.area
-            and self.count_lead >= self.expected_lead - self._tolerance
-        )
+        is_quiet = self.spread <= _QUIET_SPREAD
+        return is_quiet and self.present_lead >= self.expected_lead - self._tolerance
 
     @property
     def is_settled(self) -> bool:
-        """Whether the count would be fair to both players."""
-        if not self.neutral_points:
-            return True
-        is_accurate = abs(self.count_lead - self.expected_lead) <= self._tolerance
-        return not self._is_early and self.unsettled <= _SETTLED_SHARE * self.area and is_accurate
+        """Whether ending now would be fair to both players."""
+        is_accurate = abs(self.present_lead - self.expected_lead) <= self._tolerance
+        is_quiet = not self._is_early and self.spread <= _SETTLED_SPREAD
+        return self.is_decided or (is_quiet and is_accurate)
 
     @property
     def is_hopeless(self) -> bool:
-        """Whether the player is far behind, by the count and even by a very lucky playout."""
+        """Whether the player is far behind, both now and after much luck."""
         deficit = max(_MIN_RESIGN_DEFICIT_DOTS, _RESIGN_DEFICIT_SHARE * self.area)
-        upper_bound = max(self.count_lead, self.expected_lead + 3 * self.lead_stdev)
+        upper_bound = max(self.present_lead, self.expected_lead + 3 * self.spread)
         return not self._is_early and upper_bound < -deficit
 
     @property
@@ -79,4 +73,4 @@ class Evaluation(NamedTuple):
 
     @property
     def _tolerance(self) -> float:
-        return 0.5 + self.lead_stdev / 2
+        return 0.5 + self.spread / 2

@@ -1,4 +1,4 @@
-"""How the levels differ: in how far they search, and in how often they choose carelessly."""
+"""How the levels differ: in how far they search, and in what they overlook."""
 
 import math
 from random import Random
@@ -11,27 +11,31 @@ class Level(NamedTuple):
     playouts: float
     temperature: float = 0
     """If above 0, the move is drawn by its prior, more evenly the higher the temperature."""
-    blunder_rate: float = 0
-    """The chance of leaving out the move with the highest prior, however urgent it is."""
+    oversight_rate: float = 0
+    """The chance of not seeing the move with the highest prior, however urgent it is."""
 
     def rank(self, moves: list[MoveInfo], random: Random) -> list[MoveInfo]:
         """Returns the root's moves, given best first, with this level's choice in front."""
         if not self.temperature:
             return moves
-        blunders = len(moves) > 1 and random.random() < self.blunder_rate
-        top = moves[blunders:][:_TOP_K]
+        overlooks = len(moves) > 1 and random.random() < self.oversight_rate
+        seen = moves[overlooks:][:_MOVES_SEEN]
         [chosen] = random.choices(
-            top, [move.prior ** (1 / self.temperature) + 1e-30 for move in top]
+            seen, [move.prior ** (1 / self.temperature) + 1e-30 for move in seen]
         )
         return [chosen, *(move for move in moves if move is not chosen)]
 
 
-_TOP_K = 8
+_MOVES_SEEN = 8
+"""Even the weakest level plays only moves that look natural."""
 
 LEVEL_SETTINGS = {
-    1: Level(playouts=0, temperature=1.5, blunder_rate=0.5),
-    2: Level(playouts=0, temperature=0.8),
-    3: Level(playouts=40),
-    4: Level(playouts=300),
-    5: Level(playouts=math.inf),
+    1: Level(playouts=1, temperature=1.5, oversight_rate=0.5),
+    2: Level(playouts=1, temperature=1.3, oversight_rate=0.22),
+    3: Level(playouts=1, temperature=1.1, oversight_rate=0.06),
+    4: Level(playouts=1, temperature=0.6),
+    5: Level(playouts=12),
+    6: Level(playouts=60),
+    7: Level(playouts=300),
+    8: Level(playouts=math.inf),
 }

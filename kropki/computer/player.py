@@ -1,36 +1,38 @@
-"""The computer's public functions: choosing a move, and answering an offer to count."""
+"""The computer's public functions: choosing a move, and answering an offer to end the game."""
 
 import math
 import time
 from collections.abc import Callable, Sequence
 from random import Random
 
-from kropki.colours import Colour
-from kropki.computer.boards import COLOURS, board_of
-from kropki.computer.closing import move_at
-from kropki.computer.core.board import Board
+from kropki.colours import BLUE, Colour
+from kropki.computer import stopping
+from kropki.computer.boards import COLOURS, board_of, board_to_search
+from kropki.computer.closing import line_from, move_at
 from kropki.computer.core.compiling import compile_all
-from kropki.computer.core.moves import close_remaining_pools
-from kropki.computer.endings import MIN_ENDING_PLAYOUTS, Evaluation
+from kropki.computer.endings import Evaluation
 from kropki.computer.levels import LEVEL_SETTINGS
-from kropki.computer.search import OWNERSHIP_PLAYOUTS, OWNERSHIP_TIME_SHARE, Budget, Search
+from kropki.computer.network import shipped_network
+from kropki.computer.search import NUM_SYMMETRIES, Budget, MoveInfo, Search
 from kropki.computer.thought import Candidate, Thought
-from kropki.computer.weights import load_weights
 from kropki.errors import GameOver
 from kropki.grid import Point
+from kropki.options import Variant
+from kropki.pools import all_pools
 from kropki.position import Position
 
 MAX_CANDIDATES = 4
-_COUNT_OFFER_PLAYOUTS = 200
-_RESIGN_WIN_CHANCE = 0.01
+_OFFER_PLAYOUTS = 100
+_ENDING_PLAYOUTS = 32
+"""The computer proposes or resigns only after a search this long, whatever its level."""
 _MOVE_OVERHEAD_SECONDS = 0.002
 """Seconds kept back for the rules engine to judge the candidates."""
 
 
 def warm_up() -> None:
-    """Compiles or loads the search and its weights. Otherwise the first question does so."""
+    """Compiles or loads the search and its network. Otherwise the first question does so."""
     compile_all()
-    load_weights()
+    shipped_network()
 
 
 def think(
@@ -42,61 +44,93 @@ def think(
     seed: int | None,
     playouts: float = math.inf,
     clock: Callable[[], float] = time.monotonic,
+    komi: float = 0.0,
 ) -> Thought:
-    """Chooses a move on territory rules, at a level from 1 to 5. A full board raises `GameOver`.
+    """Chooses a move, at a level from 1 to 8. A game that has a result raises `GameOver`.
 
     `recent` is the last dots played, newest last, and may be empty. The search ends after `seconds`
     by `clock`, or after `playouts`. A seed gives the same result again unless the time runs out.
+    `komi` is added to Red's score.
     """
-    if not position.board.free:
+    if position.result:
         raise GameOver
+    own_komi = -komi if position.to_move is BLUE else komi
+    if position.stopped:
+        return _after_stop(position, own_komi)
     warm_up()
     settings, deadline = LEVEL_SETTINGS[level], clock() + seconds - _MOVE_OVERHEAD_SECONDS
-    budget = Budget(min(playouts, settings.playouts), deadline, clock)
-    random = Random(seed)
-    search = Search(board_to_search(position, recent), load_weights(), random.getrandbits(63))
-    evaluation = _evaluate(search, budget)
-    search.run(budget, early_stop=True)
-    move_infos = search.move_infos()
-    candidates = tuple(
-        Candidate(move_at(position, search.board, info.point), info.win_chance, info.lead)
-        for info in settings.rank(move_infos, random)[:MAX_CANDIDATES]
+    random, board = Random(seed), board_to_search(position, recent)
+    search = Search(board, shipped_network(), random.randrange(NUM_SYMMETRIES), komi)
+    search.run(Budget(min(playouts, settings.playouts), deadline, clock))
+    infos = settings.rank(search.move_infos(), random)[:MAX_CANDIDATES]
+    evaluation = Evaluation.of(search, board.to_move)
+    if evaluation.is_settled or evaluation.is_hopeless:
+        search.run(Budget(_ENDING_PLAYOUTS, deadline, clock), early_stop=False)
+        evaluation = Evaluation.of(search, board.to_move)
+    is_sure, best = search.playouts >= _ENDING_PLAYOUTS, search.move_infos()[0]
+    can_stop = position.options.variant is Variant.NO_TERRITORY
+    thought = Thought(
+        tuple(_candidate(position, search, info) for info in infos),
+        wants_count=is_sure and evaluation.is_settled and not can_stop,
+        resigns=is_sure and evaluation.is_hopeless,
+        spread=search.spread,
+        win_chance=best.win_chance,
+        lead=best.lead,
+        ownership=tuple(search.ownership.tolist()),
     )
-    is_reliable = bool(search.ownership.playouts >= MIN_ENDING_PLAYOUTS)
-    # The tree may have found what the playouts alone miss.
-    best = move_infos[0]
-    gains_nothing = best.lead < evaluation.expected_lead + 1
-    return Thought(
-        candidates,
-        wants_count=is_reliable and evaluation.is_settled and gains_nothing,
-        resigns=is_reliable and evaluation.is_hopeless and best.win_chance < _RESIGN_WIN_CHANCE,
-        spread=max(1.0, search.lead_stdev),
-    )
+    return _with_stop(thought, position, evaluation, own_komi) if can_stop else thought
 
 
 def accepts_count(
     position: Position, recent: Sequence[Point], colour: Colour, *, seconds: float
 ) -> bool:
-    """Whether the computer, playing `colour`, agrees to count now. Either side may be to move."""
+    """Whether the computer, playing `colour`, agrees to end now. Either side may be to move."""
+    if not position.board.free:
+        return True
     warm_up()
-    budget = Budget(_COUNT_OFFER_PLAYOUTS, time.monotonic() + seconds)
-    # One seed, so that asking again and again gains nothing.
-    search = Search(board_of(position, recent), load_weights(), seed=0)
-    search.estimate_ownership(budget)
-    return Evaluation.of(search, COLOURS.index(colour)).is_count_fair
+    # One symmetry, so that asking again and again gains nothing.
+    search = Search(board_of(position, recent), shipped_network())
+    search.run(Budget(_OFFER_PLAYOUTS, time.monotonic() + seconds))
+    return Evaluation.of(search, COLOURS.index(colour)).is_end_fair
 
 
-def board_to_search(position: Position, recent: Sequence[Point]) -> Board:
-    """Builds the search's board, and closes the pools that the mover must close with any dot."""
-    board = board_of(position, recent)
-    close_remaining_pools(board, board.to_move, False)
-    return board if board.free else board_of(position, recent)
+def _candidate(position: Position, search: Search, info: MoveInfo) -> Candidate:
+    move = move_at(position, search.board, info.point)
+    line = line_from(position.after(move), search.line_after(info.edge))
+    return Candidate(move, info.win_chance, info.lead, line)
 
 
-def _evaluate(search: Search, budget: Budget) -> Evaluation:
-    """Evaluates the position for the mover, with more playouts if the game seems to be over."""
-    search.estimate_ownership(budget.part(OWNERSHIP_TIME_SHARE, OWNERSHIP_PLAYOUTS))
-    evaluation = Evaluation.of(search, search.board.to_move)
-    if evaluation.is_settled or evaluation.is_hopeless:
-        search.estimate_ownership(budget.part(OWNERSHIP_TIME_SHARE, MIN_ENDING_PLAYOUTS))
-    return Evaluation.of(search, search.board.to_move)
+def _with_stop(thought: Thought, position: Position, now: Evaluation, own_komi: float) -> Thought:
+    """Presses STOP if that wins whatever the opponent does, or if nothing is left to play for."""
+    if now.is_decided or stopping.most_kept(position) + own_komi > 0:
+        lead = stopping.lead_after_stop(position) + own_komi
+        if lead > 0:
+            return thought._replace(stops=True, win_chance=1.0, lead=max(lead, thought.lead))
+        if now.is_decided and lead >= now.present_lead:
+            return thought._replace(stops=True, win_chance=_chance_with(lead), lead=lead)
+    return thought
+
+
+def _after_stop(position: Position, own_komi: float) -> Thought:
+    """Takes all that can be taken from an opponent who has stopped, and then stops too."""
+    mover, board, grid = position.to_move, position.board, position.board.grid
+    moves, end = stopping.best_last_turn(position)
+    lead = stopping.lead_of(mover, end.board) + own_komi
+    safe = board.free & ~all_pools(grid, board.live(mover.opponent))
+    first, *line = moves or [position.judge_move(mover, grid.points(safe or board.free)[0])]
+    blue, red = end.board.held
+    points = (grid.bit(Point(x, y)) for y in range(grid.height) for x in range(grid.width))
+    return Thought(
+        (Candidate(first, _chance_with(lead), lead, tuple(line)),),
+        wants_count=False,
+        resigns=False,
+        spread=0.0,
+        stops=not moves,
+        win_chance=_chance_with(lead),
+        lead=lead,
+        ownership=tuple(float(bool(point & blue) - bool(point & red)) for point in points),
+    )
+
+
+def _chance_with(final_lead: float) -> float:
+    return (final_lead > 0) + (final_lead == 0) / 2

@@ -1,26 +1,33 @@
-"""One search of one position: ownership playouts first, for the network, and then the tree."""
+"""One search of one position."""
 
 import math
 import time
 from collections.abc import Callable
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from kropki.computer.core import ownership, tree
+from kropki.computer.core import tree
 from kropki.computer.core.board import BLUE, Board
-from kropki.computer.core.network import NetworkInput
-from kropki.computer.core.playouts import MoveSampler
-from kropki.computer.weights import Weights
+from kropki.computer.core.features import NUM_PLANES, NetworkInput
+from kropki.computer.core.structs import Array
+from kropki.computer.network import Network
 
-OWNERSHIP_PLAYOUTS = 24
-OWNERSHIP_TIME_SHARE = 0.25
-_BASELINE_VISITS = 4
-"""The weight, in visits, of the ownership playouts' mean in each root move's estimates."""
-_MIN_LEAD_STDEV_DOTS = 1.5
-_MOVES_PER_BATCH = 1500
-"""Playout moves between two readings of the clock: about a millisecond's worth."""
+NUM_SYMMETRIES = 8
+_PLAYOUTS_PER_CHECK = 8
+_MIN_LINE_VISITS = 3
+
+
+class Tuning(NamedTuple):
+    c_puct: float = 0.6
+    """The weight of exploration in PUCT."""
+    fpu_reduction: float = 0.1
+    """First-play urgency, as in KataGo: how far below its parent an untried move is valued."""
+    policy_temperature: float = 1.1
+    win_weight: float = 0.25
+    """The share of the utility that comes from the win chance. The rest is from the margin."""
+    score_scale: float = 4.0
+    """The unit of the score utility, in dots. It is centred on the root's lead (Wu 2019)."""
 
 
 class Budget(NamedTuple):
@@ -30,95 +37,109 @@ class Budget(NamedTuple):
     deadline: float = math.inf
     clock: Callable[[], float] = time.monotonic
 
-    @property
-    def seconds_left(self) -> float:
-        return self.deadline - self.clock()
-
-    def part(self, share: float, playouts: float) -> "Budget":
-        """Returns a budget of so many playouts and a share of the time that is left."""
-        return Budget(playouts, self.clock() + share * max(0, self.seconds_left), self.clock)
-
 
 class MoveInfo(NamedTuple):
     """A move of the root, with estimates for the player who makes it."""
 
+    edge: int
     point: int
     prior: float
-    visits: float
+    visits: int
     win_chance: float
     lead: float
 
 
+def turned(grid: Array, symmetry: int) -> Array:
+    """Returns one of the eight symmetries of an array whose last two axes are a board."""
+    grid = grid[..., :: -1 if symmetry & 1 else 1, :: -1 if symmetry & 2 else 1]
+    return grid.swapaxes(-1, -2) if symmetry & 4 else grid
+
+
 class Search:
-    def __init__(self, board: Board, weights: Weights, seed: int = 0) -> None:
-        self.board = board
-        self.ownership = ownership.Ownership.zeroed()
-        self.playouts = 0
-        self._weights = weights
-        self._tree = tree.Tree.zeroed()
-        self._playout_board, self._scratch = Board.zeroed(), Board.zeroed()
-        self._sampler, self._net_input = MoveSampler.zeroed(), NetworkInput.zeroed()
-        self._sampler.rng_state = seed
+    """Evaluates the root as it is made, so that the priors and first estimates are there.
 
-    def estimate_ownership(self, budget: Budget) -> None:
-        """Runs ownership playouts until there are `budget.playouts`, and always at least one."""
-        shared = (self.ownership, self.board, self._scratch, self._weights.policy, self._sampler)
-        while self.ownership.playouts < (budget.playouts if budget.seconds_left > 0 else 1):
-            ownership.sample_ownership(*shared)
+    The whole tree sees the board in one symmetry. The network's errors in far parts of the board
+    are then the same for all moves, and cancel.
+    """
 
-    def run(self, budget: Budget, *, early_stop: bool = False) -> None:
-        """Grows the tree until the budget is spent, after estimating ownership if that is missing.
+    def __init__(
+        self,
+        board: Board,
+        network: Network,
+        symmetry: int = 0,
+        komi: float = 0,
+        tuning: Tuning = Tuning(),  # noqa: B008
+    ) -> None:
+        self.board, self.komi, self.playouts = board, komi, 0
+        self._network, self._tree, self._input = network, tree.Tree.zeroed(), NetworkInput.zeroed()
+        self._leaf, self._scratch = Board.zeroed(), Board.zeroed()
+        for name, value in {**tuning._asdict(), "komi": komi}.items():
+            setattr(self._tree, name, value)
+        area = board.width * board.height
+        order = turned(np.arange(area).reshape(board.height, board.width), symmetry)
+        self._input.points[:area] = board.points[order.ravel()]
+        self._planes = self._input.planes[: NUM_PLANES * area].reshape(1, NUM_PLANES, *order.shape)
+        self._output = self._tree.output[: tree.NUM_HEADS * area]
+        self.simulate()
+
+        heads = np.empty((tree.NUM_HEADS, area), np.float32)
+        heads[:, order.ravel()] = self._output.reshape(heads.shape)
+        sign = 1 if board.to_move == BLUE else -1
+        self.ownership: Array = sign * heads[tree.OWNERSHIP]
+        """The network's view of the root, for Blue, in reading order."""
+        self.gains: Array = sign * heads[tree.MARGIN]
+        """What it expects each point to add to Blue's lead from here on."""
+        self.spread = float(self._tree.leaf_spread)
+        self.first_lead = sign * float(self._tree.leaf_lead)
+        """The mover's lead before any search."""
+
+    def simulate(self, first_edge: int = tree.ANY_EDGE) -> None:
+        """Runs one playout, through the given move of the root if there is one."""
+        self.playouts += 1
+        buffers = (self._leaf, self._scratch, self._input)
+        if tree.select_leaf(self._tree, self.board, *buffers, first_edge):
+            self._output[:] = self._network.evaluate(self._planes)
+            tree.expand_leaf(self._tree, self._leaf, self._input)
+
+    def run(self, budget: Budget, *, early_stop: bool = True) -> None:
+        """Grows the tree until the budget is spent.
 
         With `early_stop`, it ends once no move can overtake the most visited one.
         """
-        if not self.ownership.playouts:
-            self.estimate_ownership(budget.part(OWNERSHIP_TIME_SHARE, OWNERSHIP_PLAYOUTS))
-        self._tree.expected_lead = self.blue_lead
-        self._tree.lead_stdev = max(_MIN_LEAD_STDEV_DOTS, self.lead_stdev)
-        shared = (self._scratch, *self._weights, self.ownership, self._net_input)
-        tree.expand(self._tree, self.board, *shared)
-        batch, start = 1 + _MOVES_PER_BATCH // (self.board.free + 20), budget.clock()
-        while self.playouts < budget.playouts and budget.seconds_left > 0:
-            playouts = int(min(batch, budget.playouts - self.playouts))
-            tree.simulate(
-                self._tree, self.board, self._playout_board, *shared, self._sampler, playouts
-            )
-            self.playouts += playouts
-            playouts_per_second = self.playouts / max(1e-6, budget.clock() - start)
-            playouts_left = min(
-                budget.playouts - self.playouts, playouts_per_second * budget.seconds_left
-            )
-            if early_stop and self._visit_margin() > playouts_left:
-                return
-
-    def _visit_margin(self) -> float:
-        """Returns how many more visits the root's best move has than the next."""
-        second, first = np.sort(self._tree.visits[tree.ROOT])[-2:]
-        return float(first - second)
-
-    @property
-    def blue_lead(self) -> float:
-        """Blue's mean final lead in the ownership playouts."""
-        return float(self.ownership.lead_sum / self.ownership.playouts)
-
-    @property
-    def lead_stdev(self) -> float:
-        """The standard deviation of the final lead in the ownership playouts."""
-        mean_square = self.ownership.lead_square_sum / self.ownership.playouts
-        return math.sqrt(max(0, mean_square - self.blue_lead**2))
+        limit, start, before = min(budget.playouts, tree.MAX_NODES), budget.clock(), self.playouts
+        while self.playouts < limit and (now := budget.clock()) < budget.deadline:
+            done = self.playouts - before
+            if early_stop and done and done % _PLAYOUTS_PER_CHECK == 0:
+                in_time = (budget.deadline - now) * done / max(1e-6, now - start)
+                second, first = np.sort(self._visits(tree.ROOT))[-2:]
+                if first - second > min(limit - self.playouts, in_time):
+                    return
+            self.simulate()
 
     def move_infos(self) -> list[MoveInfo]:
-        """Returns the root's moves, the most visited first.
+        """Returns the root's moves, the most visited first. An untried one has the root's mean."""
+        stats, count = self._tree, self._tree.edge_count[tree.ROOT]
+        children = stats.child[tree.ROOT, :count]
+        is_tried, visits = children != tree.ROOT, stats.visits[children]
+        chances, leads = stats.win_sum[children] / visits, stats.lead_sum[children] / visits
+        columns = (
+            stats.move[tree.ROOT, :count],
+            stats.prior[tree.ROOT, :count],
+            self._visits(tree.ROOT)[:count],
+            np.where(is_tried, chances, 1 - chances).clip(0, 1),
+            np.where(is_tried, leads, -leads),
+        )
+        found = map(MoveInfo, range(count), *(column.tolist() for column in columns))
+        return sorted(found, key=lambda info: (-info.visits, -info.lead * bool(info.visits)))
 
-        The estimates of a seldom visited move are pulled towards the ownership playouts' mean.
-        """
-        stats = self._tree
-        lead = self.blue_lead if self.board.to_move == BLUE else -self.blue_lead
-        chance = NormalDist(0, stats.lead_stdev).cdf(lead)
-        visits = stats.visits[tree.ROOT]
-        chances = (stats.wins + _BASELINE_VISITS * chance) / (visits + _BASELINE_VISITS)
-        leads = (stats.lead_sum + _BASELINE_VISITS * lead) / (visits + _BASELINE_VISITS)
-        columns = (stats.move[tree.ROOT], stats.prior[tree.ROOT], visits, chances, leads)
-        count = stats.edge_count[tree.ROOT]
-        found = map(MoveInfo, *(column[:count].tolist() for column in columns))
-        return sorted(found, key=lambda info: -info.visits)
+    def line_after(self, edge: int) -> list[int]:
+        """Returns the points that the search expects after a move of the root."""
+        node, line = self._tree.child[tree.ROOT, edge], []
+        while node != tree.ROOT and (visits := self._visits(node)).max() >= _MIN_LINE_VISITS:
+            line.append(int(self._tree.move[node, visits.argmax()]))
+            node = self._tree.child[node, visits.argmax()]
+        return line
+
+    def _visits(self, node: int) -> Array:
+        children = self._tree.child[node]
+        return np.asarray(self._tree.visits[children] * (children != tree.ROOT), int)

@@ -1,5 +1,6 @@
 """Structs for compiled code, with Numba extensions that copy and index them quickly."""
 
+import mmap
 import operator
 from collections.abc import Callable
 from typing import Any, ClassVar, Self, cast, get_args
@@ -44,7 +45,9 @@ class Struct:
 
     @classmethod
     def zeroed(cls) -> Self:
-        return cast(Self, np.zeros(1, cls.dtype)[0])
+        # NumPy would ask for huge pages, and a small search would pay for clearing megabytes.
+        memory = mmap.mmap(-1, size) if (size := cls.dtype.itemsize) > 1 << 22 else bytearray(size)
+        return cast(Self, np.frombuffer(memory, cls.dtype)[0])
 
 
 def _copy_struct(_: Any, target: Any, source: Any, length: Any) -> Any:

@@ -1,4 +1,7 @@
-"""Monte Carlo tree search: PUCT with the network's priors, and RAVE (all-moves-as-first) values."""
+"""The search tree: PUCT as in AlphaGo Zero (Silver et al. 2017), with KataGo's score utility.
+
+A playout is `select_leaf`, one evaluation by the network, and `expand_leaf`.
+"""
 
 import math
 from typing import Annotated
@@ -8,85 +11,134 @@ import numpy as np
 from kropki.computer.core.board import (
     BLUE,
     EMPTY,
+    MAX_POINTS,
+    NOBODY,
+    TERRITORY,
     Board,
     copy_board,
     final_lead,
     is_won_instantly,
 )
 from kropki.computer.core.compiling import compiled
-from kropki.computer.core.features import PlayoutPolicy, is_useful_move
+from kropki.computer.core.features import NetworkInput, encode, unpack_planes
 from kropki.computer.core.moves import play
-from kropki.computer.core.network import (
-    Network,
-    NetworkInput,
-    encode_board,
-    encode_point,
-    policy_logit,
-)
-from kropki.computer.core.ownership import Ownership
-from kropki.computer.core.playouts import MoveSampler, run_playout
+from kropki.computer.core.outcome import is_decided, is_useful_move
 from kropki.computer.core.structs import Array, Struct
 
-MAX_NODES = 1 << 14
-MAX_EDGES = 40
-MAX_DEPTH = 64
+MAX_NODES = 1 << 15
+MAX_EDGES = 32
 ROOT = 0
+ANY_EDGE = -1
+POLICY, OWNERSHIP, MARGIN, VARIANCE = range(4)
+NUM_HEADS = 4
+MIN_VARIANCE = 0.04
+LOGISTIC_SCALE = math.pi / math.sqrt(3)
+"""The final margin is taken to be logistic. This is its standard deviation at a scale of 1."""
 
-# The sources below give the methods. The values are this program's own.
-EXPANSION_VISITS = 7
-"""A move gets a node of its own once it has been visited this often."""
-POLICY_TEMPERATURE = 1.15
-"""The temperature of the softmax that turns the network's logits into priors."""
-C_PUCT = 0.55
-"""The weight of exploration in PUCT, as in AlphaGo Zero (Silver et al. 2017)."""
-FPU_REDUCTION = 0.08
-"""First-play urgency, as in KataGo: an untried move is valued this much below its parent."""
-FPU_VISITS = 4.0
-"""The weight of that first value, in RAVE visits."""
-RAVE_EQUIVALENCE = 55.0
-"""The most real visits that a move's RAVE value can weigh as much as.
-
-It is 1 / 4b² in the minimum-error schedule of Gelly and Silver 2011, Monte-Carlo tree search and
-rapid action value estimation in computer Go.
-"""
-RAVE_HORIZON_SHARE = 0.35
-"""A later move's weight in RAVE falls to 0 over this share of the playout."""
-SCORE_SCALE_STDEVS = 1.25
-"""The unit of the score utility, in standard deviations of the lead.
-
-The utility is centred on the expected lead, as in Wu 2019, Accelerating self-play learning in Go.
-"""
-WIN_UTILITY_WEIGHT = 0.2
-"""The share of the utility that comes from who won. The rest comes from the score."""
-
-Edges = Annotated[Array, np.float32, MAX_NODES, MAX_EDGES]
+Nodes = Annotated[Array, np.float64, MAX_NODES]
 
 
 class Tree(Struct):
     """A node has an edge for each of its likeliest moves, by falling prior.
 
-    An edge's values are for the player who makes its move.
+    A node's sums are for the player who moved to reach it.
     """
 
-    expected_lead: float
-    """Blue's mean lead in the ownership playouts, at which the score utility is 0."""
-    lead_stdev: float
+    c_puct: float
+    fpu_reduction: float
+    policy_temperature: float
+    win_weight: float
+    score_scale: float
+    """The lead, in dots, that is the unit of the score utility."""
+    score_centre: float
+    """Blue's lead at which the score utility is 0."""
+    komi: float
+
     size: int
+    leaf: int
+    leaf_lead: float
+    """Blue's lead by the last evaluation, with komi."""
+    leaf_spread: float
+    output: Annotated[Array, np.float32, NUM_HEADS * MAX_POINTS]
+    """The network's answer for the leaf: one plane for each head."""
+
+    parent: Annotated[Array, np.int16, MAX_NODES]
+    visits: Nodes
+    utility_sum: Nodes
+    lead_sum: Nodes
+    win_sum: Nodes
     edge_count: Annotated[Array, np.int16, MAX_NODES]
     move: Annotated[Array, np.int16, MAX_NODES, MAX_EDGES]
     child: Annotated[Array, np.int16, MAX_NODES, MAX_EDGES]
-    prior: Edges
-    visits: Edges
-    value_sum: Edges
-    rave_visits: Edges
-    """Playouts in which the mover took this point at any time, weighted by how soon."""
-    rave_value_sum: Edges
+    """`ROOT` stands for a move that has not been tried."""
+    prior: Annotated[Array, np.float32, MAX_NODES, MAX_EDGES]
 
-    lead_sum: Annotated[Array, np.float64, MAX_EDGES]
-    wins: Annotated[Array, np.float64, MAX_EDGES]
-    """Like `lead_sum`, it is kept for the root's edges only, for the player to move."""
-    path: Annotated[Array, np.int32, MAX_DEPTH, 2]
-    """The node and the edge at each ply of the current playout."""
+
+@compiled
+def _select_edge(tree: Tree, node: int) -> int:
+    """Returns the edge with the highest PUCT score. An untried one is valued below its parent."""
+    tried = 0.0
+    for edge in range(tree.edge_count[node]):
+        tried += tree.prior[node, edge] * (tree.child[node, edge] != ROOT)
+    first_play = -tree.utility_sum[node] / tree.visits[node] - tree.fpu_reduction * math.sqrt(tried)
+    exploration = tree.c_puct * math.sqrt(tree.visits[node])
+    best, best_puct = 0, -1e9
+    for edge in range(tree.edge_count[node]):
+        child, puct = tree.child[node, edge], exploration * tree.prior[node, edge]
+        if child == ROOT:
+            puct += first_play
+        else:
+            puct = puct / (1 + tree.visits[child]) + tree.utility_sum[child] / tree.visits[child]
+        if puct > best_puct:
+            best, best_puct = edge, puct
+    return best
+
+
+@compiled
+def _back_up(tree: Tree, board: Board, lead: float, win_chance: float) -> None:
+    """Adds Blue's estimates for the leaf, whose position is `board`, to it and its ancestors."""
+    score = (lead - tree.score_centre) / tree.score_scale
+    utility = (1 - tree.win_weight) * score / math.sqrt(1 + score * score)
+    utility += tree.win_weight * (2 * win_chance - 1)
+    if is_won_instantly(board):
+        utility = 2 * win_chance - 1
+    node, sign = tree.leaf, -1 if board.to_move == BLUE else 1
+    while True:
+        tree.visits[node] += 1
+        tree.utility_sum[node] += sign * utility
+        tree.lead_sum[node] += sign * lead
+        tree.win_sum[node] += 0.5 + sign * (win_chance - 0.5)
+        if node == ROOT:
+            return
+        node, sign = tree.parent[node], -sign
+
+
+@compiled
+def select_leaf(
+    tree: Tree, root: Board, board: Board, scratch: Board, net_input: NetworkInput, first_edge: int
+) -> bool:
+    """Walks to a leaf on `board`, and returns whether the network must evaluate `net_input`.
+
+    If not, the game is decided there, and its result has been backed up.
+    """
+    copy_board(board, root)
+    node = ROOT
+    while tree.edge_count[node]:
+        is_forced = node == ROOT and first_edge != ANY_EDGE
+        edge = first_edge if is_forced else _select_edge(tree, node)
+        play(board, tree.move[node, edge])
+        if tree.child[node, edge] == ROOT:
+            tree.size += 1
+            tree.child[node, edge], tree.parent[tree.size] = tree.size, node
+        node = tree.child[node, edge]
+    tree.leaf = node
+    if node != ROOT and is_decided(board):
+        lead = final_lead(board) - tree.komi * (not is_won_instantly(board))
+        _back_up(tree, board, lead, (lead > 0) + (lead == 0) / 2)
+        return False
+    encode(net_input, board, scratch)
+    unpack_planes(net_input, board.width * board.height)
+    return True
 
 
 @compiled
@@ -104,132 +156,38 @@ def _insert_edge(tree: Tree, node: int, point: int, logit: float) -> None:
 
 
 @compiled
-def expand(
-    tree: Tree,
-    board: Board,
-    scratch: Board,
-    policy: PlayoutPolicy,
-    network: Network,
-    ownership: Ownership,
-    net_input: NetworkInput,
-) -> int:
-    """Adds a node for `board`, with priors from the network, and returns its index."""
-    node = tree.size
-    tree.size += 1
-    tree.edge_count[node] = 0
-    encode_board(net_input, board)
-    has_idle_move = False
-    for index in range(board.width * board.height):
-        point = board.points[index]
+def _add_edges(tree: Tree, board: Board, net_input: NetworkInput) -> None:
+    node, area = tree.leaf, board.width * board.height
+    must_enter_pool, has_idle_move = board.free == board.pool_points, False
+    for index in range(area):
+        point = net_input.points[index]
         if board.colour[point] != EMPTY:
             continue
-        if not is_useful_move(board, point):
-            # Idle moves are all alike, so one is enough. A neutral point must go before a pool.
-            if has_idle_move or (board.pool[point] != EMPTY and board.free > board.pool_points):
+        # Idle moves are all alike, so one is enough, except where a pool's points differ.
+        if not (is_useful_move(board, point) or (must_enter_pool and board.variant != TERRITORY)):
+            if has_idle_move or (board.pool[point] != NOBODY and not must_enter_pool):
                 continue
             has_idle_move = True
-        encode_point(net_input, board, scratch, policy, ownership, point)
-        _insert_edge(tree, node, point, policy_logit(network, net_input))
+        _insert_edge(tree, node, point, tree.output[POLICY * area + index])
     best, total = tree.prior[node, 0], 0.0
     for edge in range(tree.edge_count[node]):
-        tree.prior[node, edge] = math.exp((tree.prior[node, edge] - best) / POLICY_TEMPERATURE)
+        tree.prior[node, edge] = math.exp((tree.prior[node, edge] - best) / tree.policy_temperature)
         total += tree.prior[node, edge]
     for edge in range(tree.edge_count[node]):
         tree.prior[node, edge] /= total
-        tree.child[node, edge] = ROOT
-        tree.visits[node, edge] = tree.value_sum[node, edge] = 0
-        tree.rave_visits[node, edge] = tree.rave_value_sum[node, edge] = 0
-    return node
 
 
 @compiled
-def _select(tree: Tree, node: int) -> int:
-    """Returns the edge of a node with the highest PUCT score, its value blended with RAVE."""
-    visits = value_sum = 0.0
-    for edge in range(tree.edge_count[node]):
-        visits += tree.visits[node, edge]
-        value_sum += tree.value_sum[node, edge]
-    parent_value = value_sum / max(visits, 1.0)
-    exploration = C_PUCT * math.sqrt(visits + 1)
-    best, best_puct = 0, -1e9
-    for edge in range(tree.edge_count[node]):
-        edge_visits, rave_visits = tree.visits[node, edge], tree.rave_visits[node, edge]
-        rave_value = tree.rave_value_sum[node, edge] + FPU_VISITS * (parent_value - FPU_REDUCTION)
-        rave_value /= rave_visits + FPU_VISITS
-        rave_weight = 1 + rave_visits * RAVE_EQUIVALENCE / (rave_visits + RAVE_EQUIVALENCE)
-        value = tree.value_sum[node, edge] + rave_weight * rave_value
-        value /= edge_visits + rave_weight
-        puct = value + exploration * tree.prior[node, edge] / (1 + edge_visits)
-        if puct > best_puct:
-            best, best_puct = edge, puct
-    return best
-
-
-@compiled
-def _utility(tree: Tree, lead: int) -> float:
-    """Returns the value to Blue of a final lead, from -1 to 1.
-
-    The margin counts as well as the win, being far less noisy.
-    """
-    margin = (lead - tree.expected_lead) / (SCORE_SCALE_STDEVS * tree.lead_stdev)
-    margin /= math.sqrt(1 + margin * margin)
-    return (1 - WIN_UTILITY_WEIGHT) * margin + WIN_UTILITY_WEIGHT * lead / (abs(lead) + 1)
-
-
-@compiled
-def _back_up(tree: Tree, root: Board, end: Board, depth: int) -> None:
-    """Adds the outcome of a playout that reached `end` to the first `depth` edges of the path."""
-    lead = final_lead(end)
-    utility = math.copysign(1, lead) if is_won_instantly(end) else _utility(tree, lead)
-    horizon = RAVE_HORIZON_SHARE * (end.turn - root.turn) + 4
-    for ply in range(depth):
-        node, chosen, mover = tree.path[ply, 0], tree.path[ply, 1], root.to_move ^ ply & 1
-        value = utility if mover == BLUE else -utility
-        tree.visits[node, chosen] += 1
-        tree.value_sum[node, chosen] += value
-        for edge in range(tree.edge_count[node]):
-            point = tree.move[node, edge]
-            delay = end.placed_at[point] - root.turn - ply - 1
-            weight = (end.dot[point] == mover) * max(0.0, 1 - delay / horizon)
-            tree.rave_visits[node, edge] += weight
-            tree.rave_value_sum[node, edge] += weight * value
-    own_lead = lead if root.to_move == BLUE else -lead
-    tree.lead_sum[tree.path[0, 1]] += own_lead
-    tree.wins[tree.path[0, 1]] += (own_lead > 0) + (own_lead == 0) / 2
-
-
-@compiled
-def simulate(
-    tree: Tree,
-    root: Board,
-    board: Board,
-    scratch: Board,
-    policy: PlayoutPolicy,
-    network: Network,
-    ownership: Ownership,
-    net_input: NetworkInput,
-    sampler: MoveSampler,
-    playouts: int,
-) -> None:
-    """Runs so many playouts from `root`, each with selection, expansion and backup.
-
-    `board` and `scratch` are overwritten.
-    """
-    for _ in range(playouts):
-        copy_board(board, root)
-        node, depth = ROOT, 0
-        while True:
-            edge = _select(tree, node)
-            tree.path[depth, 0], tree.path[depth, 1] = node, edge
-            depth += 1
-            play(board, tree.move[node, edge])
-            if depth == MAX_DEPTH or board.free == 0 or is_won_instantly(board):
-                break
-            if tree.child[node, edge] == ROOT:
-                if tree.visits[node, edge] < EXPANSION_VISITS or tree.size == MAX_NODES:
-                    break
-                child = expand(tree, board, scratch, policy, network, ownership, net_input)
-                tree.child[node, edge] = child
-            node = tree.child[node, edge]
-        run_playout(board, policy, sampler)
-        _back_up(tree, root, board, depth)
+def expand_leaf(tree: Tree, board: Board, net_input: NetworkInput) -> None:
+    """Gives the leaf its edges and backs up its value, both from `tree.output`."""
+    _add_edges(tree, board, net_input)
+    area, gain, variance = board.width * board.height, 0.0, MIN_VARIANCE
+    for index in range(area):
+        gain += tree.output[MARGIN * area + index]
+        variance += tree.output[VARIANCE * area + index]
+    held = board.captive_lead + board.pool_point_lead / 2 * (board.variant == TERRITORY)
+    lead = tree.leaf_lead = held + (gain if board.to_move == BLUE else -gain) - tree.komi
+    tree.leaf_spread = math.sqrt(variance)
+    if tree.leaf == ROOT:
+        tree.score_centre = lead
+    _back_up(tree, board, lead, 0.5 + math.tanh(LOGISTIC_SCALE * lead / tree.leaf_spread / 2) / 2)

@@ -1,0 +1,133 @@
+"""Fits the network to batches."""
+
+import copy
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from kropki.computer.core.features import (
+    BEFORE_LAST_PLANE,
+    BYTE_PLANES,
+    ENEMY_PLANE,
+    FLAG_PLANES,
+    LAST_PLANE,
+    OWN_PLANE,
+)
+from kropki.computer.core.structs import Array
+from kropki.computer.core.tree import LOGISTIC_SCALE, MIN_VARIANCE
+from training.examples import Examples
+from training.exporting import read_weights
+from training.model import Model
+
+LOSS_WEIGHTS = {
+    "policy": 1.0,
+    "people": 1.0,
+    "ownership": 0.1,
+    "gains": 0.5,
+    "margin": 0.25,
+    "value": 0.1,
+}
+_AVERAGING_STEPS = 200
+_WEIGHT_DECAY = 0.03
+_NO_HISTORY_SHARE = 0.05
+"""The last dots are sometimes hidden, since a set-up position has none."""
+
+
+def planes_of(codes: Array) -> Tensor:
+    """Unpacks a batch as `kropki.computer.core.features.unpack_planes` unpacks one position."""
+    octets = codes.astype("<i8")[..., None].view(np.uint8)
+    planes = np.unpackbits(octets[..., :4], axis=-1, bitorder="little").astype(np.float32)
+    planes[..., FLAG_PLANES:] = octets[..., -BYTE_PLANES:] / np.float32(255)
+    return torch.from_numpy(planes).permute(0, 3, 1, 2)
+
+
+class Learner:
+    def __init__(self, start: Path | None) -> None:
+        """`start` is an exported network to go on from, or None for random weights."""
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.samples = 0
+        self.model = Model()
+        if start:
+            self.model.load_state_dict(read_weights(start))
+        self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.average = copy.deepcopy(self.model).requires_grad_(False)
+        """A moving average of the weights, which plays better than the latest ones."""
+        self._kernels = [each for each in self.model.blocks.parameters() if each.ndim == 4]
+        self._matrices = [_as_matrix(kernel.data) for kernel in self._kernels]
+        others = [each for each in self.model.parameters() if each not in set(self._kernels)]
+        self._optimizers = (
+            torch.optim.Muon(
+                self._matrices, weight_decay=_WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"
+            ),
+            torch.optim.AdamW(others, weight_decay=0, fused=True),
+        )
+
+    def step(self, batches: Sequence[Examples], learning_rate: float) -> dict[str, float]:
+        """Takes one step down the batches' summed gradient, and returns their losses."""
+        self.model.zero_grad()
+        reported, positions = {}, sum(len(batch.codes) for batch in batches)
+        for batch in batches:
+            losses = self._losses(batch)
+            total = torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
+            torch.autograd.backward(total * len(batch.codes) / positions)
+            reported |= {name: loss.item() for name, loss in losses.items()}
+        nn.utils.clip_grad_norm_(self.model.parameters(), 4.0)
+        for matrix, kernel in zip(self._matrices, self._kernels, strict=True):
+            assert kernel.grad is not None
+            matrix.grad = _as_matrix(kernel.grad)
+        for optimizer in self._optimizers:
+            optimizer.param_groups[0]["lr"] = learning_rate
+            optimizer.step()
+        for mean, latest in zip(self.average.parameters(), self.model.parameters(), strict=True):
+            mean.lerp_(latest.data, 1 / _AVERAGING_STEPS)
+        self.samples += positions
+        return reported
+
+    def _losses(self, batch: Examples) -> dict[str, Tensor]:
+        planes = planes_of(batch.codes).to(self.device)
+        is_hidden = torch.rand(len(planes), device=self.device) < _NO_HISTORY_SHARE
+        planes[is_hidden, LAST_PLANE : BEFORE_LAST_PLANE + 1] = 0
+        with torch.autocast(self.device.type, torch.bfloat16):
+            logits, ownership, gains, variances = self.model(planes).flatten(2).unbind(1)
+        policy, *targets = (
+            torch.from_numpy(each).to(self.device).float().reshape(len(planes), -1)
+            for each in batch[1:]
+            if each is not None
+        )
+        is_taken = (planes[:, OWN_PLANE] + planes[:, ENEMY_PLANE]).flatten(1)
+        cross_entropy = -(policy * (logits - 30 * is_taken).log_softmax(1)).sum(1).mean()
+        if not targets:
+            return {"people": cross_entropy}
+        true_ownership, true_gains, true_gain, final_gain = targets
+        gain = gains.sum(1, keepdim=True)
+        scale = (MIN_VARIANCE + variances.sum(1, keepdim=True)).sqrt() / LOGISTIC_SCALE
+        surprise = (final_gain - gain.detach()) / scale
+        return {
+            "policy": cross_entropy,
+            "ownership": (ownership - true_ownership).square().sum(1).mean(),
+            "gains": (gains - true_gains).square().sum(1).mean(),
+            "margin": nn.functional.huber_loss(gain, true_gain, delta=2.0),
+            # The negative log-likelihood of the outcome under a logistic distribution.
+            "value": (surprise + 2 * nn.functional.softplus(-surprise) + scale.log()).mean(),
+        }
+
+    def save(self, path: Path) -> None:
+        parts = [self.model, self.average, *self._optimizers]
+        state = {"samples": self.samples, "parts": [part.state_dict() for part in parts]}
+        torch.save(state, path.with_suffix(".part"))
+        path.with_suffix(".part").replace(path)
+
+    def load(self, path: Path) -> None:
+        state = torch.load(path, map_location=self.device)
+        self.samples = state["samples"]
+        parts = [self.model, self.average, *self._optimizers]
+        for part, saved in zip(parts, state["parts"], strict=True):
+            part.load_state_dict(saved)
+
+
+def _as_matrix(kernel: Tensor) -> Tensor:
+    """Returns a view of a channels-last kernel with two dimensions, which Muon needs."""
+    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)

@@ -1,0 +1,106 @@
+"""Self-play in worker processes, and learning beside it."""
+
+import math
+import time
+from collections import defaultdict
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from itertools import count
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from tqdm import tqdm
+
+from training.examples import codes_of, examples_of_game
+from training.exporting import export
+from training.games import PlayedGame
+from training.learner import Learner, planes_of
+from training.replay import ReplayBuffer
+from training.run import Run
+from training.self_play import random_opening
+
+SAMPLES_PER_POSITION = 7
+"""The learner waits for self-play once it has seen each new position about this often."""
+PEOPLE_SHARE = 0.12
+"""The share of the batches that come from people's games."""
+WINDOW_SHARE, MIN_WINDOW, MAX_WINDOW = 0.4, 40_000, 1_000_000
+"""The learner draws from the newest positions, a share of all that the run has made."""
+LEARNING_RATE, FINAL_LEARNING_RATE = 2e-3, 2e-4
+COOLDOWN_SHARE = 0.3
+"""The rate falls to the final one over this last share of the time."""
+_BATCHES_PER_STEP = 2
+_MIN_POSITIONS = 500
+_SAVE_SECONDS = 60
+_CALIBRATION_BATCHES = 4
+
+
+class Loop:
+    def __init__(self, run: Run, learner: Learner, people: ReplayBuffer) -> None:
+        self._run, self._learner, self._people = run, learner, people
+        self._buffer, self._random = ReplayBuffer(), np.random.default_rng()
+        self._positions = self._games = 0
+        self._losses: dict[str, list[float]] = defaultdict(list)
+        files = run.game_files()
+        self._numbers = count(int(files[-1].stem) + 1 if files else 0)
+        for path in tqdm(files, "Reading games", leave=False, disable=None):
+            self._add(path)
+
+    def train(self, pool: Executor, workers: int, seconds: float) -> None:
+        """Trains for so long, saving as it goes."""
+        start = saved_at = time.monotonic()
+        playing: set[Future[Path]] = set()
+        self._save()
+        while (now := time.monotonic()) < start + seconds:
+            while len(playing) < 2 * workers:
+                playing.add(pool.submit(self._run.add_game, next(self._numbers)))
+            is_ahead = self._learner.samples >= SAMPLES_PER_POSITION * self._positions
+            must_wait = is_ahead or self._positions < _MIN_POSITIONS
+            done, playing = wait(playing, None if must_wait else 0, FIRST_COMPLETED)
+            for future in done:
+                self._add(future.result())
+            if not must_wait:
+                left = (1 - (now - start) / seconds) / COOLDOWN_SHARE
+                self._step(float(np.interp(left, [0, 1], [FINAL_LEARNING_RATE, LEARNING_RATE])))
+            if now > saved_at + _SAVE_SECONDS:
+                self._save()
+                self._report(start + seconds - now)
+                saved_at = now
+        for future in playing:
+            future.cancel()
+        self._save()
+
+    def _add(self, path: Path) -> None:
+        examples = examples_of_game(PlayedGame.load(path))
+        self._buffer.add(examples)
+        self._games += 1
+        self._positions += len(examples.codes)
+        window = np.clip(WINDOW_SHARE * self._positions, MIN_WINDOW, MAX_WINDOW)
+        self._buffer.keep_newest(int(window))
+
+    def _step(self, learning_rate: float) -> None:
+        share = PEOPLE_SHARE if self._people.positions else 0
+        batches = [
+            (self._people if draw < share else self._buffer).sample(self._random)
+            for draw in self._random.random(_BATCHES_PER_STEP)
+        ]
+        for name, loss in self._learner.step(batches, learning_rate).items():
+            self._losses[name].append(loss)
+
+    def _save(self) -> None:
+        self._learner.save(self._run.checkpoint)
+        if self._buffer.positions:
+            codes = [self._buffer.sample(self._random).codes for _ in range(_CALIBRATION_BATCHES)]
+        else:
+            codes = [codes_of(random_opening(self._random).board())[None]]
+        export(self._learner.average, [planes_of(each) for each in codes], self._run.latest)
+
+    def _report(self, seconds_left: float) -> None:
+        losses = ", ".join(
+            f"{name} {fmean(each):.2f}" for name, each in sorted(self._losses.items())
+        )
+        print(
+            f"{math.ceil(seconds_left / 60)} min left. {self._games:,} games,",
+            f"{self._positions:,} positions, {self._learner.samples:,} samples. {losses}",
+            flush=True,
+        )
+        self._losses.clear()
