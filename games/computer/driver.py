@@ -158,7 +158,9 @@ async def _accepts(game: _Snapshot, kind: OfferKind) -> bool:
         return True
     position = game.state.position
     totals = totals_at(position)
-    if kind is OfferKind.DRAW and totals.of(game.colour) > totals.of(game.colour.opponent):
+    is_ahead = totals.of(game.colour) > totals.of(game.colour.opponent)
+    # After a STOP the score is about to decide.
+    if kind is OfferKind.DRAW and (is_ahead or position.stopped):
         return False
     judging = partial(jobs.accepts_count, position, game.recent_dots, game.colour)
     return await _run_in_pool(game, judging, COUNT_THINKING_SECONDS)

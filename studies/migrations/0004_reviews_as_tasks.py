@@ -1,3 +1,4 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 # How the release before this migration judged the losses that it stored.
@@ -7,7 +8,7 @@ MIN_MISTAKE_DOTS = 1.5
 STANDARD_ERRORS = 2.5
 
 
-def keep_finished_reviews(apps, schema_editor):
+def keep_finished_reviews(apps: Apps, schema_editor: object) -> None:
     reviews = apps.get_model("studies", "Review").objects
     for game_id in list(reviews.values_list("pk", flat=True)):
         review = reviews.select_related("game").get(pk=game_id)
@@ -26,7 +27,7 @@ def keep_finished_reviews(apps, schema_editor):
         review.save()
 
 
-def delete_reviews(apps, schema_editor):
+def delete_reviews(apps: Apps, schema_editor: object) -> None:
     apps.get_model("studies", "Review").objects.all().delete()
 
 

@@ -11,7 +11,10 @@ from django.core.management import CommandError, call_command
 
 from benchmarks.match import wilson_interval
 from benchmarks.programs import record_of
-from kropki import Options, Variant
+from kropki import Colour, Options, Variant
+from kropki.colours import ByColour
+from kropki.sgf.writer import write
+from kropki.tree import Tree
 
 ROOT = Path(__file__).parents[2]
 EMPTY = record_of(Options(width=5, height=5), ())
@@ -20,7 +23,8 @@ OPTIONS = ("--level", "6", "--seconds", "600", "--seed", "1")
 
 
 def record(properties, variant=Variant.TERRITORY):
-    return f"{record_of(Options(variant, 5, 5), ())[:-1]}{properties})"
+    tree = Tree.starting(Options(variant, 5, 5), ByColour((), ()), Colour.BLUE)
+    return f"{' '.join(write(tree).split())[:-1]}{properties})"
 
 
 def dots(names):
