@@ -93,5 +93,5 @@ def test_the_analysis_follows_the_board_and_never_shows_a_late_answer(reader):
 
     expect(reader.on_board(".suggestion", "dd")).to_have_text("1")
     expect(reader.on_board(".ownership.blue")).to_be_visible()
-    reader.page.get_by_role("button", name="1. column 4, row 4").click()
+    reader.page.get_by_role("button", name="1) 4·4").click()
     expect(reader.dot("dd")).to_be_attached()

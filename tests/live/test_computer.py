@@ -49,26 +49,26 @@ def test_it_moves_grants_a_takeback_and_declines_an_early_count(server):
     assert reply_to(socket, "ff")["moves"] == 2
 
 
-def from_position(server, variant, blue, red, moves=""):
-    """Seats a member as Blue against the computer, on 5×5, after Red's and Blue's `moves`."""
+def from_position(server, variant, blue, red, moves="", size=5, level="6"):
+    """Seats a member as Blue against the computer, after Red's and Blue's `moves`."""
     member, colours = users.new_member(server), ("red", "blue")
     steps = [{"parent": -1, "to_move": "red" if moves else "blue"}] + [
         {"parent": at, "kind": "move", "colour": colours[at % 2], "dot": dot}
         for at, dot in enumerate(moves.split())
     ]
-    tree = {"variant": variant, "width": 5, "height": 5, "steps": steps}
+    tree = {"variant": variant, "width": size, "height": size, "steps": steps}
     member.http.get("/")
     stored = member.http.post(
         "/studies/position/",
         json={"tree": tree | {"set_up": {"blue": blue, "red": red}}},
         headers={"X-CSRFToken": member.http.cookies["csrftoken"]},
     )
-    started = member.post(f"/computer/?position={stored.json()['id']}", colour="blue", level="6")
+    started = member.post(f"/computer/?position={stored.json()['id']}", colour="blue", level=level)
     return member.sit_at(started.headers["location"].split("/")[2])
 
 
 def test_it_presses_a_stop_that_wins_and_then_refuses_a_draw(server):
-    socket = from_position(server, "no-territory", "bb", "baabcb", moves="bc ee")
+    socket = from_position(server, "no-territory", "bb", "baabcb", moves="bc")
     assert reply_to(socket, "ed")["kind"] == "stop"
     offer = socket.do("offer", kind="draw")
     assert socket.next("event", seq=offer + 1)["kind"] == "decline"
@@ -77,12 +77,12 @@ def test_it_presses_a_stop_that_wins_and_then_refuses_a_draw(server):
 
 
 def test_it_plays_on_after_a_stop_that_came_while_it_thought_and_then_stops_too(server):
-    member = users.new_member(server)
-    _, _, socket = against_the_computer(server, member, variant="no-territory", level="8")
-    socket.move("cc")
+    # The four dots on the right reach the edge only through their pool, so STOP leaves them.
+    socket = from_position(server, "no-territory", "aebecdcfdeee", "", size=9, level="8")
+    socket.move("aa")
     socket.do("stop")
     end = socket.next("event", kind="end", seconds=REPLY_TIMEOUT_SECONDS)
-    assert (end["ending"], end["winner"]) == ("both-stopped", "red")
+    assert (end["ending"], end["result"]) == ("both-stopped", "W+4")
 
 
 def test_it_proposes_and_accepts_the_end_of_a_settled_old_standard_game(server):

@@ -1,3 +1,5 @@
+import { coordsOf } from "./notation.js";
+
 /**
  * Fills in a template's named placeholders, such as %(nick)s.
  * @param {string} template
@@ -5,6 +7,15 @@
  */
 export function formatText(template, values) {
   return interpolate(template, values, true);
+}
+
+/**
+ * Returns a point's column and row, as short as a list needs them.
+ * @param {Point} point
+ */
+export function formatPoint(point) {
+  const { x, y } = coordsOf(point);
+  return `${x + 1}·${y + 1}`;
 }
 
 /** @param {Colour} colour */

@@ -1,7 +1,6 @@
 import { find, findAll, isChecked, onClick, setText, showOrHideText } from "../lib/dom.js";
-import { formatText } from "../lib/format.js";
+import { formatPoint, formatText } from "../lib/format.js";
 import { refusalMessage } from "../lib/http.js";
-import { pointName } from "../play/screen-reader.js";
 import { formatChance, formatFavourite, formatLead, formatLeader, lineMarks } from "./estimates.js";
 import { OwnershipMap } from "./ownership.js";
 import { inTurn, sleep } from "./questions.js";
@@ -92,7 +91,7 @@ export class ComputerAnalysis {
       all.unshift({ text: "STOP", line: [{ kind: "stop", colour, dots: "", realms: [] }] });
     return all
       .slice(0, this.#rows.length)
-      .map(({ text, line }, rank) => ({ text: `${rank + 1}. ${text}`, line }));
+      .map(({ text, line }, rank) => ({ text: `${rank + 1}) ${text}`, line }));
   }
 
   /**
@@ -177,7 +176,7 @@ function prospectsText({ blue }) {
 /** @param {Candidate} move */
 function candidateText({ dot, win_chance, lead }) {
   const values = {
-    place: pointName(dot),
+    place: formatPoint(dot),
     chance: formatChance(win_chance),
     lead: formatLead(lead),
   };

@@ -94,11 +94,14 @@ function render() {
   const count = showsCount ? ruling?.count : undefined;
   const pools = node.step.pools ?? (isFinal ? finalScore?.count : null)?.pools ?? count?.pools;
   playableBoard.board.setMoveNumbers(isChecked("#show-numbers"));
+  const reviewMarks = review?.draw() ?? [];
+  const bestMoves = analysis.draw(review?.tryAgain.isUnaided ?? false);
   playableBoard.draw(explorer.layers, {
     marks: [
       ...ringMarks(pools ?? []),
-      ...(review?.draw() ?? []),
-      ...analysis.draw(review?.tryAgain.isUnaided ?? false),
+      // The numbers of a mistake's answer would be confused with those of the best moves.
+      ...(review?.tryAgain.showsAnswer ? [] : bestMoves),
+      ...reviewMarks,
       ...toolbar.marks(playableBoard.moveInput.hovered),
     ],
     notice: review?.tryAgain.prompt(),

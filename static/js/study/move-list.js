@@ -1,5 +1,5 @@
 import { html } from "../lib/dom.js";
-import { coordsOf } from "../lib/notation.js";
+import { formatPoint } from "../lib/format.js";
 import { isTurn } from "./tree.js";
 
 /** @import { TreeNode } from "./tree.js" */
@@ -83,6 +83,5 @@ export class MoveList {
 function labelOf(step) {
   if (step.kind === "set-up") return gettext("Set-up");
   if (step.kind !== "move") return step.kind ? "STOP" : "…";
-  const { x, y } = coordsOf(step.dot);
-  return `${x + 1}·${y + 1}`;
+  return formatPoint(step.dot);
 }

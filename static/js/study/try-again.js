@@ -57,6 +57,11 @@ export class TryAgain {
     return exercise?.before === this.#explorer.node && !exercise.showsAnswer;
   }
 
+  get showsAnswer() {
+    const exercise = this.#exercise;
+    return exercise?.before === this.#explorer.node && exercise.showsAnswer;
+  }
+
   /** @param {TreeNode} node */
   open(node) {
     const mistake = this.#page.mistakes().get(node);
