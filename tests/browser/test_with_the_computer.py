@@ -8,6 +8,7 @@ from kropki.notation import write_point
 from tests.browser import seeded_server
 from tests.support import missed_capture
 from tests.support.server import ROOT, Server
+from tests.support.waiting import eventually
 
 # A first answer may have to wait for the search to be compiled.
 LONG_TIMEOUT = {"timeout": 240_000}
@@ -49,9 +50,23 @@ def test_a_game_against_the_computer_is_played_to_its_count(visit):
         expect(guest.dot(reply)).to_be_attached(**LONG_TIMEOUT)
     guest.expect_text("#prompt", "Red proposes a count")
     guest.press("Accept")
-    guest.expect_end(f"Red wins by {-rehearsal.count()} dots", "Counted by agreement")
-    guest.press("Play level 2")
-    guest.expect_text("#seat-blue", "Computer, level 2")
+    guest.expect_text("#status", "Counted by agreement")
+    lead = rehearsal.count()
+    suggested = 3 + (lead > 0) - (lead < 0)
+    guest.press(f"Play level {suggested}")
+    guest.expect_text("#seat-blue", f"Computer, level {suggested}")
+
+
+def test_the_computer_proposes_the_end_of_a_settled_old_standard_game(visit):
+    # Only the corners are free.
+    blue, red = "AB[ba:da][ab:eb][ac:bc]", "AW[cc:ec][ad:ed][be:de]"
+    rules = "RU[Punish=0,Holes=1,MustSurr=1,MinArea=1,Stop=0]"
+    member = visit().as_member().importing(f"(;GM[40]SZ[5]{rules}{blue}{red}PL[B])")
+    member.press("With the computer")
+    member.press("Start the game")
+    member.move("aa")
+    member.press("Accept")
+    member.expect_end("Draw", "Ended by agreement")
 
 
 @pytest.fixture
@@ -78,18 +93,25 @@ def test_a_review_finds_a_missed_capture_which_can_be_tried_again(reader):
 
 
 def test_the_analysis_follows_the_board_and_never_shows_a_late_answer(reader):
-    held = []
-    reader.page.route("**/studies/suggest/", lambda route: held.append(route), times=1)
-    with reader.page.expect_request("**/studies/suggest/"):
-        reader.page.get_by_label("Best moves").check()
-    reader.page.get_by_label("Who owns what").check()
+    page, held = reader.page, []
+    page.route(
+        "**/studies/suggest/",
+        lambda route: held.append(route) if len(held) < 2 else route.continue_(),
+    )
+
+    def await_question(count):
+        # Playwright calls a route's handler only during one of its own calls.
+        eventually(lambda: page.evaluate("true") and len(held) == count, seconds=240)
+
+    page.get_by_label("Best moves").check()
+    page.get_by_label("Who owns what").check()
+    await_question(1)
     reader.press("First position")
-    reader.page.route("**/studies/suggest/", lambda route: held.append(route), times=1)
-    with reader.page.expect_request("**/studies/suggest/", **LONG_TIMEOUT):
-        held[0].continue_()
+    held[0].continue_()
+    await_question(2)
     reader.expect_text("#prospects", "Thinking…")
     expect(reader.on_board(".suggestion, .ownership")).to_have_count(0)
-    reader.page.unroute_all()
+    held[1].continue_()
 
     expect(reader.on_board(".suggestion", "dd")).to_have_text("1")
     expect(reader.on_board(".ownership.blue")).to_be_visible()

@@ -85,12 +85,9 @@ def test_it_plays_on_after_a_stop_that_came_while_it_thought_and_then_stops_too(
     assert (end["ending"], end["result"]) == ("both-stopped", "W+4")
 
 
-def test_it_proposes_and_accepts_the_end_of_a_settled_old_standard_game(server):
+def test_it_accepts_the_end_of_a_settled_old_standard_game(server):
     # Only the corners are free.
     socket = from_position(server, "old-standard", "bacadaabbbcbdbebacbc", "ccdcecadbdcdddedbecede")
-    proposal = reply_to(socket, "aa")["seq"] + 1
-    assert socket.next("event", seq=proposal)["offer"]["kind"] == "end"
-    socket.do("decline", offer=proposal)
     socket.do("offer", kind="end")
     assert socket.next("event", kind="end")["ending"] == "agreed-end"
 
