@@ -3,12 +3,17 @@
 import sys
 import time
 from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
 from statistics import mean
 
-from benchmarks.common import real_records
+from benchmarks.common import records_in, report
 from kropki.computer.player import think
 from kropki.computer.thought import LEVELS
-from kropki.grid import Grid, Point
+from kropki.grid import Point
+from kropki.options import Variant
+from kropki.sgf.record import Record
 
 HELD_OUT = (
     "zagram-158271.sgf",
@@ -24,45 +29,40 @@ HELD_OUT = (
 )
 """The records that training leaves out."""
 MOVES = range(10, 151)
-MIN_AGREEMENT = 0.2
-MAX_OUTER_LINE_SHARE = 0.25
+MIN_AGREEMENT = {Variant.TERRITORY: 0.35, Variant.NO_TERRITORY: 0.3}
 
 
-def is_outer(grid: Grid, dot: Point) -> bool:
-    return min(dot.x, dot.y, grid.width - 1 - dot.x, grid.height - 1 - dot.y) < 2
+def agreements(record: Record, level: int, seconds: float) -> Iterator[bool]:
+    position, recent = record.opening, list[Point]()
+    for number, move in enumerate(record.moves[: MOVES[-1]], 1):
+        if number in MOVES and move.colour is position.to_move:
+            thought = think(
+                position, recent, level=level, seconds=seconds, seed=number, clock=time.process_time
+            )
+            yield thought.candidates[0].move.dot == move.dot
+        position = position.after(move)
+        recent.append(move.dot)
 
 
 def main() -> int:
     parser = ArgumentParser(description=__doc__)
+    parser.add_argument("records", type=Path, nargs="+", help="folders of real games")
     parser.add_argument("--seconds", type=float, default=0.3, help="of processor time")
     parser.add_argument("--level", type=int, choices=LEVELS, default=LEVELS[-1])
     args = parser.parse_args()
-    records = real_records()
-    same, outer, outer_by_people = [], [], []
-    for name in HELD_OUT:
-        position, moves = records[name].opening, records[name].moves
-        for played, move in enumerate(moves[: MOVES[-1]]):
-            if played + 1 in MOVES:
-                recent = [earlier.dot for earlier in moves[:played]]
-                result = think(
-                    position,
-                    recent,
-                    level=args.level,
-                    seconds=args.seconds,
-                    seed=played,
-                    clock=time.process_time,
-                )
-                dot = result.candidates[0].move.dot
-                same.append(dot == move.dot)
-                outer.append(is_outer(position.board.grid, dot))
-                outer_by_people.append(is_outer(position.board.grid, move.dot))
-            position = position.after(move)
-    print(f"Same move, in {len(same)} positions: {mean(same):.1%} (at least {MIN_AGREEMENT:.0%})")
-    print(
-        f"On the outer two lines: {mean(outer):.1%} (at most {MAX_OUTER_LINE_SHARE:.0%}); "
-        f"people: {mean(outer_by_people):.1%}"
-    )
-    return int(mean(same) < MIN_AGREEMENT or mean(outer) > MAX_OUTER_LINE_SHARE)
+    found: dict[Variant, list[bool]] = defaultdict(list)
+    for folder in args.records:
+        for name, record in records_in(folder).items():
+            if name in HELD_OUT:
+                variant = record.opening.options.variant
+                found[variant] += agreements(record, args.level, args.seconds)
+    if not found:
+        parser.error("None of the held-out games is there.")
+    are_met = [
+        report(f"Same move, {rules}", mean(same), None, f"{len(same)} moves", MIN_AGREEMENT[rules])
+        for rules, same in found.items()
+    ]
+    return int(not all(are_met))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from benchmarks.players import connect_to_game, percentile, play_all, replays
 from benchmarks.records import long_territory_games
 from kropki import Colour, Options
 from kropki.colours import ByColour
+from kropki.computer.thought import LEVELS
 from kropki.notation import write_point
 from kropki.position import Position
 from kropki.serial import turn_in
@@ -24,13 +25,13 @@ ROUND_SECONDS = 20
 ROUNDS = 3
 
 
-async def play_level_five(server: Any, waits: list[float]) -> None:
-    """Plays random moves against level 5 until cancelled, and adds each wait to `waits`.
+async def play_the_computer(server: Any, waits: list[float]) -> None:
+    """Plays random moves against the top level until cancelled, and adds each wait to `waits`.
 
     It answers after a second, so that the computer's processes are never idle.
     """
     person = await asyncio.to_thread(Person.guest, server)
-    fields = {"level": "5", "size": "30", "colour": "red", "start": "empty"}
+    fields = {"level": str(LEVELS[-1]), "size": "30", "colour": "red", "start": "empty"}
     link = (await asyncio.to_thread(person.post, "/computer/", **fields)).headers["location"]
     position = Position.opening(Options(width=30, height=30), ByColour((), ()), Colour.BLUE)
     random, sent = Random(link), time.perf_counter()
@@ -60,7 +61,7 @@ async def main(server: Any) -> bool:
             quiet += (await play_all(games, ROUND_SECONDS, interval=1)).to_opponent
             first: list[float] = []
             computer_games = [
-                asyncio.create_task(play_level_five(server, first)) for _ in range(COMPUTER_GAMES)
+                asyncio.create_task(play_the_computer(server, first)) for _ in range(COMPUTER_GAMES)
             ]
             while len(first) < COMPUTER_GAMES:  # noqa: ASYNC110
                 await asyncio.sleep(0.5)

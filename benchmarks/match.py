@@ -1,7 +1,7 @@
-"""Plays two commands against each other on territory rules, and prints the first one's score.
+"""Plays two commands against each other, and prints the first one's score.
 
-Each random opening is played twice, with the colours swapped. A game is counted (T6) when no
-neutral point is left, and an illegal move loses it. Needs Linux, for the processor times.
+Each random opening is played twice, with the colours swapped. On territory rules a game is counted
+when no neutral point is left. An illegal move loses.
 """
 
 import math
@@ -15,9 +15,9 @@ from benchmarks.programs import Program, record_of
 from kropki.colours import BLUE, RED, ByColour
 from kropki.errors import IllegalMove
 from kropki.grid import Point
-from kropki.notation import read_move
-from kropki.options import Options
-from kropki.position import Move, Position
+from kropki.notation import read_move, write_point
+from kropki.options import Options, Variant
+from kropki.position import Position, Turn
 from kropki.variants.count import count
 
 OPENING_DOTS = 4
@@ -25,7 +25,7 @@ OPENING_DOTS = 4
 
 class Outcome(NamedTuple):
     blue_lead: int
-    moves: list[Move]
+    turns: list[Turn]
     fault: str = ""
 
 
@@ -35,22 +35,37 @@ def opening(options: Options, random: Random) -> list[Point]:
     return random.sample([Point(x, y) for x in columns for y in rows], OPENING_DOTS)
 
 
+def final_lead(position: Position) -> int | None:
+    """Returns Blue's lead if the game is over, or is ready for the count (T6)."""
+    if position.result:
+        return position.board.score.lead
+    if position.options.variant is not Variant.TERRITORY:
+        return None
+    counted = count(position.board, position.to_move)
+    return None if counted.neutral_points else counted.lead
+
+
+def turn_in(answer: str, position: Position) -> Turn:
+    if answer == "stop":
+        return position.judge_stop(position.to_move)
+    return position.judge_move(position.to_move, *read_move(answer, position.options.variant))
+
+
 def play_game(options: Options, dots: list[Point], programs: ByColour[Program]) -> Outcome:
     position = Position.opening(options, ByColour((), ()), BLUE)
-    moves: list[Move] = []
-    while (counted := count(position.board, position.to_move)).neutral_points:
+    turns: list[Turn] = []
+    while (lead := final_lead(position)) is None:
         mover = position.to_move
-        if len(moves) < len(dots):
-            move = position.judge_move(mover, dots[len(moves)])
+        if len(turns) < len(dots):
+            answer = write_point(dots[len(turns)])
         else:
-            answer = programs.of(mover).move(record_of(options, moves))
-            try:
-                move = position.judge_move(mover, *read_move(answer, options.variant))
-            except IllegalMove as error:
-                return Outcome(-1 if mover is BLUE else 1, moves, f" {mover}: {answer}: {error}")
-        moves.append(move)
-        position = position.after(move)
-    return Outcome(counted.lead if position.board.free else position.board.score.lead, moves)
+            answer = programs.of(mover).move(record_of(options, turns))
+        try:
+            turns.append(turn_in(answer, position))
+        except IllegalMove as error:
+            return Outcome(-1 if mover is BLUE else 1, turns, f" {mover}: {answer}: {error}")
+        position = position.after(turns[-1])
+    return Outcome(lead, turns)
 
 
 def wilson_interval(share: float, games: int) -> tuple[float, float]:
@@ -66,14 +81,15 @@ def main() -> int:
     parser.add_argument("first", help="a command, in quotes")
     parser.add_argument("second")
     parser.add_argument("--games", type=int, default=40)
-    parser.add_argument("--size", type=int, default=15)
+    parser.add_argument("--size", type=int, nargs="+", default=[15], help="a side, or both sides")
+    parser.add_argument("--variant", type=Variant, choices=Variant, default=Variant.TERRITORY)
     parser.add_argument("--seed", type=int, default=0, help="chooses the openings")
     parser.add_argument("--target", type=float, default=0, help="the least share, such as 0.8")
     parser.add_argument("--records", action="store_true", help="print each game as SGF")
     args = parser.parse_args()
     if args.games < 1:
         parser.error("A match has at least one game.")
-    options = Options(width=args.size, height=args.size)
+    options = Options(args.variant, args.size[0], args.size[-1])
 
     leads = []
     with Program(args.first) as first, Program(args.second) as second:
@@ -84,7 +100,7 @@ def main() -> int:
             leads.append(outcome.blue_lead if colour is BLUE else -outcome.blue_lead)
             print(f"Game {game + 1}, as {colour}: {leads[-1]:+}{outcome.fault}", flush=True)
             if args.records:
-                print(record_of(options, outcome.moves))
+                print(record_of(options, outcome.turns))
         times = f"{first.seconds_per_move:.3f} s against {second.seconds_per_move:.3f} s"
 
     wins, draws = sum(lead > 0 for lead in leads), leads.count(0)

@@ -1,34 +1,31 @@
 """Programs that are given one SGF record a line, and answer each with a move."""
 
-import os
 import re
 import shlex
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Self
 
-from kropki.colours import BLUE
-from kropki.notation import write_move
+import psutil
+
+from kropki.colours import BLUE, ByColour
 from kropki.options import Options
-from kropki.position import Move
+from kropki.position import Turn
+from kropki.sgf.writer import write
+from kropki.tree import ROOT, Tree
 
-_TERRITORY = (
-    "Punish=0,Holes=1,AddTurn=0,MustSurr=0,MinArea=0,Pass=0,Stop=0,LastSafe=0,ScoreTerr=0,"
-    "InstantWin=0"
-)
-_ANSWER = re.compile(r"\(;.*;[BW]\[([^\]]*)\]\)|(\w\w(?:\.\w+)*|error.*)")
+_ANSWER = re.compile(r"\(;.*;[BW]\[([^\]]*)\]\)|(stop|\w\w(?:\.\w+)*|error.*)")
 
 
-def record_of(options: Options, moves: Sequence[Move]) -> str:
-    """Returns the SGF of a territory game from an empty board."""
-    nodes = "".join(
-        f";{'B' if move.colour is BLUE else 'W'}[{write_move(move.dot, move.own_rings)}]"
-        for move in moves
-    )
-    size = options.width if options.width == options.height else f"{options.width}:{options.height}"
-    return f"(;FF[4]GM[40]SZ[{size}]RU[{_TERRITORY}]{nodes})"
+def record_of(options: Options, turns: Sequence[Turn]) -> str:
+    """Returns the SGF of a game from an empty board."""
+    tree = Tree.starting(options, ByColour((), ()), BLUE)
+    position, step = tree.opening, ROOT
+    for turn in turns:
+        position = position.after(turn)
+        step = tree.add(step, turn, position)
+    return write(tree)
 
 
 class Program:
@@ -78,5 +75,6 @@ class Program:
         raise SystemExit(f"This program ended without answering: {self.command}")
 
     def _cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
-        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+        """Includes the program's children, since it may be an adapter round an engine."""
+        process = psutil.Process(self._process.pid)
+        return sum(sum(each.cpu_times()[:4]) for each in [process, *process.children(True)])

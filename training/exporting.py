@@ -21,7 +21,7 @@ from training.model import Model
 logging.getLogger().addFilter(lambda record: "pre-processing" not in record.getMessage())
 
 
-class _Samples(CalibrationDataReader):  # type: ignore[misc]
+class _Samples(CalibrationDataReader):
     def __init__(self, batches: Sequence[Tensor]) -> None:
         self._feeds = ({"planes": batch.contiguous().numpy()} for batch in batches)
 

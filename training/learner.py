@@ -52,7 +52,7 @@ class Learner:
         self.model = Model()
         if start:
             self.model.load_state_dict(read_weights(start))
-        self.model.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.model.to(self.device, memory_format=torch.channels_last)
         self.average = copy.deepcopy(self.model).requires_grad_(False)
         """A moving average of the weights, which plays better than the latest ones."""
         self._kernels = [each for each in self.model.blocks.parameters() if each.ndim == 4]

@@ -8,11 +8,9 @@ from hypothesis import strategies as st
 
 from kropki import Colour, Game, Options, Start, Variant
 from kropki.computer.boards import COLOURS, board_of, point_at
-from kropki.computer.core.board import EMPTY, NO_POINT, counted_lead, index_of
+from kropki.computer.core.board import AROUND, EMPTY, counted_lead, final_lead
 from kropki.computer.core.moves import play
-from kropki.computer.core.playouts import MoveSampler, sample_move
 from kropki.computer.core.threats import MIN_CAPTURE_CLASS
-from kropki.computer.weights import load_weights
 from kropki.pools import all_pools
 from kropki.variants.count import count
 from kropki.variants.hints import hints
@@ -33,18 +31,20 @@ def assert_agree(board, position):
     assert board.captive_lead == counted.score.lead
     assert board.free - board.pool_points == counted.neutral_points
     assert counted_lead(board) == counted.lead
+    is_counted = position.options.variant is Variant.TERRITORY
+    assert final_lead(board) == (counted.lead if is_counted else real.score.lead)
 
 
 def both_boards(options, seed):
-    """Playout moves make fights, and random ones make the invasions that playouts avoid."""
-    random, sampler = Random(seed), MoveSampler.zeroed()
-    sampler.rng_state = seed
+    """Captures and dots next to the last make fights, and random dots make invasions."""
+    random = Random(seed)
     position = Game(options, seed=seed).position
     board = board_of(position)
     while board.free > 1:
-        point = sample_move(board, load_weights().policy, sampler)
-        if point == NO_POINT or random.random() < 0.3:
-            point = index_of(*random.choice(position.board.grid.points(position.board.free)))
+        free = (board.colour == EMPTY).nonzero()[0].tolist()
+        rings = board.threat[board.to_move].nonzero()[0].tolist()
+        near = [dot for dot in free if dot - board.last in AROUND and board.line[dot]]
+        point = random.choice(random.choice([rings, near, near, free]) or free)
         earlier = board.closed_count
         play(board, point)
         captives = [point_at(dot) for dot in board.closed[earlier : board.closed_count]]
@@ -56,13 +56,17 @@ def both_boards(options, seed):
 games = st.builds(
     both_boards,
     st.builds(
-        Options, width=st.integers(7, 13), height=st.integers(7, 13), start=st.sampled_from(Start)
+        Options,
+        variant=st.sampled_from([Variant.TERRITORY, Variant.NO_TERRITORY]),
+        width=st.integers(7, 13),
+        height=st.integers(7, 13),
+        start=st.sampled_from(Start),
     ),
     st.integers(0, 2**32),
 )
 
 
-@settings(max_examples=80, deadline=None, derandomize=True)
+@settings(max_examples=120, deadline=None, derandomize=True)
 @given(games)
 def test_every_move_leaves_the_same_dots_realms_and_count(game):
     for board, position in game:

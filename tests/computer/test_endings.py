@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from kropki import Colour, Game, Options, Start
+from kropki import Colour, Game, Options, Start, Variant
 from kropki.computer.player import accepts_count, think
 from kropki.computer.thought import LEVELS
-from tests.support.diagrams import BLUE, RED, TERRITORY, position_from
+from tests.support.diagrams import BLUE, OLD_STANDARD, RED, TERRITORY, position_from
 from tests.support.records import FOLDER, needs_records, record_at
 
 SETTLED = """
@@ -42,8 +42,8 @@ def accepts(position, colour):
     return accepts_count(position, (), colour, seconds=math.inf)
 
 
-def search(position, level=5):
-    return think(position, (), level=level, seconds=math.inf, seed=0, playouts=300)
+def search(position, level=8):
+    return think(position, (), level=level, seconds=math.inf, seed=0, playouts=100)
 
 
 @pytest.mark.parametrize("to_move", Colour)
@@ -55,12 +55,29 @@ def test_winner_and_loser_propose_and_accept_a_settled_count(to_move):
     assert not search(position).resigns
 
 
+NO_POOLS = """
+    . x x x o o o .
+    . x x x o o o .
+    . x x o o o o .
+    . x x x x o o .
+    . x x x o o o .
+"""
+
+
+@pytest.mark.parametrize("to_move", Colour)
+def test_it_proposes_and_accepts_the_end_of_a_settled_old_standard_game(to_move):
+    position = position_from(OLD_STANDARD, NO_POOLS, to_move)
+    assert search(position).wants_count
+    assert all(accepts(position, colour) for colour in Colour)
+
+
+@pytest.mark.parametrize("variant", Variant)
 @pytest.mark.parametrize("side", [5, 9, 20])
 @pytest.mark.parametrize("start", [Start.EMPTY, Start.CROSS])
-def test_nothing_ends_at_the_start(side, start):
-    position = Game(Options(width=side, height=side, start=start, handicap=5)).position
+def test_nothing_ends_at_the_start(variant, side, start):
+    position = Game(Options(variant, width=side, height=side, start=start, handicap=5)).position
     result = search(position)
-    assert not any([result.wants_count, result.resigns])
+    assert not any([result.wants_count, result.resigns, result.stops])
     assert not any(accepts(position, colour) for colour in Colour)
 
 
@@ -77,7 +94,7 @@ def test_only_the_side_with_no_hope_resigns(level):
 
 
 def test_it_does_not_resign_without_enough_playouts():
-    assert not think(position_from(TERRITORY, LOST, RED), (), level=5, seconds=0, seed=0).resigns
+    assert not think(position_from(TERRITORY, LOST, RED), (), level=8, seconds=0, seed=0).resigns
 
 
 @needs_records

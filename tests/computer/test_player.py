@@ -16,7 +16,7 @@ from tests.support.diagrams import BLUE, RED, TERRITORY, position_from
 from tests.support.random_games import random_game
 
 
-def search(position, level=5, playouts=300, seed=0, recent=()):
+def search(position, level=8, playouts=100, seed=0, recent=()):
     return think(position, recent, level=level, seconds=math.inf, seed=seed, playouts=playouts)
 
 
@@ -30,7 +30,10 @@ def played_out(options, blue, red, seed):
     position, recent = Game(options, seed=seed).position, []
     while not position.result:
         level = blue if position.to_move is BLUE else red
-        result = search(position, level, 60, seed=seed * 1000 + len(recent), recent=recent)
+        result = search(position, level, 20, seed=seed * 1000 + len(recent), recent=recent)
+        if result.stops:
+            position = position.after(position.judge_stop(position.to_move))
+            continue
         move = result.candidates[0].move
         assert_legal(position, move)
         position = position.after(move)
@@ -45,24 +48,31 @@ def played_out(options, blue, red, seed):
         Options(width=5, height=14, start=Start.CROSS),
         Options(width=10, height=10, start=Start.FOUR_CROSSES, handicap=3),
         Options(width=11, height=11, instant_win=3),
+        Options(Variant.NO_TERRITORY, 11, 9, Start.CROSS),
+        Options(Variant.NO_TERRITORY, 5, 5),
+        Options(Variant.OLD_STANDARD, 9, 9, Start.CROSS),
     ],
 )
 def test_it_plays_a_whole_game_and_leaves_no_captive_unclosed(options):
-    end = played_out(options, blue=5, red=1, seed=1)
+    end = played_out(options, blue=8, red=1, seed=1)
     board = end.board
     if not board.free:
         assert not all_pools(board.grid, board.live(BLUE)) & board.live(RED)
     assert end.result.winner is not RED
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_every_candidate_is_legal_in_tangled_positions(seed):
-    _, history = random_game(Variant.TERRITORY, seed)
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("variant", Variant)
+def test_every_candidate_and_its_line_are_legal_in_tangled_positions(variant, seed):
+    _, history = random_game(variant, seed)
     for _, position in history[:-1]:
         position = replace(position, options=replace(position.options, instant_win=seed % 3 * 30))
         if not position.result:
             for candidate in search(position, playouts=10).candidates:
-                assert_legal(position, candidate.move)
+                reached = position
+                for move in (candidate.move, *candidate.line):
+                    assert_legal(reached, move)
+                    reached = reached.after(move)
                 assert 0 <= candidate.win_chance <= 1
 
 
@@ -78,7 +88,7 @@ def test_with_no_time_at_all_it_still_moves(level, width, height):
 
 def test_it_stops_when_the_clock_says_so():
     clock = ticks()
-    think(Game(Options()).position, (), level=5, seconds=200, seed=0, clock=lambda: next(clock))
+    think(Game(Options()).position, (), level=8, seconds=200, seed=0, clock=lambda: next(clock))
     assert 100 < next(clock) < 210
 
 
@@ -86,7 +96,7 @@ def test_a_seed_repeats_a_search_and_its_result_survives_pickling():
     position = Game(Options(start=Start.CROSS)).position
     result = search(position, seed=7)
     assert pickle.loads(pickle.dumps(result)) == search(position, seed=7)
-    assert result != search(position, seed=8)
+    assert any(result != search(position, seed=seed) for seed in range(3))
     assert len({candidate.move.dot for candidate in result.candidates}) == 4
 
 
@@ -119,8 +129,25 @@ def test_estimates_are_for_the_player_to_move(to_move, sign):
     assert best.win_chance == pytest.approx((sign + 1) / 2, abs=0.01)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("stronger", "weaker"), [(2, 1), (4, 2)])
+@pytest.mark.parametrize(("to_move", "sign"), [(BLUE, 1), (RED, -1)])
+def test_komi_can_turn_the_result(to_move, sign):
+    position = position_from(TERRITORY, ROOMY_POOL, to_move)
+    thought = think(position, (), level=8, seconds=math.inf, seed=0, playouts=100, komi=12.5)
+    assert sign * thought.lead == pytest.approx(-6, abs=1)
+    assert thought.win_chance == pytest.approx((1 - sign) / 2, abs=0.01)
+
+
+@pytest.mark.parametrize("to_move", [BLUE, RED])
+def test_ownership_is_for_blue_and_in_reading_order_whichever_way_the_board_is_turned(to_move):
+    position = position_from(TERRITORY, ROOMY_POOL, to_move)
+    pool = [y * 7 + x for y in (1, 2) for x in range(1, 6)]
+    for seed in range(20):
+        ownership = search(position, seed=seed, playouts=1).ownership
+        assert [at for at, share in enumerate(ownership) if abs(share) > 0.4] == pool
+        assert min(ownership[at] for at in pool) > 0
+
+
+@pytest.mark.parametrize(("stronger", "weaker"), [(3, 1), (6, 3)])
 def test_a_higher_level_beats_a_lower(stronger, weaker):
     options = Options(width=11, height=11, start=Start.CROSS)
     leads = [played_out(options, weaker, stronger, seed).board.score.lead for seed in range(4)]

@@ -12,7 +12,7 @@ import pytest
 from kropki.computer.player import think
 from tests.support.diagrams import TERRITORY, dots_in, orientations, position_from
 
-PLAYOUTS = 3000
+PLAYOUTS = 400
 
 
 def problems():
@@ -27,7 +27,7 @@ def problems():
 def test_the_strongest_level_solves(diagram, closes):
     for seed, turned in enumerate(orientations(diagram)):
         position = position_from(TERRITORY, turned)
-        result = think(position, (), level=5, seconds=math.inf, seed=seed, playouts=PLAYOUTS)
+        result = think(position, (), level=8, seconds=math.inf, seed=seed, playouts=PLAYOUTS)
         move = result.candidates[0].move
         assert move.dot not in dots_in(turned, "!")
         assert move.dot in (dots_in(turned, "*") or [move.dot])

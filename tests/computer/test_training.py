@@ -1,0 +1,87 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from kropki.computer.core.board import BLUE, NO_TERRITORY, OLD_STANDARD, TERRITORY
+from kropki.computer.core.features import NUM_PLANES, OWN_PLANE, NetworkInput, unpack_planes
+from kropki.computer.network import SHIPPED_NETWORK, shipped_network
+from tests.support.server import ROOT
+from training import examples, gating
+from training.games import Opening, PlayedGame
+from training.replay import ReplayBuffer
+from training.self_play import play_game
+
+NEEDS_TORCH = "pip install -r requirements-training.txt"
+
+
+def small_game(variant=TERRITORY, seed=0):
+    return play_game(shipped_network(), Opening(variant, 8, 7, seed))
+
+
+def test_the_shipped_network_is_small():
+    assert SHIPPED_NETWORK.stat().st_size < 5_000_000
+
+
+@pytest.mark.parametrize("variant", [TERRITORY, NO_TERRITORY, OLD_STANDARD])
+def test_a_saved_game_gives_targets_for_the_player_to_move(variant, tmp_path):
+    small_game(variant).save(tmp_path / "game.npz")
+    game = PlayedGame.load(tmp_path / "game.npz")
+    assert game.maps[-1, 1].sum() == pytest.approx(game.leads[-1], abs=0.5)
+    found = examples.examples_of_game(game._replace(leads=np.full_like(game.leads, 3)))
+    assert game.opening.board().to_move == BLUE
+    assert found.gain[:2].tolist() == found.final_gain[:2].tolist() == [3, -3]
+    assert set(found.policy.sum(axis=(1, 2), dtype=float).round(2)) <= {0, 1}
+    assert not (found.policy * (found.codes >> OWN_PLANE & 3)).any()
+
+
+def test_a_target_leans_from_the_estimate_towards_what_followed():
+    assert examples.lambda_returns(np.array([0, 0, 10])) == pytest.approx([8.1, 9])
+
+
+def test_a_batch_is_turned_whole_and_comes_from_the_newest_games():
+    buffer, random = ReplayBuffer(), np.random.default_rng(0)
+    for number in range(3):
+        codes = np.arange(35).reshape(1, 5, 7) + 100 * number
+        buffer.add(examples.Examples(codes, codes * 2))
+    buffer.keep_newest(2)
+    batches = [buffer.sample(random) for _ in range(60)]
+    assert all((batch.policy == 2 * batch.codes).all() for batch in batches)
+    assert {int(codes.min()) for batch in batches for codes in batch.codes} == {100, 200}
+    assert len({(batch.codes[0] % 100).tobytes() for batch in batches}) == 8
+
+
+def test_a_network_only_ties_with_itself():
+    leads = gating.play_pair(SHIPPED_NETWORK, SHIPPED_NETWORK, seed=3)
+    assert gating.score_of(leads) == 0.5 < gating.MIN_SCORE
+
+
+@pytest.mark.slow
+def test_training_unpacks_the_planes_as_the_search_does():
+    pytest.importorskip("torch", reason=NEEDS_TORCH)
+    from training.learner import planes_of
+
+    codes, net_input = examples.examples_of_game(small_game()).codes[20], NetworkInput.zeroed()
+    net_input.codes[: codes.size] = codes.ravel()
+    unpack_planes(net_input, codes.size)
+    expected = net_input.planes[: NUM_PLANES * codes.size]
+    assert planes_of(codes[None]).flatten().numpy() == pytest.approx(expected)
+
+
+@pytest.mark.slow
+def test_a_run_starts_from_nothing_resumes_and_keeps_a_better_network(tmp_path):
+    pytest.importorskip("torch", reason=NEEDS_TORCH)
+    network = tmp_path / "network.onnx"
+
+    def train():
+        options = ["--minutes", "0.3", "--workers", "1", "--match-games", "4", "--network", network]
+        command = [sys.executable, "-m", "training", tmp_path / "run", *options]
+        return subprocess.check_output(command, cwd=ROOT, text=True)
+
+    assert f"Wrote {network}" in train()
+    games = {path: path.read_bytes() for path in tmp_path.glob("run/games/*.npz")}
+    network.write_bytes(SHIPPED_NETWORK.read_bytes())
+    assert f"{network} stays" in train()
+    assert network.read_bytes() == SHIPPED_NETWORK.read_bytes()
+    assert games.items() < {p: p.read_bytes() for p in tmp_path.glob("run/games/*.npz")}.items()
