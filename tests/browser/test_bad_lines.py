@@ -124,6 +124,19 @@ def test_a_move_made_as_the_line_breaks_arrives_after_reconnecting_or_reloading(
         expect(blue.on_board(".dot:not(.ghost)")).to_have_count(4)
 
 
+def test_a_button_looks_disabled_until_its_script_has_come(visit):
+    inviter, held = visit(is_fresh=True).as_guest(), []
+    inviter.page.route("**/new-invitation.js", lambda route: held.append(route))
+    inviter.page.goto("/invitations/new/", wait_until="commit")
+    expect(inviter.button("15×15")).to_have_css("opacity", "0.45")
+    expect(inviter.button("15×15")).to_have_css("pointer-events", "none")
+    expect(inviter.button("Invite")).to_have_css("opacity", "1")
+    held.pop().continue_()
+    inviter.press("15×15")
+    expect(inviter.button("15×15")).to_have_attribute("aria-pressed", "true")
+    expect(inviter.button("15×15")).to_have_css("opacity", "1")
+
+
 def test_two_tabs_are_one_player(server, visit):
     with Proxy(server) as proxy:
         blue, red = visit(proxy.url).as_guest(), visit().as_guest()

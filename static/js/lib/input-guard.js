@@ -285,6 +285,7 @@ addEventListener("pagehide", savePointer);
 addEventListener("pageshow", ({ persisted }) => persisted && restorePointer());
 // What the page's scripts draw as they start is part of the page, and no change to it.
 addEventListener("DOMContentLoaded", () => {
+  document.documentElement.toggleAttribute("data-ready", true);
   snapshots = measureControls();
   const allMutations = { subtree: true, childList: true, attributes: true, characterData: true };
   observer.observe(document.body, allMutations);
