@@ -42,9 +42,16 @@ def visit(contexts, server):
 
     A test that changes the context itself, as `page.clock` does, must ask for a fresh one.
     """
-    errors = []
+    errors, cut_off = [], set()
+
+    def note_failure(request):
+        # A proxy that closes under a loading page leaves it with only some of its scripts.
+        if request.resource_type == "script" and request.failure != "net::ERR_ABORTED":
+            cut_off.add(request.frame.page)
+
     listeners = {
-        "weberror": lambda error: errors.append(error.error.stack),
+        "requestfailed": note_failure,
+        "weberror": lambda error: error.page in cut_off or errors.append(error.error.stack),
         "console": lambda line: (
             "Security Policy" in line.text and errors.append((line.location, line.text))
         ),
