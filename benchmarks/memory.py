@@ -19,7 +19,7 @@ from PIL import Image
 
 from benchmarks import page_loads
 from benchmarks.common import report, scratch_site
-from benchmarks.computer_load import COMPUTER_GAMES, play_level_five
+from benchmarks.computer_load import COMPUTER_GAMES, play_the_computer
 from benchmarks.crowd import crowd
 from benchmarks.live import running_server
 from benchmarks.pages import LOADS, STORED_MOVES, store_games
@@ -41,7 +41,7 @@ async def main(server: Any, target: page_loads.Target) -> bool:
     waits: list[float] = []
     with _peak_mb(server) as compiling:
         computer_games = [
-            asyncio.create_task(play_level_five(server, waits)) for _ in range(COMPUTER_GAMES)
+            asyncio.create_task(play_the_computer(server, waits)) for _ in range(COMPUTER_GAMES)
         ]
         while len(waits) < COMPUTER_GAMES:  # noqa: ASYNC110
             await asyncio.sleep(0.5)

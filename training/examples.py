@@ -9,6 +9,7 @@ from kropki.computer.boards import board_of
 from kropki.computer.core.board import BLUE, Board
 from kropki.computer.core.features import NetworkInput, encode
 from kropki.computer.core.moves import play
+from kropki.computer.core.nets import Nets
 from kropki.computer.core.outcome import Holdings, find_holdings
 from kropki.computer.core.structs import Array
 from kropki.grid import Point
@@ -47,7 +48,7 @@ def holdings_of(board: Board) -> Array:
 def codes_of(board: Board) -> Array:
     net_input, area = NetworkInput.zeroed(), board.width * board.height
     net_input.points[:area] = board.points[:area]
-    encode(net_input, board, Board.zeroed())
+    encode(net_input, Nets.zeroed(), board, Board.zeroed())
     return net_input.codes[:area].reshape(board.height, board.width).copy()
 
 

@@ -8,14 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from kropki.computer.core.features import (
-    BEFORE_LAST_PLANE,
-    BYTE_PLANES,
-    ENEMY_PLANE,
-    FLAG_PLANES,
-    LAST_PLANE,
-    OWN_PLANE,
-)
+from kropki.computer.core.features import DOT_BEFORE_LAST, LAST_DOT, OWN_DOT
 from kropki.computer.core.structs import Array
 from kropki.computer.core.tree import LOGISTIC_SCALE, MIN_VARIANCE
 from training.examples import Examples
@@ -39,8 +32,9 @@ _NO_HISTORY_SHARE = 0.05
 def planes_of(codes: Array) -> Tensor:
     """Unpacks a batch as `kropki.computer.core.features.unpack_planes` unpacks one position."""
     octets = codes.astype("<i8")[..., None].view(np.uint8)
-    planes = np.unpackbits(octets[..., :4], axis=-1, bitorder="little").astype(np.float32)
-    planes[..., FLAG_PLANES:] = octets[..., -BYTE_PLANES:] / np.float32(255)
+    flags = np.unpackbits(octets[..., :4], axis=-1, bitorder="little")
+    nibbles = np.stack([octets[..., 4:] & 15, octets[..., 4:] >> 4], -1).reshape(*codes.shape, -1)
+    planes = np.concatenate([flags, nibbles / np.float32(15)], axis=-1)
     return torch.from_numpy(planes).permute(0, 3, 1, 2)
 
 
@@ -68,7 +62,8 @@ class Learner:
     def step(self, batches: Sequence[Examples], learning_rate: float) -> dict[str, float]:
         """Takes one step down the batches' summed gradient, and returns their losses."""
         self.model.zero_grad()
-        reported, positions = {}, sum(len(batch.codes) for batch in batches)
+        reported: dict[str, float] = {}
+        positions = sum(len(batch.codes) for batch in batches)
         for batch in batches:
             losses = self._losses(batch)
             total = torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
@@ -89,7 +84,7 @@ class Learner:
     def _losses(self, batch: Examples) -> dict[str, Tensor]:
         planes = planes_of(batch.codes).to(self.device)
         is_hidden = torch.rand(len(planes), device=self.device) < _NO_HISTORY_SHARE
-        planes[is_hidden, LAST_PLANE : BEFORE_LAST_PLANE + 1] = 0
+        planes[is_hidden, LAST_DOT : DOT_BEFORE_LAST + 1] = 0
         with torch.autocast(self.device.type, torch.bfloat16):
             logits, ownership, gains, variances = self.model(planes).flatten(2).unbind(1)
         policy, *targets = (
@@ -97,7 +92,7 @@ class Learner:
             for each in batch[1:]
             if each is not None
         )
-        is_taken = (planes[:, OWN_PLANE] + planes[:, ENEMY_PLANE]).flatten(1)
+        is_taken = planes[:, OWN_DOT : OWN_DOT + 2].sum(1).flatten(1)
         cross_entropy = -(policy * (logits - 30 * is_taken).log_softmax(1)).sum(1).mean()
         if not targets:
             return {"people": cross_entropy}

@@ -37,7 +37,7 @@ HALVING_ROUNDS = ((8, 1), (4, 2), (2, 4))
 """In each round of sequential halving: how many moves are left, and the playouts for each."""
 LOGITS_PER_DOT = 2.0
 """How much a better value raises a move's logit, in the game's own unit."""
-TUNING = Tuning(policy_temperature=1.2, win_weight=0)
+TUNING = Tuning(policy_temperature=1.12, win_weight=0)
 """With the margin as the only goal, a game that is already won teaches as much as a close one."""
 _MAX_LOGIT_GAP = 7.0
 _MAX_ADVANTAGE_DOTS = 4.0

@@ -9,7 +9,8 @@ import numpy as np
 
 from kropki.computer.core import tree
 from kropki.computer.core.board import BLUE, Board
-from kropki.computer.core.features import NUM_PLANES, NetworkInput
+from kropki.computer.core.features import NUM_PLANES, NetworkInput, encode, unpack_planes
+from kropki.computer.core.nets import Nets
 from kropki.computer.core.structs import Array
 from kropki.computer.network import Network
 
@@ -28,6 +29,8 @@ class Tuning(NamedTuple):
     """The share of the utility that comes from the win chance. The rest is from the margin."""
     score_scale: float = 4.0
     """The unit of the score utility, in dots. It is centred on the root's lead (Wu 2019)."""
+    bias_samples: float = 0.5
+    """The weight, in samples, of the first guess that the network favours neither side."""
 
 
 class Budget(NamedTuple):
@@ -72,10 +75,10 @@ class Search:
     ) -> None:
         self.board, self.komi, self.playouts = board, komi, 0
         self._network, self._tree, self._input = network, tree.Tree.zeroed(), NetworkInput.zeroed()
-        self._leaf, self._scratch = Board.zeroed(), Board.zeroed()
+        self._leaf, self._scratch, self._nets = Board.zeroed(), Board.zeroed(), Nets.zeroed()
         for name, value in {**tuning._asdict(), "komi": komi}.items():
             setattr(self._tree, name, value)
-        area = board.width * board.height
+        self._area = area = board.width * board.height
         order = turned(np.arange(area).reshape(board.height, board.width), symmetry)
         self._input.points[:area] = board.points[order.ravel()]
         self._planes = self._input.planes[: NUM_PLANES * area].reshape(1, NUM_PLANES, *order.shape)
@@ -90,14 +93,15 @@ class Search:
         self.gains: Array = sign * heads[tree.MARGIN]
         """What it expects each point to add to Blue's lead from here on."""
         self.spread = float(self._tree.leaf_spread)
-        self.first_lead = sign * float(self._tree.leaf_lead)
+        self.first_lead = sign * float(self._tree.raw_lead[tree.ROOT])
         """The mover's lead before any search."""
 
     def simulate(self, first_edge: int = tree.ANY_EDGE) -> None:
         """Runs one playout, through the given move of the root if there is one."""
         self.playouts += 1
-        buffers = (self._leaf, self._scratch, self._input)
-        if tree.select_leaf(self._tree, self.board, *buffers, first_edge):
+        if tree.select_leaf(self._tree, self.board, self._leaf, first_edge):
+            encode(self._input, self._nets, self._leaf, self._scratch)
+            unpack_planes(self._input, self._area)
             self._output[:] = self._network.evaluate(self._planes)
             tree.expand_leaf(self._tree, self._leaf, self._input)
 

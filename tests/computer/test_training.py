@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from kropki.computer.core.board import BLUE, NO_TERRITORY, OLD_STANDARD, TERRITORY
-from kropki.computer.core.features import NUM_PLANES, OWN_PLANE, NetworkInput, unpack_planes
+from kropki.computer.core.features import NUM_PLANES, OWN_DOT, NetworkInput, unpack_planes
 from kropki.computer.network import SHIPPED_NETWORK, shipped_network
 from tests.support.server import ROOT
 from training import examples, gating
@@ -33,7 +33,7 @@ def test_a_saved_game_gives_targets_for_the_player_to_move(variant, tmp_path):
     assert game.opening.board().to_move == BLUE
     assert found.gain[:2].tolist() == found.final_gain[:2].tolist() == [3, -3]
     assert set(found.policy.sum(axis=(1, 2), dtype=float).round(2)) <= {0, 1}
-    assert not (found.policy * (found.codes >> OWN_PLANE & 3)).any()
+    assert not (found.policy * (found.codes >> OWN_DOT & 3)).any()
 
 
 def test_a_target_leans_from_the_estimate_towards_what_followed():

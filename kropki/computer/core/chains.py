@@ -16,12 +16,31 @@ _TEMPORARY_LABEL = 1
 
 
 @compiled
-def gaps(board: Board, colour: int, point: int) -> int:
-    """Returns a bit mask with the last direction of each gap in a player's walls around a point."""
+def walls_around(board: Board, colour: int, point: int) -> int:
+    """Returns a bit mask of the directions in which a point has a player's dot next to it."""
     around = board.around[point]
-    walls = (around >> 8 * colour) & ~(around >> 8 - 8 * colour) & 0xFF
+    return int((around >> 8 * colour) & ~(around >> 8 - 8 * colour) & 0xFF)
+
+
+@compiled
+def gaps_between(walls: int) -> int:
+    """Returns a bit mask with the last direction of each gap in a mask from `walls_around`."""
     twice_round = walls | walls << 8
-    return int(~walls & (twice_round >> 1 | twice_round >> 2) & 0b01010101)
+    return ~walls & (twice_round >> 1 | twice_round >> 2) & 0b01010101
+
+
+@compiled
+def gaps(board: Board, colour: int, point: int) -> int:
+    return gaps_between(walls_around(board, colour, point))
+
+
+@compiled
+def group_after_gap(board: Board, colour: int, point: int, direction: int) -> int:
+    """Returns the group of the wall that follows a gap, clockwise round a point."""
+    wall = point + AROUND[direction + 1]
+    if board.colour[wall] != colour:
+        wall = point + AROUND[direction + 2 & 7]
+    return int(board.group[wall])
 
 
 @compiled
@@ -58,10 +77,7 @@ def completes_ring(board: Board, colour: int, point: int) -> bool:
     first = second = third = NO_POINT
     for direction in range(0, 8, 2):
         if found >> direction & 1:
-            wall = point + AROUND[direction + 1]
-            if board.colour[wall] != colour:
-                wall = point + AROUND[direction + 2 & 7]
-            group = board.group[wall]
+            group = group_after_gap(board, colour, point, direction)
             if (group == first) | (group == second) | (group == third):
                 return True
             first, second, third = group, first, second

@@ -20,7 +20,7 @@ from kropki.computer.core.board import (
     is_won_instantly,
 )
 from kropki.computer.core.compiling import compiled
-from kropki.computer.core.features import NetworkInput, encode, unpack_planes
+from kropki.computer.core.features import NetworkInput
 from kropki.computer.core.moves import play
 from kropki.computer.core.outcome import is_decided, is_useful_move
 from kropki.computer.core.structs import Array, Struct
@@ -50,19 +50,24 @@ class Tree(Struct):
     win_weight: float
     score_scale: float
     """The lead, in dots, that is the unit of the score utility."""
-    score_centre: float
-    """Blue's lead at which the score utility is 0."""
     komi: float
 
+    score_centre: float
+    """Blue's lead at which the score utility is 0."""
+    root_sign: int
+    """1 if Blue is to move at the root, and -1 if Red is."""
     size: int
     leaf: int
-    leaf_lead: float
-    """Blue's lead by the last evaluation, with komi."""
     leaf_spread: float
+    mover_bias: float
+    """How many dots the network overrates the side to move by, on this board."""
+    bias_samples: float
     output: Annotated[Array, np.float32, NUM_HEADS * MAX_POINTS]
     """The network's answer for the leaf: one plane for each head."""
 
     parent: Annotated[Array, np.int16, MAX_NODES]
+    raw_lead: Nodes
+    """Blue's lead by the network alone, with komi."""
     visits: Nodes
     utility_sum: Nodes
     lead_sum: Nodes
@@ -114,10 +119,8 @@ def _back_up(tree: Tree, board: Board, lead: float, win_chance: float) -> None:
 
 
 @compiled
-def select_leaf(
-    tree: Tree, root: Board, board: Board, scratch: Board, net_input: NetworkInput, first_edge: int
-) -> bool:
-    """Walks to a leaf on `board`, and returns whether the network must evaluate `net_input`.
+def select_leaf(tree: Tree, root: Board, board: Board, first_edge: int) -> bool:
+    """Walks to a leaf on `board`, and returns whether the network must evaluate it.
 
     If not, the game is decided there, and its result has been backed up.
     """
@@ -136,8 +139,6 @@ def select_leaf(
         lead = final_lead(board) - tree.komi * (not is_won_instantly(board))
         _back_up(tree, board, lead, (lead > 0) + (lead == 0) / 2)
         return False
-    encode(net_input, board, scratch)
-    unpack_planes(net_input, board.width * board.height)
     return True
 
 
@@ -178,6 +179,20 @@ def _add_edges(tree: Tree, board: Board, net_input: NetworkInput) -> None:
 
 
 @compiled
+def _update_mover_bias(tree: Tree, leaf_sign: int) -> None:
+    """The likeliest move should leave the lead as it was, so what it changes is bias.
+
+    Small errors in far parts of a large board add up to several dots, and flip with each move. They
+    would make a move look better or worse only by how deeply it was searched.
+    """
+    parent = tree.parent[tree.leaf]
+    if tree.child[parent, 0] == tree.leaf:
+        sample = leaf_sign * (tree.raw_lead[tree.leaf] - tree.raw_lead[parent]) / 2
+        tree.bias_samples += 1
+        tree.mover_bias += (sample - tree.mover_bias) / tree.bias_samples
+
+
+@compiled
 def expand_leaf(tree: Tree, board: Board, net_input: NetworkInput) -> None:
     """Gives the leaf its edges and backs up its value, both from `tree.output`."""
     _add_edges(tree, board, net_input)
@@ -186,8 +201,13 @@ def expand_leaf(tree: Tree, board: Board, net_input: NetworkInput) -> None:
         gain += tree.output[MARGIN * area + index]
         variance += tree.output[VARIANCE * area + index]
     held = board.captive_lead + board.pool_point_lead / 2 * (board.variant == TERRITORY)
-    lead = tree.leaf_lead = held + (gain if board.to_move == BLUE else -gain) - tree.komi
+    sign = 1 if board.to_move == BLUE else -1
+    tree.raw_lead[tree.leaf] = held + sign * gain - tree.komi
     tree.leaf_spread = math.sqrt(variance)
     if tree.leaf == ROOT:
-        tree.score_centre = lead
+        tree.root_sign = sign
+    else:
+        _update_mover_bias(tree, sign)
+    tree.score_centre = tree.raw_lead[ROOT] - tree.root_sign * tree.mover_bias
+    lead = tree.raw_lead[tree.leaf] - sign * tree.mover_bias
     _back_up(tree, board, lead, 0.5 + math.tanh(LOGISTIC_SCALE * lead / tree.leaf_spread / 2) / 2)
