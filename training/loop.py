@@ -25,8 +25,8 @@ PEOPLE_SHARE = 0.12
 """The share of the batches that come from people's games."""
 WINDOW_SHARE, MIN_WINDOW, MAX_WINDOW = 0.4, 40_000, 1_000_000
 """The learner draws from the newest positions, a share of all that the run has made."""
-LEARNING_RATE, FINAL_LEARNING_RATE = 2e-3, 2e-4
-COOLDOWN_SHARE = 0.3
+LEARNING_RATE, FINAL_LEARNING_RATE = 1.5e-3, 1.5e-4
+COOLDOWN_SHARE = 0.5
 """The rate falls to the final one over this last share of the time."""
 _BATCHES_PER_STEP = 2
 _MIN_POSITIONS = 500

@@ -25,26 +25,28 @@ from training.games import Opening, PlayedGame
 
 VARIANT_SHARES = {TERRITORY: 0.58, NO_TERRITORY: 0.34, OLD_STANDARD: 0.08}
 SIZE_SHARES = {
-    (7, 7): 0.03,
-    (10, 10): 0.22,
-    (12, 12): 0.3,
-    (14, 14): 0.25,
-    (16, 16): 0.14,
-    (20, 20): 0.05,
-    (30, 26): 0.01,
+    (7, 7): 0.04,
+    (10, 10): 0.2,
+    (12, 12): 0.26,
+    (14, 14): 0.24,
+    (16, 16): 0.16,
+    (20, 20): 0.08,
+    (30, 26): 0.02,
 }
 HALVING_ROUNDS = ((8, 1), (4, 2), (2, 4))
 """In each round of sequential halving: how many moves are left, and the playouts for each."""
 LOGITS_PER_DOT = 2.0
 """How much a better value raises a move's logit, in the game's own unit."""
-TUNING = Tuning(policy_temperature=1.12, win_weight=0)
+TUNING = Tuning(policy_temperature=1.05, win_weight=0)
 """With the margin as the only goal, a game that is already won teaches as much as a close one."""
 _MAX_LOGIT_GAP = 7.0
 _MAX_ADVANTAGE_DOTS = 4.0
-_QUIET_SPREAD = 0.6
+_QUIET_SPREAD = 1.1
 _QUIET_SEARCHED_SHARE = 0.15
 _MAX_RANDOM_DOTS = 6
-_RANDOM_MOVE_SHARE = 0.004
+_RANDOM_MOVE_SHARE = 0.006
+_RANDOM_MOVES_UNTIL = 0.2
+"""A share of the board. Later, a random move would often give a whole group away."""
 _PLAYED_NOISE = 0.5
 
 
@@ -93,7 +95,8 @@ def play_game(network: Network, opening: Opening) -> PlayedGame:
         else:
             point, policy = search.move_infos()[0].point, np.zeros(len(board.points))
             lead = search.first_lead
-        if board.turn < random_dots or random.random() < _RANDOM_MOVE_SHARE:
+        is_early = board.turn < _RANDOM_MOVES_UNTIL * len(points)
+        if board.turn < random_dots or (is_early and random.random() < _RANDOM_MOVE_SHARE):
             point = random_inner_point(board, random) or point
         moves.append(point)
         policies.append(policy[points])

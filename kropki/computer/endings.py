@@ -6,10 +6,12 @@ from kropki.computer.core.board import BLUE, OLD_STANDARD, final_lead
 from kropki.computer.core.outcome import is_decided
 from kropki.computer.search import Search
 
-# The spread of the final margin, in dots. People count when it is about 1, and seldom above 3.
-_SETTLED_SPREAD = 0.7
-_QUIET_SPREAD = 2.0
-_NEARLY_QUIET_SPREAD = 3.5
+# Shares of the board. People count when the network still hands out about 1% of it, and seldom
+# above 2.5%. In the middle of a game it hands out 5% to 12%.
+_SETTLED_SHARE = 0.004
+_QUIET_SHARE = 0.018
+_NEARLY_QUIET_SHARE = 0.025
+_MIN_UNSETTLED_DOTS = 0.5
 _MAX_NEUTRAL_SHARE = 0.55
 _RESIGN_DEFICIT_SHARE = 0.05
 _MIN_RESIGN_DEFICIT_DOTS = 10
@@ -21,6 +23,8 @@ class Evaluation(NamedTuple):
     area: int
     neutral_points: int
     is_decided: bool
+    unsettled: float
+    """How many dots the network expects the two players still to gain, all over the board."""
     present_lead: float
     """The lead if the players agreed to end now: the count, or else the score."""
     expected_lead: float
@@ -36,6 +40,7 @@ class Evaluation(NamedTuple):
             neutral_points=int(board.free - board.pool_points),
             is_decided=is_decided(board)
             or (board.variant != OLD_STANDARD and board.free == board.pool_points),
+            unsettled=float(abs(search.gains).sum()),
             present_lead=(final_lead(board) - search.komi) * (1 if side == BLUE else -1),
             expected_lead=lead if side == board.to_move else -lead,
             spread=search.spread,
@@ -46,18 +51,18 @@ class Evaluation(NamedTuple):
         """Whether little is left to play for, and playing on promises no better result."""
         if self.is_decided:
             return True
-        if self._is_early or self.spread > _NEARLY_QUIET_SPREAD:
+        if self._is_early or not self._is_within(_NEARLY_QUIET_SHARE):
             return False
-        if self.present_lead > 0 or self.expected_lead + 2 * self.spread < 0:
+        if self.present_lead > 0 or self.expected_lead + self._luck < 0:
             return True
-        is_quiet = self.spread <= _QUIET_SPREAD
+        is_quiet = self._is_within(_QUIET_SHARE)
         return is_quiet and self.present_lead >= self.expected_lead - self._tolerance
 
     @property
     def is_settled(self) -> bool:
         """Whether ending now would be fair to both players."""
         is_accurate = abs(self.present_lead - self.expected_lead) <= self._tolerance
-        is_quiet = not self._is_early and self.spread <= _SETTLED_SPREAD
+        is_quiet = not self._is_early and self._is_within(_SETTLED_SHARE)
         return self.is_decided or (is_quiet and is_accurate)
 
     @property
@@ -73,4 +78,13 @@ class Evaluation(NamedTuple):
 
     @property
     def _tolerance(self) -> float:
-        return 0.5 + self.spread / 2
+        return 0.5 + self.unsettled / 4
+
+    @property
+    def _luck(self) -> float:
+        """The most that a quiet position is likely to give beyond the expected lead."""
+        return min(2 * self.spread, self.unsettled)
+
+    def _is_within(self, share: float) -> bool:
+        """Whether no more than a share of the board is left to play for."""
+        return self.unsettled <= max(_MIN_UNSETTLED_DOTS, share * self.area)
