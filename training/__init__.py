@@ -1,1 +1,1 @@
-"""Learns the computer's weights from real games and from self-play. See docs/computer.md."""
+"""Trains the computer's network on self-play and on real games. See docs/computer.md."""

@@ -30,12 +30,12 @@ _MOVES_SEEN = 8
 """Even the weakest level plays only moves that look natural."""
 
 LEVEL_SETTINGS = {
-    1: Level(playouts=1, temperature=1.5, oversight_rate=0.5),
-    2: Level(playouts=1, temperature=1.3, oversight_rate=0.22),
-    3: Level(playouts=1, temperature=1.1, oversight_rate=0.06),
-    4: Level(playouts=1, temperature=0.6),
-    5: Level(playouts=12),
-    6: Level(playouts=60),
-    7: Level(playouts=300),
+    1: Level(playouts=1, temperature=1.5, oversight_rate=0.35),
+    2: Level(playouts=1, temperature=1.25, oversight_rate=0.14),
+    3: Level(playouts=1, temperature=0.95, oversight_rate=0.03),
+    4: Level(playouts=1, temperature=0.35),
+    5: Level(playouts=5),
+    6: Level(playouts=28),
+    7: Level(playouts=250),
     8: Level(playouts=math.inf),
 }

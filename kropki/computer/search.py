@@ -20,17 +20,20 @@ _MIN_LINE_VISITS = 3
 
 
 class Tuning(NamedTuple):
-    c_puct: float = 0.6
+    c_puct: float = 0.25
     """The weight of exploration in PUCT."""
-    fpu_reduction: float = 0.1
+    fpu_reduction: float = 0.04
     """First-play urgency, as in KataGo: how far below its parent an untried move is valued."""
     policy_temperature: float = 1.1
     win_weight: float = 0.25
     """The share of the utility that comes from the win chance. The rest is from the margin."""
-    score_scale: float = 4.0
+    score_scale: float = 10.0
     """The unit of the score utility, in dots. It is centred on the root's lead (Wu 2019)."""
     bias_samples: float = 0.5
     """The weight, in samples, of the first guess that the network favours neither side."""
+
+
+DEFAULT_TUNING = Tuning()
 
 
 class Budget(NamedTuple):
@@ -71,7 +74,7 @@ class Search:
         network: Network,
         symmetry: int = 0,
         komi: float = 0,
-        tuning: Tuning = Tuning(),  # noqa: B008
+        tuning: Tuning = DEFAULT_TUNING,
     ) -> None:
         self.board, self.komi, self.playouts = board, komi, 0
         self._network, self._tree, self._input = network, tree.Tree.zeroed(), NetworkInput.zeroed()

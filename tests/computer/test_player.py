@@ -157,3 +157,13 @@ def test_a_higher_level_beats_a_lower(stronger, weaker):
 def test_the_web_process_can_import_the_result_types_without_loading_numba():
     code = "import sys, kropki.computer.thought; print({'numba', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path, monkeypatch):
+    # It also keeps quiet wherever it sees that it runs in CI.
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI", "GITHUB_ACTIONS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    code = "from kropki.computer.network import shipped_network; shipped_network()"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert not any(tmp_path.iterdir())

@@ -16,7 +16,7 @@ NOBODY = EMPTY
 NO_POINT = 0
 TERRITORY, NO_TERRITORY, OLD_STANDARD = range(3)
 
-# One stride for all boards makes every offset a constant. The margin holds the network's window.
+# One stride for all boards makes every offset a constant. The margin spares tests for the edge.
 MARGIN = 3
 STRIDE = 56
 MAX_POINTS = STRIDE * (53 + 2 * MARGIN)
@@ -68,8 +68,6 @@ class Board(Struct):
     """The owner of the live dot or the realm at each point, or `EMPTY`, or `OFF_BOARD`."""
     dot: Bytes
     """The colour of the dot that was placed at each point, live or dead."""
-    placed_at: Shorts
-    """The value of `turn` when each dot was placed."""
     pool: Bytes
     """The owner of the pool that each point lies in, or `NOBODY`."""
     around: Annotated[Array, np.uint16, MAX_POINTS]
@@ -98,9 +96,6 @@ class Board(Struct):
     """The points with a threat, and some stale ones. Item 0 is the length."""
     is_listed: BytesByColour
 
-    unplayed: Shorts
-    """Lists the neutral points off the edge, and some that no longer are."""
-    unplayed_count: int
     closed: Shorts
     """Lists a captive of each realm that the search has closed."""
     closed_count: int

@@ -108,7 +108,7 @@ def play(board: Board, dot: int) -> None:
     colour = board.to_move
     is_ring = board.pool[dot] != colour and completes_ring(board, colour, dot)
     board.turn += 1
-    board.dot[dot], board.placed_at[dot] = colour, board.turn
+    board.dot[dot] = colour
     set_colour(board, dot, colour)
     board.threat[BLUE, dot] = board.threat[RED, dot] = NO_THREAT
     take_liberty(board, dot)

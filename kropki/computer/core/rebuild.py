@@ -90,17 +90,12 @@ def _find_pools(board: Board) -> None:
 def rebuild_pools(board: Board) -> None:
     """Recomputes the pools, the count and the threats."""
     _find_pools(board)
-    board.free = board.pool_points = board.pool_point_lead = board.captive_lead = (
-        board.unplayed_count
-    ) = 0
+    board.free = board.pool_points = board.pool_point_lead = board.captive_lead = 0
     for index in range(board.width * board.height):
         point = board.points[index]
         update_count(board, point, 1)
         update_threat(board, BLUE, point)
         update_threat(board, RED, point)
-        if board.colour[point] == EMPTY and board.pool[point] == NOBODY and board.line[point]:
-            board.unplayed[board.unplayed_count] = point
-            board.unplayed_count += 1
 
 
 @compiled
