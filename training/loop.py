@@ -27,7 +27,8 @@ WINDOW_SHARE, MIN_WINDOW, MAX_WINDOW = 0.4, 40_000, 1_000_000
 """The learner draws from the newest positions, a share of all that the run has made."""
 LEARNING_RATE, FINAL_LEARNING_RATE = 1.5e-3, 1.5e-4
 COOLDOWN_SHARE = 0.5
-"""The rate falls to the final one over this last share of the time."""
+"""The rate falls to the final one over this last share of the time. It also starts that low, until
+the window fills, so that a few games cannot undo what the first network knew."""
 _BATCHES_PER_STEP = 2
 _MIN_POSITIONS = 500
 _SAVE_SECONDS = 60
@@ -60,7 +61,9 @@ class Loop:
                 self._add(future.result())
             if not must_wait:
                 left = (1 - (now - start) / seconds) / COOLDOWN_SHARE
-                self._step(float(np.interp(left, [0, 1], [FINAL_LEARNING_RATE, LEARNING_RATE])))
+                filled = self._positions / MIN_WINDOW
+                rates = [FINAL_LEARNING_RATE, LEARNING_RATE]
+                self._step(float(np.interp(min(left, filled), [0, 1], rates)))
             if now > saved_at + _SAVE_SECONDS:
                 self._save()
                 self._report(start + seconds - now)
