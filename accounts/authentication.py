@@ -1,5 +1,6 @@
-"""Who is asking. Pages and sockets both find out here, so a new credential is added once."""
+"""Who is asking. Pages go by the session cookie, the API by a token, and sockets by either."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
@@ -7,7 +8,26 @@ from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, parse_cookie
 
-from accounts.models import User
+from accounts.models import Token, User
+from accounts.models.token import Scope, digest_of
+from kropki.sentences import Sentence, gettext_noop
+from runtime.errors import Refusal
+
+
+class BadToken(Refusal):
+    code, status = "bad-token", HTTPStatus.UNAUTHORIZED
+
+    def __init__(self) -> None:
+        text = gettext_noop("The token is missing, wrong or revoked, or its account is banned.")
+        super().__init__(Sentence(text))
+
+
+class MissingScope(Refusal):
+    code, status = "missing-scope", HTTPStatus.FORBIDDEN
+
+    def __init__(self, scope: Scope) -> None:
+        text = gettext_noop("This needs a token with the scope %(scope)s.")
+        super().__init__(Sentence(text, scope=scope.value))
 
 
 def authenticated_user(request: HttpRequest) -> User | None:
@@ -23,13 +43,25 @@ def authenticated_user_id(request: HttpRequest) -> int | None:
     return user.pk if user else None
 
 
-def has_credentials(request: HttpRequest) -> bool:
+def has_session_cookie(request: HttpRequest) -> bool:
     """Whether `authenticated_user` could find anyone. It makes no query."""
     return bool(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
 
 
+def bearer_secret(request: HttpRequest) -> str | None:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def find_token(secret: str) -> Token:
+    """Raises `BadToken`."""
+    if token := Token.objects.usable().filter(digest=digest_of(secret)).first():
+        return token
+    raise BadToken
+
+
 def request_from_scope(scope: Any) -> HttpRequest:
-    """A request with the cookies and language of a socket's handshake.
+    """A request with the credentials and language of a socket's handshake.
 
     Channels' own middleware would look the user up in its one shared database thread.
     """
@@ -37,4 +69,5 @@ def request_from_scope(scope: Any) -> HttpRequest:
     request = HttpRequest()
     request.COOKIES = parse_cookie(headers.get(b"cookie", ""))
     request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get(b"accept-language", "")
+    request.META["HTTP_AUTHORIZATION"] = headers.get(b"authorization", "")
     return request

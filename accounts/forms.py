@@ -7,7 +7,10 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import nicks, rate_limits
 from accounts.models import User
+from accounts.models.token import MAX_NAME_LENGTH, Scope
 from accounts.services import identity, mail
+from accounts.text import is_blank
+from kropki.sentences import printable
 
 # Long enough for any nick that is typed with its accents apart from their letters.
 _MAX_TYPED_NICK_LENGTH = 3 * nicks.MAX_LENGTH
@@ -97,15 +100,24 @@ class LoginForm(auth_forms.AuthenticationForm):
         return super().get_invalid_login_error()
 
 
+def _current_password_field() -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "current-password"})
+    return forms.CharField(
+        label=_("Your current password"), strip=False, max_length=1000, widget=widget
+    )
+
+
+def _check_password(user: User, typed: str) -> None:
+    rate_limits.check("wrong_passwords", str(user.pk))
+    if not user.check_password(typed):
+        rate_limits.hit("wrong_passwords", str(user.pk))
+        raise forms.ValidationError(_("That is not your password."))
+
+
 class CurrentPasswordForm(forms.Form):
     """Asks a member for their password, so that nobody at an unattended screen can go on."""
 
-    current = forms.CharField(
-        label=_("Your current password"),
-        strip=False,
-        max_length=1000,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
+    current = _current_password_field()
 
     def __init__(self, user: User, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -114,10 +126,42 @@ class CurrentPasswordForm(forms.Form):
             del self.fields["current"]
 
     def clean_current(self) -> None:
-        rate_limits.check("wrong_passwords", str(self.user.pk))
-        if not self.user.check_password(self.cleaned_data["current"]):
-            rate_limits.hit("wrong_passwords", str(self.user.pk))
-            raise forms.ValidationError(_("That is not your password."))
+        _check_password(self.user, self.cleaned_data["current"])
+
+
+class PasswordForm(forms.Form):
+    """The same for a member, under the field name that the documented forms promise."""
+
+    password = _current_password_field()
+
+    def __init__(self, member: User, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._member = member
+
+    def clean_password(self) -> None:
+        _check_password(self._member, self.cleaned_data["password"])
+
+
+class TokenForm(PasswordForm):
+    name = forms.CharField(
+        label=_("Name"), max_length=MAX_NAME_LENGTH, help_text=_("Which program it is for.")
+    )
+    scope = forms.TypedChoiceField(
+        label=_("What it is for"),
+        help_text=_("Every token can read your invitations and your games, private ones too."),
+        choices=Scope.choices,
+        coerce=Scope,
+        initial=Scope.PLAY.value,
+        empty_value=Scope.PLAY,
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    field_order = ["name", "scope"]
+
+    def clean_name(self) -> str:
+        if is_blank(name := " ".join(printable(self.cleaned_data["name"]).split())):
+            raise forms.ValidationError(self.fields["name"].error_messages["required"])
+        return name
 
 
 class ChangePasswordForm(NewPasswordForm, CurrentPasswordForm):

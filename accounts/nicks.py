@@ -12,6 +12,8 @@ from django.utils.translation import gettext as _
 from accounts.confusables import skeleton
 
 GUEST_MARK = "*"
+BOT_MARK = "[BOT] "
+"""In front, where no narrow column cuts it off. No nick can hold a bracket."""
 MIN_LENGTH = 2
 MAX_LENGTH = 20
 
@@ -20,6 +22,11 @@ _LETTER_OR_DIGIT = f"0-9{_LATIN}{_CYRILLIC}"
 _NICK = re.compile(f"[{_LETTER_OR_DIGIT}][{_LETTER_OR_DIGIT}_. -]*")
 # The Latin letters that pass for another, in one case or the other.
 _LOOK_ALIKES = str.maketrans("ıİĸðÐ", "iikđđ")
+
+
+def marked(nick: str, is_bot: bool) -> str:
+    """A nick as people are shown it."""
+    return BOT_MARK + nick if is_bot else nick
 
 
 def normalised(nick: str) -> str:

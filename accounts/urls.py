@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.views import auth, email, passwords, preferences
+from accounts.views import auth, email, passwords, preferences, tokens
 
 app_name = "accounts"
 urlpatterns = [
@@ -16,6 +16,8 @@ urlpatterns = [
         passwords.PasswordResetConfirmView.as_view(),
         name="reset",
     ),
+    path("tokens/", tokens.list_and_create, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke-token"),
     path("email/", email.change_email, name="email"),
     path("email/resend/", email.resend_confirmation, name="resend-confirmation"),
     path("email/confirm/<token>/", email.confirm_email, name="confirm-email"),

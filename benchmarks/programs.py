@@ -1,6 +1,5 @@
 """Programs that are given one SGF record a line, and answer each with a move."""
 
-import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -9,13 +8,12 @@ from typing import Self
 
 import psutil
 
+from bots.bridge.engine import move_in
 from kropki.colours import BLUE, ByColour
 from kropki.options import Options
 from kropki.position import Turn
 from kropki.sgf.writer import write
 from kropki.tree import ROOT, Tree
-
-_ANSWER = re.compile(r"\(;.*;[BW]\[([^\]]*)\]\)|(stop|\w\w(?:\.\w+)*|error.*)")
 
 
 def record_of(options: Options, turns: Sequence[Turn]) -> str:
@@ -70,8 +68,10 @@ class Program:
         with suppress(BrokenPipeError):
             print(record, file=self._process.stdin, flush=True)
         for line in self._process.stdout:
-            if answer := _ANSWER.fullmatch(line.strip()):
-                return answer[1] or answer[2]
+            if line.startswith("error"):
+                return line.strip()
+            if move := move_in(line):
+                return move
         raise SystemExit(f"This program ended without answering: {self.command}")
 
     def _cpu_seconds(self) -> float:

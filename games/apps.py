@@ -6,6 +6,7 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.services.identity import guest_left, sockets_closed
+        from accounts.services.tokens import tokens_revoked
         from games import inbox, signals
         from games.correspondence import tracking, vacations
         from games.live.hub import hub
@@ -21,3 +22,4 @@ class GamesConfig(AppConfig):
         signals.lobby_changed.connect(hub.on_lobby_changed)
         guest_left.connect(departures.on_guest_left)
         sockets_closed.connect(hub.on_logged_out)
+        tokens_revoked.connect(hub.on_tokens_revoked)

@@ -7,9 +7,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from games import labels
 from games.fields import PlayerField, SizeField
-from games.models import Invitation, StartingPosition
+from games.lobby import computer_games, invitations
+from games.models import Game, Invitation, StartingPosition
 from kropki import Colour, Options, Start, Variant
 from kropki.clock import TimeControl
 from kropki.computer.thought import LEVELS
@@ -193,12 +195,38 @@ class InvitationForm(PeoplesTermsForm):
             self.add_error("opponent", _("Say whom you invite."))
         super().clean()
 
+    def save(self, inviter: User) -> Invitation:
+        """Raises `Refusal`."""
+        return invitations.invite(
+            inviter,
+            self.options(),
+            self.time_control(),
+            colour=self.chosen_colour(),
+            invitee=self.cleaned_data["opponent"],
+            by_link=self.cleaned_data["audience"] == Invitation.Audience.LINK,
+            is_private=self.cleaned_data["private"],
+            is_rated=self.cleaned_data["stakes"] == "rated",
+            position=self.position,
+        )
+
 
 class ComputerForm(TermsForm):
     level = radio_field(_("Level"), {level: level for level in LEVELS}, "2")
     size = SizeField(label=_("Board"), initial="15x15")
     start = radio_field(_("Start"), labels.STARTS, Start.CROSS.value)
     clock = radio_field(_("Clock"), _CLOCKS, "none")
+
+    def save(self, player: User) -> Game:
+        """Raises `Refusal`."""
+        return computer_games.start(
+            player,
+            self.options(),
+            self.time_control(),
+            colour=self.chosen_colour(),
+            level=int(self.cleaned_data["level"]),
+            is_private=self.cleaned_data["private"],
+            position=self.position,
+        )
 
 
 class RematchForm(forms.Form):

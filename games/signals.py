@@ -25,6 +25,9 @@ Only that process hears it, and a crash can lose it. Work that must be done is q
 player_departed = Signal()
 """Sent with the `user` who is banned, deleted or gone for good, once their games have ended."""
 
+became_bot = Signal()
+"""Sent with the `user`, inside the transaction that turns their account into a bot."""
+
 lobby_changed = Signal()
 
 

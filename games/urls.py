@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from games.views import (
     computer,
     correspondence,
+    dumps,
     history,
     imports,
     invitations,
@@ -27,6 +28,8 @@ urlpatterns = [
     path("games/import/", imports.import_games, name="import"),
     path("games/mine/", correspondence.my_games, name="mine"),
     path("games/next/", correspondence.next_game, name="next"),
+    path("dumps/", dumps.index, name="dumps"),
+    path("dumps/<name>", dumps.download, name="dump"),
     path("vacation/", correspondence.vacation, name="vacation"),
     path("games/<slug:game_id>/", table.game, name="game"),
     re_path(r"^games/(?P<game_id>\w+)\.(?P<kind>sgf|svg|png)$", table.game_file, name="file"),

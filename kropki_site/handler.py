@@ -20,7 +20,7 @@ from django.utils.cache import add_never_cache_headers
 
 from accounts.rate_limits import client_ip
 from runtime.bulkhead import Bulkhead, Overloaded
-from runtime.errors import as_json
+from runtime.errors import as_api_response, as_json
 from runtime.pacer import Pacer
 from runtime.page_slots import Ticket
 
@@ -119,7 +119,8 @@ def _overloaded_response(request: HttpRequest, refusal: Overloaded) -> HttpRespo
         response = HttpResponse(_overloaded_page(language), status=refusal.status, headers=headers)
     else:
         with translation.override(language):
-            response = as_json(refusal)
+            is_api = request.path.startswith("/api/")
+            response = as_api_response(refusal) if is_api else as_json(refusal)
     add_never_cache_headers(response)
     return response
 

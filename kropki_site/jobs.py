@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import cache, partial
 
 from accounts.idempotency import delete_expired_responses
+from bots import online as online_bots
 from games.correspondence.warnings import warn_of_low_time
 from games.live.hub import hub
 from games.lobby.pairing import delete_stale_seeks
@@ -44,6 +45,9 @@ JOBS = [
     Job(hub.leave_if_cut_off),
     Job(hub.fill_in_lost_events),
     Job(hub.close_logged_out_sockets),
+    Job(hub.check_tokens, wake=hub.tokens_changed),
+    Job(hub.news.refresh, wake=hub.news.changed, throttled=True),
+    Job(online_bots.Publisher().run),
     Job(hub.computer.poll, wake=hub.computer.has_work),
     Job(hub.chat.refresh, wake=hub.chat.changed),
     Job(hub.lobby.refresh, wake=hub.lobby.changed, throttled=True),

@@ -5,6 +5,7 @@ _SECRETS = re.compile(
     r"""
     # links that act for their reader
     (?<=/password/reset/)\S+ | (?<=/email/confirm/)\S+ | (?<=/unsubscribe/)\S+
+    | (?<=kropki_)[A-Za-z0-9]{40}                       # a token
     | (?<=://)[^/@\s]*(?=@)                             # a password in an address
     """,
     re.VERBOSE,

@@ -17,7 +17,9 @@ class SameOriginMiddleware:
 
     async def __call__(self, scope: dict[str, Any], receive: object, send: object) -> None:
         headers = {name: value.decode("latin-1").lower() for name, value in scope["headers"]}
-        allowed = _is_allowed(headers.get(b"origin"), headers.get(b"host", ""))
+        # With a token, which no page can send here, the cookie is not read.
+        has_token = headers.get(b"authorization", "").startswith("bearer ")
+        allowed = has_token or _is_allowed(headers.get(b"origin"), headers.get(b"host", ""))
         await (self._application if allowed else self._denier)(scope, receive, send)
 
 

@@ -12,7 +12,7 @@ from kropki_site.environment import env
 django_stubs_ext.monkeypatch()
 
 _PACKAGE = Path(__file__).resolve().parent
-# A wheel carries templates and static files inside this package, and a checkout beside it.
+# A wheel carries templates, static files and docs inside this package, and a checkout beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DATA_DIR = environment.data_dir()
@@ -43,6 +43,10 @@ CONTENT_SECURITY_POLICY = {
         "object-src": [NONE],
     }
 }
+# The API reads no cookie, so any site's pages may call it.
+CORS_URLS_REGEX = "^/api/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_EXPOSE_HEADERS = ["Retry-After"]
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
@@ -115,6 +119,7 @@ INSTALLED_APPS = [
     "games.rules",
     "studies",
     "tournaments",
+    "bots",
     "players",
     "kropki_site",
 ]
@@ -122,6 +127,7 @@ MIDDLEWARE = [
     "runtime.errors.retry_after_middleware",
     "django.middleware.security.SecurityMiddleware",
     "kropki_site.compression.CompressionMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "accounts.idempotency.IdempotencyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -155,6 +161,7 @@ TEMPLATES = [
     }
 ]
 
+DOCS_DIR = _ASSETS / "docs"
 STATICFILES_DIRS = [_ASSETS / "static"]
 # Modules import one another by plain names, so the version is in the folder and not in each name.
 STATIC_URL = f"/static/{environment.static_version(_ASSETS / 'static')}/"

@@ -6,12 +6,9 @@ from django.views.i18n import JavaScriptCatalog
 from accounts.views.admin_login import admin_login
 from accounts.views.auth import log_out
 from accounts.views.preferences import set_language
-from games.api.history import api
 from kropki_site import views
-from tournaments.api import router as tournaments
 
 handler500 = views.server_error
-api.add_router("/tournaments", tournaments)
 
 # The admin's own strings would double the size of the catalog that every page loads.
 _catalog = JavaScriptCatalog.as_view(packages=["kropki_site"])
@@ -21,10 +18,11 @@ urlpatterns = [
     path("", include("studies.urls")),
     path("", include("tournaments.urls")),
     path("", include("players.urls")),
+    path("", include("bots.urls")),
     path("accounts/", include("accounts.urls")),
     path("inbox/", include("notifications.urls")),
     path("offline/", TemplateView.as_view(template_name="offline.html"), name="offline"),
-    path("api/", api.urls),
+    path("api/", include("kropki_site.api.urls")),
     path("healthz", views.health),
     path("metrics", views.metrics),
     path("language/", set_language, name="set-language"),

@@ -58,7 +58,7 @@ class Notification(models.Model):
 
     @property
     def actor_nick(self) -> str:
-        return self.actor.nick if self.actor else _("(deleted account)")
+        return str(self.actor) if self.actor else _("(deleted account)")
 
 
 class Subscriber(models.Model):

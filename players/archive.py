@@ -22,7 +22,7 @@ from players.models import Profile
 
 _OWN_FIELDS = (
     *("nick", "email", "unconfirmed_email", "is_guest", "is_staff", "is_muted", "is_banned"),
-    *("joined_at", "last_login", "seen_on", "preferences", "language", "time_zone"),
+    *("joined_at", "last_login", "seen_on", "preferences", "language", "time_zone", "is_bot"),
 )
 
 
@@ -72,6 +72,7 @@ class _Output(RawIOBase):
 def _account(user: User) -> Json:
     rows = {
         "ratings": user.ratings.values("variant", "value", "deviation", "volatility", "games"),
+        "tokens": user.tokens.values("name", "scope", "created_at", "used_at"),
         "seats": user.seats.values("game", "colour", "name", "rating_before", "rating_after"),
         "invitations": Invitation.objects.filter(inviter=user).values(),
         "last_terms": LastTerms.objects.filter(user=user).values("form", "fields"),

@@ -71,6 +71,7 @@ def leaders(variant: Variant) -> list[Rating]:
         deviation__lte=PROVISIONAL_DEVIATION,
         played_at__gte=timezone.now() - MAX_IDLE_TIME,
         user__is_banned=False,
+        user__is_bot=False,
     )
     best = ratings.select_related("user").order_by("-value")[:LEADERBOARD_SIZE]
     return [rating for rating in best if not rating.is_provisional]

@@ -80,6 +80,14 @@ def as_socket_message(refusal: Refusal, request_id: str | None) -> dict[str, obj
     return {"type": "refused", "id": request_id, "reason": refusal.code, "message": str(refusal)}
 
 
+def as_api_response(refusal: Refusal, request_id: str | None = None, **more: Any) -> JsonResponse:
+    """The socket's message, with the refusal's status."""
+    response = JsonResponse(as_socket_message(refusal, request_id) | more, status=refusal.status)
+    if refusal.status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
+    return _with_retry_after(response, refusal.retry_after_seconds)
+
+
 class RefusalMiddleware(MiddlewareMixin):
     """Shows a refusal that its view did not catch."""
 

@@ -11,4 +11,5 @@ class TournamentsConfig(AppConfig):
 
         signals.game_ended.connect(results.on_game_ended)
         signals.player_departed.connect(entries.on_player_departed)
+        signals.became_bot.connect(entries.on_became_bot)
         line_stored.connect(appointments.on_line_stored)

@@ -89,6 +89,7 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
     allows_guests = forms.BooleanField(
         label=_("Guests may join"), help_text=_("Only in a casual event."), required=False
     )
+    allows_bots = forms.BooleanField(label=_("Bots may join"), required=False)
     private = forms.BooleanField(
         label=_("Private"),
         help_text=_("Neither the event nor its games are listed. Only its link opens it."),
@@ -130,6 +131,8 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
             and 2 * cleaned["promotions"] > cleaned["division_size"]
         ):
             self.add_error("promotions", _("At most half of a division can go up or down."))
+        if cleaned["allows_bots"] and cleaned["pace"] == Pace.APPOINTMENT:
+            self.add_error("allows_bots", _("Bots cannot agree on the time of a game."))
         if cleaned["stakes"] == "rated" and (cleaned["allows_guests"] or cleaned["handicap"]):
             self.add_error("stakes", _("A game with a guest or a handicap is always casual."))
 
@@ -139,7 +142,8 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
         as_named = (
             *("name", "description", "format", "pace", "start", "starts_at"),
             *("is_double", "games_per_match"),
-            *("promotions", "arena_minutes", "break_seconds", "round_days", "allows_guests"),
+            *("promotions", "arena_minutes", "break_seconds", "round_days"),
+            *("allows_guests", "allows_bots"),
             *LimitsForm.base_fields,
         )
         return Tournament(

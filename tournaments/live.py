@@ -72,6 +72,8 @@ async def advance_tournaments() -> None:
     for visitor in await hub.visitors.everyone(hub.heartbeat.cluster.peers) or ():
         if visitor.room and visitor.user_id:
             presence[visitor.room].add(visitor.user_id)
+        if visitor.is_bot and visitor.user_id:
+            presence[rounds.BOTS].add(visitor.user_id)
     if due := await database.read(rounds.due_tournaments, timezone.now(), presence):
         await database.run_in_own_thread(partial(rounds.advance_each, due, dict(presence)))
 

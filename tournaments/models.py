@@ -74,6 +74,7 @@ class Tournament(Terms):
     round_days = models.PositiveSmallIntegerField(default=7)
 
     allows_guests = models.BooleanField(default=False)
+    allows_bots = models.BooleanField(default=False)
     entry_code = models.CharField(max_length=30, blank=True)
     needs_approval = models.BooleanField(default=False)
     min_rating = models.PositiveSmallIntegerField(null=True)
@@ -190,6 +191,11 @@ class Entry(models.Model):
         ]
 
     def __str__(self) -> str:
+        return str(self.user) if self.user else self.nick
+
+    @property
+    def nick(self) -> str:
+        """Without a bot's mark."""
         return self.user.nick if self.user else _("(deleted account)")
 
     @property

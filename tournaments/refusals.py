@@ -12,6 +12,7 @@ _FORBIDDEN = {
         "A moderator has switched off your chat, so you cannot make events."
     ),
     "members-only": gettext_noop("This event is for members. Sign up to join it."),
+    "no-bots": gettext_noop("This event is not open to bots."),
     "wrong-code": gettext_noop("This event needs its entry code. Ask the organiser for it."),
     "removed": gettext_noop("An organiser has removed you from this event."),
     "rating-outside": gettext_noop("Your rating, %(rating)d, is outside this event's limits."),

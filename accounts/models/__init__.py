@@ -2,6 +2,7 @@ from accounts.models.deleted import DeletedAccount
 from accounts.models.relationship import Relationship
 from accounts.models.site import SiteSettings
 from accounts.models.stored_response import StoredResponse
+from accounts.models.token import Token
 from accounts.models.user import User
 
-__all__ = ["DeletedAccount", "Relationship", "SiteSettings", "StoredResponse", "User"]
+__all__ = ["DeletedAccount", "Relationship", "SiteSettings", "StoredResponse", "Token", "User"]

@@ -12,6 +12,12 @@ class SiteSettings(models.Model):
     guests_may_chat = models.BooleanField(_("Guests may chat"), default=True)
     contact = models.TextField(_("Who runs this site"), blank=True)
     terms = models.TextField(_("Terms of use"), blank=True)
+    dump_licence = models.CharField(
+        _("Licence of the monthly files of games"),
+        max_length=200,
+        blank=True,
+        help_text=_("Such as CC0 1.0 or CC BY 4.0."),
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = _("site settings")

@@ -21,7 +21,9 @@ def utc_today() -> date:
 
 class UserManager(BaseUserManager["User"]):
     def with_nick(self, nick: str) -> models.QuerySet[User]:
-        return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
+        """It may have a bot's mark, as when it was copied from a page."""
+        key = nicks.key_of(nick.removeprefix(nicks.BOT_MARK))
+        return self.filter(nick_key=key) if nick.isprintable() else self.none()
 
     def with_similar_nick(self, nick: str) -> models.QuerySet[User]:
         """The users who have this nick, or one that looks like it."""
@@ -60,6 +62,7 @@ class User(AbstractBaseUser):
     # Raised to end every link that was mailed before.
     link_generation = models.PositiveIntegerField(default=0, editable=False)
     is_guest = models.BooleanField(_("Guest"), default=False)
+    is_bot = models.BooleanField(_("Bot"), default=False)
     is_staff = models.BooleanField(_("Staff"), default=False)
     is_muted = models.BooleanField(_("Muted"), default=False)
     is_banned = models.BooleanField(_("Banned"), default=False)
@@ -91,6 +94,9 @@ class User(AbstractBaseUser):
                 condition=Q(has_twin_nick=False),
             ),
         ]
+
+    def __str__(self) -> str:
+        return nicks.marked(self.nick, self.is_bot)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.nick_key = nicks.key_of(self.nick)

@@ -14,6 +14,7 @@ from accounts import links, locales, nicks, preferences
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.models import DeletedAccount, User
 from accounts.models.user import utc_today
+from accounts.services import tokens
 from kropki.sentences import Sentence, gettext_noop
 from runtime.errors import Refusal
 
@@ -104,7 +105,7 @@ def close_sockets(user_id: int) -> None:
 def set_password(
     member: User, password: str, after_save: Callable[[], object] | None = None
 ) -> None:
-    """Stores a new password, and ends all the member's mailed links and log-ins.
+    """Stores a new password, and ends all the member's mailed links, log-ins and tokens.
 
     `after_save` is called in the same transaction, which begins once the hash is made.
     """
@@ -112,6 +113,7 @@ def set_password(
     with transaction.atomic():
         member.save(update_fields=["password"])
         links.revoke(member)
+        tokens.revoke(member)
         close_sockets(member.pk)
         if after_save:
             after_save()

@@ -30,9 +30,9 @@ def change_password(request: HttpRequest, member: User) -> HttpResponse:
     form = forms.ChangePasswordForm(member, post_data(request))
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
-    unconfirmed = member.unconfirmed_email
+    losses = _losses_with_new_password(member)
     form.save(after_save=partial(update_session_auth_hash, request, member))
-    _report_new_password(request, unconfirmed)
+    _report_new_password(request, losses)
     return redirect("accounts:password")
 
 
@@ -89,19 +89,28 @@ class PasswordResetConfirmView(auth_views.PasswordResetConfirmView):
         return super().render_to_response(context, **options)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        unconfirmed = form.user.unconfirmed_email
+        losses = _losses_with_new_password(form.user)
         response = super().form_valid(form)
-        _report_new_password(self.request, unconfirmed)
+        _report_new_password(self.request, losses)
         # Django's `post_reset_login` would not end the games of a guest who is left behind.
         identity.log_in(self.request, form.user)
         return response
 
 
-def _report_new_password(request: HttpRequest, cancelled_address: str) -> None:
+def _report_new_password(request: HttpRequest, losses: list[str]) -> None:
     messages.info(request, _("Your password is changed, and your other devices are logged out."))
-    if cancelled_address:
+    for loss in losses:
+        messages.warning(request, loss)
+
+
+def _losses_with_new_password(member: User) -> list[str]:
+    losses = []
+    if member.unconfirmed_email:
         text = _(
             "The request to use %(address)s is cancelled. "
             "If it was yours, enter the address again under Settings, E-mail."
         )
-        messages.warning(request, text % {"address": cancelled_address})
+        losses.append(text % {"address": member.unconfirmed_email})
+    if member.tokens.exists():
+        losses.append(_("Your tokens are revoked. Make new ones for your programs."))
+    return losses

@@ -1,16 +1,15 @@
-"""The history as read-only JSON. It answers everyone alike, whoever is logged in."""
+"""Finished games, and any one game with its moves."""
 
 from datetime import UTC, tzinfo
-from http import HTTPStatus
 from typing import Annotated, Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import NinjaAPI, Query, Status
-from ninja.errors import ValidationError
+from ninja import Query, Router
 
-from games.api.schemas import BadFilters, GamePage, WholeGame
+from accounts.api import BadFields, optional_caller
+from games.api.schemas import GamePage, WholeGame
 from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
 from games.history.trees import tree_of
@@ -36,10 +35,7 @@ _FILTERS = {
     "after": "Where the page starts. Follow `next`, which sets it.",
 }
 
-# The page of interactive docs would load its scripts from another host.
-api = NinjaAPI(
-    title="Kropki", version="1", description=__doc__, docs_url=None, urls_namespace="api"
-)
+router = Router(tags=["History"])
 
 
 def _parameter(name: str, field: forms.Field) -> Json:
@@ -51,9 +47,9 @@ def _parameter(name: str, field: forms.Field) -> Json:
     return {"in": "query", "name": name, "description": _FILTERS.get(name, ""), "schema": schema}
 
 
-@api.get(
+@router.get(
     "/games",
-    response={200: GamePage, 400: BadFilters},
+    response=GamePage,
     operation_id="listGames",
     summary="Finished games, newest first",
     openapi_extra={"parameters": [_parameter(*each) for each in Filters.base_fields.items()]},
@@ -61,8 +57,7 @@ def _parameter(name: str, field: forms.Field) -> Json:
 def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
     filters = Filters(request.GET)
     if not filters.is_valid():
-        errors = {name: list(messages) for name, messages in filters.errors.items()}
-        return Status(HTTPStatus.BAD_REQUEST, {"errors": errors})
+        raise BadFields(filters.errors)
     page = filters.search().page(filters.cleaned_data["after"], limit)
     next_query = request.GET.copy()
     next_query["after"] = str(page.next)
@@ -72,14 +67,18 @@ def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
     }
 
 
-@api.get(
+@router.get(
     "/games/{slug:game_id}",
     response=WholeGame,
     operation_id="getGame",
     summary="A game with its moves",
 )
 def game(request: HttpRequest, game_id: str) -> Json:
-    found = get_object_or_404(Game.objects.with_players(), pk=game_id, is_private=False)
+    """It may still be running. A private game needs the token of one of its players."""
+    found = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    reader = optional_caller(request)
+    if found.is_private and not (reader and found.colour_of(reader.pk)):
+        raise Http404
     tree = tree_of(found)
     moves: list[Json] = []
     changes = []
@@ -94,12 +93,6 @@ def game(request: HttpRequest, game_id: str) -> Json:
     return _summary(request, found) | details
 
 
-@api.exception_handler(ValidationError)
-def _bad_parameters(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    errors = {each["loc"][-1]: [each["msg"]] for each in error.errors}
-    return api.create_response(request, {"errors": errors}, status=HTTPStatus.BAD_REQUEST)
-
-
 def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
     ratings = {seat.colour: _rating(seat) for seat in game.sides}
     return {
@@ -109,7 +102,8 @@ def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
         "ended_at": game.ended_at and game.ended_at.astimezone(zone),
         "recorded_date": game.recorded_date or None,
         "url": request.build_absolute_uri(game.get_absolute_url()),
-        "players": {seat.colour: str(seat) for seat in game.sides},
+        "players": {seat.colour: seat.nick for seat in game.sides},
+        "bots": game.bot_nicks,
         "time_control": time_control_json(game),
         "rated": game.affects_ratings,
         "ratings": ratings if game.affects_ratings else None,

@@ -4,9 +4,14 @@ from datetime import datetime
 from typing import Literal
 
 from ninja import Field, Schema
+from pydantic import ConfigDict
 
-from kropki import Colour, Variant
+from games.models import Invitation as StoredInvitation
+from games.play.commands import OfferKind
+from kropki import Colour, Start, Variant
 from kropki.results import Ending
+
+_BOTS = "Those of these nicks that are bots'."
 
 
 class Texts(Schema):
@@ -45,6 +50,7 @@ class GameSummary(Schema):
     id: str
     url: str
     players: Texts
+    bots: list[str] = Field(description=_BOTS)
     variant: Variant
     width: int
     height: int
@@ -108,5 +114,97 @@ class GamePage(Schema):
     next: str | None = Field(description="The address of the next page.")
 
 
-class BadFilters(Schema):
-    errors: dict[str, list[str]]
+class Terms(Schema):
+    id: str
+    variant: Variant
+    width: int
+    height: int
+    handicap: int
+    instant_win: int
+    time_control: CorrespondenceTimeControl | TimeControl | None
+    rated: bool
+    private: bool
+    from_position: bool = Field(description="Whether it begins from a position of a study.")
+
+
+class Invitation(Terms):
+    status: Literal["open", "accepted", "declined", "cancelled", "expired"]
+    inviter: str
+    invitee: str | None
+    bots: list[str] = Field(description=_BOTS)
+    audience: StoredInvitation.Audience
+    colour: Literal["random", "blue", "red"] = Field(description="The inviter's.")
+    start: Start
+    rematch_of: str | None = Field(description="A game's id.")
+    expires_at: int = Field(description="In milliseconds from 1970.")
+    game: str | None = Field(description="The id of its game, once it is accepted.")
+
+
+class InvitationList(Schema):
+    invitations: list[Invitation]
+
+
+class StartedGame(Schema):
+    game: str = Field(description="Its id.")
+
+
+class Clock(Schema):
+    """Time left, in milliseconds. The running side's falls from `starts_at`."""
+
+    blue: int | None
+    red: int | None
+    running: Colour | None
+    starts_at: int
+
+
+class PendingOffer(Schema):
+    seq: int
+    kind: OfferKind
+    colour: Colour
+
+
+class OwnGame(Terms):
+    players: Texts
+    bots: list[str] = Field(description=_BOTS)
+    event: str | None = Field(description="The id of its tournament.")
+    you: Colour
+    seq: int = Field(description="Of its latest event.")
+    position: int = Field(description="What the next move must name.")
+    moves: int
+    turn: Colour | None
+    score: Score
+    clock: Clock
+    deadline: int | None = Field(description="When it ends if nobody acts.")
+    offer: PendingOffer | None
+    result: str | None = Field(description="As in SGF's RE. Null while the game goes on.")
+    ending: Ending | None
+    winner: Colour | None
+
+
+class OwnGames(Schema):
+    games: list[OwnGame]
+
+
+class Ack(Schema):
+    type: Literal["ack"]
+    id: str
+    seq: int | None = Field(None, description="Of the command's event. A chat line has none.")
+
+
+class PreviewAnswer(Schema):
+    """It has the further fields that the protocol describes."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: Literal["preview"]
+    id: str
+
+
+class ImportOutcome(Schema):
+    game: str | None = Field(description="Its id, or null if it was refused.")
+    new: bool = Field(description="False also if you had imported it before.")
+    notes: list[str] = Field(description="Why it was refused, or what was assumed.")
+
+
+class ImportReport(Schema):
+    games: list[ImportOutcome] = Field(description="In the file's order.")

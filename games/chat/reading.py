@@ -59,6 +59,7 @@ def _line_json(line: Line) -> Json:
     return {
         "id": line.pk,
         "nick": line.author.nick,
+        "bot": line.author.is_bot,
         "colour": line.colour or None,
         "text": line.text,
         "at": timestamps.from_datetime(line.sent_at),

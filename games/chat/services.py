@@ -51,8 +51,7 @@ def count_against_rate(line: Line) -> None:
     try:
         rate_limits.hit("chat", str(line.author_id))
     except rate_limits.RateLimitExceeded as error:
-        limit = {"count": error.rate.amount, "seconds": error.rate.get_expiry()}
-        raise GameRefusal("too-many-messages", **limit) from None
+        raise GameRefusal.too_many_messages(error.rate) from None
 
 
 @transaction.atomic

@@ -50,7 +50,7 @@ def starting_with(prefix: str, viewer: User | None) -> Player:
 
 def suggestions(prefix: str, viewer: User | None) -> list[str]:
     users, names, is_computer = _matches(prefix, viewer)
-    found = {*(user.nick for user in users), *names, *([_("Computer")] if is_computer else [])}
+    found = {*(str(user) for user in users), *names, *([_("Computer")] if is_computer else [])}
     return sorted(found, key=lambda name: (search_key(name), name))[:MAX_MATCHES]
 
 

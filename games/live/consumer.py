@@ -1,7 +1,6 @@
 """What every socket shares: reading messages, their limits, pings and refusals."""
 
 import json
-import re
 from collections import deque
 from contextlib import suppress
 from typing import Any
@@ -10,15 +9,23 @@ from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.http import HttpRequest
 from django.utils import translation
-from pydantic import ValidationError
 
-from accounts.authentication import authenticated_user, has_credentials, request_from_scope
+from accounts.authentication import (
+    BadToken,
+    authenticated_user,
+    bearer_secret,
+    find_token,
+    has_session_cookie,
+    request_from_scope,
+)
 from accounts.locales import stored_language
+from accounts.models import Token, User
 from accounts.rate_limits import limit_named
 from games.chat import reading
 from games.live import chat_queue
-from games.play import commands
+from games.play import commands, parsing, token_rules
 from games.play.presence import Visitor
 from games.play.refusals import GameRefusal
 from kropki import Colour
@@ -27,15 +34,11 @@ from runtime import database, timestamps
 from runtime.background import spawn
 from runtime.errors import Refusal, as_socket_message
 
-MAX_MESSAGE_BYTES = 32 * 1024
-
 CLOSE_BAD_ADDRESS = 4400
 CLOSE_LOGGED_OUT = 4401
 CLOSE_NOT_FOUND = 4404
 CLOSE_FLOODING = 4429
 CLOSE_TRY_AGAIN = 4503
-
-_PLAIN_ID = re.compile(rb'"id": ?"([\w.:-]{1,100})"')
 
 encode_json = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -46,6 +49,12 @@ class BaseConsumer(AsyncWebsocketConsumer):
 
     user_id: int | None = None
     nick: str | None = None
+    is_bot = False
+    token: Token | None = None
+    """What it was opened with, unless that was a cookie."""
+    has_chat = True
+    is_rated = False
+    """Whether it is at the table of a rated game."""
     room: str | None = None
     """Whose chat it shows, as `room_columns` reads it."""
     colour: Colour | None = None
@@ -63,15 +72,23 @@ class BaseConsumer(AsyncWebsocketConsumer):
         self._pong_sent: int | None = None
         await self.accept()
         try:
-            if has_credentials(request) and (
-                user := await database.read(authenticated_user, request)
-            ):
-                self.user_id, self.nick = user.pk, user.nick
+            if user := await self._authenticate(request):
+                self.user_id, self.nick, self.is_bot = user.pk, user.nick, user.is_bot
                 self.language = stored_language(user) or self.language
+        except BadToken as refusal:
+            await self.reject(refusal, CLOSE_LOGGED_OUT)
         except database.UNAVAILABLE:
             await self.reject(GameRefusal("unavailable"), CLOSE_TRY_AGAIN)
         else:
             await self.on_open()
+
+    async def _authenticate(self, request: HttpRequest) -> User | None:
+        if (secret := bearer_secret(request)) is not None:
+            self.token = await database.read(find_token, secret)
+            return self.token.user
+        if has_session_cookie(request):
+            return await database.read(authenticated_user, request)
+        return None
 
     async def on_open(self) -> None:
         await self.reject(GameRefusal("not-found"), CLOSE_NOT_FOUND)
@@ -92,7 +109,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
 
     @property
     def visitor(self) -> Visitor:
-        return Visitor(self.user_id, self.room, self.colour, self.nick)
+        return Visitor(self.user_id, self.room, self.colour, self.nick, is_bot=self.is_bot)
 
     @property
     def chat_reader(self) -> reading.Reader:
@@ -124,9 +141,11 @@ class BaseConsumer(AsyncWebsocketConsumer):
         data = bytes_data or (text_data or "").encode()
         try:
             self._check_rate(tick)
-            message = _parse(data)
+            message = parsing.parse_message(data)
+            if self.token and isinstance(message, commands.Request):
+                token_rules.check_may_send(self.token, message, is_rated=self.is_rated)
         except Refusal as refusal:
-            await self.refuse(_id_in(data), refusal)
+            await self.refuse(parsing.id_in(data), refusal)
             if len(self._arrivals) > 2 * self._rate.amount:
                 await self.close(CLOSE_FLOODING)
             return
@@ -136,10 +155,12 @@ class BaseConsumer(AsyncWebsocketConsumer):
         elif isinstance(message, commands.Echo):
             if self._pong_sent is not None:
                 self.lag_ms, self._pong_sent = tick - self._pong_sent, None
-        elif isinstance(message, commands.Chat):
+        elif not isinstance(message, commands.Chat):
+            await self.handle(message, arrived)
+        elif self.has_chat:
             spawn(self._chat(message))
         else:
-            await self.handle(message, arrived)
+            await self.refuse(message.id, GameRefusal("not-a-player"))
 
     async def _chat(self, chat: commands.Chat) -> None:
         try:
@@ -171,7 +192,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
 
     def deauthenticate(self) -> None:
         """Forgets the user, so that messages during the closing handshake act for nobody."""
-        self.user_id = self.colour = None
+        self.user_id = self.colour = self.token = None
 
     async def reject(self, refusal: Refusal, code: int) -> None:
         self.deauthenticate()
@@ -184,24 +205,4 @@ class BaseConsumer(AsyncWebsocketConsumer):
         while self._arrivals[0] <= arrived - seconds * 1000:
             self._arrivals.popleft()
         if len(self._arrivals) > self._rate.amount:
-            raise GameRefusal("too-many-messages", count=self._rate.amount, seconds=seconds)
-
-
-def _parse(data: bytes) -> commands.Message:
-    if len(data) > MAX_MESSAGE_BYTES:
-        raise GameRefusal("message-too-large", kilobytes=MAX_MESSAGE_BYTES // 1024)
-    try:
-        return commands.messages.validate_json(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        fault = ": ".join([*map(str, first["loc"][1:]), first["msg"][:200]])
-        raise GameRefusal("bad-message", fault=fault) from None
-
-
-def _id_in(data: bytes) -> str | None:
-    try:
-        return commands.Request.model_validate_json(data[:MAX_MESSAGE_BYTES]).id
-    except ValidationError:
-        # A client resends until a refusal names the id, so look for one in broken JSON too.
-        plain = _PLAIN_ID.search(data)
-        return plain[1].decode() if plain else None
+            raise GameRefusal.too_many_messages(self._rate)

@@ -8,14 +8,15 @@ from functools import partial
 from typing import Any
 
 from games.computer.driver import ComputerDriver
+from games.live import sessions
 from games.live.chat_rooms import ChatRooms
 from games.live.clocks import Clocks
-from games.live.consumer import CLOSE_LOGGED_OUT, CLOSE_TRY_AGAIN, BaseConsumer
+from games.live.consumer import CLOSE_TRY_AGAIN, BaseConsumer
 from games.live.heartbeat import Heartbeat
 from games.live.lobby_room import LobbyRoom, LobbySubscriber
+from games.live.news_room import NewsRoom, NewsSubscriber
 from games.live.relay import Relay
 from games.live.rooms import Rooms, TableSubscriber
-from games.live.sessions import recent_log_outs
 from games.live.visitors import VisitorStore
 from games.live.workers import HEARTBEAT_TIMEOUT_MS
 from games.lobby import feed, pairing
@@ -47,7 +48,9 @@ class Hub:
         self.is_cut_off = False
         """Whether this worker cannot reach the database, though others can."""
         self.computer = ComputerDriver(self.committer, lambda: self._rooms.subscribers.keys())
-        self.relay = Relay(lambda: {_ALL_WORKERS_GROUP, *self._rooms.subscribers}, self._dispatch)
+        self.relay = Relay(self._groups, self._dispatch)
+        self.news = NewsRoom(self.relay.groups_changed)
+        self.tokens_changed = asyncio.Event()
         announce = partial(self.relay.send, _ALL_WORKERS_GROUP, {"type": "lobby-drawn"})
         self.lobby = LobbyRoom(self.heartbeat, self.visitors, announce)
         self._rooms = Rooms()
@@ -98,6 +101,16 @@ class Hub:
         if with_chat:
             self.chat.join(socket)
 
+    def join_news(self, socket: NewsSubscriber) -> None:
+        self._room_sockets.add(socket)
+        self.news.sockets.add(socket)
+        self.news.changed.set()
+        self.lobby.changed.set()
+
+    def leave_news(self, socket: NewsSubscriber) -> None:
+        self._room_sockets.discard(socket)
+        self.news.sockets.discard(socket)
+
     def leave_room(self, socket: BaseConsumer) -> None:
         self._room_sockets.discard(socket)
         self.chat.leave(socket)
@@ -129,6 +142,9 @@ class Hub:
     def on_logged_out(self, user_id: int, **signal: object) -> None:
         message = {"type": "logged-out", "user": user_id, "at": timestamps.now_ms()}
         self._call_on_loop(self._publish, _ALL_WORKERS_GROUP, message)
+
+    def on_tokens_revoked(self, **signal: object) -> None:
+        self._call_on_loop(self._publish, _ALL_WORKERS_GROUP, {"type": "tokens"})
 
     # Jobs.
 
@@ -168,8 +184,15 @@ class Hub:
 
     async def close_logged_out_sockets(self) -> None:
         """Polls for log-outs that this process was not told of, and closes their sockets."""
-        if self._table_sockets or self.lobby.sockets or self._room_sockets:
-            self._close_opened_before(await database.read(recent_log_outs))
+        has_sockets = self._table_sockets or self.lobby.sockets or self._room_sockets
+        if has_sockets and (log_outs := await database.read(sessions.recent_log_outs)):
+            sessions.close_opened_before(self._sockets(), log_outs)
+
+    async def check_tokens(self) -> None:
+        await sessions.check_tokens(self._sockets())
+
+    def _groups(self) -> set[str]:
+        return {_ALL_WORKERS_GROUP, *self._rooms.subscribers, *self.news.game_ids}
 
     def _call_on_loop(self, callback: Callable[..., None], *args: Any) -> None:
         """Schedules a callback on the event loop, from any thread, if the hub has started."""
@@ -193,23 +216,25 @@ class Hub:
             state_cache.advance(message["game"], message["events"])
             spawn(self._rooms.deliver(message["game"], message["events"]))
             self.computer.on_game_changed(message["game"])
+            if message["game"] in self.news.game_ids:
+                self.news.changed.set()
         elif message["type"] == "chat":
             self.chat.mark_stale(message["room"])
-        elif message["type"] in ("lobby", "lobby-drawn"):
+        elif message["type"] == "lobby":
             self.lobby.changed.set()
+            self.news.changed.set()
+        elif message["type"] == "lobby-drawn":
+            self.lobby.changed.set()
+        elif message["type"] == "tokens":
+            self.tokens_changed.set()
         elif message["type"] == "logged-out":
-            self._close_opened_before({message["user"]: message["at"]})
+            sessions.close_opened_before(self._sockets(), {message["user"]: message["at"]})
+            self.tokens_changed.set()
 
     async def _close_all_sockets(self) -> None:
         for socket in self._sockets():
             socket.deauthenticate()
             await socket.close(CLOSE_TRY_AGAIN)
-
-    def _close_opened_before(self, logged_out_at: dict[int, int]) -> None:
-        for socket in self._sockets() if logged_out_at else ():
-            if socket.opened_at <= logged_out_at.get(socket.user_id or 0, 0):
-                socket.deauthenticate()
-                spawn(socket.close(CLOSE_LOGGED_OUT))
 
     def _sockets(self) -> list[BaseConsumer]:
         return [*self._table_sockets, *self.lobby.sockets, *self._room_sockets]

@@ -43,7 +43,7 @@ class LobbyRoom:
     def view_for_page(self, reader: Reader, nick: str | None) -> Json:
         """What the lobby's page starts with, until its socket opens. Call it in a page's thread."""
         if drawing := self._shared:
-            online: Container[int] = dict(drawing.players)
+            online: Container[int] = drawing.players
         else:
             myself = {reader.user_id: nick} if reader.user_id and nick else {}
             online = everyone = {**self._online, **myself}
@@ -60,7 +60,7 @@ class LobbyRoom:
         feed = await database.read(Feed, readers)
         online: Container[int] = self._online
         if drawing and not is_own:
-            online = dict(drawing.players)
+            online = drawing.players
             with suppress(*redis_client.UNAVAILABLE):
                 online = await self._store.online_among(feed.followed_ids)
         views = await database.read(feed.views, drawing, online)

@@ -32,6 +32,7 @@ class Broadcast(NamedTuple):
 
 class _SeatStatus(NamedTuple):
     nick: str | None = None
+    is_bot: bool | None = None
     away_since: int | None = None
 
 
@@ -119,10 +120,10 @@ def _latest_seqs(game_ids: list[str]) -> list[tuple[str, int]]:
 def _seats_of(game_ids: Collection[str]) -> defaultdict[str, dict[str, _SeatStatus]]:
     """Maps a game's id to its seats, by colour."""
     seats: defaultdict[str, dict[str, _SeatStatus]] = defaultdict(dict)
-    columns = "game", "colour", "user__nick", "away_since", "ended_at"
+    columns = "game", "colour", "user__nick", "user__is_bot", "away_since", "ended_at"
     for row in Seat.objects.filter(game__in=game_ids).values_list(*columns):
-        game_id, colour, nick, away_since, ended_at = row
-        seats[game_id][colour] = _SeatStatus(nick, None if ended_at else away_since)
+        game_id, colour, nick, is_bot, away_since, ended_at = row
+        seats[game_id][colour] = _SeatStatus(nick, is_bot, None if ended_at else away_since)
     return seats
 
 
@@ -131,6 +132,9 @@ def _presence(visitors: list[Visitor], seats: dict[str, _SeatStatus]) -> Json:
     nicks = sorted({nick for nick in spectators if nick})
     is_here = {side: any(visitor.colour == side for visitor in visitors) for side in Colour}
     players = {side: seats.get(side, _SeatStatus()) for side in Colour}
+    bots = {each.nick for each in visitors if each.is_bot}
+    bots |= {seat.nick for seat in seats.values() if seat.is_bot}
+    named = dict.fromkeys([*(seat.nick for seat in players.values()), *nicks[:MAX_WATCHERS_NAMED]])
     return {
         **{side.value: is_here[side] for side in Colour},
         "watching": len(nicks) + spectators.count(None),
@@ -139,4 +143,5 @@ def _presence(visitors: list[Visitor], seats: dict[str, _SeatStatus]) -> Json:
             side: None if is_here[side] else players[side].away_since for side in Colour
         },
         "nicks": {side: players[side].nick for side in Colour},
+        "bots": [nick for nick in named if nick in bots],
     }

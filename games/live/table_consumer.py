@@ -63,7 +63,7 @@ class TableConsumer(TableSubscriber):
 
     async def _join(self, snapshot: _Snapshot) -> None:
         table = snapshot.table
-        self.seq, self.colour = table["seq"], table["you"]
+        self.seq, self.colour, self.is_rated = table["seq"], table["you"], table["rated"]
         self._wants_hints = bool(self.colour) and table["variant"] == Variant.TERRITORY
         # Held from before joining, so that no newer event overtakes these.
         async with self._sending:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from heapq import nsmallest
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -25,6 +26,11 @@ Online = Mapping[int, str]
 """Maps the id of each user who has a socket open to the nick that it was opened with."""
 
 
+class ListedPlayer(NamedTuple):
+    nick: str
+    is_bot: bool
+
+
 class Markup(BaseModel):
     settings: str
     games: str
@@ -35,8 +41,8 @@ class Markup(BaseModel):
 
 
 class Drawing(BaseModel):
-    players: list[tuple[int, str]]
-    """Ids and nicks: members first, and then guests."""
+    players: dict[int, ListedPlayer]
+    """By id: members first, and then guests."""
     by_language: dict[str, Markup]
 
 
@@ -57,7 +63,7 @@ def draw(online: Online, languages: Iterable[str]) -> Drawing:
     def row(invitation: Invitation) -> tuple[int, str]:
         rating = str(ratings.get((invitation.inviter_id, invitation.variant), ""))
         is_away = not invitation.days and invitation.inviter_id not in online
-        nick, language = invitation.inviter.nick, translation.get_language()
+        nick, language = str(invitation.inviter), translation.get_language()
         return invitation.inviter_id, _row(invitation, rating, is_away, nick, language)
 
     by_language = {}
@@ -79,13 +85,14 @@ def _row(invitation: Invitation, rating: str, is_away: bool, nick: str, language
     return render_to_string("lobby/invitation_row.html", context)
 
 
-def _players(online: Online) -> list[tuple[int, str]]:
+def _players(online: Online) -> dict[int, ListedPlayer]:
     def order(user_id: int) -> tuple[bool, str]:
         return online[user_id].startswith("*"), online[user_id].casefold()
 
     # The nicks are read again, because a guest may have signed up since their socket opened.
     listed = User.objects.filter(pk__in=nsmallest(MAX_PLAYERS_LISTED, online, key=order))
-    return list(listed.order_by("is_guest", "nick_key").values_list("pk", "nick"))
+    rows = listed.order_by("is_guest", "nick_key").values_list("pk", "nick", "is_bot")
+    return {pk: ListedPlayer(nick, is_bot) for pk, nick, is_bot in rows}
 
 
 def _invitations(online: Online) -> list[Invitation]:

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 
 from accounts.models import Relationship, User
 from games.lobby import notices
-from games.lobby.drawing import MAX_PLAYERS_LISTED, Drawing
+from games.lobby.drawing import MAX_PLAYERS_LISTED, Drawing, ListedPlayer
 from games.models import Game, Invitation, Seat, Seek
 from kropki.serial import Json
 from notifications.services import unread_by_page
@@ -65,7 +65,7 @@ class Feed:
                 views[reader] = view = self._own_view(reader)
                 if sections and reader.page == LOBBY_PAGE:
                     follows = self._follows[reader.user_id]
-                    followed = {pk: nick for pk, nick in follows.items() if pk in online}
+                    followed = {pk: player for pk, player in follows.items() if pk in online}
                     view |= sections.arranged(
                         reader.language, followed, self._blocks[reader.user_id]
                     )
@@ -103,14 +103,15 @@ class _Sections:
         self._drawing = drawing
         self._player_rows: dict[str, dict[int, str]] = {}
 
-    def arranged(self, language: str, followed: dict[int, str], blocked: Set[int]) -> Json:
+    def arranged(self, language: str, followed: dict[int, ListedPlayer], blocked: Set[int]) -> Json:
         """Puts first the players and invitations of those who are followed and online."""
         markup = self._drawing.by_language[language]
         if language not in self._player_rows:
             self._player_rows[language] = {
-                pk: _player_row(language, pk, nick, False) for pk, nick in self._drawing.players
+                pk: _player_row(language, pk, player, False)
+                for pk, player in self._drawing.players.items()
             }
-        players = [_player_row(language, pk, nick, True) for pk, nick in followed.items()]
+        players = [_player_row(language, pk, each, True) for pk, each in followed.items()]
         players += [row for pk, row in self._player_rows[language].items() if pk not in followed]
 
         def offered(name: str, rows: list[tuple[int, str]]) -> SafeString:
@@ -138,8 +139,8 @@ def _frame(language: str, name: str, has_rows: bool) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _player_row(language: str, user_id: int, nick: str, is_followed: bool) -> str:
-    context = {"player": User(pk=user_id, nick=nick), "is_followed": is_followed}
+def _player_row(language: str, user_id: int, player: ListedPlayer, is_followed: bool) -> str:
+    context = {"player": User(pk=user_id, **player._asdict()), "is_followed": is_followed}
     return render_to_string("lobby/player_row.html", context)
 
 
@@ -154,13 +155,15 @@ def _invitations_of(user_ids: set[int]) -> defaultdict[int | None, list[Invitati
     return found
 
 
-def _follows_of(user_ids: set[int]) -> defaultdict[int | None, dict[int, str]]:
-    """Maps each user's id to the ids and nicks of those whom they follow, in the lobby's order."""
+def _follows_of(user_ids: set[int]) -> defaultdict[int | None, dict[int, ListedPlayer]]:
+    """Maps each user's id to those whom they follow, by id and in the lobby's order."""
     follows = Relationship.objects.filter(kind=Relationship.Kind.FOLLOWS, owner__in=user_ids)
     rows = follows.order_by("other__is_guest", "other__nick_key")
-    found: defaultdict[int | None, dict[int, str]] = defaultdict(dict)
-    for owner, other, nick in rows.values_list("owner", "other", "other__nick"):
-        found[owner][other] = nick
+    found: defaultdict[int | None, dict[int, ListedPlayer]] = defaultdict(dict)
+    for owner, other, nick, is_bot in rows.values_list(
+        "owner", "other", "other__nick", "other__is_bot"
+    ):
+        found[owner][other] = ListedPlayer(nick, is_bot)
     return found
 
 

@@ -6,6 +6,7 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.nicks import marked
 from games import labels
 from games.models import Invitation, Seat
 from kropki.serial import Json
@@ -22,11 +23,12 @@ def waiting_games_by_user(user_ids: set[int]) -> defaultdict[int | None, list[Wa
     waiting = Seat.objects.live().filter(game__seats__user__in=user_ids, game__seats__ended_at=None)
     turns: defaultdict[int | None, list[WaitingGame]] = defaultdict(list)
     rows = waiting.exclude(colour=F("game__to_move")).order_by("game__started_at")
-    for user_id, colour, to_move, game_id, nick in rows.values_list(
-        "game__seats__user", "game__seats__colour", "game__to_move", "game", "user__nick"
+    own_seat = "game__seats__user", "game__seats__colour"
+    for user_id, colour, to_move, game_id, nick, is_bot in rows.values_list(
+        *own_seat, "game__to_move", "game", "user__nick", "user__is_bot"
     ):
         if colour == to_move:
-            turns[user_id].append((game_id, nick))
+            turns[user_id].append((game_id, marked(nick, is_bot)))
     return turns
 
 

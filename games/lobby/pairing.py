@@ -10,6 +10,7 @@ from accounts.models import Relationship, User
 from games.lobby.presets import PRESETS
 from games.lobby.start import seated, start_game
 from games.models import Game, Seek
+from games.play.refusals import GameRefusal
 from games.ratings.services import ratings_of
 from games.rules.permissions import check_may_invite
 from games.signals import notify_lobby_changed
@@ -27,6 +28,8 @@ _MAX_CANDIDATES_PER_SEEK = 10
 
 def wait(player: User, setting: str, now: int) -> None:
     """Puts a player in the queue for a preset. That counts as inviting, so rule G2 holds."""
+    if player.is_bot:
+        raise GameRefusal("not-for-bots")
     variant = PRESETS[setting].options.variant
     check_may_invite(player, variant)
     rate_limits.hit("invitations", str(player.pk))
@@ -53,7 +56,7 @@ def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
     a page shows it.
     """
     # Locked, so that neither another worker nor an invitation gives a player a second game.
-    players = User.objects.select_for_update(skip_locked=True, no_key=True)
+    players = User.objects.select_for_update(skip_locked=True, no_key=True).filter(is_bot=False)
     free = list(
         players.filter(pk__in={user_id for user_id, _ in pages}).values_list("pk", flat=True)
     )

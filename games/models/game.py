@@ -212,6 +212,10 @@ class Game(Terms):
         seats = {seat.colour: seat for seat in self.seats.all()}
         return ByColour(seats[Colour.BLUE], seats[Colour.RED])
 
+    @property
+    def bot_nicks(self) -> list[str]:
+        return [seat.user.nick for seat in self.sides if seat.user and seat.user.is_bot]
+
     def colour_of(self, user_id: int | None) -> Colour | None:
         seated = (Colour(seat.colour) for seat in self.sides if seat.user_id == user_id)
         return next(seated, None) if user_id else None
@@ -263,7 +267,11 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        """The player's nick today, since a guest may have signed up."""
+        return str(self.user) if self.user else self.nick
+
+    @property
+    def nick(self) -> str:
+        """The player's nick today, since a guest may have signed up. It has no bot's mark."""
         if isinstance(occupant := self.occupant, Computer):
             return _("Computer, level %d") % occupant.level
         if occupant:

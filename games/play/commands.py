@@ -1,7 +1,7 @@
 """What a client may send on a socket."""
 
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
@@ -109,5 +109,6 @@ class Decline(Request):
 
 Command = Move | Stop | Resign | Abort | Claim | GiveTime | Offer | Accept | Decline
 Message = Command | Preview | Chat | Ping | Echo
+REQUESTS: tuple[type[Request], ...] = (*get_args(Command), Preview, Chat)
 
 messages: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

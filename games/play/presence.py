@@ -29,6 +29,7 @@ class Visitor(NamedTuple):
     """The preset that a waiting page shows."""
     room: str | None = None
     """Another app's page, such as a tournament's."""
+    is_bot: bool = False
 
 
 def find_absence_changes(visitors: Collection[Visitor]) -> AbsenceChanges:

@@ -1,6 +1,10 @@
 """The codes with which a game, an invitation or a chat says no, and their messages."""
 
+from http import HTTPStatus
+from typing import Self
+
 from django.utils.translation import gettext_noop
+from limits import RateLimitItem
 
 from kropki.sentences import Sentence
 from runtime.errors import Refusal
@@ -61,6 +65,8 @@ _MESSAGES = {
     "on-vacation": gettext_noop("You are on vacation already."),
     "no-vacation-left": gettext_noop("Days of vacation that you have left this year: %(days)d."),
     "blocked": gettext_noop("You cannot play with this player."),
+    "not-for-bots": gettext_noop("Play now is for people. A bot plays by invitation."),
+    "bots-only": gettext_noop("Only a bot account may move with a token in a rated game."),
     "muted": gettext_noop("A moderator has switched off your chat."),
     "no-guest-chat": gettext_noop("Guests cannot chat just now. Sign up to chat."),
     "no-rematch": gettext_noop("Only the players of a finished game can have a rematch."),
@@ -87,7 +93,24 @@ _MESSAGES = {
     "invitation-expired": gettext_noop("This invitation has expired."),
 }
 
+_STATUSES = {
+    "bad-message": HTTPStatus.BAD_REQUEST,
+    "message-too-large": HTTPStatus.BAD_REQUEST,
+    "not-a-player": HTTPStatus.FORBIDDEN,
+    "not-for-bots": HTTPStatus.FORBIDDEN,
+    "bots-only": HTTPStatus.FORBIDDEN,
+    "not-found": HTTPStatus.NOT_FOUND,
+    "too-many-messages": HTTPStatus.TOO_MANY_REQUESTS,
+    "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
+}
+
 
 class GameRefusal(Refusal):
     def __init__(self, code: str, **values: object) -> None:
-        super().__init__(Sentence(_MESSAGES[code], **values), code)
+        super().__init__(Sentence(_MESSAGES[code], **values), code, _STATUSES.get(code))
+
+    @classmethod
+    def too_many_messages(cls, rate: RateLimitItem) -> Self:
+        refusal = cls("too-many-messages", count=rate.amount, seconds=rate.get_expiry())
+        refusal.retry_after_seconds = rate.get_expiry()
+        return refusal

@@ -1,5 +1,4 @@
 from collections import Counter
-from functools import partial
 from http import HTTPStatus
 
 from django.contrib import messages
@@ -14,24 +13,15 @@ from accounts.authentication import authenticated_user
 from accounts.models import User
 from accounts.requests import create_guest_for, require_form_methods, user_required
 from accounts.services import identity
-from games.history import imports
+from games.history import imports, uploads
 from games.history.imports import Outcome
-from kropki.sentences import Sentence, gettext_noop
 from kropki.serial import Json
-from kropki.sgf.digest import Digest, Reading, read_upload
-from kropki.sgf.encoding import UnknownEncoding, codec_name
+from kropki.sgf.digest import Digest, Reading
 from kropki.sgf.record import MAX_FILE_BYTES
-from runtime import page_slots, process_pool
-from runtime.bulkhead import Bulkhead, Overloaded
+from runtime.bulkhead import Overloaded
 from runtime.errors import InvalidInput, as_page
 
-READ_TIMEOUT_SECONDS = 120
-
 _TEMPLATE = "games/import.html"
-
-_READERS = 2
-IMPORTS = Bulkhead("imports", slots=_READERS, max_per_client=50, max_requests=100)
-_reader_pool = process_pool.ProcessPool(_READERS, stays_warm=False)
 
 
 @require_form_methods
@@ -43,33 +33,16 @@ def import_games(request: HttpRequest) -> HttpResponse:
         importer = _get_or_create_importer(request, readings)
     except (InvalidInput, Overloaded, rate_limits.RateLimitExceeded) as refusal:
         return as_page(request, refusal, _TEMPLATE, _form_context(request))
-    outcomes = []
-    for outcome in imports.store_all(readings, importer):
-        outcomes.append(outcome)
-        page_slots.let_others_run()
-    return _report_response(request, outcomes)
+    return _report_response(request, uploads.store(readings, importer))
 
 
 def _read_uploads(request: HttpRequest) -> list[Reading]:
-    """Parses the posted files and text in a child process."""
     files: list[tuple[str, bytes | str]] = [
         (file.name or "", file.read(MAX_FILE_BYTES + 1)) for file in request.FILES.getlist("file")
     ]
     if request.POST.get("text", "").strip():
         files.append((_("Pasted text"), request.POST["text"]))
-    if not files:
-        raise InvalidInput(Sentence(gettext_noop("Choose a file, or paste a game.")))
-    try:
-        name = request.POST.get("encoding", "").strip()
-        read = partial(read_upload, files, codec_name(name) if name else None)
-        rate_limits.hit("imports", rate_limits.client_ip(request))
-        with page_slots.exchanged_for(IMPORTS):
-            return _reader_pool.run(read, seconds=READ_TIMEOUT_SECONDS).result()
-    except UnknownEncoding as error:
-        raise InvalidInput(error.sentence) from None
-    except process_pool.ProcessFailed:
-        text = gettext_noop("That could not be read in %d s. Import fewer games at once.")
-        raise InvalidInput(Sentence(text, READ_TIMEOUT_SECONDS)) from None
+    return uploads.read(files, request.POST.get("encoding", ""), rate_limits.client_ip(request))
 
 
 def _get_or_create_importer(request: HttpRequest, readings: list[Reading]) -> User | None:

@@ -47,17 +47,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return _form_page(request, user, form)
     try:
-        invitation = invitations.invite(
-            user,
-            form.options(),
-            form.time_control(),
-            colour=form.chosen_colour(),
-            invitee=form.cleaned_data["opponent"],
-            by_link=form.cleaned_data["audience"] == Invitation.Audience.LINK,
-            is_private=form.cleaned_data["private"],
-            is_rated=form.cleaned_data["stakes"] == "rated",
-            position=position,
-        )
+        invitation = form.save(user)
     except Refusal as refusal:
         return _form_page(request, user, form, refusal)
     last_terms.remember(user, _FORM_NAME, form.worth_remembering())

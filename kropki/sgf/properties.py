@@ -19,6 +19,8 @@ from kropki.starts import SetUp
 LETTERS = ByColour(blue="B", red="W")
 COLOURS = {"B": BLUE, "W": RED}
 SHAPE_NAMES = {Shape.TRIANGLE: "TR", Shape.SQUARE: "SQ", Shape.CIRCLE: "CR", Shape.CROSS: "MA"}
+MOVE_TIME = "MT"
+"""Our own property of the root, for an engine: the seconds that it may think about its move."""
 APPLICATION = "Kropki"
 """The value of AP in the records that we write."""
 

@@ -1,6 +1,7 @@
 """From a tree to SGF in zagram.org's dialect."""
 
 import re
+from collections.abc import Mapping
 
 from kropki.colours import Colour
 from kropki.notation import write_move, write_point, write_ring
@@ -15,10 +16,11 @@ _Node = dict[str, list[str]]
 _NEEDS_ESCAPE = re.compile(r"[\[\]\\]")
 
 
-def write(tree: Tree) -> str:
-    """The tree as SGF, on one line unless a comment has more."""
+def write(tree: Tree, extra: Mapping[str, str] | None = None) -> str:
+    """The tree as SGF, on one line unless a comment has more. `extra` properties go in the root."""
     children = tree.children()
     nodes = _nodes_by_step(tree, children)
+    nodes[ROOT][0] |= {name: [value] for name, value in (extra or {}).items()}
     parts = ["("]
     waiting: list[int | str] = [")", ROOT]
     while waiting:

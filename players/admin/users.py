@@ -10,9 +10,9 @@ from players.services import moderation
 
 @admin.register(User)
 class UserAdmin(ButtonsAdmin[User]):
-    list_display = ("nick", "is_guest", "is_muted", "is_banned", "is_staff", "joined_at", "seen_on")
+    list_filter = ("is_guest", "is_bot", "is_muted", "is_banned", "is_staff")
+    list_display = ("nick", *list_filter, "joined_at", "seen_on")
     fields = readonly_fields = list_display
-    list_filter = ("is_guest", "is_muted", "is_banned", "is_staff")
     search_fields = ("nick", "nick_key", "search_key")
     ordering = ("-joined_at",)
 

@@ -111,11 +111,13 @@ interface Presence extends ByColour<boolean> {
   watchers: string[];
   away_since: ByColour<number | null>;
   nicks: ByColour<string | null>;
+  bots: string[];
 }
 
 interface ChatLine {
   id: number;
   nick: string;
+  bot: boolean;
   colour: Colour | null;
   text: string;
   at: number;

@@ -3,7 +3,8 @@
 from typing import get_args
 
 from games.play import commands
-from tests.support import backstage
+from tests.support import backstage, users
+from tests.support.api import Program
 from tests.support.clients import Person
 
 ROLES = ("visitor", "guest", "member", "player", "banned", "staff")
@@ -47,3 +48,19 @@ def test_each_role_gets_what_the_table_says(server):
         answers = [socket.ask(kind, **fields) for socket in sockets]
         assert [answer.get("reason", answer["type"]) for answer in answers] == expected, kind
         assert lobby.ask(kind, **fields).get("reason") == (None if kind == "chat" else NO)
+
+
+def test_a_token_needs_the_scope_and_the_seat_on_the_socket_and_over_http(server):
+    player = users.new_member(server)
+    callers = [Program.of(player, "read"), Program.of(player, "organise"), Program.new(server)]
+    seated = Program.of(player)
+    games = [seated.start_game(Program.new(server), variant="no-territory") for _ in range(2)]
+    sockets = [caller.sit_at(games[0]) for caller in (*callers, seated)]
+    news = seated.follow_news()
+    for kind, (fields, (_, _, watcher, own, *_)) in COMMANDS.items():
+        on_socket = [socket.ask(kind, **fields) for socket in sockets]
+        by_http = [each.command(games[1], kind, **fields).json() for each in (*callers, seated)]
+        for answers in (on_socket, by_http):
+            found = [answer.get("reason", answer["type"]) for answer in answers]
+            assert found == ["missing-scope", "missing-scope", watcher, own], kind
+        assert news.ask(kind, **fields)["reason"] == NO

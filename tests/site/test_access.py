@@ -1,9 +1,11 @@
 """Who may use each address and each socket command. A new one fails here until it has a row."""
 
 import json
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
+from asgiref.sync import sync_to_async
 from django.core import signing
 from django.db import transaction
 from django.test import Client
@@ -13,6 +15,7 @@ from accounts import links
 from accounts.models import User
 from accounts.services import identity
 from games.chat.models import Line
+from games.history.dumps import Dump
 from games.history.trees import tree_of
 from games.lobby import invitations
 from games.play import commands
@@ -20,8 +23,9 @@ from kropki import Options
 from kropki.clock import TimeControl
 from kropki.tree_json import tree_json
 from players.models import Profile, Report, Sanction
-from runtime import timestamps
+from runtime import database, timestamps
 from studies import services as studies
+from tests.support.api import ApiClient, new_account, token_for
 from tests.support.chat import post_line
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE, NO_TERRITORY
@@ -94,10 +98,15 @@ ROUTES = {
     "GET /games/{game}/report/": USERS,
     "GET /games/{game}/chat/{table_line}/report/": USERS,
     "GET /chat/{lobby_line}/report/": USERS,
-    "GET /api/": "404 404 404 404 404 404",
+    "GET /api/": "302 302 302 302 302 302",
+    "GET /api/docs": OPEN,
     "GET /api/openapi.json": OPEN,
-    "GET /api/games": OPEN,
-    "GET /api/games/{game}": OPEN,
+    "GET /accounts/tokens/": MEMBERS,
+    "POST /accounts/tokens/1/revoke/": "in 403 302 302 in 302",
+    "GET /accounts/bot/": MEMBERS,
+    "GET /bots/": OPEN,
+    "GET /dumps/": OPEN,
+    "GET /dumps/kropki-2026-01.sgf.gz": OPEN,
     "GET /studies/": OPEN,
     "GET /studies/new/": OPEN,
     "GET /studies/new.svg": OPEN,
@@ -122,7 +131,6 @@ ROUTES = {
     "GET /tournaments/{open}/": OPEN,
     "GET /tournaments/{open}/games.sgf": OPEN,
     "GET /tournaments/{open}/standings.csv": OPEN,
-    "GET /api/tournaments/{open}": OPEN,
     "POST /tournaments/{open}/join/": "403 403 302 302 403 302",
     "POST /tournaments/{open}/withdraw/": "in 302 302 302 in 302",
     "POST /tournaments/{open}/pause/": "in 302 302 302 in 302",
@@ -155,9 +163,49 @@ ROUTES = {
     "POST /admin/players/sanction/{sanction}/delete/": "in in in in in 403",
 }
 
+# The tokens: a wrong one, a banned member's, the player's three, and a member's and a bot's that can
+# play, and the member's that can organise. Each of ROLES, with only a cookie, is the first column.
+TOKENS = ("wrong", "banned", "read", "play", "organise", "member", "bot", "member organise")
+PUBLIC = "200 401 401 200 200 200 200 200 200"
+ANY_TOKEN = "401 401 401 200 200 200 200 200 200"
+PLAYING = "401 401 401 403 200 403 200 200 403"
+API_ROUTES = {
+    "GET /api/nothing": "404 404 404 404 404 404 404 404 404",
+    "GET /api/me": ANY_TOKEN,
+    "GET /api/me/games": ANY_TOKEN,
+    "GET /api/players/player": PUBLIC,
+    "GET /api/leaderboards": PUBLIC,
+    "GET /api/bots": PUBLIC,
+    "GET /api/games": PUBLIC,
+    "GET /api/games/{game}": PUBLIC,
+    "GET /api/games/{imported}": PUBLIC,
+    "GET /api/games/{private}": "404 401 401 200 200 200 404 404 404",
+    "API /api/games/{slow}/commands type=resign id=1": "401 401 401 403 200 403 403 403 403",
+    "API /api/games/{slow}/commands type=chat id=1 text=hej": PLAYING,
+    "API /api/imports text=(;GM[40]SZ[9])": PLAYING,
+    "API /api/computer": PLAYING,
+    "GET /api/invitations": PUBLIC,
+    "GET /api/invitations/{sent}": PUBLIC,
+    "API /api/invitations": PLAYING,
+    "API /api/invitations/{sent}/accept": "401 401 401 403 409 403 200 200 403",
+    "API /api/invitations/{received}/accept": "401 401 401 403 200 403 409 409 403",
+    "API /api/invitations/{received}/decline": "401 401 401 403 200 403 409 409 403",
+    "API /api/invitations/{sent}/cancel": "401 401 401 403 200 403 409 409 403",
+    "GET /api/tournaments": PUBLIC,
+    "GET /api/tournaments/{open}": PUBLIC,
+    "GET /api/tournaments/{closed}": "404 401 401 200 200 200 404 404 404",
+    "API /api/tournaments name=Puchar": "401 401 401 403 403 200 403 403 200",
+    "API /api/tournaments/{open}/join": "401 401 401 403 200 403 200 403 403",
+    "API /api/tournaments/{open}/withdraw": PLAYING,
+    "API /api/tournaments/{open}/start": "401 401 401 403 403 200 403 403 403",
+    "API /api/tournaments/{open}/cancel": "401 401 401 403 403 200 403 403 403",
+}
+
 
 @pytest.fixture
-def world():
+def world(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    Dump(date(2026, 1, 1)).write()
     people = {role: identity.sign_up(role, PASSWORD) for role in (*ROLES[2:], "rival")}
     people["guest"] = identity.create_guest()
     User.objects.filter(nick="staff").update(is_staff=True)
@@ -165,6 +213,11 @@ def world():
     clients = {role: Client() for role in ROLES}
     for role in ROLES[1:]:
         clients[role].force_login(people[role])
+    secrets = {scope: token_for("player", scope) for scope in ("read", "play", "organise")}
+    secrets |= {nick: token_for(nick) for nick in ("banned", "member")}
+    secrets |= {"wrong": "kropki_wrong", "bot": new_account("bot", is_bot=True)}
+    secrets["member organise"] = token_for("member", "organise")
+    clients |= {f"{name} token": ApiClient(secret=secrets[name]) for name in TOKENS}
     User.objects.filter(nick="banned").update(is_banned=True)
     User.objects.filter(nick="rival").update(unconfirmed_email="a@example.org")
     Profile.objects.create(user=player, avatar=b"picture", avatar_digest="1")
@@ -178,6 +231,8 @@ def world():
     places = {
         "game": game.pk,
         "slow": Match(player, rival, control=TimeControl.by_days(1)).id,
+        "private": Match(player, rival, is_private=True).won_by(BLUE).id,
+        "closed": Event(player, 0, private="on").id,
         "imported": imported.split("/")[2],
         "sent": invitations.invite(player, Options(), None).pk,
         "received": invitations.invite(rival, Options(), None, invitee=player).pk,
@@ -200,10 +255,12 @@ def world():
 def outcome(world, role, row):
     method, path, *pairs = row.format(**world.places).split()
     fields = dict(pair.split("=") for pair in pairs)
-    client = Client()
+    client = Client(**world.clients[role].defaults)
     client.cookies.load({name: each.value for name, each in world.clients[role].cookies.items()})
     with transaction.atomic():
-        if method == "JSON":
+        if method == "API":
+            response = client.post(path, fields, content_type="application/json")
+        elif method == "JSON":
             body = json.dumps({"tree": world.tree, "revision": 1, **fields})
             response = client.post(path, body, content_type="application/json")
         else:
@@ -218,6 +275,22 @@ def test_each_role_gets_what_the_table_says(world, compiled_search, monkeypatch)
     assert found == ROUTES
 
 
+def test_each_kind_of_caller_gets_from_the_api_what_the_table_says(world, monkeypatch):
+    # Live play's own threads would not see this test's transaction.
+    monkeypatch.setattr(database, "_run", lambda threads, job: sync_to_async(job)())
+    found = {}
+    for row in API_ROUTES:
+        [by_cookie] = {outcome(world, role, row) for role in ROLES}
+        found[row] = " ".join([by_cookie, *(outcome(world, f"{each} token", row) for each in TOKENS)])
+    assert found == API_ROUTES
+
+
+def test_on_every_page_a_token_is_a_visitor(world, compiled_search, monkeypatch):
+    think_in_this_process(monkeypatch)
+    found = {row: outcome(world, "play token", row) for row in ROUTES}
+    assert found == {row: statuses.split()[0] for row, statuses in ROUTES.items()}
+
+
 def views_in(resolver):
     for pattern in resolver.url_patterns:
         if not isinstance(pattern, URLResolver):
@@ -227,7 +300,7 @@ def views_in(resolver):
 
 
 def test_the_table_has_every_route(world):
-    paths = [row.format(**world.places).split()[1] for row in ROUTES]
+    paths = [row.format(**world.places).split()[1] for row in ROUTES | API_ROUTES]
     covered = [resolve(path) for path in paths]
     missing = [
         str(pattern.pattern)
@@ -238,7 +311,8 @@ def test_the_table_has_every_route(world):
             for match in covered
         )
     ]
-    assert missing == []
+    # The first is Ninja's own root, which the docs cover.
+    assert missing == [""]
 
 
 def test_only_staff_reach_any_page_of_the_admin(world):

@@ -47,7 +47,7 @@ def test_a_followed_player_is_listed_from_beyond_the_limit_only_while_online(mon
     first, *_, last = online
     follow(first, last)
     reader, shared = Reader(first, "pl"), drawing.draw(online, ["pl"])
-    assert [nick for _, nick in shared.players] == ["Gracz000", "Gracz001"]
+    assert [each.nick for each in shared.players.values()] == ["Gracz000", "Gracz001"]
     listed = Feed({reader}).views(shared, {last})[reader]["players"]
     assert listed.index("Gracz003") < listed.index("Gracz000")
     assert "Gracz003" not in Feed({reader}).views(shared, set())[reader]["players"]

@@ -12,6 +12,7 @@ from tests.support.server import ROOT
 LANGUAGES = [code for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
 SOURCES = (
     "accounts",
+    "bots",
     "games",
     "kropki",
     "kropki_site",

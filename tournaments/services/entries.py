@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from accounts import rate_limits
 from accounts.models import User
 from games.ratings.services import ratings_of
 from tournaments import inbox
@@ -26,6 +27,10 @@ def join(tournament_id: str, player: User, code: str = "") -> Entry:
         return entry
     if entry and entry.status == Status.REMOVED:
         raise TournamentRefusal("removed")
+    # Locked, so that the account cannot become a bot meanwhile.
+    player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
+    if player.is_bot and not tournament.allows_bots:
+        raise TournamentRefusal("no-bots")
     if not tournament.takes_entries:
         raise TournamentRefusal("entries-closed")
     if entry:
@@ -75,6 +80,20 @@ def on_player_departed(user: User, **signal: object) -> None:
         if not tournament.organisers.exclude(pk=user.pk).filter(is_banned=False).exists():
             tournament.weekly_zone = ""
             lifecycle.cancel(tournament, now, "abandoned")
+
+
+def on_became_bot(user: User, **signal: object) -> None:
+    closed = user.entries.filter(tournament__state__in=UNFINISHED, tournament__allows_bots=False)
+    for entry in closed.exclude(status__in=Entry.GONE):
+        _leave(entry, timezone.now())
+
+
+def limit_guesses(tournament: Tournament, code: str, address: str) -> None:
+    """Only wrong codes count, so that a whole class can join from one address."""
+    if tournament.entry_code:
+        rate_limits.check("entry_codes", key := f"{tournament.pk} {address}")
+        if not tournament.accepts_code(code):
+            rate_limits.hit("entry_codes", key)
 
 
 def _leave(entry: Entry, now: datetime) -> None:

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import User
@@ -12,7 +13,7 @@ from tournaments.formats import divisions
 from tournaments.formats.results import Format, Result
 from tournaments.models import Entry, Pace, Pairing, State, Tournament
 from tournaments.refusals import TournamentRefusal
-from tournaments.services import appointments, entries, lifecycle, results
+from tournaments.services import appointments, entries, lifecycle, results, rounds
 
 MAX_ORGANISERS = 10
 
@@ -38,6 +39,12 @@ def start(tournament_id: str, organiser: User, now: datetime) -> None:
         tournament.next_round_at = now
         tournament.save()
         tournament.log.create(kind="hurried", actor=organiser)
+
+
+def start_at_once(tournament_id: str, organiser: User) -> None:
+    """Also draws the round. The leader would in a moment, but the answer should show it."""
+    start(tournament_id, organiser, timezone.now())
+    rounds.advance(tournament_id, timezone.now(), {})
 
 
 @transaction.atomic
@@ -155,7 +162,8 @@ def next_season(tournament_id: str, organiser: User) -> Tournament:
     season = lifecycle.copy_of(last, season=last.season + 1)
     season.log.create(kind="created", actor=organiser)
     order = divisions.next_season(last.schedule().finishing_order(), last.promotions)
-    staying = last.entries.filter(user__is_banned=False).in_bulk()
+    allowed = last.entries.filter(user__is_banned=False, user__is_bot__in={False, last.allows_bots})
+    staying = allowed.in_bulk()
     carried = Entry.objects.bulk_create(
         Entry(
             tournament=season,

@@ -37,6 +37,8 @@ _PAUSE_FACTOR = 3
 REPEAT_AFTER = timedelta(seconds=10)
 
 _pool = ProcessPool(1, stays_warm=False)
+BOTS = "bots"
+"""In a `Presence`, the bots that are online. They are at every arena that they have joined."""
 
 
 def due_tournaments(now: datetime, presence: Presence) -> list[str]:
@@ -97,7 +99,7 @@ def _settle(tournament_id: str, now: datetime, presence: Presence) -> Schedule |
     if tournament.state != State.RUNNING:
         return None
     if tournament.format == Format.ARENA:
-        _run_arena(tournament, now, presence.get(tournament.room, set()))
+        _run_arena(tournament, now, {*presence.get(tournament.room, ()), *presence.get(BOTS, ())})
         return None
     if tournament.pace == Pace.APPOINTMENT:
         appointments.apply_deadline(tournament, now)

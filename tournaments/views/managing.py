@@ -22,7 +22,7 @@ from tournaments.formats.results import Format, Result
 from tournaments.forms import CorrectionForm, EntryForm, LimitsForm, OrganiserForm, TimeForm
 from tournaments.models import Entry, Pace, State, Tournament
 from tournaments.refusals import TournamentRefusal
-from tournaments.services import organising, rounds
+from tournaments.services import organising
 from tournaments.views.pages import act, find
 
 _TEMPLATE = "tournaments/manage.html"
@@ -85,12 +85,7 @@ def manage(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse
 @require_POST
 @user_required
 def start(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse:
-    def begin_round() -> None:
-        organising.start(tournament_id, user, timezone.now())
-        # The leader would in a moment, but the next page should show the round.
-        rounds.advance(tournament_id, timezone.now(), {})
-
-    return act(request, tournament_id, begin_round)
+    return act(request, tournament_id, lambda: organising.start_at_once(tournament_id, user))
 
 
 @require_POST

@@ -105,15 +105,14 @@ def tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
 def join(request: HttpRequest, tournament_id: str) -> HttpResponse:
     """A visitor joins as a new guest, under the nick that they give."""
     found, form = find(request, tournament_id), GuestForm(request.POST)
-    is_visitor = authenticated_user(request) is None
+    is_visitor, code = authenticated_user(request) is None, request.POST.get("code", "")
     try:
-        if found.entry_code:
-            _limit_guesses(request, found)
+        entries.limit_guesses(found, code, rate_limits.client_ip(request))
         if not is_visitor or form.is_valid():
             with as_user_or_new_guest(
                 request, form.cleaned_data["nick"] if is_visitor else ""
             ) as player:
-                entries.join(found.pk, player, request.POST.get("code", ""))
+                entries.join(found.pk, player, code)
             return redirect(found)
     except identity.NickTaken as error:
         form.add_error("nick", str(error))
@@ -151,14 +150,6 @@ def act(request: HttpRequest, tournament_id: str, action: Callable[[], object]) 
     except Refusal as refusal:
         return as_page(request, refusal, "tournaments/tournament.html", _context(request, found))
     return redirect(found)
-
-
-def _limit_guesses(request: HttpRequest, found: Tournament) -> None:
-    """Only wrong codes count, so that a whole class can join from one address."""
-    key = f"{found.pk} {rate_limits.client_ip(request)}"
-    rate_limits.check("entry_codes", key)
-    if not found.accepts_code(request.POST.get("code", "")):
-        rate_limits.hit("entry_codes", key)
 
 
 def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:

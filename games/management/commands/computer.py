@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from argparse import ArgumentParser
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,7 +19,8 @@ from kropki.grid import Point
 from kropki.notation import write_move
 from kropki.position import Position
 from kropki.sgf.errors import BadRecord
-from kropki.sgf.record import read
+from kropki.sgf.properties import MOVE_TIME
+from kropki.sgf.record import Record, read
 
 
 class UnplayableRecord(ValueError):
@@ -29,6 +31,8 @@ class Question(NamedTuple):
     position: Position
     recent: list[Point]
     komi: float
+    seconds: float
+    """What the record's MT allows for this move."""
 
 
 class Command(BaseCommand):
@@ -64,7 +68,7 @@ class Command(BaseCommand):
         clock = time.process_time if options["cpu_time"] else time.monotonic
         for line in sys.stdin.buffer:
             try:
-                position, dots, komi = _read_question(line, options["encoding"])
+                position, dots, komi, allowed = _read_question(line, options["encoding"])
             except UnplayableRecord as error:
                 answer: dict[str, object] = {"error": str(error)}
                 text = f"error: {error}"
@@ -72,7 +76,13 @@ class Command(BaseCommand):
                 # With one seed for every move, a careless level would be careless at all or none.
                 seed = None if options["seed"] is None else hash((options["seed"], *dots))
                 thought = think(
-                    position, dots, level=level, seconds=seconds, seed=seed, clock=clock, komi=komi
+                    position,
+                    dots,
+                    level=level,
+                    seconds=min(seconds, allowed),
+                    seed=seed,
+                    clock=clock,
+                    komi=komi,
                 )
                 text = _move_text(thought)
                 answer = {"move": text, **_blue_estimates(thought, position.to_move)}
@@ -91,7 +101,16 @@ def _read_question(line: bytes, encoding: str | None) -> Question:
     if position.result or record.result not in (None, "?"):
         raise UnplayableRecord("The game is over.")
     tree = record.tree
-    return Question(position, tree.recent_dots(tree.main_line()[-1]), tree.komi)
+    return Question(
+        position, tree.recent_dots(tree.main_line()[-1]), tree.komi, _seconds_in(record)
+    )
+
+
+def _seconds_in(record: Record) -> float:
+    with suppress(ValueError):
+        if (seconds := float(record.root.value(MOVE_TIME))) > 0:
+            return seconds
+    return math.inf
 
 
 def _move_text(thought: Thought) -> str:

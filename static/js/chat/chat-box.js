@@ -1,4 +1,5 @@
 import { find, findAll, html, showOrHideText } from "../lib/dom.js";
+import { markedNick } from "../lib/format.js";
 import { playSound } from "../lib/sounds.js";
 import { profileUrl } from "../lib/urls.js";
 import { Outbox } from "../net/outbox.js";
@@ -95,11 +96,11 @@ export class ChatBox {
   }
 
   /** @param {ChatLine} line */
-  #renderLine({ id, nick, colour, text, at }) {
+  #renderLine({ id, nick, bot, colour, text, at }) {
     const title = new Date(at).toLocaleString(document.documentElement.lang);
     const className = colour ? `side ${colour}` : "nick";
     // In a new tab, because leaving the table would leave the clock running.
-    const author = html("a", { className, href: profileUrl(nick), target: "_blank" }, nick);
+    const author = html("a", { className, href: profileUrl(nick), target: "_blank" }, markedNick(nick, bot));
     const line = html("p", { title }, author, " ", html("bdi", {}, text));
     if (nick === this.#root.dataset.nick) return line;
     const report = html(

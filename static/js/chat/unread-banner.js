@@ -1,4 +1,5 @@
 import { html } from "../lib/dom.js";
+import { markedNick } from "../lib/format.js";
 
 /** Repeats the newest chat line where it can be seen, until the chat itself comes into view. */
 export class UnreadBanner {
@@ -25,9 +26,9 @@ export class UnreadBanner {
   }
 
   /** @param {ChatLine} line */
-  show({ id, nick, text }) {
+  show({ id, nick, bot, text }) {
     if (this.#isLogInView) return;
-    this.#button.replaceChildren(html("b", {}, nick), " ", html("bdi", {}, text));
+    this.#button.replaceChildren(html("b", {}, markedNick(nick, bot)), " ", html("bdi", {}, text));
     this.#button.dataset.line = `${id}`;
     this.#button.hidden = false;
   }

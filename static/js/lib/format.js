@@ -92,3 +92,12 @@ export function formatClock(milliseconds) {
 export function formatSigned(number) {
   return `${number < 0 ? "−" : "+"}${Math.abs(Math.round(number))}`;
 }
+
+/**
+ * A nick as people are shown it, as `marked` in accounts/nicks.py gives it.
+ * @param {string} nick
+ * @param {boolean} isBot
+ */
+export function markedNick(nick, isBot) {
+  return isBot ? `[BOT] ${nick}` : nick;
+}

@@ -27,7 +27,7 @@ const game = new LiveGame(table, events, {
   onChange: render,
   onOpen: () => chat.onOpen(),
   onMessage: (message) => {
-    if (message.type === "presence") showNicks(message.nicks);
+    if (message.type === "presence") showNicks(message);
     chat.receive(message);
   },
   onEvent: (event, before) => {

@@ -1,5 +1,5 @@
 import { html } from "../lib/dom.js";
-import { colourName, formatDuration, formatMoment, formatText } from "../lib/format.js";
+import { colourName, formatDuration, formatMoment, formatText, markedNick } from "../lib/format.js";
 import { COLOURS, opponentOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
 import { needsTip } from "../lib/tips.js";
@@ -91,7 +91,7 @@ export function spectatorsText(presence) {
   if (!presence?.watching) return "";
   const others = presence.watching - presence.watchers.length;
   const names = [
-    ...presence.watchers,
+    ...presence.watchers.map((nick) => markedNick(nick, presence.bots.includes(nick))),
     ...(others ? [`${presence.watchers.length ? "+" : ""}${others}`] : []),
   ];
   return formatText(gettext("Watching: %(names)s"), { names: names.join(", ") });

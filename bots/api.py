@@ -1,0 +1,23 @@
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+
+from bots.models import OnlineBot
+from bots.terms import AcceptedTerms
+from kropki.serial import Json
+
+router = Router(tags=["Players"])
+
+
+class Bot(Schema):
+    nick: str
+    accepts: AcceptedTerms | None = Field(description="Null if it has not said.")
+
+
+class Bots(Schema):
+    bots: list[Bot]
+
+
+@router.get("/bots", response=Bots, operation_id="listBots", summary="The bots that are online")
+def online(request: HttpRequest) -> Json:
+    listed = OnlineBot.objects.listed()
+    return {"bots": [{"nick": bot.user.nick, "accepts": bot.terms} for bot in listed]}

@@ -1,0 +1,147 @@
+"""Follows an account's news: answers its invitations, and sits down at each of its games."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Sequence
+from contextlib import aclosing, suppress
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from bots.bridge.engine_pool import EnginePool
+from bots.bridge.site import CannotGoOn, Refused, Site
+from bots.bridge.table import Table
+from bots.terms import AcceptedTerms, Pace
+from kropki.serial import Json
+
+logger = logging.getLogger(__name__)
+
+
+class Settings(NamedTuple):
+    url: str
+    command: Sequence[str]
+    terms: AcceptedTerms
+    max_live_games: int
+    engines: int
+    timeout_seconds: float
+
+
+async def run(settings: Settings, token: str) -> None:
+    """Plays until it is cancelled, or raises `CannotGoOn`."""
+    site = Site(settings.url, token)
+    engines = EnginePool(settings.command, settings.engines, settings.timeout_seconds)
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(engines.run())
+            await _check_token(site, settings.terms)
+            account = _Account(site, engines, settings, tasks)
+            tasks.create_task(account.answer_invitations())
+            await account.follow_news()
+    except* CannotGoOn as failures:
+        raise _first_of(failures) from None
+    finally:
+        await site.close()
+
+
+def _first_of(error: BaseException) -> BaseException:
+    return _first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+async def _check_token(site: Site, terms: AcceptedTerms) -> None:
+    try:
+        me = json.loads(await site.request("GET", "/api/me"))
+        scope, is_bot = me["scope"], me["bot"]
+    except (Refused, ValueError, KeyError, TypeError):
+        raise CannotGoOn(f"There is no Kropki site at {site.url}.") from None
+    if scope != "play":
+        raise CannotGoOn(
+            f"This token cannot play. Make one that can at {site.url}/accounts/tokens/"
+        )
+    if terms.rated and not is_bot:
+        raise CannotGoOn(f"Only a bot may play rated games. See {site.url}/accounts/bot/")
+
+
+class _Account:
+    def __init__(
+        self, site: Site, engines: EnginePool, settings: Settings, tasks: asyncio.TaskGroup
+    ) -> None:
+        self._site, self._engines, self._settings, self._tasks = site, engines, settings, tasks
+        self._me: Json = {}
+        self._invitations: dict[str, Json] = {}
+        self._paces: dict[str, Pace] = {}
+        """Of the games that are being played, by id."""
+        self._changed = asyncio.Event()
+
+    async def follow_news(self) -> None:
+        query = urlencode(self._settings.terms.model_dump(mode="json"), doseq=True)
+        async with aclosing(self._site.messages(f"/ws/me/?{query}")) as messages:
+            async for _, message in messages:
+                if message["type"] == "me":
+                    self._me, self._invitations = message, {}
+                    logger.info("Connected to %s as %s.", self._site.url, message["nick"])
+                for invitation in _all_in(message, "invitation"):
+                    self._note(invitation)
+                for game in _all_in(message, "game"):
+                    if not game["ending"]:
+                        self._sit_down(game["id"], game)
+
+    async def answer_invitations(self) -> None:
+        """An invitation that comes while the bot is full waits for a game to end."""
+        while True:
+            await self._changed.wait()
+            self._changed.clear()
+            for invitation in list(self._invitations.values()):
+                objection = self._settings.terms.objection_to(invitation)
+                if objection or self._has_room_for(invitation):
+                    self._invitations.pop(invitation["id"], None)
+                    await self._answer(invitation, objection)
+
+    def _note(self, invitation: Json) -> None:
+        if invitation["status"] == "open" and invitation["invitee"] == self._me["nick"]:
+            self._invitations[invitation["id"]] = invitation
+            self._changed.set()
+        else:
+            self._invitations.pop(invitation["id"], None)
+
+    def _has_room_for(self, invitation: Json) -> bool:
+        """Only games with a clock count, since one without may be left standing for weeks."""
+        live = sum(pace is Pace.LIVE for pace in self._paces.values())
+        is_live = Pace.of(invitation["time_control"]) is Pace.LIVE
+        return not is_live or live < self._settings.max_live_games
+
+    async def _answer(self, invitation: Json, objection: str | None) -> None:
+        address = f"/api/invitations/{invitation['id']}"
+        if objection is None:
+            try:
+                accepted = json.loads(await self._site.request("POST", f"{address}/accept"))
+            except Refused as refusal:
+                logger.info("Could not accept %s. %s", invitation["inviter"], refusal)
+            else:
+                return self._sit_down(accepted["game"], invitation)
+        else:
+            logger.info("Declining %s, because of the %s.", invitation["inviter"], objection)
+        with suppress(Refused):
+            await self._site.request("POST", f"{address}/decline")
+        return None
+
+    def _sit_down(self, game_id: str, terms: Json) -> None:
+        """A person's rated games are theirs to play."""
+        if game_id not in self._paces and (self._me["bot"] or not terms["rated"]):
+            self._paces[game_id] = Pace.of(terms["time_control"])
+            self._tasks.create_task(self._play(game_id))
+
+    async def _play(self, game_id: str) -> None:
+        logger.info("Playing %s/games/%s/", self._site.url, game_id)
+        try:
+            await Table(self._site, self._engines, game_id).play()
+        except Exception:
+            # The other games go on, and this one's next news brings the bot back to it.
+            logger.exception("Game %s was left.", game_id)
+        finally:
+            del self._paces[game_id]
+            self._changed.set()
+
+
+def _all_in(message: Json, name: str) -> list[Json]:
+    """The first message holds a list of them, and each later one holds one or none."""
+    return [message[name]] if name in message else message.get(f"{name}s", [])

@@ -1,0 +1,93 @@
+import asyncio
+import logging
+import math
+import os
+import signal
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.management import BaseCommand, CommandError
+from pydantic import ValidationError
+
+from bots.bridge import account
+from bots.bridge.engine import TOKEN_VARIABLE
+from bots.bridge.site import CannotGoOn
+from bots.terms import AcceptedTerms, Pace
+from kropki import Variant
+from kropki.options import SIDES
+
+
+class Command(BaseCommand):
+    help = (
+        "Seats an engine, a program that answers a line of SGF with a move, at a Kropki site. "
+        f"The account's token goes in {TOKEN_VARIABLE}. It needs no database."
+    )
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("command", nargs="+", metavar="COMMAND", help="the engine, after --")
+        add("--url", required=True, help="the site, such as https://kropki.example")
+        add("--variants", nargs="+", choices=[*map(str, Variant)], default=[Variant.TERRITORY])
+        add("--paces", nargs="+", choices=[*map(str, Pace)], default=[*Pace])
+        add("--rated", action="store_true", help="accept rated games too; for a bot account")
+        add("--sides", nargs=2, type=int, metavar=("MIN", "MAX"), default=[SIDES[0], SIDES[-1]])
+        add("--games", type=int, default=10, help="the most games with a clock at once")
+        add("--engines", type=int, default=1, help="how many processes of the engine to run")
+        add("--timeout", type=float, default=60, help="seconds until a silent engine is replaced")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        settings, token = _settings(options), os.environ.get(TOKEN_VARIABLE, "").strip()
+        if not (token.isascii() and token.isprintable() and token):
+            raise CommandError(
+                f"Put a token from {settings.url}/accounts/tokens/ in {TOKEN_VARIABLE}."
+            )
+        levels = {0: logging.WARNING, 1: logging.INFO}
+        logging.getLogger("bots.bridge").setLevel(levels.get(options["verbosity"], logging.DEBUG))
+        try:
+            with suppress(KeyboardInterrupt, asyncio.CancelledError):
+                asyncio.run(_run_until_signal(settings, token))
+        except CannotGoOn as error:
+            raise CommandError(error) from None
+
+
+def _settings(options: dict[str, Any]) -> account.Settings:
+    if not _is_site_address(url := options["url"].rstrip("/")):
+        raise CommandError("--url must look like https://kropki.example")
+    if min(options["games"], options["engines"]) < 1 or not 0 < options["timeout"] < math.inf:
+        raise CommandError("--games, --engines and --timeout must be numbers above 0.")
+    try:
+        terms = AcceptedTerms(
+            variants=[*dict.fromkeys(options["variants"])],
+            paces=[*dict.fromkeys(options["paces"])],
+            rated=options["rated"],
+            min_side=options["sides"][0],
+            max_side=options["sides"][1],
+        )
+    except ValidationError:
+        raise CommandError(
+            f"--sides must be from {SIDES[0]} to {SIDES[-1]}, the smaller first."
+        ) from None
+    return account.Settings(
+        url, options["command"], terms, options["games"], options["engines"], options["timeout"]
+    )
+
+
+def _is_site_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        is_plain = parts.port != 0 and not (parts.username or parts.query or parts.fragment)
+    except ValueError:
+        return False
+    return is_plain and parts.scheme in ("http", "https") and bool(parts.hostname)
+
+
+async def _run_until_signal(settings: account.Settings, token: str) -> None:
+    """No signal reaches the engines, so the bridge ends them. It outlives a hang-up under nohup."""
+    bridge = asyncio.ensure_future(account.run(settings, token))
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(number, bridge.cancel)
+    await bridge

@@ -1,0 +1,63 @@
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from ninja import Router, Schema
+from pydantic import ValidationError
+
+from accounts import rate_limits
+from accounts.api import PLAY, BadFields, caller
+from games.api import schemas
+from games.history import uploads
+from games.history.imports import Outcome
+from kropki.serial import Json
+from kropki.sgf.digest import Digest
+
+router = Router(tags=["History"])
+
+
+class PastedText(Schema):
+    text: str
+
+
+_BODY = {
+    "application/x-go-sgf": {"schema": {"type": "string", "format": "binary"}},
+    "application/json": {"schema": PastedText.model_json_schema()},
+}
+
+
+@router.post(
+    "/imports",
+    auth=PLAY,
+    response=schemas.ImportReport,
+    operation_id="importGames",
+    summary="Import games",
+    openapi_extra={"requestBody": {"required": True, "content": _BODY}},
+)
+def import_games(request: HttpRequest, encoding: str = "") -> Json:
+    """The body is a file as it was saved, or JSON with its `text`. It may hold many games.
+
+    Its encoding is detected unless you name it. If no game can be read, the answer is a refusal.
+    """
+    readings = uploads.read([("", _source(request))], encoding, rate_limits.client_ip(request))
+    report = [*map(_outcome_json, uploads.store(readings, caller(request)))]
+    if not any(each["game"] for each in report):
+        raise BadFields({"body": [note for each in report for note in each["notes"]]})
+    return {"games": report}
+
+
+def _source(request: HttpRequest) -> bytes | str:
+    if request.content_type != "application/json":
+        return request.body
+    try:
+        return PastedText.model_validate_json(request.body).text
+    except ValidationError as error:
+        raise BadFields({"text": [error.errors()[0]["msg"]]}) from None
+
+
+def _outcome_json(outcome: Outcome) -> Json:
+    read = outcome.reading.game
+    notes = read.assumed if isinstance(read, Digest) else [read]
+    return {
+        "game": outcome.game.pk if outcome.game else None,
+        "new": outcome.is_new,
+        "notes": [note.render(gettext) for note in notes],
+    }

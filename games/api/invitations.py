@@ -1,0 +1,117 @@
+"""How a game begins: by an invitation, or against the computer."""
+
+from django.db.models import Q
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router
+
+from accounts.api import PLAY, caller, form_body, optional_caller, valid_form
+from accounts.models import Relationship
+from games.api import schemas
+from games.forms import ComputerForm, InvitationForm
+from games.lobby import invitations
+from games.lobby.serializers import invitation_json
+from games.models import Invitation
+from kropki.serial import Json
+
+MAX_LISTED = 200
+
+router = Router(tags=["Invitations"])
+
+
+@router.get(
+    "/invitations",
+    response=schemas.InvitationList,
+    operation_id="listInvitations",
+    summary="Open invitations",
+)
+def list_open(request: HttpRequest) -> Json:
+    """Up to 200 that are for anyone. With a token, all that you sent or received come first."""
+    found = Invitation.objects.open().select_related("inviter", "invitee").order_by("expires_at")
+    public, own = found.filter(audience=Invitation.Audience.ANYONE), found.none()
+    if user := optional_caller(request):
+        own = found.filter(Q(inviter=user) | Q(invitee=user))
+        blocks = Relationship.objects.filter(kind=Relationship.Kind.BLOCKS)
+        public = public.exclude(
+            Q(inviter=user)
+            | Q(inviter__in=blocks.filter(owner=user).values("other"))
+            | Q(inviter__in=blocks.filter(other=user).values("owner"))
+        )
+    return {"invitations": [invitation_json(each) for each in (*own, *public[:MAX_LISTED])]}
+
+
+@router.post(
+    "/invitations",
+    auth=PLAY,
+    response=schemas.Invitation,
+    operation_id="invite",
+    summary="Invite",
+    openapi_extra=form_body(InvitationForm),
+)
+def invite(request: HttpRequest) -> Json:
+    """`opponent` is a nick, and implies the audience `player`."""
+    return invitation_json(valid_form(request, InvitationForm).save(caller(request)))
+
+
+@router.get(
+    "/invitations/{slug:invitation_id}",
+    response=schemas.Invitation,
+    operation_id="getInvitation",
+    summary="An invitation",
+)
+def invitation(request: HttpRequest, invitation_id: str) -> Json:
+    """As with its page, knowing the id is enough."""
+    return invitation_json(_find(invitation_id))
+
+
+@router.post(
+    "/invitations/{slug:invitation_id}/accept",
+    auth=PLAY,
+    response=schemas.StartedGame,
+    operation_id="acceptInvitation",
+    summary="Accept an invitation",
+)
+def accept(request: HttpRequest, invitation_id: str) -> Json:
+    """Asking again gives the same game."""
+    return {"game": invitations.accept(_find(invitation_id).pk, caller(request)).pk}
+
+
+@router.post(
+    "/invitations/{slug:invitation_id}/decline",
+    auth=PLAY,
+    response=schemas.Invitation,
+    operation_id="declineInvitation",
+    summary="Decline an invitation that names you",
+)
+def decline(request: HttpRequest, invitation_id: str) -> Json:
+    invitations.decline(_find(invitation_id).pk, caller(request))
+    return invitation_json(_find(invitation_id))
+
+
+@router.post(
+    "/invitations/{slug:invitation_id}/cancel",
+    auth=PLAY,
+    response=schemas.Invitation,
+    operation_id="cancelInvitation",
+    summary="Cancel your invitation",
+)
+def cancel(request: HttpRequest, invitation_id: str) -> Json:
+    """If it was accepted first, `status` and `game` say so."""
+    invitations.cancel(_find(invitation_id).pk, caller(request))
+    return invitation_json(_find(invitation_id))
+
+
+@router.post(
+    "/computer",
+    auth=PLAY,
+    response=schemas.StartedGame,
+    operation_id="playComputer",
+    summary="Start a game against the site's computer",
+    openapi_extra=form_body(ComputerForm),
+)
+def play_computer(request: HttpRequest) -> Json:
+    return {"game": valid_form(request, ComputerForm).save(caller(request)).pk}
+
+
+def _find(invitation_id: str) -> Invitation:
+    return get_object_or_404(Invitation, pk=invitation_id)

@@ -1,0 +1,113 @@
+"""One's running games, and commands for them without a socket."""
+
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from django.http import HttpRequest
+from ninja import Router
+
+from accounts import rate_limits
+from accounts.api import PLAY, READ, caller
+from accounts.models import Token
+from games.api import schemas
+from games.live import chat_queue
+from games.live.hub import hub
+from games.lobby.serializers import games_json
+from games.models import Game
+from games.play import commands, parsing, previews, token_rules
+from games.play.refusals import GameRefusal
+from games.play.submissions import Submission
+from kropki import Colour
+from kropki.serial import Json
+from runtime import page_slots, timestamps
+from runtime.errors import Refusal, as_api_response
+
+router = Router(tags=["Playing"])
+
+
+def _schema_of(kind: type[commands.Request]) -> Json:
+    schema = kind.model_json_schema()
+    if kind is commands.Offer:
+        # A reference inside a route would be read from the root of the whole document.
+        schema["properties"]["kind"] = schema.pop("$defs")["OfferKind"]
+    return schema | {"required": ["type", *schema["required"]]}
+
+
+_BODY = {"application/json": {"schema": {"oneOf": [*map(_schema_of, commands.REQUESTS)]}}}
+
+
+@router.get(
+    "/me/games",
+    auth=READ,
+    response=schemas.OwnGames,
+    operation_id="listOwnGames",
+    summary="Your running games",
+)
+def own_games(request: HttpRequest) -> Json:
+    user = caller(request)
+    found = games_json(list(user.seats.filter(ended_at=None).values_list("game", flat=True)))
+    return {"games": [state | {"you": game.colour_of(user.pk)} for game, state in found]}
+
+
+@router.post(
+    "/games/{slug:game_id}/commands",
+    auth=PLAY,
+    response=schemas.Ack | schemas.PreviewAnswer,
+    exclude_unset=True,
+    operation_id="sendCommand",
+    summary="Send one command of the table's socket",
+    openapi_extra={"requestBody": {"required": True, "content": _BODY}},
+)
+def send_command(request: Any, game_id: str) -> Any:
+    """It is carried out once for each `id`, so after a timeout or a 503 send it again."""
+    try:
+        return _answer(request.auth, game_id, request.body)
+    except Refusal as refusal:
+        return as_api_response(refusal, parsing.id_in(request.body))
+
+
+def _answer(token: Token, game_id: str, body: bytes) -> Json:
+    arrived = timestamps.now_ms()
+    game = Game.objects.filter(pk=game_id, is_imported=False).first()
+    if game is None:
+        raise GameRefusal("not-found")
+    _count_against_rate(token, game)
+    message, colour = parsing.parse_message(body), game.colour_of(token.user_id)
+    if isinstance(message, commands.Ping | commands.Echo):
+        raise GameRefusal("bad-message", fault=f"type: {message.type} is for sockets")
+    token_rules.check_may_send(token, message, is_rated=game.is_rated)
+    if isinstance(message, commands.Chat):
+        with page_slots.released():
+            async_to_sync(_chat)(token.user_id, game_id, colour, message)
+        return {"type": "ack", "id": message.id}
+    if colour is None:
+        raise GameRefusal("not-a-player")
+    if isinstance(message, commands.Preview):
+        preview = previews.preview(game_id, colour, message.kind)
+        return {"type": "preview", "id": message.id, **preview}
+    with page_slots.released():
+        seq = async_to_sync(_commit)(Submission(game_id, colour, message, arrived))
+    return {"type": "ack", "id": message.id, "seq": seq}
+
+
+def _count_against_rate(token: Token, game: Game) -> None:
+    """An account's commands for one game have the rate of one socket."""
+    try:
+        rate_limits.hit("messages", str(token.user_id), game.pk)
+    except rate_limits.RateLimitExceeded as error:
+        raise GameRefusal.too_many_messages(error.rate) from None
+
+
+# These run on the event loop, where the sockets' commands go the same way.
+
+
+async def _commit(submission: Submission) -> int:
+    answer = await hub.committer.submit(submission)
+    if isinstance(answer, Refusal):
+        raise answer
+    return answer.seq
+
+
+async def _chat(user_id: int, game_id: str, colour: Colour | None, chat: commands.Chat) -> None:
+    await chat_queue.post(user_id, game_id, colour, chat)
+    hub.publish_chat(game_id)

@@ -1,0 +1,44 @@
+"""Files of games that come in a request, from the page or through the API."""
+
+from functools import partial
+
+from accounts import rate_limits
+from accounts.models import User
+from games.history import imports
+from kropki.sentences import Sentence, gettext_noop
+from kropki.sgf.digest import Reading, read_upload
+from kropki.sgf.encoding import UnknownEncoding, codec_name
+from runtime import page_slots, process_pool
+from runtime.bulkhead import Bulkhead
+from runtime.errors import InvalidInput
+
+READ_TIMEOUT_SECONDS = 120
+
+_READERS = 2
+IMPORTS = Bulkhead("imports", slots=_READERS, max_per_client=50, max_requests=100)
+_reader_pool = process_pool.ProcessPool(_READERS, stays_warm=False)
+
+
+def read(files: list[tuple[str, bytes | str]], encoding: str, address: str) -> list[Reading]:
+    """Parses named files in a child process. With no encoding, it is detected. Raises `Refusal`."""
+    if not files:
+        raise InvalidInput(Sentence(gettext_noop("Choose a file, or paste a game.")), "bad-file")
+    try:
+        name = encoding.strip()
+        job = partial(read_upload, files, codec_name(name) if name else None)
+        rate_limits.hit("imports", address)
+        with page_slots.exchanged_for(IMPORTS):
+            return _reader_pool.run(job, seconds=READ_TIMEOUT_SECONDS).result()
+    except UnknownEncoding as error:
+        raise InvalidInput(error.sentence, "bad-file") from None
+    except process_pool.ProcessFailed:
+        text = gettext_noop("That could not be read in %d s. Import fewer games at once.")
+        raise InvalidInput(Sentence(text, READ_TIMEOUT_SECONDS), "bad-file") from None
+
+
+def store(readings: list[Reading], importer: User | None) -> list[imports.Outcome]:
+    outcomes = []
+    for outcome in imports.store_all(readings, importer):
+        outcomes.append(outcome)
+        page_slots.let_others_run()
+    return outcomes

@@ -1,0 +1,1 @@
+"""The root of the JSON API. Each app has its own routes."""

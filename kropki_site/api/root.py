@@ -1,0 +1,81 @@
+"""Joins the apps' routes, and gives all their refusals one shape."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import ValidationError
+
+from accounts.api import ANYONE, BadFields, Refused
+from games.play.refusals import GameRefusal
+from kropki.sentences import Sentence, gettext_noop
+from runtime.database import UNAVAILABLE
+from runtime.errors import Refusal, as_api_response
+
+_REFUSED = {
+    "description": "Refused",
+    "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Refused"}}},
+}
+
+
+class _Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> Any:
+        """Adds what holds for every route: the refusals, and which token it needs."""
+        schema = super().get_openapi_schema(**options)
+        schema["components"]["schemas"]["Refused"] = Refused.model_json_schema()
+        scopes = {
+            operation.operation_id: operation.auth_callbacks[0].scope  # type: ignore[attr-defined]
+            for router in self._get_bound_routers()
+            for view in router.path_operations.values()
+            for operation in view.operations
+        }
+        for methods in schema["paths"].values():
+            for route in methods.values():
+                scope = scopes[route["operationId"]]
+                route["security"] = [{"TokenAuth": [scope]}] if scope else [{}, {"TokenAuth": []}]
+                route["responses"] |= {"4XX": _REFUSED, "503": _REFUSED}
+        return schema
+
+
+# Ninja's own page of docs would load its scripts from another host.
+api = _Api(
+    title="Kropki",
+    version="1",
+    description="The guide is at /api/docs.",
+    docs_url=None,
+    urls_namespace="api",
+    auth=ANYONE,
+)
+for _router in (
+    "players.api.router",
+    "games.api.invitations.router",
+    "games.api.play.router",
+    "games.api.history.router",
+    "games.api.imports.router",
+    "tournaments.api.routes.router",
+    "bots.api.router",
+):
+    api.add_router("", _router)
+
+
+@api.exception_handler(Refusal)
+def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    more = {"errors": refusal.errors} if isinstance(refusal, BadFields) else {}
+    return as_api_response(refusal, None, **more)
+
+
+@api.exception_handler(ValidationError)
+def _bad_parameters(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    return _refused(request, BadFields({each["loc"][-1]: [each["msg"]] for each in error.errors}))
+
+
+@api.exception_handler(Http404)
+def not_found(request: HttpRequest, error: Http404 | None = None) -> HttpResponse:
+    text = Sentence(gettext_noop("There is nothing at this address."))
+    # `detail` is for programs that are older than the other fields.
+    return as_api_response(Refusal(text, "not-found", HTTPStatus.NOT_FOUND), detail="Not Found")
+
+
+for _error in UNAVAILABLE:
+    api.add_exception_handler(_error, lambda *_: as_api_response(GameRefusal("unavailable")))

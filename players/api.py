@@ -1,0 +1,94 @@
+"""Players, their ratings and the leaderboards."""
+
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
+
+from accounts.api import READ, caller, optional_caller
+from accounts.models import User
+from accounts.models.token import Scope
+from games.ratings.models import Rating
+from kropki import Variant
+from kropki.serial import Json
+from players import stats
+
+router = Router(tags=["Players"])
+
+
+class RatingOut(Schema):
+    rating: int
+    provisional: bool
+    games: int = Field(description="Rated ones.")
+
+
+class Results(Schema):
+    won: int
+    drawn: int
+    lost: int
+
+
+class Account(Schema):
+    nick: str
+    bot: bool
+    ratings: dict[Variant, RatingOut] = Field(description="For each rule set that has one.")
+
+
+class Me(Account):
+    scope: Scope = Field(description="The token's.")
+
+
+class Player(Account):
+    guest: bool
+    banned: bool
+    joined_at: datetime
+    results: dict[Variant, Results]
+
+
+class Leader(RatingOut):
+    nick: str
+
+
+@router.get("/me", auth=READ, response=Me, operation_id="getMe", summary="The token's account")
+def me(request: Any) -> Json:
+    return _account_json(caller(request)) | {"scope": request.auth.scope}
+
+
+@router.get("/players/{nick}", response=Player, operation_id="getPlayer", summary="A player")
+def player(request: HttpRequest, nick: str) -> Json:
+    found = get_object_or_404(User.objects.with_nick(nick))
+    by_variant = stats.stats_of(found, optional_caller(request))
+    return _account_json(found) | {
+        "guest": found.is_guest,
+        "banned": found.is_banned,
+        "joined_at": found.joined_at,
+        "results": {each.variant: each.results for each in by_variant},
+    }
+
+
+@router.get(
+    "/leaderboards",
+    response=dict[Variant, list[Leader]],
+    operation_id="getLeaderboards",
+    summary="The best players on each rule set",
+)
+def leaderboards(request: HttpRequest) -> Json:
+    return {
+        variant: [{"nick": each.user.nick, **_rating_json(each)} for each in stats.leaders(variant)]
+        for variant in Variant
+    }
+
+
+def _account_json(user: User) -> Json:
+    ratings = {each.variant: _rating_json(each) for each in user.ratings.all()}
+    return {"nick": user.nick, "bot": user.is_bot, "ratings": ratings}
+
+
+def _rating_json(rating: Rating) -> Json:
+    return {
+        "rating": round(rating.value),
+        "provisional": rating.is_provisional,
+        "games": rating.games,
+    }
