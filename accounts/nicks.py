@@ -34,8 +34,8 @@ def normalised(nick: str) -> str:
 
 
 def key_of(nick: str) -> str:
-    """The key that a user is found by, which ignores case and how accents are composed."""
-    return normalised(nick).translate(_LOOK_ALIKES).casefold()
+    """A user is found by this. It ignores case, a bot's mark and how accents are composed."""
+    return normalised(nick).removeprefix(BOT_MARK).translate(_LOOK_ALIKES).casefold()
 
 
 def skeleton_of(nick: str) -> str:

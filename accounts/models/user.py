@@ -21,9 +21,7 @@ def utc_today() -> date:
 
 class UserManager(BaseUserManager["User"]):
     def with_nick(self, nick: str) -> models.QuerySet[User]:
-        """It may have a bot's mark, as when it was copied from a page."""
-        key = nicks.key_of(nick.removeprefix(nicks.BOT_MARK))
-        return self.filter(nick_key=key) if nick.isprintable() else self.none()
+        return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
 
     def with_similar_nick(self, nick: str) -> models.QuerySet[User]:
         """The users who have this nick, or one that looks like it."""

@@ -31,13 +31,13 @@ async def run(settings: Settings, token: str) -> None:
     site = Site(settings.url, token)
     engines = EnginePool(settings.command, settings.engines, settings.timeout_seconds)
     try:
+        await _check_token(site, settings.terms)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(engines.run())
-            await _check_token(site, settings.terms)
             account = _Account(site, engines, settings, tasks)
             tasks.create_task(account.answer_invitations())
             await account.follow_news()
-    except* CannotGoOn as failures:
+    except ExceptionGroup as failures:
         raise _first_of(failures) from None
     finally:
         await site.close()

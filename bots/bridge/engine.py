@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 TOKEN_VARIABLE = "KROPKI_TOKEN"
-GRACE_SECONDS = 3
-"""After a line that is no move, such as a greeting, how much longer a move may take."""
+GRACE_SECONDS, FIRST_GRACE_SECONDS = 3, 10
+"""After a line that is no move, how much longer a move may take. A first may follow a greeting."""
 _MAX_OTHER_LINES = 100
 _MAX_LINE_BYTES = 1024 * 1024
 _STDERR_KEPT_BYTES = 400
@@ -41,6 +41,7 @@ class Engine:
         assert process.stdout
         assert process.stderr
         self._process, self._stdin, self._stdout = process, process.stdin, process.stdout
+        self._grace_seconds = FIRST_GRACE_SECONDS
         self._stderr_tail = b""
         self._stderr_reader = asyncio.create_task(self._read_stderr(process.stderr))
 
@@ -59,32 +60,40 @@ class Engine:
         )
         return cls(process)
 
-    def kill(self) -> None:
-        self._stderr_reader.cancel()
+    async def kill(self) -> None:
         self._stdin.close()
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._process.wait(), 1)
+        self._stderr_reader.cancel()
 
     async def ask(self, record: str, seconds: float) -> str:
         """Returns the move. After `EngineFault` it may be out of step, and must be replaced."""
         await self._skip_unasked_output()
-        other_lines: list[str] = []
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds) as timeout:
+        try:
+            async with asyncio.timeout(seconds):
                 await self._write(record)
-                while len(other_lines) < _MAX_OTHER_LINES:
+                move = await self._read_move()
+        except TimeoutError:
+            raise EngineFault(f"was late: it gave no answer in {seconds:g} s") from None
+        self._grace_seconds = GRACE_SECONDS
+        return move
+
+    async def _read_move(self) -> str:
+        garbled = ""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as grace:
+                for _ in range(_MAX_OTHER_LINES):
                     line = await self._read_line()
                     if move := move_in(line):
                         return move
                     if line.startswith(("error", '{"error"')):
                         raise EngineFault(f"said {line[:200]!r}")
-                    if line and not other_lines:
-                        grace = asyncio.get_running_loop().time() + GRACE_SECONDS
-                        timeout.reschedule(min(grace, timeout.when() or grace))
-                    other_lines += [line] if line else []
-        if other_lines:
-            raise EngineFault(f"gave a garbled answer: {other_lines[-1][:200]!r}")
-        raise EngineFault(f"was late: it gave no answer in {seconds:g} s")
+                    if grace.when() is None:
+                        grace.reschedule(asyncio.get_running_loop().time() + self._grace_seconds)
+                    garbled = line or garbled
+        raise EngineFault(f"gave a garbled answer: {garbled[:200]!r}")
 
     async def _skip_unasked_output(self) -> None:
         with suppress(TimeoutError):

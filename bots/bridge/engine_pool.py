@@ -53,7 +53,7 @@ class EnginePool:
             try:
                 await self._answer_until_fault(engine)
             finally:
-                engine.kill()
+                await engine.kill()
             engine = await self._restart()
 
     async def _answer_until_fault(self, engine: Engine) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from asgiref.sync import async_to_sync
-from django.http import HttpRequest
+from django.http import HttpRequest, JsonResponse
 from ninja import Router
 
 from accounts import rate_limits
@@ -53,15 +53,15 @@ def own_games(request: HttpRequest) -> Json:
     "/games/{slug:game_id}/commands",
     auth=PLAY,
     response=schemas.Ack | schemas.PreviewAnswer,
-    exclude_unset=True,
     operation_id="sendCommand",
     summary="Send one command of the table's socket",
     openapi_extra={"requestBody": {"required": True, "content": _BODY}},
 )
-def send_command(request: Any, game_id: str) -> Any:
+def send_command(request: Any, game_id: str) -> JsonResponse:
     """It is carried out once for each `id`, so after a timeout or a 503 send it again."""
     try:
-        return _answer(request.auth, game_id, request.body)
+        # Ninja would drop the fields of a preview that the schema leaves open.
+        return JsonResponse(_answer(request.auth, game_id, request.body))
     except Refusal as refusal:
         return as_api_response(refusal, parsing.id_in(request.body))
 

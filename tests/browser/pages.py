@@ -4,8 +4,10 @@ from playwright.sync_api import expect
 
 from tests.browser.player import play
 from tests.support import backstage, users
-from tests.support.clients import fresh_nick
+from tests.support.api import Program
+from tests.support.clients import PASSWORD, fresh_nick
 from tests.support.tournaments import made_by
+from tests.support.waiting import eventually
 
 _LONG_WORD = "ha" * 60
 _FOR_ANYONE = (
@@ -18,6 +20,8 @@ _FOR_ANYONE = (
         "/no-such-page/",
         "/offline/",
         "/leaderboard/",
+        "/api/docs",
+        "/dumps/",
     ),
     *("/accounts/login/", "/accounts/signup/", "/accounts/guest/", "/accounts/password/forgotten/"),
     *(
@@ -85,6 +89,7 @@ def every_page(server, visit):
     expect(blue.page.locator(".notices a").last).to_be_visible()
     yield "table with a notice", blue.page
     yield from _tournament_pages(server, blue, red)
+    yield from _bot_pages(server, _member(visitor))
     server.backstage(backstage.make_staff, blue.nick)
     yield from _opened(
         blue, ["/admin/", "/admin/players/report/", "/admin/players/report/1/change/"]
@@ -101,6 +106,19 @@ def _tournament_pages(server, organiser, opponent):
         organiser.person.post(f"{url}start/")
     pair = server.backstage(backstage.pairing_addresses, organiser.nick)[0]
     yield from _opened(organiser, [groups, pair, knockout, "/tournaments/"])
+
+
+def _bot_pages(server, owner):
+    yield from _opened(owner, ["/accounts/bot/"])
+    server.backstage(backstage.make_bot, owner.nick)
+    owner.page.goto("/accounts/tokens/")
+    owner.fill(name=_LONG_WORD[:60], password=PASSWORD)
+    owner.press("Make the token")
+    program = Program(server, owner.page.input_value("#secret"))
+    yield "new token", owner.page
+    with program.follow_news("?variants=territory&variants=old-standard").raw:
+        eventually(lambda: program.read("/bots")["bots"])
+        yield from _opened(owner, ["/bots/"])
 
 
 def _member(player):

@@ -108,3 +108,16 @@ def test_a_match_alternates_colours_and_an_illegal_move_loses():
 
 def test_the_confidence_interval_is_wilsons():
     assert wilson_interval(0.8, 40) == pytest.approx((0.6524, 0.8950), abs=1e-4)
+
+
+def test_a_record_can_shorten_the_time_to_think(answers, monkeypatch, compiled_search):
+    from kropki.computer import player
+
+    allowed, think = [], player.think
+    monkeypatch.setattr(
+        player,
+        "think",
+        lambda *args, **given: allowed.append(given["seconds"]) or think(*args, **given),
+    )
+    answers(*(record(f"MT[{value}]") for value in ("0.25", "9000", "0", "nan", "soon")))
+    assert allowed == [0.25, 600, 600, 600, 600]

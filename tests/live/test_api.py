@@ -48,7 +48,12 @@ def test_two_clients_of_one_account_both_get_all_its_news(blue, red):
         }
         assert socket.next("invitation")["invitation"]["inviter"] == blue.nick
         turn = socket.next("turn")["game"]
-        assert (turn["id"], turn["turn"], turn["you"], turn["position"]) == (running, "red", "red", 1)
+        assert (turn["id"], turn["turn"], turn["you"], turn["position"]) == (
+            running,
+            "red",
+            "red",
+            1,
+        )
         assert socket.next("game-started")["game"]["id"] == brief
         assert socket.next("game-ended")["game"]["winner"] == "red"
     assert [each["id"] for each in red.follow_news().first["games"]] == [running]
@@ -128,12 +133,18 @@ def test_a_program_outlasts_its_owner_s_log_out(server):
 def test_a_bot_is_listed_while_it_follows_its_news(blue, red):
     def listed():
         bots = blue.read("/bots")["bots"]
-        return {each["nick"]: each["accepts"] for each in bots if each["nick"] in (blue.nick, red.nick)}
+        return {
+            each["nick"]: each["accepts"] for each in bots if each["nick"] in (blue.nick, red.nick)
+        }
 
     blue.follow_news()
     with red.follow_news("?variants=old-standard&variants=territory&max_side=19").raw:
         [(nick, terms)] = eventually(listed).items()
-    assert (nick, terms["variants"], terms["max_side"]) == (red.nick, ["old-standard", "territory"], 19)
+    assert (nick, terms["variants"], terms["max_side"]) == (
+        red.nick,
+        ["old-standard", "territory"],
+        19,
+    )
     eventually(lambda: not listed())
     with red.follow_news("?variants=chess").raw:
         assert eventually(listed) == {red.nick: None}

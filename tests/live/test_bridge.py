@@ -49,7 +49,9 @@ def answer_to(person, invitation):
 
 
 def sit_down_with(person, bot, **terms):
-    return person.sit_at(answer_to(person, person.invite(bot, **{"colour": "blue", **terms}))["game"])
+    return person.sit_at(
+        answer_to(person, person.invite(bot, **{"colour": "blue", **terms}))["game"]
+    )
 
 
 def reply_to(table, move):
@@ -78,7 +80,13 @@ def test_each_fault_of_the_engine_is_reported_and_the_game_goes_on(bridge, bot, 
     assert [each["dot"] for each in replies[:3]] == ["tt", "st", "rt"]
     assert [each["kind"] for each in replies] == ["move"] * 11 + ["end"]
     assert replies[-1]["result"] == "B+R"
-    for report in ("crashed, after 'Segmentation", "illegal move, ZZ", "garbled", "no idea", "no answer in 5 s"):
+    for report in (
+        "crashed, after 'Segmentation",
+        "illegal move, ZZ",
+        "garbled",
+        "no idea",
+        "no answer in 5 s",
+    ):
         assert report in running.said
     assert "\x1b" not in running.said
     assert bot.token not in running.said
@@ -112,7 +120,9 @@ def test_it_answers_offers_and_stop(bridge, bot, person):
 def test_the_engine_is_shown_the_realms_of_a_game_from_a_position(server, bridge, bot):
     person = users.new_member(server)
     csrf = {"X-CSRFToken": person.http.cookies["csrftoken"]}
-    position = person.http.post("/studies/position/", json={"tree": draft()}, headers=csrf).json()["id"]
+    position = person.http.post("/studies/position/", json={"tree": draft()}, headers=csrf).json()[
+        "id"
+    ]
     with bridge() as running:
         person.post(f"/invitations/new/?position={position}", opponent=bot.nick, colour="blue")
         [question] = eventually(lambda: running.questions, 60)

@@ -19,7 +19,11 @@ def fuzz(program, folder, examples, phases, parameters=(), *options):
     config.write_text("\n".join(["[parameters]", *lines]))
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "--config-file", config, "run"),
-        *(f"{program.server.url}/api/openapi.json", "--header", f"Authorization: Bearer {program.token}"),
+        *(
+            f"{program.server.url}/api/openapi.json",
+            "--header",
+            f"Authorization: Bearer {program.token}",
+        ),
         *("--checks", CHECKS, "--phases", phases, "--max-examples", str(examples)),
         *("--seed", "1", "--generation-database", "none", "--suppress-health-check", "all"),
         *("--request-timeout", "90", *options),
@@ -55,4 +59,4 @@ def test_nor_does_one_of_many_more(scene, tmp_path):
     player, organiser, ids = scene
     fuzz(player, tmp_path, 60, "coverage,fuzzing", ids)
     fuzz(player, tmp_path, 20, "fuzzing")
-    fuzz(organiser, tmp_path, 100, "fuzzing", ids, "--include-tag", "Tournaments")
+    fuzz(organiser, tmp_path, 100, "coverage,fuzzing", ids, "--include-tag", "Tournaments")

@@ -93,6 +93,7 @@ def test_an_installed_wheel_serves_from_any_folder(tmp_path):
         assert "import" in blue.http.get(script).text
         assert blue.post("/games/import/", text="(;GM[40]SZ[9];B[aa])").is_redirect
         assert "Nowa gra" in blue.http.get("/", headers={"Accept-Language": "pl"}).text
+        assert "Seating an engine" in blue.http.get("/api/docs").text
 
 
 def test_the_documented_production_settings_pass_the_deployment_check():

@@ -6,6 +6,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.support import backstage, users
+from tests.support.api import Program
 from tests.support.clients import PASSWORD, Person, play
 from tests.support.tournaments import made_by, next_game
 from tests.support.waiting import at_once, eventually
@@ -136,3 +137,16 @@ def test_a_round_started_on_both_workers_has_one_game_a_pair(site, here):
     assert sorted(map(games.count, set(games))) == [2] * 4
     stored = [site.one.backstage(backstage.games_of, person.nick) for person in people]
     assert stored == [[game_id] for game_id in games]
+
+
+def test_a_program_on_one_worker_hears_of_what_happens_on_the_other(site):
+    owner, rival = users.new_member(site.one), Program.new(site.one)
+    here = Program.of(owner)
+    news = Program(site.other, here.token).follow_news()
+    game = rival.start_game(here)
+    assert news.next("game-started")["game"]["id"] == game
+    rival.command(game, "move", position=0, move="aa")
+    assert news.next("turn")["game"]["turn"] == "red"
+    site.one.backstage(backstage.ban, owner.nick)
+    with pytest.raises(ConnectionClosed, match="4401"):
+        news.next("nothing")

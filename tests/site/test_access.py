@@ -1,6 +1,7 @@
 """Who may use each address and each socket command. A new one fails here until it has a row."""
 
 import json
+import re
 from datetime import date
 from types import SimpleNamespace
 
@@ -281,7 +282,9 @@ def test_each_kind_of_caller_gets_from_the_api_what_the_table_says(world, monkey
     found = {}
     for row in API_ROUTES:
         [by_cookie] = {outcome(world, role, row) for role in ROLES}
-        found[row] = " ".join([by_cookie, *(outcome(world, f"{each} token", row) for each in TOKENS)])
+        found[row] = " ".join(
+            [by_cookie, *(outcome(world, f"{each} token", row) for each in TOKENS)]
+        )
     assert found == API_ROUTES
 
 
@@ -295,7 +298,7 @@ def views_in(resolver):
     for pattern in resolver.url_patterns:
         if not isinstance(pattern, URLResolver):
             yield pattern
-        elif pattern.app_name != "admin":
+        elif pattern.app_name not in ("admin", "ninja"):
             yield from views_in(pattern)
 
 
@@ -311,8 +314,15 @@ def test_the_table_has_every_route(world):
             for match in covered
         )
     ]
-    # The first is Ninja's own root, which the docs cover.
-    assert missing == [""]
+    assert missing == []
+
+
+def test_the_table_has_every_route_of_the_api(client):
+    rows = [row.replace("API", "POST").split()[:2] for row in API_ROUTES]
+    for path, methods in client.get("/api/openapi.json").json()["paths"].items():
+        address = re.sub(r"\{\w+\}", "[^/]+", path)
+        covered = {method.lower() for method, each in rows if re.fullmatch(address, each)}
+        assert covered == methods.keys(), path
 
 
 def test_only_staff_reach_any_page_of_the_admin(world):

@@ -114,7 +114,9 @@ def test_a_tournament_from_making_to_cancelling(member, mine, theirs):
 
 
 def test_an_import_is_a_file_in_any_encoding_or_json(mine, member):
-    first = mine.post("/api/imports", f"{RECORD}(;GM[40]SZ[9];B[zz])".encode("utf-16"), "text/plain")
+    first = mine.post(
+        "/api/imports", f"{RECORD}(;GM[40]SZ[9];B[zz])".encode("utf-16"), "text/plain"
+    )
     good, bad = first.json()["games"]
     assert (good["new"], bad["game"], len(bad["notes"])) == (True, None, 1)
     assert mine.read(f"/games/{good['game']}")["players"] == {"blue": "Żółć", "red": "Łoś"}

@@ -63,7 +63,9 @@ def test_a_new_bot_leaves_the_queue_and_the_events_that_do_not_want_it(member, o
 def test_a_bot_stays_out_of_play_now_and_the_leaderboards(bot, member, client_of):
     assert client_of(bot).post("/pairing/", {"setting": "territory-15"}).status_code == 403
     for user in (bot, member):
-        Rating.objects.create(user=user, variant="territory", deviation=50, played_at=timezone.now())
+        Rating.objects.create(
+            user=user, variant="territory", deviation=50, played_at=timezone.now()
+        )
     assert [each["nick"] for each in ApiClient().read("/leaderboards")["territory"]] == ["Żaneta"]
 
 
@@ -76,7 +78,10 @@ def test_an_arena_pairs_a_bot_that_is_online(bot, member):
     assert arena.undecided() == []
     rounds.advance(arena.id, arena.now, presence | {rounds.BOTS: {bot.pk}})
     assert len(arena.undecided()) == 1
-    assert "allows_bots" in TournamentForm({"name": "x", "allows_bots": "on", "pace": "appointment"}).errors
+    assert (
+        "allows_bots"
+        in TournamentForm({"name": "x", "allows_bots": "on", "pace": "appointment"}).errors
+    )
 
 
 def test_every_page_marks_a_bot_s_nick(bot, member, client_of):
@@ -94,7 +99,12 @@ def test_every_page_marks_a_bot_s_nick(bot, member, client_of):
         *("/", "/inbox/", "/games/", "/games/mine/", "/games/names/?q=bar", "/bots/"),
         *("/players/Bartek/", "/players/?q=bar", "/players/Bartek/report/"),
         *(ended.url, f"/games/{ended.id}.sgf", f"/games/{ended.id}.svg", running.url),
-        *(received.get_absolute_url(), event.url, f"{event.url}manage/", f"{event.url}standings.csv"),
+        *(
+            received.get_absolute_url(),
+            event.url,
+            f"{event.url}manage/",
+            f"{event.url}standings.csv",
+        ),
     ]
     for reader, paths in ((member, pages), (bot, ["/", "/accounts/tokens/"])):
         for path in paths:
@@ -115,7 +125,9 @@ def test_the_button_invites_on_terms_that_the_bot_accepts(bot, member, client_of
     client = client_of(member)
     page = client.get("/bots/").text
     assert "5 to 12 points a side" in page
-    form = client.get(unescape(re.search(r'href="(/invitations/new/[^"]+)"', page)[1])).context["form"]
+    form = client.get(unescape(re.search(r'href="(/invitations/new/[^"]+)"', page)[1])).context[
+        "form"
+    ]
     client.post("/invitations/new/", form.initial)
     [received] = ApiClient(bot).read("/invitations")["invitations"]
     assert (received["invitee"], terms.objection_to(received)) == ("Bartek", None)

@@ -9,7 +9,6 @@ from websockets.sync.client import connect
 from accounts.models import User
 from accounts.models.token import Scope
 from accounts.services import tokens
-from bots import services
 from tests.support.clients import Socket, fresh_nick
 
 
@@ -18,9 +17,7 @@ def token_for(nick, scope="play"):
 
 
 def new_account(nick, is_bot=False):
-    member = User.objects.create(nick=nick)
-    if is_bot:
-        services.convert(member)
+    User.objects.create(nick=nick, is_bot=is_bot)
     return token_for(nick)
 
 
@@ -48,7 +45,11 @@ class Program:
         self.server, self.token, self.nick = server, token, nick
         self.headers = {"Authorization": f"Bearer {token}"}
         self.http = httpx.Client(
-            base_url=f"{server.url}/api", headers=self.headers, trust_env=False, verify=False, timeout=60
+            base_url=f"{server.url}/api",
+            headers=self.headers,
+            trust_env=False,
+            verify=False,
+            timeout=60,
         )
 
     @classmethod

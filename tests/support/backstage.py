@@ -5,6 +5,7 @@ from django.db.models import F, Q
 from django.test import Client
 
 from accounts.models import User
+from bots import services as bots
 from games import ids
 from games.lobby.start import start_game
 from games.models import Event, Game, Outage, Seat, Seek, Worker
@@ -89,6 +90,10 @@ def review_of(game_id):
 
 def make_staff(nick):
     User.objects.filter(nick=nick).update(is_staff=True)
+
+
+def make_bot(nick):
+    bots.convert(User.objects.get(nick=nick))
 
 
 def ban(nick):

@@ -1,6 +1,5 @@
 """`kropki bot`, in a process of its own."""
 
-import os
 import subprocess
 import sys
 
@@ -13,13 +12,23 @@ class Bridge:
     def __init__(self, folder, account, *options, steps="move", engine=None):
         name = fresh_nick("bridge")
         self._log, self._questions = folder / f"{name}.log", folder / f"{name}.sgf"
-        engine = engine or [sys.executable, "-m", "tests.support.engine", self._questions, *steps.split()]
+        engine = engine or [
+            sys.executable,
+            "-m",
+            "tests.support.engine",
+            self._questions,
+            *steps.split(),
+        ]
         # Nothing listens there, since it must need no database.
         settings = {"KROPKI_TOKEN": account.token, "DATABASE_URL": "postgresql://127.0.0.1:1/none"}
         command = [sys.executable, "manage.py", "bot", "--url", account.server.url, *options]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                [*command, "--", *engine], cwd=ROOT, env=os.environ | settings, stdout=log, stderr=log
+                [*command, "--", *engine],
+                cwd=ROOT,
+                env=account.server.environment | settings,
+                stdout=log,
+                stderr=log,
             )
 
     @property

@@ -100,7 +100,11 @@ export class ChatBox {
     const title = new Date(at).toLocaleString(document.documentElement.lang);
     const className = colour ? `side ${colour}` : "nick";
     // In a new tab, because leaving the table would leave the clock running.
-    const author = html("a", { className, href: profileUrl(nick), target: "_blank" }, markedNick(nick, bot));
+    const author = html(
+      "a",
+      { className, href: profileUrl(nick), target: "_blank" },
+      markedNick(nick, bot),
+    );
     const line = html("p", { title }, author, " ", html("bdi", {}, text));
     if (nick === this.#root.dataset.nick) return line;
     const report = html(
