@@ -10,7 +10,10 @@ import pytest
 from tests.support import users
 from tests.support.api import Program
 
-CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+CHECKS = (
+    "not_a_server_error,"
+    "status_code_conformance,content_type_conformance,response_schema_conformance"
+)
 
 
 def fuzz(program, folder, examples, phases, parameters=(), *options):
@@ -30,7 +33,6 @@ def fuzz(program, folder, examples, phases, parameters=(), *options):
     ]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=1800)
     assert run.returncode == 0, run.stdout + run.stderr
-    print(run.stdout)
 
 
 @pytest.fixture

@@ -164,8 +164,8 @@ ROUTES = {
     "POST /admin/players/sanction/{sanction}/delete/": "in in in in in 403",
 }
 
-# The tokens: a wrong one, a banned member's, the player's three, and a member's and a bot's that can
-# play, and the member's that can organise. Each of ROLES, with only a cookie, is the first column.
+# The first column is for every one of ROLES, with only a cookie. Then come these tokens, of which
+# "read", "play" and "organise" are the player's. One with no scope in its name can play.
 TOKENS = ("wrong", "banned", "read", "play", "organise", "member", "bot", "member organise")
 PUBLIC = "200 401 401 200 200 200 200 200 200"
 ANY_TOKEN = "401 401 401 200 200 200 200 200 200"
