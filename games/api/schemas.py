@@ -46,11 +46,8 @@ class RatingChange(Schema):
     after: int | None
 
 
-class GameSummary(Schema):
+class _PublicTerms(Schema):
     id: str
-    url: str
-    players: Texts
-    bots: list[str] = Field(description=_BOTS)
     variant: Variant
     width: int
     height: int
@@ -58,6 +55,12 @@ class GameSummary(Schema):
     instant_win: int
     time_control: CorrespondenceTimeControl | TimeControl | None
     rated: bool
+
+
+class GameSummary(_PublicTerms):
+    url: str
+    players: Texts
+    bots: list[str] = Field(description=_BOTS)
     ratings: dict[Colour, RatingChange] | None
     event: str | None = Field(description="The id of its tournament.")
     imported: bool
@@ -114,15 +117,7 @@ class GamePage(Schema):
     next: str | None = Field(description="The address of the next page.")
 
 
-class Terms(Schema):
-    id: str
-    variant: Variant
-    width: int
-    height: int
-    handicap: int
-    instant_win: int
-    time_control: CorrespondenceTimeControl | TimeControl | None
-    rated: bool
+class Terms(_PublicTerms):
     private: bool
     from_position: bool = Field(description="Whether it begins from a position of a study.")
 
