@@ -42,6 +42,7 @@ class Learner:
     def __init__(self, start: Path | None) -> None:
         """`start` is an exported network to go on from, or None for random weights."""
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self._uses_bfloat16 = _has_bfloat16(self.device)
         self.samples = 0
         self.model = Model()
         if start:
@@ -85,7 +86,7 @@ class Learner:
         planes = planes_of(batch.codes).to(self.device)
         is_hidden = torch.rand(len(planes), device=self.device) < _NO_HISTORY_SHARE
         planes[is_hidden, LAST_DOT : DOT_BEFORE_LAST + 1] = 0
-        with torch.autocast(self.device.type, torch.bfloat16):
+        with torch.autocast(self.device.type, torch.bfloat16, self._uses_bfloat16):
             logits, ownership, gains, variances = self.model(planes).flatten(2).unbind(1)
         policy, *targets = (
             torch.from_numpy(each).to(self.device).float().reshape(len(planes), -1)
@@ -121,6 +122,13 @@ class Learner:
         parts = [self.model, self.average, *self._optimizers]
         for part, saved in zip(parts, state["parts"], strict=True):
             part.load_state_dict(saved)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Where the hardware lacks it, PyTorch emulates it, many times slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "bf16"))
 
 
 def _as_matrix(kernel: Tensor) -> Tensor:
