@@ -10,13 +10,13 @@ from kropki.options import SIDES
 from kropki.serial import Json
 
 
-class Pace(StrEnum):
+class GamePace(StrEnum):
     LIVE = "live"
     UNTIMED = "untimed"
     CORRESPONDENCE = "correspondence"
 
     @classmethod
-    def of(cls, time_control: Json | None) -> "Pace":
+    def of(cls, time_control: Json | None) -> "GamePace":
         if time_control is None:
             return cls.UNTIMED
         return cls.CORRESPONDENCE if time_control.get("days") else cls.LIVE
@@ -24,7 +24,7 @@ class Pace(StrEnum):
 
 class AcceptedTerms(BaseModel):
     variants: list[Variant] = Field([Variant.TERRITORY], min_length=1, max_length=len(Variant))
-    paces: list[Pace] = Field([*Pace], min_length=1, max_length=len(Pace))
+    paces: list[GamePace] = Field([*GamePace], min_length=1, max_length=len(GamePace))
     rated: bool = Field(default=False, description="Whether it plays rated games, besides casual.")
     min_side: int = Field(SIDES[0], ge=SIDES[0], le=SIDES[-1])
     max_side: int = Field(SIDES[-1], ge=SIDES[0], le=SIDES[-1])
@@ -40,7 +40,7 @@ class AcceptedTerms(BaseModel):
         sides = invitation["width"], invitation["height"]
         is_accepted = {
             "rules": invitation["variant"] in self.variants,
-            "clock": Pace.of(invitation["time_control"]) in self.paces,
+            "clock": GamePace.of(invitation["time_control"]) in self.paces,
             "stakes": self.rated or not invitation["rated"],
             "board": self.min_side <= min(sides) and max(sides) <= self.max_side,
         }

@@ -12,12 +12,12 @@ from accounts.models import User
 from accounts.requests import member_required, post_data, require_form_methods
 from bots import services
 from bots.models import OnlineBot
-from bots.terms import Pace
+from bots.terms import GamePace
 from games.rules.permissions import may_invite
 from runtime.errors import as_page
 
 MAX_LISTED = 200
-_CLOCKS = {Pace.LIVE: "increment", Pace.UNTIMED: "none", Pace.CORRESPONDENCE: "days"}
+_CLOCKS = {GamePace.LIVE: "increment", GamePace.UNTIMED: "none", GamePace.CORRESPONDENCE: "days"}
 _USUAL_SIDE = 20
 
 

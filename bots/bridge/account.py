@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from bots.bridge.engine_pool import EnginePool
 from bots.bridge.site import CannotGoOn, Refused, Site
 from bots.bridge.table import Table
-from bots.terms import AcceptedTerms, Pace
+from bots.terms import AcceptedTerms, GamePace
 from kropki.serial import Json
 
 logger = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ class _Account:
         self._site, self._engines, self._settings, self._tasks = site, engines, settings, tasks
         self._me: Json = {}
         self._invitations: dict[str, Json] = {}
-        self._paces: dict[str, Pace] = {}
+        self._paces: dict[str, GamePace] = {}
         """Of the games that are being played, by id."""
         self._changed = asyncio.Event()
 
@@ -76,6 +76,8 @@ class _Account:
         query = urlencode(self._settings.terms.model_dump(mode="json"), doseq=True)
         async with aclosing(self._site.messages(f"/ws/me/?{query}")) as messages:
             async for _, message in messages:
+                if message.get("reason") == "bad-token":
+                    raise CannotGoOn(message["message"])
                 if message["type"] == "me":
                     self._me, self._invitations = message, {}
                     logger.info("Connected to %s as %s.", self._site.url, message["nick"])
@@ -105,8 +107,8 @@ class _Account:
 
     def _has_room_for(self, invitation: Json) -> bool:
         """Only games with a clock count, since one without may be left standing for weeks."""
-        live = sum(pace is Pace.LIVE for pace in self._paces.values())
-        is_live = Pace.of(invitation["time_control"]) is Pace.LIVE
+        live = sum(pace is GamePace.LIVE for pace in self._paces.values())
+        is_live = GamePace.of(invitation["time_control"]) is GamePace.LIVE
         return not is_live or live < self._settings.max_live_games
 
     async def _answer(self, invitation: Json, objection: str | None) -> None:
@@ -127,7 +129,7 @@ class _Account:
     def _sit_down(self, game_id: str, terms: Json) -> None:
         """A person's rated games are theirs to play."""
         if game_id not in self._paces and (self._me["bot"] or not terms["rated"]):
-            self._paces[game_id] = Pace.of(terms["time_control"])
+            self._paces[game_id] = GamePace.of(terms["time_control"])
             self._tasks.create_task(self._play(game_id))
 
     async def _play(self, game_id: str) -> None:

@@ -74,8 +74,6 @@ class Site:
                         if frame.type is not aiohttp.WSMsgType.TEXT:
                             break
                         message = frame.json()
-                        if message.get("reason") == "bad-token":
-                            raise CannotGoOn(message["message"])
                         if message["type"] != "refused":
                             pauses = _pauses()
                         yield socket, message

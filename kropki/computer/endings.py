@@ -6,11 +6,11 @@ from kropki.computer.core.board import BLUE, OLD_STANDARD, final_lead
 from kropki.computer.core.outcome import is_decided
 from kropki.computer.search import Search
 
-# Shares of the board. People count when the network still hands out about 1% of it, and seldom
-# above 2.5%. In the middle of a game it hands out 5% to 12%.
+# Shares of the board. People count when the network still hands out 1% or 2% of it, and seldom
+# more. In the middle of a game it hands out 5% to 12%.
 _SETTLED_SHARE = 0.004
-_QUIET_SHARE = 0.018
-_NEARLY_QUIET_SHARE = 0.025
+_QUIET_SHARE = 0.022
+_NEARLY_QUIET_SHARE = 0.028
 _MIN_UNSETTLED_DOTS = 0.5
 _MAX_NEUTRAL_SHARE = 0.55
 _RESIGN_DEFICIT_SHARE = 0.05

@@ -16,6 +16,7 @@ from kropki.computer.network import Network
 
 NUM_SYMMETRIES = 8
 _PLAYOUTS_PER_CHECK = 8
+_MIN_TRUSTED_VISITS = 20
 _MIN_LINE_VISITS = 3
 
 
@@ -124,7 +125,11 @@ class Search:
             self.simulate()
 
     def move_infos(self) -> list[MoveInfo]:
-        """Returns the root's moves, the most visited first. An untried one has the root's mean."""
+        """Returns the root's moves, best first. An untried one has the root's mean.
+
+        They go by their visits. But visits lag behind what the search has learned, so those with
+        nearly the most go by their leads.
+        """
         stats, count = self._tree, self._tree.edge_count[tree.ROOT]
         children = stats.child[tree.ROOT, :count]
         is_tried, visits = children != tree.ROOT, stats.visits[children]
@@ -137,7 +142,10 @@ class Search:
             np.where(is_tried, leads, -leads),
         )
         found = map(MoveInfo, range(count), *(column.tolist() for column in columns))
-        return sorted(found, key=lambda info: (-info.visits, -info.lead * bool(info.visits)))
+        enough = max(_MIN_TRUSTED_VISITS, self._visits(tree.ROOT).max() // 2)
+        return sorted(
+            found, key=lambda info: (-min(info.visits, enough), -info.lead * bool(info.visits))
+        )
 
     def line_after(self, edge: int) -> list[int]:
         """Returns the points that the search expects after a move of the root."""

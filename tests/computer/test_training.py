@@ -29,9 +29,12 @@ def test_a_saved_game_gives_targets_for_the_player_to_move(variant, tmp_path):
     small_game(variant).save(tmp_path / "game.npz")
     game = PlayedGame.load(tmp_path / "game.npz")
     assert game.maps[-1, 1].sum() == pytest.approx(game.leads[-1], abs=0.5)
-    found = examples.examples_of_game(game._replace(leads=np.full_like(game.leads, 3)))
+    found = examples.examples_of_game(game)
     assert game.opening.board().to_move == BLUE
-    assert found.gain[:2].tolist() == found.final_gain[:2].tolist() == [3, -3]
+    # Which positions were searched, and so are kept, depends on the network.
+    all_kept = game._replace(leads=np.full_like(game.leads, 3), policies=game.policies + 1)
+    targets = examples.examples_of_game(all_kept)
+    assert targets.gain[:2].tolist() == targets.final_gain[:2].tolist() == [3, -3]
     assert set(found.policy.sum(axis=(1, 2), dtype=float).round(2)) <= {0, 1}
     assert not (found.policy * (found.codes >> OWN_DOT & 3)).any()
 
@@ -62,7 +65,7 @@ def test_training_unpacks_the_planes_as_the_search_does():
     pytest.importorskip("torch", reason=NEEDS_TORCH)
     from training.learner import planes_of
 
-    codes, net_input = examples.examples_of_game(small_game()).codes[20], NetworkInput.zeroed()
+    codes, net_input = examples.examples_of_game(small_game()).codes[-1], NetworkInput.zeroed()
     net_input.codes[: codes.size] = codes.ravel()
     unpack_planes(net_input, codes.size)
     expected = net_input.planes[: NUM_PLANES * codes.size]

@@ -1,11 +1,15 @@
 import re
+from enum import Enum
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from django.db import OperationalError
+from pydantic import BaseModel
 
 from accounts.models import Relationship
 from games.models import Game
+from kropki_site.api.root import api
 from players import stats
 from tests.support.api import ApiClient
 from tests.support.diagrams import BLUE
@@ -153,6 +157,28 @@ def test_an_outage_is_a_refusal_too(monkeypatch):
     monkeypatch.setattr(stats, "leaders", fail)
     response = ApiClient().get("/api/leaderboards")
     assert (refusal(response), response["Retry-After"]) == ((503, "unavailable"), "5")
+
+
+def test_no_two_types_share_a_name_in_the_schema():
+    """Ninja would silently describe both as the last of them."""
+    types, waiting = (
+        set(),
+        [
+            model
+            for router in api._get_bound_routers()
+            for view in router.path_operations.values()
+            for operation in view.operations
+            for model in operation.response_models[200].__annotations__.values()
+        ],
+    )
+    while waiting:
+        if (each := waiting.pop()) in types:
+            continue
+        if isinstance(each, type) and issubclass(each, BaseModel | Enum):
+            types.add(each)
+        waiting += get_args(each)
+        waiting += [field.annotation for field in getattr(each, "model_fields", {}).values()]
+    assert len({each.__name__ for each in types}) == len(types) > 30
 
 
 def test_the_docs_show_every_route_and_have_no_broken_link(client):

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from bots.bridge import account
 from bots.bridge.engine import TOKEN_VARIABLE
 from bots.bridge.site import CannotGoOn
-from bots.terms import AcceptedTerms, Pace
+from bots.terms import AcceptedTerms, GamePace
 from kropki import Variant
 from kropki.options import SIDES
 
@@ -31,7 +31,7 @@ class Command(BaseCommand):
         add("command", nargs="+", metavar="COMMAND", help="the engine, after --")
         add("--url", required=True, help="the site, such as https://kropki.example")
         add("--variants", nargs="+", choices=[*map(str, Variant)], default=[Variant.TERRITORY])
-        add("--paces", nargs="+", choices=[*map(str, Pace)], default=[*Pace])
+        add("--paces", nargs="+", choices=[*map(str, GamePace)], default=[*GamePace])
         add("--rated", action="store_true", help="accept rated games too; for a bot account")
         add("--sides", nargs=2, type=int, metavar=("MIN", "MAX"), default=[SIDES[0], SIDES[-1]])
         add("--games", type=int, default=10, help="the most games with a clock at once")
