@@ -33,7 +33,7 @@ LEVEL_SETTINGS = {
     1: Level(playouts=1, temperature=1.5, oversight_rate=0.35),
     2: Level(playouts=1, temperature=1.25, oversight_rate=0.14),
     3: Level(playouts=1, temperature=0.95, oversight_rate=0.03),
-    4: Level(playouts=1, temperature=0.35),
+    4: Level(playouts=1, temperature=0.45),
     5: Level(playouts=5),
     6: Level(playouts=28),
     7: Level(playouts=250),
