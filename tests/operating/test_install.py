@@ -8,7 +8,7 @@ import ssl
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -71,7 +71,9 @@ class Machine:
         command = ["env", "-i", f"HOME={self.root}", program("caddy", "caddy"), "run", "--config"]
 
         def is_ready():
-            return "certificate obtained successfully" in self.caddy_log.read_text()
+            # Caddy logs that it has a certificate a moment before it serves it.
+            with suppress(OSError):
+                return ssl.get_server_certificate(("127.0.0.1", self.https_port), timeout=5)
 
         url = f"https://127.0.0.1:{self.https_port}"
         with Service(url, [*command, file], is_ready, log=self.caddy_log):
