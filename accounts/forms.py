@@ -27,6 +27,15 @@ class NickField(forms.CharField):
         super().__init__(**defaults | options)
 
 
+class NameField(forms.CharField):
+    """One line of text with something visible in it."""
+
+    def clean(self, value: Any) -> str:
+        if is_blank(name := " ".join(printable(super().clean(value)).split())):
+            raise forms.ValidationError(self.error_messages["required"])
+        return name
+
+
 def _new_password_field(label: Any, **options: Any) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "new-password"})
     return forms.CharField(label=label, strip=False, max_length=1000, widget=widget, **options)
@@ -143,7 +152,7 @@ class PasswordForm(forms.Form):
 
 
 class TokenForm(PasswordForm):
-    name = forms.CharField(
+    name = NameField(
         label=_("Name"), max_length=MAX_NAME_LENGTH, help_text=_("Which program it is for.")
     )
     scope = forms.TypedChoiceField(
@@ -157,11 +166,6 @@ class TokenForm(PasswordForm):
         widget=forms.RadioSelect,
     )
     field_order = ["name", "scope"]
-
-    def clean_name(self) -> str:
-        if is_blank(name := " ".join(printable(self.cleaned_data["name"]).split())):
-            raise forms.ValidationError(self.fields["name"].error_messages["required"])
-        return name
 
 
 class ChangePasswordForm(NewPasswordForm, CurrentPasswordForm):

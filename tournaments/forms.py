@@ -8,12 +8,11 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.text import is_blank
+from accounts.forms import NameField
 from games.fields import PlayerField
 from games.forms import PeoplesTermsForm, radio_field
 from games.models import StartingPosition, Terms
 from games.models.game import MAX_EVENT_NAME_LENGTH
-from kropki.sentences import printable
 from tournaments import labels
 from tournaments.formats.results import Format
 from tournaments.models import MAX_PLAYERS, Pace, Tournament
@@ -62,7 +61,7 @@ class LimitsForm(forms.Form):
 
 
 class TournamentForm(PeoplesTermsForm, LimitsForm):
-    name = forms.CharField(label=_("Name"), max_length=MAX_EVENT_NAME_LENGTH)
+    name = NameField(label=_("Name"), max_length=MAX_EVENT_NAME_LENGTH)
     description = forms.CharField(
         label=_("Description"), max_length=2000, required=False, widget=forms.Textarea({"rows": 2})
     )
@@ -107,11 +106,6 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
             unused = set().union(*FIELDS_OF_FORMAT.values()) - used
             data = {name: value for name, value in data.items() if name not in unused}
         super().__init__(data, position, **options)
-
-    def clean_name(self) -> str:
-        if is_blank(name := " ".join(printable(self.cleaned_data["name"]).split())):
-            raise forms.ValidationError(self.fields["name"].error_messages["required"])
-        return name
 
     def clean(self) -> None:
         LimitsForm.clean(self)

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
-from accounts.api import BadFields, optional_caller
+from accounts.api import BadFields, field_schema, optional_caller
 from games.api.schemas import GamePage, WholeGame
 from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
@@ -39,11 +39,7 @@ router = Router(tags=["History"])
 
 
 def _parameter(name: str, field: forms.Field) -> Json:
-    schema: Json = {"type": "string"}
-    if isinstance(field, forms.ChoiceField):
-        schema["enum"] = [value for value, _ in field.widget.choices if value]
-    if isinstance(field, forms.DateField):
-        schema["format"] = "date"
+    schema = field_schema(field)
     return {"in": "query", "name": name, "description": _FILTERS.get(name, ""), "schema": schema}
 
 
