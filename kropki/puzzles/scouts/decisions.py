@@ -1,0 +1,68 @@
+"""Scouts for choices of one move: which way to close, and whether to press STOP."""
+
+from collections.abc import Iterator
+
+from kropki.board import Board
+from kropki.colours import BLUE, Colour
+from kropki.grid import PointSet
+from kropki.options import Variant
+from kropki.pools import all_pools, pools_holding
+from kropki.position import Position
+from kropki.puzzles.cropping import Window
+from kropki.puzzles.goals import Goal, GoalKind
+from kropki.puzzles.proving import has_unclosed_pool
+from kropki.puzzles.puzzle import Puzzle, Theme
+from kropki.puzzles.referees.closing import best_reply, closing_all
+from kropki.puzzles.scouts.base import Candidate
+from kropki.variants.hints import hints
+
+_MAX_SIDE = 9
+_MIN_FREE_ON_EDGE = 4
+_MIN_LOOSE_DOTS = 2
+
+
+def closings(board: Board, near: PointSet) -> Iterator[Candidate]:
+    """Yields positions in which no capture is larger than some wrong one."""
+    window = Window.around(board.grid.points(near)).grown(board, _MAX_SIDE, _MAX_SIDE)
+    if not window:
+        return
+    for solver in Colour:
+        position = window.crop(board, solver, Variant.TERRITORY)
+        if lead := _lead_worth_finding(position):
+            goal = Goal(GoalKind.LEAD, amount=lead)
+            yield Candidate(Puzzle(Theme.CLOSE, goal, position), window)
+
+
+def stops(board: Board, near: PointSet) -> Iterator[Candidate]:
+    """Yields positions in which STOP is safe, or nearly, thanks to a pool that touches `near`."""
+    for solver in Colour:
+        for pool in pools_holding(board.grid, board.live(solver), near & board.free):
+            for margin in (4, 3, 2):
+                if window := Window.around(board.grid.points(pool)).grown(board, margin, _MAX_SIDE):
+                    position = window.crop(board, solver, Variant.NO_TERRITORY)
+                    if _is_stop_in_doubt(position):
+                        yield Candidate(Puzzle(Theme.STOP, Goal(GoalKind.STOP), position), window)
+
+
+def _lead_worth_finding(position: Position) -> int:
+    board = position.board
+    dots = hints(board, BLUE).completing
+    if len(dots) < 2 or (board.free & board.grid.edge).bit_count() < _MIN_FREE_ON_EDGE:
+        return 0
+    outcomes = []
+    for dot in dots:
+        after = position.after(closing_all(position, BLUE, dot))
+        outcomes.append((best_reply(after)[1], after.board.score.blue))
+    best = max(lead for lead, _ in outcomes)
+    most_taken = max(taken for _, taken in outcomes)
+    greed_fails = any(lead < best and taken == most_taken for lead, taken in outcomes)
+    return max(best, 0) if greed_fails else 0
+
+
+def _is_stop_in_doubt(position: Position) -> bool:
+    """Whether a glance cannot tell: some dots reach the edge only through Blue's pools."""
+    board, grid = position.board, position.board.grid
+    own = board.live(BLUE)
+    solid = grid.flood(grid.edge, own)
+    through_pools = grid.flood(grid.edge, own | all_pools(grid, own)) & own & ~solid
+    return through_pools.bit_count() >= _MIN_LOOSE_DOTS and not has_unclosed_pool(position)
