@@ -13,6 +13,7 @@ from games.play.downtime import delete_refunded_outages
 from notifications.services import delete_old_notifications
 from notifications.tasks import queue_due_digests
 from players.services.deletion import delete_expired_data
+from puzzles.solvers import delete_idle_visitors
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
 from tournaments.live import advance_tournaments, show_games
@@ -63,6 +64,7 @@ JOBS = [
     _hourly(delete_expired_responses),
     _hourly(delete_stale_seeks),
     _hourly(delete_unused_positions),
+    _hourly(delete_idle_visitors),
 ]
 
 

@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("studies.urls")),
     path("", include("tournaments.urls")),
+    path("", include("puzzles.urls")),
     path("", include("players.urls")),
     path("", include("bots.urls")),
     path("accounts/", include("accounts.urls")),

@@ -19,6 +19,7 @@ from kropki.sgf.writer import write
 from kropki.tree_json import unpacked
 from notifications.models import Subscriber
 from players.models import Profile
+from puzzles.models import FirstTry, Solver
 
 _OWN_FIELDS = (
     *("nick", "email", "unconfirmed_email", "is_guest", "is_staff", "is_muted", "is_banned"),
@@ -92,6 +93,10 @@ def _account(user: User) -> Json:
         "ties": user.relationships.values("kind", "other__nick"),
         "chat": user.chat_lines.values("game", "room", "text", "sent_at", "is_removed"),
         "studies": user.studies.values("id", "title", "saved_at"),
+        "puzzle_progress": Solver.objects.filter(user=user).values(),
+        "puzzle_tries": FirstTry.objects.filter(solver__user=user).values(
+            "puzzle", "is_right", "rating_change", "is_mastered", "tried_at"
+        ),
         "reports": user.reports.values("accused__nick", "game", "reason", "note", "made_at"),
         "sanctions": user.sanctions.values("kind", "details", "made_at"),
     }

@@ -47,15 +47,11 @@ class Dump(NamedTuple):
     def _records(self) -> Iterator[bytes]:
         last_day = (self.month + timedelta(days=31)).replace(day=1) - timedelta(days=1)
         # With no viewer, a search finds only what everyone's history lists.
-        search, after = Search(source="played", since=self.month, until=last_day), None
-        while True:
-            games, after = search.page(after, _BATCH_SIZE)
+        for games in Search(source="played", since=self.month, until=last_day).pages(_BATCH_SIZE):
             played = [game for game in games if game.ending != Ending.ABORTED]
             for game, tree in zip(played, trees_of(played), strict=True):
                 tree.facts["GN"] = game.pk
                 yield encode_sgf(tree)
-            if after is None:
-                return
 
 
 def stored() -> list[Dump]:

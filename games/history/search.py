@@ -6,6 +6,7 @@ that end meanwhile do not shift it.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, NamedTuple
@@ -67,6 +68,13 @@ class Search:
         last = games[size - 1] if len(games) > size else None
         cursor = Cursor(last.ended_at, last.id) if last and last.ended_at else None
         return Page(games[:size], cursor)
+
+    def pages(self, size: int) -> Iterator[list[Game]]:
+        games, after = self.page(None, size)
+        yield games
+        while after:
+            games, after = self.page(after, size)
+            yield games
 
     def _querysets(self) -> list[tuple[QuerySet[Any], str]]:
         """Returns the querysets to merge, each with the name of its column of game ids."""

@@ -12,11 +12,7 @@ PROVISIONAL_DEVIATION = 110
 _NEW = Strength()
 
 
-class Rating(models.Model):
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="ratings", db_index=False
-    )
-    variant = models.CharField(max_length=16)
+class Rated(models.Model):
     value = models.FloatField(default=_NEW.rating)
     deviation = models.FloatField(default=_NEW.deviation)
     volatility = models.FloatField(default=_NEW.volatility)
@@ -24,10 +20,10 @@ class Rating(models.Model):
     played_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(name="rating_rank", fields=["variant", "-value"])]
-        constraints = [models.UniqueConstraint(name="one_rating", fields=["user", "variant"])]
+        abstract = True
 
-    def __str__(self) -> str:
+    @property
+    def formatted(self) -> str:
         return format_rating(self.value, is_provisional=self.is_provisional)
 
     @property
@@ -37,6 +33,27 @@ class Rating(models.Model):
     def strength_at(self, moment: datetime) -> Strength:
         idle = max(0.0, (moment - (self.played_at or moment)) / IDLE_PERIOD)
         return Strength(self.value, self.deviation, self.volatility).after_idling(idle)
+
+    def add_result(self, opponent: Strength, score: float, at: datetime) -> None:
+        """Changes the rating, and does not save it."""
+        strength = self.strength_at(at).after([(opponent, score)])
+        self.value, self.deviation, self.volatility = strength
+        self.games += 1
+        self.played_at = at
+
+
+class Rating(Rated):
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="ratings", db_index=False
+    )
+    variant = models.CharField(max_length=16)
+
+    class Meta:
+        indexes = [models.Index(name="rating_rank", fields=["variant", "-value"])]
+        constraints = [models.UniqueConstraint(name="one_rating", fields=["user", "variant"])]
+
+    def __str__(self) -> str:
+        return self.formatted
 
 
 def format_rating(rating: float, *, is_provisional: bool) -> str:

@@ -51,9 +51,7 @@ def rate(user_ids: tuple[int, int], variant: str, score: float, at: datetime) ->
     for rating, own, game in zip(
         ratings, (first, second), ((second, score), (first, 1 - score)), strict=True
     ):
-        rating.value, rating.deviation, rating.volatility = own.after([game])
-        rating.games += 1
-        rating.played_at = at
+        rating.add_result(*game, at)
         rating.save()
         was_provisional = own.deviation > PROVISIONAL_DEVIATION
         changes.append(Change(round(own.rating), round(rating.value), was_provisional))

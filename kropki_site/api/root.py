@@ -54,6 +54,7 @@ for _router in (
     "games.api.history.router",
     "games.api.imports.router",
     "tournaments.api.routes.router",
+    "puzzles.api.router",
     "bots.api.router",
 ):
     api.add_router("", _router)

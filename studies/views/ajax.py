@@ -1,24 +1,20 @@
 """The JSON views that the study board's script calls. They are not a public interface."""
 
-from functools import wraps
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.http import require_POST
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from accounts import rate_limits
 from accounts.authentication import authenticated_user, authenticated_user_id
-from accounts.requests import View
 from games.computer.pool import Client
 from games.history.files import file_response
-from games.history.position_links import BadPositionLink
 from games.lobby import positions
 from games.models import Game
-from kropki import IllegalMove
+from games.views.ajax import ajax_view
 from kropki.sentences import Sentence, gettext_noop
-from runtime.errors import InvalidInput, Refusal, as_json
+from runtime.errors import Refusal
 from studies import advice, services
 from studies.drafts import Draft
 from studies.judge import JudgeRequest, judge
@@ -44,27 +40,6 @@ class AdviceRequest(BaseModel):
     game: str | None = Field(None, pattern="^[0-9A-Za-z]{1,20}$")
     """The finished game that the board shows, whose own positions stay open to advice."""
     depth: int = Field(advice.MAX_DEPTH, ge=0, le=advice.MAX_DEPTH)
-
-
-def ajax_view(view: View) -> View:
-    """Makes a view POST-only and rate-limited, and renders its refusals and bad input as JSON."""
-
-    @require_POST
-    @wraps(view)
-    def wrapper(request: HttpRequest, **arguments: str) -> HttpResponseBase:
-        try:
-            rate_limits.hit("study_moves", rate_limits.client_ip(request))
-            return view(request, **arguments)
-        except IllegalMove as error:
-            return as_json(InvalidInput(error.sentence))
-        except (ValueError, BadPositionLink) as error:
-            fault = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
-            text = gettext_noop("The message was not understood: %(fault)s")
-            return as_json(InvalidInput(Sentence(text, fault=fault)))
-        except Refusal as refusal:
-            return as_json(refusal)
-
-    return wrapper
 
 
 @ajax_view

@@ -3,10 +3,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.requests import require_form_methods
+from games.views.ajax import ajax_view
 from kropki import Variant
 from studies.examples import Answer, example_json, lesson_json, verdict_json
 from studies.lessons import LESSONS
-from studies.views.ajax import ajax_view
 
 _EXAMPLES = {
     "basics": ("recapture", Variant.OLD_STANDARD),

@@ -13,6 +13,7 @@ LANGUAGES = [code for code, _ in settings.LANGUAGES if code != settings.LANGUAGE
 SOURCES = (
     "accounts",
     "bots",
+    "puzzles",
     "games",
     "kropki",
     "kropki_site",

@@ -11,6 +11,8 @@ import { Explorer } from "../study/explorer.js";
 /** A small board with its score, on which the real rules can be tried. */
 export class Sandbox {
   showsCount = false;
+  /** @type {import("../board/shapes.js").Mark[]} */
+  marks = [];
 
   #root;
   /** @type {TreeNode} */
@@ -35,7 +37,9 @@ export class Sandbox {
     const { node } = explorer;
     if (explorer.variant === "territory") explorer.requestRuling();
     const count = this.showsCount ? explorer.ruling?.count : undefined;
-    playableBoard.draw(explorer.layers, { marks: ringMarks(count?.pools ?? []) });
+    playableBoard.draw(explorer.layers, {
+      marks: [...this.marks, ...ringMarks(count?.pools ?? [])],
+    });
     const result = count
       ? [html("b", {}, formatResultOfLead(count.lead)), ...countTable(count)]
       : [];

@@ -1,9 +1,10 @@
 import { find, findAll, isChecked, onClick, setText, showOrHideText } from "../lib/dom.js";
 import { formatPoint, formatText } from "../lib/format.js";
 import { refusalMessage } from "../lib/http.js";
+import { sleep } from "../lib/sleep.js";
 import { formatChance, formatFavourite, formatLead, formatLeader, lineMarks } from "./estimates.js";
 import { OwnershipMap } from "./ownership.js";
-import { inTurn, sleep } from "./questions.js";
+import { inTurn } from "./questions.js";
 
 /** @import { Board } from "../board/board.js" */
 /** @import { Mark } from "../board/shapes.js" */

@@ -1,15 +1,11 @@
 import { Refusal } from "../lib/http.js";
+import { sleep } from "../lib/sleep.js";
 
 const BUSY_PAUSE_MS = 700;
 const BUSY_RETRIES = 6;
 
 /** @type {Promise<unknown>} */
 let lastQuestion = Promise.resolve();
-
-/** @param {number} milliseconds */
-export function sleep(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
 
 /**
  * Asks the computer once this page's earlier questions are answered, since the server takes one at

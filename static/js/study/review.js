@@ -1,7 +1,7 @@
 import { find, html, onClick, setText, showOrHideText } from "../lib/dom.js";
 import { NoResponse, postForJson, refusalMessage } from "../lib/http.js";
+import { sleep } from "../lib/sleep.js";
 import { formatChance } from "./estimates.js";
-import { sleep } from "./questions.js";
 import { ReviewGraph } from "./review-graph.js";
 import { isTurn } from "./tree.js";
 import { mistakeTitle, TryAgain } from "./try-again.js";

@@ -1,0 +1,109 @@
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts import rate_limits
+from games.views.ajax import ajax_view
+from kropki.puzzles import Status, Theme
+from kropki.serial import Json
+from kropki.tree_json import tree_json
+from puzzles import answers, stream
+from puzzles.labels import THEMES
+from puzzles.models import Puzzle, Solver
+from puzzles.progress import record_go
+from puzzles.solvers import solver_of, stored_solver_of
+
+MISSED = "missed"
+"""Practice is of a theme, of this, or with no name of the whole stream."""
+
+
+@require_safe
+@never_cache
+def next_puzzle(request: HttpRequest) -> HttpResponse:
+    solver, practice = solver_of(request), _practice(request)
+    if practice == MISSED:
+        return _page(request, solver, stream.next_missed(solver))
+    # PostgreSQL refuses a NUL, which no id has.
+    after = "".join(filter(str.isalnum, request.GET.get("after", "")))
+    return _page(request, solver, stream.next_puzzle(solver, practice, after))
+
+
+@require_safe
+@never_cache
+def daily(request: HttpRequest) -> HttpResponse:
+    return _page(request, solver_of(request), Puzzle.objects.daily())
+
+
+@require_safe
+@never_cache
+def puzzle(request: HttpRequest, puzzle_id: str) -> HttpResponse:
+    return _page(request, solver_of(request), get_object_or_404(Puzzle, pk=puzzle_id))
+
+
+@ajax_view
+def answer(request: HttpRequest, puzzle_id: str) -> HttpResponse:
+    rate_limits.hit("puzzle_moves", rate_limits.client_ip(request))
+    question = answers.Question.model_validate_json(request.body)
+    found = get_object_or_404(Puzzle, pk=puzzle_id)
+    status, steps = answers.answer(found, question)
+    data: Json = {"status": status, "steps": steps}
+    if status != Status.RIGHT:
+        solver_id, is_solved = stored_solver_of(request).pk, status == Status.SOLVED
+        first = record_go(solver_id, found, is_solved=is_solved, is_clean=question.is_clean)
+        data |= {"rating_change": first.rating_change, "standing": _standing(first.solver)}
+    return JsonResponse(data)
+
+
+def _practice(request: HttpRequest) -> str:
+    practice = request.GET.get("practice", "")
+    if practice not in ("", MISSED, *Theme):
+        raise Http404
+    return practice
+
+
+def _page(request: HttpRequest, solver: Solver, shown: Puzzle | None) -> HttpResponse:
+    practice, tries = _practice(request), stream.first_tries_of(solver)
+    totals = dict(Puzzle.objects.values_list("theme").annotate(Count("pk")))
+    solved = dict(tries.filter(is_mastered=True).values_list("puzzle__theme").annotate(Count("pk")))
+    context = {
+        "practice": practice,
+        "practised_theme": THEMES.get(practice),  # type: ignore[call-overload]
+        "standing": _standing(solver),
+        "themes": [
+            (theme, label, solved.get(theme, 0), totals[theme])
+            for theme, label in THEMES.items()
+            if theme in totals
+        ],
+    }
+    if shown:
+        query = {"practice": practice} if practice else {}
+        context |= {
+            "puzzle": shown,
+            "goal": shown.problem.goal.sentence.render(gettext),
+            "theme": THEMES[shown.problem.theme],
+            "is_daily": shown == Puzzle.objects.daily(),
+            "next_url": f"{reverse('puzzles:next')}?{urlencode(query | {'after': shown.pk})}",
+            "puzzle_data": {
+                "tree": tree_json(shown.problem.tree),
+                "moves": shown.problem.goal.moves,
+                "url": f"{shown.get_absolute_url()}?{urlencode(query)}".rstrip("?"),
+                "answer_url": reverse("puzzles:answer", args=[shown.pk]),
+                "is_rated": not tries.filter(puzzle=shown).exists(),
+            },
+        }
+    return render(request, "puzzles/page.html", context)
+
+
+def _standing(solver: Solver) -> Json:
+    return {
+        "rating": solver.formatted,
+        "streak": solver.streak,
+        "best_streak": solver.best_streak,
+        "days": solver.day_streak,
+        "missed": stream.first_tries_of(solver).filter(is_mastered=False).count(),
+    }

@@ -1,0 +1,164 @@
+import { Sandbox } from "../learning/sandbox.js";
+import { postForJson, refusalMessage } from "../lib/http.js";
+import { sleep } from "../lib/sleep.js";
+import { Annotations } from "../study/annotations.js";
+import { isTurn, nodesOf } from "../study/tree.js";
+
+/** @import { TreeNode } from "../study/tree.js" */
+
+/**
+ * A puzzle, as puzzles/views.py writes it.
+ * @typedef {{tree: TreeJson, moves: number, url: string, answer_url: string, is_rated: boolean}} Puzzle
+ *
+ * @typedef {object} Answer
+ * @property {"right" | "wrong" | "solved" | "shown"} status
+ * @property {StepJson[]} steps what follows on the board
+ * @property {number} [rating_change] that of the first try
+ * @property {Record<string, string | number>} [standing]
+ *
+ * @typedef {Answer["status"] | "trying" | "hinted" | "stop-hinted"} State
+ */
+
+const STEP_MS = 650;
+
+/** One go at a puzzle, from opening its page. The server judges each turn, and answers for Red. */
+export class Go {
+  /** @type {State} */
+  state = "trying";
+  /** Whether there has been no mistake and no help. */
+  isClean = true;
+  /** Whether an answer is awaited, or is being played on the board. */
+  isBusy = false;
+
+  #puzzle;
+  #sandbox;
+  #onChange;
+  /** @type {TreeNode} the last position on a right line that has Blue to move */
+  #lastRight;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Puzzle} puzzle
+   * @param {(answer?: Answer) => void} onChange
+   */
+  constructor(root, puzzle, onChange) {
+    this.#puzzle = puzzle;
+    this.#onChange = onChange;
+    [this.#lastRight] = nodesOf(puzzle.tree);
+    this.#sandbox = new Sandbox(root, puzzle.tree, this.#lastRight);
+    const { explorer, playableBoard } = this.#sandbox;
+    new Annotations(playableBoard.board).show(this.#lastRight.step.marks ?? []);
+    explorer.onPlayed = (node) => this.#check(node);
+    explorer.onPickWithoutMove = () => this.retry();
+    this.#sandbox.draw();
+  }
+
+  /** The turns that are on the board. */
+  get line() {
+    return this.#sandbox.explorer.path.slice(1);
+  }
+
+  get movesLeft() {
+    return this.#puzzle.moves - bluesMoves(this.#lastRight).length;
+  }
+
+  /** Takes a wrong turn and its refutation back. */
+  retry() {
+    if (this.state === "wrong" && !this.isBusy) this.#resume("trying");
+  }
+
+  async hint() {
+    const step = (await this.#askForSolution())?.steps[0];
+    if (!step || !isTurn(step)) return;
+    const rings = step.realms.map(({ ring }) => ({ ring, style: "hinted" }));
+    if (step.kind === "move")
+      this.#sandbox.marks = [...rings, { point: step.dot, style: "hinted" }];
+    this.#resume(step.kind === "move" ? "hinted" : "stop-hinted");
+  }
+
+  async showSolution() {
+    const answer = await this.#askForSolution();
+    if (!answer) return;
+    this.#resume("trying");
+    await this.#playOut(this.#lastRight, answer);
+  }
+
+  /** @param {TreeNode} node */
+  async #check(node) {
+    const answer = await this.#ask("verdict", node);
+    if (answer) await this.#playOut(node, answer);
+  }
+
+  async #askForSolution() {
+    const { pendingMove } = this.#sandbox.explorer;
+    return this.isBusy || pendingMove ? null : this.#ask("solution", this.#lastRight);
+  }
+
+  /**
+   * Returns null, and lets the player go on from the last right move, if there is no answer.
+   * @param {"verdict" | "solution"} kind
+   * @param {TreeNode} node
+   */
+  async #ask(kind, node) {
+    this.#hold();
+    const question = { moves: bluesMoves(node), asks_for: kind, is_clean: this.isClean };
+    try {
+      /** @type {Answer} */
+      const answer = await postForJson(this.#puzzle.answer_url, question);
+      this.isClean &&= answer.status === "right" || answer.status === "solved";
+      this.#onChange(answer);
+      return answer;
+    } catch (error) {
+      this.#resume("trying");
+      this.#sandbox.explorer.refusal = refusalMessage(error);
+      this.#sandbox.draw();
+      return null;
+    }
+  }
+
+  /**
+   * @param {TreeNode} from
+   * @param {Answer} answer
+   */
+  async #playOut(from, { status, steps }) {
+    this.state = status;
+    this.#sandbox.marks = [];
+    this.#hold();
+    let node = from;
+    for (const step of steps) {
+      await sleep(STEP_MS);
+      node = node.findOrAddChild(step);
+      this.#sandbox.explorer.show(node);
+    }
+    this.isBusy = false;
+    if (status !== "right") return this.#onChange();
+    this.#lastRight = node;
+    this.#resume(status);
+  }
+
+  #hold() {
+    this.isBusy = this.#sandbox.explorer.isLocked = true;
+    this.#onChange();
+  }
+
+  /** @param {State} state */
+  #resume(state) {
+    const { explorer, playableBoard } = this.#sandbox;
+    this.state = state;
+    this.isBusy = explorer.isLocked = false;
+    playableBoard.moveInput.cancel();
+    explorer.show(this.#lastRight);
+    this.#onChange();
+  }
+}
+
+/**
+ * Returns Blue's turns up to a node, without the letter that a link gives their colour.
+ * @param {TreeNode} node
+ */
+function bluesMoves(node) {
+  return node
+    .path()
+    .filter(({ step }) => isTurn(step) && step.colour === "blue")
+    .map(({ text }) => text.slice(1));
+}

@@ -1,0 +1,84 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from kropki.notation import write_point
+from kropki.puzzles import Theme, hint, shipped_puzzles, write_turn
+from tests.browser.player import PHONE
+from tests.support.puzzles import TWO_MOVES, add_to_site
+
+
+@pytest.fixture
+def solver_at(visit, server):
+    def open_puzzle(problem, solver=None):
+        solver = solver or visit()
+        solver.page.goto(server.backstage(add_to_site, problem))
+        solver.expect_board()
+        return solver
+
+    return open_puzzle
+
+
+def standing(solver, name):
+    return solver.page.locator(f"[data-standing={name}]")
+
+
+def test_a_visitor_solves_one_studies_it_and_goes_on(solver_at):
+    solver = solver_at(TWO_MOVES)
+    solver.page.mouse.dblclick(*solver.place_of("dc"))
+    expect(solver.dot("cd")).to_be_attached()
+    solver.expect_text("#moves-left", "Moves left: 1")
+    solver.click("dd")
+    solver.expect_text("#verdict", "Solved!")
+    expect(standing(solver, "streak")).to_have_text("1")
+    solver.expect_text("#rating-change", "+")
+    solver.follow("Study board")
+    solver.expect_score(2, 0)
+    solver.page.go_back()
+    solver.expect_text("#stakes", "not rated")
+    solver.follow("Next puzzle")
+    expect(solver.page).to_have_url(re.compile(rf"/puzzles/(?!{TWO_MOVES.id})\w+/$"))
+
+
+def test_a_mistake_is_refuted_on_a_phone_and_a_hint_leads_on(solver_at, visit):
+    solver = solver_at(TWO_MOVES, visit(**PHONE))
+    solver.tap("gg")
+    solver.press("Confirm")
+    expect(solver.on_board(".dot.red", "dc")).to_be_attached()
+    solver.expect_text("#verdict", "does not reach the goal")
+    expect(standing(solver, "missed")).to_have_text("1")
+    solver.press("Try again")
+    expect(solver.dot("gg")).to_have_count(0)
+    solver.press("Hint")
+    expect(solver.on_board("circle.hinted")).to_be_attached()
+    solver.press("Show me")
+    expect(solver.on_board(".realm")).to_be_attached()
+    solver.expect_text("#about-puzzle", "Capture")
+
+
+def test_a_move_whose_verdict_is_lost_can_be_played_again(solver_at):
+    solver = solver_at(TWO_MOVES)
+    solver.page.route("**/answer/", lambda route: route.abort(), times=1)
+    solver.click("dc")
+    solver.expect_text(".refusal.of-move", "did not answer")
+    solver.click("dc")
+    solver.expect_text("#verdict", "Right")
+
+
+def test_stop_is_an_answer(solver_at):
+    stops = (each for each in shipped_puzzles() if each.theme is Theme.STOP)
+    solver = solver_at(next(each for each in stops if write_turn(hint(each)) == "stop"))
+    solver.press("STOP")
+    solver.expect_text("#verdict", "Solved!")
+
+
+def test_a_ring_can_be_chosen_by_one_who_prefers_to_close_everything(solver_at, visit):
+    problem = next(each for each in shipped_puzzles() if each.theme is Theme.CLOSE)
+    solver, move = solver_at(problem, visit().choose(closing="all")), hint(problem)
+    solver.page.wait_for_load_state("networkidle")
+    for ring in move.own_rings:
+        solver.click(*map(write_point, [*ring, ring[0]]))
+    if not any(move.dot in ring for ring in move.own_rings):
+        solver.click(write_point(move.dot))
+    solver.expect_text("#verdict", "Solved!")
