@@ -76,9 +76,7 @@ def test_stop_is_an_answer(solver_at):
 def test_a_ring_can_be_chosen_by_one_who_prefers_to_close_everything(solver_at, visit):
     problem = next(each for each in shipped_puzzles() if each.theme is Theme.CLOSE)
     solver, move = solver_at(problem, visit().choose(closing="all")), hint(problem)
-    solver.page.wait_for_load_state("networkidle")
     for ring in move.own_rings:
         solver.click(*map(write_point, [*ring, ring[0]]))
-    if not any(move.dot in ring for ring in move.own_rings):
-        solver.click(write_point(move.dot))
+    solver.click(write_point(move.dot))
     solver.expect_text("#verdict", "Solved!")
