@@ -93,7 +93,7 @@ class Search:
             return _Outcome(lowest_bit(fight.grid.beside(fight.body()) & shortest))
         if left and shortest.bit_count() == 1:
             # The defender is about to connect there.
-            return self._try_attacks(fight, left, shortest, shortest)
+            return self._try_attacks(fight, left, shortest, shortest, zone=shortest)
         others = list(islice(paths, left))
         on_paths = shortest + sum(others)
         if self.timed is Side.ATTACKER and len(others) == left:

@@ -35,7 +35,7 @@ class Referee(ABC):
         """Judges a legal turn of Blue's in `position`."""
 
     def turns(self, position: Position) -> list[Turn]:
-        """Blue's turns, or enough of them to include a right one for every right dot."""
+        """The turns that Blue may choose from, with one for each free point."""
         board = position.board
         return [position.judge_move(BLUE, dot) for dot in board.grid.points(board.free)]
 

@@ -10,19 +10,18 @@ from kropki.pools import all_pools, pools_holding
 from kropki.position import Position
 from kropki.puzzles.cropping import Window
 from kropki.puzzles.goals import Goal, GoalKind
-from kropki.puzzles.proving import has_unclosed_pool
+from kropki.puzzles.proving import MIN_FREE_ON_EDGE, has_unclosed_pool
 from kropki.puzzles.puzzle import Puzzle, Theme
 from kropki.puzzles.referees.closing import best_reply, closing_all
 from kropki.puzzles.scouts.base import Candidate
 from kropki.variants.hints import hints
 
 _MAX_SIDE = 9
-_MIN_FREE_ON_EDGE = 4
 _MIN_LOOSE_DOTS = 2
 
 
 def closings(board: Board, near: PointSet) -> Iterator[Candidate]:
-    """Yields positions in which no capture is larger than some wrong one."""
+    """Yields positions in which a worse closing takes some of the same dots, or as many."""
     window = Window.around(board.grid.points(near)).grown(board, _MAX_SIDE, _MAX_SIDE)
     if not window:
         return
@@ -45,18 +44,22 @@ def stops(board: Board, near: PointSet) -> Iterator[Candidate]:
 
 
 def _lead_worth_finding(position: Position) -> int:
+    """The lead of the best closing, if it has a tempting rival, and otherwise 0."""
     board = position.board
     dots = hints(board, BLUE).completing
-    if len(dots) < 2 or (board.free & board.grid.edge).bit_count() < _MIN_FREE_ON_EDGE:
+    if len(dots) < 2 or (board.free & board.grid.edge).bit_count() < MIN_FREE_ON_EDGE:
         return 0
     outcomes = []
     for dot in dots:
         after = position.after(closing_all(position, BLUE, dot))
-        outcomes.append((best_reply(after)[1], after.board.score.blue))
-    best = max(lead for lead, _ in outcomes)
-    most_taken = max(taken for _, taken in outcomes)
-    greed_fails = any(lead < best and taken == most_taken for lead, taken in outcomes)
-    return max(best, 0) if greed_fails else 0
+        outcomes.append((best_reply(after)[1], after.board.held.blue & board.dots.red))
+    best, best_taken = max(outcomes)
+    has_rival = any(
+        taken & best_taken or taken.bit_count() >= best_taken.bit_count()
+        for lead, taken in outcomes
+        if lead < best
+    )
+    return max(best, 0) if has_rival else 0
 
 
 def _is_stop_in_doubt(position: Position) -> bool:

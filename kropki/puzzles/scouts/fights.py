@@ -25,7 +25,7 @@ _SCOUT_NODES = 300
 _MAX_PATHS = 3
 """A group with more ways out is seldom in a fight that is short enough."""
 _EDGE_DEPTHS = range(2, 5)
-_SAVE_HORIZONS = range(2, 6)
+_SAVE_HORIZONS = range(2, 5)
 _SAVE_MARGIN = 2
 """A saving move must hold for this many moves more than the goal asks, or it only delays."""
 
@@ -116,6 +116,9 @@ def _rescue(
     if not (cropped := _crop(board, window, defender, target, BLUE)):
         return
     position, fight = cropped
+    # One step to the edge is too plain a rescue.
+    if next(fight.paths()).bit_count() == 1:
+        return
     search = Search(Side.ATTACKER, 5 * _SCOUT_NODES)
     saving = fight.free
     for horizon in _SAVE_HORIZONS:
