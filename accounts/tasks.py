@@ -11,16 +11,16 @@ from django.utils.translation import gettext_lazy as _
 from django_tasks import TaskContext, task
 
 from accounts import links, locales
-from accounts.models import User
+from accounts.models import SiteSettings, User
 from runtime.task_queue import TemporaryFailure
 
 # By the name of the letter's template.
 _SUBJECTS = {
-    "confirm": _("Confirm your address for Kropki"),
-    "reset": _("A new password for Kropki"),
-    "change_asked": _("A request to change your address for Kropki"),
-    "changed": _("Your address for Kropki is changed"),
-    "removed": _("Your address for Kropki is removed"),
+    "confirm": _("Confirm your address for %(site_name)s"),
+    "reset": _("A new password for %(site_name)s"),
+    "change_asked": _("A request to change your address for %(site_name)s"),
+    "changed": _("Your address for %(site_name)s is changed"),
+    "removed": _("Your address for %(site_name)s is removed"),
 }
 
 
@@ -50,9 +50,10 @@ def send_notice(*, user_id: int, address: str, template: str, language: str) -> 
 
 
 def _send(template: str, member: User, address: str, language: str, link: str = "") -> None:
+    context = {"site_name": SiteSettings.current().name, "nick": member.nick, "link": link}
     with locales.writing_to(member, language):
-        subject = str(_SUBJECTS[template])
-        body = render_to_string(f"mail/{template}.txt", {"nick": member.nick, "link": link})
+        subject = _SUBJECTS[template] % context
+        body = render_to_string(f"mail/{template}.txt", context)
     deliver(EmailMessage(subject, body, to=[address]))
 
 

@@ -1,8 +1,9 @@
 """The site's words for the engine's terms."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime, timedelta
 
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
 from django.utils.translation import gettext, ngettext
@@ -139,6 +140,14 @@ def day(game: Game) -> str:
         return gettext("date unknown")
     parts = [*map(int, game.recorded_date.split("-"))]
     return date_format(date(*[*parts, 1, 1][:3]), ("Y", "F Y", "j E Y")[len(parts) - 1])
+
+
+def relative_time(moment: datetime) -> str:
+    """True in every time zone, and with no seconds, which would redraw the lobby each second."""
+    ahead = moment - timezone.now()
+    if abs(ahead) > timedelta(minutes=1):
+        return str(naturaltime(moment))
+    return gettext("in a moment") if ahead > timedelta() else gettext("just now")
 
 
 def invitation_outcome(invitation: Invitation) -> str:

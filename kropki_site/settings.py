@@ -108,7 +108,9 @@ INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "accounts",
@@ -156,6 +158,8 @@ TEMPLATES = [
                 "accounts.preferences.context",
                 "accounts.idempotency.context",
                 "notifications.views.context",
+                "games.views.pairing.context",
+                "kropki_site.views.context",
             ]
         },
     }

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.contrib.sitemaps.views import sitemap
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 from django.views.i18n import JavaScriptCatalog
@@ -7,6 +8,7 @@ from accounts.views.admin_login import admin_login
 from accounts.views.auth import log_out
 from accounts.views.preferences import set_language
 from kropki_site import views
+from kropki_site.sitemaps import SITEMAPS
 
 handler500 = views.server_error
 
@@ -21,6 +23,9 @@ urlpatterns = [
     path("", include("bots.urls")),
     path("accounts/", include("accounts.urls")),
     path("inbox/", include("notifications.urls")),
+    path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
+    path("robots.txt", views.robots),
+    path("sitemap.xml", sitemap, {"sitemaps": SITEMAPS}, name="sitemap"),
     path("offline/", TemplateView.as_view(template_name="offline.html"), name="offline"),
     path("api/", include("kropki_site.api.urls")),
     path("healthz", views.health),

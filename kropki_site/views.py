@@ -1,18 +1,41 @@
-"""The health check, the metrics, and the page for server errors."""
+"""The site's own addresses: its description, health, metrics, and the page for server errors."""
 
 import sys
 from http import HTTPStatus
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from accounts.models import SiteSettings
+from accounts.requests import site_url_of
 from games.live.hub import hub
 from runtime.database import UNAVAILABLE
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """Gives every page the site's settings, or the defaults while the database is down."""
+
+    def current() -> SiteSettings:
+        try:
+            return SiteSettings.current()
+        except UNAVAILABLE:
+            return SiteSettings()
+
+    return {"site_settings": SimpleLazyObject(current)}
+
+
+@require_safe
+def robots(request: HttpRequest) -> HttpResponse:
+    sitemap = site_url_of(request) + reverse("sitemap")
+    return render(request, "robots.txt", {"sitemap": sitemap}, "text/plain; charset=utf-8")
 
 
 @require_safe

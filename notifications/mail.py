@@ -12,7 +12,7 @@ from django.utils.translation import ngettext
 
 from accounts import locales
 from accounts.links import site_url
-from accounts.models import User
+from accounts.models import SiteSettings, User
 from accounts.services.mail import is_configured
 from accounts.tasks import deliver
 from accounts.time_zones import zone_named
@@ -77,9 +77,11 @@ def _subject_of(notifications: list[Notification]) -> str:
     if (count := len(notifications)) == 1:
         return str(notifications[0])
     text = ngettext(
-        "Kropki has %(count)d notice for you", "Kropki has %(count)d notices for you", count
+        "%(site_name)s has %(count)d notice for you",
+        "%(site_name)s has %(count)d notices for you",
+        count,
     )
-    return text % {"count": count}
+    return text % {"site_name": SiteSettings.current().name, "count": count}
 
 
 def _next_morning(now: datetime, member: User) -> datetime:

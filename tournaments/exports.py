@@ -9,6 +9,7 @@ import segno
 from django.utils.safestring import SafeString
 from icalendar import Calendar, Event
 
+from accounts.models import SiteSettings
 from games import labels as game_labels
 from tournaments import labels
 from tournaments.formats.results import Format
@@ -39,7 +40,7 @@ def calendar(tournaments: Iterable[Tournament], site_url: str) -> bytes:
     feed = Calendar()
     feed.add("prodid", "-//Kropki//Tournaments//EN")
     feed.add("version", "2.0")
-    feed.add("x-wr-calname", "Kropki")
+    feed.add("x-wr-calname", SiteSettings.current().name)
     for tournament in tournaments:
         if tournament.starts_at is None:
             continue

@@ -2,10 +2,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import replace
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Count, F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
@@ -27,6 +28,8 @@ MAX_PLAYERS = {
     Format.LEAGUE: 120,
 }
 MIN_PLAYERS = defaultdict(lambda: 2, {Format.GROUPS: 4, Format.ARENA: 0})
+# An event that nobody starts would otherwise stay in the calendar for ever.
+UNDATED_SHOWN_FOR = timedelta(days=30)
 
 
 class Pace(models.TextChoices):
@@ -51,6 +54,20 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 
     def listed(self) -> TournamentQuerySet:
         return self.shown().filter(is_private=False)
+
+    def running(self) -> TournamentQuerySet:
+        return self.filter(state=State.RUNNING).order_by("-starts_at")
+
+    def coming(self) -> TournamentQuerySet:
+        is_fresh = Q(starts_at__isnull=False) | Q(created_at__gt=timezone.now() - UNDATED_SHOWN_FOR)
+        soonest = F("starts_at").asc(nulls_last=True), "-created_at"
+        return self.filter(is_fresh, state=State.OPEN).order_by(*soonest)
+
+    def top(self, count: int) -> list[Tournament]:
+        """The first few, each with its number of `players`, which is counted only for them."""
+        chosen = list(self.values_list("pk", flat=True)[:count])
+        players = Count("entries", filter=Q(entries__status__in=Entry.PLAYING))
+        return list(self.filter(pk__in=chosen).annotate(players=players))
 
 
 class Tournament(Terms):

@@ -8,6 +8,14 @@ class SiteSettings(models.Model):
     """What staff can change while the site runs. There is one row at most."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    name = models.CharField(_("Name of the site"), max_length=30, default="Kropki")
+    announcement = models.TextField(
+        _("Announcement"),
+        max_length=500,
+        blank=True,
+        help_text=_("Shown at the top of the front page, until you clear it."),
+    )
+    about = models.TextField(_("About this site"), blank=True)
     guests_may_enter = models.BooleanField(_("New guests may enter"), default=True)
     guests_may_chat = models.BooleanField(_("Guests may chat"), default=True)
     contact = models.TextField(_("Who runs this site"), blank=True)
@@ -23,7 +31,7 @@ class SiteSettings(models.Model):
         verbose_name = verbose_name_plural = _("site settings")
 
     def __str__(self) -> str:
-        return "Kropki"
+        return self.name
 
     @classmethod
     def current(cls) -> SiteSettings:

@@ -19,7 +19,7 @@ from games.live.relay import Relay
 from games.live.rooms import Rooms, TableSubscriber
 from games.live.visitors import VisitorStore
 from games.live.workers import HEARTBEAT_TIMEOUT_MS
-from games.lobby import feed, pairing
+from games.lobby import arranging, no_shows, pairing
 from games.play import presence, state_cache
 from games.play.committer import Committer
 from games.play.events import GameEvent
@@ -91,7 +91,7 @@ class Hub:
 
     def join_lobby(self, socket: LobbySubscriber) -> None:
         self.lobby.sockets.add(socket)
-        if socket.reader.page == feed.LOBBY_PAGE:
+        if socket.reader.page == arranging.LOBBY_PAGE:
             self.chat.join(socket)
         self.lobby.changed.set()
 
@@ -168,6 +168,8 @@ class Hub:
         changes = await database.read(presence.find_absence_changes, everyone)
         if changes.left or changes.returned:
             await database.write(presence.store_absences, changes, timestamps.now_ms())
+        for no_show in await database.read(no_shows.find, timestamps.now_ms()):
+            await database.write(no_shows.call_off, no_show, timestamps.now_ms())
 
     async def leave_if_cut_off(self) -> None:
         """Sends everyone to the other workers, if only this one has lost the database."""

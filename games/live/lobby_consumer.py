@@ -4,14 +4,18 @@ from urllib.parse import parse_qs
 
 from games.live.hub import hub
 from games.live.lobby_room import LobbySubscriber
-from games.lobby.feed import WAITING_PAGE, Reader
+from games.lobby.arranging import WAITING_PAGE
+from games.lobby.feed import Reader
 from games.lobby.pairing import ANY_SETTING
 from games.play.presence import Visitor
 from kropki.serial import Json
 
 
 class LobbyConsumer(LobbySubscriber):
-    """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page."""
+    """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page.
+
+    With `&queue=1` the page shows the player's place in the queue, and so keeps it.
+    """
 
     reader = Reader(None, "")
     _waits_for: str | None = None
@@ -21,6 +25,7 @@ class LobbyConsumer(LobbySubscriber):
         page = query.get("page", ["/"])[0]
         if page == WAITING_PAGE:
             self._waits_for = query.get("setting", [ANY_SETTING])[0][:100]
+        self._keeps_place = "queue" in query and page != WAITING_PAGE
         self.reader = Reader(self.user_id, self.language, page)
         self._shown: Json = {}
         hub.join_lobby(self)
@@ -36,6 +41,8 @@ class LobbyConsumer(LobbySubscriber):
         hub.publish_chat(self.room)
 
     async def show(self, view: Json) -> None:
+        if self._keeps_place:
+            self._waits_for = None if view["is_paused"] else view["setting"]
         if changed := {name: part for name, part in view.items() if self._shown.get(name) != part}:
             self._shown = view
             await self.send_json({"type": "lobby", **changed})

@@ -10,8 +10,9 @@ from games.live.consumer import BaseConsumer
 from games.live.heartbeat import Heartbeat
 from games.live.lobby_store import LobbyStore
 from games.live.visitors import VisitorStore
+from games.lobby.arranging import DRAWN_PAGES
 from games.lobby.drawing import Drawing, Online, draw
-from games.lobby.feed import LOBBY_PAGE, Feed, Reader
+from games.lobby.feed import Feed, Reader
 from kropki.serial import Json
 from runtime import database, redis_client, timestamps
 
@@ -41,7 +42,7 @@ class LobbyRoom:
         """The drawing that all workers show. None if this worker is alone, or must draw its own."""
 
     def view_for_page(self, reader: Reader, nick: str | None) -> Json:
-        """What the lobby's page starts with, until its socket opens. Call it in a page's thread."""
+        """What a lobby's page starts with, until its socket opens. Call it in a page's thread."""
         if drawing := self._shared:
             online: Container[int] = drawing.players
         else:
@@ -53,7 +54,7 @@ class LobbyRoom:
     async def refresh(self) -> None:
         sockets = list(self.sockets)
         readers = {socket.reader for socket in sockets}
-        languages = {reader.language for reader in readers if reader.page == LOBBY_PAGE}
+        languages = {reader.language for reader in readers if reader.page in DRAWN_PAGES}
         drawing, is_own = await self._get_drawing(languages)
         if not sockets:
             return

@@ -2,25 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Container, Set
-from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Count, F, Q
 from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.safestring import SafeString
 
-from accounts.models import Relationship, User
+from accounts.models import Relationship
 from games.lobby import notices
-from games.lobby.drawing import MAX_PLAYERS_LISTED, Drawing, ListedPlayer
-from games.models import Game, Invitation, Seat, Seek
+from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE, WAITING_PAGE, Arranger, Circle
+from games.lobby.drawing import Drawing, ListedPlayer
+from games.lobby.places import Place, places_of
+from games.models import Game, Invitation, Seat
 from kropki.serial import Json
 from notifications.services import unread_by_page
-
-LOBBY_PAGE = "/"
-WAITING_PAGE = "/pairing/"
-MAX_INVITATIONS_LISTED = 50
-_ROWS = "[rows]"
 
 
 class Reader(NamedTuple):
@@ -44,31 +39,31 @@ class Feed:
         in_lobby = {each.user_id for each in readers if each.user_id and each.page == LOBBY_PAGE}
         self._invitations = _invitations_of(user_ids)
         self._turns = notices.waiting_games_by_user(user_ids)
-        seeks = Seek.objects.filter(game=None, user__in=user_ids)
-        self._seeks: dict[int | None, str] = dict(seeks.values_list("user", "setting"))
         self._games = _games_of(in_lobby)
+        # After the games, so that a page never hears of a paired game as if it were any other.
+        self._places = places_of(user_ids)
         self._slow_games = _slow_game_counts(in_lobby)
         self._unread = unread_by_page(user_ids)
         self._follows = _follows_of(in_lobby)
-        self._blocks = _blocks_either_way(in_lobby)
+        offered = {each.user_id for each in readers if each.user_id and each.page in DRAWN_PAGES}
+        self._blocks = _blocks_either_way(offered)
 
     @property
     def followed_ids(self) -> set[int]:
         return {user_id for followed in self._follows.values() for user_id in followed}
 
     def views(self, drawing: Drawing | None, online: Container[int]) -> dict[Reader, Json]:
-        """`online` is asked only about `followed_ids`. Only the lobby's page needs a drawing."""
-        sections = _Sections(drawing) if drawing else None
+        """`online` is asked only about `followed_ids`. Only `DRAWN_PAGES` need a drawing."""
+        arranger = Arranger(drawing) if drawing else None
         views = {}
         for reader in self._readers:
             with translation.override(reader.language):
                 views[reader] = view = self._own_view(reader)
-                if sections and reader.page == LOBBY_PAGE:
+                if arranger and reader.page in DRAWN_PAGES:
                     follows = self._follows[reader.user_id]
                     followed = {pk: player for pk, player in follows.items() if pk in online}
-                    view |= sections.arranged(
-                        reader.language, followed, self._blocks[reader.user_id]
-                    )
+                    circle = Circle(reader.user_id, followed, self._blocks[reader.user_id])
+                    view |= arranger.arranged(reader.page, reader.language, circle)
         return views
 
     def _own_view(self, reader: Reader) -> Json:
@@ -76,10 +71,14 @@ class Feed:
         awaited = [each.get_absolute_url() for each in invitations if each.is_open]
         own_notices = notices.for_user(reader.user_id, self._turns[reader.user_id], invitations)
         unread, slow = self._unread[reader.user_id], self._slow_games.get(reader.user_id)
+        place = self._places.get(reader.user_id, Place())
         view: Json = {
             "own_games": [own.game.get_absolute_url() for own in games],
-            "awaited": [*awaited, WAITING_PAGE] if reader.user_id in self._seeks else awaited,
-            "setting": self._seeks.get(reader.user_id),
+            "awaited": [*awaited, WAITING_PAGE] if place.setting else awaited,
+            "setting": place.setting,
+            "is_paused": place.is_paused,
+            "paired": place.paired,
+            "place": place.bar(reader.page),
             "notices": [notice for notice in own_notices if notice["url"] != reader.page],
             "unread": unread.total() - unread[reader.page],
             "unread_here": unread[reader.page],
@@ -94,54 +93,6 @@ class Feed:
             has_any = games or invitations or slow
             view["mine"] = render_to_string("lobby/mine.html", context) if has_any else ""
         return view
-
-
-class _Sections:
-    """Joins a drawing's rows in each reader's order. It renders no template for any one reader."""
-
-    def __init__(self, drawing: Drawing) -> None:
-        self._drawing = drawing
-        self._player_rows: dict[str, dict[int, str]] = {}
-
-    def arranged(self, language: str, followed: dict[int, ListedPlayer], blocked: Set[int]) -> Json:
-        """Puts first the players and invitations of those who are followed and online."""
-        markup = self._drawing.by_language[language]
-        if language not in self._player_rows:
-            self._player_rows[language] = {
-                pk: _player_row(language, pk, player, False)
-                for pk, player in self._drawing.players.items()
-            }
-        players = [_player_row(language, pk, each, True) for pk, each in followed.items()]
-        players += [row for pk, row in self._player_rows[language].items() if pk not in followed]
-
-        def offered(name: str, rows: list[tuple[int, str]]) -> SafeString:
-            rows = sorted(rows, key=lambda each: each[0] not in followed)
-            shown = [row for inviter_id, row in rows if inviter_id not in blocked]
-            return _section(language, name, shown[:MAX_INVITATIONS_LISTED])
-
-        return {
-            "settings": SafeString(markup.settings),
-            "games": SafeString(markup.games),
-            "players": _section(language, "players", players[:MAX_PLAYERS_LISTED]),
-            "invitations": offered("invitations", markup.invitation_rows),
-            "slow_invitations": offered("slow_invitations", markup.slow_invitation_rows),
-        }
-
-
-def _section(language: str, name: str, rows: list[str]) -> SafeString:
-    return SafeString(_frame(language, name, bool(rows)).replace(_ROWS, "".join(rows)))
-
-
-# The language is among the arguments only as a part of the cache's key.
-@lru_cache
-def _frame(language: str, name: str, has_rows: bool) -> str:
-    return render_to_string(f"lobby/{name}.html", {"rows": _ROWS if has_rows else ""})
-
-
-@lru_cache(maxsize=4096)
-def _player_row(language: str, user_id: int, player: ListedPlayer, is_followed: bool) -> str:
-    context = {"player": User(pk=user_id, **player._asdict()), "is_followed": is_followed}
-    return render_to_string("lobby/player_row.html", context)
 
 
 def _invitations_of(user_ids: set[int]) -> defaultdict[int | None, list[Invitation]]:

@@ -4,25 +4,29 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 
 from django.db import transaction
+from django.db.models import Q
 
 from accounts import rate_limits
 from accounts.models import Relationship, User
+from games.lobby import invitations
 from games.lobby.presets import PRESETS
 from games.lobby.start import seated, start_game
-from games.models import Game, Seek
+from games.models import Game, Invitation, Seek, Terms
 from games.play.refusals import GameRefusal
 from games.ratings.services import ratings_of
 from games.rules.permissions import check_may_invite
 from games.signals import notify_lobby_changed
+from kropki.clock import TimeControl
 from runtime import timestamps
 
 INITIAL_RATING_GAP = 100
 RATING_GAP_PER_SECOND = 20
-# Long enough to load the waiting page, or to reconnect it.
+# Long enough to load the next page, or to reconnect.
 PAUSED_AFTER_MS = 15_000
-# Until then, a wait goes on when its page comes back.
+# Until then, a wait goes on when the player comes back.
 SEEK_EXPIRY_MS = 60 * 60 * 1000
 ANY_SETTING = "*"
+SLOW_CONTROL = TimeControl.by_days(3)
 _MAX_CANDIDATES_PER_SEEK = 10
 
 
@@ -35,13 +39,25 @@ def wait(player: User, setting: str, now: int) -> None:
     rate_limits.hit("invitations", str(player.pk))
     [rating] = ratings_of([player.pk], variant)
     columns = {"setting": setting, "rating": rating.value, "since": now, "seen_at": now}
-    Seek.objects.update_or_create(user=player, defaults=columns | {"game": None})
+    Seek.objects.update_or_create(user=player, defaults=columns | {"game": None, "no_show": ""})
     notify_lobby_changed()
 
 
 def stop_waiting(player: User) -> None:
-    Seek.objects.filter(user=player, game=None).delete()
+    Seek.objects.filter(Q(game=None) | Q(no_show=Seek.NoShow.OWN), user=player).delete()
     notify_lobby_changed()
+
+
+@transaction.atomic
+def invite_slowly(player: User, setting: str) -> Invitation:
+    """Swaps a wait for an open invitation by days on a preset's board, or finds the one left."""
+    invitations.lock_players(player.pk)
+    stop_waiting(player)
+    options = PRESETS[setting].options
+    left = Invitation.objects.open().filter(
+        inviter=player, audience=Invitation.Audience.ANYONE, **Terms.columns(options, SLOW_CONTROL)
+    )
+    return left.first() or invitations.invite(player, options, SLOW_CONTROL)
 
 
 def delete_stale_seeks() -> None:
@@ -52,8 +68,8 @@ def delete_stale_seeks() -> None:
 def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
     """Starts games between matching seeks, and returns them.
 
-    `pages` has the user's id and the preset of each open waiting page. A seek is paired only while
-    a page shows it.
+    `pages` has the user's id and the preset of each open page that shows a wait. A seek is paired
+    only while a page shows it.
     """
     # Locked, so that neither another worker nor an invitation gives a player a second game.
     players = User.objects.select_for_update(skip_locked=True, no_key=True).filter(is_bot=False)

@@ -21,6 +21,7 @@ class Preset(NamedTuple):
         return labels.clock(self.control)
 
 
+DEFAULT_SETTING = "territory-20"
 PRESETS = {
     "territory-15": Preset(Options(Variant.TERRITORY, 15, 15), _CLOCK_3_10),
     "territory-20": Preset(Options(Variant.TERRITORY, 20, 20), _CLOCK_3_15),

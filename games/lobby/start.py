@@ -78,9 +78,8 @@ def start_game(
         for seat, rating in zip(seats, ratings_of(user_ids, game.variant), strict=True):
             seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
     Seat.objects.bulk_create(seats)
-    if not game.days:
-        Seek.objects.filter(user__in=user_ids).update(game=game)
     if not (game.days or game.computer_colour):
+        Seek.objects.filter(user__in=user_ids, game=None).update(game=game, no_show="")
         # Another would start a second clock, at a table that the player is not looking at.
         live = Invitation.objects.filter(inviter__in=user_ids, days=0)
         live.withdraw(Invitation.Cause.GAME_BEGAN)

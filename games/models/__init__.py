@@ -1,5 +1,6 @@
 from games.models.correspondence import PrivateBoard, Vacation
 from games.models.event import Event
+from games.models.featured import FeaturedGame
 from games.models.game import Computer, Departure, Game, Seat
 from games.models.imported import ImportedTree
 from games.models.invitation import Invitation
@@ -14,6 +15,7 @@ __all__ = [
     "Computer",
     "Departure",
     "Event",
+    "FeaturedGame",
     "Game",
     "ImportedTree",
     "Invitation",

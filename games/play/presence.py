@@ -26,7 +26,7 @@ class Visitor(NamedTuple):
     colour: str | None = None
     nick: str | None = None
     waits_for: str | None = None
-    """The preset that a waiting page shows."""
+    """The preset whose wait the page shows."""
     room: str | None = None
     """Another app's page, such as a tournament's."""
     is_bot: bool = False

@@ -14,6 +14,7 @@ register.filter(signed)
 register.filter(labels.outcome)
 register.filter(labels.ending)
 register.filter(labels.day)
+register.filter(labels.relative_time)
 register.filter(labels.invitation_outcome)
 
 

@@ -1,19 +1,52 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.authentication import authenticated_user
+from accounts.models import User
+from accounts.requests import user_required
 from games import labels
 from games.live.hub import hub
+from games.lobby import arranging, showcase
 from games.lobby.feed import Reader
+from games.models import Game
+from kropki.serial import Json
 
 
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    user = authenticated_user(request)
-    reader = Reader(user.pk if user else None, request.LANGUAGE_CODE)
-    view = hub.lobby.view_for_page(reader, user.nick if user else None)
-    context = {"lobby": view, "levels": labels.LEVEL_SUMMARIES}
+    context = {"lobby": sections_for(request), "levels": labels.LEVEL_SUMMARIES}
     return render(request, "lobby/page.html", context)
+
+
+@require_safe
+@never_cache
+def watch(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/watch.html", {"lobby": sections_for(request)})
+
+
+@require_POST
+@user_required
+def feature(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
+    if not user.is_staff:
+        raise PermissionDenied(_("Only staff can feature a game."))
+    game = get_object_or_404(Game, pk=game_id)
+    if "remove" in request.POST:
+        showcase.unfeature(game)
+        messages.info(request, _("This game is no longer featured."))
+    else:
+        showcase.feature(game)
+        messages.info(request, _("This game is featured on the front page."))
+    return redirect(game)
+
+
+def sections_for(request: HttpRequest) -> Json:
+    """What one of the lobby's pages shows until its socket opens."""
+    user = authenticated_user(request)
+    reader = Reader(user.pk if user else None, request.LANGUAGE_CODE, request.path)
+    return arranging.with_boards(hub.lobby.view_for_page(reader, user.nick if user else None))

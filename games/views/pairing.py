@@ -12,12 +12,24 @@ from accounts.requests import (
     require_form_methods,
     user_required,
 )
-from games.lobby import pairing
-from games.lobby.presets import PRESETS
+from games.lobby import no_shows, pairing
+from games.lobby.places import Place, places_of
+from games.lobby.presets import DEFAULT_SETTING, PRESETS
 from games.models import Seek
+from games.views.lobby import sections_for
 from kropki.sentences import Sentence, gettext_noop
 from runtime import timestamps
 from runtime.errors import Refusal
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """Gives every page the bar that shows its reader's place in the queue."""
+
+    def bar() -> str:
+        user_id = authenticated_user_id(request)
+        return places_of([user_id] if user_id else []).get(user_id, Place()).bar(request.path)
+
+    return {"place_in_queue": bar}
 
 
 @require_form_methods
@@ -30,8 +42,13 @@ def waiting(request: HttpRequest) -> HttpResponse:
         return redirect(
             seek.game if seek and seek.game and not seek.game.ended_at else "games:lobby"
         )
-    context = {"name": seek.setting, "setting": PRESETS[seek.setting]}
-    return render(request, "lobby/waiting.html", context)
+    page = {
+        "name": seek.setting,
+        "setting": PRESETS[seek.setting],
+        "lobby": sections_for(request),
+        "seconds_to_come": no_shows.TIME_TO_COME_MS // 1000,
+    }
+    return render(request, "lobby/waiting.html", page)
 
 
 def _start_waiting(request: HttpRequest) -> HttpResponse:
@@ -41,6 +58,14 @@ def _start_waiting(request: HttpRequest) -> HttpResponse:
     with as_user_or_new_guest(request) as player:
         pairing.wait(player, setting, timestamps.now_ms())
     return redirect("games:pairing")
+
+
+@require_POST
+def invite_slowly(request: HttpRequest) -> HttpResponse:
+    with as_user_or_new_guest(request) as player:
+        awaited = places_of([player.pk]).get(player.pk, Place()).setting
+        invitation = pairing.invite_slowly(player, awaited or DEFAULT_SETTING)
+    return redirect(invitation)
 
 
 @require_POST

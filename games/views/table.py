@@ -10,7 +10,7 @@ from games.correspondence import private_boards
 from games.history.boards import board_context, preview_image_url
 from games.history.files import file_response
 from games.history.trees import tree_before_play, tree_of
-from games.lobby import next_level, stakes
+from games.lobby import next_level, showcase, stakes
 from games.models import Game
 from games.play.events import load_events
 from games.play.serializers import table_json
@@ -31,6 +31,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "you": you,
         "private_board": private_board,
         "next_levels": next_level.suggestions(found, you),
+        "can_be_featured": showcase.can_be_featured(found),
     }
     if found.ended_at:
         board = board_context(request, tree_of(found))

@@ -50,7 +50,7 @@ def every_page(server, visit):
     red.send_chat("Powodzenia!")
     blue.expect_text("#chat", "Powodzenia!")
     yield "table", blue.page
-    yield from _opened(visitor, [blue.page.url])
+    yield from _opened(visitor, [blue.page.url, "/watch/"])
     blue.page.set_viewport_size({"width": 1280, "height": 800})
     blue.page.evaluate("scrollTo(0, 0)")
     blue.move("gh")
@@ -78,9 +78,11 @@ def every_page(server, visit):
     blue.fill(reason="other", note=f"Za dobrze gra. {_LONG_WORD}")
     blue.press("Send the report")
     blue.page.locator("[value=old-standard]").click()
-    expect(blue.page.locator("[data-awaits]")).to_be_visible()
+    expect(blue.page.locator("[data-setting]")).to_be_visible()
     yield "waiting", blue.page
+    yield from _opened(blue, ["/about/"])
     blue.press("Stop waiting")
+    expect(blue.page.locator("#place")).to_be_hidden()
     slow = blue.person.start_game(red.person, clock="days", size="9x9")
     red.person.post("/vacation/", days=2)
     yield from _opened(blue, ["/inbox/", "/inbox/settings/", "/games/mine/"])

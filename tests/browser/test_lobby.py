@@ -2,9 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
-from tests.support import backstage
 from tests.support.proxy import Proxy
-from tests.support.waiting import eventually
 
 
 def section(player, name):
@@ -29,7 +27,8 @@ def test_two_people_meet_in_the_lobby(visit):
     section(guest, "mine").get_by_role("button", name="Accept").click()
     guest.expect_turn()
     expect(member.on_board(".dot")).to_have_count(4)
-    expect(section(onlooker, "games")).to_contain_text(member.nick)
+    row = section(onlooker, "players").locator("li").filter(has_text=member.nick)
+    expect(row.get_by_role("link", name="playing")).to_be_visible()
 
     member.page.goto("/")
     expect(section(member, "mine")).to_contain_text(guest.nick)
@@ -133,45 +132,3 @@ def test_the_lobby_tells_of_a_declined_invitation(visit, proxy):
     expect(notice).to_be_in_viewport()
     section(inviter, "mine").get_by_role("button", name="Dismiss").tap()
     expect(notice).to_be_hidden()
-
-
-def ask_for(player, setting):
-    player.in_lobby().page.locator(f"[value={setting}]").click()
-
-
-def wait_for(player, setting):
-    ask_for(player, setting)
-    player.expect_text("h1", "Looking for an opponent")
-    # The heading comes before the scripts, which a dropped connection would lose for good.
-    player.page.wait_for_load_state()
-
-
-def test_a_wait_pauses_while_the_line_is_down_and_then_goes_on(server, visit, proxy):
-    player, other = visit(proxy.url).as_guest(), visit().as_guest().in_lobby()
-    wait_for(player, "territory-30")
-    promise = player.page.get_by_text("The game will start here by itself.")
-    proxy.pause()
-    proxy.drop_connections()
-    expect(promise).to_be_hidden()
-    expect(player.page.get_by_text("Your wait is paused")).to_be_visible()
-
-    def has_lapsed():
-        server.backstage(backstage.pretend_wait_unseen_for, player.nick, 20_000)
-        return "waiting:" not in other.page.locator("[value=territory-30]").inner_text()
-
-    eventually(has_lapsed)
-    proxy.resume()
-    expect(promise).to_be_visible()
-    ask_for(other, "territory-30")
-    player.expect_text(".seats", other.nick)
-
-
-def test_a_waiting_page_shows_the_setting_that_another_tab_chose(visit):
-    player, other = visit().as_guest(), visit().as_guest()
-    wait_for(player, "territory-15")
-    second = player.in_another_tab()
-    wait_for(second, "territory-20")
-    second.page.close()
-    player.expect_text("main .terms", "20×20")
-    ask_for(other, "territory-20")
-    player.expect_text("main h1", "20×20")

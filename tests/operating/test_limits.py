@@ -46,7 +46,7 @@ def test_a_low_limit_on_open_files_does_not_turn_people_away(tmp_path):
     with Server(tmp_path, command) as cramped:
         visitor = Person(cramped)
         lobbies = [visitor.connect("/ws/lobby/") for _ in range(80)]
-        assert all(lobby.next("lobby")["players"] for lobby in lobbies)
+        assert all(lobby.next("lobby")["settings"] for lobby in lobbies)
 
 
 def test_a_socket_that_never_reads_is_closed_while_others_play(server, table):

@@ -43,6 +43,10 @@ MEMBERS = "in 403 200 200 in 200"
 STAFF = "in in in in in 200"
 ROUTES = {
     "GET /": OPEN,
+    "GET /watch/": OPEN,
+    "GET /about/": OPEN,
+    "GET /robots.txt": OPEN,
+    "GET /sitemap.xml": OPEN,
     "GET /rules/": OPEN,
     "GET /learn/": OPEN,
     "JSON /learn/": "400 400 400 400 400 400",
@@ -75,6 +79,7 @@ ROUTES = {
     "POST /pairing/ setting=territory-15": "302 302 302 302 302 302",
     "POST /pairing/ setting=old-standard": "403 403 302 302 403 302",
     "POST /pairing/cancel/": "in 302 302 302 in 302",
+    "POST /pairing/slow/": "302 302 302 302 302 302",
     "GET /games/": OPEN,
     "GET /games/mine/": USERS,
     "GET /games/next/": "in 302 302 302 in 302",
@@ -94,6 +99,7 @@ ROUTES = {
     "GET /games/{game}/": OPEN,
     "GET /games/{game}.sgf": OPEN,
     "POST /games/{game}/rematch/": "in 409 409 302 in 409",
+    "POST /games/{game}/feature/ remove=": "in 403 403 403 in 302",
     "POST /games/{game}/delete/": "in 404 404 404 in 404",
     "POST /games/{imported}/delete/": "in 404 404 302 in 404",
     "GET /games/{game}/report/": USERS,

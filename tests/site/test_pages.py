@@ -12,7 +12,7 @@ from tests.support.matches import Match
 def test_my_games_come_first_with_those_that_wait_for_me_on_top(client_of, member, guest):
     others = Match(guest, identity.create_guest())
     waiting, mine_to_move = Match(member, guest).play("aa"), Match(member, guest)
-    page = client_of(member).get("/").text
+    page = client_of(member).get("/").text.partition("Your games")[2]
     assert page.index(mine_to_move.id) < page.index(waiting.id) < page.index(others.id)
     assert page.count("Your turn") == 1
 

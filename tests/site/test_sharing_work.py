@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Relationship, User
 from games.computer import pool
-from games.lobby import drawing, feed
+from games.lobby import arranging, drawing
 from games.lobby.feed import Feed, Reader
 from games.play import state_cache
 from runtime.bulkhead import Overloaded
@@ -37,7 +37,7 @@ def test_more_followers_need_no_more_queries_and_no_rendering(monkeypatch):
         return len(queries)
 
     assert queries_for(ids) == queries_for(ids[:1])
-    monkeypatch.setattr(feed, "render_to_string", lambda *_: pytest.fail("it was rendered again"))
+    monkeypatch.setattr(arranging, "render_to_string", lambda *_: pytest.fail("rendered again"))
     queries_for(ids)
 
 

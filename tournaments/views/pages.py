@@ -1,10 +1,9 @@
 """The calendar, the form for a new event, and an event's own page with what players do there."""
 
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -31,8 +30,6 @@ from tournaments.services import entries, organising
 
 MAX_LISTED = 50
 MAX_LOG_SHOWN = 200
-# An event that nobody starts would otherwise stay in the calendar for ever.
-UNDATED_SHOWN_FOR = timedelta(days=30)
 
 
 def find(request: HttpRequest, tournament_id: str) -> Tournament:
@@ -47,30 +44,17 @@ def find(request: HttpRequest, tournament_id: str) -> Tournament:
 @require_safe
 @never_cache
 def calendar(request: HttpRequest) -> HttpResponse:
-    def listed(tournaments: QuerySet[Tournament], *order: Any) -> list[Tournament]:
-        players = Count("entries", filter=Q(entries__status__in=Entry.PLAYING))
-        chosen = list(tournaments.order_by(*order).values_list("pk", flat=True)[:MAX_LISTED])
-        return list(
-            Tournament.objects.filter(pk__in=chosen).annotate(players=players).order_by(*order)
-        )
-
     public, user = Tournament.objects.listed(), authenticated_user(request)
-    is_fresh = Q(starts_at__isnull=False) | Q(created_at__gt=timezone.now() - UNDATED_SHOWN_FOR)
     context = {
-        "running": listed(public.filter(state=State.RUNNING), "-starts_at"),
-        "coming": listed(
-            public.filter(is_fresh, state=State.OPEN),
-            F("starts_at").asc(nulls_last=True),
-            "-created_at",
-        ),
-        "past": listed(public.filter(state=State.FINISHED), "-ended_at"),
+        "running": public.running().top(MAX_LISTED),
+        "coming": public.coming().top(MAX_LISTED),
+        "past": public.filter(state=State.FINISHED).order_by("-ended_at").top(MAX_LISTED),
     }
     if user:
         joined = user.entries.exclude(status__in=Entry.GONE).values("tournament")
         own = Q(pk__in=joined) | Q(pk__in=user.organised.values("pk"))
-        context["own"] = listed(
-            Tournament.objects.shown().filter(own, state__in=UNFINISHED), "-created_at"
-        )
+        unfinished = Tournament.objects.shown().filter(own, state__in=UNFINISHED)
+        context["own"] = unfinished.order_by("-created_at").top(MAX_LISTED)
     return render(request, "tournaments/calendar.html", context)
 
 

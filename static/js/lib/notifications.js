@@ -14,7 +14,7 @@ export function setTitleAlert(source, text) {
 
 /** @param {string} name */
 export function setPageTitle(name) {
-  baseTitle = `${name} · Kropki`;
+  baseTitle = `${name} · ${document.querySelector(".logo")?.textContent}`;
   updateTitle();
 }
 

@@ -3,34 +3,25 @@ import { notify, setTitleAlert } from "../lib/notifications.js";
 import { playSound } from "../lib/sounds.js";
 import { Connection } from "../net/connection.js";
 import { updateInbox } from "./inbox.js";
+import { showPlaceOffline, updatePlace } from "./place.js";
 
 /** @typedef {{kind: "turn" | "invitation" | "declined", url: string, text: string}} Notice */
 
 /**
- * The parts of the lobby that have changed. Sections are markup from the server's templates.
+ * The parts of the lobby that have changed. Its other fields are sections and live boards, as
+ * markup from the server's templates.
  * @typedef {object} LobbyUpdate
  * @property {string} type
  * @property {string[]} [own_games]
  * @property {string[]} [awaited] the addresses of own open invitations, and of the waiting page
  * @property {string | null} [setting] what the player waits for through Play now
+ * @property {string | null} [paired] the new game that has ended that wait
+ * @property {string} [place] the markup of the bar that shows either
  * @property {Notice[]} [notices]
  * @property {number} [unread] the unread notifications about other pages
  * @property {number} [unread_here] those about this page
- * @property {string} [mine]
- * @property {string} [settings]
- * @property {string} [invitations]
- * @property {string} [slow_invitations]
- * @property {string} [games]
- * @property {string} [players]
  */
 
-let isSubmitting = false;
-addEventListener("submit", (event) => {
-  isSubmitting ||= !event.defaultPrevented;
-});
-addEventListener("pageshow", () => {
-  isSubmitting = false;
-});
 /** @type {Set<string> | undefined} */
 let seenNoticeUrls;
 
@@ -48,29 +39,25 @@ function alertOnNewNotices(notices) {
 }
 
 /**
- * Opens the lobby's socket, and alerts the player to new notices.
+ * Opens the lobby's socket, which keeps the player's place in the queue and alerts them to news.
  * @param {import("../net/connection.js").Listener<LobbyUpdate>} listener
  * @param {string} [setting] the Play now setting that a waiting page shows
  */
 export function subscribeToLobby(listener, setting = "") {
-  const path = `/ws/lobby/?${new URLSearchParams({ page: location.pathname, setting })}`;
-  return new Connection(() => path, {
+  const query = new URLSearchParams({ page: location.pathname, setting, queue: "1" });
+  return new Connection(() => `/ws/lobby/?${query}`, {
     ...listener,
     onMessage: (/** @type {LobbyUpdate} */ update) => {
       if (update.notices) alertOnNewNotices(update.notices);
       updateInbox(update);
+      updatePlace(update);
       listener.onMessage(update);
     },
+    onOfflineChange: (isOffline) => {
+      showPlaceOffline(isOffline);
+      listener.onOfflineChange?.(isOffline);
+    },
   });
-}
-
-/**
- * Navigates to a page, unless a form is being submitted: the update then comes from that form,
- * whose response will navigate.
- * @param {string} url
- */
-export function navigateTo(url) {
-  if (!isSubmitting) location.assign(url);
 }
 
 /** @param {Notice[]} notices */

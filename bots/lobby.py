@@ -1,0 +1,12 @@
+"""The lobby's list of bots."""
+
+from bots.links import invite_url
+from bots.models import OnlineBot
+from games.lobby.sections import Item
+
+MAX_LISTED = 5
+
+
+def online_bots() -> list[Item]:
+    bots = OnlineBot.objects.listed().prefetch_related("user__ratings")[:MAX_LISTED]
+    return [Item({"bot": bot, "invite_url": invite_url(bot, None)}, bot.user_id) for bot in bots]

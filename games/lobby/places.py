@@ -1,0 +1,57 @@
+"""A player's place in the queue, as the bar at the top of every page shows it."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import translation
+from django.utils.safestring import SafeString
+
+from games.lobby.arranging import WAITING_PAGE
+from games.lobby.presets import PRESETS
+from games.models import Seat, Seek
+from kropki import Colour
+
+
+class Place(NamedTuple):
+    setting: str | None = None
+    """The preset that the player waits for."""
+    is_paused: bool = False
+    """Their clock runs in a game against a person, which no page should take them away from."""
+    paired: str | None = None
+    """The address of the game that has ended the wait, until both sides have moved in it."""
+    no_show: str = ""
+    """A `Seek.NoShow`."""
+
+    def bar(self, page: str) -> SafeString:
+        """Empty on the page that it would lead to."""
+        is_shown = self != Place() and page != (WAITING_PAGE if self.setting else self.paired)
+        return _bar(self, translation.get_language()) if is_shown else SafeString()
+
+
+def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
+    seeks = Seek.objects.filter(user__in=user_ids, setting__in=PRESETS)
+    places: dict[int | None, Place] = {}
+    for user_id, setting, no_show, game_id, ended_at, moves in seeks.values_list(
+        "user", "setting", "no_show", "game", "game__ended_at", "game__moves"
+    ):
+        if game_id is None:
+            places[user_id] = Place(setting, no_show=no_show)
+        elif no_show == Seek.NoShow.OWN:
+            places[user_id] = Place(no_show=no_show)
+        elif ended_at is None and moves < len(Colour):
+            places[user_id] = Place(paired=reverse("games:game", args=[game_id]))
+    waiting = [user_id for user_id, place in places.items() if place.setting]
+    timed = Seat.objects.live().filter(game__computer="", game__main_ms__isnull=False)
+    for user_id in timed.filter(user__in=waiting).values_list("user", flat=True):
+        places[user_id] = places[user_id]._replace(is_paused=True)
+    return places
+
+
+# The language is among the arguments only as a part of the cache's key.
+@lru_cache(maxsize=512)
+def _bar(place: Place, language: str) -> SafeString:
+    context = {"place": place, "preset": PRESETS.get(place.setting or "")}
+    return render_to_string("lobby/place.html", context)

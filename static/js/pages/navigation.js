@@ -1,0 +1,16 @@
+export let isSubmitting = false;
+addEventListener("submit", (event) => {
+  isSubmitting ||= !event.defaultPrevented;
+});
+addEventListener("pageshow", () => {
+  isSubmitting = false;
+});
+
+/**
+ * Navigates to a page, unless a form is being submitted: the news then comes from that form,
+ * whose response will navigate.
+ * @param {string} url
+ */
+export function navigateTo(url) {
+  if (!isSubmitting) location.assign(url);
+}

@@ -1,0 +1,69 @@
+// The bar that shows a place in Play now's queue on every page, and the way from there to the game.
+
+import { find, findAll } from "../lib/dom.js";
+import { notify, setTitleAlert } from "../lib/notifications.js";
+import { playSound } from "../lib/sounds.js";
+import { isSubmitting } from "./navigation.js";
+
+const IDLE_AFTER_MS = 5 * 60 * 1000;
+const SIGNS_OF_LIFE = ["pointermove", "click", "keydown", "wheel", "visibilitychange"];
+const STORAGE_KEY = "last-paired-game";
+
+const [bar] = /** @type {HTMLFormElement[]} */ (findAll("#place"));
+let activeAt = Date.now();
+/** @type {string | null} the game that the player is called to */
+let called = null;
+
+/** @param {import("./lobby-feed.js").LobbyUpdate} update */
+export function updatePlace({ place, paired }) {
+  if (!bar) return;
+  if (place !== undefined) find("div", bar).innerHTML = place;
+  if (paired === undefined) return;
+  if (paired === location.pathname) localStorage.setItem(STORAGE_KEY, paired);
+  called = paired;
+  const text = isCalled() ? gettext("Your game has begun.") : "";
+  setTitleAlert("place", text);
+  if (!called || !text) return;
+  // A forgotten tab must not take the seat: the opponent would wait for a move that never comes.
+  if (!document.hidden && Date.now() - activeAt < IDLE_AFTER_MS) return answerCall();
+  playSound("invitation");
+  notify(text, called);
+}
+
+/** @param {boolean} isOffline */
+export function showPlaceOffline(isOffline) {
+  bar?.classList.toggle("offline", isOffline);
+}
+
+/** Whether a game waits that the player has not yet been to, in any tab. */
+function isCalled() {
+  return called !== null && localStorage.getItem(STORAGE_KEY) !== called;
+}
+
+function answerCall() {
+  // After a form, the page that it leads to answers.
+  if (!called || !isCalled() || isSubmitting) return;
+  // Once only: the player may have chosen to stay with unsaved work, or have left the table again.
+  localStorage.setItem(STORAGE_KEY, called);
+  location.assign(called);
+}
+
+for (const type of SIGNS_OF_LIFE) {
+  document.addEventListener(
+    type,
+    () => {
+      if (document.hidden) return;
+      activeAt = Date.now();
+      answerCall();
+    },
+    { passive: true },
+  );
+}
+
+// Without leaving the page, which may hold work. The socket then takes the bar away.
+bar?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  fetch(bar.action, { method: "POST", body: new FormData(bar), redirect: "manual" }).catch(() =>
+    showPlaceOffline(true),
+  );
+});

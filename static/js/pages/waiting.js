@@ -1,0 +1,24 @@
+import { find } from "../lib/dom.js";
+import { showNotices, subscribeToLobby } from "./lobby-feed.js";
+import { navigateTo } from "./navigation.js";
+import { updateSections } from "./sections.js";
+
+const shownSetting = find("[data-setting]").dataset.setting;
+/** @type {Partial<import("./lobby-feed.js").LobbyUpdate>} */
+const latest = { setting: shownSetting };
+
+subscribeToLobby(
+  {
+    onMessage: (update) => {
+      updateSections(update);
+      find(`.presets [value="${shownSetting}"]`).setAttribute("aria-pressed", "true");
+      if (update.notices) showNotices(update.notices);
+      const { setting, paired } = Object.assign(latest, update);
+      if (paired || setting === shownSetting) return;
+      // Not to the game, where a tab that nobody looks at would count as the player.
+      navigateTo(setting ? location.pathname : "/");
+    },
+    onOfflineChange: (isOffline) => find(".wait-status").classList.toggle("offline", isOffline),
+  },
+  shownSetting,
+);
