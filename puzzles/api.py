@@ -1,5 +1,4 @@
 from django.http import Http404, HttpRequest
-from django.utils.translation import gettext
 from ninja import Field, Router, Schema
 
 from kropki.puzzles import Theme
@@ -31,7 +30,7 @@ def daily(request: HttpRequest) -> Json:
     return {
         "id": puzzle.id,
         "sgf": puzzle.problem.sgf,
-        "goal": puzzle.problem.goal.sentence.render(gettext),
+        "goal": puzzle.goal,
         "moves": puzzle.problem.goal.moves,
         "theme": puzzle.theme,
         "rating": round(puzzle.value),

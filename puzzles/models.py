@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from games.ratings.models import Rated
 from kropki import puzzles as engine
@@ -44,6 +45,10 @@ class Puzzle(Rated):
     @cached_property
     def problem(self) -> engine.Puzzle:
         return engine.Puzzle.from_text(self.text)
+
+    @property
+    def goal(self) -> str:
+        return self.problem.goal.sentence.render(gettext)
 
 
 def store(

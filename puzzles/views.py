@@ -3,7 +3,6 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.http import urlencode
-from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -84,7 +83,6 @@ def _page(request: HttpRequest, solver: Solver, shown: Puzzle | None) -> HttpRes
         query = {"practice": practice} if practice else {}
         context |= {
             "puzzle": shown,
-            "goal": shown.problem.goal.sentence.render(gettext),
             "theme": THEMES[shown.problem.theme],
             "is_daily": shown == Puzzle.objects.daily(),
             "next_url": f"{reverse('puzzles:next')}?{urlencode(query | {'after': shown.pk})}",

@@ -170,7 +170,7 @@ def test_the_daily_puzzle_is_one_for_all_and_mining_does_not_change_it(client):
     daily = client.get("/api/puzzles/daily").json()
     add_to_site(TWO_MOVES)
     page = client.get("/puzzles/daily/").context
-    assert (page["puzzle"].pk, page["goal"]) == (daily["id"], daily["goal"])
+    assert (page["puzzle"].pk, page["puzzle"].goal) == (daily["id"], daily["goal"])
     [record] = read(daily["sgf"].encode())
     assert record.final.board == page["puzzle"].problem.position.board
     week = {Puzzle.objects.daily(date(2027, 1, 1) + timedelta(days)) for days in range(7)}

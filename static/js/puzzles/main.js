@@ -64,4 +64,6 @@ function studyQuery() {
 onClick("#retry", () => go.retry());
 onClick("#hint", () => go.hint());
 onClick("#solution", () => go.showSolution());
+// On a phone the buttons are below the board, where their effect is.
+onClick("#retry, #hint, #solution", () => find("#board").scrollIntoView({ block: "nearest" }));
 draw();
