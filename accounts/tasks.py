@@ -50,7 +50,7 @@ def send_notice(*, user_id: int, address: str, template: str, language: str) -> 
 
 
 def _send(template: str, member: User, address: str, language: str, link: str = "") -> None:
-    context = {"site_name": SiteSettings.current().name, "nick": member.nick, "link": link}
+    context = {"site_name": str(SiteSettings.current()), "nick": member.nick, "link": link}
     with locales.writing_to(member, language):
         subject = _SUBJECTS[template] % context
         body = render_to_string(f"mail/{template}.txt", context)

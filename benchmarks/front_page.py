@@ -50,10 +50,11 @@ def weight() -> bool:
 def _fill_site(server: Any, sockets: ExitStack) -> None:
     from tests.support import users
 
-    longest = sorted(real_records().values(), key=lambda record: -len(record.moves))
-    for record in longest[:LIVE_GAMES]:
+    records = real_records()
+    longest = sorted(records, key=lambda name: -len(records[name].moves))
+    for name in longest[:LIVE_GAMES]:
         players = [users.new_member(server) for _ in Colour]
-        game_id = server.backstage(_play, *(each.nick for each in players), record)
+        game_id = server.backstage(_play, *(each.nick for each in players), name)
         for player in players:
             sockets.callback(player.sit_at(game_id).close)
     for number in range(ONLOOKERS):
@@ -63,10 +64,11 @@ def _fill_site(server: Any, sockets: ExitStack) -> None:
         sockets.callback(member.connect("/ws/lobby/?page=/rules/").close)
 
 
-def _play(blue: str, red: str, record: Any) -> str:
+def _play(blue: str, red: str, name: str) -> str:
     """Stores a real game as running, a few moves before its end."""
     from tests.support import backstage
 
+    record = real_records()[name]
     game_id = backstage.start(blue, red, record.opening.options, None, record.set_up)
     for position, (colour, move) in enumerate(commands_of(record)[:-4]):
         backstage.move(game_id, colour, position, move)
@@ -74,7 +76,8 @@ def _play(blue: str, red: str, record: Any) -> str:
 
 
 def cost() -> bool:
-    """Times the page against `/rules/`, in turn, so that the machine's drift cancels out."""
+    """Times a member's request on two copies of a site, in turn, so that drift cancels out."""
+    from django.db import connection
     from django.test import Client
 
     from accounts.models import User
@@ -88,17 +91,25 @@ def cost() -> bool:
         Match(*players).play("aa bb")
     client = Client(HTTP_HOST="localhost")
     client.force_login(players[0])
-    shares, times = [], []
-    for size in (FEW_GAMES, MANY_GAMES):
-        backstage.copy_game(finished.id, size - Game.objects.count())
-        pairs = [
-            [time_call(partial(client.get, path)) for path in ("/", "/rules/")]
-            for _ in range(REPEATS)
-        ]
-        shares.append(median(front / rules for front, rules in pairs))
-        times.append(median(front for front, _ in pairs) * 1e3)
+    few = f"{connection.settings_dict['NAME']}.few"
+    backstage.copy_game(finished.id, FEW_GAMES - Game.objects.count())
+    connection.cursor().execute("VACUUM INTO %s", [few])
+    backstage.copy_game(finished.id, MANY_GAMES - FEW_GAMES)
+    files = {connection.settings_dict["NAME"]: MANY_GAMES, few: FEW_GAMES}
+
+    def seconds_with(file: str) -> float:
+        connection.close()
+        connection.settings_dict["NAME"] = file
+        if Game.objects.count() != files[file]:
+            raise AssertionError("The site is not the one that should be timed.")
+        client.get("/")
+        return time_call(partial(client.get, "/"))
+
+    pairs = [[*map(seconds_with, files)] for _ in range(REPEATS)]
+    many_ms, few_ms = (median(each) * 1e3 for each in zip(*pairs, strict=True))
+    ratio = median(many / few for many, few in pairs)
     measure = f"The front page with {MANY_GAMES} stored games against {FEW_GAMES}"
-    return report(measure, shares[1] / shares[0], 1.5, f"{times[1]:.1f} and {times[0]:.1f} ms")
+    return report(measure, ratio, 1.5, f"{many_ms:.1f} and {few_ms:.1f} ms")
 
 
 PARTS = {part.__name__: part for part in (cost, weight)}

@@ -81,7 +81,7 @@ def _subject_of(notifications: list[Notification]) -> str:
         "%(site_name)s has %(count)d notices for you",
         count,
     )
-    return text % {"site_name": SiteSettings.current().name, "count": count}
+    return text % {"site_name": str(SiteSettings.current()), "count": count}
 
 
 def _next_morning(now: datetime, member: User) -> datetime:

@@ -40,7 +40,7 @@ def calendar(tournaments: Iterable[Tournament], site_url: str) -> bytes:
     feed = Calendar()
     feed.add("prodid", "-//Kropki//Tournaments//EN")
     feed.add("version", "2.0")
-    feed.add("x-wr-calname", SiteSettings.current().name)
+    feed.add("x-wr-calname", str(SiteSettings.current()))
     for tournament in tournaments:
         if tournament.starts_at is None:
             continue

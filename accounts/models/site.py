@@ -8,7 +8,7 @@ class SiteSettings(models.Model):
     """What staff can change while the site runs. There is one row at most."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
-    name = models.CharField(_("Name of the site"), max_length=30, default="Kropki")
+    name = models.CharField(_("Name of the site"), max_length=30, blank=True)
     announcement = models.TextField(
         _("Announcement"),
         max_length=500,
@@ -31,7 +31,7 @@ class SiteSettings(models.Model):
         verbose_name = verbose_name_plural = _("site settings")
 
     def __str__(self) -> str:
-        return self.name
+        return self.name or "Kropki"
 
     @classmethod
     def current(cls) -> SiteSettings:

@@ -185,7 +185,9 @@ def test_letters_are_in_the_member_s_language_or_else_in_that_of_their_request(o
     for letter, language in zip(smtp.letters, ("pl", "en", "uk"), strict=True):
         with translation.override(language):
             # A long header is folded after its name.
-            assert letter["Subject"].strip() == gettext("A new password for Kropki")
+            assert letter["Subject"].strip() == gettext("A new password for %(site_name)s") % {
+                "site_name": "Kropki"
+            }
         assert ("did not ask" in letter.get_content()) == (language == "en")
 
 

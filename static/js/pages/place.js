@@ -63,7 +63,10 @@ for (const type of SIGNS_OF_LIFE) {
 // Without leaving the page, which may hold work. The socket then takes the bar away.
 bar?.addEventListener("submit", (event) => {
   event.preventDefault();
-  fetch(bar.action, { method: "POST", body: new FormData(bar), redirect: "manual" }).catch(() =>
+  const body = new FormData(bar);
+  // One page may see several waits, and a repeated id would end only the first.
+  body.delete("form_id");
+  fetch(bar.action, { method: "POST", body, redirect: "manual" }).catch(() =>
     showPlaceOffline(true),
   );
 });
