@@ -111,7 +111,7 @@ def test_there_is_no_warning_when_nothing_would_be_lost(member):
     author, dialogs = tab(), []
     author.page.on("dialog", lambda dialog: (dialogs.append(dialog.type), dialog.accept()))
     try_moves(author, "dd")
-    author.follow("Rules")
+    author.follow("Community")
     author.page.go_back()
     expect_dots(author, 4)
     author.press("Save")

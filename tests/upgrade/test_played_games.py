@@ -14,6 +14,12 @@ FINAL_SCORES = {
 }
 
 
+def test_the_front_page_shows_stored_games_under_the_default_name(upgraded):
+    status, page = upgraded.backstage(get, "/")
+    assert (status, "<title>Lobby · Kropki</title>" in page) == (200, True)
+    assert "Recent results" in page
+
+
 def test_a_stored_game_gets_the_score_that_decided_it(upgraded):
     def final_score(name):
         _, text = upgraded.backstage(get, f"/api/games/{GAMES[name]['id']}")
