@@ -17,7 +17,7 @@ class PageSitemap(Sitemap[str]):
     def items(self) -> list[str]:
         return [
             *("games:lobby", "games:computer", "games:watch", "games:history", "games:dumps"),
-            *("studies:tutorial", "studies:rules", "studies:index"),
+            *("studies:tutorial", "studies:rules", "studies:index", "puzzles:next"),
             *("tournaments:calendar", "players:leaderboard", "bots:online"),
             *("about", "players:privacy", "api-docs"),
         ]

@@ -14,7 +14,7 @@ from puzzles.models import Puzzle
 
 
 class Question(BaseModel):
-    moves: list[Annotated[str, Field(max_length=1000)]] = Field(max_length=MAX_DEPTH)
+    moves: list[Annotated[str, Field(max_length=1000)]] = Field([], max_length=MAX_DEPTH)
     """Blue's turns so far, as `kropki.puzzles.judge` reads them."""
     asks_for: Literal["verdict", "solution"] = "verdict"
     is_clean: bool = False

@@ -73,6 +73,7 @@ def _page(request: HttpRequest, solver: Solver, shown: Puzzle | None) -> HttpRes
         "practice": practice,
         "practised_theme": THEMES.get(practice),  # type: ignore[call-overload]
         "standing": _standing(solver),
+        "is_newcomer": not solver.games,
         "themes": [
             (theme, label, solved.get(theme, 0), totals[theme])
             for theme, label in THEMES.items()

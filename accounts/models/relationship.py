@@ -14,6 +14,17 @@ class RelationshipQuerySet(models.QuerySet["Relationship"]):
         either_way = Q(owner=one, other=other) | Q(owner=other, other=one)
         return self.filter(either_way, kind=Relationship.Kind.BLOCKS).exists()
 
+    def blocks_either_way(self, user_ids: Collection[int]) -> defaultdict[int | None, set[int]]:
+        """Maps each user's id to the ids of those whom they block, or who block them."""
+        rows = self.filter(Q(owner__in=user_ids) | Q(other__in=user_ids))
+        found: defaultdict[int | None, set[int]] = defaultdict(set)
+        for owner, other in rows.filter(kind=Relationship.Kind.BLOCKS).values_list(
+            "owner", "other"
+        ):
+            found[owner].add(other)
+            found[other].add(owner)
+        return found
+
     def by_owner(
         self, kind: Relationship.Kind, owners: Collection[int]
     ) -> defaultdict[int | None, set[int]]:

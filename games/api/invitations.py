@@ -31,12 +31,8 @@ def list_open(request: HttpRequest) -> Json:
     public, own = found.filter(audience=Invitation.Audience.ANYONE), found.none()
     if user := optional_caller(request):
         own = found.filter(Q(inviter=user) | Q(invitee=user))
-        blocks = Relationship.objects.filter(kind=Relationship.Kind.BLOCKS)
-        public = public.exclude(
-            Q(inviter=user)
-            | Q(inviter__in=blocks.filter(owner=user).values("other"))
-            | Q(inviter__in=blocks.filter(other=user).values("owner"))
-        )
+        hidden = Relationship.objects.blocks_either_way([user.pk])[user.pk]
+        public = public.exclude(inviter__in=[user.pk, *hidden])
     return {"invitations": [invitation_json(each) for each in (*own, *public[:MAX_LISTED])]}
 
 

@@ -1,6 +1,5 @@
 """Where the computer thinks: in this worker's child processes, or in another worker's."""
 
-import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -11,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from django.conf import settings
 
-from games.computer import jobs, remote
+from games.computer import jobs, numba_cache, remote
 from kropki.computer import code_cache
 from kropki.sentences import Sentence, gettext_noop
 from runtime import metrics
@@ -38,8 +37,7 @@ class Client(NamedTuple):
     """Empty for a move in a game, which is never refused for the length of the queue."""
 
 
-# The children inherit this, and Numba reads it as it is imported.
-os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "numba"))
+numba_cache.keep_in_data_folder()
 _pool = ProcessPool(settings.COMPUTER_PROCESSES, jobs.prepare)
 _pending_clients: set[Client] = set()
 _lock = Lock()

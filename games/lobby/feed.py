@@ -46,7 +46,7 @@ class Feed:
         self._unread = unread_by_page(user_ids)
         self._follows = _follows_of(in_lobby)
         offered = {each.user_id for each in readers if each.user_id and each.page in DRAWN_PAGES}
-        self._blocks = _blocks_either_way(offered)
+        self._blocks = Relationship.objects.blocks_either_way(offered)
 
     @property
     def followed_ids(self) -> set[int]:
@@ -115,16 +115,6 @@ def _follows_of(user_ids: set[int]) -> defaultdict[int | None, dict[int, ListedP
         "owner", "other", "other__nick", "other__is_bot"
     ):
         found[owner][other] = ListedPlayer(nick, is_bot)
-    return found
-
-
-def _blocks_either_way(user_ids: set[int]) -> defaultdict[int | None, set[int]]:
-    blocks = Relationship.objects.filter(kind=Relationship.Kind.BLOCKS)
-    rows = blocks.filter(Q(owner__in=user_ids) | Q(other__in=user_ids))
-    found: defaultdict[int | None, set[int]] = defaultdict(set)
-    for owner, other in rows.values_list("owner", "other"):
-        found[owner].add(other)
-        found[other].add(owner)
     return found
 
 

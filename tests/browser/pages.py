@@ -16,6 +16,8 @@ _FOR_ANYONE = (
         "/rules/",
         "/learn/",
         "/learn/#play",
+        "/puzzles/?practice=close",
+        "/puzzles/?practice=missed",
         "/privacy/",
         "/no-such-page/",
         "/offline/",

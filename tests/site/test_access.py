@@ -31,6 +31,7 @@ from tests.support.chat import post_line
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.matches import Match
+from tests.support.puzzles import TWO_WAYS, add_to_site
 from tests.support.reviewing import think_in_this_process
 from tests.support.tournaments import Event
 
@@ -114,6 +115,10 @@ ROUTES = {
     "GET /bots/": OPEN,
     "GET /dumps/": OPEN,
     "GET /dumps/kropki-2026-01.sgf.gz": OPEN,
+    "GET /puzzles/": OPEN,
+    "GET /puzzles/daily/": OPEN,
+    "GET {puzzle}": OPEN,
+    "JSON {puzzle}answer/ asks_for=solution": OPEN,
     "GET /studies/": OPEN,
     "GET /studies/new/": OPEN,
     "GET /studies/new.svg": OPEN,
@@ -183,6 +188,7 @@ API_ROUTES = {
     "GET /api/players/player": PUBLIC,
     "GET /api/leaderboards": PUBLIC,
     "GET /api/bots": PUBLIC,
+    "GET /api/puzzles/daily": PUBLIC,
     "GET /api/games": PUBLIC,
     "GET /api/games/{game}": PUBLIC,
     "GET /api/games/{imported}": PUBLIC,
@@ -250,6 +256,7 @@ def world(settings, tmp_path):
         "pair_line": Line.objects.get(room=pair.room).pk,
         "table_line": Line.objects.get(game=game).pk,
         "study": studies.create(player, "plan", tree_of(game)).pk,
+        "puzzle": add_to_site(TWO_WAYS),
         "rival": rival.pk,
         "report": Report.objects.create(accused=rival, reason="other").pk,
         "sanction": Sanction.objects.create(target=rival, kind="mute").pk,

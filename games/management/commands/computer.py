@@ -1,6 +1,5 @@
 import json
 import math
-import os
 import sys
 import time
 from argparse import ArgumentParser
@@ -8,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from games.computer import numba_cache
 from games.management.arguments import add_encoding_option
 from kropki.colours import Colour
 from kropki.computer.reviewing import Estimate
@@ -61,8 +60,7 @@ class Command(BaseCommand):
             seconds = DEFAULT_SECONDS[level]
         if not 0 < seconds < math.inf:
             raise CommandError("--seconds must be a number above 0.")
-        # Numba reads this as it is imported.
-        os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "numba"))
+        numba_cache.keep_in_data_folder()
         from kropki.computer.player import think
 
         clock = time.process_time if options["cpu_time"] else time.monotonic

@@ -1,13 +1,12 @@
-import os
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from itertools import islice
 from secrets import randbits
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 
+from games.computer import numba_cache
 from games.history.search import Search
 from games.history.trees import trees_of
 from kropki.position import Position
@@ -44,8 +43,7 @@ class Command(BaseCommand):
 
 
 def _self_play(seed: int | None) -> Iterator[list[Position]]:
-    # Numba reads this as it is imported.
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.DATA_DIR / "numba"))
+    numba_cache.keep_in_data_folder()
     from kropki.puzzles.self_play import self_play_games
 
     return self_play_games(randbits(32) if seed is None else seed)
