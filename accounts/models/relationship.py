@@ -16,11 +16,10 @@ class RelationshipQuerySet(models.QuerySet["Relationship"]):
 
     def blocks_either_way(self, user_ids: Collection[int]) -> defaultdict[int | None, set[int]]:
         """Maps each user's id to the ids of those whom they block, or who block them."""
-        rows = self.filter(Q(owner__in=user_ids) | Q(other__in=user_ids))
+        blocks = self.filter(kind=Relationship.Kind.BLOCKS)
+        rows = blocks.filter(Q(owner__in=user_ids) | Q(other__in=user_ids))
         found: defaultdict[int | None, set[int]] = defaultdict(set)
-        for owner, other in rows.filter(kind=Relationship.Kind.BLOCKS).values_list(
-            "owner", "other"
-        ):
+        for owner, other in rows.values_list("owner", "other"):
             found[owner].add(other)
             found[other].add(owner)
         return found
