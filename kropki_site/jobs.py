@@ -10,6 +10,7 @@ from games.live.hub import hub
 from games.lobby.pairing import delete_stale_seeks
 from games.lobby.positions import delete_unused_positions
 from games.play.downtime import delete_refunded_outages
+from kropki_site import site_name
 from notifications.services import delete_old_notifications
 from notifications.tasks import queue_due_digests
 from players.services.deletion import delete_expired_data
@@ -54,6 +55,7 @@ JOBS = [
     Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
     Job(advance_tournaments, 0.5, leader_only=True),
     Job(show_games, 0.5),
+    Job(site_name.refresh, 10),
     Job(_run_due_tasks, wake=task_queue.has_work, leader_only=True),
     _every(_MINUTE_SECONDS, warn_of_low_time),
     _every(_MINUTE_SECONDS, queue_due_digests),

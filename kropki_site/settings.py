@@ -159,7 +159,7 @@ TEMPLATES = [
                 "accounts.idempotency.context",
                 "notifications.views.context",
                 "games.views.pairing.context",
-                "kropki_site.views.context",
+                "kropki_site.site_name.context",
             ]
         },
     }

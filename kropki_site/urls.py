@@ -23,7 +23,7 @@ urlpatterns = [
     path("", include("bots.urls")),
     path("accounts/", include("accounts.urls")),
     path("inbox/", include("notifications.urls")),
-    path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
+    path("about/", views.about, name="about"),
     path("robots.txt", views.robots),
     path("sitemap.xml", sitemap, {"sitemaps": SITEMAPS}, name="sitemap"),
     path("offline/", TemplateView.as_view(template_name="offline.html"), name="offline"),

@@ -9,7 +9,6 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
-from django.utils.functional import SimpleLazyObject
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -20,16 +19,9 @@ from games.live.hub import hub
 from runtime.database import UNAVAILABLE
 
 
-def context(request: HttpRequest) -> dict[str, object]:
-    """Gives every page the site's settings, or the defaults while the database is down."""
-
-    def current() -> SiteSettings:
-        try:
-            return SiteSettings.current()
-        except UNAVAILABLE:
-            return SiteSettings()
-
-    return {"site_settings": SimpleLazyObject(current)}
+@require_safe
+def about(request: HttpRequest) -> HttpResponse:
+    return render(request, "about.html", {"site": SiteSettings.current()})
 
 
 @require_safe

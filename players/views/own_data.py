@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
 from accounts.forms import CurrentPasswordForm
-from accounts.models import User
+from accounts.models import SiteSettings, User
 from accounts.requests import post_data, require_form_methods, user_required
 from accounts.services import identity
 from players.archive import stream_archive
@@ -16,7 +16,7 @@ from players.services import deletion
 
 @require_safe
 def privacy(request: HttpRequest) -> HttpResponse:
-    return render(request, "players/privacy.html")
+    return render(request, "players/privacy.html", {"site": SiteSettings.current()})
 
 
 @require_safe
