@@ -38,7 +38,7 @@ def mine(
     """
     seen = set(known)
     for game in games:
-        candidates = sorted(_candidates(game, scouts), key=lambda each: -each.puzzle.difficulty)
+        candidates = sorted(_candidates(game, scouts), key=_preference, reverse=True)
         # A fight that gave a known puzzle must not give its twin when the game is mined again.
         used: list[Window] = [window for puzzle, window in candidates if puzzle.id in seen]
         for puzzle, window in candidates:
@@ -64,6 +64,11 @@ def _candidates(game: Sequence[Position], scouts: Sequence[Scout]) -> list[Candi
             for scout in scouts:
                 found |= {each.puzzle: each for each in scout(after, after.grid.around(placed))}
     return [each for each in found.values() if _looks_like_a_game(each.puzzle)]
+
+
+def _preference(candidate: Candidate) -> tuple[int, int]:
+    """Of the puzzles in one fight, the deepest is the rarest."""
+    return candidate.puzzle.depth, candidate.puzzle.difficulty
 
 
 def _looks_like_a_game(puzzle: Puzzle) -> bool:

@@ -102,12 +102,14 @@ def _capture(
 ) -> Iterator[Candidate]:
     if cropped := _crop(board, window, defender, target, RED):
         position, fight = cropped
-        depth = Search(Side.ATTACKER).moves_needed(fight, MAX_DEPTH)
-        # One dot with one way out is no puzzle.
-        if depth and (depth > 1 or len(target) > 1):
-            goal = Goal(GoalKind.CAPTURE, depth, _target_of(fight))
-            puzzle = Puzzle(Theme.CAPTURE, goal, position)
-            yield Candidate(replace(puzzle, theme=theme_of(puzzle)), window)
+        if depth := Search(Side.ATTACKER).moves_needed(fight, MAX_DEPTH):
+            puzzle = Puzzle(
+                Theme.CAPTURE, Goal(GoalKind.CAPTURE, depth, _target_of(fight)), position
+            )
+            theme = theme_of(puzzle)
+            # One dot with one open way out is no puzzle.
+            if depth > 1 or len(target) > 1 or theme is Theme.POOL:
+                yield Candidate(replace(puzzle, theme=theme), window)
 
 
 def _rescue(
