@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.authentication import authenticated_user
 from accounts.forms import PasswordForm
-from accounts.models import User
+from accounts.models import Relationship, User
 from accounts.requests import member_required, post_data, require_form_methods
 from bots import services
 from bots.links import invite_url
@@ -22,7 +22,9 @@ MAX_LISTED = 200
 @never_cache
 def online(request: HttpRequest) -> HttpResponse:
     reader = authenticated_user(request)
-    bots = OnlineBot.objects.listed().prefetch_related("user__ratings")[:MAX_LISTED]
+    hidden = Relationship.objects.blocks_either_way([reader.pk])[reader.pk] if reader else ()
+    listed = OnlineBot.objects.listed().exclude(user__in=hidden)
+    bots = listed.prefetch_related("user__ratings")[:MAX_LISTED]
     return render(
         request, "bots/online.html", {"bots": [(bot, invite_url(bot, reader)) for bot in bots]}
     )

@@ -31,7 +31,7 @@ def test_the_menu_of_a_phone_opens_and_closes(visit):
 def test_each_part_of_the_site_is_one_press_away(visit, device, start):
     reader = visit(**device)
     reader.page.goto(start)
-    parts = {"Play": "/", "Learn": "/learn/", "Watch": "/watch/", "Community": "/leaderboard/"}
+    parts = {"Play": "/", "Learn": "/puzzles/", "Watch": "/watch/", "Community": "/leaderboard/"}
     for name, address in parts.items():
         link = reader.page.get_by_role("banner").get_by_role("link", name=name, exact=True)
         expect(link).to_be_in_viewport(ratio=1)

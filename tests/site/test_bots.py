@@ -131,5 +131,8 @@ def test_the_button_invites_on_terms_that_the_bot_accepts(bot, member, client_of
     client.post("/invitations/new/", form.initial)
     [received] = ApiClient(bot).read("/invitations")["invitations"]
     assert (received["invitee"], terms.objection_to(received)) == ("Bartek", None)
+    block = Relationship.objects.create(owner=bot, other=member, kind=Relationship.Kind.BLOCKS)
+    assert "No bot is online" in client.get("/bots/").text
+    block.delete()
     OnlineBot.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
     assert "No bot is online" in client.get("/bots/").text

@@ -48,9 +48,9 @@ def headings(page):
     return re.findall(r"<h2>(.*?)</h2>", page.text)
 
 
-def test_an_empty_site_shows_only_ways_to_start(client):
-    assert headings(client.get("/")) == ["Play now", "Play the computer", "Chat"]
-    assert "small-board" not in client.get("/").text
+def test_an_empty_site_shows_only_todays_puzzle_and_ways_to_start(client):
+    assert headings(client.get("/")) == ["Today's puzzle", "Play now", "Play the computer", "Chat"]
+    assert client.get("/").text.count("small-board") == 1
 
 
 def test_a_busy_site_shows_its_sections_in_order(client_of, member, other, guest, match, event):
@@ -62,9 +62,9 @@ def test_a_busy_site_shows_its_sections_in_order(client_of, member, other, guest
     bot = User.objects.create(nick="Kropla", is_bot=True)
     OnlineBot.objects.create(user=bot, seen_at=timezone.now())
     assert headings(client_of(member).get("/")) == [
-        *("Playing now", "Your games", "Play now", "Play the computer", "Open invitations"),
-        *("Tournaments", "Correspondence", "Games in progress", "Who is here", "Bots online"),
-        *("Recent results", "Chat"),
+        *("Playing now", "Today's puzzle", "Your games", "Play now", "Play the computer"),
+        *("Open invitations", "Tournaments", "Correspondence", "Games in progress", "Who is here"),
+        *("Bots online", "Recent results", "Chat"),
     ]
 
 
@@ -152,10 +152,10 @@ def test_a_move_changes_one_board_and_nothing_else():
     assert "M2 3h0" in after[f"board:{second.id}"]
 
 
-def test_the_lobby_has_seven_boards_and_the_watch_page_more(client, match):
+def test_the_lobby_has_seven_games_beside_the_puzzle_and_the_watch_page_more(client, match):
     for _ in range(9):
         match()
-    assert [client.get(path).text.count('"thumbnail"') for path in ("/", "/watch/")] == [7, 9]
+    assert [client.get(path).text.count('"thumbnail"') for path in ("/", "/watch/")] == [8, 9]
 
 
 def test_who_is_here_shows_the_most_played_rating_and_public_games(member, other, guest):

@@ -9,10 +9,13 @@ from django.test import Client
 from django.utils import timezone
 
 from kropki import Colour
+from kropki.colours import ByColour
+from kropki.notation import write_point
 from kropki.puzzles import Theme, hint, shipped_puzzles, write_turn
 from kropki.sgf.record import read
 from puzzles.models import FirstTry, Puzzle, Solver
 from puzzles.solvers import VISITOR_RETENTION, delete_idle_visitors
+from tests.puzzles.examples import LADDER
 from tests.support.clients import PASSWORD
 from tests.support.puzzles import TWO_MOVES, TWO_WAYS, add_to_site
 
@@ -177,6 +180,13 @@ def test_the_daily_puzzle_is_one_for_all_and_mining_does_not_change_it(client):
     assert len(week) == 7
 
 
+def test_the_front_page_knows_whether_todays_puzzle_is_solved(client):
+    daily = Puzzle.objects.daily()
+    assert daily.goal in client.get("/").text
+    solve(client, daily.problem)
+    assert "There will be a new one tomorrow" in client.get("/").text
+
+
 @pytest.mark.parametrize(
     "moves", [[], ["bb"], ["zz"], ["a"], ["stop"], ["ab", "ba"], ["\0"], ["ab"] * 8]
 )
@@ -194,10 +204,11 @@ def test_odd_addresses(client):
 
 @pytest.mark.parametrize("is_private", [False, True])
 def test_mining_the_site_reads_public_games_only_and_adds_nothing_twice(match, is_private):
-    game = match(is_private=is_private, width=11, height=11)
-    game.play("ff fg gg gf eg ef hf fe ge fh gh eh dg gd hd fd df de ce ed gi fi").won_by(
-        Colour.BLUE
-    )
+    board, [last] = LADDER.position.board, LADDER.goal.target
+    red, blue = (tuple(board.grid.points(dots & ~board.grid.bit(last))) for dots in board.dots)
+    size = {"width": board.grid.width, "height": board.grid.height}
+    game = match(dots=ByColour(blue, red), is_private=is_private, **size)
+    game.play(write_point(last)).won_by(Colour.RED)
     for expects_new in (not is_private, False):
         before, output = Puzzle.objects.count(), io.StringIO()
         call_command("mine_puzzles", "--source", "site", stdout=output, stderr=io.StringIO())
