@@ -204,6 +204,7 @@ def test_odd_addresses(client):
 
 @pytest.mark.parametrize("is_private", [False, True])
 def test_mining_the_site_reads_public_games_only_and_adds_nothing_twice(match, is_private):
+    Puzzle.objects.all().delete()
     board, [last] = LADDER.position.board, LADDER.goal.target
     red, blue = (tuple(board.grid.points(dots & ~board.grid.bit(last))) for dots in board.dots)
     size = {"width": board.grid.width, "height": board.grid.height}
