@@ -16,7 +16,7 @@ from puzzles.models import Puzzle
 class Question(BaseModel):
     moves: list[Annotated[str, Field(max_length=1000)]] = Field([], max_length=MAX_DEPTH)
     """Blue's turns so far, as `kropki.puzzles.judge` reads them."""
-    asks_for: Literal["verdict", "solution"] = "verdict"
+    asks_for: Literal["verdict", "hint", "solution"] = "verdict"
     is_clean: bool = False
     """Whether this go has had no mistake and no help."""
 
@@ -32,9 +32,10 @@ def answer(puzzle: Puzzle, question: Question) -> tuple[str, list[Json]]:
     if question.asks_for == "verdict":
         return verdict.status, _steps(puzzle, verdict.played, verdict.answer)
     done = verdict.played + verdict.answer
-    return "shown", _steps(
-        puzzle, done, engine.solution(puzzle.problem, question.moves)[len(done) :]
-    )
+    if question.asks_for == "hint":
+        return "shown", _steps(puzzle, done, [engine.hint(puzzle.problem, question.moves)])
+    solution = engine.solution(puzzle.problem, question.moves)
+    return "shown", _steps(puzzle, done, solution[len(done) :])
 
 
 def _steps(puzzle: Puzzle, before: Sequence[Turn], turns: Sequence[Turn]) -> list[Json]:

@@ -19,7 +19,7 @@ THEMES = {
     Theme.NET: ThemeLabel(_("Nets"), _("A quiet move can trap what a chase would lose.")),
     Theme.SAVE: ThemeLabel(_("Saving a group"), _("See the capture coming, and prevent it.")),
     Theme.EDGE: ThemeLabel(_("Reaching the edge"), _("A group joined to the edge is safe.")),
-    Theme.POOL: ThemeLabel(_("Breaking a pool"), _("A dot that captures is safe inside a pool.")),
-    Theme.CLOSE: ThemeLabel(_("The best way to close"), _("Choose which rings to close.")),
+    Theme.POOL: ThemeLabel(_("Breaking a pool"), _("A pool falls with the dots of its wall.")),
+    Theme.CLOSE: ThemeLabel(_("The best way to close"), _("Take the most, and leave no answer.")),
     Theme.STOP: ThemeLabel(_("Is STOP safe?"), _("Loose dots are lost when you stop.")),
 }

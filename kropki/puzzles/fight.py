@@ -15,7 +15,7 @@ from kropki.colours import Colour
 from kropki.grid import Grid, PointSet, bits
 from kropki.pools import pool_holding, pools_holding
 from kropki.rings import inside, minimal_ring
-from kropki.variants.hints import _cut_points as cut_points
+from kropki.variants.hints import cut_points
 
 
 class Fight(NamedTuple):

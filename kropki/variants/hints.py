@@ -35,7 +35,7 @@ def hints(board: Board, player: Colour) -> Hints:
         ]
 
     pools = all_pools(grid, own)
-    cuts = board.free & _cut_points(grid, own)
+    cuts = board.free & cut_points(grid, own)
     completing = {
         grid.first(point): found
         for point in bits(cuts & pools | _loop_closers(grid, own, cuts))
@@ -59,11 +59,11 @@ def _loop_closers(grid: Grid, walls: PointSet, cuts: PointSet) -> PointSet:
             chain = grown
         seeds &= ~chain
         if chain.bit_count() >= _SMALLEST_RING - 1:
-            closers |= _cut_points(grid, chain)
+            closers |= cut_points(grid, chain)
     return cuts & closers
 
 
-def _cut_points(grid: Grid, walls: PointSet) -> PointSet:
+def cut_points(grid: Grid, walls: PointSet) -> PointSet:
     """The points with two or more separate walls among their eight neighbours.
 
     Only there can a dot cut anything off.

@@ -68,9 +68,13 @@ def test_a_move_whose_verdict_is_lost_can_be_played_again(solver_at):
 
 def test_stop_is_an_answer(solver_at):
     stops = (each for each in shipped_puzzles() if each.theme is Theme.STOP)
-    solver = solver_at(next(each for each in stops if write_turn(hint(each)) == "stop"))
+    problem = next(each for each in stops if write_turn(hint(each)) == "stop")
+    solver, board = solver_at(problem), problem.position.board
+    solver.click(write_point(board.grid.first(board.free)))
+    solver.expect_text("#verdict", "STOP was already safe")
+    solver.press("Try again")
     solver.press("STOP")
-    solver.expect_text("#verdict", "Solved!")
+    solver.expect_text("#verdict", "Solved. It will wait")
 
 
 def test_a_ring_can_be_chosen_by_one_who_prefers_to_close_everything(solver_at, visit):

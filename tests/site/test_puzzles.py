@@ -74,8 +74,9 @@ def test_a_right_move_gets_the_defence_and_a_wrong_one_its_refutation(client):
     assert wrong["rating_change"] < 0
 
 
-def test_help_goes_on_from_the_moves_made_and_counts_as_a_miss(client):
-    answer = ask(client, TWO_MOVES, "dc", asks_for="solution").json()
+@pytest.mark.parametrize("kind", ["hint", "solution"])
+def test_help_goes_on_from_the_moves_made_and_counts_as_a_miss(client, kind):
+    answer = ask(client, TWO_MOVES, "dc", asks_for=kind).json()
     assert [(step["dot"], step["score"]["blue"]) for step in answer["steps"]] == [("dd", 2)]
     # A reload has made the page forget the hint.
     assert ask(client, TWO_MOVES, "dc", "dd").json()["rating_change"] < 0

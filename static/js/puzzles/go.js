@@ -29,6 +29,8 @@ export class Go {
   isClean = true;
   /** Whether an answer is awaited, or is being played on the board. */
   isBusy = false;
+  /** Whether the board has something to show after the last turn. */
+  hasSequel = false;
 
   #puzzle;
   #sandbox;
@@ -68,7 +70,7 @@ export class Go {
   }
 
   async hint() {
-    const step = (await this.#askForSolution())?.steps[0];
+    const step = (await this.#askForHelp("hint"))?.steps[0];
     if (!step || !isTurn(step)) return;
     const rings = step.realms.map(({ ring }) => ({ ring, style: "hinted" }));
     if (step.kind === "move")
@@ -77,7 +79,7 @@ export class Go {
   }
 
   async showSolution() {
-    const answer = await this.#askForSolution();
+    const answer = await this.#askForHelp("solution");
     if (!answer) return;
     this.#resume("trying");
     await this.#playOut(this.#lastRight, answer);
@@ -89,14 +91,15 @@ export class Go {
     if (answer) await this.#playOut(node, answer);
   }
 
-  async #askForSolution() {
+  /** @param {"hint" | "solution"} kind */
+  async #askForHelp(kind) {
     const { pendingMove } = this.#sandbox.explorer;
-    return this.isBusy || pendingMove ? null : this.#ask("solution", this.#lastRight);
+    return this.isBusy || pendingMove ? null : this.#ask(kind, this.#lastRight);
   }
 
   /**
    * Returns null, and lets the player go on from the last right move, if there is no answer.
-   * @param {"verdict" | "solution"} kind
+   * @param {"verdict" | "hint" | "solution"} kind
    * @param {TreeNode} node
    */
   async #ask(kind, node) {
@@ -122,6 +125,7 @@ export class Go {
    */
   async #playOut(from, { status, steps }) {
     this.state = status;
+    this.hasSequel = steps.length > 0;
     this.#sandbox.marks = [];
     this.#hold();
     let node = from;

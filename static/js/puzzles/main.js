@@ -22,7 +22,7 @@ function draw() {
   const messages = {
     trying: "",
     right: gettext("Right. Go on."),
-    wrong: gettext("That does not reach the goal. The board shows why."),
+    wrong: whyWrong(),
     solved: isClean
       ? gettext("Solved!")
       : gettext("Solved. It will wait under Missed, for another go."),
@@ -44,6 +44,17 @@ function draw() {
   find("#about-puzzle").hidden = find("#study").hidden = !isOver;
   find("#next").classList.toggle("primary", isOver);
   /** @type {HTMLAnchorElement} */ (find("#study")).search = studyQuery();
+}
+
+function whyWrong() {
+  if (
+    !go.hasSequel &&
+    go.line.at(-1)?.step.kind === "move" &&
+    puzzle.tree.variant === "no-territory"
+  ) {
+    return gettext("No move was needed: STOP was already safe.");
+  }
+  return gettext("That does not reach the goal. The board shows why.");
 }
 
 /** @param {import("./go.js").Answer} answer */
