@@ -43,4 +43,5 @@ async def _run_forever(job: Job, is_leader: asyncio.Event) -> None:
         rest = min(_THROTTLE_FACTOR * (monotonic() - began), _MAX_THROTTLE_SECONDS)
         await asyncio.sleep(_MIN_PAUSE_SECONDS + (rest if job.throttled else 0))
         with suppress(TimeoutError):
-            await asyncio.wait_for(job.wake.wait(), job.interval_seconds - _MIN_PAUSE_SECONDS)
+            async with asyncio.timeout(job.interval_seconds - _MIN_PAUSE_SECONDS):
+                await job.wake.wait()

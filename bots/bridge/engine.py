@@ -65,7 +65,8 @@ class Engine:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._process.wait(), 1)
+            async with asyncio.timeout(1):
+                await self._process.wait()
         self._stderr_reader.cancel()
 
     async def ask(self, record: str, seconds: float) -> str:
@@ -97,7 +98,8 @@ class Engine:
 
     async def _skip_unasked_output(self) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._stdout.read(_MAX_LINE_BYTES), 0.001)
+            async with asyncio.timeout(0.001):
+                await self._stdout.read(_MAX_LINE_BYTES)
 
     async def _write(self, record: str) -> None:
         # A process that has ended is reported by the read that follows.

@@ -42,7 +42,9 @@ class EnginePool:
         """
         answer: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._questions.put_nowait(_Question(monotonic() + patience, seconds, record, answer))
-        return await asyncio.wait_for(answer, patience)
+        # On Python 3.11, `wait_for` loses a cancellation that comes together with the answer.
+        async with asyncio.timeout(patience):
+            return await answer
 
     async def _work(self) -> None:
         try:

@@ -81,6 +81,8 @@ def test_a_ring_can_be_chosen_by_one_who_prefers_to_close_everything(solver_at, 
     problem = next(each for each in shipped_puzzles() if each.theme is Theme.CLOSE)
     solver, move = solver_at(problem, visit().choose(closing="all")), hint(problem)
     for ring in move.own_rings:
-        solver.click(*map(write_point, [*ring, ring[0]]))
+        # A ring cannot begin at the free point, where a click would be the move.
+        start = next(index for index, dot in enumerate(ring) if dot != move.dot)
+        solver.click(*map(write_point, [*ring[start:], *ring[: start + 1]]))
     solver.click(write_point(move.dot))
     solver.expect_text("#verdict", "Solved!")

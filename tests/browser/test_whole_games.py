@@ -96,7 +96,10 @@ def test_a_spectator_sees_play_and_a_resignation_but_cannot_act(table, visit):
     blue, red = table(variant="old-standard")
     watcher = visit()
     watcher.page.goto("/")
-    watcher.page.get_by_role("link", name=blue.nick).filter(has_text=red.nick).click()
+    row = watcher.page.locator(".players li").filter(
+        has=watcher.page.get_by_text(blue.nick, exact=True)
+    )
+    row.get_by_role("link", name="playing").click()
     play(blue, red, BLUE_TAKES_ONE)
     watcher.expect_score(1, 0)
     blue.expect_text("#watching", "1")
