@@ -34,8 +34,14 @@ def next_puzzle(solver: Solver, theme: str = "", after: str = "") -> Puzzle | No
     return _tried_longest_ago(first_tries_of(solver).filter(puzzle__in=choices))
 
 
-def next_missed(solver: Solver) -> Puzzle | None:
-    return _tried_longest_ago(first_tries_of(solver).filter(is_mastered=False))
+def next_missed(solver: Solver, after: str = "") -> Puzzle | None:
+    """Goes round the misses from the oldest, so that one can be skipped."""
+    tries = first_tries_of(solver)
+    missed = tries.filter(is_mastered=False)
+    if last := tries.filter(puzzle=after).first():
+        later = missed.filter(tried_at__gt=last.tried_at)
+        return _tried_longest_ago(later) or _tried_longest_ago(missed)
+    return _tried_longest_ago(missed)
 
 
 def _tried_longest_ago(tries: QuerySet[FirstTry]) -> Puzzle | None:

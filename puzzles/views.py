@@ -3,6 +3,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -25,10 +26,10 @@ MISSED = "missed"
 @never_cache
 def next_puzzle(request: HttpRequest) -> HttpResponse:
     solver, practice = solver_of(request), _practice(request)
-    if practice == MISSED:
-        return _page(request, solver, stream.next_missed(solver))
     # PostgreSQL refuses a NUL, which no id has.
     after = "".join(filter(str.isalnum, request.GET.get("after", "")))
+    if practice == MISSED:
+        return _page(request, solver, stream.next_missed(solver, after))
     return _page(request, solver, stream.next_puzzle(solver, practice, after))
 
 
@@ -67,17 +68,14 @@ def _practice(request: HttpRequest) -> str:
 
 def _page(request: HttpRequest, solver: Solver, shown: Puzzle | None) -> HttpResponse:
     practice, tries = _practice(request), stream.first_tries_of(solver)
-    totals = dict(Puzzle.objects.values_list("theme").annotate(Count("pk")))
-    solved = dict(tries.filter(is_mastered=True).values_list("puzzle__theme").annotate(Count("pk")))
+    standing = _standing(solver)
     context = {
         "practice": practice,
         "practised_theme": THEMES.get(practice),  # type: ignore[call-overload]
-        "standing": _standing(solver),
+        "standing": standing,
         "is_newcomer": not solver.games,
         "themes": [
-            (theme, label, solved.get(theme, 0), totals[theme])
-            for theme, label in THEMES.items()
-            if theme in totals
+            (theme, label, standing[theme]) for theme, label in THEMES.items() if theme in standing
         ],
     }
     if shown:
@@ -99,10 +97,18 @@ def _page(request: HttpRequest, solver: Solver, shown: Puzzle | None) -> HttpRes
 
 
 def _standing(solver: Solver) -> Json:
+    tries = stream.first_tries_of(solver)
+    totals = Puzzle.objects.values_list("theme").annotate(Count("pk"))
+    solved = dict(tries.filter(is_mastered=True).values_list("puzzle__theme").annotate(Count("pk")))
+    by_theme = {
+        theme: gettext("%(solved)s of %(total)s") % {"solved": solved.get(theme, 0), "total": total}
+        for theme, total in totals
+    }
     return {
+        **by_theme,
         "rating": solver.formatted,
         "streak": solver.streak,
         "best_streak": solver.best_streak,
         "days": solver.day_streak,
-        "missed": stream.first_tries_of(solver).filter(is_mastered=False).count(),
+        "missed": tries.filter(is_mastered=False).count(),
     }

@@ -94,6 +94,14 @@ def test_a_missed_puzzle_waits_until_it_is_solved_with_no_mistake(client):
     assert shown(client, "practice=missed").problem == TWO_WAYS
 
 
+def test_skipping_goes_round_the_missed_puzzles(client):
+    missed = [TWO_WAYS, TWO_MOVES, LADDER]
+    for problem in missed:
+        ask(client, problem, asks_for="hint")
+    following = [shown(client, f"practice=missed&after={each.id}").problem for each in missed]
+    assert following == [TWO_MOVES, LADDER, TWO_WAYS]
+
+
 def test_a_miss_ends_the_streak_and_the_best_one_stays(client):
     for problem in shipped_puzzles()[:2]:
         solve(client, problem)
