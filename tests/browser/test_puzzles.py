@@ -32,6 +32,7 @@ def test_a_visitor_solves_one_studies_it_and_goes_on(solver_at):
     solver.click("dd")
     solver.expect_text("#verdict", "Solved!")
     expect(standing(solver, "streak")).to_have_text("1")
+    expect(standing(solver, "capture")).to_contain_text("1 of ")
     solver.expect_text("#rating-change", "+")
     solver.follow("Study board")
     solver.expect_score(2, 0)
@@ -47,6 +48,7 @@ def test_a_mistake_is_refuted_on_a_phone_and_a_hint_leads_on(solver_at, visit):
     solver.press("Confirm")
     expect(solver.on_board(".dot.red", "dc")).to_be_attached()
     solver.expect_text("#verdict", "does not reach the goal")
+    expect(solver.button("Try again")).to_be_in_viewport(ratio=0.9)
     expect(standing(solver, "missed")).to_have_text("1")
     solver.press("Try again")
     expect(solver.dot("gg")).to_have_count(0)
@@ -55,6 +57,26 @@ def test_a_mistake_is_refuted_on_a_phone_and_a_hint_leads_on(solver_at, visit):
     solver.press("Show me")
     expect(solver.on_board(".realm")).to_be_attached()
     solver.expect_text("#about-puzzle", "Capture")
+
+
+def test_confirm_is_in_view_on_a_phone_under_the_longest_goal(solver_at, visit):
+    problem = next(each for each in shipped_puzzles() if each.theme is Theme.CLOSE)
+    solver = solver_at(problem, visit(**PHONE, locale="uk-UA"))
+    solver.tap(write_point(hint(problem).dot))
+    expect(solver.button("Підтвердити")).to_be_in_viewport(ratio=1)
+
+
+def test_the_keyboard_and_a_screen_reader_are_enough(solver_at):
+    solver = solver_at(TWO_MOVES)
+    solver.expect_text("#marked-group", "column 3, row 3: triangle")
+    solver.button("Hint").press("Enter")
+    solver.expect_text(".announcements", "column 4, row 3")
+    for key in ("Shift+ArrowDown", "Enter"):
+        solver.page.locator("#board").press(key)
+    expect(solver.button("Try again")).to_be_enabled()
+    solver.page.keyboard.press("Tab")
+    solver.page.keyboard.press("Enter")
+    expect(solver.page.locator("#board")).to_be_focused()
 
 
 def test_a_move_whose_verdict_is_lost_can_be_played_again(solver_at):
@@ -75,6 +97,28 @@ def test_stop_is_an_answer(solver_at):
     solver.press("Try again")
     solver.press("STOP")
     solver.expect_text("#verdict", "Solved. It will wait")
+
+
+@pytest.mark.parametrize(
+    ("is_safe", "words"), [(True, "STOP was already safe"), (False, "marked move makes STOP safe")]
+)
+def test_a_shown_solution_says_whether_stop_needed_a_move(solver_at, is_safe, words):
+    stops = (each for each in shipped_puzzles() if each.theme is Theme.STOP)
+    solver = solver_at(next(e for e in stops if (write_turn(hint(e)) == "stop") is is_safe))
+    solver.press("Show me")
+    solver.expect_text("#verdict", words)
+    expect(solver.on_board("circle.hinted")).to_have_count(0 if is_safe else 1)
+    expect(solver.button("STOP")).to_be_disabled()
+
+
+def test_a_hint_and_a_verdict_say_that_rings_must_be_picked(solver_at):
+    problem = next(each for each in shipped_puzzles() if each.theme is Theme.CLOSE)
+    solver = solver_at(problem)
+    solver.press("Hint")
+    solver.expect_text("#verdict", "Pick the red dots in the marked rings")
+    solver.click(write_point(hint(problem).dot))
+    solver.expect_text("#verdict", "That closed no ring")
+    expect(solver.on_board(".hinted")).to_have_count(0)
 
 
 def test_a_ring_can_be_chosen_by_one_who_prefers_to_close_everything(solver_at, visit):

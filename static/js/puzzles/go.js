@@ -1,6 +1,7 @@
 import { Sandbox } from "../learning/sandbox.js";
 import { postForJson, refusalMessage } from "../lib/http.js";
 import { sleep } from "../lib/sleep.js";
+import { pointName } from "../play/screen-reader.js";
 import { Annotations } from "../study/annotations.js";
 import { isTurn, nodesOf } from "../study/tree.js";
 
@@ -29,8 +30,8 @@ export class Go {
   isClean = true;
   /** Whether an answer is awaited, or is being played on the board. */
   isBusy = false;
-  /** Whether the board has something to show after the last turn. */
-  hasSequel = false;
+  /** @type {StepJson[]} what the last answer plays on the board: a reply, a refutation or a solution */
+  sequel = [];
 
   #puzzle;
   #sandbox;
@@ -73,8 +74,10 @@ export class Go {
     const step = (await this.#askForHelp("hint"))?.steps[0];
     if (!step || !isTurn(step)) return;
     const rings = step.realms.map(({ ring }) => ({ ring, style: "hinted" }));
-    if (step.kind === "move")
+    if (step.kind === "move") {
       this.#sandbox.marks = [...rings, { point: step.dot, style: "hinted" }];
+      this.#sandbox.playableBoard.announce(`${pointName(step.dot)}.`);
+    }
     this.#resume(step.kind === "move" ? "hinted" : "stop-hinted");
   }
 
@@ -125,8 +128,12 @@ export class Go {
    */
   async #playOut(from, { status, steps }) {
     this.state = status;
-    this.hasSequel = steps.length > 0;
-    this.#sandbox.marks = [];
+    this.sequel = steps;
+    // A STOP takes the last move's marker off the board.
+    const [first, second] = steps;
+    const isBeforeStop = first?.kind === "move" && second?.kind === "stop";
+    this.#sandbox.marks = isBeforeStop ? [{ point: first.dot, style: "hinted" }] : [];
+    this.#sandbox.draw();
     this.#hold();
     let node = from;
     for (const step of steps) {

@@ -1,6 +1,7 @@
 import { find, findAll, onClick, pageData, setText, showOrHideText } from "../lib/dom.js";
 import { formatText } from "../lib/format.js";
 import { playSound } from "../lib/sounds.js";
+import { describeMark } from "../study/annotations.js";
 import { Go } from "./go.js";
 
 /** @type {import("./go.js").Puzzle} */
@@ -9,6 +10,8 @@ const puzzle = pageData("puzzle");
 history.replaceState(null, "", puzzle.url);
 // Which rings to close may be the very question.
 delete document.documentElement.dataset.closing;
+const choosesRings = puzzle.tree.variant === "territory";
+const hasStop = puzzle.tree.variant === "no-territory";
 
 const go = new Go(find("#stage .sandbox"), puzzle, (answer) => {
   if (answer) showStanding(answer);
@@ -26,8 +29,10 @@ function draw() {
     solved: isClean
       ? gettext("Solved!")
       : gettext("Solved. It will wait under Missed, for another go."),
-    shown: gettext("This is a solution. The puzzle will wait under Missed, for another go."),
-    hinted: gettext("The marked move is right."),
+    shown: whatIsShown(),
+    hinted: choosesRings
+      ? gettext("Pick the red dots in the marked rings, and then the marked point.")
+      : gettext("The marked move is right."),
     "stop-hinted": gettext("STOP is safe here."),
   };
   const verdict = find("#verdict");
@@ -41,20 +46,30 @@ function draw() {
   find("#hint").hidden = state === "wrong" || isOver;
   find("#solution").hidden = find("#stakes").hidden = isOver;
   for (const button of findAll("#retry, #hint, #solution")) button.ariaDisabled = `${isBusy}`;
+  find("#stage .stop").ariaDisabled = `${isBusy || isOver || state === "wrong"}`;
   find("#about-puzzle").hidden = find("#study").hidden = !isOver;
   find("#next").classList.toggle("primary", isOver);
   /** @type {HTMLAnchorElement} */ (find("#study")).search = studyQuery();
 }
 
 function whyWrong() {
-  if (
-    !go.hasSequel &&
-    go.line.at(-1)?.step.kind === "move" &&
-    puzzle.tree.variant === "no-territory"
-  ) {
-    return gettext("No move was needed: STOP was already safe.");
+  const first = go.line[0]?.step;
+  if (first?.kind === "move") {
+    if (hasStop && !go.sequel.length) return gettext("No move was needed: STOP was already safe.");
+    if (choosesRings && !first.realms.length) {
+      return gettext("That closed no ring. Pick the red dots first, and then place your dot.");
+    }
   }
   return gettext("That does not reach the goal. The board shows why.");
+}
+
+function whatIsShown() {
+  if (!hasStop) {
+    return gettext("This is a solution. The puzzle will wait under Missed, for another go.");
+  }
+  return go.sequel[0]?.kind === "stop"
+    ? gettext("STOP was already safe. The puzzle will wait under Missed.")
+    : gettext("The marked move makes STOP safe. The puzzle will wait under Missed.");
 }
 
 /** @param {import("./go.js").Answer} answer */
@@ -72,7 +87,12 @@ function studyQuery() {
   return `${new URLSearchParams({ variant, size: `${width}x${height}`, line })}`;
 }
 
-onClick("#retry", () => go.retry());
+setText(find("#marked-group"), (puzzle.tree.steps[0]?.marks ?? []).map(describeMark).join(" "));
+onClick("#retry", (button) => {
+  const isByKey = button.matches(":focus-visible");
+  go.retry();
+  if (isByKey && button.hidden) find("#board").focus();
+});
 onClick("#hint", () => go.hint());
 onClick("#solution", () => go.showSolution());
 // On a phone the buttons are below the board, where their effect is.
