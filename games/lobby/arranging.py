@@ -57,7 +57,8 @@ class Arranger:
         if page != WATCH_PAGE:
             view |= lists("slow_invitations")
             view["settings"] = SafeString(markup.settings)
-            view["company"] = self._company(language, circle, is_waiting=page == WAITING_PAGE)
+            is_waiting = page == WAITING_PAGE or circle.user_id in self._drawing.waiting
+            view["company"] = self._company(language, circle, is_waiting=is_waiting)
         if page != WAITING_PAGE:
             limit = MAX_BOARDS_IN_LOBBY if page == LOBBY_PAGE else MAX_ROWS
             boards = islice(self._drawing.boards.items(), limit)

@@ -97,15 +97,13 @@ def test_a_game_by_invitation_is_not_called_off(member, other):
     assert no_shows.find(TOO_LATE) == []
 
 
-def test_only_possible_opponents_count_as_company(member, other, guest):
+@pytest.mark.parametrize("page", ["/pairing/", "/"])
+def test_only_possible_opponents_count_as_company(member, other, guest, page):
     bot = User.objects.create(nick="Kropla", is_bot=True)
     member.relationships.create(other=other, kind="blocks")
 
     def company(*users):
-        online, reader = (
-            {user.pk: user.nick for user in users},
-            Reader(member.pk, "en", "/pairing/"),
-        )
+        online, reader = {user.pk: user.nick for user in users}, Reader(member.pk, "en", page)
         return Feed({reader}).views(draw(online, ["en"]), online)[reader]["company"]
 
     for user in (member, other):
