@@ -43,3 +43,8 @@ def test_an_empty_site_comes_alive_and_then_replays_its_game(visit, tmp_path):
         expect(page.locator("main .terms")).to_contain_text("3 days a move")
         page.goto("/")
         expect(page.locator("[data-section=slow_invitations] li")).to_have_count(1)
+
+        people[0].post("/computer/", level=1, colour="blue")
+        page.set_viewport_size({"width": 320, "height": 640})
+        computer = lead.locator(".side", has_text="Computer, level 1")
+        assert computer.evaluate("name => name.scrollWidth <= name.clientWidth")
