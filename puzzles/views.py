@@ -2,7 +2,6 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -84,11 +83,11 @@ def _page(request: HttpRequest, solver: Solver, shown: Puzzle | None) -> HttpRes
             "puzzle": shown,
             "theme": THEMES[shown.problem.theme],
             "is_daily": shown == Puzzle.objects.daily(),
-            "next_url": f"{reverse('puzzles:next')}?{urlencode(query | {'after': shown.pk})}",
+            "next_url": reverse("puzzles:next", query=query | {"after": shown.pk}),
             "puzzle_data": {
                 "tree": tree_json(shown.problem.tree),
                 "moves": shown.problem.goal.moves,
-                "url": f"{shown.get_absolute_url()}?{urlencode(query)}".rstrip("?"),
+                "url": reverse("puzzles:puzzle", args=[shown.pk], query=query),
                 "answer_url": reverse("puzzles:answer", args=[shown.pk]),
                 "is_rated": not tries.filter(puzzle=shown).exists(),
             },

@@ -3,6 +3,7 @@
 import { svgPoints } from "../board/geometry.js";
 import { find } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
+import { prefersReducedMotion } from "../lib/preferences.js";
 
 const PAUSE_MS = { turn: 700, capture: 1400, end: 4000, first: 1500 };
 const DOT_LENGTH = 3;
@@ -15,7 +16,7 @@ class Replay {
   /** The frame that is shown. Until the first turn of the timer, the picture is left as it is. */
   #index = -1;
   #timer = 0;
-  #isPaused = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  #isPaused = prefersReducedMotion();
   /** @type {HTMLElement | undefined} */
   #board;
 
