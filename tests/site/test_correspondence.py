@@ -123,7 +123,7 @@ def test_a_player_has_a_hundred_at_most_and_is_told_so(client_of, member, other,
 
 
 def test_my_games_come_by_who_waits_and_by_deadline(
-    client_of, member, slow, django_assert_max_num_queries
+    client_of, member, slow, django_assert_max_num_queries, monkeypatch
 ):
     theirs, late, soon, live = (
         slow(1).play("aa"),
@@ -132,7 +132,9 @@ def test_my_games_come_by_who_waits_and_by_deadline(
         Match(None, member),
     )
     client = client_of(member)
-    with django_assert_max_num_queries(14):
+    # As on a running server, where a job keeps it in memory.
+    monkeypatch.setattr("kropki_site.site_name._known", "Kropki")
+    with django_assert_max_num_queries(13):
         page = client.get("/games/mine/")
     shown = [[each.game.pk for each in page.context[part]] for part in ("waiting", "others")]
     assert shown == [[soon.id, late.id], [live.id, theirs.id]]
