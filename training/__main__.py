@@ -20,8 +20,7 @@ from benchmarks.common import records_in
 from kropki.computer.core.compiling import compile_all
 from kropki.computer.network import SHIPPED_NETWORK
 from training import gating
-from training.examples import examples_of_record
-from training.replay import ReplayBuffer
+from training.human_moves import HumanMoves
 from training.run import Run, start_worker
 
 
@@ -48,13 +47,9 @@ def parse_arguments() -> Namespace:
     return args
 
 
-def people_from(folders: list[Path]) -> ReplayBuffer:
-    people = ReplayBuffer()
-    for folder in folders:
-        for name, record in records_in(folder).items():
-            if name not in HELD_OUT and record.moves:
-                people.add(examples_of_record(record))
-    return people
+def human_moves_in(folders: list[Path]) -> HumanMoves:
+    named = (each for folder in folders for each in records_in(folder).items())
+    return HumanMoves(record for name, record in named if name not in HELD_OUT)
 
 
 def wins_match(pool: Executor, challenger: Path, holder: Path, games: int) -> bool:
@@ -78,7 +73,7 @@ def main() -> None:
     if run.checkpoint.exists():
         learner.load(run.checkpoint)
     print(f"Learning on {learner.device}, with {args.workers} workers.", flush=True)
-    loop = Loop(run, learner, people_from(args.records))
+    loop = Loop(run, learner, human_moves_in(args.records))
     with ProcessPoolExecutor(args.workers, get_context("spawn"), start_worker) as pool:
         loop.train(pool, args.workers, 60 * args.minutes)
         if args.network.exists() and not wins_match(

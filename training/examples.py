@@ -1,19 +1,15 @@
 """Turns games into what the network is fitted to."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from kropki.computer.boards import board_of
 from kropki.computer.core.board import BLUE, Board
 from kropki.computer.core.features import NetworkInput, encode
 from kropki.computer.core.moves import play
 from kropki.computer.core.nets import Nets
 from kropki.computer.core.outcome import Holdings, find_holdings
 from kropki.computer.core.structs import Array
-from kropki.grid import Point
-from kropki.sgf.record import Record
 from training.games import PlayedGame
 
 TD_LAMBDA = 0.9
@@ -81,20 +77,3 @@ def examples_of_game(game: PlayedGame) -> Examples:
         sign * (lambda_returns(game.leads)[is_kept] - worth.sum(axis=1)),
         sign * (game.leads[-1] - worth.sum(axis=1)),
     )
-
-
-def examples_of_record(record: Record) -> Examples:
-    codes, dots = zip(*_moves_in_turn(record), strict=True)
-    policy = np.zeros((len(codes), *codes[0].shape), np.float16)
-    for row, dot in zip(policy, dots, strict=True):
-        row[dot.y, dot.x] = 1
-    return Examples(np.array(codes), policy)
-
-
-def _moves_in_turn(record: Record) -> Iterator[tuple[Array, Point]]:
-    position, recent = record.opening, list[Point]()
-    for move in record.moves:
-        if move.colour is position.to_move:
-            yield codes_of(board_of(position, recent[-2:])), move.dot
-        position = position.after(move)
-        recent.append(move.dot)

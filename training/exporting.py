@@ -3,6 +3,7 @@
 The file computes in 8-bit integers, which is over twice as fast on a processor with VNNI.
 """
 
+import copy
 import logging
 import tempfile
 import warnings
@@ -15,7 +16,11 @@ from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantTy
 from torch import Tensor
 
 from kropki.computer.core.structs import Array
+from training import units
 from training.model import Model
+
+_MAX_WEIGHT = 64
+"""The largest integer in a kernel, with the quantiser's `reduce_range`."""
 
 # The quantiser advises a step that folds normalisation layers, and the model has none.
 logging.getLogger().addFilter(lambda record: "pre-processing" not in record.getMessage())
@@ -29,6 +34,22 @@ class _Samples(CalibrationDataReader):
         return next(self._feeds, None)
 
 
+def with_rounded_kernels(model: Model, samples: Sequence[Tensor]) -> Model:
+    """Returns a copy with the kernels that the file can hold, and biases that make up for that.
+
+    Otherwise the same error at every point adds up to dots in the margin (Nagel et al. 2019).
+    """
+    model = copy.deepcopy(model)
+    means = units.mean_inputs(units.layer_inputs(model, samples))
+    del means[model.heads]
+    with units.keeping_means(means):
+        for layer in means:
+            kernel = layer.weight.data
+            step = kernel.abs().amax(dim=(1, 2, 3), keepdim=True).clamp(min=1e-12) / _MAX_WEIGHT
+            kernel.copy_((kernel / step).round() * step)
+    return model
+
+
 def export(model: Model, samples: Sequence[Tensor], path: Path) -> None:
     """Writes the file, with each layer's range taken from `samples`. No reader sees half of it."""
     axes = {0: "batch", 2: "height", 3: "width"}
@@ -36,7 +57,7 @@ def export(model: Model, samples: Sequence[Tensor], path: Path) -> None:
         exact, quantised = Path(folder, "exact.onnx"), Path(folder, "quantised.onnx")
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             torch.onnx.export(
-                model,
+                with_rounded_kernels(model, samples),
                 (samples[0][:1].to(model.stem.weight.device),),
                 exact,
                 input_names=["planes"],

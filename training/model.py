@@ -1,4 +1,4 @@
-"""The network: a residual tower, and four heads that each give a plane.
+"""The network: a residual tower, and five heads that each give a plane.
 
 Nothing in it pools over the board. The margin and its variance are sums over the points, so what
 it learns on small boards holds on large ones.
@@ -39,11 +39,16 @@ class Model(nn.Module):
         nn.init.zeros_(self.heads.weight)
         nn.init.zeros_(self.heads.bias)
 
+    def hidden_layers(self) -> list[tuple[nn.Conv2d, nn.Conv2d]]:
+        """Returns each layer that only one other reads, with that reader."""
+        blocks = [each for each in self.blocks if isinstance(each, Block)]
+        return [*((block.first, block.second) for block in blocks), (self.neck, self.heads)]
+
     def forward(self, planes: Tensor) -> Tensor:
-        """Returns, for the mover: logits, ownership, the gain at each point, and its variance."""
+        """Returns the mover's planes, in the order that `kropki.computer.core.tree` names them."""
         hidden = torch.relu(self.neck(self.blocks(torch.relu(self.stem(planes)))))
         # Rounding to bfloat16 would add up over the board.
         with torch.autocast(planes.device.type, enabled=False):
-            policy, ownership, margin, variance = self.heads(hidden.float()).split(1, dim=1)
+            policy, ownership, margin, variance, human = self.heads(hidden.float()).split(1, dim=1)
         variance = nn.functional.softplus(variance - _VARIANCE_OFFSET)
-        return torch.cat([policy, ownership.tanh(), _MARGIN_SCALE * margin, variance], dim=1)
+        return torch.cat([policy, ownership.tanh(), _MARGIN_SCALE * margin, variance, human], dim=1)

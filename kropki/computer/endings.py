@@ -6,11 +6,11 @@ from kropki.computer.core.board import BLUE, OLD_STANDARD, final_lead
 from kropki.computer.core.outcome import is_decided
 from kropki.computer.search import Search
 
-# Shares of the board. People count when the network still hands out 1% or 2% of it, and seldom
-# more. In the middle of a game it hands out 5% to 12%.
-_SETTLED_SHARE = 0.004
-_QUIET_SHARE = 0.022
-_NEARLY_QUIET_SHARE = 0.028
+# Shares of the board. People count when the network still hands out 1% to 3% of it, and seldom
+# more. In the middle of a game it hands out 4% to 12%. A new network may need new shares.
+_SETTLED_SHARE = 0.005
+_QUIET_SHARE = 0.033
+_NEARLY_QUIET_SHARE = 0.038
 _MIN_UNSETTLED_DOTS = 0.5
 _MAX_NEUTRAL_SHARE = 0.55
 _RESIGN_DEFICIT_SHARE = 0.05

@@ -19,7 +19,7 @@ class Network:
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
     def evaluate(self, planes: Array) -> Array:
-        """Returns the planes of the four heads, flat, for input of shape (1, planes, y, x)."""
+        """Returns the planes of the heads, flat, for input of shape (1, planes, y, x)."""
         heads: Array = self._session.run(["heads"], {"planes": planes})[0]
         return heads.ravel()
 

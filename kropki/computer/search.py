@@ -16,6 +16,7 @@ from kropki.computer.network import Network
 
 NUM_SYMMETRIES = 8
 _PLAYOUTS_PER_CHECK = 8
+_PLAYOUTS_PER_VARIANCE = 400
 _MIN_TRUSTED_VISITS = 20
 _MIN_LINE_VISITS = 3
 
@@ -26,6 +27,8 @@ class Tuning(NamedTuple):
     fpu_reduction: float = 0.04
     """First-play urgency, as in KataGo: how far below its parent an untried move is valued."""
     policy_temperature: float = 1.1
+    human_weight: float = 0.0
+    """The human policy's share of the logits. It costs strength, so only weak levels have one."""
     win_weight: float = 0.25
     """The share of the utility that comes from the win chance. The rest is from the margin."""
     score_scale: float = 10.0
@@ -112,9 +115,12 @@ class Search:
     def run(self, budget: Budget, *, early_stop: bool = True) -> None:
         """Grows the tree until the budget is spent.
 
-        With `early_stop`, it ends once no move can overtake the most visited one.
+        With `early_stop`, it ends once no move can overtake the most visited one, and soon where
+        little is at stake.
         """
         limit, start, before = min(budget.playouts, tree.MAX_NODES), budget.clock(), self.playouts
+        if early_stop:
+            limit = min(limit, _PLAYOUTS_PER_VARIANCE * max(1, self.spread**2))
         while self.playouts < limit and (now := budget.clock()) < budget.deadline:
             done = self.playouts - before
             if early_stop and done and done % _PLAYOUTS_PER_CHECK == 0:

@@ -147,6 +147,15 @@ def test_ownership_is_for_blue_and_in_reading_order_whichever_way_the_board_is_t
         assert min(ownership[at] for at in pool) > 0
 
 
+def test_it_does_not_keep_a_player_waiting_when_nothing_is_at_stake():
+    position = position_from(
+        TERRITORY, ". x x x o o o .\n. . . x o . . .\n" * 3 + ". x x x o o o ."
+    )
+    clock = ticks()
+    think(position, (), level=8, seconds=20_000, seed=0, clock=lambda: next(clock))
+    assert next(clock) < 500
+
+
 @pytest.mark.parametrize(("stronger", "weaker"), [(3, 1), (6, 3)])
 def test_a_higher_level_beats_a_lower(stronger, weaker):
     options = Options(width=11, height=11, start=Start.CROSS)

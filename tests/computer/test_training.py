@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 
 from kropki.computer.core.board import BLUE, NO_TERRITORY, OLD_STANDARD, TERRITORY
-from kropki.computer.core.features import NUM_PLANES, OWN_DOT, NetworkInput, unpack_planes
+from kropki.computer.core.features import OWN_DOT
 from kropki.computer.network import SHIPPED_NETWORK, shipped_network
+from kropki.sgf.record import read
 from tests.support.server import ROOT
 from training import examples, gating
 from training.games import Opening, PlayedGame
+from training.human_moves import CROP_SIDE, HumanMoves
 from training.replay import ReplayBuffer
 from training.self_play import play_game
 
@@ -55,21 +57,22 @@ def test_a_batch_is_turned_whole_and_comes_from_the_newest_games():
     assert len({(batch.codes[0] % 100).tobytes() for batch in batches}) == 8
 
 
+@pytest.mark.parametrize(("size", "side"), [("30:24", CROP_SIDE), ("30:14", 14)])
+def test_a_crop_holds_the_move_that_was_played_wherever_it_falls(size, side):
+    moves = HumanMoves(read(f"(;GM[40]SZ[{size}]AW[mk][lj][mi][nj];B[mj])".encode(), None))
+    batch = moves.sample(np.random.default_rng(0))
+    assert batch.codes.shape[1:] == (side, side)
+    assert (batch.policy.sum(axis=(1, 2)) == 1).all()
+    rows, ys, xs = np.nonzero(batch.policy)
+    assert len({*zip(ys, xs, strict=True)}) > 10
+    for row, y, x in zip(rows, ys, xs, strict=True):
+        enemies = np.argwhere(batch.codes[row] >> OWN_DOT + 1 & 1)
+        assert set(abs(enemies - [y, x]).sum(axis=1)) == {1}
+
+
 def test_a_network_only_ties_with_itself():
     leads = gating.play_pair(SHIPPED_NETWORK, SHIPPED_NETWORK, seed=3)
     assert gating.score_of(leads) == 0.5 < gating.MIN_SCORE
-
-
-@pytest.mark.slow
-def test_training_unpacks_the_planes_as_the_search_does():
-    pytest.importorskip("torch", reason=NEEDS_TORCH)
-    from training.learner import planes_of
-
-    codes, net_input = examples.examples_of_game(small_game()).codes[-1], NetworkInput.zeroed()
-    net_input.codes[: codes.size] = codes.ravel()
-    unpack_planes(net_input, codes.size)
-    expected = net_input.planes[: NUM_PLANES * codes.size]
-    assert planes_of(codes[None]).flatten().numpy() == pytest.approx(expected)
 
 
 @pytest.mark.slow

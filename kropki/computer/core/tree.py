@@ -29,8 +29,8 @@ MAX_NODES = 1 << 15
 MAX_EDGES = 32
 ROOT = 0
 ANY_EDGE = -1
-POLICY, OWNERSHIP, MARGIN, VARIANCE = range(4)
-NUM_HEADS = 4
+POLICY, OWNERSHIP, MARGIN, VARIANCE, HUMAN_POLICY = range(5)
+NUM_HEADS = 5
 MIN_VARIANCE = 0.04
 LOGISTIC_SCALE = math.pi / math.sqrt(3)
 """The final margin is taken to be logistic. This is its standard deviation at a scale of 1."""
@@ -47,6 +47,7 @@ class Tree(Struct):
     c_puct: float
     fpu_reduction: float
     policy_temperature: float
+    human_weight: float
     win_weight: float
     score_scale: float
     """The lead, in dots, that is the unit of the score utility."""
@@ -169,7 +170,8 @@ def _add_edges(tree: Tree, board: Board, net_input: NetworkInput) -> None:
             if has_idle_move or (board.pool[point] != NOBODY and not must_enter_pool):
                 continue
             has_idle_move = True
-        _insert_edge(tree, node, point, tree.output[POLICY * area + index])
+        own, human = tree.output[POLICY * area + index], tree.output[HUMAN_POLICY * area + index]
+        _insert_edge(tree, node, point, own + tree.human_weight * (human - own))
     best, total = tree.prior[node, 0], 0.0
     for edge in range(tree.edge_count[node]):
         tree.prior[node, edge] = math.exp((tree.prior[node, edge] - best) / tree.policy_temperature)
