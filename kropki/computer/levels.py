@@ -13,6 +13,8 @@ class Level(NamedTuple):
     """If above 0, the move is drawn by its prior, more evenly the higher the temperature."""
     oversight_rate: float = 0
     """The chance of not seeing the move with the highest prior, however urgent it is."""
+    human_weight: float = 0
+    """How far the priors are those of people's games, and not the network's own."""
 
     def rank(self, moves: list[MoveInfo], random: Random) -> list[MoveInfo]:
         """Returns the root's moves, given best first, with this level's choice in front."""
@@ -30,12 +32,12 @@ _MOVES_SEEN = 8
 """Even the weakest level plays only moves that look natural."""
 
 LEVEL_SETTINGS = {
-    1: Level(playouts=1, temperature=1.5, oversight_rate=0.35),
-    2: Level(playouts=1, temperature=1.25, oversight_rate=0.14),
-    3: Level(playouts=1, temperature=0.95, oversight_rate=0.03),
-    4: Level(playouts=1, temperature=0.45),
-    5: Level(playouts=5),
-    6: Level(playouts=28),
-    7: Level(playouts=250),
+    1: Level(playouts=1, temperature=1.15, oversight_rate=0.1, human_weight=1),
+    2: Level(playouts=1, temperature=0.85, oversight_rate=0.02, human_weight=0.7),
+    3: Level(playouts=1, temperature=0.45, human_weight=0.15),
+    4: Level(playouts=6),
+    5: Level(playouts=24),
+    6: Level(playouts=110),
+    7: Level(playouts=500),
     8: Level(playouts=math.inf),
 }

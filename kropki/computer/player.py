@@ -13,7 +13,7 @@ from kropki.computer.core.compiling import compile_all
 from kropki.computer.endings import Evaluation
 from kropki.computer.levels import LEVEL_SETTINGS
 from kropki.computer.network import shipped_network
-from kropki.computer.search import NUM_SYMMETRIES, Budget, MoveInfo, Search
+from kropki.computer.search import NUM_SYMMETRIES, Budget, MoveInfo, Search, Tuning
 from kropki.computer.thought import Candidate, Thought
 from kropki.errors import GameOver
 from kropki.grid import Point
@@ -60,7 +60,8 @@ def think(
     warm_up()
     settings, deadline = LEVEL_SETTINGS[level], clock() + seconds - _MOVE_OVERHEAD_SECONDS
     random, board = Random(seed), board_to_search(position, recent)
-    search = Search(board, shipped_network(), random.randrange(NUM_SYMMETRIES), komi)
+    tuning = Tuning(human_weight=settings.human_weight)
+    search = Search(board, shipped_network(), random.randrange(NUM_SYMMETRIES), komi, tuning)
     search.run(Budget(min(playouts, settings.playouts), deadline, clock))
     infos = settings.rank(search.move_infos(), random)[:MAX_CANDIDATES]
     evaluation = Evaluation.of(search, board.to_move)

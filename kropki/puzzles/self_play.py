@@ -13,7 +13,7 @@ from kropki.position import Position
 
 _SIDES = range(13, 19)
 _STARTS = (Start.CROSS, Start.TWO_CROSSES, Start.FOUR_CROSSES)
-_LEVELS = (2, 3, 4)
+_LEVELS = (1, 2, 3)
 """These play natural moves quickly, and make the mistakes that puzzles punish."""
 _MAX_FILLED = 0.6
 """The share of the board after which little is left but to fill it."""
