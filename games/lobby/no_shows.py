@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from games.models import Seat, Seek
+from games.models import Game, Seat, Seek
 from games.play.locking import lock_game
 from games.signals import notify_lobby_changed
 from kropki import Colour
@@ -16,6 +16,13 @@ _WATCHED_FOR_MS = 5 * 60 * 1000
 class NoShow(NamedTuple):
     game_id: str
     absent_id: int
+
+
+def time_to_come_ms(game: Game) -> int | None:
+    """How long a player may stay away from this game before it is called off, if it ever is."""
+    if game.event_id or game.moves >= len(Colour):
+        return None
+    return TIME_TO_COME_MS if Seek.objects.filter(game=game).count() == len(Colour) else None
 
 
 def find(now: int) -> list[NoShow]:

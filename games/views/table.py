@@ -10,7 +10,7 @@ from games.correspondence import private_boards
 from games.history.boards import board_context, preview_image_url
 from games.history.files import file_response
 from games.history.trees import tree_before_play, tree_of
-from games.lobby import next_level, showcase, stakes
+from games.lobby import next_level, no_shows, showcase, stakes
 from games.models import Game
 from games.play.events import load_events
 from games.play.serializers import table_json
@@ -41,6 +41,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "events": load_events(found.id, 0, found.seq),
         "endings": labels.endings_of(found),
         "causes": labels.DEPARTURES,
+        "timeToComeMs": no_shows.time_to_come_ms(found) if you else None,
     }
     if user and private_board:
         page_data["lines"] = private_boards.lines_of(found, user)

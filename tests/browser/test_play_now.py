@@ -86,6 +86,8 @@ def test_a_hidden_tab_takes_no_seat_and_the_opponent_s_wait_goes_on(server, visi
     absent.expect_text("#place", "Your game has begun.")
     colour = "blue" if absent.nick in present.page.inner_text("#seat-blue") else "red"
     game_id = present.page.url.split("/")[-2]
+    eventually(lambda: server.backstage(backstage.pretend_gone_for, game_id, colour, 6000))
+    present.expect_text("#countdown", "If your opponent does not come, the game is aborted in 0:")
     eventually(lambda: server.backstage(backstage.pretend_gone_for, game_id, colour, 30_000))
     present.expect_text("#place", "Your opponent did not come.")
     absent.expect_text("#place", "You missed a game")

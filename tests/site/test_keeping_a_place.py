@@ -74,6 +74,15 @@ def test_a_no_show_ends_one_wait_and_resumes_the_other(client_of, member, other,
     assert place_of(other) is None
 
 
+def test_only_a_paired_table_counts_down_to_a_no_show(client_of, member, other, paired):
+    def time_to_come(match):
+        return client_of(member).get(match.url).context["page_data"]["timeToComeMs"]
+
+    assert time_to_come(paired.play("aa")) == 30_000
+    assert time_to_come(paired.play("bb")) is None
+    assert time_to_come(Match(member, other)) is None
+
+
 def test_a_player_who_comes_at_the_last_moment_keeps_the_game(other, paired):
     leave(other)
     [no_show] = no_shows.find(TOO_LATE)

@@ -31,6 +31,8 @@ export class LiveGame {
   presence = null;
   /** The seq of the offer that the player has accepted, declined or withdrawn. */
   answeredOffer = 0;
+  /** How long a paired opponent may stay away, before both have moved. */
+  timeToComeMs = Infinity;
   refusal = "";
   isOffline = false;
   /** @type {number | null} how many turns are shown, while the player looks back */

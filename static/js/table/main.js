@@ -19,8 +19,8 @@ import { countdownText, offlineText, spectatorsText, statusContent } from "./sta
 
 const TICK_MS = 100;
 
-/** @type {{table: Table, events: GameEvent[], tree?: TreeJson, lines?: string[][]} & import("./outcome.js").Labels} */
-const { table, events, tree, lines, ...labels } = pageData("page-data");
+/** @type {{table: Table, events: GameEvent[], tree?: TreeJson, lines?: string[][], timeToComeMs: number | null} & import("./outcome.js").Labels} */
+const { table, events, tree, lines, timeToComeMs, ...labels } = pageData("page-data");
 const chat = new ChatBox(find("#chat"), (command) => game.connection.request(command));
 /** @type {LiveGame} */
 const game = new LiveGame(table, events, {
@@ -38,6 +38,7 @@ const game = new LiveGame(table, events, {
     playableBoard.announce(describeTurn(event, before.score, event.score));
   },
 });
+game.timeToComeMs = timeToComeMs ?? Infinity;
 const root = find(".table");
 const privateSide = tree && setUpPrivateSide(game, { tree, lines }, render);
 const variation = privateSide?.variation;

@@ -37,6 +37,12 @@ export function countdownText(game) {
   if (game.table.event && (summary.moves < 2 || isUntimedAndLate)) {
     return formatText(gettext("Without a move, the game is forfeited in %(time)s."), remaining);
   }
+  const toComeMs = msUntilCalledOff(game);
+  if (toComeMs < game.timeToComeMs - MIN_ABSENCE_SHOWN_MS) {
+    return formatText(gettext("If your opponent does not come, the game is aborted in %(time)s."), {
+      time: formatDuration(toComeMs),
+    });
+  }
   if (summary.moves === 0) {
     return formatText(gettext("Without a first move, the game is aborted in %(time)s."), remaining);
   }
@@ -49,6 +55,17 @@ export function countdownText(game) {
   return formatText(gettext("Your opponent has left. You can claim the win in %(time)s."), {
     time: formatDuration(waitMs),
   });
+}
+
+/**
+ * Returns the time until a paired opponent's absence aborts the game, or Infinity if it will not.
+ * @param {LiveGame} game
+ * @returns {number}
+ */
+function msUntilCalledOff({ table, summary, presence, timeToComeMs, time }) {
+  const since = table.you && presence?.away_since[opponentOf(table.you)];
+  const moment = since && summary.moves < 2 ? since + timeToComeMs : Infinity;
+  return moment < (summary.deadline ?? 0) ? moment - time.now() : Infinity;
 }
 
 /**
