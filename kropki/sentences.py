@@ -39,3 +39,6 @@ class Sentence:
 
     def __str__(self) -> str:
         return self.render(gettext_noop)
+
+    def __repr__(self) -> str:
+        return f"Sentence({str(self)!r})"

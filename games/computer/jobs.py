@@ -1,7 +1,7 @@
 """What runs in the computer's child processes. Only they import the search, and with it Numba.
 
 Each job gets a deadline as a `time.time()` value, so time in the queue comes off its thinking.
-A `Reviewer`'s jobs ignore it, because their results must not depend on the load.
+A `Reviewer`'s job ignores it, because its result must not depend on the load.
 """
 
 import time
@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 from kropki import Colour, Point
 from kropki.computer import code_cache
-from kropki.computer.reviewing import Analysis, Comparison, Estimate, Reviewer
+from kropki.computer.reviewing import Analysis, Reviewer
 from kropki.computer.thought import Thought
-from kropki.position import Position, Turn
+from kropki.position import Position
 
 MIN_THINKING_SECONDS = 0.03
 
@@ -44,25 +44,9 @@ def accepts_count(
 
 
 def analyse(
-    reviewer: Reviewer, positions: Sequence[tuple[Position, Sequence[Point]]], deadline: float
-) -> list[Analysis]:
-    return [reviewer.analyse(position, recent) for position, recent in positions]
-
-
-def compare(
-    reviewer: Reviewer, played: Turn, position: Position, recent: Sequence[Point], deadline: float
-) -> Comparison:
-    return reviewer.compare(played, position, recent)
-
-
-def estimates_after(
-    reviewer: Reviewer,
-    turns: Sequence[Turn],
-    position: Position,
-    recent: Sequence[Point],
-    deadline: float,
-) -> list[Estimate]:
-    return [reviewer.analyse_after(turn, position, recent).estimate for turn in turns]
+    reviewer: Reviewer, position: Position, recent: Sequence[Point], deadline: float
+) -> Analysis:
+    return reviewer.analyse(position, recent)
 
 
 def _seconds_until(deadline: float) -> float:

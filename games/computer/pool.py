@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 from http import HTTPStatus
 from threading import Lock
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 
@@ -39,9 +39,9 @@ class Client(NamedTuple):
 
 numba_cache.keep_in_data_folder()
 _pool = ProcessPool(settings.COMPUTER_PROCESSES, jobs.prepare)
-_pending_clients: set[Client] = set()
+_jobs: dict[Client, Future[Any]] = {}
 _lock = Lock()
-metrics.COMPUTER_JOBS.set_function(lambda: len(_pending_clients))
+metrics.COMPUTER_JOBS.set_function(lambda: sum(not job.done() for job in list(_jobs.values())))
 
 
 class Busy(Refusal):
@@ -59,15 +59,15 @@ def submit(client: Client, job: Callable[[float], T], seconds: float) -> Future[
 
     Raises `Busy` if the client has a pending job, and `Overloaded` if the queue is full.
     """
-    with _lock:
-        _check_has_room(client)
-        _pending_clients.add(client)
-        seconds = min(
-            seconds, MAX_QUEUE_SECONDS * settings.COMPUTER_PROCESSES / len(_pending_clients)
-        )
     run = remote.run if settings.ROLE == "web" else _pool.run
-    future = run(partial(job, time.time() + seconds), seconds=seconds + OVERRUN_LIMIT_SECONDS)
-    future.add_done_callback(lambda _future: _forget(client))
+    with _lock:
+        # Not by a callback, which may run after the client has had its result and asked again.
+        for answered in [each for each, future in _jobs.items() if future.done()]:
+            del _jobs[answered]
+        _check_has_room(client)
+        seconds = min(seconds, MAX_QUEUE_SECONDS * settings.COMPUTER_PROCESSES / (len(_jobs) + 1))
+        future = run(partial(job, time.time() + seconds), seconds=seconds + OVERRUN_LIMIT_SECONDS)
+        _jobs[client] = future
     return future
 
 
@@ -83,16 +83,11 @@ def start() -> None:
 
 
 def _check_has_room(client: Client) -> None:
-    if any(each.key == client.key for each in _pending_clients):
+    if any(each.key == client.key for each in _jobs):
         raise Busy
     if client.address:
-        addresses = [each.address for each in _pending_clients if each.address]
+        addresses = [each.address for each in _jobs if each.address]
         if addresses.count(client.address) >= MAX_QUESTIONS_PER_ADDRESS:
             raise Overloaded(HTTPStatus.TOO_MANY_REQUESTS)
         if len(addresses) >= MAX_QUESTIONS:
             raise Overloaded
-
-
-def _forget(client: Client) -> None:
-    with _lock:
-        _pending_clients.discard(client)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kropki.colours import BLUE, Colour
@@ -16,7 +17,7 @@ from kropki.grid import Point
 from kropki.position import Move, Position, Turn
 from kropki.scoring import totals_at
 
-MIN_MISTAKE_DOTS = 1.5
+MIN_MISTAKE_DOTS = 1.0
 MIN_MISTAKE_WIN_CHANCE = 0.15
 DOTS_WORTH_A_GAME = 25
 """Weighs dots against win chance, so that a game that is already decided still has mistakes."""
@@ -77,7 +78,8 @@ class Comparison(NamedTuple):
     """What is expected after `better`."""
 
 
-class Reviewer(NamedTuple):
+@dataclass(frozen=True)
+class Reviewer:
     playouts: int
     """The budget of each search."""
     komi: float = 0.0

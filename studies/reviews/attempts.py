@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, model_validator
 
-from games.computer import fair_play, jobs, pool
+from games.computer import fair_play, pool
 from games.history.trees import tree_of
 from games.models import Game
 from games.play.commands import Choice
@@ -17,9 +17,9 @@ from kropki.serial import Json, turn_in
 from runtime.errors import Refusal
 from studies import advice
 from studies.models import Review
+from studies.reviews.pooled import EXAMINATION_PLAYOUTS, reviewer_for
 from studies.reviews.services import check_may_see
-from studies.reviews.stages import EXAMINATION_PLAYOUTS, positions_at, reviewer_for, stages_of
-from studies.reviews.tasks import PART_SECONDS
+from studies.reviews.stages import positions_at, stages_of
 
 # Shares of what the game's own turn lost.
 MAX_GOOD_SHARE = 0.25
@@ -60,10 +60,11 @@ def grade(client: pool.Client, game: Game, user_id: int | None, attempt: Attempt
     fair_play.check_record(user_id, game, tree)
     fair_play.check_position(user_id, position.board, game)
     turns = {"tried": attempt.judged(position), "played": played, "best": better}
-    distinct = list(dict.fromkeys(turns.values()))
-    reviewer = reviewer_for(tree, EXAMINATION_PLAYOUTS)
-    job = partial(jobs.estimates_after, reviewer, distinct, position, recent)
-    estimates = dict(zip(distinct, advice.run_in_pool(client, job, PART_SECONDS), strict=True))
+    reviewer = reviewer_for(tree, EXAMINATION_PLAYOUTS, partial(advice.run_in_pool, client))
+    estimates = {
+        turn: reviewer.analyse_after(turn, position, recent).estimate
+        for turn in set(turns.values())
+    }
     figures = {name: estimates[turn].seen_by(played.colour) for name, turn in turns.items()}
     return {"verdict": verdict_on(turns["tried"], played, better, estimates)} | {
         name: {"lead": round(lead, 1), "win_chance": round(win_chance, 2)}

@@ -15,7 +15,8 @@ from runtime import page_slots, task_queue
 from runtime.task_queue import Pending
 from studies.models import Review
 from studies.reviews import tasks
-from studies.reviews.stages import EXAMINATION_PLAYOUTS, SCAN_PLAYOUTS, stages_of
+from studies.reviews.pooled import EXAMINATION_PLAYOUTS, SCAN_PLAYOUTS
+from studies.reviews.stages import stages_of
 from studies.reviews.turning_points import EXAMINED_FOR_EACH_SIDE
 
 POLL_SECONDS = 0.5

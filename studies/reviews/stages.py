@@ -1,18 +1,13 @@
-"""The positions of a game that a review looks at, and how long it looks at each."""
+"""The positions of a game that a review looks at."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from kropki import Point
-from kropki.computer.reviewing import Reviewer
 from kropki.position import Position, Turn
 from kropki.tree import Tree
 
-SCAN_PLAYOUTS = 100
-EXAMINATION_PLAYOUTS = 400
-FULL_BUDGET_AREA = 25 * 25
-"""A larger board gets fewer playouts in proportion, since each takes that much longer."""
 MAX_STAGES = 3000
 """Enough to fill the largest board. Only set-up steps can make a record longer."""
 
@@ -57,8 +52,3 @@ def positions_at(tree: Tree, stages: Iterable[Stage]) -> Iterator[tuple[Position
             position = position.after(step.change) if step.change else position
         depth = stage.depth
         yield position, tree.recent_dots(stage.step)
-
-
-def reviewer_for(tree: Tree, playouts: int) -> Reviewer:
-    share = min(1, FULL_BUDGET_AREA / (tree.options.width * tree.options.height))
-    return Reviewer(round(playouts * share), tree.komi)

@@ -1,39 +1,33 @@
 """Computes a review: it scans every position, and then examines the largest drops.
 
-Tasks run one at a time, so each does under a second of the work and queues the next, behind any
+Tasks run one at a time, so each does about a second of the work and queues the next, behind any
 mail and push. Several reviews thus take turns, and a restart loses one part at most.
 """
 
+import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TypeVar
 
 from django.db import transaction
 from django_tasks import TaskContext, task
 
-from games.computer import jobs, pool
+from games.computer import pool
 from games.history.trees import tree_of
 from kropki.tree import Tree
 from runtime.process_pool import ProcessFailed
 from runtime.task_queue import TemporaryFailure
 from studies.models import Review
 from studies.reviews import turning_points
-from studies.reviews.stages import (
-    EXAMINATION_PLAYOUTS,
-    SCAN_PLAYOUTS,
-    Stage,
-    positions_at,
-    reviewer_for,
-    stages_of,
-)
+from studies.reviews.pooled import EXAMINATION_PLAYOUTS, SCAN_PLAYOUTS, reviewer_for
+from studies.reviews.stages import Stage, positions_at, stages_of
 
 T = TypeVar("T")
 
 POSITIONS_IN_A_PART = 8
 PART_SECONDS = 2
-"""What a slow machine may need. The pool takes a child to hang only well after that."""
+"""A part of the scan has fewer positions if the computer is busy."""
 RESULT_TIMEOUT_SECONDS = 10
-# One for all reviews: while the pool is stuck on a part, the others fail without a wait.
+# One for all reviews: while the pool is stuck on a search, the others fail without a wait.
 _CLIENT = pool.Client("reviews")
 
 
@@ -63,10 +57,14 @@ def run_part(context: TaskContext, *, game_id: str) -> None:
 
 def _scan(review: Review, tree: Tree, stages: Sequence[Stage]) -> None:
     part = stages[len(review.estimates) :][:POSITIONS_IN_A_PART]
-    job = partial(jobs.analyse, reviewer_for(tree, SCAN_PLAYOUTS), list(positions_at(tree, part)))
-    for (lead, win_chance), line in _run_in_pool(job):
+    reviewer = reviewer_for(tree, SCAN_PLAYOUTS, _run_in_pool)
+    deadline = time.monotonic() + PART_SECONDS
+    for position, recent in positions_at(tree, part):
+        (lead, win_chance), line = reviewer.analyse(position, recent)
         best = turning_points.name_of(line[0]) if line else None
         review.estimates.append((round(lead, 2), round(win_chance, 3), best))
+        if time.monotonic() >= deadline:
+            return
 
 
 def _examine(review: Review, tree: Tree, stages: Sequence[Stage]) -> bool:
@@ -75,16 +73,16 @@ def _examine(review: Review, tree: Tree, stages: Sequence[Stage]) -> bool:
     if remaining:
         stage, turn = remaining[0]
         [(position, recent)] = positions_at(tree, [stage])
-        reviewer = reviewer_for(tree, EXAMINATION_PLAYOUTS)
-        comparison = _run_in_pool(partial(jobs.compare, reviewer, turn, position, recent))
+        reviewer = reviewer_for(tree, EXAMINATION_PLAYOUTS, _run_in_pool)
+        comparison = reviewer.compare(turn, position, recent)
         if mistake := turning_points.mistake_in(comparison, stage.number, turn.colour):
             review.mistakes.append(mistake)
         review.examined += 1
     return len(remaining) > 1
 
 
-def _run_in_pool(job: Callable[[float], T]) -> T:
+def _run_in_pool(job: Callable[[float], T], seconds: float) -> T:
     try:
-        return pool.submit(_CLIENT, job, PART_SECONDS).result(RESULT_TIMEOUT_SECONDS)
+        return pool.submit(_CLIENT, job, seconds).result(RESULT_TIMEOUT_SECONDS)
     except (pool.Busy, ProcessFailed, TimeoutError) as error:
         raise TemporaryFailure(f"The computer is not ready: {error!r}") from None

@@ -53,7 +53,7 @@ def test_a_finished_game_is_estimated_by_its_score(komi, expected):
 
 @pytest.mark.parametrize(
     ("dots", "win_chance", "is_mistake"),
-    [(1, 0.05, False), (3, 0, True), (-2, 0.3, True), (3, -0.2, False)],
+    [(0.9, 0.05, False), (1, 0, True), (-2, 0.3, True), (3, -0.2, False)],
 )
 def test_a_mistake_costs_dots_or_the_game(dots, win_chance, is_mistake):
     assert Loss(dots, win_chance).is_mistake == is_mistake

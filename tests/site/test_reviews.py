@@ -7,6 +7,7 @@ from django_tasks_db.models import DBTaskResult
 
 from games.computer import pool
 from kropki import Variant
+from kropki.computer import player
 from notifications.tasks import send_digest
 from runtime.process_pool import ProcessFailed
 from studies.models import Review
@@ -83,7 +84,7 @@ def test_it_goes_on_from_where_the_computer_failed(client, finished, monkeypatch
     Review.objects.all().delete()
 
     def dies_after_the_scan(*arguments):
-        if Review.objects.get().estimates:
+        if len(Review.objects.get().estimates) == 3:
             raise ProcessFailed
         return submit(*arguments)
 
@@ -94,6 +95,39 @@ def test_it_goes_on_from_where_the_computer_failed(client, finished, monkeypatch
     if is_given_up:
         DBTaskResult.objects.all().delete()
     assert reviewed(client, game.url).json() == unbroken
+
+
+def test_a_busy_computer_gives_the_same_review_in_shorter_parts(client, finished, monkeypatch):
+    game, submit, scanned = finished(), pool.submit, []
+    unhurried = reviewed(client, game.url).json()
+    Review.objects.all().delete()
+
+    def noting_progress(*arguments):
+        scanned.append(len(Review.objects.get().estimates))
+        return submit(*arguments)
+
+    monkeypatch.setattr(pool, "submit", noting_progress)
+    monkeypatch.setattr(tasks, "PART_SECONDS", 0)
+    assert reviewed(client, game.url).json() == unhurried
+    assert scanned[:4] == [0, 1, 2, 3]
+
+
+def test_no_job_holds_the_computer_for_more_than_one_search(client, finished, monkeypatch):
+    game, submit, think, searches = finished(), pool.submit, player.think, []
+
+    def new_job(*arguments):
+        searches.append(0)
+        return submit(*arguments)
+
+    def counted(*arguments, **options):
+        searches[-1] += 1
+        return think(*arguments, **options)
+
+    monkeypatch.setattr(pool, "submit", new_job)
+    monkeypatch.setattr(player, "think", counted)
+    reviewed(client, game.url)
+    assert attempt(client, game, move=1, choice={"move": "aa"}).status_code == 200
+    assert set(searches) == {1}
 
 
 def test_a_task_that_is_not_the_review_s_own_adds_nothing(client, finished):

@@ -54,7 +54,7 @@ def test_a_followed_player_is_listed_from_beyond_the_limit_only_while_online(mon
 
 
 def test_questions_are_bounded_by_address_and_in_all_but_moves_are_not(monkeypatch):
-    monkeypatch.setattr(pool, "_pending_clients", set())
+    monkeypatch.setattr(pool, "_jobs", {})
     monkeypatch.setattr(pool._pool, "run", lambda _job, seconds: Future())
 
     def ask(key, address=""):
@@ -73,6 +73,17 @@ def test_questions_are_bounded_by_address_and_in_all_but_moves_are_not(monkeypat
     ask("a player")
     pending[0].set_result(None)
     ask("one more", "school")
+
+
+def test_a_client_may_ask_again_the_moment_it_has_its_answer(monkeypatch):
+    client, first, asked_again = pool.Client("hasty"), Future(), []
+    futures = iter([first, Future()])
+    monkeypatch.setattr(pool, "_jobs", {})
+    monkeypatch.setattr(pool._pool, "run", lambda _job, seconds: next(futures))
+    first.add_done_callback(lambda _first: asked_again.append(pool.submit(client, print, 1)))
+    pool.submit(client, print, 1)
+    first.set_result(None)
+    assert len(asked_again) == 1
 
 
 def test_relayed_events_advance_a_cached_state_only_in_order_and_never_over_a_takeback(match):
