@@ -37,7 +37,7 @@ LEVEL_SETTINGS = {
     3: Level(playouts=1, temperature=0.45, human_weight=0.15),
     4: Level(playouts=6),
     5: Level(playouts=24),
-    6: Level(playouts=110),
-    7: Level(playouts=500),
+    6: Level(playouts=80),
+    7: Level(playouts=250),
     8: Level(playouts=math.inf),
 }
