@@ -1,6 +1,7 @@
 """The parts of training that need PyTorch."""
 
 import copy
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -13,12 +14,18 @@ from training.examples import Examples, examples_of_game
 from training.games import Opening
 from training.self_play import play_game
 
-torch = pytest.importorskip("torch", reason="pip install -r requirements-training.txt")
+HAS_TORCH = find_spec("torch") is not None
+if HAS_TORCH:
+    import torch
 
-from training import exporting, units  # noqa: E402
-from training.learner import Learner, planes_of  # noqa: E402
+    from training import exporting, units
+    from training.learner import Learner, planes_of
 
-pytestmark = pytest.mark.slow
+# A mark, since a skip while importing would fail CI, which leaves these tests out as slow.
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not HAS_TORCH, reason="pip install -r requirements-training.txt"),
+]
 
 
 @pytest.fixture(scope="module")
