@@ -57,13 +57,19 @@ export function countdownText(game) {
   });
 }
 
+/** @param {LiveGame} game */
+function opponentAwaySince({ table, presence }) {
+  return table.you && presence?.away_since[opponentOf(table.you)];
+}
+
 /**
  * Returns the time until a paired opponent's absence aborts the game, or Infinity if it will not.
  * @param {LiveGame} game
  * @returns {number}
  */
-function msUntilCalledOff({ table, summary, presence, timeToComeMs, time }) {
-  const since = table.you && presence?.away_since[opponentOf(table.you)];
+function msUntilCalledOff(game) {
+  const { summary, timeToComeMs, time } = game;
+  const since = opponentAwaySince(game);
   const moment = since && summary.moves < 2 ? since + timeToComeMs : Infinity;
   return moment < (summary.deadline ?? 0) ? moment - time.now() : Infinity;
 }
@@ -74,8 +80,9 @@ function msUntilCalledOff({ table, summary, presence, timeToComeMs, time }) {
  * @param {LiveGame} game
  * @returns {number}
  */
-export function msUntilClaim({ table, summary, presence, stopped, time }) {
-  const since = table.you && presence?.away_since[opponentOf(table.you)];
+export function msUntilClaim(game) {
+  const { table, summary, stopped, time } = game;
+  const since = opponentAwaySince(game);
   const canClaim = since && table.time_control && !stopped.length && summary.moves >= 2;
   return canClaim ? since + CLAIM_AFTER_MS - time.now() : Infinity;
 }
