@@ -15,6 +15,8 @@ class Level(NamedTuple):
     """The chance of not seeing the move with the highest prior, however urgent it is."""
     human_weight: float = 0
     """How far the priors are those of people's games, and not the network's own."""
+    leans_on_priors: bool = False
+    """Whether a natural move is kept unless another gains clearly, on open territory boards."""
 
     def rank(self, moves: list[MoveInfo], random: Random) -> list[MoveInfo]:
         """Returns the root's moves, given best first, with this level's choice in front."""
@@ -39,5 +41,5 @@ LEVEL_SETTINGS = {
     5: Level(playouts=24),
     6: Level(playouts=80),
     7: Level(playouts=250),
-    8: Level(playouts=math.inf),
+    8: Level(playouts=math.inf, leans_on_priors=True),
 }

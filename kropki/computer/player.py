@@ -62,7 +62,10 @@ def think(
     random, board = Random(seed), board_to_search(position, recent)
     tuning = Tuning(human_weight=settings.human_weight)
     search = Search(board, shipped_network(), random.randrange(NUM_SYMMETRIES), komi, tuning)
-    search.run(Budget(min(playouts, settings.playouts), deadline, clock))
+    budget = Budget(min(playouts, settings.playouts), deadline, clock)
+    if settings.leans_on_priors and position.options.variant is Variant.TERRITORY:
+        search.lean_on_priors(budget)
+    search.run(budget)
     infos = settings.rank(search.move_infos(), random)[:MAX_CANDIDATES]
     evaluation = Evaluation.of(search, board.to_move)
     if evaluation.is_settled or evaluation.is_hopeless:

@@ -19,6 +19,10 @@ _PLAYOUTS_PER_CHECK = 8
 _PLAYOUTS_PER_VARIANCE = 400
 _MIN_TRUSTED_VISITS = 20
 _MIN_LINE_VISITS = 3
+_DOUBTED_SPREADS = (16, 32)
+"""Doubt in the margin grows from none to full between these. Boards up to 15×15 stay below."""
+_DOUBTED_DOTS_PER_LOGIT = 1.0
+_DOUBTED_HUMAN_WEIGHT = 0.5
 
 
 class Tuning(NamedTuple):
@@ -28,7 +32,7 @@ class Tuning(NamedTuple):
     """First-play urgency, as in KataGo: how far below its parent an untried move is valued."""
     policy_temperature: float = 1.1
     human_weight: float = 0.0
-    """The human policy's share of the logits. It costs strength, so only weak levels have one."""
+    """The human policy's share of the logits in the whole tree, where it costs strength."""
     win_weight: float = 0.25
     """The share of the utility that comes from the win chance. The rest is from the margin."""
     score_scale: float = 10.0
@@ -103,6 +107,26 @@ class Search:
         self.first_lead = sign * float(self._tree.raw_lead[tree.ROOT])
         """The mover's lead before any search."""
 
+    def lean_on_priors(self, budget: Budget) -> None:
+        """Makes natural moves harder to overrule while much is open. Call it before any playout.
+
+        There the margin's errors are as large as the differences between good moves. The root's
+        priors then blend both policies, in as many symmetries as there is time for.
+        """
+        doubt = float(np.interp(self.spread, _DOUBTED_SPREADS, (0, 1)))
+        if not doubt:
+            return
+        heads = self._output.reshape(tree.NUM_HEADS, self._area)
+        indices = np.arange(self._area).reshape(self._planes.shape[2:])
+        for symmetry in range(1, NUM_SYMMETRIES):
+            if budget.clock() >= budget.deadline:
+                break
+            seen = self._network.evaluate(turned(self._planes, symmetry).copy())
+            order = turned(indices, symmetry).ravel()
+            heads[:, order] += (seen.reshape(heads.shape) - heads[:, order]) / (symmetry + 1)
+        tree.set_edges(self._tree, self._leaf, self._input, doubt * _DOUBTED_HUMAN_WEIGHT)
+        self._tree.dots_per_logit = doubt * _DOUBTED_DOTS_PER_LOGIT
+
     def simulate(self, first_edge: int = tree.ANY_EDGE) -> None:
         """Runs one playout, through the given move of the root if there is one."""
         self.playouts += 1
@@ -134,7 +158,7 @@ class Search:
         """Returns the root's moves, best first. An untried one has the root's mean.
 
         They go by their visits. But visits lag behind what the search has learned, so those with
-        nearly the most go by their leads.
+        nearly the most go by their leads, less what `lean_on_priors` asks of an unlikely move.
         """
         stats, count = self._tree, self._tree.edge_count[tree.ROOT]
         children = stats.child[tree.ROOT, :count]
@@ -149,9 +173,12 @@ class Search:
         )
         found = map(MoveInfo, range(count), *(column.tolist() for column in columns))
         enough = max(_MIN_TRUSTED_VISITS, self._visits(tree.ROOT).max() // 2)
-        return sorted(
-            found, key=lambda info: (-min(info.visits, enough), -info.lead * bool(info.visits))
-        )
+
+        def merit(info: MoveInfo) -> tuple[int, float]:
+            lead = info.lead + stats.dots_per_logit * math.log(info.prior)
+            return min(info.visits, enough), lead * bool(info.visits)
+
+        return sorted(found, key=merit, reverse=True)
 
     def line_after(self, edge: int) -> list[int]:
         """Returns the points that the search expects after a move of the root."""

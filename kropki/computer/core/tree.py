@@ -34,6 +34,8 @@ NUM_HEADS = 5
 MIN_VARIANCE = 0.04
 LOGISTIC_SCALE = math.pi / math.sqrt(3)
 """The final margin is taken to be logistic. This is its standard deviation at a scale of 1."""
+_MIN_PRIOR = 1e-30
+"""Keeps a prior's logarithm finite."""
 
 Nodes = Annotated[Array, np.float64, MAX_NODES]
 
@@ -52,6 +54,8 @@ class Tree(Struct):
     score_scale: float
     """The lead, in dots, that is the unit of the score utility."""
     komi: float
+    dots_per_logit: float
+    """The lead that a move must gain over a likelier one, for each unit between their logits."""
 
     score_centre: float
     """Blue's lead at which the score utility is 0."""
@@ -88,6 +92,7 @@ def _select_edge(tree: Tree, node: int) -> int:
         tried += tree.prior[node, edge] * (tree.child[node, edge] != ROOT)
     first_play = -tree.utility_sum[node] / tree.visits[node] - tree.fpu_reduction * math.sqrt(tried)
     exploration = tree.c_puct * math.sqrt(tree.visits[node])
+    utility_per_logit = tree.dots_per_logit * (1 - tree.win_weight) / tree.score_scale
     best, best_puct = 0, -1e9
     for edge in range(tree.edge_count[node]):
         child, puct = tree.child[node, edge], exploration * tree.prior[node, edge]
@@ -95,6 +100,8 @@ def _select_edge(tree: Tree, node: int) -> int:
             puct += first_play
         else:
             puct = puct / (1 + tree.visits[child]) + tree.utility_sum[child] / tree.visits[child]
+            # Untried moves are spared, so that a surprise is as likely to be seen.
+            puct += utility_per_logit * math.log(tree.prior[node, edge] / tree.prior[node, 0])
         if puct > best_puct:
             best, best_puct = edge, puct
     return best
@@ -158,8 +165,10 @@ def _insert_edge(tree: Tree, node: int, point: int, logit: float) -> None:
 
 
 @compiled
-def _add_edges(tree: Tree, board: Board, net_input: NetworkInput) -> None:
+def set_edges(tree: Tree, board: Board, net_input: NetworkInput, human_weight: float) -> None:
+    """Gives the leaf its likeliest moves, by a blend of the two policies in `tree.output`."""
     node, area = tree.leaf, board.width * board.height
+    tree.edge_count[node] = 0
     must_enter_pool, has_idle_move = board.free == board.pool_points, False
     for index in range(area):
         point = net_input.points[index]
@@ -171,13 +180,13 @@ def _add_edges(tree: Tree, board: Board, net_input: NetworkInput) -> None:
                 continue
             has_idle_move = True
         own, human = tree.output[POLICY * area + index], tree.output[HUMAN_POLICY * area + index]
-        _insert_edge(tree, node, point, own + tree.human_weight * (human - own))
+        _insert_edge(tree, node, point, own + human_weight * (human - own))
     best, total = tree.prior[node, 0], 0.0
     for edge in range(tree.edge_count[node]):
         tree.prior[node, edge] = math.exp((tree.prior[node, edge] - best) / tree.policy_temperature)
         total += tree.prior[node, edge]
     for edge in range(tree.edge_count[node]):
-        tree.prior[node, edge] /= total
+        tree.prior[node, edge] = max(_MIN_PRIOR, tree.prior[node, edge] / total)
 
 
 @compiled
@@ -197,7 +206,7 @@ def _update_mover_bias(tree: Tree, leaf_sign: int) -> None:
 @compiled
 def expand_leaf(tree: Tree, board: Board, net_input: NetworkInput) -> None:
     """Gives the leaf its edges and backs up its value, both from `tree.output`."""
-    _add_edges(tree, board, net_input)
+    set_edges(tree, board, net_input, tree.human_weight)
     area, gain, variance = board.width * board.height, 0.0, MIN_VARIANCE
     for index in range(area):
         gain += tree.output[MARGIN * area + index]
