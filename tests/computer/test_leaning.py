@@ -1,5 +1,4 @@
 import math
-from itertools import count as ticks
 
 import numpy as np
 import pytest
@@ -74,8 +73,8 @@ def test_the_priors_are_the_same_whichever_way_the_search_sees_the_board():
 
 
 def test_with_no_time_left_the_policies_are_blended_in_one_symmetry():
-    search, clock = opening_search(30, 25), ticks()
-    search.lean_on_priors(Budget(deadline=0, clock=lambda: next(clock)))
+    search = opening_search(30, 25)
+    search.lean_on_priors(Budget(deadline=0))
     assert priors_of(search) == pytest.approx(priors_of(opening_search(30, 25, human_weight=0.5)))
 
 
