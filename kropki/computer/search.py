@@ -20,7 +20,7 @@ _PLAYOUTS_PER_VARIANCE = 400
 _MIN_TRUSTED_VISITS = 20
 _MIN_LINE_VISITS = 3
 _DOUBTED_SPREADS = (16, 32)
-"""Doubt in the margin grows from none to full between these. Boards up to 15×15 stay below."""
+"""Doubt in the margin grows from none to full between these. On 15×15 there is hardly any."""
 _DOUBTED_DOTS_PER_LOGIT = 1.0
 _DOUBTED_HUMAN_WEIGHT = 0.5
 
