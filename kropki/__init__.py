@@ -1,7 +1,7 @@
 """The game of dots, with no web framework.
 
 The names exported here are the package's public surface. Rule numbers such as T3 refer to
-docs/rules.md.
+docs/players/rules.md.
 """
 
 from kropki.colours import Colour, Score

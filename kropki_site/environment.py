@@ -1,4 +1,4 @@
-"""Reads and checks the environment's variables, which docs/operating.md lists."""
+"""Reads and checks the environment's variables, which docs/operators/operating.md lists."""
 
 import hashlib
 import os

@@ -165,7 +165,7 @@ TEMPLATES = [
     }
 ]
 
-DOCS_DIR = _ASSETS / "docs"
+DOCS_DIR = _ASSETS / "docs" / "programs"
 STATICFILES_DIRS = [_ASSETS / "static"]
 # Modules import one another by plain names, so the version is in the folder and not in each name.
 STATIC_URL = f"/static/{environment.static_version(_ASSETS / 'static')}/"

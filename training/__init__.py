@@ -1,1 +1,1 @@
-"""Trains the computer's network on self-play and on real games. See docs/computer.md."""
+"""Trains the computer's network on self-play and real games. See docs/contributors/computer.md."""

@@ -1,4 +1,4 @@
-"""Keeps the computer's advice out of running games. docs/computer.md gives the rules and limits."""
+"""Keeps the computer's advice out of running games, as docs/contributors/computer.md describes."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime

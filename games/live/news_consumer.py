@@ -1,4 +1,4 @@
-"""An account's socket, as docs/api.md describes it."""
+"""An account's socket, as docs/programs/api.md describes it."""
 
 from accounts.authentication import BadToken
 from games.live.consumer import CLOSE_LOGGED_OUT

@@ -1,4 +1,4 @@
-"""The table's socket, as docs/protocol.md describes it."""
+"""The table's socket, as docs/programs/protocol.md describes it."""
 
 import asyncio
 from contextlib import suppress

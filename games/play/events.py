@@ -1,4 +1,4 @@
-"""A game's events as they are stored and sent. docs/protocol.md explains their fields.
+"""A game's events as they are stored and sent. docs/programs/protocol.md explains their fields.
 
 They are typed dicts and not classes, so that a stored event reaches a socket with no conversion.
 """

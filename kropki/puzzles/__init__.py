@@ -1,4 +1,4 @@
-"""Puzzles, each proved by exact search. docs/puzzle-mining.md describes them.
+"""Puzzles, each proved by exact search. docs/contributors/puzzle-mining.md describes them.
 
 The names exported here are what a site needs to pose and judge them. New ones come from `mining`.
 Only `self_play` loads Numba, NumPy and ONNX Runtime.

@@ -1,8 +1,8 @@
 """Exact search of a fight, in which one side must win within a number of its own moves.
 
-It skips a move only for one of three reasons, which docs/puzzle-mining.md justifies: the move
-ignores a threat, the paths to the edge outnumber the attacker's moves, or the move lies outside a
-relevance zone.
+It skips a move only for one of three reasons, which docs/contributors/puzzle-mining.md justifies:
+the move ignores a threat, the paths to the edge outnumber the attacker's moves, or the move lies
+outside a relevance zone.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-// The messages of docs/protocol.md, as the browser code reads them.
+// The messages of docs/programs/protocol.md, as the browser code reads them.
 
 /** A point of the board as two letters, column then row, as in SGF. */
 type Point = string;

@@ -207,7 +207,7 @@ def test_it_ends_with_a_plain_message_when_it_cannot_go_on(server, tmp_path, per
 
 
 def test_the_manual_s_bot_plays(server, bot, person):
-    [source] = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/bots.md").read_text())
+    [source] = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/programs/bots.md").read_text())
     environment = os.environ | {"KROPKI_TOKEN": bot.token, "no_proxy": "*"}
     with subprocess.Popen([sys.executable, "-c", source, server.url], env=environment) as process:
         try:

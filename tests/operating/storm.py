@@ -60,7 +60,7 @@ class Reconnecting:
 
 
 class Client(Reconnecting):
-    """One player, who does as docs/protocol.md says: resends, reconnects and catches up."""
+    """A player who does as docs/programs/protocol.md says: resends, reconnects and catches up."""
 
     def __init__(self, storm, game, cookie):
         super().__init__(storm, cookie)

@@ -1,4 +1,4 @@
-"""What docs/install.md sets up."""
+"""What docs/operators/install.md sets up."""
 
 import re
 import shutil
@@ -19,7 +19,7 @@ def machine(tmp_path):
 
 
 def test_the_page_installs_every_file_that_is_tested_here():
-    page = (ROOT / "docs/install.md").read_text()
+    page = (ROOT / "docs/operators/install.md").read_text()
     lines = re.findall(r"^install (?:-m \d+ )?(.*) /\S+$", page, re.MULTILINE)
     assert sorted(" ".join(lines).split()) == sorted([*UNITS, "kropki.env", "Caddyfile", "kropki"])
 

@@ -1,4 +1,4 @@
-"""Feeds the reader with atheris, which is not among the requirements. See docs/developing.md."""
+"""Feeds the reader with atheris. See docs/contributors/developing.md."""
 
 import sys
 

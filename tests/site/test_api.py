@@ -183,7 +183,7 @@ def test_no_two_types_share_a_name_in_the_schema():
 
 def test_the_docs_show_every_route_and_have_no_broken_link(client):
     page = client.get("/api/", follow=True).text
-    guide = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    guide = (Path(__file__).parents[2] / "docs/programs/api.md").read_text()
     for path, methods in client.get("/api/openapi.json").json()["paths"].items():
         assert all(f"{method.upper()} {path}</h4>" in page for method in methods)
         assert re.sub(r"/\{\w+\}", "", path).rpartition("/")[2] in guide

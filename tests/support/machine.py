@@ -1,4 +1,4 @@
-"""The files that docs/install.md installs, moved under a temporary folder and onto loopback."""
+"""The files that docs/operators/install.md installs, in a temporary folder and on loopback."""
 
 import os
 import re
