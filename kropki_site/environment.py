@@ -1,4 +1,4 @@
-"""Reads and checks the environment's variables, which docs/operators/operating.md lists."""
+"""Reads and checks the environment's variables, which docs/operators/settings.md lists."""
 
 import hashlib
 import os

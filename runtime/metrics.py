@@ -1,4 +1,4 @@
-"""What this process tells Prometheus. docs/operators/operating.md lists it."""
+"""What this process tells Prometheus. docs/operators/deployment.md lists it."""
 
 from prometheus_client import Counter, Gauge, Histogram
 

@@ -1,1 +1,1 @@
-"""The computer's review of a finished game. docs/players/studies.md says how it works."""
+"""The computer's review of a finished game. docs/contributors/computer.md says how it works."""

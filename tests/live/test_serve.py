@@ -103,7 +103,7 @@ def test_an_installed_wheel_serves_from_any_folder(tmp_path):
 
 
 def test_the_documented_production_settings_pass_the_deployment_check():
-    guide = (ROOT / "docs/operators/operating.md").read_text().partition("## In public")[2]
+    guide = (ROOT / "docs/operators/settings.md").read_text().partition("## In public")[2]
     documented = dict(re.findall(r"^(KROPKI_ORIGINS|KROPKI_HSTS\w+)=(\S+)", guide, re.MULTILINE))
     run = manage("check", "--deploy", "--fail-level", "WARNING", **documented)
     assert (run.returncode, run.stdout) == (0, "System check identified no issues (0 silenced).\n")

@@ -114,7 +114,7 @@ def test_a_setting_that_is_not_understood_is_refused_before_anything_is_made(
 
 
 def test_every_documented_variable_is_known():
-    guide = (ROOT / "docs/operators/operating.md").read_text()
+    guide = (ROOT / "docs/operators/settings.md").read_text()
     documented = re.findall(r"^\| `KROPKI_(\w+)`", guide, re.MULTILINE)
     assert sorted(documented) == sorted(environment.SETTINGS)
     assert settings_with(KROPKI_HSTS_PRELOAD="1", KROPKI_TOKEN="x").SECURE_HSTS_PRELOAD

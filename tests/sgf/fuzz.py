@@ -1,4 +1,4 @@
-"""Feeds the reader with atheris. See docs/contributors/developing.md."""
+"""Feeds the reader with atheris. See docs/contributors/testing.md."""
 
 import sys
 
