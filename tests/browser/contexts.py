@@ -1,35 +1,46 @@
 """Browser contexts that are emptied and used again. A cold cache doubles the cost of a page."""
 
-from collections import defaultdict
 from contextlib import closing, contextmanager
 
 # A site's tabs then share one renderer, with the scripts that it has compiled.
 CHROMIUM_FLAGS = ["--process-per-site"]
+TIMEOUT_MS = 60_000
+# Each idle context keeps a renderer's process.
+MAX_IDLE = 8
 
 
 class ContextPool:
     def __init__(self, browser):
         self._browser = browser
-        self._idle = defaultdict(list)
+        self._idle = []
 
     @contextmanager
     def fresh(self, **options):
-        with closing(self._browser.new_context(**options)) as context:
+        with closing(self._new_context(options)) as context:
             yield context
 
     @contextmanager
     def reused(self, **options):
         """Cookies, storage and tabs go afterwards. Routes, clocks and init scripts would stay."""
-        idle = self._idle[repr(options)]
-        pooled = idle.pop() if idle else _PooledContext(self._browser.new_context(**options))
+        if alike := [each for each in self._idle if each.options == options]:
+            self._idle.remove(pooled := alike[-1])
+        else:
+            pooled = _PooledContext(self._new_context(options), options)
         yield pooled.context
         pooled.clear()
-        idle.append(pooled)
+        self._idle.append(pooled)
+        if len(self._idle) > MAX_IDLE:
+            self._idle.pop(0).context.close()
+
+    def _new_context(self, options):
+        context = self._browser.new_context(**options)
+        context.set_default_timeout(TIMEOUT_MS)
+        return context
 
 
 class _PooledContext:
-    def __init__(self, context):
-        self.context = context
+    def __init__(self, context, options):
+        self.context, self.options = context, options
         self._origins = set()
         # This tab keeps the renderer running between tests. Its request never leaves the browser.
         self._anchor = context.new_page()

@@ -14,6 +14,13 @@ _PLACE_ON_SCREEN = """([x, y]) => {
   return [place.x, place.y];
 }"""
 
+# As if the player had first pressed the empty margin. See static/js/lib/stray-presses.js.
+_PRESS_ELSEWHERE = 'dispatchEvent(new PointerEvent("pointerdown", { clientX: -99, clientY: -99 }))'
+_SET_HIDDEN = """(isHidden) => {
+  Object.defineProperty(document, "hidden", { value: isHidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
 _RARE_ACTIONS = ("Take back", "Offer a draw", "Give 15 s")
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -68,7 +75,11 @@ class Player:
         self.page.keyboard.press("Enter")
 
     def follow(self, name):
-        self.page.get_by_role("link", name=name, exact=True).first.click()
+        self.press_on(self.page.get_by_role("link", name=name, exact=True).first)
+
+    def set_hidden(self, is_hidden):
+        """Headless tabs are never hidden by themselves."""
+        self.page.evaluate(_SET_HIDDEN, is_hidden)
 
     def new_tab(self):
         return Player(self.page.context.new_page(), self.server)
@@ -81,9 +92,11 @@ class Player:
     def fill(self, **fields):
         for name, value in fields.items():
             control = self.page.locator(f"main [name={name}]").first
-            if control.get_attribute("type") == "radio":
+            kind = control.evaluate("control => control.type")
+            self.page.wait_for_load_state("domcontentloaded")
+            if kind == "radio":
                 self.page.locator(f"[name={name}][value='{value}']").check()
-            elif control.evaluate("control => control.tagName") == "SELECT":
+            elif kind == "select-one":
                 control.select_option(value)
             else:
                 control.fill(value)
@@ -91,18 +104,31 @@ class Player:
     def invite(self, **fields):
         self.page.goto("/invitations/new/")
         self.fill(**fields)
-        self.page.locator("main button.primary").click()
+        self.submit()
         return self.page.locator("#link").input_value()
 
     def accept(self, link):
         self.page.goto(link[link.index("/invitations/") :])
-        self.page.locator("main button.primary").click()
+        self.submit()
         self.expect_board()
 
     def press(self, name):
-        # Only then does a new page hold a button that lies under the last page's press.
+        # A table that has had no answer for two seconds refuses its buttons until the next one.
+        expect(self.page.locator(".table.offline")).to_have_count(0)
+        self.press_on(self.button(name))
+
+    def submit(self):
+        self.press_on(self.page.locator("main button.primary"))
+
+    def press_on(self, control):
+        """Clicks once the page's scripts have run, and never as the second half of a double click.
+
+        No person could press two controls in one place as quickly as a test does.
+        """
+        control.wait_for()
         self.page.wait_for_load_state("domcontentloaded")
-        self.button(name).click()
+        self.page.evaluate(_PRESS_ELSEWHERE)
+        control.click()
 
     def place_of(self, point):
         return self.page.evaluate(_PLACE_ON_SCREEN, list(read_point(point)))
