@@ -1,0 +1,139 @@
+// The parts of the templates that the scripts of the study board, lessons and puzzles look for.
+import { stepsOf, treeOf, withLine } from "./study-server.js";
+import { fill, openPage, texts } from "./study-tab.js";
+
+const each = (names, markup) => names.split(" ").map(markup).join("");
+const buttons = (ids) => each(ids, (id) => `<button type="button" id="${id}"></button>`);
+const notes = (ids) => each(ids, (id) => `<p id="${id}" hidden></p>`);
+const figures = (names) =>
+  each(
+    names,
+    (name) => `<figure class="${name}" ${name === "spent" ? "hidden" : ""}>
+      <b id="${name}"></b><span class="axis-max"></span><svg></svg></figure>`,
+  );
+
+const BOARD = `
+  <div class="board-frame">
+    <svg id="board" class="board" tabindex="0"></svg>
+    <div class="announcements"></div><div class="under-cursor"></div>
+  </div>
+  <p class="refusal of-move" id="refusal" hidden></p>
+  <div class="prompt" id="prompt" tabindex="-1" hidden></div>`;
+
+const TOOLS =
+  "move:M blue:B red:R empty:E triangle:T square:S circle:C cross:X letter:A number:N text:F unmark:D";
+
+const STUDY = `
+  ${each(
+    "blue red",
+    (colour) => `<div id="seat-${colour}" class="seat">
+      <span class="captured"></span><small class="delay"></small><span class="clock"></span></div>`,
+  )}
+  ${BOARD}
+  ${each("first back play forward last capture", (step) => `<button data-step="${step}"></button>`)}
+  <input class="slider" type="range" min="0"><span class="move-number"></span>
+  <div id="backup" hidden><ul></ul></div>
+  <div id="comments" hidden>
+    <div class="reading"><p id="comment-text"></p></div>
+    <textarea id="comment"></textarea>${buttons("comment-done")}
+  </div>
+  <p id="marks-text"></p>
+  <div id="tools">
+    ${each(TOOLS, (tool) => {
+      const [name, key] = tool.split(":");
+      return `<button data-tool="${name}" aria-keyshortcuts="${key}"></button>`;
+    })}
+    ${each("blue red", (colour) => `<button data-to-move="${colour}"></button>`)}
+    <input id="label-text" hidden><p id="tool-name"></p>${buttons("undo redo edit-comment")}
+  </div>
+  ${each("suggest show-ownership show-numbers show-pools", (id) => `<input type="checkbox" id="${id}">`)}
+  <div id="analysis" data-game="game">
+    <div id="advice" hidden>
+      <p id="prospects"></p><p id="ownership-key"></p>
+      <div id="no-advice" hidden><p class="refusal"></p>${buttons("analyse-again")}</div>
+      <div id="suggestions">${"<button hidden></button>".repeat(4)}</div>
+    </div>
+  </div>
+  <div id="moves"></div>${buttons("stop back-to-main promote remove discard download copy")}
+  <div id="graph">${figures("lead spent")}</div><div id="count"></div>
+  <button data-play-from="/invitations/new/"></button>
+  <input id="link"><a data-picture="svg" href="#"></a>
+  <a id="log-in" href="/accounts/login/"></a><a id="away" href="/games/"></a>
+  ${notes("no-leads no-game no-link unsaved save-status not-remembered save-error")}`;
+
+export const REVIEW = `
+  <section id="review-sheet" tabindex="-1" data-address="/review/" data-try-address="/try/">
+    ${buttons("review")}<progress id="review-progress"></progress><p id="review-status"></p>
+    <div id="review-graph"><div class="flags"></div>${figures("expected-lead win-chance")}</div>
+    <div id="mistakes"></div><div id="outdated-review" hidden>${buttons("renew-review")}</div>
+    ${notes("no-review")}
+  </section>`;
+
+export const SANDBOX = `
+  <div class="sandbox">
+    ${BOARD}
+    <div class="confirm" hidden>
+      <output></output><button data-preview="confirm" class="primary">Confirm</button>
+    </div>
+    <div class="scores">
+      <span class="blue"><b></b></span><span class="red"><b></b></span>
+      <button class="stop" hidden>STOP</button><button class="again">Start again</button>
+    </div>
+    <div class="count"></div>
+  </div>`;
+
+/**
+ * Opens a study board at the end of `linked`, the line that its address adds to the stored `steps`.
+ * `revision` makes it the reader's own study. What is left of the options joins the page's data.
+ */
+export function openStudy(options = {}) {
+  const { steps = stepsOf(""), linked = "", tree, user = "", revision, markup = "" } = options;
+  const { url = "/studies/new/", how, isGuest, data } = options;
+  const all = withLine(steps, linked, options.shown);
+  const boardData = {
+    tree: treeOf(steps, tree),
+    linked_steps: all.slice(steps.length),
+    shown: linked ? all.length - 1 : (options.shown ?? all.length - 1),
+    shown_marks: [],
+    query: "",
+    komi: 0,
+    final_count: null,
+    can_change: Boolean(revision),
+    ...data,
+  };
+  const own = revision ? `data-study="own" data-revision="${revision}"` : "";
+  const form = `<form id="save-form" data-user="${user}" ${isGuest ? "data-guest" : ""} ${own}>
+    <input name="title" value="Study"><button id="save"></button><button id="save-copy"></button>
+    </form>`;
+  const page = `<div class="table">${STUDY}${form}${markup}</div>`;
+  return openPage("study/main.js", page, { "board-data": boardData }, { url, how });
+}
+
+export function moves() {
+  return texts("#moves button");
+}
+
+export function goToMove(number) {
+  return fill(".slider", `${number}`);
+}
+
+export function openTutorial(lessons, key = "") {
+  const markup = `
+    <nav class="progress">${lessons.map((lesson) => `<a href="#${lesson.key}"></a>`).join("")}</nav>
+    <section id="lesson">
+      <h2 tabindex="-1"></h2><p id="task"></p><div id="stage"></div>
+      ${notes("verdict")}<a id="next" hidden></a>${buttons("again solution")}
+    </section>
+    <section id="tutorial-end" hidden><h2 tabindex="-1"></h2></section>
+    <template id="sandbox">${SANDBOX}</template>`;
+  return openPage("learning/tutorial.js", markup, { lessons }, { url: `/learn/#${key}` });
+}
+
+export function openPuzzle(puzzle) {
+  const markup = `
+    <span id="moves-left"></span><p id="marked-group"></p><div id="stage">${SANDBOX}</div>
+    ${notes("verdict about-puzzle")}${buttons("retry hint solution")}<p id="stakes"></p>
+    <a id="next"></a><a id="study" href="/studies/new/" hidden></a>
+    <span data-standing="streak">0</span><small id="rating-change"></small>`;
+  return openPage("puzzles/main.js", markup, { puzzle }, { url: "/puzzles/" });
+}
