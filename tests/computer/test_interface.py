@@ -1,4 +1,4 @@
-"""What docs/programs/interfaces.md promises to a program that uses the computer."""
+"""What docs/programs/python.md promises to a program that uses the computer."""
 
 import math
 import pickle
@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 DOCTEST_WITHOUT_DJANGO = """
 import doctest, sys
 sys.modules["django"] = None  # Makes every import of it fail.
-failed, attempted = doctest.testfile("docs/programs/interfaces.md", module_relative=False)
+failed, attempted = doctest.testfile("docs/programs/python.md", module_relative=False)
 sys.exit(failed or not attempted)
 """
 
