@@ -3,7 +3,7 @@ FROM python:3.11-slim-bookworm
 RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client-15 \
     && rm -r /var/lib/apt/lists
 COPY . /source
-RUN pip install --no-cache-dir /source && rm -r /source \
+RUN pip install --no-cache-dir -c /source/constraints.txt /source && rm -r /source \
     && useradd --system kropki && install -d -o kropki /data
 USER kropki
 ENV KROPKI_DATA_DIR=/data

@@ -8,8 +8,14 @@ from io import TextIOWrapper
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from kropki_site import __version__
+
 
 def main() -> None:
+    # Django would answer each of these with its own version, and only after reading the settings.
+    if sys.argv[1:] == ["version"] or "--version" in sys.argv[1:3]:
+        sys.stdout.write(f"kropki {__version__}\n")
+        return
     # At Python's 700, looking for garbage would slow the start, and later every move.
     gc.set_threshold(10_000)
     if isinstance(sys.stdout, TextIOWrapper):
