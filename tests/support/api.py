@@ -9,7 +9,8 @@ from websockets.sync.client import connect
 from accounts.models import User
 from accounts.models.token import Scope
 from accounts.services import tokens
-from tests.support.clients import Socket, fresh_nick
+from tests.support.clients import SOCKET_OPTIONS, Socket, fresh_nick
+from tests.support.waiting import TIMEOUT_SECONDS
 
 
 def token_for(nick, scope="play"):
@@ -49,7 +50,7 @@ class Program:
             headers=self.headers,
             trust_env=False,
             verify=False,
-            timeout=60,
+            timeout=TIMEOUT_SECONDS,
         )
 
     @classmethod
@@ -82,7 +83,7 @@ class Program:
 
     def connect(self, path, **options):
         address = self.server.url.replace("http", "ws", 1) + path
-        options = {"additional_headers": self.headers, "proxy": None, "max_queue": None, **options}
+        options = {"additional_headers": self.headers, **SOCKET_OPTIONS, **options}
         return Socket(connect(address, **options))
 
     def follow_news(self, query=""):

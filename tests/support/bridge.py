@@ -1,11 +1,11 @@
 """`kropki bot`, in a process of its own."""
 
-import subprocess
 import sys
 
 from tests.support.clients import fresh_nick
+from tests.support.forks import Fork
 from tests.support.server import ROOT
-from tests.support.waiting import eventually
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 
 class Bridge:
@@ -21,15 +21,9 @@ class Bridge:
         ]
         # Nothing listens there, since it must need no database.
         settings = {"KROPKI_TOKEN": account.token, "DATABASE_URL": "postgresql://127.0.0.1:1/none"}
-        command = [sys.executable, "manage.py", "bot", "--url", account.server.url, *options]
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                [*command, "--", *engine],
-                cwd=ROOT,
-                env=account.server.environment | settings,
-                stdout=log,
-                stderr=log,
-            )
+        command = [sys.executable, ROOT / "manage.py", "bot", "--url", account.server.url, *options]
+        environment = account.server.environment | settings
+        self.process = Fork([*command, "--", *engine], environment, ROOT, self._log, self._log)
 
     @property
     def said(self):
@@ -40,7 +34,7 @@ class Bridge:
         return self._questions.read_text().splitlines() if self._questions.exists() else []
 
     def wait_until_connected(self):
-        eventually(lambda: "Connected to" in self.said or self.process.poll() is not None, 60)
+        eventually(lambda: "Connected to" in self.said or self.process.poll() is not None)
         assert self.process.poll() is None, self.said
         return self
 
@@ -49,6 +43,6 @@ class Bridge:
 
     def __exit__(self, *error):
         self.process.terminate()
-        self.process.wait(15)
+        self.process.wait(TIMEOUT_SECONDS)
         print(self.said)
         assert "Traceback" not in self.said

@@ -7,7 +7,16 @@ import ssl
 import httpx
 from websockets.sync.client import connect
 
+from tests.support.waiting import TIMEOUT_SECONDS
+
 PASSWORD = "kratka w zeszycie"
+# No pings of the client's own, which give up on a server that a test has frozen.
+SOCKET_OPTIONS = {
+    "proxy": None,
+    "max_queue": None,
+    "open_timeout": TIMEOUT_SECONDS,
+    "ping_interval": None,
+}
 _numbers = itertools.count(1)
 
 
@@ -18,7 +27,12 @@ def fresh_nick(stem="Gracz"):
 class Person:
     def __init__(self, server, cookies=None, **options):
         self.server = server
-        options = {"verify": server.tls or False, "trust_env": False, "timeout": 90, **options}
+        options = {
+            "verify": server.tls or False,
+            "trust_env": False,
+            "timeout": TIMEOUT_SECONDS,
+            **options,
+        }
         headers = {"Origin": server.url}
         self.http = httpx.Client(base_url=server.url, cookies=cookies, headers=headers, **options)
         self.nick = None
@@ -60,7 +74,7 @@ class Person:
 
     def connect(self, path, **options):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
-        options = {"origin": self.server.url, "proxy": None, "max_queue": None, **options}
+        options = {"origin": self.server.url, **SOCKET_OPTIONS, **options}
         if tls := self.server.tls:
             # The client reads in one thread as it writes in another, and TLS 1.3's session tickets,
             # which come just then, can make it hang.
@@ -85,7 +99,7 @@ class Socket:
     def position(self):
         return self.events[-1]["position"] if self.events else 0
 
-    def next(self, *types, seconds=15, **fields):
+    def next(self, *types, seconds=TIMEOUT_SECONDS, **fields):
         """The first message not yet returned that is of one of the types and has the fields."""
         for index in itertools.count():
             if index == len(self._unread):
@@ -97,7 +111,7 @@ class Socket:
 
     def wait_for(self, seq):
         while not self.events or self.events[-1]["seq"] < seq:
-            self._receive(15)
+            self._receive(TIMEOUT_SECONDS)
 
     def send(self, kind, /, **fields):
         command = {"type": kind, "id": fresh_nick("command"), **fields}

@@ -13,7 +13,7 @@ import psutil
 import psycopg
 import pytest
 
-from tests.support.waiting import eventually, free_port, is_listening
+from tests.support.waiting import TIMEOUT_SECONDS, eventually, free_port, is_listening
 
 
 class Service:
@@ -30,14 +30,15 @@ class Service:
                 self._command, user=self._user, cwd="/", stdout=log, stderr=log
             )
         try:
-            eventually(self._is_ready, seconds=60)
+            eventually(lambda: self._is_ready() or self.process.poll() is not None)
+            assert self.process.poll() is None, f"{self._command} ended: {self._log.read_text()}"
         except BaseException:
             self.process.kill()
             raise
 
     def stop(self, how=None):
         self.process.send_signal(how or self._stop_signal)
-        self.process.wait(timeout=30)
+        self.process.wait(timeout=TIMEOUT_SECONDS)
 
     def frozen(self):
         return frozen(self.process)
@@ -92,18 +93,24 @@ def postgresql_programs():
 
 
 @contextmanager
-def postgresql(is_durable=False):
-    """Only a power cut or a benchmark could tell that the default does not wait for the disk."""
+def postgresql(is_durable=False, copy_of=None):
+    """Only a power cut or a benchmark could tell that the default does not wait for the disk.
+
+    `copy_of` is a copy of the `folder` of one that was stopped.
+    """
     programs = postgresql_programs()
     # PostgreSQL refuses to run as root.
     user = "postgres" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:
+        if copy_of:
+            shutil.copytree(copy_of, folder, dirs_exist_ok=True)
         if user:
-            shutil.chown(folder, user)
-        create = [programs / "initdb", "-A", "trust", "-U", "kropki", "-E", "UTF8", "-N", folder]
-        # The locale that knows least, so that nothing comes to depend on a better one.
-        create += ["--locale", "C"]
-        subprocess.run(create, user=user, cwd="/", check=True, capture_output=True)
+            subprocess.run(["chown", "-R", user, folder], check=True)
+        if not copy_of:
+            # The locale that knows least, so that nothing comes to depend on a better one.
+            options = ["-A", "trust", "-U", "kropki", "-E", "UTF8", "--locale", "C", "-N"]
+            create = [programs / "initdb", *options, folder]
+            subprocess.run(create, user=user, cwd="/", check=True, capture_output=True)
         port = free_port()
         url = f"postgresql://kropki@127.0.0.1:{port}/postgres"
         run = [programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
@@ -111,6 +118,7 @@ def postgresql(is_durable=False):
         # On SIGTERM it would wait for its clients to leave.
         is_ready = partial(_accepts_connections, url)
         with Service(url, run, is_ready, user, stop_signal=signal.SIGINT) as service:
+            service.folder = folder
             yield service
 
 

@@ -9,7 +9,7 @@ from email import message_from_bytes, policy
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from tests.support.waiting import eventually, free_port
+from tests.support.waiting import TIMEOUT_SECONDS, eventually, free_port
 
 
 class SmtpServer:
@@ -25,7 +25,9 @@ class SmtpServer:
         self.is_holding = threading.Event()
         self.letters = []
         options = {} if scheme == "smtp" else self._tls_options(scheme, certificate)
-        self._controller = Controller(self, hostname="127.0.0.1", port=free_port(), **options)
+        self._controller = Controller(
+            self, hostname="127.0.0.1", port=free_port(), ready_timeout=TIMEOUT_SECONDS, **options
+        )
         self.port = self._controller.port
         self.url = f"{scheme}://127.0.0.1:{self.port}"
 

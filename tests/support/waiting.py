@@ -1,10 +1,17 @@
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, Lock
+
+TIMEOUT_SECONDS = 120
+"""For any wait that is expected to end. Only a test that fails waits so long."""
+
+# Below those that the system gives to outgoing connections, and to whoever asks for port 0.
+_PORTS, _PORTS_PER_BLOCK = range(20_000, 32_000), 100
+_claims, _choosing = [], Lock()
 
 
-def eventually(condition, seconds=15):
+def eventually(condition, seconds=TIMEOUT_SECONDS):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -14,9 +21,33 @@ def eventually(condition, seconds=15):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that no other call returns, in this process or in any that runs beside it."""
+    with _choosing:
+        return next(_own_ports)
+
+
+def _claim_ports():
+    """A process owns a block of ports for as long as it holds the first of them."""
+    for first in _PORTS[::_PORTS_PER_BLOCK]:
+        if claim := _bind(first):
+            _claims.append(claim)
+            for port in range(first + 1, first + _PORTS_PER_BLOCK):
+                if probe := _bind(port):
+                    probe.close()
+                    yield port
+
+
+_own_ports = _claim_ports()
+
+
+def _bind(port):
+    bound = socket.socket()
+    try:
+        bound.bind(("127.0.0.1", port))
+    except OSError:
+        bound.close()
+        return None
+    return bound
 
 
 def is_listening(port):

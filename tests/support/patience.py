@@ -1,0 +1,25 @@
+"""For `Server(prepare=...)`, in tests that are not about the site's own time limits."""
+
+_SECONDS = 600
+
+
+def be_patient():
+    """Puts off the limits at which a server on a busy machine would rightly give up."""
+    from django.conf import settings
+
+    from accounts.services import mail
+    from games.computer import pool
+    from games.history import picture_pool
+    from notifications import push
+    from runtime import bulkhead
+
+    for owner, name in [
+        (bulkhead, "MAX_WAIT_SECONDS"),
+        (mail, "MAX_WAIT_SECONDS"),
+        (picture_pool, "_TIMEOUT_SECONDS"),
+        (pool, "OVERRUN_LIMIT_SECONDS"),
+        (push, "TIMEOUT_SECONDS"),
+        (settings, "EMAIL_TIMEOUT"),
+    ]:
+        assert getattr(owner, name) < _SECONDS
+        setattr(owner, name, _SECONDS)
