@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import runpy
 import signal
 import subprocess
@@ -25,7 +26,9 @@ class Fork:
     def __init__(self, command, environment, cwd, stdout, stderr, prepare=None):
         assert command[0] == sys.executable
         self.args = [*map(str, command[1:])]
-        arguments = self.args, environment, cwd, stdout, stderr, prepare
+        # Unpickling imports its module, which has to wait until Django is set up.
+        pickled = prepare and pickle.dumps(prepare)
+        arguments = self.args, environment, cwd, stdout, stderr, pickled
         for path in (stdout, stderr):
             path.touch()
         # A daemon, so that one which a failed test leaves behind ends with the run.
@@ -91,7 +94,7 @@ def _run(arguments, environment, cwd, stdout, stderr, prepare):
     child_process.serve = _serve_at_normal_priority
     if prepare:
         set_up_django(environment)
-        prepare()
+        pickle.loads(prepare)()
     else:
         _take_over(environment)
     if arguments[0] == "-m":

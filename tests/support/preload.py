@@ -22,3 +22,5 @@ for name in (*(f"django.{each}" for each in _DJANGO.split()), *_OTHERS.split()):
     import_module(name)
 # A collection would make each process copy all these pages.
 gc.freeze()
+# As in `kropki`, for the processes that set Django up without it.
+gc.set_threshold(10_000)
