@@ -1,0 +1,112 @@
+"""Sample tournaments: one of each format that has finished, is running and is to come."""
+
+from datetime import timedelta
+
+from accounts.models import User
+from games.models import Game
+from kropki import Variant
+from kropki_site.demo import games
+from kropki_site.demo.club import Club
+from tournaments.formats.results import Format
+from tournaments.forms import TournamentForm
+from tournaments.models import Pace, Tournament
+from tournaments.services import appointments, entries, organising, rounds
+
+_DESCRIPTION = "A sample event, made by “kropki demo”."
+# A live round would be forfeited within minutes, since nobody comes to its tables.
+_BY_APPOINTMENT = {"pace": Pace.APPOINTMENT, "round_days": "21"}
+_BY_DAYS = {"clock": "days", "days": "14"}
+_FORMATS: dict[Format, tuple[str, int, Variant, dict[str, str]]] = {
+    Format.LEAGUE: ("league", 6, Variant.TERRITORY, _BY_APPOINTMENT),
+    Format.ROUND_ROBIN: ("round robin", 4, Variant.TERRITORY, _BY_DAYS),
+    Format.SWISS: ("Swiss", 6, Variant.NO_TERRITORY, _BY_APPOINTMENT),
+    Format.KNOCKOUT: ("cup", 8, Variant.OLD_STANDARD, _BY_APPOINTMENT),
+    Format.GROUPS: ("championship", 6, Variant.NO_TERRITORY, _BY_DAYS),
+    Format.ARENA: ("arena", 4, Variant.TERRITORY, {}),
+}
+"""The name, the number of players, the rules, and the pace of the one that is running."""
+
+
+def finish_each(club: Club) -> None:
+    for kind, (_, _, _, pace) in _FORMATS.items():
+        # The next season inherits the league's pace.
+        event = _create(club, kind, "", pace if kind is Format.LEAGUE else {})
+        organising.start(event.pk, club.host, club.now)
+        while not event.is_over:
+            _play_round(club, event)
+            club.wait(minutes=1)
+        club.say(club.host, "Thank you all for playing.", event.room)
+        club.wait(days=2)
+
+
+def start_each(club: Club) -> None:
+    for kind, (_, _, _, pace) in _FORMATS.items():
+        if kind is Format.LEAGUE:
+            event = organising.next_season(club.host.organised.get(format=kind).pk, club.host)
+        else:
+            event = _create(club, kind, " II", pace)
+        organising.start(event.pk, club.host, club.now)
+        if kind is Format.ARENA:
+            organising.move_deadline(event.pk, club.host, club.today + timedelta(weeks=1), club.now)
+        club.say(club.host, "Welcome, and good luck to everyone!", event.room)
+        _play_round(club, event)
+        rounds.advance(event.pk, club.now, {})
+        _propose_times(club, event)
+        club.wait(minutes=20)
+
+
+def announce_each(club: Club) -> None:
+    evening = club.today.replace(hour=18, minute=0, second=0, microsecond=0)
+    for days, kind in enumerate(_FORMATS, 8):
+        starts_at = (evening + timedelta(days=days)).isoformat()
+        suffix = " B" if kind is Format.LEAGUE else " III"
+        _create(club, kind, suffix, {"starts_at": starts_at})
+
+
+def _create(club: Club, kind: Format, suffix: str, fields: dict[str, str]) -> Tournament:
+    name, players, variant, _ = _FORMATS[kind]
+    form = TournamentForm(
+        {"name": f"Demo {name}{suffix}", "description": _DESCRIPTION, "format": kind}
+        | {"variant": variant, "size": "13x13", "start": "cross", "stakes": "rated"}
+        | {"rounds": "3", "group_size": "3", "division_size": "3", "arena_minutes": "45"}
+        | fields
+    )
+    if not form.is_valid():
+        raise ValueError(form.errors.as_text())
+    event = form.tournament()
+    event.created_at = club.now
+    organising.create(club.host, event)
+    for player in club.players[: players + bool(event.starts_at)]:
+        # The host has yet to join those that are to come.
+        if not (event.starts_at and player == club.host):
+            entries.join(event.pk, player)
+    return event
+
+
+def _play_round(club: Club, event: Tournament) -> None:
+    """Plays the round's games side by side. Slow games of later rounds begin too, and stay open."""
+    everyone = {player.pk for player in club.players}
+    rounds.advance(event.pk, club.now, {event.room: everyone})
+    if event.pace == Pace.APPOINTMENT:
+        for pairing in event.pairings.filter(result=""):
+            blue, red = (User.objects.get(entries=entry) for entry in pairing.entries)
+            appointments.propose(pairing.pk, blue, None, club.now)
+            appointments.accept(pairing.pk, red, club.now.replace(microsecond=0), club.now)
+            rounds.advance(event.pk, club.now, {pairing.room: everyone})
+    club.wait(seconds=1)
+    ends = [club.now]
+    for game in Game.objects.running().filter(event_id=event.pk).order_by("pairing"):
+        club.now = game.started_at
+        stays_open = game.days and game.round > 1
+        games.play(club, game, club.random.randint(20, 45) if stays_open else None)
+        ends.append(club.now)
+    club.now = max(ends)
+    event.refresh_from_db()
+
+
+def _propose_times(club: Club, event: Tournament) -> None:
+    time = club.today.replace(hour=19, minute=0) + timedelta(days=5)
+    for pairing in event.pairings.filter(result="", game=None):
+        proposer = User.objects.exclude(pk=club.host.pk).filter(entries__in=pairing.entries)[0]
+        club.say(proposer, "Would that evening suit you?", pairing.room)
+        appointments.propose(pairing.pk, proposer, time.replace(second=0), club.now)
