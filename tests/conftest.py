@@ -1,14 +1,41 @@
 import os
 
+import psutil
 import pytest
 
+from tests.progress import Progress
 from tests.support.compiled_search import load as load_compiled_search
+from tests.support.records import NO_RECORDS
 from tests.support.server import Server
+
+NO_TORCH = "requirements-training.txt"
+# The slowest first, so that the run does not end with one worker at a long file.
+_FIRST_FOLDERS = ("browser", "operating", "live", "upgrade", "site")
+_MAX_WORKERS = 8
 
 
 def pytest_addoption(parser):
     # tests/settings.py acts on it, because Django is set up before any option is parsed.
     parser.addoption("--on-postgresql", action="store_true", help="for tests/site; with Redis too")
+
+
+def pytest_configure(config):
+    if config.option.numprocesses and config.option.verbose <= 0:
+        config.pluginmanager.register(Progress(config))
+
+
+def pytest_xdist_auto_num_workers():
+    """Two for each core, since tests of servers and pages spend half their time waiting."""
+    return min(2 * psutil.cpu_count(), _MAX_WORKERS)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    def rank(item):
+        folder = item.path.parent.name
+        return _FIRST_FOLDERS.index(folder) if folder in _FIRST_FOLDERS else len(_FIRST_FOLDERS)
+
+    items.sort(key=rank)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -24,9 +51,12 @@ def pytest_make_collect_report():
 
 
 def _fail_a_skip_in_ci(report):
+    """CI installs every program, so only the real records and PyTorch may be missing."""
     if report.skipped and os.environ.get("CI"):
-        report.outcome = "failed"
-        report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
+        *_, reason = report.longrepr
+        if not reason.endswith((NO_RECORDS, NO_TORCH)):
+            report.outcome = "failed"
+            report.longrepr = f"This test may not be skipped in CI: {reason}"
     return report
 
 
@@ -40,20 +70,3 @@ def own_server(tmp_path):
     """A server with every default, which a test may kill and restart."""
     with Server(tmp_path) as server:
         yield server
-
-
-# What depends most on the database. The other tests' second run, on PostgreSQL, is a slow one.
-_ALWAYS_ON_POSTGRESQL = {
-    "site": "deletion downtime history history_names pairing play repeats task_queue",
-    "live": "people races",
-}
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
-    for item in items:
-        server = item.callspec.params.get("server") if hasattr(item, "callspec") else None
-        if config.option.on_postgresql or server == "postgresql-and-redis":
-            always = _ALWAYS_ON_POSTGRESQL.get(item.path.parent.name, "").split()
-            if item.path.stem.removeprefix("test_") not in always:
-                item.add_marker("slow")

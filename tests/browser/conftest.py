@@ -1,39 +1,47 @@
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.browser.contexts import CHROMIUM_FLAGS, ContextPool
+from tests.browser.contexts import CHROMIUM_FLAGS, TIMEOUT_MS, ContextPool
 from tests.browser.player import Player
 from tests.browser.scene import Scene
-from tests.support.chromium import installed_chromium
+from tests.support.chromium import ADVICE, installed_chromium
+from tests.support.patience import be_patient
 from tests.support.server import NO_RATE_LIMITS, Server
 from tests.support.smtp import SmtpServer
 
-expect.set_options(timeout=10_000)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def smtp():
     with SmtpServer() as smtp:
         yield smtp
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(tmp_path_factory, smtp):
     folder = tmp_path_factory.mktemp("server")
-    with Server(folder, EMAIL_URL=smtp.url, **NO_RATE_LIMITS) as server:
+    with Server(folder, prepare=be_patient, EMAIL_URL=smtp.url, **NO_RATE_LIMITS) as server:
         yield server
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def contexts():
+    """It ends with this folder, since Django's ORM will not run beside Playwright's event loop."""
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         flags = [*quiet, *CHROMIUM_FLAGS]
-        yield ContextPool(
-            playwright.chromium.launch(executable_path=installed_chromium(), args=flags)
-        )
+        program = installed_chromium()
+        try:
+            browser = playwright.chromium.launch(executable_path=program, args=flags)
+        except Error:
+            if program:
+                raise
+            # Playwright's own could not be downloaded, or lacks the system's libraries.
+            pytest.skip(ADVICE)
+        yield ContextPool(browser)
 
 
 @pytest.fixture

@@ -21,7 +21,6 @@ if HAS_TORCH:
     from training import exporting, units
     from training.learner import Learner, planes_of
 
-# A mark, since a skip while importing would fail CI, which leaves these tests out as slow.
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(not HAS_TORCH, reason="pip install -r requirements-training.txt"),

@@ -20,6 +20,8 @@ from tournaments.services import rounds
 def _fresh_site(db, settings, monkeypatch):
     # No moves wait here for the room that a round leaves between its games.
     monkeypatch.setattr(rounds, "_PAUSE_FACTOR", 0)
+    # It would close the connection that holds the test's transaction.
+    monkeypatch.setattr(db_worker, "close_old_connections", lambda: None)
     # Argon2 is slow on purpose. The tests of the real server keep it.
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     rate_limits.limiter().storage.reset()
@@ -67,8 +69,6 @@ def match(member, guest):
 def smtp(settings, monkeypatch):
     # No queue runs beside these pages. tests/operating/test_mail.py has one.
     monkeypatch.setattr(mail, "MAX_WAIT_SECONDS", 0)
-    # It would close the connection that holds the test's transaction.
-    monkeypatch.setattr(db_worker, "close_old_connections", lambda: None)
     with SmtpServer() as smtp:
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", smtp.port

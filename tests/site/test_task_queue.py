@@ -20,7 +20,7 @@ def note(word):
 
 
 @pytest.fixture(autouse=True)
-def _fresh_queue(transactional_db):
+def _fresh_queue():
     done.clear()
 
 
@@ -72,10 +72,10 @@ def test_a_task_that_kills_every_worker_is_given_up():
     assert (done, DBTaskResult.objects.exists()) == ([], False)
 
 
-def test_the_runner_is_woken_by_the_commit(monkeypatch):
+def test_the_runner_is_woken_by_the_commit(monkeypatch, django_capture_on_commit_callbacks):
     monkeypatch.setattr(task_queue, "_loop", Mock(call_soon_threadsafe=lambda call: call()))
     monkeypatch.setattr(task_queue, "has_work", {"default": asyncio.Event()})
-    with transaction.atomic():
+    with django_capture_on_commit_callbacks(execute=True):
         note.enqueue("soon")
         assert not task_queue.has_work["default"].is_set()
     assert task_queue.has_work["default"].is_set()

@@ -5,11 +5,10 @@ import shutil
 import subprocess
 import sys
 
-ADVICE = """\
-The browser tests need Chromium, and Playwright could not download it. Install it with
-    sudo apt-get install chromium-headless-shell    (Debian)
-    brew install --cask google-chrome               (macOS)
-and, if it is not on PATH, set KROPKI_CHROMIUM to the program."""
+ADVICE = (
+    "needs Chromium: sudo apt-get install chromium-headless-shell, or brew install --cask "
+    "google-chrome; KROPKI_CHROMIUM names one that is not on PATH"
+)
 
 
 def installed_chromium():
@@ -20,5 +19,5 @@ def installed_chromium():
 
 
 if __name__ == "__main__" and not installed_chromium():
-    download = subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
-    sys.exit(ADVICE if download.returncode else 0)
+    # If this fails, the browser tests skip and say what to install.
+    subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])

@@ -11,7 +11,8 @@ from kropki.sgf.record import read
 FOLDER = os.environ.get("KROPKI_RECORDS")
 CASES = Path(__file__).parent.parent / "cases"
 
-needs_records = pytest.mark.skipif(not FOLDER, reason="KROPKI_RECORDS names no folder of records")
+NO_RECORDS = "KROPKI_RECORDS names no folder of records"
+needs_records = pytest.mark.skipif(not FOLDER, reason=NO_RECORDS)
 
 
 def expected_in(folder):

@@ -3,8 +3,6 @@
 import time
 from concurrent.futures import Future
 
-from django_tasks_db.management.commands import db_worker
-
 from games.computer import pool
 from studies.reviews import services
 from tests.support.tasks import run_tasks
@@ -18,8 +16,6 @@ def think_in_this_process(monkeypatch):
 
     monkeypatch.setattr(pool, "submit", submit)
     monkeypatch.setattr(services, "POLL_SECONDS", 0)
-    # It would close the connection that holds the test's transaction.
-    monkeypatch.setattr(db_worker, "close_old_connections", lambda: None)
 
 
 def reviewed(client, game_url):
