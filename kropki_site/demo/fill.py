@@ -22,8 +22,8 @@ from players.services import moderation
 _ANNOUNCEMENT = "Players whose nicks end in -demo, and all that they did, are sample data."
 _LOBBY_CHAT = (
     "Hello! Is anyone up for a game?",
-    "I have left an invitation, with three days a move.",
     "The puzzles are a good way to learn ladders.",
+    "I have left an invitation, with three days a move.",
     "Entries for the next cup are open.",
 )
 
