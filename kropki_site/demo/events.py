@@ -6,7 +6,7 @@ from accounts.models import User
 from games.models import Game
 from kropki import Variant
 from kropki_site.demo import games
-from kropki_site.demo.club import Club
+from kropki_site.demo.cast import Cast
 from tournaments.formats.results import Format
 from tournaments.forms import TournamentForm
 from tournaments.models import Pace, Tournament
@@ -27,43 +27,43 @@ _FORMATS: dict[Format, tuple[str, int, Variant, dict[str, str]]] = {
 """The name, the number of players, the rules, and the pace of the one that is running."""
 
 
-def finish_each(club: Club) -> None:
+def finish_each(cast: Cast) -> None:
     for kind, (_, _, _, pace) in _FORMATS.items():
         # The next season inherits the league's pace.
-        event = _create(club, kind, "", pace if kind is Format.LEAGUE else {})
-        organising.start(event.pk, club.host, club.now)
+        event = _create(cast, kind, "", pace if kind is Format.LEAGUE else {})
+        organising.start(event.pk, cast.host, cast.now)
         while not event.is_over:
-            _play_round(club, event)
-            club.wait(minutes=1)
-        club.say(club.host, "Thank you all for playing.", event.room)
-        club.wait(days=2)
+            _play_round(cast, event)
+            cast.wait(minutes=1)
+        cast.say(cast.host, "Thank you all for playing.", event.room)
+        cast.wait(days=2)
 
 
-def start_each(club: Club) -> None:
+def start_each(cast: Cast) -> None:
     for kind, (_, _, _, pace) in _FORMATS.items():
         if kind is Format.LEAGUE:
-            event = organising.next_season(club.host.organised.get(format=kind).pk, club.host)
+            event = organising.next_season(cast.host.organised.get(format=kind).pk, cast.host)
         else:
-            event = _create(club, kind, " II", pace)
-        organising.start(event.pk, club.host, club.now)
+            event = _create(cast, kind, " II", pace)
+        organising.start(event.pk, cast.host, cast.now)
         if kind is Format.ARENA:
-            organising.move_deadline(event.pk, club.host, club.today + timedelta(weeks=1), club.now)
-        club.say(club.host, "Welcome, and good luck to everyone!", event.room)
-        _play_round(club, event)
-        rounds.advance(event.pk, club.now, {})
-        _propose_times(club, event)
-        club.wait(minutes=20)
+            organising.move_deadline(event.pk, cast.host, cast.today + timedelta(weeks=1), cast.now)
+        cast.say(cast.host, "Welcome, and good luck to everyone!", event.room)
+        _play_round(cast, event)
+        rounds.advance(event.pk, cast.now, {})
+        _propose_times(cast, event)
+        cast.wait(minutes=20)
 
 
-def announce_each(club: Club) -> None:
-    evening = club.today.replace(hour=18, minute=0, second=0, microsecond=0)
+def announce_each(cast: Cast) -> None:
+    evening = cast.today.replace(hour=18, minute=0, second=0, microsecond=0)
     for days, kind in enumerate(_FORMATS, 8):
         starts_at = (evening + timedelta(days=days)).isoformat()
         suffix = " B" if kind is Format.LEAGUE else " III"
-        _create(club, kind, suffix, {"starts_at": starts_at})
+        _create(cast, kind, suffix, {"starts_at": starts_at})
 
 
-def _create(club: Club, kind: Format, suffix: str, fields: dict[str, str]) -> Tournament:
+def _create(cast: Cast, kind: Format, suffix: str, fields: dict[str, str]) -> Tournament:
     name, players, variant, _ = _FORMATS[kind]
     form = TournamentForm(
         {"name": f"Demo {name}{suffix}", "description": _DESCRIPTION, "format": kind}
@@ -74,39 +74,39 @@ def _create(club: Club, kind: Format, suffix: str, fields: dict[str, str]) -> To
     if not form.is_valid():
         raise ValueError(form.errors.as_text())
     event = form.tournament()
-    event.created_at = club.now
-    organising.create(club.host, event)
-    for player in club.players[: players + bool(event.starts_at)]:
+    event.created_at = cast.now
+    organising.create(cast.host, event)
+    for player in cast.players[: players + bool(event.starts_at)]:
         # The host has yet to join those that are to come.
-        if not (event.starts_at and player == club.host):
+        if not (event.starts_at and player == cast.host):
             entries.join(event.pk, player)
     return event
 
 
-def _play_round(club: Club, event: Tournament) -> None:
+def _play_round(cast: Cast, event: Tournament) -> None:
     """Plays the round's games side by side. Slow games of later rounds begin too, and stay open."""
-    everyone = {player.pk for player in club.players}
-    rounds.advance(event.pk, club.now, {event.room: everyone})
+    everyone = {player.pk for player in cast.players}
+    rounds.advance(event.pk, cast.now, {event.room: everyone})
     if event.pace == Pace.APPOINTMENT:
         for pairing in event.pairings.filter(result=""):
             blue, red = (User.objects.get(entries=entry) for entry in pairing.entries)
-            appointments.propose(pairing.pk, blue, None, club.now)
-            appointments.accept(pairing.pk, red, club.now.replace(microsecond=0), club.now)
-            rounds.advance(event.pk, club.now, {pairing.room: everyone})
-    club.wait(seconds=1)
-    ends = [club.now]
+            appointments.propose(pairing.pk, blue, None, cast.now)
+            appointments.accept(pairing.pk, red, cast.now.replace(microsecond=0), cast.now)
+            rounds.advance(event.pk, cast.now, {pairing.room: everyone})
+    cast.wait(seconds=1)
+    ends = [cast.now]
     for game in Game.objects.running().filter(event_id=event.pk).order_by("pairing"):
-        club.now = game.started_at
+        cast.now = game.started_at
         stays_open = game.days and game.round > 1
-        games.play(club, game, club.random.randint(20, 45) if stays_open else None)
-        ends.append(club.now)
-    club.now = max(ends)
+        games.play(cast, game, cast.random.randint(20, 45) if stays_open else None)
+        ends.append(cast.now)
+    cast.now = max(ends)
     event.refresh_from_db()
 
 
-def _propose_times(club: Club, event: Tournament) -> None:
-    time = club.today.replace(hour=19, minute=0) + timedelta(days=5)
+def _propose_times(cast: Cast, event: Tournament) -> None:
+    time = cast.today.replace(hour=19, minute=0) + timedelta(days=5)
     for pairing in event.pairings.filter(result="", game=None):
-        proposer = User.objects.exclude(pk=club.host.pk).filter(entries__in=pairing.entries)[0]
-        club.say(proposer, "Would that evening suit you?", pairing.room)
-        appointments.propose(pairing.pk, proposer, time.replace(second=0), club.now)
+        proposer = User.objects.exclude(pk=cast.host.pk).filter(entries__in=pairing.entries)[0]
+        cast.say(proposer, "Would that evening suit you?", pairing.room)
+        appointments.propose(pairing.pk, proposer, time.replace(second=0), cast.now)

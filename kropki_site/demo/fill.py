@@ -15,7 +15,7 @@ from games.models import Game
 from kropki import Variant
 from kropki.clock import TimeControl
 from kropki_site.demo import events, games, learning
-from kropki_site.demo.club import Club
+from kropki_site.demo.cast import Cast
 from players.models import Report
 from players.services import moderation
 
@@ -33,7 +33,7 @@ class HasMembers(Exception):
 
 
 class Demo(NamedTuple):
-    club: Club
+    cast: Cast
     bot_token: str
 
 
@@ -46,53 +46,53 @@ def fill() -> Demo:
                 raise HasMembers
             # Whether guests' games go into monthly files is for the operator to decide.
             may_dump = not Game.objects.exists()
-            club = Club(age=timedelta(days=45))
-            _play_past(club)
-            _open_lobby(club)
+            cast = Cast(age=timedelta(days=45))
+            _play_past(cast)
+            _open_lobby(cast)
             for month in Game.objects.datetimes("ended_at", "month", tzinfo=UTC):
-                if may_dump and month.month != club.today.month:
+                if may_dump and month.month != cast.today.month:
                     dumps.append(Dump(month.date()))
                     dumps[-1].write()
-            return Demo(club, tokens.create(club.bot, "Demo", Scope.PLAY))
+            return Demo(cast, tokens.create(cast.bot, "Demo", Scope.PLAY))
     except BaseException:
         for dump in dumps:
             dump.path.unlink(missing_ok=True)
         raise
 
 
-def _play_past(club: Club) -> None:
-    events.finish_each(club)
-    club.wait_until(days=25)
-    games.establish_ratings(club)
-    club.wait_until(days=3)
-    events.start_each(club)
-    events.announce_each(club)
-    club.wait_until(days=1)
-    games.start_correspondence(club)
-    club.wait_until(hours=5)
-    for variant, opponent in zip(reversed(Variant), club.players[2:], strict=False):
-        games.play_and_chat(club, opponent, club.bot, variant, 15)
-        learning.study(club, games.play_and_chat(club, club.host, opponent, variant, 20))
-    learning.try_puzzles(club)
-    club.wait_until(hours=1)
-    games.start_live(club)
+def _play_past(cast: Cast) -> None:
+    events.finish_each(cast)
+    cast.wait_until(days=25)
+    games.establish_ratings(cast)
+    cast.wait_until(days=3)
+    events.start_each(cast)
+    events.announce_each(cast)
+    cast.wait_until(days=1)
+    games.start_correspondence(cast)
+    cast.wait_until(hours=5)
+    for variant, opponent in zip(reversed(Variant), cast.players[2:], strict=False):
+        games.play_and_chat(cast, opponent, cast.bot, variant, 15)
+        learning.study(cast, games.play_and_chat(cast, cast.host, opponent, variant, 20))
+    learning.try_puzzles(cast)
+    cast.wait_until(hours=1)
+    games.start_live(cast)
 
 
-def _open_lobby(club: Club) -> None:
+def _open_lobby(cast: Cast) -> None:
     SiteSettings.objects.get_or_create(defaults={"announcement": _ANNOUNCEMENT})
-    for author, text in zip(club.players, _LOBBY_CHAT, strict=False):
-        club.say(author, text, None)
-        club.wait(minutes=1)
-    spammer = club.players[-1]
-    for reporter in club.players[:2]:
-        line = club.say(spammer, "Sample spam: cheap dots for sale!", None)
+    for author, text in zip(cast.players, _LOBBY_CHAT, strict=False):
+        cast.say(author, text, None)
+        cast.wait(minutes=1)
+    spammer = cast.players[-1]
+    for reporter in cast.players[:2]:
+        line = cast.say(spammer, "Sample spam: cheap dots for sale!", None)
         subject = moderation.Subject(spammer, line=line)
         report = moderation.report(reporter, subject, Report.Reason.ABUSE, "A sample report.")
-    moderation.remove_line(club.staff, line)
+    moderation.remove_line(cast.staff, line)
     moderation.set_closed(report, is_closed=True)
     # A live invitation lasts for minutes, and one by correspondence for two weeks.
     slow = TimeControl.by_days(3)
-    for inviter, preset in zip(club.players[2:], list(PRESETS.values())[1::2], strict=False):
+    for inviter, preset in zip(cast.players[2:], list(PRESETS.values())[1::2], strict=False):
         invite(inviter, preset.options, preset.control, is_rated=True)
         invite(inviter, preset.options, slow, is_rated=True)
-    invite(club.players[0], preset.options, slow, invitee=club.host)
+    invite(cast.players[0], preset.options, slow, invitee=cast.host)

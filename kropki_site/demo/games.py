@@ -16,7 +16,7 @@ from kropki.colours import ByColour
 from kropki.notation import write_point
 from kropki.results import Ending, Result
 from kropki_site.demo import moves
-from kropki_site.demo.club import Club
+from kropki_site.demo.cast import Cast
 from runtime import timestamps
 
 CLOCK = TimeControl(180_000, increment=15_000)
@@ -26,65 +26,65 @@ _REGULARS = {Variant.TERRITORY: 0, Variant.NO_TERRITORY: 1, Variant.OLD_STANDARD
 
 
 def start(
-    club: Club, blue: User, red: User, variant: Variant, side: int, control: TimeControl | None
+    cast: Cast, blue: User, red: User, variant: Variant, side: int, control: TimeControl | None
 ) -> Game:
     options = Options(variant, side, side, Start.CROSS)
-    return start_game(options, control, ByColour(blue, red), club.now_ms, is_rated=bool(control))
+    return start_game(options, control, ByColour(blue, red), cast.now_ms, is_rated=bool(control))
 
 
-def play(club: Club, game: Game, dots: int | None = None) -> None:
-    """Places so many dots, or with None plays the game to its end. The club's clock runs on."""
-    usual = int(game.width * game.height * _SHARE_OF_BOARD_PLAYED) + club.random.randint(-8, 8)
-    alertness = {Colour(seat.colour): club.alertness(seat.user_id) for seat in game.sides}
+def play(cast: Cast, game: Game, dots: int | None = None) -> None:
+    """Places so many dots, or with None plays the game to its end. The cast's clock runs on."""
+    usual = int(game.width * game.height * _SHARE_OF_BOARD_PLAYED) + cast.random.randint(-8, 8)
+    alertness = {Colour(seat.colour): cast.alertness(seat.user_id) for seat in game.sides}
     # One lock for all the moves, which is several times faster than a command for each.
-    with lock_game(game.pk, club.now_ms) as locked:
+    with lock_game(game.pk, cast.now_ms) as locked:
         dot = None
         for _ in range(dots or usual):
-            locked.now += club.random.randint(2000, 14_000)
+            locked.now += cast.random.randint(2000, 14_000)
             position = locked.state.position
-            dot = moves.choose(position, dot, alertness[position.to_move], club.random)
+            dot = moves.choose(position, dot, alertness[position.to_move], cast.random)
             turns.move(locked, position.to_move, Choice(move=write_point(dot), enclose_all=True))
         if dots is None:
             _finish(locked)
-    club.now = timestamps.to_datetime(locked.now)
+    cast.now = timestamps.to_datetime(locked.now)
 
 
-def play_and_chat(club: Club, blue: User, red: User, variant: Variant, side: int) -> Game:
-    game = start(club, blue, red, variant, side, CLOCK)
-    club.say(blue, "Good luck!", game.pk, Colour.BLUE)
-    club.say(red, "Have fun!", game.pk, Colour.RED)
-    play(club, game)
-    club.say(red, "Thanks for the game.", game.pk, Colour.RED)
-    club.say(club.staff, "That fight in the middle is worth a replay.", game.pk)
+def play_and_chat(cast: Cast, blue: User, red: User, variant: Variant, side: int) -> Game:
+    game = start(cast, blue, red, variant, side, CLOCK)
+    cast.say(blue, "Good luck!", game.pk, Colour.BLUE)
+    cast.say(red, "Have fun!", game.pk, Colour.RED)
+    play(cast, game)
+    cast.say(red, "Thanks for the game.", game.pk, Colour.RED)
+    cast.say(cast.staff, "That fight in the middle is worth a replay.", game.pk)
     return Game.objects.get(pk=game.pk)
 
 
-def establish_ratings(club: Club) -> None:
+def establish_ratings(cast: Cast) -> None:
     """Has each rule set's regulars play until their ratings will be on its leaderboard."""
-    next_week = club.today + timedelta(weeks=1)
+    next_week = cast.today + timedelta(weeks=1)
     for variant, first in _REGULARS.items():
-        regulars = club.players[first : first + 4]
+        regulars = cast.players[first : first + 4]
         user_ids, pairs = [player.pk for player in regulars], cycle(combinations(regulars, 2))
         while any(each.is_provisional_at(next_week) for each in ratings_of(user_ids, variant)):
-            blue, red = club.random.sample(next(pairs), 2)
-            play(club, start(club, blue, red, variant, 11, CLOCK))
-            club.wait(hours=3)
+            blue, red = cast.random.sample(next(pairs), 2)
+            play(cast, start(cast, blue, red, variant, 11, CLOCK))
+            cast.wait(hours=3)
 
 
-def start_correspondence(club: Club) -> None:
+def start_correspondence(cast: Cast) -> None:
     """The host is to move in two of the three."""
-    for opponent, variant, dots in zip(club.players[2:5], Variant, (70, 56, 41), strict=True):
-        game = start(club, club.host, opponent, variant, 20, TimeControl.by_days(14))
-        play(club, game, dots)
-        club.say(opponent, "Take your time, I move in the evenings.", game.pk, Colour.RED)
+    for opponent, variant, dots in zip(cast.players[2:5], Variant, (70, 56, 41), strict=True):
+        game = start(cast, cast.host, opponent, variant, 20, TimeControl.by_days(14))
+        play(cast, game, dots)
+        cast.say(opponent, "Take your time, I move in the evenings.", game.pk, Colour.RED)
 
 
-def start_live(club: Club) -> None:
+def start_live(cast: Cast) -> None:
     """These have no clock, since nobody is there to move."""
-    for blue, red, variant in zip(club.players[2::2], club.players[3::2], Variant, strict=True):
-        game = start(club, blue, red, variant, 20, None)
-        club.say(blue, "No clock, so let's think.", game.pk, Colour.BLUE)
-        play(club, game, 110)
+    for blue, red, variant in zip(cast.players[2::2], cast.players[3::2], Variant, strict=True):
+        game = start(cast, blue, red, variant, 20, None)
+        cast.say(blue, "No clock, so let's think.", game.pk, Colour.BLUE)
+        play(cast, game, 110)
         # The lobby hides a game whose players have left, so they count as leaving at its deadline.
         game.refresh_from_db()
         Seat.objects.filter(game=game).update(away_since=game.deadline)

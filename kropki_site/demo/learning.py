@@ -9,22 +9,22 @@ from kropki.sgf.digest import read_games
 from kropki.sgf.writer import write
 from kropki.tree import Tree
 from kropki.tree_json import packed
-from kropki_site.demo.club import Club
+from kropki_site.demo.cast import Cast
 from puzzles import progress, stream
 from puzzles.models import Solver
 from studies import services as studies
 
 
-def study(club: Club, game: Game) -> None:
+def study(cast: Cast, game: Game) -> None:
     """Saves the game with notes as the host's study, and imports that as if from a file."""
     tree = _annotated(tree_of(game))
-    studies.create(club.host, f"Demo study: {game.title}", packed(tree))
+    studies.create(cast.host, f"Demo study: {game.title}", packed(tree))
     tree.facts |= {"PB": "Blue-demo", "PW": "Red-demo", "EV": "Demo import"}
-    list(store_all(read_games("demo.sgf", write(tree)), club.host))
+    list(store_all(read_games("demo.sgf", write(tree)), cast.host))
 
 
-def try_puzzles(club: Club) -> None:
-    for player in club.players[:3]:
+def try_puzzles(cast: Cast) -> None:
+    for player in cast.players[:3]:
         solver = Solver.objects.create(user=player)
         for is_right in (True, True, False, True, False, True, True):
             if puzzle := stream.next_puzzle(solver):

@@ -187,8 +187,8 @@ class TestFilledSite:
 def short_past(folder, monkeypatch):
     """One game in an earlier month, in place of the seconds that the whole past takes."""
 
-    def play_one_game(club):
-        games.play_and_chat(club, *club.players[:2], Variant.TERRITORY, 9)
+    def play_one_game(cast):
+        games.play_and_chat(cast, *cast.players[:2], Variant.TERRITORY, 9)
 
     monkeypatch.setattr(fill, "_play_past", play_one_game)
     yield

@@ -61,13 +61,13 @@ class Command(BaseCommand):
 
 
 def _log_ins(demo: Demo) -> str:
-    club = demo.club
+    cast = demo.cast
     roles = {
-        club.host: "start here: games to move in, news, studies and events to manage",
-        club.staff: "has a report to look at, under /admin/",
-        club.bot: "a bot",
+        cast.host: "start here: games to move in, news, studies and events to manage",
+        cast.staff: "has a report to look at, under /admin/",
+        cast.bot: "a bot",
     }
     return "\n".join(
-        f"  {member.nick:<13}{club.passwords[member]}  {roles.get(member, '')}".rstrip()
-        for member in roles | club.passwords
+        f"  {member.nick:<13}{cast.passwords[member]}  {roles.get(member, '')}".rstrip()
+        for member in roles | cast.passwords
     )

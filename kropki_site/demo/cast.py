@@ -24,7 +24,7 @@ _NAMES = ("Owl", "Fox", "Lynx", "Otter", "Heron", "Badger", "Stork", "Hare")
 _ABOUT = "A sample account, made by “kropki demo”. Nobody real is behind it."
 
 
-class Club:
+class Cast:
     def __init__(self, age: timedelta) -> None:
         self.random = Random(1)
         self.today = timezone.now()
