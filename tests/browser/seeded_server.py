@@ -1,24 +1,20 @@
-"""The server, with a computer whose moves depend on neither chance nor the clock."""
+"""For `Server(prepare=...)`: a computer whose moves depend on neither chance nor the clock."""
 
 import math
-import os
 
-import django
-
-from kropki.computer import player
+from tests.support.patience import be_patient
 
 
 def think(position, recent, level, due=None, komi=0):
+    from kropki.computer import player
+
     return player.think(
         position, recent, level=level, seconds=math.inf, seed=0, playouts=200, komi=komi
     )
 
 
-if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "kropki_site.settings"
-    django.setup()
+def prepare():
     from games.computer import jobs
-    from kropki_site.cli import main
 
+    be_patient()
     jobs.think = think
-    main()

@@ -13,16 +13,17 @@ def expect_dots(player, count):
     expect(player.on_board(".dot:not(.ghost, .pending)")).to_have_count(count)
 
 
+def pick(player, *points):
+    """Clicks points of a board that the press of a button may have scrolled away."""
+    player.page.locator("#board").scroll_into_view_if_needed()
+    player.click(*points)
+
+
 def try_moves(player, *points):
+    player.page.locator("#board").scroll_into_view_if_needed()
     for point in points:
         player.click(point)
         expect(player.dot(point)).to_be_attached()
-
-
-def write_comment(player, text):
-    player.page.locator("#edit-comment").click()
-    player.page.fill("#comment", text)
-    player.press("Done")
 
 
 def expect_moves(player, *labels):
@@ -35,11 +36,3 @@ def press_twice(player, name, pause_ms=150):
     first = player.press_at(place)
     player.page.wait_for_timeout(pause_ms)
     player.press_at(place, at=first + pause_ms / 1000)
-
-
-def warns_on_closing(player):
-    page, warnings = player.page, []
-    page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.accept()))
-    with page.expect_event("close"):
-        page.close(run_before_unload=True)
-    return warnings == ["beforeunload"]

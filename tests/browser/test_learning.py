@@ -1,7 +1,9 @@
-import pytest
+"""The tutorial and the rules. Their logic is tested in tests/js/learning.test.js."""
+
 from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
+from tests.browser.studying import pick
 
 # What each step's words ask for, as clicks.
 STEPS = {
@@ -23,12 +25,10 @@ def test_the_tutorial_from_its_first_step_to_a_game(visit):
     learner.follow("Learn in five minutes")
     for title, clicks in STEPS.items():
         learner.expect_text("#lesson h2", title)
-        learner.click(*clicks.split())
+        pick(learner, *clicks.split())
         learner.follow("Next")
-    learner.press("STOP")
-    learner.expect_text("#verdict", "Not quite")
-    learner.press("Start again")
-    learner.click("ca")
+    learner.expect_text("#lesson h2", "STOP")
+    pick(learner, "ca")
     expect(learner.dot("gf")).to_be_attached()
     learner.press("STOP")
     learner.follow("Next")
@@ -37,58 +37,15 @@ def test_the_tutorial_from_its_first_step_to_a_game(visit):
     learner.expect_turn()
 
 
-def test_a_wrong_move_fails_and_the_solution_can_be_shown(visit):
-    learner = visit(locale="pl-PL")
+def test_a_wrong_move_fails_on_a_phone_and_the_solution_can_be_shown(visit):
+    learner = visit(**PHONE, locale="pl-PL")
     learner.page.goto("/learn/#pointing")
-    learner.click("dd")
+    learner.tap("dd")
+    learner.press("Potwierdź")
     learner.expect_text("#verdict", "Niezupełnie")
     learner.press("Pokaż")
     expect(learner.on_board(".realm")).to_have_count(1)
     learner.expect_text("#verdict", "najciaśniejszy brzeg")
-
-
-@pytest.mark.parametrize(
-    ("key", "clicks", "moral"),
-    [
-        ("pools", "dc", "Red stepped in"),
-        ("pointing", "cc dc", "the tightest ring"),
-        ("count", "dc", "Two free points"),
-    ],
-)
-def test_any_dot_that_does_the_task_solves_a_lesson(visit, key, clicks, moral):
-    learner = visit()
-    learner.page.goto(f"/learn/#{key}")
-    learner.click(*clicks.split())
-    learner.expect_text("#verdict", moral)
-
-
-def test_the_board_takes_another_try_straight_after_a_wrong_dot(visit):
-    learner = visit()
-    learner.page.goto("/learn/#capture")
-    learner.click("aa")
-    learner.expect_text("#verdict", "Not quite")
-    learner.click("dd")
-    learner.expect_text("#verdict", "A closed ring is a realm")
-    expect(learner.dot("aa")).to_have_count(0)
-
-
-def test_a_wrong_dot_goes_by_itself(visit):
-    learner = visit(**PHONE)
-    learner.page.goto("/learn/#capture")
-    learner.tap("aa")
-    learner.press("Confirm")
-    learner.expect_text("#verdict", "Not quite")
-    expect(learner.dot("aa")).to_have_count(0)
-
-
-def test_a_turn_whose_verdict_is_lost_can_be_played_again(visit):
-    learner = visit()
-    learner.page.goto("/learn/#capture")
-    learner.page.route("**/learn/", lambda route: route.abort(), times=1)
-    learner.click("dd")
-    expect(learner.page.locator(".refusal.of-move")).to_be_visible()
-    learner.click("dd")
-    learner.expect_text("#verdict", "A closed ring is a realm")
 
 
 def test_the_boards_on_the_rules_page_can_be_played_on(visit):

@@ -1,147 +1,170 @@
-"""The replay, the study board and the import page."""
+"""The replay, the study board and the import page. Their logic is tested in tests/js/study-*."""
 
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
-from kropki.sgf.record import read
-from tests.browser.studying import expect_dots, try_moves, write_comment
+from tests.browser.player import PHONE
+from tests.browser.studying import (
+    expect_dots,
+    expect_moves,
+    open_board,
+    pick,
+    press_twice,
+    try_moves,
+)
+from tests.support.clients import PASSWORD, fresh_nick
 
 GAME = (
     "(;GM[40]SZ[9]PB[Ala]PW[Ola]TM[60]OT[0]RE[B+R];B[cb]BL[58];W[cc]WL[50]C[too <b>deep</b>]"
     "(;B[bc];W[gg];B[dc];W[gh];B[cd.cbdccdbccb];W[ff];B[aa];W[fh];B[ab];W[eg])(;B[ii]))"
 )
+# Blue has closed one dot. Red has two in a pool that is not closed.
+COUNTED = (
+    "(;GM[40]SZ[9]RU[Punish=0,Holes=1,AddTurn=0,MustSurr=0,MinArea=0,Pass=0,Stop=0,LastSafe=0,"
+    "ScoreTerr=0,InstantWin=0]KM[1.5]RE[W+2.5]AB[cb][bc][dc][ff][gf]AW[cc][fe][ge][ef][hf][fg]"
+    ";B[cd.cbdccdbccb];W[gg]TB[]TW[.fegehfggfgeffe])"
+)
 
 
-@pytest.fixture
-def reader(visit):
-    return visit().as_member().importing(GAME)
-
-
-def test_every_way_to_step(reader):
+def test_a_replay_is_stepped_through_and_any_position_has_a_link(visit):
+    reader = visit().importing(GAME)
     page = reader.page
-    expect_dots(reader, 12)
     reader.press("First position")
     reader.press("Next capture")
-    expect_dots(reader, 7)
     reader.expect_score(1, 0)
-    page.keyboard.press("ArrowLeft")
-    reader.expect_score(0, 0)
     reader.hover("cb")
     page.mouse.wheel(0, -100)
-    expect_dots(reader, 5)
-    page.locator(".slider").fill("2")
-    expect(page.locator("#comment-text")).to_have_text("too <b>deep</b>")
-    expect(page.locator("#seat-red .clock")).to_have_text("0:50")
+    expect_dots(reader, 6)
     graph = page.locator("#graph")
-    graph.click(position={"x": graph.bounding_box()["width"] * 0.75, "y": 40})
-    expect_dots(reader, 9)
+    graph.click(position={"x": graph.bounding_box()["width"] * 11 / 12, "y": 40})
+    expect_dots(reader, 11)
     expect(graph.locator(".spent")).to_be_visible()
     reader.press("Play automatically")
     expect_dots(reader, 12)
     expect(page.locator("[data-step=play]")).to_have_attribute("aria-pressed", "false")
 
-    page.get_by_label("Move numbers").check()
-    expect(reader.on_board(".labelled", "cd")).to_have_text("7")
-    page.get_by_label("Pools").check()
-    expect(reader.on_board(".ring.red")).to_have_count(1)
-
-
-def test_a_position_in_any_variation_has_a_link(reader, visit):
-    reader.page.locator(".slider").fill("3")
-    reader.page.locator("h1").click()
-    reader.page.keyboard.press("ArrowDown")
-    try_moves(reader, "hh", "ee")
-    link = reader.page.locator("#link").input_value()
-    assert link.endswith("/?move=2&line=Bii,Whh,Bee")
+    page.locator(".slider").fill("2")
+    expect(page.locator("#comment-text")).to_have_text("too <b>deep</b>")
+    expect(page.locator("#seat-red .clock")).to_have_text("0:50")
+    reader.press("3 9·9")
+    try_moves(reader, "hh")
     friend = visit()
-    friend.page.goto(link)
-    expect_dots(friend, 5)
-    expect(friend.on_board(".last", "ee")).to_be_attached()
+    friend.page.goto(page.input_value("#link"))
+    expect_dots(friend, 4)
+    expect(friend.on_board(".last", "hh")).to_be_attached()
     picture = friend.page.get_by_role("link", name="SVG").get_attribute("href")
-    assert friend.page.request.get(picture).text().count("h0") == 5 + 2
-    friend.press("Back to the main line")
-    expect_dots(friend, 2)
+    assert friend.page.request.get(picture).text().count("h0") == 4 + 2
 
 
-def test_a_guest_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
-    guest = visit()
-    guest.page.goto("/games/import/")
-    guest.page.fill("#text", GAME)
-    guest.press("Import")
-    guest.expect_board()
-    game = guest.page.url
-    guest.page.locator(".slider").fill("6")
-    try_moves(guest, "ia", "ib")
-    guest.click("cc")
-    try_moves(guest, "cd")
-    guest.expect_score(1, 0)
-    write_comment(guest, "later ] is fine")
-    guest.follow("Sign up to save this as a study.")
-    guest.fill(nick="Badaczka", password1="kratka w zeszycie", password2="kratka w zeszycie")
-    guest.page.locator("main button.primary").click()
-    expect(guest.page.locator("#comment-text")).to_have_text("later ] is fine")
-    guest.press("Make it the main line")
-    guest.page.fill("#study-title", "Mój plan")
-    guest.press("Save")
-    guest.page.wait_for_url("**/studies/*/")
-    guest.expect_board()
+def test_the_seats_and_the_graph_agree_with_a_counted_result(visit):
+    reader = visit().importing(COUNTED)
+    reader.expect_score(1, 3.5)
+    expect(reader.page.locator("#final-score tr").last).to_have_text("Total13.5")
+    reader.expect_text("#lead", "Red +2.5")
+    reader.press("Previous move")
+    reader.expect_score(1, 0)
+    reader.expect_text("#lead", "Red +0.5")
 
-    try_moves(guest, "ee")
-    guest.press("Save")
-    guest.expect_text("#save-status", "Saved.")
+
+def test_a_visitor_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
+    author = visit()
+    page = author.page
+    page.goto("/games/import/")
+    page.fill("#text", GAME)
+    author.press("Import")
+    author.expect_board()
+    page.locator(".slider").fill("6")
+    try_moves(author, "ia", "ib")
+    pick(author, "cc")
+    try_moves(author, "cd")
+    author.expect_score(1, 0)
+    author.press("Add a comment")
+    page.keyboard.type("later ] is fine")
+    author.press("Previous move")
+    author.follow("Sign up to save this as a study.")
+    author.fill(nick=fresh_nick("Zofia"), password1=PASSWORD, password2=PASSWORD)
+    author.submit()
+    author.expect_text(".move-number", "8/9")
+    page.fill("#study-title", "Mój plan")
+    author.press("Save")
+    expect(page.locator("#save-copy")).to_be_attached()
+    author.expect_text(".move-number", "8/9")
+
+    author.press("Make it the main line")
+    author.press("Save")
+    author.expect_text("#save-status", "Saved.")
     friend = visit()
-    friend.page.goto(guest.page.url)
+    friend.page.goto(page.url.split("?")[0].split("#")[0])
     friend.expect_text("h1", "Mój plan")
-    expect_dots(friend, 10)
-    friend.press("Remove from here")
+    friend.expect_text("#comment-text", "later ] is fine")
+    try_moves(friend, "ee")
     with friend.page.expect_download() as download:
         friend.press("SGF with my changes")
     text = Path(download.value.path()).read_text()
-    assert r"(;B[ia];W[ib];B[cd.cbdccdbccb]C[later \] is fine])(;B[cd." in text
-    assert len(next(read(friend.page.request.get(f"{game[:-1]}.sgf").body())).moves) == 12
+    assert r"(;B[ia];W[ib];B[cd.cbdccdbccb]C[later \] is fine];W[ee])(;B[cd." in text
 
 
-def test_an_empty_board_follows_its_rules(visit):
-    visitor = visit()
+def test_closing_a_tab_warns_of_unsaved_work_and_another_tab_can_restore_it(visit):
+    author = visit()
+    other = author.new_tab()
+    try_moves(open_board(author), "aa", "bb")
+    with author.page.expect_event("dialog") as warning:
+        author.page.close(run_before_unload=True)
+    assert warning.value.type == "beforeunload"
+    with author.page.expect_event("close"):
+        warning.value.accept()
+
+    other.page.goto("/studies/")
+    other.follow("Open its board")
+    other.press("Restore them")
+    expect_moves(other, "1 1·1", "2 2·2")
+
+
+def test_an_empty_board_on_a_phone_follows_its_rules_and_counts_a_double_tap_once(visit):
+    visitor = visit(**PHONE)
     visitor.page.goto("/studies/")
     visitor.fill(variant="no-territory", size="9")
     visitor.press("Open an empty board")
     visitor.expect_board()
-    try_moves(visitor, "cb", "cc", "bc", "gg", "dc", "gh", "cd")
+    try_moves(visitor, "cb", "cc", "bc", "gg", "dc", "gh", "cd", "ii", "aa")
     visitor.expect_score(1, 0)
-    visitor.click("cc")
-    visitor.expect_text("#refusal", "already has a dot")
-    visitor.press("STOP")
-    visitor.expect_score(3, 0)
-    visitor.press("Discard changes")
-    expect_dots(visitor, 0)
+    press_twice(visitor, "Remove from here")
+    expect_dots(visitor, 8)
+    press_twice(visitor, "STOP", pause_ms=400)
+    visitor.expect_text("#moves [aria-current]", "9 STOP")
+    # A second STOP would have ended the game.
+    try_moves(visitor, "ia")
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_files_can_be_dropped_and_an_import_deleted(visit):
     member = visit().as_member()
     member.page.goto("/games/import/")
-    member.page.set_input_files(
-        "#file", {"name": "big.sgf", "mimeType": "text/plain", "buffer": bytes(7 << 20)}
-    )
-    member.press("Import")
+
+    def drop(*contents):
+        files = member.page.evaluate_handle(
+            """contents => {
+              const transfer = new DataTransfer();
+              for (const each of contents) {
+                const part = typeof each === "number" ? new Uint8Array(each) : each;
+                transfer.items.add(new File([part], "game.sgf"));
+              }
+              return transfer;
+            }""",
+            list(contents),
+        )
+        member.page.dispatch_event("#import", "drop", {"dataTransfer": files})
+
+    drop(7 << 20)
     member.expect_text("#too-large", "at most 5 MB")
-    files = member.page.evaluate_handle(
-        """texts => {
-          const transfer = new DataTransfer();
-          for (const text of texts) transfer.items.add(new File([text], "game.sgf"));
-          return transfer;
-        }""",
-        [GAME, "junk"],
-    )
-    member.page.dispatch_event("#import", "drop", {"dataTransfer": files})
+    drop(GAME, "junk")
     member.expect_text("#report", "Imported: 1. Already here: 0. Refused: 1.")
     member.follow("See imported games")
     member.fill(size="9x9")
     member.press("Search")
     member.page.wait_for_url("**/games/?player=&size=9x9&source=imported")
-    member.page.locator(".games a").click()
+    member.press_on(member.page.locator(".games a"))
     member.page.once("dialog", lambda dialog: dialog.accept())
     member.press("Delete this game")
     member.expect_text("main", "Nothing is imported yet.")

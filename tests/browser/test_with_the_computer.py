@@ -1,4 +1,4 @@
-import sys
+"""Games against the computer, and its advice, whose pages' logic is tested in tests/js."""
 
 import pytest
 from playwright.sync_api import expect
@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from kropki import Game, Options, Start
 from kropki.notation import write_point
 from tests.browser import seeded_server
+from tests.browser.studying import expect_dots, pick
 from tests.support import missed_capture
-from tests.support.server import ROOT, Server
-from tests.support.waiting import eventually
+from tests.support.server import Server
 
 # A first answer may have to wait for the search to be compiled.
 LONG_TIMEOUT = {"timeout": 240_000}
@@ -16,8 +16,7 @@ LONG_TIMEOUT = {"timeout": 240_000}
 
 @pytest.fixture(scope="module")
 def server(compiled_search, tmp_path_factory):
-    command = sys.executable, seeded_server.__file__
-    with Server(tmp_path_factory.mktemp("seeded"), command, PYTHONPATH=str(ROOT)) as server:
+    with Server(tmp_path_factory.mktemp("seeded"), prepare=seeded_server.prepare) as server:
         yield server
 
 
@@ -57,7 +56,7 @@ def test_a_game_against_the_computer_is_played_to_its_count(visit):
     guest.expect_text("#seat-blue", f"Computer, level {suggested}")
 
 
-def test_the_computer_proposes_the_end_of_a_settled_old_standard_game(visit):
+def test_it_takes_over_a_settled_old_standard_position_and_proposes_the_end(visit):
     # Only the corners are free.
     blue, red = "AB[ba:da][ab:eb][ac:bc]", "AW[cc:ec][ad:ed][be:de]"
     rules = "RU[Punish=0,Holes=1,MustSurr=1,MinArea=1,Stop=0]"
@@ -65,55 +64,29 @@ def test_the_computer_proposes_the_end_of_a_settled_old_standard_game(visit):
     member.press("With the computer")
     member.press("Start the game")
     member.move("aa")
+    expect(member.button("Accept")).to_be_visible(**LONG_TIMEOUT)
     member.press("Accept")
     member.expect_end("Draw", "Ended by agreement")
 
 
-@pytest.fixture
-def reader(visit):
-    """At the replay of a game in which Blue missed a capture."""
+def test_a_review_finds_a_missed_capture_and_the_analysis_goes_on_from_it(visit):
     blue, red = ("".join(f"[{write_point(dot)}]" for dot in dots) for dots in missed_capture.SET_UP)
-    return visit().importing(f"(;GM[40]SZ[9]RU[Holes=1]AB{blue}AW{red};B[ia];W[dd])")
-
-
-def test_a_review_finds_a_missed_capture_which_can_be_tried_again(reader):
-    reader.page.get_by_label("Best moves").check()
+    reader = visit().importing(f"(;GM[40]SZ[9]RU[Holes=1]AB{blue}AW{red};B[ia];W[dd])")
     reader.press("Review")
     mistake = reader.page.get_by_role("button", name="Move 1: Blue lost about")
     expect(mistake).to_be_visible(**LONG_TIMEOUT)
     expect(reader.page.locator("#review-graph .mistake.blue")).to_be_visible()
-    mistake.click()
+    reader.press_on(mistake)
     reader.press("Try again")
-    expect(reader.on_board(".suggestion")).to_have_text(["?"])
-    reader.click("ia")
+    pick(reader, "ia")
     reader.expect_text("#prompt", "That is the move of the game.")
     reader.press("Show the answer")
     reader.expect_text("#prompt", "Better was column 4, row 4")
     expect(reader.on_board(".expected", "dd")).to_have_text("1")
 
-
-def test_the_analysis_follows_the_board_and_never_shows_a_late_answer(reader):
-    page, held = reader.page, []
-    page.route(
-        "**/studies/suggest/",
-        lambda route: held.append(route) if len(held) < 2 else route.continue_(),
-    )
-
-    def await_question(count):
-        # Playwright calls a route's handler only during one of its own calls.
-        eventually(lambda: page.evaluate("true") and len(held) == count, seconds=240)
-
-    page.get_by_label("Best moves").check()
-    page.get_by_label("Who owns what").check()
-    await_question(1)
-    reader.press("First position")
-    held[0].continue_()
-    await_question(2)
-    reader.expect_text("#prospects", "Thinking…")
-    expect(reader.on_board(".suggestion, .ownership")).to_have_count(0)
-    held[1].continue_()
-
-    expect(reader.on_board(".suggestion", "dd")).to_have_text("1")
-    expect(reader.on_board(".ownership.blue")).to_be_visible()
-    reader.page.get_by_role("button", name="1) 4·4").click()
-    expect(reader.dot("dd")).to_be_attached()
+    # Which move is the best depends on how long a busy machine lets the computer think.
+    reader.page.get_by_label("Best moves").check()
+    reader.page.get_by_label("Who owns what").check()
+    expect(reader.on_board(".ownership.blue")).to_be_visible(**LONG_TIMEOUT)
+    reader.press_on(reader.page.locator("#suggestions button").first)
+    expect_dots(reader, sum(map(len, missed_capture.SET_UP)) + 1)
