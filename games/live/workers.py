@@ -14,6 +14,8 @@ from games.play.presence import Visitor
 from runtime import timestamps
 
 HEARTBEAT_TIMEOUT_MS = 5000
+# Twice as long as PostgreSQL lets a frozen worker keep its locks.
+_MAX_LOCKED_SILENCE_MS = 30_000
 
 
 class Status(NamedTuple):
@@ -87,7 +89,14 @@ def beat(status: Status, now: int | None = None, max_gap_ms: int = HEARTBEAT_TIM
         set_up=_configuration_digest(),
         visitors=status.visitors,
     )
-    judged_until = min([now - queue_ms, *(each.seen_at - each.queue_ms for each in peers)])
+    # One that froze during a heartbeat has its row locked, so it cannot be reported as lost yet.
+    frozen = [
+        each
+        for each in latest.values()
+        if is_leader and each not in lost and now - each.seen_at < _MAX_LOCKED_SILENCE_MS
+    ]
+    awaited = [*peers, *frozen]
+    judged_until = min([now - queue_ms, *(each.seen_at - each.queue_ms for each in awaited)])
     latest_outage_id = downtime.latest_outage_id()
     return Cluster(peers, [] if was_down else lost, now, judged_until, latest_outage_id, is_leader)
 
