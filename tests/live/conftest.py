@@ -1,20 +1,27 @@
-from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
-from tests.support import services, users
-from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
+from tests.support import users
+from tests.support.patience import be_patient
+from tests.support.server import METRICS, NO_RATE_LIMITS, Server, services_for
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql-and-redis"])
+@pytest.fixture(
+    scope="package",
+    params=["sqlite", pytest.param("postgresql-and-redis", marks=pytest.mark.slow)],
+)
 def server(request, tmp_path_factory):
-    with ExitStack() as stack:
-        environment = dict(NO_RATE_LIMITS)
-        if request.param != "sqlite":
-            environment["DATABASE_URL"] = stack.enter_context(migrated_postgresql()).url
-            environment["REDIS_URL"] = stack.enter_context(services.redis()).url
-        yield stack.enter_context(Server(tmp_path_factory.mktemp("server"), **environment))
+    # A test of the chat's limit must not be able to outlast it.
+    settings = {"KROPKI_RATE_CHAT": "10 per hour", **NO_RATE_LIMITS, **METRICS}
+    # One child, so that freezing it stops all thinking on a machine of any size.
+    settings["KROPKI_COMPUTER_PROCESSES"] = "1"
+    folder = tmp_path_factory.mktemp("server")
+    with (
+        services_for(request.param) as services,
+        Server(folder, prepare=be_patient, **services, **settings) as server,
+    ):
+        yield server
 
 
 @pytest.fixture

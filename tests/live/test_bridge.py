@@ -18,7 +18,7 @@ from tests.support import users
 from tests.support.api import Program
 from tests.support.bridge import Bridge
 from tests.support.server import ROOT, Server
-from tests.support.waiting import eventually
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ def answer_to(person, invitation):
         found = person.read(f"/invitations/{invitation}")
         return found["status"] != "open" and found
 
-    return eventually(closed, 60)
+    return eventually(closed)
 
 
 def sit_down_with(person, bot, **terms):
@@ -59,7 +59,7 @@ def sit_down_with(person, bot, **terms):
 
 def reply_to(table, move):
     seq = table.move(move) + 1
-    return table.next("event", seq=seq, seconds=30)
+    return table.next("event", seq=seq)
 
 
 def test_it_accepts_by_its_terms_and_waits_when_it_is_full(bridge, bot, person):
@@ -72,7 +72,10 @@ def test_it_accepts_by_its_terms_and_waits_when_it_is_full(bridge, bot, person):
         assert person.read(f"/invitations/{waiting}")["status"] == "open"
         first.do("abort")
         assert answer_to(person, waiting)["status"] == "accepted"
-        assert eventually(lambda: person.read("/bots")["bots"])[0]["accepts"]["max_side"] == 15
+        [listed] = eventually(
+            lambda: [each for each in person.read("/bots")["bots"] if each["nick"] == bot.nick]
+        )
+        assert listed["accepts"]["max_side"] == 15
 
 
 def test_each_fault_of_the_engine_is_reported_and_the_game_goes_on(bridge, bot, person):
@@ -99,6 +102,7 @@ def test_a_slow_engine_does_not_lose_on_time(bridge, bot, person):
     with bridge(steps="move slow").wait_until_connected() as running:
         table = sit_down_with(person, bot, minutes=0.25, seconds=0)
         replies = [reply_to(table, move) for move in ("aa", "ba", "ca")]
+        eventually(lambda: running.questions)
     assert [each["kind"] for each in replies] == ["move"] * 3
     assert "late for the clock" in running.said
     assert 0 < float(re.search(r"MT\[(.*?)\]", running.questions[0])[1]) < 1
@@ -128,7 +132,7 @@ def test_the_engine_is_shown_the_realms_of_a_game_from_a_position(server, bridge
     ]
     with bridge() as running:
         person.post(f"/invitations/new/?position={position}", opponent=bot.nick, colour="blue")
-        [question] = eventually(lambda: running.questions, 60)
+        [question] = eventually(lambda: running.questions)
     final = next(read(question)).final
     assert (final.board.score, final.to_move) == ((1, 0), "red")
     assert "C[" not in question
@@ -141,7 +145,7 @@ def test_restarted_with_ten_games_running_it_goes_back_to_all_of_them(bridge, bo
     for table in tables:
         table.move("aa")
     with bridge() as second:
-        assert [table.next("event", seq=2, seconds=60)["dot"] for table in tables] == ["ii"] * 10
+        assert [table.next("event", seq=2)["dot"] for table in tables] == ["ii"] * 10
         assert [reply_to(table, "bb")["dot"] for table in tables] == ["hi"] * 10
     assert "WARNING" not in second.said
 
@@ -168,6 +172,7 @@ def test_it_says_so_when_a_proxy_passes_no_sockets(server, tmp_path, bot):
                 server.url + self.path,
                 headers={"Authorization": self.headers["Authorization"]},
                 trust_env=False,
+                timeout=TIMEOUT_SECONDS,
             )
             self.send_response_only(answer.status_code)
             self.end_headers()
@@ -176,7 +181,7 @@ def test_it_says_so_when_a_proxy_passes_no_sockets(server, tmp_path, bot):
     with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
         Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
         with Bridge(tmp_path, bot, "--url", f"http://127.0.0.1:{proxy.server_port}") as bridge:
-            assert bridge.process.wait(60) == 1
+            assert bridge.process.wait(TIMEOUT_SECONDS) == 1
         proxy.shutdown()
     assert "must pass on the Upgrade" in bridge.said
 
@@ -185,10 +190,10 @@ def test_two_bridges_play_a_whole_game_across_a_restart_of_the_site(own_server, 
     one, other = Program.new(own_server), Program.new(own_server, is_bot=True)
     with Bridge(tmp_path, one), Bridge(tmp_path, other):
         game = answer_to(other, other.invite(one, size="7x7"))["game"]
-        eventually(lambda: one.read(f"/games/{game}")["length"] > 5, 60)
+        eventually(lambda: one.read(f"/games/{game}")["length"] > 5)
         own_server.kill()
         own_server.start()
-        eventually(lambda: one.read(f"/games/{game}")["ending"], 60)
+        eventually(lambda: one.read(f"/games/{game}")["ending"])
         assert one.read(f"/games/{game}")["ending"] in ("count", "full-board")
 
 
@@ -202,7 +207,7 @@ def test_it_ends_with_a_plain_message_when_it_cannot_go_on(server, tmp_path, per
     }
     for message, running in cases.items():
         with running:
-            assert running.process.wait(60) == 1
+            assert running.process.wait(TIMEOUT_SECONDS) == 1
             assert message in running.said
 
 

@@ -1,6 +1,7 @@
 """The computer at a real table. Its play itself is tested in tests/computer."""
 
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -8,10 +9,7 @@ import pytest
 from tests.support import users
 from tests.support.clients import Person
 from tests.support.server import Server
-from tests.support.waiting import at_once, eventually
-
-# A first answer may have to wait for the search to be compiled.
-REPLY_TIMEOUT_SECONDS = 240
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("compiled_search")
 
@@ -26,7 +24,11 @@ def against_the_computer(server, person=None, **fields):
 
 def reply_to(socket, move):
     seq = socket.move(move)
-    return socket.next("event", seq=seq + 1, seconds=REPLY_TIMEOUT_SECONDS)
+    return socket.next("event", seq=seq + 1)
+
+
+def start_a_child(server):
+    reply_to(against_the_computer(server, level="1")[2], "ee")
 
 
 def free_after(reply):
@@ -34,9 +36,11 @@ def free_after(reply):
     return "ba" if reply["dot"] == "ab" else "ab"
 
 
-def children_of(server):
-    children = psutil.Process(server.process.pid).children()
-    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+@pytest.fixture(scope="module")
+def fragile_server(tmp_path_factory):
+    """With the usual limit on a child's time. Tests kill it and its children."""
+    with Server(tmp_path_factory.mktemp("fragile")) as server:
+        yield server
 
 
 def test_it_moves_grants_a_takeback_and_declines_an_early_count(server):
@@ -79,9 +83,12 @@ def test_it_presses_a_stop_that_wins_and_then_refuses_a_draw(server):
 def test_it_plays_on_after_a_stop_that_came_while_it_thought_and_then_stops_too(server):
     # The four dots on the right reach the edge only through their pool, so STOP leaves them.
     socket = from_position(server, "no-territory", "aebecdcfdeee", "", size=9, level="8")
-    socket.move("aa")
-    socket.do("stop")
-    end = socket.next("event", kind="end", seconds=REPLY_TIMEOUT_SECONDS)
+    start_a_child(server)
+    with server.frozen_children():
+        socket.move("aa")
+        eventually(lambda: server.metric("kropki_computer_jobs"))
+        socket.do("stop")
+    end = socket.next("event", kind="end")
     assert (end["ending"], end["result"]) == ("both-stopped", "W+4")
 
 
@@ -93,10 +100,10 @@ def test_it_accepts_the_end_of_a_settled_old_standard_game(server):
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "hangs"])
-def test_the_game_goes_on_when_a_child_fails(own_server, blow):
-    _, _, socket = against_the_computer(own_server)
+def test_the_game_goes_on_when_a_child_fails(fragile_server, blow):
+    _, _, socket = against_the_computer(fragile_server)
     reply = reply_to(socket, "aa")
-    for child in children_of(own_server):
+    for child in fragile_server.children():
         child.send_signal(blow)
     assert reply_to(socket, free_after(reply))["kind"] == "move"
 
@@ -105,22 +112,19 @@ def test_a_cache_that_an_older_release_left_is_filled_at_start_while_pages_are_s
     cache = tmp_path / "numba"
     (cache / "older").mkdir(parents=True)
     with Server(tmp_path, NUMBA_CACHE_DIR=str(cache)) as server:
-        eventually(lambda: any(cache.rglob("*.nbc")), seconds=60)
+        eventually(lambda: any(cache.rglob("*.nbc")))
         assert Person.guest(server).nick.startswith("*")
 
 
-def test_the_game_goes_on_after_a_restart_and_no_child_is_left_behind(own_server):
-    person, game_id, socket = against_the_computer(own_server, level="5", size="30")
+def test_the_game_goes_on_after_a_restart_and_no_child_is_left_behind(fragile_server):
+    person, game_id, socket = against_the_computer(fragile_server, level="5", size="30")
     socket.move(free_after(reply_to(socket, "aa")))
-    children = children_of(own_server)
-    own_server.kill()
+    children = fragile_server.children()
+    fragile_server.kill()
     assert children
     eventually(lambda: not any(map(is_alive, children)))
-    own_server.start()
-    assert (
-        person.sit_at(game_id).next("event", moves=4, seconds=REPLY_TIMEOUT_SECONDS)["colour"]
-        == "red"
-    )
+    fragile_server.start()
+    assert person.sit_at(game_id).next("event", moves=4)["colour"] == "red"
 
 
 def is_alive(process):
@@ -131,14 +135,18 @@ def is_alive(process):
 
 
 def test_one_person_s_questions_wait_for_one_another_and_not_for_others(server):
-    person, _, socket = against_the_computer(server)
-    reply_to(socket, "ee")
+    start_a_child(server)
+    person = Person.guest(server)
     tree = {"variant": "territory", "width": 30, "height": 30, "steps": [{"parent": -1}]}
 
     def suggestion(asker):
         token = {"X-CSRFToken": asker.http.cookies["csrftoken"]}
         return lambda: asker.http.post("/studies/suggest/", json={"tree": tree}, headers=token)
 
-    *greedy, other = at_once(*[suggestion(person)] * 4, suggestion(Person.guest(server)))
-    assert sorted(answer.status_code for answer in greedy) == [200, 409, 409, 409]
-    assert len(other.json()["moves"]) > 1
+    with ThreadPoolExecutor(5) as threads, server.frozen_children():
+        greedy = [threads.submit(suggestion(person)) for _ in range(4)]
+        eventually(lambda: sum(answer.done() for answer in greedy) >= 3)
+        other = threads.submit(suggestion(Person.guest(server)))
+        eventually(lambda: other.done() or server.metric("kropki_computer_jobs") >= 2)
+    assert sorted(answer.result().status_code for answer in greedy) == [200, 409, 409, 409]
+    assert len(other.result().json()["moves"]) > 1

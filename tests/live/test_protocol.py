@@ -5,7 +5,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support import backstage
 from tests.support.clients import Person, play
-from tests.support.waiting import eventually
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 ALMOST_A_DIAMOND = ["cb", "cc", "bc", "gg", "dc", "gh"]
 
@@ -28,7 +28,7 @@ def test_a_socket_first_gets_the_events_after_its_seq(people, table):
     game_id, blue, red = table()
     play(blue, red, ALMOST_A_DIAMOND)
     late = people.red.connect(f"/ws/games/{game_id}/?after=4")
-    first_three = [json.loads(late.raw.recv(timeout=5)) for _ in range(3)]
+    first_three = [json.loads(late.raw.recv(timeout=TIMEOUT_SECONDS)) for _ in range(3)]
     assert first_three[:2] == red.events[4:]
     assert first_three[2]["type"] == "table"
 

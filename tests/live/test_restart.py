@@ -1,41 +1,35 @@
 from collections import Counter
 
-from kropki import Options
+from kropki import Options, Variant
 from kropki.clock import TimeControl
+from runtime import timestamps
 from tests.support import backstage, users
 from tests.support.clients import Person, play
 from tests.support.tournaments import begin_game, finish_game, made_by, next_game
 
 
-def test_people_games_and_history_outlive_the_server(own_server):
+def test_people_games_and_history_outlive_the_server_and_nobody_loses_on_time(own_server):
+    main_ms, down_ms = 300_000, 600_000
     member, guest = Person.member(own_server), Person.guest(own_server)
-    finished, running = member.start_game(guest), member.start_game(guest, variant="old-standard")
+    finished = member.start_game(guest)
     guest.sit_at(finished).do("resign")
+    terms = Options(variant=Variant.OLD_STANDARD), TimeControl(main_ms)
+    running = own_server.backstage(backstage.start, member.nick, guest.nick, *terms)
+    began = timestamps.now_ms()
     play(member.sit_at(running), guest.sit_at(running), ["cb", "cc", "bc", "gg", "dc", "gh"])
 
     own_server.kill()
+    own_server.backstage(backstage.pretend_down_for, down_ms)
     own_server.start()
 
     assert f"/games/{finished}/" in guest.http.get("/games/").text
     assert "Blue wins" in guest.http.get(f"/games/{finished}/").text
     blue = member.sit_at(running)
     blue.move("cd")
-    assert blue.events[-1]["score"] == {"blue": 1, "red": 0}
-
-
-def test_nobody_loses_on_time_while_the_server_is_down_for_a_minute(own_server):
-    blue, red = Person.guest(own_server), Person.guest(own_server)
-    terms = Options(), TimeControl(20_000)
-    game_id = own_server.backstage(backstage.start, blue.nick, red.nick, *terms)
-    play(blue.sit_at(game_id), red.sit_at(game_id), ["aa", "bb", "cc"])
-    own_server.kill()
-    own_server.backstage(backstage.pretend_down_for, 60_000)
-    own_server.start()
-    socket = red.sit_at(game_id)
-    socket.move("dd")
-    assert [event.get("dot") for event in socket.events] == ["aa", "bb", "cc", None, "dd"]
-    assert socket.events[3]["time_given"] >= 80_000
-    assert socket.events[4]["clock"]["red"] > 18_000
+    *_, downtime, move = blue.events
+    assert (len(blue.events), move["score"]) == (8, {"blue": 1, "red": 0})
+    assert downtime["time_given"] >= down_ms + 20_000
+    assert move["clock"]["blue"] >= main_ms - (timestamps.now_ms() - began)
 
 
 def test_an_arena_goes_on_and_its_standings_are_those_of_the_stored_games(own_server):

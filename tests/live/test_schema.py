@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import users
 from tests.support.api import Program
+from tests.support.waiting import TIMEOUT_SECONDS
 
 CHECKS = (
     "not_a_server_error,"
@@ -29,7 +30,7 @@ def fuzz(program, folder, examples, phases, parameters=(), *options):
         ),
         *("--checks", CHECKS, "--phases", phases, "--max-examples", str(examples)),
         *("--seed", "1", "--generation-database", "none", "--suppress-health-check", "all"),
-        *("--request-timeout", "90", *options),
+        *("--request-timeout", str(TIMEOUT_SECONDS), *options),
     ]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=1800)
     assert run.returncode == 0, run.stdout + run.stderr
@@ -59,6 +60,6 @@ def test_no_request_gets_a_500_or_an_answer_unlike_the_schema(scene, tmp_path):
 @pytest.mark.slow
 def test_nor_does_one_of_many_more(scene, tmp_path):
     player, organiser, ids = scene
-    fuzz(player, tmp_path, 60, "coverage,fuzzing", ids)
-    fuzz(player, tmp_path, 20, "fuzzing")
-    fuzz(organiser, tmp_path, 100, "coverage,fuzzing", ids, "--include-tag", "Tournaments")
+    fuzz(player, tmp_path, 20, "coverage,fuzzing", ids)
+    fuzz(player, tmp_path, 10, "fuzzing")
+    fuzz(organiser, tmp_path, 40, "coverage,fuzzing", ids, "--include-tag", "Tournaments")

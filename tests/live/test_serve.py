@@ -14,37 +14,52 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import forks
 from tests.support.clients import Person
 from tests.support.server import ROOT, Server
+from tests.support.waiting import TIMEOUT_SECONDS
 
 
 def manage(*arguments, **environment):
     command = [sys.executable, ROOT / "manage.py", *arguments]
     environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "kropki_site.settings", **environment}
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    return forks.run(command, environment, TIMEOUT_SECONDS)
 
 
-def test_the_defaults_are_safe(own_server):
-    assert f"Kropki is at {own_server.url}/" in own_server.log.read_text()
-    missing = Person(own_server).http.get("/no-such-page/")
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """With every default."""
+    with Server(tmp_path_factory.mktemp("defaults")) as server:
+        yield server
+
+
+def test_the_defaults_are_safe(server):
+    assert f"Kropki is at {server.url}/" in server.log.read_text()
+    missing = Person(server).http.get("/no-such-page/")
     assert (missing.status_code, "URLconf" in missing.text) == (404, False)
     assert "default-src 'self'" in missing.headers["content-security-policy"]
-    key = Path(own_server.environment["KROPKI_DATA_DIR"], "secret-key")
+    key = Path(server.environment["KROPKI_DATA_DIR"], "secret-key")
     assert len(key.read_text()) >= 50
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
 
 
-def test_a_port_in_use_is_named(own_server):
-    run = manage("serve", "--port", str(own_server.port))
-    assert run.returncode == 1
-    assert "Address already in use" in run.stderr
-    assert "Traceback" not in run.stderr
+def test_a_port_in_use_is_named(server, tmp_path):
+    second = Server(tmp_path)
+    second.port = server.port
+    second.launch()
+    assert second.process.wait(TIMEOUT_SECONDS) == 1
+    assert "Address already in use" in second.log.read_text()
+    assert "Traceback" not in second.log.read_text()
 
 
-def test_it_stops_cleanly_with_a_socket_open(own_server):
-    Person(own_server).connect("/ws/lobby/").next("lobby")
-    own_server.process.terminate()
-    assert own_server.process.wait(timeout=15) == 0
+def test_it_stops_cleanly_with_a_socket_open(tmp_path):
+    server = Server(tmp_path)
+    # A fork leaves out part of Python's own shutdown.
+    server.is_forked = False
+    with server:
+        Person(server).connect("/ws/lobby/").next("lobby")
+        server.process.terminate()
+        assert server.process.wait(TIMEOUT_SECONDS) == 0
 
 
 @pytest.mark.parametrize(
@@ -68,8 +83,8 @@ def test_a_bad_setting_is_named(name, value):
     assert "Traceback" not in run.stderr
 
 
-def test_a_huge_request_is_refused_before_it_is_sent(own_server):
-    with socket.create_connection(("127.0.0.1", own_server.port), timeout=10) as line:
+def test_a_huge_request_is_refused_before_it_is_sent(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=TIMEOUT_SECONDS) as line:
         line.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999999\r\n\r\n")
         response = HTTPResponse(line)
         response.begin()
@@ -79,7 +94,7 @@ def test_a_huge_request_is_refused_before_it_is_sent(own_server):
 
 def test_an_installed_wheel_serves_from_any_folder(tmp_path):
     def run(*command):
-        subprocess.run(command, check=True, capture_output=True, timeout=300)
+        subprocess.run(command, check=True, capture_output=True, timeout=5 * TIMEOUT_SECONDS)
 
     venv = tmp_path / "venv"
     run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)

@@ -24,4 +24,5 @@ async def _acknowledge_early(self, colour, command, arrived):
 
 
 TableConsumer._submit = _acknowledge_early
-main()
+if __name__ == "__main__":
+    main()

@@ -69,3 +69,8 @@ FAULTS = (
     *(crash_postgresql, cut_connections, lock_games, step_the_clock_forward, freeze_redis),
     freeze_a_worker,
 )
+# Those that are over as soon as the machine has mended them.
+BRIEF_FAULTS = (
+    *(kill_a_worker, step_the_clock_back, kill_redis),
+    *(crash_postgresql, cut_connections, step_the_clock_forward),
+)

@@ -4,6 +4,10 @@ import os
 import signal
 import time
 
+import django
+
+from tests.support.patience import be_patient
+
 _wall_clock, _steps = time.time, []
 # Before Twisted is imported, since it keeps the function that it finds.
 time.time = lambda: _wall_clock() - 600 * len(_steps)
@@ -15,4 +19,6 @@ from kropki_site.cli import main  # noqa: E402
 
 server.PING_INTERVAL_SECONDS, server.PING_TIMEOUT_SECONDS = 0.1, 3.5
 if __name__ == "__main__":
+    django.setup()
+    be_patient()
     main()

@@ -1,4 +1,4 @@
-"""Fifty timed games at once, played through the faults of `faults.py`."""
+"""Timed games at once, played through the faults of `faults.py`."""
 
 import asyncio
 import json
@@ -21,6 +21,7 @@ from tests.operating.stepped_clock import SteppedClock
 from tests.support import backstage, services
 from tests.support.random_games import random_game
 from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
+from tests.support.waiting import TIMEOUT_SECONDS
 
 GAMES_AT_ONCE = 50
 RESEND_AFTER_SECONDS = 2.5
@@ -168,11 +169,11 @@ class GamesStorm(Storm):
         is_ahead = self.acknowledged / self._moves > self.faults.total() / self._fault_count
         return super().pause() if is_ahead else 0
 
-    async def run(self, games, faults, moves):
+    async def run(self, games, faults, moves, tables=GAMES_AT_ONCE, control=TIME_CONTROL):
         """Plays until the faults are over and so many commands have been acknowledged."""
         self.played, self._moves, self._fault_count = [], moves, len(faults)
         self._cookies = self.workers[0].backstage(backstage.log_ins, 10)
-        self._start(games)
+        self._start(games, control)
         waiting = iter(games)
 
         async def table():
@@ -188,15 +189,15 @@ class GamesStorm(Storm):
 
         async with asyncio.TaskGroup() as tasks:
             causing = tasks.create_task(cause_faults())
-            await asyncio.gather(*(tasks.create_task(table()) for _ in range(GAMES_AT_ONCE)))
+            await asyncio.gather(*(tasks.create_task(table()) for _ in range(tables)))
             assert causing.done(), "the games ended before the faults did"
 
-    def _start(self, games):
+    def _start(self, games, control):
         for game in games:
             game.nicks = self.random.sample([*self._cookies], 2)
             board = game.opening.board
             dots = ByColour(*(tuple(board.grid.points(each)) for each in board.dots))
-            terms = *game.nicks, game.opening.options, TIME_CONTROL, dots
+            terms = *game.nicks, game.opening.options, control, dots
             game.id = self.workers[0].backstage(backstage.start_without_hurry, *terms)
             game.clients = [Client(self, game, self._cookies[nick]) for nick in game.nicks]
 
@@ -227,9 +228,13 @@ def _replayed(game):
     return position
 
 
-def run_storm(folder, games, faults, moves, command=None):
+def run_storm(folder, games, faults, moves, command=None, **options):
     """Runs a storm on two workers, checks what was stored, and returns the storm."""
     with GamesStorm.on_two_workers(folder, command) as storm:
-        asyncio.run(asyncio.wait_for(storm.run(games, faults, moves), 90 + 30 * len(faults)))
+        asyncio.run(
+            asyncio.wait_for(
+                storm.run(games, faults, moves, **options), TIMEOUT_SECONDS * (1 + len(faults))
+            )
+        )
         storm.check()
         return storm

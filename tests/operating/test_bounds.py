@@ -1,41 +1,55 @@
 """Each kind of page work has a bound, and holds nothing while it waits."""
 
-import select
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from http.client import HTTPResponse
 from io import BytesIO
 from itertools import count
+from multiprocessing.connection import wait
 from zipfile import ZipFile
 
 import httpx
-import psutil
 import psycopg
 import pytest
 from django.conf import settings
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
+from runtime import database as live_database
 from tests.support.clients import PASSWORD, Person, fresh_nick
-from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
-from tests.support.waiting import at_once, eventually
+from tests.support.patience import be_patient
+from tests.support.server import METRICS, NO_RATE_LIMITS, Server, migrated_postgresql
+from tests.support.waiting import TIMEOUT_SECONDS, at_once, eventually
 
 PASSWORDS = {"password1": PASSWORD, "password2": PASSWORD}
 COLLECTED_GAMES = 60
 _addresses = (f"192.0.2.{number}" for number in count(1))
 
 
+def wait_as_long_as_a_test_holds_things_up():
+    from kropki_site import server
+
+    be_patient()
+    server.SEND_TIMEOUT_SECONDS = 5 * TIMEOUT_SECONDS
+    live_database._POSTGRESQL_TIMEOUTS = "SET lock_timeout = 0"
+
+
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     environment = {
         "KROPKI_PROXIES": "1",
-        "KROPKI_METRICS_TOKEN": "sezam",
-        "KROPKI_RATE_NAME_SEARCHES": "1 per minute",
+        **METRICS,
+        "KROPKI_RATE_NAME_SEARCHES": "1 per hour",
         **NO_RATE_LIMITS,
     }
     with migrated_postgresql() as database:
-        server = Server(tmp_path_factory.mktemp("bounds"), DATABASE_URL=database.url, **environment)
+        server = Server(
+            tmp_path_factory.mktemp("bounds"),
+            prepare=wait_as_long_as_a_test_holds_things_up,
+            DATABASE_URL=database.url,
+            **environment,
+        )
         server.may_log_errors = True
         with server:
             yield server
@@ -64,15 +78,14 @@ def record(number, comment=""):
 
 
 def in_hand(server, kind):
-    text = Person(server).http.get("/metrics", headers={"Authorization": "Bearer sezam"}).text
-    return float(text.partition(f'\nkropki_requests{{kind="{kind}"}} ')[2].split()[0])
+    return server.metric(f'kropki_requests{{kind="{kind}"}}')
 
 
 def send_get(server, path, **headers):
     """Returns the connection, with the response unread."""
     line = socket.socket()
     line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    line.settimeout(60)
+    line.settimeout(TIMEOUT_SECONDS)
     line.connect(("127.0.0.1", server.port))
     fields = "".join(f"{name.replace('_', '-')}: {value}\r\n" for name, value in headers.items())
     line.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n{fields}\r\n".encode())
@@ -83,15 +96,6 @@ def response_on(line):
     response = HTTPResponse(line)
     response.begin()
     return response
-
-
-@contextmanager
-def frozen_children(server):
-    with ExitStack() as stack:
-        for child in psutil.Process(server.process.pid).children():
-            child.suspend()
-            stack.callback(child.resume)
-        yield
 
 
 def test_a_class_signs_up_at_once(server, database):
@@ -117,7 +121,7 @@ def test_an_import_that_is_sent_again_while_it_is_read_leads_to_the_same_game(se
     link = person.post("/games/import/", text=record(0)).headers["location"]
     tabs = [person.on_another_device() for _ in range(2)]
     with ThreadPoolExecutor(len(tabs)) as threads:
-        with frozen_children(server):
+        with server.frozen_children():
             posts = [
                 threads.submit(tab.post, "/games/import/", text=record(1), form_id="same")
                 for tab in tabs
@@ -134,7 +138,7 @@ def test_a_greedy_client_is_refused_while_others_and_probes_are_served(server, d
         database.execute("LOCK TABLE accounts_sitesettings")
         stuck = partial(send_get, server, "/privacy/", Accept="text/html", Accept_Language="en")
         lines = [stack.enter_context(stuck(X_Forwarded_For=greedy)) for _ in range(260)]
-        refusal = response_on(select.select(lines[250:], [], [], 30)[0][0])
+        refusal = response_on(wait(lines, TIMEOUT_SECONDS)[0])
         assert (refusal.status, refusal.headers["Retry-After"]) == (429, "5")
         assert "<h1>Back in a moment</h1>" in refusal.read().decode()
         from_elsewhere = {"X-Forwarded-For": greedy, "Origin": "https://elsewhere.example"}
@@ -157,9 +161,9 @@ def test_imports_that_wait_for_a_reader_hold_no_connection(server):
     assert person.post("/games/import/", text=record(0)).is_redirect
     upload = partial(Person.post, path="/games/import/", text=record(0))
     with ThreadPoolExecutor(50) as threads:
-        with frozen_children(server):
+        with server.frozen_children():
             posts = [threads.submit(upload, person.on_another_device()) for _ in range(50)]
-            eventually(lambda: in_hand(server, "imports") == 50, seconds=25)
+            eventually(lambda: in_hand(server, "imports") == 50)
             assert person.http.get("/games/").is_success
             refusal = upload(person)
         assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "5")
@@ -169,8 +173,8 @@ def test_imports_that_wait_for_a_reader_hold_no_connection(server):
 
 def test_a_picture_is_drawn_once_and_in_a_child(server):
     http = Person(server).http
-    first = http.get("/studies/new.png?size=5x5")
-    with frozen_children(server):
+    first = http.get("/studies/new.png?size=5x5").raise_for_status()
+    with server.frozen_children():
         line = send_get(server, "/studies/new.png?size=6x6")
         eventually(lambda: in_hand(server, "pictures") == 1)
         assert http.get("/studies/new.png?size=5x5").content == first.content
@@ -195,7 +199,6 @@ def test_exports_that_nobody_reads_keep_no_one_waiting(server, collector):
     eventually(lambda: in_hand(server, "exports") == 0)
 
 
-@pytest.mark.slow
 def test_an_export_that_fails_half_way_breaks_off_each_time(server, database):
     person = Person.guest(server)
     person.post("/games/import/", text="".join(map(record, range(12))))
@@ -213,4 +216,4 @@ def test_an_export_that_fails_half_way_breaks_off_each_time(server, database):
 def test_a_rate_limit_says_when_to_come_back(server):
     http = Person(server).http
     refusal = [http.get("/games/names/?q=a") for _ in range(2)][-1]
-    assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "60")
+    assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "3600")

@@ -13,15 +13,15 @@ from websockets.frames import Opcode
 from websockets.uri import parse_uri
 
 from tests.support.clients import Person
-from tests.support.server import ROOT, Server
-from tests.support.waiting import eventually
+from tests.support.server import METRICS, ROOT, Server
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     command = (sys.executable, "-m", "tests.operating.stepped_server")
     folder = tmp_path_factory.mktemp("stepped")
-    with Server(folder, command, PYTHONPATH=str(ROOT), KROPKI_METRICS_TOKEN="sezam") as server:
+    with Server(folder, command, PYTHONPATH=str(ROOT), **METRICS) as server:
         yield server
 
 
@@ -31,7 +31,9 @@ def test_a_crowd_can_connect_while_the_server_is_busy(server):
         process.suspend()
         stack.callback(process.resume)
         for _ in range(120):
-            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=5))
+            stack.enter_context(
+                socket.create_connection(("127.0.0.1", server.port), timeout=TIMEOUT_SECONDS)
+            )
 
 
 def test_only_django_parses_a_form(server):
@@ -44,7 +46,7 @@ def test_after_a_step_of_the_clock_a_silent_socket_gets_one_ping_and_is_dropped(
     server.process.send_signal(signal.SIGUSR1)
     protocol = ClientProtocol(parse_uri(f"ws://127.0.0.1:{server.port}/ws/lobby/"))
     protocol.send_request(protocol.connect())
-    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as line:
+    with socket.create_connection(("127.0.0.1", server.port), timeout=TIMEOUT_SECONDS) as line:
         line.sendall(b"".join(protocol.data_to_send()))
         with suppress(ConnectionResetError):
             while data := line.recv(65536):
@@ -56,14 +58,12 @@ def test_after_a_step_of_the_clock_a_silent_socket_gets_one_ping_and_is_dropped(
 def test_a_request_that_waits_does_not_keep_the_server_from_stopping(server):
     http = Person(server).http
     assert http.get("/studies/new.png?size=5x5").is_success
-    for child in psutil.Process(server.process.pid).children():
-        if "spawn_main" in " ".join(child.cmdline()):
-            child.suspend()
+    for child in server.children():
+        child.suspend()
     server.may_log_errors = True
     with ThreadPoolExecutor(2) as threads:
         for size in ("6x6", "7x7"):
             threads.submit(Person(server).http.get, f"/studies/new.png?size={size}")
-        metrics = {"url": "/metrics", "headers": {"Authorization": "Bearer sezam"}}
-        eventually(lambda: 'kropki_requests{kind="pictures"} 2' in http.get(**metrics).text)
+        eventually(lambda: server.metric('kropki_requests{kind="pictures"}') == 2)
         server.process.terminate()
-        assert server.process.wait(timeout=30) == 0
+        assert server.process.wait(timeout=TIMEOUT_SECONDS) == 0

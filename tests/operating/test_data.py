@@ -35,17 +35,19 @@ def game_going_on(server):
 
     def keep_playing():
         for pair in zip(POINTS[::2], POINTS[1::2], strict=True):
-            if not is_over.wait(0.01):
+            if not is_over.wait(0.05):
                 play(*sockets, pair)
 
     thread = threading.Thread(target=keep_playing)
     thread.start()
-    eventually(lambda: len(sockets[0].events) > 10)
+    eventually(lambda: len(sockets[0].events) > 4)
     try:
         yield (blue, red), game_id, sockets[0].events
     finally:
         is_over.set()
         thread.join()
+    # So that there are moves which no backup has, however the threads took turns.
+    play(*sockets, ["ZZ", "XZ"])
 
 
 def check_restored(server, players, game_id, events, before_backup):

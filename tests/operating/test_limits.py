@@ -15,10 +15,12 @@ import pytest
 from PIL import Image
 
 from games.live.workers import HEARTBEAT_TIMEOUT_MS
+from games.play.policy import TIMED
 from kropki_site.logs import RedactingFormatter
+from runtime import timestamps
 from tests.support.clients import Person, play
-from tests.support.server import NO_RATE_LIMITS, ROOT, Server
-from tests.support.waiting import eventually
+from tests.support.server import METRICS, NO_RATE_LIMITS, ROOT, Server
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 MB = 1024 * 1024
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's prlimit")
@@ -27,9 +29,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's p
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("capped")
-    with Server(
-        folder, KROPKI_METRICS_TOKEN="sezam", MALLOC_ARENA_MAX="1", **NO_RATE_LIMITS
-    ) as server:
+    with Server(folder, **METRICS, **NO_RATE_LIMITS) as server:
         resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (700 * MB, 700 * MB))
         yield server
 
@@ -51,7 +51,11 @@ def test_a_low_limit_on_open_files_does_not_turn_people_away(tmp_path):
 
 
 def test_a_socket_that_never_reads_is_closed_while_others_play(server, table):
-    line = socket.create_connection(("127.0.0.1", server.port), timeout=30)
+    line = socket.socket()
+    # The less that the system buffers, the sooner the server's own buffer fills.
+    line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    line.settimeout(TIMEOUT_SECONDS)
+    line.connect(("127.0.0.1", server.port))
     line.sendall(
         b"GET /ws/lobby/ HTTP/1.1\r\nHost: localhost\r\n"
         b"Upgrade: websocket\r\nConnection: Upgrade\r\n"
@@ -115,24 +119,24 @@ def test_on_a_full_disk_a_move_is_refused_and_then_play_resumes(server, table):
 
 def test_the_first_move_after_an_outage_does_not_pay_for_it(server):
     people = Person.guest(server), Person.guest(server)
-    game_id = people[0].start_game(people[1], minutes="1", seconds="0")
+    game_id = people[0].start_game(people[1], minutes="10", seconds="0")
     blue, red = (person.sit_at(game_id) for person in people)
     play(blue, red, ["aa", "bb"])
     process = psutil.Process(server.process.pid)
     process.rlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
-    http = Person(server).http
+    began = timestamps.now_ms()
 
     def seconds_since_heartbeat():
-        text = http.get("/metrics", headers={"Authorization": "Bearer sezam"}).text
-        return time.time() - float(
-            text.partition("\nkropki_heartbeat_timestamp_seconds ")[2].split()[0]
-        )
+        return time.time() - server.metric("kropki_heartbeat_timestamp_seconds")
 
     eventually(lambda: seconds_since_heartbeat() > HEARTBEAT_TIMEOUT_MS / 1000)
+    outage_ms = timestamps.now_ms() - began
     process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     blue.move("cc")
     assert [event["kind"] for event in blue.events] == ["move", "move", "downtime", "move"]
-    assert blue.events[-1]["clock"]["blue"] > 55_000
+    *_, before, downtime, move = blue.events
+    assert downtime["time_given"] >= outage_ms + TIMED.downtime_bonus_ms
+    assert move["clock"]["blue"] >= 600_000 + downtime["time_given"] - (move["at"] - before["at"])
 
 
 def test_metrics_need_their_token(server, table):

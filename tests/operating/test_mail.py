@@ -1,19 +1,18 @@
 """Mail from a real server to a real SMTP server, over TLS, and through kills and hangs."""
 
-import sys
-from contextlib import ExitStack
-
 import pytest
 import trustme
 
 from accounts import tasks
-from accounts.services import identity
+from accounts.services import identity, mail
+from runtime import task_queue
 from runtime.task_queue import TemporaryFailure
 from tests.support.clients import PASSWORD, Person, fresh_nick, play
-from tests.support.server import ROOT, Server, migrated_postgresql
+from tests.support.patience import be_patient
+from tests.support.server import Server
 from tests.support.settings import settings_with
 from tests.support.smtp import SmtpServer
-from tests.support.waiting import eventually
+from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 ADDRESS = "ola@example.org"
 PASSWORDS = {"password1": PASSWORD, "password2": PASSWORD}
@@ -25,13 +24,12 @@ def smtp():
         yield smtp
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database(request):
-    with ExitStack() as running:
-        if request.param == "sqlite":
-            yield {}
-        else:
-            yield {"DATABASE_URL": running.enter_context(migrated_postgresql()).url}
+def never_run_tasks():
+    async def do_nothing(*_):
+        pass
+
+    task_queue.run_due_tasks = do_nothing
+    mail.MAX_WAIT_SECONDS = 0
 
 
 def sign_up(server, address=ADDRESS):
@@ -97,15 +95,16 @@ def test_starttls_never_falls_back_to_plain_text(send_through, smtp):
     assert smtp.letters == []
 
 
-def test_mail_survives_a_kill_before_its_task_and_one_in_the_middle(tmp_path, smtp, database):
-    settings = {"EMAIL_URL": smtp.url, **database}
-    taskless = (sys.executable, ROOT / "tests/operating/taskless_server.py")
-    with Server(tmp_path, taskless, PYTHONPATH=str(ROOT), **settings) as first:
+def test_mail_survives_a_kill_before_its_task_and_one_in_the_middle(
+    tmp_path, smtp, either_database
+):
+    settings = {"EMAIL_URL": smtp.url, **either_database}
+    with Server(tmp_path, prepare=never_run_tasks, **settings) as first:
         member = sign_up(first)
         assert "is waiting to be sent" in member.http.get("/").text
     assert smtp.letters == []
 
-    with Server(tmp_path, **settings) as server:
+    with Server(tmp_path, prepare=be_patient, **settings) as server:
         member = member.on_another_device(server)
         eventually(lambda: "The link has been sent" in member.http.get("/accounts/email/").text)
         assert member.http.get(path_in_letter(smtp)).is_redirect
@@ -121,7 +120,7 @@ def test_mail_survives_a_kill_before_its_task_and_one_in_the_middle(tmp_path, sm
 
 
 def test_pages_report_the_first_attempt_and_a_hang_stalls_no_move_or_shutdown(tmp_path, smtp):
-    with Server(tmp_path, EMAIL_URL=smtp.url) as server:
+    with Server(tmp_path, prepare=be_patient, EMAIL_URL=smtp.url) as server:
         blue = sign_up(server)
         assert f"We have sent a link to {ADDRESS}" in blue.http.get("/").text
         blue.http.get(path_in_letter(smtp))
@@ -131,13 +130,12 @@ def test_pages_report_the_first_attempt_and_a_hang_stalls_no_move_or_shutdown(tm
         game = blue.start_game(red)
         sockets = blue.sit_at(game), red.sit_at(game)
 
-        # Enough letters that waiting for their time-outs would outlast the wait for the exit.
+        # The letter's time-out would outlast the wait for the exit.
         smtp.is_answering.clear()
-        for _ in range(3):
-            Person(server).post("/accounts/password/forgotten/", email=ADDRESS)
+        Person(server).post("/accounts/password/forgotten/", email=ADDRESS)
         eventually(smtp.is_holding.is_set)
         play(*sockets, ["aa", "bb"])
         server.process.terminate()
-        assert server.process.wait(timeout=15) == 0
+        assert server.process.wait(TIMEOUT_SECONDS) == 0
     log = server.log.read_text()
     assert ("451 Not today" in log, "example.org" in log) == (True, False)

@@ -10,6 +10,7 @@ import pytest
 from tests.support import large_bodies as large
 from tests.support.api import Program
 from tests.support.clients import Person
+from tests.support.patience import be_patient
 from tests.support.server import Server
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
@@ -102,7 +103,7 @@ def measure(server, cases):
 
 
 def test_the_largest_bodies_take_little_memory(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, prepare=be_patient) as server:
         measure(server, CASES)
         # A body that states no length is held to the same bound.
         chunks = iter([b" " * MB, b"{}"])
@@ -111,7 +112,7 @@ def test_the_largest_bodies_take_little_memory(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", CASES | MORE_CASES)
-def test_each_takes_little_memory_in_a_fresh_worker(tmp_path, name):
-    with Server(tmp_path) as server:
-        measure(server, {name: (CASES | MORE_CASES)[name]})
+@pytest.mark.parametrize("name", MORE_CASES)
+def test_each_of_more_takes_little_memory_in_a_fresh_worker(tmp_path, name):
+    with Server(tmp_path, prepare=be_patient) as server:
+        measure(server, {name: MORE_CASES[name]})

@@ -18,7 +18,7 @@ from tests.support.clients import Person
 from tests.support.https import GUEST_RATE, check_https_site, check_stopped_site
 from tests.support.server import ROOT, Server
 from tests.support.services import Service
-from tests.support.waiting import free_port, is_listening
+from tests.support.waiting import TIMEOUT_SECONDS, free_port, is_listening
 
 
 @contextmanager
@@ -93,7 +93,7 @@ def test_one_nginx_process_holds_400_sockets(tmp_path):
         ExitStack() as held,
     ):
         for _ in range(400):
-            line = socket.create_connection(("127.0.0.1", port), timeout=30)
+            line = socket.create_connection(("127.0.0.1", port), timeout=TIMEOUT_SECONDS)
             line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             line = held.enter_context(public.tls.wrap_socket(line, server_hostname="127.0.0.1"))
             line.sendall(b"GET / HTTP/1.1\r\nHost: kropki.example\r\nUpgrade: websocket\r\n\r\n")
@@ -114,7 +114,10 @@ def test_no_log_holds_a_link_that_was_opened_while_the_workers_were_down(tmp_pat
     with nginx(tmp_path, free_port(), [free_port(), free_port()]) as public:
         assert Person(public).http.get(link).status_code == 502
         assert Person(public).http.get("/", headers={"Referer": link}).status_code == 502
-        assert httpx.get(public.plain_url + link, trust_env=False).status_code == 301
+        assert (
+            httpx.get(public.plain_url + link, trust_env=False, timeout=TIMEOUT_SECONDS).status_code
+            == 301
+        )
     for log in ("access.log", "error.log"):
         assert "SECRET" not in (tmp_path / log).read_text()
 

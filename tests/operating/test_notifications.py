@@ -1,16 +1,19 @@
 """Notifications from a real server, through a kill."""
 
-import pytest
+from datetime import timedelta
+
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from accounts.models import User
 from games.models import Game
+from notifications import services
 from notifications.models import PushKey
 from tests.support import users
 from tests.support.clients import Person
+from tests.support.patience import be_patient
 from tests.support.push_service import PushService
-from tests.support.server import Server, migrated_postgresql
+from tests.support.server import Server
 from tests.support.smtp import SmtpServer
 from tests.support.waiting import eventually
 
@@ -35,20 +38,22 @@ def let_time_pass():
     return DBTaskResult.objects.update(run_after=timezone.now())
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
-def database(request):
-    if request.param == "sqlite":
-        yield {}
-    else:
-        with migrated_postgresql() as running:
-            yield {"DATABASE_URL": running.url}
+def push_only_when_told_to():
+    be_patient()
+    services.PUSH_DELAY = timedelta(hours=1)
 
 
-def test_a_kill_between_a_move_and_its_notice_loses_nothing(tmp_path, database):
+def test_a_kill_between_a_move_and_its_notice_loses_nothing(tmp_path, either_database):
     with (
         SmtpServer() as smtp,
         PushService(tmp_path) as service,
-        Server(tmp_path, EMAIL_URL=smtp.url, **service.environment, **database) as server,
+        Server(
+            tmp_path,
+            prepare=push_only_when_told_to,
+            EMAIL_URL=smtp.url,
+            **service.environment,
+            **either_database,
+        ) as server,
     ):
         [key] = server.backstage(public_keys)
         blue, red, browser = (
@@ -78,7 +83,13 @@ def test_a_password_link_passes_pushes_that_hang_and_names_the_site_s_host(tmp_p
     with (
         SmtpServer() as smtp,
         PushService(tmp_path) as service,
-        Server(tmp_path, EMAIL_URL=smtp.url, **origins, **service.environment) as server,
+        Server(
+            tmp_path,
+            prepare=push_only_when_told_to,
+            EMAIL_URL=smtp.url,
+            **origins,
+            **service.environment,
+        ) as server,
     ):
         blue, red, browser = (
             users.new_member(server),

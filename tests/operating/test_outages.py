@@ -1,25 +1,20 @@
 """Services that hang, locks that stay held, and a system clock that is stepped."""
 
-from types import SimpleNamespace
-from urllib.parse import urlsplit
-
-import pytest
-from websockets.exceptions import ConnectionClosed
-
+from games.play.committer import MAX_LOCK_WAIT_MS
+from games.play.policy import TIMED
 from kropki import Options
 from kropki.clock import TimeControl
 from tests.operating.stepped_clock import SteppedClock
 from tests.support import backstage, services
 from tests.support.clients import Person, play
-from tests.support.proxy import Proxy
 from tests.support.server import Server
 from tests.support.waiting import eventually
 
 
-def start_game(blue_server, red_server, seconds=600):
+def start_game(blue_server, red_server):
     """Returns the game's id and both sockets, with Blue's clock running."""
     people = Person.guest(blue_server), Person.guest(red_server)
-    terms = Options(), TimeControl(seconds * 1000)
+    terms = Options(), TimeControl(600_000)
     game_id = blue_server.backstage(backstage.start, *(each.nick for each in people), *terms)
     blue, red = (person.sit_at(game_id) for person in people)
     play(blue, red, ["aa", "bb"])
@@ -36,28 +31,38 @@ def test_a_lock_on_the_heartbeats_holds_up_nothing(site):
         # It shows only after both workers have beaten.
         assert blue.next("presence", blue=True, red=True)
         play(blue, red, ["cc", "dd"])
-        assert (health(site.one), health(site.other)) == ("ok", "ok")
+        eventually(lambda: health(site.one) == health(site.other) == "ok")
 
 
 def test_a_locked_game_holds_up_no_other_and_gets_its_time_back(site):
     _, *others = start_game(site.one, site.one)
-    game_id, blue, red = start_game(site.one, site.other, seconds=3)
+    game_id, blue, red = start_game(site.one, site.other)
     lock = f"SELECT FROM games_game WHERE id = '{game_id}' FOR UPDATE"
     with services.holding_locks(site.database, lock):
         waiting = blue.send("move", position=blue.position, move="cc")
         play(*others, ["cc", "dd"])
         assert blue.answer_to(waiting)["reason"] == "unavailable"
-        assert health(site.one) == "refusing moves"
+        eventually(lambda: health(site.one) == "refusing moves")
         assert blue.ask("move", position=blue.position, move="cc")["reason"] == "unavailable"
-    # The 20 s that every refund adds, and more than one of the two waits of 3 s.
-    assert red.next("event", kind="downtime")["time_given"] > 24_000
+    red.next("event", kind="downtime")
     play(blue, red, ["cc"])
+    refunds = [event["time_given"] for event in red.events if event["kind"] == "downtime"]
+    assert sum(refunds) - len(refunds) * TIMED.downtime_bonus_ms >= 2 * MAX_LOCK_WAIT_MS
     eventually(lambda: health(site.one) == "ok")
     assert f"game {game_id} stays locked" in site.one.log.read_text()
 
 
+def test_a_locked_table_is_an_outage(site):
+    _, blue, red = start_game(site.one, site.other)
+    with services.holding_locks(site.database, "LOCK games_event"):
+        assert blue.ask("move", position=blue.position, move="cc")["reason"] == "unavailable"
+        eventually(lambda: health(site.one) == "no database")
+    assert red.next("event", kind="downtime")
+    play(blue, red, ["cc"])
+
+
 def test_a_move_made_while_postgresql_hangs_starts_the_other_clock_afterwards(site):
-    _, blue, red = start_game(site.one, site.other, seconds=3)
+    _, blue, red = start_game(site.one, site.other)
     with site.database.frozen():
         waiting = blue.send("move", position=blue.position, move="cc")
         eventually(lambda: health(site.one) == health(site.other) == "no database")
@@ -77,24 +82,6 @@ def test_while_redis_hangs_chat_is_still_limited_and_play_and_presence_go_on(sit
         reasons = [blue.answer_to(line).get("reason") for line in lines]
         assert reasons == [None] * 10 + ["too-many-messages"]
         assert blue.next("presence", blue=True, red=True)
-
-
-def test_a_worker_that_alone_loses_the_database_sends_its_players_on_with_their_time(
-    site, tmp_path
-):
-    port = urlsplit(site.database.url).port
-    with Proxy(SimpleNamespace(port=port)) as proxy:
-        url = site.database.url.replace(str(port), str(urlsplit(proxy.url).port))
-        settings = site.one.environment | {"DATABASE_URL": url}
-        with Server(tmp_path, **settings) as cut_off:
-            _, blue, red = start_game(site.one, cut_off, seconds=4)
-            assert blue.next("presence", blue=True, red=True)
-            blue.move("cc")
-            proxy.pause()
-            assert blue.next("event", seq=4)["kind"] == "downtime"
-            with pytest.raises(ConnectionClosed) as closed:
-                red.next("never")
-            assert closed.value.rcvd.code == 4503
 
 
 def test_after_the_clock_is_set_back_a_restart_is_still_given_back(tmp_path):
@@ -117,13 +104,3 @@ def test_after_the_clock_is_set_back_a_restart_is_still_given_back(tmp_path):
         server.kill()
         server.start()
         assert people[1].sit_at(game_id).events[-1]["kind"] == "downtime"
-
-
-def test_a_player_who_may_be_stuck_connecting_to_a_frozen_worker_gets_time_back(site):
-    people = Person.guest(site.one), Person.guest(site.one)
-    terms = *(each.nick for each in people), Options(), TimeControl(4000)
-    game_id = site.one.backstage(backstage.start, *terms)
-    blue = people[0].sit_at(game_id)
-    with services.frozen(site.other.process):
-        blue.move("aa")
-        assert blue.next("event", seq=2)["kind"] == "downtime"

@@ -4,13 +4,13 @@ import signal
 from contextlib import ExitStack
 from types import SimpleNamespace
 
-import psutil
 import pytest
 
 from tests.support import backstage, services, users
 from tests.support.clients import Person, play
+from tests.support.patience import be_patient
 from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
-from tests.support.waiting import at_once, eventually
+from tests.support.waiting import TIMEOUT_SECONDS, at_once, eventually
 
 EMPTY_BOARD = {"variant": "territory", "width": 15, "height": 15, "steps": [{"parent": -1}]}
 
@@ -30,7 +30,7 @@ def site(tmp_path_factory):
         web = settings | {"DATABASE_URL": database.url, "KROPKI_ROLE": "web"}
         nowhere = "postgresql://nobody@127.0.0.1:1/none"
         thinker = Thinker(folder, KROPKI_ROLE="computer", DATABASE_URL=nowhere, **settings)
-        one, other = Server(folder, **web), Server(folder, **web)
+        one, other = (Server(folder, prepare=be_patient, **web) for _ in range(2))
         for each in (one, other, thinker):
             each.launch()
         for each in (one, other, thinker):
@@ -52,24 +52,19 @@ def against_the_computer(server):
 
 
 def reply_to(socket, move):
-    return socket.next("event", seq=socket.move(move) + 1, seconds=120)
-
-
-def children_of(server):
-    return psutil.Process(server.process.pid).children()
+    return socket.next("event", seq=socket.move(move) + 1)
 
 
 def test_a_worker_that_does_no_thinking_has_its_games_played_by_one_that_does(site):
     assert reply_to(against_the_computer(site.one), "ee")["colour"] == "red"
-    assert children_of(site.thinker)
-    assert not children_of(site.one)
+    assert site.thinker.children()
+    assert not site.one.children()
 
 
 def test_a_class_behind_one_address_all_get_a_suggestion(site):
     pupils = [Person(site.one) for _ in range(40)]
     for pupil in pupils:
         pupil.http.get("/accounts/login/")
-    eventually(lambda: ask(pupils[0], "/studies/suggest/", tree=EMPTY_BOARD).is_success, seconds=90)
     answers = at_once(
         *(lambda each=each: ask(each, "/studies/suggest/", tree=EMPTY_BOARD) for each in pupils)
     )
@@ -91,7 +86,7 @@ def test_many_who_review_one_game_on_two_workers_add_to_one_review(site):
             answers.append(ask(person, f"/games/{game_id}/review/").raise_for_status().json())
             return answers[-1]["done"] == answers[-1]["total"]
 
-        eventually(is_done, seconds=120)
+        eventually(is_done)
         return answers
 
     readers = [users.new_member(server) for server in (site.one, site.other) * 3]
@@ -109,12 +104,12 @@ def test_many_who_review_one_game_on_two_workers_add_to_one_review(site):
 def test_a_game_goes_on_after_the_thinker_and_redis_have_been_down(site):
     socket = against_the_computer(site.other)
     site.thinker.process.send_signal(signal.SIGTERM)
-    assert site.thinker.process.wait(timeout=10) == 0
+    assert site.thinker.process.wait(TIMEOUT_SECONDS) == 0
     seq = socket.move("ee")
     site.redis.stop()
     site.thinker.start()
     site.redis.start()
-    assert socket.next("event", seq=seq + 1, seconds=120)["kind"] == "move"
+    assert socket.next("event", seq=seq + 1)["kind"] == "move"
 
 
 @pytest.mark.parametrize(

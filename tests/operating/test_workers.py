@@ -1,10 +1,12 @@
+from functools import partial
+
 import pytest
 from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
 from tests.support import backstage, services
 from tests.support.clients import Person, play
-from tests.support.waiting import eventually, free_port
+from tests.support.waiting import TIMEOUT_SECONDS, eventually, free_port
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +58,7 @@ def test_a_worker_that_is_told_to_stop_sends_its_players_on(site, on_two_workers
     site.one.process.terminate()
     with pytest.raises(ConnectionClosed) as closed:
         blue.next("never")
-    status = site.one.process.wait(timeout=10)
+    status = site.one.process.wait(TIMEOUT_SECONDS)
     site.one.start()
     assert (closed.value.rcvd.code, status) == (4503, 0)
     blue = member.on_another_device(site.other).sit_at(game_id)
@@ -77,7 +79,7 @@ def test_whichever_worker_dies_the_other_does_the_leader_s_jobs(site, killed):
         person.post("/pairing/", setting="territory-30")
         waiting.append(person.connect("/ws/lobby/?page=/pairing/&setting=territory-30"))
     try:
-        eventually(lambda: survivor.backstage(backstage.games_of, people[0].nick), seconds=30)
+        eventually(lambda: survivor.backstage(backstage.games_of, people[0].nick))
     finally:
         dead.start()
 
@@ -96,6 +98,11 @@ def test_play_goes_on_without_redis(site, on_two_workers):
         eventually(lambda: redis.pubsub_numsub(channel) == [(channel, 2)])
 
 
+def try_to_sit(person, game_id):
+    socket = person.connect(f"/ws/games/{game_id}/")
+    return socket.next("table", "refused")["type"] == "table" and socket
+
+
 def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site, on_two_workers):
     site.one.may_log_errors = True
     member, guest = on_two_workers
@@ -111,9 +118,12 @@ def test_while_the_database_is_down_a_move_is_refused_and_then_play_resumes(site
     assert page.headers["Retry-After"] == "5"
     assert Person(site.one).http.get("/healthz").status_code == 503
     site.database.start()
-    eventually(lambda: blue.ask("move", **command)["type"] == "ack", seconds=40)
+    for person in on_two_workers:
+        eventually(lambda it=person: it.http.get("/healthz").json() == {"status": "ok"})
+    # A worker that was slower to get back than its peer has rightly closed its sockets.
+    blue, red = (eventually(partial(try_to_sit, each, game_id)) for each in on_two_workers)
+    eventually(lambda: blue.ask("move", **command)["type"] == "ack")
     assert red.next("event", dot="cc")
-    assert member.http.get("/healthz").json() == {"status": "ok"}
 
 
 @pytest.mark.slow

@@ -1,10 +1,13 @@
+import shutil
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from tests.support import services
-from tests.support.server import Server
+from tests.support import backstage, services
+from tests.support.server import DATABASE_FILE, Server, made_once
 from tests.upgrade import release
+
+DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
 
 
 @contextmanager
@@ -19,15 +22,33 @@ def released_site(folder, database, version=1):
         yield site
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def _upgrade_sqlite_file(folder):
+    with released_site(folder, "sqlite") as site:
+        site.backstage(release.migrate)
+        # Closing it empties its log into the file.
+        site.backstage(backstage.reconnect)
+    return folder / "data" / DATABASE_FILE
+
+
+@pytest.fixture(scope="package", params=DATABASES)
 def upgraded(request, tmp_path_factory):
     """The release's database after today's migrations. Reach it with `backstage`.
 
     It is not served, since a server would delete what has grown old since the release.
     """
-    with released_site(tmp_path_factory.mktemp("upgraded"), request.param) as site:
-        site.backstage(release.migrate)
-        yield site
+    folder = tmp_path_factory.mktemp("upgraded")
+    if request.param == "postgresql":
+        with released_site(folder, request.param) as site:
+            site.backstage(release.migrate)
+            yield site
+        return
+    # Migrated once in a run. Each worker of xdist has its own folder inside the run's.
+    run_folder = folder.parents[hasattr(request.config, "workerinput")]
+    (folder / "data").mkdir()
+    shutil.copy(made_once(run_folder / DATABASE_FILE, _upgrade_sqlite_file), folder / "data")
+    site = Server(folder, KROPKI_SECRET_KEY=release.SECRET_KEY)
+    yield site
+    site.leave_backstage()
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from tests.support.matches import Match
 from tests.support.puzzles import TWO_WAYS
 from tests.support.tournaments import Event
 from tests.upgrade import release
-from tests.upgrade.conftest import released_site
+from tests.upgrade.conftest import DATABASES, released_site
 from tests.upgrade.release import browser, rolled_back
 from tournaments.models import Tournament
 
@@ -72,7 +72,7 @@ def migrate_and_compare():
     return changes
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="module", params=DATABASES)
 def site(request, tmp_path_factory):
     with released_site(tmp_path_factory.mktemp("version-2"), request.param, 2) as site:
         site.backstage(stop_the_clock)
