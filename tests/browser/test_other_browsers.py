@@ -2,10 +2,22 @@
 
 import pytest
 
+from tests.browser.error_recorder import errors_in, prepare
 from tests.browser.webdriver import firefox, webkit
 from tests.support.clients import fresh_nick
+from tests.support.server import Server
 
-pytestmark = pytest.mark.slow
+pytestmark = [
+    pytest.mark.slow,
+    # Selenium's own class for WebKit calls it.
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning"),
+]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("recording"), prepare=prepare) as server:
+        yield server
 
 
 def invite(guest, server):
@@ -55,4 +67,4 @@ def test_two_guests_play_a_whole_game_and_replay_it(server, tmp_path, start_brow
         red.find(".move-number", "6/7")
         red.pick("ee")
         red.find("#moves .variation", "7 5·5")
-        assert blue.script_errors() + red.script_errors() == []
+        assert errors_in(blue.driver) + errors_in(red.driver) == []

@@ -1,7 +1,6 @@
 """WebKit and Firefox under Selenium. Playwright drives only its own builds of them."""
 
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -15,8 +14,7 @@ from selenium.webdriver.common.proxy import Proxy
 from selenium.webdriver.support.wait import WebDriverWait
 
 from kropki.notation import read_point
-
-TIMEOUT_SECONDS = 60
+from tests.support.waiting import TIMEOUT_SECONDS
 
 _FIREFOX_PREFERENCES = {
     "app.update.disabledForTesting": True,
@@ -29,10 +27,6 @@ _FIREFOX_PREFERENCES = {
     "network.proxy.failover_direct": False,
     "intl.accept_languages": "en",
 }
-# WebKit's driver has no command that reads the console, but both browsers can print it.
-_SCRIPT_ERROR = re.compile(
-    r"^JavaScript error: http.*|^.*CONSOLE (?:JS|SECURITY) ERROR.*", re.MULTILINE
-)
 _PLACE_ON_SCREEN = """
   const board = document.querySelector("#board");
   board.scrollIntoView({ block: "nearest" });
@@ -46,8 +40,6 @@ def webkit(folder):
     advice = "sudo apt-get install webkit2gtk-driver xvfb"
     program, xvfb = _program(["WebKitWebDriver"], advice), _program(["Xvfb"], advice)
     options = webdriver.WebKitGTKOptions()
-    options.add_argument("--automation")
-    options.add_argument("--enable-write-console-messages-to-stdout=true")
     with _display(xvfb) as display:
         screen = {"DISPLAY": display, "GDK_BACKEND": "x11", "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
         parts = webdriver.WebKitGTK, webdriver.WebKitGTKService, program, options
@@ -89,9 +81,8 @@ def _display(xvfb):
 def _browser(driver_class, service_class, program, options, folder, environment):
     """Given a driver's path, Selenium neither downloads nor reports anything."""
     folder.mkdir()
-    log = folder / "browser.log"
     environment = {**os.environ, "HOME": str(folder), "LC_ALL": "C.UTF-8", **environment}
-    with socket.socket() as dead_end, log.open("w") as output:
+    with socket.socket() as dead_end, (folder / "browser.log").open("w") as output:
         # All but the site is sent to a proxy that never listens.
         dead_end.bind(("127.0.0.1", 0))
         address = "{}:{}".format(*dead_end.getsockname())
@@ -99,14 +90,14 @@ def _browser(driver_class, service_class, program, options, folder, environment)
         service = service_class(program, log_output=output, env=environment)
         with driver_class(options=options, service=service) as driver:
             driver.set_window_size(1280, 1000)
-            yield Browser(driver, log)
+            yield Browser(driver)
 
 
 class Browser:
     """A person's window. Every step waits for what it needs, through changes of page."""
 
-    def __init__(self, driver, log):
-        self.driver, self._log = driver, log
+    def __init__(self, driver):
+        self.driver = driver
 
     def until(self, condition, what):
         wait = WebDriverWait(self.driver, TIMEOUT_SECONDS, 0.1, [WebDriverException])
@@ -141,14 +132,3 @@ class Browser:
         place = self.driver.execute_script(_PLACE_ON_SCREEN, *read_point(point))
         actions.pointer_action.move_to_location(*place).click()
         actions.perform()
-
-    def script_errors(self):
-        """Throws one more, whose arrival shows that errors reach the log, and all have."""
-        marker = "the last error"
-        self.driver.execute_script(f"setTimeout(() => {{ throw new Error({marker!r}); }})")
-
-        def errors():
-            return _SCRIPT_ERROR.findall(self._log.read_text())
-
-        self.until(lambda: any(marker in error for error in errors()), marker)
-        return [error for error in errors() if marker not in error]
