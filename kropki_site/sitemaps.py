@@ -6,6 +6,7 @@ from django.contrib.sitemaps import Sitemap
 from django.urls import reverse
 
 from games.models import Game
+from games.play.availability import has_computer
 from kropki.results import Ending
 from tournaments.models import State, Tournament
 
@@ -16,7 +17,8 @@ MAX_ITEMS = 1000
 class PageSitemap(Sitemap[str]):
     def items(self) -> list[str]:
         return [
-            *("games:lobby", "games:computer", "games:watch", "games:history", "games:dumps"),
+            *("games:lobby", "games:watch", "games:history", "games:dumps"),
+            *(["games:computer"] if has_computer() else []),
             *("studies:tutorial", "studies:rules", "studies:index", "puzzles:next"),
             *("tournaments:calendar", "players:leaderboard", "bots:online"),
             *("about", "players:privacy", "api-docs"),

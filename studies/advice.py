@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from games.computer import fair_play, jobs, pool
 from games.models import Game
+from games.play.availability import check_has_computer
 from kropki.computer.reviewing import MAX_LINE_LENGTH, Estimate
 from kropki.computer.thought import LEVELS, Candidate
 from kropki.errors import GameOver
@@ -67,7 +68,8 @@ def _candidate_json(candidate: Candidate) -> Json:
 
 
 def run_in_pool(client: pool.Client, job: Callable[[float], T], seconds: float) -> T:
-    """Runs a job in the computer's pool and waits for its result. Raises `AdviceRefused`."""
+    """Runs a job in the computer's pool and waits for its result. Raises `Refusal`."""
+    check_has_computer()
     try:
         return pool.submit(client, job, seconds).result(RESULT_TIMEOUT_SECONDS)
     except pool.Busy as busy:

@@ -14,6 +14,7 @@ from django.conf import settings
 from games.computer import jobs, pool
 from games.models import Computer, Game, Seat
 from games.play import commands, state_cache
+from games.play.availability import has_computer
 from games.play.commands import OfferKind
 from games.play.committer import Committer
 from games.play.events import effective_turns, load_events
@@ -105,7 +106,7 @@ class ComputerDriver:
         if offer and offer.colour is not game.colour:
             answer = commands.Accept if await _accepts(game, offer.kind) else commands.Decline
             await self._submit(game, answer(id=f"answer {offer.seq}", offer=offer.seq))
-        elif game.state.to_move is game.colour:
+        elif game.state.to_move is game.colour and has_computer():
             await self._take_turn(game)
 
     async def _take_turn(self, game: _Snapshot) -> None:
@@ -156,6 +157,8 @@ def thinking_seconds(level: int, state: State, now: int) -> float:
 async def _accepts(game: _Snapshot, kind: OfferKind) -> bool:
     if kind is OfferKind.TAKEBACK:
         return True
+    if not has_computer():
+        return False
     position = game.state.position
     totals = totals_at(position)
     is_ahead = totals.of(game.colour) > totals.of(game.colour.opponent)

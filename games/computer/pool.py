@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from django.conf import settings
 
 from games.computer import jobs, numba_cache, remote
+from games.play.availability import has_computer
 from kropki.computer import code_cache
 from kropki.sentences import Sentence, gettext_noop
 from runtime import metrics
@@ -73,7 +74,7 @@ def submit(client: Client, job: Callable[[float], T], seconds: float) -> Future[
 
 def start() -> None:
     """Gets ready to think, for this worker and for those that do no thinking."""
-    if settings.ROLE == "web":
+    if settings.ROLE == "web" or not has_computer():
         return
     # In the background, so that the first game need not wait for the search to be compiled.
     if not code_cache.is_complete():

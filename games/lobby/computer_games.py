@@ -6,6 +6,7 @@ from accounts import rate_limits
 from accounts.models import User
 from games.lobby.start import seated, start_game
 from games.models import Computer, Game, StartingPosition
+from games.play.availability import check_has_computer
 from games.play.refusals import GameRefusal
 from games.rules.permissions import check_may_play_computer
 from kropki import Colour, Options
@@ -26,6 +27,7 @@ def start(
     is_private: bool = False,
     position: StartingPosition | None = None,
 ) -> Game:
+    check_has_computer()
     check_may_play_computer(player, options.variant)
     # Locked, so that games started at the same moment are counted one after another.
     player = User.objects.select_for_update(no_key=True).get(pk=player.pk)

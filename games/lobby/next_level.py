@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from games.models import Computer, Game
+from games.play.availability import has_computer
 from kropki import Colour
 from kropki.computer.thought import LEVELS
 from kropki.results import Ending
@@ -21,6 +22,8 @@ def suggestions(game: Game, you: Colour | None) -> list[Suggestion]:
     """One for a finished game's result, or one for each result that a running game can have."""
     opponent = game.sides.of(you.opponent).occupant if you else None
     if not (you and isinstance(opponent, Computer)) or game.ending == Ending.ABORTED:
+        return []
+    if not has_computer():
         return []
     level = opponent.level
     possible = [

@@ -6,6 +6,7 @@ from typing import NamedTuple, assert_never
 
 from games.models import Event
 from games.play import actions, commands, conditional_moves, offers, turns
+from games.play.availability import is_computer_missing
 from games.play.locking import LockedGame, lock_games
 from games.play.refusals import GameRefusal
 from kropki import Colour, IllegalMove
@@ -69,6 +70,7 @@ def _apply(locked: LockedGame, submission: Submission) -> Receipt | Refusal:
     lag_ms = min(submission.lag_ms, MAX_LAG_MS) + locked.now - submission.arrived
     try:
         _check_in_time(locked, submission.command, lag_ms)
+        _check_can_be_answered(locked, submission.command)
         _dispatch(locked, submission.colour, submission.command, lag_ms)
     except IllegalMove as error:
         return Refusal.from_illegal_move(error)
@@ -112,3 +114,15 @@ def _check_in_time(locked: LockedGame, command: commands.Command, lag_ms: int) -
         raise GameRefusal("time-is-up")
     if getattr(command, "position", None) not in (None, state.position_seq):
         raise GameRefusal("stale-position")
+
+
+def _check_can_be_answered(locked: LockedGame, command: commands.Command) -> None:
+    """Refuses what would wait for a computer that the site no longer has."""
+    if not is_computer_missing(locked.game):
+        return
+    match command:
+        # A player may still stop their own clock, and so keep the game for the computer's return.
+        case commands.Move() | commands.Stop() if not locked.state.clock.running:
+            raise GameRefusal("no-computer")
+        case commands.Offer() if command.kind is not commands.OfferKind.TAKEBACK:
+            raise GameRefusal("no-computer")

@@ -11,6 +11,7 @@ from games.computer import fair_play
 from games.forms import ComputerForm
 from games.lobby import last_terms
 from games.models import Game
+from games.play.availability import check_has_computer, has_computer
 from games.rules.permissions import VariantNotAllowedWithComputer
 from games.views.terms import form_context, initial_terms, requested_position, variants_context
 from runtime.errors import Refusal, as_page
@@ -20,9 +21,14 @@ _TEMPLATE = "invitations/computer.html"
 _FORM_NAME = "computer"
 
 
+def context(request: HttpRequest) -> dict[str, object]:
+    return {"has_computer": has_computer()}
+
+
 @require_form_methods
 @accepts(ComputerForm)
 def new_game(request: HttpRequest) -> HttpResponse:
+    check_has_computer()
     position = requested_position(request)
     if request.method != "POST":
         form = ComputerForm(None, position, initial=initial_terms(request, _FORM_NAME, position))

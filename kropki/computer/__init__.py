@@ -1,7 +1,7 @@
 """The computer opponent.
 
 `player` is the entry point, and loads Numba and ONNX Runtime. A web process should import only
-`code_cache`, `reviewing` and `thought`, which load neither of them, nor NumPy.
+`code_cache`, `installation`, `reviewing` and `thought`, which load neither of them, nor NumPy.
 """
 
 import os

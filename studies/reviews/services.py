@@ -8,6 +8,7 @@ from accounts import rate_limits
 from games.computer import fair_play
 from games.history.trees import tree_of
 from games.models import Game
+from games.play.availability import check_has_computer
 from kropki import Colour
 from kropki.serial import Json
 from kropki.tree import Tree
@@ -40,11 +41,13 @@ def poll(game: Game, user_id: int | None, address: str, *, renews: bool = False)
     stored = Review.objects.filter(game=game)
     review = stored.first()
     if review is None or (renews and review.is_outdated):
+        check_has_computer()
         tree = tree_of(game)
         fair_play.check_record(user_id, game, tree)
         rate_limits.hit("reviews", address)
         review = _start(game, len(stages_of(tree)))
     elif review.task_id:
+        check_has_computer()
         with page_slots.released():
             time.sleep(POLL_SECONDS)
         review = stored.first() or review

@@ -13,9 +13,10 @@ from django_tasks import TaskContext, task
 
 from games.computer import pool
 from games.history.trees import tree_of
+from games.play.availability import has_computer
 from kropki.tree import Tree
 from runtime.process_pool import ProcessFailed
-from runtime.task_queue import TemporaryFailure
+from runtime.task_queue import PermanentFailure, TemporaryFailure
 from studies.models import Review
 from studies.reviews import turning_points
 from studies.reviews.pooled import EXAMINATION_PLAYOUTS, SCAN_PLAYOUTS, reviewer_for
@@ -82,6 +83,9 @@ def _examine(review: Review, tree: Tree, stages: Sequence[Stage]) -> bool:
 
 
 def _run_in_pool(job: Callable[[float], T], seconds: float) -> T:
+    if not has_computer():
+        # Once the computer is back, the next to ask for the review resumes it.
+        raise PermanentFailure("The site runs without its computer.")
     try:
         return pool.submit(_CLIENT, job, seconds).result(RESULT_TIMEOUT_SECONDS)
     except (pool.Busy, ProcessFailed, TimeoutError) as error:

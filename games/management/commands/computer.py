@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 from games.computer import numba_cache
 from games.management.arguments import SEED, Between, add_encoding_option
 from kropki.colours import Colour
+from kropki.computer.installation import NOT_INSTALLED, is_installed
 from kropki.computer.reviewing import Estimate
 from kropki.computer.thought import DEFAULT_SECONDS, LEVELS, Thought
 from kropki.grid import Point
@@ -58,6 +59,8 @@ class Command(BaseCommand):
         add_encoding_option(parser)
 
     def handle(self, *args: Any, level: int, seconds: float | None, **options: Any) -> None:
+        if not is_installed():
+            raise CommandError(NOT_INSTALLED)
         if seconds is None:
             seconds = DEFAULT_SECONDS[level]
         numba_cache.keep_in_data_folder()

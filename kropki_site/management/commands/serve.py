@@ -13,6 +13,8 @@ from django.db import OperationalError, connection
 from games.computer import pool, remote
 from games.live.hub import hub
 from games.management.arguments import Between
+from games.play.availability import has_computer
+from kropki.computer.installation import NOT_INSTALLED
 from kropki_site import jobs
 from kropki_site.open_files import raise_open_file_limit
 from kropki_site.start_up import join_workers, record_site_url
@@ -29,6 +31,10 @@ class Command(BaseCommand):
         parser.add_argument(
             "--port", default=8000, type=Between(0, 65535), help="default: %(default)s"
         )
+        # For the help alone: kropki_site/cli.py acts on it before any of the site is loaded.
+        parser.add_argument(
+            "--reload", action="store_true", help="restart whenever a file of the site is edited"
+        )
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         try:
@@ -42,6 +48,8 @@ class Command(BaseCommand):
 
     def _think(self) -> None:
         """Takes the other workers' jobs until a signal comes. It uses no port and no database."""
+        if not has_computer():
+            raise CommandError(NOT_INSTALLED)
         stopped = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stopped.set())
@@ -67,6 +75,10 @@ class Command(BaseCommand):
             jobs.start()
             pool.start()
             record_site_url(f"http://{name}:{port}")
+            if not has_computer():
+                self.stdout.write(f"This site runs without its computer. {NOT_INSTALLED}")
+                if settings.REDIS_URL:
+                    self.stdout.write("If another worker has them, set KROPKI_ROLE=web here.")
             self.stdout.write(f"Data is kept in {settings.DATA_DIR}")
             self.stdout.write(f"Kropki is at http://{name}:{port}/")
             self.stdout.flush()

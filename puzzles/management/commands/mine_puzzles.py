@@ -4,12 +4,13 @@ from itertools import islice
 from secrets import randbits
 from typing import Any
 
-from django.core.management import BaseCommand, call_command
+from django.core.management import BaseCommand, CommandError, call_command
 
 from games.computer import numba_cache
 from games.history.search import Search
 from games.history.trees import trees_of
 from games.management.arguments import SEED, Between
+from kropki.computer.installation import NOT_INSTALLED, is_installed
 from kropki.position import Position
 from kropki.puzzles.mining import mine, positions_of
 from puzzles.models import Puzzle, store
@@ -33,6 +34,8 @@ class Command(BaseCommand):
         parser.add_argument("--seed", type=SEED, help="repeats a self-play")
 
     def handle(self, *args: Any, source: str, games: int, seed: int | None, **options: Any) -> None:
+        if source == "self-play" and not is_installed():
+            raise CommandError(f"{NOT_INSTALLED} --source site works without them.")
         call_command("migrate", verbosity=0, interactive=False)
         played = _public_games() if source == "site" else _self_play(seed)
         added = 0
