@@ -78,6 +78,7 @@ interface Table {
   time_control: { days?: number } | null;
   event: string | null;
   you: Colour | null;
+  computer_missing: boolean;
   start: Summary;
   seq: number;
   now: number;

@@ -197,8 +197,7 @@ export class LiveGame {
         }
         break;
       case "table":
-        // The player has logged out, or the server went back to a backup.
-        if (message.you !== this.table.you || message.seq < this.summary.seq) location.reload();
+        if (this.#isOutdatedBy(message)) location.reload();
         break;
       case "hints":
         if (message.position === this.summary.position) this.hints = message;
@@ -211,6 +210,16 @@ export class LiveGame {
       case "preview":
         this.#handleAnswer(message);
     }
+  }
+
+  /**
+   * Whether the player has logged out, the server went back to a backup, or it has lost or regained
+   * its computer.
+   * @param {Table} table
+   */
+  #isOutdatedBy({ you, seq, computer_missing }) {
+    const { table, summary } = this;
+    return you !== table.you || seq < summary.seq || computer_missing !== table.computer_missing;
   }
 
   /** @param {Answer} answer */
