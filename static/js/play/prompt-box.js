@@ -52,7 +52,8 @@ export class PromptBox {
       element.focus({ preventScroll: true });
       // Only for the keyboard: a scroll would bring something else under a finger.
       if (element.matches(":focus-visible")) element.scrollIntoView({ block: "nearest" });
-    } else if (hadFocus && !element.contains(document.activeElement)) {
+    } else if (hadFocus && !(prompt && element.contains(document.activeElement))) {
+      // A box that has just been hidden may keep the focus until the next frame.
       (prompt ? element : this.#opener)?.focus({ preventScroll: true });
     }
   }
