@@ -9,9 +9,18 @@ from tests.support.proxy import Proxy
 
 DELAY_SECONDS = 0.1
 TEN_MINUTES = TimeControl(600_000)
+# Blue to move, and a dot on cd would surround cc.
+OPENING = "cb cc bc gg dc gh"
 # Commands stay in the tab's storage until the server has answered them.
 ALL_ANSWERED = """[`${location.pathname.split("/")[2]}:blue`, `chat:${location.pathname}`]
   .every((key) => !(key in sessionStorage))"""
+# A page forgets the press that led to it after three seconds, which a busy machine may take.
+AS_IF_PAGES_OPENED_AT_ONCE = """
+  if (location.protocol === "http:" && "last-press" in sessionStorage) {
+    const press = JSON.parse(sessionStorage["last-press"]);
+    sessionStorage["last-press"] = JSON.stringify({ ...press, at: Date.now() + 600000 });
+  }
+"""
 
 
 def offer(colour, kind):

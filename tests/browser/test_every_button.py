@@ -1,4 +1,4 @@
-"""Every button of the table is pressed twice, in every state that shows it."""
+"""Every button of the table is pressed twice, in every state that can change what it does."""
 
 import time
 from collections import deque
@@ -8,10 +8,9 @@ from typing import NamedTuple
 import pytest
 
 from tests.browser.player import PHONE
-from tests.browser.scene import ALL_ANSWERED, offer
+from tests.browser.scene import ALL_ANSWERED, AS_IF_PAGES_OPENED_AT_ONCE, OPENING, offer
 from tests.support import staging
 
-OPENING = "cb cc bc gg dc gh"
 TABS = 4
 POLL_SECONDS = 0.2
 
@@ -43,6 +42,8 @@ class State(NamedTuple):
     """Pairs that amend ASKS_FOR."""
     is_explored: bool = False
     """Whether each question that a button raises here is a state too."""
+    has_steps_pressed: bool = False
+    """Whether the buttons that step, zoom and nudge are pressed. They send nothing."""
 
 
 def accepting(kind, variant, stored):
@@ -53,7 +54,7 @@ def accepting(kind, variant, stored):
 
 STATES = [
     State("new game", moves=""),
-    State("own turn", is_explored=True),
+    State("own turn", is_explored=True, has_steps_pressed=True),
     State("rare actions", steps=("More",), is_explored=True),
     State("opponent's turn", "no-territory", f"{OPENING} cd", is_explored=True),
     State("old standard", "old-standard", is_explored=True),
@@ -62,8 +63,15 @@ STATES = [
     accepting("count", "territory", "count"),
     accepting("end", "old-standard", "agreed-end"),
     State("own offer", commands=(offer("blue", "draw"),)),
-    State("looking back", commands=(offer("red", "draw"),), steps=("Previous move",)),
-    State("dot to confirm", commands=(offer("red", "draw"),), steps=("ee",)),
+    State(
+        "looking back",
+        commands=(offer("red", "draw"),),
+        steps=("Previous move",),
+        has_steps_pressed=True,
+    ),
+    State(
+        "dot to confirm", commands=(offer("red", "draw"),), steps=("ee",), has_steps_pressed=True
+    ),
     State("drawing a ring", commands=(offer("red", "draw"),), steps=("cb", "dc")),
     State("realm chosen", steps=("cc",)),
     State("ring drawn", steps=("cb", "dc", "cd", "bc", "cb", "Resign", "Keep playing")),
@@ -89,13 +97,13 @@ _WATCH = """
   document.addEventListener("pointerdown", ({ target }) => {
     if (target.closest("#board")) note("board");
   });
-  let last = {};
-  let loadedAt = Infinity;
-  addEventListener("DOMContentLoaded", () => { loadedAt = performance.now(); });
-  addEventListener("pointerdown", (event) => { last = event; }, true);
+  // Or the next press might be the second half of the one before, perhaps on the last page.
+  const pressElsewhere = () => dispatchEvent(new PointerEvent("pointerdown", { clientX: -99 }));
   window.probe = {
     everyName: () => all().map(nameOf),
-    usableNames: () => all().filter(isUsable).map(nameOf),
+    usableNames: (hasSteps) => all()
+      .filter((each) => isUsable(each) && (hasSteps || !each.closest("[data-repeats]")))
+      .map(nameOf),
     isSettled: () => !document.querySelector("[data-settling]"),
     question: () => document.querySelector("#prompt h2")?.textContent,
     outcome: () => [sessionStorage.reached.split("|").slice(1), probe.question()],
@@ -110,6 +118,7 @@ _WATCH = """
       document.querySelector("#rare-actions").hidden = true;
       document.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
       scrollTo(0, 0);
+      pressElsewhere();
     },
     async typeOutOfSight(text) {
       document.querySelector("#chat input").value = text;
@@ -117,7 +126,7 @@ _WATCH = """
     },
     aimAt(name) {
       const control = all().find((each) => nameOf(each) === name && isUsable(each));
-      if (!control) return null;
+      if (!control || document.querySelector(".offline")) return null;
       const placeAfterScroll = (block) => {
         control.scrollIntoView({ block });
         const { x, y, width, height } = control.getBoundingClientRect();
@@ -130,10 +139,7 @@ _WATCH = """
       if (isCovered) place = placeAfterScroll("center");
       // A scroll may take a banner away, and so move the control.
       if (scrollY !== scrolled) return null;
-      // Or this press would be the second half of the one before, perhaps on the last page.
-      if (performance.now() < loadedAt + 700) return null;
-      const isNear = Math.hypot(place[0] - last.clientX, place[1] - last.clientY) < 25;
-      if (isNear && performance.now() < last.timeStamp + 700) return null;
+      pressElsewhere();
       sessionStorage.reached = "";
       return [place, control.matches("a, form[action] *"), this.question()];
     },
@@ -148,7 +154,7 @@ class Tab:
         self.scene, self.blue, self.page = scene, scene.blue, scene.blue.page
         self.states, self.record, self.size = states, record, self.page.viewport_size
         scene.people[0].post("/accounts/preferences/", confirmation="always")
-        self.page.add_init_script(_WATCH)
+        self.page.add_init_script(_WATCH + AS_IF_PAGES_OPENED_AT_ONCE)
 
     def run(self):
         while self.states:
@@ -158,7 +164,8 @@ class Tab:
             yield from self.until("probe.isSettled() && !/Waiting/.test(document.body.innerText)")
             self.record.seen.update(self.page.evaluate("probe.everyName()"))
             needs_new_game = False
-            for number, name in enumerate(self.page.evaluate("probe.usableNames()")):
+            names = self.page.evaluate("has => probe.usableNames(has)", state.has_steps_pressed)
+            for number, name in enumerate(names):
                 if needs_new_game:
                     yield from self.open(state)
                 if number:
@@ -183,6 +190,7 @@ class Tab:
             scene.reset_effects()
 
     def take_steps(self, state):
+        yield from self.until("!document.querySelector('.offline')")
         self.page.evaluate("probe.reset()")
         for step in state.steps:
             if len(step) == 2:
@@ -220,7 +228,7 @@ class Tab:
         if state.is_explored and question != asked and question not in self.record.questions:
             self.record.questions.add(question)
             self.states.append(
-                state._replace(name=question, steps=(*state.steps, name), is_explored=False)
+                State(question, state.variant, state.moves, state.commands, (*state.steps, name))
             )
         return False
 

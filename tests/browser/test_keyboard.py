@@ -1,6 +1,9 @@
+import time
+
 from playwright.sync_api import expect
 
 from kropki.notation import read_point
+from tests.browser.scene import OPENING
 
 
 class Typist:
@@ -20,6 +23,7 @@ class Typist:
 
     def press(self, name):
         self.tab_to(f"main button:text-is('{name}'):visible")
+        expect(self.player.page.locator("#connection")).to_be_hidden()
         self.keys.press("Enter")
 
     def pick(self, *points):
@@ -33,26 +37,49 @@ class Typist:
             self.keys.press("Enter")
 
 
-def test_a_whole_game_by_keyboard_with_its_moves_announced(table):
-    players = table(clock="none")
-    blue, red = map(Typist, players)
-    for number, point in enumerate(["cb", "cc", "bc", "gg", "dc", "gh"]):
-        (blue, red)[number % 2].pick(point)
-    blue.player.expect_text(".announcements", "Red: column 7, row 8.")
-    blue.pick("cc")
-    blue.player.expect_text(".under-cursor", "column 3, row 3: red dot")
-    blue.keys.press("ArrowDown")
-    blue.player.expect_text(".under-cursor", "column 3, row 4: free, would complete a ring")
-    blue.keys.press("Space")
-    red.player.expect_text(
-        ".announcements", "Blue: column 3, row 4. Blue captures 1 dot. Blue 1, Red 0."
-    )
-    red.keys.press("l")
-    red.player.expect_text(".under-cursor", "column 3, row 4: blue dot")
+def test_a_capture_and_the_count_by_keyboard_with_the_moves_announced(scene):
+    table = scene()
+    blue = table.open("cb cc bc gg")
+    typist = Typist(blue)
+    typist.pick("dc")
+    table.red.wait_for(5)
+    table.red.move("gh")
+    blue.expect_text(".announcements", "Red: column 7, row 8.")
+    typist.pick("cc", "cd")
+    blue.expect_text(".announcements", "Blue: column 3, row 4. Blue captures 1 dot.")
 
-    red.press("Propose a count")
-    expect(red.player.page.locator("#prompt")).to_be_focused()
-    red.press("Send the offer")
-    blue.press("Accept")
-    for player in players:
-        player.expect_end("Blue wins by 1 dot", "Counted by agreement")
+    typist.press("Resign")
+    expect(blue.page.locator("#prompt")).to_be_focused()
+    typist.keys.press("Escape")
+    expect(blue.button("Resign")).to_be_focused()
+
+    table.red.wait_for(7)
+    table.red.do("offer", kind="count", position=7)
+    typist.press("Accept")
+    blue.expect_end("Blue wins by 1 dot", "Counted by agreement")
+
+
+def test_a_held_or_doubled_enter_presses_once_but_steps_on(scene):
+    table = scene()
+    blue = table.open(OPENING)
+    keys = blue.page.context.new_cdp_session(blue.page)
+
+    def press_enter_on(name, *are_repeats):
+        blue.aim_at(name)
+        blue.button(name).focus()
+        expect(blue.page.locator("#connection")).to_be_hidden()
+        enter = {"key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13}
+        blue.page.keyboard.press("Shift")
+        start = time.time()
+        for count, is_repeat in enumerate(are_repeats):
+            fields = {"type": "keyDown", "autoRepeat": is_repeat, "timestamp": start + count / 20}
+            keys.send("Input.dispatchKeyEvent", enter | fields)
+
+    press_enter_on("Give 15 s", False, True, True)
+    assert table.effects() == ["gift"]
+    # The offer takes the focus from that button, and Decline hands it back.
+    table.red.do("offer", kind="draw")
+    press_enter_on("Decline", False, False)
+    assert table.effects() == ["decline", "gift", "offer"]
+    press_enter_on("Previous move", False, True, True)
+    blue.expect_text(".move-number", "3/6")

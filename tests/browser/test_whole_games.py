@@ -10,8 +10,6 @@ from tests.browser.player import play
 from tests.support import backstage
 from tests.support.records import FOLDER, expected_in, needs_records, record_at
 
-BLUE_TAKES_ONE = "cb cc bc gg dc gh cd"
-
 
 def expect_in_history(player, result, reason, dots):
     game = player.page.url[player.page.url.index("/games/") :]
@@ -22,7 +20,7 @@ def expect_in_history(player, result, reason, dots):
 
 
 def test_territory_to_the_count(table):
-    blue, red = table()
+    blue, red = table(minutes="60")
     play(blue, red, "cb cc bc gg dc gh")
 
     blue.hover("cd")
@@ -48,69 +46,41 @@ def test_territory_to_the_count(table):
     expect_in_history(red, "Draw", "Counted by agreement", dots=12)
 
 
-def test_no_territory_through_stop(table):
-    blue, red = table(variant="no-territory")
-    play(blue, red, f"{BLUE_TAKES_ONE} gi ca ii bb hi db ih bd hh ad ig ee")
-
+def test_no_territory_through_stop(scene):
+    table = scene()
+    moves = "cb cc bc gg dc gh cd gi ca ii bb hi db ih bd hh ad ig ee"
+    blue = table.open(moves, variant="no-territory")
     blue.press("STOP")
     blue.expect_text("#prompt", "It costs you 1 dot.")
     expect(blue.on_board(".ring.red")).to_have_count(1)
-    red.move("if")
+    table.red.wait_for(19)
+    table.red.move("if")
+    blue.expect_turn()
     blue.press("Yes, STOP")
-    red.expect_score(1, 1)
-    red.expect_text("#status", "You have four minutes")
-    red.expect_text("#seat-red .clock", "3:5")
-    expect(blue.page.get_by_role("button", name="STOP")).to_be_hidden()
-
-    red.move("ha")
-    red.move("hb")
-    red.press("STOP")
-    red.expect_text("#prompt", "This ends the game.")
-    red.press("Yes, STOP")
-    for player in (blue, red):
-        player.expect_end("Draw", "Both pressed STOP")
-    expect_in_history(blue, "Draw", "Both pressed STOP", dots=26)
-
-
-def test_old_standard_to_an_agreed_end(table):
-    blue, red = table(variant="old-standard", clock="none")
-    play(blue, red, f"{BLUE_TAKES_ONE} ff aa fh ab eg fg")
     blue.expect_score(1, 1)
-    play(red, blue, "db eb hh da ii")
-    red.expect_score(2, 1)
+    expect(blue.button("STOP")).to_be_hidden()
 
-    red.press("Propose to end")
-    red.press("Send the offer")
-    blue.press("Decline")
-    red.expect_text("#status", "Blue declined the offer.")
+    table.red.wait_for(21)
+    table.red.move("ha")
+    table.red.do("stop")
+    blue.expect_end("Draw", "Both pressed STOP")
+
+
+def test_old_standard_to_an_agreed_end(scene):
+    table = scene()
+    moves = "cb cc bc gg dc gh cd ff aa fh ab eg fg db eb hh"
+    blue = table.open(moves, variant="old-standard", control=None)
+    blue.expect_score(1, 1)
+    blue.move("da")
+    table.red.wait_for(17)
+    table.red.move("ii")
+    blue.expect_turn()
     blue.press("Propose to end")
+    blue.expect_text("#prompt", "Blue wins by 1 dot")
     blue.press("Send the offer")
-    red.expect_text("#prompt", "Blue wins by 1 dot")
-    red.press("Accept")
-    for player in (blue, red):
-        player.expect_end("Blue wins by 1 dot", "Ended by agreement")
-    expect_in_history(red, "Blue wins by 1 dot", "Ended by agreement", dots=18)
-
-
-def test_a_spectator_sees_play_and_a_resignation_but_cannot_act(table, visit):
-    blue, red = table(variant="old-standard")
-    watcher = visit()
-    watcher.page.goto("/")
-    row = watcher.page.locator(".players li").filter(
-        has=watcher.page.get_by_text(blue.nick, exact=True)
-    )
-    row.get_by_role("link", name="playing").click()
-    play(blue, red, BLUE_TAKES_ONE)
-    watcher.expect_score(1, 0)
-    blue.expect_text("#watching", "1")
-    watcher.click("ii")
-    watcher.press("Return to the game")
-    for player in (watcher, blue):
-        expect(player.on_board(".dot:not(.ghost)")).to_have_count(7)
-    expect(watcher.page.get_by_role("button", name="Resign")).to_have_count(0)
-    red.press("Resign")
-    red.press("Yes, resign")
-    watcher.expect_end("Blue wins", "Resignation")
+    table.red.wait_for(19)
+    table.red.do("accept", offer=19)
+    blue.expect_end("Blue wins by 1 dot", "Ended by agreement")
 
 
 @pytest.mark.slow

@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { find, findAll } from "../../static/js/lib/dom.js";
+import { fire, pointer } from "./support/input.js";
+import { NOW, openTable, text, texts } from "./support/table.js";
+import { audio } from "./support/web-audio.js";
+
+function line(id, words, fields = {}) {
+  return { id, nick: "Olek", bot: false, colour: "red", text: words, at: NOW, ...fields };
+}
+
+function update(table, lines, gone = []) {
+  table.socket.deliver({ type: "chat", lines, gone });
+}
+
+function send(words) {
+  find("#chat input").value = words;
+  fire(find("#chat form"), Event, "submit");
+}
+
+test("a line stays in the box until it is stored, and is sent once", async () => {
+  const table = await openTable();
+  for (const words of ["  ", "hi", "hi"]) send(words);
+  assert.deepEqual(table.commands(), [{ type: "chat", text: "hi" }]);
+  find("#chat input").value += " there";
+  table.answer("ack");
+  assert.equal(find("#chat input").value, " there");
+});
+
+test("a line that is too long is cut for the socket, and stays whole in the box", async () => {
+  const table = await openTable();
+  send("x".repeat(40_000));
+  assert.equal(table.commands()[0].text.length, 2000);
+  table.answer("refused", { message: "Write at most 500 characters." });
+  assert.equal(text("#chat .refusal"), "Write at most 500 characters.");
+  assert.deepEqual([find("#chat input").value.length, text("#refusal")], [40_000, ""]);
+});
+
+test("a line is text, and only another's can be reported", async () => {
+  const markup = "<img src=x onerror=alert(1)>";
+  update(await openTable(), [line(1, markup), line(2, "hi", { nick: "Ala" })]);
+  assert.deepEqual([texts("#chat bdi"), findAll("#chat img").length], [[markup, "hi"], 0]);
+  const links = findAll("#chat .report").map((link) => link.getAttribute("href"));
+  assert.deepEqual(links, ["chat/1/report/"]);
+});
+
+test("a report link shows under a mouse, but for a finger only after its tap", async () => {
+  update(await openTable(), [line(1, "one"), line(2, "two")]);
+  const [first, second] = findAll("#chat .lines p");
+  const shown = () => findAll("#chat .report").map((link) => !link.hidden);
+  pointer(first, "pointerenter", [0, 0]);
+  pointer(second, "pointerenter", [0, 0], { pointerType: "touch" });
+  assert.deepEqual(shown(), [true, false]);
+  second.click();
+  assert.deepEqual(shown(), [false, true]);
+  fire(first, FocusEvent, "focusin");
+  assert.deepEqual(shown(), [true, false]);
+});
+
+test("late lines take their place, removed ones go, and a new socket replaces all", async () => {
+  const table = await openTable();
+  update(table, [line(1, "one"), line(3, "three")]);
+  update(table, [line(2, "two", { colour: null })], [1]);
+  assert.deepEqual(texts("#chat bdi"), ["two", "three"]);
+  table.socket.drop();
+  table.wait(500);
+  table.accept();
+  update(table, [line(3, "three"), line(4, "four")]);
+  assert.deepEqual(texts("#chat bdi"), ["three", "four"]);
+});
+
+test("only another's new line is heard and shown in the banner, until it is removed", async () => {
+  const table = await openTable("", { preferences: { chat_sound: "soft" } });
+  update(table, [line(1, "old", { at: 0 }), line(2, "mine", { nick: "Ala" })]);
+  assert.deepEqual([text("#unread"), audio.heard], ["", []]);
+  update(table, [line(3, "rude", { bot: true })]);
+  assert.deepEqual([text("#unread"), audio.heard], ["[BOT] Olek rude", [698]]);
+  update(table, [], [3]);
+  assert.equal(text("#unread"), "");
+});
+
+test("the banner leads to the chat, and stays away while that is in view", async () => {
+  let onIntersection;
+  globalThis.IntersectionObserver = class {
+    constructor(listener) {
+      onIntersection = listener;
+    }
+    observe() {}
+  };
+  const table = await openTable();
+  update(table, [line(1, "Good luck")]);
+  table.press("Olek Good luck");
+  assert.equal(document.activeElement.className, "lines");
+  onIntersection([{ intersectionRatio: 1 }]);
+  update(table, [line(2, "Thanks")]);
+  assert.equal(text("#unread"), "");
+});
