@@ -11,12 +11,13 @@ import sys
 import sysconfig
 from http.client import HTTPResponse
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from tests.support import forks
 from tests.support.clients import Person
-from tests.support.server import ROOT, Server
+from tests.support.server import ROOT, Server, migration_files
 from tests.support.waiting import TIMEOUT_SECONDS
 
 
@@ -92,21 +93,34 @@ def test_a_huge_request_is_refused_before_it_is_sent(server):
         assert json.load(response)["reason"] == "too-large"
 
 
-def test_an_installed_wheel_serves_from_any_folder(tmp_path):
+@pytest.mark.parametrize("is_thorough", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_an_installed_wheel_serves_from_any_folder(tmp_path, is_thorough):
+    """The thorough run builds it from the source archive, and starts with no database."""
+
     def run(*command):
         subprocess.run(command, check=True, capture_output=True, timeout=5 * TIMEOUT_SECONDS)
 
     venv = tmp_path / "venv"
-    run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+    run(
+        sys.executable,
+        "-m",
+        "build",
+        *([] if is_thorough else ["--wheel"]),
+        "--outdir",
+        tmp_path,
+        ROOT,
+    )
     run(sys.executable, "-m", "venv", "--without-pip", venv)
     [wheel] = tmp_path.glob("*.whl")
+    migrations = {str(path.relative_to(ROOT)) for path in migration_files()}
+    assert migrations <= set(ZipFile(wheel).namelist())
     run(sys.executable, "-m", "pip", "--python", venv, "install", "--no-deps", wheel)
     # The dependencies are borrowed from this environment, which does not hold Kropki itself.
     [packages] = venv.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
     server = Server(tmp_path, command=[venv / "bin" / "kropki"])
-    server.copies_migrated_database = False
+    server.copies_migrated_database = not is_thorough
     with server:
         blue, red = Person.guest(server), Person.guest(server)
         assert blue.sit_at(blue.start_game(red)).move("aa") == 1

@@ -136,7 +136,8 @@ def test_the_first_move_after_an_outage_does_not_pay_for_it(server):
     assert [event["kind"] for event in blue.events] == ["move", "move", "downtime", "move"]
     *_, before, downtime, move = blue.events
     assert downtime["time_given"] >= outage_ms + TIMED.downtime_bonus_ms
-    assert move["clock"]["blue"] >= 600_000 + downtime["time_given"] - (move["at"] - before["at"])
+    charged_ms = 600_000 - move["clock"]["blue"]
+    assert charged_ms <= max(0, move["at"] - before["at"] - downtime["time_given"])
 
 
 def test_metrics_need_their_token(server, table):

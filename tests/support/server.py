@@ -173,11 +173,16 @@ def made_once(path, make):
     return path
 
 
+def migration_files():
+    return sorted([*ROOT.glob("*/migrations/*.py"), *ROOT.glob("*/*/migrations/*.py")])
+
+
 @cache
 def _migrated(make, version=None):
     """What `make` writes, which is kept between runs until a migration changes."""
-    migrations = sorted([*ROOT.glob("*/migrations/*.py"), *ROOT.glob("*/*/migrations/*.py")])
-    sources = b"".join(path.read_bytes() for path in [ROOT / "requirements.txt", *migrations])
+    sources = b"".join(
+        path.read_bytes() for path in [ROOT / "requirements.txt", *migration_files()]
+    )
     digest = hashlib.sha256(sources + f"{django.__version__} {version}".encode()).hexdigest()
     return made_once(ROOT / ".database_cache" / f"{digest}{make.__name__}", make)
 

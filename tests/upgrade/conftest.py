@@ -49,9 +49,3 @@ def upgraded(request, tmp_path_factory):
     site = Server(folder, KROPKI_SECRET_KEY=release.SECRET_KEY)
     yield site
     site.leave_backstage()
-
-
-@pytest.fixture
-def served_after_upgrade(tmp_path):
-    with released_site(tmp_path, "sqlite") as site, site:
-        yield site

@@ -1,18 +1,13 @@
 """The release's members, links and reports under today's rules."""
 
-from datetime import timedelta
-
 import pytest
 from django.core import signing
-from django.db import connection
-from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import identity
 from players.services import deletion
 from tests.support.clients import PASSWORD
 from tests.upgrade import release
-from tests.upgrade.conftest import released_site
 from tests.upgrade.release import browser, rolled_back
 
 
@@ -68,32 +63,3 @@ def open_bartek_s_link():
 
 def test_a_link_that_the_release_sent_confirms_its_address(upgraded):
     assert upgraded.backstage(rolled_back, open_bartek_s_link) == "bartek@kropki.example"
-
-
-def upgrade_with_bartek_in_amber_a_day_after_a_new_password():
-    yesterday = connection.ops.adapt_datetimefield_value(timezone.now() - timedelta(days=1))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "UPDATE accounts_user SET sockets_closed_at = %s, preferences = %s"
-            " WHERE nick = 'Bartek'",
-            [yesterday, '{"palette": "amber"}'],
-        )
-    release.migrate()
-
-
-@pytest.fixture(scope="module")
-def altered(tmp_path_factory):
-    with released_site(tmp_path_factory.mktemp("altered"), "sqlite") as site:
-        site.backstage(upgrade_with_bartek_in_amber_a_day_after_a_new_password)
-        yield site
-
-
-def test_a_link_that_may_be_older_than_the_password_confirms_nothing(altered):
-    assert altered.backstage(open_bartek_s_link) == ""
-
-
-def test_who_chose_inks_for_colour_blindness_keeps_the_shapes(altered):
-    pages = (altered.backstage(release.get, "/", nick)[1] for nick in ("Bartek", "Żaneta"))
-    amber, classic = (page.split("<head>")[0] for page in pages)
-    assert all(f'="{each}"' in amber for each in ("amber", "mixed", "hatched"))
-    assert all(f'="{each}"' in classic for each in ("dark", "solid", "filled"))

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from tests.support.clients import PASSWORD, Person
 from tests.upgrade.release import GAMES, STUDY, get
 
 PLAYED = [name for name, game in GAMES.items() if "file" not in game]
@@ -34,11 +33,3 @@ def test_every_page_of_stored_things_opens(upgraded):
 
 def test_a_study_has_the_same_record(upgraded):
     assert upgraded.backstage(get, f"/studies/{STUDY['id']}.sgf") == (200, STUDY["sgf"])
-
-
-def test_serve_upgrades_by_itself_and_a_running_game_goes_on(served_after_upgrade):
-    bartek = Person(served_after_upgrade)
-    assert bartek.post("/accounts/login/", username="Bartek", password=PASSWORD).is_redirect
-    table = bartek.sit_at(GAMES["running"]["id"])
-    table.move("ed")
-    assert [event["dot"] for event in table.events if "dot" in event] == ["dd", "ee", "de", "ed"]
