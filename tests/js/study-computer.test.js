@@ -82,8 +82,20 @@ test("the best moves are listed and drawn, and one can be previewed and played",
   assert.deepEqual([points(".expected"), points(".suggestion")], ["dd ee", ""]);
   point(find("#suggestions button"), "pointerleave");
   assert.equal(points(".expected"), "");
+  point(find("#suggestions button"), "pointermove", { pointerType: "touch" });
+  point(find("#suggestions button"), "pointerleave", { pointerType: "touch" });
+  assert.equal(points(".expected"), "");
   await click("#suggestions button");
   assert.deepEqual([dots(), texts(".captured")], ["dd", ["1", "0"]]);
+});
+
+test("the keyboard's focus previews a line too", async () => {
+  server.always(SUGGEST, ADVICE);
+  await analyse();
+  find("#suggestions button").focus();
+  assert.equal(points(".expected"), "dd ee");
+  find("#suggestions button").blur();
+  assert.equal(points(".expected"), "");
 });
 
 test("STOP comes first where it is the best", async () => {

@@ -184,9 +184,11 @@ test("the tools work from the keyboard", async () => {
   assert.deepEqual(moves(), ["Set-up", "1 1·1"]);
 });
 
-test("a tool's key does nothing away from the board", async () => {
+test("a tool's key does nothing away from the board, or with Control", async () => {
   await openStudy();
   await keys("r");
+  find("#board").focus();
+  await keys("Control+r");
   await pick("aa");
   assert.deepEqual(moves(), ["1 1·1"]);
 });

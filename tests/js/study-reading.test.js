@@ -219,10 +219,11 @@ test("a study's link spells out every move, since its main line may change", asy
 });
 
 test("logging in comes back to the position, and resumes if moves come after it", async () => {
-  await openStudy({ linked: "aa bb", data: { query: "size=9" } });
+  await openStudy({ linked: "aa bb", data: { query: "size=9" }, markup: '<input name="next">' });
   assert.equal(afterLoggingIn(), "/studies/new/?size=9&move=0&line=Baa,Wbb");
   await click("[data-step=back]");
   assert.equal(afterLoggingIn(), "/studies/new/?size=9&move=0&line=Baa#resume");
+  assert.equal(find("[name=next]").value, afterLoggingIn());
 });
 
 test("a line too long for an address is resumed from the tab, and has no link", async () => {

@@ -101,6 +101,15 @@ test("a reload keeps the work, the position, and a comment typed a moment ago", 
   assert.equal(isShown("#backup"), false);
 });
 
+test("a comment is stored after a pause in typing", async () => {
+  await openStudy();
+  await click("#edit-comment");
+  await fill("#comment", "Why?");
+  assert.equal(isShown("#unsaved"), false);
+  await wait(250);
+  assert.equal(isShown("#unsaved"), true);
+});
+
 test("a guest's work outlasts logging in, and a member's is not the next member's", async () => {
   await openStudy({ user: "5", isGuest: true });
   await pick("aa");
@@ -183,7 +192,11 @@ test("Save pressed twice makes one study, whether or not its answer has come", a
   await wait();
   await click("#save");
   assert.deepEqual([saves(), visited], [[[undefined, 0, "aa"]], ["/studies/own/#resume"]]);
+  await pick("bb");
   assert.equal(warnsOnLeaving(), false);
+  // Back brings the page out of the browser's cache.
+  dispatchEvent(new Event("pageshow"));
+  assert.equal(warnsOnLeaving(), true);
 });
 
 test("a study is saved again only when it has changed", async () => {
