@@ -115,16 +115,16 @@ test("a drag of the mouse places no dot, but a slip does", async () => {
   assert.deepEqual(table.commands(), [moveCommand(0, "cc")]);
 });
 
-test("the ghost dot leaves with the mouse, and a click ends the keyboard's cursor", async () => {
+test("the ghost dot leaves with the mouse, and a click frees the keys from the chat", async () => {
   const table = await openTable();
   table.hover("cc");
   table.hover("cc");
   assert.deepEqual(drawn(".ghost"), ["cc"]);
   pointer(find("#board"), "pointerleave", [0, 0]);
   assert.deepEqual(drawn(".ghost"), []);
-  find("#board").focus();
+  find("#chat input").focus();
   assert.equal(fire(find("#board"), MouseEvent, "mousedown"), false);
-  assert.deepEqual(drawn(".cursor"), []);
+  assert.equal(document.activeElement.tagName, "BODY");
 });
 
 test("a pinch zooms, a drag pans, and neither picks a point", async () => {
