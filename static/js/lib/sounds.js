@@ -61,7 +61,8 @@ function resumeAudio() {
   if (!preferences.volume) return;
   audioContext ??= new AudioContext();
   // Not only "suspended": after a screen lock or a call, iOS leaves it "interrupted".
-  if (audioContext.state !== "running") audioContext.resume();
+  // Firefox rejects the promise if the page is left before the sound has started.
+  if (audioContext.state !== "running") audioContext.resume().catch(() => {});
 }
 
 // A browser keeps a page silent until it has been touched.

@@ -13,7 +13,7 @@ Object.assign(globalThis, {
     get state() {
       return audio.state;
     }
-    resume() {
+    async resume() {
       audio.state = "running";
     }
   },
