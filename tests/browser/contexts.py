@@ -33,7 +33,8 @@ class ContextPool:
             self._idle.pop(0).context.close()
 
     def _new_context(self, options):
-        context = self._browser.new_context(**options)
+        # In another zone than the server's, a first page with times on it would load twice.
+        context = self._browser.new_context(**{"timezone_id": "UTC", **options})
         context.set_default_timeout(TIMEOUT_MS)
         return context
 

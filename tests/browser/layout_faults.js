@@ -1,5 +1,5 @@
 // Describes each text or control that sticks out of the page or its box, or lies over another.
-// biome-ignore lint/correctness/noUnusedVariables: test_all_pages.py calls it
+// biome-ignore lint/correctness/noUnusedVariables: page_checks.py calls it
 function layoutFaults() {
   const SLACK_PX = 2;
   // Out of sight, or laid over the page on purpose.

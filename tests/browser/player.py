@@ -150,6 +150,7 @@ class Player:
     def aim_at(self, name):
         """The middle of a button on the screen, once it can be used."""
         expect(self.button(name)).to_be_enabled()
+        self.page.wait_for_load_state()
         self.button(name).scroll_into_view_if_needed()
         box = self.button(name).bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -2,17 +2,16 @@ from io import BytesIO
 
 from PIL import Image, ImageChops, ImageStat
 
-from tests.browser.player import play
 
-
-def test_the_colour_blind_look_can_be_read_in_greyscale(table, visit):
-    blue = visit().as_member()
+def test_the_colour_blind_look_can_be_read_in_greyscale(scene):
+    table = scene()
+    blue = table.blue
     blue.page.goto("/accounts/preferences/")
     blue.press("Colour-blind")
     blue.press("Save")
     blue.expect_text(".flash", "Saved.")
-    blue, red = table(blue, variant="old-standard")
-    play(blue, red, "cb cc bc gg dc gh cd ff fg fh aa eg")
+    table.open("cb cc bc gg dc gh cd ff fg fh aa eg", variant="old-standard")
+    blue.expect_turn()
     blue.hover("ia")
     grey = Image.open(BytesIO(blue.page.screenshot(animations="disabled"))).convert("L")
     square = blue.place_of("ba")[0] - blue.place_of("aa")[0]

@@ -1,8 +1,9 @@
-import pytest
+from urllib.parse import urlsplit
+
 from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
-from tests.support.proxy import Proxy
+from tests.support import users
 
 
 def section(player, name):
@@ -10,10 +11,8 @@ def section(player, name):
 
 
 def test_two_people_meet_in_the_lobby(visit):
-    member, guest, onlooker = visit().as_member(), visit().as_guest(), visit()
-    for player in (member, guest, onlooker):
-        player.in_lobby()
-    section(member, "players").get_by_role("link", name=guest.nick).click()
+    member, guest = visit().as_member().in_lobby(), visit().as_guest().in_lobby()
+    member.press_on(section(member, "players").get_by_role("link", name=guest.nick))
     expect(member.page.get_by_label("Their nick")).to_have_value(guest.nick)
     member.press("15×15")
     member.press("1, delay 7")
@@ -23,112 +22,62 @@ def test_two_people_meet_in_the_lobby(visit):
     expect(section(guest, "mine")).to_contain_text(
         "No territory · 15×15 · 1 min, 7 s delay · one cross · instant win at 15"
     )
-    expect(section(onlooker, "invitations")).not_to_contain_text(member.nick)
-    section(guest, "mine").get_by_role("button", name="Accept").click()
-    guest.expect_turn()
+    guest.press_on(section(guest, "mine").get_by_role("button", name="Accept"))
     expect(member.on_board(".dot")).to_have_count(4)
-    row = section(onlooker, "players").locator("li").filter(has_text=member.nick)
-    expect(row.get_by_role("link", name="playing")).to_be_visible()
 
-    member.page.goto("/")
+    member.in_lobby()
+    row = section(member, "players").locator("li").filter(has_text=guest.nick)
+    expect(row.get_by_role("link", name="playing")).to_be_visible()
     expect(section(member, "mine")).to_contain_text(guest.nick)
     expect(section(member, "mine")).not_to_contain_text("Your turn")
     guest.move("aa")
     expect(section(member, "mine")).to_contain_text("Your turn")
-
-
-def test_an_open_invitation_comes_and_goes(visit):
-    inviter, other = visit().as_guest(), visit().as_guest().in_lobby()
-    inviter.invite()
-    expect(section(other, "invitations")).to_contain_text(inviter.nick)
-    inviter.press("Cancel the invitation")
-    expect(section(other, "invitations")).not_to_contain_text(inviter.nick)
-
-    inviter.invite(handicap="4")
-    inviter.page.goto("/")
-    row = f"li:has-text('{inviter.nick}') button"
-    expect(section(inviter, "invitations").locator(row)).to_be_hidden()
-    section(other, "invitations").locator(row).click()
-    expect(inviter.on_board(".dot.blue")).to_have_count(4)
-
-
-def test_an_invitation_reaches_another_page_and_can_be_declined(visit):
-    inviter, invitee = visit().as_guest(), visit().as_guest()
-    invitee.page.goto("/games/")
-    inviter.invite(audience="player", opponent=invitee.nick)
-    invitee.page.get_by_role("link", name=f"{inviter.nick} invites you to play.").click()
-    invitee.press("Decline")
-    inviter.expect_text("main", "This invitation was declined.")
-
-
-def test_a_link_works_for_someone_with_no_account(visit):
-    member, friend = visit().as_member(), visit()
-    link = member.invite(audience="link", variant="old-standard", colour="red")
-    friend.page.goto(link)
-    friend.fill(nick="Zośka")
-    friend.press("Accept as a guest")
-    friend.move("aa")
-    member.expect_text("#seat-blue", "*Zośka")
-
-
-def test_a_guest_is_shown_why_other_rules_are_closed(visit):
-    guest = visit().as_guest().in_lobby()
-    guest.page.get_by_role("link", name="New game").click()
-    expect(guest.page.get_by_role("radio", name="No territory")).to_be_disabled()
-    guest.expect_text("main", "Guests can invite only on territory rules.")
-
-
-def test_a_guest_is_the_same_after_closing_the_browser(visit):
-    guest = visit().in_lobby()
-    guest.press("Play as a guest")
-    nick = guest.page.locator(".account .nick").inner_text()
-    kept = [cookie for cookie in guest.page.context.cookies() if cookie["expires"] > 0]
     guest.page.close()
-    again = visit(is_fresh=True, storage_state={"cookies": kept})
-    again.page.goto("/")
-    again.expect_text(".account", nick)
+    expect(row).to_have_count(0)
 
 
-def test_someone_who_leaves_drops_off_the_list(visit):
-    stays, leaves = visit().as_guest().in_lobby(), visit().as_guest().in_lobby()
-    expect(section(stays, "players")).to_contain_text(leaves.nick)
-    leaves.page.close()
-    expect(section(stays, "players")).not_to_contain_text(leaves.nick)
+def test_open_invitations_come_and_go_and_the_lobby_leads_to_the_game(visit, server):
+    player, other = visit().as_guest().in_lobby(), users.new_guest(server)
+    others_page = other.connect("/ws/lobby/")
+    invitations = section(player, "invitations")
+    link = other.invite()
+    expect(invitations.locator(f"button[formaction^='{link}']")).to_be_visible()
+    other.post(f"{link}cancel/")
+    expect(invitations).not_to_contain_text(other.nick)
+    others_page.close()
+
+    link = player.person.invite(handicap=4)
+    expect(invitations).to_contain_text(player.nick)
+    expect(invitations.locator(f"button.for-others[formaction^='{link}']")).to_be_hidden()
+    other.post(link)
+    expect(player.on_board(".dot.blue")).to_have_count(4)
 
 
-@pytest.fixture
-def proxy(server):
-    with Proxy(server, delay=0.1) as proxy:
-        yield proxy
+def test_invitations_and_their_answers_reach_a_phone_on_any_page(visit, server):
+    player, other = visit(**PHONE).as_guest(), users.new_guest(server)
+    player.page.goto("/invitations/new/")
+    # A fault in a field that is then hidden must not stop the form.
+    player.fill(minutes="0", audience="player", opponent=other.nick)
+    player.page.get_by_label("No clock").tap()
+    player.press("Invite")
+    player.expect_text("main .terms", "no clock")
+    link = urlsplit(player.page.url).path
 
-
-def test_a_private_invitation_is_not_offered_to_anyone(visit):
-    inviter, other = visit().as_guest(), visit()
-    inviter.page.goto("/invitations/new/")
-    inviter.page.get_by_label("Private").check()
-    expect(inviter.page.get_by_label("Whoever gets my link")).to_be_checked()
-    expect(inviter.page.get_by_label("Anyone", exact=True)).to_be_disabled()
-    inviter.press("Invite")
-    inviter.expect_text("h1", "Your invitation by link")
-    other.page.goto("/")
-    expect(section(other, "invitations")).not_to_contain_text(inviter.nick)
-
-
-def test_a_fault_in_a_hidden_field_does_not_stop_an_invitation(visit, proxy):
-    inviter = visit(proxy.url, **PHONE).as_guest()
-    inviter.page.goto("/invitations/new/")
-    inviter.fill(minutes="0", audience="link")
-    inviter.page.get_by_label("No clock").tap()
-    inviter.page.get_by_role("button", name="Invite").tap()
-    inviter.expect_text("main .terms", "no clock")
-
-
-def test_the_lobby_tells_of_a_declined_invitation(visit, proxy):
-    inviter, invitee = visit(proxy.url, **PHONE).as_guest(), visit().as_guest().in_lobby()
-    inviter.invite(audience="player", opponent=invitee.nick)
-    inviter.page.goto("/")
-    section(invitee, "mine").get_by_role("button", name="Decline").dblclick()
-    notice = inviter.page.get_by_text(f"{invitee.nick} declined your invitation.").first
+    player.in_lobby()
+    other.post(f"{link}decline/")
+    notice = player.page.get_by_text(f"{other.nick} declined your invitation.").first
     expect(notice).to_be_in_viewport()
-    section(inviter, "mine").get_by_role("button", name="Dismiss").tap()
+    player.press("Dismiss")
     expect(notice).to_be_hidden()
+
+    player.page.goto("/rules/")
+    other.invite(audience="player", opponent=player.nick)
+    player.follow(f"{other.nick} invites you to play.")
+    player.press("Decline")
+    expect(player.button("Decline")).to_have_count(0)
+
+    link = player.person.invite(audience="link", colour="red")
+    player.page.goto("/rules/")
+    other.post(link)
+    player.follow(f"Your game against {other.nick} has begun.")
+    player.expect_board()

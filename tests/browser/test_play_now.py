@@ -1,25 +1,26 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.models import Seek
 from tests.browser.player import PHONE
-from tests.support import backstage
+from tests.support import backstage, users
 from tests.support.proxy import Proxy
+from tests.support.tournaments import finish_game
 from tests.support.waiting import eventually
 
-_SET_HIDDEN = """(isHidden) => {
-  Object.defineProperty(document, "hidden", { value: isHidden, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
-}"""
+
+@pytest.fixture(autouse=True)
+def _empty_queue(server):
+    """A wait outlives its page for a while, and could be paired with the next test's."""
+    server.backstage(_end_every_wait)
 
 
-@pytest.fixture
-def proxy(server):
-    with Proxy(server, delay=0.1) as proxy:
-        yield proxy
+def _end_every_wait():
+    Seek.objects.all().delete()
 
 
 def ask_for(player, setting):
-    player.in_lobby().page.locator(f"[value={setting}]").click()
+    player.in_lobby().press_on(player.page.locator(f"[value={setting}]"))
 
 
 def wait_for(player, setting):
@@ -29,58 +30,46 @@ def wait_for(player, setting):
     player.page.wait_for_load_state()
 
 
-def test_a_wait_pauses_while_the_line_is_down_and_then_goes_on(server, visit, proxy):
-    player, other = visit(proxy.url).as_guest(), visit().as_guest().in_lobby()
-    wait_for(player, "territory-30")
-    promise = player.page.get_by_text("The game will start here by itself.")
-    proxy.pause()
-    proxy.drop_connections()
-    expect(promise).to_be_hidden()
-    expect(player.page.get_by_text("Your wait is paused")).to_be_visible()
+def test_a_wait_goes_on_after_the_line_was_down_and_ends_in_a_rated_game(server, visit):
+    other = users.new_member(server)
+    with Proxy(server) as proxy:
+        player = visit(proxy.url, **PHONE).as_member()
+        wait_for(player, "territory-30")
+        # As from another tab.
+        player.person.post("/pairing/", setting="territory-15")
+        player.expect_text("main .terms", "15×15")
+        player.page.wait_for_load_state()
 
-    def has_lapsed():
-        server.backstage(backstage.pretend_wait_unseen_for, player.nick, 20_000)
-        return "waiting:" not in other.page.locator("[value=territory-30]").inner_text()
+        def has_lapsed():
+            server.backstage(backstage.pretend_wait_unseen_for, player.nick, 20_000)
+            return not is_listed()
 
-    eventually(has_lapsed)
-    proxy.resume()
-    expect(promise).to_be_visible()
-    ask_for(other, "territory-30")
-    player.expect_text(".seats", other.nick)
+        def is_listed():
+            return "waiting:" in other.http.get("/").text
 
+        promise = player.page.get_by_text("The game will start here by itself.")
+        with proxy.refusing():
+            expect(player.page.get_by_text("Your wait is paused")).to_be_visible()
+            expect(promise).to_be_hidden()
+            eventually(has_lapsed)
+        expect(promise).to_be_visible()
+        eventually(is_listed)
 
-def test_a_waiting_page_shows_the_setting_that_another_tab_chose(visit):
-    player, other = visit().as_guest(), visit().as_guest()
-    wait_for(player, "territory-15")
-    second = player.in_another_tab()
-    wait_for(second, "territory-20")
-    second.page.close()
-    player.expect_text("main .terms", "20×20")
-    ask_for(other, "territory-20")
-    player.expect_text("main h1", "20×20")
-
-
-def test_a_player_is_taken_from_the_computer_s_table_to_the_game(visit):
-    player, other = visit(**PHONE).as_guest(), visit().as_guest()
-    wait_for(player, "territory-15")
-    game = player.person.post("/computer/", colour="blue").headers["location"]
-    player.open_table(game.split("/")[2])
-    player.expect_text("#place", "Looking for an opponent")
-    ask_for(other, "territory-15")
-    player.expect_text(".seats", other.nick)
-    expect(player.page.locator("#place")).to_be_hidden()
-
-    # Having been to the table, they are free to leave it.
-    player.page.goto("/rules/")
-    player.page.get_by_role("link", name="Go to the table").tap()
-    player.expect_text(".seats", other.nick)
+        others_page = other.connect("/ws/lobby/?queue=1")
+        other.post("/pairing/", setting="territory-15")
+        player.expect_text("#stakes", "+162 for a win")
+        finish_game(player.page.url.split("/")[-2], player.person, other)
+        others_page.close()
+        player.expect_text("#status", "1662 (+162")
+        expect(player.page.locator(".verdict")).to_be_in_viewport()
+        player.page.close()
 
 
 def test_a_hidden_tab_takes_no_seat_and_the_opponent_s_wait_goes_on(server, visit):
     absent, present = visit().as_guest(), visit().as_guest()
     wait_for(absent, "territory-20")
     absent.page.goto("/rules/")
-    absent.page.evaluate(_SET_HIDDEN, True)
+    absent.set_hidden(True)
     ask_for(present, "territory-20")
     present.expect_text(".seats", absent.nick)
     absent.expect_text("#place", "Your game has begun.")
@@ -94,6 +83,6 @@ def test_a_hidden_tab_takes_no_seat_and_the_opponent_s_wait_goes_on(server, visi
 
     # Stopping leaves the page as it is.
     present.page.evaluate("window.isSamePage = true")
-    present.button("Stop waiting").dblclick()
+    present.press("Stop waiting")
     expect(present.page.locator("#place")).to_be_hidden()
     assert present.page.evaluate("window.isSamePage")

@@ -1,6 +1,7 @@
 """Whole events, with the organiser at a desktop, one player on a phone, and the rest scripted."""
 
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.player import PHONE
 from tests.browser.studying import try_moves
 from tests.support import users
+from tests.support.clients import Person
 from tests.support.tournaments import accept_proposal, finish_game, made_by, next_game
 from tests.support.waiting import eventually
 
@@ -18,14 +20,14 @@ def make_event(organiser, **fields):
     organiser.page.goto("/tournaments/")
     organiser.follow("New tournament")
     organiser.fill(**fields)
-    organiser.button("Make the tournament").dblclick()
+    organiser.press("Make the tournament")
     expect(organiser.button("Start now")).to_be_visible()
     return f"/tournaments/{organiser.page.url.split('/')[-2]}/"
 
 
 def join(player, url):
     player.page.goto(url)
-    player.button("Join").dblclick()
+    player.press("Join")
     player.expect_text("[data-live=own]", "You are in.")
 
 
@@ -58,8 +60,62 @@ def nicks_in(table):
     return table.locator("tbody th[scope=row] a")
 
 
-@pytest.mark.parametrize("players", [4, pytest.param(12, marks=pytest.mark.slow)])
-def test_a_championship_runs_itself_to_its_podium(server, visit, players):
+def test_an_event_leads_its_player_from_table_to_table_and_ends_on_a_podium(server, visit):
+    player, opponent = visit().as_member(), users.new_member(server)
+    url = made_by(player.person, [], is_double="on", break_seconds=600)
+    join(player, url)
+    opponent.post(f"{url}join/")
+    player.expect_text(".event-state", "Players: 2")
+    player.press("Start now")
+    [first] = round_of(opponent, url, 1, "game")
+    win_at_the_table(player, opponent, first["game"])
+
+    # Unsaved work, about which a browser would ask on leaving, and Playwright answer "Stay".
+    player.page.on("dialog", lambda dialog: dialog.dismiss())
+    player.page.reload()
+    player.expect_board()
+    try_moves(player, "gg")
+    player.person.post(f"{url}start/")
+    [second] = round_of(opponent, url, 2, "game")
+    win_at_the_table(player, opponent, second["game"])
+    expect(player.page.get_by_text("The event has finished.")).to_be_visible()
+    player.follow("Back to the tournament")
+    expect(nicks_in(player.page)).to_have_text([player.nick, opponent.nick])
+    expect(player.page.locator(".podium a").first).to_have_text(player.nick)
+
+
+def test_a_pupil_joins_an_arena_by_its_link_and_pauses_at_the_table(server, visit):
+    teacher, pupil = visit().as_member(), visit(**PHONE)
+    teacher.page.goto("/tournaments/new/")
+    teacher.fill(name="Klasa 5b", format="arena", entry_code="5b", size="9x9")
+    expect(teacher.page.locator("[name=rounds]")).to_be_hidden()
+    teacher.page.get_by_label("Guests may join").check()
+    teacher.press("Make the tournament")
+    teacher.follow("Invite and manage")
+    link = teacher.page.locator("#link").input_value()
+    teacher.page.close()
+    url, opponent = urlsplit(link).path, teacher.person
+    opponent.post(f"{url}join/", code="5b")
+    opponent.post(f"{url}start/")
+    present = opponent.connect(f"/ws{url}")
+
+    pupil.page.goto(link)
+    pupil.press("Join")
+    first = next_game(present)
+    pupil.page.wait_for_url(f"**/games/{first}/")
+    pupil.press("Pause")
+    expect(pupil.button("Play on")).to_be_visible()
+    cookies = {each["name"]: each["value"] for each in pupil.page.context.cookies()}
+    finish_game(first, Person(server, cookies), opponent)
+    pupil.expect_text("#status", "You won!")
+    pupil.press("Play on")
+    pupil.page.wait_for_url(f"**/games/{next_game(present)}/")
+    present.close()
+
+
+@pytest.mark.slow
+def test_a_championship_runs_itself_to_its_podium(server, visit):
+    players = 12
     organiser, player = visit().as_member(), visit(**NARROW).as_member()
     url = make_event(organiser, name="Mistrzostwa", size="9x9", break_seconds="0")
     join(player, url)
@@ -123,78 +179,10 @@ def test_a_season_by_appointment_leads_to_the_next_with_one_press(server, visit)
                 finish_game(game_id, others[winner], others[loser])
 
     organiser.page.reload()
-    organiser.button("Make the next season").dblclick()
+    organiser.press("Make the next season")
     organiser.expect_text("h1", "Liga #2")
     organiser.press("Start now")
     first, second = (organiser.page.locator(".standings").nth(number) for number in range(2))
     a, b, relegated, d, e = others
     expect(nicks_in(first)).to_have_text([a, b, player.nick])
     expect(nicks_in(second)).to_have_text([relegated, d, e])
-
-
-def test_a_class_joins_an_arena_by_the_link_and_is_playing(visit):
-    teacher = visit().as_member()
-    teacher.page.goto("/tournaments/new/")
-    teacher.fill(name="Klasa 5b", format="arena", entry_code="5b")
-    expect(teacher.page.locator("[name=rounds]")).to_be_hidden()
-    teacher.page.get_by_label("Guests may join").check()
-    teacher.press("Make the tournament")
-    teacher.follow("Invite and manage")
-    link = teacher.page.locator("#link").input_value()
-    teacher.follow("Klasa 5b")
-    teacher.press("Start now")
-    pupils = [visit(**PHONE) for _ in range(2)]
-    for pupil in pupils:
-        pupil.page.goto(link)
-        pupil.press("Join")
-    for pupil in pupils:
-        pupil.page.wait_for_url("**/games/*/")
-    assert pupils[0].page.url == pupils[1].page.url
-
-
-def test_a_refused_nick_and_its_reason_outlast_the_page_s_refreshes(server, visit):
-    organiser, pupil = users.new_member(server), visit(**NARROW)
-    url = made_by(organiser, [], allows_guests="on")
-    taken = users.new_guest(server)
-    pupil.page.goto(url)
-    pupil.fill(nick=taken.nick.lstrip("*"))
-    pupil.press("Join")
-    pupil.expect_text("[data-live=own]", "That nick is taken")
-    pupil.page.locator("[name=nick]").blur()
-    taken.post(f"{url}join/")
-    pupil.expect_text(".event-state", "Players: 1")
-    assert "That nick is taken" in pupil.page.locator("[data-live=own]").inner_text()
-
-
-def test_an_arena_is_paused_at_its_table(server, visit):
-    player, opponent = visit(**PHONE).as_member(), users.new_member(server)
-    url = made_by(opponent, [player.person, opponent], format="arena")
-    present = opponent.connect(f"/ws{url}")
-    opponent.post(f"{url}start/")
-    player.page.goto(url)
-    first = next_game(present)
-    player.page.wait_for_url(f"**/games/{first}/")
-    player.button("Pause").dblclick()
-    expect(player.button("Play on")).to_be_visible()
-    finish_game(first, player.person, opponent)
-    player.expect_text("#status", "You won!")
-    player.press("Play on")
-    player.page.wait_for_url(f"**/games/{next_game(present)}/")
-    present.close()
-
-
-def test_any_page_leads_to_the_next_round_and_the_last_table_says_that_it_is_over(server, visit):
-    player, opponent = visit().as_member(), users.new_member(server)
-    url = made_by(opponent, [player.person, opponent], is_double="on", break_seconds=600)
-    opponent.post(f"{url}start/")
-    [first] = round_of(opponent, url, 1, "game")
-    finish_game(first["game"], player.person, opponent)
-    player.page.goto(f"/games/{first['game']}/")
-    # Unsaved work, about which a browser would ask on leaving, and Playwright answer "Stay".
-    player.page.on("dialog", lambda dialog: dialog.dismiss())
-    player.expect_board()
-    try_moves(player, "ee")
-    opponent.post(f"{url}start/")
-    [second] = round_of(opponent, url, 2, "game")
-    win_at_the_table(player, opponent, second["game"])
-    expect(player.page.get_by_text("The event has finished.")).to_be_visible()

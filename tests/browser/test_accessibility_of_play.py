@@ -1,0 +1,12 @@
+"""The pages of games, the lobby and tournaments. test_all_views.py has their other views."""
+
+import pytest
+
+from tests.browser.page_checks import assert_accessible, needs_axe
+from tests.browser.pages import game_pages, lobby_pages, tournament_pages
+
+
+@needs_axe
+@pytest.mark.parametrize("tour", [game_pages, lobby_pages, tournament_pages])
+def test_no_page_has_a_violation_or_is_too_wide_on_a_phone(server, visit, tour):
+    assert_accessible(tour(server, visit))
