@@ -10,6 +10,7 @@ def be_patient():
     from accounts.services import mail
     from games.computer import pool
     from games.history import picture_pool
+    from games.live import clocks
     from notifications import push
     from runtime import bulkhead
 
@@ -23,3 +24,6 @@ def be_patient():
     ]:
         assert getattr(owner, name) < _SECONDS
         setattr(owner, name, _SECONDS)
+    # A slow commit would otherwise add an event that gives time back.
+    assert _SECONDS * 1000 > clocks._MAX_DELIVERY_MS
+    clocks._MAX_DELIVERY_MS = _SECONDS * 1000
