@@ -48,8 +48,8 @@ class _Reloader:
     def supervise(self) -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._on_signal)
+        before = self._snapshot()
         while not self._is_stopping:
-            before = self._snapshot()
             server = subprocess.Popen(self._command)
             try:
                 changed = self._wait_for_edit(server, before)
@@ -57,6 +57,8 @@ class _Reloader:
                 _stop(server)
             if not changed:
                 return 0 if self._is_stopping else server.returncode
+            # First, so that any edit which follows the report gets a report of its own.
+            before = self._snapshot()
             _report(f"{changed.relative_to(_ROOT)} changed. Restarting.")
         return 0
 
