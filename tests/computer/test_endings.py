@@ -3,6 +3,7 @@ import math
 import pytest
 
 from kropki import Colour, Game, Options, Start, Variant
+from kropki.computer.endings import Evaluation
 from kropki.computer.player import accepts_count, think
 from kropki.computer.thought import LEVELS
 from tests.support.diagrams import BLUE, OLD_STANDARD, RED, TERRITORY, position_from
@@ -95,6 +96,26 @@ def test_only_the_side_with_no_hope_resigns(level):
 
 def test_it_does_not_resign_without_enough_playouts():
     assert not think(position_from(TERRITORY, LOST, RED), (), level=8, seconds=0, seed=0).resigns
+
+
+@pytest.mark.parametrize(
+    ("unsettled", "expected_lead", "is_fair"),
+    [(10, 0, True), (10, 3, False), (14, 0, False)],
+    ids=["as good as playing on", "worse than playing on", "with too much left to play for"],
+)
+def test_one_dot_behind_it_ends_only_a_quiet_game_that_promises_no_more(
+    unsettled, expected_lead, is_fair
+):
+    evaluation = Evaluation(
+        area=400,
+        neutral_points=100,
+        is_decided=False,
+        unsettled=unsettled,
+        present_lead=-1,
+        expected_lead=expected_lead,
+        spread=1,
+    )
+    assert evaluation.is_end_fair is is_fair
 
 
 @needs_records

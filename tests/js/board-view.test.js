@@ -115,6 +115,13 @@ test("a drag of the mouse places no dot, but a slip does", async () => {
   assert.deepEqual(table.commands(), [moveCommand(0, "cc")]);
 });
 
+test("a finger that trembles still picks its point", async () => {
+  const table = await openTable();
+  gesture("touch", [placeOf("cc"), shifted(placeOf("cc"), 2)]);
+  assert.deepEqual(table.commands(), []);
+  assert.equal(find("#board .ghost").dataset.point, "cc");
+});
+
 test("the ghost dot leaves with the mouse, and a click frees the keys from the chat", async () => {
   const table = await openTable();
   table.hover("cc");

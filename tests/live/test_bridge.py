@@ -15,7 +15,7 @@ from kropki import Point
 from kropki.sgf.record import read
 from tests.site.test_play_from_here import draft
 from tests.support import users
-from tests.support.api import Program
+from tests.support.api import Program, revoke_tokens
 from tests.support.bridge import Bridge
 from tests.support.server import ROOT, Server
 from tests.support.waiting import TIMEOUT_SECONDS, eventually
@@ -209,6 +209,13 @@ def test_it_ends_with_a_plain_message_when_it_cannot_go_on(server, tmp_path, per
         with running:
             assert running.process.wait(TIMEOUT_SECONDS) == 1
             assert message in running.said
+
+
+def test_it_ends_when_its_token_is_revoked(server, bridge, bot):
+    with bridge().wait_until_connected() as running:
+        server.backstage(revoke_tokens, bot.nick)
+        assert running.process.wait(TIMEOUT_SECONDS) == 1
+    assert "revoked" in running.said
 
 
 def test_the_manual_s_bot_plays(server, bot, person):

@@ -5,8 +5,10 @@ from random import Random
 import pytest
 
 from kropki import Variant
+from kropki.results import Ending
 from kropki.scoring import final_score, recorded_lead
 from kropki.sgf.dates import recorded_date
+from kropki.sgf.digest import digest_of
 from kropki.sgf.record import read
 from kropki.sgf.verdict import verdict_on
 from kropki.variants.count import count
@@ -65,6 +67,15 @@ def test_komi_is_added_to_red(komi, margin, assumed):
 def test_the_final_score_is_the_one_that_gives_the_recorded_margin(facts, score):
     [record] = read(f"(;GM[40]SZ[9]{facts}{POSITION})")
     assert final_score(record.tree) == score
+
+
+@pytest.mark.parametrize(("dots", "ending"), [(24, Ending.UNKNOWN), (25, Ending.FULL_BOARD)])
+def test_a_record_with_no_result_has_ended_if_its_board_is_full(dots, ending):
+    points = [column + row for row in "abcde" for column in "abcde"]
+    # Blue fills the board from the top, and Red from the bottom.
+    moves = (f";B[{points.pop(0)}]" if n % 2 == 0 else f";W[{points.pop()}]" for n in range(dots))
+    [record] = read(f"(;GM[40]SZ[5]RU[russian]{''.join(moves)})")
+    assert digest_of(record.tree).ending is ending
 
 
 @each_record()

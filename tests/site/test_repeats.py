@@ -13,6 +13,7 @@ from django_tasks_db.models import DBTaskResult
 
 from accounts import links
 from accounts.models import Token, User
+from accounts.services import identity
 from games.lobby import invitations
 from games.models import Game, Invitation, Vacation
 from kropki import Options
@@ -260,3 +261,17 @@ def test_every_form_that_posts_carries_an_id():
         if "{% csrf_token %}" in path.read_text()
     ]
     assert with_a_bare_token == ["tokens.html"]
+
+
+@pytest.mark.parametrize("nick", ["", "*Ola"])
+def test_a_repeat_that_overtakes_the_first_makes_no_second_guest(monkeypatch, nick):
+    create_guest = identity.create_guest
+
+    def after_the_repeat(*arguments):
+        create_guest(*arguments)
+        return create_guest(*arguments)
+
+    monkeypatch.setattr(identity, "create_guest", after_the_repeat)
+    client = browser()
+    client.post("/accounts/guest/", form_at(client, nick=nick))
+    assert user_of(client) == User.objects.get()

@@ -17,6 +17,10 @@ def token_for(nick, scope="play"):
     return tokens.create(User.objects.get(nick=nick), "test", Scope(scope))
 
 
+def revoke_tokens(nick):
+    tokens.revoke(User.objects.get(nick=nick))
+
+
 def new_account(nick, is_bot=False):
     User.objects.create(nick=nick, is_bot=is_bot)
     return token_for(nick)
