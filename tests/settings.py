@@ -8,8 +8,11 @@ import sys
 import tempfile
 from contextlib import ExitStack
 
-from kropki.computer import code_cache
+from kropki.computer import code_cache, installation
 from tests.support.compiled_search import choose_cache
+
+if not installation.is_installed():
+    sys.exit(f"The tests cannot run without the computer. {installation.NOT_INSTALLED}")
 
 # As in `serve`. At the default, looking for garbage takes a tenth of a run.
 gc.set_threshold(10_000)

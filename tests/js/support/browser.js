@@ -14,8 +14,13 @@ Object.assign(globalThis, {
 });
 document.documentElement.lang = "en";
 
+// happy-dom reports an error in a listener here, and does not throw it.
+const errors = [];
+addEventListener("error", ({ error }) => errors.push(error));
+
 afterEach(() => {
   mock.reset();
   localStorage.clear();
   sessionStorage.clear();
+  assert.deepEqual(errors.splice(0), []);
 });

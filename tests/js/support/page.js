@@ -1,8 +1,8 @@
 // Loads a script as a new page would, with the test as its server and its clock.
-import assert from "node:assert/strict";
 import { register } from "node:module";
 import { afterEach, mock } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
+import { removeListeners, trackListeners } from "./listeners.js";
 import { fakeSockets } from "./socket.js";
 
 register("./fresh-modules.js", import.meta.url);
@@ -13,13 +13,7 @@ export const CHAT = `<div id="chat" data-socket="/ws/chat/"><div class="lines"><
   <form><input></form><p class="refusal"></p></div>`;
 
 let loads = 0;
-/** What the open page has added to the window and the document, which outlive it. */
-const listeners = [];
 const stubbed = [];
-const errors = [];
-
-// happy-dom reports an error in a listener here, and does not throw it.
-addEventListener("error", ({ error }) => errors.push(error));
 
 afterEach(() => {
   closePage();
@@ -27,11 +21,10 @@ afterEach(() => {
     if (original) Object.defineProperty(object, name, original);
     else delete object[name];
   }
-  assert.deepEqual(errors.splice(0), []);
 });
 
 function closePage() {
-  for (const [target, ...args] of listeners.splice(0)) target.removeEventListener(...args);
+  removeListeners();
   mock.reset();
 }
 
@@ -50,13 +43,7 @@ export async function loadPage(script, markup, options = {}) {
   const { dataset } = document.documentElement;
   for (const name of Object.keys(dataset)) delete dataset[name];
   Object.assign(dataset, preferences);
-  for (const target of [globalThis, document]) {
-    const add = target.addEventListener.bind(target);
-    mock.method(target, "addEventListener", (...args) => {
-      listeners.push([target, ...args]);
-      add(...args);
-    });
-  }
+  trackListeners();
   const page = new Page();
   before(page);
   page.exports = await import(`../../../static/js/${script}?load=${++loads}`);

@@ -8,6 +8,7 @@ import { coordsOf } from "../../../static/js/lib/notation.js";
 // These listen from their first import on, so their listeners must outlast each page.
 import "../../../static/js/lib/sounds.js";
 import "../../../static/js/lib/stray-presses.js";
+import { removeListeners, trackListeners } from "./listeners.js";
 import { FakeServer } from "./study-server.js";
 
 const TICK_MS = 10;
@@ -16,41 +17,22 @@ export let server;
 /** The addresses that scripts have gone to. */
 export const visited = [];
 
-const errors = [];
-let listeners = [];
 let pageCount = 0;
 let navigation = "navigate";
-
-// The document reports an error in a listener here, and does not throw it.
-addEventListener("error", ({ error }) => errors.push(error));
 
 beforeEach(() => {
   server = new FakeServer();
   visited.length = 0;
   mock.method(location, "assign", (url) => visited.push(url));
   mock.method(performance, "getEntriesByType", () => [{ type: navigation }]);
-  for (const target of [globalThis, document]) {
-    const listen = target.addEventListener.bind(target);
-    mock.method(target, "addEventListener", (...args) => {
-      listeners.push([target, args]);
-      listen(...args);
-    });
-  }
+  trackListeners();
 });
 
-afterEach(() => {
-  stopListening();
-  assert.deepEqual(errors.splice(0), []);
-});
-
-function stopListening() {
-  for (const [target, args] of listeners) target.removeEventListener(...args);
-  listeners = [];
-}
+afterEach(removeListeners);
 
 export function leavePage() {
   dispatchEvent(new Event("pagehide"));
-  stopListening();
+  removeListeners();
 }
 
 export function closeTab() {

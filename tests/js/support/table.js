@@ -8,6 +8,7 @@ import "../../../static/js/lib/sounds.js";
 import "../../../static/js/lib/stray-presses.js";
 import { pass, settle, stopTime } from "./fake-time.js";
 import { click, pointer } from "./input.js";
+import { removeListeners, trackListeners } from "./listeners.js";
 import { fakeSockets } from "./socket.js";
 import { audio } from "./web-audio.js";
 
@@ -24,13 +25,11 @@ const LABELS = {
   causes: { red: { banned: "Red was banned" } },
 };
 let pagesOpened = 0;
-/** What the open page has added to the window and the document, which outlive it. */
-const listeners = [];
 
 afterEach(closePage);
 
 function closePage() {
-  for (const [target, ...args] of listeners.splice(0)) target.removeEventListener(...args);
+  removeListeners();
   mock.reset();
 }
 
@@ -43,13 +42,7 @@ export async function openTable(moves = "", options = {}) {
   for (const dot of moves.split(" ").filter(Boolean)) table.move(dot);
   writePage({ table: table.json, events: table.events, ...LABELS, ...data }, preferences);
   table.resize = layOut(boardPx, pointerType);
-  for (const target of [globalThis, document]) {
-    const add = target.addEventListener.bind(target);
-    mock.method(target, "addEventListener", (...args) => {
-      listeners.push([target, ...args]);
-      add(...args);
-    });
-  }
+  trackListeners();
   // With a new address, the module runs again.
   await import(`../../../static/js/table/main.js?${++pagesOpened}`);
   table.resize(boardPx);
