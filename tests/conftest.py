@@ -1,16 +1,16 @@
+import gc
 import os
 
 import psutil
 import pytest
 
+from tests import scheduling
 from tests.progress import Progress
 from tests.support.compiled_search import load as load_compiled_search
 from tests.support.records import NO_RECORDS
 from tests.support.server import Server
 
 NO_TORCH = "requirements-training.txt"
-# The slowest first, so that the run does not end with one worker at a long file.
-_FIRST_FOLDERS = ("browser", "operating", "live", "upgrade", "site")
 _MAX_WORKERS = 8
 
 
@@ -29,13 +29,18 @@ def pytest_xdist_auto_num_workers():
     return min(2 * psutil.cpu_count(), _MAX_WORKERS)
 
 
+def pytest_xdist_make_scheduler(config, log):
+    return scheduling.ByFile(config, log)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    def rank(item):
-        folder = item.path.parent.name
-        return _FIRST_FOLDERS.index(folder) if folder in _FIRST_FOLDERS else len(_FIRST_FOLDERS)
+    items.sort(key=scheduling.rank)
 
-    items.sort(key=rank)
+
+def pytest_collection_finish():
+    # Or each search for garbage would go through every test and all that it imports.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

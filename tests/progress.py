@@ -15,7 +15,9 @@ class Progress:
         self._outcomes = defaultdict(Counter)
 
     def pytest_xdist_node_collection_finished(self, ids):
-        self._sizes = Counter(map(_file_of, ids))
+        if not self._sizes:
+            self._sizes = Counter(map(_file_of, ids))
+            self._write(f"Found {len(ids)} tests")
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_report_teststatus(self):
