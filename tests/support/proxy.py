@@ -95,11 +95,11 @@ class Proxy:
         await self._drop_connections()
 
     def __enter__(self):
-        listening = _listen()
-        self._port = listening.getsockname()[1]
+        self._socket = _ListeningSocket(fileno=_listen().detach())
+        self._port = self._socket.getsockname()[1]
         self.url = f"http://127.0.0.1:{self._port}"
         self._thread.start()
-        self._listener = self._run(asyncio.start_server(self._accept, sock=listening))
+        self._listener = self._run(asyncio.start_server(self._accept, sock=self._socket))
         return self
 
     def __exit__(self, *error):
@@ -107,7 +107,21 @@ class Proxy:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+        # One that came as the loop ended would stay open, and hang the browser's next request.
+        for connection in self._socket.accepted:
+            connection.close()
         _released_ports.add(self._port)
+
+
+class _ListeningSocket(socket.socket):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.accepted = []
+
+    def accept(self):
+        connection, address = super().accept()
+        self.accepted.append(connection)
+        return connection, address
 
 
 def _listen():
