@@ -23,6 +23,9 @@ logger = logging.getLogger(__name__)
 MAX_REQUEST_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 PING_INTERVAL_SECONDS = 5
 PING_TIMEOUT_SECONDS = 10
+# Autobahn's timers fire up to a second early, so its own limit of 1 s may leave a client no time to
+# answer a close. The reset that follows can cost the client the refusal that came before it.
+CLOSE_TIMEOUT_SECONDS = 3
 SHUTDOWN_GRACE_SECONDS = 5
 SEND_TIMEOUT_SECONDS = 60
 MAX_UNREAD_BYTES = 2 * 1024 * 1024
@@ -164,6 +167,8 @@ def _use_own_request_class(factory: Any) -> None:
 
 
 class _WebSocket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
+    closeHandshakeTimeout = CLOSE_TIMEOUT_SECONDS  # noqa: N815
+
     def _sendAutoPing(self) -> None:  # noqa: N802
         # A second ping would void the answer to the first, and leave that one's timer running.
         if not self.autoPingPending:

@@ -3,6 +3,7 @@
 import signal
 import socket
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
@@ -42,9 +43,9 @@ def test_only_django_parses_a_form(server):
     assert Person(server).http.post("/nowhere/", content="x", headers=headers).status_code == 404
 
 
-def test_after_a_step_of_the_clock_a_silent_socket_gets_one_ping_and_is_dropped(server):
-    server.process.send_signal(signal.SIGUSR1)
-    protocol = ClientProtocol(parse_uri(f"ws://127.0.0.1:{server.port}/ws/lobby/"))
+def opcodes_sent_to_a_silent_socket(server, path):
+    """Returns when the server has dropped it."""
+    protocol = ClientProtocol(parse_uri(f"ws://127.0.0.1:{server.port}{path}"))
     protocol.send_request(protocol.connect())
     with socket.create_connection(("127.0.0.1", server.port), timeout=TIMEOUT_SECONDS) as line:
         line.sendall(b"".join(protocol.data_to_send()))
@@ -52,7 +53,18 @@ def test_after_a_step_of_the_clock_a_silent_socket_gets_one_ping_and_is_dropped(
             while data := line.recv(65536):
                 protocol.receive_data(data)
     _handshake, *frames = protocol.events_received()
-    assert [frame.opcode for frame in frames].count(Opcode.PING) == 1
+    return [frame.opcode for frame in frames]
+
+
+def test_a_refused_socket_has_time_to_answer_the_close(server):
+    began = time.monotonic()
+    assert opcodes_sent_to_a_silent_socket(server, "/nowhere/") == [Opcode.TEXT, Opcode.CLOSE]
+    assert time.monotonic() - began >= 2
+
+
+def test_after_a_step_of_the_clock_a_silent_socket_gets_one_ping_and_is_dropped(server):
+    server.process.send_signal(signal.SIGUSR1)
+    assert opcodes_sent_to_a_silent_socket(server, "/ws/lobby/").count(Opcode.PING) == 1
 
 
 def test_a_request_that_waits_does_not_keep_the_server_from_stopping(server):
