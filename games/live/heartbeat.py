@@ -41,6 +41,7 @@ class Heartbeat:
         self._beat_at = timestamps.monotonic_ms()
         self._clock_offset = _clock_offset_ms()
         self._unrecorded: list[Outage] = []
+        self._is_recording = False
 
     @property
     def worker_ids(self) -> list[str]:
@@ -91,7 +92,8 @@ class Heartbeat:
     def _is_overdue(self) -> bool:
         has_stepped = abs(_clock_offset_ms() - self._clock_offset) > _MIN_CLOCK_STEP_MS
         is_stale = abs(timestamps.now_ms() - self.cluster.seen_at) > HEARTBEAT_TIMEOUT_MS
-        return has_stepped or is_stale or self._has_failed or bool(self._unrecorded)
+        has_outage = bool(self._unrecorded) or self._is_recording
+        return has_stepped or is_stale or self._has_failed or has_outage
 
     async def _beat(self) -> None:
         self._notice_clock_step()
@@ -105,12 +107,15 @@ class Heartbeat:
         warning = asyncio.get_running_loop().call_later(
             LATE_AFTER_MS / 1000, logger.warning, "The database is slow to take a heartbeat"
         )
+        # On PostgreSQL a move has a thread of its own, and could be committed before these.
+        self._is_recording = bool(reported)
         try:
             cluster = await database.write_urgently(workers.beat, status, max_gap_ms=max_gap_ms)
         except BaseException:
             self._unrecorded[:0], self._has_failed = reported, True
             raise
         finally:
+            self._is_recording = False
             warning.cancel()
         self._beat_at, self._has_failed = timestamps.monotonic_ms(), False
         self._learn(cluster)
