@@ -76,8 +76,8 @@ def presence() -> bool:
 
 
 async def _idle_ms_a_second(servers: dict[str, Any], visitors: list[Any]) -> list[float]:
-    from games.live import workers
-    from games.live.visitors import VisitorStore, snapshot_key
+    from realtime import workers
+    from realtime.visitors import VisitorStore, snapshot_key
     from runtime import redis_client
 
     # The highest names, so that a real worker leads.

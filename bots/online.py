@@ -9,8 +9,8 @@ from accounts.models import User
 from accounts.models.token import Scope
 from bots.models import SEEN_EVERY, OnlineBot
 from bots.terms import AcceptedTerms
-from games.live.hub import hub
 from kropki.serial import Json
+from realtime.hub import hub
 from runtime import database
 
 _Terms = dict[int, AcceptedTerms]

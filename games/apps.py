@@ -10,9 +10,9 @@ class GamesConfig(AppConfig):
         from games import inbox, signals
         from games.correspondence import tracking, vacations
         from games.history import dumps
-        from games.live.hub import hub
         from games.lobby import departures
         from games.play import rating
+        from realtime.hub import hub
 
         signals.game_ended.connect(rating.on_game_ended)
         signals.game_ended.connect(inbox.on_game_ended)

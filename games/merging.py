@@ -1,6 +1,6 @@
 from accounts.merging import follows, follows_people, move_all, stays
 from accounts.models import User
-from games.chat.models import Line
+from chat.models import Line
 from games.correspondence import vacations
 from games.lobby.presets import PRESETS
 from games.models import (

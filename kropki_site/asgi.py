@@ -10,13 +10,13 @@ django.setup(set_prefix=False)
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
 from bots.live import routes as account_routes  # noqa: E402
-from games.live.hub import hub  # noqa: E402
 from games.live.routing import routes  # noqa: E402
 from games.signals import events_committed  # noqa: E402
 from kropki_site import jobs  # noqa: E402
 from kropki_site.handler import PageHandler  # noqa: E402
 from kropki_site.origins import SameOriginMiddleware  # noqa: E402
 from kropki_site.static_files import with_static_files  # noqa: E402
+from realtime.hub import hub  # noqa: E402
 from runtime.pacer import Pacer  # noqa: E402
 from tournaments.live import routes as tournament_routes  # noqa: E402
 

@@ -6,7 +6,6 @@ from functools import cache, partial
 from bots import online as online_bots
 from games.correspondence.warnings import warn_of_low_time
 from games.history import dumps
-from games.live.hub import hub
 from games.lobby.pairing import delete_stale_seeks
 from games.lobby.positions import delete_unused_positions
 from games.play import recalculation
@@ -17,6 +16,7 @@ from notifications.subscriptions import delete_ended_subscriptions
 from notifications.tasks import queue_due_digests
 from players.services.deletion import delete_expired_data
 from puzzles.solvers import delete_idle_visitors
+from realtime.hub import hub
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
 from tournaments.live import advance_tournaments, show_games

@@ -6,8 +6,8 @@ from django.contrib.sitemaps import Sitemap
 from django.urls import reverse
 
 from games.models import Game
-from games.play.availability import has_computer
 from kropki.results import Ending
+from runtime.computer.availability import has_computer
 from tournaments.models import State, Tournament
 
 MAX_ITEMS = 1000
@@ -19,7 +19,7 @@ class PageSitemap(Sitemap[str]):
         return [
             *("games:lobby", "games:watch", "games:history", "games:dumps"),
             *(["games:computer"] if has_computer() else []),
-            *("studies:tutorial", "studies:rules", "studies:index", "puzzles:next"),
+            *("learning:tutorial", "learning:rules", "studies:index", "puzzles:next"),
             *("tournaments:calendar", "players:leaderboard", "bots:online"),
             *("about", "players:privacy", "api-docs"),
         ]

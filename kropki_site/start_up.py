@@ -12,8 +12,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from games.live import workers
 from notifications import push
+from realtime import workers
 from runtime import timestamps
 
 _ADVISORY_LOCK_IDS = {"serving": 0x4B524F01, "migrating": 0x4B524F02}

@@ -19,6 +19,7 @@ _catalog = JavaScriptCatalog.as_view(packages=["kropki_site"])
 urlpatterns = [
     path("", include("games.urls")),
     path("", include("studies.urls")),
+    path("", include("learning.urls")),
     path("", include("tournaments.urls")),
     path("", include("puzzles.urls")),
     path("", include("players.urls")),

@@ -17,10 +17,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from accounts.models import SiteSettings
 from accounts.requests import site_url_of
-from games.live.hub import hub
 from games.play.refusals import GameRefusal
 from kropki.sentences import Sentence, gettext_noop
 from kropki_site import site_name
+from realtime.hub import hub
 from runtime.database import UNAVAILABLE
 from runtime.errors import InvalidInput, Refusal, as_api_response, is_for_api
 

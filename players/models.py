@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import CreatedOnce, DeletedAccount, User
-from games.chat.models import Line
+from chat.models import Line
 from games.models import Game
 
 MAX_TEXT_LENGTH = 2000

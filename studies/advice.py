@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from games.computer import fair_play, jobs, pool
+from games.computer import fair_play
 from games.models import Game
-from games.play.availability import check_has_computer
 from kropki.computer.reviewing import MAX_LINE_LENGTH, Estimate
 from kropki.computer.thought import LEVELS, Candidate
 from kropki.errors import GameOver
@@ -16,6 +15,8 @@ from kropki.sentences import Sentence, gettext_noop
 from kropki.serial import Json, turn_json
 from kropki.tree import Tree
 from runtime import process_pool
+from runtime.computer import jobs, pool
+from runtime.computer.availability import check_has_computer
 from runtime.errors import Refusal
 
 T = TypeVar("T")

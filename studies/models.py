@@ -5,9 +5,9 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import CreatedOnce
-from games import ids
 from games.models import Game
 from kropki.serial import Json
+from runtime import ids
 
 MAX_TITLE_LENGTH = 100
 

@@ -1,13 +1,11 @@
 from django.urls import path, re_path
 
-from studies.views import ajax, learning, pages
+from studies.views import ajax, pages
 
 _FILE = r"\.(?P<kind>sgf|svg|png)$"
 
 app_name = "studies"
 urlpatterns = [
-    path("rules/", learning.rules, name="rules"),
-    path("learn/", learning.tutorial, name="tutorial"),
     path("studies/", pages.index, name="index"),
     path("studies/new/", pages.empty_board, name="new"),
     re_path(rf"^studies/new{_FILE}", pages.empty_board_file, name="new-file"),

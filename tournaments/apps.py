@@ -5,8 +5,8 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
+        from chat.services import line_stored
         from games import signals
-        from games.chat.services import line_stored
         from games.lobby import sections
         from tournaments import lobby
         from tournaments.services import annulment, appointments, entries, results

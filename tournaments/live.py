@@ -12,12 +12,12 @@ from django.db.models import Q
 from django.urls import re_path, reverse
 from django.utils import timezone
 
-from games.live.consumer import CLOSE_TRY_AGAIN, BaseConsumer
-from games.live.hub import hub
 from games.play.presence import Visitor
 from games.play.refusals import GameRefusal
 from kropki import Colour
 from kropki.serial import Json
+from realtime.consumer import CLOSE_TRY_AGAIN, BaseConsumer
+from realtime.hub import hub
 from runtime import database
 from runtime.json_input import StrictModel
 from tournaments.models import Entry, Pairing, Tournament

@@ -11,7 +11,6 @@ from accounts.api import PLAY, READ, caller
 from accounts.models import Token
 from games.api import schemas
 from games.live import chat_queue
-from games.live.hub import hub
 from games.lobby.serializers import games_json
 from games.models import Game
 from games.play import commands, parsing, previews, token_rules
@@ -19,6 +18,7 @@ from games.play.refusals import GameRefusal
 from games.play.submissions import Submission
 from kropki import Colour
 from kropki.serial import Json
+from realtime.hub import hub
 from runtime import page_slots, timestamps
 from runtime.errors import Refusal, as_api_response
 

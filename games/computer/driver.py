@@ -11,10 +11,8 @@ from typing import NamedTuple, TypeVar, cast
 
 from django.conf import settings
 
-from games.computer import jobs, pool
 from games.models import Computer, Game, Seat
 from games.play import commands, state_cache
-from games.play.availability import has_computer
 from games.play.commands import OfferKind
 from games.play.committer import Committer
 from games.play.events import effective_turns, load_events
@@ -27,6 +25,8 @@ from kropki.notation import read_point, write_move
 from kropki.scoring import totals_at
 from runtime import database, timestamps
 from runtime.background import spawn
+from runtime.computer import jobs, pool
+from runtime.computer.availability import has_computer
 from runtime.errors import Refusal
 from runtime.process_pool import ProcessFailed
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from games.chat import services
+from chat import services
 from games.play import commands
 from games.play.refusals import GameRefusal
 from kropki import Colour

@@ -3,8 +3,8 @@
 import asyncio
 from datetime import datetime
 
-from games.chat import reading
-from games.live.consumer import BaseConsumer
+from chat import reading
+from realtime.consumer import BaseConsumer
 from runtime import database
 
 

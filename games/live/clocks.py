@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from games.live.heartbeat import Heartbeat
-from games.live.visitors import VisitorStore
-from games.live.workers import HEARTBEAT_TIMEOUT_MS, Peer
 from games.play import downtime, timeouts
 from games.play.events import GameEvent
+from realtime.heartbeat import Heartbeat
+from realtime.visitors import VisitorStore
+from realtime.workers import HEARTBEAT_TIMEOUT_MS, Peer
 from runtime import database, timestamps
 
 # Few, since each may have to be replayed, and on SQLite moves wait for the same thread.

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from games.live.hub import hub
 from games.live.lobby_room import LobbySubscriber
 from games.lobby.arranging import WAITING_PAGE
 from games.lobby.feed import Reader
 from games.lobby.pairing import ANY_SETTING
 from games.play.presence import Visitor
 from kropki.serial import Json
+from realtime.hub import hub
 from runtime.json_input import StrictModel
 
 

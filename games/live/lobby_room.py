@@ -6,14 +6,14 @@ from contextlib import suppress
 
 from django.conf import settings
 
-from games.live.consumer import BaseConsumer
-from games.live.heartbeat import Heartbeat
 from games.live.lobby_store import LobbyStore
-from games.live.visitors import VisitorStore
 from games.lobby.arranging import DRAWN_PAGES
 from games.lobby.drawing import Drawing, Online, draw
 from games.lobby.feed import Feed, Reader
 from kropki.serial import Json
+from realtime.consumer import BaseConsumer
+from realtime.heartbeat import Heartbeat
+from realtime.visitors import VisitorStore
 from runtime import database, redis_client, timestamps
 
 # While everyone is at a table, the drawing serves only the next page that is opened.

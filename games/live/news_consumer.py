@@ -1,10 +1,10 @@
 """An account's socket, as docs/programs/api.md describes it."""
 
 from accounts.authentication import BadToken
-from games.live.consumer import CLOSE_LOGGED_OUT
-from games.live.hub import hub
 from games.live.news_room import NewsSubscriber
 from games.lobby.news import Standing, news_between
+from realtime.consumer import CLOSE_LOGGED_OUT
+from realtime.hub import hub
 from runtime import timestamps
 
 

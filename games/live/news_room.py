@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Set
 
-from games.live.consumer import BaseConsumer
 from games.lobby.news import Standing, StandingsReader
+from realtime.consumer import BaseConsumer
 from runtime import database
 
 

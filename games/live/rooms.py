@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from games.live.consumer import BaseConsumer, encode_json
 from games.models import Game, Seat
 from games.play.events import GameEvent, load_events
 from games.play.presence import Visitor
 from kropki import Colour
 from kropki.serial import Json
+from realtime.consumer import BaseConsumer, encode_json
 from runtime import database
 
 MAX_WATCHERS_NAMED = 20

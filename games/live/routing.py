@@ -2,9 +2,9 @@ from typing import Any
 
 from django.urls import re_path
 
-from games.live.consumer import BaseConsumer
 from games.live.lobby_consumer import LobbyConsumer
 from games.live.table_consumer import TableConsumer
+from realtime.consumer import BaseConsumer
 
 _CONSUMERS: dict[str, Any] = {
     r"^ws/games/(?P<game_id>[0-9A-Za-z]+)/$": TableConsumer,

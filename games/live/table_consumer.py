@@ -4,8 +4,6 @@ import asyncio
 from contextlib import suppress
 from typing import NamedTuple
 
-from games.live import consumer
-from games.live.hub import hub
 from games.live.rooms import Broadcast, TableSubscriber
 from games.models import Game
 from games.play import commands, downtime, presence, previews, state_cache, timeouts
@@ -15,6 +13,8 @@ from games.play.serializers import table_json
 from games.play.submissions import Submission
 from kropki import Colour, Variant
 from kropki.serial import Json, hints_json
+from realtime import consumer
+from realtime.hub import hub
 from runtime import database, timestamps
 from runtime.background import spawn
 from runtime.errors import Refusal

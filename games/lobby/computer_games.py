@@ -6,12 +6,12 @@ from accounts import rate_limits
 from accounts.models import User
 from games.lobby.start import seated, start_game
 from games.models import Computer, Game, StartingPosition
-from games.play.availability import check_has_computer
 from games.play.refusals import GameRefusal
 from games.rules.permissions import check_may_play_computer
 from kropki import Colour, Options
 from kropki.clock import TimeControl
 from runtime import timestamps
+from runtime.computer.availability import check_has_computer
 
 MAX_RUNNING_GAMES = 3
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from games.models import Computer, Game
-from games.play.availability import has_computer
 from kropki import Colour
 from kropki.computer.thought import LEVELS
 from kropki.results import Ending
+from runtime.computer.availability import has_computer
 
 
 class Suggestion(NamedTuple):

@@ -5,13 +5,13 @@ from django.db import transaction
 from accounts.models import Relationship, User
 from games.lobby import computer_games, invitations
 from games.models import Computer, Departure, Game, Invitation
-from games.play.availability import has_computer
 from games.play.refusals import GameRefusal
 from kropki import Colour, Start
 from kropki.computer.thought import LEVELS
 from kropki.results import Ending
 from kropki.serial import Json
 from kropki.starts import start_of
+from runtime.computer.availability import NoComputer, has_computer
 
 
 def against_computer(game: Game, player: User, level: int | None) -> Game:
@@ -47,7 +47,7 @@ def refusal_of(game: Game, colour: Colour) -> GameRefusal | None:
     """Why the player of `colour` cannot play this opponent again, if so."""
     own, opponent = game.sides.of(colour).user, game.sides.of(colour.opponent).occupant
     if isinstance(opponent, Computer):
-        return None if has_computer() else GameRefusal("no-computer")
+        return None if has_computer() else NoComputer()
     if opponent is None or opponent.is_banned or game.departure == Departure.LOGGED_OUT:
         return GameRefusal("opponent-has-left")
     if own and Relationship.objects.has_block_between(own, opponent):

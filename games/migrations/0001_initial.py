@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import games.ids
+import runtime.ids
 
 
 class Migration(migrations.Migration):
@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.CharField(
-                        default=games.ids.new_id, max_length=12, primary_key=True, serialize=False
+                        default=runtime.ids.new_id, max_length=12, primary_key=True, serialize=False
                     ),
                 ),
                 ("variant", models.CharField(max_length=16)),
@@ -121,7 +121,7 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.CharField(
-                        default=games.ids.new_id, max_length=12, primary_key=True, serialize=False
+                        default=runtime.ids.new_id, max_length=12, primary_key=True, serialize=False
                     ),
                 ),
                 ("variant", models.CharField(max_length=16)),

@@ -20,6 +20,7 @@ from kropki.sentences import signed
 from kropki.serial import realms_in
 from kropki.sgf.digest import MAX_NAME_LENGTH, MAX_RESULT_LENGTH
 from kropki.starts import SetUp
+from runtime.computer.availability import has_computer
 
 MAX_EVENT_NAME_LENGTH = 60
 
@@ -185,6 +186,10 @@ class Game(Terms, CreatedOnce):
     @property
     def computer_colour(self) -> Colour | None:
         return Colour(self.computer) if self.computer else None
+
+    @property
+    def is_computer_missing(self) -> bool:
+        return bool(self.computer) and not has_computer()
 
     def paused_until(self, colour: Colour) -> int:
         return ByColour(self.blue_paused_until, self.red_paused_until).of(colour)

@@ -2,10 +2,10 @@ from typing import Any
 
 from django.db import models
 
-from games import ids
 from games.models.starting_position import StartingPosition
 from kropki import Options, Variant
 from kropki.clock import TimeControl
+from runtime import ids
 
 
 class Terms(models.Model):

@@ -1,6 +1,6 @@
 from django.db import models
 
-from games import ids
+from runtime import ids
 
 
 class Worker(models.Model):

@@ -35,10 +35,6 @@ _MESSAGES = {
     "too-many-computer-games": gettext_noop(
         "You have %(count)d games against the computer. Finish or resign one first."
     ),
-    "no-computer": gettext_noop(
-        "This site runs without its computer, so it has no games against the computer,"
-        " no analysis and no new reviews."
-    ),
     "position-is-over": gettext_noop(
         "No game can start here: STOP was pressed, or the board is full."
     ),

@@ -1,7 +1,6 @@
 """A game as a client needs it before any event."""
 
 from games.models import Game, Terms
-from games.play.availability import is_computer_missing
 from games.play.state import State
 from kropki.serial import Json
 
@@ -22,7 +21,7 @@ def table_json(game: Game, user_id: int | None) -> Json:
         "handicap": game.handicap,
         "instant_win": game.instant_win,
         "computer": game.computer_colour,
-        "computer_missing": is_computer_missing(game),
+        "computer_missing": game.is_computer_missing,
         "rated": game.is_rated,
         "event": game.event_id or None,
         "time_control": time_control_json(game),

@@ -6,12 +6,12 @@ from typing import NamedTuple, assert_never
 
 from games.models import Event
 from games.play import actions, commands, conditional_moves, offers, turns
-from games.play.availability import is_computer_missing
 from games.play.locking import LockedGame, lock_games
 from games.play.refusals import GameRefusal
 from kropki import Colour, IllegalMove
 from kropki.errors import GameOver
 from kropki.results import Ending, Result
+from runtime.computer.availability import NoComputer
 from runtime.errors import Refusal
 
 MAX_LAG_MS = 1000
@@ -118,11 +118,11 @@ def _check_in_time(locked: LockedGame, command: commands.Command, lag_ms: int) -
 
 def _check_can_be_answered(locked: LockedGame, command: commands.Command) -> None:
     """Refuses what would wait for a computer that the site no longer has."""
-    if not is_computer_missing(locked.game):
+    if not locked.game.is_computer_missing:
         return
     match command:
         # A player may still stop their own clock, and so keep the game for the computer's return.
         case commands.Move() | commands.Stop() if not locked.state.clock.running:
-            raise GameRefusal("no-computer")
+            raise NoComputer
         case commands.Offer() if command.kind is not commands.OfferKind.TAKEBACK:
-            raise GameRefusal("no-computer")
+            raise NoComputer

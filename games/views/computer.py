@@ -11,9 +11,9 @@ from games.computer import fair_play
 from games.forms import ComputerForm
 from games.lobby import last_terms
 from games.models import Game
-from games.play.availability import check_has_computer, has_computer
 from games.rules.permissions import VariantNotAllowedWithComputer
 from games.views.terms import form_context, initial_terms, requested_position, variants_context
+from runtime.computer.availability import check_has_computer, has_computer
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
 

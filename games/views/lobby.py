@@ -10,11 +10,11 @@ from accounts.authentication import authenticated_user
 from accounts.models import User
 from accounts.requests import user_required
 from games import labels
-from games.live.hub import hub
 from games.lobby import arranging, showcase
 from games.lobby.feed import Reader
 from games.models import Game
 from kropki.serial import Json
+from realtime.hub import hub
 from runtime.posts import accepts
 
 

@@ -9,14 +9,13 @@ from django.utils.crypto import get_random_string
 from accounts.models import Relationship, User
 from accounts.services import identity
 from bots import services as bots
-from games import ids
-from games.chat import services as chat
-from games.chat.models import Line
+from chat import services as chat
+from chat.models import Line
 from games.play.commands import Chat
 from kropki import Colour
 from notifications.models import Notification
 from players.services import profiles
-from runtime import timestamps
+from runtime import ids, timestamps
 from tournaments.models import LogEntry
 
 # Strongest first.

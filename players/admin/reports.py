@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.chat.models import Line
+from chat.models import Line
 from players.admin.base import (
     Button,
     ButtonsAdmin,

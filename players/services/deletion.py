@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import DeletedAccount, User
 from accounts.services import identity
-from games.chat.models import Line
+from chat.models import Line
 from games.lobby.departures import depart
 from games.models import Departure, Game, Invitation, Seat
 from players.models import Report, Sanction

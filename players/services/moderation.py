@@ -8,8 +8,8 @@ from django.db import transaction
 from accounts import rate_limits
 from accounts.models import DeletedAccount, User
 from accounts.services import identity
-from games.chat import services as chat
-from games.chat.models import Line
+from chat import services as chat
+from chat.models import Line
 from games.lobby.departures import depart
 from games.models import Departure, Game
 from games.ratings import locks

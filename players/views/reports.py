@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.repeats import create_once
 from accounts.requests import post_data, require_form_methods, user_required
-from games.chat.models import Line
-from games.chat.reading import can_see
+from chat.models import Line
+from chat.reading import can_see
 from games.models import Game
 from kropki.sentences import Sentence, gettext_noop
 from players.forms import ReportForm

@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import games.ids
+import runtime.ids
 
 
 class Migration(migrations.Migration):
@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.CharField(
-                        default=games.ids.new_id, max_length=12, primary_key=True, serialize=False
+                        default=runtime.ids.new_id, max_length=12, primary_key=True, serialize=False
                     ),
                 ),
                 ("title", models.CharField(max_length=100)),

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from games.computer import fair_play, pool
+from games.computer import fair_play
 from games.history.trees import tree_of
 from games.models import Game
 from games.play.commands import Choice
@@ -14,6 +14,7 @@ from kropki.computer.reviewing import Estimate, Loss
 from kropki.position import Position, Turn
 from kropki.sentences import Sentence, gettext_noop
 from kropki.serial import Json, turn_in
+from runtime.computer import pool
 from runtime.errors import Refusal
 from runtime.json_input import Count, StrictModel
 from studies import advice

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from games.computer import jobs
 from kropki import Point
 from kropki.computer.reviewing import Analysis, Reviewer
 from kropki.position import Position
 from kropki.tree import Tree
+from runtime.computer import jobs
 
 SCAN_PLAYOUTS = 100
 EXAMINATION_PLAYOUTS = 400

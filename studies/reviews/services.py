@@ -8,11 +8,11 @@ from accounts import rate_limits
 from games.computer import fair_play
 from games.history.trees import tree_of
 from games.models import Game
-from games.play.availability import check_has_computer
 from kropki import Colour
 from kropki.serial import Json
 from kropki.tree import Tree
 from runtime import page_slots, task_queue
+from runtime.computer.availability import check_has_computer
 from runtime.task_queue import Pending
 from studies.models import Review
 from studies.reviews import tasks

@@ -11,10 +11,10 @@ from typing import TypeVar
 from django.db import transaction
 from django_tasks import TaskContext, task
 
-from games.computer import pool
 from games.history.trees import tree_of
-from games.play.availability import has_computer
 from kropki.tree import Tree
+from runtime.computer import pool
+from runtime.computer.availability import has_computer
 from runtime.process_pool import ProcessFailed
 from runtime.task_queue import PermanentFailure, TemporaryFailure
 from studies.models import Review

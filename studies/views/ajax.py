@@ -11,7 +11,6 @@ from accounts import rate_limits
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.repeats import create_once
 from accounts.requests import LoggedOut
-from games.computer.pool import Client
 from games.history.files import SGF_CONTENT_TYPE, filename_headers
 from games.lobby import positions
 from games.models import Game
@@ -19,6 +18,7 @@ from games.views.ajax import ajax_view
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import writer
 from kropki.tree_json import packed
+from runtime.computer.pool import Client
 from runtime.errors import Refusal
 from runtime.json_input import Id, NoFields, StrictModel, parse
 from runtime.posts import MAX_UPLOAD_BYTES, accepts_json

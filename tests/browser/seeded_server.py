@@ -14,7 +14,7 @@ def think(position, recent, level, due=None, komi=0):
 
 
 def prepare():
-    from games.computer import jobs
+    from runtime.computer import jobs
 
     be_patient()
     jobs.think = think

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 
 from games.live.clocks import Clocks
-from games.live.workers import HEARTBEAT_TIMEOUT_MS
 from games.models import Worker
+from realtime.workers import HEARTBEAT_TIMEOUT_MS
 from runtime import timestamps
 from tests.support.server import Server
 from tests.support.waiting import eventually

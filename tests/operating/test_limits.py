@@ -14,9 +14,9 @@ import psutil
 import pytest
 from PIL import Image
 
-from games.live.workers import HEARTBEAT_TIMEOUT_MS
 from games.play.policy import TIMED
 from kropki_site.logs import RedactingFormatter
+from realtime.workers import HEARTBEAT_TIMEOUT_MS
 from runtime import timestamps
 from tests.support.clients import Person, play
 from tests.support.server import METRICS, NO_RATE_LIMITS, ROOT, Server

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from games.live.workers import HEARTBEAT_TIMEOUT_MS
 from games.models import Worker
 from games.play.timeouts import SWEEP_GRACE_MS
 from kropki import Options
 from kropki.clock import TimeControl
+from realtime.workers import HEARTBEAT_TIMEOUT_MS
 from tests.operating.test_outages import start_game
 from tests.support import backstage, services
 from tests.support.clients import Person

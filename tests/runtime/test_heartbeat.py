@@ -1,7 +1,7 @@
 import asyncio
 
-from games.live.heartbeat import Heartbeat
-from games.live.workers import Cluster
+from realtime.heartbeat import Heartbeat
+from realtime.workers import Cluster
 from runtime import database, timestamps
 
 

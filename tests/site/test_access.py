@@ -15,7 +15,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from accounts import links
 from accounts.models import User
 from accounts.services import identity
-from games.chat.models import Line
+from chat.models import Line
 from games.history.dumps import Dump
 from games.history.trees import tree_of
 from games.lobby import invitations

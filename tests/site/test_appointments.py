@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import Relationship
-from games.chat import reading
+from chat import reading
 from games.play import commands
 from tests.support.chat import post_line
 from tests.support.matches import refused

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.chat.models import Line
+from chat.models import Line
 from games.play import commands
 from players.models import Profile, Report
 from tests.support.chat import post_line

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import identity
-from games.chat.models import Line
+from chat.models import Line
 from games.play import commands
 from players.models import Report, Sanction
 from players.services import deletion, moderation

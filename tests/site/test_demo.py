@@ -17,7 +17,7 @@ from django.utils import timezone, translation
 from accounts import nicks, rate_limits
 from accounts.models import User
 from accounts.services import identity
-from games.chat.models import Line
+from chat.models import Line
 from games.history import dumps
 from games.history.trees import trees_of
 from games.lobby import showcase

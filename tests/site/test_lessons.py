@@ -7,8 +7,8 @@ import pytest
 
 from kropki import Point
 from kropki.notation import write_point
-from studies.examples import lesson_json
-from studies.lessons import LESSONS
+from learning.examples import lesson_json
+from learning.lessons import LESSONS
 
 TREES = {lesson.key: lesson_json(lesson) for lesson in LESSONS}
 POINTS = [write_point(Point(x, y)) for y in range(6) for x in range(7)]

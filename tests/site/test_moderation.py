@@ -6,7 +6,7 @@ from django.test import Client
 
 from accounts.models import User
 from accounts.services import identity
-from games.chat.models import Line
+from chat.models import Line
 from games.models import Invitation
 from games.play import commands
 from players.models import Profile, Report, Sanction

@@ -17,7 +17,7 @@ from PIL import Image
 
 from accounts.models import SiteSettings, User
 from accounts.services import identity
-from games.chat import reading
+from chat import reading
 from games.lobby.drawing import draw
 from games.lobby.feed import Feed, Reader
 from games.models import Game

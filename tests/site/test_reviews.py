@@ -5,10 +5,10 @@ import json
 import pytest
 from django_tasks_db.models import DBTaskResult
 
-from games.computer import pool
 from kropki import Variant
 from kropki.computer import player
 from notifications.tasks import send_push
+from runtime.computer import pool
 from runtime.process_pool import ProcessFailed
 from studies.models import Review
 from studies.reviews import tasks, turning_points

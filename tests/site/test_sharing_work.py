@@ -8,11 +8,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Relationship, User
-from games.computer import pool
 from games.lobby import arranging, drawing
 from games.lobby.feed import Feed, Reader
 from games.play import state_cache
 from runtime.bulkhead import Overloaded
+from runtime.computer import pool
 from tests.support.diagrams import BLUE, RED
 
 

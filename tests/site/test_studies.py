@@ -7,9 +7,9 @@ from games.history.trees import tree_of
 from kropki.scoring import recorded_lead
 from kropki.sgf.writer import write
 from kropki.tree_json import tree_json
+from learning.examples import lesson_json
+from learning.lessons import LESSONS
 from studies import drafts, replaying
-from studies.examples import lesson_json
-from studies.lessons import LESSONS
 from studies.models import Study
 from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.records import FOLDER, needs_records, record_at

@@ -6,7 +6,6 @@ from django.test import Client
 
 from accounts.models import User
 from bots import services as bots
-from games import ids
 from games.lobby.start import start_game
 from games.models import Event, Game, Outage, Seat, Seek, Worker
 from games.play import commands, submissions
@@ -15,7 +14,7 @@ from kropki import Colour, Options
 from kropki.colours import ByColour
 from players.models import Sanction
 from players.services import moderation
-from runtime import timestamps
+from runtime import ids, timestamps
 from studies.models import Review
 from tournaments.models import Pairing
 

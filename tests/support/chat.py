@@ -1,4 +1,4 @@
-from games.chat import services
+from chat import services
 
 
 def post_line(user_id, game_id, colour, chat):

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 import pytest
 
-from games.live import workers
 from games.lobby.start import start_game
 from games.models import Computer, Game
 from games.play import commands, submissions, timeouts
 from games.play.events import load_events
 from kropki import Colour, Options, Variant
 from kropki.colours import ByColour
+from realtime import workers
 from runtime.errors import Refusal
 from tests.support.clients import fresh_nick
 

@@ -8,11 +8,11 @@ def be_patient():
     from django.conf import settings
 
     from accounts.services import mail
-    from games.computer import pool
     from games.history import picture_pool
     from games.live import clocks
     from notifications import push
     from runtime import bulkhead
+    from runtime.computer import pool
 
     for owner, name in [
         (bulkhead, "MAX_WAIT_SECONDS"),

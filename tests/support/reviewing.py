@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import Future
 
-from games.computer import pool
+from runtime.computer import pool
 from studies.reviews import services
 from tests.support.tasks import run_tasks
 

@@ -2,14 +2,13 @@
 
 import json
 
-from games import ids
-from games.chat.models import Line
+from chat.models import Line
 from games.models import Game, Invitation, Seat
 from games.play import commands, submissions, timeouts
 from games.play.events import load_events
 from games.play.locking import lock_game
 from kropki import Colour
-from runtime import timestamps
+from runtime import ids, timestamps
 from tests.support import backstage
 
 

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import games.ids
+import runtime.ids
 
 
 class Migration(migrations.Migration):
@@ -62,7 +62,7 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.CharField(
-                        default=games.ids.new_id, max_length=12, primary_key=True, serialize=False
+                        default=runtime.ids.new_id, max_length=12, primary_key=True, serialize=False
                     ),
                 ),
                 ("variant", models.CharField(max_length=16)),

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 
 from accounts import rate_limits
 from accounts.models import Relationship, User
-from games.chat.models import Line
+from chat.models import Line
 from tournaments import inbox
 from tournaments.formats.results import Result
 from tournaments.models import PUNCTUAL_WITHIN, Entry, Pairing, State, Tournament

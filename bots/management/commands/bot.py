@@ -15,9 +15,9 @@ from bots.bridge import account
 from bots.bridge.engine import TOKEN_VARIABLE
 from bots.bridge.site import CannotGoOn
 from bots.terms import AcceptedTerms, GamePace
-from games.management.arguments import Between
 from kropki import Variant
 from kropki.options import SIDES
+from runtime.arguments import Between
 
 
 class Command(BaseCommand):

@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 
 from django.core.management import BaseCommand, CommandError
 
-from games.computer import numba_cache
-from games.management.arguments import SEED, Between, add_encoding_option
 from kropki.colours import Colour
 from kropki.computer.installation import NOT_INSTALLED, is_installed
 from kropki.computer.reviewing import Estimate
@@ -21,6 +19,8 @@ from kropki.position import Position
 from kropki.sgf.errors import BadRecord
 from kropki.sgf.properties import MOVE_TIME
 from kropki.sgf.record import Record, read
+from runtime.arguments import SEED, Between, add_encoding_option
+from runtime.computer import numba_cache
 
 
 class UnplayableRecord(ValueError):

@@ -10,10 +10,10 @@ from tqdm import tqdm
 
 from accounts.models import User
 from games.history.imports import store_all
-from games.management.arguments import add_encoding_option
 from kropki.sentences import printable
 from kropki.sgf.digest import summarize_records
 from kropki.sgf.record import read_file
+from runtime.arguments import add_encoding_option
 
 SUFFIXES = (".sgf", ".sgftochki", ".sav")
 _SUFFIXES_IN_WORDS = ", ".join(SUFFIXES[:-1]) + f" or {SUFFIXES[-1]}"

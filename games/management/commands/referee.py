@@ -6,11 +6,11 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.management.arguments import add_encoding_option
 from kropki.sentences import printable
 from kropki.sgf.errors import BadRecord
 from kropki.sgf.record import read_file
 from kropki.sgf.verdict import verdict_on
+from runtime.arguments import add_encoding_option
 
 
 class Command(BaseCommand):

@@ -6,10 +6,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from games.management.arguments import Between
 from kropki_site.backups import actions
 from kropki_site.backups.files import BadBackup
 from kropki_site.backups.sqlite import SQLite
+from runtime.arguments import Between
 
 
 class Command(BaseCommand):

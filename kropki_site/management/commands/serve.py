@@ -10,15 +10,15 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, connection
 
-from games.computer import pool, remote
-from games.live.hub import hub
-from games.management.arguments import Between
-from games.play.availability import has_computer
 from kropki.computer.installation import NOT_INSTALLED
 from kropki_site import jobs
 from kropki_site.open_files import raise_open_file_limit
 from kropki_site.start_up import join_workers, record_site_url
+from realtime.hub import hub
 from runtime import process_pool
+from runtime.arguments import Between
+from runtime.computer import pool, remote
+from runtime.computer.availability import has_computer
 
 _WILDCARD_HOSTS = ("0.0.0.0", "::")
 

@@ -6,14 +6,14 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
 
-from games.computer import numba_cache
 from games.history.search import Search
 from games.history.trees import trees_of
-from games.management.arguments import SEED, Between
 from kropki.computer.installation import NOT_INSTALLED, is_installed
 from kropki.position import Position
 from kropki.puzzles.mining import mine, positions_of
 from puzzles.models import Puzzle, store
+from runtime.arguments import SEED, Between
+from runtime.computer import numba_cache
 
 _BATCH_SIZE = 20
 

@@ -5,7 +5,7 @@ import { Sandbox } from "./sandbox.js";
 /** @import { TreeNode } from "../study/tree.js" */
 
 /**
- * A tutorial lesson, as studies/examples.py writes it.
+ * A tutorial lesson, as learning/examples.py writes it.
  * @typedef {object} Lesson
  * @property {string} key
  * @property {string} title

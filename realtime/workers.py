@@ -7,11 +7,10 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils.crypto import salted_hmac
 
-from games import ids
 from games.models import Outage, Worker
 from games.play import downtime
 from games.play.presence import Visitor
-from runtime import timestamps
+from runtime import ids, timestamps
 
 HEARTBEAT_TIMEOUT_MS = 5000
 # Twice as long as PostgreSQL lets a frozen worker keep its locks.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext_lazy as _
 
 from kropki import Variant
-from studies import lesson_checks
+from learning import lesson_checks
 
 
 class Lesson(NamedTuple):

@@ -2,4 +2,4 @@ from django.apps import AppConfig
 
 
 class ChatConfig(AppConfig):
-    name = "games.chat"
+    name = "chat"

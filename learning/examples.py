@@ -10,9 +10,9 @@ from kropki.colours import ByColour
 from kropki.serial import Json
 from kropki.tree import Tree
 from kropki.tree_json import step_json, tree_json
+from learning.lesson_checks import Attempt
+from learning.lessons import LESSONS, Lesson
 from runtime.json_input import StrictModel
-from studies.lesson_checks import Attempt
-from studies.lessons import LESSONS, Lesson
 
 
 class Answer(StrictModel):

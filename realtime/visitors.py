@@ -13,8 +13,8 @@ from typing import Any
 
 from django.conf import settings
 
-from games.live.workers import Peer
 from games.play.presence import Visitor
+from realtime.workers import Peer
 from runtime import redis_client, timestamps
 
 # Long enough for the leader to learn who was connected to a worker that has died.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from accounts.models import Relationship
-from games.chat.models import Line, room_columns
+from chat.models import Line, room_columns
 from games.models import Game
 from kropki.serial import Json
 from runtime import timestamps

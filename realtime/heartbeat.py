@@ -7,12 +7,11 @@ from collections.abc import Callable, Collection
 from django.conf import settings
 
 from accounts import rate_limits
-from games import ids
-from games.live import workers
-from games.live.workers import HEARTBEAT_TIMEOUT_MS, Cluster, Peer, Status
 from games.models import Outage
 from games.play.presence import Visitor
-from runtime import database, metrics, timestamps
+from realtime import workers
+from realtime.workers import HEARTBEAT_TIMEOUT_MS, Cluster, Peer, Status
+from runtime import database, ids, metrics, timestamps
 from runtime.background import spawn
 
 logger = logging.getLogger(__name__)

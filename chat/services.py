@@ -9,8 +9,8 @@ from django.utils import timezone
 from accounts import rate_limits
 from accounts.models import SiteSettings, User
 from accounts.text import is_blank
+from chat.models import MAX_LINE_LENGTH, Line, room_columns
 from games import inbox
-from games.chat.models import MAX_LINE_LENGTH, Line, room_columns
 from games.play import commands
 from games.play.refusals import GameRefusal
 from kropki import Colour

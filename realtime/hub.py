@@ -8,23 +8,23 @@ from functools import partial
 from typing import Any
 
 from games.computer.driver import ComputerDriver
-from games.live import sessions
 from games.live.chat_rooms import ChatRooms
 from games.live.clocks import Clocks
-from games.live.consumer import CLOSE_TRY_AGAIN, BaseConsumer
-from games.live.heartbeat import Heartbeat
 from games.live.lobby_room import LobbyRoom, LobbySubscriber
 from games.live.news_room import NewsRoom, NewsSubscriber
-from games.live.relay import Relay
 from games.live.rooms import Rooms, TableSubscriber
-from games.live.visitors import VisitorStore
-from games.live.workers import HEARTBEAT_TIMEOUT_MS
 from games.lobby import arranging, no_shows, pairing
 from games.play import presence, state_cache
 from games.play.committer import Committer
 from games.play.events import GameEvent
 from games.play.presence import Visitor
 from kropki.serial import Json
+from realtime import sessions
+from realtime.consumer import CLOSE_TRY_AGAIN, BaseConsumer
+from realtime.heartbeat import Heartbeat
+from realtime.relay import Relay
+from realtime.visitors import VisitorStore
+from realtime.workers import HEARTBEAT_TIMEOUT_MS
 from runtime import database, metrics, timestamps
 from runtime.background import spawn
 

@@ -5,10 +5,10 @@ from django.views.decorators.http import require_safe
 from accounts.requests import require_form_methods
 from games.views.ajax import ajax_view
 from kropki import Variant
+from learning.examples import Answer, example_json, lesson_json, verdict_json
+from learning.lessons import LESSONS
 from runtime.json_input import parse
 from runtime.posts import accepts_json
-from studies.examples import Answer, example_json, lesson_json, verdict_json
-from studies.lessons import LESSONS
 
 _EXAMPLES = {
     "basics": ("recapture", Variant.OLD_STANDARD),

@@ -24,7 +24,7 @@ from accounts.authentication import (
 from accounts.locales import stored_language
 from accounts.models import Token, User
 from accounts.rate_limits import limit_named
-from games.chat import reading
+from chat import reading
 from games.live import chat_queue
 from games.play import commands, parsing, token_rules
 from games.play.presence import Visitor

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Token, User
 from accounts.services import tokens
-from games.live.consumer import CLOSE_LOGGED_OUT, BaseConsumer
+from realtime.consumer import CLOSE_LOGGED_OUT, BaseConsumer
 from runtime import database, timestamps
 from runtime.background import spawn
 

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 
-from games.computer import jobs, numba_cache, remote
-from games.play.availability import has_computer
 from kropki.computer import code_cache
 from kropki.sentences import Sentence, gettext_noop
 from runtime import metrics
 from runtime.bulkhead import Overloaded
+from runtime.computer import jobs, numba_cache, remote
+from runtime.computer.availability import has_computer
 from runtime.errors import Refusal
 from runtime.process_pool import ProcessPool
 

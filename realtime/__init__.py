@@ -1,0 +1,1 @@
+"""Sockets, rooms, the relay between workers, presence and heartbeats."""

@@ -1,0 +1,1 @@
+"""Where the computer thinks, for games, studies and puzzles alike."""
