@@ -23,7 +23,7 @@ from tests.support import services
 from tests.support.clients import Person
 from tests.support.server import NO_RATE_LIMITS, Server
 
-SLOW_GAMES = 100_000
+CORRESPONDENCE_GAMES = 100_000
 REPEATS = 5
 TARGET = 1.5
 _COPIES_AT_ONCE = 5000
@@ -39,7 +39,7 @@ _MEASURES = (
 
 
 @contextmanager
-def _site(database: str, slow_games: int) -> Iterator[Any]:
+def _site(database: str, correspondence_games: int) -> Iterator[Any]:
     from tests.support import backstage
 
     with ExitStack() as stack:
@@ -49,12 +49,14 @@ def _site(database: str, slow_games: int) -> Iterator[Any]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         server = stack.enter_context(Server(folder, **settings))
         server.kill()
-        if slow_games:
+        if correspondence_games:
             nicks = server.backstage(backstage.log_ins, 2)
-            game_id = server.backstage(backstage.start, *nicks, Options(), TimeControl.by_days(3))
+            game_id = server.backstage(
+                backstage.start, *nicks, Options(), TimeControl.correspondence(3)
+            )
             for position, (colour, dot) in enumerate([("blue", "jj"), ("red", "jk")]):
                 server.backstage(backstage.move, game_id, colour, position, dot)
-            for _ in range(slow_games // _COPIES_AT_ONCE):
+            for _ in range(correspondence_games // _COPIES_AT_ONCE):
                 server.backstage(backstage.copy_game, game_id, _COPIES_AT_ONCE)
         yield server
 
@@ -96,13 +98,13 @@ def _time_a_sweep() -> float:
 
 
 async def main(database: str) -> bool:
-    with _site(database, SLOW_GAMES) as full, _site(database, 0) as empty:
+    with _site(database, CORRESPONDENCE_GAMES) as full, _site(database, 0) as empty:
         pairs = [(await _measure(full), await _measure(empty)) for _ in range(REPEATS)]
     results = []
     for index, name in enumerate(_MEASURES):
         many, none = (median(run[index] for run in side) * 1e3 for side in zip(*pairs, strict=True))
         ratio = median(many[index] / none[index] for many, none in pairs)
-        measure = f"{database}: {name}, with {SLOW_GAMES:,} slow games against none"
+        measure = f"{database}: {name}, with {CORRESPONDENCE_GAMES:,} slow games against none"
         results.append(report(measure, ratio, TARGET, f"{many:.1f} and {none:.1f} ms"))
     return all(results)
 

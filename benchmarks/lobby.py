@@ -25,13 +25,13 @@ def followers() -> bool:
     """Times one drawing with the views of all its readers, who are members in the lobby."""
     from accounts.models import Relationship
     from games.lobby.drawing import draw
-    from games.lobby.feed import Feed, Reader
+    from games.lobby.readers import Reader, Readers
 
     online = _new_members("reader", READERS)
     ids, readers = list(online), {Reader(user_id, "en") for user_id in online}
 
     def refresh() -> None:
-        Feed(readers).views(draw(online, ["en"]), online)
+        Readers(readers).views(draw(online, ["en"]), online)
 
     pairs = []
     for round_number in range(1, DRAWINGS + 1):

@@ -10,7 +10,7 @@ from accounts import rate_limits
 from accounts.models import SiteSettings, User
 from accounts.text import is_blank
 from chat.models import MAX_LINE_LENGTH, Line, room_columns
-from games import inbox
+from games import notifications
 from games.play import commands
 from games.play.refusals import GameRefusal
 from kropki import Colour
@@ -63,7 +63,7 @@ def store(line: Line) -> None:
     line.changed_at = timezone.now()
     Line.objects.bulk_create([line], ignore_conflicts=True)
     if line.game_id and line.colour:
-        inbox.tell_of_chat(line.game_id, Colour(line.colour), line.command)
+        notifications.tell_of_chat(line.game_id, Colour(line.colour), line.command)
     if line.room:
         line_stored.send(Line, line=line)
 

@@ -7,7 +7,7 @@ class GamesConfig(AppConfig):
     def ready(self) -> None:
         from accounts.services.identity import guest_left, sockets_closed
         from accounts.services.tokens import tokens_revoked
-        from games import inbox, signals
+        from games import notifications, signals
         from games.correspondence import tracking, vacations
         from games.history import dumps
         from games.lobby import departures
@@ -15,7 +15,7 @@ class GamesConfig(AppConfig):
         from realtime.hub import hub
 
         signals.game_ended.connect(rating.on_game_ended)
-        signals.game_ended.connect(inbox.on_game_ended)
+        signals.game_ended.connect(notifications.on_game_ended)
         signals.game_started.connect(tracking.on_game_started)
         signals.game_started.connect(vacations.on_game_started)
         signals.correspondence_changed.connect(tracking.on_changed)

@@ -78,10 +78,10 @@ class TermsForm(forms.Form):
     def __init__(
         self,
         data: Mapping[str, str] | None = None,
-        position: StartingPosition | None = None,
+        starting_position: StartingPosition | None = None,
         **options: Any,
     ) -> None:
-        self.position = position
+        self.starting_position = starting_position
         if data is not None:
             given = {name: value for name, value in data.items() if value}
             defaults = {name: field.initial for name, field in self.base_fields.items()}
@@ -94,18 +94,20 @@ class TermsForm(forms.Form):
         super().__init__(data, **options)
 
     def _fixed_by_position(self) -> dict[str, str]:
-        if not (position := self.position):
+        if not (starting_position := self.starting_position):
             return {}
         return {
-            "variant": position.variant,
-            "size": f"{position.width}x{position.height}",
+            "variant": starting_position.variant,
+            "size": f"{starting_position.width}x{starting_position.height}",
             "start": Start.EMPTY,
             "handicap": "0",
         }
 
     def clean_instant_win(self) -> int:
         lead: int = self.cleaned_data["instant_win"]
-        if self.position and 0 < lead <= abs(self.position.opening.board.score.lead):
+        if self.starting_position and 0 < lead <= abs(
+            self.starting_position.opening.board.score.lead
+        ):
             raise forms.ValidationError(_("One side has that lead already."))
         return lead
 
@@ -141,7 +143,7 @@ class TermsForm(forms.Form):
         if cleaned["clock"] == "none":
             return None
         if cleaned["clock"] == "days":
-            return TimeControl.by_days(int(cleaned["days"]))
+            return TimeControl.correspondence(int(cleaned["days"]))
         main, per_move_ms = int(cleaned["minutes"] * 60_000), cleaned["seconds"] * 1000
         if cleaned["clock"] == "delay":
             return TimeControl(main, delay=per_move_ms)
@@ -154,14 +156,16 @@ class TermsForm(forms.Form):
     def worth_remembering(self) -> dict[str, str]:
         """The valid form's fields as text, without what belongs to this one game."""
         cleaned, skipped = self.cleaned_data, {"opponent"}
-        if self.position:
+        if self.starting_position:
             skipped |= {*self._fixed_by_position(), "colour", "stakes"}
         skipped |= _unused_with(cleaned["clock"])
         if cleaned.get("opponent"):
             skipped.add("audience")
         texts = {name: str(value) for name, value in cleaned.items() if name not in skipped}
         texts["private"] = "on" if cleaned["private"] else ""
-        return texts | ({} if self.position else {"size": "{}x{}".format(*cleaned["size"])})
+        return texts | (
+            {} if self.starting_position else {"size": "{}x{}".format(*cleaned["size"])}
+        )
 
 
 class PeoplesTermsForm(TermsForm):
@@ -208,7 +212,7 @@ class InvitationForm(PeoplesTermsForm):
             by_link=self.cleaned_data["audience"] == Invitation.Audience.LINK,
             is_private=self.cleaned_data["private"],
             is_rated=self.cleaned_data["stakes"] == "rated",
-            position=self.position,
+            starting_position=self.starting_position,
         )
 
 
@@ -227,7 +231,7 @@ class ComputerForm(TermsForm):
             colour=self.chosen_colour(),
             level=int(self.cleaned_data["level"]),
             is_private=self.cleaned_data["private"],
-            position=self.position,
+            starting_position=self.starting_position,
         )
 
 

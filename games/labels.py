@@ -92,7 +92,7 @@ def terms(game_terms: Terms) -> list[str]:
     parts = [f"{game_terms.width}×{game_terms.height}", clock(game_terms.time_control)]
     if (start := getattr(game_terms, "start", Start.EMPTY)) != Start.EMPTY:
         parts.append(STARTS[Start(start)].lower())
-    if game_terms.position_id:
+    if game_terms.starting_position_id:
         parts.append(gettext("from a position"))
     if game_terms.handicap:
         parts.append(gettext("handicap %(dots)d") % {"dots": game_terms.handicap})

@@ -20,7 +20,7 @@ class TimeControl(NamedTuple):
     """Set in a correspondence game, where every move has the whole of `main` afresh."""
 
     @classmethod
-    def by_days(cls, days: int) -> TimeControl:
+    def correspondence(cls, days: int) -> TimeControl:
         return cls(days * DAY_MS, days=days)
 
 

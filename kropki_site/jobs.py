@@ -7,7 +7,7 @@ from bots import online as online_bots
 from games.correspondence.warnings import warn_of_low_time
 from games.history import dumps
 from games.lobby.pairing import delete_stale_seeks
-from games.lobby.positions import delete_unused_positions
+from games.lobby.starting_positions import delete_unused_positions
 from games.play import recalculation
 from games.play.downtime import delete_refunded_outages
 from kropki_site import site_name

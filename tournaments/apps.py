@@ -16,4 +16,4 @@ class TournamentsConfig(AppConfig):
         signals.became_bot.connect(entries.on_became_bot)
         signals.annulment_changed.connect(annulment.on_annulment_changed)
         line_stored.connect(appointments.on_line_stored)
-        sections.register("events", lobby.next_events)
+        sections.register("tournaments", lobby.next_tournaments)

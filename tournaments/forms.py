@@ -12,7 +12,7 @@ from accounts.forms import NameField
 from games.fields import PlayerField
 from games.forms import PeoplesTermsForm, radio_field
 from games.models import StartingPosition, Terms
-from games.models.game import MAX_EVENT_NAME_LENGTH
+from games.models.game import MAX_TOURNAMENT_NAME_LENGTH
 from tournaments import labels
 from tournaments.formats.results import Format
 from tournaments.models import MAX_PLAYERS, Pace, Tournament
@@ -61,7 +61,7 @@ class LimitsForm(forms.Form):
 
 
 class TournamentForm(PeoplesTermsForm, LimitsForm):
-    name = NameField(label=_("Name"), max_length=MAX_EVENT_NAME_LENGTH)
+    name = NameField(label=_("Name"), max_length=MAX_TOURNAMENT_NAME_LENGTH)
     description = forms.CharField(
         label=_("Description"), max_length=2000, required=False, widget=forms.Textarea({"rows": 2})
     )
@@ -103,14 +103,14 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
     def __init__(
         self,
         data: Mapping[str, str] | None = None,
-        position: StartingPosition | None = None,
+        starting_position: StartingPosition | None = None,
         **options: Any,
     ) -> None:
         if data is not None:
             used = FIELDS_OF_FORMAT.get(data.get("format") or Format.ROUND_ROBIN, set())
             unused = set().union(*FIELDS_OF_FORMAT.values()) - used
             data = {name: value for name, value in data.items() if name not in unused}
-        super().__init__(data, position, **options)
+        super().__init__(data, starting_position, **options)
 
     def clean(self) -> None:
         LimitsForm.clean(self)
@@ -155,7 +155,7 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
             forbids_vacations=cleaned["forbids_vacations"] and cleaned["clock"] == "days",
             is_private=cleaned["private"],
             is_rated=cleaned["stakes"] == "rated",
-            position=self.position,
+            starting_position=self.starting_position,
         )
 
 

@@ -1,4 +1,4 @@
-"""The lobby's list of events."""
+"""The lobby's list of tournaments."""
 
 from django.utils import timezone
 
@@ -9,10 +9,10 @@ MAX_COMING = 3
 MAX_RUNNING = 2
 
 
-def next_events() -> list[Item]:
+def next_tournaments() -> list[Item]:
     public, now = Tournament.objects.listed(), timezone.now()
-    events = [*public.coming().top(MAX_COMING), *public.running().top(MAX_RUNNING)]
+    tournaments = [*public.coming().top(MAX_COMING), *public.running().top(MAX_RUNNING)]
     return [
         Item({"tournament": each, "is_due_later": each.starts_at and each.starts_at > now})
-        for each in events
+        for each in tournaments
     ]

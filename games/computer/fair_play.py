@@ -29,7 +29,7 @@ MIN_UNIQUE_MOVES = 20
 """With fewer moves, a long game may well have passed through the same opening."""
 MOVES_PER_DIFFERENCE = 3
 MAX_DIFFERENCES = 12
-MAX_SLOW_GAMES_COMPARED = 300
+MAX_CORRESPONDENCE_GAMES_COMPARED = 300
 """Of other people's correspondence games, since each has to be replayed."""
 MIN_SHARE_PLAYED_FIRST = 0.8
 """Whoever copies their own game can be first with their own dots, which are half of all."""
@@ -79,7 +79,7 @@ def _check(user_id: int | None, grid: Grid, line: Sequence[Layout], source: Game
         games = games.filter(started_at__lte=_stored_at(source))
     slow = games.by_correspondence()
     own = slow.filter(seats__user=user_id) if user_id else ()
-    nearest = slow.order_by(Abs(F("dots") - sizes[-1]))[:MAX_SLOW_GAMES_COMPARED]
+    nearest = slow.order_by(Abs(F("dots") - sizes[-1]))[:MAX_CORRESPONDENCE_GAMES_COMPARED]
     for game in chain(games.live(), own, nearest):
         placements = list(_placements(game, grid, line, sizes))
         if placements and not (source and _was_played_first(source, game, placements)):

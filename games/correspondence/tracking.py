@@ -1,6 +1,6 @@
 """Follows a correspondence game: keeps its picture and its warning up to date, and notifies."""
 
-from games import inbox
+from games import notifications
 from games.correspondence.warnings import warning_time
 from games.models import Game
 from games.play.locking import LockedGame
@@ -12,7 +12,7 @@ def on_game_started(game: Game, **signal: object) -> None:
     if game.days:
         state = State.at_start(game)
         _store(game, state, warning_time(game, state))
-        inbox.tell_player(inbox.TURN, game, state.position.to_move)
+        notifications.tell_player(notifications.TURN, game, state.position.to_move)
 
 
 def on_changed(locked: LockedGame, **signal: object) -> None:
@@ -22,10 +22,12 @@ def on_changed(locked: LockedGame, **signal: object) -> None:
     is_warning_due = is_new_turn or game.warn_at is not None or (warn_at or 0) > locked.now
     _store(game, state, warn_at if is_warning_due else None)
     if is_new_turn and state.to_move:
-        inbox.tell_player(inbox.TURN, game, state.to_move, since=state.position_seq)
+        notifications.tell_player(notifications.TURN, game, state.to_move, since=state.position_seq)
     if (offer := state.offer) and offer.seq > game.seq:
         receiver = offer.colour.opponent
-        inbox.tell_player(inbox.OFFER, game, receiver, offer.seq, offer=offer.kind, since=offer.seq)
+        notifications.tell_player(
+            notifications.OFFER, game, receiver, offer.seq, offer=offer.kind, since=offer.seq
+        )
 
 
 def _has_turn_passed(locked: LockedGame) -> bool:

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from games import inbox
+from games import notifications
 from games.models import Game
 from games.play.state import State
 from kropki import Colour
@@ -25,4 +25,6 @@ def warn_of_low_time(now: int | None = None) -> None:
             if game := due.select_for_update(skip_locked=True).filter(pk=game_id).first():
                 due.filter(pk=game_id).update(warn_at=None)
                 colour = Colour(game.to_move)
-                inbox.tell_player(inbox.LOW_TIME, game, colour, game.seq, deadline=game.deadline)
+                notifications.tell_player(
+                    notifications.LOW_TIME, game, colour, game.seq, deadline=game.deadline
+                )

@@ -137,7 +137,7 @@ class Search:
         conditions: dict[str, object] = {}
         if self.event:
             # The round is named for the sake of a partial index.
-            conditions |= {"event_id": self.event, "round__gt": 0}
+            conditions |= {"tournament_id": self.event, "round__gt": 0}
         if self.variant:
             conditions["variant"] = self.variant
         if self.size:

@@ -35,7 +35,9 @@ def trees_of(games: Sequence[Game], zone: tzinfo = UTC) -> list[Tree]:
     events = load_events_by_game([game.pk for game in games if not game.is_imported])
     imports = ImportedTree.objects.filter(game__in=[game for game in games if game.is_imported])
     imported = {each.game_id: unpacked(each.tree) for each in imports}
-    prefetch_related_objects([game for game in games if game.position_id], "position")
+    prefetch_related_objects(
+        [game for game in games if game.starting_position_id], "starting_position"
+    )
     return [
         imported.get(game.id) or _tree_from_events(game, events[game.id][: game.seq], zone)
         for game in games
@@ -54,9 +56,9 @@ def final_clocks(game: Game) -> dict[str, int | None]:
 
 def tree_before_play(game: Game) -> Tree:
     """A played game's set-up, with the steps that led to its position if it began from one."""
-    if game.position is None:
+    if game.starting_position is None:
         return Tree.starting(game.options, game.set_up, Colour(game.first_to_move))
-    tree = replace(unpacked(game.position.line), options=game.options)
+    tree = replace(unpacked(game.starting_position.line), options=game.options)
     tree.amend(-1, comment=_("The game began from this position."))
     return tree
 
@@ -103,6 +105,6 @@ def _sgf_properties(game: Game, zone: tzinfo) -> dict[str, str]:
         # The day that pages show and searches go by.
         "DT": timezone.localdate(game.ended_at or game.started_at, zone).isoformat(),
         "RE": game.result or "?",
-        **({"EV": game.event_name, "RO": str(game.round)} if game.event_name else {}),
+        **({"EV": game.tournament_name, "RO": str(game.round)} if game.tournament_name else {}),
         **clock_facts(game.time_control),
     }

@@ -4,8 +4,8 @@ from pydantic import Field
 
 from games.live.lobby_room import LobbySubscriber
 from games.lobby.arranging import WAITING_PAGE
-from games.lobby.feed import Reader
 from games.lobby.pairing import ANY_SETTING
+from games.lobby.readers import Reader
 from games.play.presence import Visitor
 from kropki.serial import Json
 from realtime.hub import hub

@@ -9,7 +9,7 @@ from django.conf import settings
 from games.live.lobby_store import LobbyStore
 from games.lobby.arranging import DRAWN_PAGES
 from games.lobby.drawing import Drawing, Online, draw
-from games.lobby.feed import Feed, Reader
+from games.lobby.readers import Reader, Readers
 from kropki.serial import Json
 from realtime.consumer import BaseConsumer
 from realtime.heartbeat import Heartbeat
@@ -49,7 +49,7 @@ class LobbyRoom:
             myself = {reader.user_id: nick} if reader.user_id and nick else {}
             online = everyone = {**self._online, **myself}
             drawing = draw(everyone, [reader.language])
-        return Feed({reader}).views(drawing, online)[reader]
+        return Readers({reader}).views(drawing, online)[reader]
 
     async def refresh(self) -> None:
         sockets = list(self.sockets)
@@ -58,7 +58,7 @@ class LobbyRoom:
         drawing, is_own = await self._get_drawing(languages)
         if not sockets:
             return
-        feed = await database.read(Feed, readers)
+        feed = await database.read(Readers, readers)
         online: Container[int] = self._online
         if drawing and not is_own:
             online = drawing.players

@@ -55,7 +55,7 @@ class Arranger:
 
         view: Json = {}
         if page != WATCH_PAGE:
-            view |= lists("slow_invitations")
+            view |= lists("correspondence_invitations")
             view["settings"] = SafeString(markup.settings)
             is_waiting = page == WAITING_PAGE or circle.user_id in self._drawing.waiting
             view["company"] = self._company(language, circle, is_waiting=is_waiting)

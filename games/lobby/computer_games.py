@@ -25,7 +25,7 @@ def start(
     colour: Colour | None,
     level: int,
     is_private: bool = False,
-    position: StartingPosition | None = None,
+    starting_position: StartingPosition | None = None,
 ) -> Game:
     check_has_computer()
     check_may_play_computer(player, options.variant)
@@ -39,4 +39,6 @@ def start(
     rate_limits.hit("invitations", str(player.pk))
     players = seated(player, colour, Computer(level))
     now = timestamps.now_ms()
-    return start_game(options, control, players, now, is_private=is_private, position=position)
+    return start_game(
+        options, control, players, now, is_private=is_private, starting_position=starting_position
+    )

@@ -68,11 +68,11 @@ def draw(online: Online, languages: Iterable[str]) -> Drawing:
         "results": [sections.Item({"game": game}) for game in shown.results],
         **{name: read_items() for name, read_items in sections.REGISTERED.items()},
     }
-    invitations, slow_invitations = _invitations(online), _slow_invitations()
+    invitations, correspondence_invitations = _invitations(online), _correspondence_invitations()
     ratings = {
         (rating.user_id, rating.variant): rating
         for rating in Rating.objects.filter(
-            user__in=[each.inviter_id for each in (*invitations, *slow_invitations)]
+            user__in=[each.inviter_id for each in (*invitations, *correspondence_invitations)]
         )
     }
     seeks = Seek.objects.filter(game=None, seen_at__gt=now - PAUSED_AFTER_MS)
@@ -101,7 +101,9 @@ def draw(online: Online, languages: Iterable[str]) -> Drawing:
                 settings=render_to_string("lobby/settings.html", context),
                 rows={
                     "invitations": [*map(invitation_row, invitations)],
-                    "slow_invitations": [*map(invitation_row, slow_invitations)],
+                    "correspondence_invitations": [
+                        *map(invitation_row, correspondence_invitations)
+                    ],
                     **{name: _rows(name, each) for name, each in items.items()},
                 },
             )
@@ -154,6 +156,6 @@ def _invitations(online: Online) -> list[Invitation]:
     return [found[pk] for pk, _ in chosen if pk in found]
 
 
-def _slow_invitations() -> list[Invitation]:
+def _correspondence_invitations() -> list[Invitation]:
     to_anyone = Invitation.objects.open().filter(audience=Invitation.Audience.ANYONE, days__gt=0)
     return list(to_anyone.select_related("inviter").order_by("-expires_at")[:MAX_INVITATIONS_DRAWN])

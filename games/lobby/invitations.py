@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import Relationship, User
-from games import inbox
+from games import notifications
 from games.lobby import stakes
 from games.lobby.start import seated, start_game
 from games.models import Game, Invitation, Seat, StartingPosition, Terms
@@ -24,8 +24,8 @@ MAX_OPEN_INVITATIONS = 5
 """For live games, and as many again by correspondence."""
 LIFETIME = timedelta(minutes=20)
 LINK_LIFETIME = timedelta(days=1)
-SLOW_LIFETIME = timedelta(days=14)
-MAX_SLOW_GAMES = 100
+CORRESPONDENCE_LIFETIME = timedelta(days=14)
+MAX_CORRESPONDENCE_GAMES = 100
 
 
 @transaction.atomic
@@ -40,7 +40,7 @@ def invite(
     is_private: bool = False,
     is_rated: bool = False,
     rematch_of: Game | None = None,
-    position: StartingPosition | None = None,
+    starting_position: StartingPosition | None = None,
 ) -> Invitation:
     """Creates an invitation. Every route calls this, so that rule G2 always holds."""
     # Locked, so that invitations sent at the same moment are counted one after another.
@@ -51,23 +51,25 @@ def invite(
     if invitee and (invitee.is_banned or Relationship.objects.has_block_between(inviter, invitee)):
         raise GameRefusal("blocked")
     if is_rated:
-        stakes.check_can_be_rated(options, position, *filter(None, (inviter, invitee)))
-    is_slow = bool(control and control.days)
+        stakes.check_can_be_rated(options, starting_position, *filter(None, (inviter, invitee)))
+    is_correspondence = bool(control and control.days)
     sent = Invitation.objects.open().filter(inviter=inviter)
-    if (sent.exclude if is_slow else sent.filter)(days=0).count() >= MAX_OPEN_INVITATIONS:
+    if (sent.exclude if is_correspondence else sent.filter)(days=0).count() >= MAX_OPEN_INVITATIONS:
         raise GameRefusal("too-many-invitations", count=MAX_OPEN_INVITATIONS)
-    if is_slow and _has_most_slow_games(inviter):
-        raise GameRefusal("too-many-slow-games", count=MAX_SLOW_GAMES)
+    if is_correspondence and _has_most_correspondence_games(inviter):
+        raise GameRefusal("too-many-slow-games", count=MAX_CORRESPONDENCE_GAMES)
     rate_limits.hit("invitations", str(inviter.pk))
     by_link = by_link or (is_private and not invitee)
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
     notify_lobby_changed()
-    lifetime = SLOW_LIFETIME if is_slow else LINK_LIFETIME if by_link else LIFETIME
+    lifetime = (
+        CORRESPONDENCE_LIFETIME if is_correspondence else LINK_LIFETIME if by_link else LIFETIME
+    )
     invitation = Invitation.objects.create(
         **Terms.columns(options, control),
         is_private=is_private,
         is_rated=is_rated,
-        position=position,
+        starting_position=starting_position,
         rematch_of=rematch_of,
         start=options.start,
         colour=colour or Invitation.RANDOM_COLOUR,
@@ -76,7 +78,7 @@ def invite(
         audience=Invitation.Audience.PLAYER if invitee else audience,
         expires_at=timezone.now() + lifetime,
     )
-    inbox.tell_invitee(invitation)
+    notifications.tell_invitee(invitation)
     return invitation
 
 
@@ -96,10 +98,10 @@ def accept(invitation_id: str, player: User) -> Game:
         timestamps.now_ms(),
         is_private=invitation.is_private,
         is_rated=invitation.is_rated,
-        position=invitation.position,
+        starting_position=invitation.starting_position,
     )
     _close(invitation, Invitation.Status.ACCEPTED)
-    inbox.tell_inviter(invitation, player.pk)
+    notifications.tell_inviter(invitation, player.pk)
     return game
 
 
@@ -110,7 +112,7 @@ def decline(invitation_id: str, player: User) -> None:
         raise GameRefusal("not-invited")
     if invitation.is_open:
         _close(invitation, Invitation.Status.DECLINED)
-        inbox.tell_inviter(invitation, player.pk)
+        notifications.tell_inviter(invitation, player.pk)
 
 
 @transaction.atomic
@@ -153,10 +155,10 @@ def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | 
         return GameRefusal("not-invited" if player else "invitee-unknown")
     if player and Relationship.objects.has_block_between(player, invitation.inviter):
         return GameRefusal("blocked")
-    if invitation.days and player and _has_most_slow_games(player):
-        return GameRefusal("too-many-slow-games", count=MAX_SLOW_GAMES)
-    if invitation.days and _has_most_slow_games(invitation.inviter):
-        return GameRefusal("inviter-has-too-many", count=MAX_SLOW_GAMES)
+    if invitation.days and player and _has_most_correspondence_games(player):
+        return GameRefusal("too-many-slow-games", count=MAX_CORRESPONDENCE_GAMES)
+    if invitation.days and _has_most_correspondence_games(invitation.inviter):
+        return GameRefusal("inviter-has-too-many", count=MAX_CORRESPONDENCE_GAMES)
     return None
 
 
@@ -167,8 +169,8 @@ def timed_game_of(player: User | None, invitation: Invitation) -> Game | None:
     return Game.objects.live().filter(seats__user=player, main_ms__isnull=False).first()
 
 
-def _has_most_slow_games(player: User) -> bool:
-    return Seat.objects.by_correspondence().filter(user=player).count() >= MAX_SLOW_GAMES
+def _has_most_correspondence_games(player: User) -> bool:
+    return Seat.objects.by_correspondence().filter(user=player).count() >= MAX_CORRESPONDENCE_GAMES
 
 
 def _lock_invitation(invitation_id: str) -> Invitation:

@@ -20,7 +20,7 @@ class NoShow(NamedTuple):
 
 def time_to_come_ms(game: Game) -> int | None:
     """How long a player may stay away from this game before it is called off, if it ever is."""
-    if game.event_id or game.moves >= len(Colour):
+    if game.tournament_id or game.moves >= len(Colour):
         return None
     return TIME_TO_COME_MS if Seek.objects.filter(game=game).count() == len(Colour) else None
 
@@ -30,7 +30,7 @@ def find(now: int) -> list[NoShow]:
     seeks = Seek.objects.filter(game__isnull=False, seen_at__gt=now - _WATCHED_FOR_MS)
     paired = set(seeks.values_list("game", "user"))
     seats = Seat.objects.live().filter(game__in={game_id for game_id, _ in paired})
-    unbegun = seats.filter(game__event_id="", game__moves__lt=len(Colour))
+    unbegun = seats.filter(game__tournament_id="", game__moves__lt=len(Colour))
     tables: defaultdict[str, dict[int, int | None]] = defaultdict(dict)
     for game_id, user_id, away_since in unbegun.values_list("game", "user", "away_since"):
         if (game_id, user_id) in paired:

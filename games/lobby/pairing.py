@@ -26,7 +26,7 @@ PAUSED_AFTER_MS = 15_000
 # Until then, a wait goes on when the player comes back.
 SEEK_EXPIRY_MS = 60 * 60 * 1000
 ANY_SETTING = "*"
-SLOW_CONTROL = TimeControl.by_days(3)
+CORRESPONDENCE_CONTROL = TimeControl.correspondence(3)
 _MAX_CANDIDATES_PER_SEEK = 10
 
 
@@ -55,9 +55,11 @@ def invite_slowly(player: User, setting: str) -> Invitation:
     stop_waiting(player)
     options = PRESETS[setting].options
     left = Invitation.objects.open().filter(
-        inviter=player, audience=Invitation.Audience.ANYONE, **Terms.columns(options, SLOW_CONTROL)
+        inviter=player,
+        audience=Invitation.Audience.ANYONE,
+        **Terms.columns(options, CORRESPONDENCE_CONTROL),
     )
-    return left.first() or invitations.invite(player, options, SLOW_CONTROL)
+    return left.first() or invitations.invite(player, options, CORRESPONDENCE_CONTROL)
 
 
 def delete_stale_seeks() -> None:

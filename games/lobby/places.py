@@ -47,7 +47,7 @@ def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
     timed = Seat.objects.live().filter(game__computer="", game__main_ms__isnull=False)
     for user_id in timed.filter(user__in=waiting).values_list("user", flat=True):
         places[user_id] = places[user_id]._replace(is_paused=True)
-    calls = _calls_to_events(user_ids)
+    calls = _calls_to_tournaments(user_ids)
     # Not away from a table at which their clock is running.
     playing = timed.filter(user__in=calls, game__moves__gte=len(Colour))
     for called in calls.keys() - set(playing.values_list("user", flat=True)):
@@ -55,7 +55,7 @@ def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
     return places
 
 
-def _calls_to_events(user_ids: Collection[int]) -> dict[int | None, str]:
+def _calls_to_tournaments(user_ids: Collection[int]) -> dict[int | None, str]:
     """Maps a user's id to the event's live game that has just begun for them."""
     new = Seat.objects.live().filter(game__round__gt=0, game__moves__lt=len(Colour))
     return dict(new.filter(user__in=user_ids).values_list("user", "game"))

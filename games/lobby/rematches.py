@@ -63,7 +63,7 @@ def _colour_played(game: Game, player: User) -> Colour:
 
 
 def _terms(game: Game, colour: Colour) -> Json:
-    start = Start.EMPTY if game.position else start_of(game.options, game.set_up.red)
+    start = Start.EMPTY if game.starting_position else start_of(game.options, game.set_up.red)
     # Handicap dots are Blue's, and an aborted game is still to be played.
     keeps_colours = game.handicap or game.ending == Ending.ABORTED
     return {
@@ -71,5 +71,5 @@ def _terms(game: Game, colour: Colour) -> Json:
         "control": game.time_control,
         "colour": colour if keeps_colours else colour.opponent,
         "is_private": game.is_private,
-        "position": game.position,
+        "starting_position": game.starting_position,
     }

@@ -21,7 +21,7 @@ def terms_json(terms: Terms) -> Json:
         "time_control": time_control_json(terms),
         "rated": terms.is_rated,
         "private": terms.is_private,
-        "from_position": terms.position_id is not None,
+        "from_position": terms.starting_position_id is not None,
     }
 
 
@@ -63,7 +63,7 @@ def _game_json(game: Game, last: GameEvent | None) -> Json:
     return terms_json(game) | {
         "players": {seat.colour: seat.nick for seat in game.sides},
         "bots": game.bot_nicks,
-        "event": game.event_id or None,
+        "event": game.tournament_id or None,
         **{name: summary[name] for name in _FROM_SUMMARY},
         # From the event too, since the row was read later and may be newer.
         **{name: summary.get(name) for name in ("result", "ending", "winner")},

@@ -15,8 +15,10 @@ def can_be_rated(options: Options, *players: User | Computer) -> bool:
     return are_members and not options.handicap
 
 
-def check_can_be_rated(options: Options, position: StartingPosition | None, *players: User) -> None:
-    if position:
+def check_can_be_rated(
+    options: Options, starting_position: StartingPosition | None, *players: User
+) -> None:
+    if starting_position:
         raise GameRefusal("rated-from-position")
     if not can_be_rated(options, *players):
         raise GameRefusal("rated-with-handicap" if options.handicap else "rated-with-guest")

@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from games.lobby import stakes
 from games.models import Computer, Game, Invitation, Seat, Seek, StartingPosition, Terms
-from games.models.game import EventRound
+from games.models.game import TournamentRound
 from games.play.downtime import latest_outage_id
 from games.play.policy import policy_of
 from games.signals import game_started, notify_lobby_changed
@@ -30,26 +30,26 @@ def start_game(
     *,
     is_private: bool = False,
     is_rated: bool = False,
-    position: StartingPosition | None = None,
-    event: EventRound | None = None,
+    starting_position: StartingPosition | None = None,
+    tournament: TournamentRound | None = None,
 ) -> Game:
-    """Stores a new game with its seats. `dots` or `position` replaces the options' set-up."""
-    if position:
-        opening = position.opening
+    """Stores a new game with its seats. `dots` or `starting_position` replaces the set-up."""
+    if starting_position:
+        opening = starting_position.opening
     else:
         dots = dots or set_up(options, SystemRandom())
         opening = Position.opening(options, dots, options.first_to_move)
     board = opening.board
     game = Game(
         **Terms.columns(options, control),
-        **(event or EventRound())._asdict(),
+        **(tournament or TournamentRound())._asdict(),
         is_private=is_private,
-        position=position,
-        is_rated=is_rated and not position and stakes.can_be_rated(options, *players),
+        starting_position=starting_position,
+        is_rated=is_rated and not starting_position and stakes.can_be_rated(options, *players),
         computer=next((side for side in Colour if isinstance(players.of(side), Computer)), ""),
         blue_set_up=write_points(board.grid.points(board.dots.blue)),
         red_set_up=write_points(board.grid.points(board.dots.red)),
-        set_up_realms=position.realms if position else None,
+        set_up_realms=starting_position.realms if starting_position else None,
         blue_score=board.score.blue,
         red_score=board.score.red,
         first_to_move=opening.to_move,

@@ -22,7 +22,7 @@ from kropki.sgf.digest import MAX_NAME_LENGTH, MAX_RESULT_LENGTH
 from kropki.starts import SetUp
 from runtime.computer.availability import has_computer
 
-MAX_EVENT_NAME_LENGTH = 60
+MAX_TOURNAMENT_NAME_LENGTH = 60
 
 
 def _history_index(name: str, condition: Q, *leading: str) -> models.Index:
@@ -43,11 +43,11 @@ class Computer(NamedTuple):
     level: int
 
 
-class EventRound(NamedTuple):
+class TournamentRound(NamedTuple):
     """The tournament and the round that a game belongs to."""
 
-    event_id: str = ""
-    event_name: str = ""
+    tournament_id: str = ""
+    tournament_name: str = ""
     round: int = 0
     forbids_vacations: bool = False
 
@@ -90,9 +90,9 @@ class Game(Terms, CreatedOnce):
     # The computer's colour, copied from its seat so that a move need not read the seats.
     computer = models.CharField(max_length=4, blank=True)
     started_at = models.DateTimeField()
-    # An `EventRound`. Not a foreign key, since tournaments are built on games.
-    event_id = models.CharField(max_length=12, blank=True)
-    event_name = models.TextField(blank=True)
+    # A `TournamentRound`. Not a foreign key, since tournaments are built on games.
+    tournament_id = models.CharField(max_length=12, blank=True)
+    tournament_name = models.TextField(blank=True)
     round = models.PositiveIntegerField(default=0)
     forbids_vacations = models.BooleanField(default=False)
 
@@ -155,7 +155,7 @@ class Game(Terms, CreatedOnce):
             _history_index("game_history_by_size", Q(is_listed=True), "width", "height"),
             _history_index("game_history_by_ending", Q(is_listed=True), "ending"),
             _history_index("game_history_by_winner", Q(is_listed=True), "winner"),
-            _history_index("game_history_by_event", Q(round__gt=0), "event_id"),
+            _history_index("game_history_by_tournament", Q(round__gt=0), "tournament_id"),
             _history_index("game_imports", Q(is_imported=True), "importer"),
         ]
         constraints = [

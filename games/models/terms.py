@@ -24,7 +24,7 @@ class Terms(models.Model):
     days = models.PositiveSmallIntegerField(default=0)
     is_private = models.BooleanField(default=False)
     is_rated = models.BooleanField(default=False)
-    position = models.ForeignKey(StartingPosition, models.PROTECT, null=True)
+    starting_position = models.ForeignKey(StartingPosition, models.PROTECT, null=True)
 
     class Meta:
         abstract = True
@@ -52,6 +52,10 @@ class Terms(models.Model):
             handicap=self.handicap,
             instant_win=self.instant_win,
         )
+
+    @property
+    def is_correspondence(self) -> bool:
+        return self.days > 0
 
     @property
     def affects_ratings(self) -> bool:

@@ -127,7 +127,7 @@ class LockedGame:
         """Whether it is the site's fault that a player is not at their timed live game."""
         game = self.game
         # A tournament has such games played again.
-        if game.days or game.event_id or game.main_ms is None:
+        if game.days or game.tournament_id or game.main_ms is None:
             return False
         started = timestamps.from_datetime(game.started_at)
         if not Outage.objects.long().filter(ended__gt=started).exists():

@@ -38,7 +38,7 @@ def policy_of(game: Game) -> Policy:
     if game.days:
         move_ms = game.days * DAY_MS
         policy = replace(UNTIMED, first_move_ms=move_ms, after_stop_ms=move_ms)
-    if game.event_id:
+    if game.tournament_id:
         # Everyone else is waiting for the round to end.
         return replace(
             policy,

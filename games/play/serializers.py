@@ -23,7 +23,7 @@ def table_json(game: Game, user_id: int | None) -> Json:
         "computer": game.computer_colour,
         "computer_missing": game.is_computer_missing,
         "rated": game.is_rated,
-        "event": game.event_id or None,
+        "event": game.tournament_id or None,
         "time_control": time_control_json(game),
         "set_up": {"blue": game.blue_set_up, "red": game.red_set_up},
         "set_up_realms": game.set_up_realms or [],

@@ -12,7 +12,12 @@ from games.forms import ComputerForm
 from games.lobby import last_terms
 from games.models import Game
 from games.rules.permissions import VariantNotAllowedWithComputer
-from games.views.terms import form_context, initial_terms, requested_position, variants_context
+from games.views.terms import (
+    form_context,
+    initial_terms,
+    requested_starting_position,
+    variants_context,
+)
 from runtime.computer.availability import check_has_computer, has_computer
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
@@ -29,18 +34,22 @@ def context(request: HttpRequest) -> dict[str, object]:
 @accepts(ComputerForm)
 def new_game(request: HttpRequest) -> HttpResponse:
     check_has_computer()
-    position = requested_position(request)
+    starting_position = requested_starting_position(request)
     if request.method != "POST":
-        form = ComputerForm(None, position, initial=initial_terms(request, _FORM_NAME, position))
+        form = ComputerForm(
+            None, starting_position, initial=initial_terms(request, _FORM_NAME, starting_position)
+        )
         return render(request, _TEMPLATE, _context(request, form))
-    form = ComputerForm(request.POST.dict(), position)
+    form = ComputerForm(request.POST.dict(), starting_position)
     if not form.is_valid():
         return render(request, _TEMPLATE, _context(request, form))
     try:
-        if position:
+        if starting_position:
             # The computer's first move would be advice.
             fair_play.check_not_seated(authenticated_user_id(request))
-            fair_play.check_position(authenticated_user_id(request), position.opening.board)
+            fair_play.check_position(
+                authenticated_user_id(request), starting_position.opening.board
+            )
         with as_user_or_new_guest(request) as player:
             game = create_once(request, player, Game, lambda: form.save(player))
             last_terms.remember(player, _FORM_NAME, form.worth_remembering())

@@ -24,7 +24,12 @@ from games.lobby import invitations, last_terms, rematches, stakes
 from games.models import Game, Invitation
 from games.play.refusals import GameRefusal
 from games.rules.permissions import VariantNotAllowed
-from games.views.terms import form_context, initial_terms, requested_position, variants_context
+from games.views.terms import (
+    form_context,
+    initial_terms,
+    requested_starting_position,
+    variants_context,
+)
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
 
@@ -40,13 +45,13 @@ def new(request: HttpRequest) -> HttpResponse:
         status = HTTPStatus.FORBIDDEN if request.method == "POST" else HTTPStatus.OK
         context = {"form": GuestForm(), "next": request.get_full_path()}
         return render(request, "accounts/guest.html", context, status=status)
-    position = requested_position(request)
+    starting_position = requested_starting_position(request)
     if request.method != "POST":
-        initial = initial_terms(request, _FORM_NAME, position)
+        initial = initial_terms(request, _FORM_NAME, starting_position)
         if initial.get("opponent"):
             initial["audience"] = Invitation.Audience.PLAYER
-        return _form_page(request, user, InvitationForm(None, position, initial=initial))
-    form = InvitationForm(request.POST.dict(), position)
+        return _form_page(request, user, InvitationForm(None, starting_position, initial=initial))
+    form = InvitationForm(request.POST.dict(), starting_position)
     if not form.is_valid():
         return _form_page(request, user, form)
     try:

@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.requests import user_required
 from games import labels
 from games.lobby import arranging, showcase
-from games.lobby.feed import Reader
+from games.lobby.readers import Reader
 from games.models import Game
 from kropki.serial import Json
 from realtime.hub import hub

@@ -16,7 +16,7 @@ from games.rules.permissions import VariantNotAllowed, may_invite
 from kropki import Variant
 
 
-def requested_position(request: HttpRequest) -> StartingPosition | None:
+def requested_starting_position(request: HttpRequest) -> StartingPosition | None:
     """The position that the address names, if any. Raises `Refusal` if it is not stored."""
     if "position" not in request.GET:
         return None
@@ -27,15 +27,15 @@ def requested_position(request: HttpRequest) -> StartingPosition | None:
 
 
 def initial_terms(
-    request: HttpRequest, form_name: str, position: StartingPosition | None
+    request: HttpRequest, form_name: str, starting_position: StartingPosition | None
 ) -> dict[str, str]:
     """The player's last terms, under those that the address asks for."""
-    colour = {"colour": position.to_move} if position else {}
+    colour = {"colour": starting_position.to_move} if starting_position else {}
     return last_terms.recall(authenticated_user(request), form_name) | colour | request.GET.dict()
 
 
 def form_context(form: TermsForm) -> dict[str, Any]:
-    return {"form": form, "position": form.position, "preset_sizes": PRESET_SIZES}
+    return {"form": form, "starting_position": form.starting_position, "preset_sizes": PRESET_SIZES}
 
 
 def variants_context(
@@ -45,7 +45,9 @@ def variants_context(
     allowed = [variant for variant in Variant if may_invite(user, variant)]
     chosen = form["variant"].value()
     needs_signing_up = (
-        form.position.variant not in allowed if form.position else len(allowed) < len(Variant)
+        form.starting_position.variant not in allowed
+        if form.starting_position
+        else len(allowed) < len(Variant)
     )
     return {
         "variants": [

@@ -14,7 +14,7 @@ from games.lobby.presets import PRESETS
 from games.models import Game
 from kropki import Variant
 from kropki.clock import TimeControl
-from kropki_site.demo import events, games, learning
+from kropki_site.demo import games, learning, tournaments
 from kropki_site.demo.cast import Cast
 from players.models import Report
 from players.services import moderation
@@ -61,12 +61,12 @@ def fill() -> Demo:
 
 
 def _play_past(cast: Cast) -> None:
-    events.finish_each(cast)
+    tournaments.finish_each(cast)
     cast.wait_until(days=25)
     games.establish_ratings(cast)
     cast.wait_until(days=3)
-    events.start_each(cast)
-    events.announce_each(cast)
+    tournaments.start_each(cast)
+    tournaments.announce_each(cast)
     cast.wait_until(days=1)
     games.start_correspondence(cast)
     cast.wait_until(hours=5)
@@ -91,7 +91,7 @@ def _open_lobby(cast: Cast) -> None:
     moderation.remove_line(cast.staff, line)
     moderation.set_closed(report, is_closed=True)
     # A live invitation lasts for minutes, and one by correspondence for two weeks.
-    slow = TimeControl.by_days(3)
+    slow = TimeControl.correspondence(3)
     for inviter, preset in zip(cast.players[2:], list(PRESETS.values())[1::2], strict=False):
         invite(inviter, preset.options, preset.control, is_rated=True)
         invite(inviter, preset.options, slow, is_rated=True)

@@ -74,7 +74,7 @@ def establish_ratings(cast: Cast) -> None:
 def start_correspondence(cast: Cast) -> None:
     """The host is to move in two of the three."""
     for opponent, variant, dots in zip(cast.players[2:5], Variant, (70, 56, 41), strict=True):
-        game = start(cast, cast.host, opponent, variant, 20, TimeControl.by_days(14))
+        game = start(cast, cast.host, opponent, variant, 20, TimeControl.correspondence(14))
         play(cast, game, dots)
         cast.say(opponent, "Take your time, I move in the evenings.", game.pk, Colour.RED)
 

@@ -12,7 +12,7 @@ from games.models.game import SeatQuerySet
 from games.play import recalculation
 from games.ratings import locks
 from notifications.services import notify
-from players import inbox
+from players import notifications
 from players.models import Sanction
 from players.services import moderation
 
@@ -84,4 +84,4 @@ def tell_opponents(
     for user_id, game_id in opponents:
         if user_id in present:
             url = Game(pk=game_id).get_absolute_url()
-            notify(inbox.ANNULMENT, user_id, url, "", actor_id, is_annulled=is_annulled)
+            notify(notifications.ANNULMENT, user_id, url, "", actor_id, is_annulled=is_annulled)

@@ -16,7 +16,7 @@ from games.ratings import locks
 from games.signals import records_changed
 from kropki.sentences import Sentence, gettext_noop
 from notifications.services import notify
-from players import inbox
+from players import notifications
 from players.models import Profile, Report, Sanction
 from runtime.errors import Refusal
 
@@ -90,7 +90,7 @@ def rename(moderator: User, target: User, nick: str) -> None:
         raise AlreadyDone
     identity.rename(target, nick)
     set_name_in_games(target, nick)
-    notify(inbox.RENAME, target.pk, target.get_absolute_url(), nick=nick)
+    notify(notifications.RENAME, target.pk, target.get_absolute_url(), nick=nick)
 
 
 def set_name_in_games(player: User, name: str) -> None:

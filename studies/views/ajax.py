@@ -12,7 +12,7 @@ from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.repeats import create_once
 from accounts.requests import LoggedOut
 from games.history.files import SGF_CONTENT_TYPE, filename_headers
-from games.lobby import positions
+from games.lobby import starting_positions
 from games.models import Game
 from games.views.ajax import ajax_view
 from kropki.sentences import Sentence, gettext_noop
@@ -90,7 +90,7 @@ def save(request: HttpRequest) -> HttpResponse:
 def store_position(request: HttpRequest) -> HttpResponse:
     payload = parse(PositionRequest, request.body)
     rate_limits.hit("study_saves", rate_limits.client_ip(request))
-    return JsonResponse({"id": positions.store(*replayed(payload.tree)).pk})
+    return JsonResponse({"id": starting_positions.store(*replayed(payload.tree)).pk})
 
 
 @accepts_json(MAX_LINE_BYTES)

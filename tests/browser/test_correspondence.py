@@ -11,7 +11,7 @@ from tests.browser.studying import press_twice, try_moves
 from tests.support import users
 from tests.support.waiting import eventually
 
-BY_DAYS = TimeControl.by_days(3)
+CORRESPONDENCE = TimeControl.correspondence(3)
 
 
 def unread_in(person):
@@ -66,7 +66,7 @@ def test_from_an_invitation_that_is_left_to_a_round_of_moves(visit, server):
 
 def test_a_saved_line_answers_and_a_note_is_kept_when_a_link_is_followed(scene):
     table = scene()
-    blue = table.open("cb cc bc gg dc", control=BY_DAYS)
+    blue = table.open("cb cc bc gg dc", control=CORRESPONDENCE)
     blue.press("Try a line")
     try_moves(blue, "gh")
     blue.click("cc")

@@ -139,7 +139,7 @@ test("a tab that was left alone for five minutes waits for a sign of life", asyn
 });
 
 test("an event's table stays for three seconds, whatever the player does", async () => {
-  const page = await open(`<div id="event-at-table"></div>`);
+  const page = await open(`<div id="tournament-at-table"></div>`);
   update(page, { paired: GAME });
   await page.wait(2999);
   dispatch(document, "pointermove");

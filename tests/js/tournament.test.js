@@ -93,7 +93,7 @@ test("the page sends chat, and says when no answer comes", async () => {
 
 function openTable() {
   const markup = `<script id="page-data" type="application/json">{"table": {"event": "a"}}</script>
-    <div id="event-at-table"><p data-shown-if="finished" hidden></p>
+    <div id="tournament-at-table"><p data-shown-if="finished" hidden></p>
       <form data-shown-if="active" action="/tournaments/a/pause/" hidden>${TOKENS}</form>
       <form data-shown-if="paused" hidden></form><p class="refusal" hidden></p></div>`;
   return loadPage("tournament/at-table.js", markup, { path: "/games/this/" });

@@ -78,7 +78,9 @@ def smtp(settings, monkeypatch):
 @pytest.fixture
 def slow(member, other):
     """Starts a correspondence game, with Żaneta as Blue and Bartek as Red."""
-    return lambda days=3, **terms: Match(member, other, control=TimeControl.by_days(days), **terms)
+    return lambda days=3, **terms: Match(
+        member, other, control=TimeControl.correspondence(days), **terms
+    )
 
 
 @pytest.fixture

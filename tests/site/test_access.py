@@ -249,7 +249,7 @@ def world(settings, tmp_path):
     imported = clients["player"].post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url
     places = {
         "game": game.pk,
-        "slow": Match(player, rival, control=TimeControl.by_days(1)).id,
+        "slow": Match(player, rival, control=TimeControl.correspondence(1)).id,
         "private": Match(player, rival, is_private=True).won_by(BLUE).id,
         "closed": Event(player, 0, private="on").id,
         "imported": imported.split("/")[2],

@@ -261,7 +261,7 @@ def test_a_suggestion_counts_komi(client, komi, sign):
 def test_a_correspondence_game_is_guarded_but_stops_no_other_advice(
     client, client_of, member, playing
 ):
-    playing(DOTS[:30], control=TimeControl.by_days(3))
+    playing(DOTS[:30], control=TimeControl.correspondence(3))
     for asker in (client, client_of(member)):
         assert suggestion(asker, DOTS[:30]) == RUNNING
         assert suggestion(asker, scattered(2, 30)) == ADVISED

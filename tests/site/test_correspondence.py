@@ -20,7 +20,7 @@ from tests.support.matches import START, Match, refused
 
 NEW = "/invitations/new/"
 HOUR_MS = DAY_MS // 24
-BY_DAYS = TimeControl.by_days(3)
+CORRESPONDENCE = TimeControl.correspondence(3)
 
 
 def after(game, milliseconds):
@@ -36,7 +36,7 @@ def test_any_rules_can_be_played_by_days_and_rated(client_of, member, other, var
     assert "a move" in client_of(other).get(link).text
     client_of(other).post(link)
     game = Game.objects.get()
-    assert (game.time_control, game.is_rated) == (TimeControl.by_days(days), True)
+    assert (game.time_control, game.is_rated) == (TimeControl.correspondence(days), True)
     assert game.deadline == timestamps.from_datetime(game.started_at) + days * DAY_MS
 
 
@@ -93,24 +93,32 @@ def test_after_stop_the_opponent_has_one_move_s_time_in_all(client, slow):
 def test_its_invitation_waits_two_weeks_in_a_list_of_its_own_through_other_games(
     client, client_of, member, other
 ):
-    waiting = invitations.invite(member, Options(), BY_DAYS)
+    waiting = invitations.invite(member, Options(), CORRESPONDENCE)
     assert waiting.expires_at - timezone.now() > timedelta(days=13.9)
     live = invitations.invite(member, Options(), None)
     pairing.wait(member, "territory-15", timestamps.now_ms())
-    invitations.accept(invitations.invite(member, Options(), BY_DAYS).pk, other)
+    invitations.accept(invitations.invite(member, Options(), CORRESPONDENCE).pk, other)
     assert (Invitation.objects.open().count(), Seek.objects.get().game) == (2, None)
     lobby = client.get("/").context["lobby"]
-    assert (waiting.pk in lobby["slow_invitations"], waiting.pk in lobby["invitations"]) == (
+    assert (
+        waiting.pk in lobby["correspondence_invitations"],
+        waiting.pk in lobby["invitations"],
+    ) == (
         True,
         False,
     )
-    assert ("away" in lobby["slow_invitations"], "3 days" in lobby["games"]) == (False, False)
+    assert ("away" in lobby["correspondence_invitations"], "3 days" in lobby["games"]) == (
+        False,
+        False,
+    )
     invitations.accept(live.pk, other)
     assert Invitation.objects.open().get() == waiting
 
 
 def test_a_player_has_a_hundred_at_most_and_is_told_so(client_of, member, other, guest, slow):
-    sent, received = (invitations.invite(each, Options(), BY_DAYS) for each in (member, guest))
+    sent, received = (
+        invitations.invite(each, Options(), CORRESPONDENCE) for each in (member, guest)
+    )
     games = [slow() for _ in range(100)]
     for client, address, fields, words in (
         (client_of(member), NEW, {"clock": "days"}, "You have 100"),

@@ -10,7 +10,7 @@ from accounts.models import SiteSettings, User
 from bots.models import OnlineBot
 from games.lobby import invitations, showcase, small_boards
 from games.lobby.drawing import draw
-from games.lobby.feed import Feed, Reader
+from games.lobby.readers import Reader, Readers
 from games.models import FeaturedGame, Game, Seat
 from kropki import Options, Variant
 from kropki.clock import TimeControl
@@ -41,7 +41,7 @@ def lead_id(now=START):
 def view_of(reader, *online, page="/"):
     nicks = {user.pk: user.nick for user in online}
     reader = Reader(reader and reader.pk, "en", page)
-    return Feed({reader}).views(draw(nicks, ["en"]), nicks)[reader]
+    return Readers({reader}).views(draw(nicks, ["en"]), nicks)[reader]
 
 
 def headings(page):
@@ -57,7 +57,7 @@ def test_a_busy_site_shows_its_sections_in_order(client_of, member, other, guest
     match().play("aa bb").won_by(BLUE)
     match(), pair_rated(1800)
     event(0)
-    for control in (None, TimeControl.by_days(3)):
+    for control in (None, TimeControl.correspondence(3)):
         invitations.invite(other, Options(), control)
     bot = User.objects.create(nick="Kropla", is_bot=True)
     OnlineBot.objects.create(user=bot, seen_at=timezone.now())
@@ -185,7 +185,7 @@ def test_the_soonest_events_are_shown_with_the_time_to_go(event):
     for hours in (50, 2, 30, 9):
         made = Tournament.objects.filter(pk=event(0, name=f"After{hours}").id)
         made.update(starts_at=timezone.now() + timedelta(hours=hours, minutes=5))
-    shown = view_of(None)["events"]
+    shown = view_of(None)["tournaments"]
     assert re.findall(r"After(\d+)", shown) == ["2", "9", "30"]
     assert "2\xa0hours from now" in shown
 

@@ -76,7 +76,8 @@ def test_pages_show_and_find_a_game_on_the_reader_s_day(client, match, zone, day
 @pytest.mark.parametrize("minutes_played", [0, 40])
 def test_a_game_s_files_have_the_day_that_its_page_shows(client, match, minutes_played):
     game = match(
-        control=TimeControl.by_days(1), now=HALF_PAST_MIDNIGHT_IN_WARSAW - minutes_played * 60_000
+        control=TimeControl.correspondence(1),
+        now=HALF_PAST_MIDNIGHT_IN_WARSAW - minutes_played * 60_000,
     )
     game.now = HALF_PAST_MIDNIGHT_IN_WARSAW
     game.play("aa bb").won_by(BLUE)

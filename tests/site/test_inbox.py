@@ -12,7 +12,7 @@ from accounts.services.relationships import set_relationship
 from games.correspondence import vacations
 from games.correspondence.warnings import warn_of_low_time
 from games.lobby import invitations
-from games.lobby.feed import Feed, Reader
+from games.lobby.readers import Reader, Readers
 from games.models import PrivateBoard, Seat, Vacation
 from games.play import commands
 from kropki import Options
@@ -165,7 +165,7 @@ def test_every_page_counts_the_unread_and_a_page_reads_its_own(client_of, member
     assert 'id="unread-count">2<' in client.get("/rules/").text
     assert 'id="unread-count">1<' in client.get(one.url).text
     reader = Reader(member.pk, "en", one.url)
-    view = Feed({reader}).views(None, ())[reader]
+    view = Readers({reader}).views(None, ())[reader]
     assert (view["unread"], view["unread_here"], view["notices"]) == (1, 1, [])
     client.post("/inbox/read/", {"url": one.url}, content_type="application/json")
     newest = client.get("/inbox/").context["newest_unread"]

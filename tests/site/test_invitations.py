@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import identity
 from games.lobby import invitations
-from games.lobby.feed import Feed, Reader
+from games.lobby.readers import Reader, Readers
 from games.models import Game, Invitation
 from games.rules.permissions import VariantNotAllowed
 from kropki import Colour, Options, Variant
@@ -189,7 +189,7 @@ def test_the_lobby_s_accept_button_warns_of_a_second_clock(client_of, member, ot
 
 @pytest.mark.parametrize(
     ("running", "offered"),
-    [(None, TimeControl(180_000)), (TimeControl(180_000), TimeControl.by_days(3))],
+    [(None, TimeControl(180_000)), (TimeControl(180_000), TimeControl.correspondence(3))],
 )
 def test_there_is_no_warning_without_two_live_games_and_a_clock(
     client_of, member, other, match, running, offered
@@ -203,7 +203,7 @@ def test_there_is_no_warning_without_two_live_games_and_a_clock(
 def test_every_page_tells_the_inviter_that_the_game_has_begun(member, other, colour):
     game = invitations.accept(invitations.invite(member, Options(), None, colour=colour).pk, other)
     reader = Reader(member.pk, "en", "/games/")
-    [notice] = Feed({reader}).views(None, ())[reader]["notices"]
+    [notice] = Readers({reader}).views(None, ())[reader]["notices"]
     assert (notice["url"], "Bartek" in notice["text"]) == (game.get_absolute_url(), True)
 
 

@@ -5,8 +5,8 @@ import pytest
 from accounts.models import User
 from games.lobby import no_shows, pairing
 from games.lobby.drawing import draw
-from games.lobby.feed import Feed, Reader
 from games.lobby.places import Place, places_of
+from games.lobby.readers import Reader, Readers
 from games.models import Invitation, Seat, Seek
 from kropki.clock import TimeControl
 from runtime import timestamps
@@ -113,7 +113,7 @@ def test_only_possible_opponents_count_as_company(member, other, guest, page):
 
     def company(*users):
         online, reader = {user.pk: user.nick for user in users}, Reader(member.pk, "en", page)
-        return Feed({reader}).views(draw(online, ["en"]), online)[reader]["company"]
+        return Readers({reader}).views(draw(online, ["en"]), online)[reader]["company"]
 
     for user in (member, other):
         pairing.wait(user, SETTING, timestamps.now_ms())

@@ -20,7 +20,7 @@ from tests.support.clients import PASSWORD
 from tests.support.matches import START, Match
 from tests.support.puzzles import TWO_MOVES, TWO_WAYS
 
-SLOW = TimeControl.by_days(3)
+SLOW = TimeControl.correspondence(3)
 RECORD = {"text": "(;GM[40]SZ[9]RU[russian];B[aa];W[bb])"}
 
 

@@ -191,7 +191,7 @@ def test_an_upgrade_takes_unearned_places_away_and_closes_the_gaps(event, staff)
     organising.correct(
         ruled.id, ruled.organiser, ruled.stored.pairings.get().pk, Result.RED, ruled.now
     )
-    Game.objects.filter(event_id__in=(unplayed.id, ruled.id)).update(is_unplayed=True)
+    Game.objects.filter(tournament_id__in=(unplayed.id, ruled.id)).update(is_unplayed=True)
 
     import_module("tournaments.migrations.0004_earned_places").put_right(apps, None)
     assert places(removed) == {"P1": None, "P2": 1, "P3": 1, "P4": 3}

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from games.history.trees import tree_of
-from games.lobby import positions
+from games.lobby import starting_positions
 from games.models import Game, Invitation, StartingPosition
 from games.play import commands, submissions
 from kropki import Colour
@@ -171,5 +171,5 @@ def test_a_position_is_stored_once_and_goes_if_no_game_uses_it(client, begin):
     for moves in ("aa", "aa", CAPTURE):
         store(client, draft(moves))
     assert StartingPosition.objects.update(chosen_at=timezone.now() - timedelta(days=8)) == 2
-    positions.delete_unused_positions()
-    assert StartingPosition.objects.get() == game.position
+    starting_positions.delete_unused_positions()
+    assert StartingPosition.objects.get() == game.starting_position

@@ -19,7 +19,7 @@ from accounts.models import SiteSettings, User
 from accounts.services import identity
 from chat import reading
 from games.lobby.drawing import draw
-from games.lobby.feed import Feed, Reader
+from games.lobby.readers import Reader, Readers
 from games.models import Game
 from games.play import commands
 from games.ratings import services as ratings
@@ -172,7 +172,7 @@ def test_the_empty_leaderboard_says_what_it_takes(client, member, other):
 def test_followed_players_come_first_in_the_lobby(client_of, member, other, guest):
     client_of(member).post("/players/*Józek/tie/", {"tie": "follow"})
     online = {user.pk: user.nick for user in (member, other, guest)}
-    views = Feed({Reader(pk, "en") for pk in online}).views(draw(online, ["en"]), online)
+    views = Readers({Reader(pk, "en") for pk in online}).views(draw(online, ["en"]), online)
     mine, theirs = (views[Reader(user.pk, "en")]["players"] for user in (member, other))
     assert mine.index("Józek") < mine.index("Bartek")
     assert theirs.index("Józek") > theirs.index("Bartek")

@@ -15,7 +15,7 @@ from django_tasks_db.models import DBTaskResult
 
 from accounts.models import User
 from accounts.services import identity
-from games import inbox
+from games import notifications
 from games.correspondence.warnings import warn_of_low_time
 from games.lobby import invitations
 from games.models import Invitation
@@ -214,7 +214,7 @@ def test_timed_news_is_urgent_and_lasts_only_while_it_is_of_use(new_browser, slo
 
     sent = invitations.invite(other, Options(), TimeControl(60_000), invitee=member)
     game = invitations.accept(sent.pk, member)
-    inbox.tell_player(inbox.CHAT, game, game.colour_of(other.pk))
+    notifications.tell_player(notifications.CHAT, game, game.colour_of(other.pk))
     urgency, ttl, other_topic = headers()
     assert browser.texts[-1] == "Żaneta accepted your invitation."
     assert (urgency, ttl <= policy_of(game).first_move_ms / 1000, other_topic != topic) == (
@@ -396,10 +396,10 @@ def test_an_expired_invitation_is_neither_shown_nor_sent(mailed, new_browser, me
 def test_unread_news_is_sent_again_if_it_has_changed_and_only_then(new_browser, slow):
     browser, game = new_browser(), slow()
     for outcome in ("won", "lost"):
-        inbox.tell_player(inbox.RESULT, game.game, RED, outcome, outcome=outcome)
+        notifications.tell_player(notifications.RESULT, game.game, RED, outcome, outcome=outcome)
         run_tasks()
     for line in range(2):
-        inbox.tell_player(inbox.CHAT, game.game, RED, line)
+        notifications.tell_player(notifications.CHAT, game.game, RED, line)
         run_tasks()
     assert browser.texts == [
         "You won against Żaneta.",

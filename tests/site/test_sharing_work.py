@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Relationship, User
 from games.lobby import arranging, drawing
-from games.lobby.feed import Feed, Reader
+from games.lobby.readers import Reader, Readers
 from games.play import state_cache
 from runtime.bulkhead import Overloaded
 from runtime.computer import pool
@@ -33,7 +33,7 @@ def test_more_followers_need_no_more_queries_and_no_rendering(monkeypatch):
 
     def queries_for(user_ids):
         with CaptureQueriesContext(connection) as queries:
-            Feed({Reader(pk, "en") for pk in user_ids}).views(shared, online)
+            Readers({Reader(pk, "en") for pk in user_ids}).views(shared, online)
         return len(queries)
 
     assert queries_for(ids) == queries_for(ids[:1])
@@ -48,9 +48,9 @@ def test_a_followed_player_is_listed_from_beyond_the_limit_only_while_online(mon
     follow(first, last)
     reader, shared = Reader(first, "pl"), drawing.draw(online, ["pl"])
     assert [each.nick for each in shared.players.values()] == ["Gracz000", "Gracz001"]
-    listed = Feed({reader}).views(shared, {last})[reader]["players"]
+    listed = Readers({reader}).views(shared, {last})[reader]["players"]
     assert listed.index("Gracz003") < listed.index("Gracz000")
-    assert "Gracz003" not in Feed({reader}).views(shared, set())[reader]["players"]
+    assert "Gracz003" not in Readers({reader}).views(shared, set())[reader]["players"]
 
 
 def test_questions_are_bounded_by_address_and_in_all_but_moves_are_not(monkeypatch):

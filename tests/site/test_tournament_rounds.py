@@ -47,7 +47,7 @@ def stay_away(event, nick):
 def test_each_format_runs_to_its_podium_unattended(event, fields, games):
     played = event(6, **fields).start().play_out()
     assert (played.stored.state, played.entry("P1").place) == ("finished", 1)
-    assert Game.objects.filter(event_id=played.id).count() == games
+    assert Game.objects.filter(tournament_id=played.id).count() == games
     assert news_of("P6")[-1] == "finished"
 
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import CreatedOnce, User
 from games.models import Terms
-from games.models.game import MAX_EVENT_NAME_LENGTH
+from games.models.game import MAX_TOURNAMENT_NAME_LENGTH
 from kropki import Options, Start
 from tournaments.formats.results import Format, Meeting, Result
 from tournaments.formats.schedule import Schedule
@@ -74,7 +74,7 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 class Tournament(Terms, CreatedOnce):
     """An event, or one season of a league. Its `Terms` are those of its games."""
 
-    name = models.CharField(max_length=MAX_EVENT_NAME_LENGTH)
+    name = models.CharField(max_length=MAX_TOURNAMENT_NAME_LENGTH)
     description = models.TextField(blank=True)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organised")
     start = models.CharField(max_length=16, default=Start.EMPTY.value)

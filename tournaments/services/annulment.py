@@ -13,7 +13,7 @@ def on_annulment_changed(
     user: User | None, seats: QuerySet[Seat], is_annulled: bool, **signal: object
 ) -> None:
     if user:
-        entries = user.entries.filter(tournament__in=seats.values("game__event_id"))
+        entries = user.entries.filter(tournament__in=seats.values("game__tournament_id"))
     else:
         # A deleted account's entries can be found only through its games.
         blue, red = (seats.filter(colour=each).values(f"game__pairing__{each}") for each in Colour)

@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from accounts import rate_limits
 from accounts.models import Relationship, User
 from chat.models import Line
-from tournaments import inbox
+from tournaments import notifications
 from tournaments.formats.results import Result
 from tournaments.models import PUNCTUAL_WITHIN, Entry, Pairing, State, Tournament
 from tournaments.refusals import TournamentRefusal
@@ -86,7 +86,9 @@ def apply_deadline(tournament: Tournament, now: datetime) -> None:
             results.record(pairing, Result.by_forfeit(*has_won), now)
     elif tournament.remind_at and tournament.remind_at <= now:
         for pairing in unstarted:
-            inbox.tell_pair(pairing, inbox.DEADLINE, "deadline", tournament.deadline)
+            notifications.tell_pair(
+                pairing, notifications.DEADLINE, "deadline", tournament.deadline
+            )
         tournament.remind_at = None
         tournament.save()
 
@@ -110,7 +112,9 @@ def propose(pairing_id: int, player: User, time: datetime | None, now: datetime)
     pairing.proposed_time, pairing.proposer = (time or now).replace(microsecond=0), entry
     pairing.proposed_at, pairing.is_agreed, pairing.waiting_since = now, False, None
     pairing.save()
-    inbox.tell_pair(pairing, inbox.APPOINTMENT, "proposed", pairing.proposed_time, by=entry)
+    notifications.tell_pair(
+        pairing, notifications.APPOINTMENT, "proposed", pairing.proposed_time, by=entry
+    )
 
 
 @transaction.atomic
@@ -125,7 +129,7 @@ def accept(pairing_id: int, player: User, time: datetime | None, now: datetime) 
         pairing.is_agreed, pairing.blue_came, pairing.red_came = True, False, False
         pairing.claimant = None
         pairing.save()
-        inbox.tell_pair(pairing, inbox.APPOINTMENT, "agreed", time, by=entry)
+        notifications.tell_pair(pairing, notifications.APPOINTMENT, "agreed", time, by=entry)
 
 
 def both_have_come(
@@ -155,8 +159,12 @@ def on_line_stored(line: Line, **signal: object) -> None:
             owner__in=readers, other=line.author_id, kind=Relationship.Kind.BLOCKS
         )
         if not blocks.exists():
-            inbox.tell_pair(
-                pairing, inbox.NEWS, "wrote", by=pairing.entry_of(line.author_id), key=line.command
+            notifications.tell_pair(
+                pairing,
+                notifications.NEWS,
+                "wrote",
+                by=pairing.entry_of(line.author_id),
+                key=line.command,
             )
 
 
@@ -176,13 +184,15 @@ def _unstarted(tournament: Tournament) -> QuerySet[Pairing]:
 def _ask_to_arrange(tournament: Tournament, pairings: list[Pairing]) -> None:
     for pairing in pairings:
         if not pairing.result:
-            inbox.tell_pair(pairing, inbox.APPOINTMENT, "arrange", tournament.deadline)
+            notifications.tell_pair(
+                pairing, notifications.APPOINTMENT, "arrange", tournament.deadline
+            )
 
 
 def _call_off(pairings: QuerySet[Pairing], deadline: datetime) -> None:
     for pairing in pairings.select_for_update():
         forget_time(pairing)
-        inbox.tell_pair(pairing, inbox.APPOINTMENT, "unagreed", deadline)
+        notifications.tell_pair(pairing, notifications.APPOINTMENT, "unagreed", deadline)
 
 
 def _winner_by_forfeit(pairing: Pairing, moment: datetime) -> Entry | None:

@@ -10,7 +10,7 @@ from games.play.locking import LockedGame, lock_games
 from kropki.results import Ending
 from kropki.results import Result as GameResult
 from runtime import timestamps
-from tournaments import inbox
+from tournaments import notifications
 from tournaments.formats.results import Meeting, Result
 from tournaments.models import Pace, Pairing, Tournament
 from tournaments.refusals import TournamentRefusal
@@ -47,7 +47,7 @@ def take_back(tournament: Tournament, pairings: QuerySet[Pairing], now: datetime
             raise TournamentRefusal("round-has-begun")
         undecided = [each for each in rows if not each.result]
         _abort(pairings, games.values())
-    inbox.tell(tournament, _user_ids(undecided), "undrawn", key=now)
+    notifications.tell(tournament, _user_ids(undecided), "undrawn", key=now)
     pairings.delete()
     tournament.round = tournament.pairings.aggregate(last=Max("round"))["last"] or 0
     tournament.save()

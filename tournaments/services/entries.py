@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts import rate_limits
 from accounts.models import User
 from games.ratings.services import ratings_of
-from tournaments import inbox
+from tournaments import notifications
 from tournaments.formats.results import Format
 from tournaments.models import MAX_PLAYERS, UNFINISHED, Entry, State, Tournament
 from tournaments.refusals import TournamentRefusal
@@ -47,7 +47,7 @@ def join(tournament_id: str, player: User, code: str = "") -> Entry:
     if is_organiser or not tournament.needs_approval:
         return admit(tournament, entry)
     organisers = tournament.organisers.values_list("pk", flat=True)
-    inbox.tell(tournament, organisers, "requested", actor_id=player.pk, key=entry.pk)
+    notifications.tell(tournament, organisers, "requested", actor_id=player.pk, key=entry.pk)
     return entry
 
 

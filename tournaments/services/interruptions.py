@@ -7,7 +7,7 @@ from math import ceil
 from games.models import Outage
 from games.models.outage import MAX_WAIT_MS
 from runtime import timestamps
-from tournaments import inbox
+from tournaments import notifications
 from tournaments.formats.results import Format, Result
 from tournaments.models import Pace, State, Tournament
 from tournaments.services import appointments, draws, lifecycle
@@ -91,4 +91,4 @@ def _resumption(planned: datetime, ended: datetime) -> datetime:
 
 def _announce(tournament: Tournament, moment: datetime) -> None:
     tournament.log.create(kind="downtime", data={"moment": moment.isoformat()})
-    inbox.tell_of_new_time(tournament, "downtime", moment)
+    notifications.tell_of_new_time(tournament, "downtime", moment)

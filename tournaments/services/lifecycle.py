@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.play.downtime import latest_outage_id
-from tournaments import inbox, seasons
+from tournaments import notifications, seasons
 from tournaments.formats import divisions
 from tournaments.formats.results import Format
 from tournaments.models import MIN_PLAYERS, Entry, State, Tournament
@@ -49,7 +49,7 @@ def begin(tournament: Tournament, now: datetime, organiser: User | None = None) 
         raise TournamentRefusal("too-few-players", count=needed)
     for entry in outside:
         tournament.log.create(kind="outside", subject_id=entry.user_id)
-        inbox.tell(tournament, [entry.user_id], "outside", key=now)
+        notifications.tell(tournament, [entry.user_id], "outside", key=now)
         entry.delete()
     repeat_next_week(tournament)
     _seed(tournament, entries)
@@ -83,7 +83,7 @@ def answer_requests(tournament: Tournament) -> None:
     if not tournament.takes_entries and (user_ids := list(requests.values_list("user", flat=True))):
         requests.delete()
         tournament.log.create(kind="declined")
-        inbox.tell(tournament, user_ids, "declined")
+        notifications.tell(tournament, user_ids, "declined")
 
 
 def finish(tournament: Tournament, now: datetime) -> None:
@@ -91,7 +91,7 @@ def finish(tournament: Tournament, now: datetime) -> None:
     store_places(tournament)
     answer_requests(tournament)
     tournament.log.create(kind="finished")
-    inbox.tell_players(tournament, "finished")
+    notifications.tell_players(tournament, "finished")
 
 
 def reopen(tournament: Tournament) -> None:
@@ -117,7 +117,7 @@ def cancel(tournament: Tournament, now: datetime, why: str, actor: User | None =
     repeat_next_week(tournament)
     _close(tournament, State.CANCELLED, now)
     tournament.log.create(kind=why, actor=actor)
-    inbox.tell_players(tournament, "cancelled")
+    notifications.tell_players(tournament, "cancelled")
 
 
 def store_places(tournament: Tournament) -> None:

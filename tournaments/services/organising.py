@@ -13,7 +13,7 @@ from games.signals import records_changed
 from kropki.results import Ending
 from kropki.results import Result as GameResult
 from runtime import timestamps
-from tournaments import inbox, seasons
+from tournaments import notifications, seasons
 from tournaments.formats.results import Format, Result
 from tournaments.models import MAX_PLAYERS, Entry, Pace, State, Tournament
 from tournaments.refusals import TournamentRefusal
@@ -72,7 +72,7 @@ def approve(tournament_id: str, organiser: User, entry_id: int) -> None:
     if entry.status == Entry.Status.REQUESTED:
         entries.admit(tournament, entry)
         tournament.log.create(kind="approved", actor=organiser, subject=entry.user)
-        inbox.tell(tournament, [entry.user_id], "approved")
+        notifications.tell(tournament, [entry.user_id], "approved")
 
 
 @transaction.atomic
@@ -82,7 +82,7 @@ def remove(tournament_id: str, organiser: User, entry_id: int, now: datetime) ->
     if entry.status != Entry.Status.REMOVED:
         results.withdraw(entry, Entry.Status.REMOVED, now)
         tournament.log.create(kind="removed", actor=organiser, subject=entry.user)
-        inbox.tell(tournament, [entry.user_id], "removed")
+        notifications.tell(tournament, [entry.user_id], "removed")
 
 
 @transaction.atomic
@@ -136,7 +136,7 @@ def move_deadline(tournament_id: str, organiser: User, time: datetime, now: date
         raise TournamentRefusal("no-deadline")
     tournament.save()
     tournament.log.create(kind="moved", actor=organiser, data={"moment": time.isoformat()})
-    inbox.tell_of_new_time(tournament, "moved", time)
+    notifications.tell_of_new_time(tournament, "moved", time)
 
 
 @transaction.atomic
@@ -164,7 +164,7 @@ def correct(
                 locked.end(GameResult(Ending.ABORTED))
     change = {"before": pairing.result, "after": result}
     tournament.log.create(kind="corrected", actor=organiser, pairing=pairing, data=change)
-    inbox.tell_of_correction(pairing, result)
+    notifications.tell_of_correction(pairing, result)
     draws.redraw_bracket(tournament, pairing.round, now)
     if tournament.state == State.FINISHED:
         schedule = tournament.schedule()
@@ -198,7 +198,7 @@ def next_season(tournament_id: str, organiser: User) -> Tournament:
         Entry(tournament=season, user_id=entry.user_id, rating=entry.rating)
         for entry in allowed.filter(user__in=earned).order_by("seed")
     )
-    inbox.tell(season, [entry.user_id for entry in carried], "season")
+    notifications.tell(season, [entry.user_id for entry in carried], "season")
     return season
 
 
@@ -258,8 +258,8 @@ def take_down(tournament_id: str, moderator: User, now: datetime) -> None:
 
 @transaction.atomic
 def _remove_name_from_games(tournament: Tournament) -> None:
-    games = Game.objects.filter(event_id=tournament.pk, round__gt=0)
-    games.update(event_name="")
+    games = Game.objects.filter(tournament_id=tournament.pk, round__gt=0)
+    games.update(tournament_name="")
     records_changed.send(Game, games=games)
 
 

@@ -10,7 +10,7 @@ from games.play.state import State as GameState
 from kropki import Colour
 from kropki.results import Result as GameResult
 from runtime import timestamps
-from tournaments import inbox
+from tournaments import notifications
 from tournaments.formats.results import Format, Meeting, Result
 from tournaments.models import Entry, Pairing, Tournament
 
@@ -21,7 +21,7 @@ _PLAYED = {Colour.BLUE: Result.BLUE, Colour.RED: Result.RED, None: Result.DRAW}
 def on_game_ended(
     game: Game, state: GameState, result: GameResult, ended_at: datetime, **signal: object
 ) -> None:
-    if game.event_id:
+    if game.tournament_id:
         record(Pairing.objects.get(game=game), _result_of(game, state, result, ended_at), ended_at)
 
 
@@ -51,7 +51,7 @@ def excuse_no_shows(tournament: Tournament, organiser: User) -> None:
         if last_cause.get(entry.user_id) == "no-shows" and not _withdrawing_forfeit(entry):
             Entry.objects.filter(pk=entry.pk).update(status=Entry.Status.ACTIVE)
             tournament.log.create(kind="reinstated", actor=organiser, subject_id=entry.user_id)
-            inbox.tell(tournament, [entry.user_id], "reinstated", key=tournament.round)
+            notifications.tell(tournament, [entry.user_id], "reinstated", key=tournament.round)
 
 
 def _withdrawing_forfeit(entry: Entry) -> Pairing | None:
@@ -72,7 +72,7 @@ def _note_no_show(entry: Entry) -> None:
     if last := _withdrawing_forfeit(entry):
         withdraw(entry, Entry.Status.WITHDRAWN, last.decided_at or tournament.created_at)
         tournament.log.create(kind="no-shows", subject_id=entry.user_id)
-        inbox.tell(tournament, [entry.user_id], "no-shows")
+        notifications.tell(tournament, [entry.user_id], "no-shows")
     elif tournament.format == Format.ARENA:
         # Or a tab that was left open would waste another opponent's time.
         Entry.objects.filter(pk=entry.pk, status=Entry.Status.ACTIVE).update(

@@ -13,11 +13,11 @@ from django.utils import timezone
 from games.lobby.invitations import lock_players
 from games.lobby.start import start_game
 from games.models import Outage
-from games.models.game import EventRound
+from games.models.game import TournamentRound
 from kropki.colours import ByColour
 from runtime import database, timestamps
 from runtime.process_pool import ProcessPool
-from tournaments import inbox
+from tournaments import notifications
 from tournaments.formats import arena
 from tournaments.formats.results import Format, Meeting, Result
 from tournaments.formats.schedule import Schedule
@@ -225,10 +225,10 @@ def _start_game(pairing_id: int, clock: Callable[[], datetime]) -> None:
         timestamps.from_datetime(now),
         is_private=tournament.is_private,
         is_rated=tournament.is_rated,
-        position=tournament.position,
-        event=EventRound(
+        starting_position=tournament.starting_position,
+        tournament=TournamentRound(
             tournament.pk, str(tournament), pairing.round, tournament.forbids_vacations
         ),
     )
     pairing.save(update_fields=["game"])
-    inbox.tell_of_game(pairing, pairing.game)
+    notifications.tell_of_game(pairing, pairing.game)

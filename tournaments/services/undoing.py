@@ -7,14 +7,14 @@ from django.db.models import Q, QuerySet
 
 from accounts import rate_limits
 from accounts.models import User
-from tournaments import inbox
+from tournaments import notifications
 from tournaments.formats.results import Format, Result
 from tournaments.models import Entry, Pace, Pairing, State, Tournament
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import draws, entries, interruptions, lifecycle, results
 
 LIVE_HOLD = timedelta(minutes=10)
-SLOW_HOLD = timedelta(days=1)
+CORRESPONDENCE_HOLD = timedelta(days=1)
 """Time to put things right, after which the event goes on even if its organiser has gone."""
 
 
@@ -38,7 +38,7 @@ def reinstate(tournament_id: str, organiser: User, entry_id: int, now: datetime)
     entry.reinstated_at = now
     entries.admit(tournament, entry)
     tournament.log.create(kind="reinstated", actor=organiser, subject=user)
-    inbox.tell(tournament, [user.pk], "reinstated", key=now)
+    notifications.tell(tournament, [user.pk], "reinstated", key=now)
     if tournament.state == State.FINISHED:
         lifecycle.store_places(tournament)
     elif walkovers := list(_walkovers_against(tournament, entry, now)):
@@ -117,7 +117,7 @@ def restore(tournament_id: str, organiser: User, now: datetime) -> None:
         interruptions.extend_deadline(tournament, cancelled_at, now)
     tournament.save()
     tournament.log.create(kind="restored", actor=organiser)
-    inbox.tell_players(tournament, "restored")
+    notifications.tell_players(tournament, "restored")
 
 
 def can_return(tournament: Tournament, entry: Entry) -> bool:
@@ -133,8 +133,8 @@ def can_undo_draw(tournament: Tournament) -> bool:
 def _latest_draw(tournament: Tournament) -> QuerySet[Pairing]:
     """By correspondence, all the rounds that tables pair were drawn together."""
     pairings = tournament.pairings.all()
-    is_slow = tournament.pace == Pace.CORRESPONDENCE
-    if is_slow and tournament.round <= tournament.schedule().fixed_rounds:
+    is_correspondence = tournament.pace == Pace.CORRESPONDENCE
+    if is_correspondence and tournament.round <= tournament.schedule().fixed_rounds:
         return pairings
     return pairings.filter(round=tournament.round)
 
@@ -147,7 +147,9 @@ def _lock(tournament_id: str, organiser: User) -> Tournament:
 
 
 def _hold(tournament: Tournament, now: datetime) -> None:
-    tournament.held_until = now + (LIVE_HOLD if tournament.pace == Pace.LIVE else SLOW_HOLD)
+    tournament.held_until = now + (
+        LIVE_HOLD if tournament.pace == Pace.LIVE else CORRESPONDENCE_HOLD
+    )
     tournament.save()
 
 

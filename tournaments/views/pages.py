@@ -23,7 +23,7 @@ from accounts.requests import (
     user_required,
 )
 from accounts.services import identity
-from games.views.terms import form_context, requested_position
+from games.views.terms import form_context, requested_starting_position
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
 from tournaments import display
@@ -65,14 +65,14 @@ def calendar(request: HttpRequest) -> HttpResponse:
 @member_required
 @accepts(TournamentForm)
 def new(request: HttpRequest, member: User) -> HttpResponse:
-    position, template = requested_position(request), "tournaments/new.html"
+    starting_position, template = requested_starting_position(request), "tournaments/new.html"
     if request.method != "POST":
         return render(
             request,
             template,
-            form_context(TournamentForm(None, position, initial=request.GET.dict())),
+            form_context(TournamentForm(None, starting_position, initial=request.GET.dict())),
         )
-    form = TournamentForm(request.POST.dict(), position)
+    form = TournamentForm(request.POST.dict(), starting_position)
     if not form.is_valid():
         return render(request, template, form_context(form))
     try:

@@ -1,6 +1,6 @@
 import { ChatBox } from "../chat/chat-box.js";
 import { find, pageData } from "../lib/dom.js";
-import { subscribeToLobby } from "./lobby-feed.js";
+import { subscribeToLobby } from "./lobby-socket.js";
 import { navigateTo } from "./navigation.js";
 import { showOffline, updateSections } from "./sections.js";
 

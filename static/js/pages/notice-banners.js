@@ -1,6 +1,6 @@
 import { find, html } from "../lib/dom.js";
 
-/** @import { Notice } from "./lobby-feed.js" */
+/** @import { Notice } from "./lobby-socket.js" */
 
 const STORAGE_KEY = "closed-notices";
 

@@ -1,5 +1,5 @@
 import { findAll } from "../lib/dom.js";
-import { subscribeToLobby } from "./lobby-feed.js";
+import { subscribeToLobby } from "./lobby-socket.js";
 import { navigateTo } from "./navigation.js";
 
 const awaits = findAll("[data-awaits]")[0]?.dataset.awaits;

@@ -19,7 +19,7 @@ let activeAt = Date.now();
 let called = null;
 let isLingering = false;
 
-/** @param {import("./lobby-feed.js").LobbyUpdate} update */
+/** @param {import("./lobby-socket.js").LobbyUpdate} update */
 export function updatePlace({ place, paired }) {
   if (!bar) return;
   if (place !== undefined) find("div", bar).innerHTML = place;
@@ -34,7 +34,7 @@ export function updatePlace({ place, paired }) {
   if (!isHere) {
     playSound("invitation");
     notify(text, called);
-  } else if (findAll("#event-at-table").length) {
+  } else if (findAll("#tournament-at-table").length) {
     isLingering = true;
     setTimeout(() => {
       isLingering = false;

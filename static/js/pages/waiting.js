@@ -1,10 +1,10 @@
 import { find } from "../lib/dom.js";
-import { subscribeToLobby } from "./lobby-feed.js";
+import { subscribeToLobby } from "./lobby-socket.js";
 import { navigateTo } from "./navigation.js";
 import { updateSections } from "./sections.js";
 
 const shownSetting = find("[data-setting]").dataset.setting;
-/** @type {Partial<import("./lobby-feed.js").LobbyUpdate>} */
+/** @type {Partial<import("./lobby-socket.js").LobbyUpdate>} */
 const latest = { setting: shownSetting };
 
 subscribeToLobby(

@@ -1,4 +1,4 @@
-import { subscribeToLobby } from "./lobby-feed.js";
+import { subscribeToLobby } from "./lobby-socket.js";
 import { showOffline, updateSections } from "./sections.js";
 
 subscribeToLobby({ onMessage: updateSections, onOfflineChange: showOffline });

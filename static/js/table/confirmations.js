@@ -100,7 +100,7 @@ function offerWarning(intent, { summary: { offer }, table }) {
  * @param {LiveGame} game
  * @returns {PromptContent}
  */
-function stopContent(stop, { summary, stopped, isByDays }) {
+function stopContent(stop, { summary, stopped, isCorrespondence }) {
   const { cost, end, colour } = stop;
   const opponent = opponentOf(colour);
   if (end && stopped.length) {
@@ -118,7 +118,7 @@ function stopContent(stop, { summary, stopped, isByDays }) {
       })
     : gettext("It costs you no dots.");
   if (!end) {
-    const whatFollows = isByDays
+    const whatFollows = isCorrespondence
       ? gettext("You place no more dots. Your opponent gets one move's time for theirs.")
       : gettext("You place no more dots. Your opponent gets four minutes for theirs.");
     return { body: [boldLine(costText)], details: [scores, html("p", {}, whatFollows)], marks };

@@ -58,7 +58,7 @@ export class LiveGame {
   constructor(table, events, listener) {
     this.table = table;
     this.variant = table.variant;
-    this.isByDays = Boolean(table.time_control?.days);
+    this.isCorrespondence = Boolean(table.time_control?.days);
     this.time = new ServerTime(table.now);
     this.layers = [setUpLayer(table.set_up, table.set_up_realms)];
     this.#listener = listener;

@@ -102,7 +102,7 @@ function render() {
   const { prompt, score } = drawPosition();
   autoZoom.update(Boolean((end && !variation?.explorer) || prompt?.marks));
   stepper.draw();
-  showSeats({ turn: summary.turn, score }, end || game.isByDays ? null : game.presence);
+  showSeats({ turn: summary.turn, score }, end || game.isCorrespondence ? null : game.presence);
   find(".slot > .sheet").className = `sheet ${end?.winner ?? summary.turn ?? ""}`;
   showRatingChanges(end?.ratings);
   for (const stakes of findAll("#stakes")) stakes.hidden = Boolean(end) || summary.moves > 4;
@@ -119,7 +119,7 @@ function render() {
 }
 
 function tick() {
-  showClocks(game.summary.clock, game.offlineSince ?? game.time.now(), !game.isByDays);
+  showClocks(game.summary.clock, game.offlineSince ?? game.time.now(), !game.isCorrespondence);
   const { isZoomed } = playableBoard.board.viewport;
   setContent(
     find("#status"),

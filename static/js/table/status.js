@@ -143,9 +143,9 @@ function vacationText({ pausedUntil, table, time }) {
 }
 
 /** @param {LiveGame} game */
-function stopText({ stopped: [stopper], table, summary, isByDays }) {
+function stopText({ stopped: [stopper], table, summary, isCorrespondence }) {
   if (!stopper) return "";
-  if (isByDays)
+  if (isCorrespondence)
     return gettext("STOP was pressed. The other player has one move's time for all their dots.");
   return summary.turn === table.you
     ? gettext("Your opponent pressed STOP. You have four minutes for any number of dots.")
@@ -167,9 +167,9 @@ function tipText({ table: { you, variant } }, isZoomed) {
 }
 
 /** @param {LiveGame} game */
-function lastEventText({ events, table, isByDays }) {
+function lastEventText({ events, table, isCorrespondence }) {
   const last = events.at(-1);
-  if (last?.kind === "downtime" && !isByDays) {
+  if (last?.kind === "downtime" && !isCorrespondence) {
     return last.clock.running
       ? gettext("The server was down. The time was given back.")
       : gettext("The server was down. The game goes on.");

@@ -10,7 +10,7 @@ import { LINGER_MS } from "../pages/place.js";
 
 /** @type {{table: Table}} */
 const { table } = pageData("page-data");
-const box = find("#event-at-table");
+const box = find("#tournament-at-table");
 let timer = 0;
 
 /** @param {Message} message */

@@ -1,4 +1,4 @@
-"""What every event promises, whatever happens in it. `EVENT_SEEDS=100` tries more of each kind."""
+"""Random tournaments. `TOURNAMENT_SEEDS=100` plays more of them."""
 
 import os
 from contextlib import suppress
@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from runtime import timestamps
 from runtime.errors import Refusal
-from tests.support.random_events import PACES, RandomEvent
+from tests.support.random_tournaments import PACES, RandomTournament
 from tests.support.tournaments import player
 from tournaments.formats.results import Format
 from tournaments.services import entries, organising, rounds
 
-SEEDS = range(int(os.environ.get("EVENT_SEEDS", "1")))
+SEEDS = range(int(os.environ.get("TOURNAMENT_SEEDS", "1")))
 KINDS = [(kind, pace) for kind in Format for pace in PACES if kind != "arena" or pace == "live"]
 MAX_STEPS = 300
 
@@ -94,7 +94,7 @@ def check_promotions(event):
 def test_it_ends_with_earned_places_and_promotions(
     member, staff, client, monkeypatch, kind, pace, seed
 ):
-    event = RandomEvent(member, staff, kind.value, pace, seed)
+    event = RandomTournament(member, staff, kind.value, pace, seed)
     monkeypatch.setattr(timezone, "now", lambda: event.now)
     monkeypatch.setattr(timestamps, "now_ms", lambda: timestamps.from_datetime(event.now))
     monkeypatch.setattr(rounds, "_PAUSE_FACTOR", 0)

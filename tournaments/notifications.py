@@ -151,7 +151,9 @@ ROUND = register(
         gettext_lazy("My games in tournaments"),
         _describe,
         # A game loses its event's name when staff take the event down.
-        holds=judged_by(Game.objects.running().only("event_name"), lambda _, game: game.event_name),
+        holds=judged_by(
+            Game.objects.running().only("tournament_name"), lambda _, game: game.tournament_name
+        ),
         timed_until=_moment_if_soon,
         ignores_blocks=True,
     )

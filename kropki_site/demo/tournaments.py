@@ -15,13 +15,13 @@ from tournaments.services import appointments, entries, organising, rounds
 _DESCRIPTION = "A sample event, made by “kropki demo”."
 # A live round would be forfeited within minutes, since nobody comes to its tables.
 _BY_APPOINTMENT = {"pace": Pace.APPOINTMENT, "round_days": "21"}
-_BY_DAYS = {"clock": "days", "days": "14"}
+_CORRESPONDENCE = {"clock": "days", "days": "14"}
 _FORMATS: dict[Format, tuple[str, int, Variant, dict[str, str]]] = {
     Format.LEAGUE: ("league", 6, Variant.TERRITORY, _BY_APPOINTMENT),
-    Format.ROUND_ROBIN: ("round robin", 4, Variant.TERRITORY, _BY_DAYS),
+    Format.ROUND_ROBIN: ("round robin", 4, Variant.TERRITORY, _CORRESPONDENCE),
     Format.SWISS: ("Swiss", 6, Variant.NO_TERRITORY, _BY_APPOINTMENT),
     Format.KNOCKOUT: ("cup", 8, Variant.OLD_STANDARD, _BY_APPOINTMENT),
-    Format.GROUPS: ("championship", 6, Variant.NO_TERRITORY, _BY_DAYS),
+    Format.GROUPS: ("championship", 6, Variant.NO_TERRITORY, _CORRESPONDENCE),
     Format.ARENA: ("arena", 4, Variant.TERRITORY, {}),
 }
 """The name, the number of players, the rules, and the pace of the one that is running."""
@@ -95,7 +95,7 @@ def _play_round(cast: Cast, event: Tournament) -> None:
             rounds.advance(event.pk, cast.now, {pairing.room: everyone})
     cast.wait(seconds=1)
     ends = [cast.now]
-    for game in Game.objects.running().filter(event_id=event.pk).order_by("pairing"):
+    for game in Game.objects.running().filter(tournament_id=event.pk).order_by("pairing"):
         cast.now = game.started_at
         stays_open = game.days and game.round > 1
         games.play(cast, game, cast.random.randint(20, 45) if stays_open else None)

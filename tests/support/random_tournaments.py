@@ -23,7 +23,7 @@ PACES = {
 MISHAPS = 6
 
 
-class RandomEvent(Event):
+class RandomTournament(Event):
     """It keeps its own record, by entry, of `bans` and of those who are always `absent`."""
 
     def __init__(self, organiser, staff, kind, pace, seed):

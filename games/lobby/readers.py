@@ -30,7 +30,7 @@ class OwnGame(NamedTuple):
     is_my_turn: bool
 
 
-class Feed:
+class Readers:
     """Reads what concerns these readers alone, with the same few queries for any number of them."""
 
     def __init__(self, readers: Set[Reader]) -> None:
@@ -42,7 +42,7 @@ class Feed:
         self._games = _games_of(in_lobby)
         # After the games, so that a page never hears of a paired game as if it were any other.
         self._places = places_of(user_ids)
-        self._slow_games = _slow_game_counts(in_lobby)
+        self._correspondence_games = _correspondence_game_counts(in_lobby)
         self._unread = unread_by_page(user_ids)
         self._follows = _follows_of(in_lobby)
         offered = {each.user_id for each in readers if each.user_id and each.page in DRAWN_PAGES}
@@ -69,7 +69,7 @@ class Feed:
     def _own_view(self, reader: Reader) -> Json:
         games, invitations = self._games[reader.user_id], self._invitations[reader.user_id]
         awaited = [each.get_absolute_url() for each in invitations if each.is_open]
-        unread, slow = self._unread[reader.user_id], self._slow_games.get(reader.user_id)
+        unread, slow = self._unread[reader.user_id], self._correspondence_games.get(reader.user_id)
         place = self._places.get(reader.user_id, Place())
         # Play now's bar says that its game has begun.
         waiting = [
@@ -122,7 +122,7 @@ def _follows_of(user_ids: set[int]) -> defaultdict[int | None, dict[int, ListedP
     return found
 
 
-def _slow_game_counts(user_ids: set[int]) -> dict[int | None, Json]:
+def _correspondence_game_counts(user_ids: set[int]) -> dict[int | None, Json]:
     """Maps a user's id to how many correspondence games they have, and how many wait for them."""
     seats = Seat.objects.by_correspondence().filter(user__in=user_ids).values("user")
     waiting = Count("pk", filter=Q(colour=F("game__to_move")))
