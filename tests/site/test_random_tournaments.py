@@ -1,4 +1,4 @@
-"""Random tournaments. `TOURNAMENT_SEEDS=100` plays more of them."""
+"""What every tournament promises, whatever happens. `TOURNAMENT_SEEDS=100` tries more of each."""
 
 import os
 from contextlib import suppress
