@@ -1,19 +1,23 @@
 """What the benchmarks share: a scratch site, real records, and a way to report."""
 
+import asyncio
 import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from statistics import median
+from typing import Any, NoReturn
 
 import django
 from django.core.management import call_command
 
 from kropki.computer import code_cache
 from kropki.sgf.record import Record, read_file
+from kropki_site.open_files import raise_open_file_limit
 
 
 @contextmanager
@@ -29,6 +33,7 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
         # As in the tests, so that no server starts by compiling the computer's search.
         os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".numba_cache").resolve()))
         code_cache.mark_complete()
+        raise_open_file_limit()
         django.setup()
         call_command("migrate", verbosity=0)
         yield
@@ -73,3 +78,19 @@ def report(
         f"{measure}: {ratio:.3g} ({target}: {'met' if is_met else 'MISSED'}); {details}", flush=True
     )
     return is_met
+
+
+def report_pairs(measure: str, pairs: Sequence[Sequence[float]], maximum: float) -> bool:
+    """Reports the seconds of two cases that took turns, which evens out the machine's drift."""
+    one, other = (median(each) * 1e3 for each in zip(*pairs, strict=True))
+    return report(
+        measure, median(a / b for a, b in pairs), maximum, f"{one:.2f} and {other:.2f} ms"
+    )
+
+
+def run_parts(*parts: Callable[[], bool | Coroutine[Any, Any, bool]]) -> NoReturn:
+    """Runs the parts that the arguments name, or all of them, and exits with 1 on a miss."""
+    by_name = {part.__name__: part for part in parts}
+    results = (by_name[name]() for name in sys.argv[1:] or by_name)
+    are_met = [each if isinstance(each, bool) else asyncio.run(each) for each in results]
+    sys.exit(not all(are_met))

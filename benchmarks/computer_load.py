@@ -8,9 +8,9 @@ from random import Random
 from typing import Any
 
 from benchmarks.common import report, scratch_site
-from benchmarks.live import running_server
 from benchmarks.players import connect_to_game, percentile, play_all, replays
 from benchmarks.records import long_territory_games
+from benchmarks.servers import running_server
 from kropki import Colour, Options
 from kropki.colours import ByColour
 from kropki.computer.thought import LEVELS

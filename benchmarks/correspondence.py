@@ -6,22 +6,19 @@ Two servers, one with them and one without, are measured in turn while the other
 import asyncio
 import json
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import contextmanager
 from statistics import mean, median
 from typing import Any
 
-from benchmarks.common import report, scratch_site, time_call
+from benchmarks.common import report_pairs, scratch_site, time_call
 from benchmarks.players import connect_to_game, play_all, replays, wait_for_message
 from benchmarks.records import long_territory_games
+from benchmarks.servers import database_url, running_server
 from kropki import Options
 from kropki.clock import TimeControl
-from tests.support import services
 from tests.support.clients import Person
-from tests.support.server import NO_RATE_LIMITS, Server
 
 CORRESPONDENCE_GAMES = 100_000
 REPEATS = 5
@@ -42,12 +39,7 @@ _MEASURES = (
 def _site(database: str, correspondence_games: int) -> Iterator[Any]:
     from tests.support import backstage
 
-    with ExitStack() as stack:
-        settings = dict(NO_RATE_LIMITS)
-        if database == "postgresql":
-            settings["DATABASE_URL"] = stack.enter_context(services.postgresql(is_durable=True)).url
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        server = stack.enter_context(Server(folder, **settings))
+    with database_url(database) as url, running_server(DATABASE_URL=url) as server:
         server.kill()
         if correspondence_games:
             nicks = server.backstage(backstage.log_ins, 2)
@@ -100,13 +92,12 @@ def _time_a_sweep() -> float:
 async def main(database: str) -> bool:
     with _site(database, CORRESPONDENCE_GAMES) as full, _site(database, 0) as empty:
         pairs = [(await _measure(full), await _measure(empty)) for _ in range(REPEATS)]
-    results = []
-    for index, name in enumerate(_MEASURES):
-        many, none = (median(run[index] for run in side) * 1e3 for side in zip(*pairs, strict=True))
-        ratio = median(many[index] / none[index] for many, none in pairs)
-        measure = f"{database}: {name}, with {CORRESPONDENCE_GAMES:,} slow games against none"
-        results.append(report(measure, ratio, TARGET, f"{many:.1f} and {none:.1f} ms"))
-    return all(results)
+    against = f"with {CORRESPONDENCE_GAMES:,} correspondence games against none"
+    are_met = [
+        report_pairs(f"{database}: {name}, {against}", [(a[at], b[at]) for a, b in pairs], TARGET)
+        for at, name in enumerate(_MEASURES)
+    ]
+    return all(are_met)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,13 @@
 """What a late move costs beside an early one, and a rebuild beside a socket's round trip."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
-from statistics import median
 
 from websockets.sync.client import connect
 
-from benchmarks.common import real_records, report, scratch_site, time_call
+from benchmarks.common import real_records, report_pairs, scratch_site, time_call
 from benchmarks.echo import echo_server
 from kropki.notation import write_move
 from kropki.position import Move, Position
@@ -31,14 +30,9 @@ def late_against_early(name: str, record: Record) -> bool:
     positions = list(accumulate(record.moves, Position.after, initial=record.opening))
     early = partial(_play, positions[0], record.moves[:100])
     late = partial(_play, positions[400], record.moves[400:500])
-    ratio, late_seconds, early_seconds = _time_in_pairs(late, early)
     options = record.opening.options
-    return report(
-        f"Moves 400-500 against the first 100, {name} ({options.width}x{options.height})",
-        ratio,
-        maximum=3,
-        details=f"{late_seconds * 1e4:.1f} and {early_seconds * 1e4:.1f} microseconds a move",
-    )
+    measure = f"Moves 400-500 against the first 100, {name} ({options.width}x{options.height})"
+    return report_pairs(measure, [(time_call(late), time_call(early)) for _ in range(REPEATS)], 3)
 
 
 def rebuild_against_echo(record: Record) -> bool:
@@ -59,13 +53,9 @@ def rebuild_against_echo(record: Record) -> bool:
                 echo.send('{"type":"move","id":"1","position":17,"move":"um"}')
                 echo.recv()
 
-        ratio, rebuilding, echoing = _time_in_pairs(rebuild, hundred_round_trips)
-    return report(
-        f"Rebuilding {MOVES} moves from SQLite, in round trips to the echo consumer",
-        ratio * 100,
-        maximum=100,
-        details=f"{rebuilding * 1e3:.1f} ms, and {echoing * 10:.2f} ms a round trip",
-    )
+        pairs = [(time_call(rebuild), time_call(hundred_round_trips)) for _ in range(REPEATS)]
+    measure = f"Rebuilding {MOVES} moves from SQLite, against 100 round trips to the echo consumer"
+    return report_pairs(measure, pairs, 1)
 
 
 def _store_game(record: Record) -> str:
@@ -88,18 +78,6 @@ def _store_game(record: Record) -> str:
 def _play(position: Position, moves: Sequence[Move]) -> None:
     for move in moves:
         position = position.after(position.judge_recorded(move.colour, move.dot, move.own_rings))
-
-
-def _time_in_pairs(
-    one: Callable[[], None], other: Callable[[], None]
-) -> tuple[float, float, float]:
-    """Times two calls in turn, and returns the median ratio and each one's median seconds.
-
-    Taking turns evens out the machine's drift.
-    """
-    pairs = [(time_call(one), time_call(other)) for _ in range(REPEATS)]
-    ones, others = zip(*pairs, strict=True)
-    return median(a / b for a, b in pairs), median(ones), median(others)
 
 
 if __name__ == "__main__":

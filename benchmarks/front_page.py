@@ -1,20 +1,14 @@
 """The front page's weight on a busy site, and its cost as stored games pile up."""
 
-import sys
-import tempfile
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
-from statistics import median
 from typing import Any
 
-from playwright.sync_api import sync_playwright
-
-from benchmarks.common import real_records, report, scratch_site, time_call
+from benchmarks.common import real_records, report, report_pairs, run_parts, scratch_site, time_call
+from benchmarks.page import new_page, response_sizes
 from benchmarks.records import commands_of
+from benchmarks.servers import running_server
 from kropki import Colour
-from tests.support.chromium import installed_chromium
-from tests.support.server import NO_RATE_LIMITS, Server
 
 LIVE_GAMES, ONLOOKERS, INVITATIONS = 8, 184, 50
 FEW_GAMES, MANY_GAMES = 1000, 100_000
@@ -25,23 +19,11 @@ def weight() -> bool:
     """A member's first visit, in Russian, which has the largest catalog."""
     from tests.support import users
 
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder), **NO_RATE_LIMITS) as server,
-        ExitStack() as sockets,
-        sync_playwright() as playwright,
-    ):
+    with running_server() as server, ExitStack() as sockets, new_page(locale="ru") as page:
         _fill_site(server, sockets)
-        browser = playwright.chromium.launch(executable_path=installed_chromium())
-        context = browser.new_context(locale="ru")
         session_id = users.new_member(server).http.cookies["sessionid"]
-        context.add_cookies([{"name": "sessionid", "value": session_id, "url": server.url}])
-        page = context.new_page()
-        session = context.new_cdp_session(page)
-        sizes: list[int] = []
-        session.send("Network.enable")
-        session.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
-        page.goto(server.url, wait_until="networkidle")
+        page.context.add_cookies([{"name": "sessionid", "value": session_id, "url": server.url}])
+        sizes = response_sizes(page, server.url)
         boards, players = (page.locator(each).count() for each in (".thumbnail", ".players li"))
     details = f"{len(sizes)} requests, with their headers; {boards} boards, {players} players"
     return report("First load of a busy front page, in KB", sum(sizes) / 1000, 120, details)
@@ -106,15 +88,10 @@ def cost() -> bool:
         return time_call(partial(client.get, "/"))
 
     pairs = [[*map(seconds_with, files)] for _ in range(REPEATS)]
-    many_ms, few_ms = (median(each) * 1e3 for each in zip(*pairs, strict=True))
-    ratio = median(many / few for many, few in pairs)
     measure = f"The front page with {MANY_GAMES} stored games against {FEW_GAMES}"
-    return report(measure, ratio, 1.5, f"{many_ms:.1f} and {few_ms:.1f} ms")
+    return report_pairs(measure, pairs, 1.5)
 
-
-PARTS = {part.__name__: part for part in (cost, weight)}
 
 if __name__ == "__main__":
     with scratch_site():
-        results = [PARTS[name]() for name in sys.argv[1:] or PARTS]
-    sys.exit(0 if all(results) else 1)
+        run_parts(cost, weight)

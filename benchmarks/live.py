@@ -1,41 +1,26 @@
 """Live play under load, on loopback. Arguments name the parts to run; the default is all."""
 
 import asyncio
-import sys
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
 import psutil
 from websockets.asyncio.client import connect
 
-from benchmarks.common import report, scratch_site
+from benchmarks.common import report, run_parts, scratch_site
 from benchmarks.crowd import crowd
 from benchmarks.echo import echo_server
 from benchmarks.players import percentile, play_all, replays
 from benchmarks.records import long_territory_games
-from kropki_site.open_files import raise_open_file_limit
+from benchmarks.servers import running_server
 from tests.support import services
-from tests.support.server import NO_RATE_LIMITS, Server
 
 BUSY_GAMES = 16
 BUSY_SECONDS = 2.5
 REPEATS = 5
 IDLE_SOCKETS = 4000
 SPECTATORS = 500
-
-
-@contextmanager
-def running_server(**environment: str) -> Iterator[Any]:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder), **NO_RATE_LIMITS, **environment) as server,
-    ):
-        yield server
 
 
 async def moves_per_second(server: Any) -> float:
@@ -122,10 +107,6 @@ async def spectators() -> bool:
     return report(measure, median(watched) / median(alone), 2, details)
 
 
-PARTS = {part.__name__: part for part in (sqlite, postgresql, idle, many_games, spectators)}
-
 if __name__ == "__main__":
-    raise_open_file_limit()
     with scratch_site():
-        results = [asyncio.run(PARTS[name]()) for name in sys.argv[1:] or PARTS]
-    sys.exit(0 if all(results) else 1)
+        run_parts(sqlite, postgresql, idle, many_games, spectators)

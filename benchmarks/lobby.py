@@ -2,15 +2,12 @@
 
 import asyncio
 import os
-import sys
 import time
 from contextlib import ExitStack
-from statistics import median
 from typing import Any
 
-from benchmarks.common import report, scratch_site, time_call
-from benchmarks.costs import measure_cpu_seconds
-from benchmarks.live import running_server
+from benchmarks.common import report, report_pairs, run_parts, scratch_site, time_call
+from benchmarks.servers import measure_cpu_seconds, running_server
 from kropki import Colour, Options
 from tests.support import services
 
@@ -42,11 +39,7 @@ def followers() -> bool:
             for owner, other in zip(ids, ids[round_number:] + ids[:round_number], strict=True)
         )
         pairs.append((time_call(refresh), without))
-    following, without = (median(each) * 1e3 for each in zip(*pairs, strict=True))
-    details = f"{following:.1f} and {without:.1f} ms; the first drawings, {pairs[0][0] * 1e3:.0f}"
-    details += f" and {pairs[0][1] * 1e3:.0f} ms"
-    ratio = median(following / without for following, without in pairs)
-    return report(f"A lobby drawing with {READERS} followers, against none", ratio, 2, details)
+    return report_pairs(f"A lobby drawing with {READERS} followers, against none", pairs, 2)
 
 
 def presence() -> bool:
@@ -64,7 +57,7 @@ def presence() -> bool:
             server = stack.enter_context(running_server(**shared))
             stack.callback(users.new_member(server).connect("/ws/lobby/").close)
             servers[Worker.objects.exclude(name__in=servers).latest("seen_at").name] = server
-        leader_first = dict(sorted(servers.items()))
+        leader_first = [servers[name] for name in sorted(servers)]
         with asyncio.Runner() as runner:
             few, many = (
                 runner.run(_idle_ms_a_second(leader_first, _players_at_tables(count)))
@@ -75,7 +68,7 @@ def presence() -> bool:
     return report(measure, many[1] / few[1], 2, f"{many[1]:.0f} and {few[1]:.0f} ms a second")
 
 
-async def _idle_ms_a_second(servers: dict[str, Any], visitors: list[Any]) -> list[float]:
+async def _idle_ms_a_second(servers: list[Any], visitors: list[Any]) -> list[float]:
     from realtime import workers
     from realtime.visitors import VisitorStore, snapshot_key
     from runtime import redis_client
@@ -122,9 +115,6 @@ def _new_members(stem: str, count: int) -> dict[int, str]:
     return {user.pk: user.nick for user in created}
 
 
-PARTS = {part.__name__: part for part in (followers, presence)}
-
 if __name__ == "__main__":
     with services.postgresql() as database, scratch_site(database.url):
-        results = [PARTS[name]() for name in sys.argv[1:] or PARTS]
-    sys.exit(0 if all(results) else 1)
+        run_parts(followers, presence)

@@ -21,11 +21,10 @@ from benchmarks import page_loads
 from benchmarks.common import report, scratch_site
 from benchmarks.computer_load import COMPUTER_GAMES, play_the_computer
 from benchmarks.crowd import crowd
-from benchmarks.live import running_server
 from benchmarks.pages import LOADS, STORED_MOVES, store_games
 from benchmarks.players import play_all, replays
 from benchmarks.records import long_territory_games
-from kropki_site.open_files import raise_open_file_limit
+from benchmarks.servers import running_server
 from tests.support.clients import Person
 
 # What is left of 1,024 MB beside the kernel, systemd and Caddy.
@@ -112,7 +111,6 @@ def _peak_mb(server: Any) -> Iterator[Callable[[], float]]:
 
 
 if __name__ == "__main__":
-    raise_open_file_limit()
     with scratch_site(), tempfile.TemporaryDirectory() as empty_cache:
         nick, game_ids = store_games()
         settings = {

@@ -1,18 +1,17 @@
 """The table's weight on a first visit, and what drawing a late move costs beside an early one."""
 
 import sys
-import tempfile
-from pathlib import Path
-from statistics import median
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from playwright.sync_api import CDPSession, Page, sync_playwright
 
-from benchmarks.common import real_records, report, scratch_site
+from benchmarks.common import real_records, report, report_pairs, scratch_site
 from benchmarks.records import commands_of
+from benchmarks.servers import running_server
 from tests.support.chromium import installed_chromium
 from tests.support.clients import Person
-from tests.support.server import NO_RATE_LIMITS, Server
 
 EARLY_MOVE, LATE_MOVE = 10, 500
 FRAMES = 60
@@ -32,32 +31,39 @@ _STEP_BACK_AND_FORTH = """async ([move, frames]) => {
 }"""
 
 
-def main(server: Any, page: Page) -> bool:
-    link = _long_game(server)
-    session = page.context.new_cdp_session(page)
-    sizes: list[int] = []
+@contextmanager
+def new_page(**options: Any) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=installed_chromium()).new_page(**options)
+
+
+def response_sizes(page: Page, link: str) -> list[int]:
+    """Opens a link, and returns the bytes that each request received, with its headers."""
+    session, sizes = page.context.new_cdp_session(page), list[int]()
     session.send("Network.enable")
-    session.send("Performance.enable", {"timeDomain": "threadTicks"})
     session.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
     page.goto(link, wait_until="networkidle")
+    return sizes
+
+
+def main(server: Any, page: Page) -> bool:
+    sizes = response_sizes(page, _long_game(server))
     measure = f"First load of the table at move {LATE_MOVE + 1}, in KB"
     is_light = report(measure, sum(sizes) / 1000, 100, f"{len(sizes)} requests, with their headers")
 
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
     pairs = [
-        (
-            _seconds_per_frame(page, session, LATE_MOVE),
-            _seconds_per_frame(page, session, EARLY_MOVE),
-        )
+        [_seconds_per_frame(page, session, move) for move in (LATE_MOVE, EARLY_MOVE)]
         for _ in range(REPEATS)
     ]
-    late, early = (median(each) * 1e3 for each in zip(*pairs, strict=True))
-    ratio = median(late / early for late, early in pairs)
-    details = f"{late:.2f} and {early:.2f} ms of script, style, layout and paint"
     measure = f"Drawing move {LATE_MOVE} against move {EARLY_MOVE} on 39x32"
-    return report(measure, ratio, 2, details) and is_light
+    return report_pairs(measure, pairs, 2) and is_light
 
 
 def _seconds_per_frame(page: Page, session: CDPSession, move: int) -> float:
+    """Of script, style, layout and paint."""
+
     def busy_seconds() -> float:
         metrics = session.send("Performance.getMetrics")["metrics"]
         return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
@@ -89,11 +95,5 @@ def _long_game(server: Any) -> str:
 
 
 if __name__ == "__main__":
-    with (
-        scratch_site(),
-        tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder), **NO_RATE_LIMITS) as running,
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=installed_chromium())
-        sys.exit(0 if main(running, browser.new_page()) else 1)
+    with scratch_site(), running_server() as running, new_page() as opened:
+        sys.exit(0 if main(running, opened) else 1)

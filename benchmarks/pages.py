@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from statistics import median
 from typing import Any
 
@@ -18,11 +18,10 @@ import psutil
 
 from benchmarks import page_loads
 from benchmarks.common import report, scratch_site
-from benchmarks.live import running_server
 from benchmarks.page_loads import Target
 from benchmarks.players import percentile, play_all, replays
 from benchmarks.records import commands_of, long_territory_games
-from tests.support import services
+from benchmarks.servers import database_url, running_server
 
 STORED_GAMES = 1500
 STORED_MOVES = 300
@@ -129,8 +128,5 @@ if __name__ == "__main__":
         # A process for each, because Django is set up once.
         command = [sys.executable, "-m", "benchmarks.pages"]
         sys.exit(max([subprocess.call([*command, name]) for name in DATABASES]))
-    with ExitStack() as stack:
-        is_sqlite = sys.argv[1] == "sqlite"
-        url = "" if is_sqlite else stack.enter_context(services.postgresql(is_durable=True)).url
-        stack.enter_context(scratch_site(url))
+    with database_url(sys.argv[1]) as url, scratch_site(url):
         sys.exit(0 if main(DATABASES[sys.argv[1]], sys.argv[2:] or list(LOADS)) else 1)

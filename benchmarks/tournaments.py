@@ -10,9 +10,9 @@ from random import Random
 from typing import Any
 
 from benchmarks.common import report, scratch_site
-from benchmarks.live import running_server
 from benchmarks.players import Replay, percentile, play_all, replays
 from benchmarks.records import long_territory_games
+from benchmarks.servers import running_server
 
 PLAYERS = 500
 ROUNDS_PLAYED = 4

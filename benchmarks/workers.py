@@ -1,26 +1,22 @@
 """What a restart and a second worker cost, on PostgreSQL and Redis. Arguments name the parts."""
 
-import asyncio
 import json
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
-from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.common import report, scratch_site
-from benchmarks.costs import measure_cpu_seconds
+from benchmarks.common import report, report_pairs, run_parts, scratch_site
 from benchmarks.live import BUSY_GAMES, REPEATS
 from benchmarks.players import connect_to_game, play_all, replays, wait_for_message
 from benchmarks.records import commands_of, long_territory_games
+from benchmarks.servers import database_url, measure_cpu_seconds, running_server
 from kropki import Colour
 from kropki.clock import TimeControl
 from tests.support import services
-from tests.support.server import NO_RATE_LIMITS, Server
 
 MOVES_PLAYED = 150
 # Longer than any player has left.
@@ -31,14 +27,10 @@ BUSY_SECONDS = 4
 
 @contextmanager
 def workers(count: int) -> Iterator[list[Any]]:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        services.postgresql(is_durable=True) as database,
-        services.redis() as redis,
-    ):
-        settings = {"DATABASE_URL": database.url, "REDIS_URL": redis.url, **NO_RATE_LIMITS}
-        with ExitStack() as stack:
-            yield [stack.enter_context(Server(Path(folder), **settings)) for _ in range(count)]
+    with database_url("postgresql") as url, services.redis() as redis, ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        settings = {"DATABASE_URL": url, "REDIS_URL": redis.url, "KROPKI_DATA_DIR": folder}
+        yield [stack.enter_context(running_server(**settings)) for _ in range(count)]
 
 
 async def restart() -> bool:
@@ -82,25 +74,20 @@ async def _seconds_until_a_move_is_taken(games: int) -> float:
 async def two_workers() -> bool:
     with workers(2) as [one, other]:
         pairs = [
-            (await _cpu_ms_a_move(one, other), await _cpu_ms_a_move(one, one))
+            (await _cpu_seconds_a_move(one, other), await _cpu_seconds_a_move(one, one))
             for _ in range(REPEATS)
         ]
-    apart, together = (median(each) for each in zip(*pairs, strict=True))
     measure = "Workers' processor time a move, with the opponents on two workers against one"
-    ratio = median(apart / together for apart, together in pairs)
-    return report(measure, ratio, 1.5, f"{apart:.2f} and {together:.2f} ms")
+    return report_pairs(measure, pairs, 1.5)
 
 
-async def _cpu_ms_a_move(blue_server: Any, red_server: Any) -> float:
+async def _cpu_seconds_a_move(blue_server: Any, red_server: Any) -> float:
     async with replays(blue_server, long_territory_games(), BUSY_GAMES, red_server) as games:
-        servers = {str(each.port): each for each in (blue_server, red_server)}
+        servers = {blue_server, red_server}
         timings, used = await measure_cpu_seconds(servers, play_all(games, BUSY_SECONDS))
-    return sum(used) / len(timings.to_opponent) * 1e3
+    return sum(used) / len(timings.to_opponent)
 
-
-PARTS = {part.__name__: part for part in (restart, two_workers)}
 
 if __name__ == "__main__":
     with scratch_site():
-        results = [asyncio.run(PARTS[name]()) for name in sys.argv[1:] or PARTS]
-    sys.exit(0 if all(results) else 1)
+        run_parts(restart, two_workers)
