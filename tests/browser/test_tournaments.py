@@ -60,12 +60,12 @@ def nicks_in(table):
     return table.locator("tbody th[scope=row] a")
 
 
-def test_an_event_leads_its_player_from_table_to_table_and_ends_on_a_podium(server, visit):
+def test_a_tournament_leads_its_player_from_table_to_table_and_ends_on_a_podium(server, visit):
     player, opponent = visit().as_member(), users.new_member(server)
     url = made_by(player.person, [], is_double="on", break_seconds=600)
     join(player, url)
     opponent.post(f"{url}join/")
-    player.expect_text(".event-state", "Players: 2")
+    player.expect_text(".tournament-state", "Players: 2")
     player.press("Start now")
     [first] = round_of(opponent, url, 1, "game")
     win_at_the_table(player, opponent, first["game"])
@@ -122,13 +122,13 @@ def test_a_championship_runs_itself_to_its_podium(server, visit):
     others = {each.nick: each for each in (users.new_member(server) for _ in range(players - 1))}
     for person in others.values():
         person.post(f"{url}join/")
-    organiser.expect_text(".event-state", f"Players: {players}")
+    organiser.expect_text(".tournament-state", f"Players: {players}")
     organiser.press("Start now")
 
     strength = [player.nick, *others]
     for number in range(1, players):
         pairings = round_of(organiser.person, url, number, "game")
-        organiser.expect_text(".event-state", f"Round {number}")
+        organiser.expect_text(".tournament-state", f"Round {number}")
         expect(organiser.page.locator(".boards li")).to_have_count(players // 2)
         for pairing in pairings:
             winner, loser = sorted([pairing["blue"], pairing["red"]], key=strength.index)

@@ -9,7 +9,7 @@ const state = (markup, seconds = 5) =>
 const own = (markup) => `<div data-live="own">${markup}</div>`;
 
 function openEvent(parts = state(""), before = undefined) {
-  const event = `<div id="event" data-socket="/ws/tournaments/a/" data-address="/tournaments/a/">`;
+  const event = `<div id="tournament" data-socket="/ws/tournaments/a/" data-address="/tournaments/a/">`;
   const markup = `${CHAT}<p id="connection" hidden></p>${event}${parts}</div>`;
   return loadPage("tournament/main.js", markup, { path: "/tournaments/a/?round=2", before });
 }
@@ -25,7 +25,7 @@ test("an event's page fetches its parts for as long as the server asks it to", a
   assert.equal(page.requests[0].url, "/tournaments/a/?round=2&live=");
   await page.requests.pop().lose();
   await refresh(page, state("Finished", 0));
-  assert.equal(find("#event").textContent, "Finished");
+  assert.equal(find("#tournament").textContent, "Finished");
   await page.wait(60_000);
   assert.equal(page.requests.length, 0);
 });
@@ -42,7 +42,7 @@ test("a hidden page fetches nothing until it is shown", async () => {
 
 test("a part that differs only in its tokens is left in place", async () => {
   const page = await openEvent(state(`${TOKENS}<button>Join</button>`));
-  const button = find("#event button");
+  const button = find("#tournament button");
   await refresh(page, state(`${TOKENS.replace('"token"', '"other"')}<button>Join</button>`));
   assert.ok(button.isConnected);
 });
@@ -50,18 +50,18 @@ test("a part that differs only in its tokens is left in place", async () => {
 test("a redrawn part keeps its scroll and focus, and holds a new button", async () => {
   const page = await openEvent(state(`<div data-scrolls><a href="/b">B</a></div>`));
   find("[data-scrolls]").scrollLeft = 30;
-  find("#event a").focus();
+  find("#tournament a").focus();
   const links = `<a href="/a">A</a><a href="/b">B</a>`;
   await refresh(page, state(`<div data-scrolls>${links}</div><button>Withdraw</button>`));
   assert.equal(find("[data-scrolls]").scrollLeft, 30);
   assert.equal(document.activeElement.textContent, "B");
-  assert.ok(find("#event button").hasAttribute("data-settling"));
+  assert.ok(find("#tournament button").hasAttribute("data-settling"));
 });
 
 test("a refused nick and its reason last for as long as the form is offered", async () => {
   const page = await openEvent(state("Players: 0") + own(`<input value="Ala">That nick is taken`));
   await refresh(page, state("Players: 1") + own("<input>"));
-  assert.equal(find("#event").textContent, "Players: 1That nick is taken");
+  assert.equal(find("#tournament").textContent, "Players: 1That nick is taken");
   await refresh(page, state("Players: 1") + own("Entries are closed"));
   assert.equal(find("[data-live=own]").textContent, "Entries are closed");
 });

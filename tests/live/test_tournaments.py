@@ -56,6 +56,6 @@ def test_a_ban_closes_the_socket(server, people):
     assert closed.value.rcvd.code == 4401
 
 
-def test_an_unknown_term_in_the_address_of_an_event_or_of_the_lobby_is_refused(people):
+def test_an_unknown_term_in_the_address_of_a_tournament_or_of_the_lobby_is_refused(people):
     for address in (f"/ws{made_by(people.blue, [])}?quite", "/ws/lobby/?quite=1"):
         assert "quite" in people.blue.connect(address).next("refused")["message"]

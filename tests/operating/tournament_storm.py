@@ -38,9 +38,9 @@ class ShortGame:
 class Entrant(Reconnecting):
     """Keeps the event's socket open, and plays each game that it names."""
 
-    def __init__(self, storm, event, nick, cookie):
+    def __init__(self, storm, tournament, nick, cookie):
         super().__init__(storm, cookie)
-        self.path, self.nick, self.games = f"/ws/tournaments/{event}/?quiet", nick, {}
+        self.path, self.nick, self.games = f"/ws/tournaments/{tournament}/?quiet", nick, {}
 
     async def talk(self):
         while True:
@@ -59,33 +59,35 @@ class TournamentStorm(Storm):
 
     def _make(self, players, **fields):
         made = self._organiser.post("/tournaments/new/", name="Burza", **_TERMS, **fields)
-        event, entrants = made.headers["location"].split("/")[2], []
+        tournament, entrants = made.headers["location"].split("/")[2], []
         cookies = self.workers[0].backstage(backstage.log_ins, players)
         for worker, (nick, cookie) in zip(cycle(self.workers), cookies.items()):
             person = Person(worker, dict([cookie.split("=")], csrftoken="x" * 32))
-            assert person.post(f"/tournaments/{event}/join/").is_redirect
-            entrants.append(Entrant(self, event, nick, cookie))
-        return event, entrants
+            assert person.post(f"/tournaments/{tournament}/join/").is_redirect
+            entrants.append(Entrant(self, tournament, nick, cookie))
+        return tournament, entrants
 
     async def run(self, faults):
         (swiss, in_swiss), (arena, in_arena) = self.swiss, self.arena
         async with asyncio.TaskGroup() as self.tables:
             present = [self.tables.create_task(each.play()) for each in in_swiss + in_arena]
-            for event in (swiss, arena):
-                await asyncio.to_thread(self._start_on_both_workers, event)
+            for tournament in (swiss, arena):
+                await asyncio.to_thread(self._start_on_both_workers, tournament)
             await self.cause(faults)
             self.rounds_in_storm = max(len(each.games) for each in in_swiss)
             # The clock's step looks like ten minutes of downtime, after which a Swiss waits.
             await asyncio.to_thread(self._organiser.post, f"/tournaments/{swiss}/start/")
             await asyncio.to_thread(self._end, arena)
-            for event in (swiss, arena):
-                await asyncio.to_thread(eventually, partial(self._is_finished, event), 240)
+            for tournament in (swiss, arena):
+                await asyncio.to_thread(eventually, partial(self._is_finished, tournament), 240)
             for task in present:
                 task.cancel()
 
-    def _start_on_both_workers(self, event):
+    def _start_on_both_workers(self, tournament):
         devices = [self._organiser.on_another_device(worker) for worker in self.workers]
-        answers = at_once(*(partial(each.post, f"/tournaments/{event}/start/") for each in devices))
+        answers = at_once(
+            *(partial(each.post, f"/tournaments/{tournament}/start/") for each in devices)
+        )
         assert any(answer.is_redirect for answer in answers)
 
     def _end(self, arena):
@@ -93,15 +95,15 @@ class TournamentStorm(Storm):
         address = f"/tournaments/{arena}/manage/"
         assert self._organiser.post(address, action="time", time=soon.isoformat()).is_redirect
 
-    def _is_finished(self, event):
+    def _is_finished(self, tournament):
         time.sleep(1)
-        answer = self._organiser.http.get(f"/api/tournaments/{event}")
+        answer = self._organiser.http.get(f"/api/tournaments/{tournament}")
         return answer.is_success and answer.json()["state"] == "finished"
 
-    def check(self, event, entrants):
+    def check(self, tournament, entrants):
         """Compares the pairings and standings with what the players saw. Returns the pairings."""
         self.workers[0].backstage(backstage.reconnect)
-        told = self._organiser.http.get(f"/api/tournaments/{event}").json()
+        told = self._organiser.http.get(f"/api/tournaments/{tournament}").json()
         seen, points = defaultdict(dict), Counter()
         for entrant in entrants:
             for game_id, client in entrant.games.items():

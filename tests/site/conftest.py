@@ -12,7 +12,7 @@ from kropki.clock import TimeControl
 from tests.support.clients import PASSWORD
 from tests.support.matches import Match
 from tests.support.smtp import SmtpServer
-from tests.support.tournaments import Event
+from tests.support.tournaments import Cup
 from tournaments.services import rounds
 
 
@@ -84,6 +84,6 @@ def slow(member, other):
 
 
 @pytest.fixture
-def event(member):
+def tournament(member):
     """Makes a tournament that Żaneta organises."""
-    return partial(Event, member)
+    return partial(Cup, member)

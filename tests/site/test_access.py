@@ -33,7 +33,7 @@ from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.matches import Match
 from tests.support.puzzles import TWO_WAYS, add_to_site
 from tests.support.reviewing import think_in_this_process
-from tests.support.tournaments import Event
+from tests.support.tournaments import Cup
 
 ROLES = ("visitor", "guest", "member", "player", "banned", "staff")
 
@@ -158,7 +158,7 @@ ROUTES = {
     "POST /tournaments/{open}/next-season/": "in 403 403 409 in 403",
     "POST /tournaments/{open}/weekly/": "in 403 403 403 in 409",
     "POST /tournaments/{open}/take-down/": "in 403 403 403 in 302",
-    "GET /tournaments/{open}/chat/{event_line}/report/": USERS,
+    "GET /tournaments/{open}/chat/{tournament_line}/report/": USERS,
     "GET {pair}": "in 403 403 200 in 403",
     "POST {pair} now=": "in 403 403 302 in 403",
     "GET {pair}chat/{pair_line}/report/": "in 404 404 200 in 404",
@@ -241,23 +241,23 @@ def world(settings, tmp_path):
     User.objects.filter(nick="rival").update(unconfirmed_email="a@example.org")
     Profile.objects.create(user=player, avatar=b"picture", avatar_digest="1")
     game = Match(player, rival, NO_TERRITORY, now=timestamps.now_ms()).play("aa").won_by(BLUE).game
-    open_event, running = Event(player, 2), Event(player, 1, pace="appointment")
+    open_cup, running = Cup(player, 2), Cup(player, 1, pace="appointment")
     running.join("player")
     [pair] = running.start().undecided()
-    for room in (None, game.pk, open_event.stored.room, pair.room):
+    for room in (None, game.pk, open_cup.stored.room, pair.room):
         post_line(rival.pk, room, None, commands.Chat(id="1", text="hej"))
     imported = clients["player"].post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url
     places = {
         "game": game.pk,
         "slow": Match(player, rival, control=TimeControl.correspondence(1)).id,
         "private": Match(player, rival, is_private=True).won_by(BLUE).id,
-        "closed": Event(player, 0, private="on").id,
+        "closed": Cup(player, 0, private="on").id,
         "imported": imported.split("/")[2],
         "sent": invitations.invite(player, Options(), None).pk,
         "received": invitations.invite(rival, Options(), None, invitee=player).pk,
         "lobby_line": Line.objects.get(game=None, room="").pk,
-        "open": open_event.id,
-        "event_line": Line.objects.get(room=open_event.stored.room).pk,
+        "open": open_cup.id,
+        "tournament_line": Line.objects.get(room=open_cup.stored.room).pk,
         "pair": pair.get_absolute_url(),
         "pair_line": Line.objects.get(room=pair.room).pk,
         "table_line": Line.objects.get(game=game).pk,

@@ -212,8 +212,8 @@ def test_deleting_the_account_is_no_escape(client_of, staff, member, other):
     assert (figures(), Game.objects.counted().count()) == (before, 1)
 
 
-def test_places_in_a_tournament_move_up_and_back(event, press):
-    played = event(4, stakes="rated").start().play_out()
+def test_places_in_a_tournament_move_up_and_back(tournament, press):
+    played = tournament(4, stakes="rated").start().play_out()
     winners = []
     for action in ("annul", "restore"):
         press(User.objects.get(nick="P1"), action)

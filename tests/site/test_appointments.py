@@ -9,16 +9,16 @@ from chat import reading
 from games.play import commands
 from tests.support.chat import post_line
 from tests.support.matches import refused
-from tests.support.tournaments import news_of, player
+from tests.support.tournaments import notifications_of, player
 from tournaments.live import room_for
 from tournaments.models import Pairing
 from tournaments.services import appointments, organising
 
 
 @pytest.fixture
-def league(event):
+def league(tournament):
     """P1 and P2 are to play within a week."""
-    return event(2, pace="appointment").start()
+    return tournament(2, pace="appointment").start()
 
 
 def pairing():
@@ -45,16 +45,19 @@ def test_the_game_begins_when_the_time_has_come_and_both_are_there(league):
     assert come(league, "P1 P2", hours=23) is None
     assert come(league, "P2", hours=1) is None
     assert come(league, "P1 P2", hours=2)
-    assert news_of("P1") == ["game"]
+    assert notifications_of("P1") == ["game"]
 
 
 def test_each_step_tells_the_other_player_and_the_deadline_reminds_both_once(league):
-    assert news_of("P1") == news_of("P2") == ["arrange"]
+    assert notifications_of("P1") == notifications_of("P2") == ["arrange"]
     time = propose(league, "P1", days=1)
-    assert (news_of("P1"), news_of("P2")) == (["arrange"], ["proposed"])
+    assert (notifications_of("P1"), notifications_of("P2")) == (["arrange"], ["proposed"])
     appointments.accept(pairing().pk, player("P2"), time, league.now)
     league.advance(days=6, hours=1).advance(hours=1)
-    assert (news_of("P1"), news_of("P2")) == (["agreed", "deadline"], ["deadline"])
+    assert (notifications_of("P1"), notifications_of("P2")) == (
+        ["agreed", "deadline"],
+        ["deadline"],
+    )
 
 
 def test_only_the_opponent_s_latest_proposal_can_be_accepted(league):
@@ -110,12 +113,12 @@ def test_the_pair_s_chat_is_theirs_alone_and_a_block_hides_it(league):
     post_line(player("P1").pk, room, None, commands.Chat(id="1", text="jutro?"))
     assert [line["text"] for line in reading.lines_for(room, {reader})[reader]] == ["jutro?"]
     assert reading.lines_for(None, {reader})[reader] == []
-    assert news_of("P2") == ["arrange", "wrote"]
+    assert notifications_of("P2") == ["arrange", "wrote"]
 
     player("P2").relationships.create(other=player("P1"), kind=Relationship.Kind.BLOCKS)
     post_line(player("P1").pk, room, None, commands.Chat(id="2", text="halo"))
     assert reading.lines_for(room, {reader})[reader] == []
-    assert news_of("P2") == ["arrange"]
+    assert notifications_of("P2") == ["arrange"]
 
 
 def test_a_time_is_typed_and_shown_in_each_player_s_zone(league, client_of):
@@ -134,7 +137,7 @@ def test_a_deadline_that_is_moved_before_an_agreed_time_calls_it_off(league):
     agree(league, days=5)
     organising.move_deadline(league.id, league.organiser, league.now + timedelta(3), league.now)
     assert "Agreed:" not in league.page_for("P1", pairing().get_absolute_url())
-    assert "unagreed" in {*news_of("P1")} & {*news_of("P2")}
+    assert "unagreed" in {*notifications_of("P1")} & {*notifications_of("P2")}
 
 
 def test_a_time_at_the_very_deadline_can_be_kept_like_any_other(league):
@@ -166,7 +169,7 @@ def test_a_fair_counter_proposal_is_an_answer(league):
     assert pairing().result == "-/+"
 
 
-def test_the_event_s_page_shows_how_far_the_pair_has_got(league):
+def test_the_tournament_s_page_shows_how_far_the_pair_has_got(league):
     assert "Arrange your game" in league.page_for("P2")
     league.propose("P1", days=1)
     assert "Your opponent proposes:" in league.page_for("P2")

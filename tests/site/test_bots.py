@@ -18,7 +18,7 @@ from tests.support.api import ApiClient
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match, refused
-from tests.support.tournaments import Event
+from tests.support.tournaments import Cup
 from tournaments.forms import TournamentForm
 from tournaments.services import rounds
 
@@ -48,10 +48,10 @@ def test_a_rated_game_rules_it_out_unless_it_was_aborted(member, other):
         services.convert(other)
 
 
-def test_a_new_bot_leaves_the_queue_and_the_events_that_do_not_want_it(member, other):
-    closed, opened = Event(member, 0), Event(member, 0, allows_bots="on")
-    for event in (closed, opened):
-        event.join("Bartek")
+def test_a_new_bot_leaves_the_queue_and_the_tournaments_that_do_not_want_it(member, other):
+    closed, opened = Cup(member, 0), Cup(member, 0, allows_bots="on")
+    for tournament in (closed, opened):
+        tournament.join("Bartek")
     pairing.wait(other, "territory-15", timestamps.now_ms())
     services.convert(other)
     assert [each.tournament_id for each in other.entries.all()] == [opened.id]
@@ -70,7 +70,7 @@ def test_a_bot_stays_out_of_play_now_and_the_leaderboards(bot, member, client_of
 
 
 def test_an_arena_pairs_a_bot_that_is_online(bot, member):
-    arena = Event(member, 1, format="arena", allows_bots="on")
+    arena = Cup(member, 1, format="arena", allows_bots="on")
     arena.join("Bartek")
     arena.start()
     presence = {arena.stored.room: {User.objects.get(nick="P1").pk}}
@@ -88,9 +88,9 @@ def test_every_page_marks_a_bot_s_nick(bot, member, client_of):
     now = timestamps.now_ms()
     ended = Match(member, bot, now=now).play("aa bb").won_by(BLUE)
     running = Match(member, bot, now=now)
-    event = Event(member, 1, allows_bots="on")
-    event.join("Bartek")
-    event.start()
+    tournament = Cup(member, 1, allows_bots="on")
+    tournament.join("Bartek")
+    tournament.start()
     invitations.invite(bot, Options(), None)
     received = invitations.invite(bot, Options(), None, invitee=member)
     Relationship.objects.create(owner=member, other=bot, kind=Relationship.Kind.FOLLOWS)
@@ -101,9 +101,9 @@ def test_every_page_marks_a_bot_s_nick(bot, member, client_of):
         *(ended.url, f"/games/{ended.id}.sgf", f"/games/{ended.id}.svg", running.url),
         *(
             received.get_absolute_url(),
-            event.url,
-            f"{event.url}manage/",
-            f"{event.url}standings.csv",
+            tournament.url,
+            f"{tournament.url}manage/",
+            f"{tournament.url}standings.csv",
         ),
     ]
     for reader, paths in ((member, pages), (bot, ["/", "/accounts/tokens/"])):

@@ -14,9 +14,9 @@ def feed(client):
     return Calendar.from_ical(client.get("/tournaments.ics").content)
 
 
-def test_each_revision_has_a_higher_sequence_and_a_later_stamp(event, client, member):
+def test_each_revision_has_a_higher_sequence_and_a_later_stamp(tournament, client, member):
     later = timezone.now() + timedelta(days=2)
-    made = event(2, starts_at=f"{later:%Y-%m-%dT%H:%M}")
+    made = tournament(2, starts_at=f"{later:%Y-%m-%dT%H:%M}")
     Tournament.objects.update(created_at=F("created_at") - timedelta(hours=2))
     [first] = feed(client).events
     organising.move_deadline(made.id, member, later + timedelta(days=1), made.now)
@@ -32,8 +32,8 @@ def test_each_revision_has_a_higher_sequence_and_a_later_stamp(event, client, me
     assert (first["uid"], cancelled["status"]) == (cancelled["uid"], "CANCELLED")
 
 
-def test_an_arena_ends_at_its_moved_end(event, client, member):
-    arena = event(0, format="arena").start()
+def test_an_arena_ends_at_its_moved_end(tournament, client, member):
+    arena = tournament(0, format="arena").start()
     organising.move_deadline(arena.id, member, arena.now + timedelta(hours=3), arena.now)
     assert feed(client).events[0].duration == timedelta(hours=3)
 

@@ -91,7 +91,7 @@ class TestFilledSite:
         me = client.get("/api/me", headers={"Authorization": f"Bearer {token}"}).json()
         assert (me["nick"], me["bot"]) == ("Bot-demo", True)
 
-    def test_nobody_has_an_address_and_every_event_is_marked(self):
+    def test_nobody_has_an_address_and_every_tournament_is_marked(self):
         assert set(User.objects.values_list("email", "unconfirmed_email")) == {("", "")}
         assert not Tournament.objects.exclude(name__startswith="Demo ").exists()
 
@@ -116,8 +116,8 @@ class TestFilledSite:
             (Notification, "created_at"),
         ):
             assert not model.objects.filter(**{f"{column}__gt": demo.ended}).exists()
-        for event in Tournament.objects.filter(state="finished"):
-            assert event.log.get(kind="started").made_at < event.ended_at
+        for tournament in Tournament.objects.filter(state="finished"):
+            assert tournament.log.get(kind="started").made_at < tournament.ended_at
 
     @pytest.mark.parametrize("variant", Variant)
     def test_both_sides_capture_on_each_rule_set(self, variant):

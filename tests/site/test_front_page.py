@@ -53,10 +53,12 @@ def test_an_empty_site_shows_only_todays_puzzle_and_ways_to_start(client):
     assert client.get("/").text.count("small-board") == 1
 
 
-def test_a_busy_site_shows_its_sections_in_order(client_of, member, other, guest, match, event):
+def test_a_busy_site_shows_its_sections_in_order(
+    client_of, member, other, guest, match, tournament
+):
     match().play("aa bb").won_by(BLUE)
     match(), pair_rated(1800)
-    event(0)
+    tournament(0)
     for control in (None, TimeControl.correspondence(3)):
         invitations.invite(other, Options(), control)
     bot = User.objects.create(nick="Kropla", is_bot=True)
@@ -99,11 +101,11 @@ def test_with_nothing_in_play_the_featured_game_leads_or_else_a_recent_long_one(
     assert match().id == lead_id()
 
 
-def test_private_things_appear_nowhere(client, client_of, member, guest, staff, match, event):
+def test_private_things_appear_nowhere(client, client_of, member, guest, staff, match, tournament):
     running = match(is_private=True).play("aa bb")
     finished = match(is_private=True).play("aa bb").won_by(RED)
     imported = client_of(member).post("/games/import/", {"text": "(;GM[40]SZ[9];B[aa];W[bb])"}).url
-    hidden, removed = event(0, private="on").stored, event(0).stored
+    hidden, removed = tournament(0, private="on").stored, tournament(0).stored
     Tournament.objects.filter(pk=removed.pk).update(is_taken_down=True)
     secrets = running.id, finished.id, imported.split("/")[2], hidden.pk, removed.pk
     for game_id in secrets[:3]:
@@ -181,9 +183,9 @@ def test_a_bot_is_not_offered_across_a_block_or_once_banned(member, other):
     assert view_of(other)["bots"] == ""
 
 
-def test_the_soonest_events_are_shown_with_the_time_to_go(event):
+def test_the_soonest_tournaments_are_shown_with_the_time_to_go(tournament):
     for hours in (50, 2, 30, 9):
-        made = Tournament.objects.filter(pk=event(0, name=f"After{hours}").id)
+        made = Tournament.objects.filter(pk=tournament(0, name=f"After{hours}").id)
         made.update(starts_at=timezone.now() + timedelta(hours=hours, minutes=5))
     shown = view_of(None)["tournaments"]
     assert re.findall(r"After(\d+)", shown) == ["2", "9", "30"]
@@ -220,12 +222,12 @@ def test_the_operator_s_words_are_shown_as_text(client, client_of, staff):
     assert "sheet announcement" not in client.get("/").text
 
 
-def test_robots_are_sent_to_a_sitemap_whose_pages_all_open(client, match, event):
+def test_robots_are_sent_to_a_sitemap_whose_pages_all_open(client, match, tournament):
     game = match(now=timestamps.now_ms()).play("aa bb").won_by(RED)
-    tournament = event(0)
+    cup = tournament(0)
     robots = client.get("/robots.txt")
     assert robots["Content-Type"].startswith("text/plain")
     assert "Sitemap: http://testserver/sitemap.xml" in robots.text
     paths = re.findall("<loc>http://testserver(.*?)</loc>", client.get("/sitemap.xml").text)
-    assert {"/", "/about/", game.url, tournament.url} <= set(paths)
+    assert {"/", "/about/", game.url, cup.url} <= set(paths)
     assert {client.get(path).status_code for path in paths} == {200}

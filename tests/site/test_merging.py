@@ -85,7 +85,7 @@ def test_runs_of_days_with_a_puzzle_join_where_they_touch(client_of, member, gue
 
 
 def test_games_invitations_entries_and_notices_follow_a_guest(
-    client_of, member, other, guest, event
+    client_of, member, other, guest, tournament
 ):
     played = Match(guest, other).play("aa bb")
     played.send(played.game.colour_of(other.pk), "resign")
@@ -96,7 +96,7 @@ def test_games_invitations_entries_and_notices_follow_a_guest(
     Relationship.objects.create(owner=guest, other=other, kind="follows")
     Rating.objects.create(user=member, variant="territory", value=1900)
     pairing.wait(guest, "territory-15", START)
-    cup = event(0, allows_guests="on")
+    cup = tournament(0, allows_guests="on")
     client = client_of(guest)
     client.post(f"{cup.url}join/")
     log_in(client)
@@ -148,8 +148,10 @@ def test_the_account_s_vacation_covers_the_games_that_join_it(client_of, member,
     assert (game.sweep(), game.game.sides.blue.user) == ("", member)
 
 
-def test_a_guest_s_place_in_an_event_replaces_the_account_s_request(client_of, other, guest, event):
-    played = event(0, allows_guests="on", needs_approval="on")
+def test_a_guest_s_place_in_a_tournament_replaces_the_account_s_request(
+    client_of, other, guest, tournament
+):
+    played = tournament(0, allows_guests="on", needs_approval="on")
     for user in (other, guest):
         played.join(user.nick)
     played.manage("approve", entry=played.entry(guest.nick).pk)

@@ -19,31 +19,33 @@ from tournaments.models import Entry
 from tournaments.services import organising, undoing
 
 
-def places(event):
-    return {str(each): each.place for each in event.stored.entries.all()}
+def places(tournament):
+    return {str(each): each.place for each in tournament.stored.entries.all()}
 
 
-def podium(client, event):
-    return re.findall(r'class="medal">(\d)</span><a[^>]*>(\w+)', client.get(event.url).text)
+def podium(client, tournament):
+    return re.findall(r'class="medal">(\d)</span><a[^>]*>(\w+)', client.get(tournament.url).text)
 
 
-def standings(client, event):
-    rows = client.get(f"/api/tournaments/{event.id}").json()["standings"]
+def standings(client, tournament):
+    rows = client.get(f"/api/tournaments/{tournament.id}").json()["standings"]
     return [(row["place"], row["nick"], row["status"]) for row in rows]
 
 
-def next_round(event):
-    return event.play_round().advance().advance(hours=1)
+def next_round(tournament):
+    return tournament.play_round().advance().advance(hours=1)
 
 
-def remove(event, nick):
-    organising.remove(event.id, event.organiser, event.entry(nick).pk, event.now)
+def remove(tournament, nick):
+    organising.remove(
+        tournament.id, tournament.organiser, tournament.entry(nick).pk, tournament.now
+    )
 
 
-def both_stay_away(event, nick):
-    pairing = event.pairing_of(nick)
+def both_stay_away(tournament, nick):
+    pairing = tournament.pairing_of(nick)
     pairing.game.seats.update(away_since=1)
-    table = event.table(pairing)
+    table = tournament.table(pairing)
     table.now += 130_000
     table.sweep()
 
@@ -52,8 +54,8 @@ def both_stay_away(event, nick):
     ("kind", "rounds"),
     [("swiss", 3), ("round-robin", 3), ("league", 3), ("knockout", 2), ("groups", 4)],
 )
-def test_a_leader_who_is_removed_in_the_last_round_has_no_place(event, client, kind, rounds):
-    played = event(4, format=kind, rounds="3").start()
+def test_a_leader_who_is_removed_in_the_last_round_has_no_place(tournament, client, kind, rounds):
+    played = tournament(4, format=kind, rounds="3").start()
     for _ in range(rounds - 1):
         next_round(played)
     remove(played, "P1")
@@ -65,15 +67,15 @@ def test_a_leader_who_is_removed_in_the_last_round_has_no_place(event, client, k
     assert [row["place"] for row in csv.DictReader(StringIO(text))][::3] == ["1", ""]
 
 
-def test_an_arena_s_leader_who_is_removed_has_no_place(event):
-    arena = event(2, format="arena").start().advance("P1 P2").play_round()
+def test_an_arena_s_leader_who_is_removed_has_no_place(tournament):
+    arena = tournament(2, format="arena").start().advance("P1 P2").play_round()
     remove(arena, "P1")
     assert places(arena.advance(hours=2)) == {"P1": None, "P2": 1}
 
 
 @pytest.mark.parametrize("has_left", [False, True])
-def test_a_ban_before_the_end_takes_the_place(event, staff, has_left):
-    played = next_round(next_round(event(4, format="swiss", rounds="3").start()))
+def test_a_ban_before_the_end_takes_the_place(tournament, staff, has_left):
+    played = next_round(next_round(tournament(4, format="swiss", rounds="3").start()))
     if has_left:
         played.withdraw("P1")
     played.win("P1")
@@ -81,16 +83,16 @@ def test_a_ban_before_the_end_takes_the_place(event, staff, has_left):
     assert places(played.play_out()) == {"P1": None, "P2": 1, "P3": 2, "P4": 3}
 
 
-def test_a_ban_after_the_end_is_shown(event, client, staff):
-    played = event(2).start().play_out()
+def test_a_ban_after_the_end_is_shown(tournament, client, staff):
+    played = tournament(2).start().play_out()
     moderation.sanction(staff, player("P1"), Sanction.Kind.BAN)
     assert standings(client, played)[0] == (1, "P1", "banned")
 
 
-def test_whoever_was_banned_or_deleted_meanwhile_is_out_of_an_event_that_goes_on_again(
-    event, staff
+def test_whoever_was_banned_or_deleted_meanwhile_is_out_of_a_tournament_that_goes_on_again(
+    tournament, staff
 ):
-    played = next_round(event(4, format="swiss", rounds="2").start())
+    played = next_round(tournament(4, format="swiss", rounds="2").start())
     played.play_round()
     organising.cancel(played.id, played.organiser, played.now)
     moderation.sanction(staff, player("P1"), Sanction.Kind.BAN)
@@ -103,9 +105,9 @@ def test_whoever_was_banned_or_deleted_meanwhile_is_out_of_an_event_that_goes_on
 
 @pytest.mark.parametrize("kind", ["round-robin", "swiss", "knockout"])
 def test_annulling_a_cheater_s_games_moves_the_trophies_up_until_it_is_undone(
-    event, client, staff, kind
+    tournament, client, staff, kind
 ):
-    played = event(4, format=kind, rounds="3").start().play_out()
+    played = tournament(4, format=kind, rounds="3").start().play_out()
     before = standings(client, played)
     annulment.annul(staff, player("P1"))
     assert podium(client, played)[0] == ("1", "P2")
@@ -117,15 +119,15 @@ def test_annulling_a_cheater_s_games_moves_the_trophies_up_until_it_is_undone(
     assert played.log()[-2:] == ["annulled", "not-annulled"]
 
 
-def test_a_cheater_who_deleted_the_account_loses_the_place_too(event, staff):
-    played = event(3).start().play_out()
+def test_a_cheater_who_deleted_the_account_loses_the_place_too(tournament, staff):
+    played = tournament(3).start().play_out()
     deletion.delete_account(player("P1"))
     annulment.annul(staff, DeletedAccount.objects.get())
     assert places(played) == {"(deleted account)": None, "P2": 1, "P3": 2}
 
 
-def test_nobody_wins_a_semi_final_that_both_missed(event, client):
-    played = event(4, format="knockout").start()
+def test_nobody_wins_a_semi_final_that_both_missed(tournament, client):
+    played = tournament(4, format="knockout").start()
     played.win("P1")
     for _ in range(2):
         both_stay_away(played, "P2")
@@ -138,8 +140,8 @@ def test_nobody_wins_a_semi_final_that_both_missed(event, client):
     assert "Players: 4" in client.get("/tournaments/").text
 
 
-def test_two_who_won_a_round_and_missed_the_next_share_a_place(event):
-    played = next_round(event(8, format="knockout").start())
+def test_two_who_won_a_round_and_missed_the_next_share_a_place(tournament):
+    played = next_round(tournament(8, format="knockout").start())
     played.win("P1")
     for _ in range(2):
         both_stay_away(played, "P2")
@@ -149,9 +151,9 @@ def test_two_who_won_a_round_and_missed_the_next_share_a_place(event):
 
 @pytest.mark.parametrize("how", ["deletes the account", "resigns", "is banned"])
 def test_a_game_that_ends_before_both_have_moved_is_a_forfeit_and_no_trophy(
-    event, client, staff, how
+    tournament, client, staff, how
 ):
-    played = event(2, stakes="rated").start()
+    played = tournament(2, stakes="rated").start()
     [pairing] = played.undecided()
     # The opponent has yet to reach the table, and is not late.
     pairing.game.seats.update(away_since=1)
@@ -167,17 +169,19 @@ def test_a_game_that_ends_before_both_have_moved_is_a_forfeit_and_no_trophy(
     assert "Trophies" not in client.get("/players/P1/").text
 
 
-def test_places_that_were_given_stand_when_the_table_would_now_order_them_otherwise(event, client):
-    played = event(4, format="swiss", rounds="2").start().play_out()
+def test_places_that_were_given_stand_when_the_table_would_now_order_them_otherwise(
+    tournament, client
+):
+    played = tournament(4, format="swiss", rounds="2").start().play_out()
     given = {"P1": 1, "P3": 2, "P2": 3, "P4": 4}
     for nick, place in given.items():
         played.stored.entries.filter(user__nick=nick).update(place=place)
     assert {nick: place for place, nick, _ in standings(client, played)} == given
 
 
-def test_an_upgrade_takes_unearned_places_away_and_closes_the_gaps(event, staff):
+def test_an_upgrade_takes_unearned_places_away_and_closes_the_gaps(tournament, staff):
     removed, banned, banned_later, unplayed, ruled = (
-        event(players).start().play_out() for players in (4, 3, 3, 2, 2)
+        tournament(players).start().play_out() for players in (4, 3, 3, 2, 2)
     )
     Entry.objects.filter(pk=removed.entry("P1").pk).update(status="removed")
     Entry.objects.filter(pk=removed.entry("P3").pk).update(place=2)
@@ -203,8 +207,10 @@ def test_an_upgrade_takes_unearned_places_away_and_closes_the_gaps(event, staff)
 
 
 @pytest.mark.parametrize(("clock", "players"), [("increment", 4), ("days", 6)])
-def test_a_double_round_robin_gives_nobody_one_colour_three_times_in_a_row(event, clock, players):
-    played = event(players, is_double="on", clock=clock).start()
+def test_a_double_round_robin_gives_nobody_one_colour_three_times_in_a_row(
+    tournament, clock, players
+):
+    played = tournament(players, is_double="on", clock=clock).start()
     # By correspondence, all rounds are drawn at the start.
     if clock != "days":
         played.play_out()

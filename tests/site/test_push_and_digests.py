@@ -370,8 +370,8 @@ def test_an_unknown_address_is_tried_once_and_the_log_says_why(mailed, smtp, slo
     assert ("550 5.1.1 … No such user" in caplog.text, "bartek" in caplog.text) == (True, False)
 
 
-def test_a_proposal_is_mailed_though_the_pairing_s_letter_is_unread(mailed, event):
-    cup = event(1, pace="appointment")
+def test_a_proposal_is_mailed_though_the_pairing_s_letter_is_unread(mailed, tournament):
+    cup = tournament(1, pace="appointment")
     cup.join("Bartek")
     cup.start()
     [pairing] = mailed(TOMORROW)

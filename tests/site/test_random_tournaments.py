@@ -18,23 +18,23 @@ KINDS = [(kind, pace) for kind in Format for pace in PACES if kind != "arena" or
 MAX_STEPS = 300
 
 
-def run_to_the_end(event):
+def run_to_the_end(tournament):
     for _ in range(MAX_STEPS):
-        if (state := event.stored.state) == "finished":
+        if (state := tournament.stored.state) == "finished":
             return True
         if state == "running":
-            event.step()
+            tournament.step()
             continue
         try:
-            event.start()
+            tournament.start()
         except Refusal:
             # The first draw was undone, and too few are left to begin again.
             return False
-    pytest.fail(f"It does not end, after {event.done}")
+    pytest.fail(f"It does not end, after {tournament.done}")
 
 
-def check_places(event, client):
-    stored = event.stored
+def check_places(tournament, client):
+    stored = tournament.stored
     players = list(stored.entries.exclude(seed=None))
     history = stored.schedule().history
     came = {pk for each in history if each.was_played for pk in each.players}
@@ -43,36 +43,36 @@ def check_places(event, client):
         game__is_unplayed=True, result__in=("1-0", "0-1", "1/2-1/2")
     ).exclude(pk__in=stored.log.exclude(pairing=None).values("pairing"))
     for entry in players:
-        was_banned = entry.pk in event.bans and event.bans[entry.pk] <= stored.ended_at
-        is_out = entry.status == "removed" or was_banned or entry.pk in event.absent
-        if is_out or entry.pk not in came or entry.pk in event.annulled:
-            assert entry.place is None, (str(entry), event.done)
+        was_banned = entry.pk in tournament.bans and tournament.bans[entry.pk] <= stored.ended_at
+        is_out = entry.status == "removed" or was_banned or entry.pk in tournament.absent
+        if is_out or entry.pk not in came or entry.pk in tournament.annulled:
+            assert entry.place is None, (str(entry), tournament.done)
         elif entry.status != "withdrawn":
-            assert entry.place, (str(entry), event.done)
-        assert entry.is_annulled == (entry.pk in event.annulled)
+            assert entry.place, (str(entry), tournament.done)
+        assert entry.is_annulled == (entry.pk in tournament.annulled)
     by_division = stored.format == "league"
     for group in {each.group * by_division for each in players}:
         places = sorted(e.place for e in players if e.place and e.group * by_division == group)
         assert places == [1 + sum(other < place for other in places) for place in places]
-    shown = client.get(f"/api/tournaments/{event.id}").json()["standings"]
+    shown = client.get(f"/api/tournaments/{tournament.id}").json()["standings"]
     assert sum(row["place"] is not None for row in shown) == sum(bool(e.place) for e in players)
-    assert f"Players: {len(players)}" in client.get(event.url).text
+    assert f"Players: {len(players)}" in client.get(tournament.url).text
 
 
-def check_promotions(event):
+def check_promotions(tournament):
     """People come and go before the next season, and the last one's results are still corrected."""
-    random, last = event.random, event.stored
-    season = organising.next_season(event.id, event.organiser)
+    random, last = tournament.random, tournament.stored
+    season = organising.next_season(tournament.id, tournament.organiser)
     for entry in season.entries.order_by("pk"):
         if random.random() < 0.2:
-            entries.withdraw(season.pk, entry.user, event.now)
+            entries.withdraw(season.pk, entry.user, tournament.now)
     for number in range(random.randint(0, 3)):
         entries.join(season.pk, player(f"N{number}"))
     with suppress(Refusal):
-        event.correct()
+        tournament.correct()
     if season.entries.count() < 2:
         return
-    organising.start(season.pk, event.organiser, event.now)
+    organising.start(season.pk, tournament.organiser, tournament.now)
     now_in = dict(season.entries.values_list("user", "group"))
     assert all([*now_in.values()].count(group) > 1 for group in now_in.values())
     players = list(last.entries.exclude(seed=None))
@@ -86,7 +86,7 @@ def check_promotions(event):
         lowest = entry.group + (as_good + unplaced > sizes[entry.group] - last.promotions)
         if entry.group and as_good <= last.promotions:
             lowest = entry.group - 1
-        assert now_in[entry.user_id] <= lowest, (str(entry), event.done)
+        assert now_in[entry.user_id] <= lowest, (str(entry), tournament.done)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -94,16 +94,16 @@ def check_promotions(event):
 def test_it_ends_with_earned_places_and_promotions(
     member, staff, client, monkeypatch, kind, pace, seed
 ):
-    event = RandomTournament(member, staff, kind.value, pace, seed)
-    monkeypatch.setattr(timezone, "now", lambda: event.now)
-    monkeypatch.setattr(timestamps, "now_ms", lambda: timestamps.from_datetime(event.now))
+    tournament = RandomTournament(member, staff, kind.value, pace, seed)
+    monkeypatch.setattr(timezone, "now", lambda: tournament.now)
+    monkeypatch.setattr(timestamps, "now_ms", lambda: timestamps.from_datetime(tournament.now))
     monkeypatch.setattr(rounds, "_PAUSE_FACTOR", 0)
-    if not run_to_the_end(event):
+    if not run_to_the_end(tournament):
         return
-    check_places(event, client)
-    event.mishap()
-    event.mishap()
-    if run_to_the_end(event):
-        check_places(event, client)
+    check_places(tournament, client)
+    tournament.mishap()
+    tournament.mishap()
+    if run_to_the_end(tournament):
+        check_places(tournament, client)
         if kind is Format.LEAGUE:
-            check_promotions(event)
+            check_promotions(tournament)

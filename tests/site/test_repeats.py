@@ -115,7 +115,7 @@ def test_a_refused_form_is_judged_afresh(guest):
     assert client.post("/invitations/new/", form).status_code == 302
 
 
-def test_a_visitor_becomes_one_guest_with_one_of_what_they_make(member, event, post_twice):
+def test_a_visitor_becomes_one_guest_with_one_of_what_they_make(member, tournament, post_twice):
     invitation = invitations.invite(member, Options(), None)
     for address, fields, model in [
         ("/accounts/guest/", {}, None),
@@ -125,7 +125,7 @@ def test_a_visitor_becomes_one_guest_with_one_of_what_they_make(member, event, p
         ("/computer/", {}, Game),
         ("/games/import/", {"text": RECORD}, Game),
         (invitation.get_absolute_url(), {"nick": "Ela"}, Game),
-        (f"{event(0, allows_guests='on').url}join/", {"nick": "Ala"}, Entry),
+        (f"{tournament(0, allows_guests='on').url}join/", {"nick": "Ala"}, Entry),
     ]:
         users, made = User.objects.count(), model and model.objects.count()
         client, first, again = post_twice(browser(), address, **fields)
@@ -190,8 +190,8 @@ def test_a_repeat_sends_no_second_letter(member, smtp):
         assert (answers[1].status_code, queued.count(member.pk)) == (302, letters), address
 
 
-def test_what_can_be_done_only_once_is_not_refused_the_second_time(member, event, post_twice):
-    cup, client = event(2), browser(member)
+def test_what_can_be_done_only_once_is_not_refused_the_second_time(member, tournament, post_twice):
+    cup, client = tournament(2), browser(member)
     imported = client.post("/games/import/", form_at(client, text=RECORD)).url
     for address, fields in [
         ("/vacation/", {"days": 3}),

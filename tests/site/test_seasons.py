@@ -14,9 +14,9 @@ from tournaments.services import organising
 
 
 @pytest.fixture
-def last(event):
+def last(tournament):
     """P1 to P3 played in the first division and P4 to P6 in the second, and finished so."""
-    return event(6, format="league", division_size="3").start().play_out()
+    return tournament(6, format="league", division_size="3").start().play_out()
 
 
 def season_after(last):
@@ -60,8 +60,8 @@ def test_a_place_that_was_earned_is_kept_whoever_joins_or_leaves(
     assert before == expected
 
 
-def test_whoever_left_during_the_season_is_the_one_to_go_down(event):
-    last = event(8, format="league", division_size="4").start()
+def test_whoever_left_during_the_season_is_the_one_to_go_down(tournament):
+    last = tournament(8, format="league", division_size="4").start()
     last.withdraw("P1")
     assert divisions(season_after(last.play_out())) == ["P2 P3 P4 P5", "P6 P7 P8"]
 
@@ -102,8 +102,8 @@ def test_the_organiser_sees_the_divisions_and_moves_a_player(last, client_of, me
     assert "only before" in move("P5", 1).text
 
 
-def test_the_next_season_waits_while_the_last_one_is_running_again(event, member):
-    league = event(4, format="league", division_size=2).start().play_out()
+def test_the_next_season_waits_while_the_last_one_is_running_again(tournament, member):
+    league = tournament(4, format="league", division_size=2).start().play_out()
     following = copy(league)
     following.id = organising.next_season(league.id, member).pk
     organising.move_deadline(following.id, member, league.now + timedelta(hours=1), league.now)

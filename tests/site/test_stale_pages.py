@@ -47,8 +47,8 @@ def next_of(address):
 
 
 @pytest.mark.parametrize("end", ENDS)
-def test_a_members_page_never_acts_as_a_guest(member, other, event, end):
-    client, cup = browser(member), event(0, allows_guests="on")
+def test_a_members_page_never_acts_as_a_guest(member, other, tournament, end):
+    client, cup = browser(member), tournament(0, allows_guests="on")
     link = invitations.invite(other, Options(), None, is_rated=True).get_absolute_url()
     form = form_at(client)
     ENDS[end](client, member)
@@ -107,9 +107,9 @@ def test_a_button_leads_back_to_its_page_on_this_site(client, other, referrer, b
     assert next_of(answer.url) == back
 
 
-def test_a_browser_that_opens_a_buttons_address_gets_a_page(client_of, member, other, event):
+def test_a_browser_that_opens_a_buttons_address_gets_a_page(client_of, member, other, tournament):
     client, game = client_of(member), Match(member, other).url
-    link, cup = invitations.invite(member, Options(), None).get_absolute_url(), event(0).url
+    link, cup = invitations.invite(member, Options(), None).get_absolute_url(), tournament(0).url
     for address, page in {
         "/players/Bartek/tie/": "/players/Bartek/",
         f"{link}cancel/": link,

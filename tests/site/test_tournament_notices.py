@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from notifications.tasks import queue_due_digests
 from tests.support.tasks import run_tasks
-from tests.support.tournaments import news_of, player
+from tests.support.tournaments import notifications_of, player
 from tournaments.services import organising
 
 
@@ -26,8 +26,8 @@ def letters(smtp):
     return sent
 
 
-def test_a_proposal_is_mailed_at_once_though_the_pairing_was_never_opened(letters, event):
-    league = event(2, pace="appointment").start()
+def test_a_proposal_is_mailed_at_once_though_the_pairing_was_never_opened(letters, tournament):
+    league = tournament(2, pace="appointment").start()
     assert "you play P1" in letters(days=1)
     for days in (2, 3):
         league.propose("P1", days=days)
@@ -35,35 +35,35 @@ def test_a_proposal_is_mailed_at_once_though_the_pairing_was_never_opened(letter
     assert letters(days=2) == ""
 
 
-def test_a_nearer_deadline_is_mailed_at_once_and_the_old_one_never(letters, event):
-    league = event(2, pace="appointment").start()
+def test_a_nearer_deadline_is_mailed_at_once_and_the_old_one_never(letters, tournament):
+    league = tournament(2, pace="appointment").start()
     organising.move_deadline(league.id, league.organiser, league.now + timedelta(3), league.now)
     assert "must begin before" in letters()
     assert letters(days=1) == ""
 
 
-def test_nothing_is_mailed_of_a_game_in_an_event_that_was_cancelled(letters, event):
-    event(2, pace="appointment").start().manage("cancel")
+def test_nothing_is_mailed_of_a_game_in_a_tournament_that_was_cancelled(letters, tournament):
+    tournament(2, pace="appointment").start().manage("cancel")
     assert letters(days=1) == ""
 
 
-def test_a_game_s_start_is_timed_and_is_no_news_once_the_game_is_over(event):
-    played = event(4).start()
+def test_a_game_s_start_is_timed_and_is_no_news_once_the_game_is_over(tournament):
+    played = tournament(4).start()
     played.win("P1")
     assert "has begun" not in played.page_for("P1", "/inbox/")
     [news] = player("P2").notifications.current()
     assert timedelta() < news.timed_until - played.now < timedelta(minutes=3)
 
 
-def test_news_of_a_request_an_entry_or_a_time_goes_with_its_subject(event):
-    played = event(2, needs_approval="on")
+def test_news_of_a_request_an_entry_or_a_time_goes_with_its_subject(tournament):
+    played = tournament(2, needs_approval="on")
     for nick in ("P1", "P2"):
         played.manage("approve", entry=played.entry(nick).pk)
     assert "asks to join" not in played.page_for("Żaneta", "/inbox/")
     played.withdraw("P2")
-    assert (news_of("P1"), news_of("P2")) == (["approved"], [])
+    assert (notifications_of("P1"), notifications_of("P2")) == (["approved"], [])
     played.join("Żaneta")
     organising.move_deadline(played.id, played.organiser, played.now + timedelta(1), played.now)
-    assert news_of("P1") == ["moved"]
+    assert notifications_of("P1") == ["moved"]
     played.start()
-    assert news_of("P1") == ["game"]
+    assert notifications_of("P1") == ["game"]

@@ -13,7 +13,7 @@ from accounts.models import User
 from games.models import Game
 from kropki.sgf.record import read
 from tests.support.matches import refused
-from tests.support.tournaments import news_of, player
+from tests.support.tournaments import notifications_of, player
 from tournaments import models
 from tournaments.formats.results import Format
 from tournaments.models import Tournament
@@ -27,14 +27,14 @@ def tomorrow():
 
 @pytest.fixture
 def manage(client_of, member):
-    def post(event, action, **fields):
-        return client_of(member).post(f"{event.url}manage/", {"action": action, **fields})
+    def post(tournament, action, **fields):
+        return client_of(member).post(f"{tournament.url}manage/", {"action": action, **fields})
 
     return post
 
 
-def test_an_unknown_action_is_refused_by_name(client_of, member, event):
-    page = client_of(member).post(f"{event(2).url}manage/", {"action": "cancle"})
+def test_an_unknown_action_is_refused_by_name(client_of, member, tournament):
+    page = client_of(member).post(f"{tournament(2).url}manage/", {"action": "cancle"})
     assert (page.status_code, "action: There is no such action." in page.text) == (400, True)
 
 
@@ -80,7 +80,7 @@ def test_terms_that_cannot_work_are_refused_with_the_reason(client_of, member, f
     assert not Tournament.objects.exists()
 
 
-def test_making_events_has_a_rate_and_a_double_click_makes_one(client_of, member):
+def test_making_tournaments_has_a_rate_and_a_double_click_makes_one(client_of, member):
     client = client_of(member)
     client.get(NEW)
     first, again = (client.post(NEW, {"name": "A", "form_id": "a"})["Location"] for _ in range(2))
@@ -89,15 +89,15 @@ def test_making_events_has_a_rate_and_a_double_click_makes_one(client_of, member
     assert statuses == [302] * 19 + [429]
 
 
-def test_a_round_robin_is_full_at_thirty(event):
-    full = event(30)
+def test_a_round_robin_is_full_at_thirty(tournament):
+    full = tournament(30)
     with refused("event-full"):
         full.join("P31")
     assert min(models.MAX_PLAYERS[Format.SWISS], models.MAX_PLAYERS[Format.ARENA]) >= 500
 
 
-def test_a_class_joins_as_guests_by_the_organiser_s_link(event, client_of, member):
-    lesson = event(0, format="arena", allows_guests="on", entry_code="5b")
+def test_a_class_joins_as_guests_by_the_organiser_s_link(tournament, client_of, member):
+    lesson = tournament(0, format="arena", allows_guests="on", entry_code="5b")
     page = client_of(member).get(f"{lesson.url}manage/").text
     assert f"{lesson.url}?code=5b" in page
     assert 'class="qr-code"' in page
@@ -108,8 +108,8 @@ def test_a_class_joins_as_guests_by_the_organiser_s_link(event, client_of, membe
     assert str(lesson.stored.entries.first()) == "*uczeń0"
 
 
-def test_the_code_is_never_shown_and_cannot_be_guessed_at_length(event):
-    lesson = event(0, allows_guests="on", entry_code="sekret")
+def test_the_code_is_never_shown_and_cannot_be_guessed_at_length(tournament):
+    lesson = tournament(0, allows_guests="on", entry_code="sekret")
     for address in (lesson.url, f"/api/tournaments/{lesson.id}", "/tournaments/"):
         assert "sekret" not in Client().get(address).text
     statuses = [Client().post(f"{lesson.url}join/", {"code": "x"}).status_code for _ in range(21)]
@@ -117,13 +117,13 @@ def test_the_code_is_never_shown_and_cannot_be_guessed_at_length(event):
     assert not User.objects.filter(nick__startswith="*")
 
 
-def test_entry_by_rating_and_by_approval(event, manage):
-    closed = event(0, min_rating="1600")
+def test_entry_by_rating_and_by_approval(tournament, manage):
+    closed = tournament(0, min_rating="1600")
     with refused("rating-outside"):
         closed.join("P1")
     manage(closed, "limits", needs_approval="on")
     first, second = closed.join("P1"), closed.join("P2")
-    assert news_of("Żaneta") == ["requested"]
+    assert notifications_of("Żaneta") == ["requested"]
     manage(closed, "approve", entry=first.pk)
     manage(closed, "remove", entry=second.pk)
     assert closed.entry("P1").status == "active"
@@ -133,8 +133,8 @@ def test_entry_by_rating_and_by_approval(event, manage):
         closed.start()
 
 
-def test_everything_that_an_organiser_does_is_logged_in_public(event, manage, client, other):
-    played = event(4)
+def test_everything_that_an_organiser_does_is_logged_in_public(tournament, manage, client, other):
+    played = tournament(4)
     manage(played, "time", time=tomorrow())
     manage(played, "organiser", nick="bartek")
     won = played.start().pairing_of("P1")
@@ -152,16 +152,16 @@ def test_everything_that_an_organiser_does_is_logged_in_public(event, manage, cl
     assert played.play_round().advance(hours=1).stored.round == 1
 
 
-def test_a_correction_after_the_end_moves_the_trophy(event, manage, client):
-    played = event(2).start().play_out()
+def test_a_correction_after_the_end_moves_the_trophy(tournament, manage, client):
+    played = tournament(2).start().play_out()
     assert 'class="place-1"' in client.get("/players/P1/").text
     manage(played, "correct", pairing=played.stored.pairings.get().pk, result="0-1")
     assert 'class="place-1"' in client.get("/players/P2/").text
     assert 'class="place-2"' in client.get("/players/P1/").text
 
 
-def test_a_bracket_that_has_moved_on_stands_but_a_tied_final_is_played_on(event, manage):
-    played = event(4, format="knockout").start().play_out()
+def test_a_bracket_that_has_moved_on_stands_but_a_tied_final_is_played_on(tournament, manage):
+    played = tournament(4, format="knockout").start().play_out()
     first, _, final = played.stored.pairings.order_by("pk")
     assert "must stand" in manage(played, "correct", pairing=first.pk, result="0-1").text
     manage(played, "correct", pairing=final.pk, result="1/2-1/2")
@@ -169,10 +169,10 @@ def test_a_bracket_that_has_moved_on_stands_but_a_tied_final_is_played_on(event,
     assert played.advance().entry("P2").place == 1
 
 
-def test_an_event_that_is_taken_down_leaves_its_name_nowhere(
-    event, client_of, staff, django_capture_on_commit_callbacks
+def test_a_tournament_that_is_taken_down_leaves_its_name_nowhere(
+    tournament, client_of, staff, django_capture_on_commit_callbacks
 ):
-    rude = event(2, name="Brzydkie", starts_at=tomorrow()).start().play_out()
+    rude = tournament(2, name="Brzydkie", starts_at=tomorrow()).start().play_out()
     with django_capture_on_commit_callbacks(execute=True):
         client_of(staff).post(f"{rude.url}take-down/")
     client, game = client_of(player("P1")), Game.objects.get()
@@ -184,12 +184,12 @@ def test_an_event_that_is_taken_down_leaves_its_name_nowhere(
         assert "Brzydkie" not in client.get(address).text
 
 
-def test_the_calendar_and_its_feed(event, client, client_of):
+def test_the_calendar_and_its_feed(tournament, client, client_of):
     name = "Zima, 2027; a\\b"
-    event(0, name=name, starts_at=tomorrow())
-    event(2, name="Było").start().play_out()
-    event(2, name="Trwa").start()
-    event(1, name="Tajny", private="on", starts_at=tomorrow())
+    tournament(0, name=name, starts_at=tomorrow())
+    tournament(2, name="Było").start().play_out()
+    tournament(2, name="Trwa").start()
+    tournament(1, name="Tajny", private="on", starts_at=tomorrow())
     client.cookies["time_zone"] = "Asia/Tokyo"
     page = client.get("/tournaments/").text
     assert page.index("Trwa") < page.index("Zima") < page.index("03:00") < page.index("Było")
@@ -201,9 +201,9 @@ def test_the_calendar_and_its_feed(event, client, client_of):
 
 
 @pytest.mark.parametrize("private", ["", "on"])
-def test_all_games_come_as_one_sgf_with_event_and_round(event, client, private):
+def test_all_games_come_as_one_sgf_with_tournament_and_round(tournament, client, private):
     name = "Puchar] \\ Śląska"
-    played, _ = (event(4, name=name, private=private).start().play_out() for _ in range(2))
+    played, _ = (tournament(4, name=name, private=private).start().play_out() for _ in range(2))
     records = [*read(b"".join(client.get(f"{played.url}games.sgf")))]
     assert sorted((each.tree.facts["EV"], each.tree.facts["RO"]) for each in records) == [
         (name, number) for number in "112233"
@@ -214,8 +214,8 @@ def test_all_games_come_as_one_sgf_with_event_and_round(event, client, private):
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@A1", "x;=1+1", 'x",=1'])
-def test_no_name_or_nick_becomes_a_formula(event, client, name):
-    played = event(1, name=name)
+def test_no_name_or_nick_becomes_a_formula(tournament, client, name):
+    played = tournament(1, name=name)
     played.join("-P2")
     played.start().win("P1")
     text = client.get(f"{played.url}standings.csv").content.decode("utf-8-sig")
@@ -225,8 +225,8 @@ def test_no_name_or_nick_becomes_a_formula(event, client, name):
         assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
 
 
-def test_an_organiser_s_text_stays_text(event, client_of):
-    played = event(2, name="<i>x</i>", description="<i>y</i>", pace="appointment").start()
+def test_an_organiser_s_text_stays_text(tournament, client_of):
+    played = tournament(2, name="<i>x</i>", description="<i>y</i>", pace="appointment").start()
     client = client_of(player("P1"))
     for address in (
         played.url,
@@ -242,9 +242,9 @@ def test_an_organiser_s_text_stays_text(event, client_of):
 
 @pytest.mark.parametrize("kind", Format)
 def test_a_page_explains_its_own_rules_and_costs_the_same_at_any_size(
-    event, client, django_assert_max_num_queries, kind
+    tournament, client, django_assert_max_num_queries, kind
 ):
-    played = event(24, format=kind).start().advance(" ".join(f"P{n}" for n in range(1, 25)))
+    played = tournament(24, format=kind).start().advance(" ".join(f"P{n}" for n in range(1, 25)))
     with django_assert_max_num_queries(30):
         page = client.get(played.url).text
     assert ("Then by Buchholz" in page) == (kind is Format.SWISS)

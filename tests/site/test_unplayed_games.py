@@ -87,8 +87,8 @@ def test_empty_games_lead_nobody_to_the_leaderboard(client, member, other):
     ],
     ids=["deletion", "resignation", "draw", "STOP for a reply", "STOP after a move", "STOP first"],
 )
-def test_in_a_tournament_it_is_an_unrated_forfeit(event, end, result):
-    [pairing] = event(2, stakes="rated", variant="no-territory").start().undecided()
+def test_in_a_tournament_it_is_an_unrated_forfeit(tournament, end, result):
+    [pairing] = tournament(2, stakes="rated", variant="no-territory").start().undecided()
     game = Match.of(pairing.game_id, timestamps.from_datetime(pairing.game.started_at))
     end(game)
     assert (game.game.result, Rating.objects.count()) == (result, 0)

@@ -105,15 +105,15 @@ def test_a_hidden_profile_says_that_its_player_is_banned(client, member):
     assert "This player is banned" in client.get(member.get_absolute_url()).text
 
 
-def test_an_event_keeps_a_refused_nick_in_its_form_with_the_reason(client, event, guest):
-    url = event(0, allows_guests="on").url
+def test_a_tournament_keeps_a_refused_nick_in_its_form_with_the_reason(client, tournament, guest):
+    url = tournament(0, allows_guests="on").url
     page = client.post(f"{url}join/", {"nick": "Józek"}, follow=True).text
     own = page.partition('data-live="own"')[2].partition("</form>")[0]
     assert "That nick is taken" in own
     assert 'value="Józek"' in own
 
 
-def test_a_winner_s_profile_shows_the_trophy(client, event):
-    event(2, name="Mistrzostwa").start().play_out()
+def test_a_winner_s_profile_shows_the_trophy(client, tournament):
+    tournament(2, name="Mistrzostwa").start().play_out()
     trophies = client.get("/players/P1/").text.partition("trophies")[2]
     assert "Mistrzostwa" in trophies.partition("place-1")[2].partition("</li>")[0]

@@ -1,4 +1,4 @@
-"""Runs a seeded event through the services, with all that players, organisers and staff may do."""
+"""Runs a seeded tournament through the services, with all that players, organisers and staff may do."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -11,7 +11,7 @@ from players.models import Sanction
 from players.services import annulment, deletion, moderation
 from runtime import timestamps
 from runtime.errors import Refusal
-from tests.support.tournaments import Event, player
+from tests.support.tournaments import Cup, player
 from tournaments import labels
 from tournaments.services import appointments, entries, organising, undoing
 
@@ -23,7 +23,7 @@ PACES = {
 MISHAPS = 6
 
 
-class RandomTournament(Event):
+class RandomTournament(Cup):
     """It keeps its own record, by entry, of `bans` and of those who are always `absent`."""
 
     def __init__(self, organiser, staff, kind, pace, seed):

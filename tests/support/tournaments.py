@@ -16,7 +16,7 @@ from tournaments.forms import TournamentForm
 from tournaments.services import appointments, entries, organising, rounds
 
 
-class Event:
+class Cup:
     """Its players are P1, P2 and so on. They are seeded in that order, unless ratings differ."""
 
     def __init__(self, organiser, players, **fields):
@@ -129,7 +129,7 @@ def _client_of(user):
     return client
 
 
-def news_of(nick):
+def notifications_of(nick):
     news = player(nick).notifications.filter(data__has_key="event").order_by("pk")
     return [each.data["text"] for each in news.current()]
 

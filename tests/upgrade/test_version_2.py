@@ -14,14 +14,14 @@ from kropki import Colour
 from runtime import timestamps
 from tests.support.matches import Match
 from tests.support.puzzles import TWO_WAYS
-from tests.support.tournaments import Event
+from tests.support.tournaments import Cup
 from tests.upgrade import release
 from tests.upgrade.conftest import DATABASES, released_site
 from tests.upgrade.release import browser, rolled_back
 from tournaments.models import Tournament
 
 ANSWERS = release.answers_of(2)
-GAMES, EVENTS, INVITATIONS = (ANSWERS[name] for name in ("games", "events", "invitations"))
+GAMES, TOURNAMENTS, INVITATIONS = (ANSWERS[name] for name in ("games", "events", "invitations"))
 NOW = datetime.fromisoformat(ANSWERS["made_at"]) + timedelta(minutes=1)
 
 INTENDED_CHANGES = {
@@ -124,10 +124,10 @@ def test_games_and_the_study_have_the_same_records(read):
     assert {address: read(address) for address in records} == records
 
 
-def test_the_api_says_the_same_of_games_events_and_players(read):
+def test_the_api_says_the_same_of_games_tournaments_and_players(read):
     old = {
         **{f"games/{each['id']}": each["api"] for each in GAMES.values() if each["api"]},
-        **{f"tournaments/{each['id']}": each["api"] for each in EVENTS.values()},
+        **{f"tournaments/{each['id']}": each["api"] for each in TOURNAMENTS.values()},
         **{f"players/{nick}": answer for nick, answer in ANSWERS["players"].items()},
     }
     changed = differences(old, {path: json.loads(read(f"/api/{path}")) for path in old})
@@ -163,8 +163,8 @@ def test_an_empty_game_is_taken_out_of_the_ratings(site):
 def test_every_page_opens_through_a_stored_log_in(read):
     pages = [
         *(f"/games/{game['id']}/" for game in GAMES.values()),
-        *(f"/tournaments/{event['id']}/" for event in EVENTS.values()),
-        *(f"/tournaments/{event['id']}/manage/" for event in EVENTS.values()),
+        *(f"/tournaments/{each['id']}/" for each in TOURNAMENTS.values()),
+        *(f"/tournaments/{each['id']}/manage/" for each in TOURNAMENTS.values()),
         *(f"/invitations/{each}/" for each in INVITATIONS.values()),
         *("/", "/games/", "/games/mine/", "/inbox/", "/tournaments/", "/players/P1/"),
         *(f"/studies/{ANSWERS['study']['id']}/", "/accounts/tokens/", "/puzzles/"),
@@ -220,14 +220,14 @@ def test_a_correspondence_game_goes_on_with_its_notes_and_conditional_moves(site
 
 
 def finish(name):
-    event = Event.__new__(Event)
-    event.id, event.now = EVENTS[name]["id"], NOW
-    event.organiser = Tournament.objects.get(pk=event.id).organisers.get()
-    if event.stored.state == "open":
-        event.start()
-    return event.play_out().stored.state, event.entry("P1").place
+    cup = Cup.__new__(Cup)
+    cup.id, cup.now = TOURNAMENTS[name]["id"], NOW
+    cup.organiser = Tournament.objects.get(pk=cup.id).organisers.get()
+    if cup.stored.state == "open":
+        cup.start()
+    return cup.play_out().stored.state, cup.entry("P1").place
 
 
 @pytest.mark.parametrize("name", ["Swiss by correspondence", "next season"])
-def test_an_unfinished_event_is_played_to_its_end(site, name):
+def test_an_unfinished_tournament_is_played_to_its_end(site, name):
     assert site.backstage(rolled_back, finish, name) == ("finished", 1)

@@ -8,7 +8,7 @@ import { Connection } from "../net/connection.js";
 
 const FIELDS = "input:not([type=hidden])";
 
-const { socket = "", address = "" } = find("#event").dataset;
+const { socket = "", address = "" } = find("#tournament").dataset;
 /** @type {Map<string | undefined, string>} each part's markup as the server last sent it */
 const drawn = new Map();
 

@@ -11,9 +11,9 @@ LEFT_HANGING = (
     SET is_agreed = true, proposer_id = blue_id, proposed_time = '2999-01-01 12:00:00'
     WHERE result = '' AND game_id IS NULL""",
     """INSERT INTO tournaments_entry (tournament_id, user_id, status, rating, "group")
-    SELECT event.id, player.id, 'requested', 1500, 0
-    FROM tournaments_tournament event, accounts_user player
-    WHERE player.nick = 'Bartek' AND event.state IN ('open', 'finished')
+    SELECT tournament.id, player.id, 'requested', 1500, 0
+    FROM tournaments_tournament tournament, accounts_user player
+    WHERE player.nick = 'Bartek' AND tournament.state IN ('open', 'finished')
     ON CONFLICT DO NOTHING""",
 )
 
