@@ -160,10 +160,10 @@ def stored_secret_key(folder: Path) -> str:
         raise data_dir_error(folder, error) from error
 
 
-def static_version(folder: Path) -> str:
-    """A short hash of the folder's files and of Django's version, for the admin's files."""
+def static_version(*folders: Path) -> str:
+    """A short hash of the folders' files and of Django's version, for the admin's files."""
     digest = hashlib.blake2s(django.__version__.encode(), digest_size=5)
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+    for path in sorted(path for folder in folders for path in folder.rglob("*") if path.is_file()):
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()
 

@@ -170,8 +170,9 @@ TEMPLATES = [
 
 DOCS_DIR = _ASSETS / "docs" / "programs"
 STATICFILES_DIRS = [_ASSETS / "static"]
+_APP_STATIC_DIRS = [_PACKAGE.parent.joinpath(*app.split("."), "static") for app in INSTALLED_APPS]
 # Modules import one another by plain names, so the version is in the folder and not in each name.
-STATIC_URL = f"/static/{environment.static_version(_ASSETS / 'static')}/"
+STATIC_URL = f"/static/{environment.static_version(*STATICFILES_DIRS, *_APP_STATIC_DIRS)}/"
 
 AUTH_USER_MODEL = "accounts.User"
 PASSWORD_HASHERS = ["accounts.hashers.BoundedArgon2Hasher"]

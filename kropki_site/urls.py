@@ -1,6 +1,10 @@
+from collections.abc import Iterator
+
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.sitemaps.views import sitemap
-from django.urls import include, path
+from django.urls import URLResolver, include, path
+from django.utils.module_loading import module_has_submodule
 from django.views.generic import RedirectView, TemplateView
 from django.views.i18n import JavaScriptCatalog
 
@@ -15,17 +19,18 @@ handler500 = views.server_error
 
 # The admin's own strings would double the size of the catalog that every page loads.
 _catalog = JavaScriptCatalog.as_view(packages=["kropki_site"])
+_PREFIXES = {"accounts": "accounts/", "notifications": "inbox/"}
+
+
+def _urls_of_apps() -> Iterator[URLResolver]:
+    for app in apps.get_app_configs():
+        is_feature = not app.name.startswith(("django", "kropki_site"))
+        if is_feature and module_has_submodule(app.module, "urls"):
+            yield path(_PREFIXES.get(app.name, ""), include(f"{app.name}.urls"))
+
 
 urlpatterns = [
-    path("", include("games.urls")),
-    path("", include("studies.urls")),
-    path("", include("learning.urls")),
-    path("", include("tournaments.urls")),
-    path("", include("puzzles.urls")),
-    path("", include("players.urls")),
-    path("", include("bots.urls")),
-    path("accounts/", include("accounts.urls")),
-    path("inbox/", include("notifications.urls")),
+    *_urls_of_apps(),
     path("about/", views.about, name="about"),
     path("manifest.json", views.manifest, name="manifest"),
     path("robots.txt", views.robots),
