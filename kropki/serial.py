@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from kropki import wire
 from kropki.board import Realm
-from kropki.colours import Colour
+from kropki.colours import ByColour, Colour, Score
 from kropki.notation import (
     read_point,
     read_points,
@@ -31,33 +32,37 @@ def turn_in(event: Mapping[str, Any]) -> Turn | None:
     return Stop(colour, read_points(event["dots"]), realms)
 
 
-def turn_json(turn: Turn) -> Json:
-    common = {"colour": turn.colour, "realms": realms_json(turn.realms)}
+def turn_json(turn: Turn) -> wire.TurnDetails:
+    colour, realms = turn.colour, realms_json(turn.realms)
     if isinstance(turn, Move):
-        return {"kind": "move", "dot": write_point(turn.dot), **common}
-    return {"kind": "stop", "dots": write_points(turn.dots), **common}
+        return {"kind": "move", "dot": write_point(turn.dot), "colour": colour, "realms": realms}
+    return {"kind": "stop", "dots": write_points(turn.dots), "colour": colour, "realms": realms}
 
 
 def realms_in(realms: Iterable[Mapping[str, Any]]) -> tuple[Realm, ...]:
     return tuple(Realm(Colour(each["owner"]), read_ring(each["ring"])) for each in realms)
 
 
-def realms_json(realms: Iterable[Realm]) -> list[Json]:
+def realms_json(realms: Iterable[Realm]) -> list[wire.Realm]:
     return [{"owner": realm.owner, "ring": write_ring(realm.ring)} for realm in realms]
 
 
-def count_json(count: Count) -> Json:
+def score_json(score: ByColour[int] | Score) -> wire.Score:
+    return {"blue": score.blue, "red": score.red}
+
+
+def count_json(count: Count) -> wire.Count:
     return {
         "pools": realms_json(count.pools),
-        "score": count.score._asdict(),
-        "pool_points": count.pool_points._asdict(),
+        "score": score_json(count.score),
+        "pool_points": score_json(count.pool_points),
         "neutral_points": count.neutral_points,
         "lead": count.lead,
-        "totals": count.totals._asdict(),
+        "totals": score_json(count.totals),
     }
 
 
-def hints_json(position: Position) -> Json:
+def hints_json(position: Position) -> wire.Hints:
     """Returns what the player to move could close, now or with one more dot."""
     found = hints(position.board, position.to_move)
     completing = {write_point(dot): _captures_json(each) for dot, each in found.completing.items()}
@@ -68,7 +73,7 @@ def hints_json(position: Position) -> Json:
     }
 
 
-def _captures_json(captures: list[Capture]) -> list[Json]:
+def _captures_json(captures: list[Capture]) -> list[wire.Capture]:
     return [
         {"ring": write_ring(capture.ring), "dots": write_points(capture.dots)}
         for capture in captures

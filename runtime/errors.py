@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from http import HTTPStatus
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, NotRequired, TypeVar
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from kropki import IllegalMove
 from kropki.sentences import Sentence, gettext_noop, printable
@@ -20,6 +22,16 @@ Response = TypeVar("Response", bound=HttpResponseBase)
 NO_SUCH_FIELD = Sentence(gettext_noop("There is no such field."))
 _NOT_UNDERSTOOD = gettext_noop("The message was not understood: %(fault)s")
 _RETRY_STATUSES = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+
+
+class Refused(TypedDict):
+    """The site says no, and has changed nothing."""
+
+    type: Literal["refused"]
+    id: Annotated[str | None, Field(description="The id of the command, if it was one.")]
+    reason: Annotated[str, Field(description="A code, for programs.")]
+    message: Annotated[str, Field(description="For people.")]
+    errors: NotRequired[Annotated[dict[str, list[str]], Field(description="By bad field.")]]
 
 
 class Refusal(Exception):
@@ -104,11 +116,15 @@ def as_page(
     return _with_retry_after(page, refusal.retry_after_seconds)
 
 
-def as_json(refusal: Refusal) -> JsonResponse:
-    """Gives the message as `refusal`, and the code, if there is one, as `reason`."""
-    reason = {"reason": refusal.code} if refusal.code else {}
-    response = JsonResponse(reason | {"refusal": str(refusal)}, status=refusal.status)
+def as_json(refusal: Refusal, request_id: str | None = None) -> JsonResponse:
+    """The socket's message with the refusal's status, for the API and the site's scripts."""
+    response = JsonResponse(as_socket_message(refusal, request_id), status=refusal.status)
+    if refusal.status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
     return _with_retry_after(response, refusal.retry_after_seconds)
+
+
+as_api_response = as_json
 
 
 def as_text(refusal: Refusal) -> HttpResponse:
@@ -117,21 +133,13 @@ def as_text(refusal: Refusal) -> HttpResponse:
     return _with_retry_after(response, refusal.retry_after_seconds)
 
 
-def as_socket_message(refusal: Refusal, request_id: str | None) -> dict[str, object]:
-    return {"type": "refused", "id": request_id, "reason": refusal.code, "message": str(refusal)}
+def as_socket_message(refusal: Refusal, request_id: str | None) -> Refused:
+    message = Refused(type="refused", id=request_id, reason=refusal.code, message=str(refusal))
+    return {**message, "errors": refusal.errors} if isinstance(refusal, BadFields) else message
 
 
 def is_for_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/") and not request.path.startswith("/api/docs")
-
-
-def as_api_response(refusal: Refusal, request_id: str | None = None) -> JsonResponse:
-    """The socket's message, with the refusal's status."""
-    more = {"errors": refusal.errors} if isinstance(refusal, BadFields) else {}
-    response = JsonResponse(as_socket_message(refusal, request_id) | more, status=refusal.status)
-    if refusal.status == HTTPStatus.UNAUTHORIZED:
-        response["WWW-Authenticate"] = "Bearer"
-    return _with_retry_after(response, refusal.retry_after_seconds)
 
 
 class RefusalMiddleware(MiddlewareMixin):

@@ -16,11 +16,12 @@ from games.models import Game
 from games.play import commands, parsing, previews, token_rules
 from games.play.refusals import GameRefusal
 from games.play.submissions import Submission
+from games.play.wire import Ack, PreviewAnswer
 from kropki import Colour
 from kropki.serial import Json
 from realtime.hub import hub
 from runtime import page_slots, timestamps
-from runtime.errors import Refusal, as_api_response
+from runtime.errors import Refusal, as_json
 
 router = Router(tags=["Playing"])
 
@@ -52,21 +53,20 @@ def own_games(request: HttpRequest) -> Json:
 @router.post(
     "/games/{slug:game_id}/commands",
     auth=PLAY,
-    response=schemas.Ack | schemas.PreviewAnswer,
+    response=Ack | PreviewAnswer,
     operation_id="sendCommand",
     summary="Send one command of the table's socket",
     openapi_extra={"requestBody": {"required": True, "content": _BODY}},
 )
-def send_command(request: Any, game_id: str) -> JsonResponse:
+def send_command(request: Any, game_id: str) -> Ack | PreviewAnswer | JsonResponse:
     """It is carried out once for each `id`, so after a timeout or a 503 send it again."""
     try:
-        # Ninja would drop the fields of a preview that the schema leaves open.
-        return JsonResponse(_answer(request.auth, game_id, request.body))
+        return _answer(request.auth, game_id, request.body)
     except Refusal as refusal:
-        return as_api_response(refusal, parsing.id_in(request.body))
+        return as_json(refusal, parsing.id_in(request.body))
 
 
-def _answer(token: Token, game_id: str, body: bytes) -> Json:
+def _answer(token: Token, game_id: str, body: bytes) -> Ack | PreviewAnswer:
     arrived = timestamps.now_ms()
     game = Game.objects.filter(pk=game_id, is_imported=False).first()
     if game is None:
@@ -83,8 +83,7 @@ def _answer(token: Token, game_id: str, body: bytes) -> Json:
     if colour is None:
         raise GameRefusal("not-a-player")
     if isinstance(message, commands.Preview):
-        preview = previews.preview(game_id, colour, message.kind)
-        return {"type": "preview", "id": message.id, **preview}
+        return previews.preview(game_id, colour, message)
     with page_slots.released():
         seq = async_to_sync(_commit)(Submission(game_id, colour, message, arrived))
     return {"type": "ack", "id": message.id, "seq": seq}

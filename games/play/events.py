@@ -5,43 +5,28 @@ They are typed dicts and not classes, so that a stored event reaches a socket wi
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Literal, NotRequired, cast
+from typing import Annotated, Literal, NotRequired, cast
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from games.models import Departure, Event
 from games.play.commands import OfferKind
 from kropki import Colour
 from kropki.results import Ending
+from kropki.wire import Count, MoveDetails, Score, StopDetails, TurnDetails
 
 
-class ScoreJson(TypedDict):
-    blue: int
-    red: int
+class Clock(TypedDict):
+    """Time left, in milliseconds. The running side's falls from `starts_at`."""
 
-
-class RealmJson(TypedDict):
-    owner: Colour
-    ring: str
-
-
-class CountJson(TypedDict):
-    pools: list[RealmJson]
-    score: ScoreJson
-    pool_points: ScoreJson
-    neutral_points: int
-    lead: int
-    totals: NotRequired[ScoreJson]
-
-
-class ClockJson(TypedDict):
     blue: int | None
     red: int | None
     running: Colour | None
     starts_at: int
 
 
-class OfferJson(TypedDict):
+class PendingOffer(TypedDict):
     seq: int
     kind: OfferKind
     colour: Colour
@@ -61,33 +46,19 @@ class Summary(TypedDict):
     """The game after an event. Each event repeats it, so a reader needs only the last."""
 
     seq: int
-    position: int
+    position: Annotated[int, Field(description="What the next move must name.")]
     moves: int
     turn: Colour | None
-    score: ScoreJson
-    clock: ClockJson
-    deadline: int | None
-    offer: OfferJson | None
-
-
-class MoveDetails(TypedDict):
-    kind: Literal["move"]
-    dot: str
-    colour: Colour
-    realms: list[RealmJson]
-
-
-class StopDetails(TypedDict):
-    kind: Literal["stop"]
-    dots: str
-    colour: Colour
-    realms: list[RealmJson]
+    score: Score
+    clock: Clock
+    deadline: Annotated[int | None, Field(description="When it ends if nobody acts.")]
+    offer: PendingOffer | None
 
 
 class OfferDetails(TypedDict):
     kind: Literal["offer"]
     colour: Colour
-    count: NotRequired[CountJson]
+    count: NotRequired[Count]
     move: NotRequired[int]
 
 
@@ -120,18 +91,21 @@ class VacationDetails(TypedDict):
 
 
 class EndExtras(TypedDict, total=False):
-    count: CountJson
+    count: Count
     cause: Cause
     unplayed: bool
     ratings: dict[Colour, RatingChange]
 
 
-class EndDetails(EndExtras):
-    kind: Literal["end"]
-    result: str
+class Outcome(TypedDict):
     ending: Ending
     winner: Colour | None
     margin: int
+
+
+class EndDetails(Outcome, EndExtras):
+    kind: Literal["end"]
+    result: str
 
 
 class _Stamped(Summary):
@@ -165,7 +139,6 @@ class VacationEvent(VacationDetails, _Stamped): ...
 class EndEvent(EndDetails, _Stamped): ...
 
 
-TurnDetails = MoveDetails | StopDetails
 Details = (
     TurnDetails
     | OfferDetails

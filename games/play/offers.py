@@ -1,11 +1,10 @@
 """What needs both players: a draw (C6), the count (T6), an agreed end (O1) and a takeback."""
 
 from dataclasses import replace
-from typing import cast
 
 from games.play import takebacks
 from games.play.commands import OfferKind
-from games.play.events import CountJson, EndExtras, OfferDetails, OfferEndedDetails, load_events
+from games.play.events import EndExtras, OfferDetails, OfferEndedDetails, load_events
 from games.play.locking import LockedGame
 from games.play.refusals import GameRefusal
 from games.play.state import PendingOffer
@@ -106,9 +105,7 @@ def _pending_offer(locked: LockedGame, seq: int) -> PendingOffer:
 def _outcome(kind: OfferKind, position: Position) -> tuple[Result, EndExtras]:
     if kind is OfferKind.COUNT:
         counted = count(position.board, position.to_move)
-        return Result.by_lead(Ending.COUNT, counted.lead), {
-            "count": cast(CountJson, count_json(counted))
-        }
+        return Result.by_lead(Ending.COUNT, counted.lead), {"count": count_json(counted)}
     if kind is OfferKind.END:
         return Result.by_lead(Ending.AGREED_END, position.board.score.lead), {}
     return Result(Ending.AGREED_DRAW), {}

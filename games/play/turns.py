@@ -1,10 +1,7 @@
 """Moves and STOP."""
 
-from typing import cast
-
 from games.play import commands
 from games.play.commands import OfferKind
-from games.play.events import TurnDetails
 from games.play.locking import LockedGame
 from games.play.state import State
 from kropki import Colour
@@ -49,6 +46,6 @@ def _record_turn(locked: LockedGame, turn: Turn, clock: Clock) -> None:
     state = State(
         seq, position, seq, moves, clock, deadline, offer if still_stands else None, movers
     )
-    locked.record(cast(TurnDetails, turn_json(turn)), state)
+    locked.record(turn_json(turn), state)
     if result := position.result:
         locked.end(result)

@@ -15,7 +15,6 @@ from games.models import Game
 from games.play.events import load_events
 from games.play.serializers import table_json
 from kropki.tree_json import tree_json
-from runtime import timestamps
 
 
 @require_safe
@@ -41,7 +40,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         board["board_data"]["final_clocks"] = final_clocks(found)
         return render(request, "games/replay.html", context | board)
     page_data: dict[str, object] = {
-        "table": table_json(found, authenticated_user_id(request)) | {"now": timestamps.now_ms()},
+        "table": table_json(found, authenticated_user_id(request)),
         "events": load_events(found.id, 0, found.seq),
         "endings": labels.endings_of(found),
         "causes": labels.DEPARTURES,

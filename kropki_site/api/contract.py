@@ -14,7 +14,7 @@ from kropki.sentences import Sentence, gettext_noop
 from kropki.serial import Json
 from kropki_site.api.root import api
 from runtime import posts
-from runtime.errors import Refusal, as_api_response
+from runtime.errors import Refusal, as_json
 from runtime.json_input import NoFields, parse
 
 _PATH_PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -35,7 +35,7 @@ class ApiContractMiddleware(MiddlewareMixin):
         try:
             _check(request, route)
         except Refusal as refusal:
-            return as_api_response(refusal)
+            return as_json(refusal)
         return None
 
 
@@ -66,6 +66,6 @@ def _check(request: HttpRequest, route: Json) -> None:
 
 def _wrong_method(allowed: str) -> HttpResponse:
     text = Sentence(gettext_noop("This address takes only %(methods)s."), methods=allowed)
-    response = as_api_response(Refusal(text, "wrong-method", HTTPStatus.METHOD_NOT_ALLOWED))
+    response = as_json(Refusal(text, "wrong-method", HTTPStatus.METHOD_NOT_ALLOWED))
     response["Allow"] = allowed
     return response

@@ -6,12 +6,13 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
+from pydantic import TypeAdapter
 
-from accounts.api import ANYONE, Refused
+from accounts.api import ANYONE
 from games.play.refusals import GameRefusal
 from kropki.sentences import Sentence, gettext_noop
 from runtime.database import UNAVAILABLE
-from runtime.errors import BadFields, Refusal, as_api_response
+from runtime.errors import BadFields, Refusal, Refused, as_json
 
 _REFUSED = {
     "description": "Refused",
@@ -23,7 +24,7 @@ class _Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> Any:
         """Adds what holds for every route: the refusals, and which token it needs."""
         schema = super().get_openapi_schema(**options)
-        schema["components"]["schemas"]["Refused"] = Refused.model_json_schema()
+        schema["components"]["schemas"]["Refused"] = TypeAdapter(Refused).json_schema()
         scopes = {
             operation.operation_id: operation.auth_callbacks[0].scope  # type: ignore[attr-defined]
             for router in self._get_bound_routers()
@@ -62,7 +63,7 @@ for _router in (
 
 @api.exception_handler(Refusal)
 def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    return as_api_response(refusal)
+    return as_json(refusal)
 
 
 @api.exception_handler(ValidationError)
@@ -73,8 +74,8 @@ def _bad_parameters(request: HttpRequest, error: ValidationError) -> HttpRespons
 @api.exception_handler(Http404)
 def not_found(request: HttpRequest, error: Http404 | None = None) -> HttpResponse:
     text = Sentence(gettext_noop("There is nothing at this address."))
-    return as_api_response(Refusal(text, "not-found", HTTPStatus.NOT_FOUND))
+    return as_json(Refusal(text, "not-found", HTTPStatus.NOT_FOUND))
 
 
 for _error in UNAVAILABLE:
-    api.add_exception_handler(_error, lambda *_: as_api_response(GameRefusal("unavailable")))
+    api.add_exception_handler(_error, lambda *_: as_json(GameRefusal("unavailable")))

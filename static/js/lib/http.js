@@ -35,8 +35,9 @@ export async function post(path, body, extraHeaders = {}) {
   );
   if (response?.ok) return response;
   if (response?.status === 413) throw new Refusal(gettext("That is too large to send."));
-  const payload = await response?.json().catch(() => null);
-  throw payload?.refusal ? new Refusal(payload.refusal, payload.reason) : noResponse();
+  /** @type {Refused | null} */
+  const answer = await response?.json().catch(() => null);
+  throw answer?.type === "refused" ? new Refusal(answer.message, answer.reason) : noResponse();
 }
 
 /**

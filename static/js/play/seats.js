@@ -40,7 +40,7 @@ export function showClocks(clock, now, hasDelay = true) {
   }
 }
 
-/** @param {EndDetails["ratings"]} ratings */
+/** @param {EndEvent["ratings"]} ratings */
 export function showRatingChanges(ratings) {
   for (const colour of COLOURS) {
     const { before, after } = ratings?.[colour] ?? {};

@@ -96,7 +96,7 @@ function offerWarning(intent, { summary: { offer }, table }) {
 }
 
 /**
- * @param {Preview & {kind: "stop"}} stop
+ * @param {StopPreview} stop
  * @param {LiveGame} game
  * @returns {PromptContent}
  */

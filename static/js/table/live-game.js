@@ -4,6 +4,8 @@ import { Connection } from "../net/connection.js";
 import { Outbox } from "../net/outbox.js";
 import { ServerTime } from "../net/server-time.js";
 
+/** @typedef {Table | ({type: "event"} & GameEvent) | TableHints | Answer | ({type: "presence"} & Presence) | ChatUpdate} TableMessage */
+
 /**
  * @typedef {object} Listener
  * @property {() => void} onChange
@@ -16,13 +18,13 @@ import { ServerTime } from "../net/server-time.js";
 export class LiveGame {
   /** @type {GameEvent[]} */
   events = [];
-  /** @type {(Summary & TurnDetails)[]} the moves and STOPs that have not been taken back */
+  /** @type {(MoveEvent | StopEvent)[]} the moves and STOPs that have not been taken back */
   turns = [];
   /** When each side's vacation ends. */
   pausedUntil = { blue: 0, red: 0 };
   /** @type {Colour[]} */
   stopped = [];
-  /** @type {(MoveCommand & {colour: Colour}) | null} sent, and not yet among the events */
+  /** @type {(Unsent<Move> & {colour: Colour}) | null} sent, and not yet among the events */
   pendingMove = null;
   /** @type {MoveChoice[]} dots placed after the opponent's STOP, which wait for `pendingMove` */
   queuedMoves = [];
@@ -30,7 +32,7 @@ export class LiveGame {
   lastChoice = null;
   /** @type {Hints | null} */
   hints = null;
-  /** @type {Preview | null} */
+  /** @type {PreviewAnswer | null} */
   preview = null;
   /** @type {Presence | null} */
   presence = null;
@@ -224,7 +226,7 @@ export class LiveGame {
 
   /** @param {Answer} answer */
   #handleAnswer(answer) {
-    const command = this.#outbox.acknowledge(answer.id);
+    const command = answer.id && this.#outbox.acknowledge(answer.id);
     if (!command) return;
     if (answer.type === "preview") this.preview = answer;
     if (answer.type !== "refused") return;

@@ -11,7 +11,7 @@ import { countTable, scoreTable } from "../play/score-table.js";
 
 /**
  * Returns who won, why, what it did to the player's rating, and the score.
- * @param {Summary & EndDetails} end
+ * @param {EndEvent} end
  * @param {Colour | null} you
  * @param {Labels} labels
  * @returns {Node[]}
@@ -31,7 +31,7 @@ export function outcomeContent(end, you, { endings, causes }) {
   ];
 }
 
-/** @param {EndDetails} end */
+/** @param {EndEvent} end */
 function unplayedLine({ unplayed, ending }) {
   if (!unplayed || ending === "aborted" || ending === "forfeit") return [];
   return [html("p", {}, gettext("It does not count as played, since a player had not moved."))];
@@ -47,7 +47,7 @@ function ratingLine(rating) {
   return [html("p", {}, html("b", {}, text))];
 }
 
-/** @param {Summary & EndDetails} end */
+/** @param {EndEvent} end */
 function scoreContent({ count, ending, score }) {
   if (count) return countTable(count);
   return ending === "aborted" ? [] : [scoreTable([[gettext("Dots taken"), score]])];
