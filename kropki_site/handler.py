@@ -29,8 +29,8 @@ from runtime.posts import MAX_BODY_BYTES
 # A classroom of 40 shares an address, and a browser opens six connections.
 PAGES = Bulkhead("pages", slots=4, max_per_client=250, max_requests=1000)
 # A large body waits on disk, since a view holds several copies of it in memory.
-UPLOADS = Bulkhead("uploads", slots=3, max_per_client=50, max_requests=100)
-PROBES = Bulkhead("probes", slots=4, max_per_client=50, max_requests=1000)
+UPLOADS = Bulkhead("uploads", slots=3)
+PROBES = Bulkhead("probes", slots=4, max_requests=1000)
 _PROBE_PATHS = ("/healthz", "/metrics")
 
 
@@ -65,7 +65,7 @@ class PageHandler(ASGIHandler):
             try:
                 with self._ticket_for(request) as ticket:
                     if is_large:
-                        await ticket.hold(UPLOADS)
+                        ticket.callback(await ticket.acquire(UPLOADS))
                     await self._serve(request, ticket, hang_up, send)
             except Overloaded as refusal:
                 await self.send_response(_overloaded_response(request, refusal), send)

@@ -7,7 +7,6 @@ waits to get the lock back each time, so a bound on the number of threads is not
 import asyncio
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from time import monotonic
 
 # While games are played, pages get this share of a core, after a short burst.
@@ -16,8 +15,6 @@ BURST_CPU_SECONDS = 0.2
 PLAY_WINDOW_SECONDS = 60
 # One heavy page must not make everyone else wait for long.
 MAX_REST_SECONDS = 0.5
-# A page that takes longer is probably waiting for the database, so the next starts beside it.
-HEAD_START_SECONDS = 0.05
 # Moves that never cease cannot keep pages out.
 MAX_YIELD_SECONDS = 0.02
 _POLL_SECONDS = 0.001
@@ -30,30 +27,21 @@ class Pacer:
 
     def __init__(self, has_move_in_hand: Callable[[], bool]) -> None:
         self._has_move_in_hand = has_move_in_hand
-        self._last_move_at = self._last_start_at = -math.inf
+        self._last_move_at = -math.inf
         # When the processor time that pages have used will have been earned.
         self._paid_off_at = -math.inf
-        self._starting = asyncio.Lock()
-        self._finished = asyncio.Event()
 
     def record_move(self) -> None:
         self._last_move_at = monotonic()
 
     async def wait_to_start(self) -> None:
-        async with self._starting:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._last_start_at + HEAD_START_SECONDS - monotonic()):
-                    await self._finished.wait()
-            if (rest := self._paid_off_at - _BURST_SECONDS - monotonic()) > 0:
-                await asyncio.sleep(rest)
-            deadline = monotonic() + MAX_YIELD_SECONDS
-            while self._has_move_in_hand() and monotonic() < deadline:  # noqa: ASYNC110
-                await asyncio.sleep(_POLL_SECONDS)
-            self._finished.clear()
-            self._last_start_at = monotonic()
+        if (rest := self._paid_off_at - _BURST_SECONDS - monotonic()) > 0:
+            await asyncio.sleep(rest)
+        deadline = monotonic() + MAX_YIELD_SECONDS
+        while self._has_move_in_hand() and monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_SECONDS)
 
     def record_finish(self, cpu_seconds: float) -> None:
-        self._finished.set()
         now = monotonic()
         if now - self._last_move_at < PLAY_WINDOW_SECONDS:
             paid_off_at = max(self._paid_off_at, now) + cpu_seconds / CPU_SHARE

@@ -8,10 +8,10 @@ import multiprocessing
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from typing import TypeVar, cast
 
 from runtime import child_process, page_slots
+from runtime.bulkhead import Bulkhead
 
 T = TypeVar("T")
 
@@ -34,7 +34,8 @@ class ProcessPool:
         size: int,
         prepare: Callable[[], bool | None] | None = None,
         *,
-        stays_warm: bool = True,
+        name: str = "children",
+        stays_warm: bool = False,
     ) -> None:
         """Each child calls `prepare` before its first job.
 
@@ -43,18 +44,26 @@ class ProcessPool:
 
         Unless the pool `stays_warm`, a child that has had no job for a minute frees its memory.
         """
+        self.bulkhead = Bulkhead(name, slots=size)
         self._prepare, self._stays_warm = prepare, stays_warm
-        self._supervisors = ThreadPoolExecutor(size, "process-pool")
+        self._supervisors = ThreadPoolExecutor(size, name)
         self._idle: list[_Child] = []
         self._lock = threading.Lock()
         _pools.append(self._supervisors)
 
-    def run(self, job: Callable[[], T], *, seconds: float) -> Future[T]:
-        """`seconds` count from when a child takes the job. The future may raise `ProcessFailed`.
+    def call(self, job: Callable[[], T], *, seconds: float) -> T:
+        """Returns a job's result. Raises `ProcessFailed`, and in a view `Overloaded`.
 
-        A view that waits for its `result` holds neither a page slot nor a database connection.
+        `seconds` count from when a child takes the job.
         """
-        return submit_releasing(self._supervisors, partial(self._supervise, job, seconds))
+        with page_slots.released(self.bulkhead):
+            return self.submit(job, seconds=seconds).result()
+
+    def submit(self, job: Callable[[], T], *, seconds: float) -> Future[T]:
+        """Like `call`, for work that no view waits for."""
+        return self._supervisors.submit(self._supervise, job, seconds)
+
+    run = submit
 
     def _supervise(self, job: Callable[[], T], seconds: float) -> T:
         child = self._take_child()
@@ -91,31 +100,6 @@ class ProcessPool:
                 return
             self._idle.remove(child)
         child.kill()
-
-
-def submit_releasing(threads: ThreadPoolExecutor, work: Callable[[], T]) -> Future[T]:
-    """Like `threads.submit`, but a view gives up its page slot while it waits for the result."""
-    future: Future[T] = _ReleasingFuture()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                result = work()
-            except Exception as error:
-                future.set_exception(error)
-            else:
-                future.set_result(result)
-
-    threads.submit(run).add_done_callback(lambda _submitted: future.cancel())
-    return future
-
-
-class _ReleasingFuture(Future[T]):
-    def result(self, timeout: float | None = None) -> T:
-        if self.done():
-            return super().result()
-        with page_slots.released():
-            return super().result(timeout)
 
 
 def stop_all() -> None:

@@ -13,14 +13,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.core import signing
 from redis import Redis
 
 from runtime import redis_client
-from runtime.process_pool import ProcessFailed, ProcessPool, submit_releasing
+from runtime.process_pool import ProcessFailed, ProcessPool
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -44,10 +44,10 @@ class _Pickle:
     dumps, loads = staticmethod(pickle.dumps), staticmethod(pickle.loads)
 
 
-def run(job: Callable[[], T], *, seconds: float) -> Future[T]:
+def submit(job: Callable[[], T], *, seconds: float) -> Future[T]:
     """Queues a job for another worker. The future raises `ProcessFailed` if none answers."""
     request = _Request(job, f"{_QUEUE_KEY}:{secrets.token_hex(12)}", time.time() + seconds)
-    return submit_releasing(_waiters, lambda: cast(T, _ask(request)))
+    return _waiters.submit(_ask, request)
 
 
 def start_taking_jobs(pool: ProcessPool, at_once: int) -> None:
@@ -59,7 +59,7 @@ def stop() -> None:
     _is_stopping.set()
 
 
-def _ask(request: _Request) -> object:
+def _ask(request: _Request) -> Any:
     redis, signed = _redis(), _sign(request)
     try:
         redis.rpush(_QUEUE_KEY, signed)
@@ -93,7 +93,7 @@ def _answer(request: _Request, pool: ProcessPool) -> None:
         return
     answer: tuple[object] | ProcessFailed
     try:
-        answer = (pool.run(request.job, seconds=seconds).result(),)
+        answer = (pool.call(request.job, seconds=seconds),)
     except ProcessFailed as failure:
         answer = failure
     with suppress(*redis_client.UNAVAILABLE), _redis().pipeline() as pipeline:

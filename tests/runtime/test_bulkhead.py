@@ -33,10 +33,10 @@ def test_clients_take_turns_however_much_one_has_queued():
     work, order = bound(slots=1), []
 
     async def request(client):
-        await work.acquire(client)
+        release = await work.acquire(client)
         order.append(client)
         await asyncio.sleep(0)
-        work.release(client)
+        release()
 
     async def crowd():
         await asyncio.gather(*map(request, "aaaabbc"))
@@ -50,13 +50,13 @@ def test_a_long_wait_is_refused_unless_the_request_has_begun(monkeypatch):
     work = bound(slots=2)
 
     async def scene():
-        await work.acquire("a")
+        release = await work.acquire("a")
         begun = asyncio.ensure_future(work.acquire("a", has_begun=True))
         with pytest.raises(Overloaded):
             await work.acquire("a")
         await work.acquire("b")
         assert not begun.done()
-        work.release("a")
+        release()
         await begun
 
     asyncio.run(scene())
@@ -87,7 +87,7 @@ def test_a_page_yields_to_a_move_in_hand_but_not_for_ever(monkeypatch, max_yield
 
 def test_an_idle_child_is_retired_and_replaced_when_needed(monkeypatch):
     monkeypatch.setattr(process_pool, "IDLE_SECONDS", 0.01)
-    pool = process_pool.ProcessPool(1, stays_warm=False)
-    first = pool.run(os.getpid, seconds=30).result()
+    pool = process_pool.ProcessPool(1, name="test")
+    first = pool.call(os.getpid, seconds=30)
     eventually(lambda: not psutil.pid_exists(first))
-    assert pool.run(os.getpid, seconds=30).result() != first
+    assert pool.call(os.getpid, seconds=30) != first

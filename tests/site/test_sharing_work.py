@@ -1,7 +1,6 @@
 """Work that many people ask for at once is done once, or within a bound."""
 
 from concurrent.futures import Future
-from http import HTTPStatus
 
 import pytest
 from django.db import connection
@@ -11,7 +10,6 @@ from accounts.models import Relationship, User
 from games.lobby import arranging, drawing
 from games.lobby.readers import Reader, Readers
 from games.play import state_cache
-from runtime.bulkhead import Overloaded
 from runtime.computer import pool
 from tests.support.diagrams import BLUE, RED
 
@@ -53,33 +51,20 @@ def test_a_followed_player_is_listed_from_beyond_the_limit_only_while_online(mon
     assert "Gracz003" not in Readers({reader}).views(shared, set())[reader]["players"]
 
 
-def test_questions_are_bounded_by_address_and_in_all_but_moves_are_not(monkeypatch):
+def test_a_client_has_one_question_pending_at_most(monkeypatch):
     monkeypatch.setattr(pool, "_jobs", {})
-    monkeypatch.setattr(pool._pool, "run", lambda _job, seconds: Future())
-
-    def ask(key, address=""):
-        return pool.submit(pool.Client(key, address), print, 1)
-
-    pending = [ask(f"pupil {number}", "school") for number in range(50)]
+    monkeypatch.setattr(pool._pool, "submit", lambda _job, seconds: Future())
+    pool.submit("one pupil", print, 1)
+    pool.submit("another", print, 1)
     with pytest.raises(pool.Busy):
-        ask("pupil 0", "home")
-    with pytest.raises(Overloaded) as by_address:
-        ask("one more", "school")
-    pending += [ask(f"other {number}", f"home {number}") for number in range(50)]
-    with pytest.raises(Overloaded) as in_all:
-        ask("one more", "elsewhere")
-    assert by_address.value.status == HTTPStatus.TOO_MANY_REQUESTS
-    assert in_all.value.status == HTTPStatus.SERVICE_UNAVAILABLE
-    ask("a player")
-    pending[0].set_result(None)
-    ask("one more", "school")
+        pool.submit("one pupil", print, 1)
 
 
 def test_a_client_may_ask_again_the_moment_it_has_its_answer(monkeypatch):
-    client, first, asked_again = pool.Client("hasty"), Future(), []
+    client, first, asked_again = "hasty", Future(), []
     futures = iter([first, Future()])
     monkeypatch.setattr(pool, "_jobs", {})
-    monkeypatch.setattr(pool._pool, "run", lambda _job, seconds: next(futures))
+    monkeypatch.setattr(pool._pool, "submit", lambda _job, seconds: next(futures))
     first.add_done_callback(lambda _first: asked_again.append(pool.submit(client, print, 1)))
     pool.submit(client, print, 1)
     first.set_result(None)
