@@ -4,11 +4,11 @@ from datetime import UTC, tzinfo
 from typing import Annotated, Any
 
 from django import forms
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
-from accounts.api import field_schema, optional_caller
+from accounts.api import field_schema
 from games.api.schemas import GamePage, WholeGame
 from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
@@ -71,11 +71,8 @@ def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
     summary="A game with its moves",
 )
 def game(request: HttpRequest, game_id: str) -> Json:
-    """It may still be running. A private game needs the token of one of its players."""
+    """It may still be running. Knowing the id is enough, also for a private game."""
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    reader = optional_caller(request)
-    if found.is_private and not (reader and found.colour_of(reader.pk)):
-        raise Http404
     tree = tree_of(found)
     moves: list[Json] = []
     changes = []
@@ -97,7 +94,7 @@ def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
         **{name: getattr(game, name) or None for name in ("result", "winner", "ending")},
         "started_at": game.started_at.astimezone(zone),
         "ended_at": game.ended_at and game.ended_at.astimezone(zone),
-        "recorded_date": game.recorded_date or None,
+        "recorded_date": game.imported.recorded_date or None if game.is_imported else None,
         "url": request.build_absolute_uri(game.get_absolute_url()),
         "players": {seat.colour: seat.nick for seat in game.sides},
         "bots": game.bot_nicks,

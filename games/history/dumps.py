@@ -134,7 +134,7 @@ def stored() -> list[Dump]:
 
 
 def on_records_changed(games: GameQuerySet, **signal: object) -> None:
-    listed = games.filter(is_listed=True, is_imported=False)
+    listed = games.listed().finished().played_here()
     months = [moment.date() for moment in listed.datetimes("ended_at", "month", tzinfo=UTC)]
     # A file that is out of date already has a task, which sees the change.
     files = [dump for dump in stored() if dump.month in months and dump.is_current]

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
 
+from accounts.merging import move_all
 from accounts.models import User
 from accounts.nicks import search_key
 from games.history.originals import may_manage
-from games.models import Game, ImportedTree, OriginalRecord, Seat, Terms
+from games.models import Game, Import, Seat, Source, Terms
 from kropki import Colour
 from kropki.notation import write_points
 from kropki.results import Ending
@@ -21,6 +22,7 @@ from kropki.tree_json import unpacked
 from runtime import timestamps
 from runtime.errors import Refusal
 
+_FILE_COLUMNS = ("original", "encoding", "is_guess")
 _CORRECTED = Sentence(gettext_noop("The earlier import of this game now has this encoding."))
 _FILE_ADDED = Sentence(gettext_noop("The earlier import of this game now keeps its file."))
 _FILE_DIFFERS = Sentence(
@@ -61,104 +63,114 @@ def delete(game_id: str, user: User) -> bool:
     return bool(game and may_manage(user, game) and game.delete()[0])
 
 
+def merge(guest: User, member: User) -> None:
+    """Gives a guest's imports to a member. Of a game that both have, the member's copy stays."""
+    move_all(Import, "importer", guest, member)
+    for twin in guest.imports.exclude(original=None).values("fingerprint", *_FILE_COLUMNS):
+        member.imports.filter(fingerprint=twin["fingerprint"], original=None).update(**twin)
+    Game.objects.filter(imported__importer=guest).delete()
+
+
 @transaction.atomic
-def correct(game: Game, digest: Digest) -> None:
+def correct(stored: Import, digest: Digest) -> None:
     """Puts another reading of its bytes into an import. Raises `Refusal`."""
-    if not Game.objects.select_for_update().filter(pk=game.pk).first():
+    if not Game.objects.select_for_update().filter(pk=stored.pk).first():
         raise Refusal(Sentence(gettext_noop("The game was deleted.")))
     try:
-        _overwrite(game, digest)
+        _overwrite(stored, digest)
     except IntegrityError:
         text = gettext_noop("This game is already imported in that encoding. Delete one copy.")
         raise Refusal(Sentence(text)) from None
-    _save_original(game, digest.original)
+    Import.objects.filter(pk=stored.pk).update(**_file_columns(digest.original))
 
 
 def _store(reading: Reading, digest: Digest, importer: User | None) -> Outcome:
-    imports = Game.objects.filter(is_imported=True, importer=importer)
+    imports = Import.objects.filter(importer=importer).select_related("game")
     same = imports.filter(fingerprint=digest.fingerprint)
     notes, original = digest.assumed, digest.original
     try:
-        if game := same.first():
+        if stored := same.first():
             pass
-        elif game := imports.filter(fingerprint=digest.version_1_fingerprint).first():
-            _upgrade(game, digest)
-        elif game := imports.filter(fingerprint__in=digest.other_readings).first():
+        elif stored := imports.filter(fingerprint=digest.version_1_fingerprint).first():
+            _upgrade(stored, digest)
+        elif stored := imports.filter(fingerprint__in=digest.other_readings).first():
             if original.is_named:
-                correct(game, digest)
-                return Outcome(reading, (*notes, _CORRECTED), game)
+                correct(stored, digest)
+                return Outcome(reading, (*notes, _CORRECTED), stored.game)
             # The stored reading stands against a detected one, since the user may have chosen it.
-            notes, original = (), Original(original.data, digest.other_readings[game.fingerprint])
+            notes, original = (), Original(original.data, digest.other_readings[stored.fingerprint])
         else:
             return Outcome(reading, notes, _create(digest, importer), is_new=True)
     except (IntegrityError, Refusal):
-        if not (game := same.first()):
+        if not (stored := same.first()):
             raise
-    return Outcome(reading, (*notes, *_keep_original(game, original)), game)
+    return Outcome(reading, (*notes, *_keep_original(stored, original)), stored.game)
 
 
-def _keep_original(game: Game, original: Original) -> list[Sentence]:
+def _keep_original(stored: Import, original: Original) -> list[Sentence]:
     """Gives a stored import its bytes if it has none, and returns what to tell of that."""
-    kept, is_new = OriginalRecord.objects.get_or_create(game=game, defaults=_fields_of(original))
-    if is_new:
+    row = Import.objects.filter(pk=stored.pk)
+    if stored.original is None and row.filter(original=None).update(**_file_columns(original)):
         return [_FILE_ADDED]
-    if bytes(kept.data) != original.data:
+    if stored.data != original.data:
         return [_FILE_DIFFERS]
     if original.is_named:
-        _save_original(game, original)
+        row.update(**_file_columns(original))
     return []
-
-
-def _save_original(game: Game, original: Original) -> None:
-    OriginalRecord.objects.update_or_create(game=game, defaults=_fields_of(original))
-
-
-def _fields_of(original: Original) -> dict[str, Any]:
-    return {
-        "data": original.data,
-        "encoding": original.encoding or "",
-        "is_guess": original.is_guess,
-    }
 
 
 @transaction.atomic
 def _create(digest: Digest, importer: User | None) -> Game:
     game = Game.objects.create(
-        **_columns(digest, timestamps.to_datetime(timestamps.now_ms())),
-        is_listed=importer is None,
+        **_game_columns(digest, timestamps.to_datetime(timestamps.now_ms())),
+        source=Source.IMPORT,
         is_imported=True,
-        importer=importer,
+        is_private=importer is not None,
     )
     Seat.objects.bulk_create(
         Seat(game=game, colour=colour, name=name, name_key=search_key(name), ended_at=game.ended_at)
         for colour, name in zip(Colour, digest.players, strict=True)
     )
-    ImportedTree.objects.create(game=game, tree=digest.tree)
-    _save_original(game, digest.original)
+    columns = _import_columns(digest, game.started_at) | _file_columns(digest.original)
+    Import.objects.create(game=game, importer=importer, **columns)
     return game
 
 
-def _upgrade(game: Game, digest: Digest) -> None:
+def _upgrade(stored: Import, digest: Digest) -> None:
     """Gives an import of tree version 1 what was then dropped from its file, such as marks."""
-    would_lose_stop = game.ending == Ending.STOP and digest.ending is not Ending.STOP
-    if not would_lose_stop and unpacked(game.imported.tree) != unpacked(digest.tree):
-        _overwrite(game, digest)
+    would_lose_stop = stored.game.ending == Ending.STOP and digest.ending is not Ending.STOP
+    if not would_lose_stop and unpacked(stored.tree) != unpacked(digest.tree):
+        _overwrite(stored, digest)
 
 
 @transaction.atomic
-def _overwrite(game: Game, digest: Digest) -> None:
+def _overwrite(stored: Import, digest: Digest) -> None:
     """Puts a new reading of its file into a stored import, which keeps its address."""
-    columns = _columns(digest, game.started_at)
-    Game.objects.filter(pk=game.pk).update(**columns)
+    game = stored.game
+    Game.objects.filter(pk=game.pk).update(**_game_columns(digest, game.started_at))
+    game.refresh_from_db()
     for colour, name in zip(Colour, digest.players, strict=True):
         game.seats.filter(colour=colour).update(
-            name=name, name_key=search_key(name), ended_at=columns["ended_at"]
+            name=name, name_key=search_key(name), ended_at=game.ended_at
         )
-    ImportedTree.objects.filter(game=game).update(tree=digest.tree)
-    game.refresh_from_db()
+    Import.objects.filter(game=game).update(**_import_columns(digest, game.started_at))
 
 
-def _columns(digest: Digest, imported_at: datetime) -> dict[str, Any]:
+def _file_columns(original: Original) -> dict[str, Any]:
+    values = original.data, original.encoding or "", original.is_guess
+    return dict(zip(_FILE_COLUMNS, values, strict=True))
+
+
+def _import_columns(digest: Digest, played_at: datetime) -> dict[str, Any]:
+    return {
+        "ended_at": played_at,
+        "recorded_date": digest.date.text if digest.date else "",
+        "fingerprint": digest.fingerprint,
+        "tree": digest.tree,
+    }
+
+
+def _game_columns(digest: Digest, imported_at: datetime) -> dict[str, Any]:
     # A date in the future would hold the top of the list for ever.
     played_at = min(digest.date.start, imported_at) if digest.date else imported_at
     blue_final_score, red_final_score = digest.final_score or (None, None)
@@ -169,7 +181,6 @@ def _columns(digest: Digest, imported_at: datetime) -> dict[str, Any]:
         "first_to_move": digest.first_to_move,
         "started_at": played_at,
         "ended_at": played_at,
-        "recorded_date": digest.date.text if digest.date else "",
         "moves": digest.moves,
         "blue_score": digest.score.blue,
         "red_score": digest.score.red,
@@ -179,5 +190,4 @@ def _columns(digest: Digest, imported_at: datetime) -> dict[str, Any]:
         "winner": digest.winner or "",
         "result": digest.result,
         "diagram": digest.diagram,
-        "fingerprint": digest.fingerprint,
     }

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from accounts.models import User
-from games.models import Game, OriginalRecord
+from games.models import Game, Import
 from kropki.sentences import printable
 from kropki.serial import Json
 from kropki.sgf.encoding import USUAL_ENCODINGS, display_name
@@ -25,23 +25,24 @@ def may_manage(user: User | None, game: Game) -> bool:
     """A game's link is not enough, since its file may hold a letter or properties not shown."""
     if not user or not game.is_imported:
         return False
-    return game.importer_id == user.pk if game.importer_id else user.is_staff
+    importer_id = game.imported.importer_id
+    return importer_id == user.pk if importer_id else user.is_staff
 
 
 def page_context(user: User | None, game: Game) -> Json:
     if not may_manage(user, game):
         return {}
-    original = OriginalRecord.objects.filter(game=game).first()
+    original = game.imported
     context: Json = {"manages_import": True, "original": original}
-    if original and (words := _sample_words(original)):
+    if words := _sample_words(original):
         context["encoding"] = display_name(original.encoding)
         context["other_encodings"] = _choices(words, original.encoding)
     return context
 
 
-def _sample_words(original: OriginalRecord) -> list[bytes]:
+def _sample_words(original: Import) -> list[bytes]:
     """The first words that another encoding would change. A byte-order mark leaves no doubt."""
-    data = bytes(original.data)
+    data = original.data
     if not original.encoding or data.startswith(codecs.BOM_UTF8) or b"\0" in data[:8]:
         return []
     return [word[0] for word in islice(_WORD_BEYOND_ASCII.finditer(data), _SAMPLE_WORDS)]

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.nicks import computer_names, search_key
-from games.models import Seat
+from games.models import Import, Seat
 
 MAX_MATCHES = 10
 
@@ -70,6 +70,7 @@ def _matches(prefix: str, viewer: User | None) -> tuple[list[User], list[str], b
 
 def _imported_names(viewer: User | None, condition: Q) -> QuerySet[Seat, str]:
     """Returns the matching players' names from the site's imports and the viewer's own."""
-    is_visible = Q(game__importer=None) | Q(game__importer=viewer)
-    seats = Seat.objects.filter(is_visible, condition, game__is_imported=True).exclude(name="")
+    # Through `Import`, since its index finds these among all the site's games.
+    imports = Import.objects.filter(Q(importer=None) | Q(importer=viewer))
+    seats = Seat.objects.filter(condition, game__in=imports.values("game")).exclude(name="")
     return seats.order_by("name_key", "name").values_list("name", flat=True).distinct()

@@ -15,7 +15,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from games.history.players import Player
-from games.models import Game, Seat
+from games.models import Game, Import, Seat, Source
 from runtime import timestamps
 
 PAGE_SIZE = 20
@@ -58,12 +58,13 @@ class Search:
         # Each source has an index of its own, which an OR of them could not use.
         ids = [
             game_id
-            for rows, key in self._querysets()
+            for rows in self._querysets()
             for dates in self._date_filters(rows)
-            for game_id in _newest_ids(rows.filter(dates), key, after)[: size + 1]
+            for game_id in _newest_ids(rows.filter(dates), after)[: size + 1]
         ]
         found = Game.objects.filter(pk__in=ids).with_players().order_by("-ended_at", "-id")
-        games = list(found[: size + 1])
+        dated = found.select_related("imported").defer("imported__tree", "imported__original")
+        games = list(dated[: size + 1])
         last = games[size - 1] if len(games) > size else None
         cursor = Cursor(last.ended_at, last.id) if last and last.ended_at else None
         return Page(games[:size], cursor)
@@ -75,42 +76,35 @@ class Search:
             games, after = self.page(after, size)
             yield games
 
-    def _querysets(self) -> list[tuple[QuerySet[Any], str]]:
-        """Returns the querysets to merge, each with the name of its column of game ids."""
-        games = Game.objects.filter(**self._conditions())
+    def _querysets(self) -> list[QuerySet[Any]]:
+        """Returns the games, seats and imports to merge."""
         if self.player is None and self.source != "imported":
-            listed = games.filter(
-                Q(ended_at__isnull=False) if self.includes_private else Q(is_listed=True)
-            )
-            return [(listed.filter(is_imported=False) if self.source else listed, "id")]
+            games = Game.objects.finished().filter(**self._conditions())
+            games = games if self.includes_private else games.listed()
+            return [games.played_here() if self.source else games]
         played = self._seats(self.player) if self.player and self.source != "imported" else []
         importers = {None, self.viewer} if self.source != "played" else ()
-        imported = [self._imports(games, importer) for importer in importers]
-        return [*((seats, "game_id") for seats in played), *((each, "id") for each in imported)]
+        return [*played, *map(self._imports, importers)]
 
     def _seats(self, player: Player) -> list[QuerySet[Seat]]:
-        conditions = {f"game__{name}": value for name, value in self._conditions().items()}
-        seats = Seat.objects.filter(self._won_or_lost(), ended_at__isnull=False, **conditions)
-        others = Seat.objects.filter(game=OuterRef("game")).exclude(pk=OuterRef("pk"))
+        seats = Seat.objects.visible_to(self.viewer).filter(
+            self._won_or_lost(), ended_at__isnull=False, **self._conditions("game__")
+        )
         if (opponent := self.opponent) is not None:
             is_opponent = Q(user__in=opponent.user_ids) | Q(level__in=opponent.computer_levels)
-            seats = seats.filter(Exists(others.filter(is_opponent)))
-        is_visible = Q(game__is_private=False)
-        if self.viewer:
-            is_visible |= Q(user=self.viewer) | Q(Exists(others.filter(user=self.viewer)))
-        seats = seats.filter(is_visible)
+            seats = seats.filter(_has_opponent(is_opponent))
         found: list[QuerySet[Seat]] = [seats.filter(user=each) for each in player.user_ids]
         if player.computer_levels:
             found.append(seats.filter(user=None, level__in=player.computer_levels))
         return found
 
-    def _imports(self, games: QuerySet[Game], importer: User | None) -> QuerySet[Game]:
+    def _imports(self, importer: User | None) -> QuerySet[Import]:
         """Returns the matching imports of the viewer, or with no importer those of the site.
 
         A viewer's own imports count as their games, whatever the records call the players. Only
         a result with no opponent needs their name, to tell which side was theirs.
         """
-        imports = games.filter(is_imported=True, importer=importer)
+        imports = Import.objects.filter(importer=importer, **self._conditions("game__"))
         player, opponent = (_named(each, importer) for each in (self.player, self.opponent))
         if importer and self._is_viewer(self.player):
             if opponent or not self._won_or_lost():
@@ -119,11 +113,8 @@ class Search:
             opponent = Q()
         if not player and not opponent:
             return imports
-        seats = Seat.objects.filter(player, self._won_or_lost(), game=OuterRef("pk"))
-        if opponent:
-            others = Seat.objects.filter(opponent, game=OuterRef("game")).exclude(pk=OuterRef("pk"))
-            seats = seats.filter(Exists(others))
-        return imports.filter(Exists(seats))
+        seats = Seat.objects.filter(player, self._won_or_lost(), game=OuterRef("game"))
+        return imports.filter(Exists(seats.filter(_has_opponent(opponent)) if opponent else seats))
 
     def _is_viewer(self, player: Player | None) -> bool:
         return bool(self.viewer and player and self.viewer.pk in player.user_ids)
@@ -133,7 +124,7 @@ class Search:
         won = Q(game__winner=F("colour"))
         return {"won": won, "lost": ~won & ~Q(game__winner="")}.get(self.result, Q())
 
-    def _conditions(self) -> dict[str, object]:
+    def _conditions(self, prefix: str = "") -> dict[str, object]:
         conditions: dict[str, object] = {}
         if self.event:
             # The round is named for the sake of a partial index.
@@ -148,29 +139,27 @@ class Search:
             conditions["winner"] = self.result
         elif self.result == "draw":
             conditions |= {"winner": "", "result": "0"}
-        return conditions
+        return {prefix + name: value for name, value in conditions.items()}
 
     def _date_filters(self, rows: QuerySet[Any]) -> list[Q]:
         """Returns the conditions on the date, of which a game must meet one."""
         if not self.since and not self.until:
             return [Q()]
-        if rows.model is Seat:
-            return [self._date_range(self.zone)]
-        if not self.since or self.source == "played":
-            return [self._game_date_range()]
+        played = self._date_range(self.zone)
+        if rows.model is Seat or self.source == "played":
+            return [played]
+        date_column = "imported__recorded_date" if rows.model is Game else "recorded_date"
+        within = self._date_range(UTC) & Q((f"{date_column}__gt", ""))
+        if rows.model is Game:
+            # The first is only there to bound the scan of an index.
+            near = self._date_range(UTC, margin=timedelta(days=1))
+            within = near & (within | played & ~Q(source=Source.IMPORT))
+        if not self.since:
+            return [within]
         # A record of only a year or a month is sorted at its start, which may be before `since`.
         month = datetime(self.since.year, self.since.month, 1, tzinfo=UTC)
-        spans_first_day = Q(
-            recorded_date__in=[f"{month:%Y}", f"{month:%Y-%m}"],
-            ended_at__in=[month.replace(month=1), month],
-        )
-        return [self._game_date_range(), spans_first_day]
-
-    def _game_date_range(self) -> Q:
-        played = self._date_range(self.zone) & Q(is_imported=False)
-        imported = self._date_range(UTC) & ~Q(recorded_date="")
-        # The first is only there to bound the scan of an index.
-        return self._date_range(UTC, margin=timedelta(days=1)) & (played | imported)
+        spans_first_day = Q((f"{date_column}__in", [f"{month:%Y}", f"{month:%Y-%m}"]))
+        return [within, spans_first_day & Q(ended_at__in=[month.replace(month=1), month])]
 
     def _date_range(self, zone: tzinfo, margin: timedelta = timedelta()) -> Q:
         condition = Q()
@@ -190,7 +179,13 @@ def _named(player: Player | None, importer: User | None) -> Q:
     return Q(name__in=player.imported_names + (player.own_imported_names if importer else ()))
 
 
-def _newest_ids(rows: QuerySet[Any], key: str, after: Cursor | None) -> QuerySet[Any, str]:
+def _has_opponent(condition: Q) -> Exists:
+    """Returns the filter on a seat whose game's other seat meets the condition."""
+    return Exists(Seat.objects.filter(condition, game=OuterRef("game")).exclude(pk=OuterRef("pk")))
+
+
+def _newest_ids(rows: QuerySet[Any], after: Cursor | None) -> QuerySet[Any, str]:
+    key = "id" if rows.model is Game else "game_id"
     if after:
         shown = Q(ended_at=after.ended_at, **{f"{key}__gte": after.game_id})
         rows = rows.filter(ended_at__lte=after.ended_at).exclude(shown)

@@ -9,7 +9,7 @@ from django.db.models import prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.models import Game, ImportedTree
+from games.models import Game, Import
 from games.play.events import (
     GameEvent,
     TurnEvent,
@@ -33,8 +33,8 @@ def tree_of(game: Game) -> Tree:
 def trees_of(games: Sequence[Game], zone: tzinfo = UTC) -> list[Tree]:
     """Builds the trees of any number of games, with three queries at most. `zone` dates them."""
     events = load_events_by_game([game.pk for game in games if not game.is_imported])
-    imports = ImportedTree.objects.filter(game__in=[game for game in games if game.is_imported])
-    imported = {each.game_id: unpacked(each.tree) for each in imports}
+    imports = Import.objects.filter(game__in=[game for game in games if game.is_imported])
+    imported = {game_id: unpacked(tree) for game_id, tree in imports.values_list("game", "tree")}
     prefetch_related_objects(
         [game for game in games if game.starting_position_id], "starting_position"
     )

@@ -5,7 +5,7 @@ from functools import partial
 from accounts import rate_limits
 from accounts.models import User
 from games.history import imports
-from games.models import OriginalRecord
+from games.models import Import
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.digest import Digest, Reading, read_upload
 from kropki.sgf.encoding import UnknownEncoding, codec_name
@@ -37,17 +37,17 @@ def read(files: list[tuple[str, bytes | str]], encoding: str, address: str) -> l
         raise InvalidInput(Sentence(text, READ_TIMEOUT_SECONDS), "bad-file") from None
 
 
-def reread(original: OriginalRecord, encoding: str, address: str) -> None:
+def reread(original: Import, encoding: str, address: str) -> None:
     """Reads an import's own bytes in another encoding, into the same game. Raises `Refusal`."""
     if not original.encoding:
         text = gettext_noop("Pasted text and PointsXT's files have only one encoding.")
         raise InvalidInput(Sentence(text), "bad-file")
-    digest = read([("", bytes(original.data))], encoding, address)[0].game
+    digest = read([("", original.data)], encoding, address)[0].game
     if not isinstance(digest, Digest):
         raise InvalidInput(digest, "bad-file")
     # The kept bytes stay whole, however this reading divides them.
-    whole = digest.original._replace(data=bytes(original.data))
-    imports.correct(original.game, digest._replace(original=whole))
+    whole = digest.original._replace(data=original.data)
+    imports.correct(original, digest._replace(original=whole))
 
 
 def store(readings: list[Reading], importer: User | None) -> list[imports.Outcome]:

@@ -2,8 +2,8 @@ from games.models.correspondence import PrivateBoard, Vacation
 from games.models.dump import DumpRevision
 from games.models.event import Event
 from games.models.featured import FeaturedGame
-from games.models.game import Computer, Departure, Game, Seat
-from games.models.imported import ImportedTree, OriginalRecord
+from games.models.game import Computer, Departure, Game, Seat, Source
+from games.models.imported import Import, OriginalRecord
 from games.models.invitation import Invitation
 from games.models.last_terms import LastTerms
 from games.models.outage import Outage
@@ -20,7 +20,7 @@ __all__ = [
     "Event",
     "FeaturedGame",
     "Game",
-    "ImportedTree",
+    "Import",
     "Invitation",
     "LastTerms",
     "OriginalRecord",
@@ -29,6 +29,7 @@ __all__ = [
     "RatedGame",
     "Seat",
     "Seek",
+    "Source",
     "StartingPosition",
     "Terms",
     "Vacation",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -24,9 +24,23 @@ from runtime.computer.availability import has_computer
 
 MAX_TOURNAMENT_NAME_LENGTH = 60
 
+# A query uses the indexes of everyone's history through `listed().finished()`.
+_IN_HISTORY = Q(is_private=False, ended_at__isnull=False)
+
 
 def _history_index(name: str, condition: Q, *leading: str) -> models.Index:
     return models.Index(name=name, fields=[*leading, "-ended_at", "-id"], condition=condition)
+
+
+class Source(models.TextChoices):
+    """Where a game comes from."""
+
+    INVITATION = "invitation"
+    REMATCH = "rematch"
+    PAIRING = "pairing"
+    COMPUTER = "computer"
+    TOURNAMENT = "tournament"
+    IMPORT = "import"
 
 
 class Departure(models.TextChoices):
@@ -53,6 +67,23 @@ class TournamentRound(NamedTuple):
 
 
 class GameQuerySet(models.QuerySet["Game"]):
+    def listed(self) -> GameQuerySet:
+        """What a list may show to anyone. A person's own import is private."""
+        return self.filter(is_private=False)
+
+    def visible_to(self, user: User | None) -> GameQuerySet:
+        """The listed games, and those that the user played or imported."""
+        if user is None:
+            return self.listed()
+        is_seated = Exists(Seat.objects.filter(game=OuterRef("pk"), user=user))
+        return self.filter(Q(is_private=False) | Q(is_seated) | Q(imported__importer=user))
+
+    def played_here(self) -> GameQuerySet:
+        return self.exclude(source=Source.IMPORT)
+
+    def finished(self) -> GameQuerySet:
+        return self.filter(ended_at__isnull=False)
+
     def running(self) -> GameQuerySet:
         return self.filter(deadline__isnull=False)
 
@@ -73,7 +104,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def counted(self) -> GameQuerySet:
         """The finished games that count as played."""
-        return self.filter(ended_at__isnull=False, is_unplayed=False, is_annulled=False)
+        return self.finished().filter(is_unplayed=False, is_annulled=False)
 
     def with_players(self) -> GameQuerySet:
         return self.prefetch_related(models.Prefetch("seats", Seat.objects.select_related("user")))
@@ -82,6 +113,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 class Game(Terms, CreatedOnce):
     """A game's terms and set-up, and a summary of its events for lists and for the sweeper."""
 
+    source = models.CharField(max_length=16, choices=Source, default=Source.INVITATION)
     blue_set_up = models.TextField(blank=True)
     red_set_up = models.TextField(blank=True)
     # Only a game from a position can have any.
@@ -136,7 +168,7 @@ class Game(Terms, CreatedOnce):
     fingerprint = models.CharField(max_length=64, blank=True)
     # The operator's imports have none.
     importer = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="imports", db_index=False
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", db_index=False
     )
 
     objects = GameQuerySet.as_manager()
@@ -150,25 +182,14 @@ class Game(Terms, CreatedOnce):
             models.Index(
                 name="game_to_warn", fields=["warn_at"], condition=Q(warn_at__isnull=False)
             ),
-            _history_index("game_history", Q(is_listed=True)),
-            _history_index("game_history_by_rules", Q(is_listed=True), "variant"),
-            _history_index("game_history_by_size", Q(is_listed=True), "width", "height"),
-            _history_index("game_history_by_ending", Q(is_listed=True), "ending"),
-            _history_index("game_history_by_winner", Q(is_listed=True), "winner"),
+            _history_index("game_history", _IN_HISTORY),
+            _history_index("game_history_by_rules", _IN_HISTORY, "variant"),
+            _history_index("game_history_by_size", _IN_HISTORY, "width", "height"),
+            _history_index("game_history_by_ending", _IN_HISTORY, "ending"),
+            _history_index("game_history_by_winner", _IN_HISTORY, "winner"),
             _history_index("game_history_by_tournament", Q(round__gt=0), "tournament_id"),
-            _history_index("game_imports", Q(is_imported=True), "importer"),
         ]
         constraints = [
-            models.UniqueConstraint(
-                name="one_copy_a_person",
-                fields=["importer", "fingerprint"],
-                condition=Q(importer__isnull=False),
-            ),
-            models.UniqueConstraint(
-                name="one_copy_for_the_site",
-                fields=["fingerprint"],
-                condition=Q(is_imported=True, importer__isnull=True),
-            ),
             # A running game always has a deadline, so none can hang for ever.
             models.CheckConstraint(
                 name="game_is_running_or_ended",
@@ -242,6 +263,13 @@ class Game(Terms, CreatedOnce):
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):
+    def listed(self) -> SeatQuerySet:
+        return self.filter(game__is_private=False)
+
+    def visible_to(self, user: User | None) -> SeatQuerySet:
+        """The seats of the games that are visible to the user."""
+        return self.filter(Exists(Game.objects.visible_to(user).filter(pk=OuterRef("game"))))
+
     def live(self) -> SeatQuerySet:
         return self.filter(ended_at=None, is_correspondence=False)
 

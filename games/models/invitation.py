@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import CreatedOnce
-from games.models.game import Game
+from accounts.models import CreatedOnce, User
+from games.models.game import Game, Seat
 from games.models.terms import Terms
 from games.signals import notify_lobby_changed
 from kropki import Options, Start
@@ -19,6 +19,17 @@ CLOSED_NOTICE_DURATION = timedelta(minutes=10)
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def listed(self) -> InvitationQuerySet:
+        """Those that a list may show to anyone. A constraint keeps private ones out."""
+        return self.filter(audience=Invitation.Audience.ANYONE)
+
+    def visible_to(self, user: User | None) -> InvitationQuerySet:
+        """The listed invitations, and those that the user sent, received or accepted."""
+        if user is None:
+            return self.listed()
+        is_seated = Exists(Seat.objects.filter(game=OuterRef("game"), user=user))
+        return self.listed() | self.filter(Q(inviter=user) | Q(invitee=user) | Q(is_seated))
+
     def open(self) -> InvitationQuerySet:
         return self.filter(status=Invitation.Status.OPEN, expires_at__gt=timezone.now())
 

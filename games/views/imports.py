@@ -3,6 +3,7 @@ from http import HTTPStatus
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,7 +19,7 @@ from accounts.services import identity
 from games.history import imports, originals, uploads
 from games.history.files import filename_headers
 from games.history.imports import Outcome
-from games.models import OriginalRecord
+from games.models import Import
 from kropki.serial import Json
 from kropki.sgf.digest import Digest, Reading
 from kropki.sgf.record import MAX_FILE_BYTES
@@ -107,8 +108,8 @@ def _form_context(request: HttpRequest) -> Json:
 @user_required
 def original(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     kept = _managed_original(user, game_id)
-    headers = filename_headers(f"{kept.game.title} {kept.game.recorded_date} original", kept.suffix)
-    return HttpResponse(bytes(kept.data), "application/octet-stream", headers=headers)
+    headers = filename_headers(f"{kept.game.title} {kept.recorded_date} original", kept.suffix)
+    return HttpResponse(kept.data, "application/octet-stream", headers=headers)
 
 
 @require_POST
@@ -126,8 +127,8 @@ def reread(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     return redirect(kept.game)
 
 
-def _managed_original(user: User, game_id: str) -> OriginalRecord:
-    kept = get_object_or_404(OriginalRecord.objects.select_related("game"), pk=game_id)
+def _managed_original(user: User, game_id: str) -> Import:
+    kept = get_object_or_404(Import.objects.select_related("game"), ~Q(original=None), pk=game_id)
     if not originals.may_manage(user, kept.game):
         raise Http404
     return kept

@@ -1,0 +1,29 @@
+from django.db import migrations, models
+
+_HISTORY_INDEXES = {
+    "game_history": [],
+    "game_history_by_rules": ["variant"],
+    "game_history_by_size": ["width", "height"],
+    "game_history_by_ending": ["ending"],
+    "game_history_by_winner": ["winner"],
+}
+_IN_HISTORY = models.Q(is_private=False, ended_at__isnull=False)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("games", "0021_fill_sources_and_imports")]
+
+    operations = [
+        migrations.DeleteModel("ImportedTree"),
+        migrations.RemoveIndex("game", "game_imports"),
+        *(migrations.RemoveIndex("game", name) for name in _HISTORY_INDEXES),
+        *(
+            migrations.AddIndex(
+                "game",
+                models.Index(
+                    name=name, fields=[*leading, "-ended_at", "-id"], condition=_IN_HISTORY
+                ),
+            )
+            for name, leading in _HISTORY_INDEXES.items()
+        ),
+    ]
