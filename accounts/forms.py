@@ -30,6 +30,16 @@ class NickField(forms.CharField):
         super().__init__(**defaults | options)
 
 
+class PlayerField(NickField):
+    def clean(self, value: Any) -> User | None:
+        nick = super().clean(value)
+        if not nick:
+            return None
+        if player := User.objects.with_nick(nick).first():
+            return player
+        raise forms.ValidationError(_("Nobody here is called %(nick)s."), params={"nick": nick})
+
+
 class NameField(forms.CharField):
     """One line of text with something visible in it."""
 

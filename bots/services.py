@@ -2,7 +2,7 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.services import identity
-from games.lobby import invitations, pairing
+from games.lobby import pairing
 from games.signals import became_bot
 from kropki.sentences import Sentence, gettext_noop
 from runtime.errors import Refusal
@@ -23,7 +23,7 @@ def refusal_to_convert(member: User) -> Refusal | None:
 def convert(member: User) -> None:
     """Turns an account into a bot, for good."""
     # Locked, so that no rated game of theirs can start meanwhile.
-    invitations.lock_players(member.pk)
+    User.objects.lock(member.pk)
     if refusal := refusal_to_convert(member):
         raise refusal
     User.objects.filter(pk=member.pk).update(is_bot=True)

@@ -1,4 +1,4 @@
-"""Form fields for a board's size and for a player."""
+"""The form field for a board's size."""
 
 import re
 from typing import Any
@@ -6,8 +6,6 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.forms import NickField
-from accounts.models import User
 from kropki.options import SIDES
 
 PRESET_SIZES = {
@@ -34,13 +32,3 @@ class SizeField(forms.CharField):
             _("Give a board like 39x32, with %(least)d to %(most)d points a side."),
             params={"least": SIDES[0], "most": SIDES[-1]},
         )
-
-
-class PlayerField(NickField):
-    def clean(self, value: Any) -> User | None:
-        nick = super().clean(value)
-        if not nick:
-            return None
-        if player := User.objects.with_nick(nick).first():
-            return player
-        raise forms.ValidationError(_("Nobody here is called %(nick)s."), params={"nick": nick})

@@ -7,9 +7,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from accounts.forms import PlayerField
 from accounts.models import User
 from games import labels
-from games.fields import PlayerField, SizeField
+from games.fields import SizeField
 from games.lobby import computer_games, invitations
 from games.models import Game, Invitation, StartingPosition
 from kropki import Colour, Options, Start, Variant

@@ -23,7 +23,9 @@ urlpatterns = [
     path("computer/", computer.new_game, name="computer"),
     path("pairing/", pairing.waiting, name="pairing"),
     path("pairing/cancel/", pairing.stop_waiting, name="stop-waiting"),
-    path("pairing/slow/", pairing.invite_slowly, name="invite-slowly"),
+    path(
+        "pairing/correspondence/", pairing.invite_by_correspondence, name="invite-by-correspondence"
+    ),
     path("games/", history.history, name="history"),
     path("games.sgf", history.export, name="export"),
     path("games/names/", history.names, name="names"),

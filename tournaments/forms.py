@@ -8,8 +8,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.forms import NameField
-from games.fields import PlayerField
+from accounts.forms import NameField, PlayerField
 from games.forms import PeoplesTermsForm, radio_field
 from games.models import StartingPosition, Terms
 from games.models.game import MAX_TOURNAMENT_NAME_LENGTH

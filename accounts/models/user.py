@@ -29,6 +29,11 @@ class UserManager(BaseUserManager["User"]):
             Q(nick_key=nicks.key_of(nick)) | Q(nick_skeleton=nicks.skeleton_of(nick))
         )
 
+    def lock(self, *user_ids: int) -> None:
+        """Locks the users' rows, so that what they do is judged one transaction at a time."""
+        # In one order, so that two transactions that lock the same users cannot deadlock.
+        list(self.select_for_update(no_key=True).filter(pk__in=user_ids).order_by("pk"))
+
     def get_by_natural_key(self, username: str | None) -> User:
         return self.with_nick(username or "").get()
 

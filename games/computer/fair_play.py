@@ -7,15 +7,15 @@ from itertools import chain
 from django.db.models import F, Q
 from django.db.models.functions import Abs, Length
 
-from games.computer import matching
-from games.computer.matching import IDENTITY, Layout, Placement
 from games.history.trees import tree_of
 from games.models import Game, Seat
 from games.models.game import GameQuerySet
 from games.play import state_cache
 from games.play.events import effective_turns, load_events
+from kropki import matching
 from kropki.board import Board
 from kropki.grid import Grid, Point
+from kropki.matching import IDENTITY, Layout, Placement
 from kropki.notation import read_point
 from kropki.sentences import Sentence, gettext_noop
 from kropki.tree import Tree

@@ -1,1 +1,1 @@
-"""Games by days: vacations, private boards, and who is waited for."""
+"""Games by correspondence: vacations, private boards, and who is waited for."""

@@ -6,7 +6,6 @@ from math import ceil
 from django.db import transaction
 
 from accounts.models import User
-from games.lobby.invitations import lock_players
 from games.models import Game, Seat, Vacation
 from games.play.locking import lock_game, lock_games
 from games.play.refusals import GameRefusal
@@ -38,7 +37,7 @@ def days_left(member: User, now: int) -> int:
 @transaction.atomic
 def begin(member: User, days: int, now: int) -> None:
     # Locked, so that no game starts meanwhile that would miss the pause.
-    lock_players(member.pk)
+    User.objects.lock(member.pk)
     if current(member.pk, now):
         raise GameRefusal("on-vacation")
     if days > (left := days_left(member, now)):
@@ -52,7 +51,7 @@ def begin(member: User, days: int, now: int) -> None:
 @transaction.atomic
 def end(member: User, now: int) -> None:
     """Ends a vacation early, which gives the rest of it back."""
-    lock_players(member.pk)
+    User.objects.lock(member.pk)
     if vacation := current(member.pk, now):
         vacation.ends_at = max(vacation.starts_at, timestamps.to_datetime(now))
         vacation.save()

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from games.lobby import invitations, pairing
+from games.lobby import pairing
 from games.models import Departure, Invitation
 from games.play.locking import LockedGame, lock_games
 from games.signals import player_departed
@@ -17,7 +17,7 @@ def depart(user: User, reason: str) -> None:
     """Ends the user's running games, invitations and wait. `reason` is a `Departure`."""
     departure = Departure(reason)
     # Locked, so that no game of theirs can start meanwhile.
-    invitations.lock_players(user.pk)
+    User.objects.lock(user.pk)
     Invitation.objects.filter(inviter=user).withdraw(Invitation.Cause.INVITER_LEFT)
     Invitation.objects.filter(invitee=user).withdraw(Invitation.Cause.INVITEE_LEFT)
     pairing.stop_waiting(user)

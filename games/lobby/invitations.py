@@ -57,7 +57,7 @@ def invite(
     if (sent.exclude if is_correspondence else sent.filter)(days=0).count() >= MAX_OPEN_INVITATIONS:
         raise GameRefusal("too-many-invitations", count=MAX_OPEN_INVITATIONS)
     if is_correspondence and _has_most_correspondence_games(inviter):
-        raise GameRefusal("too-many-slow-games", count=MAX_CORRESPONDENCE_GAMES)
+        raise GameRefusal("too-many-correspondence-games", count=MAX_CORRESPONDENCE_GAMES)
     rate_limits.hit("invitations", str(inviter.pk))
     by_link = by_link or (is_private and not invitee)
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
@@ -84,7 +84,7 @@ def invite(
 
 @transaction.atomic
 def accept(invitation_id: str, player: User) -> Game:
-    lock_players(Invitation.objects.get(pk=invitation_id).inviter_id, player.pk)
+    User.objects.lock(Invitation.objects.get(pk=invitation_id).inviter_id, player.pk)
     invitation = _lock_invitation(invitation_id)
     if invitation.game and invitation.game.colour_of(player.pk):
         return invitation.game
@@ -138,12 +138,6 @@ def withdraw_all(inviter: User, invitee: User | None = None) -> None:
     (sent.filter(invitee=invitee) if invitee else sent).withdraw()
 
 
-def lock_players(*user_ids: int) -> None:
-    """Locks the users' rows, so that their games start and end one at a time."""
-    # In one order, so that two people who accept each other's invitations cannot deadlock.
-    list(User.objects.select_for_update(no_key=True).filter(pk__in=user_ids).order_by("pk"))
-
-
 def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | None:
     if not invitation.is_open:
         expired = invitation.status == Invitation.Status.OPEN
@@ -156,7 +150,7 @@ def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | 
     if player and Relationship.objects.has_block_between(player, invitation.inviter):
         return GameRefusal("blocked")
     if invitation.days and player and _has_most_correspondence_games(player):
-        return GameRefusal("too-many-slow-games", count=MAX_CORRESPONDENCE_GAMES)
+        return GameRefusal("too-many-correspondence-games", count=MAX_CORRESPONDENCE_GAMES)
     if invitation.days and _has_most_correspondence_games(invitation.inviter):
         return GameRefusal("inviter-has-too-many", count=MAX_CORRESPONDENCE_GAMES)
     return None

@@ -49,9 +49,9 @@ def stop_waiting(player: User) -> None:
 
 
 @transaction.atomic
-def invite_slowly(player: User, setting: str) -> Invitation:
+def invite_by_correspondence(player: User, setting: str) -> Invitation:
     """Swaps a wait for an open invitation by days on a preset's board, or finds the one left."""
-    invitations.lock_players(player.pk)
+    User.objects.lock(player.pk)
     stop_waiting(player)
     options = PRESETS[setting].options
     left = Invitation.objects.open().filter(

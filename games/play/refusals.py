@@ -46,7 +46,7 @@ _MESSAGES = {
         "A tournament game cannot be aborted, nor a move taken back."
     ),
     "no-claim": gettext_noop("In a correspondence game, nobody can claim a win for absence."),
-    "too-many-slow-games": gettext_noop(
+    "too-many-correspondence-games": gettext_noop(
         "You have %(count)d correspondence games, which is the most. Finish one first."
     ),
     "inviter-has-too-many": gettext_noop(

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from games.ratings.glicko import Strength
+from kropki.glicko import Strength
 
 # Every game is a rating period of its own, and so is each week without one.
 IDLE_PERIOD = timedelta(weeks=1)

@@ -63,10 +63,10 @@ def _start_waiting(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def invite_slowly(request: HttpRequest) -> HttpResponse:
+def invite_by_correspondence(request: HttpRequest) -> HttpResponse:
     with as_user_or_new_guest(request) as player:
         awaited = places_of([player.pk]).get(player.pk, Place()).setting
-        invitation = pairing.invite_slowly(player, awaited or DEFAULT_SETTING)
+        invitation = pairing.invite_by_correspondence(player, awaited or DEFAULT_SETTING)
     return redirect(invitation)
 
 

@@ -91,8 +91,8 @@ def _open_lobby(cast: Cast) -> None:
     moderation.remove_line(cast.staff, line)
     moderation.set_closed(report, is_closed=True)
     # A live invitation lasts for minutes, and one by correspondence for two weeks.
-    slow = TimeControl.correspondence(3)
+    correspondence = TimeControl.correspondence(3)
     for inviter, preset in zip(cast.players[2:], list(PRESETS.values())[1::2], strict=False):
         invite(inviter, preset.options, preset.control, is_rated=True)
-        invite(inviter, preset.options, slow, is_rated=True)
-    invite(cast.players[0], preset.options, slow, invitee=cast.host)
+        invite(inviter, preset.options, correspondence, is_rated=True)
+    invite(cast.players[0], preset.options, correspondence, invitee=cast.host)

@@ -6,7 +6,6 @@ from django_tasks import task
 
 from accounts.models import DeletedAccount, User
 from games import signals
-from games.lobby.invitations import lock_players
 from games.models import Game, Seat
 from games.models.game import SeatQuerySet
 from games.play import recalculation
@@ -43,7 +42,7 @@ def _set_annulled(moderator: User, player: Player, *, is_annulled: bool) -> None
     games = Game.objects.filter(pk__in=seats.values("game"))
     if user:
         # So that none of their games starts or ends meanwhile.
-        lock_players(user.pk)
+        User.objects.lock(user.pk)
         list(games.running().select_for_update().order_by("pk").values_list("pk"))
     locks.lock_exclusive()
     changing = seats.exclude(is_annulled=is_annulled)

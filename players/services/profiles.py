@@ -29,7 +29,7 @@ def can_approach(visitor: User | None, player: User) -> bool:
 @transaction.atomic
 def set_relationship(owner: User, other: User, kind: Relationship.Kind | None) -> None:
     # Locked, so that a follow cannot cross a block.
-    invitations.lock_players(owner.pk, other.pk)
+    User.objects.lock(owner.pk, other.pk)
     if kind is Relationship.Kind.FOLLOWS and not can_approach(owner, other):
         text = gettext_noop("You cannot follow this player.")
         raise Refusal(Sentence(text), "cannot-follow", HTTPStatus.FORBIDDEN)

@@ -94,10 +94,10 @@ def lobby_pages(server, visit):
     yield from _opened(player, "/about/")
     player.press("Stop waiting")
     expect(player.page.locator("#place")).to_be_hidden()
-    slow = player.person.start_game(other, clock="days", size="9x9")
+    correspondence = player.person.start_game(other, clock="days", size="9x9")
     other.post("/vacation/", days=2)
     yield from _opened(player, "/inbox/", "/inbox/settings/", "/games/mine/")
-    player.open_table(slow)
+    player.open_table(correspondence)
     expect(player.page.locator(".notices a").last).to_be_visible()
     yield "table with a notice", player.page
 

@@ -1,4 +1,4 @@
-"""A game by days, and the inbox, as a player meets them."""
+"""A game by correspondence, and the inbox, as a player meets them."""
 
 import re
 from urllib.parse import urlsplit

@@ -126,7 +126,7 @@ test("STOP says when it ends the game, and that it loses at once", async () => {
   assert.equal(text("#prompt b"), "This ends the game. Draw.");
 });
 
-test("by days, STOP leaves the opponent one move's time", async () => {
+test("by correspondence, STOP leaves the opponent one move's time", async () => {
   const table = await openTable(OPENING, { variant: "no-territory", time_control: { days: 3 } });
   previewStop(table);
   assert.match(text("#prompt"), /It costs you no dots.*one move's time/);

@@ -76,7 +76,7 @@ def smtp(settings, monkeypatch):
 
 
 @pytest.fixture
-def slow(member, other):
+def correspondence_game(member, other):
     """Starts a correspondence game, with Żaneta as Blue and Bartek as Red."""
     return lambda days=3, **terms: Match(
         member, other, control=TimeControl.correspondence(days), **terms

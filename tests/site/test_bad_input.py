@@ -98,7 +98,7 @@ def test_a_long_password_still_logs_in(client):
 
 
 @pytest.mark.parametrize("count", [20_000, 600_000])
-def test_a_long_list_of_errors_is_refused_at_once(client_of, member, slow, count):
+def test_a_long_list_of_errors_is_refused_at_once(client_of, member, correspondence_game, count):
     client, ones = client_of(member), [1] * count
     for name in ("judge", "save"):
         body = large_bodies.study(marks=ones)
@@ -146,8 +146,8 @@ def test_a_large_study_is_saved_again_as_its_page_gives_it(client_of, member):
     assert client.post("/studies/save/", again, JSON).json()["revision"] == saved["revision"] + 1
 
 
-def test_a_misspelt_choice_in_a_move_is_refused(member, other, slow):
-    game = slow()
+def test_a_misspelt_choice_in_a_move_is_refused(member, other, correspondence_game):
+    game = correspondence_game()
     command = {"type": "move", "id": "a1", "position": 0, "move": "aa", "encloseAll": True}
     response = ApiClient(member).post(f"/api/games/{game.id}/commands", json.dumps(command), JSON)
     assert_refused(response, "encloseAll: There is no such field.")

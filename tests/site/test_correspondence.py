@@ -1,4 +1,4 @@
-"""Games by days: their clocks, invitations, vacations and list. Time is passed in."""
+"""Games by correspondence: their clocks, invitations, vacations and list. Time is passed in."""
 
 from datetime import timedelta
 from random import Random
@@ -30,7 +30,9 @@ def after(game, milliseconds):
 
 @pytest.mark.parametrize("variant", Variant)
 @pytest.mark.parametrize("days", [1, 2, 3, 5, 7, 14])
-def test_any_rules_can_be_played_by_days_and_rated(client_of, member, other, variant, days):
+def test_any_rules_can_be_played_by_correspondence_and_rated(
+    client_of, member, other, variant, days
+):
     fields = {"clock": "days", "days": days, "variant": variant, "stakes": "rated", "minutes": "x"}
     link = client_of(member).post(NEW, fields).url
     assert "a move" in client_of(other).get(link).text
@@ -46,42 +48,42 @@ def test_other_days_and_the_computer_are_refused(client_of, member, address, day
     assert "errorlist" in client_of(member).post(address, fields).text
 
 
-def test_a_guest_invites_by_days_only_on_territory_rules(client_of, guest):
+def test_a_guest_invites_by_correspondence_only_on_territory_rules(client_of, guest):
     assert (
         client_of(guest).post(NEW, {"clock": "days", "variant": "no-territory"}).status_code == 403
     )
     assert client_of(guest).post(NEW, {"clock": "days"}).status_code == 302
 
 
-def test_a_first_reply_on_day_two_finds_the_game_still_there(slow):
-    game = after(slow(7), 6 * DAY_MS)
+def test_a_first_reply_on_day_two_finds_the_game_still_there(correspondence_game):
+    game = after(correspondence_game(7), 6 * DAY_MS)
     assert game.sweep() == ""
     assert after(game.play("aa"), 2 * DAY_MS).sweep() == ""
     assert game.play("bb").game.deadline == game.now + 7 * DAY_MS
 
 
-def test_every_move_has_the_same_time_and_none_is_saved_up(slow):
-    game = slow().play("aa bb cc dd")
+def test_every_move_has_the_same_time_and_none_is_saved_up(correspondence_game):
+    game = correspondence_game().play("aa bb cc dd")
     assert after(game, 3 * DAY_MS).sweep() == ""
     assert after(game, 2000).sweep() == "W+T"
 
 
-def test_a_game_that_one_side_never_played_is_aborted(slow):
-    game = after(slow(is_rated=True).play("aa"), 4 * DAY_MS)
+def test_a_game_that_one_side_never_played_is_aborted(correspondence_game):
+    game = after(correspondence_game(is_rated=True).play("aa"), 4 * DAY_MS)
     game.sweep()
     assert (game.game.ending, game.game.affects_ratings) == ("aborted", False)
 
 
-def test_nobody_is_absent_and_no_win_can_be_claimed(slow):
-    game = slow().play("aa bb")
+def test_nobody_is_absent_and_no_win_can_be_claimed(correspondence_game):
+    game = correspondence_game().play("aa bb")
     assert presence.find_absence_changes([]) == ([], [])
     Seat.objects.update(away_since=START - DAY_MS)
     with refused("no-claim"):
         game.send(RED, "claim")
 
 
-def test_after_stop_the_opponent_has_one_move_s_time_in_all(client, slow):
-    game = slow(2, variant=NO_TERRITORY).play("aa ba")
+def test_after_stop_the_opponent_has_one_move_s_time_in_all(client, correspondence_game):
+    game = correspondence_game(2, variant=NO_TERRITORY).play("aa ba")
     game.send(BLUE, "stop")
     after(after(game, DAY_MS).play("ee"), DAY_MS - 1000).play("ef")
     assert game.sweep() == ""
@@ -115,11 +117,13 @@ def test_its_invitation_waits_two_weeks_in_a_list_of_its_own_through_other_games
     assert Invitation.objects.open().get() == waiting
 
 
-def test_a_player_has_a_hundred_at_most_and_is_told_so(client_of, member, other, guest, slow):
+def test_a_player_has_a_hundred_at_most_and_is_told_so(
+    client_of, member, other, guest, correspondence_game
+):
     sent, received = (
         invitations.invite(each, Options(), CORRESPONDENCE) for each in (member, guest)
     )
-    games = [slow() for _ in range(100)]
+    games = [correspondence_game() for _ in range(100)]
     for client, address, fields, words in (
         (client_of(member), NEW, {"clock": "days"}, "You have 100"),
         (client_of(member), received.get_absolute_url(), {}, "You have 100"),
@@ -132,12 +136,12 @@ def test_a_player_has_a_hundred_at_most_and_is_told_so(client_of, member, other,
 
 
 def test_my_games_come_by_who_waits_and_by_deadline(
-    client_of, member, slow, django_assert_max_num_queries, monkeypatch
+    client_of, member, correspondence_game, django_assert_max_num_queries, monkeypatch
 ):
     theirs, late, soon, live = (
-        slow(1).play("aa"),
-        slow(7),
-        slow(2).play("aa bb"),
+        correspondence_game(1).play("aa"),
+        correspondence_game(7),
+        correspondence_game(2).play("aa bb"),
         Match(None, member),
     )
     client = client_of(member)
@@ -156,8 +160,10 @@ def test_my_games_come_by_who_waits_and_by_deadline(
     assert client.get("/games/next/").url == "/games/mine/"
 
 
-def test_a_clock_that_is_paused_again_and_again_resumes_with_what_was_left(member, slow):
-    game = slow(5).play("aa bb")
+def test_a_clock_that_is_paused_again_and_again_resumes_with_what_was_left(
+    member, correspondence_game
+):
+    game = correspondence_game(5).play("aa bb")
     for _ in range(4):
         vacations.begin(member, 7, after(game, DAY_MS).now)
         assert after(game, 6 * DAY_MS).sweep() == ""
@@ -171,9 +177,11 @@ def test_a_clock_that_is_paused_again_and_again_resumes_with_what_was_left(membe
     assert [vacations.days_left(member, game.now + days * DAY_MS) for days in (0, 365)] == [0, 30]
 
 
-def test_a_clock_runs_for_exactly_the_time_outside_its_owner_s_vacations(member, other, slow):
+def test_a_clock_runs_for_exactly_the_time_outside_its_owner_s_vacations(
+    member, other, correspondence_game
+):
     for seed in range(6):
-        random, game = Random(seed), slow(2, now=START + seed * 400 * DAY_MS)
+        random, game = Random(seed), correspondence_game(2, now=START + seed * 400 * DAY_MS)
         players, back_at, hours_used = {"blue": member, "red": other}, {"blue": 0, "red": 0}, 0
         dots = iter(f"{x}{y}" for x in "aceg" for y in "abcdefghi")
         while hours_used < 40 and game.game.seq < 30:
@@ -197,14 +205,14 @@ def test_a_clock_runs_for_exactly_the_time_outside_its_owner_s_vacations(member,
 
 
 def test_a_vacation_covers_new_games_and_takebacks_but_no_live_game_nor_a_lost_one(
-    member, other, slow
+    member, other, correspondence_game
 ):
-    lost = slow(1, now=START - 2 * DAY_MS).play("aa bb")
+    lost = correspondence_game(1, now=START - 2 * DAY_MS).play("aa bb")
     live = Match(member, other, control=TimeControl(60_000)).play("aa bb")
     vacations.begin(member, 10, START)
     with refused("on-vacation"):
         vacations.begin(member, 1, START)
-    game = slow()
+    game = correspondence_game()
     assert game.events[0] | {"kind": "vacation", "until": START + 10 * DAY_MS} == game.events[0]
     game.play("aa")
     game.send(RED, "accept", offer=game.send(BLUE, "offer", kind="takeback").seq)
@@ -212,8 +220,8 @@ def test_a_vacation_covers_new_games_and_takebacks_but_no_live_game_nor_a_lost_o
     assert (after(lost, 2 * DAY_MS).sweep(), live.game.deadline) == ("W+T", START + 60_000)
 
 
-def test_the_opponent_sees_until_when(client_of, member, other, slow):
-    slow(now=timestamps.now_ms())
+def test_the_opponent_sees_until_when(client_of, member, other, correspondence_game):
+    correspondence_game(now=timestamps.now_ms())
     own = client_of(member)
     for days in ("31", "0", "x", ""):
         assert own.post("/vacation/", {"days": days}).status_code in (400, 409)

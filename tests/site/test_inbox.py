@@ -58,11 +58,13 @@ def test_an_acceptance_is_news_only_until_its_game_ends(client_of, member, other
     assert "accepted your" not in client_of(member).get("/inbox/").text
 
 
-def test_a_warning_gives_way_to_one_for_the_deadline_after_a_vacation(client_of, member, slow):
+def test_a_warning_gives_way_to_one_for_the_deadline_after_a_vacation(
+    client_of, member, correspondence_game
+):
     def is_warned():
         return "runs out on" in client_of(member).get("/inbox/").text
 
-    game = slow().play("aa bb")
+    game = correspondence_game().play("aa bb")
     warn_of_low_time(game.game.deadline - 2)
     assert is_warned()
     vacations.begin(member, 5, game.game.deadline - 1)
@@ -71,8 +73,10 @@ def test_a_warning_gives_way_to_one_for_the_deadline_after_a_vacation(client_of,
     assert is_warned()
 
 
-def test_only_the_player_to_move_has_a_turn_and_only_a_standing_offer_is_shown(member, other, slow):
-    game = slow()
+def test_only_the_player_to_move_has_a_turn_and_only_a_standing_offer_is_shown(
+    member, other, correspondence_game
+):
+    game = correspondence_game()
     assert (news(member), news(other)) == ([BLUE_TO_MOVE], [])
     game.send(BLUE, "offer", kind="draw")
     game.play("aa")
@@ -81,8 +85,8 @@ def test_only_the_player_to_move_has_a_turn_and_only_a_standing_offer_is_shown(m
     assert (news(member), news(other)) == ([BLUE_TO_MOVE], [])
 
 
-def test_the_dots_after_stop_are_one_turn(member, other, slow):
-    game = slow(variant=NO_TERRITORY).play("aa ba")
+def test_the_dots_after_stop_are_one_turn(member, other, correspondence_game):
+    game = correspondence_game(variant=NO_TERRITORY).play("aa ba")
     game.send(BLUE, "stop")
     assert news(other) == [RED_TO_MOVE]
     services.mark_read(other)
@@ -91,9 +95,9 @@ def test_the_dots_after_stop_are_one_turn(member, other, slow):
 
 
 def test_a_clock_that_runs_out_with_nobody_online_ends_the_game_and_tells_each_once(
-    member, other, slow
+    member, other, correspondence_game
 ):
-    game = slow().play("aa bb")
+    game = correspondence_game().play("aa bb")
     game.now += 3 * DAY_MS + 2000
     warn_of_low_time(game.now)
     assert game.sweep() == game.sweep() == "W+T"
@@ -106,9 +110,9 @@ def test_a_clock_that_runs_out_with_nobody_online_ends_the_game_and_tells_each_o
 
 @pytest.mark.parametrize(("days", "hours_before"), [(1, 6), (3, 18), (14, 24)])
 def test_a_vacation_takes_a_warning_back_and_another_comes_after_it(
-    member, slow, days, hours_before
+    member, correspondence_game, days, hours_before
 ):
-    game = slow(days).play("aa bb")
+    game = correspondence_game(days).play("aa bb")
     due = game.game.deadline - hours_before * DAY_MS // 24
 
     def warnings_at(now):
@@ -141,8 +145,8 @@ def test_a_live_game_tells_only_a_player_who_is_away(member, other):
     assert news(other) == ["Żaneta wrote to you at the table.", "You won against Żaneta."]
 
 
-def test_a_block_silences_a_player_but_not_the_clock(member, other, slow):
-    game = slow()
+def test_a_block_silences_a_player_but_not_the_clock(member, other, correspondence_game):
+    game = correspondence_game()
     say(member, game, BLUE)
     set_relationship(other, member, Relationship.Kind.BLOCKS)
     game.send(BLUE, "offer", kind="draw")
@@ -152,16 +156,18 @@ def test_a_block_silences_a_player_but_not_the_clock(member, other, slow):
     assert "Żaneta offers a draw." not in news(other)
 
 
-def test_news_falls_with_the_transaction_that_caused_it(other, slow):
-    game = slow()
+def test_news_falls_with_the_transaction_that_caused_it(other, correspondence_game):
+    game = correspondence_game()
     with transaction.atomic():
         game.play("aa")
         transaction.set_rollback(True)
     assert news(other) == []
 
 
-def test_every_page_counts_the_unread_and_a_page_reads_its_own(client_of, member, slow):
-    client, (one, _another) = client_of(member), (slow(), slow())
+def test_every_page_counts_the_unread_and_a_page_reads_its_own(
+    client_of, member, correspondence_game
+):
+    client, (one, _another) = client_of(member), (correspondence_game(), correspondence_game())
     assert 'id="unread-count">2<' in client.get("/rules/").text
     assert 'id="unread-count">1<' in client.get(one.url).text
     reader = Reader(member.pk, "en", one.url)
@@ -170,7 +176,7 @@ def test_every_page_counts_the_unread_and_a_page_reads_its_own(client_of, member
     client.post("/inbox/read/", {"url": one.url}, content_type="application/json")
     newest = client.get("/inbox/").context["newest_unread"]
     assert len(news(member)) == 1
-    later = slow()
+    later = correspondence_game()
     client.post("/inbox/", {"newest": newest})
     assert [each.url for each in member.notifications.unread()] == [later.url]
 
@@ -195,9 +201,9 @@ def test_another_app_can_add_a_kind(client_of, member, monkeypatch):
 
 
 def test_the_download_has_it_all_and_deleting_the_account_removes_it(
-    client_of, member, other, slow
+    client_of, member, other, correspondence_game
 ):
-    game, client = slow().play("aa bb"), client_of(member)
+    game, client = correspondence_game().play("aa bb"), client_of(member)
     client.post(
         f"{game.url}notes/", {"notes": "plan", "previous": ""}, content_type="application/json"
     )

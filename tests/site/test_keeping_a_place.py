@@ -123,11 +123,11 @@ def test_only_possible_opponents_count_as_company(member, other, guest, page):
     assert "Others who are waiting: 1" in company(member, guest)
 
 
-def test_a_slow_invitation_takes_the_place_of_a_wait_and_is_left_once(client):
+def test_a_correspondence_invitation_takes_the_place_of_a_wait_and_is_left_once(client):
     client.post("/pairing/", {"setting": "territory-30"})
-    link = client.post("/pairing/slow/").url
+    link = client.post("/pairing/correspondence/").url
     invitation = Invitation.objects.get()
     assert (invitation.width, invitation.days, invitation.audience) == (30, 3, "anyone")
     assert not Seek.objects.exists()
     client.post("/pairing/", {"setting": "territory-30"})
-    assert client.post("/pairing/slow/").url == link == invitation.get_absolute_url()
+    assert client.post("/pairing/correspondence/").url == link == invitation.get_absolute_url()

@@ -20,7 +20,7 @@ from tests.support.clients import PASSWORD
 from tests.support.matches import START, Match
 from tests.support.puzzles import TWO_MOVES, TWO_WAYS
 
-SLOW = TimeControl.correspondence(3)
+CORRESPONDENCE = TimeControl.correspondence(3)
 RECORD = {"text": "(;GM[40]SZ[9]RU[russian];B[aa];W[bb])"}
 
 
@@ -89,10 +89,10 @@ def test_games_invitations_entries_and_notices_follow_a_guest(
 ):
     played = Match(guest, other).play("aa bb")
     played.send(played.game.colour_of(other.pk), "resign")
-    running = Match(guest, other, control=SLOW).play("aa bb")
+    running = Match(guest, other, control=CORRESPONDENCE).play("aa bb")
     PrivateBoard.objects.create(game=running.game, colour="blue", user=guest, notes="cc")
-    sent = invitations.invite(guest, Options(), SLOW)
-    received = invitations.invite(other, Options(), SLOW, invitee=guest)
+    sent = invitations.invite(guest, Options(), CORRESPONDENCE)
+    received = invitations.invite(other, Options(), CORRESPONDENCE, invitee=guest)
     Relationship.objects.create(owner=guest, other=other, kind="follows")
     Rating.objects.create(user=member, variant="territory", value=1900)
     pairing.wait(guest, "territory-15", START)
@@ -114,8 +114,8 @@ def test_games_invitations_entries_and_notices_follow_a_guest(
 
 
 def test_nobody_comes_to_play_invite_or_follow_themselves(client_of, member, guest):
-    match = Match(guest, member, control=SLOW).play("aa bb")
-    invitations.invite(guest, Options(), SLOW, invitee=member)
+    match = Match(guest, member, control=CORRESPONDENCE).play("aa bb")
+    invitations.invite(guest, Options(), CORRESPONDENCE, invitee=member)
     Relationship.objects.create(owner=guest, other=member, kind="follows")
     log_in(client_of(guest))
     assert (match.game.result, match.game.sides.blue.user) == ("W+F", guest)
@@ -141,7 +141,7 @@ def test_a_bot_does_not_take_over_a_persons_game(client_of, member, other, guest
 
 
 def test_the_account_s_vacation_covers_the_games_that_join_it(client_of, member, other, guest):
-    game = Match(guest, other, control=SLOW, now=timestamps.now_ms()).play("aa bb")
+    game = Match(guest, other, control=CORRESPONDENCE, now=timestamps.now_ms()).play("aa bb")
     vacations.begin(member, 20, game.now)
     log_in(client_of(guest))
     game.now += 4 * DAY_MS

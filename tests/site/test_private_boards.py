@@ -27,8 +27,10 @@ def dots(game):
     return " ".join(event["dot"] for event in game.events if event["kind"] == "move")
 
 
-def test_an_expected_move_is_answered_at_once_and_the_line_goes_on(ask, plan, slow, other):
-    game = slow()
+def test_an_expected_move_is_answered_at_once_and_the_line_goes_on(
+    ask, plan, correspondence_game, other
+):
+    game = correspondence_game()
     for line in ("aa bb cc dd", "aa bb ee ff", "gg hh"):
         plan(other, game, line)
     assert (dots(game.play("aa")), game.game.to_move) == ("aa bb", "blue")
@@ -37,15 +39,15 @@ def test_an_expected_move_is_answered_at_once_and_the_line_goes_on(ask, plan, sl
     assert ask(other, game, "lines").json()["lines"] == []
 
 
-def test_a_resent_move_is_answered_once(plan, slow, other):
-    game = slow()
+def test_a_resent_move_is_answered_once(plan, correspondence_game, other):
+    game = correspondence_game()
     plan(other, game, "aa bb cc dd")
     assert [game.send(BLUE, "move", id="1", position=0, move="aa").seq for _ in range(2)] == [1, 1]
     assert dots(game) == "aa bb"
 
 
-def test_another_move_or_a_takeback_voids_the_lines(plan, slow, member):
-    surprised, undone = slow().play("aa"), slow().play("aa")
+def test_another_move_or_a_takeback_voids_the_lines(plan, correspondence_game, member):
+    surprised, undone = correspondence_game().play("aa"), correspondence_game().play("aa")
     for game in (surprised, undone):
         plan(member, game, "bb cc")
     assert dots(surprised.play("ii hh bb")) == "aa ii hh bb"
@@ -54,22 +56,24 @@ def test_another_move_or_a_takeback_voids_the_lines(plan, slow, member):
 
 
 def test_on_territory_rules_the_realms_must_be_those_expected_however_they_are_drawn(
-    plan, slow, other
+    plan, correspondence_game, other
 ):
     for played, answer in (("cd.dccbbccddc", " aa"), ("cd", "")):
-        game = slow().play("cb cc bc gg dc gh")
+        game = correspondence_game().play("cb cc bc gg dc gh")
         plan(other, game, "cd.cbdccdbccb aa")
         assert dots(game.play(played)).endswith(f"cd{answer}")
 
 
-def test_an_answer_can_capture_and_win(plan, slow, member):
-    game = slow(instant_win=1, is_rated=True).play("cb cc bc gg dc")
+def test_an_answer_can_capture_and_win(plan, correspondence_game, member):
+    game = correspondence_game(instant_win=1, is_rated=True).play("cb cc bc gg dc")
     plan(member, game, "gh cd.cbdccdbccb")
     assert (game.play("gh").game.winner, game.game.sides.blue.rating_after) == ("blue", 1662)
 
 
-def test_a_new_line_replaces_those_that_it_contradicts_or_extends(ask, plan, slow, other):
-    game = slow()
+def test_a_new_line_replaces_those_that_it_contradicts_or_extends(
+    ask, plan, correspondence_game, other
+):
+    game = correspondence_game()
     for line in ("aa bb", "cc dd", "aa bb ee ff", "cc ii", "aa bb"):
         lines = plan(other, game, line)["lines"]
     assert lines == [["aa", "bb", "ee", "ff"], ["cc", "ii"]]
@@ -77,9 +81,9 @@ def test_a_new_line_replaces_those_that_it_contradicts_or_extends(ask, plan, slo
 
 
 def test_what_cannot_be_planned_is_refused_with_its_reason(
-    ask, plan, slow, member, other, monkeypatch
+    ask, plan, correspondence_game, member, other, monkeypatch
 ):
-    game, stopped = slow(), slow(variant=NO_TERRITORY).play("aa ba")
+    game, stopped = correspondence_game(), correspondence_game(variant=NO_TERRITORY).play("aa ba")
     stopped.send(BLUE, "stop")
     monkeypatch.setattr(conditional_moves, "MAX_LINES", 1)
     plan(other, game, "hh ii")
@@ -95,8 +99,10 @@ def test_what_cannot_be_planned_is_refused_with_its_reason(
     assert [answer["reason"] for answer in answers.values()] == [*answers]
 
 
-def test_notes_and_lines_are_their_owner_s_alone(ask, plan, client, client_of, slow, member, other):
-    game = slow()
+def test_notes_and_lines_are_their_owner_s_alone(
+    ask, plan, client, client_of, correspondence_game, member, other
+):
+    game = correspondence_game()
     ask(other, game, "notes", notes="</textarea> tajne", previous="")
     plan(other, game, "ih hi")
     assert "&lt;/textarea&gt; tajne" in client_of(other).get(game.url).text
@@ -107,8 +113,8 @@ def test_notes_and_lines_are_their_owner_s_alone(ask, plan, client, client_of, s
     assert "tajne" not in client_of(member).get(game.url).text
 
 
-def test_a_stale_tab_overwrites_no_notes(ask, slow, other):
-    game = slow()
+def test_a_stale_tab_overwrites_no_notes(ask, correspondence_game, other):
+    game = correspondence_game()
     tries = [
         ("one", ""),
         ("one", ""),

@@ -76,10 +76,12 @@ def mailed(smtp, other):
     return letters
 
 
-def test_each_browser_gets_the_turn_once_in_the_member_s_language(service, new_browser, slow):
+def test_each_browser_gets_the_turn_once_in_the_member_s_language(
+    service, new_browser, correspondence_game
+):
     browsers = new_browser(), new_browser()
     User.objects.update(language="uk")
-    game = slow().play("aa")
+    game = correspondence_game().play("aa")
     run_tasks()
     run_tasks()
     for browser in browsers:
@@ -92,20 +94,22 @@ def test_each_browser_gets_the_turn_once_in_the_member_s_language(service, new_b
     assert service.signing_keys == {browser.client.get("/inbox/settings/").context["push_key"]}
 
 
-def test_nothing_is_pushed_that_was_read_or_is_over_or_is_not_wanted(new_browser, slow, other):
+def test_nothing_is_pushed_that_was_read_or_is_over_or_is_not_wanted(
+    new_browser, correspondence_game, other
+):
     browser = new_browser()
-    services.mark_read(other, slow().play("aa").url)
-    slow().play("aa bb")
+    services.mark_read(other, correspondence_game().play("aa").url)
+    correspondence_game().play("aa bb")
     run_tasks()
     browser.client.post("/inbox/settings/", {"push": ["result"]})
-    slow().play("aa")
-    slow().won_by(BLUE)
+    correspondence_game().play("aa")
+    correspondence_game().won_by(BLUE)
     run_tasks()
     assert browser.texts == ["You lost against Żaneta."]
 
 
-def test_an_offer_with_a_move_is_one_push(new_browser, slow):
-    browser, game = new_browser(), slow()
+def test_an_offer_with_a_move_is_one_push(new_browser, correspondence_game):
+    browser, game = new_browser(), correspondence_game()
     game.send(BLUE, "offer", kind="draw")
     game.play("aa")
     run_tasks()
@@ -113,10 +117,12 @@ def test_an_offer_with_a_move_is_one_push(new_browser, slow):
 
 
 @pytest.mark.parametrize("status", [500, 503])
-def test_a_failure_is_retried_later_and_later_for_that_browser_alone(new_browser, slow, status):
+def test_a_failure_is_retried_later_and_later_for_that_browser_alone(
+    new_browser, correspondence_game, status
+):
     failing, working = new_browser(), new_browser()
     failing.status, waits = status, []
-    slow().play("aa")
+    correspondence_game().play("aa")
     for _ in range(2):
         run_tasks()
         waits.append(DBTaskResult.objects.get().run_after - timezone.now())
@@ -128,29 +134,29 @@ def test_a_failure_is_retried_later_and_later_for_that_browser_alone(new_browser
 
 @pytest.mark.parametrize(("status", "tries"), [(404, 1), (410, 1), (403, 2), (307, 2)])
 def test_an_ended_subscription_gets_no_more_and_no_redirect_is_followed(
-    service, new_browser, slow, status, tries, caplog
+    service, new_browser, correspondence_game, status, tries, caplog
 ):
     browser, _working, elsewhere = new_browser(), new_browser(), service.new_browser()
     browser.status, browser.location = status, elsewhere.subscription["endpoint"]
     for _ in range(2):
-        slow().play("aa")
+        correspondence_game().play("aa")
         run_tasks()
     assert DBTaskResult.objects.count() == 0
     assert (browser.requests, elsewhere.requests, "/send/" in caplog.text) == (tries, 0, False)
 
 
 def test_a_browser_learns_that_its_subscription_has_lapsed_and_replaces_it(
-    service, new_browser, slow
+    service, new_browser, correspondence_game
 ):
     old, new, turned_off = new_browser(), service.new_browser(), new_browser()
     turned_off.client.post("/inbox/push/stop/")
     assert turned_off.client.get("/inbox/push/state/").content == b"{}"
     old.status = 410
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     assert old.client.get("/inbox/push/state/").json()["has_lapsed"]
     subscribe(old.client, new.subscription)
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     assert (new.texts, PushSubscription.objects.count()) == ([RED_TO_MOVE], 1)
 
@@ -165,41 +171,49 @@ def test_a_browser_learns_that_its_subscription_has_lapsed_and_replaces_it(
         (429, "9" * 30, 1440),
     ],
 )
-def test_a_service_that_asks_for_a_pause_gets_it(new_browser, slow, status, retry_after, minutes):
+def test_a_service_that_asks_for_a_pause_gets_it(
+    new_browser, correspondence_game, status, retry_after, minutes
+):
     browser, date = new_browser(), http_date(timezone.now().timestamp() + 60 * minutes)
     browser.status = status
     browser.answer_headers = {"Retry-After": date if retry_after == "date" else retry_after}
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     waits = [each.run_after - each.finished_at for each in DBTaskResult.objects.all()]
     assert [round(each / timedelta(minutes=1)) for each in waits] == [minutes]
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     assert browser.requests == (3 if status == 503 else 1)
 
 
-def test_a_refused_push_is_logged_with_its_reason_and_not_its_address(new_browser, slow, caplog):
+def test_a_refused_push_is_logged_with_its_reason_and_not_its_address(
+    new_browser, correspondence_game, caplog
+):
     browser = new_browser()
     browser.status = 403
     browser.answer = f"BadJwtToken for {browser.subscription['endpoint']}".encode()
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     assert ("403 Forbidden BadJwtToken" in caplog.text, "/send/" in caplog.text) == (True, False)
 
 
-def test_the_time_out_is_for_the_whole_attempt(new_browser, slow, monkeypatch, caplog):
+def test_the_time_out_is_for_the_whole_attempt(
+    new_browser, correspondence_game, monkeypatch, caplog
+):
     monkeypatch.setattr(push, "TIMEOUT_SECONDS", 0.5)
     browser = new_browser()
     browser.is_answering.clear()
     last_resort = Timer(20, browser.is_answering.set)
     last_resort.start()
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     last_resort.cancel()
     assert (browser.is_answering.is_set(), "TimeoutError" in caplog.text) == (False, True)
 
 
-def test_timed_news_is_urgent_and_lasts_only_while_it_is_of_use(new_browser, slow, member, other):
+def test_timed_news_is_urgent_and_lasts_only_while_it_is_of_use(
+    new_browser, correspondence_game, member, other
+):
     def headers():
         run_tasks()
         return browser.headers["Urgency"], int(browser.headers["TTL"]), browser.headers["Topic"]
@@ -209,7 +223,7 @@ def test_timed_news_is_urgent_and_lasts_only_while_it_is_of_use(new_browser, slo
     urgency, ttl, topic = headers()
     assert (urgency, 0 < ttl <= invitations.LIFETIME.total_seconds()) == ("high", True)
     assert re.fullmatch(r"[\w-]{1,32}", topic)
-    slow().play("aa")
+    correspondence_game().play("aa")
     assert headers() == ("normal", 24 * 60 * 60, None)
 
     sent = invitations.invite(other, Options(), TimeControl(60_000), invitee=member)
@@ -233,10 +247,12 @@ def change_the_password(client):
     assert client.post("/accounts/password/", fields).status_code == 302
 
 
-def test_a_new_password_stops_the_pushes_in_every_browser_but_its_own(new_browser, slow):
+def test_a_new_password_stops_the_pushes_in_every_browser_but_its_own(
+    new_browser, correspondence_game
+):
     own, elsewhere = new_browser(), new_browser()
     change_the_password(own.client)
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     assert (own.requests, elsewhere.requests, PushSubscription.objects.count()) == (1, 0, 1)
 
@@ -251,20 +267,22 @@ def test_a_new_password_stops_the_pushes_in_every_browser_but_its_own(new_browse
     ],
 )
 def test_a_subscription_ends_with_its_log_in_even_if_a_push_is_queued(
-    new_browser, slow, other, end
+    new_browser, correspondence_game, other, end
 ):
     browser = new_browser()
-    slow().play("aa")
+    correspondence_game().play("aa")
     end(other)
     run_tasks()
     assert (browser.requests, PushSubscription.objects.count()) == (0, 0)
 
 
-def test_a_guest_s_subscription_goes_on_in_their_account(service, client_of, guest, slow):
+def test_a_guest_s_subscription_goes_on_in_their_account(
+    service, client_of, guest, correspondence_game
+):
     browser, client = service.new_browser(), client_of(guest)
     subscribe(client, browser.subscription)
     assert client.post("/accounts/login/", {"username": "Bartek", "password": PASSWORD}).url
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     assert browser.texts == [RED_TO_MOVE]
 
@@ -298,9 +316,9 @@ def test_only_the_listed_hosts_are_accepted(client_of, guest, endpoint, is_accep
     )
 
 
-def test_a_host_that_is_taken_off_the_list_gets_no_more(new_browser, slow, settings):
+def test_a_host_that_is_taken_off_the_list_gets_no_more(new_browser, correspondence_game, settings):
     browser, settings.PUSH_HOSTS = new_browser(), []
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     assert browser.requests == 0
 
@@ -314,24 +332,28 @@ def test_damaged_keys_are_refused(service, client_of, guest, damage):
     assert "keys for push messages are damaged" in subscribe(client_of(guest), subscription).text
 
 
-def test_logging_out_turning_off_and_leaving_stop_the_pushes(new_browser, slow, other):
+def test_logging_out_turning_off_and_leaving_stop_the_pushes(
+    new_browser, correspondence_game, other
+):
     oldest, logged_out, turned_off, *rest = (new_browser() for _ in range(11))
     logged_out.client.post("/accounts/logout/")
     turned_off.client.post("/inbox/push/stop/")
-    slow().play("aa")
+    correspondence_game().play("aa")
     run_tasks()
     assert [each.requests for each in (oldest, logged_out, turned_off, *rest)] == [0] * 3 + [1] * 8
     rest[0].client.post("/inbox/push/stop/", {"others": ""})
     assert PushSubscription.objects.get().endpoint == rest[0].subscription["endpoint"]
-    slow().play("aa")
+    correspondence_game().play("aa")
     deletion.delete_account(other)
     assert PushSubscription.objects.count() == DBTaskResult.objects.count() == 0
 
 
-def test_one_digest_in_the_member_s_morning_has_what_is_still_unread(mailed, slow, other):
+def test_one_digest_in_the_member_s_morning_has_what_is_still_unread(
+    mailed, correspondence_game, other
+):
     User.objects.update(time_zone="Asia/Tokyo")
-    waiting = slow().play("aa"), slow().play("aa")
-    read, answered = slow().play("aa"), slow().play("aa bb")
+    waiting = correspondence_game().play("aa"), correspondence_game().play("aa")
+    read, answered = correspondence_game().play("aa"), correspondence_game().play("aa bb")
     services.mark_read(other, read.url)
     due_at = Subscriber.objects.get().digest_due_at
     assert due_at.astimezone(ZoneInfo("Asia/Tokyo")).hour == 8
@@ -347,10 +369,12 @@ def test_one_digest_in_the_member_s_morning_has_what_is_still_unread(mailed, slo
     assert mailed(2 * TOMORROW) == []
 
 
-def test_a_warning_is_mailed_at_once_with_the_member_s_language_and_hour(mailed, smtp, slow):
+def test_a_warning_is_mailed_at_once_with_the_member_s_language_and_hour(
+    mailed, smtp, correspondence_game
+):
     User.objects.update(language="pl", time_zone="Europe/Warsaw")
     start = round(datetime(2027, 3, 1, 12, tzinfo=UTC).timestamp() * 1000)
-    game = slow(now=start).play("aa")
+    game = correspondence_game(now=start).play("aa")
     warn_of_low_time(game.game.deadline - 1)
     smtp.refuses = True
     assert mailed() == []
@@ -360,11 +384,13 @@ def test_a_warning_is_mailed_at_once_with_the_member_s_language_and_hour(mailed,
     assert mailed() == []
 
 
-def test_an_unknown_address_is_tried_once_and_the_log_says_why(mailed, smtp, slow, caplog):
+def test_an_unknown_address_is_tried_once_and_the_log_says_why(
+    mailed, smtp, correspondence_game, caplog
+):
     caplog.set_level("ERROR", "mail.log")
     caplog.set_level("WARNING")
     smtp.unknown_addresses.add(ADDRESS)
-    warn_of_low_time(slow().play("aa").game.deadline - 1)
+    warn_of_low_time(correspondence_game().play("aa").game.deadline - 1)
     assert mailed() == mailed() == []
     assert len(smtp.greetings) == 1
     assert ("550 5.1.1 … No such user" in caplog.text, "bartek" in caplog.text) == (True, False)
@@ -393,8 +419,10 @@ def test_an_expired_invitation_is_neither_shown_nor_sent(mailed, new_browser, me
     assert 'id="unread-count"><' in browser.client.get("/rules/").text
 
 
-def test_unread_news_is_sent_again_if_it_has_changed_and_only_then(new_browser, slow):
-    browser, game = new_browser(), slow()
+def test_unread_news_is_sent_again_if_it_has_changed_and_only_then(
+    new_browser, correspondence_game
+):
+    browser, game = new_browser(), correspondence_game()
     for outcome in ("won", "lost"):
         notifications.tell_player(notifications.RESULT, game.game, RED, outcome, outcome=outcome)
         run_tasks()
@@ -408,8 +436,10 @@ def test_unread_news_is_sent_again_if_it_has_changed_and_only_then(new_browser, 
     ]
 
 
-def test_one_click_unsubscribes_and_opening_the_link_does_not(mailed, slow, client_of, other):
-    slow().play("aa")
+def test_one_click_unsubscribes_and_opening_the_link_does_not(
+    mailed, correspondence_game, client_of, other
+):
+    correspondence_game().play("aa")
     [letter] = mailed(TOMORROW)
     assert letter["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     raw = dict(letter.raw_items())["List-Unsubscribe"].strip()
@@ -417,25 +447,25 @@ def test_one_click_unsubscribes_and_opening_the_link_does_not(mailed, slow, clie
     assert path in letter.get_content()
     assert "Stop the digests" in mail_program.get(path).text
     assert mail_program.post(path.replace(f"/{other.pk}:", "/1234:")).status_code == 400
-    slow().play("aa")
+    correspondence_game().play("aa")
     assert mail_program.post(path, {"List-Unsubscribe": "One-Click"}).status_code == 200
-    warn_of_low_time(slow().play("aa").game.deadline)
+    warn_of_low_time(correspondence_game().play("aa").game.deadline)
     assert mailed(TOMORROW) == []
     client_of(other).post("/inbox/settings/", {"mail": ["result"]})
-    slow().play("aa").won_by(BLUE)
+    correspondence_game().play("aa").won_by(BLUE)
     assert [each["Subject"].strip() for each in mailed(TOMORROW)] == ["You lost against Żaneta."]
 
 
-def test_an_unconfirmed_address_gets_nothing(mailed, slow):
+def test_an_unconfirmed_address_gets_nothing(mailed, correspondence_game):
     User.objects.update(email="", unconfirmed_email=ADDRESS)
-    warn_of_low_time(slow().play("aa").game.deadline)
+    warn_of_low_time(correspondence_game().play("aa").game.deadline)
     assert mailed(TOMORROW) == []
 
 
 def test_with_no_mail_server_the_site_says_so_and_the_rest_works(
-    new_browser, mailed, slow, settings
+    new_browser, mailed, correspondence_game, settings
 ):
     browser, settings.EMAIL_HOST = new_browser(), ""
-    slow().play("aa")
+    correspondence_game().play("aa")
     assert (mailed(TOMORROW), browser.texts) == ([], [RED_TO_MOVE])
     assert "not set up to send mail" in browser.client.get("/inbox/settings/").text

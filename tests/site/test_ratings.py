@@ -8,8 +8,8 @@ from django.utils import timezone
 from accounts.models import User
 from games.models import Game
 from games.ratings import services as ratings
-from games.ratings.glicko import Strength
 from games.ratings.models import Rating
+from kropki.glicko import Strength
 from runtime import timestamps
 from tests.support.diagrams import BLUE, NO_TERRITORY, RED
 from tests.support.matches import Match

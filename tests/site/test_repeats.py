@@ -121,7 +121,7 @@ def test_a_visitor_becomes_one_guest_with_one_of_what_they_make(member, tourname
         ("/accounts/guest/", {}, None),
         ("/accounts/guest/", {"nick": "Hela"}, None),
         ("/pairing/", {"setting": "territory-15"}, None),
-        ("/pairing/slow/", {}, Invitation),
+        ("/pairing/correspondence/", {}, Invitation),
         ("/computer/", {}, Game),
         ("/games/import/", {"text": RECORD}, Game),
         (invitation.get_absolute_url(), {"nick": "Ela"}, Game),

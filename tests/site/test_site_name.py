@@ -42,9 +42,9 @@ def test_the_offline_page_the_manifest_and_the_moderators_pages_have_it(client_o
     assert IN_HTML in client.get("/admin/").text
 
 
-def test_its_letters_come_from_that_name(smtp, slow):
+def test_its_letters_come_from_that_name(smtp, correspondence_game):
     User.objects.update(email="bartek@example.org")
-    warn_of_low_time(slow().play("aa").game.deadline - 1)
+    warn_of_low_time(correspondence_game().play("aa").game.deadline - 1)
     run_tasks()
     [letter] = smtp.letters
     assert [each.display_name for each in letter["From"].addresses] == [NAME]

@@ -56,7 +56,7 @@ def test_a_members_page_never_acts_as_a_guest(member, other, tournament, end):
     for address, fields, back in [
         (link, {}, link),
         ("/pairing/", PLAY_NOW, "/pairing/"),
-        ("/pairing/slow/", {}, "/pairing/"),
+        ("/pairing/correspondence/", {}, "/pairing/"),
         ("/computer/", {}, "/computer/"),
         ("/games/import/", {"text": "(;GM[40]SZ[9]RU[russian])"}, "/games/import/"),
         (f"{cup.url}join/", {}, cup.url),

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from games.lobby.invitations import lock_players
+from accounts.models import User
 from games.lobby.start import start_game
 from games.models import Outage
 from games.models.game import TournamentRound
@@ -201,7 +201,7 @@ def _ready_to_start(tournament_id: str, now: datetime, presence: Presence) -> li
 def _start_game(pairing_id: int, clock: Callable[[], datetime]) -> None:
     own = Pairing.objects.filter(pk=pairing_id)
     # Locked, so that no other game of theirs begins meanwhile.
-    lock_players(*filter(None, own.values_list("blue__user", "red__user").first() or ()))
+    User.objects.lock(*filter(None, own.values_list("blue__user", "red__user").first() or ()))
     if other_games.held_up(own, clock()).exists():
         return
     unstarted = Pairing.objects.select_for_update(of=["self"]).filter(result="", game=None)

@@ -1,10 +1,10 @@
 from itertools import product
 from random import Random
 
-from games.computer.matching import Layout, dots_of, matches
 from kropki import Colour, Point
 from kropki.board import Board
 from kropki.grid import grid_of
+from kropki.matching import Layout, dots_of, matches
 
 
 def board_of(dots, side):
