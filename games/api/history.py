@@ -14,11 +14,11 @@ from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
 from games.history.trees import tree_of
 from games.models import Game, Seat
-from games.play.serializers import time_control_json
+from games.play.serializers import seated_json
 from kropki import Colour
 from kropki.notation import write_points
 from kropki.serial import Json, turn_json
-from kropki.tree_json import TERMS, set_up_json
+from kropki.tree_json import set_up_json
 from runtime.errors import BadFields
 
 PageSize = Annotated[int, Query(ge=1, le=100)]
@@ -79,7 +79,7 @@ def game(request: HttpRequest, game_id: str) -> Json:
     for step in (tree.steps[index] for index in tree.main_line()):
         if step.turn:
             after = {"score": step.score._asdict(), "time_left": step.left}
-            moves.append(turn_json(step.turn) | after)
+            moves.append({**turn_json(step.turn), **after})
         elif step.set_up:
             changes.append({"after_moves": len(moves), **set_up_json(step.set_up)})
     set_up = {colour: write_points(tree.set_up.of(colour)) for colour in Colour}
@@ -90,22 +90,17 @@ def game(request: HttpRequest, game_id: str) -> Json:
 def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
     ratings = {seat.colour: _rating(seat) for seat in game.sides}
     return {
-        **{name: getattr(game, name) for name in ("id", *TERMS)},
+        **seated_json(game),
         **{name: getattr(game, name) or None for name in ("result", "winner", "ending")},
         "started_at": game.started_at.astimezone(zone),
         "ended_at": game.ended_at and game.ended_at.astimezone(zone),
         "recorded_date": game.imported.recorded_date or None if game.is_imported else None,
         "url": request.build_absolute_uri(game.get_absolute_url()),
-        "players": {seat.colour: seat.nick for seat in game.sides},
-        "bots": game.bot_nicks,
-        "time_control": time_control_json(game),
         "rated": game.affects_ratings,
         "ratings": ratings if game.affects_ratings else None,
         "annulled": game.is_annulled,
         "unplayed": game.is_unplayed,
-        "event": game.tournament_id or None,
         "imported": game.is_imported,
-        "from_position": game.starting_position_id is not None,
         "length": game.moves,
         "score": {"blue": game.blue_score, "red": game.red_score},
         "final_score": game.final_score._asdict() if game.final_score else None,

@@ -9,7 +9,7 @@ from accounts import rate_limits
 from accounts.api import PLAY, caller
 from games.api import schemas
 from games.history import uploads
-from games.history.imports import Outcome
+from games.history.imports import Outcome, store_all
 from kropki.serial import Json
 from kropki.sgf.record import MAX_FILE_BYTES
 from runtime.errors import BadFields
@@ -44,7 +44,7 @@ def import_games(
     Its encoding is detected unless you name it. If no game can be read, the answer is a refusal.
     """
     readings = uploads.read([("", _source(request))], encoding, rate_limits.client_ip(request))
-    report = [*map(_outcome_json, uploads.store(readings, caller(request)))]
+    report = [*map(_outcome_json, store_all(readings, caller(request)))]
     if not any(each["game"] for each in report):
         raise BadFields({"body": [note for each in report for note in each["notes"]]})
     return {"games": report}

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from games.history.position_links import BadPositionLink, pinned, resolve_position_link
-from kropki import Variant
+from kropki import Variant, wire
 from kropki.scoring import recorded_lead
 from kropki.serial import Json, count_json
 from kropki.tree import Tree
@@ -45,7 +45,7 @@ def board_context(
     }
 
 
-def _final_count(tree: Tree) -> Json | None:
+def _final_count(tree: Tree) -> wire.Count | None:
     """The count at the end of the main line, if a count may have decided the game."""
     margin = recorded_lead(tree.facts.get("RE", ""))
     if tree.options.variant is not Variant.TERRITORY or margin is None:

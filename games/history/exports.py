@@ -11,15 +11,13 @@ from games.history.trees import trees_of
 from kropki.sgf.writer import write
 from kropki.tree import Tree
 from runtime import page_slots
-from runtime.bulkhead import Bulkhead
 from runtime.process_pool import ProcessPool
 
-EXPORTS = Bulkhead("exports", slots=1, max_per_client=50, max_requests=100)
 FIRST_BATCH_SIZE = 10
 BATCH_SIZE = 25
 _BATCH_TIMEOUT_SECONDS = 60
 
-_pool = ProcessPool(1, django.setup, stays_warm=False)
+_pool = ProcessPool(1, django.setup, name="exports")
 
 _Batch = tuple[bytes, Cursor | None]
 
@@ -30,7 +28,7 @@ def stream(search: Search) -> Iterator[bytes]:
     The first batch is read at once and in this process. So a refusal or an outage gets a status of
     its own, and a short export starts no child.
     """
-    page_slots.reserve(EXPORTS)
+    page_slots.reserve(_pool.bulkhead)
     return _batches(search, *_read_batch(search, None, FIRST_BATCH_SIZE))
 
 
@@ -48,9 +46,7 @@ def _batches(search: Search, records: bytes, cursor: Cursor | None) -> Iterator[
 def _next_batch(search: Search, after: Cursor) -> _Batch:
     if not page_slots.is_serving():
         return _read_batch(search, after, BATCH_SIZE)
-    with page_slots.exchanged_for(EXPORTS):
-        job = partial(_read_batch_in_child, search, after)
-        return _pool.run(job, seconds=_BATCH_TIMEOUT_SECONDS).result()
+    return _pool.call(partial(_read_batch_in_child, search, after), seconds=_BATCH_TIMEOUT_SECONDS)
 
 
 def _read_batch_in_child(search: Search, after: Cursor) -> _Batch:

@@ -19,7 +19,7 @@ from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.digest import Digest, Reading
 from kropki.sgf.record import Original
 from kropki.tree_json import unpacked
-from runtime import timestamps
+from runtime import page_slots, timestamps
 from runtime.errors import Refusal
 
 _FILE_COLUMNS = ("original", "encoding", "is_guess")
@@ -53,7 +53,7 @@ def store_all(readings: Iterable[Reading], importer: User | None) -> Iterator[Ou
         began = time.monotonic()
         outcome = _store(reading, reading.game, importer)
         # SQLite's lock has no queue, so a writer that never rests would keep live moves out.
-        time.sleep(time.monotonic() - began)
+        page_slots.sleep(time.monotonic() - began)
         yield outcome
 
 

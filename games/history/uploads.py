@@ -3,21 +3,17 @@
 from functools import partial
 
 from accounts import rate_limits
-from accounts.models import User
 from games.history import imports
 from games.models import Import
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.digest import Digest, Reading, read_upload
 from kropki.sgf.encoding import UnknownEncoding, codec_name
-from runtime import page_slots, process_pool
-from runtime.bulkhead import Bulkhead
+from runtime import process_pool
 from runtime.errors import InvalidInput
 
 READ_TIMEOUT_SECONDS = 120
 
-_READERS = 2
-IMPORTS = Bulkhead("imports", slots=_READERS, max_per_client=50, max_requests=100)
-_reader_pool = process_pool.ProcessPool(_READERS, stays_warm=False)
+_reader_pool = process_pool.ProcessPool(2, name="imports")
 
 
 def read(files: list[tuple[str, bytes | str]], encoding: str, address: str) -> list[Reading]:
@@ -28,8 +24,7 @@ def read(files: list[tuple[str, bytes | str]], encoding: str, address: str) -> l
         name = encoding.strip()
         job = partial(read_upload, files, codec_name(name) if name else None)
         rate_limits.hit("imports", address)
-        with page_slots.exchanged_for(IMPORTS):
-            return _reader_pool.run(job, seconds=READ_TIMEOUT_SECONDS).result()
+        return _reader_pool.call(job, seconds=READ_TIMEOUT_SECONDS)
     except UnknownEncoding as error:
         raise InvalidInput(error.sentence, "bad-file") from None
     except process_pool.ProcessFailed:
@@ -48,11 +43,3 @@ def reread(original: Import, encoding: str, address: str) -> None:
     # The kept bytes stay whole, however this reading divides them.
     whole = digest.original._replace(data=original.data)
     imports.correct(original, digest._replace(original=whole))
-
-
-def store(readings: list[Reading], importer: User | None) -> list[imports.Outcome]:
-    outcomes = []
-    for outcome in imports.store_all(readings, importer):
-        outcomes.append(outcome)
-        page_slots.let_others_run()
-    return outcomes

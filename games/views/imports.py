@@ -47,7 +47,7 @@ def import_games(request: HttpRequest) -> HttpResponse:
         importer = _get_or_create_importer(request, readings)
     except (InvalidInput, Overloaded, rate_limits.RateLimitExceeded) as refusal:
         return as_page(request, refusal, _TEMPLATE, _form_context(request))
-    return _report_response(request, uploads.store(readings, importer))
+    return _report_response(request, list(imports.store_all(readings, importer)))
 
 
 def _read_uploads(request: HttpRequest) -> list[Reading]:
