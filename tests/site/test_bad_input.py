@@ -103,7 +103,7 @@ def test_a_long_list_of_errors_is_refused_at_once(client_of, member, corresponde
     for name in ("judge", "save"):
         body = large_bodies.study(marks=ones)
         assert_refused(client.post(f"/studies/{name}/", body, JSON))
-    response = client.post(f"/games/{slow().id}/lines/", {"add": ones}, JSON)
+    response = client.post(f"/games/{correspondence_game().id}/lines/", {"add": ones}, JSON)
     assert_refused(response)
     assert response.json()["reason"] in ("too-large", "bad-fields")
 
