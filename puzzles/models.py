@@ -51,23 +51,20 @@ class Puzzle(Rated):
         return self.problem.goal.sentence.render(gettext)
 
 
-def store(
-    problems: Iterable[engine.Puzzle], *, is_shipped: bool = False, model: type[Puzzle] = Puzzle
-) -> None:
-    """Adds those that are new. A migration passes its own `model`."""
+def store(problems: Iterable[engine.Puzzle]) -> None:
+    """Adds those that are new."""
     rows = (
-        model(
+        Puzzle(
             id=problem.id,
             text=problem.as_text(),
             theme=problem.theme,
             depth=problem.depth,
-            is_shipped=is_shipped,
             value=problem.difficulty,
             deviation=_FIRST_DEVIATION,
         )
         for problem in problems
     )
-    model.objects.bulk_create(rows, ignore_conflicts=True)
+    Puzzle.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 class Solver(Rated):

@@ -1,13 +1,19 @@
+"""Adds the puzzles of the first release that had any, as the file beside this one lists them."""
+
+import csv
+from pathlib import Path
 from typing import Any
 
 from django.db import migrations
 
-from kropki.puzzles import shipped_puzzles
-from puzzles.models import store
+FIRST_DEVIATION = 200
 
 
 def add_shipped_puzzles(apps: Any, schema_editor: Any) -> None:
-    store(shipped_puzzles(), is_shipped=True, model=apps.get_model("puzzles", "Puzzle"))
+    model = apps.get_model("puzzles", "Puzzle")
+    rows = csv.DictReader(Path(__file__).with_suffix(".csv").read_text("ascii").splitlines())
+    puzzles = (model(**row, is_shipped=True, deviation=FIRST_DEVIATION) for row in rows)
+    model.objects.bulk_create(puzzles, ignore_conflicts=True)
 
 
 class Migration(migrations.Migration):

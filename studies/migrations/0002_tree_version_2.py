@@ -1,20 +1,19 @@
+"""Version 2 of a stored tree only adds set-up steps and marks, so only its number changes."""
+
+import json
+import zlib
 from typing import Any
 
 from django.db import migrations
 
-from kropki.tree_json import packed, unpacked
-
-STUDIES_A_BATCH = 100
-
 
 def repack_trees(apps: Any, schema_editor: Any) -> None:
-    studies = apps.get_model("studies", "Study").objects.only("tree").order_by("pk")
-    last = ""
-    while batch := list(studies.filter(pk__gt=last)[:STUDIES_A_BATCH]):
-        for study in batch:
-            study.tree = packed(unpacked(study.tree))
-            study.save(update_fields=["tree"])
-        last = batch[-1].pk
+    studies = apps.get_model("studies", "Study").objects
+    for study_id in list(studies.values_list("pk", flat=True)):
+        study = studies.only("tree").get(pk=study_id)
+        tree = json.loads(zlib.decompress(study.tree)) | {"version": 2}
+        study.tree = zlib.compress(json.dumps(tree).encode())
+        study.save(update_fields=["tree"])
 
 
 class Migration(migrations.Migration):

@@ -78,6 +78,8 @@ class Migration(migrations.Migration):
         ("games", "0010_featured_game_and_no_shows"),
         ("studies", "0006_numbered_line"),
     ]
+    # That one begins to replace the table of imported trees.
+    run_before = [("games", "0020_sources_and_imports")]
 
     operations = [
         migrations.RunPython(pin_main_lines, migrations.RunPython.noop),
