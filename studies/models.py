@@ -65,8 +65,6 @@ class Review(models.Model):
     mistakes = models.JSONField(default=list)
     # The task that is to do the next part. None once the review is finished.
     task_id = models.UUIDField(null=True)
-    # Made by an earlier computer: it has leads, and of a mistake only `move`, `loss` and `better`.
-    is_outdated = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.game_id

@@ -22,18 +22,18 @@ interface Advice {
   is_final: boolean;
 }
 
-/** An outdated review has none of the optional fields. */
 interface Mistake {
   /** The turn's number. */
   move: number;
+  colour: Colour;
   /** In dots. */
   loss: number;
   /** A point or "stop". Null after a STOP on the opponent's turn, where it was better to wait. */
   better: string | null;
   /** The player's, after the better turn and after the one that was played. */
-  win_chances?: [number, number];
+  win_chances: [number, number];
   /** The better turn, and those expected to follow it. */
-  line?: TurnDetails[];
+  line: TurnDetails[];
 }
 
 interface ReviewProgress {
@@ -46,8 +46,7 @@ interface ReviewProgress {
 interface ReviewFindings extends ReviewProgress {
   mistakes: Mistake[];
   /** Blue's, each after so many steps of the game. */
-  estimates: { step: number; lead: number; win_chance: number | null }[];
-  is_outdated: boolean;
+  estimates: { step: number; lead: number; win_chance: number }[];
 }
 
 /** How a turn that was tried at a mistake compares. The estimates are its player's. */

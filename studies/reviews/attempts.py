@@ -87,7 +87,7 @@ def verdict_on(tried: Turn, played: Turn, best: Turn, estimates: dict[Turn, Esti
 
 def _better_turn(game: Game, number: int) -> Turn:
     review = Review.objects.filter(game=game, task_id=None).first()
-    for mistake in review.mistakes if review and not review.is_outdated else ():
+    for mistake in review.mistakes if review else ():
         if (
             mistake["move"] == number
             and mistake["better"]

@@ -31,16 +31,15 @@ def check_may_see(game: Game, user_id: int | None) -> None:
     fair_play.check_not_seated(user_id)
 
 
-def poll(game: Game, user_id: int | None, address: str, *, renews: bool = False) -> Json:
+def poll(game: Game, user_id: int | None, address: str) -> Json:
     """Starts the review if need be, and returns its progress, or at the end its findings.
 
-    A review that is under way is waited for a moment, so that a page can ask again at once. With
-    `renews`, one that an earlier computer made is replaced.
+    A review that is under way is waited for a moment, so that a page can ask again at once.
     """
     check_may_see(game, user_id)
     stored = Review.objects.filter(game=game)
     review = stored.first()
-    if review is None or (renews and review.is_outdated):
+    if review is None:
         check_has_computer()
         tree = tree_of(game)
         fair_play.check_record(user_id, game, tree)
@@ -61,11 +60,10 @@ def poll(game: Game, user_id: int | None, address: str, *, renews: bool = False)
 
 @transaction.atomic
 def _start(game: Game, positions: int) -> Review:
-    # Locked, so that of those who ask at once only the first queues a task.
-    review, is_new = Review.objects.select_for_update().get_or_create(game=game)
-    if is_new or review.is_outdated:
-        task_id = tasks.run_part.enqueue(game_id=game.pk).id
-        review = Review(game=game, positions=positions, task_id=task_id)
+    # Of those who ask at once, only the first makes the row and queues a task.
+    review, is_new = Review.objects.get_or_create(game=game, defaults={"positions": positions})
+    if is_new:
+        review.task_id = tasks.run_part.enqueue(game_id=game.pk).id
         review.save()
     return review
 
@@ -97,7 +95,6 @@ def _findings(review: Review, tree: Tree) -> Json:
         "total": _total(review),
         "mistakes": review.mistakes,
         "estimates": estimates,
-        "is_outdated": review.is_outdated,
     }
 
 

@@ -30,12 +30,20 @@ const ADVICE = {
   ownership: [1, 0.05, ...Array(8).fill(0), -0.25],
   is_final: true,
 };
-const MISTAKE = { move: 1, loss: 3, better: "dd", win_chances: [0.8, 0.3], line: [BEST, REPLY] };
 const FINDINGS = {
   done: 3,
   total: 3,
-  is_outdated: false,
-  mistakes: [MISTAKE, { move: 2, loss: 0, better: null }],
+  mistakes: [
+    {
+      move: 1,
+      colour: "blue",
+      loss: 3,
+      better: "dd",
+      win_chances: [0.8, 0.3],
+      line: [BEST, REPLY],
+    },
+    { move: 2, colour: "red", loss: 0, better: null, win_chances: [0.7, 0.5], line: [] },
+  ],
   estimates: [
     { step: 0, lead: 3, win_chance: 0.8 },
     { step: 1, lead: -1, win_chance: 0.3 },
@@ -179,7 +187,7 @@ test("a review shows its progress, and goes on after the server has been away", 
   assert.equal(find("#review-sheet").dataset.state, "finished");
   assert.deepEqual(texts("#mistakes button"), [
     "Move 1: Blue lost about 3 dots 80% → 30%",
-    "Move 2: Red missed a chance",
+    "Move 2: Red missed a chance 70% → 50%",
   ]);
   assert.deepEqual(texts("#review-graph figure b"), ["Red +1", "Red 70%"]);
   assert.deepEqual(
@@ -200,16 +208,17 @@ test("a review that is refused says why, and can be asked for again", async () =
   assert.equal(text("#review-status"), "The computer found no large mistake.");
 });
 
-test("an outdated review only marks the better move, until it is renewed", async () => {
-  await review({ ...FINDINGS, is_outdated: true, mistakes: [{ move: 1, loss: 3, better: "dd" }] });
-  await click("#mistakes button");
-  assert.deepEqual([prompt().slice(1), isShown(".win-chance")], [["Show the answer"], false]);
-  await press("Show the answer");
-  assert.equal(text(".suggestion[data-point=dd]"), "!");
+test("a mistake that is stepped through marks its better move, and is closed once it is left", async () => {
+  await review();
+  await click("#mistakes button", "[data-step=last]", "[data-step=back]", "[data-step=back]");
+  assert.deepEqual([text(".suggestion[data-point=dd]"), isShown("#prompt")], ["!", false]);
+  assert.equal(findAll("#mistakes .current.blue").length, 1);
+});
 
-  server.next("/review/?renew", FINDINGS);
-  await click("#renew-review");
-  assert.deepEqual([isShown("#outdated-review"), isShown(".win-chance")], [false, true]);
+test("opening a mistake goes back to the tool that plays moves", async () => {
+  await review();
+  await click("[data-tool=triangle]", "#mistakes button");
+  assert.equal(find("[data-tool][aria-pressed=true]").dataset.tool, "move");
 });
 
 test("a mistake that an edit removes leaves the list, and undoing brings it back", async () => {

@@ -55,6 +55,21 @@ test("the score, the clocks, the comment and the screen reader follow the positi
   assert.equal(text(".spent .axis-max"), "±10 s");
 });
 
+for (const [name, interrupt, place] of [
+  ["choosing a move", () => press("2 3·3"), "2/8"],
+  ["playing a move", () => pick("cc"), "2/8"],
+  ["opening the comment", () => click("#edit-comment"), "1/8"],
+]) {
+  test(`${name} stops the autoplay`, async () => {
+    await openStudy({ steps: stepsOf(GAME), shown: 0, tree: NO_TERRITORY });
+    await click("[data-step=play]");
+    await wait(700);
+    await interrupt();
+    await wait(1500);
+    assert.equal(text(".move-number"), place);
+  });
+}
+
 test("move numbers and pools are drawn when they are asked for", async () => {
   await openStudy({ steps: stepsOf(GAME) });
   await wait(200);

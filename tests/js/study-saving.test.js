@@ -149,6 +149,14 @@ test("the work of any number of closed tabs can be restored, each on its own boa
   assert.equal(find("#unsaved-work a").getAttribute("href"), "/studies/new/?size=10");
 });
 
+test("the one backup that a browser kept under an earlier release can be restored", async () => {
+  const backup = { steps: stepsOf("aa bb"), revision: 0, board: "/studies/new/", user: "" };
+  localStorage.setItem("unsaved-study", JSON.stringify(backup));
+  await openStudy();
+  await press("Restore them");
+  assert.deepEqual([moves(), isShown("#backup")], [["1 1·1", "2 2·2"], false]);
+});
+
 test("a link to another position is not grafted onto the tab's work", async () => {
   await openStudy({ linked: "aa" });
   await pick("cc");

@@ -33,8 +33,8 @@ def finished(member, other):
     return play
 
 
-def poll(client, game, query=""):
-    return client.post(f"{game.url}review/{query}", {}, "application/json").json()
+def poll(client, game):
+    return client.post(f"{game.url}review/", {}, "application/json").json()
 
 
 def attempt(client, game, **body):
@@ -73,7 +73,7 @@ def test_it_is_computed_once_for_everybody_and_behind_pushes(client, client_of, 
     send_push.enqueue(user_id=member.pk, notification_id=0, subscription_id=0)
     assert [task.task.name for task in DBTaskResult.objects.ready()] == ["send_push", "run_part"]
     run_tasks()
-    assert poll(client, game) == poll(client_of(member), game, "?renew")
+    assert poll(client, game) == poll(client_of(member), game)
     assert not DBTaskResult.objects.exists()
 
 
@@ -137,16 +137,6 @@ def test_a_task_that_is_not_the_review_s_own_adds_nothing(client, finished):
     tasks.run_part.enqueue(game_id=game.id)
     run_tasks()
     assert Review.objects.get().estimates == []
-
-
-def test_an_outdated_review_is_kept_until_someone_renews_it(client, finished):
-    game, mistakes = finished(), [{"move": 2, "loss": 9, "better": "aa"}]
-    Review.objects.create(game=game.game, mistakes=mistakes, is_outdated=True)
-    assert poll(client, game)["mistakes"] == mistakes
-    assert attempt(client, game, move=2, choice={"move": "aa"}).status_code == 404
-    poll(client, game, "?renew")
-    renewed = reviewed(client, game.url).json()
-    assert (renewed["is_outdated"], renewed["mistakes"][0]["move"]) == (False, 1)
 
 
 def test_only_new_reviews_count_against_the_rate(client, finished, settings):

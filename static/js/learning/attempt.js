@@ -1,4 +1,4 @@
-import { post, refusalMessage } from "../lib/http.js";
+import { postForJson, refusalMessage } from "../lib/http.js";
 import { nodesOf } from "../study/tree.js";
 import { Sandbox } from "./sandbox.js";
 
@@ -45,7 +45,7 @@ export class Attempt {
     this.#onProgress = onProgress;
     this.#solution = nodesOf(lesson.tree);
     this.#sandbox = new Sandbox(root, lesson.tree, this.#start);
-    this.#sandbox.explorer.onPlayed = (node) => this.#check(node);
+    this.#sandbox.explorer.played.listen((node) => this.#check(node));
     // A learner who tries again at once need not wait for the wrong turn to go.
     for (const type of ["pointerdown", "keydown"]) {
       root.addEventListener(type, () => this.#takeBack(), { capture: true });
@@ -94,7 +94,7 @@ export class Attempt {
     };
     try {
       /** @type {Verdict} */
-      const verdict = await (await post("/learn/", answer)).json();
+      const verdict = await postForJson("/learn/", answer);
       if (this.#pendingTurn === node) this.#applyVerdict(node, verdict);
     } catch (error) {
       if (this.#pendingTurn !== node) return;

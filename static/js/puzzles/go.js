@@ -51,8 +51,8 @@ export class Go {
     this.#sandbox = new Sandbox(root, puzzle.tree, this.#lastRight);
     const { explorer, playableBoard } = this.#sandbox;
     new Annotations(playableBoard.board).show(this.#lastRight.step.marks ?? []);
-    explorer.onPlayed = (node) => this.#check(node);
-    explorer.onPickWithoutMove = () => this.retry();
+    explorer.played.listen((node) => this.#check(node));
+    explorer.picked.listen(() => this.retry());
     this.#sandbox.draw();
   }
 

@@ -6,9 +6,9 @@ import { formatChance, formatFavourite, formatLead, formatLeader, lineMarks } fr
 import { OwnershipMap } from "./ownership.js";
 import { inTurn } from "./questions.js";
 
-/** @import { Board } from "../board/board.js" */
 /** @import { Mark } from "../board/shapes.js" */
-/** @import { Explorer } from "./explorer.js" */
+/** @import { StudyState } from "./state.js" */
+/** @import { StudyBoard } from "./study-board.js" */
 /** @import { TreeNode } from "./tree.js" */
 
 /**
@@ -23,9 +23,9 @@ const PAUSES_MS = [120, 200, 700];
 
 /** The computer's best moves and its map of the position that is shown, refined while one waits. */
 export class ComputerAnalysis {
-  #explorer;
+  #state;
+  #board;
   #map;
-  #onChange;
   #sheet = find("#analysis");
   #rows = findAll("#suggestions button");
   /** @type {WeakMap<TreeNode, Advice & {depth: number}>} the deepest answer about each position */
@@ -36,36 +36,59 @@ export class ComputerAnalysis {
   #previewed = -1;
 
   /**
-   * @param {Explorer} explorer
-   * @param {Board} board
-   * @param {() => void} onChange
+   * @param {StudyState} state
+   * @param {StudyBoard} board
    */
-  constructor(explorer, board, onChange) {
-    this.#explorer = explorer;
-    this.#map = new OwnershipMap(board);
-    this.#onChange = onChange;
-    onClick("#suggest, #show-ownership, #analyse-again", () => this.#restart());
+  constructor(state, board) {
+    this.#state = state;
+    this.#board = board;
+    this.#map = new OwnershipMap(board.board);
+    board.overlays.push(this);
+    onClick("#suggest, #show-ownership, #analyse-again", () => this.#follow(this.#wanted));
     for (const [index, row] of this.#rows.entries()) this.#bindRow(row, index);
+    state.watch(() => {
+      if (this.#wanted === this.#subject?.node) this.#draw();
+      else this.#follow(this.#wanted);
+    });
   }
 
-  /**
-   * Follows the position that is shown, and draws what is known of it.
-   * @param {boolean} isWithheld while the player looks for a move unaided
-   * @returns {Mark[]}
-   */
-  draw(isWithheld) {
+  /** @returns {Mark[]} */
+  marks() {
+    // The numbers of a mistake's answer would be confused with those of the best moves.
+    if (!isChecked("#suggest") || this.#state.task) return [];
+    const suggestions = this.#suggestions;
+    const previewed = suggestions[this.#previewed];
+    if (previewed) return lineMarks(previewed.line);
+    return suggestions.flatMap(({ line: [turn] }, rank) => {
+      const style = rank ? "suggestion lesser" : "suggestion";
+      return turn?.kind === "move" ? [{ point: turn.dot, style, text: `${rank + 1}` }] : [];
+    });
+  }
+
+  /** Whether the player looks for a move unaided, which the computer must not give away. */
+  get #isWithheld() {
+    return this.#state.task?.showsAnswer === false;
+  }
+
+  /** The position to analyse, if any. */
+  get #wanted() {
+    const isOn = isChecked("#suggest") || isChecked("#show-ownership");
+    return isOn && !this.#isWithheld ? this.#state.node : undefined;
+  }
+
+  #draw() {
     const [showsMoves, showsMap] = [isChecked("#suggest"), isChecked("#show-ownership")];
-    const isOn = showsMoves || showsMap;
-    this.#follow(isOn && !isWithheld ? this.#explorer.node : undefined);
     const [advice, suggestions] = [this.#advice, this.#suggestions];
     const refusal = this.#subject?.refusal ?? "";
-    find("#advice").hidden = !isOn;
+    find("#advice").hidden = !showsMoves && !showsMap;
     find("#suggestions").hidden = !showsMoves;
     find("#ownership-key").hidden = !showsMap;
     const isOver = this.#subject?.isOver;
     find("#no-advice").hidden = !refusal || Boolean(isOver);
     setText(find("#no-advice .refusal"), refusal);
-    const waiting = isWithheld ? gettext("Hidden while you try again.") : gettext("Thinking…");
+    const waiting = this.#isWithheld
+      ? gettext("Hidden while you try again.")
+      : gettext("Thinking…");
     const note = isOver ? gettext("The game is over here, so there is no move to suggest.") : "";
     showOrHideText(find("#prospects"), refusal ? note : advice ? prospectsText(advice) : waiting);
     this.#sheet.classList.toggle(
@@ -75,7 +98,6 @@ export class ComputerAnalysis {
     for (const [index, row] of this.#rows.entries())
       showOrHideText(row, suggestions[index]?.text ?? "");
     this.#map.show(showsMap ? advice?.ownership : undefined);
-    return showsMoves ? this.#marks(suggestions) : [];
   }
 
   get #advice() {
@@ -91,7 +113,7 @@ export class ComputerAnalysis {
       text: candidateText(move),
       line: [move, ...move.line],
     }));
-    const colour = this.#explorer.node.step.to_move;
+    const colour = this.#state.node.step.to_move;
     if (advice.stops)
       all.unshift({ text: "STOP", line: [{ kind: "stop", colour, dots: "", realms: [] }] });
     return all
@@ -99,30 +121,18 @@ export class ComputerAnalysis {
       .map(({ text, line }, rank) => ({ text: `${rank + 1}) ${text}`, line }));
   }
 
-  /**
-   * @param {Suggestion[]} suggestions
-   * @returns {Mark[]}
-   */
-  #marks(suggestions) {
-    const previewed = suggestions[this.#previewed];
-    if (previewed) return lineMarks(previewed.line);
-    return suggestions.flatMap(({ line: [turn] }, rank) => {
-      const style = rank ? "suggestion lesser" : "suggestion";
-      return turn?.kind === "move" ? [{ point: turn.dot, style, text: `${rank + 1}` }] : [];
-    });
-  }
-
-  #restart() {
-    this.#subject = null;
-    this.#onChange();
-  }
-
   /** @param {TreeNode | undefined} node */
   #follow(node) {
-    if (node === this.#subject?.node) return;
-    this.#previewed = -1;
     this.#subject = node ? { node, refusal: "" } : null;
     if (this.#subject) this.#refine(this.#subject);
+    this.#draw();
+    this.#preview(-1);
+  }
+
+  /** @param {number} row */
+  #preview(row) {
+    this.#previewed = row;
+    this.#board.redraw();
   }
 
   /**
@@ -136,7 +146,7 @@ export class ComputerAnalysis {
     const ask = async () => {
       if (!isWanted()) return;
       const body = { game: this.#sheet.dataset.game, depth: nextDepth() };
-      const advice = await this.#explorer.request("/studies/suggest/", body, node);
+      const advice = await this.#state.request("/studies/suggest/", body, node);
       this.#answers.set(node, { ...advice, depth: body.depth });
     };
     while (isWanted() && !subject.refusal) {
@@ -145,7 +155,8 @@ export class ComputerAnalysis {
         subject.refusal = refusalMessage(error);
         subject.isOver = error instanceof Refusal && error.reason === "game-over";
       });
-      if (this.#subject === subject) this.#onChange();
+      this.#draw();
+      this.#board.redraw();
     }
   }
 
@@ -154,19 +165,13 @@ export class ComputerAnalysis {
    * @param {number} index
    */
   #bindRow(row, index) {
-    /** @param {number} previewed */
-    const preview = (previewed) => {
-      if (previewed === this.#previewed) return;
-      this.#previewed = previewed;
-      this.#onChange();
-    };
     row.addEventListener("pointermove", ({ pointerType }) => {
-      if (pointerType === "mouse") preview(index);
+      if (pointerType === "mouse" && this.#previewed !== index) this.#preview(index);
     });
-    row.addEventListener("focus", () => row.matches(":focus-visible") && preview(index));
-    for (const end of ["pointerleave", "blur"]) row.addEventListener(end, () => preview(-1));
+    row.addEventListener("focus", () => row.matches(":focus-visible") && this.#preview(index));
+    for (const end of ["pointerleave", "blur"]) row.addEventListener(end, () => this.#preview(-1));
     row.addEventListener("click", () => {
-      this.#explorer.playLine(this.#suggestions[index]?.line.slice(0, 1) ?? []);
+      this.#state.playLine(this.#suggestions[index]?.line.slice(0, 1) ?? []);
     });
   }
 }

@@ -1,8 +1,7 @@
 import { find, onClick, setText } from "../lib/dom.js";
 import { describeMark } from "./annotations.js";
 
-/** @import { Editor } from "./editor.js" */
-/** @import { TreeNode } from "./tree.js" */
+/** @import { StudyState } from "./state.js" */
 
 /** The comment beside the board. It is text to read until the reader asks to edit it. */
 export class Comments {
@@ -11,37 +10,32 @@ export class Comments {
   #field = /** @type {HTMLTextAreaElement} */ (find("#comment"));
   #button = find("#edit-comment");
   #treeHasComments = false;
+  #state;
   #node;
   /** @type {object | null} a token for the open editor, whose edits are undone together */
   #editSession = null;
 
-  /**
-   * @param {TreeNode} node
-   * @param {Editor} editor
-   * @param {() => void} onOpen
-   */
-  constructor(node, editor, onOpen) {
-    this.#node = node;
-    this.#button.addEventListener("click", () => {
-      onOpen();
-      this.#open();
-    });
+  /** @param {StudyState} state */
+  constructor(state) {
+    this.#state = state;
+    this.#node = state.node;
+    this.#button.addEventListener("click", () => this.#open());
     this.#field.addEventListener("input", () => {
-      editor.comment(this.#node, this.#field.value, this.#editSession ?? {});
+      state.comment(this.#field.value, this.#editSession ?? {});
       this.#fitField();
     });
     this.#field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
       if (key === "Escape" || (key === "Enter" && (ctrlKey || metaKey))) this.#close();
     });
     onClick("#comment-done", () => this.#close());
+    this.#reserveSpace();
+    state.edited.listen(() => this.#reserveSpace());
+    state.watch(() => this.#draw());
   }
 
-  /**
-   * Keeps room for a tree's longest comment, so that stepping does not move the controls below.
-   * @param {TreeNode[]} nodes
-   */
-  reserveSpace(nodes) {
-    const texts = nodes.map(({ step }) => step.comment ?? "");
+  /** Keeps room for the tree's longest comment, so that stepping does not move the controls below. */
+  #reserveSpace() {
+    const texts = this.#state.root.descendants().map(({ step }) => step.comment ?? "");
     const longest = texts.reduce((one, other) =>
       displayLength(other) > displayLength(one) ? other : one,
     );
@@ -49,8 +43,8 @@ export class Comments {
     find(".reading", this.#panel).dataset.longest = longest;
   }
 
-  /** @param {TreeNode} node */
-  show(node) {
+  #draw() {
+    const { node } = this.#state;
     const { comment = "", marks = [] } = node.step;
     if (this.#editSession && (node !== this.#node || comment !== this.#field.value))
       this.#endEditSession();
@@ -76,19 +70,19 @@ export class Comments {
   #open() {
     this.#editSession ??= {};
     this.#field.value = this.#node.step.comment ?? "";
-    this.show(this.#node);
+    this.#draw();
     this.#fitField();
     this.#field.focus();
   }
 
   #endEditSession() {
     this.#editSession = null;
-    this.reserveSpace((this.#node.path()[0] ?? this.#node).descendants());
+    this.#reserveSpace();
   }
 
   #close() {
     this.#endEditSession();
-    this.show(this.#node);
+    this.#draw();
     this.#button.focus({ preventScroll: true });
   }
 

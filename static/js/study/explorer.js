@@ -1,6 +1,7 @@
 import { postForJson, refusalMessage } from "../lib/http.js";
 import { moveText } from "../lib/notation.js";
 import { layersOf } from "./layers.js";
+import { Signal } from "./signal.js";
 import { stepsOf } from "./tree.js";
 
 /** @import { TreeNode } from "./tree.js" */
@@ -16,23 +17,22 @@ const DEBOUNCE_MS = 120;
 
 /** Tracks which position of a tree is shown, and has the server judge moves from it. */
 export class Explorer {
+  /** @type {Signal} there is something new to draw */
+  changed = new Signal();
+  /** @type {Signal<TreeNode>} a turn has reached this node, which is about to be shown */
+  played = new Signal();
+  /** @type {Signal<Point>} a point was picked while no move could be made */
+  picked = new Signal();
+
   refusal = "";
   isLocked = false;
   /** @type {MoveChoice | null} */
   lastChoice = null;
   /** @type {(MoveChoice & {colour: Colour}) | null} */
   pendingMove = null;
-  /** @type {(node: TreeNode) => void} called with each node that a move reaches */
-  onPlayed = () => {};
-  /** @type {(from: TreeNode, step: StepJson) => TreeNode} puts a judged move in the tree */
-  addStep = (from, step) => from.findOrAddChild(step);
-  /** @type {(point: Point) => void} */
-  onPickWithoutMove = () => {};
-
-  #tree;
-  #onChange;
   /** @type {WeakMap<TreeNode, Ruling>} */
-  #rulings = new WeakMap();
+  rulings = new WeakMap();
+
   /** @type {WeakSet<TreeNode>} */
   #requested = new WeakSet();
   #timer = 0;
@@ -42,11 +42,11 @@ export class Explorer {
   /**
    * @param {TreeJson} tree gives the rules, size and set-up; its steps are ignored
    * @param {TreeNode} node
-   * @param {() => void} onChange
+   * @param {() => void} [onChange] listens to `changed`
    */
   constructor(tree, node, onChange) {
-    this.#tree = tree;
-    this.#onChange = onChange;
+    this.tree = tree;
+    if (onChange) this.changed.listen(onChange);
     this.variant = tree.variant;
     this.node = node;
     this.path = node.path();
@@ -62,20 +62,7 @@ export class Explorer {
   }
 
   get ruling() {
-    return this.cachedRuling(this.node);
-  }
-
-  /** @param {TreeNode} node */
-  cachedRuling(node) {
-    return this.#rulings.get(node);
-  }
-
-  /**
-   * @param {TreeNode} node
-   * @param {Ruling} ruling
-   */
-  cacheRuling(node, ruling) {
-    this.#rulings.set(node, ruling);
+    return this.rulings.get(this.node);
   }
 
   get hints() {
@@ -84,6 +71,12 @@ export class Explorer {
 
   get layers() {
     return layersOf(this.path);
+  }
+
+  /** @param {() => void} draw is called now, and after each change */
+  watch(draw) {
+    this.changed.listen(draw);
+    draw();
   }
 
   /** @param {TreeNode} node */
@@ -100,11 +93,11 @@ export class Explorer {
     this.#timer = setTimeout(async () => {
       this.#requested.add(node);
       try {
-        this.#rulings.set(node, await this.request("/studies/judge/", {}, node));
+        this.rulings.set(node, await this.judge({}, node));
       } catch (error) {
         this.refusal = refusalMessage(error);
       }
-      this.#onChange();
+      this.changed.emit();
     }, DEBOUNCE_MS);
   }
 
@@ -126,12 +119,27 @@ export class Explorer {
     if (!this.#jobs.length) this.#submitTurns(turns.map(requestOf));
   }
 
+  /** @param {Point} point */
+  onPickWithoutMove(point) {
+    this.picked.emit(point);
+  }
+
   /**
-   * @param {TreeNode[]} nodes
-   * @returns {TreeJson}
+   * Puts a judged turn in the tree.
+   * @param {TreeNode} from
+   * @param {StepJson} step
    */
-  toTreeJson(nodes) {
-    return { ...this.#tree, steps: stepsOf(nodes) };
+  addStep(from, step) {
+    return from.findOrAddChild(step);
+  }
+
+  /**
+   * @param {object} change a turn or a set-up. Without one, the ruling has no step.
+   * @param {TreeNode} node
+   * @returns {Promise<Ruling & {step: StepJson}>}
+   */
+  judge(change, node) {
+    return this.request("/studies/judge/", change, node);
   }
 
   /**
@@ -141,7 +149,7 @@ export class Explorer {
    * @param {TreeNode} node
    */
   async request(path, body, node) {
-    const tree = this.toTreeJson(node.path());
+    const tree = { ...this.tree, steps: stepsOf(node.path()) };
     for (const step of tree.steps) step.comment = step.marks = undefined;
     return postForJson(path, { tree, ...body });
   }
@@ -191,7 +199,7 @@ export class Explorer {
   /** @param {TreeNode} node */
   #moveTo(node) {
     Object.assign(this, { node, path: node.path(), line: node.line() });
-    this.#onChange();
+    this.changed.emit();
   }
 
   /** @param {TurnRequest[]} turns */
@@ -199,14 +207,13 @@ export class Explorer {
     this.enqueue(async (from) => {
       let node = from;
       for (const turn of turns) {
-        /** @type {Ruling & {step: StepJson}} */
-        const ruling = await this.request("/studies/judge/", turn, node).finally(() => {
+        const ruling = await this.judge(turn, node).finally(() => {
           this.pendingMove = null;
         });
         node = this.addStep(node, ruling.step);
-        this.cacheRuling(node, ruling);
+        this.rulings.set(node, ruling);
       }
-      if (node !== from) this.onPlayed(node);
+      if (node !== from) this.played.emit(node);
       return node;
     });
   }

@@ -1,5 +1,8 @@
+import { copyOnClick } from "../lib/clipboard.js";
 import { find, findAll, showOrHideText } from "../lib/dom.js";
 
+/** @import { BoardData } from "./initial-node.js" */
+/** @import { StudyState } from "./state.js" */
 /** @import { TreeNode } from "./tree.js" */
 
 /** Ends a URL that cannot hold its whole line, so the page restores the line from storage. */
@@ -14,75 +17,66 @@ const MAX_NEXT_CHARS = 2048;
 /** @type {Record<Shape, string>} */
 const SGF_SHAPES = { triangle: "TR", square: "SQ", circle: "CR", cross: "MA" };
 
-/** Keeps the page's URL, the share links and the `next` URLs pointing at the shown position. */
-export class Links {
-  #query;
-  #getStoredRoot;
-  #canChange;
-  #timer = 0;
-
-  /**
-   * @param {string} query what the address needs besides the position
-   * @param {() => TreeNode} getStoredRoot gives the server's tree
-   * @param {boolean} canChange whether that tree can be saved over, so that links cannot count on it
-   */
-  constructor(query, getStoredRoot, canChange) {
-    this.#canChange = canChange;
-    this.#query = query;
-    this.#getStoredRoot = getStoredRoot;
-  }
-
-  /** @param {TreeNode} node */
-  update(node) {
-    const [path, line] = [node.path(), node.line()];
-    const query = this.#queryOf(path);
+/**
+ * Keeps the page's URL, the share links and the `next` URLs pointing at the shown position.
+ * @param {StudyState} state
+ * @param {BoardData} data
+ */
+export function bindLinks(state, data) {
+  let timer = 0;
+  copyOnClick(find("#copy"), find("#link"));
+  state.watch(() => {
+    const { path, line, storedRoot } = state;
+    const query = queryOf(state, data);
+    const boardUrl = location.pathname + searchOf([data.query]);
     // The address stays a study's own, for as long as the page shows what that opens.
-    const url = location.pathname + (this.#isDefault(path) ? searchOf([this.#query]) : query);
-    const resumeUrl = location.pathname + searchOf([this.#query]) + RESUME_HASH;
-    const fits = url.length <= MAX_URL_CHARS;
+    const isDefault = storedNode(state) === storedRoot.line().at(-1) && !hasOwnMarks(state);
+    const url = isDefault ? boardUrl : location.pathname + query;
     updateShareLinks(location.pathname.length + query.length <= MAX_URL_CHARS ? query : null);
     // An address ends at the position, so it would lose new moves that come after it.
-    const hasLaterMoves =
-      line.length > Math.max(path.length, this.#getStoredRoot().matchLine(line).length);
+    const hasLaterMoves = line.length > Math.max(path.length, storedRoot.matchLine(line).length);
     const next = hasLaterMoves ? url + RESUME_HASH : url;
-    updateNextUrls(next.length <= MAX_NEXT_CHARS ? next : resumeUrl);
+    updateNextUrls(next.length <= MAX_NEXT_CHARS ? next : boardUrl + RESUME_HASH);
     // Safari allows only a few changes of address a second.
-    clearTimeout(this.#timer);
-    const shown = fits ? url : resumeUrl;
-    this.#timer = setTimeout(() => history.replaceState(null, "", shown), URL_DEBOUNCE_MS);
-  }
+    clearTimeout(timer);
+    const shown = url.length <= MAX_URL_CHARS ? url : boardUrl + RESUME_HASH;
+    if (location.origin + shown === location.href) return;
+    timer = setTimeout(() => history.replaceState(null, "", shown), URL_DEBOUNCE_MS);
+  });
+}
 
-  /**
-   * Returns the query string of a path's last position, as games/history/position_links.py reads it.
-   * @param {TreeNode[]} path
-   */
-  #queryOf(path) {
-    const mainLine = this.#canChange ? path.slice(0, 1) : this.#getStoredRoot().line();
-    const firstOther = path.findIndex((node, index) => node.text !== mainLine[index]?.text);
-    const shared = firstOther < 0 ? path.length : firstOther;
-    const line = path.slice(shared).map((node) => node.text);
-    const isEnd = !this.#canChange && !line.length && shared === mainLine.length;
-    return searchOf([
-      this.#query,
-      !isEnd && `move=${shared - 1}`,
-      line.length > 0 && `line=${line.join(",")}`,
-      this.#hasOwnMarks(path) && `marks=${marksOf(path.at(-1))}`,
-    ]);
-  }
+/**
+ * Returns the shown position's query string, as games/history/position_links.py reads it. A link
+ * cannot count along a main line that can be saved over.
+ * @param {StudyState} state
+ * @param {BoardData} data
+ */
+function queryOf(state, { query, can_change }) {
+  const { path } = state;
+  const mainLine = can_change ? path.slice(0, 1) : state.storedRoot.line();
+  const firstOther = path.findIndex((node, index) => node.text !== mainLine[index]?.text);
+  const shared = firstOther < 0 ? path.length : firstOther;
+  const line = path.slice(shared).map((node) => node.text);
+  const isEnd = !can_change && !line.length && shared === mainLine.length;
+  return searchOf([
+    query,
+    !isEnd && `move=${shared - 1}`,
+    line.length > 0 && `line=${line.join(",")}`,
+    hasOwnMarks(state) && `marks=${marksOf(state.node)}`,
+  ]);
+}
 
-  /**
-   * Whether a path ends as the stored main line does.
-   * @param {TreeNode[]} path
-   */
-  #isDefault(path) {
-    const root = this.#getStoredRoot();
-    return root.matchLine(path)[path.length - 1] === root.line().at(-1) && !this.#hasOwnMarks(path);
-  }
+/**
+ * Returns the shown position's node in the server's tree, if that has one.
+ * @param {StudyState} state
+ */
+function storedNode({ storedRoot, path }) {
+  return storedRoot.matchLine(path)[path.length - 1];
+}
 
-  /** @param {TreeNode[]} path */
-  #hasOwnMarks(path) {
-    return marksOf(path.at(-1)) !== marksOf(this.#getStoredRoot().matchLine(path)[path.length - 1]);
-  }
+/** @param {StudyState} state */
+function hasOwnMarks(state) {
+  return marksOf(state.node) !== marksOf(storedNode(state));
 }
 
 /**

@@ -1,35 +1,40 @@
-import { html } from "../lib/dom.js";
+import { find, html, onClick } from "../lib/dom.js";
 import { formatPoint } from "../lib/format.js";
 import { isTurn } from "./tree.js";
 
+/** @import { StudyState } from "./state.js" */
 /** @import { TreeNode } from "./tree.js" */
 
 const MAX_INDENT_LEVELS = 6;
 
 /** The moves in reading order. A variation is indented under the move that it replaces. */
 export class MoveList {
-  #element;
-  #onSelect;
+  #element = find("#moves");
+  #state;
   /** @type {Map<TreeNode, HTMLElement>} */
   #buttons = new Map();
   /** @type {HTMLElement | undefined} */
   #current;
 
-  /**
-   * @param {HTMLElement} element
-   * @param {(node: TreeNode) => void} onSelect
-   */
-  constructor(element, onSelect) {
-    this.#element = element;
-    this.#onSelect = onSelect;
+  /** @param {StudyState} state */
+  constructor(state) {
+    this.#state = state;
+    onClick("#remove", () => state.remove());
+    onClick("#promote", () => state.makeMainLine());
+    onClick("#back-to-main", () => state.select(state.node.fork() ?? state.node));
+    state.edited.listen(() => this.#rebuild());
+    state.annotated.listen((node) => {
+      this.#buttons.get(node)?.classList.toggle("commented", Boolean(node.step.comment));
+    });
+    this.#rebuild();
+    state.watch(() => this.#setCurrent(state.node));
   }
 
-  /** @param {TreeNode} root */
-  rebuild(root) {
+  #rebuild() {
     this.#buttons.clear();
     const rows = document.createDocumentFragment();
     /** @type {{node: TreeNode | undefined, depth: number}[]} */
-    const stack = [{ node: root.children[0], depth: 0 }];
+    const stack = [{ node: this.#state.root.children[0], depth: 0 }];
     for (let next = stack.pop(); next; next = stack.pop()) {
       const row = html("div", { className: next.depth ? "variation" : "" });
       row.style.setProperty("--depth", `${Math.min(next.depth, MAX_INDENT_LEVELS)}`);
@@ -48,7 +53,11 @@ export class MoveList {
   }
 
   /** @param {TreeNode} node */
-  setCurrent(node) {
+  #setCurrent(node) {
+    for (const id of ["#back-to-main", "#promote"]) {
+      find(id).setAttribute("aria-disabled", `${!node.fork()}`);
+    }
+    find("#remove").setAttribute("aria-disabled", `${!node.parent}`);
     const button = this.#buttons.get(node);
     if (button === this.#current) return;
     const hadFocus = this.#current === document.activeElement;
@@ -62,18 +71,13 @@ export class MoveList {
   }
 
   /** @param {TreeNode} node */
-  updateCommentStyle(node) {
-    this.#buttons.get(node)?.classList.toggle("commented", Boolean(node.step.comment));
-  }
-
-  /** @param {TreeNode} node */
   #createButton(node) {
     const { step } = node;
     const styles = [isTurn(step) ? step.colour : "aside", node.captures && "captures"];
     const className = [...styles, step.comment && "commented"].filter(Boolean).join(" ");
     const number = isTurn(step) ? [html("small", {}, `${node.number}`)] : [];
     const button = html("button", { className, tabIndex: -1 }, ...number, " ", labelOf(step));
-    button.addEventListener("click", () => this.#onSelect(node));
+    button.addEventListener("click", () => this.#state.select(node));
     this.#buttons.set(node, button);
     return button;
   }

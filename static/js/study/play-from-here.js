@@ -2,13 +2,13 @@ import { find, onClick, showOrHideText } from "../lib/dom.js";
 import { goTo } from "../lib/go-to.js";
 import { refusalMessage } from "../lib/http.js";
 
-/** @import { Explorer } from "./explorer.js" */
+/** @import { StudyState } from "./state.js" */
 
 /**
  * Makes the buttons store the position that is shown, and open the form for a game from it.
- * @param {Explorer} explorer
+ * @param {StudyState} state
  */
-export function bindPlayFromHere(explorer) {
+export function bindPlayFromHere(state) {
   let isBusy = false;
   onClick("[data-play-from]", async ({ dataset }) => {
     if (isBusy) return;
@@ -16,8 +16,8 @@ export function bindPlayFromHere(explorer) {
     const refusal = find("#no-game");
     showOrHideText(refusal, "");
     try {
-      await explorer.whenIdle();
-      const { id } = await explorer.request("/studies/position/", {}, explorer.node);
+      await state.whenIdle();
+      const { id } = await state.request("/studies/position/", {}, state.node);
       goTo(`${dataset.playFrom}?position=${id}`);
     } catch (error) {
       showOrHideText(refusal, refusalMessage(error));

@@ -5,10 +5,8 @@ import { RESUME_HASH } from "./links.js";
 import { stepsOf, textOf } from "./tree.js";
 import { warnBeforeUnload } from "./unload-warning.js";
 
-/** @import { Editor } from "./editor.js" */
-/** @import { Explorer } from "./explorer.js" */
+/** @import { StudyState } from "./state.js" */
 /** @import { StudyStorage, UnsavedWork } from "./storage.js" */
-/** @import { TreeNode } from "./tree.js" */
 
 /**
  * @typedef {{tree: TreeJson, title: string, id?: string, revision: number}} Submission
@@ -20,13 +18,9 @@ const DOWNLOAD_URL_LIFETIME_MS = 60_000;
 
 /** Saves and exports a study's tree, and keeps unsaved work in the browser's storage. */
 export class StudySaver {
-  /** @type {(steps: StepJson[]) => void} called when the server has a new version of this study */
-  onSaved = () => {};
-
   #form = find("#save-form");
   #titleField = /** @type {HTMLInputElement} */ (find("[name=title]", this.#form));
-  #explorer;
-  #root;
+  #state;
   #storage;
   /** The version that the server has. Its steps are JSON, to compare and to copy. */
   #stored;
@@ -50,14 +44,12 @@ export class StudySaver {
   #lastSave = "";
 
   /**
-   * @param {Explorer} explorer
-   * @param {Editor} editor
+   * @param {StudyState} state
    * @param {StudyStorage} storage
-   * @param {StepJson[]} storedSteps the server's steps, in the order of `descendants`
    */
-  constructor(explorer, editor, storage, storedSteps) {
-    this.#explorer = explorer;
-    this.#root = /** @type {TreeNode} */ (explorer.path[0]);
+  constructor(state, storage) {
+    const storedSteps = stepsOf(state.storedRoot.descendants());
+    this.#state = state;
     this.#storage = storage;
     this.#playedLine = mainLineOf(storedSteps);
     this.#revision = Number(this.#form.dataset.revision ?? 0);
@@ -66,19 +58,13 @@ export class StudySaver {
     const work = storage.loadWork();
     if (work) this.#adoptWork(work);
     else this.#linkedSteps = this.#stepsJson();
-    this.#bindEvents(editor);
-    this.update();
-    this.#offerBackups(editor);
+    this.#bindEvents();
+    this.#update();
+    this.#offerBackups();
   }
 
-  /** Calls `update` after a pause in typing, since serializing a large tree takes a while. */
-  updateDebounced() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.update(), DEBOUNCE_MS);
-  }
-
-  /** Stores the unsaved work and updates the save controls. Call it after every edit. */
-  update() {
+  /** Stores the unsaved work and updates the save controls. */
+  #update() {
     clearTimeout(this.#timer);
     this.#timer = 0;
     const { steps: list } = this.#draft();
@@ -108,7 +94,7 @@ export class StudySaver {
   }
 
   #draft() {
-    const tree = this.#explorer.toTreeJson(this.#root.descendants());
+    const tree = { ...this.#state.tree, steps: stepsOf(this.#state.root.descendants()) };
     if (mainLineOf(tree.steps) === this.#playedLine) return tree;
     const { RE: _, ...facts } = tree.facts;
     return { ...tree, facts };
@@ -134,26 +120,34 @@ export class StudySaver {
     this.#titleField.value = title ?? this.#title;
   }
 
-  /** @param {Editor} editor */
-  #bindEvents(editor) {
+  #bindEvents() {
+    this.#state.edited.listen(() => this.#update());
+    // After a pause in typing, since serializing a large tree takes a while.
+    this.#state.annotated.listen(() => {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#update(), DEBOUNCE_MS);
+    });
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
       const isNew = event.submitter?.id === "save-copy" || !this.#form.dataset.study;
       if (!this.#isSaving && !this.#isLeaving) this.#saveOnce(isNew);
     });
-    this.#titleField.addEventListener("input", () => this.update());
+    this.#titleField.addEventListener("input", () => this.#update());
     onClick("#download", (button) => {
       if (button.getAttribute("aria-disabled") === "true") return;
       button.setAttribute("aria-disabled", "true");
-      this.#runAndReport(() => this.#download()).finally(() => this.update());
+      this.#runAndReport(() => this.#download()).finally(() => this.#update());
     });
     onClick("#discard", () => {
       if (this.#stepsJson() !== this.#stored.steps)
-        editor.replaceTree(JSON.parse(this.#stored.steps));
+        this.#state.replaceTree(JSON.parse(this.#stored.steps));
     });
-    const flush = () => this.#timer && !this.#isLeaving && this.update();
-    // Even with no new edit, since another tab may have taken this one's backup over.
-    addEventListener("pagehide", () => this.#isLeaving || this.update());
+    const flush = () => this.#timer && !this.#isLeaving && this.#update();
+    addEventListener("pagehide", () => {
+      // Even with no new edit, since another tab may have taken this one's backup over.
+      if (!this.#isLeaving) this.#update();
+      this.#storage.saveCursor(this.#state.cursor);
+    });
     document.addEventListener("visibilitychange", flush);
     addEventListener("pageshow", () => {
       this.#isLeaving = false;
@@ -167,8 +161,7 @@ export class StudySaver {
     });
   }
 
-  /** @param {Editor} editor */
-  #offerBackups(editor) {
+  #offerBackups() {
     const load = () =>
       this.#storage.otherBackups().filter((backup) => {
         const steps = JSON.stringify(backup.steps);
@@ -181,13 +174,13 @@ export class StudySaver {
       button.addEventListener("click", async ({ detail }) => {
         // A double click's second would fall on the row that takes this one's place.
         if (detail > 1) return;
-        await this.#explorer.whenIdle();
-        this.update();
+        await this.#state.whenIdle();
+        this.#update();
         this.#storage.setWorkAside(backup);
         this.#adoptWork(backup);
-        editor.replaceTree(backup.steps);
-        await this.#explorer.whenIdle();
-        this.#offerBackups(editor);
+        this.#state.replaceTree(backup.steps);
+        await this.#state.whenIdle();
+        this.#offerBackups();
       });
       return button;
     });
@@ -212,7 +205,7 @@ export class StudySaver {
     if (contentOf(submission, isNew) !== this.#lastSave) await this.#send(submission, isNew);
     if (isNew && this.#newStudy) return this.#openNewStudy(this.#newStudy, submission);
     showOrHideText(find("#save-status"), gettext("Saved."));
-    this.update();
+    this.#update();
   }
 
   /**
@@ -245,7 +238,7 @@ export class StudySaver {
     this.#revision = revision;
     this.#revisions.clear();
     this.#linkedSteps = "";
-    this.onSaved(tree.steps);
+    this.#state.markSaved(tree.steps);
   }
 
   /**
@@ -263,8 +256,7 @@ export class StudySaver {
     if (this.#stepsJson() !== JSON.stringify(sent.tree.steps)) {
       storage.saveWork({ steps: this.#draft().steps, revision });
     }
-    const { line, path } = this.#explorer;
-    storage.saveCursor({ line: stepsOf(line), shown: path.length - 1 });
+    storage.saveCursor(this.#state.cursor);
     location.assign(url + RESUME_HASH);
   }
 
@@ -283,7 +275,7 @@ export class StudySaver {
    * @param {() => Promise<void>} work
    */
   async #runAndReport(work) {
-    await this.#explorer.whenIdle();
+    await this.#state.whenIdle();
     showOrHideText(find("#save-error"), await work().then(() => "", refusalMessage));
   }
 }

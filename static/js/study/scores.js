@@ -2,9 +2,10 @@ import { find, findAll, setContent, setText } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
 import { countTable, scoreTable } from "../play/score-table.js";
 import { showClocks, showSeats } from "../play/seats.js";
-import { isTurn } from "./tree.js";
+import { isTurn, nodesOf } from "./tree.js";
 
-/** @import { TreeNode } from "./tree.js" */
+/** @import { BoardData } from "./initial-node.js" */
+/** @import { StudyState } from "./state.js" */
 
 /**
  * The score that decided a game, and the count if that is what gave it.
@@ -25,18 +26,16 @@ export function formatNumber(number) {
  * @param {ByColour<number>} score
  * @param {number} komi
  */
-export function withKomi({ blue, red }, komi) {
+function withKomi({ blue, red }, komi) {
   return { blue, red: red + komi };
 }
 
 /**
  * Explains a finished game's score under its result.
- * @param {ByColour<number>} captured at the game's end
- * @param {Count | null} finalCount
- * @param {number} komi
+ * @param {BoardData} data
  * @returns {FinalScore | null} null if the page shows no game that a score decided
  */
-export function showFinalScore(captured, finalCount, komi) {
+export function showFinalScore({ tree, final_count, komi }) {
   const [element] = findAll("#final-score");
   if (!element) return null;
   const score = { blue: Number(element.dataset.blue), red: Number(element.dataset.red) };
@@ -45,11 +44,12 @@ export function showFinalScore(captured, finalCount, komi) {
     COLOURS.every(
       (side) => formatNumber(withKomi(parts, komi)[side]) === formatNumber(score[side]),
     );
-  const count = finalCount && matchesScore(finalCount.totals) ? finalCount : null;
+  const count = final_count && matchesScore(final_count.totals) ? final_count : null;
   if (count) setContent(element, countTable(count, komi));
   else if (komi) {
+    const [root] = nodesOf(tree);
     const rows = scoreTable([
-      [gettext("Dots taken"), captured],
+      [gettext("Dots taken"), (root.line().at(-1) ?? root).step.score],
       [gettext("Komi"), { blue: 0, red: komi }],
       [gettext("Total"), score],
     ]);
@@ -59,12 +59,16 @@ export function showFinalScore(captured, finalCount, komi) {
 }
 
 /**
- * @param {TreeNode[]} path
- * @param {ByColour<number> | undefined} finalScore given where the game has ended
- * @param {Partial<ByColour<number | null>>} finalClocks likewise
+ * Shows the scores and the clocks of the shown position.
+ * @param {StudyState} state
+ * @param {BoardData["final_clocks"]} finalClocks
  */
-export function showSeatsAt(path, finalScore, finalClocks = {}) {
-  const { to_move, score } = /** @type {TreeNode} */ (path.at(-1)).step;
+export function showSeatsAt(state, finalClocks) {
+  const { node, path, ruling, komi } = state;
+  const { to_move, score, pools } = node.step;
+  const counted = pools && ruling && withKomi(ruling.count.totals, komi);
+  const finalScore = state.finalScoreAt(node)?.score ?? counted;
+  const endClocks = node === state.gameEnd ? finalClocks : undefined;
   showSeats({ turn: finalScore ? null : to_move, score }, null);
   for (const colour of COLOURS) {
     const element = find(`#seat-${colour} .captured`);
@@ -73,7 +77,7 @@ export function showSeatsAt(path, finalScore, finalClocks = {}) {
   }
   /** @param {Colour} colour */
   const remainingMs = (colour) =>
-    finalClocks[colour] ??
+    endClocks?.[colour] ??
     path.findLast(({ step }) => isTurn(step) && step.colour === colour)?.step.left ??
     null;
   showClocks(

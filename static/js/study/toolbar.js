@@ -3,102 +3,78 @@ import { pointName } from "../play/screen-reader.js";
 import { describeMark } from "./annotations.js";
 
 /** @import { Mark } from "../board/shapes.js" */
-/** @import { Editor } from "./editor.js" */
-/** @import { Explorer } from "./explorer.js" */
+/** @import { StudyState } from "./state.js" */
+/** @import { StudyBoard } from "./study-board.js" */
 
 /** @typedef {"move" | Colour | "empty" | Shape | "letter" | "number" | "text" | "unmark"} Tool */
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 /**
- * Holds the tool that picking a point applies. No tool toggles: used twice on a point it does what
- * it did once, so a double click undoes nothing.
+ * Chooses a tool, and applies it to the points that are picked. No tool toggles: used twice on a
+ * point it does what it did once, so a double click undoes nothing.
  */
 export class Toolbar {
-  /** @type {Tool} */
-  #tool = "move";
-  #root = find("#tools");
   #labelInput = /** @type {HTMLInputElement} */ (find("#label-text"));
-  #explorer;
-  #editor;
-  #announce;
-  #onChange;
+  #state;
+  #board;
 
   /**
-   * @param {Explorer} explorer
-   * @param {Editor} editor
-   * @param {(text: string) => void} announce
-   * @param {() => void} onChange
+   * @param {StudyState} state
+   * @param {StudyBoard} board
    */
-  constructor(explorer, editor, announce, onChange) {
-    this.#explorer = explorer;
-    this.#editor = editor;
-    this.#announce = announce;
-    this.#onChange = onChange;
-    explorer.onPickWithoutMove = (point) => this.#applyTool(point);
+  constructor(state, board) {
+    this.#state = state;
+    this.#board = board;
+    board.overlays.push(this);
     onClick("[data-tool]", (button) => this.#selectTool(button));
     onClick("[data-to-move]", ({ dataset }) => {
-      editor.setUp({ to_move: /** @type {Colour} */ (dataset.toMove) });
+      state.setUp({ to_move: /** @type {Colour} */ (dataset.toMove) });
     });
-    onClick("#undo", () => editor.undo());
-    onClick("#redo", () => editor.redo());
+    onClick("#undo", () => state.applyHistory("undo"));
+    onClick("#redo", () => state.applyHistory("redo"));
+    onClick("#stop", () => {
+      state.setTool("move");
+      state.stop(state.node.step.to_move);
+    });
     document.addEventListener("keydown", (event) => this.#onKeyDown(event));
-    this.#showTool(this.#buttonOf("move"));
-  }
-
-  /** Selects the move tool. */
-  reset() {
-    if (this.#tool !== "move") this.#selectTool(this.#buttonOf("move"));
-  }
-
-  draw() {
-    const { undoStack } = this.#editor;
-    find("#undo").setAttribute("aria-disabled", `${!undoStack.canUndo}`);
-    find("#redo").setAttribute("aria-disabled", `${!undoStack.canRedo}`);
-    for (const button of findAll("[data-to-move]")) {
-      const isToMove = button.dataset.toMove === this.#explorer.node.step.to_move;
-      button.setAttribute("aria-pressed", `${isToMove}`);
-    }
+    state.picked.listen((point) => this.#applyTool(point));
+    state.watch(() => this.#draw());
   }
 
   /**
    * Returns marks for the set-up changes that are pending, and for what a click would do.
-   * @param {Point | null} hovered
    * @returns {Mark[]}
    */
-  marks(hovered) {
-    const pending = [...this.#editor.pendingSetUp].flatMap((change) => {
+  marks() {
+    const { tool, pendingSetUp } = this.#state;
+    const { hovered } = this.#board.moveInput;
+    const pending = [...pendingSetUp].flatMap((change) => {
       if (!("point" in change)) return [];
       const style = change.content === "empty" ? "highlight" : `dot ${change.content} pending`;
       return [{ point: change.point, style }];
     });
-    if (!hovered || this.#tool === "move") return pending;
-    const isDot = this.#tool === "blue" || this.#tool === "red";
-    return [...pending, { point: hovered, style: isDot ? `dot ${this.#tool} ghost` : "highlight" }];
+    if (!hovered || tool === "move") return pending;
+    const isDot = tool === "blue" || tool === "red";
+    return [...pending, { point: hovered, style: isDot ? `dot ${tool} ghost` : "highlight" }];
   }
 
-  /** @param {Tool} tool */
-  #buttonOf(tool) {
-    return find(`[data-tool=${tool}]`, this.#root);
+  #draw() {
+    const { tool, node, undoStack } = this.#state;
+    find("#undo").setAttribute("aria-disabled", `${!undoStack.canUndo}`);
+    find("#redo").setAttribute("aria-disabled", `${!undoStack.canRedo}`);
+    for (const button of findAll("[data-tool], [data-to-move]")) {
+      const isChosen = button.dataset.tool === tool || button.dataset.toMove === node.step.to_move;
+      button.setAttribute("aria-pressed", `${isChosen}`);
+    }
+    this.#labelInput.hidden = tool !== "text";
+    setText(find("#tool-name"), find(`[data-tool=${tool}]`).dataset.help ?? "");
   }
 
   /** @param {HTMLElement} button */
-  #selectTool(button) {
-    this.#tool = /** @type {Tool} */ (button.dataset.tool);
-    this.#explorer.isLocked = this.#tool !== "move";
-    this.#explorer.refusal = "";
-    this.#showTool(button);
-    if (this.#tool === "text") this.#labelInput.focus({ preventScroll: true });
-    this.#onChange();
-  }
-
-  /** @param {HTMLElement} chosen */
-  #showTool(chosen) {
-    for (const button of findAll("[data-tool]", this.#root)) {
-      button.setAttribute("aria-pressed", `${button === chosen}`);
-    }
-    this.#labelInput.hidden = this.#tool !== "text";
-    setText(find("#tool-name"), chosen.dataset.help ?? "");
+  #selectTool({ dataset }) {
+    this.#state.setTool(/** @type {Tool} */ (dataset.tool));
+    if (dataset.tool === "text") this.#labelInput.focus({ preventScroll: true });
   }
 
   /** @param {KeyboardEvent} event */
@@ -110,13 +86,13 @@ export class Toolbar {
     }
     if (isTyping(event) || event.altKey || event.defaultPrevented) return;
     if (event.ctrlKey || event.metaKey) {
-      if (key === "y" || (key === "z" && event.shiftKey)) this.#editor.redo();
-      else if (key === "z") this.#editor.undo();
+      if (key === "y" || (key === "z" && event.shiftKey)) this.#state.applyHistory("redo");
+      else if (key === "z") this.#state.applyHistory("undo");
       else return;
-    } else if (key === "escape") this.reset();
+    } else if (key === "escape") this.#state.setTool("move");
     // Only on the board, so that a stray key cannot change what the next click does.
     else if (event.target === find("#board") && /^[a-z]$/.test(key)) {
-      const [button] = findAll(`[aria-keyshortcuts=${key.toUpperCase()}]`, this.#root);
+      const [button] = findAll(`[data-tool][aria-keyshortcuts=${key.toUpperCase()}]`);
       if (!button) return;
       this.#selectTool(button);
     } else return;
@@ -125,18 +101,20 @@ export class Toolbar {
 
   /** @param {Point} point */
   #applyTool(point) {
-    const [tool, text] = [this.#tool, this.#labelInput.value.trim()];
+    const [tool, text] = [this.#state.tool, this.#labelInput.value.trim()];
     if (tool === "move") return;
     if (tool === "blue" || tool === "red" || tool === "empty") {
-      this.#editor.setUp({ point, content: tool });
+      this.#state.setUp({ point, content: tool });
     } else if (tool === "text" && !text) {
-      this.#explorer.refusal = gettext("Type the label's text first.");
+      this.#state.refusal = gettext("Type the label's text first.");
     } else {
-      this.#editor.mark((marks) => {
+      this.#state.mark((marks) => {
         const old = marks.filter((each) => each.point === point);
         const mark = markOf(tool, point, text, marks);
         if (JSON.stringify(mark ? [mark] : []) === JSON.stringify(old)) return marks;
-        this.#announce(mark ? describeMark(mark) : `${pointName(point)}: ${gettext("no mark")}`);
+        this.#board.announce(
+          mark ? describeMark(mark) : `${pointName(point)}: ${gettext("no mark")}`,
+        );
         return [...marks.filter((each) => each.point !== point), ...(mark ? [mark] : [])];
       });
     }

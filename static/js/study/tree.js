@@ -49,6 +49,11 @@ export class TreeNode {
     return line;
   }
 
+  /** Returns the last node of the main line before this one's path leaves it, if it does. */
+  fork() {
+    return this.path().find((node) => node.parent && node.parent.children[0] !== node)?.parent;
+  }
+
   /**
    * Returns the child that a step leads to, and adds it if it is new.
    * @param {StepJson} step

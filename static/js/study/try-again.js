@@ -9,7 +9,7 @@ import { isTurn } from "./tree.js";
 
 /** @import { Mark } from "../board/shapes.js" */
 /** @import { Prompt } from "../play/prompt-box.js" */
-/** @import { Explorer } from "./explorer.js" */
+/** @import { StudyState } from "./state.js" */
 /** @import { TreeNode } from "./tree.js" */
 
 /**
@@ -28,111 +28,82 @@ import { isTurn } from "./tree.js";
 /** Takes a player through one mistake: what it cost, their own tries, and the answer. */
 export class TryAgain {
   #address;
-  #explorer;
-  #page;
-  /** @type {Exercise | null} */
-  #exercise = null;
+  #state;
+  #mistakes;
 
   /**
    * @param {string} address where an attempt is graded
-   * @param {Explorer} explorer
-   * @param {object} page
-   * @param {() => Map<TreeNode, Mistake>} page.mistakes in the order of play
-   * @param {(node: TreeNode) => void} page.show
-   * @param {() => void} page.onChange
+   * @param {StudyState} state
+   * @param {Mistake[]} mistakes in the order of play
    */
-  constructor(address, explorer, page) {
+  constructor(address, state, mistakes) {
     this.#address = address;
-    this.#explorer = explorer;
-    this.#page = page;
+    this.#state = state;
+    this.#mistakes = mistakes;
+    state.played.listen((node) => this.#grade(node));
   }
 
-  get mistakeNode() {
-    return this.#exercise?.node;
-  }
-
-  /** Whether the player is looking for a move, which the computer must not give away. */
-  get isUnaided() {
-    const exercise = this.#exercise;
-    return exercise?.before === this.#explorer.node && !exercise.showsAnswer;
-  }
-
-  get showsAnswer() {
-    const exercise = this.#exercise;
-    return exercise?.before === this.#explorer.node && exercise.showsAnswer;
-  }
-
-  /** @param {TreeNode} node */
-  open(node) {
-    const mistake = this.#page.mistakes().get(node);
-    if (!mistake || !node.parent) return;
-    this.#exercise = { mistake, node, before: node.parent, showsAnswer: false };
-    this.#page.show(node);
-  }
-
-  /** Closes the mistake once the board has left it, or an edit has removed it. */
-  follow() {
-    if (!this.#exercise) return;
-    const { mistake, node, before, attempt } = this.#exercise;
-    const isShown = [node, before, attempt?.node].includes(this.#explorer.node);
-    if (!isShown || this.#page.mistakes().get(node) !== mistake) this.#exercise = null;
-    else if (this.#explorer.node === before && !canRetry(mistake))
-      this.#exercise.showsAnswer = true;
-  }
-
-  /** @param {TreeNode} node has just been reached by a move or a STOP on the board */
-  async onPlayed(node) {
-    const [exercise, { step }] = [this.#exercise, node];
-    if (exercise?.before !== node.parent || !canRetry(exercise.mistake) || !isTurn(step)) return;
-    /** @type {Attempt} */
-    const attempt = { node };
-    exercise.attempt = attempt;
-    const turn = step.kind === "stop" ? { stop: true } : requestOf(step);
-    try {
-      attempt.grade = await inTurn(async () =>
-        this.#exercise?.attempt === attempt
-          ? postForJson(this.#address, { move: exercise.mistake.move, ...turn })
-          : undefined,
-      );
-    } catch (error) {
-      attempt.refusal = refusalMessage(error);
-    }
-    this.#page.onChange();
+  /** @param {Mistake} mistake */
+  open(mistake) {
+    const node = this.#state.gameTurn(mistake.move);
+    if (!node?.parent) return;
+    // With no better turn, there is nothing to look for.
+    const exercise = { mistake, node, before: node.parent, showsAnswer: !mistake.better };
+    this.#state.selectForMove(node, exercise);
   }
 
   /** @returns {Mark[]} */
   marks() {
-    const exercise = this.#exercise;
-    if (exercise?.before !== this.#explorer.node) return [];
-    const { mistake, node, showsAnswer } = exercise;
-    const played = node.step.kind === "move" ? node.step.dot : null;
-    const answer = mistake.line
-      ? lineMarks(mistake.line)
-      : [{ point: mistake.better ?? "", style: "suggestion", text: "!" }];
-    return [
-      ...(played ? [{ point: played, style: "suggestion lesser", text: "?" }] : []),
-      ...(showsAnswer ? answer : []),
-    ];
+    const { exercise, task, node } = this.#state;
+    if (task) {
+      const { step } = task.node;
+      return [
+        ...(step.kind === "move"
+          ? [{ point: step.dot, style: "suggestion lesser", text: "?" }]
+          : []),
+        ...(task.showsAnswer ? lineMarks(task.mistake.line) : []),
+      ];
+    }
+    const better = this.#mistakes.find(({ move }) => this.#state.gameTurn(move) === node)?.better;
+    if (exercise || !better || better === "stop") return [];
+    return [{ point: better, style: "suggestion", text: "!" }];
   }
 
   /** @returns {Prompt | null} */
   prompt() {
-    const [exercise, { node }] = [this.#exercise, this.#explorer];
+    const { exercise, node } = this.#state;
     if (!exercise) return null;
     if (node === exercise.attempt?.node) return this.#gradePrompt(exercise, exercise.attempt);
     if (node === exercise.node) return this.#mistakePrompt(exercise);
     return exercise.showsAnswer ? this.#answerPrompt(exercise) : this.#taskPrompt(exercise);
   }
 
+  /** @param {TreeNode} node has just been reached by a move or a STOP on the board */
+  async #grade(node) {
+    const [state, { step }] = [this.#state, node];
+    const { exercise } = state;
+    if (exercise?.before !== node.parent || !exercise.mistake.better || !isTurn(step)) return;
+    const waiting = { ...exercise, attempt: { node } };
+    state.setExercise(waiting);
+    const turn = step.kind === "stop" ? { stop: true } : requestOf(step);
+    const body = { move: exercise.mistake.move, ...turn };
+    const ask = async () => state.exercise === waiting && postForJson(this.#address, body);
+    const attempt = await inTurn(ask).then(
+      (grade) => ({ node, grade }),
+      (error) => ({ node, refusal: refusalMessage(error) }),
+    );
+    if (state.exercise === waiting) state.setExercise({ ...exercise, attempt });
+  }
+
   /** @param {Exercise} exercise */
   #mistakePrompt(exercise) {
-    const { mistake, node } = exercise;
-    const [best, played] = mistake.win_chances?.map(formatChance) ?? [];
+    const { mistake } = exercise;
+    const [best = "", played = ""] = mistake.win_chances.map(formatChance);
     const text = gettext("Win chance: %(played)s, against %(best)s with the better move.");
     return promptOf(
-      mistakeTitle(node, mistake),
-      best && played ? [formatText(text, { best, played })] : [],
-      [...(canRetry(mistake) ? [this.#retry(exercise)] : []), this.#reveal(exercise)],
+      mistakeTitle(mistake),
+      [formatText(text, { best, played })],
+      [...(mistake.better ? [this.#retry(exercise)] : []), this.#reveal(exercise)],
     );
   }
 
@@ -147,8 +118,8 @@ export class TryAgain {
       exercise.node.step.kind === "move"
         ? gettext("Play it on the board. “?” marks the move of the game.")
         : gettext("Play it on the board, in place of STOP.");
-    const stop = { label: "STOP", action: () => this.#explorer.stop(colour) };
-    const stops = this.#explorer.variant === "no-territory" ? [stop] : [];
+    const stop = { label: "STOP", action: () => this.#state.stop(colour) };
+    const stops = this.#state.variant === "no-territory" ? [stop] : [];
     return promptOf(title, [hint], [this.#reveal(exercise), ...stops]);
   }
 
@@ -174,10 +145,10 @@ export class TryAgain {
 
   /** @param {Exercise} exercise */
   #answerPrompt(exercise) {
-    const { line = [] } = exercise.mistake;
+    const { line } = exercise.mistake;
     const playLine = {
       label: gettext("Play the line"),
-      action: () => this.#explorer.playLine(line),
+      action: () => this.#state.playLine(line),
     };
     return promptOf(
       answerTitle(exercise.mistake),
@@ -197,16 +168,12 @@ export class TryAgain {
   }
 
   /** @param {Exercise} exercise */
-  #next({ node }) {
-    const nodes = [...this.#page.mistakes().keys()];
-    const next = nodes[nodes.indexOf(node) + 1];
-    const close = () => {
-      this.#exercise = null;
-      this.#page.show(node);
-    };
+  #next({ mistake, node }) {
+    const state = this.#state;
+    const next = this.#mistakes.find(({ move }) => move > mistake.move && state.gameTurn(move));
     return next
       ? { label: gettext("Next mistake"), action: () => this.open(next) }
-      : { label: gettext("Done"), action: close };
+      : { label: gettext("Done"), action: () => state.selectForMove(node, null) };
   }
 
   /**
@@ -214,16 +181,12 @@ export class TryAgain {
    * @param {boolean} showsAnswer
    */
   #goBack(exercise, showsAnswer) {
-    Object.assign(exercise, { showsAnswer, attempt: undefined });
-    this.#page.show(exercise.before);
+    this.#state.selectForMove(exercise.before, { ...exercise, showsAnswer, attempt: undefined });
   }
 }
 
-/**
- * @param {TreeNode} node
- * @param {Mistake} mistake
- */
-export function mistakeTitle({ step, number }, { loss }) {
+/** @param {Mistake} mistake */
+export function mistakeTitle({ move, colour, loss }) {
   const text = loss
     ? ngettext(
         "Move %(move)s: %(colour)s lost about %(loss)s dot",
@@ -231,23 +194,13 @@ export function mistakeTitle({ step, number }, { loss }) {
         loss,
       )
     : gettext("Move %(move)s: %(colour)s missed a chance");
-  return formatText(text, {
-    move: number,
-    loss,
-    colour: isTurn(step) ? colourName(step.colour) : "",
-  });
+  return formatText(text, { move, loss, colour: colourName(colour) });
 }
 
 /** @param {Mistake} mistake */
-function canRetry({ better, line }) {
-  return Boolean(better && line);
-}
-
-/** @param {Mistake} mistake */
-function answerTitle({ better, line }) {
+function answerTitle({ better, line: [move] }) {
   if (!better) return gettext("It was better to play on");
   if (better === "stop") return gettext("It was better to press STOP");
-  const [move] = line ?? [];
   const text = move?.realms.some(({ owner }) => owner === move.colour)
     ? gettext("Better was %(place)s, closing a realm")
     : gettext("Better was %(place)s");

@@ -26,19 +26,18 @@ export class UndoStack {
    * @param {TreeNode} node the change may alter the step and the children of any node on its path
    * @param {() => TreeNode} change gives the node to show
    * @param {object} [group] successive edits with the same one are undone together
-   * @returns {TreeNode | null} null if nothing changed
    */
   record(node, change, group) {
     const path = node.path().map(stateOf);
     const shown = change();
     const states = path.filter(isOutdated);
-    if (!states.length) return null;
+    if (!states.length) return { shown, isChanged: false };
     const last = this.#done.at(-1);
     const after = { states: states.map(({ node }) => stateOf(node)), shown };
     if (group && last?.group === group) last.after = after;
     else this.#done.push({ before: { states, shown: node }, after, group });
     this.#undone = [];
-    return shown;
+    return { shown, isChanged: true };
   }
 
   /** @returns {TreeNode | undefined} the node to show */

@@ -62,10 +62,11 @@ const STUDY = `
   ${notes("no-leads no-game no-link unsaved save-status not-remembered save-error")}`;
 
 export const REVIEW = `
-  <section id="review-sheet" tabindex="-1" data-address="/review/" data-try-address="/try/">
+  <section id="review-sheet" data-state="idle" tabindex="-1"
+    data-address="/review/" data-try-address="/try/">
     ${buttons("review")}<progress id="review-progress"></progress><p id="review-status"></p>
     <div id="review-graph"><div class="flags"></div>${figures("expected-lead win-chance")}</div>
-    <div id="mistakes"></div><div id="outdated-review" hidden>${buttons("renew-review")}</div>
+    <div id="mistakes"></div>
     ${notes("no-review")}
   </section>`;
 
