@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from asgiref.sync import async_to_sync
 from django.http import HttpRequest, JsonResponse
 from ninja import Router
 
@@ -37,29 +36,26 @@ def _schema_of(kind: type[commands.Request]) -> Json:
 _BODY = {"application/json": {"schema": {"oneOf": [*map(_schema_of, commands.REQUESTS)]}}}
 
 
-@router.get(
-    "/me/games",
-    auth=READ,
-    response=schemas.OwnGames,
-    operation_id="listOwnGames",
-    summary="Your running games",
-)
-def own_games(request: HttpRequest) -> Json:
+@router.get("/me/games", auth=READ, response=schemas.OwnGames)
+def list_own_games(request: HttpRequest) -> schemas.OwnGames:
+    """Your running games"""
     user = caller(request)
-    found = games_json(list(user.seats.filter(ended_at=None).values_list("game", flat=True)))
-    return {"games": [state | {"you": game.colour_of(user.pk)} for game, state in found]}
+    colours = dict(user.seats.filter(ended_at=None).values_list("game", "colour"))
+    found = games_json(list(colours))
+    return {"games": [{**state, "you": Colour(colours[game.pk])} for game, state in found]}
 
 
 @router.post(
     "/games/{slug:game_id}/commands",
     auth=PLAY,
     response=Ack | PreviewAnswer,
-    operation_id="sendCommand",
-    summary="Send one command of the table's socket",
     openapi_extra={"requestBody": {"required": True, "content": _BODY}},
 )
 def send_command(request: Any, game_id: str) -> Ack | PreviewAnswer | JsonResponse:
-    """It is carried out once for each `id`, so after a timeout or a 503 send it again."""
+    """Send one command of the table's socket
+
+    It is carried out once for each `id`, so after a timeout or a 503 send it again.
+    """
     try:
         return _answer(request.auth, game_id, request.body)
     except Refusal as refusal:
@@ -68,7 +64,7 @@ def send_command(request: Any, game_id: str) -> Ack | PreviewAnswer | JsonRespon
 
 def _answer(token: Token, game_id: str, body: bytes) -> Ack | PreviewAnswer:
     arrived = timestamps.now_ms()
-    game = Game.objects.filter(pk=game_id, is_imported=False).first()
+    game = Game.objects.played_here().filter(pk=game_id).first()
     if game is None:
         raise GameRefusal("not-found")
     _count_against_rate(token, game)
@@ -77,15 +73,13 @@ def _answer(token: Token, game_id: str, body: bytes) -> Ack | PreviewAnswer:
         raise GameRefusal("bad-message", fault=f"type: {message.type} is for sockets")
     token_rules.check_may_send(token, message, is_rated=game.is_rated)
     if isinstance(message, commands.Chat):
-        with page_slots.released():
-            async_to_sync(_chat)(token.user_id, game_id, colour, message)
+        page_slots.run_on_loop(_chat, token.user_id, game_id, colour, message)
         return {"type": "ack", "id": message.id}
     if colour is None:
         raise GameRefusal("not-a-player")
     if isinstance(message, commands.Preview):
         return previews.preview(game_id, colour, message)
-    with page_slots.released():
-        seq = async_to_sync(_commit)(Submission(game_id, colour, message, arrived))
+    seq = page_slots.run_on_loop(_commit, Submission(game_id, colour, message, arrived))
     return {"type": "ack", "id": message.id, "seq": seq}
 
 

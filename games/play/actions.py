@@ -28,14 +28,15 @@ def give_time(locked: LockedGame, giver: Colour) -> None:
         raise GameRefusal("no-clock")
     if left > MAX_TIME_AFTER_GIFT_MS:
         raise GameRefusal("enough-time")
-    longer = replace(locked.state, clock=clock, deadline=clock.deadline or locked.state.deadline)
-    locked.record({"kind": "gift", "colour": giver, "time_given": GIFT_MS}, longer)
+    deadline = clock.deadline or locked.state.deadline
+    stamp = locked.advance(replace(locked.state, clock=clock, deadline=deadline))
+    locked.events.append({"kind": "gift", "colour": giver, "time_given": GIFT_MS, **stamp})
 
 
 def claim(locked: LockedGame, claimant: Colour) -> None:
     _check_no_stop(locked)
     if locked.policy.claim_after_ms is None:
-        raise GameRefusal("no-claim" if locked.game.days else "no-clock")
+        raise GameRefusal("no-claim" if locked.game.is_correspondence else "no-clock")
     away_since = locked.game.sides.of(claimant.opponent).away_since
     if away_since is None or locked.now < away_since + locked.policy.claim_after_ms:
         raise GameRefusal("opponent-not-gone")

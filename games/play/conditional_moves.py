@@ -37,7 +37,7 @@ def with_line(lines: list[Line], position: Position, moves: list[str]) -> list[L
 
 def answer(locked: LockedGame, position_seq: int, played: Move) -> None:
     """Plays the answers that wait for this move, which was made in that position, and for those."""
-    while locked.game.days and (colour := locked.state.to_move):
+    while locked.game.is_correspondence and (colour := locked.state.to_move):
         board = PrivateBoard.objects.filter(game=locked.game, colour=colour).first()
         text = _text_of(played, locked.state.position)
         lines = [each for each in board.lines_at(position_seq) if each[0] == text] if board else []

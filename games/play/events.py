@@ -14,7 +14,7 @@ from games.models import Departure, Event
 from games.play.commands import OfferKind
 from kropki import Colour
 from kropki.results import Ending
-from kropki.wire import Count, MoveDetails, Score, StopDetails, TurnDetails
+from kropki.wire import Count, MoveDetails, Score, StopDetails
 
 
 class Clock(TypedDict):
@@ -55,39 +55,55 @@ class Summary(TypedDict):
     offer: PendingOffer | None
 
 
-class OfferDetails(TypedDict):
+class Stamp(Summary):
+    at: int
+
+
+class MoveEvent(MoveDetails, Stamp): ...
+
+
+class StopEvent(StopDetails, Stamp): ...
+
+
+class OfferEvent(Stamp):
     kind: Literal["offer"]
     colour: Colour
     count: NotRequired[Count]
     move: NotRequired[int]
 
 
-class OfferEndedDetails(TypedDict):
+class OfferEndedEvent(Stamp):
     kind: Literal["decline", "withdrawal"]
     colour: Colour
 
 
-class TakebackDetails(TypedDict):
+class TakebackEvent(Stamp):
     kind: Literal["takeback"]
     colour: Colour
     undone: int
 
 
-class GiftDetails(TypedDict):
+class GiftEvent(Stamp):
     kind: Literal["gift"]
     colour: Colour
     time_given: int
 
 
-class DowntimeDetails(TypedDict):
+class DowntimeEvent(Stamp):
     kind: Literal["downtime"]
     time_given: int
 
 
-class VacationDetails(TypedDict):
+class VacationEvent(Stamp):
     kind: Literal["vacation"]
     colour: Colour
     until: int | None
+
+
+class Outcome(TypedDict):
+    ending: Ending
+    winner: Colour | None
+    margin: int
 
 
 class EndExtras(TypedDict, total=False):
@@ -97,77 +113,18 @@ class EndExtras(TypedDict, total=False):
     ratings: dict[Colour, RatingChange]
 
 
-class Outcome(TypedDict):
-    ending: Ending
-    winner: Colour | None
-    margin: int
-
-
-class EndDetails(Outcome, EndExtras):
+class EndEvent(Outcome, EndExtras, Stamp):
     kind: Literal["end"]
     result: str
 
 
-class _Stamped(Summary):
-    at: int
-
-
-class MoveEvent(MoveDetails, _Stamped): ...
-
-
-class StopEvent(StopDetails, _Stamped): ...
-
-
-class OfferEvent(OfferDetails, _Stamped): ...
-
-
-class OfferEndedEvent(OfferEndedDetails, _Stamped): ...
-
-
-class TakebackEvent(TakebackDetails, _Stamped): ...
-
-
-class GiftEvent(GiftDetails, _Stamped): ...
-
-
-class DowntimeEvent(DowntimeDetails, _Stamped): ...
-
-
-class VacationEvent(VacationDetails, _Stamped): ...
-
-
-class EndEvent(EndDetails, _Stamped): ...
-
-
-Details = (
-    TurnDetails
-    | OfferDetails
-    | OfferEndedDetails
-    | TakebackDetails
-    | GiftDetails
-    | DowntimeDetails
-    | VacationDetails
-    | EndDetails
-)
 TurnEvent = MoveEvent | StopEvent
-GameEvent = (
-    TurnEvent
-    | OfferEvent
-    | OfferEndedEvent
-    | TakebackEvent
-    | GiftEvent
-    | DowntimeEvent
-    | VacationEvent
-    | EndEvent
-)
+_ClockEvent = GiftEvent | DowntimeEvent | VacationEvent
+GameEvent = TurnEvent | OfferEvent | OfferEndedEvent | TakebackEvent | _ClockEvent | EndEvent
 
 
 class UnknownEventVersion(Exception):
     pass
-
-
-def compose(details: Details, at: int, summary: Summary) -> GameEvent:
-    return cast(GameEvent, {**details, "at": at, **summary})
 
 
 def decode(version: int, data: object) -> GameEvent:

@@ -10,9 +10,9 @@ from typing import Unpack, cast
 from django.db import transaction
 
 from games import signals
-from games.models import Event, Game, Outage
+from games.models import Event, Game, Outage, Source
 from games.play import downtime, queries, state_cache
-from games.play.events import Details, EndDetails, EndExtras, GameEvent, compose, load_events
+from games.play.events import EndEvent, EndExtras, GameEvent, Stamp, load_events
 from games.play.policy import policy_of
 from games.play.state import State
 from kropki import Colour
@@ -40,19 +40,17 @@ class LockedGame:
         """Maps a seq to the command that caused it, so that it is known if it comes again."""
         self.final_columns: dict[str, object] = {}
 
-    def record(self, details: Details, state: State) -> None:
-        """Adds an event, after which the game is in `state`."""
+    def advance(self, state: State) -> Stamp:
+        """Puts the game in `state`. Returns the common fields of the event to add to `events`."""
         if state.position_seq != self.state.position_seq:
             # After STOP, all the dots share one clock, which is owed what it lost since the STOP.
             if not self.state.position.stopped:
                 self.game.refunded_until = self.now
-            if (
-                state.clock.running
-                and (until := self.game.paused_until(state.clock.running)) > self.now
-            ):
+            running = state.clock.running
+            if running and (until := self.game.paused_until(running)) > self.now:
                 state = state.paused(self.now, until)
         self.state = replace(state, seq=self.state.seq + 1)
-        self.events.append(compose(details, self.now, self.state.summary()))
+        return {"at": self.now, **self.state.summary()}
 
     def refund_downtime(self, outages: list[downtime.Interval]) -> None:
         """Gives back the time that these outages took, if any, with some more to reconnect."""
@@ -63,8 +61,8 @@ class LockedGame:
             game.refunded_until = refund.until
             given_ms = refund.duration_ms + self.policy.downtime_bonus_ms
             clock, deadline = state.clock.postponed(given_ms), state.deadline + given_ms
-            later = replace(state, clock=clock, deadline=deadline)
-            self.record({"kind": "downtime", "time_given": given_ms}, later)
+            stamp = self.advance(replace(state, clock=clock, deadline=deadline))
+            self.events.append({"kind": "downtime", "time_given": given_ms, **stamp})
             # Nobody was absent while there was no table to come to.
             game.seats.update(away_since=None)
 
@@ -75,7 +73,8 @@ class LockedGame:
         Game.objects.filter(pk=self.game.pk).update(**column)
         if state.clock.running is colour:
             state = state.paused(self.now, until or self.now)
-        self.record({"kind": "vacation", "colour": colour, "until": until}, state)
+        stamp = self.advance(state)
+        self.events.append({"kind": "vacation", "colour": colour, "until": until, **stamp})
 
     def end(self, result: Result, **extras: Unpack[EndExtras]) -> None:
         """Ends the game and sends `game_ended`. Every ending goes through here.
@@ -93,16 +92,17 @@ class LockedGame:
             Game, game=self.game, state=self.state, result=result, ended_at=ended_at
         ):
             extras.update(cast(EndExtras, fields or {}))
-        details: EndDetails = {
+        clock = self.state.clock.halted(self.now)
+        event: EndEvent = {
             "kind": "end",
             "result": str(result),
             "ending": result.ending,
             "winner": result.winner,
             "margin": result.margin,
             **extras,
+            **self.advance(replace(self.state, clock=clock, deadline=None, offer=None)),
         }
-        clock = self.state.clock.halted(self.now)
-        self.record(details, replace(self.state, clock=clock, deadline=None, offer=None))
+        self.events.append(event)
         self.final_columns = {
             "result": str(result),
             "ending": result.ending,
@@ -110,7 +110,6 @@ class LockedGame:
             "ended_at": ended_at,
             "diagram": Diagram.of(self.state.position).as_text(),
             "is_unplayed": self.game.is_unplayed,
-            "is_listed": not self.game.is_private,
             **self._final_score(result),
         }
         if cause := extras.get("cause"):
@@ -127,7 +126,7 @@ class LockedGame:
         """Whether it is the site's fault that a player is not at their timed live game."""
         game = self.game
         # A tournament has such games played again.
-        if game.days or game.tournament_id or game.main_ms is None:
+        if game.is_correspondence or game.source == Source.TOURNAMENT or game.main_ms is None:
             return False
         started = timestamps.from_datetime(game.started_at)
         if not Outage.objects.long().filter(ended__gt=started).exists():
@@ -192,7 +191,7 @@ def _save(changed: list[LockedGame]) -> None:
     for locked in changed:
         if locked.final_columns:
             Game.objects.filter(pk=locked.game.pk).update(deadline=None, **locked.final_columns)
-        if locked.game.days:
+        if locked.game.is_correspondence:
             signals.correspondence_changed.send(Game, locked=locked)
 
 

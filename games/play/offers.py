@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from games.play import takebacks
 from games.play.commands import OfferKind
-from games.play.events import EndExtras, OfferDetails, OfferEndedDetails, load_events
+from games.play.events import OfferEvent, load_events
 from games.play.locking import LockedGame
 from games.play.refusals import GameRefusal
 from games.play.state import PendingOffer
@@ -26,10 +26,10 @@ def check_in_rules(kind: OfferKind, position: Position) -> None:
         raise GameRefusal("offer-not-in-rules")
 
 
-def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int | None = None) -> None:
+def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int) -> None:
     """Records an offer, or accepts the opponent's pending offer of the same ending.
 
-    With `replaces`, an offer of the opponent's is replaced only if it has that seq.
+    Another offer of the opponent's is replaced only if `replaces` is its seq.
     """
     state = locked.state
     check_in_rules(kind, state.position)
@@ -42,16 +42,17 @@ def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int | No
             # The two offers crossed, so both players want the same.
             accept(locked, colour, state.offer.seq)
             return
-    if state.offer and state.offer.colour is not colour and replaces not in (None, state.offer.seq):
+    if state.offer and state.offer.colour is not colour and replaces != state.offer.seq:
         raise GameRefusal("offer-crossed")
-    details: OfferDetails = {"kind": "offer", "colour": colour}
-    if kind is OfferKind.TAKEBACK:
-        details["move"] = takebacks.move_to_take_back(state, colour)
-    elif counted := _outcome(kind, state.position)[1].get("count"):
-        details["count"] = counted
+    move = takebacks.move_to_take_back(state, colour) if kind is OfferKind.TAKEBACK else None
     _check_backoff(locked, colour, kind)
-    offer = PendingOffer(state.seq + 1, kind, colour)
-    locked.record(details, replace(state, offer=offer))
+    stamp = locked.advance(replace(state, offer=PendingOffer(state.seq + 1, kind, colour)))
+    event: OfferEvent = {"kind": "offer", "colour": colour, **stamp}
+    if move:
+        event["move"] = move
+    if kind is OfferKind.COUNT:
+        event["count"] = count_json(count(state.position.board, state.position.to_move))
+    locked.events.append(event)
 
 
 def _check_backoff(locked: LockedGame, colour: Colour, kind: OfferKind) -> None:
@@ -82,17 +83,23 @@ def accept(locked: LockedGame, colour: Colour, seq: int) -> None:
     offer = _pending_offer(locked, seq)
     if offer.colour is colour:
         raise GameRefusal("own-offer")
-    if offer.kind is OfferKind.TAKEBACK:
-        takebacks.take_back(locked, offer.colour)
-    else:
-        result, details = _outcome(offer.kind, locked.state.position)
-        locked.end(result, **details)
+    position = locked.state.position
+    match offer.kind:
+        case OfferKind.TAKEBACK:
+            takebacks.take_back(locked, offer.colour)
+        case OfferKind.COUNT:
+            counted = count(position.board, position.to_move)
+            locked.end(Result.by_lead(Ending.COUNT, counted.lead), count=count_json(counted))
+        case OfferKind.END:
+            locked.end(Result.by_lead(Ending.AGREED_END, position.board.score.lead))
+        case OfferKind.DRAW:
+            locked.end(Result(Ending.AGREED_DRAW))
 
 
 def decline(locked: LockedGame, colour: Colour, seq: int) -> None:
     is_own = _pending_offer(locked, seq).colour is colour
-    details: OfferEndedDetails = {"kind": "withdrawal" if is_own else "decline", "colour": colour}
-    locked.record(details, replace(locked.state, offer=None))
+    stamp = locked.advance(replace(locked.state, offer=None))
+    locked.events.append({"kind": "withdrawal" if is_own else "decline", "colour": colour, **stamp})
 
 
 def _pending_offer(locked: LockedGame, seq: int) -> PendingOffer:
@@ -100,12 +107,3 @@ def _pending_offer(locked: LockedGame, seq: int) -> PendingOffer:
     if offer is None or offer.seq != seq:
         raise GameRefusal("offer-gone")
     return offer
-
-
-def _outcome(kind: OfferKind, position: Position) -> tuple[Result, EndExtras]:
-    if kind is OfferKind.COUNT:
-        counted = count(position.board, position.to_move)
-        return Result.by_lead(Ending.COUNT, counted.lead), {"count": count_json(counted)}
-    if kind is OfferKind.END:
-        return Result.by_lead(Ending.AGREED_END, position.board.score.lead), {}
-    return Result(Ending.AGREED_DRAW), {}

@@ -18,6 +18,7 @@ from games.ratings import locks
 from games.ratings import services as ratings
 from games.ratings.models import DraftRating, Rating, Recalculation
 from kropki import Colour
+from runtime import page_slots
 
 GAMES_IN_A_PART = 100
 TASK_SECONDS = 2
@@ -65,7 +66,7 @@ def run_parts() -> None:
         if not run_part():
             return
         # Moves wait for the same lock, and must get their share of it.
-        time.sleep(time.monotonic() - began)
+        page_slots.sleep(time.monotonic() - began)
     run_parts.enqueue()
 
 

@@ -13,7 +13,7 @@ from kropki import Colour
 from kropki.clock import Clock
 from kropki.colours import ByColour
 from kropki.position import Move, Position
-from kropki.serial import turn_in
+from kropki.serial import score_json, turn_in
 from runtime import timestamps
 
 
@@ -42,7 +42,7 @@ class State:
         started_at = timestamps.from_datetime(game.started_at)
         deadline = started_at + policy_of(game).first_move_ms
         clock = Clock.set_for(game.time_control)
-        if game.days:
+        if game.is_correspondence:
             clock = Clock(clock.left, Colour(game.first_to_move), started_at)
         if game.computer_colour:
             clock = Clock(clock.left.having(game.computer_colour, None))
@@ -67,13 +67,13 @@ class State:
         return replace(self, clock=clock, deadline=clock.deadline)
 
     def summary(self) -> Summary:
-        score, clock, offer = self.position.board.score, self.clock, self.offer
+        clock, offer = self.clock, self.offer
         return {
             "seq": self.seq,
             "position": self.position_seq,
             "moves": self.moves,
             "turn": self.to_move,
-            "score": {"blue": score.blue, "red": score.red},
+            "score": score_json(self.position.board.score),
             "clock": {
                 "blue": clock.left.blue,
                 "red": clock.left.red,

@@ -41,4 +41,5 @@ def take_back(locked: LockedGame, asker: Colour) -> None:
         offer=None,
     )
     undone = locked.state.moves - before.moves
-    locked.record({"kind": "takeback", "colour": asker, "undone": undone}, restored)
+    stamp = locked.advance(restored)
+    locked.events.append({"kind": "takeback", "colour": asker, "undone": undone, **stamp})

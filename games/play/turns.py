@@ -1,7 +1,10 @@
 """Moves and STOP."""
 
+from typing import cast
+
 from games.play import commands
 from games.play.commands import OfferKind
+from games.play.events import TurnEvent
 from games.play.locking import LockedGame
 from games.play.state import State
 from kropki import Colour
@@ -28,24 +31,17 @@ def stop(locked: LockedGame, colour: Colour) -> None:
 
 
 def _record_turn(locked: LockedGame, turn: Turn, clock: Clock) -> None:
-    position = locked.state.position.after(turn)
-    offer = locked.state.offer
+    before, is_move = locked.state, isinstance(turn, Move)
+    position, offer = before.position.after(turn), before.offer
     # "Offer a draw, then move" is usual. Any other offer was about the position that has gone.
-    still_stands = (
-        offer
-        and offer.kind is OfferKind.DRAW
-        and offer.colour is turn.colour
-        and isinstance(turn, Move)
-    )
-    seq = locked.state.seq + 1
+    if not (is_move and offer and offer.kind is OfferKind.DRAW and offer.colour is turn.colour):
+        offer = None
+    seq, moves = before.seq + 1, before.moves + is_move
     deadline = clock.deadline or locked.now + locked.policy.untimed_move_ms
-    moves = locked.state.moves + isinstance(turn, Move)
-    if moves == 1 and isinstance(turn, Move) and locked.policy.first_reply_ms:
+    if moves == 1 and is_move and locked.policy.first_reply_ms:
         deadline = min(deadline, locked.now + locked.policy.first_reply_ms)
-    movers = locked.state.movers | {turn.colour} if isinstance(turn, Move) else locked.state.movers
-    state = State(
-        seq, position, seq, moves, clock, deadline, offer if still_stands else None, movers
-    )
-    locked.record(turn_json(turn), state)
+    movers = before.movers | {turn.colour} if is_move else before.movers
+    stamp = locked.advance(State(seq, position, seq, moves, clock, deadline, offer, movers))
+    locked.events.append(cast(TurnEvent, {**turn_json(turn), **stamp}))
     if result := position.result:
         locked.end(result)

@@ -7,7 +7,6 @@ from django.views.decorators.http import require_POST
 
 from accounts import rate_limits
 from accounts.requests import View
-from games.history.position_links import BadPositionLink
 from kropki import IllegalMove
 from kropki.sentences import Sentence, gettext_noop
 from runtime.errors import InvalidInput, Refusal, as_json
@@ -27,8 +26,8 @@ def ajax_view(view: View) -> View:
             rate_limits.hit("study_moves", rate_limits.client_ip(request))
             return view(request, **arguments)
         except IllegalMove as error:
-            return as_json(InvalidInput(error.sentence))
-        except (ValueError, BadPositionLink) as error:
+            return as_json(Refusal.from_illegal_move(error))
+        except ValueError as error:
             text = gettext_noop("The message was not understood: %(fault)s")
             return as_json(InvalidInput(Sentence(text, fault=str(error)[:MAX_FAULT_LENGTH])))
         except Refusal as refusal:

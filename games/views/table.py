@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.authentication import authenticated_user, authenticated_user_id
+from accounts.authentication import authenticated_user
 from games import labels
 from games.correspondence import private_boards
 from games.history import originals
@@ -13,6 +13,7 @@ from games.history.trees import final_clocks, tree_before_play, tree_of
 from games.lobby import next_level, no_shows, rematches, showcase, stakes
 from games.models import Game
 from games.play.events import load_events
+from games.play.policy import policy_of
 from games.play.serializers import table_json
 from kropki.tree_json import tree_json
 
@@ -24,11 +25,15 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
     stakes.use_current_ratings(found)
     user = authenticated_user(request)
-    you = found.colour_of(authenticated_user_id(request))
-    private_board = private_boards.of(found, user) if user and you and found.days else None
+    user_id = user.pk if user else None
+    you = found.colour_of(user_id)
+    private_board = (
+        private_boards.of(found, user) if user and you and found.is_correspondence else None
+    )
     context = {
         "game": found,
         "you": you,
+        "policy": policy_of(found),
         "private_board": private_board,
         "next_levels": next_level.suggestions(found, you),
         "no_rematch": rematches.refusal_of(found, you) if you else None,
@@ -40,7 +45,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         board["board_data"]["final_clocks"] = final_clocks(found)
         return render(request, "games/replay.html", context | board)
     page_data: dict[str, object] = {
-        "table": table_json(found, authenticated_user_id(request)),
+        "table": table_json(found, user_id),
         "events": load_events(found.id, 0, found.seq),
         "endings": labels.endings_of(found),
         "causes": labels.DEPARTURES,
@@ -60,5 +65,5 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
 def game_file(request: HttpRequest, game_id: str, kind: str) -> HttpResponse:
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
     tree = tree_of(found)
-    day = found.recorded_date if found.is_imported else tree.facts["DT"]
+    day = found.imported.recorded_date if found.is_imported else tree.facts["DT"]
     return file_response(request, tree, f"{found.title}, {day}", kind)

@@ -6,7 +6,9 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
+from ninja.operation import Operation
 from pydantic import TypeAdapter
+from pydantic.alias_generators import to_camel
 
 from accounts.api import ANYONE
 from games.play.refusals import GameRefusal
@@ -21,18 +23,26 @@ _REFUSED = {
 
 
 class _Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        return to_camel(operation.view_func.__name__)
+
     def get_openapi_schema(self, **options: Any) -> Any:
-        """Adds what holds for every route: the refusals, and which token it needs."""
+        """Adds each route's refusals and token. Its docstring's first line becomes its summary."""
         schema = super().get_openapi_schema(**options)
         schema["components"]["schemas"]["Refused"] = TypeAdapter(Refused).json_schema()
         scopes = {
-            operation.operation_id: operation.auth_callbacks[0].scope  # type: ignore[attr-defined]
+            operation.operation_id or self.get_openapi_operation_id(operation): auth.scope  # type: ignore[attr-defined]
             for router in self._get_bound_routers()
             for view in router.path_operations.values()
             for operation in view.operations
+            for auth in operation.auth_callbacks
         }
         for methods in schema["paths"].values():
             for route in methods.values():
+                if route["summary"].istitle() and "description" in route:
+                    route["summary"], _, route["description"] = route["description"].partition(
+                        "\n\n"
+                    )
                 scope = scopes[route["operationId"]]
                 route["security"] = [{"TokenAuth": [scope]}] if scope else [{}, {"TokenAuth": []}]
                 route["responses"] |= {"4XX": _REFUSED, "503": _REFUSED}

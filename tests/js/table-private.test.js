@@ -114,7 +114,7 @@ test("a line that ends with one's own answer can be saved, and removed again", a
 
   table.press("Save the line");
   await settle();
-  await requests.at(-1).reply({ refusal: "You have too many lines." }, 409);
+  await requests.at(-1).reply({ type: "refused", message: "You have too many lines." }, 409);
   assert.equal(text("#refusal"), "You have too many lines.");
   table.press("Save the line");
   await settle();
@@ -169,7 +169,7 @@ test("a refused note is not sent again, and the browser asks before it is lost",
   type("one");
   fire(find("#notes"), Event, "change");
   await settle();
-  await requests[0].reply({ refusal: "Changed in another tab." }, 409);
+  await requests[0].reply({ type: "refused", message: "Changed in another tab." }, 409);
   table.wait(5000);
   await settle();
   assert.deepEqual([requests.length, text("#notes-status")], [1, "Changed in another tab."]);

@@ -63,4 +63,4 @@ def mark_absent(game_id, colour):
 def make_up_for_downtime(game_id):
     """Stores the event of a restart in one game, and leaves the server's other games alone."""
     with lock_game(game_id, timestamps.now_ms()) as locked:
-        locked.record({"kind": "downtime", "time_given": 0}, locked.state)
+        locked.events.append({"kind": "downtime", "time_given": 0, **locked.advance(locked.state)})
