@@ -1,11 +1,10 @@
 """What every part of the JSON API shares: tokens, refusals, and forms that are sent as JSON."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from django import forms
 from django.http import HttpRequest
 from django.utils import translation
-from ninja import Field, Schema
 from ninja.security import HttpBearer
 from pydantic import TypeAdapter
 
@@ -22,16 +21,6 @@ from runtime.posts import check_fields
 Form = TypeVar("Form", bound=forms.Form)
 
 _any_object = TypeAdapter(dict[str, Any])
-
-
-class Refused(Schema):
-    """The site says no, and has changed nothing."""
-
-    type: Literal["refused"]
-    id: str | None = Field(description="The id of the command, if it was one.")
-    reason: str = Field(description="A code, for programs.")
-    message: str = Field(description="For people.")
-    errors: dict[str, list[str]] = Field({}, description="The faults of each bad field.")
 
 
 class TokenAuth(HttpBearer):

@@ -8,4 +8,4 @@ class AccountsConfig(AppConfig):
     verbose_name = _("Accounts")
 
     def ready(self) -> None:
-        autodiscover_modules("merging")
+        autodiscover_modules("personal_data")

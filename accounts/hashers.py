@@ -54,5 +54,5 @@ class BoundedArgon2Hasher(Argon2PasswordHasher):
 
 
 def _in_turn(compute: Callable[[], T]) -> T:
-    with page_slots.exchanged_for(HASHING):
+    with page_slots.released(HASHING):
         return _thread.submit(compute).result()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -43,10 +43,7 @@ def stats_of(player: User, viewer: User | None) -> list[VariantStats]:
     The totals count public games, and the private ones that the viewer played in.
     """
     seats = _finished_seats(player)
-    is_known = Q(game__is_private=False)
-    if viewer:
-        is_known |= Q(Exists(viewer.seats.filter(game=OuterRef("game"))))
-    rows: Iterable[Any] = seats.filter(is_known).values("game__variant").annotate(**_RESULTS)
+    rows: Iterable[Any] = seats.visible_to(viewer).values("game__variant").annotate(**_RESULTS)
     results = {row["game__variant"]: row for row in rows}
     ratings = ratings_by_variant(player)
     return [

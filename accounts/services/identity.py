@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import links, locales, log_ins, merging, nicks, preferences
+from accounts import data_registry, links, locales, log_ins, nicks, preferences
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.models import DeletedAccount, User
 from accounts.models.user import utc_today
@@ -102,7 +102,7 @@ def log_in(request: HttpRequest, user: User) -> None:
         log_ins.announce_new_key(request, old_key)
         if before != user:
             chosen = before.preferences
-            merging.merge(before, user)
+            data_registry.merge(before, user)
             _leave(before.pk)
     locales.adopt_from_browser(request, user)
     if chosen and not user.preferences:

@@ -10,11 +10,11 @@ from django.utils.translation import get_language
 
 from accounts import links, rate_limits, tasks
 from accounts.models import User
-from runtime import task_queue
+from runtime import page_slots, task_queue
 from runtime.task_queue import Pending
 
 MAX_WAIT_SECONDS = 5
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.1
 
 
 class Delivery(StrEnum):
@@ -70,7 +70,7 @@ def wait_for_delivery(member: User) -> Delivery | None:
     """Gives the first attempt a few seconds, so that the next page can say how it went."""
     deadline = time.monotonic() + MAX_WAIT_SECONDS
     while (delivery := delivery_of(member)) is Delivery.QUEUED and time.monotonic() < deadline:
-        time.sleep(_POLL_SECONDS)
+        page_slots.sleep(_POLL_SECONDS)
     return delivery
 
 

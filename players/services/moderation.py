@@ -12,8 +12,7 @@ from chat import services as chat
 from chat.models import Line
 from games.lobby.departures import depart
 from games.models import Departure, Game
-from games.ratings import locks
-from games.signals import records_changed
+from games.personal_data import set_name_in_games
 from kropki.sentences import Sentence, gettext_noop
 from notifications.services import notify
 from players import notifications
@@ -91,12 +90,6 @@ def rename(moderator: User, target: User, nick: str) -> None:
     identity.rename(target, nick)
     set_name_in_games(target, nick)
     notify(notifications.RENAME, target.pk, target.get_absolute_url(), nick=nick)
-
-
-def set_name_in_games(player: User, name: str) -> None:
-    locks.lock_shared()
-    player.seats.update(name=name)
-    records_changed.send(Game, games=Game.objects.filter(seats__user=player))
 
 
 @transaction.atomic

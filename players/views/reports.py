@@ -35,8 +35,9 @@ def player(request: HttpRequest, user: User, nick: str) -> HttpResponse:
 def game(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     found = get_object_or_404(Game, pk=game_id)
     colour = found.colour_of(user.pk)
-    opponent = found.sides.of(colour.opponent).user if colour else found.importer
-    return _report(request, user, Subject(opponent, found))
+    importer = found.imported.importer if found.is_imported else None
+    accused = found.sides.of(colour.opponent).user if colour else importer
+    return _report(request, user, Subject(accused, found))
 
 
 @require_form_methods

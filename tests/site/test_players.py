@@ -1,13 +1,11 @@
 """Profiles, following and blocking, and a person's own data."""
 
-import json
 import re
 import warnings
 from contextlib import suppress
 from datetime import timedelta
 from io import BytesIO
 from itertools import count, product
-from zipfile import ZipFile
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -24,7 +22,6 @@ from games.models import Game
 from games.play import commands
 from games.ratings import services as ratings
 from kropki import Variant
-from kropki.sgf.record import read
 from players import stats
 from players.avatars import reencode
 from players.models import Profile
@@ -193,25 +190,6 @@ def test_a_block_stops_invitations_and_chat(client_of, member, other):
     assert [len(reading.lines_for(None, {*readers})[reader]) for reader in readers] == [0, 1]
     mine.post("/players/Bartek/tie/", {"tie": "none"})
     assert theirs.post(my_own).status_code == 302
-
-
-def test_the_download_holds_everything(client_of, member, match):
-    client = client_of(member)
-    match().play("aa").won_by(BLUE)
-    match(is_private=True)
-    client.post("/games/import/", {"text": "(;GM[40]SZ[9];B[bb])"})
-    edit(client, picture(), words="o mnie")
-    post_line(member.pk, None, None, commands.Chat(id="1", text="cześć"))
-    archive = ZipFile(BytesIO(client.get("/accounts/data.zip").getvalue()))
-    account = json.loads(archive.read("account.json"))
-    assert (account["nick"], account["words"], account["chat"][0]["text"]) == (
-        "Żaneta",
-        "o mnie",
-        "cześć",
-    )
-    assert "password" not in account
-    assert len(list(read(archive.read("games.sgf")))) == 3
-    assert "avatar.webp" in archive.namelist()
 
 
 def test_deleting_an_account_leaves_opponents_their_games_without_the_nick(

@@ -7,11 +7,17 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from accounts.merging import follows
+from accounts.data_registry import UserColumn, register, table
 from accounts.models import User
-from puzzles.models import Solver
+from kropki.serial import Json
+from puzzles.models import FirstTry, Solver
 from puzzles.progress import absorb
 from puzzles.solvers import visitor_of
+
+
+def _progress(solvers: QuerySet[Solver]) -> Json:
+    tries = table("puzzle_tries", "puzzle", "is_right", "rating_change", "is_mastered", "tried_at")
+    return table("puzzle_progress")(solvers) | tries(FirstTry.objects.filter(solver__in=solvers))
 
 
 def _merge_guest(guest: User, member: User) -> None:
@@ -33,5 +39,5 @@ def _give(solvers: QuerySet[Solver], user: User) -> None:
         solvers.update(user=user)
 
 
-follows(Solver, "user", by=_merge_guest)
+register(UserColumn(Solver, "user", export=_progress, merge=_merge_guest))
 user_logged_in.connect(_merge_visitor)

@@ -1,4 +1,0 @@
-from accounts.merging import stays
-from bots.models import OnlineBot
-
-stays(OnlineBot, "user")

@@ -1,0 +1,108 @@
+from collections.abc import Iterator
+from itertools import chain
+
+from django.utils import timezone
+
+from accounts.data_registry import File, Merge, UserColumn, one_by_one, register, table
+from accounts.models import DeletedAccount, User
+from games.correspondence import vacations
+from games.history import exports, imports
+from games.history.players import Player
+from games.history.search import Search
+from games.history.trees import trees_of
+from games.lobby.departures import depart
+from games.lobby.presets import PRESETS
+from games.models import (
+    Departure,
+    Game,
+    Import,
+    Invitation,
+    LastTerms,
+    PrivateBoard,
+    Seat,
+    Seek,
+    Vacation,
+)
+from games.ratings import locks
+from games.ratings.models import Rating
+from games.ratings.services import ratings_of
+from games.signals import records_changed
+from runtime import timestamps
+
+
+def set_name_in_games(player: User, name: str) -> None:
+    locks.lock_shared()
+    player.seats.update(name=name)
+    records_changed.send(Game, games=Game.objects.filter(seats__user=player))
+
+
+def _vacate_seats(user: User, deleted: DeletedAccount) -> None:
+    """Ends the running games. Opponents keep every game, without the nick."""
+    depart(user, Departure.ACCOUNT_DELETED)
+    set_name_in_games(user, "")
+    user.seats.update(deleted_user=deleted)
+
+
+def _records(user: User) -> list[File]:
+    """Imports are among them. Raises `Overloaded`."""
+    search = Search(user, player=Player.of(user), zone=timezone.get_current_timezone())
+    finished = exports.stream(search)
+    running = trees_of(list(Game.objects.running().filter(seats__user=user)), search.zone)
+    return [("games.sgf", chain(map(exports.encode_sgf, running), finished))]
+
+
+def _originals(user: User) -> Iterator[File]:
+    for original in one_by_one(user.imports.exclude(original=None)):
+        yield f"imports/{original.pk}.{original.suffix}", [original.data]
+
+
+def _merge_private_boards(guest: User, member: User) -> None:
+    """Each goes with its seat. One that is left is of a game against the member."""
+    guest.private_boards.exclude(game__seats__user=guest).update(user=member)
+
+
+def _pause_merged_games(guest: User, member: User) -> None:
+    """A guest has no vacations, but the member's covers the seats that have just moved."""
+    vacations.cover_new_games(member, timestamps.now_ms())
+
+
+def _merge_seek(guest: User, member: User) -> None:
+    seek = Seek.objects.filter(user=guest, setting__in=PRESETS).first()
+    if seek and not member.is_bot:
+        [rating] = ratings_of([member.pk], PRESETS[seek.setting].options.variant)
+        Seek.objects.filter(user=member).delete()
+        Seek.objects.filter(user=guest).update(user=member, rating=rating.value)
+
+
+_seats = table("seats", "game", "colour", "name", "rating_before", "rating_after")
+_received = table("invitations_received", "id", "inviter__nick", "status", "game", "expires_at")
+_boards = table("private_boards", "game", "notes", "lines")
+_ratings = table("ratings", "variant", "value", "deviation", "volatility", "games")
+_vacations = table("vacations", "starts_at", "ends_at")
+
+register(
+    UserColumn(
+        Seat,
+        "user",
+        export=_seats,
+        files=_records,
+        merge=Merge.MOVE_UNLESS_BOT,
+        on_delete=_vacate_seats,
+        keeps_guest=True,
+    ),
+    UserColumn(Invitation, "inviter", export=table("invitations"), merge=Merge.MOVE_UNLESS_BOT),
+    UserColumn(Invitation, "invitee", export=_received, merge=Merge.MOVE_UNLESS_BOT),
+    UserColumn(PrivateBoard, "user", export=_boards, merge=_merge_private_boards),
+    UserColumn(Seek, "user", export=table("seeks", "setting", "since"), merge=_merge_seek),
+    UserColumn(
+        Import,
+        "importer",
+        export=table("imports", "game", "imported_at"),
+        files=_originals,
+        merge=imports.merge,
+        keeps_guest=True,
+    ),
+    UserColumn(LastTerms, "user", export=table("last_terms", "form", "fields"), merge=Merge.MOVE),
+    UserColumn(Rating, "user", export=_ratings, merge=Merge.LEAVE),
+    UserColumn(Vacation, "user", export=_vacations, merge=_pause_merged_games),
+)

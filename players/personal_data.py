@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+
+from django.contrib.admin.models import LogEntry
+from django.db.models import QuerySet
+
+from accounts.data_registry import File, Merge, UserColumn, register, table
+from accounts.models import DeletedAccount, User
+from kropki.serial import Json
+from players.models import Profile, Report, Sanction
+
+
+def _words(profiles: QuerySet[Profile]) -> Json:
+    return {"words": profiles.values_list("words", flat=True).first() or ""}
+
+
+def _avatar(user: User) -> Iterator[File]:
+    for profile in Profile.objects.filter(user=user).exclude(avatar_digest=""):
+        yield "avatar.webp", [bytes(profile.avatar)]
+
+
+def _keep_reports(user: User, deleted: DeletedAccount) -> None:
+    user.reports.update(deleted_reporter=deleted)
+
+
+def _keep_accusations(user: User, deleted: DeletedAccount) -> None:
+    Report.objects.filter(accused=user).update(deleted_accused=deleted)
+
+
+def _keep_moderation(user: User, deleted: DeletedAccount) -> None:
+    Sanction.objects.filter(moderator=user).update(deleted_moderator=deleted)
+
+
+def _keep_sanctions(user: User, deleted: DeletedAccount) -> None:
+    user.sanctions.update(deleted_target=deleted)
+    # Their details are the old nick and the new.
+    user.sanctions.filter(kind=Sanction.Kind.RENAME).update(details="")
+
+
+_reports = table("reports", "accused__nick", "game", "reason", "note", "made_at")
+_moderation = table("moderation", "kind", "made_at")
+_sanctions = table("sanctions", "kind", "details", "made_at")
+_edits = table("admin_edits", "object_repr", "change_message", "action_time")
+
+register(
+    UserColumn(Profile, "user", export=_words, files=_avatar, merge=Merge.LEAVE),
+    UserColumn(Report, "reporter", export=_reports, merge=Merge.MOVE, on_delete=_keep_reports),
+    # A report is its author's secret.
+    UserColumn(Report, "accused", export=None, merge=Merge.MOVE, on_delete=_keep_accusations),
+    UserColumn(
+        Sanction, "moderator", export=_moderation, merge=Merge.LEAVE, on_delete=_keep_moderation
+    ),
+    # The log says what staff did, and they did it to the guest.
+    UserColumn(Sanction, "target", export=_sanctions, merge=Merge.LEAVE, on_delete=_keep_sanctions),
+    UserColumn(LogEntry, "user", export=_edits, merge=Merge.LEAVE),
+)

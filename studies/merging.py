@@ -1,4 +1,0 @@
-from accounts.merging import follows
-from studies.models import Study
-
-follows(Study, "owner")
