@@ -12,6 +12,7 @@ from kropki.sgf.properties import MOVE_TIME
 from kropki.sgf.record import Record, read
 from kropki.sgf.writer import write
 from kropki.tree import Step, Tree
+from kropki.tree_json import TERMS
 
 _MIN_THINKING_SECONDS = 0.01
 
@@ -22,8 +23,7 @@ class LiveGame:
         self.latest: Json = table["start"]
         """The fields that every event has."""
         self._clock_offset = table["now"] / 1000 - monotonic()
-        terms = ("variant", "width", "height", "handicap", "instant_win")
-        options = Options(**{name: table[name] for name in terms})
+        options = Options(**{name: table[name] for name in TERMS})
         set_up = ByColour(*(read_points(table["set_up"][colour]) for colour in Colour))
         first = Colour(table["start"]["turn"])
         self._tree = Tree.starting(options, set_up, first)
@@ -53,17 +53,14 @@ class LiveGame:
 
     def begin_with(self, sgf: bytes) -> None:
         """Takes the steps before the game from its record, since a set-up can hold no realm."""
-        record, opening = next(read(sgf, "utf-8")), self._positions[0]
+        record, start = next(read(sgf, "utf-8")), self._positions[0].board
         if not isinstance(record, Record):
             raise record
         tree, position = replace(record.tree, facts={}, steps=[]), record.opening
         for step in record.tree.steps:
             position = position.after(step.change) if step.change else position
             tree.steps.append(step._replace(comment="", left=None))
-            if (position.board.dots, position.board.held) == (
-                opening.board.dots,
-                opening.board.held,
-            ):
+            if (position.board.dots, position.board.held) == (start.dots, start.held):
                 break
         self._tree = tree
 

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 MAX_FAULTS_IN_A_ROW = 3
 _TRIES_AFTER_CRASH = 3
 # The game has moved on, and its next event says how.
-_HARMLESS_REFUSALS = ("stale-position", "game-over", "offer-gone", "too-many-offers")
+_HARMLESS = ("stale-position", "game-over", "offer-gone", "offer-crossed", "too-many-offers")
 
 
 class Table:
@@ -157,7 +157,7 @@ class Table:
 
     async def _send(self, command: Json) -> None:
         answer = await self._outbox.send(command)
-        if answer["type"] == "refused" and answer["reason"] not in _HARMLESS_REFUSALS:
+        if answer["type"] == "refused" and answer["reason"] not in _HARMLESS:
             logger.warning(
                 "Game %s: %s was refused. %s", self._id, command["type"], answer["message"]
             )

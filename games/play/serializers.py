@@ -51,6 +51,3 @@ def table_json(game: Game, user_id: int | None) -> wire.Table:
         "seq": game.seq,
         "now": timestamps.now_ms(),
     }
-
-
-time_control_json = _time_control_json

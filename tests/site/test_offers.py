@@ -16,11 +16,11 @@ def test_an_offer_replaces_the_opponent_s_only_knowingly(match):
     assert game.events[-1]["offer"]["kind"] == "takeback"
 
 
-def test_an_offer_that_names_none_replaces_any(match):
+def test_an_offer_that_names_none_replaces_none_of_the_opponent_s(match):
     game = match(OLD_STANDARD).play("aa bb cc")
     game.send(RED, "offer", kind="draw")
-    game.send(BLUE, "offer", kind="end")
-    assert game.events[-1]["offer"]["kind"] == "end"
+    with refused("offer-crossed"):
+        game.send(BLUE, "offer", kind="end")
 
 
 def test_two_offers_of_a_draw_that_cross_still_agree(match):

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 
 from django.conf import settings as django_settings
 from django.core.management import BaseCommand, CommandError
-from pydantic import ValidationError
 
 from bots.bridge import account
 from bots.bridge.engine import TOKEN_VARIABLE
@@ -34,28 +33,11 @@ class Command(BaseCommand):
         add("--variants", nargs="+", choices=[*map(str, Variant)], default=[Variant.TERRITORY])
         add("--paces", nargs="+", choices=[*map(str, GamePace)], default=[*GamePace])
         add("--rated", action="store_true", help="accept rated games too; for a bot account")
-        add(
-            "--sides",
-            nargs=2,
-            type=Between(SIDES[0], SIDES[-1]),
-            metavar=("MIN", "MAX"),
-            default=[SIDES[0], SIDES[-1]],
-        )
-        add(
-            "--games", type=Between(1, 1000), default=10, help="the most games with a clock at once"
-        )
-        add(
-            "--engines",
-            type=Between(1, 256),
-            default=1,
-            help="how many processes of the engine to run",
-        )
-        add(
-            "--timeout",
-            type=Between(0.001, 86_400),
-            default=60,
-            help="seconds until a silent engine is replaced",
-        )
+        side, seconds = Between(SIDES[0], SIDES[-1]), Between(0.001, 86_400)
+        add("--sides", nargs=2, type=side, metavar=("MIN", "MAX"), default=[SIDES[0], SIDES[-1]])
+        add("--games", type=Between(1, 1000), default=10, help="the most timed games at once")
+        add("--engines", type=Between(1, 256), default=1, help="how many engine processes to run")
+        add("--timeout", type=seconds, default=60, help="seconds until a silent engine is replaced")
 
     def handle(self, *args: Any, **options: Any) -> None:
         settings, token = _settings(options), os.environ.get(TOKEN_VARIABLE, "").strip()
@@ -75,18 +57,16 @@ class Command(BaseCommand):
 def _settings(options: dict[str, Any]) -> account.Settings:
     if not _is_site_address(url := options["url"].rstrip("/")):
         raise CommandError("--url must look like https://kropki.example")
-    try:
-        terms = AcceptedTerms(
-            variants=[*dict.fromkeys(options["variants"])],
-            paces=[*dict.fromkeys(options["paces"])],
-            rated=options["rated"],
-            min_side=options["sides"][0],
-            max_side=options["sides"][1],
-        )
-    except ValidationError:
-        raise CommandError(
-            f"--sides must be from {SIDES[0]} to {SIDES[-1]}, the smaller first."
-        ) from None
+    min_side, max_side = options["sides"]
+    if min_side > max_side:
+        raise CommandError(f"--sides must be from {SIDES[0]} to {SIDES[-1]}, the smaller first.")
+    terms = AcceptedTerms(
+        variants=[*dict.fromkeys(options["variants"])],
+        paces=[*dict.fromkeys(options["paces"])],
+        rated=options["rated"],
+        min_side=min_side,
+        max_side=max_side,
+    )
     return account.Settings(
         url,
         options["command"],

@@ -20,23 +20,17 @@ export function zoomForFinger({ viewport }, point) {
 /**
  * On a touch screen, zooms to the last move as play begins or resumes, and out when the whole board
  * matters. In between, the zoom is the player's.
+ * @param {Board} board
+ * @returns {(needsWholeBoard: boolean) => void} to be called after each redraw
  */
-export class AutoZoom {
-  #board;
-  #isOnFight = false;
-
-  /** @param {Board} board */
-  constructor(board) {
-    this.#board = board;
-  }
-
-  /** @param {boolean} needsWholeBoard */
-  update(needsWholeBoard) {
-    const fight = needsWholeBoard ? undefined : this.#board.lastMove;
-    if (Boolean(fight) === this.#isOnFight) return;
-    this.#isOnFight = Boolean(fight);
+export function autoZoomer(board) {
+  let isOnFight = false;
+  return (needsWholeBoard) => {
+    const fight = needsWholeBoard ? undefined : board.lastMove;
+    if (Boolean(fight) === isOnFight) return;
+    isOnFight = Boolean(fight);
     if (!matchMedia("(pointer: coarse)").matches) return;
-    if (fight) zoomForFinger(this.#board, fight);
-    else this.#board.viewport.showWhole();
-  }
+    if (fight) zoomForFinger(board, fight);
+    else board.viewport.showWhole();
+  };
 }

@@ -2,8 +2,8 @@ import { svg } from "../lib/dom.js";
 import { coordsOf, pointAt } from "../lib/notation.js";
 import { Coordinates } from "./coordinates.js";
 import { pointsInside, svgPoints } from "./geometry.js";
-import { drawGrid, MARGIN_SQUARES } from "./grid.js";
-import { circle, drawMark, numberedDot } from "./shapes.js";
+import { drawGrid, paperBounds } from "./grid.js";
+import { drawMark } from "./shapes.js";
 import { Viewport } from "./viewport.js";
 
 /** @import { Layer } from "./layers.js" */
@@ -42,15 +42,8 @@ export class Board {
     this.element = /** @type {SVGSVGElement} */ (element);
     this.width = width;
     this.height = height;
-    const margins = MARGIN_SQUARES.before + MARGIN_SQUARES.after - 1;
-    const [totalWidth, totalHeight] = [width + margins, height + margins];
-    this.aspect = totalWidth / totalHeight;
-    const bounds = {
-      x: -MARGIN_SQUARES.before,
-      y: -MARGIN_SQUARES.before,
-      width: totalWidth,
-      height: totalHeight,
-    };
+    const bounds = paperBounds(width, height);
+    this.aspect = bounds.width / bounds.height;
     const coordinates = new Coordinates(width, height);
     this.viewport = new Viewport(this.element, bounds, (view, isZoomed) => {
       if (isZoomed) coordinates.showAtViewEdges(view, this.element.clientWidth / view.width);
@@ -75,8 +68,9 @@ export class Board {
     while (this.#drawn.length > unchanged) this.#eraseTopLayer();
     for (const layer of layers.slice(unchanged)) this.#drawLayer(layer, isNextTurn);
     this.lastMove = layers.at(-1)?.move;
-    this.#lastMark.replaceChildren(...(this.lastMove ? [circle(this.lastMove, "last")] : []));
-    if (this.lastMove) this.viewport.reveal(coordsOf(this.lastMove), FIGHT_RADIUS_SQUARES);
+    if (!this.lastMove) return this.#lastMark.replaceChildren();
+    this.#lastMark.replaceChildren(drawMark({ point: this.lastMove, style: "last" }));
+    this.viewport.reveal(coordsOf(this.lastMove), FIGHT_RADIUS_SQUARES);
   }
 
   /**
@@ -144,9 +138,9 @@ export class Board {
    * @param {boolean} isAnimated
    */
   #drawLayer(layer, isAnimated) {
-    const number = this.#isNumbered && layer.move ? layer.number : undefined;
+    const text = this.#isNumbered && layer.move && layer.number ? `${layer.number}` : "";
     const dots = layer.dots.map(({ point, colour }) => {
-      const element = number ? numberedDot(point, colour, number) : circle(point, `dot ${colour}`);
+      const element = drawMark({ point, style: `dot ${colour}`, text });
       this.#dots.set(point, { colour, element });
       return element;
     });

@@ -2,7 +2,18 @@ import { svg } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
 
 /** The space beyond the outermost grid lines. */
-export const MARGIN_SQUARES = { before: 1.05, after: 0.7 };
+const MARGIN_SQUARES = { before: 1.05, after: 0.7 };
+
+/**
+ * Returns the sheet that holds a grid and its margins.
+ * @param {number} width
+ * @param {number} height
+ */
+export function paperBounds(width, height) {
+  const { before, after } = MARGIN_SQUARES;
+  const margins = before + after - 1;
+  return { x: -before, y: -before, width: width + margins, height: height + margins };
+}
 
 /**
  * Returns the SVG elements of an empty board: background, grid and the realms' fill patterns.
@@ -17,11 +28,9 @@ export function drawGrid(width, height, id) {
     ...columns.map((x) => `M${x} 0V${bottom}`),
     ...rows.map((y) => `M0 ${y}H${right}`),
   ];
-  const [corner, margins] = [-MARGIN_SQUARES.before, MARGIN_SQUARES.before + MARGIN_SQUARES.after];
-  const bounds = { x: corner, y: corner, width: right + margins, height: bottom + margins };
   return [
     svg("defs", {}, ...COLOURS.map((colour) => hatchPattern(colour, id))),
-    svg("rect", { class: "paper", rx: 0.12, ...bounds }),
+    svg("rect", { class: "paper", rx: 0.12, ...paperBounds(width, height) }),
     svg("path", { class: "lines", d: lines.join("") }),
     svg("rect", { class: "edge", width: right, height: bottom }),
   ];
@@ -36,16 +45,7 @@ export function drawGrid(width, height, id) {
 function hatchPattern(colour, id) {
   const tile = { width: 0.25, height: 1 };
   const patternTransform = `rotate(${colour === "blue" ? 45 : -45})`;
-  return svg(
-    "pattern",
-    {
-      id: `${id}-${colour}`,
-      class: colour,
-      patternUnits: "userSpaceOnUse",
-      patternTransform,
-      ...tile,
-    },
-    svg("rect", tile),
-    svg("path", { d: "M0.125 0V1" }),
-  );
+  const pattern = { id: `${id}-${colour}`, class: colour, patternUnits: "userSpaceOnUse", ...tile };
+  const stroke = svg("path", { d: "M0.125 0V1" });
+  return svg("pattern", { ...pattern, patternTransform }, svg("rect", tile), stroke);
 }

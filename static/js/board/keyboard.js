@@ -35,9 +35,8 @@ export function bindKeyboard(board, listener) {
     if (!cursor || event.ctrlKey || event.metaKey || event.altKey) return;
     const [arrow, zoom, { x, y }] = [ARROWS[event.key], ZOOM_FACTORS[event.key], coordsOf(cursor)];
     if (arrow) {
-      const [right = 0, down = 0] = arrow.map(
-        (direction) => direction * (event.shiftKey ? SHIFT_STEP_POINTS : 1),
-      );
+      const step = event.shiftKey ? SHIFT_STEP_POINTS : 1;
+      const [right, down] = [arrow[0] * step, arrow[1] * step];
       moveTo(pointAt(clamp(x + right, 0, board.width - 1), clamp(y + down, 0, board.height - 1)));
     } else if (zoom) board.viewport.zoom(zoom, { x, y });
     else if (event.key === "Enter" || event.key === " ") {

@@ -13,21 +13,15 @@ const DOT_RADII = { small: 0.2, medium: 0.27, large: 0.33 };
 
 /** @param {Mark} mark */
 export function drawMark(mark) {
-  if ("point" in mark) {
-    return mark.text
-      ? labelledCircle(mark.point, mark.style, mark.text)
-      : circle(mark.point, mark.style);
-  }
-  if ("ring" in mark) return svg("polygon", { class: mark.style, points: svgPoints(mark.ring) });
-  return svg("polyline", { class: mark.style, points: svgPoints(mark.path) });
-}
-
-/**
- * @param {Point} point
- * @param {string} style
- */
-export function circle(point, style) {
+  const { style } = mark;
+  if ("ring" in mark) return svg("polygon", { class: style, points: svgPoints(mark.ring) });
+  if ("path" in mark) return svg("polyline", { class: style, points: svgPoints(mark.path) });
+  const { point, text } = mark;
   const { x, y } = coordsOf(point);
+  if (text) {
+    const parts = [svg("circle", { cx: x, cy: y, r: 0.4 }), svg("text", { x, y }, text)];
+    return svg("g", { class: `${style} labelled`, "data-point": point }, ...parts);
+  }
   return svg("circle", { class: style, cx: x, cy: y, ...sizeOf(style), "data-point": point });
 }
 
@@ -41,24 +35,4 @@ function sizeOf(style) {
   // A dot is a thick outline round a core, which is of ink or, in a hollow dot, of paper.
   const r = ((DOT_RADII[preferences.dotSize] ?? 0) * 2) / 3;
   return { r, "stroke-width": r };
-}
-
-/**
- * @param {Point} point
- * @param {Colour} colour
- * @param {number} number
- */
-export function numberedDot(point, colour, number) {
-  return labelledCircle(point, `dot ${colour}`, `${number}`);
-}
-
-/**
- * @param {Point} point
- * @param {string} style
- * @param {string} text
- */
-function labelledCircle(point, style, text) {
-  const { x, y } = coordsOf(point);
-  const parts = [svg("circle", { cx: x, cy: y, r: 0.4 }), svg("text", { x, y }, text)];
-  return svg("g", { class: `${style} labelled`, "data-point": point }, ...parts);
 }

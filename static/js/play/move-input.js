@@ -150,11 +150,7 @@ export class MoveInput {
   #resolvePick(point) {
     if (this.#moveTarget.variant === "territory") return this.plan.pick(point);
     if (this.#board.isFree(point)) return { play: point };
-    const isDot = this.#board.dotAt(point);
-    return {
-      error: isDot
-        ? gettext("That point already has a dot.")
-        : gettext("That point is inside a realm."),
-    };
+    if (this.#board.dotAt(point)) return { error: gettext("That point already has a dot.") };
+    return { error: gettext("That point is inside a realm.") };
   }
 }

@@ -83,6 +83,8 @@ export class PlayableBoard {
         action(...args);
         onChange();
       };
+    /** @type {(selector: string, action: (button: HTMLElement) => void) => void} */
+    const onButton = (selector, action) => onClick(selector, withRedraw(action), this.#root);
     bindPointer(board, {
       onPick: withRedraw((point, press) => moveInput.pick(point, this.#needsConfirming(press))),
       onHover: withRedraw((point) => {
@@ -95,11 +97,8 @@ export class PlayableBoard {
       }),
       onCursor: withRedraw((point) => {
         this.#cursor = moveInput.hovered = point;
-        if (point)
-          setText(
-            find(".under-cursor", this.#root),
-            describePoint(board, point, this.#moveTarget.hints),
-          );
+        const text = point && describePoint(board, point, this.#moveTarget.hints);
+        if (text) setText(find(".under-cursor", this.#root), text);
       }),
     });
     const cancel = withRedraw(() => {
@@ -108,19 +107,11 @@ export class PlayableBoard {
     });
     document.addEventListener("keydown", ({ key }) => key === "Escape" && cancel());
     onClick("[data-preview=cancel]", cancel, this.#root);
-    onClick(
-      "[data-preview=confirm]",
-      withRedraw(() => moveInput.confirm()),
-      this.#root,
-    );
-    onClick(
-      "[data-nudge]",
-      withRedraw(({ dataset }) => {
-        const [right = 0, down = 0] = (dataset.nudge ?? "").split(" ").map(Number);
-        moveInput.nudge(right, down);
-      }),
-      this.#root,
-    );
+    onButton("[data-preview=confirm]", () => moveInput.confirm());
+    onButton("[data-nudge]", ({ dataset }) => {
+      const [right = 0, down = 0] = (dataset.nudge ?? "").split(" ").map(Number);
+      moveInput.nudge(right, down);
+    });
     onClick("[data-zoom]", ({ dataset }) => this.#zoom(Number(dataset.zoom)), this.#root);
   }
 
@@ -145,24 +136,15 @@ export class PlayableBoard {
     const { isEmpty, path, dot } = moveInput.plan;
     if (isEmpty || !this.#moveTarget.colourToPlay) return null;
     const cancel = { label: gettext("Cancel"), action: () => moveInput.cancel() };
-    if (path.length) {
-      const instructions = gettext(
-        "Pick its dots in order, and the first again. One may be a free point.",
-      );
-      return {
-        title: gettext("Drawing a ring"),
-        body: [html("p", {}, instructions)],
-        choices: [cancel],
-      };
-    }
-    const instructions = gettext("Choose more realms, or place your dot to close them.");
-    const play = dot
-      ? [{ label: gettext("Play the move"), action: () => moveInput.pick(dot) }]
-      : [];
+    const play = dot && { label: gettext("Play the move"), action: () => moveInput.pick(dot) };
+    const isDrawing = path.length > 0;
+    const instructions = isDrawing
+      ? gettext("Pick its dots in order, and the first again. One may be a free point.")
+      : gettext("Choose more realms, or place your dot to close them.");
     return {
-      title: gettext("Realm chosen"),
+      title: isDrawing ? gettext("Drawing a ring") : gettext("Realm chosen"),
       body: [html("p", {}, instructions)],
-      choices: [...play, cancel],
+      choices: play && !isDrawing ? [play, cancel] : [cancel],
     };
   }
 }

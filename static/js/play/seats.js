@@ -32,10 +32,7 @@ export function showClocks(clock, now, hasDelay = true) {
     const text = remainingMs === null ? "" : formatClock(remainingMs);
     setText(clockElement, text);
     clockElement.classList.toggle("in-words", text.includes(" "));
-    clockElement.classList.toggle(
-      "low",
-      remainingMs !== null && remainingMs < preferences.lowTimeMs,
-    );
+    clockElement.classList.toggle("low", (remainingMs ?? Infinity) < preferences.lowTimeMs);
     setText(find(".delay", seat), hasDelay && delaySeconds > 0 ? `+${delaySeconds}` : "");
   }
 }

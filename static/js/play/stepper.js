@@ -20,6 +20,7 @@ const WHEEL_STEP_PX = 40;
 export class Stepper {
   #root;
   #getLine;
+  #sliders;
   #timer = 0;
 
   /**
@@ -29,12 +30,13 @@ export class Stepper {
   constructor(root, getLine) {
     this.#root = root;
     this.#getLine = getLine;
+    this.#sliders = /** @type {HTMLInputElement[]} */ (findAll(".slider", root));
     onClick(
       "[data-step]",
       ({ dataset }) => this.#runStep(/** @type {Step} */ (dataset.step)),
       root,
     );
-    for (const slider of this.#sliders()) {
+    for (const slider of this.#sliders) {
       slider.addEventListener("input", () => this.#goTo(slider.valueAsNumber));
     }
     document.addEventListener("keydown", (event) => {
@@ -62,8 +64,8 @@ export class Stepper {
   }
 
   draw() {
-    const { index, last } = this.#line;
-    for (const slider of this.#sliders()) Object.assign(slider, { max: last, value: index });
+    const { index, last } = this.#getLine();
+    for (const slider of this.#sliders) Object.assign(slider, { max: last, value: index });
     for (const button of findAll("[data-step]", this.#root)) {
       const step = /** @type {Step} */ (button.dataset.step);
       // Not `disabled`, which would drop the keyboard's focus at the end of the line.
@@ -78,37 +80,30 @@ export class Stepper {
     this.#timer = 0;
   }
 
-  get #line() {
-    return this.#getLine();
-  }
-
-  #sliders() {
-    return /** @type {HTMLInputElement[]} */ (findAll(".slider", this.#root));
-  }
-
   /** @param {Step} step */
   #runStep(step) {
     if (step !== "play" || this.#timer) return this.#goTo(this.#targetIndex(step));
     this.#timer = setInterval(() => {
-      const line = this.#line;
+      const line = this.#getLine();
       if (line.index + 1 >= line.last) this.pause();
       line.goTo(this.#targetIndex("forward"));
     }, AUTOPLAY_INTERVAL_MS);
-    const { index, last, goTo } = this.#line;
+    const { index, last, goTo } = this.#getLine();
     goTo(index === last ? 0 : index);
   }
 
   /** @param {number} index */
   #goTo(index) {
     this.pause();
-    this.#line.goTo(index);
+    this.#getLine().goTo(index);
   }
 
   /** @param {Step} step */
   #targetIndex(step) {
-    const { index, last } = this.#line;
+    const { index, last } = this.#getLine();
     if (step === "capture") {
-      for (let next = index + 1; next <= last; next++) if (this.#line.captures(next)) return next;
+      for (let next = index + 1; next <= last; next++)
+        if (this.#getLine().captures(next)) return next;
       return index;
     }
     const back = Math.max(0, index - 1);

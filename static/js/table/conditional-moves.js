@@ -1,6 +1,7 @@
-import { find, html, setContent, showOrHideText } from "../lib/dom.js";
+import { find, html, onClick, setContent, showOrHideText } from "../lib/dom.js";
+import { formatPoint } from "../lib/format.js";
 import { postForJson, refusalMessage } from "../lib/http.js";
-import { coordsOf, opponentOf } from "../lib/notation.js";
+import { opponentOf } from "../lib/notation.js";
 
 /** @import { Prompt } from "../play/prompt-box.js" */
 /** @import { LiveGame } from "./live-game.js" */
@@ -32,6 +33,11 @@ export class ConditionalMoves {
     find("#lines").addEventListener("click", ({ target }) => {
       if (target instanceof HTMLButtonElement) this.#send({ remove: target.value.split(" ") });
     });
+    onClick("#try-lines", () => {
+      variation.open();
+      onChange();
+      find(".board-frame").scrollIntoView({ block: "nearest" });
+    });
   }
 
   /**
@@ -59,19 +65,20 @@ export class ConditionalMoves {
       [this.#position, this.#lines] = [summary.position, []];
     }
     find("#planning").hidden = Boolean(end);
-    setContent(
-      find("#lines"),
-      this.#lines.map((line) => this.#row(line)),
-    );
+    const rows = this.#lines.map((line) => this.#row(line));
+    setContent(find("#lines"), rows);
   }
 
   /** @param {string[]} line */
   #row(line) {
     const mine = this.#game.table.you ?? "blue";
     const moves = line.map((text, index) => {
-      const { x, y } = coordsOf(text.slice(0, 2));
       const className = `side ${index % 2 ? mine : opponentOf(mine)}`;
-      return html("span", { className }, `${x + 1}·${y + 1}${text.includes(".") ? "×" : ""}`);
+      return html(
+        "span",
+        { className },
+        `${formatPoint(text.slice(0, 2))}${text.includes(".") ? "×" : ""}`,
+      );
     });
     const remove = html("button", { className: "plain", value: line.join(" ") }, gettext("Remove"));
     return html("li", {}, html("span", { className: "moves" }, ...moves), remove);

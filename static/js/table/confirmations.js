@@ -80,19 +80,13 @@ function contentOf(intent, game) {
  */
 function offerWarning(intent, { summary: { offer }, table }) {
   if (!offer || intent === "resign" || intent === "stop") return [];
+  const isSame = offer.kind === intent;
   if (offer.colour === table.you) {
-    return offer.kind === intent
-      ? []
-      : [html("p", {}, gettext("This withdraws your other offer."))];
+    return isSame ? [] : [html("p", {}, gettext("This withdraws your other offer."))];
   }
-  const isAgreement = offer.kind === intent && intent !== "takeback";
-  return [
-    boldLine(
-      isAgreement
-        ? gettext("Your opponent offers the same, so this ends the game.")
-        : gettext("This declines your opponent's offer."),
-    ),
-  ];
+  return isSame && intent !== "takeback"
+    ? [boldLine(gettext("Your opponent offers the same, so this ends the game."))]
+    : [boldLine(gettext("This declines your opponent's offer."))];
 }
 
 /**

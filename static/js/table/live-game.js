@@ -47,7 +47,6 @@ export class LiveGame {
   viewedTurn = null;
 
   #listener;
-  #onChange;
   #outbox;
   /** @type {Connection<TableMessage>} */
   connection;
@@ -64,7 +63,6 @@ export class LiveGame {
     this.time = new ServerTime(table.now);
     this.layers = [setUpLayer(table.set_up, table.set_up_realms)];
     this.#listener = listener;
-    this.#onChange = listener.onChange;
     this.#outbox = new Outbox(`${table.id}:${table.you}`, (sent) => this.connection.request(sent));
     for (const event of events) this.#apply(event);
     for (const command of this.#outbox.commands) this.#showAsPending(command);
@@ -147,7 +145,7 @@ export class LiveGame {
       this.#showAsPending(command);
       this.#outbox.send(command);
     }
-    this.#onChange();
+    this.#listener.onChange();
   }
 
   /** One at a time, as each move names the position that the one before has made. */
@@ -177,13 +175,13 @@ export class LiveGame {
         if (isOffline === this.isOffline) return;
         this.offlineSince = isOffline ? this.time.now() : null;
         this.refusal = "";
-        this.#onChange();
+        this.#listener.onChange();
       },
       onMessage: (/** @type {TableMessage} */ message) => {
         this.#receive(message);
         this.#listener.onMessage(message);
         this.#sendNextMove();
-        this.#onChange();
+        this.#listener.onChange();
       },
     });
   }

@@ -1,4 +1,4 @@
-import { AutoZoom } from "../board/auto-zoom.js";
+import { autoZoomer } from "../board/auto-zoom.js";
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData, setContent, showOrHideText } from "../lib/dom.js";
 import { retireTip } from "../lib/tips.js";
@@ -10,13 +10,15 @@ import { Stepper } from "../play/stepper.js";
 import { Actions } from "./actions.js";
 import { alertOnEvent, alertOnTurn } from "./alerts.js";
 import { bindBanners } from "./banners.js";
+import { ConditionalMoves } from "./conditional-moves.js";
 import { LiveGame } from "./live-game.js";
 import { showNicks } from "./nicks.js";
-import { OfferBanner } from "./offer-banner.js";
+import { bindNotes } from "./notes.js";
+import { showOfferBanner } from "./offer-banner.js";
 import { outcomeContent } from "./outcome.js";
-import { setUpPrivateSide } from "./private-side.js";
 import { historyPrompt, offerPrompt } from "./prompts.js";
 import { countdownText, offlineText, spectatorsText, statusContent } from "./status.js";
+import { Variation } from "./variation.js";
 
 const TICK_MS = 100;
 
@@ -41,11 +43,12 @@ const game = new LiveGame(table, events, {
 });
 game.timeToComeMs = timeToComeMs ?? Infinity;
 const root = find(".table");
-const privateSide = tree && setUpPrivateSide(game, { tree, lines }, render);
-const variation = privateSide?.variation;
+// A spectator has a variation. A correspondence player also has conditional moves and notes.
+const variation = tree && new Variation(game, tree, render);
+const conditionalMoves = variation && lines && new ConditionalMoves(game, variation, lines, render);
+if (lines) bindNotes();
 const playableBoard = new PlayableBoard(root, table, variation ?? game, render);
-const autoZoom = new AutoZoom(playableBoard.board);
-const offerBanner = new OfferBanner(find("#unseen-offer"), find("#prompt"));
+const autoZoom = autoZoomer(playableBoard.board);
 const actions = table.you && new Actions(game, playableBoard.moveInput, onAction);
 const stepper = new Stepper(root, () => variation?.line ?? gameLine());
 
@@ -68,30 +71,26 @@ function gameLine() {
   };
 }
 
-/** Draws the board with its prompt, and returns the prompt and the score of what is shown. */
-function drawPosition() {
+/**
+ * Draws the board with its prompt, and returns the prompt and the score of what is shown.
+ * @param {import("../play/prompt-box.js").Prompt | null} offer
+ */
+function drawPosition(offer) {
   const explorer = variation?.explorer;
   if (explorer) {
     if (game.variant === "territory") explorer.requestRuling();
-    offerBanner.update(isOfferForMe() ? offerPrompt(game) : null, false);
-    const notice = variation.prompt(privateSide?.conditionalMoves?.choices() ?? []);
+    const notice = variation.prompt(conditionalMoves?.choices() ?? []);
     const prompt = playableBoard.draw(explorer.layers, { notice });
     return { prompt, score: explorer.node.step.score };
   }
   const { viewedTurn, end, layers } = game;
   const count = viewedTurn === null ? end?.count : undefined;
-  const offer = offerPrompt(game);
   const prompt = playableBoard.draw(layers.slice(0, (viewedTurn ?? layers.length) + 1), {
     marks: ringMarks(count?.pools ?? []),
     question: historyPrompt(game) ?? actions?.currentPrompt(),
     notice: offer,
   });
-  offerBanner.update(isOfferForMe() ? offer : null, offer === prompt);
   return { prompt, score: count?.totals ?? game.viewed.score };
-}
-
-function isOfferForMe() {
-  return table.you && game.summary.offer?.colour !== table.you;
 }
 
 function render() {
@@ -99,8 +98,10 @@ function render() {
   root.classList.toggle("ended", Boolean(end));
   root.classList.toggle("offline", game.isOffline);
   root.classList.toggle("my-turn", table.you !== null && summary.turn === table.you);
-  const { prompt, score } = drawPosition();
-  autoZoom.update(Boolean((end && !variation?.explorer) || prompt?.marks));
+  const offer = offerPrompt(game);
+  const { prompt, score } = drawPosition(offer);
+  showOfferBanner(table.you && summary.offer?.colour !== table.you ? offer : null, prompt);
+  autoZoom(Boolean((end && !variation?.explorer) || prompt?.marks));
   stepper.draw();
   showSeats({ turn: summary.turn, score }, end || game.isCorrespondence ? null : game.presence);
   find(".slot > .sheet").className = `sheet ${end?.winner ?? summary.turn ?? ""}`;
@@ -114,7 +115,7 @@ function render() {
     form.hidden = !end || end.ending === "aborted" || form.dataset.winner !== (end.winner ?? "");
   for (const link of findAll("#next-game"))
     link.classList.toggle("primary", summary.turn !== table.you);
-  privateSide?.conditionalMoves?.draw();
+  conditionalMoves?.draw();
   tick();
 }
 

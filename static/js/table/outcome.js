@@ -1,6 +1,7 @@
 import { html } from "../lib/dom.js";
 import { formatResult, formatSigned, formatText } from "../lib/format.js";
 import { countTable, scoreTable } from "../play/score-table.js";
+import { boldLine } from "./prompts.js";
 
 /**
  * The server's sentences for how a game ended.
@@ -37,14 +38,14 @@ function unplayedLine({ unplayed, ending }) {
   return [html("p", {}, gettext("It does not count as played, since a player had not moved."))];
 }
 
-/** @param {{before: number, after: number} | undefined} rating */
+/** @param {RatingChange | undefined} rating */
 function ratingLine(rating) {
   if (!rating) return [];
   const text = formatText(gettext("Your rating is now %(rating)s (%(change)s)."), {
     rating: Math.round(rating.after),
     change: formatSigned(rating.after - rating.before),
   });
-  return [html("p", {}, html("b", {}, text))];
+  return [boldLine(text)];
 }
 
 /** @param {EndEvent} end */

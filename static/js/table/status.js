@@ -33,30 +33,28 @@ export function statusContent(game, isZoomed) {
 export function countdownText(game) {
   const { summary, end, time, stopped, isOffline } = game;
   if (end || stopped.length || isOffline) return "";
-  const remaining = { time: formatDuration((summary.deadline ?? 0) - time.now()) };
-  const isUntimedAndLate =
-    !game.table.time_control && (summary.deadline ?? 0) - time.now() < CLAIM_AFTER_MS;
+  const leftMs = (summary.deadline ?? 0) - time.now();
+  /** @type {(text: string, ms?: number) => string} */
+  const counting = (text, ms = leftMs) => formatText(text, { time: formatDuration(ms) });
+  const isUntimedAndLate = !game.table.time_control && leftMs < CLAIM_AFTER_MS;
   if (game.table.event && (summary.moves < 2 || isUntimedAndLate)) {
-    return formatText(gettext("Without a move, the game is forfeited in %(time)s."), remaining);
+    return counting(gettext("Without a move, the game is forfeited in %(time)s."));
   }
   const toComeMs = msUntilCalledOff(game);
   if (toComeMs < game.timeToComeMs - MIN_ABSENCE_SHOWN_MS) {
-    return formatText(gettext("If your opponent does not come, the game is aborted in %(time)s."), {
-      time: formatDuration(toComeMs),
-    });
+    const text = gettext("If your opponent does not come, the game is aborted in %(time)s.");
+    return counting(text, toComeMs);
   }
   if (summary.moves === 0) {
-    return formatText(gettext("Without a first move, the game is aborted in %(time)s."), remaining);
+    return counting(gettext("Without a first move, the game is aborted in %(time)s."));
   }
   if (summary.moves === 1 && summary.clock.running) {
-    return formatText(gettext("Without a reply, the game is aborted in %(time)s."), remaining);
+    return counting(gettext("Without a reply, the game is aborted in %(time)s."));
   }
   const waitMs = msUntilClaim(game);
   if (waitMs > CLAIM_AFTER_MS - MIN_ABSENCE_SHOWN_MS) return "";
   if (waitMs <= 0) return gettext("Your opponent has left. You can claim the win.");
-  return formatText(gettext("Your opponent has left. You can claim the win in %(time)s."), {
-    time: formatDuration(waitMs),
-  });
+  return counting(gettext("Your opponent has left. You can claim the win in %(time)s."), waitMs);
 }
 
 /** @param {LiveGame} game */
