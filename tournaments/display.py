@@ -43,7 +43,7 @@ class Line(NamedTuple):
 
 
 def refresh_seconds(tournament: Tournament, players: int) -> int:
-    """How often a page asks again, or 0 for never. A large event's many readers ask less often."""
+    """How often a page asks again, or 0 for never. A large one's many readers ask less often."""
     if tournament.is_over:
         return 0
     return (
@@ -76,15 +76,15 @@ def _overview(
         pairings = list(tournament.pairings.order_by("round", "pk"))
         for pairing in pairings:
             pairing.blue, pairing.red = entries[pairing.blue_id], entries.get(pairing.red_id)
+        # In a league, only the first division's.
+        top = (
+            each
+            for each in entries.values()
+            if not (schedule.format is Format.LEAGUE and each.group)
+        )
+        podium = [each for each in top if each.place and each.place <= PODIUM_PLACES]
         context |= _round(tournament, pairings, round_number) | {
-            "podium": sorted(
-                (
-                    each
-                    for each in entries.values()
-                    if has_trophy(each) and not (tournament.format == Format.LEAGUE and each.group)
-                ),
-                key=lambda each: each.place or 0,
-            ),
+            "podium": sorted(podium, key=lambda each: each.place or 0),
             "tables": _tables(tournament, schedule, entries, pairings),
             "stages": _stages(schedule, entries),
             "boards": _boards(pairings),
@@ -95,10 +95,6 @@ def _overview(
         entered = (each for each in entries.values() if each.status in Entry.PLAYING)
         context["entrants"] = sorted(entered, key=lambda each: -each.rating)
     return render_to_string("tournaments/overview.html", context)
-
-
-def has_trophy(entry: Entry) -> bool:
-    return entry.place is not None and entry.place <= PODIUM_PLACES
 
 
 def _tables(

@@ -8,7 +8,7 @@ from io import StringIO
 import segno
 from django.db.models import Count, Max
 from django.utils.safestring import SafeString
-from icalendar import Calendar, Event, Timezone
+from icalendar import STATUS, Calendar, Event, Timezone
 
 from accounts.models import SiteSettings
 from games import labels as game_labels
@@ -38,9 +38,7 @@ def standings_csv(tournament: Tournament) -> bytes:
 
 
 def calendar(tournaments: Iterable[Tournament], site_url: str) -> bytes:
-    feed = Calendar()
-    feed.add("prodid", "-//Kropki//Tournaments//EN")
-    feed.add("version", "2.0")
+    feed = Calendar({"prodid": "-//Kropki//Tournaments//EN", "version": "2.0"})
     feed.add("x-wr-calname", str(SiteSettings.current()))
     tournaments = list(tournaments)
     revisions = _revisions(tournaments)
@@ -50,22 +48,19 @@ def calendar(tournaments: Iterable[Tournament], site_url: str) -> bytes:
         url = site_url + tournament.get_absolute_url()
         sequence, revised_at = revisions.get(tournament.pk, (0, tournament.created_at))
         about = [str(labels.FORMATS[Format(tournament.format)]), *game_labels.terms(tournament)]
-        properties = {
-            "uid": url,
-            "url": url,
-            "sequence": sequence,
+        component = Event.new(
+            uid=url,
+            url=url,
+            sequence=sequence,
             # In a calendar with no METHOD, it is the time of the last revision (RFC 5545, 3.8.7.2).
-            "dtstamp": revised_at,
-            "dtstart": tournament.starts_at,
-            "dtend": _end_of(tournament, tournament.starts_at),
-            "summary": str(tournament),
-            "description": f"{' · '.join(about)}\n{url}",
-            "status": "CANCELLED" if tournament.state == State.CANCELLED else "CONFIRMED",
-        }
-        event = Event()
-        for name, each in properties.items():
-            event.add(name, each)
-        feed.add_component(event)
+            stamp=revised_at,
+            start=tournament.starts_at,
+            end=_end_of(tournament, tournament.starts_at),
+            summary=str(tournament),
+            description=f"{' · '.join(about)}\n{url}",
+            status=STATUS.CANCELLED if tournament.state == State.CANCELLED else STATUS.CONFIRMED,
+        )
+        feed.add_component(component)
     if not feed.subcomponents:
         # A calendar must hold a component (RFC 5545, 3.6), and this one shows nothing.
         feed.add_component(Timezone.from_tzid("UTC"))
@@ -79,15 +74,12 @@ def qr_code(link: str) -> SafeString:
 
 
 def _revisions(tournaments: list[Tournament]) -> dict[str, tuple[int, datetime]]:
-    """How often each event has been changed, and when last, by its log."""
+    """How often each tournament has been changed, and when last, by its log."""
     # A line about one player or one game revises nothing in a calendar.
     lines = LogEntry.objects.filter(tournament__in=tournaments, subject=None, pairing=None)
-    by_event = (
-        lines.exclude(kind="created")
-        .values_list("tournament")
-        .annotate(Count("pk"), Max("made_at"))
-    )
-    return {pk: (count, made_at) for pk, count, made_at in by_event}
+    by_tournament = lines.exclude(kind="created").values_list("tournament")
+    rows = by_tournament.annotate(Count("pk"), Max("made_at"))
+    return {pk: (count, made_at) for pk, count, made_at in rows}
 
 
 def _end_of(tournament: Tournament, start: datetime) -> datetime:

@@ -13,7 +13,7 @@ from games.forms import PeoplesTermsForm, radio_field
 from games.models import StartingPosition, Terms
 from games.models.game import MAX_TOURNAMENT_NAME_LENGTH
 from tournaments import labels
-from tournaments.formats.results import Format
+from tournaments.formats.results import Format, Result
 from tournaments.models import MAX_PLAYERS, Pace, Tournament
 
 MAX_AHEAD = timedelta(days=366)
@@ -86,16 +86,16 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
     )
     starts_at = TimeField(
         label=_("Start time"),
-        help_text=_("Leave it empty to start the event yourself."),
+        help_text=_("Leave it empty to start the tournament yourself."),
         required=False,
     )
     allows_guests = forms.BooleanField(
-        label=_("Guests may join"), help_text=_("Only in a casual event."), required=False
+        label=_("Guests may join"), help_text=_("Only in a casual tournament."), required=False
     )
     allows_bots = forms.BooleanField(label=_("Bots may join"), required=False)
     private = forms.BooleanField(
         label=_("Private"),
-        help_text=_("Neither the event nor its games are listed. Only its link opens it."),
+        help_text=_("Neither the tournament nor its games are listed. Only its link opens it."),
         required=False,
     )
 
@@ -124,10 +124,8 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
                 "format",
                 _("An arena pairs those who are present, so its games are live and begin at once."),
             )
-        elif (
-            cleaned["format"] == Format.LEAGUE
-            and 2 * cleaned["promotions"] > cleaned["division_size"]
-        ):
+        # In other formats these two have their defaults, which pass.
+        if 2 * cleaned["promotions"] > cleaned["division_size"]:
             self.add_error("promotions", _("At most half of a division can go up or down."))
         if cleaned["allows_bots"] and cleaned["pace"] == Pace.APPOINTMENT:
             self.add_error("allows_bots", _("Bots cannot agree on the time of a game."))
@@ -137,6 +135,7 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
     def tournament(self) -> Tournament:
         """Returns the valid form's tournament, unsaved."""
         cleaned = self.cleaned_data
+        is_league = cleaned["format"] == Format.LEAGUE
         as_named = (
             *("name", "description", "format", "pace", "start", "starts_at"),
             *("is_double", "games_per_match"),
@@ -148,9 +147,7 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
             **Terms.columns(self.options(), self.time_control()),
             **{name: cleaned[name] for name in as_named},
             swiss_rounds=cleaned["rounds"],
-            group_size=cleaned[
-                "division_size" if cleaned["format"] == Format.LEAGUE else "group_size"
-            ],
+            group_size=cleaned["division_size" if is_league else "group_size"],
             forbids_vacations=cleaned["forbids_vacations"] and cleaned["clock"] == "days",
             is_private=cleaned["private"],
             is_rated=cleaned["stakes"] == "rated",
@@ -183,9 +180,7 @@ class PairingForm(forms.Form):
 
 
 class CorrectionForm(PairingForm):
-    result = forms.ChoiceField(
-        label=_("Result"), choices=[(str(name), text) for name, text in labels.CORRECTIONS.items()]
-    )
+    result = forms.TypedChoiceField(label=_("Result"), choices=labels.CORRECTIONS, coerce=Result)
 
 
 class ProposalForm(forms.Form):

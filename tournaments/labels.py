@@ -61,17 +61,17 @@ def moment(value: datetime) -> str:
 def log_line(entry: LogEntry) -> str:
     """Impersonal, since the languages would need the actor's gender."""
     texts = {
-        "created": gettext("The event was made."),
-        "started": gettext("The event began."),
+        "created": gettext("Tournament created."),
+        "started": gettext("The tournament began."),
         "unstarted": gettext("The start was undone."),
-        "finished": gettext("The event has finished."),
+        "finished": gettext("The tournament has finished."),
         "restored": gettext("The cancellation was undone."),
         "undrawn": gettext("The draw of round %(round)s was undone."),
         "downtime": gettext("The site was down, so the time was moved to %(moment)s."),
         "interrupted": gettext("The site was down for long, so the games in play were called off."),
         "declined": gettext("Entries closed, and the open requests were declined."),
         "outside": gettext("Outside the limits on rating at the start: %(subject)s."),
-        "left": gettext("Left the event: %(subject)s."),
+        "left": gettext("Left the tournament: %(subject)s."),
         "reinstated": gettext("Reinstated: %(subject)s."),
         "not-organiser": gettext("No longer an organiser: %(subject)s."),
         "replayed": gettext("The result %(before)s of %(pairing)s was cleared, for a new game."),
@@ -81,9 +81,9 @@ def log_line(entry: LogEntry) -> str:
         "shortened": gettext(
             "The rounds were cut to %(rounds)s, since there are no more opponents than that."
         ),
-        "too-few": gettext("The event was cancelled, since too few players came."),
-        "abandoned": gettext("The event was cancelled, since it has no organiser left."),
-        "cancelled": gettext("The event was cancelled."),
+        "too-few": gettext("The tournament was cancelled, since too few players came."),
+        "abandoned": gettext("The tournament was cancelled, since it has no organiser left."),
+        "cancelled": gettext("The tournament was cancelled."),
         "approved": gettext("Let in: %(subject)s."),
         "removed": gettext("Removed: %(subject)s."),
         "no-shows": gettext("Withdrawn for missing two games in a row: %(subject)s."),
@@ -95,9 +95,9 @@ def log_line(entry: LogEntry) -> str:
         "division-undone": gettext("Back in their division by results and rating: %(subject)s."),
         "annulled": gettext("Games annulled by staff: %(subject)s."),
         "not-annulled": gettext("Games restored by staff: %(subject)s."),
-        "weekly": gettext("The event now recurs each week."),
-        "not-weekly": gettext("The event no longer recurs."),
-        "taken-down": gettext("The event was taken down."),
+        "weekly": gettext("The tournament now recurs each week."),
+        "not-weekly": gettext("The tournament no longer recurs."),
+        "taken-down": gettext("The tournament was taken down."),
     }
     values = {
         "subject": entry.subject or gettext("(deleted account)"),

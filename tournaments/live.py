@@ -78,7 +78,7 @@ async def _show_new_games() -> None:
 
 
 async def _show_statuses() -> None:
-    """Tells each table of its event's state, and of its reader's status in it."""
+    """Tells each table of its tournament's state, and of its reader's status in it."""
     if sockets := [socket for socket in _sockets if socket.is_quiet]:
         readers = {(socket.tournament_id, socket.user_id) for socket in sockets}
         statuses = await database.read(_statuses, readers)
@@ -106,8 +106,8 @@ async def advance_tournaments() -> None:
 def room_for(
     user_id: int | None, tournament_id: str, pairing_id: int | str | None = None
 ) -> str | None:
-    """The name of an event's chat, or of a pair's own. None if the user may not read it."""
-    tournaments = Tournament.objects.shown().filter(pk=tournament_id)
+    """The name of a tournament's chat, or of a pair's own. None if the user may not read it."""
+    tournaments = Tournament.objects.accessible_to(None).filter(pk=tournament_id)
     if pairing_id is None:
         return next((each.room for each in tournaments), None)
     own = Pairing.objects.filter(Q(blue__user=user_id or 0) | Q(red__user=user_id or 0))
@@ -127,15 +127,15 @@ def _new_games(tournament_ids: Set[str]) -> dict[tuple[str, int | None], str]:
 
 
 def _statuses(readers: Set[tuple[str, int | None]]) -> dict[tuple[str, int | None], Json]:
-    events = Tournament.objects.only("state", "format", "deadline").in_bulk(
+    tournaments = Tournament.objects.only("state", "format", "deadline").in_bulk(
         {pk for pk, _ in readers}
     )
-    entries = Entry.objects.filter(tournament__in=events, user__in={pk for _, pk in readers})
+    entries = Entry.objects.filter(tournament__in=tournaments, user__in={pk for _, pk in readers})
     statuses = {row[:2]: row[2] for row in entries.values_list("tournament", "user", "status")}
     return {
         (pk, user_id): {
-            "state": events[pk].state,
-            "arena": statuses.get((pk, user_id or 0)) if events[pk].is_pairing_arena else None,
+            "state": tournaments[pk].state,
+            "arena": statuses.get((pk, user_id or 0)) if tournaments[pk].is_pairing_arena else None,
         }
         for pk, user_id in readers
     }

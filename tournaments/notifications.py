@@ -11,70 +11,73 @@ from games.models import Game
 from notifications.kinds import Kind, judged_by, register
 from notifications.models import Notification
 from notifications.services import notify
-from runtime import timestamps
 from tournaments import labels
 from tournaments.models import PUNCTUAL_WITHIN, Entry, Pace, Pairing, State, Tournament
 
 SOON = timedelta(days=2)
-"""News of a nearer time might be too late in a daily digest."""
+"""A daily digest might tell of a nearer time too late."""
 
 
-def _describe(news: Notification) -> str:
+def _describe(notification: Notification) -> str:
     texts = {
-        "game": _("%(event)s: your game against %(nick)s has begun."),
-        "arrange": _("%(event)s: you play %(nick)s. Agree on a time before %(moment)s."),
-        "deadline": _("%(event)s: your game against %(nick)s must begin before %(moment)s."),
-        "proposed": _("%(event)s: %(nick)s proposes to play on %(moment)s."),
-        "agreed": _("%(event)s: %(nick)s agrees to play on %(moment)s."),
+        "game": _("%(tournament)s: your game against %(nick)s has begun."),
+        "arrange": _("%(tournament)s: you play %(nick)s. Agree on a time before %(moment)s."),
+        "deadline": _("%(tournament)s: your game against %(nick)s must begin before %(moment)s."),
+        "proposed": _("%(tournament)s: %(nick)s proposes to play on %(moment)s."),
+        "agreed": _("%(tournament)s: %(nick)s agrees to play on %(moment)s."),
         "unagreed": _(
-            "%(event)s: the time of your game against %(nick)s is off. "
+            "%(tournament)s: the time of your game against %(nick)s is off. "
             "Agree on another before %(moment)s."
         ),
-        "wrote": _("%(event)s: %(nick)s wrote to you."),
-        "requested": _("%(event)s: %(nick)s asks to join."),
-        "approved": _("%(event)s: you are in."),
-        "declined": _("%(event)s: entries closed before an organiser let you in."),
-        "outside": _("%(event)s began without you, since your rating is outside its limits."),
-        "reinstated": _("%(event)s: an organiser has taken you back."),
-        "corrected": _("%(event)s: an organiser has set the result of your game against %(nick)s."),
-        "undrawn": _("%(event)s: your pairing was taken back, and will be drawn again."),
-        "removed": _("%(event)s: an organiser has removed you."),
-        "no-shows": _("%(event)s: you missed two games in a row, and were withdrawn."),
-        "season": _("%(event)s: you are entered for the new season."),
-        "moved": _("%(event)s: the time was moved to %(moment)s."),
-        "downtime": _("%(event)s: the site was down, so the time was moved to %(moment)s."),
-        "restored": _("%(event)s is no longer cancelled."),
-        "finished": _("%(event)s has finished."),
-        "cancelled": _("%(event)s was cancelled."),
+        "wrote": _("%(tournament)s: %(nick)s wrote to you."),
+        "requested": _("%(tournament)s: %(nick)s asks to join."),
+        "approved": _("%(tournament)s: you are in."),
+        "declined": _("%(tournament)s: entries closed before an organiser let you in."),
+        "outside": _("%(tournament)s began without you, since your rating is outside its limits."),
+        "reinstated": _("%(tournament)s: an organiser has taken you back."),
+        "corrected": _(
+            "%(tournament)s: an organiser has set the result of your game against %(nick)s."
+        ),
+        "undrawn": _("%(tournament)s: your pairing was taken back, and will be drawn again."),
+        "removed": _("%(tournament)s: an organiser has removed you."),
+        "no-shows": _("%(tournament)s: you missed two games in a row, and were withdrawn."),
+        "season": _("%(tournament)s: you are entered for the new season."),
+        "moved": _("%(tournament)s: the time was moved to %(moment)s."),
+        "downtime": _("%(tournament)s: the site was down, so the time was moved to %(moment)s."),
+        "restored": _("%(tournament)s is no longer cancelled."),
+        "finished": _("%(tournament)s has finished."),
+        "cancelled": _("%(tournament)s was cancelled."),
     }
-    moment = _moment_of(news)
-    return texts[news.data["text"]] % {
-        "event": news.data["event"],
-        "nick": news.actor_nick,
+    moment = _moment_of(notification)
+    return texts[notification.data["text"]] % {
+        "tournament": notification.data["event"],
+        "nick": notification.actor_nick,
         "moment": moment and labels.moment(moment),
     }
 
 
-def _moment_of(news: Notification) -> datetime | None:
-    return datetime.fromisoformat(news.data["moment"]) if news.data["moment"] else None
+def _moment_of(notification: Notification) -> datetime | None:
+    return (
+        datetime.fromisoformat(notification.data["moment"]) if notification.data["moment"] else None
+    )
 
 
-def _moment_if_soon(news: Notification) -> datetime | None:
-    moment = _moment_of(news)
-    return moment if moment and moment - news.created_at <= SOON else None
+def _moment_if_soon(notification: Notification) -> datetime | None:
+    moment = _moment_of(notification)
+    return moment if moment and moment - notification.created_at <= SOON else None
 
 
-def _time_to_answer(news: Notification) -> datetime | None:
+def _time_to_answer(notification: Notification) -> datetime | None:
     """All that follows the pairing itself is timed, since a forfeit can rest on it."""
-    moment = _moment_of(news)
-    if moment and news.data["text"] in ("proposed", "agreed"):
+    moment = _moment_of(notification)
+    if moment and notification.data["text"] in ("proposed", "agreed"):
         return moment + PUNCTUAL_WITHIN
-    return _moment_if_soon(news) if news.data["text"] == "arrange" else moment
+    return _moment_if_soon(notification) if notification.data["text"] == "arrange" else moment
 
 
-def _holds_of_pairing(news: Notification, pairing: Pairing) -> bool:
-    moment = _moment_of(news)
-    match news.data["text"]:
+def _holds_of_pairing(notification: Notification, pairing: Pairing) -> bool:
+    moment = _moment_of(notification)
+    match notification.data["text"]:
         case "proposed":
             is_open = pairing.is_open_to_acceptance(timezone.now())
             return is_open and moment == pairing.proposed_time
@@ -90,57 +93,64 @@ def _holds_of_pairing(news: Notification, pairing: Pairing) -> bool:
 
 
 _of_unstarted_pairings = judged_by(
-    Pairing.objects.filter(result="", game=None, tournament__state=State.RUNNING).select_related(
-        "tournament"
-    ),
+    Pairing.objects.unstarted()
+    .filter(tournament__state=State.RUNNING)
+    .select_related("tournament"),
     _holds_of_pairing,
 )
 
 
 _STATUS_AFTER = {"removed": Entry.Status.REMOVED, "no-shows": Entry.Status.WITHDRAWN}
-"""The other news of being turned away leaves no entry."""
+"""Whoever is turned away in another way has no entry."""
 
 
-def _holds_of_event(news: Notification, event: Tournament, status: str | None) -> bool:
+def _holds_of_tournament(
+    notification: Notification, tournament: Tournament, status: str | None
+) -> bool:
     """`status` is that of the reader's entry, or for a request that of the player who asks."""
-    times = event.starts_at if event.state == State.OPEN else None, event.deadline, event.held_until
-    match news.data["text"]:
+    start = tournament.starts_at if tournament.state == State.OPEN else None
+    times = start, tournament.deadline, tournament.held_until
+    match notification.data["text"]:
         case "requested":
-            return status == Entry.Status.REQUESTED and not event.is_over
+            return status == Entry.Status.REQUESTED and not tournament.is_over
         case "approved" | "season":
-            return status in Entry.PLAYING and not event.is_over
+            return status in Entry.PLAYING and not tournament.is_over
         case "reinstated":
             return status in Entry.PLAYING
         case "declined" | "outside" | "removed" | "no-shows" as text:
             return status == _STATUS_AFTER.get(text)
         case "moved" | "downtime":
-            return _moment_of(news) in times and not event.is_over
+            return _moment_of(notification) in times and not tournament.is_over
         case "finished" | "cancelled":
-            return bool(event.state == news.data["text"])
+            return bool(tournament.state == notification.data["text"])
         case "undrawn":
-            return event.state == State.OPEN or event.held_until is not None
+            return tournament.state == State.OPEN or tournament.held_until is not None
         case "restored":
-            return not event.is_over
+            return not tournament.is_over
     return True
 
 
-def _current_news(notifications: Sequence[Notification]) -> list[Notification]:
+def _still_true(notifications: Sequence[Notification]) -> list[Notification]:
     chat = [each for each in notifications if each.data["text"] == "wrote"]
     subjects = {
         each: each.actor_id if each.data["text"] == "requested" else each.user_id
         for each in notifications
         if each.data["text"] != "wrote"
     }
-    events = Tournament.objects.shown().in_bulk({each.data["id"] for each in subjects})
-    entries = Entry.objects.filter(tournament__in=events, user__in=set(subjects.values()))
+    tournaments = Tournament.objects.accessible_to(None).in_bulk(
+        {each.data["id"] for each in subjects}
+    )
+    entries = Entry.objects.filter(tournament__in=tournaments, user__in=set(subjects.values()))
     statuses = {row[:2]: row[2] for row in entries.values_list("tournament", "user", "status")}
     return [
         *_of_unstarted_pairings(chat),
         *(
-            news
-            for news, user_id in subjects.items()
-            if (event := events.get(news.data["id"]))
-            and _holds_of_event(news, event, statuses.get((event.pk, user_id or 0)))
+            notification
+            for notification, user_id in subjects.items()
+            if (tournament := tournaments.get(notification.data["id"]))
+            and _holds_of_tournament(
+                notification, tournament, statuses.get((tournament.pk, user_id or 0))
+            )
         ),
     ]
 
@@ -150,7 +160,7 @@ ROUND = register(
         "round",
         gettext_lazy("My games in tournaments"),
         _describe,
-        # A game loses its event's name when staff take the event down.
+        # A game loses its tournament's name when staff take the tournament down.
         holds=judged_by(
             Game.objects.running().only("tournament_name"), lambda _, game: game.tournament_name
         ),
@@ -180,52 +190,49 @@ DEADLINE = register(
         ignores_blocks=True,
     )
 )
-NEWS = register(
+OTHER = register(
     Kind(
         "event",
-        gettext_lazy("Other news of my tournaments"),
+        gettext_lazy("Anything else about my tournaments"),
         _describe,
-        holds=_current_news,
+        holds=_still_true,
         timed_until=_moment_if_soon,
     )
 )
+_KIND_OF_TEXT = {
+    "game": ROUND,
+    "deadline": DEADLINE,
+    **dict.fromkeys(("arrange", "proposed", "agreed", "unagreed"), APPOINTMENT),
+}
 
 
 def tell(
     tournament: Tournament,
     user_ids: Iterable[int | None],
     text: str,
-    *,
-    kind: Kind = NEWS,
-    url: str = "",
-    actor_id: int | None = None,
     moment: datetime | None = None,
     key: object = "",
+    actor_id: int | None = None,
+    url: str = "",
 ) -> None:
     data = {"id": tournament.pk, "event": str(tournament), "moment": moment and moment.isoformat()}
     key = f"{text} {key} {moment and round(moment.timestamp())}"
+    kind, url = _KIND_OF_TEXT.get(text, OTHER), url or tournament.get_absolute_url()
     for user_id in filter(None, user_ids):
-        notify(
-            kind, user_id, url or tournament.get_absolute_url(), key, actor_id, text=text, **data
-        )
+        notify(kind, user_id, url, key, actor_id, text=text, **data)
 
 
 def tell_players(tournament: Tournament, text: str, moment: datetime | None = None) -> None:
     players = tournament.entries.exclude(status__in=Entry.GONE).values_list("user", flat=True)
-    tell(tournament, players, text, moment=moment, key=tournament.ended_at)
+    tell(tournament, players, text, moment, key=tournament.ended_at)
 
 
 def tell_of_new_time(tournament: Tournament, text: str, moment: datetime) -> None:
-    """Those who have a game to play before it also get the news that is mailed by default."""
+    """Those who have a game to play before it also get the kind that is mailed by default."""
     tell_players(tournament, text, moment)
     if tournament.pace == Pace.APPOINTMENT:
-        for pairing in tournament.pairings.filter(result="", game=None):
-            tell_pair(pairing, DEADLINE, "deadline", moment)
-
-
-def tell_of_game(pairing: Pairing, game: Game) -> None:
-    first_move_due = timestamps.to_datetime(game.deadline) if game.deadline else None
-    tell_pair(pairing, ROUND, "game", first_move_due)
+        for pairing in tournament.pairings.unstarted():
+            tell_pair(pairing, "deadline", moment)
 
 
 def tell_of_correction(pairing: Pairing, result: str) -> None:
@@ -236,10 +243,8 @@ def tell_of_correction(pairing: Pairing, result: str) -> None:
 
 def tell_pair(
     pairing: Pairing,
-    kind: Kind,
     text: str,
     moment: datetime | None = None,
-    *,
     by: Entry | None = None,
     key: object = "",
 ) -> None:
@@ -247,13 +252,4 @@ def tell_pair(
     url = (pairing.game or pairing).get_absolute_url()
     for entry, opponent in zip(pairing.entries, pairing.entries[::-1], strict=True):
         if entry != by:
-            tell(
-                pairing.tournament,
-                [entry.user_id],
-                text,
-                kind=kind,
-                url=url,
-                actor_id=opponent.user_id,
-                moment=moment,
-                key=key,
-            )
+            tell(pairing.tournament, [entry.user_id], text, moment, key, opponent.user_id, url)

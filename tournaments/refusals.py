@@ -6,32 +6,32 @@ from kropki.sentences import Sentence
 from runtime.errors import Refusal
 
 _FORBIDDEN = {
-    "not-organiser": gettext_noop("Only an organiser of this event can do that."),
+    "not-organiser": gettext_noop("Only an organiser of this tournament can do that."),
     "not-staff": gettext_noop("Only staff can do that."),
     "cannot-organise": gettext_noop(
-        "A moderator has switched off your chat, so you cannot make events."
+        "A moderator has switched off your chat, so you cannot make tournaments."
     ),
-    "members-only": gettext_noop("This event is for members. Sign up to join it."),
-    "no-bots": gettext_noop("This event is not open to bots."),
-    "wrong-code": gettext_noop("This event needs its entry code. Ask the organiser for it."),
-    "removed": gettext_noop("An organiser has removed you from this event."),
-    "rating-outside": gettext_noop("Your rating, %(rating)d, is outside this event's limits."),
+    "members-only": gettext_noop("This tournament is for members. Sign up to join it."),
+    "no-bots": gettext_noop("This tournament is not open to bots."),
+    "wrong-code": gettext_noop("This tournament needs its entry code. Ask the organiser for it."),
+    "removed": gettext_noop("An organiser has removed you from this tournament."),
+    "rating-outside": gettext_noop("Your rating, %(rating)d, is outside this tournament's limits."),
     "not-paired": gettext_noop("Only the two players of this game can open its page."),
 }
 _CONFLICTS = {
-    "entries-closed": gettext_noop("This event takes no more players."),
-    "event-full": gettext_noop("This event is full. Its format has room for %(count)d."),
-    "event-over": gettext_noop("This event is over."),
+    "entries-closed": gettext_noop("This tournament takes no more players."),
+    "event-full": gettext_noop("This tournament is full. Its format has room for %(count)d."),
+    "event-over": gettext_noop("This tournament is over."),
     "too-few-players": gettext_noop("This format needs at least %(count)d players."),
     "round-in-play": gettext_noop("The next round cannot begin before this one has ended."),
-    "not-playing": gettext_noop("That player is not in this event."),
-    "no-deadline": gettext_noop("This event has no deadline to move just now."),
+    "not-playing": gettext_noop("That player is not in this tournament."),
+    "no-deadline": gettext_noop("This tournament has no deadline to move just now."),
     "time-has-passed": gettext_noop("That time has passed. Choose a later one."),
     "after-deadline": gettext_noop("That is after the round's deadline."),
     "proposal-changed": gettext_noop("The proposed time has changed. Look at it again."),
     "already-settled": gettext_noop("This game needs no appointment any more."),
     "their-rating-outside": gettext_noop(
-        "That player's rating, %(rating)d, is outside this event's limits."
+        "That player's rating, %(rating)d, is outside this tournament's limits."
     ),
     "game-just-begun": gettext_noop("That game has just begun. Look at it again."),
     "own-game": gettext_noop("Only another organiser can decide a game that you are playing."),
@@ -50,9 +50,11 @@ _CONFLICTS = {
     "season-not-over": gettext_noop("Only a league's finished season has a next one."),
     "divisions-fixed": gettext_noop("A player can be moved only before a league's season begins."),
     "division-size": gettext_noop("A division needs from 2 to %(count)d players."),
-    "needs-start-time": gettext_noop("Only an event that is yet to begin at a set time can recur."),
+    "needs-start-time": gettext_noop(
+        "Only a tournament that is yet to begin at a set time can recur."
+    ),
     "organiser-not-member": gettext_noop("Only a member can be an organiser."),
-    "too-many-organisers": gettext_noop("An event has at most %(count)d organisers."),
+    "too-many-organisers": gettext_noop("A tournament has at most %(count)d organisers."),
 }
 
 

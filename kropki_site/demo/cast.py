@@ -35,7 +35,7 @@ class Cast:
         self.staff.save()
         bots.convert(self.bot)
         self.bot.refresh_from_db()
-        # The account to look round with: it has news and games waiting, and sits at no live table.
+        # The account to look round with: notifications and games await it, but no live table.
         self.host = self.players[1]
         for other in self.players[2:5]:
             profiles.set_relationship(self.host, other, Relationship.Kind.FOLLOWS)
@@ -54,8 +54,8 @@ class Cast:
         members = list(self.passwords)
         log = LogEntry.objects.filter(tournament__organisers__in=members, made_at__gte=self.today)
         log.update(made_at=self.now)
-        news = Notification.objects.filter(user__in=members, created_at__gte=self.today)
-        news.update(created_at=self.now, is_read=self.today - self.now > timedelta(days=2))
+        notifications = Notification.objects.filter(user__in=members, created_at__gte=self.today)
+        notifications.update(created_at=self.now, is_read=self.today - self.now > timedelta(days=2))
         self.now += timedelta(**duration)
 
     def wait_until(self, **before_today: float) -> None:

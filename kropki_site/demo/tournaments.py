@@ -12,7 +12,7 @@ from tournaments.forms import TournamentForm
 from tournaments.models import Pace, Tournament
 from tournaments.services import appointments, entries, organising, rounds
 
-_DESCRIPTION = "A sample event, made by “kropki demo”."
+_DESCRIPTION = "A sample tournament, made by “kropki demo”."
 # A live round would be forfeited within minutes, since nobody comes to its tables.
 _BY_APPOINTMENT = {"pace": Pace.APPOINTMENT, "round_days": "21"}
 _CORRESPONDENCE = {"clock": "days", "days": "14"}
@@ -30,28 +30,30 @@ _FORMATS: dict[Format, tuple[str, int, Variant, dict[str, str]]] = {
 def finish_each(cast: Cast) -> None:
     for kind, (_, _, _, pace) in _FORMATS.items():
         # The next season inherits the league's pace.
-        event = _create(cast, kind, "", pace if kind is Format.LEAGUE else {})
-        organising.start(event.pk, cast.host, cast.now)
-        while not event.is_over:
-            _play_round(cast, event)
+        tournament = _create(cast, kind, "", pace if kind is Format.LEAGUE else {})
+        organising.start(tournament.pk, cast.host, cast.now)
+        while not tournament.is_over:
+            _play_round(cast, tournament)
             cast.wait(minutes=1)
-        cast.say(cast.host, "Thank you all for playing.", event.room)
+        cast.say(cast.host, "Thank you all for playing.", tournament.room)
         cast.wait(days=2)
 
 
 def start_each(cast: Cast) -> None:
     for kind, (_, _, _, pace) in _FORMATS.items():
         if kind is Format.LEAGUE:
-            event = organising.next_season(cast.host.organised.get(format=kind).pk, cast.host)
+            tournament = organising.next_season(cast.host.organised.get(format=kind).pk, cast.host)
         else:
-            event = _create(cast, kind, " II", pace)
-        organising.start(event.pk, cast.host, cast.now)
+            tournament = _create(cast, kind, " II", pace)
+        organising.start(tournament.pk, cast.host, cast.now)
         if kind is Format.ARENA:
-            organising.move_deadline(event.pk, cast.host, cast.today + timedelta(weeks=1), cast.now)
-        cast.say(cast.host, "Welcome, and good luck to everyone!", event.room)
-        _play_round(cast, event)
-        rounds.advance(event.pk, cast.now, {})
-        _propose_times(cast, event)
+            organising.move_deadline(
+                tournament.pk, cast.host, cast.today + timedelta(weeks=1), cast.now
+            )
+        cast.say(cast.host, "Welcome, and good luck to everyone!", tournament.room)
+        _play_round(cast, tournament)
+        rounds.advance(tournament.pk, cast.now, {})
+        _propose_times(cast, tournament)
         cast.wait(minutes=20)
 
 
@@ -73,40 +75,40 @@ def _create(cast: Cast, kind: Format, suffix: str, fields: dict[str, str]) -> To
     )
     if not form.is_valid():
         raise ValueError(form.errors.as_text())
-    event = form.tournament()
-    event.created_at = cast.now
-    organising.create(cast.host, event)
-    for player in cast.players[: players + bool(event.starts_at)]:
+    tournament = form.tournament()
+    tournament.created_at = cast.now
+    organising.create(cast.host, tournament)
+    for player in cast.players[: players + bool(tournament.starts_at)]:
         # The host has yet to join those that are to come.
-        if not (event.starts_at and player == cast.host):
-            entries.join(event.pk, player)
-    return event
+        if not (tournament.starts_at and player == cast.host):
+            entries.join(tournament.pk, player)
+    return tournament
 
 
-def _play_round(cast: Cast, event: Tournament) -> None:
-    """Plays the round's games side by side. Slow games of later rounds begin too, and stay open."""
+def _play_round(cast: Cast, tournament: Tournament) -> None:
+    """Plays the round's games side by side. By correspondence, later rounds stay open."""
     everyone = {player.pk for player in cast.players}
-    rounds.advance(event.pk, cast.now, {event.room: everyone})
-    if event.pace == Pace.APPOINTMENT:
-        for pairing in event.pairings.filter(result=""):
+    rounds.advance(tournament.pk, cast.now, {tournament.room: everyone})
+    if tournament.pace == Pace.APPOINTMENT:
+        for pairing in tournament.pairings.filter(result=""):
             blue, red = (User.objects.get(entries=entry) for entry in pairing.entries)
             appointments.propose(pairing.pk, blue, None, cast.now)
             appointments.accept(pairing.pk, red, cast.now.replace(microsecond=0), cast.now)
-            rounds.advance(event.pk, cast.now, {pairing.room: everyone})
+            rounds.advance(tournament.pk, cast.now, {pairing.room: everyone})
     cast.wait(seconds=1)
     ends = [cast.now]
-    for game in Game.objects.running().filter(tournament_id=event.pk).order_by("pairing"):
+    for game in Game.objects.running().filter(tournament_id=tournament.pk).order_by("pairing"):
         cast.now = game.started_at
         stays_open = game.days and game.round > 1
         games.play(cast, game, cast.random.randint(20, 45) if stays_open else None)
         ends.append(cast.now)
     cast.now = max(ends)
-    event.refresh_from_db()
+    tournament.refresh_from_db()
 
 
-def _propose_times(cast: Cast, event: Tournament) -> None:
+def _propose_times(cast: Cast, tournament: Tournament) -> None:
     time = cast.today.replace(hour=19, minute=0) + timedelta(days=5)
-    for pairing in event.pairings.filter(result="", game=None):
+    for pairing in tournament.pairings.unstarted():
         proposer = User.objects.exclude(pk=cast.host.pk).filter(entries__in=pairing.entries)[0]
         cast.say(proposer, "Would that evening suit you?", pairing.room)
         appointments.propose(pairing.pk, proposer, time.replace(second=0), cast.now)

@@ -1,4 +1,4 @@
-"""Whole events, with the organiser at a desktop, one player on a phone, and the rest scripted."""
+"""Whole tournaments, with the organiser at a desktop, a player on a phone, the rest scripted."""
 
 import re
 from urllib.parse import urlsplit
@@ -78,7 +78,7 @@ def test_a_tournament_leads_its_player_from_table_to_table_and_ends_on_a_podium(
     player.person.post(f"{url}start/")
     [second] = round_of(opponent, url, 2, "game")
     win_at_the_table(player, opponent, second["game"])
-    expect(player.page.get_by_text("The event has finished.")).to_be_visible()
+    expect(player.page.get_by_text("The tournament has finished.")).to_be_visible()
     player.follow("Back to the tournament")
     expect(nicks_in(player.page)).to_have_text([player.nick, opponent.nick])
     expect(player.page.locator(".podium a").first).to_have_text(player.nick)

@@ -8,9 +8,9 @@ const state = (markup, seconds = 5) =>
   `<div data-live="state" data-refresh="${seconds}">${markup}</div>`;
 const own = (markup) => `<div data-live="own">${markup}</div>`;
 
-function openEvent(parts = state(""), before = undefined) {
-  const event = `<div id="tournament" data-socket="/ws/tournaments/a/" data-address="/tournaments/a/">`;
-  const markup = `${CHAT}<p id="connection" hidden></p>${event}${parts}</div>`;
+function openTournament(parts = state(""), before = undefined) {
+  const tournament = `<div id="tournament" data-socket="/ws/tournaments/a/" data-address="/tournaments/a/">`;
+  const markup = `${CHAT}<p id="connection" hidden></p>${tournament}${parts}</div>`;
   return loadPage("tournament/main.js", markup, { path: "/tournaments/a/?round=2", before });
 }
 
@@ -19,8 +19,8 @@ async function refresh(page, markup) {
   await page.requests.pop().reply(markup);
 }
 
-test("an event's page fetches its parts for as long as the server asks it to", async () => {
-  const page = await openEvent(state("Round 1"));
+test("a tournament's page fetches its parts for as long as the server asks it to", async () => {
+  const page = await openTournament(state("Round 1"));
   await page.wait(5000);
   assert.equal(page.requests[0].url, "/tournaments/a/?round=2&live=");
   await page.requests.pop().lose();
@@ -31,7 +31,7 @@ test("an event's page fetches its parts for as long as the server asks it to", a
 });
 
 test("a hidden page fetches nothing until it is shown", async () => {
-  const page = await openEvent();
+  const page = await openTournament();
   page.setHidden(true);
   await page.wait(5000);
   assert.equal(page.requests.length, 0);
@@ -41,14 +41,14 @@ test("a hidden page fetches nothing until it is shown", async () => {
 });
 
 test("a part that differs only in its tokens is left in place", async () => {
-  const page = await openEvent(state(`${TOKENS}<button>Join</button>`));
+  const page = await openTournament(state(`${TOKENS}<button>Join</button>`));
   const button = find("#tournament button");
   await refresh(page, state(`${TOKENS.replace('"token"', '"other"')}<button>Join</button>`));
   assert.ok(button.isConnected);
 });
 
 test("a redrawn part keeps its scroll and focus, and holds a new button", async () => {
-  const page = await openEvent(state(`<div data-scrolls><a href="/b">B</a></div>`));
+  const page = await openTournament(state(`<div data-scrolls><a href="/b">B</a></div>`));
   find("[data-scrolls]").scrollLeft = 30;
   find("#tournament a").focus();
   const links = `<a href="/a">A</a><a href="/b">B</a>`;
@@ -59,7 +59,9 @@ test("a redrawn part keeps its scroll and focus, and holds a new button", async 
 });
 
 test("a refused nick and its reason last for as long as the form is offered", async () => {
-  const page = await openEvent(state("Players: 0") + own(`<input value="Ala">That nick is taken`));
+  const page = await openTournament(
+    state("Players: 0") + own(`<input value="Ala">That nick is taken`),
+  );
   await refresh(page, state("Players: 1") + own("<input>"));
   assert.equal(find("#tournament").textContent, "Players: 1That nick is taken");
   await refresh(page, state("Players: 1") + own("Entries are closed"));
@@ -67,11 +69,11 @@ test("a refused nick and its reason last for as long as the form is offered", as
 });
 
 test("the page leads to the player's table, but not again after Back", async () => {
-  const first = await openEvent();
+  const first = await openTournament();
   first.socket.deliver({ type: "game", url: null });
   first.socket.deliver({ type: "game", url: GAME });
   assert.deepEqual(first.visited, [GAME]);
-  const back = await openEvent(undefined, () =>
+  const back = await openTournament(undefined, () =>
     mock.method(performance, "getEntriesByType", () => [{ type: "back_forward" }]),
   );
   back.socket.deliver({ type: "game", url: GAME });
@@ -80,7 +82,7 @@ test("the page leads to the player's table, but not again after Back", async () 
 });
 
 test("the page sends chat, and says when no answer comes", async () => {
-  const page = await openEvent();
+  const page = await openTournament();
   enter(find("#chat input"), "Hej");
   dispatch(find("#chat form"), "submit");
   assert.deepEqual(
@@ -99,7 +101,7 @@ function openTable() {
   return loadPage("tournament/at-table.js", markup, { path: "/games/this/" });
 }
 
-test("a table shows the player's status in an arena, or else the event's end", async () => {
+test("a table shows the player's status in an arena, or else the tournament's end", async () => {
   const page = await openTable();
   assert.equal(page.socket.url, "ws://127.0.0.1/ws/tournaments/a/?quiet");
   for (const [status, shown] of [

@@ -36,7 +36,7 @@ class ShortGame:
 
 
 class Entrant(Reconnecting):
-    """Keeps the event's socket open, and plays each game that it names."""
+    """Keeps the tournament's socket open, and plays each game that it names."""
 
     def __init__(self, storm, tournament, nick, cookie):
         super().__init__(storm, cookie)

@@ -97,4 +97,7 @@ def test_the_log_says_who_has_left_and_that_the_tournament_has_finished(tourname
         arena.join("P2")
         arena.withdraw("P2")
     page = arena.advance(minutes=1).page_for("P1")
-    assert (page.count("Left the event: P2"), page.count("The event has finished")) == (1, 1)
+    assert (page.count("Left the tournament: P2"), page.count("The tournament has finished")) == (
+        1,
+        1,
+    )

@@ -146,7 +146,7 @@ def test_everything_that_an_organiser_does_is_logged_in_public(tournament, manag
     page = client.get(played.url).text
     for line in (
         *("The time was moved to", "Made an organiser: Bartek", "Removed: P3"),
-        *("P1 – P4 was changed from 1–0 to ½–½", "The event was cancelled"),
+        *("P1 – P4 was changed from 1–0 to ½–½", "The tournament was cancelled"),
     ):
         assert line in page
     assert played.play_round().advance(hours=1).stored.round == 1

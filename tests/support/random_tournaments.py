@@ -1,4 +1,4 @@
-"""Runs a seeded tournament through the services, with all that players, organisers and staff may do."""
+"""Runs a seeded tournament through the services, with all that anyone may do to it."""
 
 from contextlib import suppress
 from datetime import timedelta

@@ -135,7 +135,7 @@ def notifications_of(nick):
 
 
 def made_by(organiser, entrants, **fields):
-    """Makes an event through the form, and returns its address."""
+    """Makes a tournament through the form, and returns its address."""
     fields = {"name": "Puchar", "size": "9x9", "break_seconds": 0, **fields}
     url = organiser.post("/tournaments/new/", **fields).headers["location"]
     for person in entrants:

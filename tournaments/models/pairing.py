@@ -13,6 +13,11 @@ PUNCTUAL_WITHIN = timedelta(minutes=30)
 """Whoever is there this soon after the agreed time has kept it. Later, the game still starts."""
 
 
+class PairingQuerySet(models.QuerySet["Pairing"]):
+    def unstarted(self) -> PairingQuerySet:
+        return self.filter(result="", game=None)
+
+
 class Pairing(models.Model):
     """A stored `Meeting`, with its game and the time that its players have agreed."""
 
@@ -38,6 +43,8 @@ class Pairing(models.Model):
     claimant = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
     # Since when the game has been due, while a player's clock runs in another.
     waiting_since = models.DateTimeField(null=True)
+
+    objects = PairingQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -28,7 +28,7 @@ MAX_PLAYERS = {
     Format.LEAGUE: 120,
 }
 MIN_PLAYERS = defaultdict(lambda: 2, {Format.GROUPS: 4, Format.ARENA: 0})
-# An event that nobody starts would otherwise stay in the calendar for ever.
+# A tournament that nobody starts would otherwise stay in the calendar for ever.
 UNDATED_SHOWN_FOR = timedelta(days=30)
 
 
@@ -49,11 +49,20 @@ UNFINISHED = (State.OPEN, State.RUNNING)
 
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
-    def shown(self) -> TournamentQuerySet:
-        return self.filter(is_taken_down=False)
+    def accessible_to(self, user: User | None) -> TournamentQuerySet:
+        """Those that open for a user who has their address, as a page, a file, JSON or a socket."""
+        return self.all() if user and user.is_staff else self.filter(is_taken_down=False)
 
     def listed(self) -> TournamentQuerySet:
-        return self.shown().filter(is_private=False)
+        return self.filter(is_taken_down=False, is_private=False)
+
+    def own(self, user: User) -> TournamentQuerySet:
+        """Those that the user organises, is in or has asked to join."""
+        joined = user.entries.exclude(status__in=Entry.GONE).values("tournament")
+        return self.filter(Q(pk__in=joined) | Q(pk__in=user.organised.all()), is_taken_down=False)
+
+    def visible_to(self, user: User | None) -> TournamentQuerySet:
+        return self.listed() | self.own(user) if user else self.listed()
 
     def running(self) -> TournamentQuerySet:
         return self.filter(state=State.RUNNING).order_by("-starts_at")
@@ -72,7 +81,7 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 
 
 class Tournament(Terms, CreatedOnce):
-    """An event, or one season of a league. Its `Terms` are those of its games."""
+    """A tournament, or one season of a league. Its `Terms` are those of its games."""
 
     name = models.CharField(max_length=MAX_TOURNAMENT_NAME_LENGTH)
     description = models.TextField(blank=True)
@@ -115,9 +124,9 @@ class Tournament(Terms, CreatedOnce):
     last_outage_id = models.BigIntegerField(default=0)
 
     season = models.PositiveSmallIntegerField(default=1)
-    # The last season, or last week's event.
+    # The last season, or last week's tournament.
     previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="next")
-    # Set on a weekly event that has yet to begin: the zone in which its hour stays the same.
+    # Set on a weekly tournament that has yet to begin: the zone in which its hour stays the same.
     weekly_zone = models.CharField(max_length=64, blank=True)
     is_taken_down = models.BooleanField(default=False)
 
@@ -141,6 +150,10 @@ class Tournament(Terms, CreatedOnce):
     @property
     def is_over(self) -> bool:
         return self.state not in UNFINISHED
+
+    @property
+    def can_be_restored(self) -> bool:
+        return self.state == State.CANCELLED and not self.is_taken_down
 
     @property
     def takes_entries(self) -> bool:
@@ -229,7 +242,7 @@ class Entry(models.Model):
     rating = models.SmallIntegerField()
     # Before a league's season begins, the division that an organiser has chosen.
     assigned_group = models.PositiveSmallIntegerField(null=True)
-    # None for whoever has not been part of the running event.
+    # None for whoever has not been part of the running tournament.
     seed = models.PositiveIntegerField(null=True)
     group = models.PositiveSmallIntegerField(default=0)
     # For trophies, copied from the final standings. In a league it is within the division.

@@ -1,5 +1,5 @@
 """All that changes a tournament.
 
-Whatever draws rounds or edits an event locks its row first. A game's end locks only its own
+Whatever draws rounds or edits a tournament locks its row first. A game's end locks only its own
 pairing, so that a move never waits for a round to be drawn.
 """

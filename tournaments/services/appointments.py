@@ -45,12 +45,12 @@ def set_deadline(tournament: Tournament, deadline: datetime, now: datetime) -> N
     tournament.deadline = deadline
     tournament.remind_at = deadline - min(MAX_REMINDER, (deadline - now) / 4)
     tournament.save()
-    _call_off(_unstarted(tournament).filter(proposed_time__gt=deadline), deadline)
+    _call_off(tournament.pairings.unstarted().filter(proposed_time__gt=deadline), deadline)
 
 
 def give_time_back(tournament: Tournament, began: datetime, ended: datetime) -> datetime | None:
     """Makes up for a time in which nobody could come or answer. Returns the new deadline."""
-    unstarted = _unstarted(tournament)
+    unstarted = tournament.pairings.unstarted()
     if tournament.deadline is None or not unstarted.exists():
         return None
     deadline = tournament.deadline + (ended - began)
@@ -74,7 +74,7 @@ def forget_time(pairing: Pairing) -> None:
 
 def apply_deadline(tournament: Tournament, now: datetime) -> None:
     """Reminds the pairs who have not begun, and at the deadline decides their games."""
-    unstarted = _unstarted(tournament)
+    unstarted = tournament.pairings.unstarted()
     if tournament.deadline and tournament.deadline <= now:
         # A time that was agreed for the last minutes can be kept as late as any other.
         may_yet_begin = Q(is_agreed=True, proposed_time__gt=now - PUNCTUAL_WITHIN) | Q(
@@ -86,9 +86,7 @@ def apply_deadline(tournament: Tournament, now: datetime) -> None:
             results.record(pairing, Result.by_forfeit(*has_won), now)
     elif tournament.remind_at and tournament.remind_at <= now:
         for pairing in unstarted:
-            notifications.tell_pair(
-                pairing, notifications.DEADLINE, "deadline", tournament.deadline
-            )
+            notifications.tell_pair(pairing, "deadline", tournament.deadline)
         tournament.remind_at = None
         tournament.save()
 
@@ -112,9 +110,7 @@ def propose(pairing_id: int, player: User, time: datetime | None, now: datetime)
     pairing.proposed_time, pairing.proposer = (time or now).replace(microsecond=0), entry
     pairing.proposed_at, pairing.is_agreed, pairing.waiting_since = now, False, None
     pairing.save()
-    notifications.tell_pair(
-        pairing, notifications.APPOINTMENT, "proposed", pairing.proposed_time, by=entry
-    )
+    notifications.tell_pair(pairing, "proposed", pairing.proposed_time, by=entry)
 
 
 @transaction.atomic
@@ -129,7 +125,7 @@ def accept(pairing_id: int, player: User, time: datetime | None, now: datetime) 
         pairing.is_agreed, pairing.blue_came, pairing.red_came = True, False, False
         pairing.claimant = None
         pairing.save()
-        notifications.tell_pair(pairing, notifications.APPOINTMENT, "agreed", time, by=entry)
+        notifications.tell_pair(pairing, "agreed", time, by=entry)
 
 
 def both_have_come(
@@ -160,11 +156,7 @@ def on_line_stored(line: Line, **signal: object) -> None:
         )
         if not blocks.exists():
             notifications.tell_pair(
-                pairing,
-                notifications.NEWS,
-                "wrote",
-                by=pairing.entry_of(line.author_id),
-                key=line.command,
+                pairing, "wrote", by=pairing.entry_of(line.author_id), key=line.command
             )
 
 
@@ -177,22 +169,16 @@ def _lock(pairing_id: int, player: User) -> tuple[Pairing, Entry]:
     return pairing, entry
 
 
-def _unstarted(tournament: Tournament) -> QuerySet[Pairing]:
-    return tournament.pairings.filter(result="", game=None)
-
-
 def _ask_to_arrange(tournament: Tournament, pairings: list[Pairing]) -> None:
     for pairing in pairings:
         if not pairing.result:
-            notifications.tell_pair(
-                pairing, notifications.APPOINTMENT, "arrange", tournament.deadline
-            )
+            notifications.tell_pair(pairing, "arrange", tournament.deadline)
 
 
 def _call_off(pairings: QuerySet[Pairing], deadline: datetime) -> None:
     for pairing in pairings.select_for_update():
         forget_time(pairing)
-        notifications.tell_pair(pairing, notifications.APPOINTMENT, "unagreed", deadline)
+        notifications.tell_pair(pairing, "unagreed", deadline)
 
 
 def _winner_by_forfeit(pairing: Pairing, moment: datetime) -> Entry | None:

@@ -128,6 +128,6 @@ def check_room(tournament: Tournament) -> None:
 
 
 def _leave(entry: Entry, now: datetime, status: Entry.Status = Status.WITHDRAWN) -> None:
-    # By the stored seed, since the event may be starting at this moment.
+    # By the stored seed, since the tournament may be starting at this moment.
     if not Entry.objects.filter(pk=entry.pk, seed=None).delete()[0]:
         results.withdraw(entry, status, now)

@@ -15,7 +15,7 @@ from tournaments.services import appointments, draws, lifecycle
 TIME_TO_GATHER = timedelta(minutes=5)
 """For pages to reconnect, and for players to see that the site is back."""
 MAX_DELAY = timedelta(milliseconds=MAX_WAIT_MS)
-"""After a longer one, an event goes on at the same hour on another day."""
+"""After a longer one, a tournament goes on at the same hour on another day."""
 _DAY = timedelta(days=1)
 
 
@@ -75,7 +75,7 @@ def _play_again(tournament: Tournament, ended: datetime) -> None:
 
 
 def _has_games_to_begin(tournament: Tournament) -> bool:
-    if tournament.pairings.filter(result="", game=None).exists():
+    if tournament.pairings.unstarted().exists():
         return True
     schedule = tournament.schedule()
     decided = (each._replace(result=each.result or Result.BLUE) for each in schedule.history)

@@ -1,4 +1,4 @@
-"""A tournament's beginning and end, and the events that follow from it. Each needs it locked."""
+"""A tournament's beginning and end, and those that follow from it. Each needs it locked."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -16,7 +16,7 @@ from tournaments.models import MIN_PLAYERS, Entry, State, Tournament
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import results
 
-# What the next season, or next week's event, does not inherit.
+# What the next season, or next week's tournament, does not inherit.
 _OWN_FIELDS = {
     *("id", "state", "created_at", "starts_at", "ended_at", "round", "next_round_at"),
     *("deadline", "remind_at", "held_until", "previous_id", "weekly_zone", "creation_key"),
@@ -67,7 +67,7 @@ def begin(tournament: Tournament, now: datetime, organiser: User | None = None) 
 
 
 def undo_start(tournament: Tournament, organiser: User) -> None:
-    """Opens an event again, once its pairings are gone. The organiser is then to start it."""
+    """Opens a tournament again, once its pairings are gone. The organiser is then to start it."""
     tournament.entries.filter(status=Entry.Status.WITHDRAWN).delete()
     tournament.entries.update(seed=None, group=0)
     if cut := tournament.log.filter(kind="shortened").order_by("pk").first():
@@ -95,7 +95,7 @@ def finish(tournament: Tournament, now: datetime) -> None:
 
 
 def reopen(tournament: Tournament) -> None:
-    """Sets an event running again, if it is over."""
+    """Sets a tournament running again, if it is over."""
     if not tournament.is_over:
         return
     if Tournament.objects.filter(previous=tournament, format=Format.LEAGUE, round__gt=0).exists():
@@ -104,7 +104,7 @@ def reopen(tournament: Tournament) -> None:
     tournament.last_outage_id = latest_outage_id()
     tournament.save()
     tournament.entries.update(place=None)
-    # Nobody is taken out of an event that is over, so whoever has departed since is still in.
+    # Nobody is taken out of a tournament that is over, so whoever has departed since is still in.
     departed = tournament.entries.filter(Q(user=None) | Q(user__is_banned=True))
     departed.filter(seed=None).exclude(status=Entry.Status.REMOVED).delete()
     for entry in departed.exclude(status=Entry.Status.REMOVED):
@@ -113,7 +113,7 @@ def reopen(tournament: Tournament) -> None:
 
 
 def cancel(tournament: Tournament, now: datetime, why: str, actor: User | None = None) -> None:
-    """Games that have begun are played on, as games of no event's standings."""
+    """Games that have begun are played on, as games of no tournament's standings."""
     repeat_next_week(tournament)
     _close(tournament, State.CANCELLED, now)
     tournament.log.create(kind=why, actor=actor)
@@ -121,7 +121,7 @@ def cancel(tournament: Tournament, now: datetime, why: str, actor: User | None =
 
 
 def store_places(tournament: Tournament) -> None:
-    """Awards a finished event's places, or awards them anew."""
+    """Awards a finished tournament's places, or awards them anew."""
     schedule = replace(tournament.schedule(), awarded=None)
     tables = schedule.tables() if tournament.format == Format.LEAGUE else [schedule.standings()]
     places = [Entry(pk=row.player, place=row.place) for rows in tables for row in rows]
@@ -129,7 +129,7 @@ def store_places(tournament: Tournament) -> None:
 
 
 def copy_of(tournament: Tournament, **changes: object) -> Tournament:
-    """Stores an open event that follows this one, with its terms and organisers."""
+    """Stores an open tournament that follows this one, with its terms and organisers."""
     names = {field.attname for field in Tournament._meta.concrete_fields} - _OWN_FIELDS
     terms = {name: getattr(tournament, name) for name in names}
     copy = Tournament.objects.create(**terms | changes, previous=tournament)

@@ -1,4 +1,4 @@
-"""What organisers and staff do. All of it goes into the event's public log."""
+"""What organisers and staff do. All of it goes into the tournament's public log."""
 
 from datetime import datetime
 
@@ -55,11 +55,23 @@ def start_at_once(tournament_id: str, organiser: User) -> None:
 
 
 @transaction.atomic
-def set_limits(tournament_id: str, organiser: User, **limits: object) -> None:
+def set_limits(
+    tournament_id: str,
+    organiser: User,
+    code: str,
+    lowest: int | None,
+    highest: int | None,
+    approves: bool,
+) -> None:
     """They hold for those who join from now on, and those on rating for everyone at the start."""
     tournament = lifecycle.lock_as_organiser(tournament_id, organiser)
-    if Tournament.objects.filter(pk=tournament.pk).values(*limits).get() != limits:
-        Tournament.objects.filter(pk=tournament.pk).update(**limits)
+    limits = {
+        "entry_code": code,
+        "min_rating": lowest,
+        "max_rating": highest,
+        "needs_approval": approves,
+    }
+    if Tournament.objects.filter(pk=tournament.pk).exclude(**limits).update(**limits):
         tournament.log.create(kind="limits", actor=organiser)
 
 
@@ -229,7 +241,7 @@ def move_to_division(
 
 @transaction.atomic
 def set_weekly(tournament_id: str, moderator: User, zone: str) -> None:
-    """Makes an event recur at its hour in that zone, or with no zone stops that."""
+    """Makes a tournament recur at its hour in that zone, or with no zone stops that."""
     tournament = _lock_as_staff(tournament_id, moderator)
     if (
         tournament.state != State.OPEN
@@ -244,7 +256,7 @@ def set_weekly(tournament_id: str, moderator: User, zone: str) -> None:
 
 @transaction.atomic
 def take_down(tournament_id: str, moderator: User, now: datetime) -> None:
-    """Cancels an event, and hides it and its name from all but staff. Its games stay."""
+    """Cancels a tournament, and hides it and its name from all but staff. Its games stay."""
     tournament = _lock_as_staff(tournament_id, moderator)
     tournament.is_taken_down, tournament.weekly_zone = True, ""
     if tournament.is_over:

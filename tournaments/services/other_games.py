@@ -1,4 +1,4 @@
-"""An event's live game waits, for a while, for a player whose clock runs in another game."""
+"""A tournament's live game waits, for a while, for a player whose clock runs in another game."""
 
 from datetime import datetime, timedelta
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from accounts.models import User
 from games.models import Game
@@ -13,6 +13,7 @@ from runtime import timestamps
 from tournaments import notifications
 from tournaments.formats.results import Format, Meeting, Result
 from tournaments.models import Entry, Pairing, Tournament
+from tournaments.models.pairing import PairingQuerySet
 
 MAX_NO_SHOWS = 2
 _PLAYED = {Colour.BLUE: Result.BLUE, Colour.RED: Result.RED, None: Result.DRAW}
@@ -38,7 +39,7 @@ def record(pairing: Pairing, result: Result, now: datetime) -> None:
 def withdraw(entry: Entry, status: Entry.Status, now: datetime) -> None:
     """Takes a player out. A game that has begun is played on, and the others are forfeited."""
     Entry.objects.filter(pk=entry.pk).update(status=status)
-    unplayed = _pairings_of(entry).filter(result="", game=None).select_for_update()
+    unplayed = _pairings_of(entry).unstarted().select_for_update()
     for pairing in unplayed:
         record(pairing, Result.by_forfeit(*(not each.is_gone for each in pairing.entries)), now)
 
@@ -80,7 +81,7 @@ def _note_no_show(entry: Entry) -> None:
         )
 
 
-def _pairings_of(entry: Entry) -> QuerySet[Pairing]:
+def _pairings_of(entry: Entry) -> PairingQuerySet:
     return Pairing.objects.filter(Q(blue=entry) | Q(red=entry))
 
 

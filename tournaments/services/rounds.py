@@ -145,7 +145,7 @@ def _open_round(
     if not meetings:
         lifecycle.finish(tournament, now)
         return
-    # Slow games take months, so all that tables pair are played side by side.
+    # Correspondence games take months, so all that tables pair are played side by side.
     while tournament.pace == Pace.CORRESPONDENCE and meetings[-1].round < schedule.fixed_rounds:
         meetings = meetings + replace(schedule, history=tuple(meetings)).next_round()
     pairings = draws.store(tournament, meetings, schedule.withdrawn, now)
@@ -204,7 +204,7 @@ def _start_game(pairing_id: int, clock: Callable[[], datetime]) -> None:
     User.objects.lock(*filter(None, own.values_list("blue__user", "red__user").first() or ()))
     if other_games.held_up(own, clock()).exists():
         return
-    unstarted = Pairing.objects.select_for_update(of=["self"]).filter(result="", game=None)
+    unstarted = Pairing.objects.unstarted().select_for_update(of=["self"])
     pairing = (
         unstarted.select_related("tournament", "blue__user", "red__user")
         .filter(pk=pairing_id)
@@ -231,4 +231,5 @@ def _start_game(pairing_id: int, clock: Callable[[], datetime]) -> None:
         ),
     )
     pairing.save(update_fields=["game"])
-    notifications.tell_of_game(pairing, pairing.game)
+    due = pairing.game.deadline
+    notifications.tell_pair(pairing, "game", timestamps.to_datetime(due) if due else None)

@@ -15,7 +15,7 @@ from tournaments.services import draws, entries, interruptions, lifecycle, resul
 
 LIVE_HOLD = timedelta(minutes=10)
 CORRESPONDENCE_HOLD = timedelta(days=1)
-"""Time to put things right, after which the event goes on even if its organiser has gone."""
+"""Time to put things right, after which the tournament goes on even if its organiser has gone."""
 
 
 @transaction.atomic
@@ -52,7 +52,7 @@ def replay(tournament_id: str, organiser: User, pairing_id: int, now: datetime) 
     pairing = tournament.pairings.exclude(red=None).filter(pk=pairing_id).first()
     if pairing is None or any(entry.is_gone for entry in pairing.entries):
         raise TournamentRefusal("not-playing")
-    # Nobody is taken out of an event that is over, so such a player does not count as gone.
+    # Nobody is taken out of a tournament that is over, so such a player does not count as gone.
     if not all(can_return(tournament, entry) for entry in pairing.entries):
         raise TournamentRefusal("cannot-return")
     if tournament.format == Format.ARENA:
@@ -102,7 +102,7 @@ def restore(tournament_id: str, organiser: User, now: datetime) -> None:
     tournament = lifecycle.lock_as_organiser(tournament_id, organiser, even_if_over=True)
     if tournament.state != State.CANCELLED:
         return
-    if tournament.is_taken_down:
+    if not tournament.can_be_restored:
         raise TournamentRefusal("event-over")
     rate_limits.hit("invitations", str(organiser.pk))
     cancelled_at = min(tournament.ended_at or now, now)
@@ -156,7 +156,7 @@ def _hold(tournament: Tournament, now: datetime) -> None:
 def _walkovers_against(tournament: Tournament, entry: Entry, now: datetime) -> QuerySet[Pairing]:
     """The present draw's games that the player's being out decided, and that can still be played.
 
-    None of a live event, since an opponent who was given the point may have gone for a while.
+    None of a live tournament, since an opponent who was given the point may have gone for a while.
     """
     is_closed = tournament.pace == Pace.APPOINTMENT and (tournament.deadline or now) <= now
     if is_closed or tournament.pace == Pace.LIVE:

@@ -14,15 +14,13 @@ from tournaments.models import Tournament
 from tournaments.views.pages import find
 
 CALENDAR_KEEPS = timedelta(days=90)
-MAX_CALENDAR_EVENTS = 500
+MAX_IN_CALENDAR = 500
 
 
 @require_safe
 def calendar(request: HttpRequest) -> HttpResponse:
     recent = Tournament.objects.listed().filter(starts_at__gt=timezone.now() - CALENDAR_KEEPS)
-    feed = exports.calendar(
-        recent.order_by("-starts_at")[:MAX_CALENDAR_EVENTS], site_url_of(request)
-    )
+    feed = exports.calendar(recent.order_by("-starts_at")[:MAX_IN_CALENDAR], site_url_of(request))
     return HttpResponse(feed, "text/calendar; charset=utf-8")
 
 

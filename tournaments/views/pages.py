@@ -1,7 +1,7 @@
-"""The calendar, the form for a new event, and an event's own page with what players do there."""
+"""The calendar, the form for a new tournament, and one's page with what players do there."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 from django.db.models import Q
@@ -17,6 +17,7 @@ from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.repeats import create_once
 from accounts.requests import (
+    View,
     as_user_or_new_guest,
     member_required,
     require_form_methods,
@@ -33,30 +34,43 @@ from tournaments.services import entries, organising, other_games
 
 MAX_LISTED = 50
 MAX_LOG_SHOWN = 200
+_TEMPLATE = "tournaments/tournament.html"
 
 
 def find(request: HttpRequest, tournament_id: str) -> Tournament:
-    """Raises 404 for an event that was taken down, unless staff are asking."""
     user = authenticated_user(request)
-    return get_object_or_404(
-        Tournament.objects.all() if user and user.is_staff else Tournament.objects.shown(),
-        pk=tournament_id,
-    )
+    return get_object_or_404(Tournament.objects.accessible_to(user), pk=tournament_id)
+
+
+def action(work: Callable[[HttpRequest, User, Tournament], None]) -> View:
+    """Makes a button's view, which goes back to the tournament's page or shows a refusal there."""
+
+    @require_POST
+    @user_required
+    @wraps(work)
+    def view(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse:
+        found = find(request, tournament_id)
+        try:
+            work(request, user, found)
+        except Refusal as refusal:
+            return as_page(request, refusal, _TEMPLATE, _context(request, found))
+        return redirect(found)
+
+    return view
 
 
 @require_safe
 @never_cache
 def calendar(request: HttpRequest) -> HttpResponse:
     public, user = Tournament.objects.listed(), authenticated_user(request)
+    finished = Tournament.objects.visible_to(user).filter(state=State.FINISHED)
     context = {
         "running": public.running().top(MAX_LISTED),
         "coming": public.coming().top(MAX_LISTED),
-        "past": public.filter(state=State.FINISHED).order_by("-ended_at").top(MAX_LISTED),
+        "past": finished.order_by("-ended_at").top(MAX_LISTED),
     }
     if user:
-        joined = user.entries.exclude(status__in=Entry.GONE).values("tournament")
-        own = Q(pk__in=joined) | Q(pk__in=user.organised.values("pk"))
-        unfinished = Tournament.objects.shown().filter(own, state__in=UNFINISHED)
+        unfinished = Tournament.objects.own(user).filter(state__in=UNFINISHED)
         context["own"] = unfinished.order_by("-created_at").top(MAX_LISTED)
     return render(request, "tournaments/calendar.html", context)
 
@@ -67,11 +81,8 @@ def calendar(request: HttpRequest) -> HttpResponse:
 def new(request: HttpRequest, member: User) -> HttpResponse:
     starting_position, template = requested_starting_position(request), "tournaments/new.html"
     if request.method != "POST":
-        return render(
-            request,
-            template,
-            form_context(TournamentForm(None, starting_position, initial=request.GET.dict())),
-        )
+        form = TournamentForm(None, starting_position, initial=request.GET.dict())
+        return render(request, template, form_context(form))
     form = TournamentForm(request.POST.dict(), starting_position)
     if not form.is_valid():
         return render(request, template, form_context(form))
@@ -86,7 +97,7 @@ def new(request: HttpRequest, member: User) -> HttpResponse:
 @never_cache
 def tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
     """With `?live`, only the parts that change."""
-    template = "tournaments/live.html" if "live" in request.GET else "tournaments/tournament.html"
+    template = "tournaments/live.html" if "live" in request.GET else _TEMPLATE
     return render(request, template, _context(request, find(request, tournament_id)))
 
 
@@ -99,72 +110,51 @@ def join(request: HttpRequest, tournament_id: str) -> HttpResponse:
     try:
         entries.limit_guesses(found, code, rate_limits.client_ip(request))
         if not is_visitor or form.is_valid():
-            with as_user_or_new_guest(
-                request, form.cleaned_data["nick"] if is_visitor else ""
-            ) as player:
+            nick = form.cleaned_data["nick"] if is_visitor else ""
+            with as_user_or_new_guest(request, nick) as player:
                 entries.join(found.pk, player, code)
             return redirect(found)
     except identity.NickTaken as error:
         form.add_error("nick", str(error))
     except Refusal as refusal:
-        return as_page(
-            request,
-            refusal,
-            "tournaments/tournament.html",
-            _context(request, found) | {"guest_form": form},
-        )
-    return render(
-        request, "tournaments/tournament.html", _context(request, found) | {"guest_form": form}
-    )
+        return as_page(request, refusal, _TEMPLATE, _context(request, found) | {"guest_form": form})
+    return render(request, _TEMPLATE, _context(request, found) | {"guest_form": form})
 
 
-@require_POST
-@user_required
-def withdraw(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse:
-    return act(
-        request, tournament_id, lambda: entries.withdraw(tournament_id, user, timezone.now())
-    )
+@action
+def withdraw(request: HttpRequest, user: User, found: Tournament) -> None:
+    entries.withdraw(found.pk, user, timezone.now())
 
 
-@require_POST
-@user_required
-def pause(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse:
-    return act(request, tournament_id, lambda: entries.pause(tournament_id, user))
-
-
-def act(request: HttpRequest, tournament_id: str, action: Callable[[], object]) -> HttpResponse:
-    """Does something to an event, and goes back to its page, with the refusal if there is one."""
-    found = find(request, tournament_id)
-    try:
-        action()
-    except Refusal as refusal:
-        return as_page(request, refusal, "tournaments/tournament.html", _context(request, found))
-    return redirect(found)
+@action
+def pause(request: HttpRequest, user: User, found: Tournament) -> None:
+    entries.pause(found.pk, user)
 
 
 def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
     user, asked = authenticated_user(request), request.GET.get("round", "")
+    round_number = int(asked) if asked.isdecimal() and len(asked) < 6 else None
     entry = found.entries.filter(user=user).first() if user else None
     own = Q(blue=entry) | Q(red=entry)
     undecided = found.pairings.filter(own, result="").select_related("blue__user", "red__user")
-    players, now = found.count_players(), timezone.now()
+    log = found.log.select_related("actor", "subject", "pairing__blue__user", "pairing__red__user")
+    players, accessible = found.count_players(), Tournament.objects.accessible_to(user)
     return {
         "tournament": found,
         "entry": entry,
         "own_pairings": undecided.order_by("round") if entry and not found.is_over else (),
         "is_organiser": found.is_organised_by(user),
         "requests": found.entries.filter(status=Entry.Status.REQUESTED).count(),
-        "is_held": found.is_held(now),
+        "is_held": found.is_held(timezone.now()),
         "is_in_break": found.state == State.RUNNING and found.next_round_at,
         "is_busy": entry and other_games.busy_user_ids().filter(user=entry.user_id).exists(),
         "players": players,
-        "following": Tournament.objects.shown().filter(previous=found).first(),
-        "overview": display.overview(
-            found, int(asked) if asked.isdecimal() and len(asked) < 6 else None
-        ),
-        "log": found.log.select_related(
-            "actor", "subject", "pairing__blue__user", "pairing__red__user"
-        ).order_by("-pk")[:MAX_LOG_SHOWN],
+        "previous": found.previous_id and accessible.filter(next=found).first(),
+        "following": accessible.filter(previous=found).first(),
+        # Not called here, since the parts that a page fetches again do not need it.
+        "has_listed_games": Tournament.objects.listed().filter(pk=found.pk).exists,
+        "overview": display.overview(found, round_number),
+        "log": log.order_by("-pk")[:MAX_LOG_SHOWN],
         "refresh_seconds": display.refresh_seconds(found, players),
         "code": request.POST.get("code") or request.GET.get("code", ""),
         "guest_form": GuestForm(),

@@ -1,4 +1,4 @@
-// At a tournament's table: keeps the player present in the event, says when it has ended, lets them
+// At a tournament's table: keeps the player present in it, says when it has ended, lets them
 // pause in an arena, and takes them to their next game.
 
 import { find, findAll, pageData } from "../lib/dom.js";

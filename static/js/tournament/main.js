@@ -1,4 +1,4 @@
-// An event's page, or a pair's: its chat, its parts that change, and the way to the player's table.
+// A tournament's page, or a pair's: its chat, its parts that change, and the way to the player's table.
 
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, navigationTiming } from "../lib/dom.js";
