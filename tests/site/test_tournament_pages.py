@@ -184,6 +184,16 @@ def test_a_tournament_that_is_taken_down_leaves_its_name_nowhere(
         assert "Brzydkie" not in client.get(address).text
 
 
+def test_a_private_tournament_opens_by_its_address_and_is_listed_only_for_its_own(
+    tournament, client, client_of
+):
+    played = tournament(2, name="Tajny", private="on").start().play_out()
+    for address in (played.url, f"{played.url}standings.csv", f"/api/tournaments/{played.id}"):
+        assert "Tajny" in client.get(address).text
+    pages = [client_of(player(nick)).get("/tournaments/").text for nick in ("P1", "P3")]
+    assert ["Tajny" in page for page in pages] == [True, False]
+
+
 def test_the_calendar_and_its_feed(tournament, client, client_of):
     name = "Zima, 2027; a\\b"
     tournament(0, name=name, starts_at=tomorrow())

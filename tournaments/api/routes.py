@@ -1,19 +1,18 @@
 from django import forms
 from django.db.models import F
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from ninja import Router
 
 from accounts import rate_limits
 from accounts.api import ORGANISE, PLAY, caller, form_body, optional_caller, valid_form
-from accounts.models import User
-from games.lobby.serializers import terms_json
-from kropki.serial import Json
+from games.play.serializers import terms_json
 from tournaments.api import schemas
 from tournaments.formats import standings
+from tournaments.formats.results import Format, Result
 from tournaments.forms import TournamentForm
-from tournaments.models import UNFINISHED, Entry, Tournament
+from tournaments.models import UNFINISHED, Entry, Pace, State, Tournament
 from tournaments.services import entries, organising
 
 MAX_LISTED = 100
@@ -31,7 +30,7 @@ class _JoinForm(forms.Form):
     operation_id="listTournaments",
     summary="Public tournaments that are open or running",
 )
-def list_unfinished(request: HttpRequest) -> Json:
+def list_unfinished(request: HttpRequest) -> schemas.TournamentList:
     """Up to 100, by their start. Those with no start time come last, newest first."""
     found = Tournament.objects.listed().filter(state__in=UNFINISHED)
     ordered = found.order_by(F("starts_at").asc(nulls_last=True), "-created_at")
@@ -46,10 +45,10 @@ def list_unfinished(request: HttpRequest) -> Json:
     summary="Make a tournament",
     openapi_extra=form_body(TournamentForm),
 )
-def create(request: HttpRequest) -> Json:
+def create(request: HttpRequest) -> schemas.TournamentOut:
     """Only `name` is needed."""
     unsaved = valid_form(request, TournamentForm).tournament()
-    return _whole(_find(organising.create(caller(request), unsaved).pk))
+    return _whole(_find(request, organising.create(caller(request), unsaved).pk))
 
 
 @router.get(
@@ -58,12 +57,8 @@ def create(request: HttpRequest) -> Json:
     operation_id="getTournament",
     summary="A tournament",
 )
-def tournament(request: HttpRequest, tournament_id: str) -> Json:
-    """A private one needs the token of one of its players or organisers."""
-    found = _find(tournament_id)
-    if found.is_private and not _takes_part(optional_caller(request), found):
-        raise Http404
-    return _whole(found)
+def tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+    return _whole(_find(request, tournament_id))
 
 
 @router.post(
@@ -74,11 +69,12 @@ def tournament(request: HttpRequest, tournament_id: str) -> Json:
     summary="Join a tournament",
     openapi_extra=form_body(_JoinForm),
 )
-def join(request: HttpRequest, tournament_id: str) -> Json:
+def join(request: HttpRequest, tournament_id: str) -> schemas.EntryOut:
     """`code` is its entry code, if it has one."""
-    found, code = _find(tournament_id), valid_form(request, _JoinForm).cleaned_data["code"]
+    found = _find(request, tournament_id)
+    code = valid_form(request, _JoinForm).cleaned_data["code"]
     entries.limit_guesses(found, code, rate_limits.client_ip(request))
-    return {"status": entries.join(found.pk, caller(request), code).status}
+    return {"status": Entry.Status(entries.join(found.pk, caller(request), code).status)}
 
 
 @router.post(
@@ -88,8 +84,8 @@ def join(request: HttpRequest, tournament_id: str) -> Json:
     operation_id="withdrawFromTournament",
     summary="Leave a tournament",
 )
-def withdraw(request: HttpRequest, tournament_id: str) -> Json:
-    entries.withdraw(_find(tournament_id).pk, caller(request), timezone.now())
+def withdraw(request: HttpRequest, tournament_id: str) -> schemas.EntryOut:
+    entries.withdraw(_find(request, tournament_id).pk, caller(request), timezone.now())
     return {"status": Entry.Status.WITHDRAWN}
 
 
@@ -100,9 +96,9 @@ def withdraw(request: HttpRequest, tournament_id: str) -> Json:
     operation_id="startTournament",
     summary="Begin your tournament, or its next round without the break",
 )
-def start(request: HttpRequest, tournament_id: str) -> Json:
-    organising.start_at_once(_find(tournament_id).pk, caller(request))
-    return _whole(_find(tournament_id))
+def start(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+    organising.start_at_once(_find(request, tournament_id).pk, caller(request))
+    return _whole(_find(request, tournament_id))
 
 
 @router.post(
@@ -112,56 +108,61 @@ def start(request: HttpRequest, tournament_id: str) -> Json:
     operation_id="cancelTournament",
     summary="Cancel your tournament",
 )
-def cancel(request: HttpRequest, tournament_id: str) -> Json:
-    organising.cancel(_find(tournament_id).pk, caller(request), timezone.now())
-    return _whole(_find(tournament_id))
+def cancel(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+    organising.cancel(_find(request, tournament_id).pk, caller(request), timezone.now())
+    return _whole(_find(request, tournament_id))
 
 
-def _find(tournament_id: str) -> Tournament:
-    return get_object_or_404(Tournament.objects.shown(), pk=tournament_id)
+def _find(request: HttpRequest, tournament_id: str) -> Tournament:
+    accessible = Tournament.objects.accessible_to(optional_caller(request))
+    return get_object_or_404(accessible, pk=tournament_id)
 
 
-def _takes_part(user: User | None, found: Tournament) -> bool:
-    return bool(user) and (found.is_organised_by(user) or found.entries.filter(user=user).exists())
+def _summary(found: Tournament) -> schemas.TournamentSummary:
+    return {
+        **terms_json(found),
+        "name": str(found),
+        "format": Format(found.format),
+        "pace": Pace(found.pace),
+        "state": State(found.state),
+        "starts_at": found.starts_at,
+        "round": found.round,
+        "allows_bots": found.allows_bots,
+    }
 
 
-def _summary(found: Tournament) -> Json:
-    as_stored = ("format", "pace", "state", "starts_at", "round", "allows_bots")
-    return (
-        terms_json(found)
-        | {"name": str(found)}
-        | {name: getattr(found, name) for name in as_stored}
-    )
-
-
-def _whole(found: Tournament) -> Json:
+def _whole(found: Tournament) -> schemas.TournamentOut:
     schedule = found.schedule()
-    pairings = list(
-        found.pairings.order_by("round", "pk").values("round", "blue", "red", "game", "result")
-    )
+    # Before the entries, so that each of its players is among them.
+    pairings = list(found.pairings.order_by("round", "pk"))
     by_id = found.entries.select_related("user").order_by("-rating", "pk").in_bulk()
     joined = [pk for pk, entry in by_id.items() if entry.status in Entry.PLAYING]
     rows = schedule.standings() if schedule.seeds else standings.table(joined, [])
-    nicks = {pk: entry.nick for pk, entry in by_id.items()}
-    bots = {pk for pk, entry in by_id.items() if entry.user and entry.user.is_bot}
-    return _summary(found) | {
-        "standings": [
-            row._asdict()
-            | {
-                "nick": nicks[row.player],
-                "bot": row.player in bots,
-                "group": by_id[row.player].group + 1,
-                "status": by_id[row.player].shown_status,
-            }
-            for row in rows
-        ],
+    return {
+        **_summary(found),
+        "standings": [_standing(row, by_id[row.player]) for row in rows],
         "pairings": [
-            row
-            | {
-                "blue": nicks[row["blue"]],
-                "red": nicks.get(row["red"]),
-                "result": row["result"] or None,
+            {
+                "round": each.round,
+                "blue": by_id[each.blue_id].nick,
+                "red": by_id[each.red_id].nick if each.red_id else None,
+                "game": each.game_id,
+                "result": Result(each.result) if each.result else None,
             }
-            for row in pairings
+            for each in pairings
         ],
+    }
+
+
+def _standing(row: standings.Row, entry: Entry) -> schemas.Standing:
+    return {
+        "place": row.place,
+        "nick": entry.nick,
+        "bot": bool(entry.user and entry.user.is_bot),
+        "points": row.points,
+        "direct": row.direct,
+        "strength": row.strength,
+        "wins": row.wins,
+        "group": entry.group + 1,
+        "status": entry.shown_status,
     }

@@ -1,31 +1,32 @@
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from ninja import Field, Schema
+from pydantic import Field
+from typing_extensions import TypedDict
 
-from games.api.schemas import Terms
+from games.play.wire import Terms
 from tournaments.formats.results import Format, Result
 from tournaments.models import Entry, Pace, State
 
 
-class Standing(Schema):
-    place: int | None = Field(description="Null for a player who was removed or has not come.")
-    nick: str = Field(description="For a deleted account, words that no nick can be.")
+class Standing(TypedDict):
+    place: Annotated[int | None, Field(description="Null if they were removed or have not come.")]
+    nick: Annotated[str, Field(description="For a deleted account, words that no nick can be.")]
     bot: bool
     points: float
     direct: float
-    strength: float = Field(description="Buchholz in a Swiss, and otherwise Sonneborn-Berger.")
+    strength: Annotated[float, Field(description="Buchholz in a Swiss, or else Sonneborn-Berger.")]
     wins: int
-    group: int = Field(description="The group or division, from 1.")
+    group: Annotated[int, Field(description="The group or division, from 1.")]
     status: Entry.Status | Literal["banned", "annulled"]
 
 
-class PairingOut(Schema):
+class PairingOut(TypedDict):
     round: int
     blue: str
-    red: str | None = Field(description="Null for a bye.")
+    red: Annotated[str | None, Field(description="Null for a bye.")]
     game: str | None
-    result: Result | None = Field(description="Blue's part first. Signs stand for forfeits.")
+    result: Annotated[Result | None, Field(description="Blue's part first. Signs mean forfeits.")]
 
 
 class TournamentSummary(Terms):
@@ -40,16 +41,16 @@ class TournamentSummary(Terms):
     allows_bots: bool
 
 
-class TournamentList(Schema):
+class TournamentList(TypedDict):
     tournaments: list[TournamentSummary]
 
 
 class TournamentOut(TournamentSummary):
-    standings: list[Standing] = Field(
-        description="Best first. Before the start, those who have joined."
-    )
+    """The `standings` are best first. Before the start, they have those who have joined."""
+
+    standings: list[Standing]
     pairings: list[PairingOut]
 
 
-class EntryOut(Schema):
-    status: Entry.Status = Field(description="`requested` until an organiser approves it.")
+class EntryOut(TypedDict):
+    status: Annotated[Entry.Status, Field(description="`requested` until an organiser approves.")]

@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Literal
 
 from django.conf import settings
 from django.db import models
@@ -270,8 +271,8 @@ class Entry(models.Model):
         return self.status in self.GONE
 
     @property
-    def shown_status(self) -> str:
+    def shown_status(self) -> Status | Literal["banned", "annulled"]:
         """The status, unless staff have overruled it, which they may do long after the end."""
         if self.is_annulled:
             return "annulled"
-        return "banned" if self.user and self.user.is_banned else self.status
+        return "banned" if self.user and self.user.is_banned else self.Status(self.status)

@@ -15,7 +15,7 @@ from games.lobby.start import start_game
 from games.models import Outage
 from games.models.game import TournamentRound
 from kropki.colours import ByColour
-from runtime import database, timestamps
+from runtime import database, page_slots, timestamps
 from runtime.process_pool import ProcessPool
 from tournaments import notifications
 from tournaments.formats import arena
@@ -38,7 +38,7 @@ _PAUSE_FACTOR = 3
 # While others are playing, two who have just met in an arena wait this long for another opponent.
 REPEAT_AFTER = timedelta(seconds=10)
 
-_pool = ProcessPool(1, stays_warm=False)
+_pool = ProcessPool(1, name="pairings")
 BOTS = "bots"
 """In a `Presence`, the bots that are online. They are at every arena that they have joined."""
 
@@ -80,7 +80,7 @@ def advance(tournament_id: str, now: datetime, presence: Presence) -> None:
     while schedule := _settle(tournament_id, now, presence):
         is_large = schedule.format is Format.SWISS and len(schedule.seeds) > _MAX_PAIRED_HERE
         meetings = (
-            _pool.run(schedule.next_round, seconds=_PAIRING_TIMEOUT_SECONDS).result()
+            _pool.call(schedule.next_round, seconds=_PAIRING_TIMEOUT_SECONDS)
             if is_large
             else schedule.next_round()
         )
@@ -88,7 +88,7 @@ def advance(tournament_id: str, now: datetime, presence: Presence) -> None:
     pause_seconds = 0.0
     for pairing_id in _ready_to_start(tournament_id, now, presence):
         # One at a time, with room between them for the moves of games that have begun.
-        time.sleep(pause_seconds)
+        page_slots.sleep(pause_seconds)
         cpu_seconds = time.thread_time()
         _start_game(pairing_id, lambda: now + (timezone.now() - began))
         pause_seconds = _PAUSE_FACTOR * (time.thread_time() - cpu_seconds)
