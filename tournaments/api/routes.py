@@ -24,14 +24,12 @@ class _JoinForm(forms.Form):
     code = forms.CharField(max_length=100, required=False)
 
 
-@router.get(
-    "/tournaments",
-    response=schemas.TournamentList,
-    operation_id="listTournaments",
-    summary="Public tournaments that are open or running",
-)
-def list_unfinished(request: HttpRequest) -> schemas.TournamentList:
-    """Up to 100, by their start. Those with no start time come last, newest first."""
+@router.get("/tournaments", response=schemas.TournamentList)
+def list_tournaments(request: HttpRequest) -> schemas.TournamentList:
+    """Public tournaments that are open or running
+
+    Up to 100, by their start. Those with no start time come last, newest first.
+    """
     found = Tournament.objects.listed().filter(state__in=UNFINISHED)
     ordered = found.order_by(F("starts_at").asc(nulls_last=True), "-created_at")
     return {"tournaments": [*map(_summary, ordered[:MAX_LISTED])]}
@@ -41,23 +39,20 @@ def list_unfinished(request: HttpRequest) -> schemas.TournamentList:
     "/tournaments",
     auth=ORGANISE,
     response=schemas.TournamentOut,
-    operation_id="createTournament",
-    summary="Make a tournament",
     openapi_extra=form_body(TournamentForm),
 )
-def create(request: HttpRequest) -> schemas.TournamentOut:
-    """Only `name` is needed."""
+def create_tournament(request: HttpRequest) -> schemas.TournamentOut:
+    """Make a tournament
+
+    Only `name` is needed.
+    """
     unsaved = valid_form(request, TournamentForm).tournament()
     return _whole(_find(request, organising.create(caller(request), unsaved).pk))
 
 
-@router.get(
-    "/tournaments/{slug:tournament_id}",
-    response=schemas.TournamentOut,
-    operation_id="getTournament",
-    summary="A tournament",
-)
-def tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+@router.get("/tournaments/{slug:tournament_id}", response=schemas.TournamentOut)
+def get_tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+    """A tournament"""
     return _whole(_find(request, tournament_id))
 
 
@@ -65,50 +60,40 @@ def tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOu
     "/tournaments/{slug:tournament_id}/join",
     auth=PLAY,
     response=schemas.EntryOut,
-    operation_id="joinTournament",
-    summary="Join a tournament",
     openapi_extra=form_body(_JoinForm),
 )
-def join(request: HttpRequest, tournament_id: str) -> schemas.EntryOut:
-    """`code` is its entry code, if it has one."""
+def join_tournament(request: HttpRequest, tournament_id: str) -> schemas.EntryOut:
+    """Join a tournament
+
+    `code` is its entry code, if it has one.
+    """
     found = _find(request, tournament_id)
     code = valid_form(request, _JoinForm).cleaned_data["code"]
     entries.limit_guesses(found, code, rate_limits.client_ip(request))
     return {"status": Entry.Status(entries.join(found.pk, caller(request), code).status)}
 
 
-@router.post(
-    "/tournaments/{slug:tournament_id}/withdraw",
-    auth=PLAY,
-    response=schemas.EntryOut,
-    operation_id="withdrawFromTournament",
-    summary="Leave a tournament",
-)
-def withdraw(request: HttpRequest, tournament_id: str) -> schemas.EntryOut:
+@router.post("/tournaments/{slug:tournament_id}/withdraw", auth=PLAY, response=schemas.EntryOut)
+def withdraw_from_tournament(request: HttpRequest, tournament_id: str) -> schemas.EntryOut:
+    """Leave a tournament"""
     entries.withdraw(_find(request, tournament_id).pk, caller(request), timezone.now())
     return {"status": Entry.Status.WITHDRAWN}
 
 
 @router.post(
-    "/tournaments/{slug:tournament_id}/start",
-    auth=ORGANISE,
-    response=schemas.TournamentOut,
-    operation_id="startTournament",
-    summary="Begin your tournament, or its next round without the break",
+    "/tournaments/{slug:tournament_id}/start", auth=ORGANISE, response=schemas.TournamentOut
 )
-def start(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+def start_tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+    """Begin your tournament, or its next round without the break"""
     organising.start_at_once(_find(request, tournament_id).pk, caller(request))
     return _whole(_find(request, tournament_id))
 
 
 @router.post(
-    "/tournaments/{slug:tournament_id}/cancel",
-    auth=ORGANISE,
-    response=schemas.TournamentOut,
-    operation_id="cancelTournament",
-    summary="Cancel your tournament",
+    "/tournaments/{slug:tournament_id}/cancel", auth=ORGANISE, response=schemas.TournamentOut
 )
-def cancel(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+def cancel_tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+    """Cancel your tournament"""
     organising.cancel(_find(request, tournament_id).pk, caller(request), timezone.now())
     return _whole(_find(request, tournament_id))
 

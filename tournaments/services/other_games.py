@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
-from games.models import Seat, Source
+from games.models import Seat
 from tournaments.models import Pace, Pairing
 
 MAX_WAIT = timedelta(minutes=10)
@@ -13,7 +13,7 @@ MAX_WAIT = timedelta(minutes=10)
 
 def busy_user_ids() -> QuerySet[Seat, int]:
     """Those in a live game that can be lost within minutes. A bot plays many games at once."""
-    is_timed = Q(game__main_ms__isnull=False) | Q(game__source=Source.TOURNAMENT)
+    is_timed = Q(game__main_ms__isnull=False) | ~Q(game__tournament_id="")
     return Seat.objects.live().filter(is_timed, user__is_bot=False).values_list("user", flat=True)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from accounts.models import User
-from games.models import Game, Source
+from games.models import Game
 from games.play.state import State as GameState
 from kropki import Colour
 from kropki.results import Result as GameResult
@@ -22,7 +22,7 @@ _PLAYED = {Colour.BLUE: Result.BLUE, Colour.RED: Result.RED, None: Result.DRAW}
 def on_game_ended(
     game: Game, state: GameState, result: GameResult, ended_at: datetime, **signal: object
 ) -> None:
-    if game.source == Source.TOURNAMENT:
+    if game.tournament_id:
         record(Pairing.objects.get(game=game), _result_of(game, state, result, ended_at), ended_at)
 
 
