@@ -1,7 +1,7 @@
 """Finished games, and any one game with its moves."""
 
 from datetime import UTC, tzinfo
-from typing import Annotated, Any
+from typing import Annotated
 
 from django import forms
 from django.http import HttpRequest
@@ -47,11 +47,10 @@ def _parameter(name: str, field: forms.Field) -> Json:
 @router.get(
     "/games",
     response=GamePage,
-    operation_id="listGames",
-    summary="Finished games, newest first",
     openapi_extra={"parameters": [_parameter(*each) for each in Filters.base_fields.items()]},
 )
-def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
+def list_games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Json:
+    """Finished games, newest first"""
     filters = Filters(request.GET)
     if not filters.is_valid():
         raise BadFields(filters.errors)
@@ -64,14 +63,12 @@ def games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Any:
     }
 
 
-@router.get(
-    "/games/{slug:game_id}",
-    response=WholeGame,
-    operation_id="getGame",
-    summary="A game with its moves",
-)
-def game(request: HttpRequest, game_id: str) -> Json:
-    """It may still be running. Knowing the id is enough, also for a private game."""
+@router.get("/games/{slug:game_id}", response=WholeGame)
+def get_game(request: HttpRequest, game_id: str) -> Json:
+    """A game with its moves
+
+    It may still be running. Knowing the id is enough, also for a private game.
+    """
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
     tree = tree_of(found)
     moves: list[Json] = []

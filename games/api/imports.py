@@ -32,15 +32,14 @@ _BODY = {
     "/imports",
     auth=PLAY,
     response=schemas.ImportReport,
-    operation_id="importGames",
-    summary="Import games",
     openapi_extra={"requestBody": {"required": True, "content": _BODY}},
 )
 def import_games(
     request: HttpRequest, encoding: Annotated[str, Field(max_length=100)] = ""
 ) -> Json:
-    """The body is a file as it was saved, or JSON with its `text`. It may hold many games.
+    """Import games
 
+    The body is a file as it was saved, or JSON with its `text`. It may hold many games.
     Its encoding is detected unless you name it. If no game can be read, the answer is a refusal.
     """
     readings = uploads.read([("", _source(request))], encoding, rate_limits.client_ip(request))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
 
-from accounts.merging import move_all
+from accounts.data_registry import move
 from accounts.models import User
 from accounts.nicks import search_key
 from games.history.originals import may_manage
@@ -65,7 +65,7 @@ def delete(game_id: str, user: User) -> bool:
 
 def merge(guest: User, member: User) -> None:
     """Gives a guest's imports to a member. Of a game that both have, the member's copy stays."""
-    move_all(Import, "importer", guest, member)
+    move(guest.imports.all(), importer=member)
     for twin in guest.imports.exclude(original=None).values("fingerprint", *_FILE_COLUMNS):
         member.imports.filter(fingerprint=twin["fingerprint"], original=None).update(**twin)
     Game.objects.filter(imported__importer=guest).delete()
