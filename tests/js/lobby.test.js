@@ -3,7 +3,7 @@ import { mock, test } from "node:test";
 import { find, findAll } from "../../static/js/lib/dom.js";
 import { CHAT, dispatch, enter, loadPage, TOKENS } from "./support/page.js";
 
-const FRAME = `${TOKENS}<div id="notices"></div><p id="connection" hidden></p>`;
+const FRAME = `${TOKENS}<div id="notices"></div><p id="lobby-offline" hidden></p>`;
 const LOBBY = `${FRAME}${CHAT}<script id="own-games" type="application/json">["/games/old/"]</script>
   <div id="lobby" data-me="7"><div data-section="players"></div><div data-section="games"></div></div>`;
 const SETTINGS = `<div class="presets"><button value="small"></button><button value="large"></button></div>`;
@@ -73,7 +73,7 @@ test("a hidden lobby does not take the seat in a paired game", async () => {
   assert.deepEqual(page.visited, []);
 });
 
-test("news does not cancel a form that is on its way, until Back returns to the page", async () => {
+test("an update does not cancel a form that is on its way, until Back returns to the page", async () => {
   const page = await openLobby();
   dispatch(document.body, "submit");
   update(page, { own_games: ["/games/new/"] });
@@ -86,9 +86,9 @@ test("news does not cancel a form that is on its way, until Back returns to the 
 test("the lobby says so while the server does not answer", async () => {
   const page = await openLobby();
   await page.wait(2000);
-  assert.equal(find("#connection").hidden, false);
+  assert.equal(find("#lobby-offline").hidden, false);
   update(page, {});
-  assert.equal(find("#connection").hidden, true);
+  assert.equal(find("#lobby-offline").hidden, true);
 });
 
 for (const [script, path] of [
@@ -120,14 +120,14 @@ test("a waiting page tells the server its setting, and keeps that button pressed
   assert.deepEqual(page.visited, []);
 });
 
-for (const [name, news, visited] of [
+for (const [name, change, visited] of [
   ["loads again for the setting that another tab chose", { setting: "large" }, ["/pairing/"]],
   ["goes to the lobby when another tab stops the wait", { setting: null }, ["/"]],
   ["stays when the wait has ended in a game", { setting: null, paired: "/games/a/" }, []],
 ]) {
   test(`a waiting page ${name}`, async () => {
     const page = await openWaiting();
-    update(page, news);
+    update(page, change);
     assert.deepEqual(page.visited, visited);
   });
 }

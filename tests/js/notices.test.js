@@ -138,7 +138,7 @@ test("a tab that was left alone for five minutes waits for a sign of life", asyn
   assert.deepEqual(page.visited, [GAME]);
 });
 
-test("an event's table stays for three seconds, whatever the player does", async () => {
+test("a tournament's table stays for three seconds, whatever the player does", async () => {
   const page = await open(`<div id="tournament-at-table"></div>`);
   update(page, { paired: GAME });
   await page.wait(2999);
@@ -165,7 +165,7 @@ test("Stop waiting keeps the page, and shows when its request is lost", async ()
   assert.ok(find("#place").matches(".offline"));
 });
 
-test("a page reads its own news without the socket, until the count has fallen", async () => {
+test("a page reads its own notifications without the socket, until the count has fallen", async () => {
   const page = await open(bell(2), GAME);
   const [request] = page.requests;
   assert.deepEqual([request.url, JSON.parse(request.body)], ["/inbox/read/", { url: GAME }]);
@@ -177,7 +177,7 @@ test("a page reads its own news without the socket, until the count has fallen",
   assert.equal(page.requests.length, 2);
 });
 
-test("news is read only while its page is looked at", async () => {
+test("a notification is read only while its page is looked at", async () => {
   const page = await open(bell(0), GAME);
   page.setHidden(true);
   update(page, { unread_here: 1 });

@@ -2,7 +2,7 @@ import { ChatBox } from "../chat/chat-box.js";
 import { find, pageData } from "../lib/dom.js";
 import { subscribeToLobby } from "./lobby-socket.js";
 import { navigateTo } from "./navigation.js";
-import { showOffline, updateSections } from "./sections.js";
+import { updateSections } from "./sections.js";
 
 /** @type {Set<string>} */
 const knownGames = new Set(pageData("own-games"));
@@ -18,5 +18,4 @@ const connection = subscribeToLobby({
     const started = update.own_games?.find((url) => !knownGames.has(url));
     if (started) navigateTo(started);
   },
-  onOfflineChange: showOffline,
 });

@@ -9,7 +9,7 @@ addEventListener("pageshow", () => {
 });
 
 /**
- * Navigates to a page, unless a form is being submitted: the news then comes from that form,
+ * Navigates to a page, unless a form is being submitted: the change then comes from that form,
  * whose response will navigate.
  * @param {string} url
  */

@@ -9,7 +9,4 @@ subscribeToLobby({
     // The invitation's address now leads to the game, or says what became of it.
     if (awaits && awaited && !awaited.includes(awaits)) navigateTo(awaits);
   },
-  onOfflineChange: (isOffline) => {
-    for (const status of findAll(".wait-status")) status.classList.toggle("offline", isOffline);
-  },
 });

@@ -1,5 +1,5 @@
 // The bar that shows a place in Play now's queue on every page, and the way to a game that has
-// begun, from that queue or in an event.
+// begun, from that queue or in a tournament.
 
 import { find, findAll } from "../lib/dom.js";
 import { goTo } from "../lib/go-to.js";
@@ -43,11 +43,6 @@ export function updatePlace({ place, paired }) {
   } else answerCall();
 }
 
-/** @param {boolean} isOffline */
-export function showPlaceOffline(isOffline) {
-  bar?.classList.toggle("offline", isOffline);
-}
-
 /** Whether a game waits that the player has not yet been to, in any tab. */
 function isCalled() {
   return called !== null && localStorage.getItem(STORAGE_KEY) !== called;
@@ -80,6 +75,6 @@ bar?.addEventListener("submit", (event) => {
   // One page may see several waits, and a repeated id would end only the first.
   body.delete("form_id");
   fetch(bar.action, { method: "POST", body, redirect: "manual" }).catch(() =>
-    showPlaceOffline(true),
+    bar.classList.add("offline"),
   );
 });

@@ -19,11 +19,6 @@ export function updateSections(update) {
   decorate();
 }
 
-/** @param {boolean} isOffline */
-export function showOffline(isOffline) {
-  find("#connection").hidden = !isOffline;
-}
-
 /**
  * Replaces a section's markup, and keeps the focus on the same control.
  * @param {HTMLElement} section

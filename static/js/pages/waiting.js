@@ -17,7 +17,6 @@ subscribeToLobby(
       // Not to the game, where a tab that nobody looks at would count as the player.
       navigateTo(setting ? location.pathname : "/");
     },
-    onOfflineChange: (isOffline) => find(".wait-status").classList.toggle("offline", isOffline),
   },
   shownSetting,
 );

@@ -1,4 +1,4 @@
 import { subscribeToLobby } from "./lobby-socket.js";
-import { showOffline, updateSections } from "./sections.js";
+import { updateSections } from "./sections.js";
 
-subscribeToLobby({ onMessage: updateSections, onOfflineChange: showOffline });
+subscribeToLobby({ onMessage: updateSections });
