@@ -13,6 +13,7 @@ from games import labels
 from games.fields import SizeField
 from games.lobby import computer_games, invitations
 from games.models import Game, Invitation, StartingPosition
+from games.rules.permissions import VariantNotAllowed, VariantNotAllowedWithComputer
 from kropki import Colour, Options, Start, Variant
 from kropki.clock import TimeControl
 from kropki.computer.thought import LEVELS
@@ -22,8 +23,6 @@ from kropki.options import (
     NoRoomForCrosses,
     NoRoomForHandicap,
 )
-from kropki.sentences import Sentence, gettext_noop
-from runtime.errors import InvalidInput
 
 _CLOCKS = {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock")}
 DAYS_A_MOVE = (1, 2, 3, 5, 7, 14)
@@ -106,9 +105,8 @@ class TermsForm(forms.Form):
 
     def clean_instant_win(self) -> int:
         lead: int = self.cleaned_data["instant_win"]
-        if self.starting_position and 0 < lead <= abs(
-            self.starting_position.opening.board.score.lead
-        ):
+        start = self.starting_position
+        if start and 0 < lead <= abs(start.opening.board.score.lead):
             raise forms.ValidationError(_("One side has that lead already."))
         return lead
 
@@ -156,17 +154,15 @@ class TermsForm(forms.Form):
 
     def worth_remembering(self) -> dict[str, str]:
         """The valid form's fields as text, without what belongs to this one game."""
-        cleaned, skipped = self.cleaned_data, {"opponent"}
+        cleaned = self.cleaned_data
+        skipped = {"opponent", *_unused_with(cleaned["clock"])}
         if self.starting_position:
             skipped |= {*self._fixed_by_position(), "colour", "stakes"}
-        skipped |= _unused_with(cleaned["clock"])
         if cleaned.get("opponent"):
             skipped.add("audience")
-        texts = {name: str(value) for name, value in cleaned.items() if name not in skipped}
-        texts["private"] = "on" if cleaned["private"] else ""
-        return texts | (
-            {} if self.starting_position else {"size": "{}x{}".format(*cleaned["size"])}
-        )
+        size, private = "{}x{}".format(*cleaned["size"]), "on" if cleaned["private"] else ""
+        values = cleaned | {"size": size, "private": private}
+        return {name: str(value) for name, value in values.items() if name not in skipped}
 
 
 class PeoplesTermsForm(TermsForm):
@@ -178,6 +174,9 @@ class PeoplesTermsForm(TermsForm):
 
 
 class InvitationForm(PeoplesTermsForm):
+    name, page, model = "invitation", "invitations/new.html", Invitation
+    variant_refusal = VariantNotAllowed
+
     audience = radio_field(
         _("Opponent"),
         {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},
@@ -218,6 +217,9 @@ class InvitationForm(PeoplesTermsForm):
 
 
 class ComputerForm(TermsForm):
+    name, page, model = "computer", "invitations/computer.html", Game
+    variant_refusal = VariantNotAllowedWithComputer
+
     level = radio_field(_("Level"), {level: level for level in LEVELS}, "2")
     size = SizeField(label=_("Board"), initial="15x15")
     start = radio_field(_("Start"), labels.STARTS, Start.CROSS.value)
@@ -234,15 +236,3 @@ class ComputerForm(TermsForm):
             is_private=self.cleaned_data["private"],
             starting_position=self.starting_position,
         )
-
-
-class RematchForm(forms.Form):
-    level = forms.IntegerField(min_value=LEVELS[0], max_value=LEVELS[-1], required=False)
-
-    def chosen_level(self) -> int | None:
-        """The computer's level, if another is asked for. Raises `InvalidInput`."""
-        if not self.is_valid():
-            text = gettext_noop("Choose a level from %(least)d to %(most)d.")
-            raise InvalidInput(Sentence(text, least=LEVELS[0], most=LEVELS[-1]))
-        level: int | None = self.cleaned_data["level"]
-        return level

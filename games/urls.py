@@ -12,14 +12,16 @@ from games.views import (
     table,
 )
 
+_INVITATION = "invitations/<slug:invitation_id>/"
+
 app_name = "games"
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("watch/", lobby.watch, name="watch"),
     path("invitations/new/", invitations.new, name="invite"),
-    path("invitations/<slug:invitation_id>/", invitations.invitation, name="invitation"),
-    path("invitations/<slug:invitation_id>/decline/", invitations.decline, name="decline"),
-    path("invitations/<slug:invitation_id>/cancel/", invitations.cancel, name="cancel"),
+    path(_INVITATION, invitations.invitation, name="invitation"),
+    path(f"{_INVITATION}decline/", invitations.close, {"how": "decline"}, name="decline"),
+    path(f"{_INVITATION}cancel/", invitations.close, {"how": "cancel"}, name="cancel"),
     path("computer/", computer.new_game, name="computer"),
     path("pairing/", pairing.waiting, name="pairing"),
     path("pairing/cancel/", pairing.stop_waiting, name="stop-waiting"),

@@ -1,19 +1,41 @@
-"""What the two forms that start a game share."""
+"""The page of a form that starts a game."""
 
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
-from accounts.authentication import authenticated_user
+from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.models import User
+from accounts.repeats import create_once
+from accounts.requests import as_user_or_new_guest
 from games import labels
+from games.computer import fair_play
 from games.fields import PRESET_SIZES
-from games.forms import TermsForm
+from games.forms import ComputerForm, InvitationForm, TermsForm
 from games.lobby import last_terms
-from games.models import StartingPosition
+from games.models import Game, Invitation, StartingPosition
 from games.play.refusals import GameRefusal
-from games.rules.permissions import VariantNotAllowed, may_invite
+from games.rules.permissions import may_invite
 from kropki import Variant
+from runtime.errors import Refusal, as_page
+
+_Form = InvitationForm | ComputerForm
+
+
+def terms_page(request: HttpRequest, form_class: type[_Form]) -> HttpResponse:
+    user, starting_position = authenticated_user(request), requested_starting_position(request)
+    if request.method == "POST":
+        form = form_class(request.POST.dict(), starting_position)
+    else:
+        initial = last_terms.recall(user, form_class.name) | _asked_for(request, starting_position)
+        form = form_class(None, starting_position, initial=initial)
+    if not form.is_valid():
+        return render(request, form.page, _context(form, user))
+    try:
+        return redirect(_save(request, form))
+    except Refusal as refusal:
+        return as_page(request, refusal, form.page, _context(form, user))
 
 
 def requested_starting_position(request: HttpRequest) -> StartingPosition | None:
@@ -26,34 +48,40 @@ def requested_starting_position(request: HttpRequest) -> StartingPosition | None
     raise GameRefusal("position-gone")
 
 
-def initial_terms(
-    request: HttpRequest, form_name: str, starting_position: StartingPosition | None
-) -> dict[str, str]:
-    """The player's last terms, under those that the address asks for."""
-    colour = {"colour": starting_position.to_move} if starting_position else {}
-    return last_terms.recall(authenticated_user(request), form_name) | colour | request.GET.dict()
-
-
 def form_context(form: TermsForm) -> dict[str, Any]:
     return {"form": form, "starting_position": form.starting_position, "preset_sizes": PRESET_SIZES}
 
 
-def variants_context(
-    form: TermsForm, user: User | None, why_closed: VariantNotAllowed
-) -> dict[str, Any]:
-    """The rule sets to choose from, with `why_closed` if the user cannot have one of them."""
+def _asked_for(request: HttpRequest, starting_position: StartingPosition | None) -> dict[str, str]:
+    colour = {"colour": starting_position.to_move} if starting_position else {}
+    audience = {"audience": "player"} if request.GET.get("opponent") else {}
+    return colour | request.GET.dict() | audience
+
+
+def _save(request: HttpRequest, form: _Form) -> Game | Invitation:
+    if isinstance(form, ComputerForm) and form.starting_position:
+        # The computer's first move would be advice.
+        user_id = authenticated_user_id(request)
+        fair_play.check_not_seated(user_id)
+        fair_play.check_position(user_id, form.starting_position.opening.board)
+    with as_user_or_new_guest(request) as player:
+        made: Game | Invitation = create_once(
+            request, player, form.model, lambda: form.save(player)
+        )
+        last_terms.remember(player, form.name, form.worth_remembering())
+    return made
+
+
+def _context(form: _Form, user: User | None) -> dict[str, Any]:
     allowed = [variant for variant in Variant if may_invite(user, variant)]
+    offered = [form.starting_position.variant] if form.starting_position else [*Variant]
     chosen = form["variant"].value()
-    needs_signing_up = (
-        form.starting_position.variant not in allowed
-        if form.starting_position
-        else len(allowed) < len(Variant)
-    )
-    return {
+    return form_context(form) | {
         "variants": [
             (variant, name, labels.VARIANT_SUMMARIES[variant], variant in allowed)
             for variant, name in labels.VARIANTS.items()
         ],
         "chosen_variant": chosen if chosen in allowed else allowed[0],
-        "why_closed": why_closed if needs_signing_up else None,
+        "why_closed": None if {*offered} <= {*allowed} else form.variant_refusal(),
+        "levels": labels.LEVEL_SUMMARIES,
     }

@@ -83,7 +83,7 @@ def test_after_a_game_one_press_starts_the_suggested_level(
 def test_a_rematch_at_no_such_level_is_refused(client_of, member, level):
     url = Match(member, None).won_by(BLUE).url
     response = client_of(member).post(f"{url}rematch/", {"level": level})
-    assert (response.status_code, "from 1 to 8" in response.text) == (400, True)
+    assert (response.status_code, "level: " in response.text) == (400, True)
 
 
 def test_after_the_opponent_s_stop_its_time_lasts_for_hundreds_of_dots(member):
