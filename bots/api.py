@@ -17,7 +17,8 @@ class Bots(Schema):
     bots: list[Bot]
 
 
-@router.get("/bots", response=Bots, operation_id="listBots", summary="The bots that are online")
-def online(request: HttpRequest) -> Json:
+@router.get("/bots", response=Bots)
+def list_bots(request: HttpRequest) -> Json:
+    """The bots that are online"""
     listed = OnlineBot.objects.listed()
     return {"bots": [{"nick": bot.user.nick, "accepts": bot.terms} for bot in listed]}

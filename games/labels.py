@@ -127,8 +127,8 @@ def outcome(game: Game) -> str:
 
 
 def endings_of(game: Game) -> Mapping[Ending, object]:
-    by_days = {Ending.STOP_EXPIRED: _("Time ran out after STOP")}
-    return ENDINGS | (by_days if game.days else {})
+    by_correspondence = {Ending.STOP_EXPIRED: _("Time ran out after STOP")}
+    return ENDINGS | (by_correspondence if game.is_correspondence else {})
 
 
 def ending(game: Game) -> str:
@@ -150,9 +150,9 @@ def day(game: Game) -> str:
     """Formats a game's date in the reader's time zone, or as exactly as its record gives it."""
     if not game.is_imported:
         return date_format(timezone.localtime(game.ended_at), "j E Y")
-    if not game.recorded_date:
+    if not (recorded := game.imported.recorded_date):
         return gettext("date unknown")
-    parts = [*map(int, game.recorded_date.split("-"))]
+    parts = [*map(int, recorded.split("-"))]
     return date_format(date(*[*parts, 1, 1][:3]), ("Y", "F Y", "j E Y")[len(parts) - 1])
 
 

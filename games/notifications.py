@@ -1,13 +1,14 @@
-"""What games tell their players through the inbox, and in which words."""
+"""The notifications that games send to their players, and their words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from games.models import Event, Game, Invitation, Seat
 from kropki import Colour
@@ -17,88 +18,76 @@ from notifications.models import Notification
 from notifications.services import notify
 from runtime import timestamps
 
+_INVITATIONS = {False: _("%(nick)s invites you to play."), True: _("%(nick)s offers a rematch.")}
+_ANSWERS = {
+    True: _("%(nick)s accepted your invitation."),
+    False: _("%(nick)s declined your invitation."),
+}
+_OFFERS = {
+    "draw": _("%(nick)s offers a draw."),
+    "count": _("%(nick)s proposes a count."),
+    "end": _("%(nick)s proposes to end the game."),
+    "takeback": _("%(nick)s asks to take back a move."),
+}
+_OUTCOMES = {
+    "won": _("You won against %(nick)s."),
+    "lost": _("You lost against %(nick)s."),
+    "drawn": _("Your game against %(nick)s ended in a draw."),
+    "aborted": _("Your game against %(nick)s was aborted."),
+}
 
-def _invitation(news: Notification) -> str:
-    is_rematch = news.data["is_rematch"]
-    text = _("%(nick)s offers a rematch.") if is_rematch else _("%(nick)s invites you to play.")
-    return text % {"nick": news.actor_nick}
+
+def _says(text: StrOrPromise) -> Callable[[Notification], str]:
+    return lambda notification: text % {"nick": notification.actor_nick}
 
 
-def _answer(news: Notification) -> str:
-    if news.data["is_accepted"]:
-        return _("%(nick)s accepted your invitation.") % {"nick": news.actor_nick}
-    return _("%(nick)s declined your invitation.") % {"nick": news.actor_nick}
+def _says_by(field: str, texts: Mapping[Any, StrOrPromise]) -> Callable[[Notification], str]:
+    return lambda notification: texts[notification.data[field]] % {"nick": notification.actor_nick}
 
 
-def _turn(news: Notification) -> str:
-    return _("It is your turn against %(nick)s.") % {"nick": news.actor_nick}
-
-
-def _low_time(news: Notification) -> str:
-    moment = timezone.localtime(_deadline(news) or timestamps.to_datetime(news.data["deadline"]))
+def _low_time(notification: Notification) -> str:
+    deadline = _deadline(notification) or timestamps.to_datetime(notification.data["deadline"])
+    moment = timezone.localtime(deadline)
     when = {"day": date_format(moment, "j E"), "hour": date_format(moment, "H:i T")}
     text = _("Your time against %(nick)s runs out on %(day)s at %(hour)s.")
-    return text % {"nick": news.actor_nick, **when}
+    return text % {"nick": notification.actor_nick, **when}
 
 
-def _offer(news: Notification) -> str:
-    texts = {
-        "draw": _("%(nick)s offers a draw."),
-        "count": _("%(nick)s proposes a count."),
-        "end": _("%(nick)s proposes to end the game."),
-        "takeback": _("%(nick)s asks to take back a move."),
-    }
-    return texts[news.data["offer"]] % {"nick": news.actor_nick}
-
-
-def _result(news: Notification) -> str:
-    texts = {
-        "won": _("You won against %(nick)s."),
-        "lost": _("You lost against %(nick)s."),
-        "drawn": _("Your game against %(nick)s ended in a draw."),
-        "aborted": _("Your game against %(nick)s was aborted."),
-    }
-    return texts[news.data["outcome"]] % {"nick": news.actor_nick}
-
-
-def _chat(news: Notification) -> str:
-    return _("%(nick)s wrote to you at the table.") % {"nick": news.actor_nick}
-
-
-def _deadline(news: Notification) -> datetime | None:
+def _deadline(notification: Notification) -> datetime | None:
     """The game's deadline as it is now, since downtime moves it."""
-    deadline = Game.objects.filter(pk=news.page_id).values_list("deadline", flat=True).first()
+    game = Game.objects.filter(pk=notification.page_id)
+    deadline = game.values_list("deadline", flat=True).first()
     return timestamps.to_datetime(deadline) if deadline else None
 
 
-def _end_of_live_invitation(news: Notification) -> datetime | None:
-    live = Invitation.objects.filter(pk=news.page_id, days=0)
+def _end_of_live_invitation(notification: Notification) -> datetime | None:
+    live = Invitation.objects.filter(pk=notification.page_id, days=0)
     return live.values_list("expires_at", flat=True).first()
 
 
-def _deadline_if_live(news: Notification) -> datetime | None:
-    is_live = news.data["is_accepted"] and Game.objects.live().filter(pk=news.page_id).exists()
-    return _deadline(news) if is_live else None
+def _deadline_if_live(notification: Notification) -> datetime | None:
+    live = Game.objects.live().filter(pk=notification.page_id)
+    return _deadline(notification) if notification.data["is_accepted"] and live.exists() else None
 
 
-def _is_to_move(news: Notification, game: Game) -> bool:
-    return bool(vars(game)["mover_id"] == news.user_id)
+def _is_to_move(notification: Notification, game: Game) -> bool:
+    return bool(vars(game)["mover_id"] == notification.user_id)
 
 
-def _is_short_of_time(news: Notification, game: Game) -> bool:
-    return _is_to_move(news, game) and game.warn_at is None
+def _is_short_of_time(notification: Notification, game: Game) -> bool:
+    return _is_to_move(notification, game) and game.warn_at is None
 
 
-def _offer_stands(news: Notification, game: Game) -> bool:
+def _offer_stands(notification: Notification, game: Game) -> bool:
     offer = vars(game)["last_event"]["offer"]
-    return bool(offer) and str(offer["seq"]) == news.key
+    return bool(offer) and str(offer["seq"]) == notification.key
 
 
 def _answers_that_hold(answers: Sequence[Notification]) -> list[Notification]:
-    """An acceptance is news only while its game runs."""
+    """An acceptance holds only while its game runs."""
     accepted = [each for each in answers if each.data["is_accepted"]]
     declined = [each for each in answers if not each.data["is_accepted"]]
-    return [*declined, *judged_by(_RUNNING, lambda news, game: True)(accepted)]
+    return [*declined, *judged_by(_RUNNING, lambda each, game: True)(accepted)]
 
 
 _RUNNING = Game.objects.running().only("warn_at")
@@ -110,17 +99,17 @@ _WITH_LAST_EVENT = _RUNNING.annotate(last_event=Subquery(_LAST_EVENT.values("dat
 INVITATION = register(
     Kind(
         "invitation",
-        gettext_lazy("Invitations"),
-        _invitation,
-        holds=judged_by(Invitation.objects.all(), lambda news, invitation: invitation.is_open),
+        _("Invitations"),
+        _says_by("is_rematch", _INVITATIONS),
+        holds=judged_by(Invitation.objects.all(), lambda each, invitation: invitation.is_open),
         timed_until=_end_of_live_invitation,
     )
 )
 ANSWER = register(
     Kind(
         "answer",
-        gettext_lazy("Answers to my invitations"),
-        _answer,
+        _("Answers to my invitations"),
+        _says_by("is_accepted", _ANSWERS),
         holds=_answers_that_hold,
         timed_until=_deadline_if_live,
     )
@@ -128,8 +117,8 @@ ANSWER = register(
 TURN = register(
     Kind(
         "turn",
-        gettext_lazy("My turn in a correspondence game"),
-        _turn,
+        _("My turn in a correspondence game"),
+        _says(_("It is your turn against %(nick)s.")),
         holds=judged_by(_WITH_MOVER, _is_to_move),
         timed_until=untimed,
         is_mailed_by_default=True,
@@ -139,7 +128,7 @@ TURN = register(
 LOW_TIME = register(
     Kind(
         "low-time",
-        gettext_lazy("Little time left in one"),
+        _("Little time left in one"),
         _low_time,
         holds=judged_by(_WITH_MOVER, _is_short_of_time),
         timed_until=_deadline,
@@ -150,8 +139,8 @@ LOW_TIME = register(
 OFFER = register(
     Kind(
         "offer",
-        gettext_lazy("Offers in one"),
-        _offer,
+        _("Offers in one"),
+        _says_by("offer", _OFFERS),
         holds=judged_by(_WITH_LAST_EVENT, _offer_stands),
         timed_until=untimed,
         is_mailed_by_default=True,
@@ -160,15 +149,21 @@ OFFER = register(
 RESULT = register(
     Kind(
         "result",
-        gettext_lazy("Results that I missed"),
-        _result,
-        holds=judged_by(Game.objects.only("is_annulled"), lambda news, game: not game.is_annulled),
+        _("Results that I missed"),
+        _says_by("outcome", _OUTCOMES),
+        holds=judged_by(Game.objects.only("is_annulled"), lambda each, game: not game.is_annulled),
         timed_until=untimed,
         ignores_blocks=True,
     )
 )
 CHAT = register(
-    Kind("chat", gettext_lazy("Chat that I missed"), _chat, holds=always, timed_until=untimed)
+    Kind(
+        "chat",
+        _("Chat that I missed"),
+        _says(_("%(nick)s wrote to you at the table.")),
+        holds=always,
+        timed_until=untimed,
+    )
 )
 
 

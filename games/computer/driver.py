@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from django.conf import settings
 
-from games.models import Computer, Game, Seat
+from games.models import Game
 from games.play import commands, state_cache
 from games.play.commands import OfferKind
 from games.play.committer import Committer
@@ -170,7 +170,7 @@ async def _accepts(game: _Snapshot, kind: OfferKind) -> bool:
 
 
 async def _run_in_pool(game: _Snapshot, job: Callable[[float], T], seconds: float) -> T:
-    return await asyncio.wrap_future(pool.submit(pool.Client(game.opponent_id), job, seconds))
+    return await asyncio.wrap_future(pool.submit(game.opponent_id, job, seconds))
 
 
 def _last_handled_seq(before: _Snapshot) -> int:
@@ -186,11 +186,8 @@ def _latest_seqs() -> dict[str, int]:
 
 def _load(game_id: str) -> _Snapshot:
     game = Game.objects.get(pk=game_id)
-    seats = Seat.objects.filter(game=game).select_related("user")
-    occupants = [seat.occupant for seat in seats]
-    level = next(each.level for each in occupants if isinstance(each, Computer))
-    opponent_id = next(str(seat.user_id) for seat in seats if not seat.is_computer)
+    colour, state = Colour(game.computer), state_cache.state_of(game)
+    level, opponent_id = game.sides.of(colour).level, game.sides.of(colour.opponent).user_id
     events = load_events(game_id, game.seq - _RECENT_EVENTS, game.seq)
     recent = [read_point(turn["dot"]) for turn in effective_turns(events) if turn["kind"] == "move"]
-    state = state_cache.state_of(game)
-    return _Snapshot(game_id, cast(Colour, game.computer_colour), level, opponent_id, state, recent)
+    return _Snapshot(game_id, colour, cast(int, level), str(opponent_id), state, recent)

@@ -77,10 +77,10 @@ def _check(user_id: int | None, grid: Grid, line: Sequence[Layout], source: Game
     games = _guarded_games(user_id, grid, min(sizes), max(sizes))
     if source:
         games = games.filter(started_at__lte=_stored_at(source))
-    slow = games.by_correspondence()
-    own = slow.filter(seats__user=user_id) if user_id else ()
-    nearest = slow.order_by(Abs(F("dots") - sizes[-1]))[:MAX_CORRESPONDENCE_GAMES_COMPARED]
-    for game in chain(games.live(), own, nearest):
+    correspondence = games.by_correspondence()
+    own = correspondence.filter(seats__user=user_id) if user_id else ()
+    nearest = correspondence.order_by(Abs(F("dots") - sizes[-1]))
+    for game in chain(games.live(), own, nearest[:MAX_CORRESPONDENCE_GAMES_COMPARED]):
         placements = list(_placements(game, grid, line, sizes))
         if placements and not (source and _was_played_first(source, game, placements)):
             raise GameInProgress

@@ -13,7 +13,7 @@ from runtime import timestamps
 
 def of(game: Game, player: User) -> PrivateBoard:
     """Returns the player's board, unsaved if it is new. Raises `Refusal` for anyone else."""
-    if not (game.days and (colour := game.colour_of(player.pk))):
+    if not (game.is_correspondence and (colour := game.colour_of(player.pk))):
         raise GameRefusal("not-a-player")
     stored = PrivateBoard.objects.filter(game=game, colour=colour).first()
     return stored or PrivateBoard(game=game, colour=colour, user=player)

@@ -9,7 +9,7 @@ from kropki.diagram import Diagram
 
 
 def on_game_started(game: Game, **signal: object) -> None:
-    if game.days:
+    if game.is_correspondence:
         state = State.at_start(game)
         _store(game, state, warning_time(game, state))
         notifications.tell_player(notifications.TURN, game, state.position.to_move)

@@ -64,7 +64,7 @@ def cover_new_games(member: User, now: int) -> None:
 
 
 def on_game_started(game: Game, now: int, **signal: object) -> None:
-    seats = game.sides if game.days and not game.forbids_vacations else ()
+    seats = game.sides if game.is_correspondence and not game.forbids_vacations else ()
     away = {seat.colour: current(seat.user_id, now) for seat in seats if seat.user_id}
     if any(away.values()):
         with lock_game(game.pk, now) as locked:

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Set
-from functools import lru_cache
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from accounts.models import User
 from games.lobby import sections
 from games.lobby.drawing import MAX_PLAYERS_LISTED, Drawing, ListedPlayer
+from games.lobby.fragments import fragment
 from kropki.serial import Json
 
 LOBBY_PAGE = "/"
@@ -57,8 +56,8 @@ class Arranger:
         if page != WATCH_PAGE:
             view |= lists("correspondence_invitations")
             view["settings"] = SafeString(markup.settings)
-            is_waiting = page == WAITING_PAGE or circle.user_id in self._drawing.waiting
-            view["company"] = self._company(language, circle, is_waiting=is_waiting)
+            waits = page == WAITING_PAGE or circle.user_id in self._drawing.waiting
+            view["company"] = self._company(language, circle, waits=waits)
         if page != WAITING_PAGE:
             limit = MAX_BOARDS_IN_LOBBY if page == LOBBY_PAGE else MAX_ROWS
             boards = islice(self._drawing.boards.items(), limit)
@@ -71,21 +70,19 @@ class Arranger:
             view["players"] = self._players(language, circle.followed)
         return view
 
-    def _company(self, language: str, circle: Circle, *, is_waiting: bool) -> SafeString:
+    def _company(self, language: str, circle: Circle, *, waits: bool) -> SafeString:
         """Counts only those whom the reader could be paired with."""
         unpairable = {circle.user_id, *circle.blocked}
         waiting = sum(pk not in unpairable for pk in self._drawing.waiting)
         is_alone = not waiting and all(pk in unpairable for pk in self._people)
-        return _company(language, waiting, is_alone, is_waiting)
+        return fragment("company", language, waiting=waiting, is_alone=is_alone, waits=waits)
 
     def _players(self, language: str, followed: dict[int, ListedPlayer]) -> SafeString:
-        listed = self._drawing.players
+        row_of, listed = partial(fragment, "player_row", language), self._drawing.players
         if language not in self._player_rows:
-            self._player_rows[language] = {
-                pk: _player_row(language, pk, player, False) for pk, player in listed.items()
-            }
-        rows = [
-            _player_row(language, pk, listed.get(pk, each), True) for pk, each in followed.items()
+            self._player_rows[language] = {pk: row_of(player=each) for pk, each in listed.items()}
+        rows: list[str] = [
+            row_of(player=listed.get(pk, each), is_followed=True) for pk, each in followed.items()
         ]
         rows += [row for pk, row in self._player_rows[language].items() if pk not in followed]
         return _section(language, "players", rows[:MAX_PLAYERS_LISTED])
@@ -102,23 +99,5 @@ def with_boards(view: Json) -> Json:
 
 
 def _section(language: str, name: str, rows: list[str]) -> SafeString:
-    return SafeString(_frame(language, name, len(rows)).replace(_ROWS, "".join(rows)))
-
-
-# Here and below, the language is among the arguments only as a part of the cache's key.
-@lru_cache(maxsize=1024)
-def _frame(language: str, name: str, count: int) -> str:
-    return render_to_string(f"lobby/{name}.html", {"rows": _ROWS, "count": count}) if count else ""
-
-
-@lru_cache(maxsize=256)
-def _company(language: str, waiting: int, is_alone: bool, is_waiting: bool) -> SafeString:
-    context = {"waiting": waiting, "is_alone": is_alone, "is_waiting": is_waiting}
-    return render_to_string("lobby/company.html", context)
-
-
-@lru_cache(maxsize=4096)
-def _player_row(language: str, user_id: int, listed: ListedPlayer, is_followed: bool) -> str:
-    player = User(pk=user_id, nick=listed.nick, is_bot=listed.is_bot)
-    context = {"player": player, "listed": listed, "is_followed": is_followed}
-    return render_to_string("lobby/player_row.html", context)
+    frame = fragment(name, language, rows=_ROWS, count=len(rows)) if rows else ""
+    return SafeString(frame.replace(_ROWS, "".join(rows)))

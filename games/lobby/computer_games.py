@@ -31,10 +31,8 @@ def start(
     check_may_play_computer(player, options.variant)
     # Locked, so that games started at the same moment are counted one after another.
     player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
-    if (
-        Game.objects.live().against_computer().filter(seats__user=player).count()
-        >= MAX_RUNNING_GAMES
-    ):
+    running = Game.objects.live().against_computer().filter(seats__user=player)
+    if running.count() >= MAX_RUNNING_GAMES:
         raise GameRefusal("too-many-computer-games", count=MAX_RUNNING_GAMES)
     rate_limits.hit("invitations", str(player.pk))
     players = seated(player, colour, Computer(level))

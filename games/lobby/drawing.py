@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -11,9 +10,13 @@ from django.utils import translation
 from pydantic import BaseModel
 
 from accounts.models import SiteSettings, User
-from games.lobby import sections, showcase, small_boards
+from accounts.nicks import marked
+from games.lobby import showcase
+from games.lobby.fragments import fragment
 from games.lobby.pairing import PAUSED_AFTER_MS
 from games.lobby.presets import PRESETS
+from games.lobby.sections import REGISTERED, Item
+from games.lobby.small_boards import live_board, replay_of
 from games.models import Invitation, Seat, Seek
 from games.ratings.models import Rating
 from runtime import timestamps
@@ -30,6 +33,7 @@ Row = tuple[int | None, str]
 
 
 class ListedPlayer(NamedTuple):
+    id: int
     nick: str
     is_bot: bool
     rating: str = ""
@@ -37,6 +41,9 @@ class ListedPlayer(NamedTuple):
     """The rules of that rating: those on which they have played most."""
     game_id: str = ""
     """The public game at whose table they are."""
+
+    def __str__(self) -> str:
+        return marked(self.nick, self.is_bot)
 
 
 class Markup(BaseModel):
@@ -60,74 +67,51 @@ class Drawing(BaseModel):
 def draw(online: Online, languages: Iterable[str]) -> Drawing:
     now = timestamps.now_ms()
     shown = showcase.choose(now)
-    replay = small_boards.replay_of(shown.lead) if shown.lead and shown.lead.ended_at else None
+    lead = shown.lead
     items = {
-        "games": [
-            sections.Item({"game": game, "is_lead": game == shown.lead}) for game in shown.in_play
-        ],
-        "results": [sections.Item({"game": game}) for game in shown.results],
-        **{name: read_items() for name, read_items in sections.REGISTERED.items()},
+        "games": [Item({"game": game, "is_lead": game == lead}) for game in shown.in_play],
+        "results": [Item({"game": game}) for game in shown.results],
+        **{name: read_items() for name, read_items in REGISTERED.items()},
     }
-    invitations, correspondence_invitations = _invitations(online), _correspondence_invitations()
-    ratings = {
-        (rating.user_id, rating.variant): rating
-        for rating in Rating.objects.filter(
-            user__in=[each.inviter_id for each in (*invitations, *correspondence_invitations)]
-        )
-    }
+    invitations = _invitations(online)
     seeks = Seek.objects.filter(game=None, seen_at__gt=now - PAUSED_AFTER_MS)
     waiting = dict(seeks.values_list("user", "setting"))
     counts = Counter(waiting.values())
     context = {
         "announcement": SiteSettings.current().announcement,
-        "game": shown.lead,
-        "is_featured": shown.lead and shown.lead.pk == shown.featured_id,
-        "replay": replay,
+        "game": lead,
+        "is_featured": lead and lead.pk == shown.featured_id,
+        "replay": replay_of(lead) if lead and lead.ended_at else None,
         "settings": [(name, preset, counts[name]) for name, preset in PRESETS.items()],
     }
-
-    def invitation_row(invitation: Invitation) -> Row:
-        rating = str(ratings.get((invitation.inviter_id, invitation.variant), ""))
-        is_away = not invitation.days and invitation.inviter_id not in online
-        nick, language = str(invitation.inviter), translation.get_language()
-        return invitation.inviter_id, _invitation_row(invitation, rating, is_away, nick, language)
-
     by_language = {}
     for language in languages:
         with translation.override(language):
+            rows = {name: _rows(name, each) for name, each in items.items()}
             by_language[language] = Markup(
                 announcement=render_to_string("lobby/announcement.html", context),
                 lead=render_to_string("lobby/lead.html", context),
                 settings=render_to_string("lobby/settings.html", context),
-                rows={
-                    "invitations": [*map(invitation_row, invitations)],
-                    "correspondence_invitations": [
-                        *map(invitation_row, correspondence_invitations)
-                    ],
-                    **{name: _rows(name, each) for name, each in items.items()},
-                },
+                rows=rows | _invitation_rows(invitations, language),
             )
-    boards = {
-        game.pk: small_boards.live_board(game, marks_last_move=game == shown.lead)
-        for game in shown.in_play
-    }
+    boards = {game.pk: live_board(game, game.seq, is_lead=game == lead) for game in shown.in_play}
     return Drawing(
         players=_players(online), waiting=sorted(waiting), boards=boards, by_language=by_language
     )
 
 
-def _rows(name: str, items: list[sections.Item]) -> list[Row]:
+def _rows(name: str, items: list[Item]) -> list[Row]:
     template = f"lobby/{name}_row.html"
     return [(item.owner_id, render_to_string(template, item.context)) for item in items]
 
 
-# The nick and the language are among the arguments only as parts of the cache's key.
-@lru_cache(maxsize=2048)
-def _invitation_row(
-    invitation: Invitation, rating: str, is_away: bool, nick: str, language: str
-) -> str:
-    context = {"invitation": invitation, "rating": rating, "is_away": is_away}
-    return render_to_string("lobby/invitation_row.html", context)
+def _invitation_rows(items: list[Item], language: str) -> dict[str, list[Row]]:
+    rows: dict[str, list[Row]] = {"invitations": [], "correspondence_invitations": []}
+    for context, inviter_id in items:
+        is_live = not context["invitation"].is_correspondence
+        row = inviter_id, fragment("invitation_row", language, **context)
+        rows["invitations" if is_live else "correspondence_invitations"].append(row)
+    return rows
 
 
 def _players(online: Online) -> dict[int, ListedPlayer]:
@@ -137,25 +121,34 @@ def _players(online: Online) -> dict[int, ListedPlayer]:
     ids = nsmallest(MAX_PLAYERS_LISTED, online, key=order)
     played = Rating.objects.filter(user__in=ids, games__gt=0).order_by("games", "variant")
     ratings = {rating.user_id: (str(rating), rating.variant) for rating in played}
-    seats = Seat.objects.live().filter(user__in=ids, away_since=None, game__is_private=False)
+    seats = Seat.objects.listed().live().filter(user__in=ids, away_since=None)
     tables = dict(seats.order_by("pk").values_list("user", "game"))
     # The nicks are read again, because a guest may have signed up since their socket opened.
     listed = User.objects.filter(pk__in=ids).order_by("is_guest", "nick_key")
     return {
-        pk: ListedPlayer(nick, is_bot, *ratings.get(pk, ("", "")), tables.get(pk, ""))
+        pk: ListedPlayer(pk, nick, is_bot, *ratings.get(pk, ("", "")), tables.get(pk, ""))
         for pk, nick, is_bot in listed.values_list("pk", "nick", "is_bot")
     }
 
 
-def _invitations(online: Online) -> list[Invitation]:
-    """Those whose inviter is online come first."""
-    to_anyone = Invitation.objects.open().filter(audience=Invitation.Audience.ANYONE, days=0)
-    rows = to_anyone.order_by("expires_at").values_list("pk", "inviter")
-    chosen = nsmallest(MAX_INVITATIONS_DRAWN, rows, key=lambda row: row[1] not in online)
-    found = Invitation.objects.select_related("inviter").in_bulk([pk for pk, _ in chosen])
-    return [found[pk] for pk, _ in chosen if pk in found]
+def _invitations(online: Online) -> list[Item]:
+    """The live ones, with those whose inviter is online first, and then the newest others."""
+    to_anyone = Invitation.objects.listed().open()
+    live = to_anyone.filter(days=0).order_by("expires_at").values_list("pk", "inviter")
+    chosen = nsmallest(MAX_INVITATIONS_DRAWN, live, key=lambda row: row[1] not in online)
+    by_id = Invitation.objects.select_related("inviter").in_bulk([pk for pk, _ in chosen])
+    others = to_anyone.filter(days__gt=0).select_related("inviter").order_by("-expires_at")
+    found = [by_id[pk] for pk, _ in chosen if pk in by_id] + list(others[:MAX_INVITATIONS_DRAWN])
+    rated = Rating.objects.filter(user__in=[each.inviter_id for each in found])
+    ratings = {(rating.user_id, rating.variant): str(rating) for rating in rated}
 
+    def item(invitation: Invitation) -> Item:
+        context = {
+            "invitation": invitation,
+            "nick": str(invitation.inviter),
+            "rating": ratings.get((invitation.inviter_id, invitation.variant)),
+            "is_away": not (invitation.is_correspondence or invitation.inviter_id in online),
+        }
+        return Item(context, invitation.inviter_id)
 
-def _correspondence_invitations() -> list[Invitation]:
-    to_anyone = Invitation.objects.open().filter(audience=Invitation.Audience.ANYONE, days__gt=0)
-    return list(to_anyone.select_related("inviter").order_by("-expires_at")[:MAX_INVITATIONS_DRAWN])
+    return [*map(item, found)]

@@ -10,7 +10,7 @@ from accounts.models import Relationship, User
 from games import notifications
 from games.lobby import stakes
 from games.lobby.start import seated, start_game
-from games.models import Game, Invitation, Seat, StartingPosition, Terms
+from games.models import Game, Invitation, Seat, Source, StartingPosition, Terms
 from games.play.refusals import GameRefusal
 from games.rules.permissions import check_may_invite
 from games.signals import notify_lobby_changed
@@ -52,7 +52,7 @@ def invite(
         raise GameRefusal("blocked")
     if is_rated:
         stakes.check_can_be_rated(options, starting_position, *filter(None, (inviter, invitee)))
-    is_correspondence = bool(control and control.days)
+    is_correspondence = control is not None and control.days > 0
     sent = Invitation.objects.open().filter(inviter=inviter)
     if (sent.exclude if is_correspondence else sent.filter)(days=0).count() >= MAX_OPEN_INVITATIONS:
         raise GameRefusal("too-many-invitations", count=MAX_OPEN_INVITATIONS)
@@ -61,10 +61,8 @@ def invite(
     rate_limits.hit("invitations", str(inviter.pk))
     by_link = by_link or (is_private and not invitee)
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
+    live_lifetime = LINK_LIFETIME if by_link else LIFETIME
     notify_lobby_changed()
-    lifetime = (
-        CORRESPONDENCE_LIFETIME if is_correspondence else LINK_LIFETIME if by_link else LIFETIME
-    )
     invitation = Invitation.objects.create(
         **Terms.columns(options, control),
         is_private=is_private,
@@ -76,7 +74,8 @@ def invite(
         inviter=inviter,
         invitee=invitee,
         audience=Invitation.Audience.PLAYER if invitee else audience,
-        expires_at=timezone.now() + lifetime,
+        expires_at=timezone.now()
+        + (CORRESPONDENCE_LIFETIME if is_correspondence else live_lifetime),
     )
     notifications.tell_invitee(invitation)
     return invitation
@@ -96,6 +95,7 @@ def accept(invitation_id: str, player: User) -> Game:
         invitation.time_control,
         seated(invitation.inviter, colour, player),
         timestamps.now_ms(),
+        source=Source.REMATCH if invitation.rematch_of_id else Source.INVITATION,
         is_private=invitation.is_private,
         is_rated=invitation.is_rated,
         starting_position=invitation.starting_position,
@@ -149,16 +149,16 @@ def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | 
         return GameRefusal("not-invited" if player else "invitee-unknown")
     if player and Relationship.objects.has_block_between(player, invitation.inviter):
         return GameRefusal("blocked")
-    if invitation.days and player and _has_most_correspondence_games(player):
+    if invitation.is_correspondence and player and _has_most_correspondence_games(player):
         return GameRefusal("too-many-correspondence-games", count=MAX_CORRESPONDENCE_GAMES)
-    if invitation.days and _has_most_correspondence_games(invitation.inviter):
+    if invitation.is_correspondence and _has_most_correspondence_games(invitation.inviter):
         return GameRefusal("inviter-has-too-many", count=MAX_CORRESPONDENCE_GAMES)
     return None
 
 
 def timed_game_of(player: User | None, invitation: Invitation) -> Game | None:
     """The player's game whose clock would go on running if a live invitation were accepted."""
-    if not player or invitation.days:
+    if not player or invitation.is_correspondence:
         return None
     return Game.objects.live().filter(seats__user=player, main_ms__isnull=False).first()
 

@@ -8,8 +8,11 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.utils import timezone
 
-from games.lobby.serializers import games_json, invitation_json
-from games.models import Game, Invitation, Seat
+from games import models
+from games.lobby.serializers import Invitation, games_json, invitation_json
+from games.models import Game, Seat
+from games.play.wire import GameState, OwnGame
+from kropki import Colour
 from kropki.serial import Json
 
 # Longer than any transaction, so that a change that commits late is still seen.
@@ -19,8 +22,8 @@ _CHANGE_WINDOW = timedelta(seconds=20)
 class Standing(NamedTuple):
     """One account's invitations and games, by id: the open ones, and those that have just ended."""
 
-    invitations: dict[str, Json]
-    games: dict[str, Json]
+    invitations: dict[str, Invitation]
+    games: dict[str, OwnGame]
 
     def open_part(self) -> Json:
         return {
@@ -33,7 +36,7 @@ class StandingsReader:
     """Reads any number of accounts in a few queries, and loads only the games that have changed."""
 
     def __init__(self) -> None:
-        self.games: dict[str, tuple[Game, Json]] = {}
+        self.games: dict[str, tuple[Game, GameState]] = {}
         self._read_at: datetime | None = None
 
     def read(self, user_ids: Set[int]) -> defaultdict[int | None, Standing]:
@@ -41,14 +44,14 @@ class StandingsReader:
         since = min(self._read_at or now, now) - _CHANGE_WINDOW
         found: defaultdict[int | None, Standing] = defaultdict(lambda: Standing({}, {}))
         own = Q(inviter__in=user_ids) | Q(invitee__in=user_ids)
-        recent = Invitation.objects.filter(own, expires_at__gt=since).order_by("expires_at")
+        recent = models.Invitation.objects.filter(own, expires_at__gt=since).order_by("expires_at")
         for invitation in recent.select_related("inviter", "invitee"):
             for user_id in filter(None, (invitation.inviter_id, invitation.invitee_id)):
                 found[user_id].invitations[invitation.pk] = invitation_json(invitation, user_id)
         self._load_games(user_ids, since)
         for game, state in self.games.values():
             for seat in game.sides:
-                found[seat.user_id].games[game.pk] = state | {"you": seat.colour}
+                found[seat.user_id].games[game.pk] = {**state, "you": Colour(seat.colour)}
         self._read_at = now
         return found
 
@@ -62,11 +65,6 @@ class StandingsReader:
 
 
 def news_between(before: Standing, after: Standing) -> Iterator[Json]:
-    yield from _invitation_news(before, after)
-    yield from _game_news(before, after)
-
-
-def _invitation_news(before: Standing, after: Standing) -> Iterator[Json]:
     for pk, invitation in after.invitations.items():
         if pk not in before.invitations:
             yield {"type": "invitation", "invitation": invitation}
@@ -76,7 +74,8 @@ def _invitation_news(before: Standing, after: Standing) -> Iterator[Json]:
     # A deleted account takes its invitations with it.
     for pk, invitation in before.invitations.items():
         if pk not in after.invitations and invitation["status"] == "open":
-            yield {"type": "invitation-closed", "invitation": invitation | {"status": "cancelled"}}
+            yield {"type": "invitation-closed", "invitation": {**invitation, "status": "cancelled"}}
+    yield from _game_news(before, after)
 
 
 def _game_news(before: Standing, after: Standing) -> Iterator[Json]:
@@ -87,5 +86,8 @@ def _game_news(before: Standing, after: Standing) -> Iterator[Json]:
         if game["ending"]:
             if not (earlier and earlier["ending"]):
                 yield {"type": "game-ended", "game": game}
-        elif earlier and any(game[name] != earlier[name] for name in ("position", "offer")):
+        elif earlier and (game["position"], game["offer"]) != (
+            earlier["position"],
+            earlier["offer"],
+        ):
             yield {"type": "turn", "game": game}

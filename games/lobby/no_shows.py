@@ -1,16 +1,14 @@
-"""Calls off a game that one of two paired players does not come to, so that the other goes on."""
+"""Aborts a game that one of two paired players does not come to, so that the other goes on."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
-from games.models import Game, Seat, Seek
+from games.models import Game, Seat, Seek, Source
 from games.play.locking import lock_game
 from games.signals import notify_lobby_changed
 from kropki import Colour
 from kropki.results import Ending, Result
 
 TIME_TO_COME_MS = 30_000
-_WATCHED_FOR_MS = 5 * 60 * 1000
 
 
 class NoShow(NamedTuple):
@@ -19,28 +17,15 @@ class NoShow(NamedTuple):
 
 
 def time_to_come_ms(game: Game) -> int | None:
-    """How long a player may stay away from this game before it is called off, if it ever is."""
-    if game.tournament_id or game.moves >= len(Colour):
-        return None
-    return TIME_TO_COME_MS if Seek.objects.filter(game=game).count() == len(Colour) else None
+    """How long a player may stay away from this game before it is aborted, if it ever is."""
+    return TIME_TO_COME_MS if game.source == Source.PAIRING and game.moves < len(Colour) else None
 
 
 def find(now: int) -> list[NoShow]:
     """The games just paired in which one player is at the table, and the other has stayed away."""
-    seeks = Seek.objects.filter(game__isnull=False, seen_at__gt=now - _WATCHED_FOR_MS)
-    paired = set(seeks.values_list("game", "user"))
-    seats = Seat.objects.live().filter(game__in={game_id for game_id, _ in paired})
-    unbegun = seats.filter(game__tournament_id="", game__moves__lt=len(Colour))
-    tables: defaultdict[str, dict[int, int | None]] = defaultdict(dict)
-    for game_id, user_id, away_since in unbegun.values_list("game", "user", "away_since"):
-        if (game_id, user_id) in paired:
-            tables[game_id][user_id] = away_since
-    return [
-        NoShow(game_id, user_id)
-        for game_id, table in tables.items()
-        for user_id, away_since in table.items()
-        if away_since is not None and now - away_since >= TIME_TO_COME_MS and None in table.values()
-    ]
+    unbegun = Seat.objects.live().filter(game__source=Source.PAIRING, game__moves__lt=len(Colour))
+    absent = unbegun.filter(away_since__lte=now - TIME_TO_COME_MS, game__seats__away_since=None)
+    return [NoShow(*seat) for seat in absent.values_list("game", "user")]
 
 
 def call_off(no_show: NoShow, now: int) -> None:

@@ -42,7 +42,7 @@ def for_user(
     user_id: int | None, games: list[WaitingGame], invitations: list[Invitation]
 ) -> list[Json]:
     """Builds a user's notices from their waiting games and sent and received invitations."""
-    invitations = [each for each in invitations if not each.days]
+    invitations = [each for each in invitations if not each.is_correspondence]
     declined = (each for each in invitations if each.status == Invitation.Status.DECLINED)
     received = (each for each in invitations if each.invitee_id == user_id)
     return [

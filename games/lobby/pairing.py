@@ -11,7 +11,7 @@ from accounts.models import Relationship, User
 from games.lobby import invitations
 from games.lobby.presets import PRESETS
 from games.lobby.start import seated, start_game
-from games.models import Game, Invitation, Seek, Terms
+from games.models import Game, Invitation, Seek, Source, Terms
 from games.play.refusals import GameRefusal
 from games.ratings.services import ratings_of
 from games.rules.permissions import check_may_invite
@@ -50,16 +50,13 @@ def stop_waiting(player: User) -> None:
 
 @transaction.atomic
 def invite_by_correspondence(player: User, setting: str) -> Invitation:
-    """Swaps a wait for an open invitation by days on a preset's board, or finds the one left."""
+    """Swaps a wait for a correspondence invitation on a preset's board, unless one is open."""
     User.objects.lock(player.pk)
     stop_waiting(player)
     options = PRESETS[setting].options
-    left = Invitation.objects.open().filter(
-        inviter=player,
-        audience=Invitation.Audience.ANYONE,
-        **Terms.columns(options, CORRESPONDENCE_CONTROL),
-    )
-    return left.first() or invitations.invite(player, options, CORRESPONDENCE_CONTROL)
+    terms = Terms.columns(options, CORRESPONDENCE_CONTROL)
+    earlier = Invitation.objects.listed().open().filter(inviter=player, **terms).first()
+    return earlier or invitations.invite(player, options, CORRESPONDENCE_CONTROL)
 
 
 def delete_stale_seeks() -> None:
@@ -92,7 +89,8 @@ def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
     games = []
     for one, other in _matches(active_seeks, now):
         sides = seated(one.user, None, other.user)
-        games.append(start_game(*PRESETS[one.setting], sides, now, is_rated=True))
+        options, control = PRESETS[one.setting]
+        games.append(start_game(options, control, sides, now, source=Source.PAIRING, is_rated=True))
     return games
 
 

@@ -1,17 +1,15 @@
 """The bar at the top of every page: a player's place in the queue, or a call to their table."""
 
 from collections.abc import Collection
-from functools import lru_cache
 from typing import NamedTuple
 
-from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import translation
 from django.utils.safestring import SafeString
 
 from games.lobby.arranging import WAITING_PAGE
+from games.lobby.fragments import fragment
 from games.lobby.presets import PRESETS
-from games.models import Seat, Seek
+from games.models import Seat, Seek, Source
 from kropki import Colour
 
 
@@ -21,14 +19,15 @@ class Place(NamedTuple):
     is_paused: bool = False
     """Their clock runs in a game against a person, which no page should take them away from."""
     paired: str | None = None
-    """The address of a game from the queue or from an event, until both sides have moved in it."""
+    """The address of a game from the queue or a tournament, until both sides have moved in it."""
     no_show: str = ""
     """A `Seek.NoShow`."""
 
-    def bar(self, page: str) -> SafeString:
+    def bar(self, page: str, language: str) -> SafeString:
         """Empty on the page that it would lead to."""
-        is_shown = self != Place() and page != (WAITING_PAGE if self.setting else self.paired)
-        return _bar(self, translation.get_language()) if is_shown else SafeString()
+        if self == Place() or page == (WAITING_PAGE if self.setting else self.paired):
+            return SafeString()
+        return fragment("place", language, place=self, preset=PRESETS.get(self.setting or ""))
 
 
 def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
@@ -47,22 +46,10 @@ def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
     timed = Seat.objects.live().filter(game__computer="", game__main_ms__isnull=False)
     for user_id in timed.filter(user__in=waiting).values_list("user", flat=True):
         places[user_id] = places[user_id]._replace(is_paused=True)
-    calls = _calls_to_tournaments(user_ids)
-    # Not away from a table at which their clock is running.
+    new = Seat.objects.live().filter(game__source=Source.TOURNAMENT, game__moves__lt=len(Colour))
+    calls = dict(new.filter(user__in=user_ids).values_list("user", "game"))
+    # A tournament calls nobody away from a table at which their clock is running.
     playing = timed.filter(user__in=calls, game__moves__gte=len(Colour))
     for called in calls.keys() - set(playing.values_list("user", flat=True)):
         places[called] = Place(paired=reverse("games:game", args=[calls[called]]))
     return places
-
-
-def _calls_to_tournaments(user_ids: Collection[int]) -> dict[int | None, str]:
-    """Maps a user's id to the event's live game that has just begun for them."""
-    new = Seat.objects.live().filter(game__round__gt=0, game__moves__lt=len(Colour))
-    return dict(new.filter(user__in=user_ids).values_list("user", "game"))
-
-
-# The language is among the arguments only as a part of the cache's key.
-@lru_cache(maxsize=512)
-def _bar(place: Place, language: str) -> SafeString:
-    context = {"place": place, "preset": PRESETS.get(place.setting or "")}
-    return render_to_string("lobby/place.html", context)

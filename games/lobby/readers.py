@@ -24,12 +24,6 @@ class Reader(NamedTuple):
     page: str = LOBBY_PAGE
 
 
-class OwnGame(NamedTuple):
-    game: Game
-    opponent: Seat
-    is_my_turn: bool
-
-
 class Readers:
     """Reads what concerns these readers alone, with the same few queries for any number of them."""
 
@@ -69,7 +63,7 @@ class Readers:
     def _own_view(self, reader: Reader) -> Json:
         games, invitations = self._games[reader.user_id], self._invitations[reader.user_id]
         awaited = [each.get_absolute_url() for each in invitations if each.is_open]
-        unread, slow = self._unread[reader.user_id], self._correspondence_games.get(reader.user_id)
+        unread = self._unread[reader.user_id]
         place = self._places.get(reader.user_id, Place())
         # Play now's bar says that its game has begun.
         waiting = [
@@ -77,25 +71,21 @@ class Readers:
         ]
         own_notices = notices.for_user(reader.user_id, waiting, invitations)
         view: Json = {
-            "own_games": [own.game.get_absolute_url() for own in games],
+            "own_games": [game.get_absolute_url() for game, _ in games],
             "awaited": [*awaited, WAITING_PAGE] if place.setting else awaited,
             "setting": place.setting,
             "is_paused": place.is_paused,
             "paired": place.paired,
-            "place": place.bar(reader.page),
+            "place": place.bar(reader.page, reader.language),
             "notices": [notice for notice in own_notices if notice["url"] != reader.page],
             "unread": unread.total() - unread[reader.page],
             "unread_here": unread[reader.page],
         }
         if reader.page == LOBBY_PAGE:
-            context = {
-                "games": games,
-                "invitations": invitations,
-                "me": reader.user_id,
-                "slow": slow,
-            }
-            has_any = games or invitations or slow
-            view["mine"] = render_to_string("lobby/mine.html", context) if has_any else ""
+            counts = self._correspondence_games.get(reader.user_id)
+            own = {"games": games, "invitations": invitations, "correspondence": counts}
+            context = {"me": reader.user_id, **own}
+            view["mine"] = render_to_string("lobby/mine.html", context) if any(own.values()) else ""
         return view
 
 
@@ -118,7 +108,7 @@ def _follows_of(user_ids: set[int]) -> defaultdict[int | None, dict[int, ListedP
     for owner, other, nick, is_bot in rows.values_list(
         "owner", "other", "other__nick", "other__is_bot"
     ):
-        found[owner][other] = ListedPlayer(nick, is_bot)
+        found[owner][other] = ListedPlayer(other, nick, is_bot)
     return found
 
 
@@ -129,14 +119,13 @@ def _correspondence_game_counts(user_ids: set[int]) -> dict[int | None, Json]:
     return {row["user"]: dict(row) for row in seats.annotate(total=Count("pk"), waiting=waiting)}
 
 
-def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[OwnGame]]:
+def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[tuple[Game, bool]]]:
+    """Maps a user's id to their live games, each with whether it is their turn, those first."""
     seats = Seat.objects.live().filter(user__in=user_ids)
     games = Game.objects.running().filter(pk__in=seats.values("game")).with_players()
-    found: defaultdict[int | None, list[OwnGame]] = defaultdict(list)
-    for game in games.order_by("started_at"):
-        for seat, opponent in (game.sides, game.sides[::-1]):
-            if seat.user_id:
-                found[seat.user_id].append(OwnGame(game, opponent, seat.colour == game.to_move))
-    for own_games in found.values():
-        own_games.sort(key=lambda own: not own.is_my_turn)
+    turns = [(game, seat) for game in games.order_by("started_at") for seat in game.sides]
+    found: defaultdict[int | None, list[tuple[Game, bool]]] = defaultdict(list)
+    for game, seat in sorted(turns, key=lambda turn: turn[1].colour != turn[0].to_move):
+        if seat.user_id:
+            found[seat.user_id].append((game, seat.colour == game.to_move))
     return found

@@ -1,7 +1,7 @@
 """Which games the lobby shows. No choice reads more rows as the site's history grows."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from games.models import FeaturedGame, Game, Seat
@@ -28,21 +28,13 @@ class Showcase(NamedTuple):
     featured_id: str | None
 
 
-class _Seated(NamedTuple):
-    game: str
-    moves: int
-    level: int | None
-    rating: int | None
-    away_since: int | None
-
-
 def choose(now: int) -> Showcase:
     """The lead is the best game in play, or else the featured game, or else a recent one."""
     featured = FeaturedGame.objects.values_list("game", "game__ended_at").first()
     featured_id, featured_end = featured or (None, None)
     live_ids = _in_play(featured_id, now)
-    recent = Game.objects.filter(is_listed=True).order_by("-ended_at", "-id")
-    columns = "moves", "ending", "is_imported", "is_listed", "is_unplayed", "is_annulled"
+    recent = Game.objects.listed().finished().order_by("-ended_at", "-id")
+    columns = "moves", "ending", "source", "is_unplayed", "is_annulled"
     played = [*filter(_is_worth_showing, recent.only(*columns)[:MAX_RECENT_CANDIDATES])]
     result_ids = [game.pk for game in played if not game.is_imported][:MAX_RESULTS]
     replayed = max(
@@ -53,24 +45,24 @@ def choose(now: int) -> Showcase:
         *([featured_id] if featured_id and featured_end else []),
         *([replayed.pk] if replayed else []),
     ]
-    found = Game.objects.with_players().in_bulk([*live_ids, *result_ids, *lead_ids])
+    found = Game.objects.listed().with_players().in_bulk([*live_ids, *result_ids, *lead_ids])
 
     def games(ids: Sequence[str]) -> list[Game]:
         return [found[pk] for pk in ids if pk in found]
 
-    lead = next((game for game in games(lead_ids) if can_be_featured(game)), None)
+    lead = next(filter(_is_worth_showing, games(lead_ids)), None)
     return Showcase(games(live_ids), games(result_ids), lead, featured_id)
 
 
 def can_be_featured(game: Game) -> bool:
-    if game.ended_at:
-        return _is_worth_showing(game)
-    return not (game.is_private or game.days)
+    return _is_worth_showing(game) and Game.objects.listed().filter(pk=game.pk).exists()
 
 
 def _is_worth_showing(game: Game) -> bool:
+    if not game.ending:
+        return not game.is_correspondence
     # An import may have no moves, or say that it was aborted.
-    return game.is_listed and game.counts and game.moves > 0 and game.ending != Ending.ABORTED
+    return game.counts and game.moves > 0 and game.ending != Ending.ABORTED
 
 
 def feature(game: Game) -> None:
@@ -89,15 +81,14 @@ def unfeature(game: Game) -> None:
 
 def _in_play(featured_id: str | None, now: int) -> list[str]:
     """Ranks the newest public live games that somebody is seated at, and the featured one."""
-    newest = Game.objects.live().filter(is_private=False).order_by("-started_at")
+    newest = Game.objects.listed().live().order_by("-started_at")
     ids = list(newest.values_list("pk", flat=True)[:MAX_LIVE_CANDIDATES])
-    seats = Seat.objects.live().filter(game__in=[*ids, featured_id])
-    tables: defaultdict[str, list[_Seated]] = defaultdict(list)
+    seats = Seat.objects.listed().live().filter(game__in=[*ids, featured_id])
     # The older of two equal games stays ahead, so that a new one does not take the lead from it.
-    for row in seats.order_by("game__started_at", "game").values_list(
-        "game", "game__moves", "level", "rating_before", "away_since"
-    ):
-        tables[row[0]].append(_Seated(*row))
+    rows = seats.order_by("game__started_at", "game").values_list(
+        "game", "game__moves", "level", "rating_before", "away_since", named=True
+    )
+    tables = {game_id: list(sides) for game_id, sides in groupby(rows, lambda seat: seat.game)}
 
     def people_present(game_id: str) -> int:
         return sum(
@@ -109,9 +100,9 @@ def _in_play(featured_id: str | None, now: int) -> list[str]:
         sides = tables[game_id]
         return (
             game_id == featured_id,
-            sides[0].moves >= len(Colour),
+            sides[0].game__moves >= len(Colour),
             people_present(game_id),
-            sum(seat.rating or 0 for seat in sides),
+            sum(seat.rating_before or 0 for seat in sides),
             sum(seat.level or 0 for seat in sides),
         )
 

@@ -30,17 +30,12 @@ class Replay(NamedTuple):
     """
 
 
-def live_board(game: Game, *, marks_last_move: bool) -> str:
-    """The position and the score, which are the same in every language."""
-    return _live_board(game, game.seq, marks_last_move)
-
-
-# The seq is among the arguments only as a part of the cache's key.
 @lru_cache(maxsize=256)
-def _live_board(game: Game, seq: int, marks_last_move: bool) -> str:
+def live_board(game: Game, seq: int, *, is_lead: bool) -> str:
+    """The position and the score at `seq` or later, which are the same in every language."""
     state = state_cache.cached(game.pk, seq) or state_cache.state_of(game)
     diagram = Diagram.of(state.position)
-    if marks_last_move:
+    if is_lead:
         for event in load_events(game.pk, state.position_seq - 1, state.position_seq):
             if event["kind"] == "move":
                 diagram = diagram._replace(last_move=event["dot"])

@@ -1,12 +1,13 @@
 """The one way that a game begins."""
 
+from functools import partial
 from random import SystemRandom
 
 from django.db import transaction
 
 from accounts.models import User
 from games.lobby import stakes
-from games.models import Computer, Game, Invitation, Seat, Seek, StartingPosition, Terms
+from games.models import Computer, Game, Invitation, Seat, Seek, Source, StartingPosition, Terms
 from games.models.game import TournamentRound
 from games.play.downtime import latest_outage_id
 from games.play.policy import policy_of
@@ -28,12 +29,17 @@ def start_game(
     now: int,
     dots: SetUp | None = None,
     *,
+    source: Source = Source.INVITATION,
     is_private: bool = False,
     is_rated: bool = False,
     starting_position: StartingPosition | None = None,
     tournament: TournamentRound | None = None,
 ) -> Game:
-    """Stores a new game with its seats. `dots` or `starting_position` replaces the set-up."""
+    """Stores a new game with its seats. `dots` or `starting_position` replaces the set-up.
+
+    A game in a `tournament` or against the computer needs no `source`.
+    """
+    computer = next((side for side in Colour if isinstance(players.of(side), Computer)), "")
     if starting_position:
         opening = starting_position.opening
     else:
@@ -43,10 +49,11 @@ def start_game(
     game = Game(
         **Terms.columns(options, control),
         **(tournament or TournamentRound())._asdict(),
+        source=Source.TOURNAMENT if tournament else Source.COMPUTER if computer else source,
         is_private=is_private,
         starting_position=starting_position,
         is_rated=is_rated and not starting_position and stakes.can_be_rated(options, *players),
-        computer=next((side for side in Colour if isinstance(players.of(side), Computer)), ""),
+        computer=computer,
         blue_set_up=write_points(board.grid.points(board.dots.blue)),
         red_set_up=write_points(board.grid.points(board.dots.red)),
         set_up_realms=starting_position.realms if starting_position else None,
@@ -60,23 +67,18 @@ def start_game(
     )
     game.deadline = now + policy_of(game).first_move_ms
     game.save(force_insert=True)
+    seat = partial(Seat, game=game, is_correspondence=game.is_correspondence)
     seats = [
-        Seat(
-            game=game,
-            colour=colour,
-            user=player,
-            name=player.nick,
-            is_correspondence=bool(game.days),
-        )
+        seat(colour=colour, user=player, name=player.nick)
         if isinstance(player, User)
-        else Seat(game=game, colour=colour, level=player.level)
+        else seat(colour=colour, level=player.level)
         for colour, player in zip(Colour, players, strict=True)
     ]
     user_ids = [player.pk for player in players if isinstance(player, User)]
     if game.is_rated:
         stakes.copy_ratings(seats, game.variant)
     Seat.objects.bulk_create(seats)
-    if not (game.days or game.computer_colour):
+    if not (game.is_correspondence or computer):
         Seek.objects.filter(user__in=user_ids, game=None).update(game=game, no_show="")
         # Another would start a second clock, at a table that the player is not looking at.
         live = Invitation.objects.filter(inviter__in=user_ids, days=0)

@@ -22,6 +22,9 @@ class Rated(models.Model):
     class Meta:
         abstract = True
 
+    def __str__(self) -> str:
+        return self.formatted
+
     @property
     def formatted(self) -> str:
         return format_rating(self.value, is_provisional=self.is_provisional)
@@ -56,17 +59,11 @@ class Rating(Rated):
         indexes = [models.Index(name="rating_rank", fields=["variant", "-value"])]
         constraints = [models.UniqueConstraint(name="one_rating", fields=["user", "variant"])]
 
-    def __str__(self) -> str:
-        return self.formatted
-
 
 class DraftRating(Rated):
     """A rating as far as the recalculation under way has got."""
 
     rating = models.OneToOneField(Rating, models.CASCADE, primary_key=True, related_name="+")
-
-    def __str__(self) -> str:
-        return self.formatted
 
 
 class Recalculation(models.Model):

@@ -3,6 +3,7 @@ from django.utils.safestring import SafeString
 
 from games import labels
 from games.history import pictures
+from games.lobby import showcase
 from games.models import Game, Terms
 from kropki import Variant
 from kropki.diagram import Diagram
@@ -17,6 +18,7 @@ register.filter(labels.counting_note)
 register.filter(labels.day)
 register.filter(labels.relative_time)
 register.filter(labels.invitation_outcome)
+register.filter(showcase.can_be_featured)
 
 
 @register.filter

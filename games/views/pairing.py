@@ -2,16 +2,13 @@ from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.authentication import authenticated_user_id
 from accounts.models import User
-from accounts.requests import (
-    as_user_or_new_guest,
-    require_form_methods,
-    user_required,
-)
+from accounts.requests import as_user_or_new_guest, require_form_methods, user_required
 from games.lobby import no_shows, pairing
 from games.lobby.places import Place, places_of
 from games.lobby.presets import DEFAULT_SETTING, PRESETS
@@ -28,7 +25,8 @@ def context(request: HttpRequest) -> dict[str, object]:
 
     def bar() -> str:
         user_id = authenticated_user_id(request)
-        return places_of([user_id] if user_id else []).get(user_id, Place()).bar(request.path)
+        place = places_of([user_id] if user_id else []).get(user_id, Place())
+        return place.bar(request.path, get_language())
 
     return {"place_in_queue": bar}
 
@@ -40,10 +38,10 @@ def waiting(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _start_waiting(request)
     seek = Seek.objects.filter(user=authenticated_user_id(request), setting__in=PRESETS).first()
-    if seek is None or seek.game:
-        return redirect(
-            seek.game if seek and seek.game and not seek.game.ended_at else "games:lobby"
-        )
+    if seek is None or (seek.game and seek.game.ended_at):
+        return redirect("games:lobby")
+    if seek.game:
+        return redirect(seek.game)
     page = {
         "name": seek.setting,
         "setting": PRESETS[seek.setting],

@@ -207,7 +207,8 @@ def test_the_page_s_queries_do_not_grow_with_the_stored_games(client_of, member,
     backstage.copy_game(finished.id, 120)
     many = queries()
     assert (Game.objects.count(), len(many)) == (122, len(few))
-    assert all(" LIMIT " in sql for sql in many if 'WHERE "games_game"."is_listed"' in sql)
+    [newest] = [sql for sql in many if '"games_game"."ended_at" DESC' in sql]
+    assert " LIMIT " in newest
 
 
 def test_the_operator_s_words_are_shown_as_text(client, client_of, staff):

@@ -117,7 +117,7 @@ def test_only_possible_opponents_count_as_company(member, other, guest, page):
 
     for user in (member, other):
         pairing.wait(user, SETTING, timestamps.now_ms())
-    assert "Leave a slow invitation" in company(member, other, bot)
+    assert "Offer a correspondence game" in company(member, other, bot)
     assert "Others who are waiting: 0" in company(member, guest)
     pairing.wait(guest, "territory-30", timestamps.now_ms())
     assert "Others who are waiting: 1" in company(member, guest)
