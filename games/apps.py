@@ -11,10 +11,8 @@ class GamesConfig(AppConfig):
         from games.correspondence import tracking, vacations
         from games.history import dumps
         from games.lobby import departures
-        from games.play import rating
         from realtime.hub import hub
 
-        signals.game_ended.connect(rating.on_game_ended)
         signals.game_ended.connect(notifications.on_game_ended)
         signals.game_started.connect(tracking.on_game_started)
         signals.game_started.connect(vacations.on_game_started)

@@ -12,8 +12,8 @@ correspondence_changed = Signal()
 game_ended = Signal()
 """Sent inside the transaction that ends a game, so a listener's writes stand or fall with it.
 
-Arguments: the locked `game`, its last `state`, the `result` and `ended_at`. A listener may return
-a dict of fields to add to the `end` event. The game's `is_unplayed` is already set.
+Arguments: the locked `game`, its last `state`, the `result` and `ended_at`. The game's
+`is_unplayed` is already set, and it is already rated.
 """
 
 annulment_changed = Signal()

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
-from games.views.ajax import ajax_view
+from accounts.ajax import ajax_view
 from kropki.puzzles import Status, Theme
 from kropki.serial import Json
 from kropki.tree_json import tree_json

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Unpack, cast
+from typing import Unpack
 
 from django.db import transaction
 
@@ -14,6 +14,7 @@ from games.models import Event, Game, Outage, Source
 from games.play import downtime, queries, state_cache
 from games.play.events import EndEvent, EndExtras, GameEvent, Stamp, load_events
 from games.play.policy import policy_of
+from games.play.rating import rate
 from games.play.state import State
 from kropki import Colour
 from kropki.diagram import Diagram
@@ -88,10 +89,11 @@ class LockedGame:
             result = self._as_forfeit(result)
             extras.pop("count", None)
         ended_at = timestamps.to_datetime(self.now)
-        for _listener, fields in signals.game_ended.send(
+        if changes := rate(self.game, result, ended_at):
+            extras["ratings"] = changes
+        signals.game_ended.send(
             Game, game=self.game, state=self.state, result=result, ended_at=ended_at
-        ):
-            extras.update(cast(EndExtras, fields or {}))
+        )
         clock = self.state.clock.halted(self.now)
         event: EndEvent = {
             "kind": "end",

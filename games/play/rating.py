@@ -9,9 +9,7 @@ from kropki import Colour
 from kropki.results import Result
 
 
-def on_game_ended(
-    game: Game, result: Result, ended_at: datetime, **signal: object
-) -> dict[str, dict[Colour, RatingChange]] | None:
+def rate(game: Game, result: Result, ended_at: datetime) -> dict[Colour, RatingChange] | None:
     if not game.is_rated or game.is_unplayed:
         return None
     user_ids = [seat.user_id for seat in game.sides if seat.user_id]
@@ -25,8 +23,6 @@ def on_game_ended(
         seat.rating_before, seat.rating_after, seat.was_provisional = change
         seat.save(update_fields=["rating_before", "rating_after", "was_provisional"])
     return {
-        "ratings": {
-            colour: {"before": change.before, "after": change.after}
-            for colour, change in zip(Colour, changes, strict=True)
-        }
+        colour: {"before": change.before, "after": change.after}
+        for colour, change in zip(Colour, changes, strict=True)
     }

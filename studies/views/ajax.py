@@ -8,13 +8,13 @@ from django.shortcuts import get_object_or_404
 from pydantic import Field
 
 from accounts import rate_limits
+from accounts.ajax import ajax_view
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.repeats import create_once
 from accounts.requests import LoggedOut
 from games.history.files import SGF_CONTENT_TYPE, filename_headers
 from games.lobby import starting_positions
 from games.models import Game
-from games.views.ajax import ajax_view
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import writer
 from kropki.tree_json import packed
