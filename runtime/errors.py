@@ -41,6 +41,8 @@ class Refusal(Exception):
     active when it is shown, so it may be raised in any thread.
     """
 
+    text = ""
+    """The message of a subclass that always says the same."""
     code = ""
     status: int = HTTPStatus.CONFLICT
     signing_up_helps = False
@@ -48,9 +50,9 @@ class Refusal(Exception):
     retry_after_seconds = 5
     """For the Retry-After header of a 429 or a 503."""
 
-    def __init__(self, message: Sentence, code: str | None = None, status: int | None = None):
-        super().__init__(message)
-        self.message = message
+    def __init__(self, message: Sentence | None = None, code: str = "", status: int | None = None):
+        self.message = message or Sentence(self.text)
+        super().__init__(self.message)
         self.code, self.status = code or self.code, status or self.status
 
     @staticmethod

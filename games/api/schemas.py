@@ -11,7 +11,6 @@ from games.play.wire import (
     OwnGame,
     Result,
     Seated,
-    Terms,  # noqa: F401
 )
 from kropki import Colour
 from kropki.results import Ending

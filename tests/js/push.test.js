@@ -97,7 +97,10 @@ test("a failure says whether the site or the push service is at fault", async ()
   const page = await openSettings(subscriptions);
   find("#start-push").click();
   await page.wait(0);
-  await page.requests[0].reply({ refusal: "Unknown push service." }, { ok: false });
+  await page.requests[0].reply(
+    { type: "refused", message: "Unknown push service." },
+    { ok: false },
+  );
   assertShown(/Unknown push service/, ["start-push"]);
   subscriptions.subscribe = () => Promise.reject(new Error("AbortError"));
   find("#start-push").click();

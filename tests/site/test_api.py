@@ -1,11 +1,12 @@
 import re
 from enum import Enum
 from pathlib import Path
-from typing import get_args
+from typing import get_args, get_type_hints
 
 import pytest
 from django.db import OperationalError
 from pydantic import BaseModel
+from typing_extensions import is_typeddict
 
 from accounts.models import Relationship
 from games.models import Game
@@ -174,6 +175,9 @@ def test_no_two_types_share_a_name_in_the_schema():
     while waiting:
         if (each := waiting.pop()) in types:
             continue
+        if is_typeddict(each):
+            types.add(each)
+            waiting += get_type_hints(each).values()
         if isinstance(each, type) and issubclass(each, BaseModel | Enum):
             types.add(each)
         waiting += get_args(each)

@@ -1,11 +1,9 @@
 """The stored form of events, and the signals that announce them."""
 
 import json
-import re
 from typing import get_args, get_type_hints
 
 import pytest
-from django.db import connection
 from pydantic import TypeAdapter
 
 from games import signals
@@ -32,27 +30,21 @@ def listen():
         signal.disconnect(listener)
 
 
-def test_the_types_describe_every_field_and_kind_of_version_1():
-    adapter = TypeAdapter(GameEvent)
-    for line in VERSION_1:
-        assert adapter.validate_json(line, strict=True) == json.loads(line)
+def without_totals(event):
+    """Version 1 lacked only this field, which a migration adds."""
+    event.get("count", {}).pop("totals", None)
+    return event
+
+
+def test_events_are_written_as_version_1_wrote_them_and_as_their_types_say(member, other):
+    play_every_kind(member, other)
+    written = list(Event.objects.order_by("pk").values_list("data", flat=True))
+    assert TypeAdapter(list[GameEvent]).validate_json(json.dumps(written), strict=True) == written
+    assert [*map(without_totals, written)] == [*map(json.loads, VERSION_1)]
     kinds = {
         kind for each in get_args(GameEvent) for kind in get_args(get_type_hints(each)["kind"])
     }
     assert {json.loads(line)["kind"] for line in VERSION_1} == kinds - {"vacation"}
-
-
-def test_events_are_written_as_version_1_wrote_them(member, other):
-    play_every_kind(member, other)
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT data FROM games_event ORDER BY id")
-        # The one field that has been added since.
-        written = [
-            re.sub(r'"totals": \{.*?\}, |, "totals": \{.*?\}', "", text) for (text,) in cursor
-        ]
-    assert [*map(json.loads, written)] == [*map(json.loads, VERSION_1)]
-    # PostgreSQL puts the keys in an order of its own.
-    assert written == VERSION_1 or connection.vendor == "postgresql"
 
 
 def test_an_event_of_a_later_version_is_not_misread(client, match):

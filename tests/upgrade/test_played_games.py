@@ -1,5 +1,8 @@
 import json
 
+from pydantic import TypeAdapter
+
+from games.play.events import GameEvent, load_events_by_game
 from tests.upgrade.release import GAMES, get
 
 FINAL_SCORES = {
@@ -27,3 +30,16 @@ def test_a_stored_game_gets_the_score_that_decided_it(upgraded):
 
     assert {name: final_score(name) for name in FINAL_SCORES} == FINAL_SCORES
     assert '<span class="score">1:2</span>' in upgraded.backstage(get, "/games/?ending=count")[1]
+
+
+def stored_events():
+    events = load_events_by_game([game["id"] for game in GAMES.values()])
+    return {name: events[game["id"]] for name, game in GAMES.items()}
+
+
+def test_stored_events_have_today_s_shapes(upgraded):
+    events = upgraded.backstage(stored_events)
+    shapes = TypeAdapter(dict[str, list[GameEvent]])
+    assert shapes.validate_json(json.dumps(events), strict=True) == events
+    for name in ("counted", "counted with pool points"):
+        assert events[name][-1]["count"]["totals"] == FINAL_SCORES[name]

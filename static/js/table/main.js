@@ -14,7 +14,7 @@ import { ConditionalMoves } from "./conditional-moves.js";
 import { LiveGame } from "./live-game.js";
 import { showNicks } from "./nicks.js";
 import { bindNotes } from "./notes.js";
-import { showOfferBanner } from "./offer-banner.js";
+import { drawOfferBanner, showOfferBanner } from "./offer-banner.js";
 import { outcomeContent } from "./outcome.js";
 import { historyPrompt, offerPrompt } from "./prompts.js";
 import { countdownText, offlineText, spectatorsText, statusContent } from "./status.js";
@@ -136,5 +136,6 @@ bindBanners((banner) => {
   if (banner.id === "unread") banner.hidden = true;
   render();
 });
+for (const type of ["scroll", "resize"]) addEventListener(type, drawOfferBanner);
 render();
 setInterval(tick, TICK_MS);

@@ -11,13 +11,11 @@ let isInBox = false;
 export function showOfferBanner(offer, shown) {
   title = offer?.title ?? "";
   isInBox = offer !== null && offer === shown;
-  draw();
+  drawOfferBanner();
 }
 
-function draw() {
+export function drawOfferBanner() {
   const heading = isInBox ? find("#prompt h2").getBoundingClientRect() : null;
   const isVisible = heading && heading.top >= 0 && heading.bottom <= innerHeight;
   showOrHideText(find("#unseen-offer"), isVisible ? "" : title);
 }
-
-for (const type of ["scroll", "resize"]) addEventListener(type, draw);
