@@ -1,1 +1,1 @@
-"""The rules page and the tutorial."""
+"""Teaches the game: the rules page with its examples, and the tutorial's lessons."""

@@ -7,11 +7,12 @@ from pydantic import Field
 from games.history.position_links import resolve_position_link
 from kropki import Colour, Options, Point, Variant
 from kropki.colours import ByColour
-from kropki.serial import Json
 from kropki.tree import Tree
 from kropki.tree_json import step_json, tree_json
+from kropki.tree_wire import TreeJson
 from learning.lesson_checks import Attempt
 from learning.lessons import LESSONS, Lesson
+from learning.wire import LessonData, LessonVerdict
 from runtime.json_input import StrictModel
 
 
@@ -24,25 +25,26 @@ class Answer(StrictModel):
     has_drawn_ring: bool = False
 
 
-def lesson_json(lesson: Lesson) -> Json:
-    """Serializes a lesson. Its tree holds the prelude, and from step `start` on the solution."""
-    tree = _tree(lesson, lesson.variant, (*lesson.prelude, *lesson.solution))
+def lesson_json(lesson: Lesson) -> LessonData:
     return {
         "key": lesson.key,
+        "title": str(lesson.title),
+        "task": str(lesson.task),
+        "moral": str(lesson.moral),
+        "hint": str(lesson.hint),
         "shows_count": lesson.shows_count,
-        **{name: str(getattr(lesson, name)) for name in ("title", "task", "moral", "hint")},
-        "tree": tree_json(tree),
+        "tree": tree_json(_tree(lesson, lesson.variant, (*lesson.prelude, *lesson.solution))),
         "start": len(lesson.prelude),
     }
 
 
-def example_json(key: str, variant: Variant) -> Json:
+def example_json(key: str, variant: Variant) -> TreeJson:
     """A lesson's opening position, to be played on freely under any rules."""
     lesson = _lesson(key)
     return tree_json(_tree(lesson, variant, lesson.prelude))
 
 
-def verdict_json(answer: Answer) -> Json:
+def verdict_json(answer: Answer) -> LessonVerdict:
     """Judges a learner's answer, and returns their progress with Red's reply.
 
     Raises `ValueError` or `BadPositionLink` if the answer cannot be played in that lesson.

@@ -1,10 +1,11 @@
-"""The tutorial's steps. Each is played as Blue, and judged by the rules engine."""
+"""The tutorial's lessons. Each is played as Blue, and judged by the rules engine."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from kropki import Variant
 from learning import lesson_checks
@@ -12,9 +13,9 @@ from learning import lesson_checks
 
 class Lesson(NamedTuple):
     key: str
-    title: Any
-    task: Any
-    moral: Any
+    title: StrOrPromise
+    task: StrOrPromise
+    moral: StrOrPromise
     variant: Variant
     diagram: str
     """x is Blue and o is Red."""
@@ -23,7 +24,7 @@ class Lesson(NamedTuple):
     check: Callable[[lesson_checks.Attempt], lesson_checks.Verdict]
     prelude: tuple[str, ...] = ()
     """Played before the lesson begins, to make its realms."""
-    hint: Any = ""
+    hint: StrOrPromise = ""
     """Follows a failure, where the board alone may not explain it."""
     shows_count: bool = False
 

@@ -8,9 +8,10 @@ from pydantic import Field
 from kropki import puzzles as engine
 from kropki.position import Turn
 from kropki.puzzles.puzzle import MAX_DEPTH
-from kropki.serial import Json
 from kropki.tree_json import step_json
+from kropki.tree_wire import StepJson
 from puzzles.models import Puzzle
+from puzzles.wire import PuzzleAnswer
 from runtime.json_input import StrictModel
 
 
@@ -19,10 +20,10 @@ class Question(StrictModel):
     """Blue's turns so far, as `kropki.puzzles.judge` reads them."""
     asks_for: Literal["verdict", "hint", "solution"] = "verdict"
     is_clean: bool = False
-    """Whether this go has had no mistake and no help."""
+    """Whether this attempt has had no mistake and no help."""
 
 
-def answer(puzzle: Puzzle, question: Question) -> tuple[str, list[Json]]:
+def answer(puzzle: Puzzle, question: Question) -> PuzzleAnswer:
     """Returns the verdict on the moves, or "shown", and the steps that follow them.
 
     Raises `IllegalMove` for moves that cannot be played, or that go on after the end.
@@ -31,15 +32,16 @@ def answer(puzzle: Puzzle, question: Question) -> tuple[str, list[Json]]:
         raise ValueError("there is no move to judge")
     verdict = engine.judge(puzzle.problem, question.moves)
     if question.asks_for == "verdict":
-        return verdict.status, _steps(puzzle, verdict.played, verdict.answer)
+        return {"status": verdict.status, "steps": _steps(puzzle, verdict.played, verdict.answer)}
     done = verdict.played + verdict.answer
     if question.asks_for == "hint":
-        return "shown", _steps(puzzle, done, [engine.hint(puzzle.problem, question.moves)])
-    solution = engine.solution(puzzle.problem, question.moves)
-    return "shown", _steps(puzzle, done, solution[len(done) :])
+        shown: Sequence[Turn] = [engine.hint(puzzle.problem, question.moves)]
+    else:
+        shown = engine.solution(puzzle.problem, question.moves)[len(done) :]
+    return {"status": "shown", "steps": _steps(puzzle, done, shown)}
 
 
-def _steps(puzzle: Puzzle, before: Sequence[Turn], turns: Sequence[Turn]) -> list[Json]:
+def _steps(puzzle: Puzzle, before: Sequence[Turn], turns: Sequence[Turn]) -> list[StepJson]:
     tree, position = puzzle.problem.tree, puzzle.problem.position
     for parent, turn in enumerate([*before, *turns]):
         position = position.after(turn)

@@ -18,13 +18,9 @@ class DailyPuzzle(Schema):
     url: str
 
 
-@router.get(
-    "/puzzles/daily",
-    response=DailyPuzzle,
-    operation_id="getDailyPuzzle",
-    summary="Today's puzzle, which changes at midnight UTC",
-)
-def daily(request: HttpRequest) -> Json:
+@router.get("/puzzles/daily", response=DailyPuzzle)
+def get_daily_puzzle(request: HttpRequest) -> Json:
+    """Today's puzzle, which changes at midnight UTC"""
     if (puzzle := Puzzle.objects.daily()) is None:
         raise Http404
     return {

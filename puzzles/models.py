@@ -102,9 +102,9 @@ class FirstTry(models.Model):
     is_right = models.BooleanField()
     rating_change = models.SmallIntegerField()
     is_mastered = models.BooleanField()
-    """Whether the latest go solved it with no mistake and no help."""
+    """Whether the latest attempt solved it with no mistake and no help."""
     tried_at = models.DateTimeField()
-    """The time of the latest go."""
+    """The time of the latest attempt."""
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_first_try", fields=["solver", "puzzle"])]

@@ -1,4 +1,4 @@
-"""What a go at a puzzle changes: ratings and streaks the first time, and the list of misses."""
+"""What an attempt at a puzzle changes: ratings and streaks the first time, and the misses."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,7 +9,7 @@ from puzzles.models import FirstTry, Puzzle, Solver
 
 @transaction.atomic
 def record_go(solver_id: int, puzzle: Puzzle, *, is_solved: bool, is_clean: bool) -> FirstTry:
-    """Records a go that has reached the goal, gone wrong, or asked for help.
+    """Records an attempt that has reached the goal, gone wrong, or asked for help.
 
     A clean one has had no mistake and no help so far.
     """

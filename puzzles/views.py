@@ -16,6 +16,7 @@ from puzzles.labels import THEMES
 from puzzles.models import Puzzle, Solver
 from puzzles.progress import record_go
 from puzzles.solvers import solver_of, stored_solver_of
+from puzzles.wire import PuzzleData
 from runtime.json_input import parse
 
 MISSED = "missed"
@@ -50,12 +51,11 @@ def answer(request: HttpRequest, puzzle_id: str) -> HttpResponse:
     rate_limits.hit("puzzle_moves", rate_limits.client_ip(request))
     question = parse(answers.Question, request.body)
     found = get_object_or_404(Puzzle, pk=puzzle_id)
-    status, steps = answers.answer(found, question)
-    data: Json = {"status": status, "steps": steps}
-    if status != Status.RIGHT:
-        solver_id, is_solved = stored_solver_of(request).pk, status == Status.SOLVED
+    data = answers.answer(found, question)
+    if data["status"] != Status.RIGHT:
+        solver_id, is_solved = stored_solver_of(request).pk, data["status"] == Status.SOLVED
         first = record_go(solver_id, found, is_solved=is_solved, is_clean=question.is_clean)
-        data |= {"rating_change": first.rating_change, "standing": _standing(first.solver)}
+        data["rating_change"], data["standing"] = first.rating_change, _standing(first.solver)
     return JsonResponse(data)
 
 
@@ -85,13 +85,13 @@ def _page(request: HttpRequest, solver: Solver, shown: Puzzle | None) -> HttpRes
             "theme": THEMES[shown.problem.theme],
             "is_daily": shown == Puzzle.objects.daily(),
             "next_url": reverse("puzzles:next", query=query | {"after": shown.pk}),
-            "puzzle_data": {
-                "tree": tree_json(shown.problem.tree),
-                "moves": shown.problem.goal.moves,
-                "url": reverse("puzzles:puzzle", args=[shown.pk], query=query),
-                "answer_url": reverse("puzzles:answer", args=[shown.pk]),
-                "is_rated": not tries.filter(puzzle=shown).exists(),
-            },
+            "puzzle_data": PuzzleData(
+                tree=tree_json(shown.problem.tree),
+                moves=shown.problem.goal.moves,
+                url=reverse("puzzles:puzzle", args=[shown.pk], query=query),
+                answer_url=reverse("puzzles:answer", args=[shown.pk]),
+                is_rated=not tries.filter(puzzle=shown).exists(),
+            ),
         }
     return render(request, "puzzles/page.html", context)
 

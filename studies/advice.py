@@ -10,14 +10,16 @@ from games.models import Game
 from kropki.computer.reviewing import MAX_LINE_LENGTH, Estimate
 from kropki.computer.thought import LEVELS, Candidate
 from kropki.errors import GameOver
+from kropki.notation import write_point
 from kropki.position import Position
 from kropki.sentences import Sentence, gettext_noop
-from kropki.serial import Json, turn_json
+from kropki.serial import turn_json
 from kropki.tree import Tree
 from runtime import process_pool
 from runtime.computer import jobs, pool
 from runtime.computer.availability import check_has_computer
 from runtime.errors import Refusal
+from studies.wire import Advice, Prospects, SuggestedMove
 
 T = TypeVar("T")
 
@@ -28,14 +30,14 @@ RESULT_TIMEOUT_SECONDS = 20
 
 
 def analyse(
-    client: pool.Client,
+    client: str,
     tree: Tree,
     position: Position,
     *,
     depth: int,
     user_id: int | None,
     source: Game | None,
-) -> Json:
+) -> Advice:
     """Returns the best moves in `position`, which follows the tree's last step, and its prospects.
 
     `source` is the game that the board was showing. Raises `Refusal` if fair play forbids advice.
@@ -50,29 +52,32 @@ def analyse(
     recent = tree.recent_dots(len(tree.steps) - 1)
     job = partial(jobs.think, position, recent, LEVELS[-1], komi=tree.komi)
     thought = run_in_pool(client, job, SECONDS_BY_DEPTH[depth])
-    lead, win_chance = Estimate.of(thought, position.to_move)
     return {
         "moves": [_candidate_json(candidate) for candidate in thought.candidates],
         "stops": thought.stops,
-        "blue": {"lead": round(lead, 1), "win_chance": round(win_chance, 2)},
+        "blue": prospects(*Estimate.of(thought, position.to_move)),
         "ownership": [round(share, 2) for share in thought.ownership],
         "is_final": depth == MAX_DEPTH,
     }
 
 
-def _candidate_json(candidate: Candidate) -> Json:
-    return turn_json(candidate.move) | {
-        "win_chance": round(candidate.win_chance, 2),
-        "lead": round(candidate.lead, 1),
-        "line": [turn_json(move) for move in candidate.line[: MAX_LINE_LENGTH - 1]],
+def prospects(lead: float, win_chance: float) -> Prospects:
+    return {"lead": round(lead, 1), "win_chance": round(win_chance, 2)}
+
+
+def _candidate_json(candidate: Candidate) -> SuggestedMove:
+    return {
+        **prospects(candidate.lead, candidate.win_chance),
+        "dot": write_point(candidate.move.dot),
+        "line": [turn_json(turn) for turn in (candidate.move, *candidate.line)[:MAX_LINE_LENGTH]],
     }
 
 
-def run_in_pool(client: pool.Client, job: Callable[[float], T], seconds: float) -> T:
+def run_in_pool(client: str, job: Callable[[float], T], seconds: float) -> T:
     """Runs a job in the computer's pool and waits for its result. Raises `Refusal`."""
     check_has_computer()
     try:
-        return pool.submit(client, job, seconds).result(RESULT_TIMEOUT_SECONDS)
+        return pool.ask(client, job, seconds, timeout=RESULT_TIMEOUT_SECONDS)
     except pool.Busy as busy:
         raise fair_play.AdviceRefused(busy.message, busy.code) from None
     except (process_pool.ProcessFailed, TimeoutError):

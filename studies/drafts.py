@@ -59,9 +59,12 @@ class DraftMark:
         return Mark(point, self.shape, self.label)
 
 
-class DraftSetUp(StrictModel):
+class SetUp(StrictModel):
     blue: Points = ""
     red: Points = ""
+
+
+class DraftSetUp(SetUp):
     empty: Points = ""
     to_move: Colour = Colour.BLUE
 
@@ -95,11 +98,6 @@ class DraftStep(DraftSetUp):
         if self.kind == "stop" and self.dots is not None:
             return position.judge_recorded_stop(self.colour, read_points(self.dots))
         return position.judge_stop(self.colour) if self.kind else None
-
-
-class SetUp(StrictModel):
-    blue: Points = ""
-    red: Points = ""
 
 
 class Draft(StrictModel):

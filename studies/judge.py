@@ -5,13 +5,14 @@ from dataclasses import replace
 from games.play.commands import Choice
 from kropki import Colour, Variant
 from kropki.position import Position, SetUpChange, Turn
-from kropki.serial import Json, count_json, hints_json
+from kropki.serial import count_json, hints_json
 from kropki.tree_json import step_json
 from kropki.variants.count import count
 from runtime.json_input import StrictModel
 from studies.drafts import Draft, DraftSetUp
 from studies.leads import lead_at
 from studies.replaying import replayed
+from studies.wire import Ruling
 
 
 class JudgeRequest(StrictModel):
@@ -22,21 +23,20 @@ class JudgeRequest(StrictModel):
     set_up: DraftSetUp | None = None
 
 
-def judge(request: JudgeRequest) -> Json:
+def judge(request: JudgeRequest) -> Ruling:
     """Returns the requested step, if any, with the hints, count and lead after it."""
     tree, position = replayed(request.tree)
     position = replace(position, options=tree.options)
-    found: Json = {}
-    if request.choice or request.stop or request.set_up:
-        change = _change(request, position)
-        position = position.after(change) if change else position
-        found["step"] = step_json(tree.steps[tree.add(len(tree.steps) - 1, change, position)])
-    is_territory = tree.options.variant is Variant.TERRITORY
-    return found | {
-        "hints": hints_json(position) if is_territory else None,
+    change = _change(request, position)
+    position = position.after(change) if change else position
+    ruling: Ruling = {
+        "hints": hints_json(position) if tree.options.variant is Variant.TERRITORY else None,
         "count": count_json(count(position.board, position.to_move)),
         "lead": lead_at(position, tree.komi),
     }
+    if request.choice or request.stop or request.set_up:
+        ruling["step"] = step_json(tree.steps[tree.add(len(tree.steps) - 1, change, position)])
+    return ruling
 
 
 def _change(request: JudgeRequest, position: Position) -> Turn | SetUpChange | None:

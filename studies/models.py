@@ -1,15 +1,23 @@
-from typing import TypedDict
+from typing import Self
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from accounts.models import CreatedOnce
+from accounts.models import CreatedOnce, User
 from games.models import Game
-from kropki.serial import Json
 from runtime import ids
 
 MAX_TITLE_LENGTH = 100
+
+
+class StudyQuerySet(models.QuerySet["Study"]):
+    def listed(self) -> Self:
+        """None is: a study is known only to those who are given its address."""
+        return self.none()
+
+    def visible_to(self, user: User | None) -> Self:
+        return self.filter(owner=user) if user else self.listed()
 
 
 class Study(CreatedOnce):
@@ -27,6 +35,8 @@ class Study(CreatedOnce):
     numbered_line = models.TextField(blank=True)
     saved_at = models.DateTimeField()
 
+    objects = StudyQuerySet.as_manager()
+
     def __str__(self) -> str:
         return self.title
 
@@ -36,21 +46,6 @@ class Study(CreatedOnce):
 
 StoredEstimate = tuple[float, float, str | None]
 """Blue's expected lead and win chance in a position, and the best turn there."""
-
-
-class Mistake(TypedDict):
-    move: int
-    """The turn's number, from 1. A STOP counts as one."""
-    colour: str
-    loss: int
-    """In dots."""
-    severity: float
-    win_chances: list[float]
-    """The player's, after the better turn and after the one that was played."""
-    better: str | None
-    """A point or "stop". None if the player pressed STOP on the opponent's turn."""
-    line: list[Json]
-    """The better turn, and those expected to follow it."""
 
 
 class Review(models.Model):

@@ -24,7 +24,7 @@ CHILD_TIMEOUT_SECONDS = 30
 # Enough for the most steps and marks that a study may have.
 _MAX_STUDY_TOKENS = 30 * MAX_NODES + 7 * MAX_VALUES
 
-_replay_pool = process_pool.ProcessPool(1, stays_warm=False)
+_replay_pool = process_pool.ProcessPool(1, name="studies")
 
 
 def replayed(draft: Draft) -> tuple[Tree, Position]:
@@ -59,11 +59,11 @@ def run_replay(replay: Callable[[float], T]) -> T:
 
 
 def _run_in_child(replay: Callable[[float], T]) -> T:
-    job = _replay_pool.run(partial(_result_or_error, replay), seconds=CHILD_TIMEOUT_SECONDS)
     try:
-        outcome = job.result(CHILD_TIMEOUT_SECONDS)
-    except (process_pool.ProcessFailed, TimeoutError):
-        job.cancel()
+        outcome = _replay_pool.call(
+            partial(_result_or_error, replay), seconds=CHILD_TIMEOUT_SECONDS
+        )
+    except process_pool.ProcessFailed:
         text = gettext_noop("This study could not be checked in %(seconds)d s. Try a smaller one.")
         raise InvalidInput(Sentence(text, seconds=CHILD_TIMEOUT_SECONDS)) from None
     if isinstance(outcome, Exception):

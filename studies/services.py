@@ -32,11 +32,6 @@ def update(study_id: str, revision: int, owner: User, title: str, tree: bytes) -
     return Study(pk=study_id, revision=revision + 1)
 
 
-def delete(study_id: str, owner: User) -> bool:
-    """Deletes one of the owner's studies. Returns False if they have no such study."""
-    return owner.studies.filter(pk=study_id).delete()[0] > 0
-
-
 def _columns(owner: User, title: str, tree: bytes) -> dict[str, object]:
     rate_limits.hit("study_saves", str(owner.pk))
     title = printable(title).strip()[:MAX_TITLE_LENGTH]

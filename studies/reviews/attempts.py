@@ -2,7 +2,7 @@
 
 from functools import partial
 from http import HTTPStatus
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import model_validator
 
@@ -13,8 +13,7 @@ from games.play.commands import Choice
 from kropki.computer.reviewing import Estimate, Loss
 from kropki.position import Position, Turn
 from kropki.sentences import Sentence, gettext_noop
-from kropki.serial import Json, turn_in
-from runtime.computer import pool
+from kropki.serial import turn_in
 from runtime.errors import Refusal
 from runtime.json_input import Count, StrictModel
 from studies import advice
@@ -22,12 +21,11 @@ from studies.models import Review
 from studies.reviews.pooled import EXAMINATION_PLAYOUTS, reviewer_for
 from studies.reviews.services import check_may_see
 from studies.reviews.stages import positions_at, stages_of
+from studies.wire import Grade, Verdict
 
 # Shares of what the game's own turn lost.
 MAX_GOOD_SHARE = 0.25
 MAX_BETTER_SHARE = 0.75
-
-Verdict = Literal["best", "good", "better", "no-better", "played"]
 
 
 class Attempt(StrictModel):
@@ -47,7 +45,7 @@ class Attempt(StrictModel):
         return self.choice.judged(position, colour) if self.choice else position.judge_stop(colour)
 
 
-def grade(client: pool.Client, game: Game, user_id: int | None, attempt: Attempt) -> Json:
+def grade(client: str, game: Game, user_id: int | None, attempt: Attempt) -> Grade:
     """Returns a verdict, and the player's prospects after each of the three turns.
 
     All three are searched now, since the stored figures may be those of an earlier network.
@@ -61,17 +59,17 @@ def grade(client: pool.Client, game: Game, user_id: int | None, attempt: Attempt
     [(position, recent)] = positions_at(tree, [stage])
     fair_play.check_record(user_id, game, tree)
     fair_play.check_position(user_id, position.board, game)
-    turns = {"tried": attempt.judged(position), "played": played, "best": better}
+    tried = attempt.judged(position)
     reviewer = reviewer_for(tree, EXAMINATION_PLAYOUTS, partial(advice.run_in_pool, client))
     estimates = {
         turn: reviewer.analyse_after(turn, position, recent).estimate
-        for turn in set(turns.values())
+        for turn in {tried, played, better}
     }
-    figures = {name: estimates[turn].seen_by(played.colour) for name, turn in turns.items()}
-    return {"verdict": verdict_on(turns["tried"], played, better, estimates)} | {
-        name: {"lead": round(lead, 1), "win_chance": round(win_chance, 2)}
-        for name, (lead, win_chance) in figures.items()
+    seen = {
+        turn: advice.prospects(*each.seen_by(played.colour)) for turn, each in estimates.items()
     }
+    verdict = verdict_on(tried, played, better, estimates)
+    return Grade(verdict=verdict, tried=seen[tried], played=seen[played], best=seen[better])
 
 
 def verdict_on(tried: Turn, played: Turn, best: Turn, estimates: dict[Turn, Estimate]) -> Verdict:

@@ -1,7 +1,5 @@
 """Starts a game's review, once for everybody, and says what it has found."""
 
-import time
-
 from django.db import transaction
 
 from accounts import rate_limits
@@ -9,7 +7,6 @@ from games.computer import fair_play
 from games.history.trees import tree_of
 from games.models import Game
 from kropki import Colour
-from kropki.serial import Json
 from kropki.tree import Tree
 from runtime import page_slots, task_queue
 from runtime.computer.availability import check_has_computer
@@ -19,6 +16,7 @@ from studies.reviews import tasks
 from studies.reviews.pooled import EXAMINATION_PLAYOUTS, SCAN_PLAYOUTS
 from studies.reviews.stages import stages_of
 from studies.reviews.turning_points import EXAMINED_FOR_EACH_SIDE
+from studies.wire import ReviewEstimate, ReviewReport
 
 POLL_SECONDS = 0.5
 _SCANS_IN_AN_EXAMINATION = 3 * EXAMINATION_PLAYOUTS // SCAN_PLAYOUTS
@@ -31,7 +29,7 @@ def check_may_see(game: Game, user_id: int | None) -> None:
     fair_play.check_not_seated(user_id)
 
 
-def poll(game: Game, user_id: int | None, address: str) -> Json:
+def poll(game: Game, user_id: int | None, address: str) -> ReviewReport:
     """Starts the review if need be, and returns its progress, or at the end its findings.
 
     A review that is under way is waited for a moment, so that a page can ask again at once.
@@ -47,8 +45,7 @@ def poll(game: Game, user_id: int | None, address: str) -> Json:
         review = _start(game, len(stages_of(tree)))
     elif review.task_id:
         check_has_computer()
-        with page_slots.released():
-            time.sleep(POLL_SECONDS)
+        page_slots.sleep(POLL_SECONDS)
         review = stored.first() or review
     if review.task_id:
         return _progress(review)
@@ -68,13 +65,15 @@ def _start(game: Game, positions: int) -> Review:
     return review
 
 
-def _progress(review: Review) -> Json:
+def _progress(review: Review) -> ReviewReport:
     pending = review.task_id and task_queue.pending_state(review.task_id)
     if pending is None:
         _resume(review)
     done = len(review.estimates) + review.examined * _SCANS_IN_AN_EXAMINATION
     is_delayed = pending is Pending.RETRYING
-    return {"done": done, "total": _total(review), "mistakes": [], "is_delayed": is_delayed}
+    return ReviewReport(
+        done=done, total=_total(review), is_delayed=is_delayed, mistakes=[], estimates=[]
+    )
 
 
 @transaction.atomic
@@ -85,14 +84,15 @@ def _resume(review: Review) -> None:
         abandoned.update(task_id=tasks.run_part.enqueue(game_id=review.game_id).id)
 
 
-def _findings(review: Review, tree: Tree) -> Json:
+def _findings(review: Review, tree: Tree) -> ReviewReport:
     estimates = [
-        {"step": stage.depth, "lead": round(lead, 1), "win_chance": win_chance}
+        ReviewEstimate(step=stage.depth, lead=round(lead, 1), win_chance=win_chance)
         for stage, (lead, win_chance, _) in zip(stages_of(tree), review.estimates, strict=False)
     ]
     return {
         "done": _total(review),
         "total": _total(review),
+        "is_delayed": False,
         "mistakes": review.mistakes,
         "estimates": estimates,
     }

@@ -29,7 +29,7 @@ PART_SECONDS = 2
 """A part of the scan has fewer positions if the computer is busy."""
 RESULT_TIMEOUT_SECONDS = 10
 # One for all reviews: while the pool is stuck on a search, the others fail without a wait.
-_CLIENT = pool.Client("reviews")
+_CLIENT = "reviews"
 
 
 @task(priority=-10, takes_context=True)
@@ -87,6 +87,6 @@ def _run_in_pool(job: Callable[[float], T], seconds: float) -> T:
         # Once the computer is back, the next to ask for the review resumes it.
         raise PermanentFailure("The site runs without its computer.")
     try:
-        return pool.submit(_CLIENT, job, seconds).result(RESULT_TIMEOUT_SECONDS)
+        return pool.ask(_CLIENT, job, seconds, timeout=RESULT_TIMEOUT_SECONDS)
     except (pool.Busy, ProcessFailed, TimeoutError) as error:
         raise TemporaryFailure(f"The computer is not ready: {error!r}") from None

@@ -10,8 +10,9 @@ from kropki.notation import write_point
 from kropki.position import Move, Stop, Turn
 from kropki.serial import turn_json
 from kropki.tree import Tree
-from studies.models import Mistake, StoredEstimate
+from studies.models import StoredEstimate
 from studies.reviews.stages import Stage
+from studies.wire import Mistake
 
 T = TypeVar("T")
 
@@ -32,7 +33,7 @@ def suspects(
         turn, best = stage.turn, before[2]
         # A record may give one side two moves in a row, and the scan searched for the other.
         if turn and (isinstance(turn, Stop) or turn.colour is tree.steps[stage.step].to_move):
-            loss = Loss.between(_estimate(before), _estimate(after), turn.colour)
+            loss = Loss.between(Estimate(*before[:2]), Estimate(*after[:2]), turn.colour)
             drops.append((loss.severity, stage, turn, best))
     drops.sort(key=lambda drop: drop[0], reverse=True)
     worst = _first_of_each_side(
@@ -76,7 +77,3 @@ def _first_of_each_side(
         if sum(side == key[0] for side, _ in chosen) < count:
             chosen.setdefault(key, each)
     return list(chosen.values())
-
-
-def _estimate(stored: StoredEstimate) -> Estimate:
-    return Estimate(stored[0], stored[1])

@@ -18,7 +18,6 @@ from games.models import Game
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import writer
 from kropki.tree_json import packed
-from runtime.computer.pool import Client
 from runtime.errors import Refusal
 from runtime.json_input import Id, NoFields, StrictModel, parse
 from runtime.posts import MAX_UPLOAD_BYTES, accepts_json
@@ -36,8 +35,7 @@ class PositionRequest(StrictModel):
     tree: Draft
 
 
-class AdviceRequest(StrictModel):
-    tree: Draft
+class AdviceRequest(PositionRequest):
     game: Id | None = None
     """The finished game that the board shows, whose own positions stay open to advice."""
     depth: int = Field(advice.MAX_DEPTH, ge=0, le=advice.MAX_DEPTH)
@@ -123,7 +121,6 @@ def try_again(request: HttpRequest, game_id: str) -> HttpResponse:
     return JsonResponse(attempts.grade(_client(request), game, user_id, attempt))
 
 
-def _client(request: HttpRequest) -> Client:
+def _client(request: HttpRequest) -> str:
     # A class shares one address, but each of its browsers has a CSRF secret of its own.
-    key = authenticated_user_id(request) or f"visitor {request.META.get('CSRF_COOKIE')}"
-    return Client(str(key), rate_limits.client_ip(request))
+    return str(authenticated_user_id(request) or f"visitor {request.META.get('CSRF_COOKIE')}")

@@ -1,13 +1,13 @@
 from http import HTTPStatus
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.authentication import authenticated_user_id
+from accounts.authentication import authenticated_user
 from accounts.models import User
 from accounts.requests import user_required
 from games.history.boards import board_context
@@ -15,15 +15,13 @@ from games.history.files import file_response
 from kropki.sentences import Sentence
 from kropki.tree_json import unpacked
 from runtime.errors import InvalidInput, as_text
-from studies import services
 from studies.forms import EmptyBoardForm
 from studies.models import Study
 
 
 @require_safe
 def index(request: HttpRequest, form: EmptyBoardForm | None = None) -> HttpResponse:
-    user_id = authenticated_user_id(request)
-    own = Study.objects.filter(owner=user_id).defer("tree").order_by("-saved_at")
+    own = Study.objects.visible_to(authenticated_user(request)).defer("tree").order_by("-saved_at")
     context = {"form": form or EmptyBoardForm(), "studies": own}
     status = HTTPStatus.BAD_REQUEST if form else HTTPStatus.OK
     return render(request, "studies/index.html", context, status=status)
@@ -67,7 +65,6 @@ def study_file(request: HttpRequest, study_id: str, kind: str) -> HttpResponse:
 @require_POST
 @user_required
 def delete(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
-    if not services.delete(study_id, user):
-        raise Http404
+    get_object_or_404(user.studies.only("pk"), pk=study_id).delete()
     messages.info(request, _("The study was deleted."))
     return redirect("studies:index")

@@ -22,8 +22,8 @@ const SUGGEST = "/studies/suggest/";
 const [, BEST, REPLY] = stepsOf(`dd.${RING} ee`);
 const ADVICE = {
   moves: [
-    { ...BEST, lead: 2.5, win_chance: 0.8, line: [REPLY] },
-    { ...BEST, dot: "ff", realms: [], lead: -1, win_chance: 0.4, line: [] },
+    { dot: "dd", lead: 2.5, win_chance: 0.8, line: [BEST, REPLY] },
+    { dot: "ff", lead: -1, win_chance: 0.4, line: stepsOf("ff").slice(1) },
   ],
   stops: false,
   blue: { lead: 2.5, win_chance: 0.8 },

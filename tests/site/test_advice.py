@@ -244,7 +244,7 @@ def test_every_rule_set_has_best_moves_and_a_map_at_each_depth(client, variant):
 
     quick, deep = answer(0).json(), answer(2).json()
     assert (quick["is_final"], deep["is_final"], answer(3).status_code) == (False, True, 400)
-    assert deep["moves"][0].keys() >= {"dot", "colour", "realms", "win_chance", "lead", "line"}
+    assert deep["moves"][0].keys() == {"dot", "win_chance", "lead", "line"}
     assert deep["blue"].keys() == {"lead", "win_chance"}
     assert len(deep["ownership"]) == 81
 

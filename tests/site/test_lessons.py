@@ -133,4 +133,4 @@ def test_the_solution_that_is_shown_solves_its_lesson(client, lesson):
 def test_an_answer_that_is_no_turn_of_the_lesson_is_refused(client, key, line):
     response = post(client, "/learn/", lesson=key, line=line)
     assert response.status_code == 400
-    assert response.json()["refusal"]
+    assert response.json()["message"]

@@ -201,7 +201,7 @@ def test_the_front_page_knows_whether_todays_puzzle_is_solved(client):
 )
 def test_moves_that_cannot_be_played_are_refused_and_rate_nothing(client, moves):
     response = ask(client, TWO_WAYS, *moves)
-    assert (response.status_code, bool(response.json()["refusal"])) == (400, True)
+    assert (response.status_code, bool(response.json()["message"])) == (400, True)
     assert not FirstTry.objects.exists()
 
 

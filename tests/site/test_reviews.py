@@ -182,4 +182,4 @@ def test_a_bad_try_is_refused_with_the_reason(client, finished):
         ({"move": 1}, "either"),
         ({"move": 99, "stop": True}, "nothing to try"),
     ]:
-        assert reason in attempt(client, game, **body).json()["refusal"]
+        assert reason in attempt(client, game, **body).json()["message"]

@@ -95,7 +95,7 @@ def test_the_server_works_out_scores_and_realms_for_itself(client_of, member, ma
 def test_a_bad_tree_is_refused_and_not_stored(client_of, member, tree, change):
     response = call(client_of(member), "save", tree=tree | change)
     assert (response.status_code, Study.objects.count()) == (400, 0)
-    assert response.json()["refusal"]
+    assert response.json()["message"]
 
 
 @pytest.mark.parametrize("variant", ["territory", "no-territory", "old-standard"])

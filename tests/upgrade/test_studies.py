@@ -1,8 +1,13 @@
 """A stored study's links keep their positions, and its result stays only if it was played."""
 
-from importlib import import_module
+import json
+import zlib
+
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 
 from tests.upgrade import release
+from tests.upgrade.conftest import released_site
 from tests.upgrade.release import STUDY, get, rolled_back
 
 
@@ -21,31 +26,36 @@ def pictures_round_a_new_main_line():
     return before, pictures()
 
 
-def results_after_migrating(game_id):
-    """Of studies of a game: whole, cut short, played on, and with another main line."""
+def studies_of(game_id):
+    """The stored trees of a game: whole, cut short, played on, and with another main line."""
     from dataclasses import replace
-
-    from django.apps import apps
 
     from games.history.trees import tree_of
     from games.models import Game
     from kropki.tree import Step
-    from kropki.tree_json import packed, unpacked
-    from studies.models import Study
+    from kropki.tree_json import packed
 
-    tree, study = tree_of(Game.objects.get(pk=game_id)), Study.objects.filter(pk=STUDY["id"])
-    steps, kept = tree.steps, []
+    tree = tree_of(Game.objects.get(pk=game_id))
+    steps = tree.steps
     later = Step(len(steps) - 1, *steps[1][1:4])
     swapped = [
         steps[0],
         later._replace(parent=0),
         *(step._replace(parent=step.parent and step.parent + 1) for step in steps[1:]),
     ]
-    for changed in (steps, steps[:-1], [*steps, later], swapped):
-        study.update(tree=packed(replace(tree, steps=changed)))
-        import_module("studies.migrations.0007_pin_main_lines").pin_main_lines(apps, None)
-        kept.append("RE" in unpacked(study.get().tree).facts)
-    return kept
+    lines = (steps, steps[:-1], [*steps, later], swapped)
+    return [packed(replace(tree, steps=changed)) for changed in lines]
+
+
+def results_kept(trees):
+    """Stores the trees as studies just before the migration, and says which keep their result."""
+    before = [("games", "0010_featured_game_and_no_shows"), ("studies", "0006_numbered_line")]
+    studies = MigrationExecutor(connection).migrate(before).apps.get_model("studies.Study").objects
+    stored = studies.values("owner_id", "saved_at").get()
+    copies = [studies.create(tree=tree, **stored).pk for tree in trees]
+    MigrationExecutor(connection).migrate([("studies", "0007_pin_main_lines")])
+    migrated = (json.loads(zlib.decompress(studies.get(pk=each).tree)) for each in copies)
+    return ["RE" in tree["facts"] for tree in migrated]
 
 
 def test_a_link_that_counts_moves_keeps_its_position(upgraded):
@@ -54,7 +64,8 @@ def test_a_link_that_counts_moves_keeps_its_position(upgraded):
     assert after == before
 
 
-def test_a_result_stays_only_with_the_line_that_was_played(upgraded):
-    for name in ("resigned", "import of a count"):
-        kept = upgraded.backstage(rolled_back, results_after_migrating, release.GAMES[name]["id"])
-        assert kept == [True, False, False, False], name
+def test_a_result_stays_only_with_the_line_that_was_played(upgraded, tmp_path):
+    games = [release.GAMES[name]["id"] for name in ("resigned", "import of a count")]
+    trees = [tree for game_id in games for tree in upgraded.backstage(studies_of, game_id)]
+    with released_site(tmp_path, "sqlite") as site:
+        assert site.backstage(results_kept, trees) == [True, False, False, False] * 2

@@ -4,22 +4,6 @@ import { Sandbox } from "./sandbox.js";
 
 /** @import { TreeNode } from "../study/tree.js" */
 
-/**
- * A tutorial lesson, as learning/examples.py writes it.
- * @typedef {object} Lesson
- * @property {string} key
- * @property {string} title
- * @property {string} task
- * @property {string} moral
- * @property {string} hint
- * @property {TreeJson} tree
- * @property {number} start
- * @property {boolean} shows_count
- *
- * @typedef {"trying" | "failed" | "solved"} Progress
- * @typedef {{progress: Progress, reply: StepJson | null}} Verdict
- */
-
 const REPLY_AFTER_MS = 700;
 const TAKE_BACK_AFTER_MS = 2000;
 
@@ -37,7 +21,7 @@ export class Attempt {
 
   /**
    * @param {HTMLElement} root
-   * @param {Lesson} lesson
+   * @param {LessonData} lesson
    * @param {(progress: Progress) => void} onProgress
    */
   constructor(root, lesson, onProgress) {
@@ -93,7 +77,7 @@ export class Attempt {
       has_drawn_ring: explorer.lastChoice?.move.includes(".") ?? false,
     };
     try {
-      /** @type {Verdict} */
+      /** @type {LessonVerdict} */
       const verdict = await postForJson("/learn/", answer);
       if (this.#pendingTurn === node) this.#applyVerdict(node, verdict);
     } catch (error) {
@@ -106,7 +90,7 @@ export class Attempt {
 
   /**
    * @param {TreeNode} node
-   * @param {Verdict} verdict
+   * @param {LessonVerdict} verdict
    */
   #applyVerdict(node, { progress, reply }) {
     if (progress !== "failed")

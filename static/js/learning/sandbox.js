@@ -26,7 +26,8 @@ export class Sandbox {
   constructor(root, tree, start) {
     this.#root = root;
     this.#lastAnnounced = start;
-    this.explorer = new Explorer(tree, start, () => this.draw());
+    this.explorer = new Explorer(tree, start);
+    this.explorer.changed.listen(() => this.draw());
     this.playableBoard = new PlayableBoard(root, tree, this.explorer, () => this.draw());
     onClick(".stop", () => this.explorer.stop(this.explorer.node.step.to_move), root);
     for (const stop of findAll(".stop", root)) stop.hidden = tree.variant !== "no-territory";

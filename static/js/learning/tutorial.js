@@ -2,7 +2,7 @@ import { find, findAll, onClick, pageData, setText, showOrHideText } from "../li
 import { playSound } from "../lib/sounds.js";
 import { Attempt } from "./attempt.js";
 
-/** @type {import("./attempt.js").Lesson[]} */
+/** @type {LessonData[]} */
 const lessons = pageData("lessons");
 const template = /** @type {HTMLTemplateElement} */ (find("#sandbox"));
 /** @type {Attempt | undefined} */
@@ -15,13 +15,8 @@ function scrollToVerdict() {
 
 function openLesson() {
   const key = location.hash.slice(1);
-  const index =
-    key === "play"
-      ? lessons.length
-      : Math.max(
-          0,
-          lessons.findIndex((each) => each.key === key),
-        );
+  const named = lessons.findIndex((each) => each.key === key);
+  const index = key === "play" ? lessons.length : Math.max(0, named);
   const lesson = lessons[index];
   attempt?.cancelPending();
   find("#lesson").hidden = !lesson;

@@ -4,9 +4,9 @@ import { playSound } from "../lib/sounds.js";
 import { describeMark } from "../study/annotations.js";
 import { marksOf } from "../study/links.js";
 import { nodesOf } from "../study/tree.js";
-import { Go } from "./go.js";
+import { Attempt } from "./attempt.js";
 
-/** @type {import("./go.js").Puzzle} */
+/** @type {PuzzleData} */
 const puzzle = pageData("puzzle");
 // So that a reload, Back and a copied address all give this puzzle, and not the stream's next.
 history.replaceState(null, "", puzzle.url);
@@ -15,14 +15,14 @@ delete document.documentElement.dataset.closing;
 const choosesRings = puzzle.tree.variant === "territory";
 const hasStop = puzzle.tree.variant === "no-territory";
 
-const go = new Go(find("#stage .sandbox"), puzzle, (answer) => {
+const attempt = new Attempt(find("#stage .sandbox"), puzzle, (answer) => {
   if (answer) showStanding(answer);
   if (answer?.status === "solved") playSound("capture");
   draw();
 });
 
 function draw() {
-  const { state, isClean, isBusy } = go;
+  const { state, isClean, isBusy } = attempt;
   const isOver = state === "solved" || state === "shown";
   const messages = {
     trying: "",
@@ -30,7 +30,7 @@ function draw() {
     wrong: whyWrong(),
     solved: isClean
       ? gettext("Solved!")
-      : gettext("Solved. It will wait under Missed, for another go."),
+      : gettext("Solved. It will wait under Missed, to be tried again."),
     shown: whatIsShown(),
     hinted: choosesRings
       ? gettext("Pick the red dots in the marked rings, and then the marked point.")
@@ -42,7 +42,7 @@ function draw() {
   showOrHideText(verdict, messages[state]);
   verdict.className = state === "wrong" ? "failed" : "solved";
   if (isNews) verdict.scrollIntoView({ block: "nearest" });
-  const left = formatText(gettext("Moves left: %(moves)s."), { moves: go.movesLeft });
+  const left = formatText(gettext("Moves left: %(moves)s."), { moves: attempt.movesLeft });
   setText(find("#moves-left"), puzzle.moves > 1 && !isOver ? left : "");
   find("#retry").hidden = state !== "wrong";
   find("#hint").hidden = state === "wrong" || isOver;
@@ -55,9 +55,10 @@ function draw() {
 }
 
 function whyWrong() {
-  const first = go.line[0]?.step;
+  const first = attempt.line[0]?.step;
   if (first?.kind === "move") {
-    if (hasStop && !go.sequel.length) return gettext("No move was needed: STOP was already safe.");
+    if (hasStop && !attempt.sequel.length)
+      return gettext("No move was needed: STOP was already safe.");
     if (choosesRings && !first.realms.length) {
       return gettext("That closed no ring. Pick the red dots first, and then place your dot.");
     }
@@ -67,14 +68,14 @@ function whyWrong() {
 
 function whatIsShown() {
   if (!hasStop) {
-    return gettext("This is a solution. The puzzle will wait under Missed, for another go.");
+    return gettext("This is a solution. The puzzle will wait under Missed, to be tried again.");
   }
-  return go.sequel[0]?.kind === "stop"
+  return attempt.sequel[0]?.kind === "stop"
     ? gettext("STOP was already safe. The puzzle will wait under Missed.")
     : gettext("The marked move makes STOP safe. The puzzle will wait under Missed.");
 }
 
-/** @param {import("./go.js").Answer} answer */
+/** @param {PuzzleAnswer} answer */
 function showStanding({ standing, rating_change: change = 0 }) {
   if (!standing) return;
   for (const each of findAll("[data-standing]")) {
@@ -85,7 +86,7 @@ function showStanding({ standing, rating_change: change = 0 }) {
 
 function studyQuery() {
   const { variant, width, height, set_up: setUp } = puzzle.tree;
-  const line = go.line.map(({ text }) => text).join(",");
+  const line = attempt.line.map(({ text }) => text).join(",");
   const board = { variant, size: `${width}x${height}`, set_up: `${setUp.blue}.${setUp.red}`, line };
   const marks = marksOf(nodesOf(puzzle.tree)[0]);
   return `${new URLSearchParams(board)}&set_up_marks=${marks}&marks=${marks}`;
@@ -94,11 +95,11 @@ function studyQuery() {
 setText(find("#marked-group"), (puzzle.tree.steps[0]?.marks ?? []).map(describeMark).join(" "));
 onClick("#retry", (button) => {
   const isByKey = button.matches(":focus-visible");
-  go.retry();
+  attempt.retry();
   if (isByKey && button.hidden) find("#board").focus();
 });
-onClick("#hint", () => go.hint());
-onClick("#solution", () => go.showSolution());
+onClick("#hint", () => attempt.hint());
+onClick("#solution", () => attempt.showSolution());
 // On a phone the buttons are below the board, where their effect is.
 onClick("#retry, #hint, #solution", () => find("#board").scrollIntoView({ block: "nearest" }));
 draw();

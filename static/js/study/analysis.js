@@ -3,7 +3,7 @@ import { formatPoint, formatText } from "../lib/format.js";
 import { Refusal, refusalMessage } from "../lib/http.js";
 import { sleep } from "../lib/sleep.js";
 import { formatChance, formatFavourite, formatLead, formatLeader, lineMarks } from "./estimates.js";
-import { OwnershipMap } from "./ownership.js";
+import { ownershipMap } from "./ownership.js";
 import { inTurn } from "./questions.js";
 
 /** @import { Mark } from "../board/shapes.js" */
@@ -25,7 +25,6 @@ const PAUSES_MS = [120, 200, 700];
 export class ComputerAnalysis {
   #state;
   #board;
-  #map;
   #sheet = find("#analysis");
   #rows = findAll("#suggestions button");
   /** @type {WeakMap<TreeNode, Advice & {depth: number}>} the deepest answer about each position */
@@ -42,7 +41,6 @@ export class ComputerAnalysis {
   constructor(state, board) {
     this.#state = state;
     this.#board = board;
-    this.#map = new OwnershipMap(board.board);
     board.overlays.push(this);
     onClick("#suggest, #show-ownership, #analyse-again", () => this.#follow(this.#wanted));
     for (const [index, row] of this.#rows.entries()) this.#bindRow(row, index);
@@ -97,7 +95,8 @@ export class ComputerAnalysis {
     );
     for (const [index, row] of this.#rows.entries())
       showOrHideText(row, suggestions[index]?.text ?? "");
-    this.#map.show(showsMap ? advice?.ownership : undefined);
+    const { board } = this.#board;
+    board.setUnderlay(showsMap && advice ? ownershipMap(advice.ownership, board.width) : []);
   }
 
   get #advice() {
@@ -108,11 +107,7 @@ export class ComputerAnalysis {
   get #suggestions() {
     const advice = this.#advice;
     if (!advice) return [];
-    /** @type {Suggestion[]} */
-    const all = advice.moves.map((move) => ({
-      text: candidateText(move),
-      line: [move, ...move.line],
-    }));
+    const all = advice.moves.map((move) => ({ text: candidateText(move), line: move.line }));
     const colour = this.#state.node.step.to_move;
     if (advice.stops)
       all.unshift({ text: "STOP", line: [{ kind: "stop", colour, dots: "", realms: [] }] });
@@ -184,7 +179,7 @@ function prospectsText({ blue }) {
   });
 }
 
-/** @param {Candidate} move */
+/** @param {SuggestedMove} move */
 function candidateText({ dot, win_chance, lead }) {
   const values = {
     place: formatPoint(dot),

@@ -51,7 +51,7 @@ export class Annotations {
 
 /**
  * Returns the screen reader's text for a set-up.
- * @param {SetUpDetails & {to_move: Colour}} setUp
+ * @param {SetUpStep} setUp
  */
 export function describeSetUp(setUp) {
   const names = { blue: gettext("blue dot"), red: gettext("red dot"), empty: gettext("no dot") };
@@ -73,6 +73,7 @@ export function describeMark(mark) {
     circle: gettext("circle"),
     cross: gettext("X mark"),
   };
-  const name = "shape" in mark ? names[mark.shape] : formatText(gettext("label %(label)s"), mark);
+  const name =
+    "shape" in mark ? names[mark.shape] : formatText(gettext("label %(label)s"), { ...mark });
   return `${pointName(mark.point)}: ${name}.`;
 }

@@ -1,8 +1,6 @@
 import { svg } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
 
-/** @import { Board } from "../board/board.js" */
-
 const MIN_SHARE = 0.1;
 
 /**
@@ -21,35 +19,18 @@ const SHAPES = {
   },
 };
 
-/** Draws who is likely to own each point, beneath the dots. A likelier owner's shape is larger. */
-export class OwnershipMap {
-  #board;
-  /** @type {number[] | undefined} */
-  #shown;
-
-  /** @param {Board} board */
-  constructor(board) {
-    this.#board = board;
-  }
-
-  /** @param {number[] | undefined} ownership as in `Advice` */
-  show(ownership) {
-    if (ownership === this.#shown) return;
-    this.#shown = ownership;
-    this.#board.setUnderlay(ownership ? COLOURS.map((side) => this.#draw(ownership, side)) : []);
-  }
-
-  /**
-   * @param {number[]} ownership
-   * @param {Colour} colour
-   */
-  #draw(ownership, colour) {
-    const { width } = this.#board;
+/**
+ * Draws who is likely to own each point. A likelier owner's shape is larger.
+ * @param {Advice["ownership"]} ownership
+ * @param {number} width of the board
+ */
+export function ownershipMap(ownership, width) {
+  return COLOURS.map((colour) => {
     const shapes = ownership.map((value, index) => {
       const share = colour === "blue" ? value : -value;
       if (share < MIN_SHARE) return "";
       return `M${index % width} ${Math.floor(index / width)}${SHAPES[colour](Math.sqrt(share))}`;
     });
     return svg("path", { class: `ownership ${colour}`, d: shapes.join("") });
-  }
+  });
 }

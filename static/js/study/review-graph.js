@@ -11,7 +11,7 @@ export class ReviewGraph extends Graph {
 
   /**
    * @param {StudyState} state
-   * @param {ReviewFindings} findings
+   * @param {ReviewReport} findings
    */
   constructor(state, findings) {
     super(find("#review-graph"), (node) => state.selectForMove(node));

@@ -43,7 +43,7 @@ export function bindReview(sheet, state, board) {
 /**
  * The server waits a moment before each answer, and goes on by itself after a restart.
  * @param {string} address
- * @returns {Promise<ReviewFindings>}
+ * @returns {Promise<ReviewReport>}
  */
 async function poll(address) {
   for (let failures = 0; ; ) {
@@ -91,7 +91,7 @@ function listMistakes(mistakes, state, tryAgain) {
   }
 }
 
-/** @param {ReviewProgress} progress */
+/** @param {ReviewReport} progress */
 function showProgress({ done, total, is_delayed }) {
   Object.assign(find("#review-progress"), { max: total, value: done });
   setText(

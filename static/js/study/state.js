@@ -266,7 +266,7 @@ function replaceLeaf(node, step) {
 
 /**
  * @param {SetUpChange} change
- * @param {SetUpDetails | null} earlier
+ * @param {SetUpStep | null} earlier
  * @param {Colour} to_move
  */
 function mergeSetUp(change, earlier, to_move) {

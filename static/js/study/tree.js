@@ -129,7 +129,7 @@ export function stepsOf(nodes) {
 /**
  * Whether a step is a move or a STOP, and not a set-up or a mere comment.
  * @param {StepJson} step
- * @returns {step is StepJson & TurnDetails}
+ * @returns {step is MoveStep | StopStep}
  */
 export function isTurn(step) {
   return step.kind === "move" || step.kind === "stop";

@@ -220,7 +220,7 @@ function promptOf(title, lines, choices) {
 /** @param {Grade} grade */
 function gradeTable({ tried, played, best }) {
   const headings = [gettext("Lead"), gettext("Win chance")];
-  /** @type {[string, Estimate][]} */
+  /** @type {[string, Prospects][]} */
   const estimates = [
     [gettext("Your move"), tried],
     [gettext("In the game"), played],

@@ -61,7 +61,7 @@ function judge({ tree: { steps }, choice, stop, set_up }) {
 
 /** An answer that the server turns down. */
 export function refusal(text, reason) {
-  return { refusal: text, reason };
+  return { type: "refused", reason, message: text };
 }
 
 /** An answer that never arrives. */
@@ -124,5 +124,5 @@ function resolved(answer, body) {
 function responseOf(answer) {
   if (answer === LOST) throw new TypeError("Failed to fetch");
   const json = async () => JSON.parse(JSON.stringify(answer));
-  return { ok: !answer.refusal, json, blob: async () => new Blob([answer]) };
+  return { ok: answer.type !== "refused", json, blob: async () => new Blob([answer]) };
 }

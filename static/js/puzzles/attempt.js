@@ -7,23 +7,12 @@ import { isTurn, nodesOf } from "../study/tree.js";
 
 /** @import { TreeNode } from "../study/tree.js" */
 
-/**
- * A puzzle, as puzzles/views.py writes it.
- * @typedef {{tree: TreeJson, moves: number, url: string, answer_url: string, is_rated: boolean}} Puzzle
- *
- * @typedef {object} Answer
- * @property {"right" | "wrong" | "solved" | "shown"} status
- * @property {StepJson[]} steps what follows on the board
- * @property {number} [rating_change] that of the first try
- * @property {Record<string, string | number>} [standing]
- *
- * @typedef {Answer["status"] | "trying" | "hinted" | "stop-hinted"} State
- */
+/** @typedef {PuzzleAnswer["status"] | "trying" | "hinted" | "stop-hinted"} State */
 
 const STEP_MS = 650;
 
-/** One go at a puzzle, from opening its page. The server judges each turn, and answers for Red. */
-export class Go {
+/** One attempt at a puzzle, from opening its page. The server judges each turn, and answers for Red. */
+export class Attempt {
   /** @type {State} */
   state = "trying";
   /** Whether there has been no mistake and no help. */
@@ -41,8 +30,8 @@ export class Go {
 
   /**
    * @param {HTMLElement} root
-   * @param {Puzzle} puzzle
-   * @param {(answer?: Answer) => void} onChange
+   * @param {PuzzleData} puzzle
+   * @param {(answer?: PuzzleAnswer) => void} onChange
    */
   constructor(root, puzzle, onChange) {
     this.#puzzle = puzzle;
@@ -109,7 +98,7 @@ export class Go {
     this.#hold();
     const question = { moves: bluesMoves(node), asks_for: kind, is_clean: this.isClean };
     try {
-      /** @type {Answer} */
+      /** @type {PuzzleAnswer} */
       const answer = await postForJson(this.#puzzle.answer_url, question);
       this.isClean &&= answer.status === "right" || answer.status === "solved";
       this.#onChange(answer);
@@ -124,7 +113,7 @@ export class Go {
 
   /**
    * @param {TreeNode} from
-   * @param {Answer} answer
+   * @param {PuzzleAnswer} answer
    */
   async #playOut(from, { status, steps }) {
     this.state = status;
