@@ -90,8 +90,8 @@ class SignUpForm(NewPasswordForm):
     email = forms.EmailField(
         label=_("E-mail (optional)"),
         help_text=_(
-            "For resetting a forgotten password, and for news of your correspondence games."
-            " We send a link to confirm it."
+            "For resetting a forgotten password, and for notifications about your"
+            " correspondence games. We send a link to confirm it."
         ),
         required=False,
         max_length=254,

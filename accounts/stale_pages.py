@@ -99,7 +99,7 @@ class StalePageMiddleware(MiddlewareMixin):
 
 
 def _page_above(path: str) -> str:
-    """The nearest address that the path lies under: an event's, for that of joining it."""
+    """The nearest address that the path lies under: a tournament's, for that of joining it."""
     while (path := dirname(path.rstrip("/"))).strip("/"):
         if is_valid_path(f"{path}/"):
             return escape_uri_path(f"{path}/")

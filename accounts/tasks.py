@@ -46,7 +46,7 @@ def send_password_reset(*, user_id: int, fingerprint: str, site_url: str, langua
 
 
 @task(queue_name=MAIL_QUEUE, priority=_PRIORITY)
-def send_notice(*, user_id: int, address: str, template: str, language: str) -> None:
+def send_security_alert(*, user_id: int, address: str, template: str, language: str) -> None:
     """Tells an address of a change to the account, which may no longer have that address."""
     if member := User.objects.filter(pk=user_id).first():
         _send(template, member, address, language)

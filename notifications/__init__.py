@@ -1,1 +1,1 @@
-"""The inbox, and the push messages and mail that follow from it. Other apps say what to tell."""
+"""Notifications, with their inbox, push messages and mail. Other apps say what to tell."""

@@ -16,8 +16,7 @@ from accounts.models import SiteSettings, User
 from accounts.services.mail import is_configured
 from accounts.smtp import deliver
 from accounts.time_zones import zone_named
-from notifications.kinds import KINDS
-from notifications.models import Notification, Subscriber
+from notifications.models import KINDS, Notification, Subscriber
 
 DIGEST_TIME = time(8)
 _signer = signing.Signer(salt="unsubscribe")
@@ -77,8 +76,8 @@ def _subject_of(notifications: list[Notification]) -> str:
     if (count := len(notifications)) == 1:
         return str(notifications[0])
     text = ngettext(
-        "%(site_name)s has %(count)d notice for you",
-        "%(site_name)s has %(count)d notices for you",
+        "%(site_name)s has %(count)d notification for you",
+        "%(site_name)s has %(count)d notifications for you",
         count,
     )
     return text % {"site_name": str(SiteSettings.current()), "count": count}

@@ -1,18 +1,53 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
+from django_stubs_ext import StrOrPromise
 
 from accounts.models import Relationship
-from notifications.kinds import KINDS, Kind
 
 MAX_ENDPOINT_LENGTH = 2000
+
+Holds = Callable[[Sequence["Notification"]], Iterable["Notification"]]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of notification. Making one registers it, so an app imports its own in `ready`."""
+
+    name: str
+    """It is stored, so it never changes."""
+    label: StrOrPromise
+    describe: Callable[[Notification], str]
+    """Gives one sentence in the active language and time zone."""
+    _: KW_ONLY
+    holds: Holds
+    """Picks those that are still true, whenever any are shown, counted, mailed or pushed.
+
+    It runs every second for all who are online, so it makes a fixed number of queries.
+    """
+    timed_until: Callable[[Notification], datetime | None] = lambda notification: None
+    """When it will be too late to act on it, or None if there is no hurry.
+
+    A timed one is mailed at once, wakes a dozing phone, and is not pushed after that moment.
+    """
+    is_mailed_by_default: bool = False
+    ignores_blocks: bool = False
+    """For what the reader must know even of a blocked player, such as that a clock is running."""
+
+    def __post_init__(self) -> None:
+        KINDS[self.name] = self
+
+
+KINDS: dict[str, Kind] = {}
 
 
 class NotificationQuerySet(models.QuerySet["Notification"]):
@@ -37,14 +72,14 @@ class NotificationQuerySet(models.QuerySet["Notification"]):
 
 
 class Notification(models.Model):
-    """The latest news of one kind about one page. Its words are chosen when it is shown."""
+    """A message to a user: the latest of its kind about a page. It is worded when it is shown."""
 
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="notifications", db_index=False
     )
     kind = models.CharField(max_length=32)
     url = models.CharField(max_length=200)
-    # Tells this news from earlier news of the same kind and page.
+    # Tells it from an earlier one of the same kind and page.
     key = models.CharField(max_length=64, blank=True)
     actor = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
@@ -78,7 +113,7 @@ class Notification(models.Model):
 
     @property
     def actor_nick(self) -> str:
-        return str(self.actor) if self.actor else _("(deleted account)")
+        return str(self.actor) if self.actor else gettext("(deleted account)")
 
 
 class Subscriber(models.Model):

@@ -78,7 +78,7 @@ def send(subscription: PushSubscription, notification: Notification) -> None:
         raise TemporaryFailure(f"{host} has asked for a pause", subscription.throttled_until)
     headers = {"TTL": str(ceil(ttl.total_seconds())), "Urgency": "normal"}
     if timed_until:
-        # Only timed news has a topic, since Google's service keeps four topics a device.
+        # Only a timed one has a topic, since Google's service keeps four topics a device.
         headers |= {"Urgency": "high", "Topic": _topic(subscription, notification)}
     with locales.writing_to(notification.user, settings.LANGUAGE_CODE):
         message = {"text": str(notification), "url": notification.url}

@@ -9,11 +9,10 @@ from django.utils import timezone
 
 from accounts.models import Relationship, User
 from notifications import mail, tasks
-from notifications.kinds import Kind
-from notifications.models import Notification, PushSubscription, Subscriber
+from notifications.models import Kind, Notification, PushSubscription, Subscriber
 
 PUSH_DELAY = timedelta(seconds=10)
-"""Time for a page that is being looked at to mark its news as read, which cancels the push."""
+"""Time for a page that is being looked at to mark a notification as read, which cancels the push."""
 RETENTION = timedelta(days=60)
 
 
@@ -26,9 +25,9 @@ def notify(
     actor_id: int | None = None,
     **data: object,
 ) -> None:
-    """Puts news in an inbox, and queues its push and mail. Call it in the transaction of its cause.
+    """Stores a notification, and queues its push and mail. Call it in its cause's transaction.
 
-    It replaces the earlier news of this kind about this page, and is delivered again if its actor
+    It replaces the earlier one of this kind about this page, and is delivered again if its actor
     or its data differ. The same words with another `key`, such as one more line of chat, are told
     again only if the earlier ones have been read.
     """
@@ -36,28 +35,28 @@ def notify(
     if actor_id and not kind.ignores_blocks and blocks.filter(other=actor_id).exists():
         return
     subject = {"user_id": user_id, "url": url, "kind": kind.name}
-    news = {"key": str(key), "actor_id": actor_id, "data": data, "created_at": timezone.now()}
+    content = {"key": str(key), "actor_id": actor_id, "data": data}
     if earlier := Notification.objects.filter(**subject).first():
         has_changed = (earlier.actor_id, earlier.data) != (actor_id, data)
         if not has_changed and not earlier.is_read:
-            Notification.objects.filter(pk=earlier.pk).update(key=news["key"])
-        if not has_changed and (not earlier.is_read or earlier.key == news["key"]):
+            Notification.objects.filter(pk=earlier.pk).update(key=str(key))
+        if not has_changed and (not earlier.is_read or earlier.key == str(key)):
             return
         earlier.delete()
-    notification, is_new = Notification.objects.get_or_create(**subject, defaults=news)
+    notification, is_new = Notification.objects.get_or_create(**subject, defaults=content)
     if is_new:
         _queue_deliveries(notification, kind)
 
 
 def mark_read(user: User, url: str | None = None, up_to: int | None = None) -> None:
-    """Marks the news about one page, or all, as far as the notification with the id `up_to`."""
+    """Marks the notifications about one page, or all, as far as the one with the id `up_to`."""
     unread = user.notifications.filter(is_read=False)
     unread = unread if url is None else unread.filter(url=url)
     (unread if up_to is None else unread.filter(pk__lte=up_to)).update(is_read=True)
 
 
 def unread_by_page(user_ids: Collection[int]) -> defaultdict[int | None, Counter[str]]:
-    """Maps each user's id to how much unread news they have about each address."""
+    """Maps each user's id to how many unread notifications they have about each address."""
     found: defaultdict[int | None, Counter[str]] = defaultdict(Counter)
     for each in Notification.objects.filter(user__in=user_ids).unread() if user_ids else ():
         found[each.user_id][each.url] += 1

@@ -1,4 +1,4 @@
-"""Durable tasks that deliver notifications. Each looks again whether its news is still wanted."""
+"""Durable tasks that deliver notifications. Each looks again whether its own is still wanted."""
 
 from datetime import datetime
 
@@ -7,8 +7,13 @@ from django.utils import timezone
 from django_tasks import task
 
 from notifications import mail, push, subscriptions
-from notifications.kinds import KINDS
-from notifications.models import Notification, NotificationQuerySet, PushSubscription, Subscriber
+from notifications.models import (
+    KINDS,
+    Notification,
+    NotificationQuerySet,
+    PushSubscription,
+    Subscriber,
+)
 from runtime.task_queue import MAIL_QUEUE
 
 _DIGESTS_AT_ONCE = 200

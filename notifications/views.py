@@ -16,8 +16,7 @@ from accounts.models import User
 from accounts.requests import json_post, require_form_methods, user_required
 from accounts.services.mail import is_configured
 from notifications import mail, push, services, subscriptions
-from notifications.kinds import KINDS
-from notifications.models import MAX_ENDPOINT_LENGTH, Notification, Subscriber
+from notifications.models import KINDS, MAX_ENDPOINT_LENGTH, Notification, Subscriber
 from runtime.json_input import StrictModel
 from runtime.posts import accepts
 
@@ -41,7 +40,7 @@ class BrowserSubscription(StrictModel):
 
 
 def context(request: HttpRequest) -> dict[str, object]:
-    """Gives every page the unread counts of the news about itself, `here`, and `elsewhere`."""
+    """Gives every page the counts of unread notifications about itself, `here`, and `elsewhere`."""
 
     def count() -> dict[str, int]:
         unread = Notification.objects.filter(user=authenticated_user_id(request)).unread()

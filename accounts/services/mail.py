@@ -40,7 +40,7 @@ def request_change(member: User, address: str, site_url: str) -> None:
         links.revoke(member)
         member.unconfirmed_email = address
         member.save(update_fields=["unconfirmed_email"])
-        _queue_notice(member, "change_asked")
+        _queue_alert(member, "change_asked")
         _queue_confirmation(member, site_url)
 
 
@@ -88,7 +88,7 @@ def confirm_address(token: str) -> bool:
         waiting = unrevoked.filter(unconfirmed_email=link.address)
         is_confirmed_now = waiting.update(email=address, unconfirmed_email="")
         if before and is_confirmed_now and before.email != address:
-            _queue_notice(before, "changed")
+            _queue_alert(before, "changed")
     return unrevoked.filter(email=address).exists()
 
 
@@ -96,7 +96,7 @@ def confirm_address(token: str) -> bool:
 def remove_address(member: User) -> None:
     links.revoke(member)
     User.objects.filter(pk=member.pk).update(email="")
-    _queue_notice(member, "removed")
+    _queue_alert(member, "removed")
 
 
 def queue_password_reset(member: User, site_url: str) -> None:
@@ -126,9 +126,9 @@ def _queue_confirmation(member: User, site_url: str) -> None:
     member.save(update_fields=["confirmation_task_id", "confirmation_sent_at"])
 
 
-def _queue_notice(member: User, template: str) -> None:
+def _queue_alert(member: User, template: str) -> None:
     """Writes to the confirmed address. No rate limits it, so an intruder cannot silence it."""
     if member.email and is_configured():
-        tasks.send_notice.enqueue(
+        tasks.send_security_alert.enqueue(
             user_id=member.pk, address=member.email, template=template, language=_language()
         )

@@ -63,7 +63,9 @@ def send_through(db, settings):
             if name.startswith("EMAIL_"):
                 setattr(settings, name, value)
         user = identity.create_guest("*Żaba")
-        tasks.send_notice.call(user_id=user.pk, address=ADDRESS, template="changed", language="pl")
+        tasks.send_security_alert.call(
+            user_id=user.pk, address=ADDRESS, template="changed", language="pl"
+        )
 
     return send
 

@@ -43,7 +43,7 @@ def push_only_when_told_to():
     services.PUSH_DELAY = timedelta(hours=1)
 
 
-def test_a_kill_between_a_move_and_its_notice_loses_nothing(tmp_path, either_database):
+def test_a_kill_between_a_move_and_its_notification_loses_nothing(tmp_path, either_database):
     with (
         SmtpServer() as smtp,
         PushService(tmp_path) as service,

@@ -18,7 +18,7 @@ from games.play import commands
 from kropki import Options
 from kropki.clock import DAY_MS, TimeControl
 from notifications import kinds, services
-from notifications.models import Notification
+from notifications.models import KINDS, Kind, Notification
 from players.services import deletion
 from runtime import timestamps
 from tests.support.chat import post_line
@@ -29,7 +29,7 @@ from tests.support.matches import START, Match
 BLUE_TO_MOVE, RED_TO_MOVE = "It is your turn against Bartek.", "It is your turn against Żaneta."
 
 
-def news(user):
+def told(user):
     return [str(each) for each in user.notifications.order_by("pk").unread()]
 
 
@@ -42,16 +42,16 @@ def test_invitations_and_their_answers(member, other):
         return invitations.invite(member, Options(), None, invitee=other).pk
 
     cancelled = invite()
-    assert news(other) == ["Żaneta invites you to play."]
+    assert told(other) == ["Żaneta invites you to play."]
     invitations.cancel(cancelled, member)
     invitations.decline(invite(), other)
     accepted, _withdrawn = invite(), invite()
     invitations.accept(accepted, other)
-    assert news(other) == []
-    assert news(member) == ["Bartek declined your invitation.", "Bartek accepted your invitation."]
+    assert told(other) == []
+    assert told(member) == ["Bartek declined your invitation.", "Bartek accepted your invitation."]
 
 
-def test_an_acceptance_is_news_only_until_its_game_ends(client_of, member, other):
+def test_an_acceptance_is_shown_only_until_its_game_ends(client_of, member, other):
     game = invitations.accept(invitations.invite(member, Options(), None, invitee=other).pk, other)
     assert "accepted your" in client_of(member).get("/inbox/").text
     Match.of(game.pk, timestamps.now_ms()).play("aa bb").won_by(BLUE)
@@ -77,21 +77,21 @@ def test_only_the_player_to_move_has_a_turn_and_only_a_standing_offer_is_shown(
     member, other, correspondence_game
 ):
     game = correspondence_game()
-    assert (news(member), news(other)) == ([BLUE_TO_MOVE], [])
+    assert (told(member), told(other)) == ([BLUE_TO_MOVE], [])
     game.send(BLUE, "offer", kind="draw")
     game.play("aa")
-    assert (news(member), news(other)) == ([], ["Żaneta offers a draw.", RED_TO_MOVE])
+    assert (told(member), told(other)) == ([], ["Żaneta offers a draw.", RED_TO_MOVE])
     game.play("bb")
-    assert (news(member), news(other)) == ([BLUE_TO_MOVE], [])
+    assert (told(member), told(other)) == ([BLUE_TO_MOVE], [])
 
 
 def test_the_dots_after_stop_are_one_turn(member, other, correspondence_game):
     game = correspondence_game(variant=NO_TERRITORY).play("aa ba")
     game.send(BLUE, "stop")
-    assert news(other) == [RED_TO_MOVE]
+    assert told(other) == [RED_TO_MOVE]
     services.mark_read(other)
     game.play("ee ef")
-    assert news(member) == news(other) == []
+    assert told(member) == told(other) == []
 
 
 def test_a_clock_that_runs_out_with_nobody_online_ends_the_game_and_tells_each_once(
@@ -102,7 +102,7 @@ def test_a_clock_that_runs_out_with_nobody_online_ends_the_game_and_tells_each_o
     warn_of_low_time(game.now)
     assert game.sweep() == game.sweep() == "W+T"
     warn_of_low_time(game.now)
-    assert (news(member), news(other)) == (
+    assert (told(member), told(other)) == (
         ["You lost against Bartek."],
         ["You won against Żaneta."],
     )
@@ -118,15 +118,15 @@ def test_a_vacation_takes_a_warning_back_and_another_comes_after_it(
     def warnings_at(now):
         services.mark_read(member)
         warn_of_low_time(now)
-        return len(news(member))
+        return len(told(member))
 
     assert warnings_at(due - 1) == 0
     vacations.begin(member, 2, due + 1)
     assert warnings_at(due + DAY_MS) == 0
     assert warnings_at(due + 2 * DAY_MS + 1) == 1
-    assert "runs out on" in news(member)[0]
+    assert "runs out on" in told(member)[0]
     vacations.begin(member, 1, due + 2 * DAY_MS + 2)
-    assert news(member) == []
+    assert told(member) == []
     assert warnings_at(due + 3 * DAY_MS) == 0
     assert warnings_at(due + 3 * DAY_MS + 5) == 1
     game.now = due + 3 * DAY_MS + 5
@@ -136,13 +136,13 @@ def test_a_vacation_takes_a_warning_back_and_another_comes_after_it(
 def test_a_live_game_tells_only_a_player_who_is_away(member, other):
     game = Match(member, other, control=TimeControl(60_000)).play("aa bb")
     say(member, game, BLUE)
-    assert news(member) == news(other) == []
+    assert told(member) == told(other) == []
     Seat.objects.filter(user=other).update(away_since=START)
     for author, colour in ((member, BLUE), (member, BLUE), (member, None)):
         say(author, game, colour)
     game.won_by(RED)
-    assert news(member) == []
-    assert news(other) == ["Żaneta wrote to you at the table.", "You won against Żaneta."]
+    assert told(member) == []
+    assert told(other) == ["Żaneta wrote to you at the table.", "You won against Żaneta."]
 
 
 def test_a_block_silences_a_player_but_not_the_clock(member, other, correspondence_game):
@@ -151,17 +151,17 @@ def test_a_block_silences_a_player_but_not_the_clock(member, other, corresponden
     set_relationship(other, member, Relationship.Kind.BLOCKS)
     game.send(BLUE, "offer", kind="draw")
     game.play("aa")
-    assert news(other) == [RED_TO_MOVE]
+    assert told(other) == [RED_TO_MOVE]
     set_relationship(other, member, None)
-    assert "Żaneta offers a draw." not in news(other)
+    assert "Żaneta offers a draw." not in told(other)
 
 
-def test_news_falls_with_the_transaction_that_caused_it(other, correspondence_game):
+def test_a_notification_falls_with_the_transaction_that_caused_it(other, correspondence_game):
     game = correspondence_game()
     with transaction.atomic():
         game.play("aa")
         transaction.set_rollback(True)
-    assert news(other) == []
+    assert told(other) == []
 
 
 def test_every_page_counts_the_unread_and_a_page_reads_its_own(
@@ -175,29 +175,29 @@ def test_every_page_counts_the_unread_and_a_page_reads_its_own(
     assert (view["unread"], view["unread_here"], view["notices"]) == (1, 1, [])
     client.post("/inbox/read/", {"url": one.url}, content_type="application/json")
     newest = client.get("/inbox/").context["newest_unread"]
-    assert len(news(member)) == 1
+    assert len(told(member)) == 1
     later = correspondence_game()
     client.post("/inbox/", {"newest": newest})
     assert [each.url for each in member.notifications.unread()] == [later.url]
 
 
 def test_another_app_can_add_a_kind(client_of, member, monkeypatch):
-    kind = kinds.Kind(
+    # Restored afterwards, since making a kind registers it.
+    monkeypatch.setitem(KINDS, "round", None)
+    kind = Kind(
         "round",
         "Rounds",
         lambda each: f"<Round {each.data['number']}>",
         holds=kinds.always,
-        timed_until=kinds.untimed,
     )
-    monkeypatch.setitem(kinds.KINDS, kind.name, kind)
     for number in (1, 1, 2):
         services.notify(kind, member.pk, "/rounds/", number, number=number)
-    assert news(member) == ["<Round 2>"]
+    assert told(member) == ["<Round 2>"]
     assert "&lt;Round 2&gt;" in client_of(member).get("/inbox/").text
     assert "Rounds" in client_of(member).get("/inbox/settings/").text
     services.mark_read(member)
     services.notify(kind, member.pk, "/rounds/", 2, number=2)
-    assert news(member) == []
+    assert told(member) == []
 
 
 def test_the_download_has_it_all_and_deleting_the_account_removes_it(

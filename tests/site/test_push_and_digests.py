@@ -211,7 +211,7 @@ def test_the_time_out_is_for_the_whole_attempt(
     assert (browser.is_answering.is_set(), "TimeoutError" in caplog.text) == (False, True)
 
 
-def test_timed_news_is_urgent_and_lasts_only_while_it_is_of_use(
+def test_a_timed_push_is_urgent_and_lasts_only_while_it_is_of_use(
     new_browser, correspondence_game, member, other
 ):
     def headers():
@@ -359,7 +359,7 @@ def test_one_digest_in_the_member_s_morning_has_what_is_still_unread(
     assert due_at.astimezone(ZoneInfo("Asia/Tokyo")).hour == 8
     assert mailed(due_at - timezone.now() - timedelta(minutes=1)) == []
     [letter] = mailed(TOMORROW)
-    assert (letter["To"], letter["Subject"]) == (ADDRESS, "Kropki has 2 notices for you")
+    assert (letter["To"], letter["Subject"]) == (ADDRESS, "Kropki has 2 notifications for you")
     assert [game.url in letter.get_content() for game in (*waiting, read, answered)] == [
         True,
         True,
@@ -419,7 +419,7 @@ def test_an_expired_invitation_is_neither_shown_nor_sent(mailed, new_browser, me
     assert 'id="unread-count"><' in browser.client.get("/rules/").text
 
 
-def test_unread_news_is_sent_again_if_it_has_changed_and_only_then(
+def test_an_unread_one_is_sent_again_if_it_has_changed_and_only_then(
     new_browser, correspondence_game
 ):
     browser, game = new_browser(), correspondence_game()

@@ -2,7 +2,9 @@
 
 import pytest
 from django.db import connection
+from django_tasks_db.models import DBTaskResult
 
+from accounts.tasks import send_security_alert
 from games.models import Game
 from notifications.models import PushSubscription
 from notifications.subscriptions import logged_in
@@ -25,6 +27,8 @@ def upgrade_with_faults():
             SELECT 'logged out', p256dh, auth, renewed_at, user_id
             FROM notifications_pushsubscription
         """)
+    alert = send_security_alert.enqueue(user_id=1, address="", template="changed", language="pl")
+    DBTaskResult.objects.filter(pk=alert.id).update(task_path="accounts.tasks.send_notice")
     stop_the_clock()
     release.migrate()
     return due
@@ -48,3 +52,11 @@ def test_only_a_subscription_whose_log_in_is_found_goes_on(site):
 
 def test_a_warning_whose_time_is_still_to_come_is_due_again(site):
     assert site.backstage(warnings) == site.warnings != {}
+
+
+def waiting_tasks():
+    return [each.task.name for each in DBTaskResult.objects.all()]
+
+
+def test_a_letter_that_waited_under_its_task_s_former_name_still_waits(site):
+    assert "send_security_alert" in site.backstage(waiting_tasks)
