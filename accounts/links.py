@@ -33,8 +33,7 @@ class LinkExpired(Refusal):
 class Confirmation(NamedTuple):
     user_id: int
     address: str
-    # Links from version 0.1 carry none.
-    generation: int = 0
+    generation: int
 
 
 class _ResetTokenGenerator(PasswordResetTokenGenerator):
@@ -44,9 +43,7 @@ class _ResetTokenGenerator(PasswordResetTokenGenerator):
         return salted_hmac("reset request", state, algorithm="sha256").hexdigest()
 
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
-        # Generation 0 adds nothing, so that links from version 0.1 hold.
-        generation = f" {user.link_generation}" if user.link_generation else ""
-        return super()._make_hash_value(user, timestamp) + generation
+        return f"{super()._make_hash_value(user, timestamp)} {user.link_generation}"
 
 
 reset_tokens = _ResetTokenGenerator()
@@ -73,10 +70,10 @@ def confirmation_path(member: User) -> str:
 
 
 def read_confirmation(token: str) -> Confirmation | None:
-    """What a confirmation link's token says, or None if it is damaged or too old."""
+    """What a link's token says, or None if it is damaged, too old or of another shape."""
     try:
         return Confirmation(*signing.loads(token, salt=_SALT, max_age=CONFIRMATION_MAX_AGE))
-    except signing.BadSignature:
+    except (signing.BadSignature, TypeError):
         return None
 
 

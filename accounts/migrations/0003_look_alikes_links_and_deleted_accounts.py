@@ -1,11 +1,37 @@
-from datetime import timedelta
+import unicodedata
+from datetime import date, timedelta
 from typing import Any
 
+from anyascii import anyascii
+from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
 from django.db import migrations, models
 from django.utils import timezone
 
-from accounts import nicks
-from accounts.models.user import utc_today
+# The functions down to `skeleton_of` are frozen copies of those in `accounts.nicks`.
+APOSTROPHES = str.maketrans(dict.fromkeys("'`\u02bc\u2018", "\u2019"))
+LOOK_ALIKES = str.maketrans("ıİĸðÐ", "iikđđ")
+
+
+def normalised(nick: str) -> str:
+    return unicodedata.normalize("NFKC", nick).translate(APOSTROPHES).strip()
+
+
+def look_alikes_of(text: str) -> list[str]:
+    return [entry["c"] for entry in confusables_data.get(text, ())]
+
+
+def prototype_of(character: str) -> str:
+    candidates = [character, *look_alikes_of(character)]
+    return min(candidates, key=lambda each: (-len(look_alikes_of(each)), -len(each), each))
+
+
+def skeleton(text: str) -> str:
+    prototypes = map(prototype_of, unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFD", "".join(prototypes))
+
+
+def skeleton_of(nick: str) -> str:
+    return skeleton(normalised(skeleton(normalised(nick))).translate(LOOK_ALIKES).casefold())
 
 
 def fill_nick_columns(apps: Any, schema_editor: Any) -> None:
@@ -13,8 +39,8 @@ def fill_nick_columns(apps: Any, schema_editor: Any) -> None:
     users = apps.get_model("accounts", "User").objects
     rows, seen = list(users.only("nick").order_by("pk")), set()
     for user in rows:
-        user.nick_skeleton = nicks.skeleton_of(user.nick)
-        user.search_key = nicks.search_key(user.nick)
+        user.nick_skeleton = skeleton_of(user.nick)
+        user.search_key = " ".join(anyascii(user.nick).lower().lstrip("*").split())
         user.has_twin_nick = user.nick_skeleton in seen
         seen.add(user.nick_skeleton)
     users.bulk_update(rows, ["nick_skeleton", "search_key", "has_twin_nick"], batch_size=100)
@@ -74,7 +100,7 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="user",
             name="seen_on",
-            field=models.DateField(default=utc_today, verbose_name="Last visit"),
+            field=models.DateField(default=date.today, verbose_name="Last visit"),
         ),
         migrations.RunPython(fill_nick_columns, migrations.RunPython.noop),
         migrations.RunPython(revoke_doubtful_links, migrations.RunPython.noop),

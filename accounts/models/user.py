@@ -14,11 +14,6 @@ from django.utils.translation import gettext_lazy as _
 from accounts import nicks
 
 
-def utc_today() -> date:
-    """Today's date for storing, which must not depend on the reader's time zone."""
-    return timezone.now().date()
-
-
 class UserManager(BaseUserManager["User"]):
     def with_nick(self, nick: str) -> models.QuerySet[User]:
         return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
@@ -72,7 +67,8 @@ class User(AbstractBaseUser):
     is_muted = models.BooleanField(_("Muted"), default=False)
     is_banned = models.BooleanField(_("Banned"), default=False)
     joined_at = models.DateTimeField(_("Joined"), default=timezone.now)
-    seen_on = models.DateField(_("Last visit"), default=utc_today)
+    # By the server's UTC, and never by the reader's time zone.
+    seen_on = models.DateField(_("Last visit"), default=date.today)
     # Sockets that were opened before this are closed, in every process.
     sockets_closed_at = models.DateTimeField(null=True, db_index=True)
     preferences = models.JSONField(default=dict, blank=True)

@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 from accounts import data_registry, links, locales, log_ins, nicks, preferences
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.models import DeletedAccount, User
-from accounts.models.user import utc_today
 from accounts.services import tokens
 from kropki.sentences import Sentence, gettext_noop
 from runtime.errors import Refusal
@@ -163,7 +162,7 @@ def rename(user: User, nick: str) -> None:
 
 
 def record_visit(user: User) -> None:
-    User.objects.filter(pk=user.pk).update(seen_on=utc_today())
+    User.objects.filter(pk=user.pk).update(seen_on=timezone.now().date())
 
 
 def _leave(user_id: int) -> None:

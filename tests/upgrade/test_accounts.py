@@ -3,6 +3,7 @@
 import pytest
 from django.core import signing
 
+from accounts import nicks
 from accounts.models import User
 from accounts.services import identity
 from players.services import deletion
@@ -57,9 +58,21 @@ def test_a_stored_report_keeps_its_quote_and_the_log(upgraded):
 
 def open_bartek_s_link():
     token = signing.dumps([2, "bartek@kropki.example"], salt="confirm e-mail")
-    browser().get(f"/accounts/email/confirm/{token}/")
-    return User.objects.get(nick="Bartek").email
+    answer = browser().get(f"/accounts/email/confirm/{token}/")
+    return "out of date" in answer.text, User.objects.get(nick="Bartek").unconfirmed_email
 
 
-def test_a_link_that_the_release_sent_confirms_its_address(upgraded):
-    assert upgraded.backstage(rolled_back, open_bartek_s_link) == "bartek@kropki.example"
+def test_a_link_that_the_release_sent_is_out_of_date_and_can_be_asked_for_again(upgraded):
+    assert upgraded.backstage(rolled_back, open_bartek_s_link) == (True, "bartek@kropki.example")
+
+
+def nick_columns():
+    columns = User.objects.values_list("nick", "nick_skeleton", "search_key")
+    return [
+        (stored, [nicks.skeleton_of(nick), nicks.search_key(nick)]) for nick, *stored in columns
+    ]
+
+
+def test_stored_nicks_are_folded_as_new_ones_are(upgraded):
+    stored, expected = zip(*upgraded.backstage(nick_columns), strict=True)
+    assert stored == expected
