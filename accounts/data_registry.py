@@ -43,8 +43,10 @@ class UserColumn:
     """What becomes of a guest's rows at a log-in. A function takes the guest and the member."""
     files: Callable[[User], Iterable[File]] = lambda user: ()
     """It is called before the download begins, so it may refuse, and is read as that goes on."""
-    on_delete: Callable[[User, DeletedAccount], object] | None = None
+    on_delete: Callable[[User], object] | None = None
     """Called before the user is deleted, for whatever the foreign key's own rule does not do."""
+    stand_in: str = ""
+    """The column that then points to their `DeletedAccount`, for rows that staff still need."""
     keeps_guest: bool = False
     """Whether a guest who has such a row is kept however long they stay away."""
 
@@ -82,11 +84,12 @@ def export(user: User) -> Json:
 
 @transaction.atomic
 def delete(user: User) -> None:
-    """Deletes a user. A `DeletedAccount` takes their place in what staff can see."""
     deleted = DeletedAccount.objects.create_for(user)
     for column in COLUMNS:
         if column.on_delete:
-            column.on_delete(user, deleted)
+            column.on_delete(user)
+        if column.stand_in:
+            column.rows_of(user).update(**{column.stand_in: deleted})
     task_queue.cancel_for_user(user.pk)
     user.delete()
 
@@ -95,7 +98,7 @@ def delete_idle_guests(seen_before: date) -> None:
     keeping = (~column.exists() for column in COLUMNS if column.keeps_guest)
     idle = User.objects.filter(*keeping, is_guest=True, seen_on__lt=seen_before)
     for column in COLUMNS:
-        if column.on_delete:
+        if column.on_delete or column.stand_in:
             for guest in idle.filter(column.exists()):
                 delete(guest)
     # The rest leave nothing behind, and may be many.

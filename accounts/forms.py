@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -8,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import nicks, rate_limits
 from accounts.models import User
 from accounts.models.token import MAX_NAME_LENGTH, Scope
-from accounts.services import identity, mail
+from accounts.services import mail
 from accounts.text import is_blank
 from kropki.sentences import printable
 
@@ -49,9 +48,11 @@ class NameField(forms.CharField):
         return name
 
 
-def _new_password_field(label: Any, **options: Any) -> forms.CharField:
-    widget = forms.PasswordInput({"autocomplete": "new-password"})
-    return forms.CharField(label=label, strip=False, max_length=1000, widget=widget, **options)
+def _password_field(label: Any, autocomplete: str, help_text: Any = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(
+        label=label, help_text=help_text, strip=False, max_length=1000, widget=widget
+    )
 
 
 class GuestForm(forms.Form):
@@ -67,22 +68,12 @@ class NewPasswordForm(auth_forms.SetPasswordMixin, forms.Form):  # type: ignore[
 
     error_messages = {"password_mismatch": _("The two passwords differ.")}
 
-    password1 = _new_password_field(_("Password"), help_text=_("At least 8 characters."))
-    password2 = _new_password_field(_("Password again"))
+    password1 = _password_field(_("Password"), "new-password", _("At least 8 characters."))
+    password2 = _password_field(_("Password again"), "new-password")
 
     def clean(self) -> None:
         self.validate_passwords()
         self.validate_password_for_user(User(), "password1")
-
-
-class SetPasswordForm(NewPasswordForm):
-    def __init__(self, user: User, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.user = user
-
-    def save(self) -> User:
-        identity.set_password(self.user, self.cleaned_data["password1"])
-        return self.user
 
 
 class SignUpForm(NewPasswordForm):
@@ -111,12 +102,7 @@ class SignUpForm(NewPasswordForm):
 
 class LoginForm(auth_forms.AuthenticationForm):
     username = NickField(widget=forms.TextInput({**_NICK_ATTRIBUTES, "autofocus": True}))
-    password = forms.CharField(
-        label=_("Password"),
-        strip=False,
-        max_length=1000,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
+    password = _password_field(_("Password"), "current-password")
     error_messages = {
         **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": _("The nick or the password is wrong."),
@@ -142,46 +128,36 @@ class LoginForm(auth_forms.AuthenticationForm):
         return next((user for user in candidates if user.check_password(password)), None)
 
 
-def _current_password_field() -> forms.CharField:
-    widget = forms.PasswordInput({"autocomplete": "current-password"})
-    return forms.CharField(
-        label=_("Your current password"), strip=False, max_length=1000, widget=widget
-    )
-
-
-def _check_password(user: User, typed: str) -> None:
-    rate_limits.check("wrong_passwords", str(user.pk))
-    if not user.check_password(typed):
-        rate_limits.hit("wrong_passwords", str(user.pk))
-        raise forms.ValidationError(_("That is not your password."))
-
-
-class CurrentPasswordForm(forms.Form):
+class _GuardedForm(forms.Form):
     """Asks a member for their password, so that nobody at an unattended screen can go on."""
-
-    current = _current_password_field()
 
     def __init__(self, user: User, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.user = user
+        self._user = user
         if user.is_guest:
-            del self.fields["current"]
+            self.fields.pop("current", None)
+
+    def _check_password(self, field: str) -> None:
+        rate_limits.check("wrong_passwords", str(self._user.pk))
+        if not self._user.check_password(self.cleaned_data[field]):
+            rate_limits.hit("wrong_passwords", str(self._user.pk))
+            raise forms.ValidationError(_("That is not your password."))
+
+
+class CurrentPasswordForm(_GuardedForm):
+    current = _password_field(_("Your current password"), "current-password")
 
     def clean_current(self) -> None:
-        _check_password(self.user, self.cleaned_data["current"])
+        self._check_password("current")
 
 
-class PasswordForm(forms.Form):
-    """The same for a member, under the field name that the documented forms promise."""
+class PasswordForm(_GuardedForm):
+    """The same, under the field name that the documented forms promise."""
 
-    password = _current_password_field()
-
-    def __init__(self, member: User, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self._member = member
+    password = _password_field(_("Your current password"), "current-password")
 
     def clean_password(self) -> None:
-        _check_password(self._member, self.cleaned_data["password"])
+        self._check_password("password")
 
 
 class TokenForm(PasswordForm):
@@ -202,10 +178,7 @@ class TokenForm(PasswordForm):
 
 
 class ChangePasswordForm(NewPasswordForm, CurrentPasswordForm):
-    password1 = _new_password_field(_("New password"), help_text=_("At least 8 characters."))
-
-    def save(self, after_save: Callable[[], object]) -> None:
-        identity.set_password(self.user, self.cleaned_data["password1"], after_save)
+    password1 = _password_field(_("New password"), "new-password", _("At least 8 characters."))
 
 
 class ChangeEmailForm(CurrentPasswordForm):

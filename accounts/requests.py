@@ -23,8 +23,6 @@ from runtime.posts import accepts_json
 
 View = Callable[..., HttpResponseBase]
 
-FORM_METHODS = ("GET", "HEAD", "POST")
-
 
 class MembersOnly(Refusal):
     code, status = "members-only", HTTPStatus.FORBIDDEN
@@ -41,7 +39,7 @@ class LoggedOut(Refusal):
 def require_form_methods(view: View) -> View:
     """For a view that shows a form and takes its post."""
     view.shows_its_form = True  # type: ignore[attr-defined]
-    return require_http_methods(FORM_METHODS)(view)
+    return require_http_methods(["GET", "HEAD", "POST"])(view)
 
 
 def create_guest_for(request: HttpRequest, nick: str) -> User:

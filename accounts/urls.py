@@ -11,11 +11,7 @@ urlpatterns = [
     path("preferences/", preferences.preferences, name="preferences"),
     path("password/", passwords.change_password, name="password"),
     path("password/forgotten/", passwords.forgotten_password, name="forgotten"),
-    path(
-        "password/reset/<int:user_id>/<token>/",
-        passwords.PasswordResetConfirmView.as_view(),
-        name="reset",
-    ),
+    path("password/reset/<int:user_id>/<token>/", passwords.reset_password, name="reset"),
     path("tokens/", tokens.list_and_create, name="tokens"),
     path("tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke-token"),
     path("email/", email.change_email, name="email"),

@@ -4,7 +4,7 @@ from itertools import chain
 from django.utils import timezone
 
 from accounts.data_registry import File, Merge, UserColumn, one_by_one, register, table
-from accounts.models import DeletedAccount, User
+from accounts.models import User
 from games.correspondence import vacations
 from games.history import exports, imports
 from games.history.players import Player
@@ -36,11 +36,10 @@ def set_name_in_games(player: User, name: str) -> None:
     records_changed.send(Game, games=Game.objects.filter(seats__user=player))
 
 
-def _vacate_seats(user: User, deleted: DeletedAccount) -> None:
+def _vacate_seats(user: User) -> None:
     """Ends the running games. Opponents keep every game, without the nick."""
     depart(user, Departure.ACCOUNT_DELETED)
     set_name_in_games(user, "")
-    user.seats.update(deleted_user=deleted)
 
 
 def _records(user: User) -> list[File]:
@@ -88,6 +87,7 @@ register(
         files=_records,
         merge=Merge.MOVE_UNLESS_BOT,
         on_delete=_vacate_seats,
+        stand_in="deleted_user",
         keeps_guest=True,
     ),
     UserColumn(Invitation, "inviter", export=table("invitations"), merge=Merge.MOVE_UNLESS_BOT),

@@ -12,7 +12,7 @@ from notifications import mail, tasks
 from notifications.models import Kind, Notification, PushSubscription, Subscriber
 
 PUSH_DELAY = timedelta(seconds=10)
-"""Time for a page that is being looked at to mark a notification as read, which cancels the push."""
+"""Time for a page that is in view to mark a notification as read, which cancels the push."""
 RETENTION = timedelta(days=60)
 
 

@@ -50,13 +50,15 @@ class Leader(RatingOut):
     nick: str
 
 
-@router.get("/me", auth=READ, response=Me, operation_id="getMe", summary="The token's account")
-def me(request: Any) -> Json:
+@router.get("/me", auth=READ, response=Me)
+def get_me(request: Any) -> Json:
+    """The token's account"""
     return _account_json(caller(request)) | {"scope": request.auth.scope}
 
 
-@router.get("/players/{nick}", response=Player, operation_id="getPlayer", summary="A player")
-def player(request: HttpRequest, nick: str) -> Json:
+@router.get("/players/{nick}", response=Player)
+def get_player(request: HttpRequest, nick: str) -> Json:
+    """A player"""
     found = get_object_or_404(User.objects.with_nick(nick), is_banned=False)
     by_variant = stats.stats_of(found, optional_caller(request))
     return _account_json(found) | {
@@ -66,13 +68,9 @@ def player(request: HttpRequest, nick: str) -> Json:
     }
 
 
-@router.get(
-    "/leaderboards",
-    response=dict[Variant, list[Leader]],
-    operation_id="getLeaderboards",
-    summary="The best players on each rule set",
-)
-def leaderboards(request: HttpRequest) -> Json:
+@router.get("/leaderboards", response=dict[Variant, list[Leader]])
+def get_leaderboards(request: HttpRequest) -> Json:
+    """The best players on each rule set"""
     return {
         variant: [
             {"nick": each.user.nick, **_rating_json(each)}

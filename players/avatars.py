@@ -3,14 +3,15 @@
 import operator
 import struct
 from collections.abc import Callable
-from enum import Enum, auto
 from functools import partial
 from io import BytesIO
 from typing import IO
 
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
 from PIL import ExifTags, Image, ImageOps
+
+from kropki.sentences import gettext_noop
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_PIXELS = 25_000_000
@@ -18,14 +19,10 @@ SIDE_PIXELS = 256
 # Pillow reads many more, some by running other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _UPRIGHT = 1
+_TOO_LARGE = gettext_noop("A picture may be at most 5 MB and 25 megapixels.")
+_UNREADABLE = gettext_noop("That is not a whole JPEG, PNG, WebP or GIF picture.")
 
-
-class _Fault(Enum):
-    TOO_LARGE = auto()
-    UNREADABLE = auto()
-
-
-Runner = Callable[[Callable[[], bytes | _Fault]], bytes | _Fault]
+Runner = Callable[[Callable[[], bytes | str]], bytes | str]
 
 
 def reencode(upload: IO[bytes], run: Runner = operator.call) -> bytes:
@@ -34,26 +31,25 @@ def reencode(upload: IO[bytes], run: Runner = operator.call) -> bytes:
     `run` is given the decoding, which can be pickled and may take a hundred megabytes.
     """
     data = upload.read(MAX_BYTES + 1)
-    outcome = _Fault.TOO_LARGE if len(data) > MAX_BYTES else run(partial(_square_webp, data))
-    if outcome is _Fault.TOO_LARGE:
-        raise ValidationError(_("A picture may be at most 5 MB and 25 megapixels."))
-    if outcome is _Fault.UNREADABLE:
-        raise ValidationError(_("That is not a whole JPEG, PNG, WebP or GIF picture."))
+    outcome = _TOO_LARGE if len(data) > MAX_BYTES else run(partial(_square_webp, data))
+    if isinstance(outcome, str):
+        raise ValidationError(gettext(outcome))
     return outcome
 
 
-def _square_webp(data: bytes) -> bytes | _Fault:
+def _square_webp(data: bytes) -> bytes | str:
+    """Returns a fault's text, since an exception would end the child process."""
     try:
         with Image.open(BytesIO(data), formats=_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
-                return _Fault.TOO_LARGE
+                return _TOO_LARGE
             image.draft("RGB", (2 * SIDE_PIXELS, 2 * SIDE_PIXELS))
             square = ImageOps.fit(_thinned(image).convert("RGBA"), (SIDE_PIXELS, SIDE_PIXELS))
             orientation = _orientation_of(image)
     except Image.DecompressionBombError:
-        return _Fault.TOO_LARGE
+        return _TOO_LARGE
     except (OSError, SyntaxError, ValueError):
-        return _Fault.UNREADABLE
+        return _UNREADABLE
     bare = Image.frombytes("RGBA", square.size, square.tobytes())
     bare.getexif()[ExifTags.Base.Orientation] = orientation
     file = BytesIO()

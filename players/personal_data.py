@@ -4,7 +4,7 @@ from django.contrib.admin.models import LogEntry
 from django.db.models import QuerySet
 
 from accounts.data_registry import File, Merge, UserColumn, register, table
-from accounts.models import DeletedAccount, User
+from accounts.models import User
 from kropki.serial import Json
 from players.models import Profile, Report, Sanction
 
@@ -18,21 +18,8 @@ def _avatar(user: User) -> Iterator[File]:
         yield "avatar.webp", [bytes(profile.avatar)]
 
 
-def _keep_reports(user: User, deleted: DeletedAccount) -> None:
-    user.reports.update(deleted_reporter=deleted)
-
-
-def _keep_accusations(user: User, deleted: DeletedAccount) -> None:
-    Report.objects.filter(accused=user).update(deleted_accused=deleted)
-
-
-def _keep_moderation(user: User, deleted: DeletedAccount) -> None:
-    Sanction.objects.filter(moderator=user).update(deleted_moderator=deleted)
-
-
-def _keep_sanctions(user: User, deleted: DeletedAccount) -> None:
-    user.sanctions.update(deleted_target=deleted)
-    # Their details are the old nick and the new.
+def _erase_nicks(user: User) -> None:
+    """The details of a renaming are the old nick and the new."""
     user.sanctions.filter(kind=Sanction.Kind.RENAME).update(details="")
 
 
@@ -43,13 +30,20 @@ _edits = table("admin_edits", "object_repr", "change_message", "action_time")
 
 register(
     UserColumn(Profile, "user", export=_words, files=_avatar, merge=Merge.LEAVE),
-    UserColumn(Report, "reporter", export=_reports, merge=Merge.MOVE, on_delete=_keep_reports),
+    UserColumn(Report, "reporter", export=_reports, merge=Merge.MOVE, stand_in="deleted_reporter"),
     # A report is its author's secret.
-    UserColumn(Report, "accused", export=None, merge=Merge.MOVE, on_delete=_keep_accusations),
+    UserColumn(Report, "accused", export=None, merge=Merge.MOVE, stand_in="deleted_accused"),
     UserColumn(
-        Sanction, "moderator", export=_moderation, merge=Merge.LEAVE, on_delete=_keep_moderation
+        Sanction, "moderator", export=_moderation, merge=Merge.LEAVE, stand_in="deleted_moderator"
     ),
     # The log says what staff did, and they did it to the guest.
-    UserColumn(Sanction, "target", export=_sanctions, merge=Merge.LEAVE, on_delete=_keep_sanctions),
+    UserColumn(
+        Sanction,
+        "target",
+        export=_sanctions,
+        merge=Merge.LEAVE,
+        on_delete=_erase_nicks,
+        stand_in="deleted_target",
+    ),
     UserColumn(LogEntry, "user", export=_edits, merge=Merge.LEAVE),
 )

@@ -1,20 +1,19 @@
 """Changing a password, and resetting a forgotten one."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import views as auth_views
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts import forms, links, rate_limits, repeats
 from accounts.models import SiteSettings, User
 from accounts.requests import (
-    FORM_METHODS,
     member_of_repeat,
     member_required,
     post_data,
@@ -23,7 +22,6 @@ from accounts.requests import (
 )
 from accounts.services import identity, mail
 from accounts.stale_pages import for_any_page
-from runtime.errors import as_page
 from runtime.posts import accepts
 
 
@@ -41,10 +39,8 @@ def _change_password(request: HttpRequest, member: User) -> HttpResponse:
     form = forms.ChangePasswordForm(member, post_data(request))
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
-    losses = _losses_with_new_password(member)
-    _note_command(request, member)
-    form.save(after_save=partial(identity.renew_log_in, request, member))
-    _report_new_password(request, losses)
+    renew_log_in = partial(identity.renew_log_in, request, member)
+    _set_password(request, member, form.cleaned_data["password1"], renew_log_in)
     return redirect("accounts:password")
 
 
@@ -75,45 +71,33 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
     return redirect("accounts:login")
 
 
-@method_decorator(for_any_page, name="dispatch")
-class PasswordResetConfirmView(auth_views.PasswordResetConfirmView):
-    http_method_names = [method.lower() for method in FORM_METHODS]
-    form_class = forms.SetPasswordForm  # type: ignore[assignment]
-    template_name = "accounts/reset.html"
-    token_generator = links.reset_tokens
-    success_url = "/"
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        """Answers at the link itself. Django would redirect first, and lose a post to the link."""
-        if _log_in_if_repeat(request):
-            return redirect("/")
-        request.session[auth_views.INTERNAL_RESET_SESSION_TOKEN] = kwargs["token"]
-        try:
-            return super().dispatch(request, uidb64=kwargs["user_id"], token=self.reset_url_token)
-        finally:
-            request.session.pop(auth_views.INTERNAL_RESET_SESSION_TOKEN, None)
-
-    def get_user(self, uidb64: str) -> User | None:
-        """The link holds the member's id as a plain number."""
-        return User.objects.filter(pk=uidb64, is_guest=False, is_banned=False).first()
-
-    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
-        if not context["validlink"]:
-            return as_page(self.request, links.LinkExpired())
-        return super().render_to_response(context, **options)
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        losses = _losses_with_new_password(form.user)
-        _note_command(self.request, form.user)
-        response = super().form_valid(form)
-        _report_new_password(self.request, losses)
-        # Django's `post_reset_login` would leave behind what a guest has made.
-        identity.log_in(self.request, form.user)
-        return response
+@for_any_page
+@sensitive_post_parameters()
+@never_cache
+@require_form_methods
+@accepts(forms.NewPasswordForm)
+def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
+    """Answers at the link itself. Django's view would redirect first, and lose a post to it."""
+    if _log_in_if_repeat(request):
+        return redirect("/")
+    member = User.objects.filter(pk=user_id, is_guest=False, is_banned=False).first()
+    if not (member and links.reset_tokens.check_token(member, token)):
+        raise links.LinkExpired
+    form = forms.NewPasswordForm(post_data(request))
+    if not form.is_valid():
+        return render(request, "accounts/reset.html", {"form": form, "member": member})
+    _set_password(request, member, form.cleaned_data["password1"])
+    identity.log_in(request, member)
+    return redirect("/")
 
 
-def _note_command(request: HttpRequest, member: User) -> None:
+def _set_password(
+    request: HttpRequest, member: User, password: str, after_save: Callable[[], None] | None = None
+) -> None:
+    losses = _losses_with_new_password(member)
     User.objects.filter(pk=member.pk).update(last_command_id=repeats.log_in_command_id(request))
+    identity.set_password(member, password, after_save)
+    _report_new_password(request, losses)
 
 
 def _log_in_if_repeat(request: HttpRequest) -> bool:

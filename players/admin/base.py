@@ -53,17 +53,23 @@ class FixedRowsAdmin(admin.ModelAdmin[M]):
         return False
 
 
+def person_column(field: str, heading: Any) -> Callable[[Any, Model], str]:
+    """Links to a user's page in the admin, or shows what stands for them once they have gone."""
+
+    @admin.display(description=heading, ordering=field)
+    def column(model_admin: admin.ModelAdmin[Any], record: Model) -> str:
+        if (user := getattr(record, field)) is None:
+            return str(getattr(record, f"deleted_{field}") or model_admin.get_empty_value_display())
+        page = reverse("admin:accounts_user_change", args=[user.pk])
+        return format_html('<a href="{}">{}</a>', page, user)
+
+    return column
+
+
 class RecordsAdmin(FixedRowsAdmin[M]):
     """Rows about a player, which are found by the nick even after the account is deleted."""
 
     deleted_player_field: str
-
-    def link_to(self, user: User | None, deleted: DeletedAccount | None) -> str:
-        """A link to the user's page in the admin, or what stands for them once they have gone."""
-        if user is None:
-            return str(deleted or self.get_empty_value_display())
-        page = reverse("admin:accounts_user_change", args=[user.pk])
-        return format_html('<a href="{}">{}</a>', page, user)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[M], search_term: str
@@ -83,7 +89,7 @@ class ButtonsAdmin(FixedRowsAdmin[M]):
         raise NotImplementedError
 
     def extra_context(self, obj: M) -> dict[str, object]:
-        raise NotImplementedError
+        return {}
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any

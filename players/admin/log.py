@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from players.admin.base import Button, ButtonsAdmin, RecordsAdmin, annulment_buttons
+from players.admin.base import Button, ButtonsAdmin, RecordsAdmin, annulment_buttons, person_column
 from players.models import Sanction
 
 
@@ -13,21 +13,12 @@ class SanctionAdmin(ButtonsAdmin[Sanction], RecordsAdmin[Sanction]):
     list_select_related = ("moderator", "target", "deleted_moderator", "deleted_target")
     search_fields = ("target__nick", "target__search_key")
     deleted_player_field = "deleted_target"
-
-    @admin.display(description=_("Moderator"), ordering="moderator")
-    def made_by(self, entry: Sanction) -> str:
-        return self.link_to(entry.moderator, entry.deleted_moderator)
-
-    @admin.display(description=_("Player"), ordering="target")
-    def player(self, entry: Sanction) -> str:
-        return self.link_to(entry.target, entry.deleted_target)
+    made_by = person_column("moderator", _("Moderator"))
+    player = person_column("target", _("Player"))
 
     def buttons(self, request: HttpRequest, obj: Sanction) -> dict[str, Button]:
         # A deleted account has no page of its own, and may have no report.
         return annulment_buttons(obj.deleted_target) if obj.deleted_target else {}
-
-    def extra_context(self, obj: Sanction) -> dict[str, object]:
-        return {}
 
     def has_change_permission(self, request: HttpRequest, obj: Sanction | None = None) -> bool:
         return False

@@ -11,6 +11,7 @@ from players.admin.base import (
     ButtonsAdmin,
     RecordsAdmin,
     annulment_buttons,
+    person_column,
     sanction_buttons,
 )
 from players.models import Report, Sanction
@@ -27,14 +28,8 @@ class ReportAdmin(ButtonsAdmin[Report], RecordsAdmin[Report]):
     list_select_related = ("accused", "reporter", "deleted_accused", "deleted_reporter")
     search_fields = ("accused__nick", "accused__search_key")
     deleted_player_field = "deleted_accused"
-
-    @admin.display(description=_("Player"), ordering="accused")
-    def player(self, report: Report) -> str:
-        return self.link_to(report.accused, report.deleted_accused)
-
-    @admin.display(description=_("Reported by"), ordering="reporter")
-    def made_by(self, report: Report) -> str:
-        return self.link_to(report.reporter, report.deleted_reporter)
+    player = person_column("accused", _("Player"))
+    made_by = person_column("reporter", _("Reported by"))
 
     def buttons(self, request: HttpRequest, obj: Report) -> dict[str, Button]:
         buttons = sanction_buttons(obj.accused) if obj.accused else {}

@@ -36,16 +36,6 @@ class Subject(NamedTuple):
     line: Line | None = None
 
 
-class TargetIsStaff(Refusal):
-    code, status = "target-is-staff", HTTPStatus.FORBIDDEN
-
-    def __init__(self) -> None:
-        text = gettext_noop(
-            "Staff cannot be sanctioned. The operator can take their rights away first."
-        )
-        super().__init__(Sentence(text))
-
-
 class AlreadyDone(Refusal):
     """Raised for a sanction that would change nothing, so that it is not logged twice."""
 
@@ -104,5 +94,8 @@ def log(
 ) -> None:
     # Games that were annulled before their player became staff can still be restored.
     if isinstance(target, User) and target.is_staff and kind is not Kind.RESTORE:
-        raise TargetIsStaff
+        text = gettext_noop(
+            "Staff cannot be sanctioned. The operator can take their rights away first."
+        )
+        raise Refusal(Sentence(text), "target-is-staff", HTTPStatus.FORBIDDEN)
     target.sanctions.create(moderator=moderator, kind=kind, details=details)

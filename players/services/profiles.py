@@ -4,7 +4,6 @@ from http import HTTPStatus
 from django.db import transaction
 
 from accounts.models import Relationship, User
-from accounts.services import relationships
 from games.lobby import invitations
 from kropki.sentences import Sentence, gettext_noop
 from players.models import Profile
@@ -28,12 +27,16 @@ def can_approach(visitor: User | None, player: User) -> bool:
 
 @transaction.atomic
 def set_relationship(owner: User, other: User, kind: Relationship.Kind | None) -> None:
+    """Makes `owner` follow or block `other`, or with a `kind` of None, do neither."""
     # Locked, so that a follow cannot cross a block.
     User.objects.lock(owner.pk, other.pk)
     if kind is Relationship.Kind.FOLLOWS and not can_approach(owner, other):
         text = gettext_noop("You cannot follow this player.")
         raise Refusal(Sentence(text), "cannot-follow", HTTPStatus.FORBIDDEN)
-    relationships.set_relationship(owner, other, kind)
+    if kind is None or owner == other:
+        owner.relationships.filter(other=other).delete()
+    else:
+        owner.relationships.update_or_create(other=other, defaults={"kind": kind})
     if kind is Relationship.Kind.BLOCKS:
         other.relationships.filter(other=owner, kind=Relationship.Kind.FOLLOWS).delete()
         invitations.withdraw_all(other, owner)

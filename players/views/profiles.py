@@ -42,8 +42,8 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
     player, viewer = get_object_or_404(User.objects.with_nick(nick)), authenticated_user(request)
     context: dict[str, object] = {"player": player}
     if viewer:
-        ties = viewer.relationships.filter(other=player)
-        context["relationship"] = ties.values_list("kind", flat=True).first()
+        relationships = viewer.relationships.filter(other=player)
+        context["relationship"] = relationships.values_list("kind", flat=True).first()
     if player.is_banned and not (viewer and viewer.is_staff):
         return render(request, "players/banned.html", context, status=HTTPStatus.NOT_FOUND)
     context |= {

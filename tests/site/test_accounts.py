@@ -1,5 +1,4 @@
 import unicodedata
-from datetime import UTC, datetime
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -105,13 +104,14 @@ def test_a_visit_on_a_later_day_renews_the_log_in(client_of, guest):
     assert Session.objects.get().expire_date > expiry
 
 
-def test_the_day_of_a_visit_is_the_same_in_every_time_zone(monkeypatch, member):
-    late = datetime(2026, 3, 1, 23, 30, tzinfo=UTC)
-    monkeypatch.setattr(timezone, "now", lambda: late)
-    with timezone.override("Europe/Warsaw"):
+# At any moment, one of them is on another day than UTC.
+@pytest.mark.parametrize("zone", ["Etc/GMT-14", "Etc/GMT+12"])
+def test_the_day_of_a_visit_is_the_same_in_every_time_zone(member, zone):
+    before = timezone.now().date()
+    with timezone.override(zone):
         identity.record_visit(member)
         identity.create_guest()
-    assert set(User.objects.values_list("seen_on", flat=True)) == {late.date()}
+    assert set(User.objects.values_list("seen_on", flat=True)) <= {before, timezone.now().date()}
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import pytest
 from django.db import transaction
 
 from accounts.models import Relationship
-from accounts.services.relationships import set_relationship
 from games.correspondence import vacations
 from games.correspondence.warnings import warn_of_low_time
 from games.lobby import invitations
@@ -148,11 +147,11 @@ def test_a_live_game_tells_only_a_player_who_is_away(member, other):
 def test_a_block_silences_a_player_but_not_the_clock(member, other, correspondence_game):
     game = correspondence_game()
     say(member, game, BLUE)
-    set_relationship(other, member, Relationship.Kind.BLOCKS)
+    other.relationships.create(other=member, kind=Relationship.Kind.BLOCKS)
     game.send(BLUE, "offer", kind="draw")
     game.play("aa")
     assert told(other) == [RED_TO_MOVE]
-    set_relationship(other, member, None)
+    other.relationships.all().delete()
     assert "Żaneta offers a draw." not in told(other)
 
 

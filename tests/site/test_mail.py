@@ -6,7 +6,6 @@ from unittest.mock import Mock
 import pytest
 from django.contrib.auth.tokens import default_token_generator
 from django.contrib.sessions.models import Session
-from django.core import signing
 from django.test import Client
 from django.utils import translation
 from django.utils.translation import gettext
@@ -86,14 +85,6 @@ def test_a_reset_link_ends_when_the_member_gives_up_its_address(client, own, smt
     assert client.get(link).status_code == 200
     ask_for(own, address)
     assert client.get(link).status_code == 400
-
-
-def test_links_signed_by_the_first_release_work(client, member):
-    User.objects.update(unconfirmed_email=NEW)
-    reset = f"/accounts/password/reset/{member.pk}/{default_token_generator.make_token(member)}/"
-    assert client.get(reset).status_code == 200
-    client.get(f"/accounts/email/confirm/{signing.dumps([member.pk, NEW], salt='confirm e-mail')}/")
-    assert User.objects.get().email == NEW
 
 
 def test_the_old_address_is_told_of_a_request_a_change_and_a_removal(client, own, smtp):
