@@ -21,7 +21,7 @@ from django.utils.cache import add_never_cache_headers
 
 from accounts.rate_limits import client_ip
 from runtime.bulkhead import Bulkhead, Overloaded
-from runtime.errors import as_api_response, as_json, is_for_api
+from runtime.errors import as_json, is_for_api
 from runtime.pacer import Pacer
 from runtime.page_slots import Ticket
 from runtime.posts import MAX_BODY_BYTES
@@ -118,19 +118,15 @@ class PageHandler(ASGIHandler):
 def _overloaded_response(request: HttpRequest, refusal: Overloaded) -> HttpResponse:
     """Made on the event loop, so it must be cheap and need no database."""
     language = translation.get_language_from_request(request)
-    if is_for_api(request):
-        with translation.override(language):
-            refused = as_api_response(refusal)
-        # It also answers a preflight, without which a browser would hide the refusal.
-        response = cast(HttpResponse, CorsMiddleware(lambda _: refused)(request))
-    elif "text/html" in request.headers.get("Accept", ""):
+    if "text/html" in request.headers.get("Accept", "") and not is_for_api(request):
         headers = {"Retry-After": refusal.retry_after_seconds}
         response = HttpResponse(_overloaded_page(language), status=refusal.status, headers=headers)
     else:
         with translation.override(language):
             response = as_json(refusal)
     add_never_cache_headers(response)
-    return response
+    # It also answers the API's preflight, without which a browser would hide the refusal.
+    return cast(HttpResponse, CorsMiddleware(lambda _: response)(request))
 
 
 @cache

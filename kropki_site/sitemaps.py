@@ -30,7 +30,7 @@ class PageSitemap(Sitemap[str]):
 
 class GameSitemap(Sitemap[Game]):
     def items(self) -> list[Game]:
-        listed = Game.objects.counted().filter(is_listed=True).exclude(ending=Ending.ABORTED)
+        listed = Game.objects.listed().counted().exclude(ending=Ending.ABORTED)
         return list(listed.only("ended_at").order_by("-ended_at", "-id")[:MAX_ITEMS])
 
     def lastmod(self, item: Game) -> datetime | None:

@@ -22,7 +22,7 @@ from kropki.sentences import Sentence, gettext_noop
 from kropki_site import site_name
 from realtime.hub import hub
 from runtime.database import UNAVAILABLE
-from runtime.errors import InvalidInput, Refusal, as_api_response, is_for_api
+from runtime.errors import InvalidInput, Refusal, as_json, is_for_api
 
 
 @require_safe
@@ -88,9 +88,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if not is_for_api(request):
         return HttpResponse(render_to_string(f"{status.value}.html"), status=status)
     if is_outage:
-        return as_api_response(GameRefusal("unavailable"))
+        return as_json(GameRefusal("unavailable"))
     text = gettext_noop("The site has failed. Check whether that was done before you try again.")
-    return as_api_response(Refusal(Sentence(text), "server-error", status))
+    return as_json(Refusal(Sentence(text), "server-error", status))
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -98,4 +98,4 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if not is_for_api(request):
         return defaults.bad_request(request, exception)
     text = gettext_noop("The request could not be read.")
-    return as_api_response(InvalidInput(Sentence(text), "bad-request"))
+    return as_json(InvalidInput(Sentence(text), "bad-request"))
