@@ -1,6 +1,7 @@
 """Daphne, run in this process so that background work can start with it.
 
-Importing this module installs Twisted's reactor.
+Importing this module installs Twisted's reactor. It overrides more than Daphne documents, so
+requirements.txt pins both closely, and tests/operating/test_connections.py tries each override.
 """
 
 import asyncio
@@ -9,10 +10,9 @@ import logging
 import sys
 import time
 from collections.abc import Awaitable, Callable
-from types import SimpleNamespace
 from typing import Any
 
-from daphne import http_protocol, ws_protocol
+from daphne import http_protocol
 from daphne import server as daphne_server
 from daphne.endpoints import build_endpoint_description_strings
 from django.conf import settings
@@ -21,7 +21,7 @@ from twisted.internet.defer import Deferred
 logger = logging.getLogger(__name__)
 
 MAX_REQUEST_BYTES = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-PING_INTERVAL_SECONDS = 5
+PING_INTERVAL_SECONDS = 6
 PING_TIMEOUT_SECONDS = 10
 # Autobahn's timers fire up to a second early, so its own limit of 1 s may leave a client no time to
 # answer a close. The reset that follows can cost the client the refusal that came before it.
@@ -35,12 +35,8 @@ LISTEN_BACKLOG = 4096
 SWITCH_INTERVAL_SECONDS = 0.0005
 _BODY_CHUNK_BYTES = 256 * 1024
 _TOO_LARGE = "That is too large to send. An upload may be at most 5 MB."
-_TOO_LARGE_TEXT = b"text/plain", f"{_TOO_LARGE}\n".encode()
-_TOO_LARGE_JSON = (
-    b"application/json",
-    json.dumps(
-        {"type": "refused", "id": None, "reason": "too-large", "message": _TOO_LARGE}
-    ).encode(),
+_TOO_LARGE_JSON = json.dumps(
+    {"type": "refused", "id": None, "reason": "too-large", "message": _TOO_LARGE}
 )
 
 
@@ -59,19 +55,23 @@ def serve(
 
     def ready() -> None:
         _use_own_request_class(server.http_factory)
-        server.ws_factory.protocol = _WebSocket
-        asyncio.get_event_loop().call_soon(on_ready, server.listening_addresses[0][1])
+        server.ws_factory.setProtocolOptions(
+            autoPingInterval=PING_INTERVAL_SECONDS,
+            autoPingTimeout=PING_TIMEOUT_SECONDS,
+            closeHandshakeTimeout=CLOSE_TIMEOUT_SECONDS,
+        )
+        asyncio.get_event_loop().call_soon(on_ready, server.port.getHost().port)
 
-    _use_monotonic_clock()
+    # On the wall clock, a step would stall or fire all of Twisted's timers.
+    daphne_server.reactor.seconds = time.monotonic
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     [endpoint] = build_endpoint_description_strings(host=host, port=port)
     server = _Server(
         application,
         endpoints=[f"{endpoint}:backlog={LISTEN_BACKLOG}"],
         request_buffer_size=_BODY_CHUNK_BYTES,
-        ping_interval=PING_INTERVAL_SECONDS,
-        ping_timeout=PING_TIMEOUT_SECONDS,
-        websocket_timeout=-1,
+        # Its header would add a kilobyte to a table's first load.
+        server_name="",
         ready_callable=ready,
     )
     server.on_stop = on_stop
@@ -80,20 +80,17 @@ def serve(
         raise CannotListen(server.failure)
 
 
-def _use_monotonic_clock() -> None:
-    """Twisted and Daphne use the wall clock, whose steps would stall or fire their timers."""
-    daphne_server.reactor.seconds = time.monotonic
-    for module in (daphne_server, http_protocol, ws_protocol):
-        module.time = SimpleNamespace(time=time.monotonic)
-
-
 class _Server(daphne_server.Server):  # type: ignore[misc]
     failure = ""
+    port: Any
     on_stop: Callable[[], Awaitable[None]]
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self._ports: list[Any] = []
+    def listen_success(self, port: Any) -> None:
+        self.port = port
+
+    def listen_error(self, failure: Any) -> None:
+        self.failure = failure.getErrorMessage()
+        self.stop()
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Sends a reply, or drops a client that does not read. Daphne would buffer it all."""
@@ -107,30 +104,22 @@ class _Server(daphne_server.Server):  # type: ignore[misc]
         await super().handle_reply(protocol, message)
 
     def application_checker(self) -> None:
-        self._keep_checking(super().application_checker, self.application_checker)
-
-    def timeout_checker(self) -> None:
-        self._keep_checking(super().timeout_checker, self.timeout_checker)
-
-    def _keep_checking(self, check: Callable[[], None], again: Callable[[], None]) -> None:
-        """Daphne's checks schedule themselves last, so one error would end them for good."""
+        """It schedules itself last, so one error would end it for good."""
         try:
-            check()
+            super().application_checker()
         except Exception:
             logger.exception("A check of the connections failed")
-            daphne_server.reactor.callLater(1, again)
+            daphne_server.reactor.callLater(1, self.application_checker)
 
-    def listen_success(self, port: Any) -> None:
-        super().listen_success(port)
-        self._ports.append(port)
+    def timeout_checker(self) -> None:
+        """Autobahn pings and times handshakes by itself, and not by the wall clock."""
 
     def kill_all_applications(self) -> Deferred[None]:
         """Shuts down gracefully on a signal, where Daphne would cut off running requests."""
         return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 
     async def _shut_down(self) -> None:
-        for port in self._ports:
-            port.stopListening()
+        self.port.stopListening()
         await self.on_stop()
         tasks = (details.get("application_instance") for details in self.connections.values())
         if running := [task for task in tasks if task]:
@@ -138,21 +127,13 @@ class _Server(daphne_server.Server):  # type: ignore[misc]
         # For the last answers to leave their buffers.
         await asyncio.sleep(0.1)
 
-    def listen_error(self, failure: Any) -> None:
-        self.failure = failure.getErrorMessage()
-        self.stop()
-
 
 def _unread_bytes(protocol: Any) -> int:
-    """Returns the size of a connection's send buffer.
-
-    Twisted has no public way to ask. tests/operating/test_limits.py fails if its internals change.
-    """
-    transport = getattr(protocol, "transport", None)
+    """The size of a connection's send buffer, which Twisted has no public way to ask for."""
+    transport: Any = getattr(protocol, "transport", None)
     if not getattr(transport, "connected", False):
         return 0
-    unread: int = len(transport.dataBuffer) - transport.offset + transport._tempDataLen  # type: ignore[union-attr]
-    return unread
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
 
 
 def _use_own_request_class(factory: Any) -> None:
@@ -166,15 +147,6 @@ def _use_own_request_class(factory: Any) -> None:
     factory.buildProtocol = build_own
 
 
-class _WebSocket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
-    closeHandshakeTimeout = CLOSE_TIMEOUT_SECONDS  # noqa: N815
-
-    def _sendAutoPing(self) -> None:  # noqa: N802
-        # A second ping would void the answer to the first, and leave that one's timer running.
-        if not self.autoPingPending:
-            super()._sendAutoPing()
-
-
 class _Request(http_protocol.WebRequest):  # type: ignore[misc]
     """Refuses an oversized body early, which Daphne would first spool to disk."""
 
@@ -186,10 +158,8 @@ class _Request(http_protocol.WebRequest):  # type: ignore[misc]
         super().__init__(*args, **options, parsePOSTFormSubmission=False)
 
     def handle_exception(self, exception: Exception) -> None:
-        """Once a response has begun, only a broken connection shows that it was cut short."""
-        if not self._response_started:
-            super().handle_exception(exception)
-        elif not self.finished:
+        """Django answers a view's errors, so this is a stream's. Only a break shows it."""
+        if not self.finished:
             self.transport.abortConnection()
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
@@ -212,11 +182,13 @@ class _Request(http_protocol.WebRequest):  # type: ignore[misc]
         if self._refused:
             return
         self._refused = True
-        accept = self.getHeader(b"accept") or b""
-        kind, body = _TOO_LARGE_TEXT if b"text/html" in accept else _TOO_LARGE_JSON
+        is_page = b"text/html" in (self.getHeader(b"accept") or b"")
+        kind, body = (
+            ("text/plain", _TOO_LARGE) if is_page else ("application/json", _TOO_LARGE_JSON)
+        )
         self.channel.transport.write(
-            b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n"
-            b"Access-Control-Allow-Origin: *\r\n"
-            b"Content-Type: %s\r\nContent-Length: %d\r\n\r\n%s" % (kind, len(body), body)
+            "HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n"
+            "Access-Control-Allow-Origin: *\r\n"
+            f"Content-Type: {kind}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
         )
         self.channel.loseConnection()

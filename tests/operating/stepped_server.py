@@ -17,7 +17,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kropki_site.settings")
 from kropki_site import server  # noqa: E402
 from kropki_site.cli import main  # noqa: E402
 
-server.PING_INTERVAL_SECONDS, server.PING_TIMEOUT_SECONDS = 0.1, 3.5
+server.PING_INTERVAL_SECONDS, server.PING_TIMEOUT_SECONDS = 1, 3.5
 if __name__ == "__main__":
     django.setup()
     be_patient()

@@ -1,14 +1,20 @@
-"""What `serve` changes in Daphne and Twisted."""
+"""What `serve` changes in Daphne and Twisted.
 
+test_limits.py has the client that never reads, and test_bounds.py the stream that fails.
+"""
+
+import json
 import signal
 import socket
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from http.client import HTTPResponse
 
 import psutil
 import pytest
+from django.conf import settings
 from websockets.client import ClientProtocol
 from websockets.frames import Opcode
 from websockets.uri import parse_uri
@@ -41,6 +47,34 @@ def test_only_django_parses_a_form(server):
     """Twisted would refuse this one before Django could say that the address takes no posts."""
     headers = {"Content-Type": "multipart/form-data; boundary=edge"}
     assert Person(server).http.post("/nowhere/", content="x", headers=headers).status_code == 404
+
+
+@pytest.mark.parametrize("is_chunked", [False, True])
+def test_an_oversized_body_is_refused_before_it_has_all_come(server, is_chunked):
+    size = settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1
+    chunked = b"Transfer-Encoding: chunked\r\n\r\n%x\r\n" % size + bytes(size)
+    with socket.create_connection(("127.0.0.1", server.port), timeout=TIMEOUT_SECONDS) as line:
+        line.sendall(b"POST /games/import/ HTTP/1.1\r\nHost: localhost\r\n")
+        line.sendall(chunked if is_chunked else b"Content-Length: %d\r\n\r\n" % size)
+        response = HTTPResponse(line)
+        response.begin()
+        assert (response.status, json.load(response)["reason"]) == (413, "too-large")
+
+
+def fail_the_first_check():
+    from daphne.server import Server as Daphne
+
+    def fail(_server):
+        Daphne.application_checker = lambda _server: sys.stderr.write("Checked again\n")
+        raise LookupError
+
+    Daphne.application_checker = fail
+
+
+def test_the_check_of_connections_outlives_an_error(tmp_path):
+    with Server(tmp_path, prepare=fail_the_first_check) as server:
+        server.may_log_errors = True
+        eventually(lambda: "Checked again" in server.log.read_text())
 
 
 def opcodes_sent_to_a_silent_socket(server, path):
