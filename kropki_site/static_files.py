@@ -14,7 +14,6 @@ from wsgiref.headers import Headers
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
-from rjsmin import jsmin
 from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
@@ -41,6 +40,8 @@ def _add_headers(headers: Headers, path: str, url: str) -> None:
     # The address changes with the files.
     headers["Cache-Control"] = "no-cache" if settings.DEBUG else "max-age=31536000, immutable"
     headers["X-Content-Type-Options"] = "nosniff"
+    # Scripts and styles take the page's charset, and a table would be told it seventy times.
+    headers["Content-Type"] = str(headers["Content-Type"]).partition(";")[0]
     if url.endswith("/service-worker.js"):
         headers["Service-Worker-Allowed"] = "/"
 
@@ -66,17 +67,17 @@ def _collect_once() -> Path:
 
 
 def _collect(target: Path) -> Path:
-    """Copies every static file into the folder, each with a gzipped copy beside it."""
-    compressor = Compressor(use_brotli=False, use_zstd=False, quiet=True)
+    """Copies every static file into the folder, with compressed copies beside it."""
     for finder in get_finders():
         for name, storage in finder.list([]):
             copy = target / name
             copy.parent.mkdir(parents=True, exist_ok=True)
-            content = Path(storage.path(name)).read_bytes()
-            # Comments and types are two fifths of the scripts. Django's own are left as they are.
-            copy.write_bytes(jsmin(content) if name.startswith("js/") else content)
+            shutil.copyfile(storage.path(name), copy)
             # Undated, a file gets no ETag or Last-Modified, which an immutable one never needs.
             os.utime(copy, (0, 0))
+            # Brotli is slow, and the admin's files would add seconds to the start.
+            is_own = not name.startswith("admin/")
+            compressor = Compressor(use_brotli=is_own, use_zstd=False, quiet=True)
             if compressor.should_compress(name):
                 compressor.compress(copy)
     return target

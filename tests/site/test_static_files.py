@@ -23,9 +23,9 @@ def script(settings, tmp_path):
     return tmp_path / "source/a.js"
 
 
-def get(application, path):
+def get(application, path, **options):
     client = httpx.AsyncClient(transport=httpx.ASGITransport(application), base_url="http://test")
-    return asyncio.run(client.get(path))
+    return asyncio.run(client.get(path, **options))
 
 
 def test_text_is_compressed_and_cached_for_good_with_no_needless_header():
@@ -35,12 +35,15 @@ def test_text_is_compressed_and_cached_for_good_with_no_needless_header():
     assert int(response.headers.pop("content-length")) < len(SCRIPT) / 5
     assert dict(response.headers) == {
         "cache-control": "max-age=31536000, immutable",
-        "content-encoding": "gzip",
-        "content-type": 'text/javascript; charset="utf-8"',
+        "content-encoding": "br",
+        "content-type": "text/javascript",
         "vary": "Accept-Encoding",
         "x-content-type-options": "nosniff",
     }
     assert "content-encoding" not in get(application, "/static/one/a.png").headers
+    # Browsers offer Brotli only over HTTPS.
+    response = get(application, "/static/one/a.js", headers={"Accept-Encoding": "gzip"})
+    assert (response.text, response.headers["content-encoding"]) == (SCRIPT, "gzip")
 
 
 def test_workers_may_start_at_once():

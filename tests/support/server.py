@@ -66,6 +66,8 @@ class Server:
         self._starts = self._logged().count(self.ready_line)
         command = [*self._command, "serve", "--port", str(self.port)]
         if self.is_forked:
+            if self.copies_migrated_database:
+                _copy_static_files(database.parent)
             self.process = forks.Fork(
                 command, self.environment, self._folder, self.log, self.log, self._prepare
             )
@@ -185,6 +187,20 @@ def _migrated(make, version=None):
     )
     digest = hashlib.sha256(sources + f"{django.__version__} {version}".encode()).hexdigest()
     return made_once(ROOT / ".database_cache" / f"{digest}{make.__name__}", make)
+
+
+def _copy_static_files(data_dir):
+    """Compressing them would add a second to the start of each server."""
+    from django.conf import settings
+
+    from kropki_site.static_files import _collect
+
+    if not (data_dir / "static").exists():
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        version = Path(settings.STATIC_URL).name
+        cached = ROOT / ".database_cache" / f"static-{version}"
+        made_once(cached, lambda folder: _collect(folder / version))
+        shutil.copytree(cached, data_dir / "static" / version)
 
 
 def _empty_sqlite_file(folder):
