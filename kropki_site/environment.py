@@ -5,29 +5,27 @@ import os
 import re
 import secrets
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from difflib import get_close_matches
 from email.utils import parseaddr
-from functools import partial
 from ipaddress import IPv6Address
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import django
-import environ
 import idna
 from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 from limits import parse_many as parse_rates
 from platformdirs import user_data_path
 
-from kropki_site import disk, service_urls
-
-T = TypeVar("T")
+from kropki_site import disk
 
 _SQLITE = "django.db.backends.sqlite3"
-_POSTGRESQL = "django.db.backends.postgresql"
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 SECRET_KEY_FILE_NAME = "secret-key"
 SETTINGS = (
     *("DATA_DIR", "ORIGINS", "SECRET_KEY", "EMAIL_FROM", "PUSH_HOSTS", "PROXIES", "HSTS_PRELOAD"),
@@ -38,11 +36,10 @@ SETTINGS = (
 _READ_ELSEWHERE = ("TOKEN", "RECORDS", "CHROMIUM")
 _MAX_NUMBER = 256
 
-env = environ.Env()
-# An empty variable counts as unset, as Compose passes those on. "$" is escaped, or a secret that
-# begins with one would be taken for the name of another variable.
-env.ENVIRON = {name: value.replace("$", r"\$") for name, value in os.environ.items() if value}
-env.escape_proxy = True
+
+def text(variable: str, default: str = "") -> str:
+    """An empty variable counts as unset, since Compose passes those on."""
+    return os.environ.get(variable) or default
 
 
 def refuse_unknown(rate_names: Iterable[str]) -> None:
@@ -51,7 +48,7 @@ def refuse_unknown(rate_names: Iterable[str]) -> None:
         *(f"KROPKI_{name}" for name in (*SETTINGS, *_READ_ELSEWHERE)),
         *(f"KROPKI_RATE_{name.upper()}" for name in rate_names),
     ]
-    for name in sorted(env.ENVIRON):
+    for name in sorted(filter(text, os.environ)):
         if name.startswith("KROPKI_") and name not in known:
             alike = get_close_matches(name, known, n=1, cutoff=0.75)
             advice = f"Did you mean {alike[0]}?" if alike else "Unset it."
@@ -59,48 +56,63 @@ def refuse_unknown(rate_names: Iterable[str]) -> None:
 
 
 def flag(variable: str) -> bool:
-    return _read(variable, _parse_flag, False, "must be 1 for on, or 0 for off")
+    with _reading(variable, "must be 1 for on, or 0 for off", "0") as value:
+        _require(value in ("0", "1"))
+        return value == "1"
 
 
 def whole_number(variable: str, default: int, least: int = 0) -> int:
     hint = f"must be a whole number from {least} to {_MAX_NUMBER}"
-    return _read(variable, partial(_parse_whole_number, least), default, hint)
+    with _reading(variable, hint, str(default)) as value:
+        _require(value.isdecimal() and least <= int(value) <= _MAX_NUMBER)
+        return int(value)
 
 
 def sender(default: str) -> str:
     hint = "must look like kropki@example.org, or Kropki <kropki@example.org>"
-    return _read("KROPKI_EMAIL_FROM", _check_sender, default, hint)
+    with _reading("KROPKI_EMAIL_FROM", hint) as value:
+        if value:
+            _require(value.isprintable() and re.fullmatch(r"\S+@\S+", parseaddr(value)[1]))
+        return value or default
 
 
 def push_hosts(*default: str) -> list[str]:
     hint = "needs hosts like push.example, .push.example or push.example:8443"
-    return _read("KROPKI_PUSH_HOSTS", _parse_hosts, [*default], hint)
+    with _reading("KROPKI_PUSH_HOSTS", hint, ",".join(default)) as value:
+        hosts = value.lower().replace(",", " ").split()
+        _require(all(re.fullmatch(r"[a-z0-9.-]+(:[0-9]+)?", host) for host in hosts))
+        return hosts
 
 
 def origins() -> list[str]:
     """The addresses at which people reach the site, written as browsers write them."""
-    hint = "needs addresses like https://kropki.example"
-    return _read("KROPKI_ORIGINS", _parse_origins, [], hint)
+    with _reading("KROPKI_ORIGINS", "needs addresses like https://kropki.example") as value:
+        return [_parse_origin(url) for url in value.replace(",", " ").split()]
 
 
 def rates(**defaults: str) -> dict[str, str]:
     """Each rate limit by name, from KROPKI_RATE_<NAME> or else from its default."""
-    return {
-        name: _read(f"KROPKI_RATE_{name.upper()}", _check_rate, rate, f"must look like {rate!r}")
-        for name, rate in defaults.items()
-    }
+    chosen = {}
+    for name, default in defaults.items():
+        with _reading(
+            f"KROPKI_RATE_{name.upper()}", f"must look like {default!r}", default
+        ) as rate:
+            _require(len(parse_rates(rate)) == 1)
+            chosen[name] = rate
+    return chosen
 
 
 def redis_url() -> str | None:
-    hint = "must look like redis://host:6379 or rediss://user:password@host:6380"
-    return _read("REDIS_URL", service_urls.parse_redis_url, None, hint)
+    with _reading_url("REDIS_URL", "redis://host:6379 or rediss://user:password@host:6380") as url:
+        if url:
+            _require(urlsplit(url).scheme in ("redis", "rediss") and urlsplit(url).port != 0)
+        return url or None
 
 
 def role(*, has_redis: bool) -> str:
     """Whether this process serves the site ("web"), only thinks ("computer"), or does "all"."""
-    value: str = env.str("KROPKI_ROLE", default="all")
-    if value not in ("all", "web", "computer"):
-        raise ImproperlyConfigured("KROPKI_ROLE must be all, web or computer.")
+    with _reading("KROPKI_ROLE", "must be all, web or computer", "all") as value:
+        _require(value in ("all", "web", "computer"))
     if value != "all" and not has_redis:
         raise ImproperlyConfigured(f"KROPKI_ROLE={value} needs REDIS_URL, to reach other workers.")
     return value
@@ -108,16 +120,23 @@ def role(*, has_redis: bool) -> str:
 
 def email() -> dict[str, Any]:
     """Django's EMAIL_* settings by name, or none if no mail is to be sent."""
-    hint = "must look like smtp+tls://user:password@host:587"
-    return _read("EMAIL_URL", service_urls.parse_email_url, {}, hint)
+    with _reading_url("EMAIL_URL", "smtp+tls://user:password@host:587") as url:
+        if not url:
+            return {}
+        parts = urlsplit(url)
+        _require(parts.scheme in _SMTP_PORTS and parts.hostname)
+        return {**Env.email_url_config(url), "EMAIL_PORT": parts.port or _SMTP_PORTS[parts.scheme]}
 
 
 def database(folder: Path) -> dict[str, Any]:
     """The default entry of DATABASES. Without DATABASE_URL, it is SQLite in the folder."""
-    default: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": folder / "kropki.sqlite3"}
-    hint = "must look like postgresql://user:password@host/name, or sqlite:////path/to/file"
-    config = _read("DATABASE_URL", service_urls.parse_database_url, default, hint)
-    if config["ENGINE"] == _POSTGRESQL:
+    config: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": folder / "kropki.sqlite3"}
+    example = "postgresql://user:password@host/name, or sqlite:////path/to/file"
+    with _reading_url("DATABASE_URL", example) as url:
+        if url:
+            _require(urlsplit(url).scheme in ("postgres", "postgresql") or _is_sqlite_file(url))
+            config = Env.db_url_config(url)
+    if config["ENGINE"] != _SQLITE:
         # The pool doubles its pause after each failure, until it gives up and starts afresh.
         pool = {"min_size": 2, "max_size": 20, "timeout": 5, "reconnect_timeout": 4}
         # Without these, a host that has vanished is waited for for a quarter of an hour.
@@ -139,7 +158,7 @@ def database(folder: Path) -> dict[str, Any]:
 def data_dir() -> Path:
     """The data folder, which is created if it is missing."""
     default = user_data_path("kropki", appauthor=False)
-    path = Path(env.str("KROPKI_DATA_DIR", default=str(default))).expanduser().resolve()
+    path = Path(text("KROPKI_DATA_DIR", str(default))).expanduser().resolve()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -186,51 +205,42 @@ def _move_unless_exists(draft: Path, path: Path) -> None:
         draft.unlink()
 
 
-def _read(variable: str, cast: Callable[[str], T], default: T, hint: str) -> T:
-    """The variable's cast value. An error names the variable, and never quotes its value."""
+@contextmanager
+def _reading(variable: str, hint: str, default: str = "") -> Iterator[str]:
+    """Turns a `ValueError` into an error that names the variable, and never quotes its value."""
     try:
-        value: T = env(variable, cast, default)
+        yield text(variable, default)
     except ValueError:
         raise ImproperlyConfigured(f"{variable} {hint}.") from None
-    return value
 
 
-def _parse_flag(text: str) -> bool:
-    if text not in ("0", "1"):
-        raise ValueError(text)
-    return text == "1"
+def _reading_url(variable: str, example: str) -> AbstractContextManager[str]:
+    # A parser would take part of such a password for the host, and an error would then show it.
+    if re.match(r"(?!sqlite)[\w+]+://.*[/?#\[\]].*@", text(variable)):
+        raise ImproperlyConfigured(
+            f"{variable} has one of / ? # [ ] before an @. Percent-encode them in a password,"
+            " as %2F %3F %23 %5B %5D, and write any @ after the host as %40."
+        )
+    return _reading(variable, f"must look like {example}")
 
 
-def _parse_whole_number(least: int, text: str) -> int:
-    if not text.isdecimal() or not least <= int(text) <= _MAX_NUMBER:
-        raise ValueError(text)
-    return int(text)
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
 
 
-def _check_sender(text: str) -> str:
-    if not re.fullmatch(r"\S+@\S+", parseaddr(text)[1]) or not text.isprintable():
-        raise ValueError(text)
-    return text
-
-
-def _parse_hosts(text: str) -> list[str]:
-    hosts = text.lower().replace(",", " ").split()
-    if not all(re.fullmatch(r"[a-z0-9.-]+(:[0-9]+)?", host) for host in hosts):
-        raise ValueError(text)
-    return hosts
-
-
-def _parse_origins(text: str) -> list[str]:
-    return [_parse_origin(url) for url in text.replace(",", " ").split()]
+def _is_sqlite_file(url: str) -> bool:
+    # The library takes sqlite://kropki.db for a host with no file, and so for a database in memory.
+    parts = urlsplit(url)
+    return parts.scheme == "sqlite" and bool(parts.path.strip("/")) and ":memory:" not in url
 
 
 def _parse_origin(url: str) -> str:
     """The origin as a browser sends it: in lower-case ASCII, and without a default port."""
     parts = urlsplit(url)
-    if parts.scheme not in _DEFAULT_PORTS or not (host := parts.hostname):
-        raise ValueError(url)
-    if parts.path not in ("", "/") or parts.query or parts.fragment or parts.username:
-        raise ValueError(url)
+    host = parts.hostname or ""
+    _require(parts.scheme in _DEFAULT_PORTS and host)
+    _require(parts.path in ("", "/") and not (parts.query or parts.fragment or parts.username))
     if ":" in host:
         host = f"[{IPv6Address(host)}]"
     elif not host.isascii():
@@ -239,9 +249,3 @@ def _parse_origin(url: str) -> str:
         host = ".".join(each if each.isascii() else idna.alabel(each).decode() for each in labels)
     port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
     return f"{parts.scheme}://{host}{port}"
-
-
-def _check_rate(rate: str) -> str:
-    if len(parse_rates(rate)) != 1:
-        raise ValueError(rate)
-    return rate

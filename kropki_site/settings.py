@@ -6,7 +6,6 @@ from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
 from kropki_site import environment
-from kropki_site.environment import env
 
 # Lets generic classes such as FormView take their type arguments at run time.
 django_stubs_ext.monkeypatch()
@@ -91,7 +90,7 @@ ROLE = environment.role(has_redis=bool(REDIS_URL))
 COMPUTER_PROCESSES = environment.whole_number(
     "KROPKI_COMPUTER_PROCESSES", default=max(1, min(4, (os.cpu_count() or 1) - 1)), least=1
 )
-METRICS_TOKEN = env.str("KROPKI_METRICS_TOKEN", default="")
+METRICS_TOKEN = environment.text("KROPKI_METRICS_TOKEN")
 
 # The server refuses a larger request before Django sees it.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 6 * 1024 * 1024
@@ -188,14 +187,10 @@ SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 
 _EMAIL = environment.email()
 EMAIL_HOST, EMAIL_PORT = _EMAIL.get("EMAIL_HOST", ""), _EMAIL.get("EMAIL_PORT")
-EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = (
-    _EMAIL.get("EMAIL_HOST_USER"),
-    _EMAIL.get("EMAIL_HOST_PASSWORD"),
-)
-EMAIL_USE_TLS, EMAIL_USE_SSL = (
-    _EMAIL.get("EMAIL_USE_TLS", False),
-    _EMAIL.get("EMAIL_USE_SSL", False),
-)
+EMAIL_HOST_USER = _EMAIL.get("EMAIL_HOST_USER")
+EMAIL_HOST_PASSWORD = _EMAIL.get("EMAIL_HOST_PASSWORD")
+EMAIL_USE_TLS = _EMAIL.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _EMAIL.get("EMAIL_USE_SSL", False)
 EMAIL_BACKEND = "accounts.smtp.EmailBackend"
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = environment.sender(default=f"kropki@{ALLOWED_HOSTS[0]}")
@@ -232,5 +227,5 @@ LOGGING = {
 # Last, so that no folder or key is made while a variable is wrong.
 DATA_DIR = environment.data_dir()
 DATABASES = {"default": environment.database(DATA_DIR)}
-SECRET_KEY = env.str("KROPKI_SECRET_KEY", default="") or environment.stored_secret_key(DATA_DIR)
+SECRET_KEY = environment.text("KROPKI_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
 SITE_URL_FILE = DATA_DIR / "site-url"

@@ -11,7 +11,6 @@ from django.core.exceptions import ImproperlyConfigured
 from redis.connection import parse_url
 
 from kropki_site import environment
-from kropki_site.environment import env
 from tests.support.server import ROOT
 from tests.support.settings import settings_with
 
@@ -31,9 +30,8 @@ PASSWORDS = [
 
 
 @pytest.mark.parametrize("password", PASSWORDS)
-@pytest.mark.parametrize("write", [str, lambda text: quote(text, safe="")], ids=["raw", "quoted"])
-def test_a_password_may_hold_any_sign(password, write):
-    login = f"ola:{write(password)}@host.example:7000"
+def test_a_percent_encoded_password_may_hold_any_sign(password):
+    login = f"ola:{quote(password, safe='')}@host.example:7000"
     settings = settings_with(
         DATABASE_URL=f"postgresql://{login}/kropki?sslmode=require",
         REDIS_URL=f"redis://{login}/2",
@@ -48,18 +46,31 @@ def test_a_password_may_hold_any_sign(password, write):
     assert [getattr(settings, f"EMAIL_{name}") for name in names] == expected
 
 
+@pytest.mark.parametrize("password", PASSWORDS)
+@pytest.mark.parametrize(
+    ("variable", "scheme"),
+    [("DATABASE_URL", "postgresql"), ("REDIS_URL", "redis"), ("EMAIL_URL", "smtp+tls")],
+)
+def test_a_password_that_would_be_misread_is_refused_with_the_cure(variable, scheme, password):
+    url = f"{scheme}://ola:{password}SECRET@host.example/2"
+    with pytest.raises(ImproperlyConfigured, match=f"^{variable} .*Percent-encode") as refusal:
+        settings_with(**{variable: url})
+    assert "SECRET" not in "".join(traceback.format_exception(refusal.value))
+
+
 @pytest.mark.parametrize(
     ("url", "host", "name"),
     [
-        ("postgresql://host/kropki?user=ola@example.org", "host", "kropki"),
-        ("postgresql://ola:a@host/kropki?application_name=a@b/c", "host", "kropki"),
-        ("postgresql://ola:a@host/kropki@test", "host", "kropki@test"),
+        ("postgresql://host/kropki?user=ola%40example.org", "host", "kropki"),
+        ("postgresql://ola:a@b@host/kropki", "host", "kropki"),
+        ("postgresql://ola:a@host/kropki%40test", "host", "kropki@test"),
         ("postgresql://ola:a@[::1]:5432/kropki", "::1", "kropki"),
         ("postgresql://ola:a@one,two/kropki", "one,two", "kropki"),
         ("postgresql:////run/postgresql/kropki", "/run/postgresql", "kropki"),
         ("postgresql:///kropki", "", "kropki"),
         ("sqlite:///kropki.db", "", "kropki.db"),
         ("sqlite:////srv/kropki.db", "", "/srv/kropki.db"),
+        ("sqlite:////srv/a@b/kropki.db", "", "/srv/a@b/kropki.db"),
     ],
 )
 def test_less_usual_database_addresses_keep_their_meaning(url, host, name):
@@ -70,7 +81,7 @@ def test_less_usual_database_addresses_keep_their_meaning(url, host, name):
 @pytest.mark.parametrize(
     ("variable", "value"),
     [
-        ("DATABASE_URL", "postgresql://ola:SECRET/1@host:port/kropki"),
+        ("DATABASE_URL", "postgresql://ola:SECRET@host:port/kropki"),
         ("DATABASE_URL", "postgresql://ola:SECRET/kropki"),
         ("DATABASE_URL", "ola:SECRET@host/kropki"),
         ("DATABASE_URL", "sqlite://kropki.db"),
@@ -80,7 +91,7 @@ def test_less_usual_database_addresses_keep_their_meaning(url, host, name):
         ("REDIS_URL", "redis://ola:SECRET"),
         ("REDIS_URL", "redis://:SECRET@host:70000"),
         ("EMAIL_URL", "smtp+tls://ola:SECRET"),
-        ("EMAIL_URL", "smtp+tls://ola:SECRET#@"),
+        ("EMAIL_URL", "smtp+tls://ola:SECRET@"),
         ("KROPKI_ORIGINS", "https://kropki.example:port"),
     ],
 )
@@ -151,7 +162,7 @@ def test_sqlite_waits_for_the_disk_on_macos_too(tmp_path):
 def test_with_no_variable_the_data_goes_to_the_user_s_folder(tmp_path, monkeypatch):
     for variable in ("HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
-    monkeypatch.delitem(env.ENVIRON, "KROPKI_DATA_DIR")
+    monkeypatch.delenv("KROPKI_DATA_DIR")
     folder = settings_with().DATA_DIR
     assert folder.is_relative_to(tmp_path.resolve())
     assert (folder / "secret-key").exists()

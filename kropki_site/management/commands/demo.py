@@ -8,8 +8,8 @@ from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
 
 from accounts.services.identity import NickTaken
+from kropki_site import environment
 from kropki_site.demo.fill import Demo, HasMembers, fill
-from kropki_site.environment import env
 from kropki_site.start_up import database_lock, prepare_database
 from runtime.errors import Refusal
 
@@ -33,7 +33,7 @@ class Command(BaseCommand):
     help = "Fills a site that has no members with sample members, games and events."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        has_url = "DATABASE_URL" in env
+        has_url = bool(environment.text("DATABASE_URL"))
         place = f"{'the database of DATABASE_URL and ' * has_url}{settings.DATA_DIR}"
         try:
             prepare_database()
