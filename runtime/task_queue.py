@@ -7,7 +7,6 @@ a time, and the queues side by side, so that mail never waits for a push service
 
 import asyncio
 import logging
-import sys
 from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from datetime import datetime, timedelta
@@ -19,15 +18,9 @@ from uuid import UUID
 from django.db import connection, transaction
 from django.dispatch import receiver
 from django.utils import timezone
-from django_tasks import (
-    DEFAULT_TASK_BACKEND_ALIAS,
-    DEFAULT_TASK_QUEUE_NAME,
-    TaskResult,
-    TaskResultStatus,
-)
-from django_tasks.signals import log_task_finished, task_enqueued, task_finished
-from django_tasks_db.management.commands.db_worker import Worker
-from django_tasks_db.models import DBTaskResult, get_date_max
+from django_tasks import DEFAULT_TASK_QUEUE_NAME, TaskContext, TaskResult, TaskResultStatus
+from django_tasks.signals import task_enqueued
+from django_tasks_db.models import DBTaskResult
 
 from runtime import database
 
@@ -44,9 +37,6 @@ QUEUES = DEFAULT_TASK_QUEUE_NAME, MAIL_QUEUE
 has_work = {queue: asyncio.Event() for queue in QUEUES}
 """Set when this process commits a task, so that the leader need not wait for its next poll."""
 _loop: asyncio.AbstractEventLoop | None = None
-
-# It would log an error with a traceback for every attempt at a service that is merely down.
-task_finished.disconnect(log_task_finished)
 
 
 class TemporaryFailure(Exception):
@@ -69,7 +59,7 @@ class Pending(Enum):
 async def run_due_tasks(queue: str, worker_id: str, live_worker_ids: Collection[str]) -> None:
     global _loop
     _loop = asyncio.get_running_loop()
-    # A read first, since the library takes SQLite's write lock merely to look.
+    # A read first, since a claim takes SQLite's write lock.
     if await database.read(lambda: _needs_draining(queue)):
         await _run_in_daemon_thread(lambda: drain(worker_id, live_worker_ids, [queue]))
 
@@ -78,32 +68,30 @@ def drain(
     worker_id: str, live_worker_ids: Collection[str], queues: Collection[str] = QUEUES
 ) -> None:
     """Runs every task that is due, those that a dead worker had begun too."""
+    tasks = DBTaskResult.objects.filter(queue_name__in=queues)
     # One of its own is left from a run in which the database went away.
     busy_elsewhere = set(live_worker_ids) - {worker_id}
-    running = DBTaskResult.objects.running().filter(queue_name__in=queues)
-    for task in running:
-        if task.worker_ids[-1] not in busy_elsewhere:
-            status = TaskResultStatus.READY if _has_attempts_left(task) else TaskResultStatus.FAILED
-            running.filter(pk=task.pk).update(status=status)
-    _retry_or_delete_finished(queues)
-    _RetryingWorker(
-        queue_names=[*queues],
-        excluded_queue_names=[],
-        backend_name=DEFAULT_TASK_BACKEND_ALIAS,
-        worker_id=worker_id,
-        batch=True,
-        interval=0,
-        startup_delay=False,
-        max_tasks=None,
-    ).run()
+    for begun in tasks.exclude(status=TaskResultStatus.READY):
+        if begun.worker_ids[-1] in busy_elsewhere:
+            continue
+        if len(begun.worker_ids) < MAX_ATTEMPTS:
+            tasks.filter(pk=begun.pk).update(status=TaskResultStatus.READY)
+        else:
+            logger.error("Task %s is given up: its workers keep dying", begun.task_path)
+            begun.delete()
+    while True:
+        with transaction.atomic():
+            if (task := tasks.ready().get_locked()) is None:
+                return
+            task.claim(worker_id)
+        _attempt(task)
 
 
 def pending_state(task_id: UUID) -> Pending | None:
     """Whether a task has yet to be tried or has failed before. None once it is done or given up."""
-    unfinished = DBTaskResult.objects.exclude(status=TaskResultStatus.SUCCESSFUL)
-    if (task := unfinished.filter(pk=task_id).first()) is None or _raised(task, PermanentFailure):
+    if (task := DBTaskResult.objects.filter(pk=task_id).first()) is None:
         return None
-    return Pending.RETRYING if task.exception_class_path else Pending.QUEUED
+    return Pending.RETRYING if task.finished_at else Pending.QUEUED
 
 
 def cancel_for_user(user_id: int) -> None:
@@ -112,46 +100,37 @@ def cancel_for_user(user_id: int) -> None:
     waiting.filter(args_kwargs__kwargs__user_id=user_id).delete()
 
 
-class _RetryingWorker(Worker):
-    def run_task(self, db_task_result: DBTaskResult[..., Any]) -> None:
-        super().run_task(db_task_result)
-        _retry_or_delete_finished(self.queue_names)
+def _attempt(task: DBTaskResult[..., Any]) -> None:
+    """A task that is done or given up is deleted, since its arguments may be personal."""
+    try:
+        queued = task.task_result
+        context = [TaskContext(task_result=queued)] if queued.task.takes_context else []
+        queued.task.call(*context, *queued.args, **queued.kwargs)
+    except PermanentFailure as error:
+        logger.warning("Task %s is given up: %s", task.task_path, error)
+    except Exception as error:
+        _log_failure(task, error)
+        if len(task.worker_ids) < MAX_ATTEMPTS:
+            _retry_later(task, error.not_before if isinstance(error, TemporaryFailure) else None)
+            return
+    task.delete()
 
 
-def _retry_or_delete_finished(queues: Collection[str]) -> None:
-    failed = DBTaskResult.objects.failed().filter(queue_name__in=queues)
-    for task in failed:
-        _log_failure(task)
-        if _has_attempts_left(task):
-            delay = FIRST_RETRY_SECONDS * BACKOFF_FACTOR ** (len(task.worker_ids) - 1)
-            due = timezone.now() + timedelta(seconds=delay)
-            # The library stores "at once" as the latest date.
-            if task.run_after != get_date_max():
-                due = max(due, task.run_after)
-            failed.filter(pk=task.pk).update(status=TaskResultStatus.READY, run_after=due)
-        else:
-            failed.filter(pk=task.pk).delete()
-    # Their arguments may be personal.
-    DBTaskResult.objects.successful().delete()
+def _retry_later(task: DBTaskResult[..., Any], not_before: datetime | None) -> None:
+    now = timezone.now()
+    delay = timedelta(seconds=FIRST_RETRY_SECONDS * BACKOFF_FACTOR ** (len(task.worker_ids) - 1))
+    DBTaskResult.objects.filter(pk=task.pk).update(
+        status=TaskResultStatus.READY,
+        finished_at=now,
+        run_after=max(now + delay, not_before or now),
+    )
 
 
-def _has_attempts_left(task: DBTaskResult[..., Any]) -> bool:
-    return len(task.worker_ids) < MAX_ATTEMPTS and not _raised(task, PermanentFailure)
-
-
-def _raised(task: DBTaskResult[..., Any], failure: type[Exception]) -> bool:
-    return bool(task.exception_class_path == f"{failure.__module__}.{failure.__name__}")
-
-
-def _log_failure(task: DBTaskResult[..., Any]) -> None:
-    if _raised(task, PermanentFailure):
-        logger.warning("Task %s is given up: %s", task.task_path, task.traceback.splitlines()[-1])
-        return
-    is_expected = _raised(task, TemporaryFailure)
-    level = logging.WARNING if is_expected and _has_attempts_left(task) else logging.ERROR
-    cause = task.traceback.splitlines()[-1] if is_expected else task.traceback
+def _log_failure(task: DBTaskResult[..., Any], error: Exception) -> None:
+    attempt, is_expected = len(task.worker_ids), isinstance(error, TemporaryFailure)
+    level = logging.WARNING if is_expected and attempt < MAX_ATTEMPTS else logging.ERROR
     text = "Task %s failed, in attempt %d of %d: %s"
-    logger.log(level, text, task.task_path, len(task.worker_ids), MAX_ATTEMPTS, cause)
+    logger.log(level, text, task.task_path, attempt, MAX_ATTEMPTS, error, exc_info=not is_expected)
 
 
 def _needs_draining(queue: str) -> bool:
@@ -182,10 +161,3 @@ def _wake_after_commit(task_result: TaskResult[Any], **_: object) -> None:
     if loop := _loop:
         wake = has_work[task_result.task.queue_name].set
         transaction.on_commit(lambda: loop.call_soon_threadsafe(wake), robust=True)
-
-
-@receiver(task_finished)
-def _postpone_as_asked(task_result: TaskResult[Any], **_: object) -> None:
-    """The signal comes while the task's exception is being handled."""
-    if isinstance(error := sys.exception(), TemporaryFailure) and error.not_before:
-        DBTaskResult.objects.filter(pk=task_result.id).update(run_after=error.not_before)

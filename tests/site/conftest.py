@@ -3,7 +3,6 @@ from functools import partial
 import pytest
 from django.test import Client
 from django.utils import translation
-from django_tasks_db.management.commands import db_worker
 
 from accounts import rate_limits
 from accounts.models import User
@@ -20,8 +19,6 @@ from tournaments.services import rounds
 def _fresh_site(db, settings, monkeypatch):
     # No moves wait here for the room that a round leaves between its games.
     monkeypatch.setattr(rounds, "_PAUSE_FACTOR", 0)
-    # It would close the connection that holds the test's transaction.
-    monkeypatch.setattr(db_worker, "close_old_connections", lambda: None)
     # Argon2 is slow on purpose. The tests of the real server keep it.
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     rate_limits.limiter().storage.reset()
