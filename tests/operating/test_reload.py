@@ -3,13 +3,13 @@
 import shutil
 import signal
 import sys
-import tomllib
 from contextlib import suppress
 
 import psutil
 import pytest
 
-from kropki_site.reloader import WATCHED_FOLDERS
+from kropki_site.reloader import watched_folders
+from kropki_site.settings import INSTALLED_APPS
 from tests.support.clients import Person
 from tests.support.server import ROOT, Server
 from tests.support.waiting import TIMEOUT_SECONDS, eventually, is_listening
@@ -17,7 +17,7 @@ from tests.support.waiting import TIMEOUT_SECONDS, eventually, is_listening
 
 @pytest.fixture
 def copy(tmp_path):
-    for folder in WATCHED_FOLDERS:
+    for folder in watched_folders():
         shutil.copytree(ROOT / folder, tmp_path / "copy" / folder)
     shutil.copy(ROOT / "manage.py", tmp_path / "copy")
     return tmp_path / "copy"
@@ -41,11 +41,9 @@ def logged(server, text, times=1):
     eventually(lambda: server.log.read_text().count(text) >= times)
 
 
-def test_everything_that_a_wheel_holds_is_watched():
-    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
-    wheel = wheel["targets"]["wheel"]
-    for name in (*wheel["packages"], *wheel["force-include"]):
-        assert any((ROOT / name).is_relative_to(ROOT / folder) for folder in WATCHED_FOLDERS)
+def test_every_app_of_the_site_is_watched():
+    own = {name.partition(".")[0] for name in INSTALLED_APPS if not name.startswith("django")}
+    assert own | {"kropki", "runtime"} <= set(watched_folders())
 
 
 def test_the_server_follows_edits_outlives_a_syntax_error_and_leaves_nothing(server, copy):
