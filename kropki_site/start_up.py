@@ -3,7 +3,7 @@
 import fcntl
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -38,9 +38,7 @@ Copy it to a new database with these commands, and put the new name in DATABASE_
 def join_workers() -> Iterator[None]:
     """Checks and migrates the database, and counts this process as a worker inside the block."""
     # A lock and not a row, so that a process that is killed gives up its place at once.
-    with database_lock("serving", is_shared=bool(settings.REDIS_URL), waits=False) as is_held:
-        if not is_held:
-            raise CommandError(_NEEDS_REDIS)
+    with database_lock("serving", _NEEDS_REDIS, is_shared=bool(settings.REDIS_URL)):
         prepare_database()
         push.site_key()
         # A restart of PostgreSQL drops the locks of the servers that go on running.
@@ -55,13 +53,10 @@ def prepare_database() -> None:
     _migrate()
 
 
-@contextmanager
-def without_servers(sqlite_file: Path | None = None) -> Iterator[None]:
+def without_servers(sqlite_file: Path | None = None) -> AbstractContextManager[None]:
     """Keeps servers off the site's database, or off another, and refuses if one is on it."""
-    with database_lock("serving", is_shared=False, waits=False, sqlite_file=sqlite_file) as is_held:
-        if not is_held:
-            raise CommandError("A server is using this database. Stop it first.")
-        yield
+    refusal = "A server is using this database. Stop it first."
+    return database_lock("serving", refusal, sqlite_file=sqlite_file)
 
 
 def record_site_url(listening_at: str) -> None:
@@ -73,23 +68,28 @@ def record_site_url(listening_at: str) -> None:
 
 @contextmanager
 def database_lock(
-    name: str, *, is_shared: bool, waits: bool, sqlite_file: Path | None = None
-) -> Iterator[bool]:
-    """A lock among all processes that use the database. Yields whether it was taken."""
-    with ExitStack() as held:
-        if connection.vendor == "postgresql" and not sqlite_file:
-            session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
-            held.callback(session.close)
-            function = f"pg_{'' if waits else 'try_'}advisory_lock{'_shared' * is_shared}"
+    name: str, refusal: str = "", *, is_shared: bool = False, sqlite_file: Path | None = None
+) -> Iterator[None]:
+    """A lock among all processes that use the database. Given a refusal, it does not wait."""
+    if connection.vendor == "postgresql" and not sqlite_file:
+        function = f"pg_{'try_' if refusal else ''}advisory_lock{'_shared' * is_shared}"
+        session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+        with closing(session):
             row = session.execute(f"SELECT {function}(%s)", [_ADVISORY_LOCK_IDS[name]]).fetchone()
-            yield waits or row == (True,)
-        else:
-            path = Path(f"{sqlite_file or connection.settings_dict['NAME']}.{name}")
-            try:
-                file = held.enter_context(path.open("a"))
-            except OSError as error:
-                raise CommandError(f"Cannot use {path}: {error.strerror}.") from None
-            yield _flock(file.fileno(), is_shared, waits)
+            if row == (False,):
+                raise CommandError(refusal)
+            yield
+        return
+    path = Path(f"{sqlite_file or connection.settings_dict['NAME']}.{name}")
+    mode = (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | (fcntl.LOCK_NB if refusal else 0)
+    with ExitStack() as held:
+        try:
+            fcntl.flock(held.enter_context(path.open("a")), mode)
+        except BlockingIOError:
+            raise CommandError(refusal) from None
+        except OSError as error:
+            raise CommandError(f"Cannot use {path}: {error.strerror}.") from None
+        yield
 
 
 def _check_encoding() -> None:
@@ -115,18 +115,8 @@ def _incompatible_worker_is_running() -> bool:
 
 
 def _migrate() -> None:
-    with database_lock("migrating", is_shared=False, waits=True):
+    with database_lock("migrating"):
         executor = MigrationExecutor(connection)
         # With nothing to do, the command would still delay every restart by most of a second.
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
-
-
-def _flock(file: int, is_shared: bool, waits: bool) -> bool:
-    try:
-        fcntl.flock(
-            file, (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | (0 if waits else fcntl.LOCK_NB)
-        )
-    except BlockingIOError:
-        return False
-    return True

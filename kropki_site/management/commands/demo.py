@@ -38,7 +38,7 @@ class Command(BaseCommand):
         try:
             prepare_database()
             # A second demo, or a server that is starting, waits for this one.
-            with database_lock("migrating", is_shared=False, waits=True):
+            with database_lock("migrating"):
                 demo = fill()
         except (HasMembers, NickTaken) as error:
             fault = "has members" if isinstance(error, HasMembers) else "reserves a sample nick"
