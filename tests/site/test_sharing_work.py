@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Relationship, User
-from games.lobby import arranging, drawing
+from games.lobby import drawing, fragments
 from games.lobby.readers import Reader, Readers
 from games.play import state_cache
 from runtime.computer import pool
@@ -35,7 +35,7 @@ def test_more_followers_need_no_more_queries_and_no_rendering(monkeypatch):
         return len(queries)
 
     assert queries_for(ids) == queries_for(ids[:1])
-    monkeypatch.setattr(arranging, "render_to_string", lambda *_: pytest.fail("rendered again"))
+    monkeypatch.setattr(fragments, "render_to_string", lambda *_: pytest.fail("rendered again"))
     queries_for(ids)
 
 
