@@ -10,7 +10,7 @@ from games.history import originals
 from games.history.boards import board_context, preview_image_url
 from games.history.files import file_response
 from games.history.trees import final_clocks, tree_before_play, tree_of
-from games.lobby import next_level, no_shows, rematches, showcase, stakes
+from games.lobby import next_level, no_shows, rematches, stakes
 from games.models import Game
 from games.play.events import load_events
 from games.play.policy import policy_of
@@ -38,7 +38,6 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "next_levels": next_level.suggestions(found, you),
         "no_rematch": rematches.refusal_of(found, you) if you else None,
         "became_casual": you and stakes.became_casual(found),
-        "can_be_featured": showcase.can_be_featured(found),
     }
     if found.ended_at:
         board = board_context(request, tree_of(found)) | originals.page_context(user, found)
