@@ -229,3 +229,5 @@ DATA_DIR = environment.data_dir()
 DATABASES = {"default": environment.database(DATA_DIR)}
 SECRET_KEY = environment.text("KROPKI_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
 SITE_URL_FILE = DATA_DIR / "site-url"
+# Numba reads it when it is imported, here or in a child process.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))

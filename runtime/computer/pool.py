@@ -13,7 +13,7 @@ from kropki.computer import code_cache
 from kropki.sentences import Sentence, gettext_noop
 from runtime import metrics, page_slots
 from runtime.bulkhead import Bulkhead
-from runtime.computer import jobs, numba_cache, remote
+from runtime.computer import jobs, remote
 from runtime.computer.availability import has_computer
 from runtime.errors import Refusal
 from runtime.process_pool import ProcessPool
@@ -32,7 +32,6 @@ def Client(key: str, address: str = "") -> str:  # noqa: N802
     return key
 
 
-numba_cache.keep_in_data_folder()
 _pool = ProcessPool(settings.COMPUTER_PROCESSES, jobs.prepare, name="computer", stays_warm=True)
 _jobs: dict[str, Future[Any]] = {}
 _lock = Lock()

@@ -20,7 +20,6 @@ from kropki.sgf.errors import BadRecord
 from kropki.sgf.properties import MOVE_TIME
 from kropki.sgf.record import Record, read
 from runtime.arguments import SEED, Between, add_encoding_option
-from runtime.computer import numba_cache
 
 
 class UnplayableRecord(ValueError):
@@ -63,7 +62,6 @@ class Command(BaseCommand):
             raise CommandError(NOT_INSTALLED)
         if seconds is None:
             seconds = DEFAULT_SECONDS[level]
-        numba_cache.keep_in_data_folder()
         from kropki.computer.player import think
 
         clock = time.process_time if options["cpu_time"] else time.monotonic
