@@ -9,8 +9,7 @@ import fcntl
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -82,7 +81,8 @@ def back_up_to_file(database: Database, secret_key: str, file: Path) -> None:
 def back_up_to_folder(database: Database, secret_key: str, folder: Path, keep: int) -> Path:
     """Adds a dated backup, then deletes all but the newest `keep`. Returns it."""
     folder.mkdir(mode=0o700, exist_ok=True)
-    with _locked(folder):
+    with (folder / ".lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         # Left by a backup that was killed.
         for stale in folder.glob(f"{DRAFT_PREFIX}dated-*"):
             shutil.rmtree(stale)
@@ -147,10 +147,3 @@ def _key_in(folder: Path) -> str | None:
 
 def _is_dated(path: Path) -> bool:
     return bool(_DATED_NAME.fullmatch(path.name)) and path.is_dir() and not path.is_symlink()
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    with (folder / ".lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield

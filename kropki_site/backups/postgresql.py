@@ -71,14 +71,10 @@ class PostgreSQL:
         self._dump(replaced)
         # The script drops only the tables that it has, and a later release may have added some.
         names = ", ".join(map(self.connection.ops.quote_name, tables))
-        self._run_connected(
-            *("psql", "--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1"),
-            *(
-                "--set=VERBOSITY=terse",
-                *(["--command", f"DROP TABLE {names} CASCADE"] * bool(tables)),
-            ),
-            *("--file", folder / _SCRIPT_NAME),
-        )
+        drop = ["--command", f"DROP TABLE {names} CASCADE"] if tables else []
+        quiet = "--no-psqlrc", "--quiet", "--set=VERBOSITY=terse"
+        atomic = "--single-transaction", "--set=ON_ERROR_STOP=1"
+        self._run_connected("psql", *quiet, *atomic, *drop, "--file", folder / _SCRIPT_NAME)
 
     def _dump(self, folder: Path) -> Path:
         file = folder / POSTGRESQL_FILE_NAME
