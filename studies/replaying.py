@@ -74,9 +74,8 @@ def _run_in_child(replay: Callable[[float], T]) -> T:
 def _result_or_error(replay: Callable[[float], T]) -> T | Exception:
     try:
         return replay(math.inf)
-    except BadFields as refusal:
-        return refusal
-    except IllegalMove as error:
-        return InvalidInput(error.sentence)
+    except (BadFields, IllegalMove) as error:
+        return error
     except ValueError as error:
+        # Not every kind can be pickled.
         return ValueError(str(error))

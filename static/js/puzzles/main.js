@@ -1,5 +1,5 @@
 import { find, findAll, onClick, pageData, setText, showOrHideText } from "../lib/dom.js";
-import { formatText } from "../lib/format.js";
+import { formatSigned, formatText } from "../lib/format.js";
 import { playSound } from "../lib/sounds.js";
 import { describeMark } from "../study/annotations.js";
 import { marksOf } from "../study/links.js";
@@ -81,7 +81,7 @@ function showStanding({ standing, rating_change: change = 0 }) {
   for (const each of findAll("[data-standing]")) {
     setText(each, `${standing[each.dataset.standing ?? ""]}`);
   }
-  if (puzzle.is_rated) setText(find("#rating-change"), change < 0 ? `−${-change}` : `+${change}`);
+  if (puzzle.is_rated) setText(find("#rating-change"), formatSigned(change));
 }
 
 function studyQuery() {

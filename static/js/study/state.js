@@ -132,7 +132,7 @@ export class StudyState extends Explorer {
   /** @param {"undo" | "redo"} direction */
   applyHistory(direction) {
     this.enqueue((node) => {
-      const shown = this.undoStack[direction]();
+      const shown = this.undoStack.apply(direction);
       if (!shown) return node;
       this.edited.emit();
       this.show(shown);

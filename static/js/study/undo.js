@@ -2,8 +2,12 @@
 
 /**
  * @typedef {{node: TreeNode, step: StepJson, children: TreeNode[]}} NodeState
- * @typedef {{states: NodeState[], shown: TreeNode}} Snapshot
- * @typedef {{before: Snapshot, after: Snapshot, group?: object}} Edit
+ *
+ * @typedef {object} Edit
+ * @property {NodeState[]} states what taking it back restores
+ * @property {TreeNode} from the node that was shown before it
+ * @property {TreeNode} to
+ * @property {object} [group]
  */
 
 /** Undoes and redoes edits of a tree. An edit holds only the nodes that it changed. */
@@ -32,26 +36,24 @@ export class UndoStack {
     const shown = change();
     const states = path.filter(isOutdated);
     if (!states.length) return { shown, isChanged: false };
-    const last = this.#done.at(-1);
-    const after = { states: states.map(({ node }) => stateOf(node)), shown };
-    if (group && last?.group === group) last.after = after;
-    else this.#done.push({ before: { states, shown: node }, after, group });
+    if (!group || this.#done.at(-1)?.group !== group)
+      this.#done.push({ states, from: node, to: shown, group });
     this.#undone = [];
     return { shown, isChanged: true };
   }
 
-  /** @returns {TreeNode | undefined} the node to show */
-  undo() {
-    const edit = this.#done.pop();
-    if (edit) this.#undone.push(edit);
-    return edit && restore(edit.before);
-  }
-
-  /** @returns {TreeNode | undefined} the node to show */
-  redo() {
-    const edit = this.#undone.pop();
-    if (edit) this.#done.push(edit);
-    return edit && restore(edit.after);
+  /**
+   * Takes the last edit back, or the last undoing, and returns the node to show.
+   * @param {"undo" | "redo"} direction
+   */
+  apply(direction) {
+    const edit = (direction === "undo" ? this.#done : this.#undone).pop();
+    if (!edit) return undefined;
+    const states = edit.states.map(({ node }) => stateOf(node));
+    const inverse = { ...edit, states, from: edit.to, to: edit.from };
+    (direction === "undo" ? this.#undone : this.#done).push(inverse);
+    for (const { node, step, children } of edit.states) Object.assign(node, { step, children });
+    return edit.from;
   }
 }
 
@@ -67,12 +69,4 @@ function stateOf(node) {
 function isOutdated({ node, step, children }) {
   if (node.step !== step || node.children.length !== children.length) return true;
   return children.some((child, index) => child !== node.children[index]);
-}
-
-/** @param {Snapshot} snapshot */
-function restore({ states, shown }) {
-  for (const { node, step, children } of states) {
-    Object.assign(node, { step, children: [...children] });
-  }
-  return shown;
 }
