@@ -13,7 +13,6 @@ from kropki.position import Position
 from kropki.puzzles.mining import mine, positions_of
 from puzzles.models import Puzzle, store
 from runtime.arguments import SEED, Between
-from runtime.computer import numba_cache
 
 _BATCH_SIZE = 20
 
@@ -47,7 +46,6 @@ class Command(BaseCommand):
 
 
 def _self_play(seed: int | None) -> Iterator[list[Position]]:
-    numba_cache.keep_in_data_folder()
     from kropki.puzzles.self_play import self_play_games
 
     return self_play_games(randbits(32) if seed is None else seed)
