@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.models import Game
-from notifications.kinds import Kind, judged_by, register
-from notifications.models import Notification
+from notifications.kinds import judged_by
+from notifications.models import Kind, Notification
 from notifications.services import notify
 from tournaments import labels
 from tournaments.models import PUNCTUAL_WITHIN, Entry, Pace, Pairing, State, Tournament
@@ -155,49 +155,41 @@ def _still_true(notifications: Sequence[Notification]) -> list[Notification]:
     ]
 
 
-ROUND = register(
-    Kind(
-        "round",
-        gettext_lazy("My games in tournaments"),
-        _describe,
-        # A game loses its tournament's name when staff take the tournament down.
-        holds=judged_by(
-            Game.objects.running().only("tournament_name"), lambda _, game: game.tournament_name
-        ),
-        timed_until=_moment_if_soon,
-        ignores_blocks=True,
-    )
+ROUND = Kind(
+    "round",
+    gettext_lazy("My games in tournaments"),
+    _describe,
+    # A game loses its tournament's name when staff take the tournament down.
+    holds=judged_by(
+        Game.objects.running().only("tournament_name"), lambda _, game: game.tournament_name
+    ),
+    timed_until=_moment_if_soon,
+    ignores_blocks=True,
 )
-APPOINTMENT = register(
-    Kind(
-        "appointment",
-        gettext_lazy("Arranging a tournament game"),
-        _describe,
-        holds=_of_unstarted_pairings,
-        timed_until=_time_to_answer,
-        is_mailed_by_default=True,
-        ignores_blocks=True,
-    )
+APPOINTMENT = Kind(
+    "appointment",
+    gettext_lazy("Arranging a tournament game"),
+    _describe,
+    holds=_of_unstarted_pairings,
+    timed_until=_time_to_answer,
+    is_mailed_by_default=True,
+    ignores_blocks=True,
 )
-DEADLINE = register(
-    Kind(
-        "deadline",
-        gettext_lazy("A round's deadline"),
-        _describe,
-        holds=_of_unstarted_pairings,
-        timed_until=_moment_of,
-        is_mailed_by_default=True,
-        ignores_blocks=True,
-    )
+DEADLINE = Kind(
+    "deadline",
+    gettext_lazy("A round's deadline"),
+    _describe,
+    holds=_of_unstarted_pairings,
+    timed_until=_moment_of,
+    is_mailed_by_default=True,
+    ignores_blocks=True,
 )
-OTHER = register(
-    Kind(
-        "event",
-        gettext_lazy("Anything else about my tournaments"),
-        _describe,
-        holds=_still_true,
-        timed_until=_moment_if_soon,
-    )
+OTHER = Kind(
+    "event",
+    gettext_lazy("Anything else about my tournaments"),
+    _describe,
+    holds=_still_true,
+    timed_until=_moment_if_soon,
 )
 _KIND_OF_TEXT = {
     "game": ROUND,

@@ -130,8 +130,8 @@ def _client_of(user):
 
 
 def notifications_of(nick):
-    news = player(nick).notifications.filter(data__has_key="event").order_by("pk")
-    return [each.data["text"] for each in news.current()]
+    found = player(nick).notifications.filter(data__has_key="event").order_by("pk")
+    return [each.data["text"] for each in found.current()]
 
 
 def made_by(organiser, entrants, **fields):

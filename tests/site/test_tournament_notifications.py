@@ -1,4 +1,4 @@
-"""A tournament's news is delivered when it changes, and goes when it is no longer so."""
+"""A tournament's notification is delivered when it changes, and goes when it is no longer so."""
 
 from datetime import timedelta
 
@@ -47,12 +47,12 @@ def test_nothing_is_mailed_of_a_game_in_a_tournament_that_was_cancelled(letters,
     assert letters(days=1) == ""
 
 
-def test_a_game_s_start_is_timed_and_is_no_news_once_the_game_is_over(tournament):
+def test_a_game_s_start_is_timed_and_is_dropped_once_the_game_is_over(tournament):
     played = tournament(4).start()
     played.win("P1")
     assert "has begun" not in played.page_for("P1", "/inbox/")
-    [news] = player("P2").notifications.current()
-    assert timedelta() < news.timed_until - played.now < timedelta(minutes=3)
+    [notification] = player("P2").notifications.current()
+    assert timedelta() < notification.timed_until - played.now < timedelta(minutes=3)
 
 
 def test_news_of_a_request_an_entry_or_a_time_goes_with_its_subject(tournament):
