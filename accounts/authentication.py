@@ -16,10 +16,7 @@ from runtime.errors import Refusal
 
 class BadToken(Refusal):
     code, status = "bad-token", HTTPStatus.UNAUTHORIZED
-
-    def __init__(self) -> None:
-        text = gettext_noop("The token is missing, wrong or revoked, or its account is banned.")
-        super().__init__(Sentence(text))
+    text = gettext_noop("The token is missing, wrong or revoked, or its account is banned.")
 
 
 class MissingScope(Refusal):

@@ -16,7 +16,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from accounts.models import User
-from kropki.sentences import Sentence, gettext_noop
+from kropki.sentences import gettext_noop
 from runtime.errors import Refusal
 
 CONFIRMATION_MAX_AGE = timedelta(days=3)
@@ -25,9 +25,7 @@ _SALT = "confirm e-mail"
 
 class LinkExpired(Refusal):
     code, status = "link-expired", HTTPStatus.BAD_REQUEST
-
-    def __init__(self) -> None:
-        super().__init__(Sentence(gettext_noop("This link is out of date. Ask for a new one.")))
+    text = gettext_noop("This link is out of date. Ask for a new one.")
 
 
 class Confirmation(NamedTuple):

@@ -31,9 +31,7 @@ class MembersOnly(Refusal):
 
 class LoggedOut(Refusal):
     code, status = "logged-out", HTTPStatus.FORBIDDEN
-
-    def __init__(self) -> None:
-        super().__init__(Sentence(gettext_noop("You are logged out.")))
+    text = gettext_noop("You are logged out.")
 
 
 def require_form_methods(view: View) -> View:

@@ -16,7 +16,7 @@ from accounts import data_registry, links, locales, log_ins, nicks, preferences
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.models import DeletedAccount, User
 from accounts.services import tokens
-from kropki.sentences import Sentence, gettext_noop
+from kropki.sentences import gettext_noop
 from runtime.errors import Refusal
 
 _GUEST_REPEAT_WINDOW = timedelta(minutes=10)
@@ -30,9 +30,7 @@ guest_left = Signal()
 
 class NickTaken(Refusal):
     code = "nick-taken"
-
-    def __init__(self) -> None:
-        super().__init__(Sentence(gettext_noop("That nick is taken. Choose another.")))
+    text = gettext_noop("That nick is taken. Choose another.")
 
 
 def create_guest(nick: str = "", command_id: UUID | None = None) -> User:

@@ -40,9 +40,7 @@ class AlreadyDone(Refusal):
     """Raised for a sanction that would change nothing, so that it is not logged twice."""
 
     code = "already-done"
-
-    def __init__(self) -> None:
-        super().__init__(Sentence(gettext_noop("That is so already, and nothing was changed.")))
+    text = gettext_noop("That is so already, and nothing was changed.")
 
 
 def report(reporter: User, subject: Subject, reason: str, note: str) -> Report:
