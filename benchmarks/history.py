@@ -79,7 +79,7 @@ def _peak_while_exporting(template_id: str, count: int) -> float:
 
     The process's own size would hide any growth.
     """
-    from games.history.files import export_response
+    from games.history.exports import export_response
     from games.history.search import Search
 
     _copy_events(template_id, count)

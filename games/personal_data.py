@@ -27,6 +27,7 @@ from games.ratings import locks
 from games.ratings.models import Rating
 from games.ratings.services import ratings_of
 from games.signals import records_changed
+from kropki.sgf.writer import encode_sgf
 from runtime import timestamps
 
 
@@ -47,7 +48,7 @@ def _records(user: User) -> list[File]:
     search = Search(user, player=Player.of(user), zone=timezone.get_current_timezone())
     finished = exports.stream(search)
     running = trees_of(list(Game.objects.running().filter(seats__user=user)), search.zone)
-    return [("games.sgf", chain(map(exports.encode_sgf, running), finished))]
+    return [("games.sgf", chain(map(encode_sgf, running), finished))]
 
 
 def _originals(user: User) -> Iterator[File]:

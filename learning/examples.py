@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from games.history.position_links import resolve_position_link
 from kropki import Colour, Options, Point, Variant
 from kropki.colours import ByColour
+from kropki.position_links import resolve_position_link
 from kropki.tree import Tree
 from kropki.tree_json import step_json, tree_json
 from kropki.tree_wire import TreeJson

@@ -5,10 +5,10 @@ from django.utils.translation import gettext_lazy as _
 
 from games import labels
 from games.fields import SizeField
-from games.history.position_links import BadPositionLink, read_marks
 from kropki import IllegalMove, Options, Variant
 from kropki.colours import ByColour
 from kropki.notation import read_points
+from kropki.position_links import read_marks
 from kropki.tree import ROOT, Tree
 
 MAX_SET_UP_LENGTH = 2 * 52 * 52 + 1
@@ -35,8 +35,6 @@ class EmptyBoardForm(forms.Form):
                 self.tree()
         except IllegalMove as error:
             raise forms.ValidationError(error.sentence.render(gettext)) from None
-        except BadPositionLink as error:
-            raise forms.ValidationError(str(error)) from None
 
     def tree(self) -> Tree:
         options = self._options()

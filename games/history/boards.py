@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from django.contrib import messages
 from django.http import HttpRequest
+from django.utils.translation import gettext
 
-from games.history.position_links import BadPositionLink, pinned, resolve_position_link
 from kropki import Variant, wire
+from kropki.position_links import BadPositionLink, pinned, resolve_position_link
 from kropki.scoring import recorded_lead
 from kropki.serial import Json, count_json
 from kropki.tree import Tree
@@ -26,7 +27,7 @@ def board_context(
     try:
         shown = resolve_position_link(linked, pinned(request.GET.dict(), numbered_line))
     except BadPositionLink as error:
-        messages.error(request, str(error))
+        messages.error(request, error.sentence.render(gettext))
         linked, shown = tree, tree.main_line()[-1]
     data = {
         "tree": tree_json(tree),

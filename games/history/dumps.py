@@ -18,11 +18,11 @@ from django.db import transaction
 from django.db.models import F
 from django_tasks import task
 
-from games.history.exports import encode_sgf
 from games.history.search import Cursor, Search
 from games.history.trees import trees_of
 from games.models import DumpRevision
 from games.models.game import GameQuerySet
+from kropki.sgf.writer import encode_sgf
 from runtime import timestamps
 
 _FILE_NAME = re.compile(r"kropki-([0-9]{4}-(?:0[1-9]|1[0-2]))\.sgf\.gz")

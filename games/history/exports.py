@@ -5,12 +5,13 @@ from functools import partial
 
 import django
 from django.db import connection
+from django.http import StreamingHttpResponse
 
 from games.history.search import Cursor, Search
 from games.history.trees import trees_of
-from kropki.sgf.writer import write
-from kropki.tree import Tree
+from kropki.sgf.writer import encode_sgf
 from runtime import page_slots
+from runtime.downloads import SGF_CONTENT_TYPE, filename_headers
 from runtime.process_pool import ProcessPool
 
 FIRST_BATCH_SIZE = 10
@@ -32,8 +33,10 @@ def stream(search: Search) -> Iterator[bytes]:
     return _batches(search, *_read_batch(search, None, FIRST_BATCH_SIZE))
 
 
-def encode_sgf(tree: Tree) -> bytes:
-    return f"{write(tree)}\n".encode(errors="replace")
+def export_response(search: Search, title: str = "kropki games") -> StreamingHttpResponse:
+    """Streams every game that a search finds, as one SGF file. Raises `Overloaded`."""
+    headers = filename_headers(title, "sgf")
+    return StreamingHttpResponse(stream(search), SGF_CONTENT_TYPE, headers=headers)
 
 
 def _batches(search: Search, records: bytes, cursor: Cursor | None) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts import rate_limits
 from accounts.authentication import authenticated_user
 from games.fields import PRESET_SIZES
-from games.history import files
+from games.history.exports import export_response
 from games.history.filters import Filters
 from games.history.players import Player, suggestions
 from games.history.search import Search
@@ -73,6 +73,6 @@ def export(request: HttpRequest) -> HttpResponseBase:
         return as_text(Refusal(message, "bad-filters", HTTPStatus.BAD_REQUEST))
     try:
         rate_limits.hit("exports", rate_limits.client_ip(request))
-        return files.export_response(filters.search())
+        return export_response(filters.search())
     except Refusal as refusal:
         return as_text(refusal)

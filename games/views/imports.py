@@ -17,13 +17,13 @@ from accounts.models import User
 from accounts.requests import create_guest_for, require_form_methods, user_required
 from accounts.services import identity
 from games.history import imports, originals, uploads
-from games.history.files import filename_headers
 from games.history.imports import Outcome
 from games.models import Import
 from kropki.serial import Json
 from kropki.sgf.digest import Digest, Reading
 from kropki.sgf.record import MAX_FILE_BYTES
 from runtime.bulkhead import Overloaded
+from runtime.downloads import filename_headers
 from runtime.errors import InvalidInput, Refusal, as_page
 from runtime.posts import accepts
 

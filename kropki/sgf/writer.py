@@ -34,6 +34,10 @@ def write(tree: Tree, extra: Mapping[str, str] | None = None) -> str:
     return "".join(parts)
 
 
+def encode_sgf(tree: Tree) -> bytes:
+    return f"{write(tree)}\n".encode(errors="replace")
+
+
 def _nodes_by_step(tree: Tree, children: list[list[int]]) -> list[list[_Node]]:
     delay = facts.included_delay_ms(tree.facts)
     nodes: list[list[_Node]] = []

@@ -12,12 +12,12 @@ from accounts.ajax import ajax_view
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.repeats import create_once
 from accounts.requests import LoggedOut
-from games.history.files import SGF_CONTENT_TYPE, filename_headers
 from games.lobby import starting_positions
 from games.models import Game
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import writer
 from kropki.tree_json import packed
+from runtime.downloads import SGF_CONTENT_TYPE, filename_headers
 from runtime.errors import Refusal
 from runtime.json_input import Id, NoFields, StrictModel, parse
 from runtime.posts import MAX_UPLOAD_BYTES, accepts_json

@@ -6,8 +6,9 @@ from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
 from accounts.requests import site_url_of
-from games.history import files
+from games.history.exports import export_response
 from games.history.search import Search
+from runtime.downloads import filename_headers
 from runtime.errors import Refusal, as_text
 from tournaments import exports
 from tournaments.models import Tournament
@@ -27,7 +28,7 @@ def calendar(request: HttpRequest) -> HttpResponse:
 @require_safe
 def standings(request: HttpRequest, tournament_id: str) -> HttpResponse:
     found = find(request, tournament_id)
-    headers = files.filename_headers(str(found), "csv")
+    headers = filename_headers(str(found), "csv")
     return HttpResponse(exports.standings_csv(found), "text/csv; charset=utf-8", headers=headers)
 
 
@@ -38,6 +39,6 @@ def games(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
         rate_limits.hit("exports", rate_limits.client_ip(request))
         zone = timezone.get_current_timezone()
         search = Search(event=found.pk, includes_private=True, zone=zone)
-        return files.export_response(search, str(found))
+        return export_response(search, str(found))
     except Refusal as refusal:
         return as_text(refusal)

@@ -46,7 +46,7 @@ export function bindLinks(state, data) {
 }
 
 /**
- * Returns the shown position's query string, as games/history/position_links.py reads it. A link
+ * Returns the shown position's query string, as kropki/position_links.py reads it. A link
  * cannot count along a main line that can be saved over.
  * @param {StudyState} state
  * @param {BoardData} data

@@ -9,8 +9,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
-from kropki import IllegalMove
-from kropki.errors import BadNotation, OffBoard
+from kropki.errors import BadNotation, IllegalMove, OffBoard
 from kropki.grid import Grid
 from kropki.marks import Mark, normalised
 from kropki.notation import read_move, read_point, read_points
@@ -18,7 +17,6 @@ from kropki.position import Position, SetUpChange, Stop, Turn
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.properties import COLOURS, SHAPE_NAMES
 from kropki.tree import Tree
-from runtime.errors import InvalidInput
 
 NO_TURN = "-"
 
@@ -27,8 +25,18 @@ _SET_UP = re.compile(r"S(\w*)\.(\w*)\.(\w*)\.([BW])")
 _SHAPES = {name: shape for shape, name in SHAPE_NAMES.items()}
 
 
-class BadPositionLink(InvalidInput):
+class BadPositionLink(IllegalMove):
     """A link names a move or a mark that does not fit the tree."""
+
+    code = "bad-link"
+
+    def __init__(self, cause: Sentence) -> None:
+        super().__init__()
+        self._cause = cause
+
+    @property
+    def sentence(self) -> Sentence:
+        return self._cause
 
 
 def resolve_position_link(tree: Tree, query: Mapping[str, str]) -> int:

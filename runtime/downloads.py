@@ -1,0 +1,16 @@
+"""The headers of a response that is a file."""
+
+import re
+
+from django.utils.http import content_disposition_header
+
+SGF_CONTENT_TYPE = "application/x-go-sgf; charset=utf-8"
+
+
+def filename_headers(title: str, kind: str) -> dict[str, str | None]:
+    name = "-".join(re.findall(r"\w+", title))[:80] or "kropki"
+    return {
+        "Content-Disposition": content_disposition_header(
+            kind not in ("svg", "png"), f"{name}.{kind}"
+        )
+    }
