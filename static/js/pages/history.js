@@ -1,9 +1,9 @@
 import { find, findAll } from "../lib/dom.js";
-import { NameSuggestions } from "./name-suggestions.js";
+import { suggestNames } from "./name-suggestions.js";
 
 const form = find("#filters");
 for (const field of findAll("[name=player], [name=opponent]", form)) {
-  new NameSuggestions(/** @type {HTMLInputElement} */ (field), form.dataset.names ?? "");
+  suggestNames(/** @type {HTMLInputElement} */ (field), form.dataset.names ?? "");
 }
 
 // Keeps the address short. An empty player stays, because it means "anyone" and not "me".
