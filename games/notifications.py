@@ -13,12 +13,13 @@ from django_stubs_ext import StrOrPromise
 from games.models import Event, Game, Invitation, Seat
 from kropki import Colour
 from kropki.results import Ending, Result
-from notifications.kinds import Kind, always, judged_by, register, untimed
-from notifications.models import Notification
+from notifications.kinds import always, judged_by
+from notifications.models import Kind, Notification
 from notifications.services import notify
 from runtime import timestamps
 
-_INVITATIONS = {False: _("%(nick)s invites you to play."), True: _("%(nick)s offers a rematch.")}
+INVITATIONS = {False: _("%(nick)s invites you to play."), True: _("%(nick)s offers a rematch.")}
+"""By whether it is to a rematch."""
 _ANSWERS = {
     True: _("%(nick)s accepted your invitation."),
     False: _("%(nick)s declined your invitation."),
@@ -96,74 +97,53 @@ _WITH_MOVER = _RUNNING.annotate(mover_id=Subquery(_MOVER.values("user")))
 _LAST_EVENT = Event.objects.filter(game=OuterRef("pk"), seq=OuterRef("seq"))
 _WITH_LAST_EVENT = _RUNNING.annotate(last_event=Subquery(_LAST_EVENT.values("data")))
 
-INVITATION = register(
-    Kind(
-        "invitation",
-        _("Invitations"),
-        _says_by("is_rematch", _INVITATIONS),
-        holds=judged_by(Invitation.objects.all(), lambda each, invitation: invitation.is_open),
-        timed_until=_end_of_live_invitation,
-    )
+INVITATION = Kind(
+    "invitation",
+    _("Invitations"),
+    _says_by("is_rematch", INVITATIONS),
+    holds=judged_by(Invitation.objects.all(), lambda each, invitation: invitation.is_open),
+    timed_until=_end_of_live_invitation,
 )
-ANSWER = register(
-    Kind(
-        "answer",
-        _("Answers to my invitations"),
-        _says_by("is_accepted", _ANSWERS),
-        holds=_answers_that_hold,
-        timed_until=_deadline_if_live,
-    )
+ANSWER = Kind(
+    "answer",
+    _("Answers to my invitations"),
+    _says_by("is_accepted", _ANSWERS),
+    holds=_answers_that_hold,
+    timed_until=_deadline_if_live,
 )
-TURN = register(
-    Kind(
-        "turn",
-        _("My turn in a correspondence game"),
-        _says(_("It is your turn against %(nick)s.")),
-        holds=judged_by(_WITH_MOVER, _is_to_move),
-        timed_until=untimed,
-        is_mailed_by_default=True,
-        ignores_blocks=True,
-    )
+TURN = Kind(
+    "turn",
+    _("My turn in a correspondence game"),
+    _says(_("It is your turn against %(nick)s.")),
+    holds=judged_by(_WITH_MOVER, _is_to_move),
+    is_mailed_by_default=True,
+    ignores_blocks=True,
 )
-LOW_TIME = register(
-    Kind(
-        "low-time",
-        _("Little time left in one"),
-        _low_time,
-        holds=judged_by(_WITH_MOVER, _is_short_of_time),
-        timed_until=_deadline,
-        is_mailed_by_default=True,
-        ignores_blocks=True,
-    )
+LOW_TIME = Kind(
+    "low-time",
+    _("Little time left in one"),
+    _low_time,
+    holds=judged_by(_WITH_MOVER, _is_short_of_time),
+    timed_until=_deadline,
+    is_mailed_by_default=True,
+    ignores_blocks=True,
 )
-OFFER = register(
-    Kind(
-        "offer",
-        _("Offers in one"),
-        _says_by("offer", _OFFERS),
-        holds=judged_by(_WITH_LAST_EVENT, _offer_stands),
-        timed_until=untimed,
-        is_mailed_by_default=True,
-    )
+OFFER = Kind(
+    "offer",
+    _("Offers in one"),
+    _says_by("offer", _OFFERS),
+    holds=judged_by(_WITH_LAST_EVENT, _offer_stands),
+    is_mailed_by_default=True,
 )
-RESULT = register(
-    Kind(
-        "result",
-        _("Results that I missed"),
-        _says_by("outcome", _OUTCOMES),
-        holds=judged_by(Game.objects.only("is_annulled"), lambda each, game: not game.is_annulled),
-        timed_until=untimed,
-        ignores_blocks=True,
-    )
+RESULT = Kind(
+    "result",
+    _("Results that I missed"),
+    _says_by("outcome", _OUTCOMES),
+    holds=judged_by(Game.objects.only("is_annulled"), lambda each, game: not game.is_annulled),
+    ignores_blocks=True,
 )
-CHAT = register(
-    Kind(
-        "chat",
-        _("Chat that I missed"),
-        _says(_("%(nick)s wrote to you at the table.")),
-        holds=always,
-        timed_until=untimed,
-    )
+CHAT = Kind(
+    "chat", _("Chat that I missed"), _says(_("%(nick)s wrote to you at the table.")), holds=always
 )
 
 

@@ -1,1 +1,1 @@
-"""Games by correspondence: vacations, private boards, and who is waited for."""
+"""Correspondence games: vacations, private boards, and who is waited for."""

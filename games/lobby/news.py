@@ -86,8 +86,7 @@ def _game_news(before: Standing, after: Standing) -> Iterator[Json]:
         if game["ending"]:
             if not (earlier and earlier["ending"]):
                 yield {"type": "game-ended", "game": game}
-        elif earlier and (game["position"], game["offer"]) != (
-            earlier["position"],
-            earlier["offer"],
+        elif earlier and (
+            game["position"] != earlier["position"] or game["offer"] != earlier["offer"]
         ):
             yield {"type": "turn", "game": game}

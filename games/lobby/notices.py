@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.nicks import marked
 from games import labels
 from games.models import Invitation, Seat
+from games.notifications import INVITATIONS
 from kropki.serial import Json
 
 
@@ -42,14 +43,10 @@ def for_user(
     user_id: int | None, games: list[WaitingGame], invitations: list[Invitation]
 ) -> list[Json]:
     """Builds a user's notices from their waiting games and sent and received invitations."""
-    invitations = [each for each in invitations if not each.is_correspondence]
-    declined = (each for each in invitations if each.status == Invitation.Status.DECLINED)
-    received = (each for each in invitations if each.invitee_id == user_id)
-    return [
-        *map(_game_notice, games),
-        *map(_declined_notice, declined),
-        *map(_invitation_notice, received),
-    ]
+    live = [each for each in invitations if not each.is_correspondence]
+    declined = (each for each in live if each.status == Invitation.Status.DECLINED)
+    received = (each for each in live if each.invitee_id == user_id)
+    return [*map(_game_notice, games), *map(_declined, declined), *map(_received, received)]
 
 
 def _game_notice(game: WaitingGame) -> Json:
@@ -61,13 +58,11 @@ def _game_notice(game: WaitingGame) -> Json:
     return {"kind": kind, "url": reverse("games:game", args=[game.id]), "text": text}
 
 
-def _declined_notice(invitation: Invitation) -> Json:
+def _declined(invitation: Invitation) -> Json:
     text = labels.invitation_outcome(invitation)
     return {"kind": "declined", "url": invitation.get_absolute_url(), "text": text}
 
 
-def _invitation_notice(invitation: Invitation) -> Json:
-    is_rematch = invitation.rematch_of_id
-    text = _("%(nick)s offers a rematch.") if is_rematch else _("%(nick)s invites you to play.")
-    url = invitation.get_absolute_url()
-    return {"kind": "invitation", "url": url, "text": text % {"nick": invitation.inviter}}
+def _received(invitation: Invitation) -> Json:
+    text = INVITATIONS[bool(invitation.rematch_of_id)] % {"nick": invitation.inviter}
+    return {"kind": "invitation", "url": invitation.get_absolute_url(), "text": text}

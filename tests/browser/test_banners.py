@@ -72,8 +72,8 @@ def test_one_notice_shows_above_the_seats_and_follows_only_until_it_is_read(scen
     expect(shown).to_have_count(1)
     for scrolled in (0, 200):
         blue.page.evaluate(f"scrollTo(0, {scrolled})")
-        news, seats = eventually(shown.bounding_box), blue.page.locator(".seats").bounding_box()
-        assert news["y"] + news["height"] <= seats["y"]
+        notice, seats = eventually(shown.bounding_box), blue.page.locator(".seats").bounding_box()
+        assert notice["y"] + notice["height"] <= seats["y"]
 
     blue.in_lobby()
     for text in ("It is your turn", "invites you"):

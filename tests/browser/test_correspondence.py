@@ -44,7 +44,7 @@ def test_from_an_invitation_that_is_left_to_a_round_of_moves(visit, server):
     blue.follow("Your turn")
     blue.expect_text("#seat-blue .clock", "1 d 23 h")
     confirm_move(blue, "ee")
-    # A page reads its own news, and this one must not be left before it has.
+    # A page reads its own notifications, and this one must not be left before it has.
     eventually(lambda: unread_in(blue.person) == 2)
     blue.follow("Next game")
     expect(blue.page).to_have_url(re.compile(later))
