@@ -8,7 +8,7 @@ from puzzles.models import FirstTry, Puzzle, Solver
 
 
 @transaction.atomic
-def record_go(solver_id: int, puzzle: Puzzle, *, is_solved: bool, is_clean: bool) -> FirstTry:
+def record_attempt(solver_id: int, puzzle: Puzzle, *, is_solved: bool, is_clean: bool) -> FirstTry:
     """Records an attempt that has reached the goal, gone wrong, or asked for help.
 
     A clean one has had no mistake and no help so far.

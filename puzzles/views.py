@@ -14,7 +14,7 @@ from kropki.tree_json import tree_json
 from puzzles import answers, stream
 from puzzles.labels import THEMES
 from puzzles.models import Puzzle, Solver
-from puzzles.progress import record_go
+from puzzles.progress import record_attempt
 from puzzles.solvers import solver_of, stored_solver_of
 from puzzles.wire import PuzzleData
 from runtime.json_input import parse
@@ -54,7 +54,7 @@ def answer(request: HttpRequest, puzzle_id: str) -> HttpResponse:
     data = answers.answer(found, question)
     if data["status"] != Status.RIGHT:
         solver_id, is_solved = stored_solver_of(request).pk, data["status"] == Status.SOLVED
-        first = record_go(solver_id, found, is_solved=is_solved, is_clean=question.is_clean)
+        first = record_attempt(solver_id, found, is_solved=is_solved, is_clean=question.is_clean)
         data["rating_change"], data["standing"] = first.rating_change, _standing(first.solver)
     return JsonResponse(data)
 

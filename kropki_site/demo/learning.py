@@ -28,7 +28,7 @@ def try_puzzles(cast: Cast) -> None:
         solver = Solver.objects.create(user=player)
         for is_right in (True, True, False, True, False, True, True):
             if puzzle := stream.next_puzzle(solver):
-                progress.record_go(solver.pk, puzzle, is_solved=is_right, is_clean=is_right)
+                progress.record_attempt(solver.pk, puzzle, is_solved=is_right, is_clean=is_right)
                 solver.refresh_from_db()
 
 
