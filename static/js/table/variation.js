@@ -92,7 +92,8 @@ export class Variation {
     const { summary, viewedTurn } = this.#game;
     const node = this.#viewedNode();
     this.#fork = { summary, node: viewedTurn === null ? node : null };
-    this.explorer = new Explorer(this.#tree, node, this.#onChange);
+    this.explorer = new Explorer(this.#tree, node);
+    this.explorer.changed.listen(this.#onChange);
   }
 
   close() {
