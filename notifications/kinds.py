@@ -5,22 +5,14 @@ from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 
-from notifications.models import Holds, Kind, Notification
+from notifications.models import Holds, Notification
 
 Subject = TypeVar("Subject", bound=Model)
-
-
-def register(kind: Kind) -> Kind:
-    return kind
 
 
 def always(notifications: Sequence[Notification]) -> Sequence[Notification]:
     """For something that has happened, and cannot be undone."""
     return notifications
-
-
-def untimed(notification: Notification) -> None:
-    """`timed_until` for news that can wait."""
 
 
 def judged_by(

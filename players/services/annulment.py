@@ -6,7 +6,7 @@ from django_tasks import task
 
 from accounts.models import DeletedAccount, User
 from games import signals
-from games.models import Game, Seat
+from games.models import Game, Seat, Source
 from games.models.game import SeatQuerySet
 from games.play import recalculation
 from games.ratings import locks
@@ -23,7 +23,7 @@ Player = User | DeletedAccount
 def seats_of(player: Player) -> SeatQuerySet:
     """The seats that annulment is about: those of the player's games against people."""
     column = "user" if isinstance(player, User) else "deleted_user"
-    return Seat.objects.filter(game__computer="", **{column: player})
+    return Seat.objects.filter(**{column: player}).exclude(game__source=Source.COMPUTER)
 
 
 def annul(moderator: User, player: Player) -> None:
