@@ -24,10 +24,10 @@ export const preferences = {
     return Number(dataset.low_time_seconds) * 1000;
   },
   /**
-   * Returns the name of the tone that an event has, or "off".
-   * @param {string} event
+   * Returns the name of the tone that a sound has, or "off".
+   * @param {string} sound
    */
-  toneOf: (event) => dataset[`${event}_sound`] ?? "off",
+  toneOf: (sound) => dataset[`${sound}_sound`] ?? "off",
 };
 
 /** Hands the player's own inks to the style sheets, which cannot read an attribute's value. */

@@ -52,7 +52,7 @@ const TONES = {
   },
 };
 
-/** @typedef {keyof typeof TUNES} SoundEvent */
+/** @typedef {keyof typeof TUNES} Sound */
 
 /** @type {AudioContext | undefined} */
 let audioContext;
@@ -74,14 +74,14 @@ document.addEventListener(
   () => audioContext && !document.hidden && resumeAudio(),
 );
 
-/** @param {SoundEvent} event */
-export function playSound(event) {
-  const [tone, isFirst] = [TONES[preferences.toneOf(event)], !audioContext];
+/** @param {Sound} sound */
+export function playSound(sound) {
+  const [tone, isFirst] = [TONES[preferences.toneOf(sound)], !audioContext];
   if (!tone || !preferences.volume) return;
   resumeAudio();
   // Notes queued on a silenced page would all burst out at its first touch.
   if (!audioContext || (audioContext.state !== "running" && !isFirst)) return;
-  for (const [hertz = 0, offsetSeconds = 0, durationSeconds = 0] of TUNES[event]) {
+  for (const [hertz = 0, offsetSeconds = 0, durationSeconds = 0] of TUNES[sound]) {
     const start = audioContext.currentTime + offsetSeconds;
     const end = start + durationSeconds * tone.sustain;
     for (const [multiple, loudness] of tone.partials) {

@@ -5,7 +5,7 @@ import { applyInks } from "../lib/preferences.js";
 import { playSound } from "../lib/sounds.js";
 import { bindShortcuts } from "./shortcuts.js";
 
-/** @import { SoundEvent } from "../lib/sounds.js" */
+/** @import { Sound } from "../lib/sounds.js" */
 
 const SAMPLE_DOTS = {
   blue: "bccbdbecddcdeefbidjdhekb",
@@ -33,7 +33,7 @@ form.addEventListener("change", ({ target }) => {
   const { name } = /** @type {HTMLInputElement} */ (target);
   if (name === "sound" || name === "volume") playSound("capture");
   else if (name.endsWith("_sound"))
-    playSound(/** @type {SoundEvent} */ (name.replace("_sound", "")));
+    playSound(/** @type {Sound} */ (name.replace("_sound", "")));
 });
 
 function showPermission() {

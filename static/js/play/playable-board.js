@@ -42,15 +42,15 @@ export class PlayableBoard {
   /**
    * Draws the position, its marks and the prompt that has priority.
    * @param {Layer[]} layers
-   * @param {{marks?: Mark[], question?: Prompt | null, notice?: Prompt | null}} extras A question
-   *   takes the place of the prompt for choosing realms, and a notice gives way to it.
+   * @param {{marks?: Mark[], question?: Prompt | null, fallback?: Prompt | null}} extras A question
+   *   takes the place of the prompt for choosing realms, and a fallback gives way to it.
    * @returns {Prompt | null} the prompt that is shown
    */
-  draw(layers, { marks = [], question, notice } = {}) {
+  draw(layers, { marks = [], question, fallback } = {}) {
     const { board, moveInput } = this;
     board.show(layers);
     const prompt =
-      question ?? (moveInput.previewed ? null : (this.#planPrompt() ?? notice)) ?? null;
+      question ?? (moveInput.previewed ? null : (this.#planPrompt() ?? fallback)) ?? null;
     const cursor = this.#cursor ? [{ point: this.#cursor, style: "cursor" }] : [];
     board.setMarks([...marks, ...(prompt?.marks ?? []), ...moveInput.marks(), ...cursor]);
     board.element.classList.toggle("playable", this.#moveTarget.colourToPlay !== null);

@@ -43,7 +43,7 @@ export class StudyBoard extends PlayableBoard {
     this.board.setMoveNumbers(isChecked("#show-numbers"));
     this.draw(state.layers, {
       marks: [...rings, ...this.overlays.flatMap((each) => each.marks())],
-      notice: this.overlays.map((each) => each.prompt?.()).find(Boolean),
+      fallback: this.overlays.map((each) => each.prompt?.()).find(Boolean),
     });
     setContent(find("#count"), count && isTerritory ? countTable(count, state.komi) : []);
   }

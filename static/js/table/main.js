@@ -79,8 +79,8 @@ function drawPosition(offer) {
   const explorer = variation?.explorer;
   if (explorer) {
     if (game.variant === "territory") explorer.requestRuling();
-    const notice = variation.prompt(conditionalMoves?.choices() ?? []);
-    const prompt = playableBoard.draw(explorer.layers, { notice });
+    const fallback = variation.prompt(conditionalMoves?.choices() ?? []);
+    const prompt = playableBoard.draw(explorer.layers, { fallback });
     return { prompt, score: explorer.node.step.score };
   }
   const { viewedTurn, end, layers } = game;
@@ -88,7 +88,7 @@ function drawPosition(offer) {
   const prompt = playableBoard.draw(layers.slice(0, (viewedTurn ?? layers.length) + 1), {
     marks: ringMarks(count?.pools ?? []),
     question: historyPrompt(game) ?? actions?.currentPrompt(),
-    notice: offer,
+    fallback: offer,
   });
   return { prompt, score: count?.totals ?? game.viewed.score };
 }
