@@ -32,8 +32,7 @@ bindShortcuts(form, preview);
 form.addEventListener("change", ({ target }) => {
   const { name } = /** @type {HTMLInputElement} */ (target);
   if (name === "sound" || name === "volume") playSound("capture");
-  else if (name.endsWith("_sound"))
-    playSound(/** @type {Sound} */ (name.replace("_sound", "")));
+  else if (name.endsWith("_sound")) playSound(/** @type {Sound} */ (name.replace("_sound", "")));
 });
 
 function showPermission() {
