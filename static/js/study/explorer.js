@@ -42,11 +42,9 @@ export class Explorer {
   /**
    * @param {TreeJson} tree gives the rules, size and set-up; its steps are ignored
    * @param {TreeNode} node
-   * @param {() => void} [onChange] listens to `changed`
    */
-  constructor(tree, node, onChange) {
+  constructor(tree, node) {
     this.tree = tree;
-    if (onChange) this.changed.listen(onChange);
     this.variant = tree.variant;
     this.node = node;
     this.path = node.path();
