@@ -136,10 +136,3 @@ def sleep(seconds: float) -> None:
 def run_on_loop(work: Callable[P, Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
     """Calls a coroutine function on the server's event loop, and waits for its result."""
     return async_to_sync(work)(*args, **kwargs)
-
-
-exchanged_for = released
-
-
-def let_others_run() -> None:
-    sleep(0)

@@ -34,7 +34,7 @@ class ProcessPool:
         size: int,
         prepare: Callable[[], bool | None] | None = None,
         *,
-        name: str = "children",
+        name: str,
         stays_warm: bool = False,
     ) -> None:
         """Each child calls `prepare` before its first job.
@@ -61,9 +61,8 @@ class ProcessPool:
 
     def submit(self, job: Callable[[], T], *, seconds: float) -> Future[T]:
         """Like `call`, for work that no view waits for."""
+        assert not page_slots.is_serving(), "A view would wait in its slot. Use `call`."
         return self._supervisors.submit(self._supervise, job, seconds)
-
-    run = submit
 
     def _supervise(self, job: Callable[[], T], seconds: float) -> T:
         child = self._take_child()

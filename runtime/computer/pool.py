@@ -27,11 +27,6 @@ MAX_QUEUE_SECONDS = 3.0
 # It only bounds the queue, since a job's wait must come off its thinking.
 QUESTIONS = Bulkhead("computer", slots=100)
 
-
-def Client(key: str, address: str = "") -> str:  # noqa: N802
-    return key
-
-
 _pool = ProcessPool(settings.COMPUTER_PROCESSES, jobs.prepare, name="computer", stays_warm=True)
 _jobs: dict[str, Future[Any]] = {}
 _lock = Lock()

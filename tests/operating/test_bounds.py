@@ -203,9 +203,9 @@ def test_an_export_that_fails_half_way_breaks_off_each_time(server, database):
     person = Person.guest(server)
     person.post("/games/import/", text="".join(map(record, range(12))))
     database.execute(
-        "UPDATE games_importedtree SET tree = 'damaged' WHERE game_id = ("
-        " SELECT game.id FROM games_game game JOIN accounts_user ON importer_id = accounts_user.id"
-        " WHERE nick = %s ORDER BY ended_at, game.id LIMIT 1)",
+        "UPDATE games_import SET tree = 'damaged' WHERE game_id = ("
+        " SELECT game_id FROM games_import JOIN accounts_user ON importer_id = accounts_user.id"
+        " WHERE nick = %s ORDER BY ended_at, game_id LIMIT 1)",
         [person.nick],
     )
     for _ in range(2):

@@ -57,6 +57,11 @@ def test_a_wait_lets_the_next_request_run_and_then_takes_its_turn(wait):
     assert steps == ["worked", "resumed"]
 
 
+def test_a_view_cannot_get_a_future_to_wait_for_in_its_slot():
+    [error] = serve(partial(ProcessPool(1, name="test").submit, int, seconds=TIMEOUT_SECONDS))
+    assert "Use `call`" in str(error)
+
+
 def test_a_request_that_a_pool_refuses_has_its_slot_again():
     full = Bulkhead("full", slots=1, max_requests=0)
 
