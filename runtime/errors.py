@@ -126,9 +126,6 @@ def as_json(refusal: Refusal, request_id: str | None = None) -> JsonResponse:
     return _with_retry_after(response, refusal.retry_after_seconds)
 
 
-as_api_response = as_json
-
-
 def as_text(refusal: Refusal) -> HttpResponse:
     """For addresses that hand out a file, which programs fetch."""
     response = HttpResponse(f"{refusal}\n", "text/plain; charset=utf-8", refusal.status)

@@ -31,7 +31,7 @@ class _Api(NinjaAPI):
         schema = super().get_openapi_schema(**options)
         schema["components"]["schemas"]["Refused"] = TypeAdapter(Refused).json_schema()
         scopes = {
-            operation.operation_id or self.get_openapi_operation_id(operation): auth.scope  # type: ignore[attr-defined]
+            self.get_openapi_operation_id(operation): auth.scope  # type: ignore[attr-defined]
             for router in self._get_bound_routers()
             for view in router.path_operations.values()
             for operation in view.operations
@@ -39,10 +39,8 @@ class _Api(NinjaAPI):
         }
         for methods in schema["paths"].values():
             for route in methods.values():
-                if route["summary"].istitle() and "description" in route:
-                    route["summary"], _, route["description"] = route["description"].partition(
-                        "\n\n"
-                    )
+                docstring = route.get("description", route["summary"])
+                route["summary"], _, route["description"] = docstring.partition("\n\n")
                 scope = scopes[route["operationId"]]
                 route["security"] = [{"TokenAuth": [scope]}] if scope else [{}, {"TokenAuth": []}]
                 route["responses"] |= {"4XX": _REFUSED, "503": _REFUSED}
