@@ -116,11 +116,12 @@ class Filters(forms.Form):
     def search(self) -> Search:
         cleaned = self.cleaned_data
         player, opponent = [*self._players, None, None][:2]
-        names = ("source", "event", "variant", "size", "result", "ending", "since", "until")
+        names = ("source", "variant", "size", "result", "ending", "since", "until")
         return Search(
             viewer=self._viewer,
             player=player,
             opponent=opponent,
+            tournament_id=cleaned["event"],
             zone=cleaned["tz"],
             **{name: cleaned[name] for name in names},
         )

@@ -41,8 +41,7 @@ class Search:
     source: str = ""
     player: Player | None = None
     opponent: Player | None = None
-    event: str = ""
-    """A tournament's id."""
+    tournament_id: str = ""
     variant: str = ""
     size: tuple[int, int] | None = None
     result: str = ""
@@ -50,7 +49,7 @@ class Search:
     since: date | None = None
     until: date | None = None
     includes_private: bool = False
-    """For whoever has the address of a private event."""
+    """For whoever has the address of a private tournament."""
     zone: tzinfo = UTC
     """The time zone of `since` and `until`. A record's date is the same day in every zone."""
 
@@ -126,9 +125,9 @@ class Search:
 
     def _conditions(self, prefix: str = "") -> dict[str, object]:
         conditions: dict[str, object] = {}
-        if self.event:
+        if self.tournament_id:
             # The round is named for the sake of a partial index.
-            conditions |= {"tournament_id": self.event, "round__gt": 0}
+            conditions |= {"tournament_id": self.tournament_id, "round__gt": 0}
         if self.variant:
             conditions["variant"] = self.variant
         if self.size:

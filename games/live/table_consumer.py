@@ -146,7 +146,7 @@ class TableConsumer(TableSubscriber):
 
 
 def _load(game_id: str, user_id: int | None, after: int) -> _Snapshot:
-    game = Game.objects.with_players().get(pk=game_id, is_imported=False)
+    game = Game.objects.played_here().with_players().get(pk=game_id)
     outages = downtime.outages_after(game.last_outage_id) if game.deadline else []
     events, colour = load_events(game_id, after, game.seq), game.colour_of(user_id)
     was_away = bool(colour and game.sides.of(colour).away_since)

@@ -121,7 +121,7 @@ class TestFilledSite:
 
     @pytest.mark.parametrize("variant", Variant)
     def test_both_sides_capture_on_each_rule_set(self, variant):
-        played = Game.objects.counted().filter(variant=variant, is_imported=False)
+        played = Game.objects.counted().played_here().filter(variant=variant)
         contested = played.filter(blue_score__gt=0, red_score__gt=0)
         assert contested.count() > played.count() / 4
         assert Line.objects.filter(game__in=played).exists()

@@ -38,7 +38,7 @@ def games(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
     try:
         rate_limits.hit("exports", rate_limits.client_ip(request))
         zone = timezone.get_current_timezone()
-        search = Search(event=found.pk, includes_private=True, zone=zone)
+        search = Search(tournament_id=found.pk, includes_private=True, zone=zone)
         return export_response(search, str(found))
     except Refusal as refusal:
         return as_text(refusal)
