@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from accounts.models import User
 from games.models import Seat
+from games.models.game import SeatQuerySet
 from games.ratings.models import PROVISIONAL_DEVIATION, Rating
 from kropki import Variant
 
@@ -78,11 +79,11 @@ def ratings_by_variant(player: User) -> dict[str, Rating]:
     return {rating.variant: rating for rating in player.ratings.filter(games__gt=0)}
 
 
-def _finished_seats(player: User) -> QuerySet[Seat]:
+def _finished_seats(player: User) -> SeatQuerySet:
     return Seat.objects.filter(user=player).counted()
 
 
-def _rating_graph(seats: QuerySet[Seat]) -> Graph | None:
+def _rating_graph(seats: SeatQuerySet) -> Graph | None:
     rated = seats.filter(rating_after__isnull=False).order_by("-ended_at")[:MAX_GRAPH_GAMES]
     changes = list(rated.values_list("rating_before", "rating_after"))[::-1]
     if not changes:
