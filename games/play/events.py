@@ -5,7 +5,7 @@ They are typed dicts and not classes, so that a stored event reaches a socket wi
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Annotated, Literal, NotRequired, cast
+from typing import Annotated, Literal, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -65,11 +65,14 @@ class MoveEvent(MoveDetails, Stamp): ...
 class StopEvent(StopDetails, Stamp): ...
 
 
-class OfferEvent(Stamp):
+class OfferExtras(TypedDict, total=False):
+    count: Count
+    move: int
+
+
+class OfferEvent(OfferExtras, Stamp):
     kind: Literal["offer"]
     colour: Colour
-    count: NotRequired[Count]
-    move: NotRequired[int]
 
 
 class OfferEndedEvent(Stamp):

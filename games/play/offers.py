@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from games.play import takebacks
 from games.play.commands import OfferKind
-from games.play.events import OfferEvent, load_events
+from games.play.events import OfferExtras, load_events
 from games.play.locking import LockedGame
 from games.play.refusals import GameRefusal
 from games.play.state import PendingOffer
@@ -44,15 +44,14 @@ def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int) -> 
             return
     if state.offer and state.offer.colour is not colour and replaces != state.offer.seq:
         raise GameRefusal("offer-crossed")
-    move = takebacks.move_to_take_back(state, colour) if kind is OfferKind.TAKEBACK else None
+    extras: OfferExtras = {}
+    if kind is OfferKind.TAKEBACK:
+        extras["move"] = takebacks.move_to_take_back(state, colour)
+    elif kind is OfferKind.COUNT:
+        extras["count"] = count_json(count(state.position.board, state.position.to_move))
     _check_backoff(locked, colour, kind)
     stamp = locked.advance(replace(state, offer=PendingOffer(state.seq + 1, kind, colour)))
-    event: OfferEvent = {"kind": "offer", "colour": colour, **stamp}
-    if move:
-        event["move"] = move
-    if kind is OfferKind.COUNT:
-        event["count"] = count_json(count(state.position.board, state.position.to_move))
-    locked.events.append(event)
+    locked.events.append({"kind": "offer", "colour": colour, **extras, **stamp})
 
 
 def _check_backoff(locked: LockedGame, colour: Colour, kind: OfferKind) -> None:
