@@ -1,13 +1,14 @@
 """Gives stored imports their dates, final scores, searchable names, STOPs and endings."""
 
+import json
+import zlib
 from typing import Any
 
+from anyascii import anyascii
 from django.db import migrations
 
-from accounts.nicks import search_key
-from kropki.sgf.digest import digest_of
-from kropki.sgf.upgrading import with_stops
-from kropki.tree_json import unpacked
+from games.migrations.frozen import trees
+from games.migrations.frozen.stops import with_stops
 
 GAMES_A_BATCH = 100
 
@@ -23,23 +24,24 @@ def complete_imports(apps: Any, schema_editor: Any) -> None:
 
 
 def _complete(game: Any, imports: Any) -> None:
-    digest = digest_of(with_stops(unpacked(game.imported.tree)))
-    if digest.date:
-        game.recorded_date = digest.date.text
+    tree = with_stops(json.loads(zlib.decompress(game.imported.tree))) | {"version": 2}
+    if date := trees.recorded_date(tree):
+        game.recorded_date, start = date
         # A date that could not be read, or lay in the future, was stored as the import's moment.
-        game.started_at = game.ended_at = min(digest.date.start, game.started_at)
-    game.moves, game.ending = digest.moves, digest.ending
-    game.blue_final_score, game.red_final_score = digest.final_score or (None, None)
-    # Two imports that differ only in a STOP's mark cannot both have the first of these.
-    for fingerprint in (digest.version_1_fingerprint, digest.fingerprint):
-        if not imports.filter(importer=game.importer_id, fingerprint=fingerprint).exists():
-            game.fingerprint = fingerprint
-            break
+        game.started_at = game.ended_at = min(start, game.started_at)
+    game.moves = sum("dot" in tree["steps"][index] for index in trees.main_line(tree))
+    game.ending = trees.ending(tree)
+    game.blue_final_score, game.red_final_score = trees.final_score(tree)
+    fingerprint = trees.version_1_fingerprint(tree)
+    # Two imports that differ only in a STOP's mark cannot both have it.
+    is_taken = imports.filter(importer=game.importer_id, fingerprint=fingerprint).exists()
+    game.fingerprint = game.pk if is_taken else fingerprint
     game.save()
-    game.imported.tree = digest.tree
+    game.imported.tree = zlib.compress(json.dumps(tree).encode())
     game.imported.save()
     for seat in game.seats.all():
-        seat.name_key, seat.ended_at = search_key(seat.name), game.ended_at
+        seat.name_key = " ".join(anyascii(seat.name).lower().lstrip("*").split())
+        seat.ended_at = game.ended_at
         seat.save()
 
 

@@ -1,0 +1,1 @@
+"""Copies of code as released migrations ran it, so that today's can change. Never change these."""
