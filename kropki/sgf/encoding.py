@@ -25,7 +25,6 @@ _CHARACTER_SET = re.compile(
 _CA_PROPERTY = re.compile(rb"CA\s{0,9}\[\s{0,9}([\w-]{1,20})\s{0,9}\]")
 # The library's measures are shares of the text, so hundreds of moves would drown two nicks.
 _BYTES_JUDGED = 1024
-_CONTROL_CODE = re.compile("[\x80-\x9f]")
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _NO_ENCODING_FITS = Sentence(
     gettext_noop(
@@ -67,7 +66,7 @@ class Decoded(NamedTuple):
         """Whether one game's letters rest on a guess. `declared` is its CA."""
         if self.is_named or not self.encoding or game.isascii() or self.encoding.startswith("utf"):
             return False
-        return _find_codec(declared) != self.encoding or bool(_CONTROL_CODE.search(game))
+        return _find_codec(declared) != self.encoding
 
 
 def codec_name(name: str) -> str:

@@ -46,11 +46,6 @@ def test_ca_may_name_an_encoding_that_is_never_guessed():
     assert name_and_notes(game("Иван", "CA[KOI8-R]").encode("koi8-r")) == ("Иван", [])
 
 
-def test_a_ca_that_gives_control_codes_is_reported_as_a_guess():
-    _, [note] = name_and_notes(game("Śliwa", "CA[ISO-8859-2]").encode("cp1250"))
-    assert "assumed to be ISO-8859-2" in note
-
-
 @pytest.mark.parametrize(
     "first", [game("Иван", "CA[CP1251]").encode("cp1251"), game("Ян").encode()]
 )
