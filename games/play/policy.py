@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from games.models import Game
+from games.models import Game, Source
 from kropki.clock import DAY_MS, TIME_AFTER_STOP_MS
 
 _SECOND_MS = 1000
@@ -35,14 +35,14 @@ UNTIMED = replace(TIMED, claim_after_ms=None)
 
 def policy_of(game: Game) -> Policy:
     policy = UNTIMED if game.main_ms is None else TIMED
-    if game.days:
+    if game.is_correspondence:
         move_ms = game.days * DAY_MS
         policy = replace(UNTIMED, first_move_ms=move_ms, after_stop_ms=move_ms)
-    if game.tournament_id:
+    if game.source == Source.TOURNAMENT:
         # Everyone else is waiting for the round to end.
         return replace(
             policy,
-            first_reply_ms=None if game.days else policy.first_move_ms,
+            first_reply_ms=None if game.is_correspondence else policy.first_move_ms,
             untimed_move_ms=10 * _MINUTE_MS,
             allows_abort=False,
             allows_takeback=False,
