@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from typing import cast
 
 from kropki.colours import ByColour, Colour, Score
 from kropki.marks import Mark, Shape
@@ -10,22 +11,23 @@ from kropki.options import Options
 from kropki.position import SetUpChange, Stop
 from kropki.serial import Json, realms_in, realms_json, turn_in, turn_json
 from kropki.tree import Step, Tree
+from kropki.tree_wire import LabelMark, ShapeMark, StepJson, StepMark, TreeJson
 
 VERSION = 2
-"""Version 1 is the same, but has no set-up steps and no marks."""
 TERMS = ("variant", "width", "height", "handicap", "instant_win")
 
 
-def tree_json(tree: Tree) -> Json:
-    return {
+def tree_json(tree: Tree) -> TreeJson:
+    fields = {
         **{name: getattr(tree.options, name) for name in TERMS},
         "set_up": {colour: write_points(tree.set_up.of(colour)) for colour in Colour},
         "facts": tree.facts,
         "steps": [step_json(step) for step in tree.steps],
     }
+    return cast(TreeJson, fields)
 
 
-def step_json(step: Step) -> Json:
+def step_json(step: Step) -> StepJson:
     optional = {
         "comment": step.comment or None,
         "left": step.left,
@@ -34,7 +36,7 @@ def step_json(step: Step) -> Json:
         "marks": [mark_json(mark) for mark in step.marks] or None,
         "as_recorded": (isinstance(step.turn, Stop) and step.turn.as_recorded) or None,
     }
-    return {
+    fields = {
         "parent": step.parent,
         **(turn_json(step.turn) if step.turn else {}),
         **(set_up_json(step.set_up) if step.set_up else {}),
@@ -42,6 +44,7 @@ def step_json(step: Step) -> Json:
         "to_move": step.to_move,
         **{name: value for name, value in optional.items() if value is not None},
     }
+    return cast(StepJson, fields)
 
 
 def set_up_json(change: SetUpChange) -> Json:
@@ -54,9 +57,10 @@ def set_up_json(change: SetUpChange) -> Json:
     }
 
 
-def mark_json(mark: Mark) -> Json:
-    drawn = {"shape": mark.shape} if mark.shape else {"label": mark.label}
-    return {"point": write_point(mark.point), **drawn}
+def mark_json(mark: Mark) -> StepMark:
+    if mark.shape:
+        return ShapeMark(point=write_point(mark.point), shape=mark.shape)
+    return LabelMark(point=write_point(mark.point), label=mark.label)
 
 
 def packed(tree: Tree) -> bytes:
@@ -65,10 +69,10 @@ def packed(tree: Tree) -> bytes:
 
 
 def unpacked(data: bytes | memoryview) -> Tree:
-    """Reads a tree's stored form. Raises `ValueError` if a newer release wrote it."""
+    """Reads a tree's stored form. Raises `ValueError` if it is of another version."""
     stored = json.loads(zlib.decompress(data))
-    if stored["version"] not in range(1, VERSION + 1):
-        raise ValueError(f"A tree of version {stored['version']} needs a newer release of Kropki.")
+    if stored["version"] != VERSION:
+        raise ValueError(f"A tree of version {stored['version']} needs another release of Kropki.")
     return Tree(
         Options(**{name: stored[name] for name in TERMS}),
         ByColour(*(read_points(stored["set_up"][colour]) for colour in Colour)),

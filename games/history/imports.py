@@ -6,23 +6,23 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from accounts.data_registry import move
 from accounts.models import User
 from accounts.nicks import search_key
-from games.history.originals import may_manage
 from games.models import Game, Import, Seat, Source, Terms
 from kropki import Colour
 from kropki.notation import write_points
 from kropki.results import Ending
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.digest import Digest, Reading
+from kropki.sgf.fingerprints import extends
 from kropki.sgf.record import Original
 from kropki.tree_json import unpacked
 from runtime import page_slots, timestamps
 from runtime.errors import Refusal
 
-_FILE_COLUMNS = ("original", "encoding", "is_guess")
 _CORRECTED = Sentence(gettext_noop("The earlier import of this game now has this encoding."))
 _FILE_ADDED = Sentence(gettext_noop("The earlier import of this game now keeps its file."))
 _FILE_DIFFERS = Sentence(
@@ -57,16 +57,11 @@ def store_all(readings: Iterable[Reading], importer: User | None) -> Iterator[Ou
         yield outcome
 
 
-def delete(game_id: str, user: User) -> bool:
-    """Deletes an import. Returns False if the user manages no such game."""
-    game = Game.objects.filter(pk=game_id).first()
-    return bool(game and may_manage(user, game) and game.delete()[0])
-
-
 def merge(guest: User, member: User) -> None:
     """Gives a guest's imports to a member. Of a game that both have, the member's copy stays."""
     move(guest.imports.all(), importer=member)
-    for twin in guest.imports.exclude(original=None).values("fingerprint", *_FILE_COLUMNS):
+    twins = guest.imports.exclude(original=None)
+    for twin in twins.values("fingerprint", "original", "encoding", "is_guess"):
         member.imports.filter(fingerprint=twin["fingerprint"], original=None).update(**twin)
     Game.objects.filter(imported__importer=guest).delete()
 
@@ -89,16 +84,15 @@ def _store(reading: Reading, digest: Digest, importer: User | None) -> Outcome:
     same = imports.filter(fingerprint=digest.fingerprint)
     notes, original = digest.assumed, digest.original
     try:
-        if stored := same.first():
+        if stored := same.first() or _completed(imports, digest):
             pass
-        elif stored := imports.filter(fingerprint=digest.version_1_fingerprint).first():
-            _upgrade(stored, digest)
         elif stored := imports.filter(fingerprint__in=digest.other_readings).first():
             if original.is_named:
                 correct(stored, digest)
                 return Outcome(reading, (*notes, _CORRECTED), stored.game)
             # The stored reading stands against a detected one, since the user may have chosen it.
-            notes, original = (), Original(original.data, digest.other_readings[stored.fingerprint])
+            encoding = digest.other_readings[stored.fingerprint or ""]
+            notes, original = (), Original(original.data, encoding)
         else:
             return Outcome(reading, notes, _create(digest, importer), is_new=True)
     except (IntegrityError, Refusal):
@@ -124,7 +118,6 @@ def _create(digest: Digest, importer: User | None) -> Game:
     game = Game.objects.create(
         **_game_columns(digest, timestamps.to_datetime(timestamps.now_ms())),
         source=Source.IMPORT,
-        is_imported=True,
         is_private=importer is not None,
     )
     Seat.objects.bulk_create(
@@ -136,11 +129,23 @@ def _create(digest: Digest, importer: User | None) -> Game:
     return game
 
 
-def _upgrade(stored: Import, digest: Digest) -> None:
-    """Gives an import of tree version 1 what was then dropped from its file, such as marks."""
-    would_lose_stop = stored.game.ending == Ending.STOP and digest.ending is not Ending.STOP
-    if not would_lose_stop and unpacked(stored.tree) != unpacked(digest.tree):
-        _overwrite(stored, digest)
+def _completed(imports: QuerySet[Import], digest: Digest) -> Import | None:
+    """Finds the game among the imports that were stored in part, and gives it the rest."""
+    alike = imports.filter(
+        fingerprint=None,
+        game__blue_score=digest.score.blue,
+        game__red_score=digest.score.red,
+        game__seats__colour=Colour.BLUE,
+        game__seats__name=digest.players.blue,
+    )
+    for stored in alike:
+        tree, earlier = unpacked(digest.tree), unpacked(stored.tree)
+        if extends(tree, earlier):
+            would_lose_stop = stored.game.ending == Ending.STOP and digest.ending is not Ending.STOP
+            if tree != earlier and not would_lose_stop:
+                _overwrite(stored, digest)
+            return stored
+    return None
 
 
 @transaction.atomic
@@ -157,8 +162,11 @@ def _overwrite(stored: Import, digest: Digest) -> None:
 
 
 def _file_columns(original: Original) -> dict[str, Any]:
-    values = original.data, original.encoding or "", original.is_guess
-    return dict(zip(_FILE_COLUMNS, values, strict=True))
+    return {
+        "original": original.data,
+        "encoding": original.encoding or "",
+        "is_guess": original.is_guess,
+    }
 
 
 def _import_columns(digest: Digest, played_at: datetime) -> dict[str, Any]:

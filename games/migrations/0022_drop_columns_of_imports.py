@@ -1,5 +1,6 @@
 from django.db import migrations, models
 
+_DROPPED = ("is_listed", "is_imported", "importer", "fingerprint", "recorded_date")
 _HISTORY_INDEXES = {
     "game_history": [],
     "game_history_by_rules": ["variant"],
@@ -15,8 +16,10 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.DeleteModel("ImportedTree"),
+        migrations.DeleteModel("OriginalRecord"),
         migrations.RemoveIndex("game", "game_imports"),
         *(migrations.RemoveIndex("game", name) for name in _HISTORY_INDEXES),
+        *(migrations.RemoveField("game", name) for name in _DROPPED),
         *(
             migrations.AddIndex(
                 "game",

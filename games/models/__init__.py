@@ -3,7 +3,7 @@ from games.models.dump import DumpRevision
 from games.models.event import Event
 from games.models.featured import FeaturedGame
 from games.models.game import Computer, Departure, Game, Seat, Source
-from games.models.imported import Import, OriginalRecord
+from games.models.imported import Import
 from games.models.invitation import Invitation
 from games.models.last_terms import LastTerms
 from games.models.outage import Outage
@@ -23,7 +23,6 @@ __all__ = [
     "Import",
     "Invitation",
     "LastTerms",
-    "OriginalRecord",
     "Outage",
     "PrivateBoard",
     "RatedGame",

@@ -159,17 +159,6 @@ class Game(Terms, CreatedOnce):
     # The final position, or the latest by correspondence, so that a list can draw it with no
     # events.
     diagram = models.TextField(blank=True)
-    # Finished, and in everyone's history: neither private nor one person's import.
-    is_listed = models.BooleanField(default=False)
-
-    is_imported = models.BooleanField(default=False)
-    # As much of an import's date as its record gives: 2019-04-13, 2019-04, 2019 or nothing.
-    recorded_date = models.CharField(max_length=10, blank=True)
-    fingerprint = models.CharField(max_length=64, blank=True)
-    # The operator's imports have none.
-    importer = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", db_index=False
-    )
 
     objects = GameQuerySet.as_manager()
 
@@ -203,6 +192,10 @@ class Game(Terms, CreatedOnce):
 
     def get_absolute_url(self) -> str:
         return reverse("games:game", args=[self.id])
+
+    @property
+    def is_imported(self) -> bool:
+        return self.source == Source.IMPORT
 
     @property
     def computer_colour(self) -> Colour | None:

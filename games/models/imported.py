@@ -45,6 +45,10 @@ class Import(models.Model):
     def __str__(self) -> str:
         return self.game_id
 
+    def is_managed_by(self, user: User) -> bool:
+        """A game's link is not enough, since its file may hold a letter or properties not shown."""
+        return self.importer_id == user.pk if self.importer_id else user.is_staff
+
     @property
     def data(self) -> bytes:
         """The original as bytes, which PostgreSQL's driver may give as a view."""
@@ -59,20 +63,3 @@ class Import(models.Model):
 def _delete_imported_games(instance: User, **signal: object) -> None:
     """A cascade would take a user's imports, and leave their games."""
     Game.objects.filter(imported__importer=instance).delete()
-
-
-class OriginalRecord(models.Model):
-    """An imported game's own bytes, with all that its tree leaves out. Early imports have none."""
-
-    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="original")
-    data = models.BinaryField()
-    # The codec that gave the tree. Blank for pasted text and a PointsXT save, which have no other.
-    encoding = models.CharField(max_length=32, blank=True)
-    is_guess = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return self.game_id
-
-    @property
-    def suffix(self) -> str:
-        return "sav" if is_save(bytes(self.data)) else "sgf"

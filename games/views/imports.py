@@ -16,7 +16,7 @@ from accounts.authentication import authenticated_user
 from accounts.models import User
 from accounts.requests import create_guest_for, require_form_methods, user_required
 from accounts.services import identity
-from games.history import imports, originals, uploads
+from games.history import imports, uploads
 from games.history.imports import Outcome
 from games.models import Import
 from kropki.serial import Json
@@ -28,6 +28,7 @@ from runtime.errors import InvalidInput, Refusal, as_page
 from runtime.posts import accepts
 
 _TEMPLATE = "games/import.html"
+_HAS_ORIGINAL = Q(original__isnull=False)
 # Enough for a game that is to be corrected in the box. A refusal repeats nothing longer.
 _MAX_PASTE_SHOWN = 20_000
 
@@ -107,7 +108,7 @@ def _form_context(request: HttpRequest) -> Json:
 @never_cache
 @user_required
 def original(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
-    kept = _managed_original(user, game_id)
+    kept = _managed_import(user, game_id, _HAS_ORIGINAL)
     headers = filename_headers(f"{kept.game.title} {kept.recorded_date} original", kept.suffix)
     return HttpResponse(kept.data, "application/octet-stream", headers=headers)
 
@@ -117,7 +118,7 @@ def original(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
 @user_required
 def reread(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     """Reads an import's own bytes again, in the encoding that is named."""
-    kept = _managed_original(user, game_id)
+    kept = _managed_import(user, game_id, _HAS_ORIGINAL)
     try:
         uploads.reread(kept, request.POST.get("encoding", ""), rate_limits.client_ip(request))
     except Refusal as refusal:
@@ -127,17 +128,16 @@ def reread(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     return redirect(kept.game)
 
 
-def _managed_original(user: User, game_id: str) -> Import:
-    kept = get_object_or_404(Import.objects.select_related("game"), ~Q(original=None), pk=game_id)
-    if not originals.may_manage(user, kept.game):
+def _managed_import(user: User, game_id: str, *conditions: Q) -> Import:
+    stored = get_object_or_404(Import.objects.select_related("game"), *conditions, pk=game_id)
+    if not stored.is_managed_by(user):
         raise Http404
-    return kept
+    return stored
 
 
 @require_POST
 @user_required
 def delete(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
-    if not imports.delete(game_id, user):
-        raise Http404
+    _managed_import(user, game_id).game.delete()
     messages.info(request, _("The game was deleted."))
     return redirect(reverse("games:history", query={"source": "imported"}))

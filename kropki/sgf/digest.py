@@ -1,7 +1,6 @@
 """A file's games, reduced to what is stored. All of it can be sent between processes."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from kropki.clock import TimeControl
@@ -16,11 +15,7 @@ from kropki.sgf import facts
 from kropki.sgf.dates import RecordedDate, recorded_date
 from kropki.sgf.encoding import decode
 from kropki.sgf.errors import BadRecord
-from kropki.sgf.fingerprints import (
-    fingerprint,
-    fingerprints_in_other_encodings,
-    version_1_fingerprint,
-)
+from kropki.sgf.fingerprints import fingerprint, fingerprints_in_other_encodings
 from kropki.sgf.grammar import count_trees
 from kropki.sgf.record import (
     MAX_FILE_BYTES,
@@ -40,7 +35,6 @@ MAX_RESULT_LENGTH = 32
 
 class Digest(NamedTuple):
     fingerprint: str
-    version_1_fingerprint: str
     tree: bytes
     options: Options
     control: TimeControl | None
@@ -57,8 +51,8 @@ class Digest(NamedTuple):
     winner: Colour | None
     ending: Ending
     assumed: tuple[Sentence, ...]
-    original: Original = Original()
-    other_readings: Mapping[str, str] = {}
+    original: Original
+    other_readings: Mapping[str, str]
     """Maps the fingerprints that the same bytes give in other encodings to those encodings."""
 
 
@@ -77,10 +71,8 @@ def read_games(file: str, source: bytes | str, encoding: str | None = None) -> I
 def summarize_records(file: str, records: Iterable[Record | BadRecord]) -> Iterator[Reading]:
     """Numbers and digests a file's games."""
     for number, record in enumerate(records, start=1):
-        if isinstance(record, BadRecord):
-            yield Reading(file, number, record.sentence)
-        else:
-            yield Reading(file, number, _summarize_record(record))
+        game = record.sentence if isinstance(record, BadRecord) else digest_of(record)
+        yield Reading(file, number, game)
 
 
 def read_upload(files: list[tuple[str, bytes | str]], encoding: str | None = None) -> list[Reading]:
@@ -104,28 +96,15 @@ def _count_games(source: bytes | str, encoding: str | None, limit: int) -> int:
         return 1
 
 
-def _summarize_record(record: Record) -> Digest:
-    tree, original = record.tree, record.original
-    digest = digest_of(tree)._replace(assumed=record.assumed, original=original)
-    if original.encoding and not original.data.isascii():
-        others = fingerprints_in_other_encodings(tree, original.encoding)
-        digest = digest._replace(other_readings=others)
-    if tree.facts.get("DT", "") == record.root.value("DT"):
-        return digest
-    # Version 1 kept no date that stood under another name.
-    undated = replace(tree, facts=tree.facts | {"DT": ""})
-    return digest._replace(version_1_fingerprint=version_1_fingerprint(undated))
-
-
-def digest_of(tree: Tree) -> Digest:
+def digest_of(record: Record) -> Digest:
+    tree, original, final = record.tree, record.original, record.final
+    encoding = None if original.data.isascii() else original.encoding
     line, result = tree.main_line(), tree.facts.get("RE", "?")
-    final = tree.position_at(line[-1])
     names = (tree.facts.get(name, "") for name in ("PB", "PW"))
     winner = facts.winner_in(result)
     is_draw = not winner and recorded_lead(result) == 0
     return Digest(
         fingerprint=fingerprint(tree),
-        version_1_fingerprint=version_1_fingerprint(tree),
         tree=packed(tree),
         options=tree.options,
         control=facts.time_control(tree.facts),
@@ -141,7 +120,9 @@ def digest_of(tree: Tree) -> Digest:
         winner=winner,
         ending=facts.ending_in(result)
         or _ending_on_the_board(tree, final, bool(winner or is_draw)),
-        assumed=(),
+        assumed=record.assumed,
+        original=original,
+        other_readings=fingerprints_in_other_encodings(tree, encoding) if encoding else {},
     )
 
 

@@ -3,17 +3,10 @@
 from collections.abc import Iterator
 from hashlib import sha256
 
-from kropki.notation import write_move
-from kropki.options import Variant
-from kropki.position import Move, Stop
+from kropki.position import Stop
 from kropki.sgf.encoding import USUAL_ENCODINGS
 from kropki.sgf.writer import write
 from kropki.tree import Tree
-
-_FACTS_OF_VERSION_1 = (
-    *("GN", "PB", "PW", "BR", "WR", "TM", "OT"),
-    *("DT", "EV", "RO", "PC", "SO", "RE", "GC"),
-)
 
 
 def fingerprint(tree: Tree) -> str:
@@ -28,36 +21,24 @@ def fingerprints_in_other_encodings(tree: Tree, encoding: str) -> dict[str, str]
     return {_hash(reading): other for reading, other in readings.items() if reading != text}
 
 
-def version_1_fingerprint(tree: Tree) -> str:
-    """A hash of what a tree of version 1 could hold: no marks, komi, annotator or STOP.
-
-    An import that was stored in version 1 has this one, so that its file is still recognised
-    although more of that file is now read.
-    """
-    options = tree.options
-    terms = [options.variant.value, options.width, options.height, options.handicap]
-    facts = [tree.facts.get(name, "") for name in _FACTS_OF_VERSION_1]
-    set_up = [sorted(map(tuple, dots)) for dots in tree.set_up]
-    return _hash(ascii([terms, options.instant_win, facts, set_up, *_contents(tree)]))
+def extends(tree: Tree, earlier: Tree) -> bool:
+    """Whether a tree is an earlier one, with at most marks and facts added."""
+    return (
+        tree.options == earlier.options
+        and tree.facts.items() >= earlier.facts.items()
+        and list(_contents(tree)) == list(_contents(earlier))
+    )
 
 
 def _contents(tree: Tree) -> Iterator[object]:
-    """Yields what each step holds, depth first, and its number of branches unless that is 1."""
-    is_territory = tree.options.variant is Variant.TERRITORY
+    """The play and its comments, alike whether a STOP is one step or the server's moves."""
+    yield [sorted(dots) for dots in tree.set_up]
     for step, children in zip(tree.steps, tree.children(), strict=True):
-        if isinstance(move := step.turn, Move):
-            rings = move.own_rings if is_territory else ()
-            yield move.colour.value, write_move(move.dot, rings), step.left
-        elif isinstance(stop := step.turn, Stop):
-            yield from (
-                (stop.colour.opponent.value, write_move(dot, ()), None) for dot in stop.dots
-            )
-        elif step.set_up:
-            yield [list(map(tuple, points)) for points in step.set_up[:3]]
-        if step.comment:
-            yield step.comment
-        if step.pools is not None:
-            yield True
+        if isinstance(step.turn, Stop):
+            yield from ((step.turn.colour.opponent, dot, None) for dot in step.turn.dots)
+        elif step.turn:
+            yield step.turn.colour, step.turn.dot, step.left
+        yield from filter(None, (step.set_up, step.comment))
         if len(children) != 1:
             yield len(children)
 

@@ -69,12 +69,8 @@ class Parsed(NamedTuple):
     """The offset of the next game, or else the text's length."""
 
 
-def parse(text: str) -> Iterator[Node | BadRecord]:
+def parse(text: str, origin: tuple[int, int] = (1, 1)) -> Iterator[Parsed]:
     """Each game's root, or why that game cannot be read. Text between games is passed over."""
-    return (parsed.tree for parsed in parse_with_ends(text))
-
-
-def parse_with_ends(text: str, origin: tuple[int, int] = (1, 1)) -> Iterator[Parsed]:
     start = _TREE_START.search(text)
     if not start:
         cause = Sentence(gettext_noop("This is not an SGF record: no game begins in it."))

@@ -16,7 +16,7 @@ from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import dialects, facts, pointsxt, properties
 from kropki.sgf.encoding import Decoded, decode, guess_report
 from kropki.sgf.errors import BadRecord, Place, excerpt
-from kropki.sgf.grammar import Node, count_trees, parse_with_ends
+from kropki.sgf.grammar import Node, count_trees, parse
 from kropki.sgf.parts import split_into_parts
 from kropki.sgf.variations import TreeReader
 from kropki.starts import SetUp
@@ -42,15 +42,12 @@ _STRAY_MARKS = Sentence(gettext_noop("Marks that name no point of the board were
 class Original(NamedTuple):
     """A game as it came: its share of the file, with any text up to the next game."""
 
-    data: bytes = b""
+    data: bytes
     encoding: str | None = None
     """The one that it was read in. Pasted text and a PointsXT save can be read in no other."""
     is_guess: bool = False
     is_named: bool = False
     """Whether the user named the encoding."""
-
-
-_NO_ORIGINAL = Original()
 
 
 @dataclass(frozen=True)
@@ -135,7 +132,7 @@ def read_file(path: Path, encoding: str | None = None) -> Iterator[Record | BadR
 
 def _read_save(data: bytes) -> Record | BadRecord:
     try:
-        return record_of(pointsxt.parse_save(data), Original(data))
+        return _replay(pointsxt.parse_save(data), Original(data))
     except BadRecord as error:
         return error
 
@@ -146,7 +143,7 @@ def _read_text(decoded: Decoded, origin: tuple[int, int] = (1, 1)) -> Iterator[R
     start, first_byte = 0, len(data) - decoded.byte_length(0, len(text))
     # Every game gets the file's byte-order mark, so that it opens by itself.
     mark = data[:first_byte]
-    for root, game_end, end in parse_with_ends(text, origin):
+    for root, game_end, end in parse(text, origin):
         end_byte = first_byte + decoded.byte_length(start, end)
         try:
             if isinstance(root, BadRecord):
@@ -154,13 +151,13 @@ def _read_text(decoded: Decoded, origin: tuple[int, int] = (1, 1)) -> Iterator[R
             decoded.check_fits(root.place.offset, game_end, origin)
             is_guess = decoded.is_guess(text[root.place.offset : game_end], root.value("CA"))
             own_bytes = mark + data[first_byte:end_byte]
-            yield record_of(root, Original(own_bytes, decoded.encoding, is_guess, decoded.is_named))
+            yield _replay(root, Original(own_bytes, decoded.encoding, is_guess, decoded.is_named))
         except BadRecord as error:
             yield error
         start, first_byte = end, end_byte
 
 
-def record_of(root: Node, original: Original = _NO_ORIGINAL) -> Record:
+def _replay(root: Node, original: Original) -> Record:
     """Replays a parsed game with all its variations. Raises `BadRecord`."""
     assumed = [guess_report(original.encoding)] if original.encoding and original.is_guess else []
     dialects.check_not_early_vpoints(root)

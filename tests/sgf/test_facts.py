@@ -75,7 +75,7 @@ def test_a_record_with_no_result_has_ended_if_its_board_is_full(dots, ending):
     # Blue fills the board from the top, and Red from the bottom.
     moves = (f";B[{points.pop(0)}]" if n % 2 == 0 else f";W[{points.pop()}]" for n in range(dots))
     [record] = read(f"(;GM[40]SZ[5]RU[russian]{''.join(moves)})")
-    assert digest_of(record.tree).ending is ending
+    assert digest_of(record).ending is ending
 
 
 @each_record()

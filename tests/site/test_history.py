@@ -88,7 +88,7 @@ def test_a_private_game_opens_only_by_its_link(client_of, member, other, guest, 
     for path in ("/", "/games/?player=Żaneta", "/players/Żaneta/", "/api/games?player=Żaneta"):
         assert games["private"] not in stranger.get(path).text
         assert running.id not in stranger.get(path).text
-    assert client_of(member).get(f"/api/games/{games['private']}").status_code == 404
+    assert stranger.get(f"/api/games/{games['private']}").status_code == 200
     assert stranger.get(running.url).status_code == 200
 
 

@@ -136,7 +136,7 @@ def test_a_visitor_becomes_a_guest_only_with_a_good_game(client):
     upload(client, b"junk")
     assert User.objects.count() == 0
     upload(client, record().encode())
-    assert Game.objects.get().importer.is_guest
+    assert Game.objects.get().imported.importer.is_guest
 
 
 def test_names_and_comments_stay_text(importer):
@@ -173,7 +173,7 @@ def test_the_command_publishes_only_when_that_alone_is_asked_for(tmp_path, membe
         call_command("import_sgf", tmp_path, *audience, stdout=StringIO(), verbosity=0)
     assert not Game.objects.exists()
     call_command("import_sgf", tmp_path, "--user", "Żaneta", stdout=StringIO(), verbosity=0)
-    assert list(Game.objects.values_list("importer", "is_listed")) == [(member.pk, False)]
+    assert list(Game.objects.values_list("imported__importer", "is_private")) == [(member.pk, True)]
 
 
 def upload_as(client, encoding, data):

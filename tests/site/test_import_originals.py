@@ -5,11 +5,10 @@ from io import BytesIO, StringIO
 from zipfile import ZipFile
 
 import pytest
-from django.apps import apps
 from django.core.management import call_command
 
 from accounts.models import User
-from games.models import Game
+from games.models import Game, Import
 from tests.site.test_import import record, upload, upload_as
 from tests.site.test_import_records import sample
 from tests.support.clients import PASSWORD
@@ -34,8 +33,8 @@ def blue_names():
     return sorted(game.sides.blue.name for game in Game.objects.all())
 
 
-def kept_files():
-    return apps.get_model("games", "OriginalRecord").objects.all()
+def forget_files():
+    Import.objects.update(original=None, encoding="", is_guess=False)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +51,7 @@ def test_the_file_comes_back_whole_until_its_game_is_deleted(importer, data, suf
     archive = ZipFile(BytesIO(importer.get("/accounts/data.zip").getvalue()))
     assert archive.read(f"imports/{link.split('/')[2]}.{suffix}") == data
     importer.post(f"{link}delete/")
-    assert not kept_files().exists()
+    assert not Import.objects.exists()
 
 
 def test_a_game_s_link_does_not_give_its_file(importer, client_of, other, tmp_path):
@@ -60,7 +59,7 @@ def test_a_game_s_link_does_not_give_its_file(importer, client_of, other, tmp_pa
     assert 'id="original"' not in stranger.get(link).text
     (tmp_path / "a.sgf").write_bytes(MISREAD)
     call_command("import_sgf", tmp_path, "--publish", stdout=StringIO(), verbosity=0)
-    published = Game.objects.get(importer=None).get_absolute_url()
+    published = Game.objects.listed().get().get_absolute_url()
     assert [original(stranger, each).status_code for each in (link, published)] == [404, 404]
     User.objects.filter(pk=other.pk).update(is_staff=True)
     assert [original(stranger, each).status_code for each in (link, published)] == [404, 200]
@@ -107,6 +106,33 @@ def test_a_file_that_was_signed_in_another_encoding_is_corrected_in_one_press(im
     assert blue_names() == ["Paweł"]
 
 
+def test_a_file_whose_ca_is_wrong_is_corrected_in_one_press(importer):
+    link = upload(importer, record("Śliwa", "Anna", more="CA[ISO-8859-2]").encode("cp1250")).url
+    assert 'value="CP1250">CP1250: Śliwa</button>' in importer.get(link).text
+    reread(importer, link, "CP1250")
+    assert blue_names() == ["Śliwa"]
+
+
+@pytest.mark.parametrize(
+    ("facts", "moves", "is_same"),
+    [
+        ("KM[1]AN[Ola]DTDT[2019]", ";B[aa]C[Why?]TR[aa];W[bb]", True),
+        ("", ";B[aa];W[bb]", False),
+        ("", ";B[aa]C[Why?];W[cc]", False),
+        ("", ";B[aa]C[Why?](;W[bb])(;W[cc])", False),
+    ],
+)
+def test_an_import_that_was_stored_in_part_is_completed_only_by_its_own_game(
+    importer, facts, moves, is_same
+):
+    head = "(;GM[40]SZ[9]RU[russian]"
+    link = upload(importer, f"{head};B[aa]C[Why?];W[bb])".encode()).url
+    Import.objects.update(fingerprint=None)
+    assert (upload(importer, f"{head}{facts}{moves})".encode()).url == link) is is_same
+    kept = importer.get(f"{link[:-1]}.sgf").text
+    assert ("C[Why?];W[bb])" in kept, "KM[1]" in kept) == (True, is_same)
+
+
 def test_pasted_text_is_kept_and_has_no_other_encoding(importer):
     link = importer.post("/games/import/", {"text": record()}).url
     assert original(importer, link).content == record().encode()
@@ -116,7 +142,7 @@ def test_pasted_text_is_kept_and_has_no_other_encoding(importer):
 
 def test_an_import_with_no_file_says_so_and_keeps_the_first_that_comes(importer):
     link = upload(importer, MISREAD).url
-    kept_files().delete()
+    forget_files()
     assert "imported before files were kept" in importer.get(link).text
     assert upload(importer, MISREAD).url == link
     assert "now keeps its file" in importer.get(link).text
@@ -127,7 +153,7 @@ def test_an_import_with_no_file_says_so_and_keeps_the_first_that_comes(importer)
 
 def test_a_guest_s_file_goes_to_the_member_s_copy_that_has_none(client, importer, member):
     link = upload(importer, MISREAD).url
-    kept_files().delete()
+    forget_files()
     upload(client, MISREAD)
     client.post("/accounts/login/", {"username": member.nick, "password": PASSWORD})
     assert (Game.objects.count(), original(client, link).content) == (1, MISREAD)

@@ -102,7 +102,7 @@ def test_an_import_is_dated_as_its_record_says(imported, data, start, date):
     game = imported(data)
     moments = {game.started_at, game.ended_at, *(seat.ended_at for seat in game.sides)}
     assert moments == {datetime(*start, tzinfo=UTC)}
-    assert game.recorded_date == date
+    assert game.imported.recorded_date == date
 
 
 def test_an_import_with_no_date_is_not_shown_as_played_today(imported, client):

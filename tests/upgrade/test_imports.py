@@ -7,7 +7,8 @@ from importlib import import_module
 
 import pytest
 
-from tests.upgrade.release import GAMES, STUDY, get
+from tests.upgrade.conftest import released_site
+from tests.upgrade.release import GAMES, STUDY, get, migrate
 
 IMPORTS = {name: game for name, game in GAMES.items() if "file" in game}
 IMPORTED_ON = datetime(2026, 12, 25, 17, 3, 1, tzinfo=UTC)
@@ -19,7 +20,7 @@ def stored(name):
 
     game = Game.objects.get(pk=GAMES[name]["id"])
     return {
-        "date": game.recorded_date,
+        "date": game.imported.recorded_date,
         "moments": {game.started_at, game.ended_at, *(seat.ended_at for seat in game.sides)},
         "names": [seat.name_key for seat in game.sides],
         "final": (game.blue_final_score, game.red_final_score),
@@ -30,10 +31,10 @@ def stored(name):
 
 
 def tree_versions():
-    from games.models import ImportedTree
+    from games.models import Import
     from studies.models import Study
 
-    rows = [*ImportedTree.objects.all(), Study.objects.get(pk=STUDY["id"])]
+    rows = [*Import.objects.all(), Study.objects.get(pk=STUDY["id"])]
     return {json.loads(zlib.decompress(row.tree))["version"] for row in rows}
 
 
@@ -49,7 +50,7 @@ def import_again(name, *files):
 
     game = Game.objects.get(pk=GAMES[name]["id"])
     with transaction.atomic():
-        outcomes = store_all(read_games("again", "".join(files)), game.importer)
+        outcomes = store_all(read_games("again", "".join(files)), game.imported.importer)
         found = [(outcome.game.pk, outcome.is_new) for outcome in outcomes]
         record = write(tree_of(game))
         transaction.set_rollback(True)
@@ -60,24 +61,24 @@ def migrate_twins():
     """Two imports whose trees differ only in the mark of a STOP, one game to a batch."""
     from unittest.mock import patch
 
-    from django.apps import apps
-    from django.db import transaction
+    from django.db import connection
 
-    from games.models import Game, ImportedTree
+    from games.models import Game
     from kropki.sgf.record import read
     from kropki.tree_json import packed
 
-    migration = import_module("games.migrations.0005_complete_imports")
     ids = [GAMES[name]["id"] for name in ("import with a year", "import with a time")]
     [record] = read("(;GM[40]SZ[9]RU[russian];B[aa];W[ee];B[ed];B[fe];B[ef];B[de])")
-    with transaction.atomic(), patch.object(migration, "GAMES_A_BATCH", 1):
+    with connection.cursor() as cursor:
         for game_id, comment in zip(ids, ("", "W pressed STOP"), strict=True):
             record.tree.amend(2, comment=comment)
-            ImportedTree.objects.filter(game=game_id).update(tree=packed(record.tree))
-        migration.complete_imports(apps, None)
-        moves = [Game.objects.get(pk=game_id).moves for game_id in ids]
-        transaction.set_rollback(True)
-    return moves
+            update = "UPDATE games_importedtree SET tree = %s WHERE game_id = %s"
+            cursor.execute(update, [packed(record.tree), game_id])
+    with patch.object(import_module("games.migrations.0005_complete_imports"), "GAMES_A_BATCH", 1):
+        migrate()
+    return [
+        (game.moves, game.imported.fingerprint) for game in map(Game.objects.in_bulk(ids).get, ids)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -143,5 +144,6 @@ def test_importing_the_file_again_brings_what_had_been_dropped(upgraded, name, d
     assert [each for each in dropped if each in record] == dropped
 
 
-def test_imports_that_differ_only_in_the_mark_of_a_stop_are_both_kept(upgraded):
-    assert upgraded.backstage(migrate_twins) == [6, 2]
+def test_imports_that_differ_only_in_the_mark_of_a_stop_are_both_kept(tmp_path):
+    with released_site(tmp_path, "sqlite") as site:
+        assert site.backstage(migrate_twins) == [(6, None), (2, None)]

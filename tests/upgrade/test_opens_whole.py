@@ -14,7 +14,7 @@ def test_a_played_game_has_the_same_record_and_the_same_fields(upgraded, name):
     game = GAMES[name]
     assert upgraded.backstage(get, f"/games/{game['id']}.sgf") == (200, game["sgf"])
     status, text = upgraded.backstage(get, f"/api/games/{game['id']}")
-    assert status == (200 if game["api"] else 404)
+    assert status == 200
     # Red never moved in it, so it counts no longer.
     changed = {"rated": False, "ratings": None} if name == "lost on time" else {}
     assert ((game["api"] or {}) | changed).items() <= json.loads(text).items()

@@ -26,10 +26,28 @@ NOW = datetime.fromisoformat(ANSWERS["made_at"]) + timedelta(minutes=1)
 
 INTENDED_CHANGES = {
     "accounts_formanswer": "dropped",
+    "games_game.is_imported": "dropped",
+    "games_game.is_listed": "dropped",
+    "games_game.is_private": 1,
     "games_invitation.audience": 1,
-    "tournaments_entry.carried_rank": 29,
+    "studies_review.is_outdated": "dropped",
+    "tournaments_entry.carried_rank": "dropped",
 }
 """How many of a column's stored values the migrations change. Every other value must stay."""
+MOVED = {
+    "games_game.event_id": "games_game.tournament_id",
+    "games_game.event_name": "games_game.tournament_name",
+    "games_game.position_id": "games_game.starting_position_id",
+    "games_invitation.position_id": "games_invitation.starting_position_id",
+    "tournaments_tournament.position_id": "tournaments_tournament.starting_position_id",
+    "games_game.fingerprint": "games_import.fingerprint",
+    "games_game.importer_id": "games_import.importer_id",
+    "games_game.recorded_date": "games_import.recorded_date",
+    "games_importedtree.game_id": "games_import.game_id",
+    "games_importedtree.imported_at": "games_import.imported_at",
+    "games_importedtree.tree": "games_import.tree",
+}
+"""Where a column's values are now, under the same primary keys."""
 
 
 class _ReleaseDay(datetime):
@@ -44,31 +62,35 @@ def stop_the_clock():
     patch("runtime.timestamps.now_ms", lambda: timestamps.from_datetime(NOW)).start()
 
 
-def all_rows():
-    tables = {}
+def all_columns():
+    """Maps each `table.column` to its values by primary key."""
+    columns = {}
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             keys = connection.introspection.get_primary_key_columns(cursor, table)
             cursor.execute(f"SELECT * FROM {table}")
             names = [column[0] for column in cursor.description]
-            rows = (dict(zip(names, row, strict=True)) for row in cursor.fetchall())
-            tables[table] = {tuple(row[key] for key in keys): row for row in rows}
-    return tables
+            rows = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+            for name in names:
+                values = {tuple(row[key] for key in keys): row[name] for row in rows}
+                columns[f"{table}.{name}"] = values
+    return columns
 
 
 def migrate_and_compare():
-    before = all_rows()
+    before = all_columns()
     release.migrate()
-    after, changes = all_rows(), {}
-    for table, rows in before.items():
-        if table not in after:
-            changes[table] = "dropped"
-            continue
-        for key, row in rows.items():
-            now = after[table].get(key)
-            lost = [f"{table}.{name}" for name in row if now and now.get(name, ...) != row[name]]
-            for name in lost if now else [table]:
-                changes[name] = changes.get(name, 0) + 1
+    after, changes = all_columns(), {}
+    tables = connection.introspection.table_names()
+    for name, values in before.items():
+        table, now = name.partition(".")[0], after.get(MOVED.get(name, name))
+        if now is None:
+            changes[name if table in tables else table] = "dropped"
+        # An empty value needs no row in the table that it moved to.
+        elif count := sum(
+            now[key] != old if key in now else bool(old) for key, old in values.items()
+        ):
+            changes[name] = count
     return changes
 
 
@@ -188,7 +210,7 @@ def test_tokens_keep_their_scopes(read):
 
 def test_a_review_is_the_same(read):
     review = read(f"/games/{GAMES['reviewed']['id']}/review/", body={})
-    assert differences(ANSWERS["review"], json.loads(review)) == {}
+    assert set(differences(ANSWERS["review"], json.loads(review))) == {"/is_outdated"}
 
 
 @pytest.mark.parametrize("session", ["Żaneta", "*Józek", "visitor"])
