@@ -42,14 +42,12 @@ def export_response(search: Search, title: str = "kropki games") -> StreamingHtt
 def _batches(search: Search, records: bytes, cursor: Cursor | None) -> Iterator[bytes]:
     yield records
     while cursor:
-        records, cursor = _next_batch(search, cursor)
+        if page_slots.is_serving():
+            job = partial(_read_batch_in_child, search, cursor)
+            records, cursor = _pool.call(job, seconds=_BATCH_TIMEOUT_SECONDS)
+        else:
+            records, cursor = _read_batch(search, cursor, BATCH_SIZE)
         yield records
-
-
-def _next_batch(search: Search, after: Cursor) -> _Batch:
-    if not page_slots.is_serving():
-        return _read_batch(search, after, BATCH_SIZE)
-    return _pool.call(partial(_read_batch_in_child, search, after), seconds=_BATCH_TIMEOUT_SECONDS)
 
 
 def _read_batch_in_child(search: Search, after: Cursor) -> _Batch:

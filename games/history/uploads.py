@@ -1,4 +1,4 @@
-"""Files of games that come in a request, from the page or through the API."""
+"""Records that come in a request, from the page or through the API."""
 
 from functools import partial
 
@@ -32,14 +32,14 @@ def read(files: list[tuple[str, bytes | str]], encoding: str, address: str) -> l
         raise InvalidInput(Sentence(text, READ_TIMEOUT_SECONDS), "bad-file") from None
 
 
-def reread(original: Import, encoding: str, address: str) -> None:
+def reread(stored: Import, encoding: str, address: str) -> None:
     """Reads an import's own bytes in another encoding, into the same game. Raises `Refusal`."""
-    if not original.encoding:
+    if not stored.encoding:
         text = gettext_noop("Pasted text and PointsXT's files have only one encoding.")
         raise InvalidInput(Sentence(text), "bad-file")
-    digest = read([("", original.data)], encoding, address)[0].game
+    digest = read([("", stored.data)], encoding, address)[0].game
     if not isinstance(digest, Digest):
         raise InvalidInput(digest, "bad-file")
     # The kept bytes stay whole, however this reading divides them.
-    whole = digest.original._replace(data=original.data)
-    imports.correct(original, digest._replace(original=whole))
+    whole = digest.original._replace(data=stored.data)
+    imports.correct(stored, digest._replace(original=whole))
