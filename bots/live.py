@@ -1,16 +1,14 @@
 """An account's socket, in whose address a bot may state the invitations that it accepts."""
 
-from typing import Any
-
-from django.urls import re_path
-
+from bots.online import Publisher
 from bots.terms import AcceptedTerms
-from games.live.news_consumer import NewsConsumer
+from games.live.news import NewsConsumer
+from runtime.scheduler import Job
 
 
 class AccountConsumer(NewsConsumer):
+    route = "ws/me/"
     query_model = AcceptedTerms
 
 
-_consumer: Any = AccountConsumer.as_asgi()
-routes: list[Any] = [re_path(r"^ws/me/$", _consumer)]
+jobs = [Job(Publisher().run)]

@@ -9,8 +9,8 @@ from accounts.models import User
 from accounts.models.token import Scope
 from bots.models import SEEN_EVERY, OnlineBot
 from bots.terms import AcceptedTerms
+from games.live.news import NewsRoom
 from kropki.serial import Json
-from realtime.hub import hub
 from runtime import database
 
 _Terms = dict[int, AcceptedTerms]
@@ -23,9 +23,10 @@ class Publisher:
         self._published_at = 0.0
 
     async def run(self) -> None:
+        sockets = [socket for room in NewsRoom.opened.values() for socket in room.sockets]
         here = {
             socket.token.user_id: socket.query
-            for socket in sorted(hub.news.sockets, key=lambda socket: socket.opened_at)
+            for socket in sorted(sockets, key=lambda socket: socket.opened_at)
             if socket.is_bot and socket.token and socket.token.allows(Scope.PLAY)
         }
         is_due = monotonic() - self._published_at > SEEN_EVERY.total_seconds()

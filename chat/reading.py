@@ -1,61 +1,85 @@
-"""Which lines of a room each reader sees."""
+"""Which lines of a chat each reader sees."""
 
-from collections.abc import Set
-from datetime import datetime, timedelta
+from collections.abc import Collection
+from functools import cache, partial
 from typing import NamedTuple
 
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from accounts.models import Relationship
-from chat.models import Line, room_columns
-from games.models import Game
-from kropki.serial import Json
+from chat.access import Action, Audience, audience_of, refusal_of
+from chat.models import Chat, Line, Member
+from chat.wire import ChatLine
 from runtime import timestamps
 
-MAX_LINES_SHOWN = 100
-# Longer than any transaction, so that a change that commits late is still seen.
-_CHANGE_WINDOW = timedelta(seconds=10)
+PAGE_SIZE = 100
 
 
-class Reader(NamedTuple):
-    user_id: int | None
-    is_player: bool
+class Page(NamedTuple):
+    lines: list[ChatLine]
+    earlier: int = 0
+    """The `before` of the page that precedes it, or 0 if none does."""
+    removed: frozenset[int] = frozenset()
+    """The ids of the latest lines before it that a moderator has removed."""
+    read_up_to: int | None = None
+    """None for a reader who is no member."""
 
 
-def lines_for(name: str | None, readers: Set[Reader]) -> dict[Reader, list[Json]]:
-    """Maps each reader to the latest lines that they may see in a room."""
-    room = Line.objects.filter(**room_columns(name), is_removed=False).select_related("author")
-    everyones = players = list(room.order_by("-id")[:MAX_LINES_SHOWN])
-    if everyones and name and Game.objects.running().filter(pk=name).exists():
-        players = list(room.exclude(colour="").order_by("-id")[:MAX_LINES_SHOWN])
-    serialized = {line.pk: _line_json(line) for line in everyones + players}
-    user_ids = [reader.user_id for reader in readers if reader.user_id and serialized]
-    blocked = Relationship.objects.by_owner(Relationship.Kind.BLOCKS, user_ids)
-    return {
-        reader: [
-            serialized[line.pk]
-            for line in reversed(players if reader.is_player else everyones)
-            if line.author_id not in blocked[reader.user_id]
-        ]
-        for reader in readers
-    }
+def pages_for(
+    key: str, user_ids: Collection[int | None], before: int | None = None
+) -> dict[int | None, Page]:
+    """The latest lines for each of these users who may read them, in a few queries for all."""
+    audience = audience_of(key)
+    readers = [pk for pk in user_ids if not refusal_of(Action.READ, audience, pk)]
+    blocked = Relationship.objects.by_owner(Relationship.Kind.BLOCKS, [*filter(None, readers)])
+    members = [pk for pk in readers if pk in audience.members]
+    markers = Member.objects.filter(chat=key, user__in=members).values_list("user", "read_up_to")
+    read_up_to = dict.fromkeys(members, 0) | dict(markers)
+    load = cache(partial(_load, key, before))
+    pages = {}
+    for reader in readers:
+        page, authors = load(_is_shielded(audience, reader))
+        lines = [line for line in page.lines if authors[line["id"]] not in blocked[reader]]
+        pages[reader] = page._replace(lines=lines, read_up_to=read_up_to.get(reader))
+    return pages
 
 
-def can_see(line: Line, user_id: int) -> bool:
-    """Whether a user may read a line, given that they know the address of its game."""
-    game = line.game
-    is_hidden = game and not game.ended_at and not line.colour and game.colour_of(user_id)
-    return not (line.is_removed or is_hidden)
+def line_to_report(key: str, line_id: int, user_id: int) -> Line | None:
+    """Lines are numbered in order, so only the key proves that the reporter knows the chat."""
+    audience = audience_of(key)
+    if refusal_of(Action.REPORT, audience, user_id):
+        return None
+    return _lines(key, _is_shielded(audience, user_id)).filter(pk=line_id, is_removed=False).first()
 
 
-def recent_changes() -> set[tuple[str | None, int, datetime]]:
-    """Returns the room, the line's id and the time of each recent post or removal."""
-    changed = Line.objects.filter(changed_at__gte=timezone.now() - _CHANGE_WINDOW)
-    rows = changed.values_list("game", "room", "pk", "changed_at")
-    return {(room or game_id, pk, changed_at) for game_id, room, pk, changed_at in rows}
+def revisions_of(keys: Collection[str]) -> dict[str, int]:
+    """A chat in which nobody has written has none."""
+    return dict(Chat.objects.filter(key__in=keys).values_list("key", "revision"))
 
 
-def _line_json(line: Line) -> Json:
+def _is_shielded(audience: Audience, user_id: int | None) -> bool:
+    return audience.hides_spectators and user_id in audience.members
+
+
+def _lines(key: str, is_shielded: bool) -> QuerySet[Line]:
+    lines = Line.objects.filter(chat=key).order_by("-id")
+    return lines.exclude(colour="") if is_shielded else lines
+
+
+def _load(key: str, before: int | None, is_shielded: bool) -> tuple[Page, dict[int, int]]:
+    """Returns a page, and the id of each line's author."""
+    lines = _lines(key, is_shielded)
+    shown = (lines.filter(pk__lt=before) if before else lines).filter(is_removed=False)
+    latest = list(shown.select_related("author")[: PAGE_SIZE + 1])
+    page = Page([_line_json(line) for line in reversed(latest[:PAGE_SIZE])])
+    if len(latest) > PAGE_SIZE:
+        earlier = page.lines[0]["id"]
+        removed = lines.filter(is_removed=True, pk__lt=earlier).values_list("pk", flat=True)
+        page = Page(page.lines, earlier, frozenset(removed[:PAGE_SIZE]))
+    return page, {line.pk: line.author_id for line in latest}
+
+
+def _line_json(line: Line) -> ChatLine:
     return {
         "id": line.pk,
         "nick": line.author.nick,
@@ -64,3 +88,6 @@ def _line_json(line: Line) -> Json:
         "text": line.text,
         "at": timestamps.from_datetime(line.sent_at),
     }
+
+
+can_see = line_to_report

@@ -1,85 +1,113 @@
 import re
 import unicodedata
+from collections.abc import Callable
 from hashlib import blake2s
+from typing import TypeVar, cast
 
 from django.db import transaction
+from django.db.models import F, Model
+from django.db.models.signals import post_delete
 from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts import rate_limits
-from accounts.models import SiteSettings, User
 from accounts.text import is_blank
-from chat.models import MAX_LINE_LENGTH, Line, room_columns
-from games import notifications
-from games.play import commands
-from games.play.refusals import GameRefusal
-from kropki import Colour
+from chat.access import Action, audience_of, refusal_of
+from chat.messages import PostLine
+from chat.models import MAX_LINE_LENGTH, Chat, Line, Member
+from chat.refusals import ChatRefusal
+from realtime import rooms
+from realtime.refusals import SocketRefusal
+
+Owner = TypeVar("Owner", bound=Model)
+
+CHAT_KIND = "chat"
+"""Of the rooms that show a chat. Their id is its key."""
 
 line_stored = Signal()
-"""Sent inside the transaction that stores a `line` in another app's room."""
+"""Sent inside the transaction that stores a `line`."""
 
 # Control codes, and the marks that would turn the rest of the page's text round.
 _UNWANTED = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def new_line(
-    user_id: int | None, room: str | None, colour: Colour | None, chat: commands.Chat
-) -> Line | None:
+def new_line(user_id: int | None, key: str, request: PostLine) -> Line | None:
     """Checks a line and returns it unsaved, or None if it is stored already. Raises `Refusal`."""
-    author = _author_allowed_to_chat(user_id)
-    # Composing accents takes time that grows with the square of their number.
-    if len(chat.text) > 4 * MAX_LINE_LENGTH:
-        raise GameRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
-    text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", chat.text)).strip()
-    if is_blank(text):
-        raise GameRefusal("chat-empty")
-    if len(text) > MAX_LINE_LENGTH:
-        raise GameRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
-    digest = blake2s(f"{room} {chat.id}".encode(), digest_size=16).hexdigest()
-    if Line.objects.filter(author=author, command=digest).exists():
-        return None
-    now = timezone.now()
-    return Line(
-        **room_columns(room),
-        author=author,
-        colour=colour or "",
-        text=text,
-        command=digest,
-        sent_at=now,
-        changed_at=now,
+    audience = audience_of(key)
+    if refusal := refusal_of(Action.WRITE, audience, user_id):
+        raise refusal
+    author_id = cast(int, user_id)
+    line = Line(
+        chat_id=key,
+        author_id=author_id,
+        colour=audience.members.get(author_id, ""),
+        text=_cleaned(request.text),
+        command=blake2s(f"{key} {request.id}".encode(), digest_size=16).hexdigest(),
+        sent_at=timezone.now(),
     )
+    return None if _is_stored(line) else line
 
 
 def count_against_rate(line: Line) -> None:
     try:
         rate_limits.hit("chat", str(line.author_id))
     except rate_limits.RateLimitExceeded as error:
-        raise GameRefusal.too_many_messages(error.rate) from None
+        raise SocketRefusal.too_many_messages(error.rate) from None
 
 
 @transaction.atomic
 def store(line: Line) -> None:
-    # The time of storing, since other workers look only for recent changes.
-    line.changed_at = timezone.now()
-    Line.objects.bulk_create([line], ignore_conflicts=True)
-    if line.game_id and line.colour:
-        notifications.tell_of_chat(line.game_id, Colour(line.colour), line.command)
-    if line.room:
+    Chat.objects.bulk_create([Chat(key=line.chat_id)], ignore_conflicts=True)
+    # This locks the chat, so a copy that another worker has is either stored by now or waits.
+    _revise(line.chat_id)
+    if not _is_stored(line):
+        line.save()
         line_stored.send(Line, line=line)
 
 
+@transaction.atomic
 def remove(line_id: int) -> bool:
     """Hides a line from everyone. Returns False if it was removed already."""
-    shown = Line.objects.filter(pk=line_id, is_removed=False)
-    return bool(shown.update(is_removed=True, changed_at=timezone.now()))
+    line = Line.objects.filter(pk=line_id)
+    if is_removed_now := bool(line.filter(is_removed=False).update(is_removed=True)):
+        _revise(line.get().chat_id)
+    return is_removed_now
 
 
-def _author_allowed_to_chat(user_id: int | None) -> User:
-    author = User.objects.filter(pk=user_id, is_banned=False).first() if user_id else None
-    if author is None:
-        raise GameRefusal("chat-needs-nick")
-    if author.is_muted:
-        raise GameRefusal("muted")
-    if author.is_guest and not SiteSettings.current().guests_may_chat:
-        raise GameRefusal("no-guest-chat")
-    return author
+def mark_read(user_id: int, key: str, line_id: int) -> None:
+    """Moves a member's marker, but never back, nor past the last line."""
+    if user_id in audience_of(key).members and Line.objects.filter(chat=key, pk=line_id).exists():
+        member, _ = Member.objects.get_or_create(
+            chat_id=key, user_id=user_id, defaults={"read_up_to": line_id}
+        )
+        Member.objects.filter(pk=member.pk, read_up_to__lt=line_id).update(read_up_to=line_id)
+
+
+def delete_with(model: type[Owner], key_of: Callable[[Owner], str]) -> None:
+    """Has the chat of each of a model's objects deleted with it."""
+
+    def delete_chat(instance: Owner, **signal: object) -> None:
+        Chat.objects.filter(key=key_of(instance)).delete()
+
+    post_delete.connect(delete_chat, model, weak=False)
+
+
+def _cleaned(text: str) -> str:
+    # Composing accents takes time that grows with the square of their number.
+    if len(text) > 4 * MAX_LINE_LENGTH:
+        raise ChatRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
+    text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", text)).strip()
+    if is_blank(text):
+        raise ChatRefusal("chat-empty")
+    if len(text) > MAX_LINE_LENGTH:
+        raise ChatRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
+    return text
+
+
+def _is_stored(line: Line) -> bool:
+    return Line.objects.filter(author=line.author_id, command=line.command).exists()
+
+
+def _revise(key: str) -> None:
+    Chat.objects.filter(key=key).update(revision=F("revision") + 1)
+    rooms.changed(rooms.room_key(CHAT_KIND, key))

@@ -1,7 +1,8 @@
 """What other code can listen to. `apps.py` connects this app's own listeners."""
 
-from django.db import transaction
 from django.dispatch import Signal
+
+from realtime import rooms
 
 game_started = Signal()
 """Sent inside the transaction that stores a `game` and its seats, with the time as `now`."""
@@ -42,9 +43,7 @@ player_departed = Signal()
 became_bot = Signal()
 """Sent with the `user`, inside the transaction that turns their account into a bot."""
 
-lobby_changed = Signal()
-
 
 def notify_lobby_changed() -> None:
-    """Sends `lobby_changed` once the current transaction has committed."""
-    transaction.on_commit(lambda: lobby_changed.send(None))
+    """Has the lobby and the accounts' news read again, once the transaction has committed."""
+    rooms.changed("lobby", "news")

@@ -8,20 +8,20 @@ django.setup(set_prefix=False)
 
 # These import models, which need Django to be set up.
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from django.urls import re_path  # noqa: E402
 
-from bots.live import routes as account_routes  # noqa: E402
-from games.live.routing import routes  # noqa: E402
+from games.live.services import committer  # noqa: E402
 from games.signals import events_committed  # noqa: E402
 from kropki_site import jobs  # noqa: E402
 from kropki_site.handler import PageHandler  # noqa: E402
 from kropki_site.origins import SameOriginMiddleware  # noqa: E402
 from kropki_site.static_files import with_static_files  # noqa: E402
-from realtime.hub import hub  # noqa: E402
+from realtime.consumer import NotFoundConsumer, routes  # noqa: E402
 from runtime.pacer import Pacer  # noqa: E402
-from tournaments.live import routes as tournament_routes  # noqa: E402
 
-_sockets = URLRouter([*account_routes, *tournament_routes, *routes])
-_pacer = Pacer(has_move_in_hand=lambda: not hub.committer.is_idle)
+_not_found: Any = NotFoundConsumer.as_asgi()
+_sockets = URLRouter([*routes, re_path("", _not_found)])
+_pacer = Pacer(has_move_in_hand=lambda: not committer.is_idle)
 events_committed.connect(lambda **_: _pacer.record_move(), weak=False)
 
 _router = ProtocolTypeRouter(

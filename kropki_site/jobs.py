@@ -1,9 +1,8 @@
-"""Every job that `serve` runs in the background."""
+"""The jobs that `serve` runs in the background, besides those of rooms and `live` modules."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import cache, partial
 
-from bots import online as online_bots
 from games.correspondence.warnings import warn_of_low_time
 from games.history import dumps
 from games.lobby.pairing import delete_stale_seeks
@@ -16,10 +15,10 @@ from notifications.subscriptions import delete_ended_subscriptions
 from notifications.tasks import queue_due_digests
 from players.services.deletion import delete_expired_data
 from puzzles.solvers import delete_idle_visitors
+from realtime.apps import live_jobs
 from realtime.hub import hub
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
-from tournaments.live import advance_tournaments, show_games
 
 _MINUTE_SECONDS = 60
 _HOUR_SECONDS = 60 * _MINUTE_SECONDS
@@ -27,10 +26,6 @@ _HOUR_SECONDS = 60 * _MINUTE_SECONDS
 
 async def _run_due_tasks(queue: str) -> None:
     await task_queue.run_due_tasks(queue, hub.heartbeat.worker_id, hub.heartbeat.worker_ids)
-
-
-def _after_each_heartbeat(run: Callable[[], Awaitable[None]], **options: bool) -> Job:
-    return Job(run, 5, hub.heartbeat.subscribe(), **options)
 
 
 def _every(seconds: int, work: Callable[[], None]) -> Job:
@@ -41,23 +36,6 @@ _hourly = partial(_every, _HOUR_SECONDS)
 
 
 JOBS = [
-    Job(hub.heartbeat.beat),
-    _after_each_heartbeat(hub.share_presence),
-    _after_each_heartbeat(hub.clocks.refund_local_games),
-    _after_each_heartbeat(hub.clocks.end_overdue_games, leader_only=True),
-    _after_each_heartbeat(hub.track_visitors, leader_only=True, throttled=True),
-    Job(hub.leave_if_cut_off),
-    Job(hub.fill_in_lost_events),
-    Job(hub.close_logged_out_sockets),
-    Job(hub.check_tokens, wake=hub.tokens_changed),
-    Job(hub.news.refresh, wake=hub.news.changed, throttled=True),
-    Job(online_bots.Publisher().run),
-    Job(hub.computer.poll, wake=hub.computer.has_work),
-    Job(hub.chat.refresh, wake=hub.chat.changed),
-    Job(hub.lobby.refresh, wake=hub.lobby.changed, throttled=True),
-    Job(hub.relay.sync_groups, wake=hub.relay.groups_changed),
-    Job(advance_tournaments, 0.5, leader_only=True),
-    Job(show_games, 0.5),
     Job(site_name.refresh, 10),
     *(
         Job(partial(_run_due_tasks, queue), wake=has_work, leader_only=True)
@@ -82,4 +60,4 @@ def start() -> None:
     """Starts the hub and the jobs on the running event loop. A second call does nothing."""
     database.enable_timeouts()
     hub.start()
-    scheduler.start(JOBS, hub.heartbeat.is_leader)
+    scheduler.start([*live_jobs(), *JOBS], hub.heartbeat.is_leader)

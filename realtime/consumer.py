@@ -1,15 +1,18 @@
-"""What every socket shares: reading messages, their limits, pings and refusals."""
+"""What every socket shares: entering its room, reading messages, their limits, pings, refusals."""
 
 import json
 from collections import deque
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from functools import cached_property
+from typing import Any, ClassVar
 
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.http import HttpRequest
+from django.urls import path
 from django.utils import translation
 from pydantic import BaseModel
 
@@ -24,13 +27,12 @@ from accounts.authentication import (
 from accounts.locales import stored_language
 from accounts.models import Token, User
 from accounts.rate_limits import limit_named
-from chat import reading
-from games.live import chat_queue
-from games.play import commands, parsing, token_rules
-from games.play.presence import Visitor
-from games.play.refusals import GameRefusal
-from kropki import Colour
 from kropki.serial import Json
+from realtime.hub import hub
+from realtime.messages import Echo, Ping, Request, check_scope, id_in, one_of, parse_message
+from realtime.refusals import SocketRefusal
+from realtime.rooms import Room
+from realtime.visitors import Visitor
 from runtime import database, timestamps
 from runtime.background import spawn
 from runtime.errors import BadFields, Refusal, as_socket_message
@@ -44,52 +46,141 @@ CLOSE_TRY_AGAIN = 4503
 
 encode_json = json.JSONEncoder(separators=(",", ":")).encode
 
+Message = Mapping[str, object]
+Handler = Callable[[Any, Any, int], Awaitable[Message | None]]
+"""Takes a request and its time of arrival. Returns the answer, or None for a plain `ack`."""
+
+routes: list[Any] = []
+
 
 class BaseConsumer(AsyncWebsocketConsumer):
-    # The hub hands messages to sockets directly, so they need no channel of their own.
+    """A socket in one room. A subclass that names a `route` is served there."""
+
+    # Rooms hand messages to sockets directly, so they need no channel of their own.
     channel_layer_alias = ""
 
-    query_model: type[BaseModel] | None = None
+    route: ClassVar[str]
+    room_class: ClassVar[type[Room[Any]]]
+    query_model: ClassVar[type[BaseModel] | None] = None
     """What its address may hold. Anything else is refused."""
+    handlers: ClassVar[Mapping[type[Request], Handler]] = {}
+    """The requests that it takes, besides those of its base classes."""
+    _messages = one_of([Ping, Echo])
+
+    room: Room[Any]
     query: Any = None
     user_id: int | None = None
     nick: str | None = None
     is_bot = False
     token: Token | None = None
     """What it was opened with, unless that was a cookie."""
-    has_chat = True
-    is_rated = False
-    """Whether it is at the table of a rated game."""
-    room: str | None = None
-    """Whose chat it shows, as `room_columns` reads it."""
-    colour: Colour | None = None
+    role: str | None = None
+    """What it is in the room as, such as a seat's colour. Change it with `take_role`."""
     lag_ms = 0
     """The connection's last measured round-trip time."""
 
-    async def websocket_connect(self, message: Any) -> None:
+    def __init_subclass__(cls) -> None:
+        inherited = (getattr(base, "handlers", {}) for base in (*cls.__bases__, cls))
+        cls.handlers = {request: run for each in inherited for request, run in each.items()}
+        if "route" in vars(cls):
+            cls._messages = one_of([*cls.handlers, Ping, Echo])
+            application: Any = cls.as_asgi()
+            routes.append(path(cls.route, application))
+
+    def __init__(self) -> None:
+        super().__init__()
         # Before the log-in is read, so that a log-out in between still closes the socket.
         self._opened_at = timestamps.monotonic_ms()
-        request = request_from_scope(self.scope)
-        self.language = translation.get_language_from_request(request)
-        self._lines_shown: set[int] = set()
+        self._rooms: list[Room[Any]] = []
+        self._last_sent: dict[object, Message] = {}
         self._rate = limit_named("messages")
         self._arrivals: deque[int] = deque()
         self._pong_sent: int | None = None
+
+    async def admit(self, address: Json) -> str | None:
+        """Says who may enter: the id of the room for the route's arguments, or None to refuse."""
+        return str(address.get("id", ""))
+
+    async def on_open(self) -> None:
+        """Called once it is in its room, before anything else can run."""
+
+    def on_close(self) -> None:
+        """Called once it has left its room."""
+
+    def check_token(self, token: Token, request: Request) -> None:
+        check_scope(token, request)
+
+    def join(self, room: Room[Any]) -> None:
+        """It leaves when it closes."""
+        self._rooms.append(room)
+        room.join(self)
+
+    @property
+    def opened_at(self) -> int:
+        """By the system's clock as it is set now."""
+        return timestamps.now_ms() - (timestamps.monotonic_ms() - self._opened_at)
+
+    @cached_property
+    def visitor(self) -> Visitor:
+        """Kept, since every heartbeat asks each of thousands of sockets several times."""
+        return Visitor(self.user_id, self.room.key, self.role, self.nick, self.is_bot)
+
+    def take_role(self, role: str | None) -> None:
+        self.role = role
+        vars(self).pop("visitor", None)
+
+    def deauthenticate(self) -> None:
+        """Forgets the user, so that messages during the closing handshake act for nobody."""
+        self.user_id = self.token = None
+        self.take_role(None)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            for room in self._rooms:
+                room.leave(self)
+            if self._rooms:
+                hub.sockets.remove(self)
+                self.on_close()
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels would visit its one database thread here, and again on disconnecting.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def websocket_connect(self, message: Any) -> None:
+        request = request_from_scope(self.scope)
+        self.language = translation.get_language_from_request(request)
         await self.accept()
         try:
-            if user := await self._authenticate(request):
-                self.user_id, self.nick, self.is_bot = user.pk, user.nick, user.is_bot
-                self.language = stored_language(user) or self.language
-            if self.query_model:
-                self.query = parse_query(self.query_model, self.scope["query_string"])
+            await self._enter(request)
         except BadFields as refusal:
-            await self.reject(parsing.bad_message(refusal), CLOSE_BAD_ADDRESS)
+            await self.reject(SocketRefusal.bad_message(refusal), CLOSE_BAD_ADDRESS)
         except BadToken as refusal:
             await self.reject(refusal, CLOSE_LOGGED_OUT)
+        except Refusal as refusal:
+            is_passing = refusal.code == "unavailable"
+            await self.reject(refusal, CLOSE_TRY_AGAIN if is_passing else CLOSE_NOT_FOUND)
         except database.UNAVAILABLE:
-            await self.reject(GameRefusal("unavailable"), CLOSE_TRY_AGAIN)
-        else:
-            await self.on_open()
+            await self.reject(SocketRefusal("unavailable"), CLOSE_TRY_AGAIN)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        raise StopConsumer
+
+    async def _enter(self, request: HttpRequest) -> None:
+        if hub.is_cut_off:
+            raise SocketRefusal("unavailable")
+        if user := await self._authenticate(request):
+            self.user_id, self.nick, self.is_bot = user.pk, user.nick, user.is_bot
+            self.language = stored_language(user) or self.language
+        if self.query_model:
+            self.query = parse_query(self.query_model, self.scope["query_string"])
+        if (room_id := await self.admit(self.scope["url_route"]["kwargs"])) is None:
+            raise SocketRefusal("not-found")
+        self.room = self.room_class.open(room_id)
+        self.join(self.room)
+        hub.sockets.add(self)
+        await self.on_open()
 
     async def _authenticate(self, request: HttpRequest) -> User | None:
         if (secret := bearer_secret(request)) is not None:
@@ -99,91 +190,56 @@ class BaseConsumer(AsyncWebsocketConsumer):
             return await database.read(authenticated_user, request)
         return None
 
-    async def on_open(self) -> None:
-        await self.reject(GameRefusal("not-found"), CLOSE_NOT_FOUND)
-
-    def on_close(self) -> None:
-        pass
-
-    async def handle(self, request: commands.Command | commands.Preview, arrived: int) -> None:
-        await self.refuse(request.id, GameRefusal("not-a-player"))
-
-    def on_chat_posted(self) -> None:
-        pass
-
-    @property
-    def opened_at(self) -> int:
-        """By the system's clock as it is set now."""
-        return timestamps.now_ms() - (timestamps.monotonic_ms() - self._opened_at)
-
-    @property
-    def visitor(self) -> Visitor:
-        return Visitor(self.user_id, self.room, self.colour, self.nick, is_bot=self.is_bot)
-
-    @property
-    def chat_reader(self) -> reading.Reader:
-        return reading.Reader(self.user_id, self.colour is not None)
-
-    async def show_chat(self, lines: list[Json]) -> None:
-        shown, self._lines_shown = self._lines_shown, {line["id"] for line in lines}
-        if shown != self._lines_shown:
-            new = [line for line in lines if line["id"] not in shown]
-            await self.send_json(
-                {"type": "chat", "lines": new, "gone": sorted(shown - self._lines_shown)}
-            )
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            self.on_close()
-
-    async def dispatch(self, message: Any) -> None:
-        # Channels would visit its one database thread here, and again on disconnecting.
-        await getattr(self, get_handler_name(message))(message)
-
-    async def websocket_disconnect(self, message: Any) -> None:
-        raise StopConsumer
-
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         arrived, tick = timestamps.now_ms(), timestamps.monotonic_ms()
         data = bytes_data or (text_data or "").encode()
         try:
             self._check_rate(tick)
-            message = parsing.parse_message(data)
-            if self.token and isinstance(message, commands.Request):
-                token_rules.check_may_send(self.token, message, is_rated=self.is_rated)
+            message = parse_message(self._messages, data)
+            if self.token and isinstance(message, Request):
+                self.check_token(self.token, message)
         except Refusal as refusal:
-            await self.refuse(parsing.id_in(data), refusal)
+            await self.refuse(id_in(data), refusal)
             if len(self._arrivals) > 2 * self._rate.amount:
                 await self.close(CLOSE_FLOODING)
             return
-        if isinstance(message, commands.Ping):
+        if isinstance(message, Ping):
             self._pong_sent = tick
             await self.send_json({"type": "pong", "now": arrived})
-        elif isinstance(message, commands.Echo):
+        elif isinstance(message, Echo):
             if self._pong_sent is not None:
                 self.lag_ms, self._pong_sent = tick - self._pong_sent, None
-        elif not isinstance(message, commands.Chat):
-            await self.handle(message, arrived)
-        elif self.has_chat:
-            spawn(self._chat(message))
-        else:
-            await self.refuse(message.id, GameRefusal("not-a-player"))
+        elif self._rooms and not hub.is_stopping:
+            # Apart from this consumer's loop, so that the next message is stamped as it arrives.
+            spawn(self._answer(message, arrived))
 
-    async def _chat(self, chat: commands.Chat) -> None:
+    async def _answer(self, request: Request, arrived: int) -> None:
         try:
-            await chat_queue.post(self.user_id, self.room, self.colour, chat)
+            answer = await self.handlers[type(request)](self, request, arrived)
         except Refusal as refusal:
-            await self.refuse(chat.id, refusal)
+            # Its handler may keep it, and should not keep every frame too.
+            await self.refuse(request.id, refusal.with_traceback(None))
         except database.UNAVAILABLE:
-            await self.refuse(chat.id, GameRefusal("unavailable"))
+            await self.refuse(request.id, SocketRefusal("unavailable"))
         else:
-            await self.send_json({"type": "ack", "id": chat.id})
-            self.on_chat_posted()
+            await self.send_json(answer or {"type": "ack", "id": request.id})
 
-    async def send_json(self, message: Json) -> None:
+    def _check_rate(self, arrived: int) -> None:
+        seconds = self._rate.get_expiry()
+        self._arrivals.append(arrived)
+        while self._arrivals[0] <= arrived - seconds * 1000:
+            self._arrivals.popleft()
+        if len(self._arrivals) > self._rate.amount:
+            raise SocketRefusal.too_many_messages(self._rate)
+
+    async def send_json(self, message: Message) -> None:
         await self.send_text(encode_json(message))
+
+    async def send_if_changed(self, message: Message) -> None:
+        """Sends a message unless it equals the last one of its type."""
+        if message != self._last_sent.get(message["type"]):
+            self._last_sent[message["type"]] = message
+            await self.send_json(message)
 
     async def send_text(self, text: str) -> None:
         # Daphne raises this during the closing handshake, which must not stop a broadcast.
@@ -195,23 +251,22 @@ class BaseConsumer(AsyncWebsocketConsumer):
             message = as_socket_message(refusal, request_id)
         await self.send_json(message)
 
-    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
-        with suppress(Disconnected):
-            await super().close(code, reason)
-
-    def deauthenticate(self) -> None:
-        """Forgets the user, so that messages during the closing handshake act for nobody."""
-        self.user_id = self.colour = self.token = None
-
     async def reject(self, refusal: Refusal, code: int) -> None:
         self.deauthenticate()
         await self.refuse(None, refusal)
         await self.close(code)
 
-    def _check_rate(self, arrived: int) -> None:
-        seconds = self._rate.get_expiry()
-        self._arrivals.append(arrived)
-        while self._arrivals[0] <= arrived - seconds * 1000:
-            self._arrivals.popleft()
-        if len(self._arrivals) > self._rate.amount:
-            raise GameRefusal.too_many_messages(self._rate)
+    async def close_for_now(self) -> None:
+        self.deauthenticate()
+        await self.close(CLOSE_TRY_AGAIN)
+
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        with suppress(Disconnected):
+            await super().close(code, reason)
+
+
+class NotFoundConsumer(BaseConsumer):
+    """For every other address, which Daphne would answer with status 500."""
+
+    async def admit(self, address: Json) -> None:
+        return None

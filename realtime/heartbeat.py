@@ -7,12 +7,12 @@ from collections.abc import Callable, Collection
 from django.conf import settings
 
 from accounts import rate_limits
-from games.models import Outage
-from games.play.presence import Visitor
 from realtime import workers
-from realtime.workers import HEARTBEAT_TIMEOUT_MS, Cluster, Peer, Status
-from runtime import database, ids, metrics, timestamps
+from realtime.visitors import Visitor
+from realtime.workers import HEARTBEAT_TIMEOUT_MS, Cluster, Gap, Peer, Status
+from runtime import database, metrics, timestamps
 from runtime.background import spawn
+from runtime.ids import new_id
 
 logger = logging.getLogger(__name__)
 
@@ -27,8 +27,8 @@ class Heartbeat:
     def __init__(
         self, queue_ms: Callable[[], int], unshared_visitors: Callable[[], list[Visitor] | None]
     ) -> None:
-        self.worker_id = ids.new_id()
-        self.cluster = Cluster([], [], 0, 0, 0, is_leader=False)
+        self.worker_id = new_id()
+        self.cluster = Cluster([], [], 0, 0, is_leader=False)
         self.is_leader = asyncio.Event()
         """Set while this worker has the lowest id of those that are up."""
         self.lost_peers: list[Peer] = []
@@ -39,7 +39,7 @@ class Heartbeat:
         self._has_failed = False
         self._beat_at = timestamps.monotonic_ms()
         self._clock_offset = _clock_offset_ms()
-        self._unrecorded: list[Outage] = []
+        self._unrecorded: list[Gap] = []
         self._is_recording = False
 
     @property
@@ -67,22 +67,19 @@ class Heartbeat:
         self._beat_at = timestamps.monotonic_ms()
         self._learn(workers.beat(Status(self.worker_id), max_gap_ms=max_gap_ms))
 
-    def report_outage(self, game_ids: Collection[str], began: int) -> None:
-        """Has the next heartbeat record that these games could not go on, from then until now."""
-        outage = Outage(began=began, ended=timestamps.now_ms(), game_ids=set(game_ids))
-        # One row for them all, however long the database stays away.
-        if self._unrecorded and (last := self._unrecorded[-1]).game_ids is not None:
-            last.game_ids |= outage.game_ids
-            last.began, last.ended = min(last.began, began), outage.ended
-        else:
-            self._unrecorded.append(outage)
+    def report_gap(self, ids: Collection[str], began: int) -> None:
+        """Has the next heartbeat record that these could not be served, from then until now."""
+        # One gap for them all, however long the database stays away.
+        if self._unrecorded and (earlier := self._unrecorded[-1].ids) is not None:
+            ids, began = earlier.union(ids), min(began, self._unrecorded.pop().began)
+        self._unrecorded.append(Gap(began, timestamps.now_ms(), frozenset(ids)))
 
     async def beat(self) -> None:
         async with self._beating:
             await self._beat()
 
     async def beat_if_overdue(self) -> None:
-        """Beats if an outage may have ended since the last beat, so that it is on record."""
+        """Beats if a gap may have ended since the last beat, so that it is on record."""
         if self._is_overdue():
             async with self._beating:
                 if self._is_overdue():
@@ -91,15 +88,14 @@ class Heartbeat:
     def _is_overdue(self) -> bool:
         has_stepped = abs(_clock_offset_ms() - self._clock_offset) > _MIN_CLOCK_STEP_MS
         is_stale = abs(timestamps.now_ms() - self.cluster.seen_at) > HEARTBEAT_TIMEOUT_MS
-        has_outage = bool(self._unrecorded) or self._is_recording
-        return has_stepped or is_stale or self._has_failed or has_outage
+        has_gap = bool(self._unrecorded) or self._is_recording
+        return has_stepped or is_stale or self._has_failed or has_gap
 
     async def _beat(self) -> None:
         self._notice_clock_step()
         reported, self._unrecorded = self._unrecorded, []
-        outages = [_with_listed_games(outage) for outage in reported]
         waiting_since = timestamps.now_ms() - self._queue_ms()
-        status = Status(self.worker_id, waiting_since, self._unshared_visitors(), outages)
+        status = Status(self.worker_id, waiting_since, self._unshared_visitors(), reported)
 
         # After a failure, even a short gap was no mere delay.
         max_gap_ms = _MAX_GAP_AFTER_FAILURE_MS if self._has_failed else HEARTBEAT_TIMEOUT_MS
@@ -139,16 +135,11 @@ class Heartbeat:
         if step_ms < 0:
             # Their times are now in the future, so they would count for too long.
             spawn(asyncio.to_thread(rate_limits.forget_tries))
-        # A longer step leaves a gap between heartbeats, which is an outage already.
+        # A longer step leaves a gap between heartbeats, which is recorded anyway.
         elif step_ms <= HEARTBEAT_TIMEOUT_MS:
             now = timestamps.now_ms()
-            self._unrecorded.append(Outage(began=now - step_ms, ended=now))
+            self._unrecorded.append(Gap(now - step_ms, now))
 
 
 def _clock_offset_ms() -> int:
     return timestamps.now_ms() - timestamps.monotonic_ms()
-
-
-def _with_listed_games(outage: Outage) -> Outage:
-    game_ids = None if outage.game_ids is None else sorted(outage.game_ids)
-    return Outage(began=outage.began, ended=outage.ended, game_ids=game_ids)

@@ -1,6 +1,6 @@
 """Shares who is connected to each worker, through Redis.
 
-A worker keeps one snapshot there for the leader, and a set for each table that it has sockets at.
+A worker keeps one snapshot there for the leader, and a set for each room that shows presence.
 So only the leader reads anything that grows with the site. While Redis is down, a worker's
 heartbeat carries its visitors instead.
 """
@@ -9,36 +9,49 @@ import asyncio
 import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 
-from games.play.presence import Visitor
 from realtime.workers import Peer
 from runtime import redis_client, timestamps
 
 # Long enough for the leader to learn who was connected to a worker that has died.
 _SNAPSHOT_TTL_MS = 30_000
 _FRESH_FOR_MS = 3000
-# A table's set is written only when it changes, and all of them again before they expire.
-_TABLE_TTL_MS = 300_000
+# A room's set is written only when it changes, and all of them again before they expire.
+_SET_TTL_MS = 300_000
 _REWRITE_AFTER_MS = 120_000
+
+
+class Visitor(NamedTuple):
+    """One open socket."""
+
+    user_id: int | None
+    room: str
+    role: str | None = None
+    nick: str | None = None
+    is_bot: bool = False
+
 
 _Entry = tuple[Visitor, int]
 """A visitor with a number, which tells apart sockets that are alike."""
 
 
 def snapshot_key(worker_id: str) -> str:
-    return f"kropki:visitors:{worker_id}"
+    return f"kropki:worker:{worker_id}"
 
 
-def _table_key(game_id: str | None) -> str:
-    return f"kropki:table:{game_id}"
+def _set_key(room: str) -> str:
+    return f"kropki:room:{room}"
 
 
 class VisitorStore:
-    def __init__(self, worker_id: str, local: Callable[[], list[Visitor]]) -> None:
-        self._worker_id, self.local = worker_id, local
+    def __init__(
+        self, worker_id: str, local: Callable[[], list[Visitor]], has_set: Callable[[str], bool]
+    ) -> None:
+        """`has_set` says whether `in_rooms` may be asked about the room with a key."""
+        self._worker_id, self.local, self._has_set = worker_id, local, has_set
         self._is_shared = True
         self._written: set[_Entry] = set()
         self._rewritten_at: int | None = None
@@ -53,7 +66,7 @@ class VisitorStore:
         if not settings.REDIS_URL:
             return
         visitors, now = self.local(), timestamps.monotonic_ms()
-        counts = Counter(visitor for visitor in visitors if visitor.game_id)
+        counts = Counter(visitor for visitor in visitors if self._has_set(visitor.room))
         entries = {
             (visitor, number) for visitor, count in counts.items() for number in range(count)
         }
@@ -64,10 +77,10 @@ class VisitorStore:
         pipeline.exists(key)
         pipeline.set(key, json.dumps(visitors), px=_SNAPSHOT_TTL_MS)
         for visitor, number in self._written - entries:
-            pipeline.srem(_table_key(visitor.game_id), self._member(visitor, number))
+            pipeline.srem(_set_key(visitor.room), self._member(visitor, number))
         for visitor, number in entries if is_rewrite else entries - self._written:
-            pipeline.sadd(_table_key(visitor.game_id), self._member(visitor, number))
-            pipeline.pexpire(_table_key(visitor.game_id), _TABLE_TTL_MS)
+            pipeline.sadd(_set_key(visitor.room), self._member(visitor, number))
+            pipeline.pexpire(_set_key(visitor.room), _SET_TTL_MS)
         try:
             was_kept, *_ = await pipeline.execute()
         except redis_client.UNAVAILABLE:
@@ -77,24 +90,28 @@ class VisitorStore:
             return
         self._written, self._is_shared = entries, bool(was_kept or is_rewrite)
         if not self._is_shared:
-            # Redis has restarted, and lost the tables' sets.
+            # Redis has restarted, and lost the rooms' sets.
             self._rewritten_at = None
 
-    async def at_tables(self, game_ids: Collection[str], peers: list[Peer]) -> list[Visitor] | None:
-        """Who is at these tables, on any worker. None if that cannot be known just now."""
-        if not game_ids:
-            return []
-        found = [*self.local(), *_carried_by(peers)]
-        if in_redis := {peer.name for peer in peers if peer.visitors is None}:
-            keys = map(_table_key, game_ids)
+    async def in_rooms(
+        self, keys: Collection[str], peers: list[Peer]
+    ) -> dict[str, list[Visitor]] | None:
+        """Who is in each of these rooms, on any worker. None if that cannot be known just now."""
+        visitors = [*self.local(), *_carried_by(peers)]
+        if keys and (in_redis := {peer.name for peer in peers if peer.visitors is None}):
+            sets = map(_set_key, keys)
             try:
-                members = await redis_client.client().execute_command("SUNION", *keys)  # type: ignore[no-untyped-call]
+                members = await redis_client.client().execute_command("SUNION", *sets)  # type: ignore[no-untyped-call]
             except redis_client.UNAVAILABLE:
                 return None
             for worker_id, _number, *fields in map(json.loads, members):
                 if worker_id in in_redis:
-                    found.append(Visitor(*fields))
-        return [visitor for visitor in found if visitor.game_id in game_ids]
+                    visitors.append(Visitor(*fields))
+        found: dict[str, list[Visitor]] = {key: [] for key in keys}
+        for visitor in visitors:
+            if visitor.room in found:
+                found[visitor.room].append(visitor)
+        return found
 
     async def everyone(self, peers: list[Peer]) -> list[Visitor] | None:
         """The visitors of this worker and of its peers. None if some cannot be known just now."""

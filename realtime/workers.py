@@ -4,17 +4,30 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
+from django.dispatch import Signal
 from django.utils.crypto import salted_hmac
 
-from games.models import Outage, Worker
-from games.play import downtime
-from games.play.presence import Visitor
+from realtime.models import Worker
 from runtime import ids, timestamps
 
 HEARTBEAT_TIMEOUT_MS = 5000
 # Twice as long as PostgreSQL lets a frozen worker keep its locks.
 _MAX_LOCKED_SILENCE_MS = 30_000
+
+before_beat = Signal()
+"""Sent first in a heartbeat's transaction. A listener's database error fails the heartbeat."""
+
+gaps_found = Signal()
+"""Sent inside a heartbeat's transaction, with the `gaps` to record. Two may report the same one."""
+
+
+class Gap(NamedTuple):
+    """A time in which the site could not serve some things, named by their ids, or None for all."""
+
+    began: int
+    ended: int
+    ids: frozenset[str] | None = None
 
 
 class Status(NamedTuple):
@@ -23,9 +36,9 @@ class Status(NamedTuple):
     name: str
     judged_until: int | None = None
     """When its oldest command in hand arrived, or when it had none. None is now."""
-    visitors: list[Visitor] | None = None
+    visitors: Sequence[object] | None = None
     """None if Redis has them, or if no other worker needs them."""
-    outages: Sequence[Outage] = ()
+    gaps: Sequence[Gap] = ()
     """Those that only this worker has noticed."""
 
 
@@ -46,23 +59,23 @@ class Cluster(NamedTuple):
     seen_at: int
     judged_until: int
     """Every command that reached any worker before this moment has been judged."""
-    latest_outage_id: int
     is_leader: bool
 
 
 @transaction.atomic
 def beat(status: Status, now: int | None = None, max_gap_ms: int = HEARTBEAT_TIMEOUT_MS) -> Cluster:
-    """Records that a worker is up, and an outage if none has been for longer than `max_gap_ms`."""
-    _check_games_are_writable()
+    """Records that a worker is up, and a gap if none has been for longer than `max_gap_ms`."""
+    before_beat.send(Worker)
     rows = Worker.objects.order_by("seen_at").values_list("pk", *Peer._fields)
     heartbeats = {pk: Peer(*columns) for pk, *columns in rows}
     now = timestamps.now_ms() if now is None else now
     # One from the future was written before the system's clock was set back.
     past = [each for each in heartbeats.values() if each.seen_at <= now + HEARTBEAT_TIMEOUT_MS]
-    outages = list(status.outages)
+    gaps = list(status.gaps)
     if was_down := bool(past) and now - past[-1].seen_at > max_gap_ms:
-        outages.append(Outage(began=past[-1].seen_at, ended=now))
-    Outage.objects.bulk_create(outages, ignore_conflicts=True)
+        gaps.append(Gap(past[-1].seen_at, now))
+    if gaps:
+        gaps_found.send(Worker, gaps=gaps)
 
     latest = {each.name: each for each in past if each.name != status.name}
     peers = [each for each in latest.values() if now - each.seen_at <= HEARTBEAT_TIMEOUT_MS]
@@ -96,15 +109,7 @@ def beat(status: Status, now: int | None = None, max_gap_ms: int = HEARTBEAT_TIM
     ]
     awaited = [*peers, *frozen]
     judged_until = min([now - queue_ms, *(each.seen_at - each.queue_ms for each in awaited)])
-    latest_outage_id = downtime.latest_outage_id()
-    return Cluster(peers, [] if was_down else lost, now, judged_until, latest_outage_id, is_leader)
-
-
-def _check_games_are_writable() -> None:
-    """Fails as a move would if a whole table is locked, so that the time counts as an outage."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("LOCK games_game, games_event, games_seat IN ROW EXCLUSIVE MODE")
+    return Cluster(peers, [] if was_down else lost, now, judged_until, is_leader)
 
 
 def _delete_unless_locked(row_ids: list[str]) -> list[str]:

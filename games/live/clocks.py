@@ -1,10 +1,12 @@
 """Keeps games' clocks fair: reports outages, gives their time back, and ends overdue games."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 
 from games.play import downtime, timeouts
 from games.play.events import GameEvent
+from games.play.presence import TABLE_KIND
 from realtime.heartbeat import Heartbeat
+from realtime.rooms import kinds, split_key
 from realtime.visitors import VisitorStore
 from realtime.workers import HEARTBEAT_TIMEOUT_MS, Peer
 from runtime import database, timestamps
@@ -15,28 +17,26 @@ _GAMES_PER_TRANSACTION = 8
 _MAX_DELIVERY_MS = 2000
 
 
+def local_games() -> list[str]:
+    """The ids of the games that have a socket on this worker."""
+    return list(kinds[TABLE_KIND].opened)
+
+
 class Clocks:
-    def __init__(
-        self,
-        heartbeat: Heartbeat,
-        visitors: VisitorStore,
-        local_games: Callable[[], Collection[str]],
-    ) -> None:
-        """`local_games` gives the ids of the games that have a socket on this worker."""
-        self._heartbeat, self._visitors, self._local_games = heartbeat, visitors, local_games
+    def __init__(self, heartbeat: Heartbeat, visitors: VisitorStore) -> None:
+        self._heartbeat, self._visitors = heartbeat, visitors
         self._blocked_since: dict[str, int] = {}
         self._refunded_outage_id = 0
 
-    @property
-    def has_blocked_games(self) -> bool:
-        """Whether the database refused a command, and has not written to its game since."""
-        return bool(self._blocked_since)
+    def health_problem(self) -> str | None:
+        """There is one if the database refused a command, and has not written to its game since."""
+        return "refusing moves" if self._blocked_since else None
 
     async def before_commit(self) -> None:
         await self._heartbeat.beat_if_overdue()
 
     def on_blocked(self, game_id: str, since: int) -> None:
-        self._heartbeat.report_outage([game_id], self._blocked_since.setdefault(game_id, since))
+        self._heartbeat.report_gap([game_id], self._blocked_since.setdefault(game_id, since))
 
     def on_unblocked(self, game_id: str) -> None:
         self._blocked_since.pop(game_id, None)
@@ -45,7 +45,7 @@ class Clocks:
         last = events[-1]
         starts_a_turn = last["seq"] == last["position"]
         if starts_a_turn and timestamps.now_ms() - last["at"] > _MAX_DELIVERY_MS:
-            self._heartbeat.report_outage([game_id], last["at"])
+            self._heartbeat.report_gap([game_id], last["at"])
 
     # Jobs.
 
@@ -62,10 +62,10 @@ class Clocks:
                     self.on_unblocked(game_id)
                 for game_id in still_blocked & self._blocked_since.keys():
                     self.on_blocked(game_id, self._blocked_since[game_id])
-        latest_id = self._heartbeat.cluster.latest_outage_id
+        latest_id = await database.read(downtime.latest_outage_id)
         if latest_id != self._refunded_outage_id:
             skipped: set[str] = set()
-            owed = await database.read(downtime.games_owed_time, list(self._local_games()))
+            owed = await database.read(downtime.games_owed_time, local_games())
             for chunk in _chunks(owed):
                 skipped |= await database.write(timeouts.refund_downtime, chunk)
             if not skipped:
@@ -90,14 +90,13 @@ class Clocks:
         # Anyone may have been connecting to it, and so be in none of its lists.
         soon = timestamps.now_ms() + timeouts.SWEEP_GRACE_MS + HEARTBEAT_TIMEOUT_MS
         affected = set(await database.read(timeouts.overdue_games, soon))
-        if stranded := await self._visitors.of([peer]):
-            seats = {(each.game_id, each.colour) for each in stranded if each.colour}
-            game_ids = {game_id for game_id, _ in seats if game_id}
-            back = await self._visitors.at_tables(game_ids, self._heartbeat.cluster.peers)
-            seats -= {(each.game_id, each.colour) for each in back or ()}
-            affected |= {game_id for game_id, _ in seats if game_id}
+        seats = {(each.room, each.role) for each in await self._visitors.of([peer]) or ()}
+        tables = {room for room, role in seats if role and split_key(room)[0] == TABLE_KIND}
+        back = await self._visitors.in_rooms(tables, self._heartbeat.cluster.peers) or {}
+        seats -= {(room, each.role) for room in back for each in back[room]}
+        affected |= {split_key(room)[1] for room, role in seats if role and room in tables}
         if affected:
-            self._heartbeat.report_outage(affected, peer.seen_at)
+            self._heartbeat.report_gap(affected, peer.seen_at)
 
 
 def _chunks(game_ids: list[str]) -> Iterator[list[str]]:

@@ -2,11 +2,10 @@
 
 from pydantic import Field
 
-from games.live.lobby_room import LobbySubscriber
-from games.lobby.arranging import WAITING_PAGE
-from games.lobby.pairing import ANY_SETTING
+from chat.consumer import ChatConsumer
+from games.live.lobby_room import LobbyRoom
+from games.lobby.arranging import LOBBY_PAGE
 from games.lobby.readers import Reader
-from games.play.presence import Visitor
 from kropki.serial import Json
 from realtime.hub import hub
 from runtime.json_input import StrictModel
@@ -18,38 +17,31 @@ class _Query(StrictModel):
     queue: bool = False
 
 
-class LobbyConsumer(LobbySubscriber):
+class LobbyConsumer(ChatConsumer):
     """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page.
 
-    With `&queue=1` the page shows the player's place in the queue, and so keeps it.
+    Its role is the preset whose wait the page shows, which keeps the player's place in the queue.
     """
 
+    route = "ws/lobby/"
+    room_class = LobbyRoom
     query_model = _Query
-    reader = Reader(None, "")
-    _waits_for: str | None = None
-
-    async def on_open(self) -> None:
-        page = self.query.page
-        if page == WAITING_PAGE:
-            self._waits_for = self.query.setting or ANY_SETTING
-        self._keeps_place = self.query.queue and page != WAITING_PAGE
-        self.reader = Reader(self.user_id, self.language, page)
-        self._shown: Json = {}
-        hub.join_lobby(self)
-
-    def on_close(self) -> None:
-        hub.leave_lobby(self)
 
     @property
-    def visitor(self) -> Visitor:
-        return super().visitor._replace(waits_for=self._waits_for)
+    def has_chat(self) -> bool:
+        return self.reader.page == LOBBY_PAGE
 
-    def on_chat_posted(self) -> None:
-        hub.publish_chat(self.room)
+    async def on_open(self) -> None:
+        self.reader = Reader(self.user_id, self.language, self.query.page)
+        self._shown: Json = {}
+        self.take_role(self.query.setting or None)
+        await super().on_open()
+
+    def on_close(self) -> None:
+        hub.linger(self.visitor._replace(role=None))
 
     async def show(self, view: Json) -> None:
-        if self._keeps_place:
-            self._waits_for = None if view["is_paused"] else view["setting"]
+        self.take_role(self.query.setting or (None if view["is_paused"] else view["setting"]))
         if changed := {name: part for name, part in view.items() if self._shown.get(name) != part}:
             self._shown = view
             await self.send_json({"type": "lobby", **changed})

@@ -1,8 +1,8 @@
 """The sockets that show the lobby, or its notices on another page, in this process."""
 
-import asyncio
-from collections.abc import Callable, Container
+from collections.abc import Container
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 
@@ -10,32 +10,28 @@ from games.live.lobby_store import LobbyStore
 from games.lobby.arranging import DRAWN_PAGES
 from games.lobby.drawing import Drawing, Online, draw
 from games.lobby.readers import Reader, Readers
+from games.play.presence import TABLE_KIND
 from kropki.serial import Json
-from realtime.consumer import BaseConsumer
-from realtime.heartbeat import Heartbeat
-from realtime.visitors import VisitorStore
+from realtime.hub import hub
+from realtime.rooms import Room, changed
 from runtime import database, redis_client, timestamps
+
+if TYPE_CHECKING:
+    pass
 
 # While everyone is at a table, the drawing serves only the next page that is opened.
 _UNREAD_INTERVAL_MS = 5000
 
 
-class LobbySubscriber(BaseConsumer):
-    reader: Reader
+class LobbyRoom(Room["LobbyConsumer"]):
+    kind = "lobby"
+    is_throttled = True
+    # The leader draws it for the other workers, and a page starts from the latest drawing.
+    stays_open = True
 
-    async def show(self, view: Json) -> None:
-        raise NotImplementedError
-
-
-class LobbyRoom:
-    def __init__(
-        self, heartbeat: Heartbeat, visitors: VisitorStore, on_shared: Callable[[], None]
-    ) -> None:
-        """`on_shared` tells the other workers that this one has left them a new drawing."""
-        self.changed = asyncio.Event()
-        self.sockets: set[LobbySubscriber] = set()
-        self._heartbeat, self._visitors, self._on_shared = heartbeat, visitors, on_shared
-        self._store = LobbyStore(heartbeat.worker_id)
+    def __init__(self, room_id: str) -> None:
+        super().__init__(room_id)
+        self._store = LobbyStore(hub.heartbeat.worker_id)
         self._online: Online = {}
         self._drawn_at = -_UNREAD_INTERVAL_MS
         self._shared: Drawing | None = None
@@ -58,28 +54,29 @@ class LobbyRoom:
         drawing, is_own = await self._get_drawing(languages)
         if not sockets:
             return
-        feed = await database.read(Readers, readers)
+        own_parts = await database.read(Readers, readers)
         online: Container[int] = self._online
         if drawing and not is_own:
             online = drawing.players
             with suppress(*redis_client.UNAVAILABLE):
-                online = await self._store.online_among(feed.followed_ids)
-        views = await database.read(feed.views, drawing, online)
+                online = await self._store.online_among(own_parts.followed_ids)
+        views = await database.read(own_parts.views, drawing, online)
         for socket in sockets:
             await socket.show(views[socket.reader])
 
     async def _get_drawing(self, languages: set[str]) -> tuple[Drawing | None, bool]:
         """Returns the latest drawing, if any is needed, and whether this worker has drawn it."""
-        cluster = self._heartbeat.cluster
+        cluster = hub.heartbeat.cluster
         if cluster.peers and not cluster.is_leader:
             with suppress(*redis_client.UNAVAILABLE):
                 if drawing := await self._store.drawing():
                     self._shared = drawing
                     return drawing, False
-        if (everyone := await self._visitors.everyone(cluster.peers)) is not None:
+        if (everyone := await hub.visitors.everyone(cluster.peers)) is not None:
             self._online = {each.user_id: each.nick or "" for each in everyone if each.user_id}
         if cluster.peers and cluster.is_leader:
-            is_unread = everyone is not None and all(each.game_id for each in everyone)
+            at_tables = (each.room.startswith(f"{TABLE_KIND}-") for each in everyone or ())
+            is_unread = everyone is not None and all(at_tables)
             is_recent = timestamps.monotonic_ms() - self._drawn_at < _UNREAD_INTERVAL_MS
             return self._shared if is_unread and is_recent else await self._draw_for_all(), True
         self._shared = None
@@ -92,5 +89,8 @@ class LobbyRoom:
         with suppress(*redis_client.UNAVAILABLE):
             await self._store.publish(drawing, self._online.keys())
             if is_new:
-                self._on_shared()
+                changed(self.key)
         return drawing
+
+
+lobby = LobbyRoom.open()

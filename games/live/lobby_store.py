@@ -8,8 +8,7 @@ from collections.abc import Collection, Set
 from games.lobby.drawing import Drawing
 from runtime import redis_client
 
-# Numbered, since a worker of another release may have left a drawing of another shape.
-_DRAWING_KEY = "kropki:lobby:2"
+_DRAWING_KEY = "kropki:lobby"
 _ONLINE_KEY, _AUTHOR_KEY = "kropki:online", "kropki:online:author"
 # Longer than a crowded leader rests, and than the next one takes to take over.
 _TTL_MS = 10_000

@@ -1,20 +1,19 @@
-"""What a client may send on a socket."""
+"""What a client may send to a game."""
 
 from enum import StrEnum
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field, TypeAdapter
 
+from chat.messages import PostLine
 from kropki import Colour
 from kropki import position as engine
 from kropki.notation import read_move, read_point
 from kropki.options import SIDES
 from kropki.variants.hints import every_closable_dot
+from realtime.messages import MAX_MESSAGE_BYTES, Request, one_of
 from runtime.json_input import Count, StrictModel, at_most
 
-MAX_MESSAGE_BYTES = 32 * 1024
-
-RequestId = Annotated[str, Field(min_length=1, max_length=200)]
 MoveText = Annotated[str, Field(max_length=MAX_MESSAGE_BYTES)]
 _PointText = Annotated[str, Field(max_length=2)]
 
@@ -26,31 +25,9 @@ class OfferKind(StrEnum):
     TAKEBACK = "takeback"
 
 
-class Ping(StrictModel):
-    type: Literal["ping"] = "ping"
-    id: RequestId | None = None
-
-
-class Echo(StrictModel):
-    """The answer to a pong, by which the server measures the connection's latency."""
-
-    type: Literal["echo"] = "echo"
-    id: RequestId | None = None
-
-
-class Request(StrictModel):
-    id: RequestId
-
-
 class Preview(Request):
     type: Literal["preview"] = "preview"
     kind: Literal["count", "stop"]
-
-
-class Chat(Request):
-    type: Literal["chat"] = "chat"
-    text: str = Field(max_length=MAX_MESSAGE_BYTES)
-    """A line is far shorter, and the chat says so in its own words."""
 
 
 class Choice(StrictModel):
@@ -98,7 +75,7 @@ class Offer(Request):
     type: Literal["offer"] = "offer"
     kind: OfferKind
     position: Count | None = None
-    replaces: Count | None = None
+    replaces: Count = 0
     """The seq of the pending offer that the sender knows of, or 0 for none."""
 
 
@@ -115,7 +92,9 @@ class Decline(Request):
 
 
 Command = Move | Stop | Resign | Abort | Claim | GiveTime | Offer | Accept | Decline
-Message = Command | Preview | Chat | Ping | Echo
-REQUESTS: tuple[type[Request], ...] = (*get_args(Command), Preview, Chat)
+REQUESTS: tuple[type[Request], ...] = (*get_args(Command), Preview, PostLine)
+"""Those that the API takes too."""
 
-messages: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
+messages: TypeAdapter[Command | Preview | PostLine] = one_of(REQUESTS)
+
+Chat = PostLine

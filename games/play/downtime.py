@@ -6,12 +6,14 @@ An outage is one row, whatever the number of games. Each gets its time back when
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from django.db import connection
 from django.db.models import Max, Min
 
 from games.models import Game, Outage
 from games.models.outage import MAX_WAIT_MS
 from games.play.events import GameEvent
 from kropki import Colour
+from realtime.workers import Gap
 
 
 class Interval(NamedTuple):
@@ -24,6 +26,21 @@ class Interval(NamedTuple):
 class Refund(NamedTuple):
     duration_ms: int
     until: int
+
+
+def check_games_are_writable(**signal: object) -> None:
+    """Fails a heartbeat as a move would if a whole table is locked, so that it is an outage."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("LOCK games_game, games_event, games_seat IN ROW EXCLUSIVE MODE")
+
+
+def record_outages(gaps: Iterable[Gap], **signal: object) -> None:
+    outages = [
+        Outage(began=began, ended=ended, game_ids=None if ids is None else sorted(ids))
+        for began, ended, ids in gaps
+    ]
+    Outage.objects.bulk_create(outages, ignore_conflicts=True)
 
 
 def latest_outage_id() -> int:

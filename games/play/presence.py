@@ -1,4 +1,4 @@
-"""Who is connected, and since when each player has been away from their table."""
+"""Since when each player has been away from their table."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -6,7 +6,10 @@ from typing import NamedTuple
 from django.db import transaction
 
 from games.models import Seat
+from realtime.rooms import room_key
+from realtime.visitors import Visitor
 
+TABLE_KIND = "game"
 # After a restart everyone is away, and marking them all at once would hold up the first moves.
 _MAX_CHANGES_AT_ONCE = 1000
 
@@ -18,28 +21,19 @@ class AbsenceChanges(NamedTuple):
     left: list[int]
 
 
-class Visitor(NamedTuple):
-    """One open socket. Workers store these as lists, so a new field goes last."""
-
-    user_id: int | None
-    game_id: str | None = None
-    colour: str | None = None
-    nick: str | None = None
-    waits_for: str | None = None
-    """The preset whose wait the page shows."""
-    room: str | None = None
-    """Another app's page, such as a tournament's."""
-    is_bot: bool = False
+def room_of(game_id: str) -> str:
+    """The key of a game's table, and of its chat."""
+    return room_key(TABLE_KIND, game_id)
 
 
 def find_absence_changes(visitors: Collection[Visitor]) -> AbsenceChanges:
     """Compares the seats of live games with the visitors of all workers."""
-    here = {(visitor.game_id, visitor.colour) for visitor in visitors}
+    here = {(visitor.room, visitor.role) for visitor in visitors}
     # Not by `user`, whose index holds every seat that there has been.
     seats = Seat.objects.live().filter(level=None)
     returned, left = [], []
     for pk, game_id, colour, away_since in seats.values_list("pk", "game", "colour", "away_since"):
-        is_here = (game_id, colour) in here
+        is_here = (room_of(game_id), colour) in here
         if is_here and away_since is not None:
             returned.append(pk)
         elif not is_here and away_since is None:

@@ -9,8 +9,9 @@ function line(id, words, fields = {}) {
   return { id, nick: "Olek", bot: false, colour: "red", text: words, at: NOW, ...fields };
 }
 
-function update(table, lines, gone = []) {
-  table.socket.deliver({ type: "chat", lines, gone });
+function update(table, lines, gone = [], fields = {}) {
+  const usual = { key: "game-g", more: false, read: null };
+  table.socket.deliver({ type: "chat", ...usual, lines, gone, ...fields });
 }
 
 function send(words) {
@@ -41,7 +42,7 @@ test("a line is text, and only another's can be reported", async () => {
   update(await openTable(), [line(1, markup), line(2, "hi", { nick: "Ala" })]);
   assert.deepEqual([texts("#chat bdi"), findAll("#chat img").length], [[markup, "hi"], 0]);
   const links = findAll("#chat .report").map((link) => link.getAttribute("href"));
-  assert.deepEqual(links, ["chat/1/report/"]);
+  assert.deepEqual(links, ["/chat/game-g/1/report/"]);
 });
 
 test("a report link shows under a mouse, but for a finger only after its tap", async () => {
@@ -94,4 +95,30 @@ test("the banner leads to the chat, and stays away while that is in view", async
   onIntersection([{ intersectionRatio: 1 }]);
   update(table, [line(2, "Thanks")]);
   assert.equal(text("#unread"), "");
+});
+
+test("earlier lines are asked for while there are more, and raise no banner", async () => {
+  const table = await openTable();
+  assert.equal(find("#chat .earlier").hidden, true);
+  update(table, [line(5, "five", { nick: "Ala" })], [], { more: true, read: 0 });
+  table.press("Earlier lines");
+  assert.deepEqual(table.commands(), [{ type: "chat-earlier" }]);
+  update(table, [line(3, "three"), line(4, "four")], [], { read: 0 });
+  assert.deepEqual(texts("#chat bdi"), ["three", "four", "five"]);
+  assert.deepEqual([find("#chat .earlier").hidden, text("#unread")], [true, ""]);
+});
+
+test("a line written while the player was away is in the banner, until the chat is seen", async () => {
+  let onIntersection;
+  globalThis.IntersectionObserver = class {
+    constructor(listener) {
+      onIntersection = listener;
+    }
+    observe() {}
+  };
+  const table = await openTable("", { preferences: { chat_sound: "soft" } });
+  update(table, [line(1, "seen", { at: 0 }), line(2, "missed", { at: 0 })], [], { read: 1 });
+  assert.deepEqual([text("#unread"), audio.heard, table.commands()], ["Olek missed", [], []]);
+  for (const _ of [1, 2]) onIntersection([{ intersectionRatio: 1 }]);
+  assert.deepEqual(table.commands(), [{ type: "chat-read", line: 2 }]);
 });

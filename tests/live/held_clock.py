@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from games.live.clocks import Clocks
-from games.models import Worker
+from realtime.models import Worker
 from realtime.workers import HEARTBEAT_TIMEOUT_MS
 from runtime import timestamps
 from tests.support.server import Server

@@ -1,7 +1,5 @@
 """Who may send each socket command. tests/site/test_access.py has the addresses."""
 
-from typing import get_args
-
 from games.play import commands
 from tests.support import backstage, users
 from tests.support.api import Program
@@ -32,8 +30,7 @@ COMMANDS = {
 
 
 def test_the_table_has_every_command():
-    requests = [kind for kind in get_args(commands.Message) if issubclass(kind, commands.Request)]
-    assert {kind.model_fields["type"].default for kind in requests} == COMMANDS.keys()
+    assert {kind.model_fields["type"].default for kind in commands.REQUESTS} == COMMANDS.keys()
 
 
 def test_each_role_gets_what_the_table_says(server):
@@ -47,7 +44,9 @@ def test_each_role_gets_what_the_table_says(server):
     for kind, (fields, expected) in COMMANDS.items():
         answers = [socket.ask(kind, **fields) for socket in sockets]
         assert [answer.get("reason", answer["type"]) for answer in answers] == expected, kind
-        assert lobby.ask(kind, **fields).get("reason") == (None if kind == "chat" else NO)
+        assert lobby.ask(kind, **fields).get("reason") == (
+            None if kind == "chat" else "bad-message"
+        )
 
 
 def test_a_token_needs_the_scope_and_the_seat_on_the_socket_and_over_http(server):
@@ -63,4 +62,4 @@ def test_a_token_needs_the_scope_and_the_seat_on_the_socket_and_over_http(server
         for answers in (on_socket, by_http):
             found = [answer.get("reason", answer["type"]) for answer in answers]
             assert found == ["missing-scope", "missing-scope", watcher, own], kind
-        assert news.ask(kind, **fields)["reason"] == NO
+        assert news.ask(kind, **fields)["reason"] == "bad-message"

@@ -1,6 +1,6 @@
 import threading
 
-from games.live.rooms import Rooms
+from games.live.table_room import TableRoom
 from games.play import submissions
 from tests.support.clients import Person
 from tests.support.server import Server
@@ -8,7 +8,7 @@ from tests.support.waiting import TIMEOUT_SECONDS
 
 
 def acknowledge_only_after_a_whole_search():
-    submit_batch, catch_up = submissions.submit_batch, Rooms.catch_up
+    submit_batch, catch_up = submissions.submit_batch, TableRoom.refresh_all
     committed, searched = threading.Event(), threading.Event()
 
     def submit_and_pause(batch):
@@ -23,7 +23,7 @@ def acknowledge_only_after_a_whole_search():
         if began_after_commit:
             searched.set()
 
-    submissions.submit_batch, Rooms.catch_up = submit_and_pause, catch_up_and_tell
+    submissions.submit_batch, TableRoom.refresh_all = submit_and_pause, catch_up_and_tell
 
 
 def test_the_search_for_lost_events_does_not_overtake_an_acknowledgement(tmp_path):

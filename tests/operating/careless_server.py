@@ -20,7 +20,7 @@ async def _acknowledge_early(self, colour, command, arrived):
     if isinstance(command, commands.Move):
         await self.send_json({"type": "ack", "id": command.id, "seq": self.seq + 1})
         await asyncio.sleep(0.2)
-    await _submit(self, colour, command, arrived)
+    return await _submit(self, colour, command, arrived)
 
 
 TableConsumer._submit = _acknowledge_early

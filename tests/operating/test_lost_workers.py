@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from games.models import Worker
 from games.play.timeouts import SWEEP_GRACE_MS
 from kropki import Options
 from kropki.clock import TimeControl
+from realtime.models import Worker
 from realtime.workers import HEARTBEAT_TIMEOUT_MS
 from tests.operating.test_outages import start_game
 from tests.support import backstage, services

@@ -3,7 +3,6 @@
 import pytest
 
 from chat.models import Line
-from games.play import commands
 from players.models import Profile, Report
 from tests.support.chat import post_line
 from tests.support.matches import refused
@@ -19,7 +18,7 @@ from tests.support.matches import refused
 )
 def test_a_chat_line_with_nothing_visible_is_empty(member, text):
     with refused("chat-empty"):
-        post_line(member.pk, None, None, commands.Chat(id="1", text=text))
+        post_line(member.pk, "lobby", text)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +35,7 @@ def test_a_chat_line_with_nothing_visible_is_empty(member, text):
     ids=ascii,
 )
 def test_invisible_characters_stay_in_a_line_that_shows_something(member, text):
-    post_line(member.pk, None, None, commands.Chat(id="1", text=text))
+    post_line(member.pk, "lobby", text)
     assert Line.objects.get().text == text
 
 

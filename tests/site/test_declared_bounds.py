@@ -19,7 +19,7 @@ from tests.site.test_access import ROUTES, views_in, world  # noqa: F401
 
 ROOT = Path(__file__).parents[2]
 APPS = ["accounts", "bots", "games", "kropki_site", "notifications", "players", "puzzles"]
-APPS += ["runtime", "studies", "tournaments"]
+APPS += ["chat", "learning", "realtime", "runtime", "studies", "tournaments"]
 # A post holds each of these to `posts.MAX_SHORT_LENGTH`, and a file to the size of an upload.
 SHORT_FIELDS = (forms.BooleanField, forms.ChoiceField, forms.DateField, forms.DateTimeField)
 MEGABYTE = 1024 * 1024
@@ -27,8 +27,7 @@ MEGABYTE = 1024 * 1024
 
 @pytest.fixture(autouse=True, scope="module")
 def _all_imported():
-    for module in ("kropki_site.urls", "games.live.routing", "bots.live", "tournaments.live"):
-        import_module(module)
+    import_module("kropki_site.urls")
 
 
 def own_subclasses(base):

@@ -4,11 +4,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.models import Outage, Seat, Worker
+from games.models import Outage, Seat
 from games.play import commands, downtime, submissions, timeouts
 from games.play.submissions import Submission
 from kropki import Variant
 from kropki.clock import TimeControl
+from realtime.models import Worker
 from tests.support.diagrams import BLUE, RED
 from tests.support.matches import START, beat, refused
 

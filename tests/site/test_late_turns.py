@@ -16,6 +16,6 @@ def test_a_turn_that_is_sent_late_is_an_outage_of_its_game(
 ):
     monkeypatch.setattr(timestamps, "now_ms", lambda: 1000 + delay_ms)
     heartbeat = Mock()
-    clocks = Clocks(heartbeat, Mock(), list)
+    clocks = Clocks(heartbeat, Mock())
     clocks.on_published("game", [{"seq": 7, "position": position, "at": 1000}])
-    assert [call.args for call in heartbeat.report_outage.call_args_list] == outages
+    assert [call.args for call in heartbeat.report_gap.call_args_list] == outages

@@ -4,9 +4,9 @@ import pytest
 
 from games.models import Game, Invitation
 from games.play import presence, state_cache
-from games.play.presence import Visitor
 from games.play.state import State
 from kropki.clock import TimeControl
+from realtime.visitors import Visitor
 from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
 from tests.support.matches import Match, refused
 
@@ -106,7 +106,8 @@ def test_either_player_may_abort_until_both_have_moved(match):
 def pass_time(game, seconds, *present):
     for _ in range(seconds // 4):
         game.now += 4000
-        changes = presence.find_absence_changes([Visitor(1, game.id, each) for each in present])
+        visitors = [Visitor(1, presence.room_of(game.id), each) for each in present]
+        changes = presence.find_absence_changes(visitors)
         presence.store_absences(changes, game.now)
 
 

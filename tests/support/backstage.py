@@ -7,13 +7,14 @@ from django.test import Client
 from accounts.models import User
 from bots import services as bots
 from games.lobby.start import start_game
-from games.models import Event, Game, Outage, Seat, Seek, Worker
+from games.models import Event, Game, Outage, Seat, Seek
 from games.play import commands, submissions
 from games.play.events import load_events
 from kropki import Colour, Options
 from kropki.colours import ByColour
 from players.models import Sanction
 from players.services import moderation
+from realtime.models import Worker
 from runtime import ids, timestamps
 from studies.models import Review
 from tournaments.models import Pairing

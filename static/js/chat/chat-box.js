@@ -1,5 +1,6 @@
 import { find, findAll, html, showOrHideText } from "../lib/dom.js";
 import { markedNick } from "../lib/format.js";
+import { randomId } from "../lib/random-id.js";
 import { playSound } from "../lib/sounds.js";
 import { profileUrl } from "../lib/urls.js";
 import { Outbox } from "../net/outbox.js";
@@ -12,6 +13,8 @@ const MAX_SENT_CHARS = 2000;
 export class ChatBox {
   #root;
   #log;
+  #earlier;
+  #transmit;
   #outbox;
   /** The banner for unread lines, which only a game's chat has. */
   #unread;
@@ -19,6 +22,8 @@ export class ChatBox {
   #lineElements = new Map();
   /** The first update on a new socket holds every line, so it replaces what is shown. */
   #isNewSocket = false;
+  /** @type {number | null} the id of the last line that a member has seen */
+  #readUpTo = null;
 
   /**
    * @param {HTMLElement} root
@@ -27,8 +32,15 @@ export class ChatBox {
   constructor(root, transmit) {
     this.#root = root;
     this.#log = find(".lines", root);
+    this.#earlier = find(".earlier", root);
+    this.#transmit = transmit;
     this.#outbox = new Outbox(`chat:${location.pathname}`, transmit);
-    this.#unread = findAll("#unread").map((button) => new UnreadBanner(button, this.#log))[0];
+    this.#unread = findAll("#unread").map(
+      (button) => new UnreadBanner(button, this.#log, () => this.#markRead()),
+    )[0];
+    this.#earlier.addEventListener("click", () =>
+      transmit({ type: "chat-earlier", id: randomId(3) }),
+    );
     for (const form of findAll("form", root)) {
       form.addEventListener("submit", (event) => {
         event.preventDefault();
@@ -68,7 +80,7 @@ export class ChatBox {
   }
 
   /** @param {ChatUpdate} update */
-  #applyUpdate({ lines, gone }) {
+  #applyUpdate({ key, lines, gone, more, read }) {
     const log = this.#log;
     const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
     const kept = new Set(lines.map(({ id }) => id));
@@ -78,25 +90,51 @@ export class ChatBox {
       this.#lineElements.delete(id);
       this.#unread?.hideLine(id);
     }
+    if (this.#isNewSocket) this.#readUpTo = read;
     this.#isNewSocket = false;
+    const first = log.firstElementChild;
+    const oldest = Math.min(...this.#lineElements.keys());
+    const isEarlierPage = !!first && !this.#earlier.hidden && lines.every(({ id }) => id < oldest);
     for (const line of lines.filter(({ id }) => !this.#lineElements.has(id))) {
       // The spectators' lines come to the players at the end, and belong among the earlier ones.
       const next = Math.min(...[...this.#lineElements.keys()].filter((id) => id > line.id));
       this.#lineElements.set(
         line.id,
-        log.insertBefore(this.#renderLine(line), this.#lineElements.get(next) ?? null),
+        log.insertBefore(this.#renderLine(line, key), this.#lineElements.get(next) ?? null),
       );
-      const { nick, openedAt } = this.#root.dataset;
-      if (this.#unread && line.nick !== nick && line.at >= Number(openedAt) * 1000) {
-        this.#unread.show(line);
-        playSound("chat");
-      }
+      if (!isEarlierPage) this.#announce(line);
     }
-    if (isAtEnd) log.scrollTop = log.scrollHeight;
+    if (isEarlierPage) first.previousElementSibling?.scrollIntoView({ block: "nearest" });
+    else if (isAtEnd) log.scrollTop = log.scrollHeight;
+    if (!more && this.#earlier === document.activeElement) log.focus();
+    this.#earlier.hidden = !more;
+    this.#markRead();
   }
 
-  /** @param {ChatLine} line */
-  #renderLine({ id, nick, bot, colour, text, at }) {
+  /**
+   * Draws attention to another's line that is new, or was written while the reader was away.
+   * @param {ChatLine} line
+   */
+  #announce(line) {
+    const { nick, openedAt } = this.#root.dataset;
+    if (!this.#unread || line.nick === nick) return;
+    const isNew = line.at >= Number(openedAt) * 1000;
+    if (isNew || line.id > (this.#readUpTo ?? line.id)) this.#unread.show(line);
+    if (isNew) playSound("chat");
+  }
+
+  #markRead() {
+    const line = Math.max(...this.#lineElements.keys());
+    if (!this.#unread?.isLogInView || line <= (this.#readUpTo ?? line)) return;
+    this.#readUpTo = line;
+    this.#transmit({ type: "chat-read", id: randomId(3), line });
+  }
+
+  /**
+   * @param {ChatLine} line
+   * @param {string} key the chat's
+   */
+  #renderLine({ id, nick, bot, colour, text, at }, key) {
     const title = new Date(at).toLocaleString(document.documentElement.lang);
     const className = colour ? `side ${colour}` : "nick";
     // In a new tab, because leaving the table would leave the clock running.
@@ -109,7 +147,7 @@ export class ChatBox {
     if (nick === this.#root.dataset.nick) return line;
     const report = html(
       "a",
-      { className: "report", href: `chat/${id}/report/`, target: "_blank", hidden: true },
+      { className: "report", href: `/chat/${key}/${id}/report/`, target: "_blank", hidden: true },
       gettext("report it"),
     );
     line.append(" ", report);

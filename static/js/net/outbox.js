@@ -8,7 +8,7 @@ const RESEND_AFTER_MS = 2500;
 export class Outbox {
   #storageKey;
   #transmit;
-  /** @type {Map<string, {command: SentCommand, timer: number}>} */
+  /** @type {Map<string | null, {command: SentCommand, timer: number}>} */
   #pending = new Map();
 
   /**
@@ -39,7 +39,7 @@ export class Outbox {
 
   /**
    * Stops resending a command that the server has answered.
-   * @param {string} id
+   * @param {string | null} id
    * @returns {SentCommand | undefined} the command, unless it was already answered
    */
   acknowledge(id) {

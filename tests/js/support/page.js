@@ -9,7 +9,8 @@ register("./fresh-modules.js", import.meta.url);
 
 export const TOKENS = `<input type="hidden" name="csrfmiddlewaretoken" value="token">
   <input type="hidden" name="form_id" value="1">`;
-export const CHAT = `<div id="chat" data-socket="/ws/chat/"><div class="lines"></div>
+export const CHAT = `<div id="chat" data-socket="/ws/chat/"><button class="earlier" hidden></button>
+  <div class="lines"></div>
   <form><input></form><p class="refusal"></p></div>`;
 
 let loads = 0;

@@ -1,0 +1,28 @@
+from django.db import models
+
+from runtime import ids
+
+
+class Worker(models.Model):
+    """A server process's latest heartbeat.
+
+    Each heartbeat is a new row, and older ones are deleted, so that no row's lock can hold it up.
+    """
+
+    id = models.CharField(primary_key=True, max_length=ids.LENGTH)
+    # The same in all the heartbeats of one process.
+    name = models.CharField(max_length=ids.LENGTH, default="")
+    seen_at = models.BigIntegerField()
+    # How long its oldest command had waited to be committed.
+    queue_ms = models.BigIntegerField(default=0)
+    # A digest of the secret key and of having Redis, which all workers must share.
+    set_up = models.CharField(max_length=16, blank=True)
+    # Who is connected to it, only while it cannot tell Redis.
+    visitors = models.JSONField(null=True)
+
+    class Meta:
+        # A starting worker reads it before it migrates.
+        db_table = "games_worker"
+
+    def __str__(self) -> str:
+        return self.name
