@@ -103,7 +103,7 @@ def cancel_for_user(user_id: int) -> None:
 def _attempt(task: DBTaskResult[..., Any]) -> None:
     """A task that is done or given up is deleted, since its arguments may be personal."""
     try:
-        queued = task.task_result
+        queued: Any = task.task_result
         context = [TaskContext(task_result=queued)] if queued.task.takes_context else []
         queued.task.call(*context, *queued.args, **queued.kwargs)
     except PermanentFailure as error:

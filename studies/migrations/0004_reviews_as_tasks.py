@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.apps.registry import Apps
 from django.db import migrations, models
 
@@ -9,7 +11,7 @@ STANDARD_ERRORS = 2.5
 
 
 def keep_finished_reviews(apps: Apps, schema_editor: object) -> None:
-    reviews = apps.get_model("studies", "Review").objects
+    reviews: Any = apps.get_model("studies", "Review").objects
     for game_id in list(reviews.values_list("pk", flat=True)):
         review = reviews.select_related("game").get(pk=game_id)
         if not review.mistakes or len(review.mistakes) < min(MOVES_ANALYSED, review.game.moves):
