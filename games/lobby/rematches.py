@@ -12,6 +12,7 @@ from kropki.results import Ending
 from kropki.serial import Json
 from kropki.starts import start_of
 from runtime.computer.availability import NoComputer, has_computer
+from runtime.errors import Refusal
 
 
 def against_computer(game: Game, player: User, level: int | None) -> Game:
@@ -43,7 +44,7 @@ def rematch(game_id: str, player: User) -> Game | Invitation:
     )
 
 
-def refusal_of(game: Game, colour: Colour) -> GameRefusal | None:
+def refusal_of(game: Game, colour: Colour) -> Refusal | None:
     """Why the player of `colour` cannot play this opponent again, if so."""
     own, opponent = game.sides.of(colour).user, game.sides.of(colour.opponent).occupant
     if isinstance(opponent, Computer):

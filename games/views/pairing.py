@@ -26,7 +26,7 @@ def context(request: HttpRequest) -> dict[str, object]:
     def bar() -> str:
         user_id = authenticated_user_id(request)
         place = places_of([user_id] if user_id else []).get(user_id, Place())
-        return place.bar(request.path, get_language())
+        return place.bar(request.path, get_language() or "")
 
     return {"place_in_queue": bar}
 

@@ -1,6 +1,6 @@
 """The page of a form that starts a game."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -65,11 +65,9 @@ def _save(request: HttpRequest, form: _Form) -> Game | Invitation:
         fair_play.check_not_seated(user_id)
         fair_play.check_position(user_id, form.starting_position.opening.board)
     with as_user_or_new_guest(request) as player:
-        made: Game | Invitation = create_once(
-            request, player, form.model, lambda: form.save(player)
-        )
+        made = create_once(request, player, form.model, lambda: form.save(player))
         last_terms.remember(player, form.name, form.worth_remembering())
-    return made
+    return cast(Game | Invitation, made)
 
 
 def _context(form: _Form, user: User | None) -> dict[str, Any]:
