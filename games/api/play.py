@@ -8,24 +8,28 @@ from ninja import Router
 from accounts import rate_limits
 from accounts.api import PLAY, READ, caller
 from accounts.models import Token
+from chat import queue as chat_queue
+from chat.messages import PostLine
 from games.api import schemas
-from games.live import chat_queue
+from games.live.services import committer
 from games.lobby.serializers import games_json
 from games.models import Game
-from games.play import commands, parsing, previews, token_rules
+from games.play import commands, previews, token_rules
+from games.play.presence import room_of
 from games.play.refusals import GameRefusal
 from games.play.submissions import Submission
 from games.play.wire import Ack, PreviewAnswer
 from kropki import Colour
 from kropki.serial import Json
-from realtime.hub import hub
+from realtime.messages import Request, id_in, parse_message
+from realtime.refusals import SocketRefusal
 from runtime import page_slots, timestamps
 from runtime.errors import Refusal, as_json
 
 router = Router(tags=["Playing"])
 
 
-def _schema_of(kind: type[commands.Request]) -> Json:
+def _schema_of(kind: type[Request]) -> Json:
     schema = kind.model_json_schema()
     if kind is commands.Offer:
         # A reference inside a route would be read from the root of the whole document.
@@ -59,7 +63,7 @@ def send_command(request: Any, game_id: str) -> Ack | PreviewAnswer | JsonRespon
     try:
         return _answer(request.auth, game_id, request.body)
     except Refusal as refusal:
-        return as_json(refusal, parsing.id_in(request.body))
+        return as_json(refusal, id_in(request.body))
 
 
 def _answer(token: Token, game_id: str, body: bytes) -> Ack | PreviewAnswer:
@@ -68,12 +72,10 @@ def _answer(token: Token, game_id: str, body: bytes) -> Ack | PreviewAnswer:
     if game is None:
         raise GameRefusal("not-found")
     _count_against_rate(token, game)
-    message, colour = parsing.parse_message(body), game.colour_of(token.user_id)
-    if isinstance(message, commands.Ping | commands.Echo):
-        raise GameRefusal("bad-message", fault=f"type: {message.type} is for sockets")
+    message, colour = parse_message(commands.messages, body), game.colour_of(token.user_id)
     token_rules.check_may_send(token, message, is_rated=game.is_rated)
-    if isinstance(message, commands.Chat):
-        page_slots.run_on_loop(_chat, token.user_id, game_id, colour, message)
+    if isinstance(message, PostLine):
+        page_slots.run_on_loop(chat_queue.post, token.user_id, room_of(game_id), message)
         return {"type": "ack", "id": message.id}
     if colour is None:
         raise GameRefusal("not-a-player")
@@ -88,19 +90,12 @@ def _count_against_rate(token: Token, game: Game) -> None:
     try:
         rate_limits.hit("messages", str(token.user_id), game.pk)
     except rate_limits.RateLimitExceeded as error:
-        raise GameRefusal.too_many_messages(error.rate) from None
-
-
-# These run on the event loop, where the sockets' commands go the same way.
+        raise SocketRefusal.too_many_messages(error.rate) from None
 
 
 async def _commit(submission: Submission) -> int:
-    answer = await hub.committer.submit(submission)
+    """Runs on the event loop, where the sockets' commands go the same way."""
+    answer = await committer.submit(submission)
     if isinstance(answer, Refusal):
         raise answer
     return answer.seq
-
-
-async def _chat(user_id: int, game_id: str, colour: Colour | None, chat: commands.Chat) -> None:
-    await chat_queue.post(user_id, game_id, colour, chat)
-    hub.publish_chat(game_id)

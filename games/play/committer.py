@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple, Protocol
 
 from games.play import submissions
-from games.play.refusals import GameRefusal
 from games.play.submissions import Receipt, Submission
+from realtime.refusals import SocketRefusal
 from runtime import database, metrics, timestamps
 from runtime.background import spawn
 from runtime.errors import Refusal
@@ -134,7 +134,7 @@ class Committer:
         except Exception:
             logger.exception("A command failed")
             if len(batch) == 1:
-                return [GameRefusal("unavailable")]
+                return [SocketRefusal("unavailable")]
         return [outcome for each in batch for outcome in await self._commit([each])]
 
     def _refuse_as_unavailable(
@@ -145,4 +145,4 @@ class Committer:
 
     def _refuse_as_blocked(self, submission: Submission) -> Refusal:
         self._outages.on_blocked(submission.game_id, submission.arrived)
-        return GameRefusal("unavailable")
+        return SocketRefusal("unavailable")

@@ -1,18 +1,13 @@
-"""The codes with which a game, an invitation or a chat says no, and their messages."""
+"""The codes with which a game or an invitation says no, and their messages."""
 
 from http import HTTPStatus
-from typing import Self
 
 from django.utils.translation import gettext_noop
-from limits import RateLimitItem
 
 from kropki.sentences import Sentence
 from runtime.errors import Refusal
 
 _MESSAGES = {
-    "bad-message": gettext_noop("The message was not understood: %(fault)s"),
-    "message-too-large": gettext_noop("A message may be at most %(kilobytes)d KB."),
-    "too-many-messages": gettext_noop("Slow down: at most %(count)d messages in %(seconds)d s."),
     "not-found": gettext_noop("There is no such game."),
     "not-a-player": gettext_noop("Only the two players can do that. You are watching."),
     "stale-position": gettext_noop("The position has changed. Look at the board and try again."),
@@ -67,14 +62,9 @@ _MESSAGES = {
     "blocked": gettext_noop("You cannot play with this player."),
     "not-for-bots": gettext_noop("Play now is for people. A bot plays by invitation."),
     "bots-only": gettext_noop("Only a bot account may move with a token in a rated game."),
-    "muted": gettext_noop("A moderator has switched off your chat."),
-    "no-guest-chat": gettext_noop("Guests cannot chat just now. Sign up to chat."),
     "no-rematch": gettext_noop("Only the players of a finished game can have a rematch."),
     "opponent-has-left": gettext_noop("Your opponent has left the site."),
     "rematch-declined": gettext_noop("Your opponent has declined a rematch."),
-    "chat-needs-nick": gettext_noop("Enter as a guest, or log in, to chat."),
-    "chat-empty": gettext_noop("Write something first."),
-    "chat-too-long": gettext_noop("A line may have at most %(characters)d characters."),
     "too-many-invitations": gettext_noop("You have %(count)d open invitations. Cancel one first."),
     "own-invitation": gettext_noop("You cannot play against yourself. Invite someone else."),
     "not-invited": gettext_noop("This invitation is for another player."),
@@ -101,8 +91,6 @@ _MESSAGES = {
 }
 
 _STATUSES = {
-    "bad-message": HTTPStatus.BAD_REQUEST,
-    "message-too-large": HTTPStatus.BAD_REQUEST,
     "rated-with-handicap": HTTPStatus.BAD_REQUEST,
     "rated-with-guest": HTTPStatus.BAD_REQUEST,
     "rated-from-position": HTTPStatus.BAD_REQUEST,
@@ -110,7 +98,6 @@ _STATUSES = {
     "not-for-bots": HTTPStatus.FORBIDDEN,
     "bots-only": HTTPStatus.FORBIDDEN,
     "not-found": HTTPStatus.NOT_FOUND,
-    "too-many-messages": HTTPStatus.TOO_MANY_REQUESTS,
     "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
 
@@ -118,9 +105,3 @@ _STATUSES = {
 class GameRefusal(Refusal):
     def __init__(self, code: str, **values: object) -> None:
         super().__init__(Sentence(_MESSAGES[code], **values), code, _STATUSES.get(code))
-
-    @classmethod
-    def too_many_messages(cls, rate: RateLimitItem) -> Self:
-        refusal = cls("too-many-messages", count=rate.amount, seconds=rate.get_expiry())
-        refusal.retry_after_seconds = rate.get_expiry()
-        return refusal

@@ -11,6 +11,7 @@ from games.play.refusals import GameRefusal
 from kropki import Colour, IllegalMove
 from kropki.errors import GameOver
 from kropki.results import Ending, Result
+from realtime.refusals import SocketRefusal
 from runtime.computer.availability import NoComputer
 from runtime.errors import Refusal
 
@@ -36,7 +37,7 @@ class Receipt(NamedTuple):
 
 def submit(submission: Submission) -> Receipt:
     """Carries out one command at its time of arrival, or raises its refusal."""
-    answer = submit_batch([submission], submission.arrived)[0] or GameRefusal("unavailable")
+    answer = submit_batch([submission], submission.arrived)[0] or SocketRefusal("unavailable")
     if isinstance(answer, Refusal):
         raise answer
     return answer

@@ -1,6 +1,5 @@
 """Joins the apps' routes, and gives all their refusals one shape."""
 
-from http import HTTPStatus
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,8 +10,7 @@ from pydantic import TypeAdapter
 from pydantic.alias_generators import to_camel
 
 from accounts.api import ANYONE
-from games.play.refusals import GameRefusal
-from kropki.sentences import Sentence, gettext_noop
+from realtime.refusals import SocketRefusal
 from runtime.database import UNAVAILABLE
 from runtime.errors import BadFields, Refusal, Refused, as_json
 
@@ -81,9 +79,8 @@ def _bad_parameters(request: HttpRequest, error: ValidationError) -> HttpRespons
 
 @api.exception_handler(Http404)
 def not_found(request: HttpRequest, error: Http404 | None = None) -> HttpResponse:
-    text = Sentence(gettext_noop("There is nothing at this address."))
-    return as_json(Refusal(text, "not-found", HTTPStatus.NOT_FOUND))
+    return as_json(SocketRefusal("not-found"))
 
 
 for _error in UNAVAILABLE:
-    api.add_exception_handler(_error, lambda *_: as_json(GameRefusal("unavailable")))
+    api.add_exception_handler(_error, lambda *_: as_json(SocketRefusal("unavailable")))

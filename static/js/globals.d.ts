@@ -5,7 +5,7 @@ type Point = string;
 type ByColour<T> = Record<Colour, T>;
 /** A request as a script makes it. The connection gives it an id. */
 type Unsent<T> = T extends unknown ? Omit<T, "id"> : never;
-type Command = Unsent<GameCommand> | { type: "chat"; text: string };
+type Command = Unsent<GameCommand | ChatRequest>;
 type MoveChoice = Pick<Move, "move" | "enclose" | "enclose_all">;
 
 // Django's script catalog defines these.

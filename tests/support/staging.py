@@ -7,6 +7,7 @@ from games.models import Game, Invitation, Seat
 from games.play import commands, submissions, timeouts
 from games.play.events import load_events
 from games.play.locking import lock_game
+from games.play.presence import room_of
 from kropki import Colour
 from runtime import ids, timestamps
 from tests.support import backstage
@@ -36,7 +37,7 @@ def effects(game_id):
     rematches = Invitation.objects.filter(rematch_of=game).values_list("status", flat=True)
     return [
         *(event.get("ending", event["kind"]) for event in events),
-        *["chat"] * Line.objects.filter(game=game).count(),
+        *["chat"] * Line.objects.filter(chat=room_of(game.pk)).count(),
         *(f"rematch {status}" for status in rematches),
     ]
 

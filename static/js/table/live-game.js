@@ -4,7 +4,7 @@ import { Connection } from "../net/connection.js";
 import { Outbox } from "../net/outbox.js";
 import { ServerTime } from "../net/server-time.js";
 
-/** @typedef {Table | ({type: "event"} & GameEvent) | TableHints | Answer | ({type: "presence"} & Presence) | ChatUpdate} TableMessage */
+/** @typedef {Table | ({type: "event"} & GameEvent) | TableHints | Answer | Presence | ChatUpdate} TableMessage */
 
 /**
  * @typedef {object} Listener
