@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from chat.models import Line
+from games.play.presence import room_of
 from players.admin.base import (
     Button,
     ButtonsAdmin,
@@ -65,7 +66,8 @@ class ReportAdmin(ButtonsAdmin[Report], RecordsAdmin[Report]):
 def _chat_around(report: Report) -> tuple[list[Line], list[Line]]:
     """The lines before the quoted one and after it, or with no quote, the latest that matter."""
     lines = Line.objects.select_related("author").order_by("sent_at", "id")
-    room = lines.filter(game=report.game, room=report.line.room if report.line else "")
+    place = room_of(report.game_id) if report.game_id else "lobby"
+    room = lines.filter(chat=report.line.chat_id if report.line else place)
     if not report.quote_sent_at:
         about = room if report.game else lines.filter(author=report.accused)
         return list(about.reverse()[: 2 * CONTEXT_LINES])[::-1], []

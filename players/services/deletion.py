@@ -32,5 +32,5 @@ def delete_expired_data() -> None:
     Report.objects.filter(is_closed=True, made_at__lt=now - CLOSED_REPORT_RETENTION).delete()
     DeletedAccount.objects.expired().delete()
     is_reported = Exists(Report.objects.filter(line=OuterRef("pk")))
-    Line.objects.filter(~is_reported, game=None, room="", changed_at__lt=cutoff).delete()
+    Line.objects.filter(~is_reported, chat="lobby", sent_at__lt=cutoff).delete()
     data_registry.delete_idle_guests(seen_before=cutoff.date())

@@ -9,17 +9,17 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.repeats import create_once
 from accounts.requests import post_data, require_form_methods, user_required
-from chat.models import Line
-from chat.reading import can_see
+from chat.reading import line_to_report
 from games.models import Game
+from games.play.presence import TABLE_KIND
 from kropki.sentences import Sentence, gettext_noop
 from players.forms import ReportForm
 from players.models import Report
 from players.services import moderation
 from players.services.moderation import Subject
+from realtime.rooms import split_key
 from runtime.errors import Refusal
 from runtime.posts import accepts
-from tournaments.live import room_for
 
 
 @require_form_methods
@@ -43,29 +43,12 @@ def game(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
 @require_form_methods
 @user_required
 @accepts(ReportForm)
-def line(
-    request: HttpRequest, user: User, line_id: int, game_id: str | None = None
-) -> HttpResponse:
-    # Lines are numbered in order, so only the game's address proves that its chat is no secret.
-    found = get_object_or_404(Line, pk=line_id, game=game_id, room="")
-    if not can_see(found, user.pk):
+def line(request: HttpRequest, user: User, key: str, line_id: int) -> HttpResponse:
+    if (found := line_to_report(key, line_id, user.pk)) is None:
         raise Http404
-    return _report(request, user, Subject(found.author, found.game, found))
-
-
-@require_form_methods
-@user_required
-@accepts(ReportForm)
-def tournament_line(
-    request: HttpRequest,
-    user: User,
-    tournament_id: str,
-    line_id: int,
-    pairing_id: int | None = None,
-) -> HttpResponse:
-    room = room_for(user.pk, tournament_id, pairing_id) or "none"
-    found = get_object_or_404(Line, pk=line_id, room=room, is_removed=False)
-    return _report(request, user, Subject(found.author, None, found))
+    kind, room_id = split_key(key)
+    table = Game.objects.get(pk=room_id) if kind == TABLE_KIND else None
+    return _report(request, user, Subject(found.author, table, found))
 
 
 def _report(request: HttpRequest, reporter: User, subject: Subject) -> HttpResponse:

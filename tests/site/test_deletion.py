@@ -9,7 +9,6 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import identity
 from chat.models import Line
-from games.play import commands
 from players.models import Report, Sanction
 from players.services import deletion, moderation
 from tests.support.chat import post_line
@@ -24,8 +23,8 @@ def walter(client_of, member, staff):
     walter = identity.sign_up("Hultaj", PASSWORD)
     Match(walter, member).play("aa").won_by(BLUE)
     for author, text in [(member, "before"), (walter, "<b>rude"), (member, "after")]:
-        post_line(author.pk, None, None, commands.Chat(id=text, text=text))
-    client_of(member).post(f"/chat/{walter.chat_lines.get().pk}/report/", {"reason": "abuse"})
+        post_line(author.pk, "lobby", text)
+    client_of(member).post(f"/chat/lobby/{walter.chat_lines.get().pk}/report/", {"reason": "abuse"})
     moderation.rename(staff, walter, "Walter")
     moderation.sanction(staff, walter, Sanction.Kind.MUTE)
     return walter
@@ -127,8 +126,8 @@ def test_an_open_report_and_the_log_outlast_their_authors_year(
 def test_a_report_outlives_a_guest_whose_nick_is_free_again(
     client_of, delete, member, guest, clean_up_after, is_idle
 ):
-    post_line(guest.pk, None, None, commands.Chat(id="1", text="rude"))
-    client_of(member).post(f"/chat/{Line.objects.get().pk}/report/", {"reason": "abuse"})
+    post_line(guest.pk, "lobby", "rude")
+    client_of(member).post(f"/chat/lobby/{Line.objects.get().pk}/report/", {"reason": "abuse"})
     if is_idle:
         clean_up_after(32)
     else:

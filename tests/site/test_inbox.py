@@ -13,7 +13,7 @@ from games.correspondence.warnings import warn_of_low_time
 from games.lobby import invitations
 from games.lobby.readers import Reader, Readers
 from games.models import PrivateBoard, Seat, Vacation
-from games.play import commands
+from games.play.presence import room_of
 from kropki import Options
 from kropki.clock import DAY_MS, TimeControl
 from notifications import kinds, services
@@ -21,7 +21,6 @@ from notifications.models import KINDS, Kind, Notification
 from players.services import deletion
 from runtime import timestamps
 from tests.support.chat import post_line
-from tests.support.clients import fresh_nick
 from tests.support.diagrams import BLUE, NO_TERRITORY, RED
 from tests.support.matches import START, Match
 
@@ -32,8 +31,8 @@ def told(user):
     return [str(each) for each in user.notifications.order_by("pk").unread()]
 
 
-def say(user, game, colour):
-    post_line(user.pk, game.id, colour, commands.Chat(id=fresh_nick(), text="hej"))
+def say(user, game):
+    post_line(user.pk, room_of(game.id), "hej")
 
 
 def test_invitations_and_their_answers(member, other):
@@ -132,13 +131,13 @@ def test_a_vacation_takes_a_warning_back_and_another_comes_after_it(
     assert warnings_at(game.play("cc dd").game.deadline - 1) == 1
 
 
-def test_a_live_game_tells_only_a_player_who_is_away(member, other):
+def test_a_live_game_tells_only_a_player_who_is_away(member, other, guest):
     game = Match(member, other, control=TimeControl(60_000)).play("aa bb")
-    say(member, game, BLUE)
+    say(member, game)
     assert told(member) == told(other) == []
     Seat.objects.filter(user=other).update(away_since=START)
-    for author, colour in ((member, BLUE), (member, BLUE), (member, None)):
-        say(author, game, colour)
+    for author in (member, member, guest):
+        say(author, game)
     game.won_by(RED)
     assert told(member) == []
     assert told(other) == ["Żaneta wrote to you at the table.", "You won against Żaneta."]
@@ -146,7 +145,7 @@ def test_a_live_game_tells_only_a_player_who_is_away(member, other):
 
 def test_a_block_silences_a_player_but_not_the_clock(member, other, correspondence_game):
     game = correspondence_game()
-    say(member, game, BLUE)
+    say(member, game)
     other.relationships.create(other=member, kind=Relationship.Kind.BLOCKS)
     game.send(BLUE, "offer", kind="draw")
     game.play("aa")

@@ -8,18 +8,17 @@ from accounts.models import User
 from accounts.services import identity
 from chat.models import Line
 from games.models import Invitation
-from games.play import commands
+from games.play.presence import room_of
 from players.models import Profile, Report, Sanction
 from players.services import moderation
 from tests.support.chat import post_line
-from tests.support.clients import PASSWORD, fresh_nick
+from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE
 from tests.support.matches import refused
 
 
-def chat(user, text, game=None, colour=None):
-    post_line(user.pk, game, colour, commands.Chat(id=fresh_nick(), text=text))
-    return Line.objects.latest("pk")
+def chat(user, text, key="lobby"):
+    return post_line(user.pk, key, text)
 
 
 @pytest.fixture
@@ -35,7 +34,9 @@ def test_staff_see_a_reported_line_in_context_and_act_on_it(client_of, member, o
     chat(member, "before")
     line = chat(other, "<b>rude")
     chat(member, "after")
-    client_of(member).post(f"/chat/{line.pk}/report/", {"reason": "abuse", "note": "<i>again"})
+    client_of(member).post(
+        f"/chat/lobby/{line.pk}/report/", {"reason": "abuse", "note": "<i>again"}
+    )
     address = f"/admin/players/report/{Report.objects.get(accused=other).pk}/change/"
     page = client_of(staff).get(address).text
     assert (
@@ -59,7 +60,7 @@ def test_a_game_is_reported_against_the_opponent(client_of, member, guest, match
 def test_nobody_reports_themselves(client_of, member):
     own = client_of(member)
     imported = own.post("/games/import/", {"text": "(;GM[40]SZ[9])"}).url
-    for page in (member.get_absolute_url(), f"/chat/{chat(member, 'hej').pk}/", imported):
+    for page in (member.get_absolute_url(), f"/chat/lobby/{chat(member, 'hej').pk}/", imported):
         response = own.post(f"{page}report/", {"reason": "other"})
         assert (response.status_code, "cannot report yourself" in response.text) == (403, True)
     assert not Report.objects.exists()
@@ -67,11 +68,14 @@ def test_nobody_reports_themselves(client_of, member):
 
 def test_the_report_form_shows_no_line_that_is_hidden(client_of, member, other, match):
     game = match(is_private=True)
-    line = chat(other, "play on cd", game.id)
-    assert client_of(other).get(f"/chat/{line.pk}/report/").status_code == 404
-    assert client_of(member).get(f"{game.url}chat/{line.pk}/report/").status_code == 404
+    line = chat(other, "play on cd", room_of(game.id))
+    address = f"/chat/{line.chat_id}/{line.pk}/report/"
+    assert client_of(other).get(f"/chat/lobby/{line.pk}/report/").status_code == 404
+    assert client_of(member).get(address).status_code == 404
     game.won_by(BLUE)
-    assert "play on cd" in client_of(member).get(f"{game.url}chat/{line.pk}/report/").text
+    assert "play on cd" in client_of(member).get(address).text
+    client_of(member).post(address, {"reason": "cheating"})
+    assert (Report.objects.get().accused, Report.objects.get().game_id) == (other, game.id)
 
 
 def test_a_mute_and_its_undoing(moderate, member):
@@ -100,7 +104,7 @@ def test_a_ban_and_its_undoing(moderate, client, client_of, member):
 @pytest.mark.parametrize("action", ["ban", "clear-profile", "remove-line"])
 def test_what_cannot_be_undone_is_asked_first(client_of, staff, member, other, action):
     Profile.objects.create(user=other, words="hej")
-    client_of(member).post(f"/chat/{chat(other, 'rude').pk}/report/", {"reason": "abuse"})
+    client_of(member).post(f"/chat/lobby/{chat(other, 'rude').pk}/report/", {"reason": "abuse"})
     address = f"/admin/players/report/{Report.objects.get().pk}/change/"
     client = client_of(staff)
     assert f'name="deed" value="{action}"' not in client.get(address).text

@@ -12,7 +12,6 @@ from accounts.models import Relationship, User
 from accounts.models.token import Scope
 from accounts.services import tokens
 from games.lobby import invitations
-from games.play import commands
 from kropki import Options
 from kropki.clock import TimeControl
 from kropki.sgf.record import read
@@ -51,7 +50,7 @@ def test_the_download_holds_everything(client_of, member, other, match, tourname
     match(is_private=True)
     imported = client.post("/games/import/", {"text": "(;GM[40]SZ[9];B[bb])"}).url.split("/")[-2]
     edit(client, picture(), words="o mnie")
-    post_line(member.pk, None, None, commands.Chat(id="1", text="cześć"))
+    post_line(member.pk, "lobby", "cześć")
     invitations.invite(other, Options(), TimeControl.correspondence(3), invitee=member)
     cup = tournament(0)
     archive, account = download(client)

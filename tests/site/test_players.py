@@ -15,18 +15,17 @@ from PIL import Image
 
 from accounts.models import SiteSettings, User
 from accounts.services import identity
-from chat import reading
 from games.lobby.drawing import draw
 from games.lobby.readers import Reader, Readers
 from games.models import Game
-from games.play import commands
+from games.play.presence import room_of
 from games.ratings import services as ratings
 from kropki import Variant
 from players import stats
 from players.avatars import reencode
 from players.models import Profile
 from players.services import deletion
-from tests.support.chat import post_line
+from tests.support.chat import post_line, texts_for
 from tests.support.clients import PASSWORD
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
@@ -179,15 +178,14 @@ def test_a_block_stops_invitations_and_chat(client_of, member, other):
     mine, theirs = client_of(member), client_of(other)
     direct = theirs.post("/invitations/new/", {"opponent": "Żaneta"}).url
     to_anyone, my_own = theirs.post("/invitations/new/").url, mine.post("/invitations/new/").url
-    post_line(other.pk, None, None, commands.Chat(id="1", text="hej"))
+    post_line(other.pk, "lobby", "hej")
     mine.post("/players/Bartek/tie/", {"tie": "block"})
 
     assert direct not in mine.get("/").text
     assert to_anyone not in mine.get("/").text
     assert theirs.post("/invitations/new/", {"opponent": "Żaneta"}).status_code == 409
     assert theirs.post(my_own).status_code == 409
-    readers = [reading.Reader(user.pk, is_player=False) for user in (member, other)]
-    assert [len(reading.lines_for(None, {*readers})[reader]) for reader in readers] == [0, 1]
+    assert [texts_for(user.pk, "lobby") for user in (member, other)] == [[], ["hej"]]
     mine.post("/players/Bartek/tie/", {"tie": "none"})
     assert theirs.post(my_own).status_code == 302
 
@@ -197,7 +195,7 @@ def test_deleting_an_account_leaves_opponents_their_games_without_the_nick(
 ):
     finished = Match(member, other, is_rated=True).play("aa").won_by(BLUE)
     running = Match(member, other, is_rated=True).play("aa bb")
-    post_line(member.pk, finished.id, BLUE, commands.Chat(id="1", text="Żaneta here"))
+    post_line(member.pk, room_of(finished.id), "Żaneta here")
     client = client_of(member)
     assert client.post("/accounts/data/", {"current": "wrong"}).status_code == 200
     assert client.post("/accounts/data/", {"current": PASSWORD}).url == "/"
