@@ -11,7 +11,6 @@ from games.models.rated_game import RatedGame
 from games.models.seek import Seek
 from games.models.starting_position import StartingPosition
 from games.models.terms import Terms
-from games.models.worker import Worker
 
 __all__ = [
     "Computer",
@@ -32,5 +31,4 @@ __all__ = [
     "StartingPosition",
     "Terms",
     "Vacation",
-    "Worker",
 ]

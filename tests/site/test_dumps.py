@@ -8,7 +8,7 @@ from accounts.models import SiteSettings, User
 from games.history import dumps
 from games.history.imports import store_all
 from games.management.commands import dump
-from games.play import commands
+from games.play.presence import room_of
 from kropki.sgf.digest import read_upload
 from kropki.sgf.record import read
 from players.services import deletion
@@ -44,7 +44,7 @@ def test_a_dump_holds_the_month_s_public_games_and_nothing_else(member, other, c
     game(2, 4)
     [imported] = store_all(read_upload([("", "(;GM[40]SZ[9]DT[2026-02-05];B[aa])")], None), None)
     assert imported.game
-    post_line(member.pk, wanted[0], BLUE, commands.Chat(id="1", text="tajemnica"))
+    post_line(member.pk, room_of(wanted[0]), "tajemnica")
 
     call_command("dump", "2026-02")
     text = gzip.decompress(b"".join(client.get(FILE).streaming_content)).decode()
