@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from contextlib import ExitStack
+from itertools import product
 from typing import Any
 
 from benchmarks.common import report, report_pairs, run_parts, scratch_site, time_call
@@ -46,7 +47,7 @@ def presence() -> bool:
     """Two real workers have one reader each, and simulated workers report everyone else."""
     from django.conf import settings
 
-    from games.models import Worker
+    from realtime.models import Worker
     from tests.support import users
 
     with services.redis() as redis, ExitStack() as stack:
@@ -76,7 +77,9 @@ async def _idle_ms_a_second(servers: list[Any], visitors: list[Any]) -> list[flo
     # The highest names, so that a real worker leads.
     names = [f"~{number}" for number in range(SIMULATED_WORKERS)]
     for number, name in enumerate(names):
-        await VisitorStore(name, visitors[number::SIMULATED_WORKERS].copy).publish()
+        await VisitorStore(
+            name, visitors[number::SIMULATED_WORKERS].copy, lambda room: True
+        ).publish()
 
     async def keep_alive(seconds: int) -> None:
         until = time.monotonic() + seconds
@@ -93,13 +96,14 @@ async def _idle_ms_a_second(servers: list[Any], visitors: list[Any]) -> list[flo
 
 
 def _players_at_tables(count: int) -> list[Any]:
-    from games.play.presence import Visitor
+    from games.play.presence import room_of
+    from realtime.visitors import Visitor
     from tests.support import backstage
 
     members = _new_members(f"of{count}-", count)
     blue, red, *_ = members.values()
     game_id = backstage.start_without_hurry(blue, red, Options(), None, None)
-    seats = [(pk, colour) for pk in backstage.copy_game(game_id, count // 2) for colour in Colour]
+    seats = product(map(room_of, backstage.copy_game(game_id, count // 2)), Colour)
     return [
         Visitor(user_id, *seat, nick)
         for (user_id, nick), seat in zip(members.items(), seats, strict=True)

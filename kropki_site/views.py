@@ -17,10 +17,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from accounts.models import SiteSettings
 from accounts.requests import site_url_of
-from games.play.refusals import GameRefusal
 from kropki.sentences import Sentence, gettext_noop
 from kropki_site import site_name
 from realtime.hub import hub
+from realtime.refusals import SocketRefusal
 from runtime.database import UNAVAILABLE
 from runtime.errors import InvalidInput, Refusal, as_json, is_for_api
 
@@ -88,7 +88,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if not is_for_api(request):
         return HttpResponse(render_to_string(f"{status.value}.html"), status=status)
     if is_outage:
-        return as_json(GameRefusal("unavailable"))
+        return as_json(SocketRefusal("unavailable"))
     text = gettext_noop("The site has failed. Check whether that was done before you try again.")
     return as_json(Refusal(Sentence(text), "server-error", status))
 
