@@ -26,6 +26,9 @@ NOW = datetime.fromisoformat(ANSWERS["made_at"]) + timedelta(minutes=1)
 
 INTENDED_CHANGES = {
     "accounts_formanswer": "dropped",
+    "chat_line.changed_at": "dropped",
+    "chat_line.game_id": "dropped",
+    "chat_line.room": "dropped",
     "games_game.is_imported": "dropped",
     "games_game.is_listed": "dropped",
     "games_game.is_private": 1,
