@@ -1,16 +1,22 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_save
 
 
 class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
-        from chat.services import line_stored
+        from chat.services import delete_with, line_stored
         from games import signals
         from games.lobby import sections
-        from tournaments import lobby
+        from tournaments import changes, lobby
+        from tournaments.models import Pairing, Tournament
         from tournaments.services import annulment, appointments, entries, results
 
+        for model in self.get_models():
+            post_save.connect(changes.on_saved, model)
+        delete_with(Tournament, lambda tournament: tournament.room)
+        delete_with(Pairing, lambda pairing: pairing.room)
         signals.game_ended.connect(results.on_game_ended)
         signals.player_departed.connect(entries.on_player_departed)
         signals.became_bot.connect(entries.on_became_bot)

@@ -1,11 +1,14 @@
 """A tournament's standings, bracket, round and boards, as every reader sees them."""
 
+import json
 from collections import defaultdict
 from functools import lru_cache
 from typing import Any, NamedTuple
+from zlib import crc32
 
+from django.db.models import Count, Max, Q, Sum
 from django.template.loader import render_to_string
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -14,16 +17,20 @@ from games.play import state_cache
 from kropki.diagram import Diagram
 from runtime import timestamps
 from tournaments import labels, seasons
+from tournaments.formats.knockout import Match
 from tournaments.formats.results import Format, Result
 from tournaments.formats.schedule import Schedule
 from tournaments.formats.standings import Row
-from tournaments.models import Entry, LogEntry, Pace, Pairing, State, Tournament
+from tournaments.models import PUNCTUAL_WITHIN, Entry, LogEntry, Pace, Pairing, State, Tournament
 
 MAX_BOARDS = 12
 MAX_ARENA_GAMES = 40
 PODIUM_PLACES = 3
 _FRESH_FOR_MS = 2000
 _CROSSTABLES = (Format.ROUND_ROBIN, Format.GROUPS, Format.LEAGUE)
+
+Side = tuple[Entry, str, bool]
+"""A player of a match, their points, and whether they won it."""
 
 
 class Score(NamedTuple):
@@ -43,32 +50,36 @@ class Line(NamedTuple):
 
 
 def refresh_seconds(tournament: Tournament, players: int) -> int:
-    """How often a page asks again, or 0 for never. A large one's many readers ask less often."""
-    if tournament.is_over:
-        return 0
-    return (
-        2 + players // 50 if tournament.pace == Pace.LIVE or tournament.state == State.OPEN else 15
-    )
+    """The least time between a page's fetches. A large tournament's many readers wait longer."""
+    is_brisk = tournament.pace == Pace.LIVE or tournament.state == State.OPEN
+    return 2 + players // 50 if is_brisk else 15
 
 
-def overview(tournament: Tournament, round_number: int | None) -> SafeString:
-    """Drawn once in two seconds for all who read it in one language, unless it has changed."""
-    pairings = tournament.pairings
+def version(tournament: Tournament) -> str:
+    """Changes with all that its pages show, but for the boards. Every worker gets the same."""
     # A league's divisions follow the last season's corrections.
     log = LogEntry.objects.filter(tournament__in=(tournament.pk, tournament.previous_id))
-    progress = (
-        *(tournament.state, tournament.round, log.count()),
-        *(pairings.filter(result="").count(), pairings.filter(game=None).count()),
-        tournament.entries.filter(status__in=Entry.PLAYING).count(),
+    entries = tournament.entries.values_list("status").annotate(Sum("pk")).order_by("status")
+    is_open = Q(proposed_time__gte=timezone.now() - PUNCTUAL_WITHIN)
+    pairings = tournament.pairings.filter(result="").aggregate(
+        *(Sum("pk"), Count("game"), Count("waiting_since"), Max("proposed_at")),
+        agreed=Count("pk", filter=Q(is_agreed=True)),
+        open=Count("pk", filter=is_open),
     )
+    own = tournament.state, tournament.round, tournament.next_round_at, tournament.held_until
+    return f"{crc32(json.dumps([own, log.count(), [*entries], pairings], default=str).encode()):x}"
+
+
+def overview(tournament: Tournament, version: str, round_number: int | None) -> SafeString:
+    """Drawn once in two seconds for all who read it in one language, unless it has changed."""
     moment = timestamps.monotonic_ms() // _FRESH_FOR_MS
-    return _overview(tournament, round_number, translation.get_language(), progress, moment)
+    return _overview(tournament, round_number, translation.get_language(), version, moment)
 
 
 # The last three arguments are only parts of the cache's key.
 @lru_cache(maxsize=32)
 def _overview(
-    tournament: Tournament, round_number: int | None, language: str, progress: object, moment: int
+    tournament: Tournament, round_number: int | None, language: str, version: str, moment: int
 ) -> SafeString:
     entries = tournament.entries.select_related("user").in_bulk()
     context: dict[str, Any] = {"tournament": tournament}
@@ -145,30 +156,23 @@ def _halves_of(result: str) -> tuple[str, str]:
     return score[0], score[-1]
 
 
-def _stages(
-    schedule: Schedule, entries: dict[int, Entry]
-) -> list[tuple[str, list[list[tuple[Entry, str, bool]]]]]:
-    """Each stage's title and matches. A match has each player, their points and if they won."""
+def _stages(schedule: Schedule, entries: dict[int, Entry]) -> list[tuple[str, list[list[Side]]]]:
+    """Each stage's title and matches."""
     names = {1: _("Final"), 2: _("Semi-finals"), 4: _("Quarter-finals")}
     return [
         (
             names.get(len(matches)) or _("Last %(players)d") % {"players": 2 * len(matches)},
-            [
-                [
-                    (
-                        entries[player],
-                        labels.points(points)
-                        if len(match.players) > 1
-                        else str(labels.SCORES[Result.BYE]),
-                        player == match.earned_by,
-                    )
-                    for player, points in zip(match.players, match.points, strict=True)
-                ]
-                for match in matches
-            ],
+            [_sides(match, entries) for match in matches],
         )
         for matches in schedule.bracket()
     ]
+
+
+def _sides(match: Match, entries: dict[int, Entry]) -> list[Side]:
+    is_bye = len(match.players) == 1
+    scores = [str(labels.SCORES[Result.BYE])] if is_bye else map(labels.points, match.points)
+    sides = zip(match.players, scores, strict=True)
+    return [(entries[player], score, player == match.earned_by) for player, score in sides]
 
 
 def _round(tournament: Tournament, pairings: list[Pairing], number: int | None) -> dict[str, Any]:

@@ -74,7 +74,7 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
     arena_minutes = _number_field(_("Minutes of the arena"), 60, 1, 720)
     pace = radio_field(
         _("Games begin"),
-        {Pace.LIVE: _("All at once"), Pace.APPOINTMENT: _("By appointment")},
+        {Pace.LIVE: _("All at once"), Pace.APPOINTMENT: Pace.APPOINTMENT.label},
         Pace.LIVE.value,
     )
     break_seconds = _number_field(_("Seconds of break"), 30, 0, 3600)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from tournaments.formats.results import Format, Result
-from tournaments.models import LogEntry, Pace, State
+from tournaments.models import LogEntry
 
 FORMATS = {
     Format.ROUND_ROBIN: _("Round robin"),
@@ -17,17 +17,6 @@ FORMATS = {
     Format.GROUPS: _("Groups, then a knockout"),
     Format.ARENA: _("Arena"),
     Format.LEAGUE: _("League"),
-}
-PACES = {
-    Pace.LIVE: _("Live"),
-    Pace.APPOINTMENT: _("By appointment"),
-    Pace.CORRESPONDENCE: _("Correspondence"),
-}
-STATES = {
-    State.OPEN: _("Open for entries"),
-    State.RUNNING: _("In progress"),
-    State.FINISHED: _("Finished"),
-    State.CANCELLED: _("Cancelled"),
 }
 SCORES = {
     Result.BLUE: "1–0",

@@ -1,148 +1,133 @@
-"""A tournament's socket: its chat, who is present, and taking players to their tables.
+"""The sockets and chats of tournaments and of pairs. They are no part of the public protocol."""
 
-It is no part of the public protocol.
-"""
+import re
+from typing import Literal, NamedTuple
 
-from collections import defaultdict
-from collections.abc import Set
-from functools import partial
-from typing import Any, Literal
+from django.urls import reverse
 
-from django.db.models import Q
-from django.urls import re_path, reverse
-from django.utils import timezone
-
-from games.play.presence import Visitor
-from games.play.refusals import GameRefusal
+from accounts.models import User
+from chat.access import Audience, may_read, register
+from chat.consumer import ChatConsumer
 from kropki import Colour
 from kropki.serial import Json
-from realtime.consumer import CLOSE_TRY_AGAIN, BaseConsumer
 from realtime.hub import hub
+from realtime.rooms import Room, room_key
 from runtime import database
 from runtime.json_input import StrictModel
-from tournaments.models import Entry, Pairing, Tournament
-from tournaments.services import rounds
+from runtime.scheduler import Job
+from tournaments import display
+from tournaments.changes import STEP_DUE, SWEEP_SECONDS
+from tournaments.leader import Leader
+from tournaments.models import Pairing, Tournament
+from tournaments.wire import TournamentMessage
 
-_sockets: set["TournamentConsumer"] = set()
+
+class _Snapshot(NamedTuple):
+    version: str
+    state: str
+    new_games: dict[int | None, str]
+    arena_statuses: dict[int | None, str]
+
+    def messages_for(self, user_id: int | None, *, is_at_table: bool) -> list[TournamentMessage]:
+        game: TournamentMessage = {"type": "game", "url": self.new_games.get(user_id)}
+        if not is_at_table:
+            return [game, {"type": "version", "version": self.version}]
+        status = self.arena_statuses.get(user_id)
+        return [game, {"type": "status", "state": self.state, "arena": status}]
+
+
+def _read_snapshot(tournament_id: str) -> _Snapshot:
+    tournament = Tournament.objects.get(pk=tournament_id)
+    new = tournament.pairings.filter(result="", game__days=0, game__moves__lt=len(Colour))
+    games = {
+        user_id: reverse("games:game", args=[game_id])
+        for game_id, *user_ids in new.values_list("game", "blue__user", "red__user")
+        for user_id in filter(None, user_ids)
+    }
+    entries = tournament.entries.exclude(user=None).values_list("user", "status")
+    statuses = dict(entries) if tournament.is_pairing_arena else {}
+    return _Snapshot(display.version(tournament), tournament.state, games, statuses)
+
+
+class TournamentRoom(Room["TournamentConsumer"]):
+    kind = "tournament"
+    catch_up_seconds = SWEEP_SECONDS
+    is_throttled = True
+    tournament_id: str
+
+    def join(self, socket: "TournamentConsumer") -> None:
+        super().join(socket)
+        self.tournament_id = socket.tournament_id
+        # A pair's room has a key of its own, but changes are announced for the whole tournament.
+        self.follow({room_key(TournamentRoom.kind, self.tournament_id)} - {self.key})
+
+    async def refresh(self) -> None:
+        snapshot = await database.read(_read_snapshot, self.tournament_id)
+        for socket in list(self.sockets):
+            for message in snapshot.messages_for(socket.user_id, is_at_table=not socket.has_chat):
+                await socket.send_if_changed(message)
+
+
+class PairRoom(TournamentRoom):
+    """Apart from its tournament's, since it has its own chat, and says who has come to the game."""
+
+    kind = "pair"
 
 
 class _Query(StrictModel):
     quiet: Literal[""] | None = None
 
 
-class TournamentConsumer(BaseConsumer):
+class TournamentConsumer(ChatConsumer):
     """With `?quiet`, as at a table, it carries the player's status in place of the chat."""
 
+    route = "ws/tournaments/<slug:tournament>/"
+    room_class = TournamentRoom
     query_model = _Query
-    game_url: str | None = None
-    status: Json | None = None
-
-    async def on_open(self) -> None:
-        address = self.scope["url_route"]["kwargs"]
-        self.tournament_id: str = address["tournament_id"]
-        try:
-            self.room = await database.read(room_for, self.user_id, **address)
-        except database.UNAVAILABLE:
-            return await self.reject(GameRefusal("unavailable"), CLOSE_TRY_AGAIN)
-        if self.room is None:
-            return await super().on_open()
-        self.is_quiet = self.query.quiet is not None
-        _sockets.add(self)
-        return hub.join_room(self, with_chat=not self.is_quiet)
-
-    def on_close(self) -> None:
-        _sockets.discard(self)
-        hub.leave_room(self)
-
-    def on_chat_posted(self) -> None:
-        hub.publish_chat(self.room)
 
     @property
-    def visitor(self) -> Visitor:
-        return Visitor(self.user_id, nick=self.nick, room=self.room)
+    def has_chat(self) -> bool:
+        return self.query.quiet is None
+
+    async def admit(self, address: Json) -> str | None:
+        self.tournament_id: str = address["tournament"]
+        room_id = str(address.get("pk", self.tournament_id))
+        key = room_key(self.room_class.kind, room_id)
+        return room_id if await database.read(may_read, key, self.user_id) else None
 
 
-async def show_games() -> None:
-    await _show_new_games()
-    await _show_statuses()
+class PairConsumer(TournamentConsumer):
+    route = "ws/tournaments/<slug:tournament>/pairings/<int:pk>/"
+    room_class = PairRoom
+
+    async def admit(self, address: Json) -> str | None:
+        is_in_tournament = await database.read(Pairing.objects.filter(**address).exists)
+        return await super().admit(address) if is_in_tournament else None
 
 
-async def _show_new_games() -> None:
-    """Tells each socket of its player's live game, until both sides have moved in it."""
-    if sockets := [socket for socket in _sockets if socket.user_id]:
-        games = await database.read(_new_games, {socket.tournament_id for socket in sockets})
-        for socket in sockets:
-            if (url := games.get((socket.tournament_id, socket.user_id))) != socket.game_url:
-                socket.game_url = url
-                await socket.send_json({"type": "game", "url": url})
+def _tournament_audience(tournament_id: str) -> Audience | None:
+    found = Tournament.objects.filter(pk=tournament_id)
+    if found.accessible_to(None).exists():
+        return Audience()
+    staff = User.objects.filter(is_staff=True).values_list("pk", flat=True)
+    return Audience(dict.fromkeys(staff, ""), is_open=False) if found.exists() else None
 
 
-async def _show_statuses() -> None:
-    """Tells each table of its tournament's state, and of its reader's status in it."""
-    if sockets := [socket for socket in _sockets if socket.is_quiet]:
-        readers = {(socket.tournament_id, socket.user_id) for socket in sockets}
-        statuses = await database.read(_statuses, readers)
-        for socket in sockets:
-            if (status := statuses[socket.tournament_id, socket.user_id]) != socket.status:
-                socket.status = status
-                await socket.send_json({"type": "status", **status})
-
-
-async def advance_tournaments() -> None:
-    if hub.heartbeat.is_failing:
-        return
-    # So that an outage is on record before any deadline that fell within it is applied.
-    await hub.heartbeat.beat_if_overdue()
-    presence: defaultdict[str, set[int]] = defaultdict(set)
-    for visitor in await hub.visitors.everyone(hub.heartbeat.cluster.peers) or ():
-        if visitor.room and visitor.user_id:
-            presence[visitor.room].add(visitor.user_id)
-        if visitor.is_bot and visitor.user_id:
-            presence[rounds.BOTS].add(visitor.user_id)
-    if due := await database.read(rounds.due_tournaments, timezone.now(), presence):
-        await database.run_in_own_thread(partial(rounds.advance_each, due, dict(presence)))
-
-
-def room_for(
-    user_id: int | None, tournament_id: str, pairing_id: int | str | None = None
-) -> str | None:
-    """The name of a tournament's chat, or of a pair's own. None if the user may not read it."""
-    tournaments = Tournament.objects.accessible_to(None).filter(pk=tournament_id)
-    if pairing_id is None:
-        return next((each.room for each in tournaments), None)
-    own = Pairing.objects.filter(Q(blue__user=user_id or 0) | Q(red__user=user_id or 0))
-    return next((each.room for each in own.filter(pk=pairing_id, tournament__in=tournaments)), None)
-
-
-def _new_games(tournament_ids: Set[str]) -> dict[tuple[str, int | None], str]:
-    undecided = Pairing.objects.filter(tournament__in=tournament_ids, result="")
-    new = undecided.filter(game__days=0, game__moves__lt=len(Colour))
-    return {
-        (tournament_id, user_id): reverse("games:game", args=[game_id])
-        for tournament_id, game_id, *user_ids in new.values_list(
-            "tournament", "game", "blue__user", "red__user"
-        )
-        for user_id in user_ids
-    }
-
-
-def _statuses(readers: Set[tuple[str, int | None]]) -> dict[tuple[str, int | None], Json]:
-    tournaments = Tournament.objects.only("state", "format", "deadline").in_bulk(
-        {pk for pk, _ in readers}
+def _pair_audience(pair_id: str) -> Audience | None:
+    if not re.fullmatch("[1-9][0-9]{0,17}", pair_id):
+        return None
+    found = Pairing.objects.filter(
+        pk=pair_id, tournament__in=Tournament.objects.accessible_to(None)
     )
-    entries = Entry.objects.filter(tournament__in=tournaments, user__in={pk for _, pk in readers})
-    statuses = {row[:2]: row[2] for row in entries.values_list("tournament", "user", "status")}
-    return {
-        (pk, user_id): {
-            "state": tournaments[pk].state,
-            "arena": statuses.get((pk, user_id or 0)) if tournaments[pk].is_pairing_arena else None,
-        }
-        for pk, user_id in readers
-    }
+    user_ids = found.values_list("blue__user", "red__user").first() or ()
+    return Audience(dict.fromkeys(filter(None, user_ids), ""), is_open=False)
 
 
-_ADDRESS = (
-    r"^ws/tournaments/(?P<tournament_id>[0-9A-Za-z]+)/(?:pairings/(?P<pairing_id>[0-9]{1,18})/)?$"
-)
-_consumer: Any = TournamentConsumer.as_asgi()
-routes = [re_path(_ADDRESS, _consumer)]
+register(TournamentRoom.kind, _tournament_audience)
+register(PairRoom.kind, _pair_audience)
+
+_leader = Leader()
+jobs = [
+    Job(_leader.advance_tournaments, SWEEP_SECONDS, STEP_DUE.wake, leader_only=True),
+    Job(_leader.notice_arrivals, SWEEP_SECONDS, hub.heartbeat.subscribe(), leader_only=True),
+]

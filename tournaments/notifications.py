@@ -57,9 +57,8 @@ def _describe(notification: Notification) -> str:
 
 
 def _moment_of(notification: Notification) -> datetime | None:
-    return (
-        datetime.fromisoformat(notification.data["moment"]) if notification.data["moment"] else None
-    )
+    moment = notification.data["moment"]
+    return datetime.fromisoformat(moment) if moment else None
 
 
 def _moment_if_soon(notification: Notification) -> datetime | None:
@@ -104,9 +103,7 @@ _STATUS_AFTER = {"removed": Entry.Status.REMOVED, "no-shows": Entry.Status.WITHD
 """Whoever is turned away in another way has no entry."""
 
 
-def _holds_of_tournament(
-    notification: Notification, tournament: Tournament, status: str | None
-) -> bool:
+def _holds_of_tournament(notification: Notification, tournament: Tournament, status: str) -> bool:
     """`status` is that of the reader's entry, or for a request that of the player who asks."""
     start = tournament.starts_at if tournament.state == State.OPEN else None
     times = start, tournament.deadline, tournament.held_until
@@ -118,7 +115,7 @@ def _holds_of_tournament(
         case "reinstated":
             return status in Entry.PLAYING
         case "declined" | "outside" | "removed" | "no-shows" as text:
-            return status == _STATUS_AFTER.get(text)
+            return status == _STATUS_AFTER.get(text, "")
         case "moved" | "downtime":
             return _moment_of(notification) in times and not tournament.is_over
         case "finished" | "cancelled":
@@ -131,28 +128,20 @@ def _holds_of_tournament(
 
 
 def _still_true(notifications: Sequence[Notification]) -> list[Notification]:
-    chat = [each for each in notifications if each.data["text"] == "wrote"]
-    subjects = {
+    about = {
         each: each.actor_id if each.data["text"] == "requested" else each.user_id
         for each in notifications
         if each.data["text"] != "wrote"
     }
-    tournaments = Tournament.objects.accessible_to(None).in_bulk(
-        {each.data["id"] for each in subjects}
-    )
-    entries = Entry.objects.filter(tournament__in=tournaments, user__in=set(subjects.values()))
+    found = Tournament.objects.accessible_to(None).in_bulk({each.data["id"] for each in about})
+    entries = Entry.objects.filter(tournament__in=found, user__in=set(about.values()))
     statuses = {row[:2]: row[2] for row in entries.values_list("tournament", "user", "status")}
-    return [
-        *_of_unstarted_pairings(chat),
-        *(
-            notification
-            for notification, user_id in subjects.items()
-            if (tournament := tournaments.get(notification.data["id"]))
-            and _holds_of_tournament(
-                notification, tournament, statuses.get((tournament.pk, user_id or 0))
-            )
-        ),
-    ]
+    true = [*_of_unstarted_pairings([each for each in notifications if each not in about])]
+    for each, user_id in about.items():
+        status = statuses.get((pk := each.data["id"], user_id or 0), "")
+        if pk in found and _holds_of_tournament(each, found[pk], status):
+            true.append(each)
+    return true
 
 
 ROUND = Kind(

@@ -10,9 +10,8 @@ from accounts.models import Relationship, User
 from accounts.services import identity
 from bots import services as bots
 from chat import services as chat
+from chat.messages import PostLine
 from chat.models import Line
-from games.play.commands import Chat
-from kropki import Colour
 from notifications.models import Notification
 from players.services import profiles
 from runtime import ids, timestamps
@@ -62,13 +61,12 @@ class Cast:
         left = self.today - timedelta(**before_today) - self.now
         self.wait(seconds=max(0, left.total_seconds()))
 
-    def say(self, author: User, text: str, room: str | None, colour: Colour | None = None) -> Line:
-        """Writes in a game's or a tournament's room, or with None in the lobby."""
-        line = chat.new_line(author.pk, room, colour, Chat(id=ids.new_id(), text=text))
+    def say(self, author: User, text: str, room: str) -> Line:
+        line = chat.new_line(author.pk, room, PostLine(id=ids.new_id(), text=text))
         assert line, "only a line with a known id is dropped"
         line.sent_at = self.now
         chat.store(line)
-        return Line.objects.get(author=author, command=line.command)
+        return line
 
     def _sign_up(self, name: str) -> User:
         password = get_random_string(16)

@@ -81,11 +81,11 @@ def _play_past(cast: Cast) -> None:
 def _open_lobby(cast: Cast) -> None:
     SiteSettings.objects.get_or_create(defaults={"announcement": _ANNOUNCEMENT})
     for author, text in zip(cast.players, _LOBBY_CHAT, strict=False):
-        cast.say(author, text, None)
+        cast.say(author, text, "lobby")
         cast.wait(minutes=1)
     spammer = cast.players[-1]
     for reporter in cast.players[:2]:
-        line = cast.say(spammer, "Sample spam: cheap dots for sale!", None)
+        line = cast.say(spammer, "Sample spam: cheap dots for sale!", "lobby")
         subject = moderation.Subject(spammer, line=line)
         report = moderation.report(reporter, subject, Report.Reason.ABUSE, "A sample report.")
     moderation.remove_line(cast.staff, line)

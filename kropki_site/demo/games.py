@@ -9,6 +9,7 @@ from games.models import Game, Seat
 from games.play import offers, turns
 from games.play.commands import Choice
 from games.play.locking import LockedGame, lock_game
+from games.play.presence import room_of
 from games.ratings.services import ratings_of
 from kropki import Colour, Options, Start, Variant
 from kropki.clock import TimeControl
@@ -51,11 +52,11 @@ def play(cast: Cast, game: Game, dots: int | None = None) -> None:
 
 def play_and_chat(cast: Cast, blue: User, red: User, variant: Variant, side: int) -> Game:
     game = start(cast, blue, red, variant, side, CLOCK)
-    cast.say(blue, "Good luck!", game.pk, Colour.BLUE)
-    cast.say(red, "Have fun!", game.pk, Colour.RED)
+    cast.say(blue, "Good luck!", room_of(game.pk))
+    cast.say(red, "Have fun!", room_of(game.pk))
     play(cast, game)
-    cast.say(red, "Thanks for the game.", game.pk, Colour.RED)
-    cast.say(cast.staff, "That fight in the middle is worth a replay.", game.pk)
+    cast.say(red, "Thanks for the game.", room_of(game.pk))
+    cast.say(cast.staff, "That fight in the middle is worth a replay.", room_of(game.pk))
     return Game.objects.get(pk=game.pk)
 
 
@@ -76,14 +77,14 @@ def start_correspondence(cast: Cast) -> None:
     for opponent, variant, dots in zip(cast.players[2:5], Variant, (70, 56, 41), strict=True):
         game = start(cast, cast.host, opponent, variant, 20, TimeControl.correspondence(14))
         play(cast, game, dots)
-        cast.say(opponent, "Take your time, I move in the evenings.", game.pk, Colour.RED)
+        cast.say(opponent, "Take your time, I move in the evenings.", room_of(game.pk))
 
 
 def start_live(cast: Cast) -> None:
     """These have no clock, since nobody is there to move."""
     for blue, red, variant in zip(cast.players[2::2], cast.players[3::2], Variant, strict=True):
         game = start(cast, blue, red, variant, 20, None)
-        cast.say(blue, "No clock, so let's think.", game.pk, Colour.BLUE)
+        cast.say(blue, "No clock, so let's think.", room_of(game.pk))
         play(cast, game, 110)
         # The lobby hides a game whose players have left, so they count as leaving at its deadline.
         game.refresh_from_db()
@@ -96,7 +97,7 @@ def _finish(locked: LockedGame) -> None:
     lead = position.board.score.lead
     leader = Colour.BLUE if lead > 0 else Colour.RED
     if kind := offers.ENDING_OFFERS.get(position.options.variant):
-        offers.make(locked, leader, kind)
+        offers.make(locked, leader, kind, replaces=0)
         offers.accept(locked, leader.opponent, locked.state.seq)
     elif lead and position.after(position.judge_stop(leader)).board.score.lead * lead <= 0:
         locked.end(Result(Ending.RESIGNATION, leader))

@@ -4,35 +4,57 @@ import { find, findAll } from "../../static/js/lib/dom.js";
 import { CHAT, dispatch, enter, loadPage, TOKENS } from "./support/page.js";
 
 const GAME = "/games/next/";
-const state = (markup, seconds = 5) =>
-  `<div data-live="state" data-refresh="${seconds}">${markup}</div>`;
+const state = (markup, version = 1) =>
+  `<div data-live="state" data-version="${version}" data-refresh="5">${markup}</div>`;
 const own = (markup) => `<div data-live="own">${markup}</div>`;
 
 function openTournament(parts = state(""), before = undefined) {
-  const tournament = `<div id="tournament" data-socket="/ws/tournaments/a/" data-address="/tournaments/a/">`;
+  const tournament = `<div id="tournament" data-address="/tournaments/a/">`;
   const markup = `${CHAT}<p id="connection" hidden></p>${tournament}${parts}</div>`;
   return loadPage("tournament/main.js", markup, { path: "/tournaments/a/?round=2", before });
 }
 
+const announce = (page, version) => page.socket.deliver({ type: "version", version: `${version}` });
+
 async function refresh(page, markup) {
+  announce(page, 2);
   await page.wait(5000);
   await page.requests.pop().reply(markup);
 }
 
-test("a tournament's page fetches its parts for as long as the server asks it to", async () => {
+test("a page fetches its parts only until it shows the version that it has heard of", async () => {
   const page = await openTournament(state("Round 1"));
+  announce(page, 1);
+  await page.wait(5000);
+  assert.equal(page.requests.length, 0);
+  announce(page, 2);
   await page.wait(5000);
   assert.equal(page.requests[0].url, "/tournaments/a/?round=2&live=");
   await page.requests.pop().lose();
-  await refresh(page, state("Finished", 0));
+  await page.wait(5000);
+  await page.requests.pop().reply(state("Finished", 2));
   assert.equal(find("#tournament").textContent, "Finished");
   await page.wait(60_000);
   assert.equal(page.requests.length, 0);
 });
 
+test("a page keeps fetching while it shows boards, at its own pace", async () => {
+  const boards = state("<ul data-follows-games></ul>");
+  const page = await openTournament(boards);
+  announce(page, 1);
+  await page.wait(5000);
+  await page.requests.pop().reply(boards);
+  announce(page, 1);
+  await page.wait(4999);
+  assert.equal(page.requests.length, 0);
+  await page.wait(1);
+  assert.equal(page.requests.length, 1);
+});
+
 test("a hidden page fetches nothing until it is shown", async () => {
   const page = await openTournament();
   page.setHidden(true);
+  announce(page, 2);
   await page.wait(5000);
   assert.equal(page.requests.length, 0);
   page.setHidden(false);

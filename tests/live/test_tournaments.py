@@ -15,7 +15,18 @@ def test_chat_reaches_a_visitor_but_not_a_table_s_quiet_socket(server, people):
     assert [line["text"] for line in visitor.next("chat")["lines"]] == ["Powodzenia"]
 
     people.blue.post(f"{url}start/")
-    assert quiet.next("chat", "game")["type"] == "game"
+    while not (message := quiet.next("chat", "game")).get("url"):
+        assert message["type"] == "game"
+
+
+def test_a_page_hears_of_the_version_that_it_would_now_fetch(people):
+    url = made_by(people.blue, [], allows_guests="on")
+    socket = people.blue.connect(f"/ws{url}")
+    first = socket.next("version")["version"]
+    assert f'data-version="{first}"' in people.blue.http.get(url).text
+    people.red.post(f"{url}join/")
+    second = socket.next("version")["version"]
+    assert f'data-version="{second}"' in people.blue.http.get(url).text
 
 
 def test_each_round_takes_its_players_to_their_table(server, people):
@@ -40,6 +51,8 @@ def test_a_pair_s_socket_is_theirs_alone_and_starts_their_game(server, people):
     pair = eventually(lambda: server.backstage(backstage.pairing_addresses, people.red.nick))[0]
     for stranger in (organiser, Person(server)):
         assert stranger.connect(f"/ws{pair}").next("refused", "chat")["reason"] == "not-found"
+    elsewhere = pair.replace(url, made_by(organiser, []))
+    assert people.red.connect(f"/ws{elsewhere}").next("refused", "game")["reason"] == "not-found"
 
     people.blue.post(pair, now="")
     accept_proposal(people.red, pair)

@@ -5,12 +5,9 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import Relationship
-from chat import reading
-from games.play import commands
-from tests.support.chat import post_line
+from tests.support.chat import post_line, texts_for
 from tests.support.matches import refused
 from tests.support.tournaments import notifications_of, player
-from tournaments.live import room_for
 from tournaments.models import Pairing
 from tournaments.services import appointments, organising
 
@@ -107,18 +104,24 @@ def test_a_game_in_play_outlasts_the_deadline(league):
 
 
 def test_the_pair_s_chat_is_theirs_alone_and_a_block_hides_it(league):
-    room, reader = pairing().room, reading.Reader(player("P2").pk, False)
-    assert room_for(player("P2").pk, league.id, pairing().pk) == room
-    assert room_for(league.organiser.pk, league.id, pairing().pk) is None
-    post_line(player("P1").pk, room, None, commands.Chat(id="1", text="jutro?"))
-    assert [line["text"] for line in reading.lines_for(room, {reader})[reader]] == ["jutro?"]
-    assert reading.lines_for(None, {reader})[reader] == []
+    room, reader = pairing().room, player("P2").pk
+    post_line(player("P1").pk, room, "jutro?")
+    assert texts_for(reader, room) == ["jutro?"]
+    assert texts_for(league.organiser.pk, room) is None
+    assert texts_for(reader, league.stored.room) == []
     assert notifications_of("P2") == ["arrange", "wrote"]
 
     player("P2").relationships.create(other=player("P1"), kind=Relationship.Kind.BLOCKS)
-    post_line(player("P1").pk, room, None, commands.Chat(id="2", text="halo"))
-    assert reading.lines_for(room, {reader})[reader] == []
+    post_line(player("P1").pk, room, "halo")
+    assert texts_for(reader, room) == []
     assert notifications_of("P2") == ["arrange"]
+
+
+def test_the_chats_of_a_tournament_that_is_taken_down_close_to_all_but_staff(league, staff):
+    organising.take_down(league.id, staff, league.now)
+    rooms = league.stored.room, pairing().room
+    assert [texts_for(player("P1").pk, room) for room in rooms] == [None, None]
+    assert texts_for(staff.pk, league.stored.room) == []
 
 
 def test_a_time_is_typed_and_shown_in_each_player_s_zone(league, client_of):

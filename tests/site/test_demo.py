@@ -124,7 +124,7 @@ class TestFilledSite:
         played = Game.objects.counted().played_here().filter(variant=variant)
         contested = played.filter(blue_score__gt=0, red_score__gt=0)
         assert contested.count() > played.count() / 4
-        assert Line.objects.filter(game__in=played).exists()
+        assert Line.objects.filter(chat__in=[presence.room_of(each.pk) for each in played]).exists()
 
     def test_the_monthly_files_can_be_read(self):
         record = gzip.decompress(dumps.stored()[0].path.read_bytes())

@@ -11,7 +11,8 @@ from django.db.models import Count, F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import CreatedOnce, User
 from games.models import Terms
@@ -34,16 +35,16 @@ UNDATED_SHOWN_FOR = timedelta(days=30)
 
 
 class Pace(models.TextChoices):
-    LIVE = "live"
-    APPOINTMENT = "appointment"
-    CORRESPONDENCE = "correspondence"
+    LIVE = "live", _("Live")
+    APPOINTMENT = "appointment", _("By appointment")
+    CORRESPONDENCE = "correspondence", _("Correspondence")
 
 
 class State(models.TextChoices):
-    OPEN = "open"
-    RUNNING = "running"
-    FINISHED = "finished"
-    CANCELLED = "cancelled"
+    OPEN = "open", _("Open for entries")
+    RUNNING = "running", _("In progress")
+    FINISHED = "finished", _("Finished")
+    CANCELLED = "cancelled", _("Cancelled")
 
 
 UNFINISHED = (State.OPEN, State.RUNNING)
@@ -146,7 +147,7 @@ class Tournament(Terms, CreatedOnce):
     @property
     def room(self) -> str:
         """Names its chat, and the presence of those on its pages."""
-        return f"event-{self.pk}"
+        return f"tournament-{self.pk}"
 
     @property
     def is_over(self) -> bool:
@@ -264,7 +265,7 @@ class Entry(models.Model):
     @property
     def nick(self) -> str:
         """Without a bot's mark."""
-        return self.user.nick if self.user else _("(deleted account)")
+        return self.user.nick if self.user else gettext("(deleted account)")
 
     @property
     def is_gone(self) -> bool:

@@ -136,28 +136,24 @@ def both_have_come(
     ready = []
     for pairing in due.select_related("blue", "red"):
         here = [entry.user_id in presence[pairing.room] for entry in pairing.entries]
-        came = {
-            name: True
-            for name, is_here in zip(("blue_came", "red_came"), here, strict=True)
-            if is_here and not getattr(pairing, name)
-        }
-        if came:
-            due.filter(pk=pairing.pk, proposed_time__gte=now - PUNCTUAL_WITHIN).update(**came)
+        on_time = due.filter(pk=pairing.pk, proposed_time__gte=now - PUNCTUAL_WITHIN)
+        for column, is_here in zip(("blue_came", "red_came"), here, strict=True):
+            if is_here and not getattr(pairing, column):
+                on_time.update(**{column: True})
         if all(here):
             ready.append(pairing.pk)
     return ready
 
 
 def on_line_stored(line: Line, **signal: object) -> None:
-    for pairing in Pairing.objects.filter(pk__in=pairing_ids_in([line.room]), result="", game=None):
+    for pairing in Pairing.objects.unstarted().filter(pk__in=pairing_ids_in([line.chat_id])):
         readers = [entry.user_id for entry in pairing.entries]
         blocks = Relationship.objects.filter(
             owner__in=readers, other=line.author_id, kind=Relationship.Kind.BLOCKS
         )
         if not blocks.exists():
-            notifications.tell_pair(
-                pairing, "wrote", by=pairing.entry_of(line.author_id), key=line.command
-            )
+            author = pairing.entry_of(line.author_id)
+            notifications.tell_pair(pairing, "wrote", by=author, key=line.command)
 
 
 def _lock(pairing_id: int, player: User) -> tuple[Pairing, Entry]:

@@ -47,7 +47,8 @@ def take_back(tournament: Tournament, pairings: QuerySet[Pairing], now: datetime
             raise TournamentRefusal("round-has-begun")
         undecided = [each for each in rows if not each.result]
         _abort(pairings, games.values())
-    notifications.tell(tournament, _user_ids(undecided), "undrawn", key=now)
+    user_ids = {entry.user_id for pairing in undecided for entry in pairing.entries}
+    notifications.tell(tournament, user_ids, "undrawn", key=now)
     pairings.delete()
     tournament.round = tournament.pairings.aggregate(last=Max("round"))["last"] or 0
     tournament.save()
@@ -108,7 +109,3 @@ def redraw_bracket(tournament: Tournament, after_round: int, now: datetime) -> N
 
 def _identity(meeting: Meeting) -> tuple[int | None, ...]:
     return meeting.blue, meeting.red, meeting.stage, meeting.slot
-
-
-def _user_ids(pairings: Iterable[Pairing]) -> set[int | None]:
-    return {entry.user_id for pairing in pairings for entry in pairing.entries}

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts import rate_limits
 from accounts.models import User
 from games.ratings.services import ratings_of
-from tournaments import notifications
+from tournaments import changes, notifications
 from tournaments.formats.results import Format
 from tournaments.models import MAX_PLAYERS, UNFINISHED, Entry, State, Tournament
 from tournaments.refusals import TournamentRefusal
@@ -68,6 +68,7 @@ def admit(tournament: Tournament, entry: Entry) -> Entry:
 def pause(tournament_id: str, player: User) -> None:
     arena = Tournament.objects.filter(pk=tournament_id, format=Format.ARENA, state=State.RUNNING)
     player.entries.filter(tournament__in=arena, status=Status.ACTIVE).update(status=Status.PAUSED)
+    changes.announce(tournament_id)
 
 
 @transaction.atomic
@@ -129,5 +130,7 @@ def check_room(tournament: Tournament) -> None:
 
 def _leave(entry: Entry, now: datetime, status: Entry.Status = Status.WITHDRAWN) -> None:
     # By the stored seed, since the tournament may be starting at this moment.
-    if not Entry.objects.filter(pk=entry.pk, seed=None).delete()[0]:
+    if Entry.objects.filter(pk=entry.pk, seed=None).delete()[0]:
+        changes.announce(entry.tournament_id)
+    else:
         results.withdraw(entry, status, now)

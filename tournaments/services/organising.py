@@ -243,11 +243,8 @@ def move_to_division(
 def set_weekly(tournament_id: str, moderator: User, zone: str) -> None:
     """Makes a tournament recur at its hour in that zone, or with no zone stops that."""
     tournament = _lock_as_staff(tournament_id, moderator)
-    if (
-        tournament.state != State.OPEN
-        or not tournament.starts_at
-        or tournament.format == Format.LEAGUE
-    ):
+    is_scheduled = tournament.state == State.OPEN and tournament.starts_at
+    if not is_scheduled or tournament.format == Format.LEAGUE:
         raise TournamentRefusal("needs-start-time")
     tournament.weekly_zone = zone
     tournament.save()

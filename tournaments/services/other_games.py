@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
-from games.models import Seat
+from games.models import Seat, Source
 from tournaments.models import Pace, Pairing
 
 MAX_WAIT = timedelta(minutes=10)
@@ -13,7 +13,7 @@ MAX_WAIT = timedelta(minutes=10)
 
 def busy_user_ids() -> QuerySet[Seat, int]:
     """Those in a live game that can be lost within minutes. A bot plays many games at once."""
-    is_timed = Q(game__main_ms__isnull=False) | ~Q(game__tournament_id="")
+    is_timed = Q(game__main_ms__isnull=False) | Q(game__source=Source.TOURNAMENT)
     return Seat.objects.live().filter(is_timed, user__is_bot=False).values_list("user", flat=True)
 
 
@@ -24,11 +24,3 @@ def held_up(pairings: QuerySet[Pairing], now: datetime) -> QuerySet[Pairing]:
         Q(blue__user__in=busy) | Q(red__user__in=busy),
         Q(waiting_since=None) | Q(waiting_since__gt=now - MAX_WAIT),
     )
-
-
-def free_to_begin(due: QuerySet[Pairing], now: datetime) -> QuerySet[Pairing]:
-    """Notes since when the others have been waiting."""
-    waiting = dict(held_up(due, now).values_list("pk", "waiting_since"))
-    if new := [pk for pk, since in waiting.items() if since is None]:
-        Pairing.objects.filter(pk__in=new).update(waiting_since=now)
-    return due.exclude(pk__in=waiting)

@@ -5,12 +5,12 @@ from datetime import datetime
 from django.db.models import Q
 
 from accounts.models import User
-from games.models import Game
+from games.models import Game, Source
 from games.play.state import State as GameState
 from kropki import Colour
 from kropki.results import Result as GameResult
 from runtime import timestamps
-from tournaments import notifications
+from tournaments import changes, notifications
 from tournaments.formats.results import Format, Meeting, Result
 from tournaments.models import Entry, Pairing, Tournament
 from tournaments.models.pairing import PairingQuerySet
@@ -22,14 +22,18 @@ _PLAYED = {Colour.BLUE: Result.BLUE, Colour.RED: Result.RED, None: Result.DRAW}
 def on_game_ended(
     game: Game, state: GameState, result: GameResult, ended_at: datetime, **signal: object
 ) -> None:
-    if game.tournament_id:
+    if game.source == Source.TOURNAMENT:
         record(Pairing.objects.get(game=game), _result_of(game, state, result, ended_at), ended_at)
+    elif not game.is_correspondence:
+        # A tournament's game may have been waiting for one of its players.
+        changes.STEP_DUE.publish()
 
 
 def record(pairing: Pairing, result: Result, now: datetime) -> None:
     """Decides a pairing, unless something else has just done so."""
     if not Pairing.objects.filter(pk=pairing.pk, result="").update(result=result, decided_at=now):
         return
+    changes.announce(pairing.tournament_id)
     meeting = Meeting(pairing.round, pairing.blue_id, pairing.red_id, result)
     for entry in pairing.entries:
         if meeting.is_forfeited_by(entry.pk) and not entry.is_gone:
@@ -39,6 +43,7 @@ def record(pairing: Pairing, result: Result, now: datetime) -> None:
 def withdraw(entry: Entry, status: Entry.Status, now: datetime) -> None:
     """Takes a player out. A game that has begun is played on, and the others are forfeited."""
     Entry.objects.filter(pk=entry.pk).update(status=status)
+    changes.announce(entry.tournament_id)
     unplayed = _pairings_of(entry).unstarted().select_for_update()
     for pairing in unplayed:
         record(pairing, Result.by_forfeit(*(not each.is_gone for each in pairing.entries)), now)

@@ -2,12 +2,14 @@
 
 import logging
 import time
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, Min, Model, OuterRef, Q, QuerySet
+from django.db.models.expressions import Combinable
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from accounts.models import User
@@ -17,7 +19,7 @@ from games.models.game import TournamentRound
 from kropki.colours import ByColour
 from runtime import database, page_slots, timestamps
 from runtime.process_pool import ProcessPool
-from tournaments import notifications
+from tournaments import changes, notifications
 from tournaments.formats import arena
 from tournaments.formats.results import Format, Meeting, Result
 from tournaments.formats.schedule import Schedule
@@ -62,6 +64,25 @@ def due_tournaments(now: datetime, presence: Presence) -> list[str]:
         | Q(was_down, state__in=UNFINISHED)
     )
     return list(Tournament.objects.filter(due).values_list("pk", flat=True))
+
+
+def next_due_time(now: datetime) -> datetime | None:
+    """The soonest moment at which a step falls due though nothing else happens."""
+    unfinished = Tournament.objects.filter(state__in=UNFINISHED)
+    waiting = Pairing.objects.unstarted().filter(tournament__in=unfinished)
+    in_arenas = Pairing.objects.filter(tournament__in=unfinished.filter(format=Format.ARENA))
+    own_times = "starts_at", "next_round_at", "held_until", "remind_at", "deadline"
+    moments = [
+        *_soonest(unfinished, now, *map(F, own_times)),
+        *_soonest(waiting, now, F("proposed_time"), F("waiting_since") + other_games.MAX_WAIT),
+        *_soonest(in_arenas, now, F("decided_at") + REPEAT_AFTER),
+    ]
+    return min(filter(None, moments), default=None)
+
+
+def _soonest(rows: QuerySet[Model], now: datetime, *times: Combinable) -> Iterable[datetime | None]:
+    soonest = (Min(each, filter=GreaterThan(each, now)) for each in times)
+    return rows.aggregate(**{f"at_{index}": each for index, each in enumerate(soonest)}).values()
 
 
 def advance_each(tournament_ids: list[str], presence: Presence) -> None:
@@ -163,37 +184,31 @@ def _run_arena(tournament: Tournament, now: datetime, present: Set[int]) -> None
         return
     busy = {entry_id for pair in playing for entry_id in pair}
     active = tournament.entries.filter(status=Entry.Status.ACTIVE).order_by("seed")
-    active = active.exclude(user__in=other_games.busy_user_ids())
-    free = [
-        pk
-        for pk, user_id in active.values_list("pk", "user")
-        if user_id in present and pk not in busy
-    ]
+    idle = active.exclude(user__in=other_games.busy_user_ids()).values_list("pk", "user")
+    free = [pk for pk, user_id in idle if user_id in present and pk not in busy]
     if len(free) < 2:
         return
-    ends = (
-        tournament.pairings.filter(decided_at__isnull=False)
-        .order_by("round")
-        .values_list("blue", "red", "decided_at")
-    )
+    ends = tournament.pairings.order_by("round").values_list("blue", "red", "decided_at")
     free_since = {entry_id: at for blue, red, at in ends if at for entry_id in (blue, red)}
     free.sort(key=lambda pk: free_since.get(pk, tournament.created_at))
     may_repeat = [
         pk for pk in free if not playing or abs(now - free_since.get(pk, now)) >= REPEAT_AFTER
     ]
-    if meetings := arena.pair(
-        free, tournament.schedule().history, tournament.round + 1, may_repeat
-    ):
+    history = tournament.schedule().history
+    if meetings := arena.pair(free, history, tournament.round + 1, may_repeat):
         draws.store(tournament, meetings, set(), now)
 
 
 def _ready_to_start(tournament_id: str, now: datetime, presence: Presence) -> list[int]:
-    unstarted = Pairing.objects.filter(
-        tournament=tournament_id, tournament__state=State.RUNNING, result="", game=None
-    ).exclude(tournament__held_until__gt=now)
+    running = Pairing.objects.filter(tournament=tournament_id, tournament__state=State.RUNNING)
+    unstarted = running.unstarted().exclude(tournament__held_until__gt=now)
     attended = appointments.both_have_come(unstarted, now, presence)
     due = unstarted.filter(Q(pk__in=attended) | ~Q(tournament__pace=Pace.APPOINTMENT))
-    free = other_games.free_to_begin(due, now).order_by("pk")
+    waiting = other_games.held_up(due, now)
+    if waiting.filter(waiting_since=None).exists():
+        waiting.filter(waiting_since=None).update(waiting_since=now)
+        changes.announce(tournament_id)
+    free = due.exclude(pk__in=waiting).order_by("pk")
     return list(free.values_list("pk", flat=True)[:_GAMES_AT_ONCE])
 
 
@@ -204,12 +219,8 @@ def _start_game(pairing_id: int, clock: Callable[[], datetime]) -> None:
     User.objects.lock(*filter(None, own.values_list("blue__user", "red__user").first() or ()))
     if other_games.held_up(own, clock()).exists():
         return
-    unstarted = Pairing.objects.unstarted().select_for_update(of=["self"])
-    pairing = (
-        unstarted.select_related("tournament", "blue__user", "red__user")
-        .filter(pk=pairing_id)
-        .first()
-    )
+    locked = own.unstarted().select_for_update(of=["self"])
+    pairing = locked.select_related("tournament", "blue__user", "red__user").first()
     if pairing is None:
         return
     # Read last, or a stall or a step of the system's clock would come off the first move's time.

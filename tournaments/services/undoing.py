@@ -147,9 +147,8 @@ def _lock(tournament_id: str, organiser: User) -> Tournament:
 
 
 def _hold(tournament: Tournament, now: datetime) -> None:
-    tournament.held_until = now + (
-        LIVE_HOLD if tournament.pace == Pace.LIVE else CORRESPONDENCE_HOLD
-    )
+    hold = LIVE_HOLD if tournament.pace == Pace.LIVE else CORRESPONDENCE_HOLD
+    tournament.held_until = now + hold
     tournament.save()
 
 

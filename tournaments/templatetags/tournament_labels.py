@@ -5,7 +5,7 @@ from accounts.models import User
 from tournaments import labels
 from tournaments.display import PODIUM_PLACES
 from tournaments.formats.results import Format, Result
-from tournaments.models import Pace, Pairing, State, Tournament
+from tournaments.models import Pairing, State, Tournament
 
 MAX_TROPHIES_SHOWN = 30
 
@@ -16,12 +16,7 @@ register.filter(labels.log_line)
 
 @register.filter
 def kind(tournament: Tournament) -> str:
-    return f"{labels.FORMATS[Format(tournament.format)]} · {labels.PACES[Pace(tournament.pace)]}"
-
-
-@register.filter
-def state_name(tournament: Tournament) -> str:
-    return str(labels.STATES[State(tournament.state)])
+    return f"{labels.FORMATS[Format(tournament.format)]} · {tournament.get_pace_display()}"
 
 
 @register.filter

@@ -133,6 +133,8 @@ def pause(request: HttpRequest, user: User, found: Tournament) -> None:
 
 def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
     user, asked = authenticated_user(request), request.GET.get("round", "")
+    # First, so that a page never claims a later version than it shows.
+    version = display.version(found)
     round_number = int(asked) if asked.isdecimal() and len(asked) < 6 else None
     entry = found.entries.filter(user=user).first() if user else None
     own = Q(blue=entry) | Q(red=entry)
@@ -153,7 +155,8 @@ def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
         "following": accessible.filter(previous=found).first(),
         # Not called here, since the parts that a page fetches again do not need it.
         "has_listed_games": Tournament.objects.listed().filter(pk=found.pk).exists,
-        "overview": display.overview(found, round_number),
+        "version": version,
+        "overview": display.overview(found, version, round_number),
         "log": log.order_by("-pk")[:MAX_LOG_SHOWN],
         "refresh_seconds": display.refresh_seconds(found, players),
         "code": request.POST.get("code") or request.GET.get("code", ""),

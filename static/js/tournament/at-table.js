@@ -6,19 +6,18 @@ import { goTo } from "../lib/go-to.js";
 import { Connection } from "../net/connection.js";
 import { LINGER_MS } from "../pages/place.js";
 
-/** @typedef {{type: string, url?: string | null, state?: string, arena?: string | null}} Message */
-
 /** @type {{table: Table}} */
 const { table } = pageData("page-data");
 const box = find("#tournament-at-table");
 let timer = 0;
 
-/** @param {Message} message */
-function onMessage({ type, url, state, arena }) {
-  if (type === "status") {
+/** @param {TournamentMessage} message */
+function onMessage(message) {
+  if (message.type === "status") {
     for (const part of findAll("[data-shown-if]", box))
-      part.hidden = part.dataset.shownIf !== (arena ?? state);
-  } else if (type === "game") {
+      part.hidden = part.dataset.shownIf !== (message.arena ?? message.state);
+  } else if (message.type === "game") {
+    const { url } = message;
     clearTimeout(timer);
     if (url && url !== location.pathname) timer = setTimeout(() => goTo(url), LINGER_MS);
   }
