@@ -12,7 +12,6 @@ _MESSAGES = {
     "not-a-player": gettext_noop("Only the two players can do that. You are watching."),
     "stale-position": gettext_noop("The position has changed. Look at the board and try again."),
     "time-is-up": gettext_noop("Time has run out."),
-    "unavailable": gettext_noop("The server cannot save games just now. Try again in a moment."),
     "offer-not-in-rules": gettext_noop("These rules have no such way to end the game."),
     "offer-pending": gettext_noop("You have already offered that. Wait for the answer."),
     "offer-gone": gettext_noop("That offer no longer stands."),
@@ -98,7 +97,6 @@ _STATUSES = {
     "not-for-bots": HTTPStatus.FORBIDDEN,
     "bots-only": HTTPStatus.FORBIDDEN,
     "not-found": HTTPStatus.NOT_FOUND,
-    "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
 
 
