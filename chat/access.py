@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from accounts.models import SiteSettings, User
+from chat.models import MAX_KEY_LENGTH
 from chat.refusals import ChatRefusal
 from realtime.refusals import SocketRefusal
 from realtime.rooms import split_key
@@ -37,7 +38,9 @@ def register(kind: str, rule: Callable[[str], Audience | None]) -> None:
 
 def audience_of(key: str) -> Audience:
     kind, room_id = split_key(key)
-    return (_rules[kind](room_id) if kind in _rules else None) or _NOBODY
+    if kind not in _rules or len(key) > MAX_KEY_LENGTH:
+        return _NOBODY
+    return _rules[kind](room_id) or _NOBODY
 
 
 def refusal_of(action: Action, audience: Audience, user_id: int | None) -> Refusal | None:

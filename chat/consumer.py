@@ -16,6 +16,7 @@ class ChatRoom(Room["ChatConsumer"]):
     kind = services.CHAT_KIND
     catch_up_seconds = 3
     _revision: int | None = None
+    """The chat's, when all the sockets were last brought up to date."""
 
     @classmethod
     async def find_stale(cls, rooms: Collection[Self]) -> Collection[Self]:
@@ -24,11 +25,13 @@ class ChatRoom(Room["ChatConsumer"]):
 
     @classmethod
     async def refresh_all(cls, rooms: Collection[Self]) -> None:
+        for room in rooms:
+            room._revision = None
         revisions = await database.read(reading.revisions_of, [room.id for room in rooms])
         for room in rooms:
-            room._revision = revisions.get(room.id)
-            if room._revision is not None:
+            if room.id in revisions:
                 await room.refresh()
+                room._revision = revisions[room.id]
 
     async def refresh(self) -> None:
         readers = {socket.user_id for socket in self.sockets}

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+MAX_KEY_LENGTH = 64
 MAX_LINE_LENGTH = 500
 
 
@@ -8,7 +9,7 @@ class Chat(models.Model):
     """The lines of one room. It is created with the first."""
 
     # The room's key.
-    key = models.CharField(primary_key=True, max_length=64)
+    key = models.CharField(primary_key=True, max_length=MAX_KEY_LENGTH)
     # Counts posts and removals, so that a worker can tell cheaply whether it has missed one.
     revision = models.BigIntegerField(default=0)
 

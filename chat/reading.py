@@ -88,6 +88,3 @@ def _line_json(line: Line) -> ChatLine:
         "text": line.text,
         "at": timestamps.from_datetime(line.sent_at),
     }
-
-
-can_see = line_to_report

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from realtime.relay import Topic, relay
 from realtime.visitors import Visitor
+from runtime.background import log_failures
 from runtime.scheduler import Job
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Room(Generic[Socket]):
 
     kind: ClassVar[str]
     catch_up_seconds: ClassVar[float] = 1
-    """How often to look for changes whose announcement was lost."""
+    """How often to look for changes whose announcement was lost, or whose refresh failed."""
     is_throttled: ClassVar[bool] = False
     """Whether refreshing is slow work, which must leave most of the time to moves."""
     shows_presence: ClassVar[bool] = False
@@ -103,7 +104,7 @@ class Room(Generic[Socket]):
     async def refresh_all(cls, rooms: Collection[Self]) -> None:
         """Override this in place of `refresh`, to read many rooms with one query."""
         for room in rooms:
-            await room.refresh()
+            await log_failures(room.refresh())
 
     @classmethod
     async def find_stale(cls, rooms: Collection[Self]) -> Collection[Self]:
@@ -131,12 +132,8 @@ class Room(Generic[Socket]):
             cls._caught_up_at = monotonic()
             cls._stale.update(await cls.find_stale(list(cls.opened.values())))
         rooms, cls._stale = cls._stale, set()
-        try:
-            if rooms:
-                await cls.refresh_all(rooms)
-        except Exception:
-            cls._stale.update(room for room in rooms if room.sockets)
-            raise
+        if rooms:
+            await cls.refresh_all(rooms)
 
 
 def changed(*keys: str) -> None:

@@ -1,6 +1,6 @@
 """The sockets of tables, the lobby and news, and the work that keeps them up to date."""
 
-from games.live import chats, lobby_consumer, table_consumer  # noqa: F401
+from games.live import chats, lobby_room, table_consumer  # noqa: F401
 from games.live.attendance import track_visitors
 from games.live.services import clocks, computer
 from realtime.hub import hub

@@ -1,13 +1,14 @@
-"""The sockets that show the lobby, or its notices on another page, in this process."""
+"""The sockets that show the lobby, or its notices on another page. They are no public protocol."""
 
 from collections.abc import Container
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from django.conf import settings
+from pydantic import Field
 
+from chat.consumer import ChatConsumer
 from games.live.lobby_store import LobbyStore
-from games.lobby.arranging import DRAWN_PAGES
+from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE
 from games.lobby.drawing import Drawing, Online, draw
 from games.lobby.readers import Reader, Readers
 from games.play.presence import TABLE_KIND
@@ -15,9 +16,7 @@ from kropki.serial import Json
 from realtime.hub import hub
 from realtime.rooms import Room, changed
 from runtime import database, redis_client, timestamps
-
-if TYPE_CHECKING:
-    pass
+from runtime.json_input import StrictModel
 
 # While everyone is at a table, the drawing serves only the next page that is opened.
 _UNREAD_INTERVAL_MS = 5000
@@ -93,4 +92,41 @@ class LobbyRoom(Room["LobbyConsumer"]):
         return drawing
 
 
+class _Query(StrictModel):
+    page: str = Field("/", max_length=2000)
+    setting: str = Field("", max_length=100)
+    queue: bool = False
+
+
+class LobbyConsumer(ChatConsumer):
+    """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page.
+
+    Its role is the preset whose wait the page shows, which keeps the player's place in the queue.
+    """
+
+    route = "ws/lobby/"
+    room_class = LobbyRoom
+    query_model = _Query
+
+    @property
+    def has_chat(self) -> bool:
+        return self.reader.page == LOBBY_PAGE
+
+    async def on_open(self) -> None:
+        self.reader = Reader(self.user_id, self.language, self.query.page)
+        self._shown: Json = {}
+        self.take_role(self.query.setting or None)
+        await super().on_open()
+
+    def on_close(self) -> None:
+        hub.linger(self.visitor._replace(role=None))
+
+    async def show(self, view: Json) -> None:
+        self.take_role(self.query.setting or (None if view["is_paused"] else view["setting"]))
+        if changed := {name: part for name, part in view.items() if self._shown.get(name) != part}:
+            self._shown = view
+            await self.send_json({"type": "lobby", **changed})
+
+
 lobby = LobbyRoom.open()
+vars(hub)["lobby"] = lobby

@@ -96,5 +96,3 @@ REQUESTS: tuple[type[Request], ...] = (*get_args(Command), Preview, PostLine)
 """Those that the API takes too."""
 
 messages: TypeAdapter[Command | Preview | PostLine] = one_of(REQUESTS)
-
-Chat = PostLine

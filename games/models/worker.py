@@ -1,1 +1,0 @@
-from realtime.models import Worker as Worker
