@@ -26,7 +26,7 @@ def test_the_page_and_all_its_scripts_are_served(server):
     page = http.get("/dice/first/").text
     assert 'id="chat"' in page
     script = re.search(r'src="([^"]+/dice/table\.js)"', page)[1]
-    imported = re.findall(r'from "(.+)"', http.get(script).text)
+    imported = re.findall(r'from ?"(.+?)"', http.get(script).text)
     assert [http.get(urljoin(script, path)).status_code for path in imported] == [200, 200]
 
 
