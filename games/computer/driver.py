@@ -77,9 +77,10 @@ class ComputerDriver:
             for game_id, seq in seqs.items()
         }
         self._handled_seqs = {pk: seq for pk, seq in self._handled_seqs.items() if pk in seqs}
+        local = set(self._local_games())
         # The longest wait first, so that one of a person's games cannot starve another.
         for game_id, (seq, since) in sorted(self._first_seen.items(), key=lambda each: each[1][1]):
-            is_ours = not settings.REDIS_URL or game_id in self._local_games()
+            is_ours = not settings.REDIS_URL or game_id in local
             is_new = game_id not in self._in_progress and self._handled_seqs.get(game_id) != seq
             if is_new and (is_ours or now - since > TAKEOVER_DELAY_MS):
                 self._in_progress.add(game_id)

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 
 from accounts.nicks import marked
 from games import labels
+from games.lobby.wire import Notice
 from games.models import Invitation, Seat
 from games.notifications import INVITATIONS
-from kropki.serial import Json
 
 
 class WaitingGame(NamedTuple):
@@ -41,7 +41,7 @@ def waiting_games_by_user(user_ids: set[int]) -> defaultdict[int | None, list[Wa
 
 def for_user(
     user_id: int | None, games: list[WaitingGame], invitations: list[Invitation]
-) -> list[Json]:
+) -> list[Notice]:
     """Builds a user's notices from their waiting games and sent and received invitations."""
     live = [each for each in invitations if not each.is_correspondence]
     declined = (each for each in live if each.status == Invitation.Status.DECLINED)
@@ -49,20 +49,22 @@ def for_user(
     return [*map(_game_notice, games), *map(_declined, declined), *map(_received, received)]
 
 
-def _game_notice(game: WaitingGame) -> Json:
-    kind, text = "turn", _("It is your turn against the computer.")
+def _game_notice(game: WaitingGame) -> Notice:
+    url, values = reverse("games:game", args=[game.id]), {"nick": game.opponent}
     if not game.is_my_turn:
-        kind, text = "begun", _("Your game against %(nick)s has begun.") % {"nick": game.opponent}
+        text = _("Your game against %(nick)s has begun.") % values
     elif game.opponent:
-        text = _("It is your turn against %(nick)s.") % {"nick": game.opponent}
-    return {"kind": kind, "url": reverse("games:game", args=[game.id]), "text": text}
+        text = _("It is your turn against %(nick)s.") % values
+    else:
+        text = _("It is your turn against the computer.")
+    return {"kind": "turn" if game.is_my_turn else "begun", "url": url, "text": text}
 
 
-def _declined(invitation: Invitation) -> Json:
+def _declined(invitation: Invitation) -> Notice:
     text = labels.invitation_outcome(invitation)
     return {"kind": "declined", "url": invitation.get_absolute_url(), "text": text}
 
 
-def _received(invitation: Invitation) -> Json:
+def _received(invitation: Invitation) -> Notice:
     text = INVITATIONS[bool(invitation.rematch_of_id)] % {"nick": invitation.inviter}
     return {"kind": "invitation", "url": invitation.get_absolute_url(), "text": text}

@@ -25,7 +25,6 @@ RATING_GAP_PER_SECOND = 20
 PAUSED_AFTER_MS = 15_000
 # Until then, a wait goes on when the player comes back.
 SEEK_EXPIRY_MS = 60 * 60 * 1000
-ANY_SETTING = "*"
 CORRESPONDENCE_CONTROL = TimeControl.correspondence(3)
 _MAX_CANDIDATES_PER_SEEK = 10
 
@@ -79,7 +78,7 @@ def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
     active_seeks = [
         seek
         for seek in seeks.select_related("user").order_by("rating")
-        if pages & {(seek.user_id, seek.setting), (seek.user_id, ANY_SETTING)}
+        if (seek.user_id, seek.setting) in pages
     ]
     for seek in active_seeks:
         # Time away does not widen the gap in ratings.

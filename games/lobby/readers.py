@@ -13,6 +13,7 @@ from games.lobby import notices
 from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE, WAITING_PAGE, Arranger, Circle
 from games.lobby.drawing import Drawing, ListedPlayer
 from games.lobby.places import Place, places_of
+from games.lobby.wire import OwnView
 from games.models import Game, Invitation, Seat
 from kropki.serial import Json
 from notifications.services import unread_by_page
@@ -52,7 +53,10 @@ class Readers:
         views = {}
         for reader in self._readers:
             with translation.override(reader.language):
-                views[reader] = view = self._own_view(reader)
+                view: Json = dict(self._own_view(reader))
+                views[reader] = view
+                if reader.page == LOBBY_PAGE:
+                    view["mine"] = self._own_section(reader.user_id)
                 if arranger and reader.page in DRAWN_PAGES:
                     follows = self._follows[reader.user_id]
                     followed = {pk: player for pk, player in follows.items() if pk in online}
@@ -60,7 +64,7 @@ class Readers:
                     view |= arranger.arranged(reader.page, reader.language, circle)
         return views
 
-    def _own_view(self, reader: Reader) -> Json:
+    def _own_view(self, reader: Reader) -> OwnView:
         games, invitations = self._games[reader.user_id], self._invitations[reader.user_id]
         awaited = [each.get_absolute_url() for each in invitations if each.is_open]
         unread = self._unread[reader.user_id]
@@ -70,7 +74,7 @@ class Readers:
             each for each in self._turns[reader.user_id] if each.is_my_turn or not place.paired
         ]
         own_notices = notices.for_user(reader.user_id, waiting, invitations)
-        view: Json = {
+        return {
             "own_games": [game.get_absolute_url() for game, _ in games],
             "awaited": [*awaited, WAITING_PAGE] if place.setting else awaited,
             "setting": place.setting,
@@ -81,12 +85,13 @@ class Readers:
             "unread": unread.total() - unread[reader.page],
             "unread_here": unread[reader.page],
         }
-        if reader.page == LOBBY_PAGE:
-            counts = self._correspondence_games.get(reader.user_id)
-            own = {"games": games, "invitations": invitations, "correspondence": counts}
-            context = {"me": reader.user_id, **own}
-            view["mine"] = render_to_string("lobby/mine.html", context) if any(own.values()) else ""
-        return view
+
+    def _own_section(self, user_id: int | None) -> str:
+        games, invitations = self._games[user_id], self._invitations[user_id]
+        counts = self._correspondence_games.get(user_id)
+        own = {"games": games, "invitations": invitations, "correspondence": counts}
+        context = {"me": user_id, **own}
+        return render_to_string("lobby/mine.html", context) if any(own.values()) else ""
 
 
 def _invitations_of(user_ids: set[int]) -> defaultdict[int | None, list[Invitation]]:

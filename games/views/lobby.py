@@ -10,11 +10,11 @@ from accounts.authentication import authenticated_user
 from accounts.models import User
 from accounts.requests import user_required
 from games import labels
+from games.live import lobby_room
 from games.lobby import arranging, showcase
 from games.lobby.readers import Reader
 from games.models import Game
 from kropki.serial import Json
-from realtime.hub import hub
 from runtime.posts import accepts
 
 
@@ -51,4 +51,5 @@ def sections_for(request: HttpRequest) -> Json:
     """What one of the lobby's pages shows until its socket opens."""
     user = authenticated_user(request)
     reader = Reader(user.pk if user else None, request.LANGUAGE_CODE, request.path)
-    return arranging.with_boards(hub.lobby.view_for_page(reader, user.nick if user else None))
+    view = lobby_room.lobby.view_for_page(reader, user.nick if user else None)
+    return arranging.with_boards(view)

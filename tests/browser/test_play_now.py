@@ -55,7 +55,7 @@ def test_a_wait_goes_on_after_the_line_was_down_and_ends_in_a_rated_game(server,
         expect(promise).to_be_visible()
         eventually(is_listed)
 
-        others_page = other.connect("/ws/lobby/?queue=1")
+        others_page = other.connect("/ws/lobby/")
         other.post("/pairing/", setting="territory-15")
         player.expect_text("#stakes", "+162 for a win")
         finish_game(player.page.url.split("/")[-2], player.person, other)

@@ -112,7 +112,7 @@ for (const [script, path] of [
 test("a waiting page tells the server its setting, and keeps that button pressed", async () => {
   const page = await openWaiting();
   update(page, { settings: SETTINGS, setting: "small" });
-  assert.equal(new URL(page.socket.url).search, "?page=%2Fpairing%2F&setting=small&queue=1");
+  assert.equal(new URL(page.socket.url).search, "?page=%2Fpairing%2F&setting=small");
   assert.deepEqual(
     findAll("[aria-pressed=true]").map(({ value }) => value),
     ["small"],

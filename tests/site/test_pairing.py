@@ -15,8 +15,10 @@ def waiting(*ratings, setting="territory-20"):
     return users
 
 
-def pairs(present, seconds=0, showing=pairing.ANY_SETTING):
-    games = pairing.pair({(user.pk, showing) for user in present}, START + seconds * 1000)
+def pairs(present, seconds=0, showing=None):
+    seeks = Seek.objects.filter(user__in=present)
+    pages = {(seek.user_id, showing or seek.setting) for seek in seeks}
+    games = pairing.pair(pages, START + seconds * 1000)
     return [{seat.user for seat in game.sides} for game in games]
 
 

@@ -8,16 +8,7 @@ import { updateUnread } from "./unread.js";
 /**
  * The parts of the lobby that have changed. Its other fields are sections and live boards, as
  * markup from the server's templates.
- * @typedef {object} LobbyUpdate
- * @property {string} type
- * @property {string[]} [own_games]
- * @property {string[]} [awaited] the addresses of own open invitations, and of the waiting page
- * @property {string | null} [setting] what the player waits for through Play now
- * @property {string | null} [paired] the new game that has ended that wait
- * @property {string} [place] the markup of the bar that shows either
- * @property {import("./notice-banners.js").Notice[]} [notices]
- * @property {number} [unread] the unread notifications about other pages
- * @property {number} [unread_here] those about this page
+ * @typedef {Partial<OwnView> & {type: string}} LobbyUpdate
  */
 
 /**
@@ -26,7 +17,7 @@ import { updateUnread } from "./unread.js";
  * @param {string} [setting] the Play now setting that a waiting page shows
  */
 export function subscribeToLobby(listener, setting = "") {
-  const query = new URLSearchParams({ page: location.pathname, setting, queue: "1" });
+  const query = new URLSearchParams({ page: location.pathname, setting });
   return new Connection(() => `/ws/lobby/?${query}`, {
     ...listener,
     onMessage: (/** @type {LobbyUpdate} */ update) => {

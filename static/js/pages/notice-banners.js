@@ -2,8 +2,6 @@ import { find, html } from "../lib/dom.js";
 import { notify, setTitleAlert } from "../lib/notifications.js";
 import { playSound } from "../lib/sounds.js";
 
-/** @typedef {{kind: "turn" | "begun" | "invitation" | "declined", url: string, text: string}} Notice */
-
 const STORAGE_KEY = "closed-notices";
 
 /** @type {Set<string>} what this tab shows no more, for as long as the server still sends it */

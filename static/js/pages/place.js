@@ -19,7 +19,7 @@ let activeAt = Date.now();
 let called = null;
 let isLingering = false;
 
-/** @param {import("./lobby-socket.js").LobbyUpdate} update */
+/** @param {Partial<OwnView>} update */
 export function updatePlace({ place, paired }) {
   if (!bar) return;
   if (place !== undefined) find("div", bar).innerHTML = place;

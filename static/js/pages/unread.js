@@ -9,7 +9,7 @@ let timer = 0;
 
 /**
  * Keeps the unread count and the inbox fresh, and marks notifications about this page as read.
- * @param {{unread?: number, unread_here?: number}} update
+ * @param {Partial<OwnView>} update
  */
 export function updateUnread({ unread, unread_here }) {
   if (unread !== undefined) {

@@ -4,7 +4,7 @@ import { navigateTo } from "./navigation.js";
 import { updateSections } from "./sections.js";
 
 const shownSetting = find("[data-setting]").dataset.setting;
-/** @type {Partial<import("./lobby-socket.js").LobbyUpdate>} */
+/** @type {Partial<OwnView>} */
 const latest = { setting: shownSetting };
 
 subscribeToLobby(
