@@ -4,7 +4,7 @@ from realtime.relay import Topic
 from realtime.rooms import changed
 from tournaments.models import Entry, LogEntry, Pairing, Tournament
 
-SWEEP_SECONDS = 5
+SWEEP_SECONDS = 3
 """How often both look for a change whose message was lost."""
 
 STEP_DUE = Topic("tournaments-due")

@@ -132,7 +132,9 @@ class TestFilledSite:
 
     def test_studies_and_imports_have_variations_and_marks(self):
         host = User.objects.get(nick="Fox-demo")
-        trees = [unpacked(each.tree) for each in host.studies.all()] + trees_of(host.imports.all())
+        trees = [unpacked(each.tree) for each in host.studies.all()] + trees_of(
+            Game.objects.filter(imported__importer=host)
+        )
         assert len(trees) == 2 * len(Variant)
         for tree in trees:
             assert len(tree.main_line()) < len(tree.steps)
