@@ -1,12 +1,11 @@
 """Standings as CSV, the calendar as iCalendar, and a link as a QR code."""
 
 import csv
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from io import StringIO
 
 import segno
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils.safestring import SafeString
 from icalendar import STATUS, Calendar, Event, Timezone
 
@@ -14,7 +13,7 @@ from accounts.models import SiteSettings
 from games import labels as game_labels
 from tournaments import labels
 from tournaments.formats.results import Format
-from tournaments.models import LogEntry, State, Tournament
+from tournaments.models import State, Tournament
 
 # A spreadsheet may take a cell that begins so for a formula.
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
@@ -37,23 +36,24 @@ def standings_csv(tournament: Tournament) -> bytes:
     return output.getvalue().encode("utf-8-sig")
 
 
-def calendar(tournaments: Iterable[Tournament], site_url: str) -> bytes:
+def calendar(tournaments: QuerySet[Tournament], site_url: str) -> bytes:
     feed = Calendar({"prodid": "-//Kropki//Tournaments//EN", "version": "2.0"})
     feed.add("x-wr-calname", str(SiteSettings.current()))
-    tournaments = list(tournaments)
-    revisions = _revisions(tournaments)
-    for tournament in tournaments:
+    # A line of the log about one player or one game revises nothing in a calendar.
+    revises = Q(log__subject=None, log__pairing=None) & ~Q(log__kind="created")
+    for tournament in tournaments.annotate(
+        revisions=Count("log", filter=revises), revised_at=Max("log__made_at", filter=revises)
+    ):
         if tournament.starts_at is None:
             continue
         url = site_url + tournament.get_absolute_url()
-        sequence, revised_at = revisions.get(tournament.pk, (0, tournament.created_at))
         about = [str(labels.FORMATS[Format(tournament.format)]), *game_labels.terms(tournament)]
         component = Event.new(
             uid=url,
             url=url,
-            sequence=sequence,
+            sequence=tournament.revisions,
             # In a calendar with no METHOD, it is the time of the last revision (RFC 5545, 3.8.7.2).
-            stamp=revised_at,
+            stamp=tournament.revised_at or tournament.created_at,
             start=tournament.starts_at,
             end=_end_of(tournament, tournament.starts_at),
             summary=str(tournament),
@@ -71,15 +71,6 @@ def qr_code(link: str) -> SafeString:
     return SafeString(
         segno.make_qr(link).svg_inline(omitsize=True, light="#fff", svgclass="qr-code")
     )
-
-
-def _revisions(tournaments: list[Tournament]) -> dict[str, tuple[int, datetime]]:
-    """How often each tournament has been changed, and when last, by its log."""
-    # A line about one player or one game revises nothing in a calendar.
-    lines = LogEntry.objects.filter(tournament__in=tournaments, subject=None, pairing=None)
-    by_tournament = lines.exclude(kind="created").values_list("tournament")
-    rows = by_tournament.annotate(Count("pk"), Max("made_at"))
-    return {pk: (count, made_at) for pk, count, made_at in rows}
 
 
 def _end_of(tournament: Tournament, start: datetime) -> datetime:

@@ -4,7 +4,6 @@ from datetime import datetime
 
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from tournaments.formats.results import Format, Result
@@ -35,6 +34,46 @@ CORRECTIONS = {
     Result.RED_BY_FORFEIT: _("The first player forfeits"),
     Result.BOTH_FORFEIT: _("Both forfeit"),
 }
+# Impersonal, since the languages would need the actor's gender.
+_LOG_LINES = {
+    "created": _("Tournament created."),
+    "started": _("The tournament began."),
+    "unstarted": _("The start was undone."),
+    "finished": _("The tournament has finished."),
+    "restored": _("The cancellation was undone."),
+    "undrawn": _("The draw of round %(round)s was undone."),
+    "downtime": _("The site was down, so the time was moved to %(moment)s."),
+    "interrupted": _("The site was down for long, so the games in play were called off."),
+    "declined": _("Entries closed, and the open requests were declined."),
+    "outside": _("Outside the limits on rating at the start: %(subject)s."),
+    "left": _("Left the tournament: %(subject)s."),
+    "reinstated": _("Reinstated: %(subject)s."),
+    "not-organiser": _("No longer an organiser: %(subject)s."),
+    "replayed": _("The result %(before)s of %(pairing)s was cleared, for a new game."),
+    "restarted": _("The game %(pairing)s was called off, for a new one."),
+    "decided": _("The result of %(pairing)s was set to %(after)s."),
+    "hurried": _("The break was cut short."),
+    "shortened": _(
+        "The rounds were cut to %(rounds)s, since there are no more opponents than that."
+    ),
+    "too-few": _("The tournament was cancelled, since too few players came."),
+    "abandoned": _("The tournament was cancelled, since it has no organiser left."),
+    "cancelled": _("The tournament was cancelled."),
+    "approved": _("Let in: %(subject)s."),
+    "removed": _("Removed: %(subject)s."),
+    "no-shows": _("Withdrawn for missing two games in a row: %(subject)s."),
+    "organiser": _("Made an organiser: %(subject)s."),
+    "limits": _("The limits on entry were changed."),
+    "moved": _("The time was moved to %(moment)s."),
+    "corrected": _("The result of %(pairing)s was changed from %(before)s to %(after)s."),
+    "division": _("Moved to division %(division)s: %(subject)s."),
+    "division-undone": _("Back in their division by results and rating: %(subject)s."),
+    "annulled": _("Games annulled by staff: %(subject)s."),
+    "not-annulled": _("Games restored by staff: %(subject)s."),
+    "weekly": _("The tournament now recurs each week."),
+    "not-weekly": _("The tournament no longer recurs."),
+    "taken-down": _("The tournament was taken down."),
+}
 
 
 def points(value: float) -> str:
@@ -48,48 +87,8 @@ def moment(value: datetime) -> str:
 
 
 def log_line(entry: LogEntry) -> str:
-    """Impersonal, since the languages would need the actor's gender."""
-    texts = {
-        "created": gettext("Tournament created."),
-        "started": gettext("The tournament began."),
-        "unstarted": gettext("The start was undone."),
-        "finished": gettext("The tournament has finished."),
-        "restored": gettext("The cancellation was undone."),
-        "undrawn": gettext("The draw of round %(round)s was undone."),
-        "downtime": gettext("The site was down, so the time was moved to %(moment)s."),
-        "interrupted": gettext("The site was down for long, so the games in play were called off."),
-        "declined": gettext("Entries closed, and the open requests were declined."),
-        "outside": gettext("Outside the limits on rating at the start: %(subject)s."),
-        "left": gettext("Left the tournament: %(subject)s."),
-        "reinstated": gettext("Reinstated: %(subject)s."),
-        "not-organiser": gettext("No longer an organiser: %(subject)s."),
-        "replayed": gettext("The result %(before)s of %(pairing)s was cleared, for a new game."),
-        "restarted": gettext("The game %(pairing)s was called off, for a new one."),
-        "decided": gettext("The result of %(pairing)s was set to %(after)s."),
-        "hurried": gettext("The break was cut short."),
-        "shortened": gettext(
-            "The rounds were cut to %(rounds)s, since there are no more opponents than that."
-        ),
-        "too-few": gettext("The tournament was cancelled, since too few players came."),
-        "abandoned": gettext("The tournament was cancelled, since it has no organiser left."),
-        "cancelled": gettext("The tournament was cancelled."),
-        "approved": gettext("Let in: %(subject)s."),
-        "removed": gettext("Removed: %(subject)s."),
-        "no-shows": gettext("Withdrawn for missing two games in a row: %(subject)s."),
-        "organiser": gettext("Made an organiser: %(subject)s."),
-        "limits": gettext("The limits on entry were changed."),
-        "moved": gettext("The time was moved to %(moment)s."),
-        "corrected": gettext("The result of %(pairing)s was changed from %(before)s to %(after)s."),
-        "division": gettext("Moved to division %(division)s: %(subject)s."),
-        "division-undone": gettext("Back in their division by results and rating: %(subject)s."),
-        "annulled": gettext("Games annulled by staff: %(subject)s."),
-        "not-annulled": gettext("Games restored by staff: %(subject)s."),
-        "weekly": gettext("The tournament now recurs each week."),
-        "not-weekly": gettext("The tournament no longer recurs."),
-        "taken-down": gettext("The tournament was taken down."),
-    }
     values = {
-        "subject": entry.subject or gettext("(deleted account)"),
+        "subject": entry.subject or _("(deleted account)"),
         "pairing": entry.pairing or "…",
         **entry.data,
     }
@@ -98,4 +97,4 @@ def log_line(entry: LogEntry) -> str:
     if "before" in entry.data:
         values |= {name: SCORES.get(entry.data.get(name), "…") for name in ("before", "after")}
     is_first_result = entry.kind == "corrected" and not entry.data["before"]
-    return texts["decided" if is_first_result else entry.kind] % values
+    return _LOG_LINES["decided" if is_first_result else entry.kind] % values

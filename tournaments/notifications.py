@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -78,8 +77,7 @@ def _holds_of_pairing(notification: Notification, pairing: Pairing) -> bool:
     moment = _moment_of(notification)
     match notification.data["text"]:
         case "proposed":
-            is_open = pairing.is_open_to_acceptance(timezone.now())
-            return is_open and moment == pairing.proposed_time
+            return pairing.is_open_to_acceptance() and moment == pairing.proposed_time
         case "agreed":
             return pairing.is_agreed and moment == pairing.proposed_time
         case "unagreed":

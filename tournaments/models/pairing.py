@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 from games.models import Game
 from tournaments.models.tournament import Entry, Tournament
@@ -71,9 +72,9 @@ class Pairing(models.Model):
     def entries(self) -> list[Entry]:
         return [self.blue, self.red] if self.red else [self.blue]
 
-    def is_open_to_acceptance(self, now: datetime) -> bool:
+    def is_open_to_acceptance(self, now: datetime | None = None) -> bool:
         time = None if self.is_agreed else self.proposed_time
-        return time is not None and now <= time + PUNCTUAL_WITHIN
+        return time is not None and (now or timezone.now()) <= time + PUNCTUAL_WITHIN
 
     def opponent_of(self, entry: Entry) -> Entry | None:
         return self.red if entry == self.blue else self.blue

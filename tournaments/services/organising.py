@@ -55,22 +55,9 @@ def start_at_once(tournament_id: str, organiser: User) -> None:
 
 
 @transaction.atomic
-def set_limits(
-    tournament_id: str,
-    organiser: User,
-    code: str,
-    lowest: int | None,
-    highest: int | None,
-    approves: bool,
-) -> None:
+def set_limits(tournament_id: str, organiser: User, limits: dict[str, object]) -> None:
     """They hold for those who join from now on, and those on rating for everyone at the start."""
     tournament = lifecycle.lock_as_organiser(tournament_id, organiser)
-    limits = {
-        "entry_code": code,
-        "min_rating": lowest,
-        "max_rating": highest,
-        "needs_approval": approves,
-    }
     if Tournament.objects.filter(pk=tournament.pk).exclude(**limits).update(**limits):
         tournament.log.create(kind="limits", actor=organiser)
 

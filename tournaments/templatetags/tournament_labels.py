@@ -1,11 +1,10 @@
 from django import template
-from django.utils import timezone
 
 from accounts.models import User
 from tournaments import labels
 from tournaments.display import PODIUM_PLACES
 from tournaments.formats.results import Format, Result
-from tournaments.models import Pairing, State, Tournament
+from tournaments.models import State, Tournament
 
 MAX_TROPHIES_SHOWN = 30
 
@@ -22,11 +21,6 @@ def kind(tournament: Tournament) -> str:
 @register.filter
 def score(result: str) -> str:
     return str(labels.SCORES[Result(result)]) if result else ""
-
-
-@register.filter
-def is_open_proposal(pairing: Pairing) -> bool:
-    return pairing.is_open_to_acceptance(timezone.now())
 
 
 @register.inclusion_tag("tournaments/trophies.html")

@@ -31,7 +31,7 @@ MAX_PAIRINGS_OFFERED = 1000
 
 
 def _actions(now: datetime) -> dict[str, tuple[type[Form], Callable[..., None]]]:
-    """Each service takes the tournament's id, the organiser, and its form's fields in order."""
+    """Each service takes the tournament's id, the organiser, and the values of its form."""
     return {
         "limits": (forms.LimitsForm, organising.set_limits),
         "approve": (forms.EntryForm, organising.approve),
@@ -68,8 +68,9 @@ def manage(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse
     form = form_class(request.POST)
     if not form.is_valid():
         return render(request, _TEMPLATE, context() | {f"{name}_form": form}, status=400)
+    values = [form.cleaned_data] if name == "limits" else form.cleaned_data.values()
     try:
-        service(found.pk, user, *form.cleaned_data.values())
+        service(found.pk, user, *values)
     except Refusal as refusal:
         return as_page(request, refusal, _TEMPLATE, context() | {f"{name}_form": form})
     messages.info(request, _("Saved."))
