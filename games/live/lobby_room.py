@@ -95,7 +95,6 @@ class LobbyRoom(Room["LobbyConsumer"]):
 class _Query(StrictModel):
     page: str = Field("/", max_length=2000)
     setting: str = Field("", max_length=100)
-    queue: bool = False
 
 
 class LobbyConsumer(ChatConsumer):
@@ -129,4 +128,3 @@ class LobbyConsumer(ChatConsumer):
 
 
 lobby = LobbyRoom.open()
-vars(hub)["lobby"] = lobby

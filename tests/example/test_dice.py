@@ -17,7 +17,10 @@ FILES = ("models.py", "live.py", "urls.py", "templates/dice/table.html", "static
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     settings = {"DJANGO_SETTINGS_MODULE": "tests.example.settings", **NO_RATE_LIMITS}
-    with Server(tmp_path_factory.mktemp("dice"), **settings) as server:
+    server = Server(tmp_path_factory.mktemp("dice"), **settings)
+    # The copied static files would lack the app's.
+    server.copies_migrated_database = False
+    with server:
         yield server
 
 
@@ -26,7 +29,7 @@ def test_the_page_and_all_its_scripts_are_served(server):
     page = http.get("/dice/first/").text
     assert 'id="chat"' in page
     script = re.search(r'src="([^"]+/dice/table\.js)"', page)[1]
-    imported = re.findall(r'from ?"(.+?)"', http.get(script).text)
+    imported = re.findall(r'from "(.+)"', http.get(script).text)
     assert [http.get(urljoin(script, path)).status_code for path in imported] == [200, 200]
 
 
