@@ -41,7 +41,6 @@ class Engine:
         assert process.stdout
         assert process.stderr
         self._process, self._stdin, self._stdout = process, process.stdin, process.stdout
-        self.pid = process.pid
         self._grace_seconds = FIRST_GRACE_SECONDS
         self._stderr_tail = b""
         self._stderr_reader = asyncio.create_task(self._read_stderr(process.stderr))
