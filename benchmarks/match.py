@@ -15,7 +15,7 @@ from benchmarks.programs import Program, record_of
 from kropki.colours import BLUE, RED, ByColour
 from kropki.errors import IllegalMove
 from kropki.grid import Point
-from kropki.notation import read_move, write_point
+from kropki.notation import read_turn, write_point
 from kropki.options import Options, Variant
 from kropki.position import Position, Turn
 from kropki.variants.count import count
@@ -45,12 +45,6 @@ def final_lead(position: Position) -> int | None:
     return None if counted.neutral_points else counted.lead
 
 
-def turn_in(answer: str, position: Position) -> Turn:
-    if answer == "stop":
-        return position.judge_stop(position.to_move)
-    return position.judge_move(position.to_move, *read_move(answer, position.options.variant))
-
-
 def play_game(options: Options, dots: list[Point], programs: ByColour[Program]) -> Outcome:
     position = Position.opening(options, ByColour((), ()), BLUE)
     turns: list[Turn] = []
@@ -61,7 +55,7 @@ def play_game(options: Options, dots: list[Point], programs: ByColour[Program]) 
         else:
             answer = programs.of(mover).move(record_of(options, turns))
         try:
-            turns.append(turn_in(answer, position))
+            turns.append(read_turn(answer, position, mover))
         except IllegalMove as error:
             return Outcome(-1 if mover is BLUE else 1, turns, f" {mover}: {answer}: {error}")
         position = position.after(turns[-1])

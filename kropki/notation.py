@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from string import ascii_letters
 
+from kropki.colours import Colour
 from kropki.errors import BadNotation, RingNotClosed
 from kropki.grid import Point
 from kropki.options import Variant
+from kropki.position import Position, Turn
 from kropki.rings import Ring
 
 _COORDINATES = {letter: line for line, letter in enumerate(ascii_letters)}
@@ -34,6 +36,13 @@ def read_move(text: str, variant: Variant) -> tuple[Point, tuple[Ring, ...]]:
     """Parses a move into its dot and its rings. The rings are ignored except on territory rules."""
     dot, *rings = text.split(".")
     return read_point(dot), tuple(map(read_ring, rings)) if variant is Variant.TERRITORY else ()
+
+
+def read_turn(text: str, position: Position, colour: Colour) -> Turn:
+    """Judges a move's text, or "stop", in a position. Raises `IllegalMove`."""
+    if text == "stop":
+        return position.judge_stop(colour)
+    return position.judge_move(colour, *read_move(text, position.options.variant))
 
 
 def write_point(point: Point) -> str:

@@ -5,13 +5,12 @@ Only `self_play` loads Numba, NumPy and ONNX Runtime.
 """
 
 from kropki.puzzles.goals import Goal, GoalKind
-from kropki.puzzles.judging import STOP, Verdict, hint, judge, solution, write_turn
+from kropki.puzzles.judging import Verdict, hint, judge, solution, write_turn
 from kropki.puzzles.puzzle import BadPuzzle, Puzzle, Theme
 from kropki.puzzles.referees.base import Status
 from kropki.puzzles.shipped import shipped_puzzles
 
 __all__ = [
-    "STOP",
     "BadPuzzle",
     "Goal",
     "GoalKind",

@@ -5,16 +5,13 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from kropki.colours import BLUE
-from kropki.errors import GameOver, OutOfTurn
-from kropki.notation import read_move, write_move
+from kropki.errors import GameOver
+from kropki.notation import read_turn, write_move
 from kropki.position import Position, Stop, Turn
 from kropki.puzzles.goals import Goal
 from kropki.puzzles.puzzle import BadPuzzle, Puzzle
 from kropki.puzzles.referees import referee_for
 from kropki.puzzles.referees.base import Answer, Status
-
-STOP = "stop"
-"""STOP as text. A move's text is that of `kropki.notation`."""
 
 
 class Verdict(NamedTuple):
@@ -28,23 +25,24 @@ class Verdict(NamedTuple):
     moves_left: int
 
 
-def judge(puzzle: Puzzle, moves: Sequence[Turn | str]) -> Verdict:
-    """Judges the last of Blue's turns so far. Red's replies are not among `moves`.
+def judge(puzzle: Puzzle, moves: Sequence[str]) -> Verdict:
+    """Judges the last of Blue's turns so far, given as `read_turn` takes them, without Red's.
 
     Raises `IllegalMove` if a turn is against the rules, or follows a wrong or a solving one.
     """
     verdict = Verdict(Status.RIGHT, (), (), puzzle.position, puzzle.depth)
     for move in moves:
-        verdict = _advance(puzzle.goal, verdict, move)
+        _check_is_open(verdict)
+        verdict = _advance(puzzle.goal, verdict, read_turn(move, verdict.position, BLUE))
     return verdict
 
 
-def hint(puzzle: Puzzle, moves: Sequence[Turn | str] = ()) -> Turn:
+def hint(puzzle: Puzzle, moves: Sequence[str] = ()) -> Turn:
     """Returns a right turn after `moves`. Raises `GameOver` if they have ended the attempt."""
     return _right_turn(puzzle.goal, judge(puzzle, moves))
 
 
-def solution(puzzle: Puzzle, moves: Sequence[Turn | str] = ()) -> tuple[Turn, ...]:
+def solution(puzzle: Puzzle, moves: Sequence[str] = ()) -> tuple[Turn, ...]:
     """Returns both sides' turns from the start to the goal, beginning with the right `moves`."""
     verdict = judge(puzzle, moves)
     while verdict.status is not Status.SOLVED:
@@ -54,12 +52,10 @@ def solution(puzzle: Puzzle, moves: Sequence[Turn | str] = ()) -> tuple[Turn, ..
 
 def write_turn(turn: Turn) -> str:
     """Returns the text that `judge` reads as this turn."""
-    return STOP if isinstance(turn, Stop) else write_move(turn.dot, turn.own_rings)
+    return "stop" if isinstance(turn, Stop) else write_move(turn.dot, turn.own_rings)
 
 
-def _advance(goal: Goal, before: Verdict, move: Turn | str) -> Verdict:
-    _check_is_open(before)
-    turn = _legal_turn(before.position, move)
+def _advance(goal: Goal, before: Verdict, turn: Turn) -> Verdict:
     status, answer, _ = _answer(goal, before.position, turn, before.moves_left)
     position = reduce(Position.after, (turn, *answer), before.position)
     played = (*before.played, *before.answer, turn)
@@ -76,16 +72,6 @@ def _right_turn(goal: Goal, verdict: Verdict) -> Turn:
 def _check_is_open(verdict: Verdict) -> None:
     if verdict.status is not Status.RIGHT:
         raise GameOver
-
-
-def _legal_turn(position: Position, move: Turn | str) -> Turn:
-    if not isinstance(move, str) and move.colour is not BLUE:
-        raise OutOfTurn
-    if isinstance(move, Stop) or move == STOP:
-        return position.judge_stop(BLUE)
-    if isinstance(move, str):
-        return position.judge_move(BLUE, *read_move(move, position.options.variant))
-    return position.judge_move(BLUE, move.dot, move.own_rings)
 
 
 # Each call replays the whole attempt, whose earlier moves were judged a moment ago.

@@ -6,7 +6,7 @@ outside a relevance zone.
 """
 
 from collections.abc import Iterator
-from enum import Enum
+from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class TooComplex(Exception):
     """The search has used up its nodes."""
 
 
-class Side(Enum):
+class Side(StrEnum):
     ATTACKER = "attacker"
     DEFENDER = "defender"
 
@@ -49,38 +49,28 @@ class Search:
         self.timed = timed
         self.nodes = 0
         self._max_nodes = max_nodes
-        self._attacks: dict[tuple[Fight, int], _Outcome] = {}
-        self._defences: dict[tuple[Fight, int], _Outcome] = {}
+        self._known: dict[tuple[Fight, Side, int], _Outcome] = {}
         self._attack_cost = int(timed is Side.ATTACKER)
         self._defence_cost = int(timed is Side.DEFENDER)
         self._killers: dict[int, PointSet] = {}
 
     def winning_move(self, fight: Fight, side: Side, left: int) -> PointSet:
         """Returns a move with which `side` wins an undecided fight, or the empty set."""
-        search = self._attack if side is Side.ATTACKER else self._defend
-        return search(fight, left).move
+        return self._solve(fight, side, left).move
 
     def moves_needed(self, fight: Fight, most: int) -> int | None:
         """The fewest moves in which the timed side, moving first, wins, if `most` are enough."""
         wins = (left for left in range(1, most + 1) if self.winning_move(fight, self.timed, left))
         return next(wins, None)
 
-    def _attack(self, fight: Fight, left: int) -> _Outcome:
-        if (known := self._attacks.get((fight, left))) is None:
-            self._count_node()
-            known = self._attacks[fight, left] = self._search_attacks(fight, left)
+    def _solve(self, fight: Fight, mover: Side, left: int) -> _Outcome:
+        if (known := self._known.get((fight, mover, left))) is None:
+            self.nodes += 1
+            if self.nodes > self._max_nodes:
+                raise TooComplex
+            search = self._search_attacks if mover is Side.ATTACKER else self._search_defences
+            known = self._known[fight, mover, left] = search(fight, left)
         return known
-
-    def _defend(self, fight: Fight, left: int) -> _Outcome:
-        if (known := self._defences.get((fight, left))) is None:
-            self._count_node()
-            known = self._defences[fight, left] = self._search_defences(fight, left)
-        return known
-
-    def _count_node(self) -> None:
-        self.nodes += 1
-        if self.nodes > self._max_nodes:
-            raise TooComplex
 
     def _search_attacks(self, fight: Fight, left: int) -> _Outcome:
         paths = fight.paths()
@@ -112,7 +102,7 @@ class Search:
         for tier in (killer, on_paths & liberties, on_paths & near, near, on_paths, grid.all):
             while dot := lowest_bit(untried & tier):
                 after = fight.after_attack(dot)
-                defence = self._defend(after, left - self._attack_cost)
+                defence = self._solve(after, Side.DEFENDER, left - self._attack_cost)
                 # A dot put in a pool closes it, and the realm may connect the target.
                 was_trapped = not after.attackers & dot
                 if not defence.move and not (was_trapped and after.is_connected()):
@@ -131,7 +121,7 @@ class Search:
             return _Outcome(shortest, shortest)
         for dot in self._defences_to_try(fight, left, shortest):
             after = fight.after_defence(dot)
-            attack = self._attack(after, left - self._defence_cost)
+            attack = self._solve(after, Side.ATTACKER, left - self._defence_cost)
             if not attack.move:
                 # A capture depends on dots that the attacker might take first, from anywhere.
                 has_captured = after.attackers != fight.attackers

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from kropki import Point, errors
-from kropki.position import Move, Stop
+from kropki.notation import write_point
+from kropki.position import Stop
 from kropki.puzzles import Status, hint, judge, solution, write_turn
 from tests.puzzles import examples
 from tests.puzzles.examples import CLOSE, EDGE, LADDER, NET, SAFE_STOP, SAVE, UNSAFE_STOP
@@ -19,8 +20,8 @@ def text(turns):
 
 
 def right_dots(puzzle):
-    moves = (puzzle.position.judge_move(BLUE, dot) for dot in free_points(puzzle.position))
-    return text(move for move in moves if judge(puzzle, [move]).status is not Status.WRONG)
+    moves = map(write_point, free_points(puzzle.position))
+    return " ".join(move for move in moves if judge(puzzle, [move]).status is not Status.WRONG)
 
 
 def test_a_right_move_gets_one_reply_and_the_last_one_solves():
@@ -54,7 +55,7 @@ def test_a_net_holds_where_a_threat_does_not():
 
 
 def test_a_double_threat_reaches_the_edge():
-    end = judge(EDGE, solution(EDGE)[::2])
+    end = judge(EDGE, text(solution(EDGE)[::2]).split())
     assert end.status is Status.SOLVED
     assert Contest.of(EDGE).winner_now(end.position, left=0) is BLUE
 
@@ -63,7 +64,7 @@ def test_a_failed_rescue_is_played_out_to_the_capture():
     verdict = judge(SAVE, ["aa"])
     assert verdict.status is Status.WRONG
     assert Contest.of(SAVE).winner_now(verdict.position, left=1) is RED
-    assert judge(SAVE, [hint(SAVE)]).status is Status.SOLVED
+    assert judge(SAVE, [write_turn(hint(SAVE))]).status is Status.SOLVED
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,6 @@ def test_hints_go_on_from_the_moves_so_far():
         (LADDER, ["gf", "fe"], errors.PointTaken),
         (LADDER, ["stop"], errors.StopNotInRules),
         (LADDER, ["aa", "gf"], errors.GameOver),
-        (LADDER, [Move(RED, Point(6, 5))], errors.OutOfTurn),
         (CLOSE, ["aa.cbdccdbccb"], errors.RingNeedsOwnDots),
         (SAFE_STOP, ["stop", "aa"], errors.GameOver),
     ],

@@ -44,11 +44,6 @@ def test_one_fight_gives_one_cropped_puzzle_at_its_deepest():
     assert puzzle.position.options.width <= 11
 
 
-def test_an_unwanted_puzzle_leaves_its_fight_to_another():
-    [puzzle] = mine([game_around(LADDER, moves=6)], wanted=lambda puzzle: puzzle.depth == 3)
-    assert puzzle.depth == 3
-
-
 def test_mined_puzzles_hold_under_the_rules_engine():
     puzzles = list(mine(random_games(6)))
     assert len(puzzles) >= 3

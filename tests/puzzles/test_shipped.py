@@ -10,6 +10,7 @@ import pytest
 from kropki.position import Stop
 from kropki.puzzles import GoalKind, Status, Theme, hint, judge, shipped_puzzles, solution
 from kropki.puzzles.cropping import MAX_SIDE
+from kropki.puzzles.judging import write_turn
 from kropki.puzzles.proving import prove
 from kropki.puzzles.puzzle import MAX_DEPTH
 from kropki.puzzles.referees import referee_for
@@ -100,7 +101,7 @@ def test_the_rules_engine_proves_a_deeper_puzzle_against_every_defence(puzzle):
 @for_each(sample([each for each in PUZZLES if each.depth <= 3], each=2))
 def test_the_rules_engine_agrees_with_the_verdict_on_every_first_turn(puzzle):
     for turn in referee_for(puzzle.goal).turns(puzzle.position):
-        verdict = judge(puzzle, [turn])
+        verdict = judge(puzzle, [write_turn(turn)])
         assert replay(puzzle.position, (turn, *verdict.answer)) == verdict.position
         if verdict.status is Status.WRONG and puzzle.goal.target:
             after, left = puzzle.position.after(turn), moves_after_first(puzzle.goal)

@@ -13,14 +13,13 @@ from kropki.puzzles.goals import Goal, GoalKind
 from kropki.puzzles.proving import MIN_FREE_ON_EDGE, has_unclosed_pool
 from kropki.puzzles.puzzle import Puzzle, Theme
 from kropki.puzzles.referees.closing import best_reply, closing_all
-from kropki.puzzles.scouts.base import Candidate
 from kropki.variants.hints import hints
 
 _MAX_SIDE = 9
 _MIN_LOOSE_DOTS = 2
 
 
-def closings(board: Board, near: PointSet) -> Iterator[Candidate]:
+def closings(board: Board, near: PointSet) -> Iterator[tuple[Puzzle, Window]]:
     """Yields positions in which a worse closing takes some of the same dots, or as many."""
     window = Window.around(board.grid.points(near)).grown(board, _MAX_SIDE, _MAX_SIDE)
     if not window:
@@ -29,10 +28,10 @@ def closings(board: Board, near: PointSet) -> Iterator[Candidate]:
         position = window.crop(board, solver, Variant.TERRITORY)
         if lead := _lead_worth_finding(position):
             goal = Goal(GoalKind.LEAD, amount=lead)
-            yield Candidate(Puzzle(Theme.CLOSE, goal, position), window)
+            yield Puzzle(Theme.CLOSE, goal, position), window
 
 
-def stops(board: Board, near: PointSet) -> Iterator[Candidate]:
+def stops(board: Board, near: PointSet) -> Iterator[tuple[Puzzle, Window]]:
     """Yields positions in which STOP is safe, or nearly, thanks to a pool that touches `near`."""
     for solver in Colour:
         for pool in pools_holding(board.grid, board.live(solver), near & board.free):
@@ -40,7 +39,7 @@ def stops(board: Board, near: PointSet) -> Iterator[Candidate]:
                 if window := Window.around(board.grid.points(pool)).grown(board, margin, _MAX_SIDE):
                     position = window.crop(board, solver, Variant.NO_TERRITORY)
                     if _is_stop_in_doubt(position):
-                        yield Candidate(Puzzle(Theme.STOP, Goal(GoalKind.STOP), position), window)
+                        yield Puzzle(Theme.STOP, Goal(GoalKind.STOP), position), window
 
 
 def _lead_worth_finding(position: Position) -> int:

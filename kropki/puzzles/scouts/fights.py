@@ -17,7 +17,6 @@ from kropki.puzzles.lines import winning_line
 from kropki.puzzles.proving import MAX_RIGHT_FIRST_MOVES, has_unclosed_pool
 from kropki.puzzles.puzzle import MAX_DEPTH, Puzzle, Theme
 from kropki.puzzles.referees.fighting import moves_at
-from kropki.puzzles.scouts.base import Candidate
 from kropki.puzzles.search import ForcingSearch, Search, Side, TooComplex
 from kropki.puzzles.themes import theme_of
 
@@ -30,7 +29,7 @@ _SAVE_MARGIN = 2
 """A saving move must hold for this many moves more than the goal asks, or it only delays."""
 
 
-def captures(board: Board, near: PointSet) -> Iterator[Candidate]:
+def captures(board: Board, near: PointSet) -> Iterator[tuple[Puzzle, Window]]:
     """Yields the captures of groups that touch `near`, and the rescues of the same groups."""
     for defender, target in _groups(board, near):
         if not (area := _capture_area(board, defender, target)):
@@ -43,7 +42,7 @@ def captures(board: Board, near: PointSet) -> Iterator[Candidate]:
                     yield from _rescue(board, defender, target, window)
 
 
-def connections(board: Board, near: PointSet) -> Iterator[Candidate]:
+def connections(board: Board, near: PointSet) -> Iterator[tuple[Puzzle, Window]]:
     """Yields the ways to the edge of groups that touch `near`."""
     for defender, target in _groups(board, near):
         window = Window.around(target).grown(board, 3, max_side=9)
@@ -53,7 +52,7 @@ def connections(board: Board, near: PointSet) -> Iterator[Candidate]:
                 depth = Search(Side.DEFENDER, _SCOUT_NODES).moves_needed(fight, _EDGE_DEPTHS[-1])
                 if depth and depth in _EDGE_DEPTHS:
                     goal = Goal(GoalKind.CONNECT, depth, _target_of(fight))
-                    yield Candidate(Puzzle(Theme.EDGE, goal, position), window)
+                    yield Puzzle(Theme.EDGE, goal, position), window
 
 
 def _groups(board: Board, near: PointSet) -> Iterator[tuple[Colour, list[Point]]]:
@@ -99,22 +98,21 @@ def _capture_area(board: Board, defender: Colour, target: list[Point]) -> Window
 
 def _capture(
     board: Board, defender: Colour, target: list[Point], window: Window
-) -> Iterator[Candidate]:
+) -> Iterator[tuple[Puzzle, Window]]:
     if cropped := _crop(board, window, defender, target, RED):
         position, fight = cropped
         if depth := Search(Side.ATTACKER).moves_needed(fight, MAX_DEPTH):
-            puzzle = Puzzle(
-                Theme.CAPTURE, Goal(GoalKind.CAPTURE, depth, _target_of(fight)), position
-            )
+            goal = Goal(GoalKind.CAPTURE, depth, _target_of(fight))
+            puzzle = Puzzle(Theme.CAPTURE, goal, position)
             theme = theme_of(puzzle)
             # One dot with one open way out is no puzzle.
             if depth > 1 or len(target) > 1 or theme is Theme.POOL:
-                yield Candidate(replace(puzzle, theme=theme), window)
+                yield replace(puzzle, theme=theme), window
 
 
 def _rescue(
     board: Board, defender: Colour, target: list[Point], window: Window
-) -> Iterator[Candidate]:
+) -> Iterator[tuple[Puzzle, Window]]:
     if not (cropped := _crop(board, window, defender, target, BLUE)):
         return
     position, fight = cropped
@@ -132,7 +130,7 @@ def _rescue(
             and _saving_moves(search, fight, saving, horizon + _SAVE_MARGIN) == saving
         ):
             goal = Goal(GoalKind.SAVE, 1, _target_of(fight), horizon)
-            yield Candidate(Puzzle(Theme.SAVE, goal, position), window)
+            yield Puzzle(Theme.SAVE, goal, position), window
             return
 
 
