@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from kropki.colours import BLUE
 from kropki.computer.boards import board_to_search, point_at
 from kropki.computer.core.board import EMPTY, Board, copy_board
 from kropki.computer.core.moves import close_remaining_pools, play
 from kropki.computer.core.threats import MIN_CAPTURE_CLASS
+from kropki.computer.stopping import lead_of
 from kropki.grid import Point
 from kropki.options import Variant
 from kropki.pools import all_pools
@@ -47,7 +47,7 @@ def line_from(position: Position, points: Sequence[int]) -> tuple[Move, ...]:
 def _captives_for_instant_win(position: Position, dot: Point, after: Board) -> list[Point]:
     """Returns all the dots that the mover can capture, if either side is near an instant win."""
     mover, board = position.to_move, position.board.with_dot(position.to_move, dot)
-    lead = board.score.lead if mover is BLUE else -board.score.lead
+    lead = lead_of(mover, board)
     own, enemy = board.live(mover), board.live(mover.opponent)
     closable, endangered = all_pools(board.grid, own) & enemy, all_pools(board.grid, enemy) & own
     captures = after.threat[after.to_move] >= MIN_CAPTURE_CLASS

@@ -28,8 +28,6 @@ class Thought(NamedTuple):
     wants_count: bool
     """Whether to propose the count after the move, or on old standard rules the end."""
     resigns: bool
-    spread: float = 1.0
-    """The standard deviation of the final margin, in dots."""
     stops: bool = False
     """Whether to press STOP in place of the move."""
     win_chance: float = 0.5

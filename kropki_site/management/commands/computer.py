@@ -5,33 +5,18 @@ import time
 from argparse import ArgumentParser
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from kropki.colours import Colour
 from kropki.computer.installation import NOT_INSTALLED, is_installed
 from kropki.computer.reviewing import Estimate
-from kropki.computer.thought import DEFAULT_SECONDS, LEVELS, Thought
-from kropki.grid import Point
+from kropki.computer.thought import DEFAULT_SECONDS, LEVELS
 from kropki.notation import write_move
-from kropki.position import Position
 from kropki.sgf.errors import BadRecord
 from kropki.sgf.properties import MOVE_TIME
 from kropki.sgf.record import Record, read
 from runtime.arguments import SEED, Between, add_encoding_option
-
-
-class UnplayableRecord(ValueError):
-    pass
-
-
-class Question(NamedTuple):
-    position: Position
-    recent: list[Point]
-    komi: float
-    seconds: float
-    """What the record's MT allows for this move."""
 
 
 class Command(BaseCommand):
@@ -57,66 +42,53 @@ class Command(BaseCommand):
         )
         add_encoding_option(parser)
 
-    def handle(self, *args: Any, level: int, seconds: float | None, **options: Any) -> None:
+    def handle(self, *args: Any, **options: Any) -> None:
         if not is_installed():
             raise CommandError(NOT_INSTALLED)
-        if seconds is None:
-            seconds = DEFAULT_SECONDS[level]
-        from kropki.computer.player import think
-
-        clock = time.process_time if options["cpu_time"] else time.monotonic
         for line in sys.stdin.buffer:
-            try:
-                position, dots, komi, allowed = _read_question(line, options["encoding"])
-            except UnplayableRecord as error:
-                answer: dict[str, object] = {"error": str(error)}
-                text = f"error: {error}"
-            else:
-                # With one seed for every move, a careless level would be careless at all or none.
-                seed = None if options["seed"] is None else hash((options["seed"], *dots))
-                thought = think(
-                    position,
-                    dots,
-                    level=level,
-                    seconds=min(seconds, allowed),
-                    seed=seed,
-                    clock=clock,
-                    komi=komi,
-                )
-                text = _move_text(thought)
-                answer = {"move": text, **_blue_estimates(thought, position.to_move)}
+            answer = _answer(line, options)
+            text = f"error: {answer['error']}" if "error" in answer else answer["move"]
             self.stdout.write(json.dumps(answer) if options["json"] else text)
             self.stdout.flush()
 
 
-def _read_question(line: bytes, encoding: str | None) -> Question:
-    record, *others = read(line, encoding)
+def _answer(line: bytes, options: dict[str, Any]) -> dict[str, Any]:
+    from kropki.computer.player import think
+
+    record, *others = read(line, options["encoding"])
     if isinstance(record, BadRecord):
-        raise UnplayableRecord(record)
+        return {"error": str(record)}
     if others:
-        raise UnplayableRecord("A line must hold one record.")
-    options = replace(record.final.options, instant_win=record.instant_win)
-    position = replace(record.final, options=options)
+        return {"error": "A line must hold one record."}
+    rules = replace(record.final.options, instant_win=record.instant_win)
+    position = replace(record.final, options=rules)
     if position.result or record.result not in (None, "?"):
-        raise UnplayableRecord("The game is over.")
-    tree = record.tree
-    return Question(
-        position, tree.recent_dots(tree.main_line()[-1]), tree.komi, _seconds_in(record)
+        return {"error": "The game is over."}
+
+    tree, level = record.tree, options["level"]
+    dots = tree.recent_dots(tree.main_line()[-1])
+    thought = think(
+        position,
+        dots,
+        level=level,
+        seconds=min(options["seconds"] or DEFAULT_SECONDS[level], _seconds_in(record)),
+        # With one seed for every move, a careless level would be careless at all or none.
+        seed=None if options["seed"] is None else hash((options["seed"], *dots)),
+        clock=time.process_time if options["cpu_time"] else time.monotonic,
+        komi=tree.komi,
     )
+    move = thought.candidates[0].move
+    lead, win_chance = Estimate.of(thought, position.to_move)
+    return {
+        "move": "stop" if thought.stops else write_move(move.dot, move.own_rings),
+        "win_chance": round(win_chance, 3),
+        "lead": round(lead, 1),
+    }
 
 
 def _seconds_in(record: Record) -> float:
+    """Returns what the record's MT allows for this move."""
     with suppress(ValueError):
         if (seconds := float(record.root.value(MOVE_TIME))) > 0:
             return seconds
     return math.inf
-
-
-def _move_text(thought: Thought) -> str:
-    move = thought.candidates[0].move
-    return "stop" if thought.stops else write_move(move.dot, move.own_rings)
-
-
-def _blue_estimates(thought: Thought, mover: Colour) -> dict[str, float]:
-    lead, win_chance = Estimate.of(thought, mover)
-    return {"win_chance": round(win_chance, 3), "lead": round(lead, 1)}
