@@ -26,24 +26,20 @@ def main(database: str) -> bool:
     from games.models import Game
 
     template_id = _played_game()
-    targets, times = [], []
+    times, peaks = [], []
     for size, exported in ((FEW_GAMES, SMALL_EXPORT_GAMES), (MANY_GAMES, BIG_EXPORT_GAMES)):
         _add_copies(template_id, Game.objects.count(), size)
-        times.append(_time_pages(size) | {"export": _peak_while_exporting(template_id, exported)})
-    for name, many in times[1].items():
-        few = times[0][name]
-        if name == "export":
-            sizes = f"{BIG_EXPORT_GAMES} against {SMALL_EXPORT_GAMES}"
-            measure = f"{database}: peak memory exporting {sizes}"
-            targets.append(
-                report(measure, many / few, 1.2, f"{many / 1e6:.2f} and {few / 1e6:.2f} MB")
-            )
-        else:
-            measure = f"{database}: {name}, {MANY_GAMES} games against {FEW_GAMES}"
-            targets.append(
-                report(measure, many / few, 2, f"{many * 1e3:.1f} and {few * 1e3:.1f} ms")
-            )
-    return all(targets)
+        times.append(_time_pages(size))
+        peaks.append(_peak_while_exporting(template_id, exported))
+    are_met = []
+    for name, few in times[0].items():
+        many = times[1][name]
+        measure = f"{database}: {name}, {MANY_GAMES} games against {FEW_GAMES}"
+        are_met.append(report(measure, many / few, 2, f"{many * 1e3:.1f} and {few * 1e3:.1f} ms"))
+    small, big = peaks
+    measure = f"{database}: peak memory exporting {BIG_EXPORT_GAMES} against {SMALL_EXPORT_GAMES}"
+    are_met.append(report(measure, big / small, 1.2, f"{big / 1e6:.2f} and {small / 1e6:.2f} MB"))
+    return all(are_met)
 
 
 def _time_pages(size: int) -> dict[str, float]:

@@ -3,7 +3,6 @@
 import os
 import signal
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,21 +18,12 @@ def start_worker() -> None:
     compile_all()
 
 
-class Run(NamedTuple):
-    folder: Path
-
-    @property
-    def checkpoint(self) -> Path:
-        return self.folder / "checkpoint.pt"
-
-    @property
-    def latest(self) -> Path:
+class Run:
+    def __init__(self, folder: Path) -> None:
+        self.checkpoint = folder / "checkpoint.pt"
+        self.games = folder / "games"
+        self.latest = folder / "latest.onnx"
         """The network that self-play uses."""
-        return self.folder / "latest.onnx"
-
-    @property
-    def games(self) -> Path:
-        return self.folder / "games"
 
     def game_files(self) -> list[Path]:
         """Returns the games, oldest first."""
