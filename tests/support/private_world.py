@@ -1,0 +1,147 @@
+"""The people and the private things that `access_table.py` asks about."""
+
+from dataclasses import dataclass
+
+from django.test import Client
+from django.utils import timezone
+
+from accounts import links
+from accounts.models import User
+from accounts.services import identity
+from games.history.dumps import Dump
+from games.history.trees import tree_of
+from games.lobby import invitations
+from games.play.presence import room_of
+from kropki import Options
+from kropki.clock import TimeControl
+from kropki.tree_json import packed, tree_json
+from players.models import Profile, Report, Sanction
+from runtime import timestamps
+from studies import services as studies
+from tests.support.access_table import ROLES
+from tests.support.api import new_account, token_for
+from tests.support.chat import post_line
+from tests.support.diagrams import BLUE, NO_TERRITORY
+from tests.support.matches import Match
+from tests.support.puzzles import TWO_WAYS, add_to_site
+from tests.support.tournaments import Cup
+from tournaments.services import organising
+
+
+@dataclass
+class World:
+    places: dict
+    """What fills the braces in the table's addresses."""
+    secrets: dict
+    """Maps each of the table's letters to the texts that would give such a thing away."""
+    sessions: dict
+    tokens: dict
+    tree: dict
+
+    def given_away(self, answer, address):
+        return "".join(
+            letter
+            for letter, texts in self.secrets.items()
+            if any(text in answer and text not in address for text in texts)
+        )
+
+
+def build(is_private=True):
+    people = {nick: User.objects.create(nick=nick) for nick in (*ROLES[2:], "rival")}
+    people["guest"] = identity.create_guest()
+    clients = {role: Client(HTTP_HOST="localhost") for role in people}
+    for role, client in clients.items():
+        client.force_login(people[role])
+    tokens = _tokens()
+    User.objects.filter(nick="staff").update(is_staff=True)
+    User.objects.filter(nick="banned").update(is_banned=True)
+    User.objects.filter(nick="rival").update(unconfirmed_email="a@example.org")
+    player, rival = people["player"], people["rival"]
+    Profile.objects.create(user=player, avatar=b"picture", avatar_digest="1")
+
+    tournaments, pairing, paired = _tournaments(player, is_private)
+    matches = _matches(player, rival, is_private)
+    record = {"text": "(;GM[40]SZ[9]PB[Tajemnica])"}
+    games = {name: match.id for name, match in matches.items()} | {
+        "paired": paired,
+        "imported": clients["player"].post("/games/import/", record).url.split("/")[2],
+    }
+    invited, games["of_invitation"] = _invitations(player, rival, is_private)
+    tree = tree_of(matches["game"].game)
+    study = studies.create(player, "Zasadzka", packed(tree)).pk
+    dump = Dump(timezone.now().date().replace(day=1))
+    dump.write()
+
+    def said(text, key, author=rival):
+        return f"{key}/{post_line(author.pk, key, text).pk}"
+
+    said("szach", room_of(games["live"]))
+    said("narada", tournaments["taken_down"].stored.room, User.objects.get(nick="staff"))
+    places = {
+        **games,
+        **invited,
+        **{name: cup.id for name, cup in tournaments.items()},
+        "sent": invitations.invite(player, Options(), None).pk,
+        "pair": pairing.get_absolute_url(),
+        "study": study,
+        "lobby_line": said("hej", "lobby"),
+        "table_line": said("szept", room_of(games["game"])),
+        "tournament_line": said("narada", tournaments["open"].stored.room),
+        "pair_line": said("umowa", pairing.room, User.objects.get(nick="P1")),
+        "dump": dump.path.name,
+        "puzzle": add_to_site(TWO_WAYS),
+        "rival": rival.pk,
+        "report": Report.objects.create(accused=rival, reason="other").pk,
+        "sanction": Sanction.objects.create(target=rival, kind="mute").pk,
+        "confirmation": links.confirmation_path(User.objects.get(nick="rival")),
+        "reset": links.reset_path(rival),
+    }
+    secrets = {
+        "g": [*games.values(), "SZ[13:11]", "Tajemnica", "szach", "szept"],
+        "i": [*invited.values()],
+        "t": [*(cup.id for cup in tournaments.values()), "Konklawe", "narada"],
+        "p": ["umowa"],
+        "s": [study, "Zasadzka"],
+    }
+    sessions = {role: client.cookies["sessionid"].value for role, client in clients.items()}
+    return World(places, secrets, sessions, tokens, tree_json(tree))
+
+
+def _tokens():
+    return {
+        **{scope: token_for("player", scope) for scope in ("read", "play", "organise")},
+        **{nick: token_for(nick) for nick in ("banned", "member", "staff")},
+        "member organise": token_for("member", "organise"),
+        "bot": new_account("bot", is_bot=True),
+        "wrong": "kropki_wrong",
+    }
+
+
+def _matches(player, rival, is_private):
+    terms = {"now": timestamps.now_ms(), "is_private": is_private, "width": 13, "height": 11}
+    return {
+        "game": Match(player, rival, NO_TERRITORY, **terms).play("aa bb").won_by(BLUE),
+        "live": Match(player, rival, **terms).play("aa bb"),
+        "correspondence": Match(player, rival, control=TimeControl.correspondence(1), **terms),
+    }
+
+
+def _invitations(player, rival, is_private):
+    control = TimeControl.correspondence(1)
+    accepted = invitations.invite(rival, Options(), control, is_private=is_private)
+    game = invitations.accept(accepted.pk, player)
+    received = invitations.invite(rival, Options(), None, invitee=player)
+    return {"accepted": accepted.pk, "received": received.pk}, game.pk
+
+
+def _tournaments(player, is_private):
+    """Returns them, one of the player's pairings that waits for a time, and a finished game."""
+    terms = {"name": "Konklawe", "private": "on" if is_private else ""}
+    cups = {name: Cup(player, 2, **terms) for name in ("open", "running", "taken_down")}
+    paired = cups["running"].start().win("P1").id
+    staff = User.objects.get(nick="staff")
+    organising.take_down(cups["taken_down"].id, staff, timezone.now())
+    cups["appointed"] = Cup(player, 1, pace="appointment", **terms)
+    cups["appointed"].join("player")
+    [pairing] = cups["appointed"].start().undecided()
+    return cups, pairing, paired
