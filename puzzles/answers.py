@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from kropki import puzzles as engine
 from kropki.position import Turn
+from kropki.puzzles import judging
 from kropki.puzzles.puzzle import MAX_DEPTH
 from kropki.tree_json import step_json
 from kropki.tree_wire import StepJson
@@ -17,7 +17,7 @@ from runtime.json_input import StrictModel
 
 class Question(StrictModel):
     moves: list[Annotated[str, Field(max_length=1000)]] = Field([], max_length=MAX_DEPTH)
-    """Blue's turns so far, as `kropki.puzzles.judge` reads them."""
+    """Blue's turns so far, as `judging.judge` reads them."""
     asks_for: Literal["verdict", "hint", "solution"] = "verdict"
     is_clean: bool = False
     """Whether this attempt has had no mistake and no help."""
@@ -30,14 +30,14 @@ def answer(puzzle: Puzzle, question: Question) -> PuzzleAnswer:
     """
     if question.asks_for == "verdict" and not question.moves:
         raise ValueError("there is no move to judge")
-    verdict = engine.judge(puzzle.problem, question.moves)
+    verdict = judging.judge(puzzle.problem, question.moves)
     if question.asks_for == "verdict":
         return {"status": verdict.status, "steps": _steps(puzzle, verdict.played, verdict.answer)}
     done = verdict.played + verdict.answer
     if question.asks_for == "hint":
-        shown: Sequence[Turn] = [engine.hint(puzzle.problem, question.moves)]
+        shown: Sequence[Turn] = [judging.hint(puzzle.problem, question.moves)]
     else:
-        shown = engine.solution(puzzle.problem, question.moves)[len(done) :]
+        shown = judging.solution(puzzle.problem, question.moves)[len(done) :]
     return {"status": "shown", "steps": _steps(puzzle, done, shown)}
 
 

@@ -1,7 +1,7 @@
 from django.http import Http404, HttpRequest
 from ninja import Field, Router, Schema
 
-from kropki.puzzles import Theme
+from kropki.puzzles.puzzle import Theme
 from kropki.serial import Json
 from puzzles.models import Puzzle
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from kropki.puzzles import Theme
+from kropki.puzzles.puzzle import Theme
 
 
 class ThemeLabel(NamedTuple):

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from games.ratings.models import Rated
-from kropki import puzzles as engine
+from kropki.puzzles.puzzle import Puzzle as Problem
 
 _FIRST_DEVIATION = 200
 """A puzzle's first rating is a guess from its depth, which is better than no guess."""
@@ -29,7 +29,7 @@ class PuzzleQuerySet(models.QuerySet["Puzzle"]):
 class Puzzle(Rated):
     id = models.CharField(primary_key=True, max_length=16)
     text = models.TextField()
-    """As `kropki.puzzles.Puzzle.as_text` writes it."""
+    """As `Problem.as_text` writes it."""
     theme = models.CharField(max_length=16)
     depth = models.PositiveSmallIntegerField()
     is_shipped = models.BooleanField(default=False)
@@ -43,15 +43,15 @@ class Puzzle(Rated):
         return reverse("puzzles:puzzle", args=[self.id])
 
     @cached_property
-    def problem(self) -> engine.Puzzle:
-        return engine.Puzzle.from_text(self.text)
+    def problem(self) -> Problem:
+        return Problem.from_text(self.text)
 
     @property
     def goal(self) -> str:
         return self.problem.goal.sentence.render(gettext)
 
 
-def store(problems: Iterable[engine.Puzzle]) -> None:
+def store(problems: Iterable[Problem]) -> None:
     """Adds those that are new."""
     rows = (
         Puzzle(

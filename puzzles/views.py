@@ -8,7 +8,8 @@ from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
 from accounts.ajax import ajax_view
-from kropki.puzzles import Status, Theme
+from kropki.puzzles.puzzle import Theme
+from kropki.puzzles.referees.base import Status
 from kropki.serial import Json
 from kropki.tree_json import tree_json
 from puzzles import answers, stream

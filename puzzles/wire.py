@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from kropki.puzzles import Status
+from kropki.puzzles.referees.base import Status
 from kropki.tree_wire import StepJson, TreeJson
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from kropki.colours import BLUE
 from kropki.errors import GameOver
-from kropki.notation import read_turn, write_move
-from kropki.position import Position, Stop, Turn
+from kropki.notation import read_turn
+from kropki.position import Position, Turn
 from kropki.puzzles.goals import Goal
 from kropki.puzzles.puzzle import BadPuzzle, Puzzle
 from kropki.puzzles.referees import referee_for
@@ -48,11 +48,6 @@ def solution(puzzle: Puzzle, moves: Sequence[str] = ()) -> tuple[Turn, ...]:
     while verdict.status is not Status.SOLVED:
         verdict = _advance(puzzle.goal, verdict, _right_turn(puzzle.goal, verdict))
     return verdict.played + verdict.answer
-
-
-def write_turn(turn: Turn) -> str:
-    """Returns the text that `judge` reads as this turn."""
-    return "stop" if isinstance(turn, Stop) else write_move(turn.dot, turn.own_rings)
 
 
 def _advance(goal: Goal, before: Verdict, turn: Turn) -> Verdict:

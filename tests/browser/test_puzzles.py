@@ -6,9 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from kropki.notation import write_point
-from kropki.puzzles import Theme, hint, shipped_puzzles
+from kropki.puzzles.judging import hint
+from kropki.puzzles.puzzle import Theme
 from tests.browser.player import PHONE
 from tests.browser.studying import pick
+from tests.puzzles.shipped import shipped_puzzles
 from tests.support.puzzles import TWO_MOVES, add_to_site
 
 

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from kropki.puzzles import shipped_puzzles
 from tests.browser.player import PHONE
+from tests.puzzles.shipped import shipped_puzzles
 from tests.support.puzzles import add_to_site
 
 COMMENT = "A long comment on this move, which runs on. " * 6

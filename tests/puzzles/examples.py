@@ -1,6 +1,6 @@
 """Puzzles drawn as diagrams. Capitals are the target."""
 
-from kropki.puzzles import Puzzle
+from kropki.puzzles.puzzle import Puzzle
 
 
 def puzzle_from(heading, diagram):

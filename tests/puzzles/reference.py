@@ -8,11 +8,18 @@ from itertools import islice
 
 from kropki.colours import BLUE, RED
 from kropki.grid import bits
+from kropki.notation import write_move
 from kropki.pools import all_pools
 from kropki.position import Stop
-from kropki.puzzles import GoalKind, hint, shipped_puzzles
 from kropki.puzzles.fight import Fight
+from kropki.puzzles.goals import GoalKind
+from kropki.puzzles.judging import hint
 from kropki.puzzles.search import Search, Side
+from tests.puzzles.shipped import shipped_puzzles
+
+
+def write_turn(turn):
+    return "stop" if isinstance(turn, Stop) else write_move(turn.dot, turn.own_rings)
 
 
 def free_points(position):

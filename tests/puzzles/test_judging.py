@@ -8,10 +8,11 @@ import pytest
 from kropki import Point, errors
 from kropki.notation import write_point
 from kropki.position import Stop
-from kropki.puzzles import Status, hint, judge, solution, write_turn
+from kropki.puzzles.judging import hint, judge, solution
+from kropki.puzzles.referees.base import Status
 from tests.puzzles import examples
 from tests.puzzles.examples import CLOSE, EDGE, LADDER, NET, SAFE_STOP, SAVE, UNSAFE_STOP
-from tests.puzzles.reference import Contest, free_points
+from tests.puzzles.reference import Contest, free_points, write_turn
 from tests.support.diagrams import BLUE, RED
 
 

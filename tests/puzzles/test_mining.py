@@ -6,9 +6,11 @@ from random import Random
 from kropki import Point
 from kropki.computer.thought import Candidate, Thought
 from kropki.notation import write_point
-from kropki.puzzles import Theme, hint, self_play, solution
+from kropki.puzzles import self_play
 from kropki.puzzles.cropping import Window
+from kropki.puzzles.judging import hint, solution
 from kropki.puzzles.mining import mine, positions_of
+from kropki.puzzles.puzzle import Theme
 from kropki.sgf.record import read
 from tests.puzzles.examples import LADDER
 from tests.puzzles.reference import free_points, reaches_goal

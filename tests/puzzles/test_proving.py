@@ -2,8 +2,10 @@
 
 import pytest
 
-from kropki.puzzles import BadPuzzle, Puzzle, Theme, hint, proving
+from kropki.puzzles import proving
+from kropki.puzzles.judging import hint
 from kropki.puzzles.proving import prove
+from kropki.puzzles.puzzle import BadPuzzle, Puzzle, Theme
 from kropki.puzzles.themes import theme_of
 from tests.puzzles import examples
 from tests.puzzles.examples import CLOSE, EDGE, LADDER, NET, POOL, SAVE, UNSAFE_STOP

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kropki.puzzles import BadPuzzle, Puzzle
+from kropki.puzzles.puzzle import BadPuzzle, Puzzle
 from tests.puzzles.examples import CLOSE, LADDER, NET, POOL, SAVE, puzzle_from
 from tests.support.diagrams import orientations
 

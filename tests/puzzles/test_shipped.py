@@ -1,22 +1,23 @@
 """The puzzles that come with the package."""
 
 from collections import Counter
-from importlib.resources import files
 from itertools import combinations
 from random import Random
 
 import pytest
 
 from kropki.position import Stop
-from kropki.puzzles import GoalKind, Status, Theme, hint, judge, shipped_puzzles, solution
 from kropki.puzzles.cropping import MAX_SIDE
-from kropki.puzzles.judging import write_turn
+from kropki.puzzles.goals import GoalKind
+from kropki.puzzles.judging import hint, judge, solution
 from kropki.puzzles.proving import prove
-from kropki.puzzles.puzzle import MAX_DEPTH
+from kropki.puzzles.puzzle import MAX_DEPTH, Theme
 from kropki.puzzles.referees import referee_for
+from kropki.puzzles.referees.base import Status
 from kropki.puzzles.themes import theme_of
 from kropki.sgf.record import read
-from tests.puzzles.reference import Contest, moves_after_first, reaches_goal, replay
+from tests.puzzles.reference import Contest, moves_after_first, reaches_goal, replay, write_turn
+from tests.puzzles.shipped import LINES, shipped_puzzles
 from tests.support.diagrams import BLUE, RED, orientations
 
 PUZZLES = shipped_puzzles()
@@ -68,8 +69,7 @@ def test_no_two_are_alike_or_nearly_so():
 
 
 def test_text_and_sgf_give_back_each_puzzle():
-    lines = files("kropki.puzzles").joinpath("shipped.txt").read_text().splitlines()
-    for line, puzzle in zip(lines, PUZZLES, strict=True):
+    for line, puzzle in zip(LINES, PUZZLES, strict=True):
         assert puzzle.as_text() == line
         [record] = read(puzzle.sgf)
         assert (record.final, record.assumed) == (puzzle.position, ())

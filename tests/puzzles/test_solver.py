@@ -8,12 +8,13 @@ import pytest
 
 from kropki import Colour, Game, Options
 from kropki.grid import bits
-from kropki.puzzles import GoalKind, shipped_puzzles
 from kropki.puzzles.fight import Fight
+from kropki.puzzles.goals import GoalKind
 from kropki.puzzles.proving import has_unclosed_pool
 from kropki.puzzles.referees.fighting import fight_over
 from kropki.puzzles.search import Search, Side
 from tests.puzzles.reference import Contest, after_dot, free_points
+from tests.puzzles.shipped import shipped_puzzles
 from tests.support.diagrams import OLD_STANDARD
 
 

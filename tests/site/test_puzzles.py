@@ -11,11 +11,14 @@ from django.utils import timezone
 from kropki import Colour
 from kropki.colours import ByColour
 from kropki.notation import write_point
-from kropki.puzzles import Theme, hint, shipped_puzzles, write_turn
+from kropki.puzzles.judging import hint
+from kropki.puzzles.puzzle import Theme
 from kropki.sgf.record import read
 from puzzles.models import FirstTry, Puzzle, Solver
 from puzzles.solvers import VISITOR_RETENTION, delete_idle_visitors
 from tests.puzzles.examples import LADDER
+from tests.puzzles.reference import write_turn
+from tests.puzzles.shipped import shipped_puzzles
 from tests.support.clients import PASSWORD
 from tests.support.puzzles import TWO_MOVES, TWO_WAYS, add_to_site
 

@@ -1,6 +1,6 @@
 """Puzzles that are small enough to read here."""
 
-from kropki.puzzles import Puzzle
+from kropki.puzzles.puzzle import Puzzle
 from puzzles.models import store
 
 TWO_WAYS = Puzzle.from_text("edge 1 0 ...../.Xo../.o.../...../.....")
