@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kropki.computer.core.board import BLUE, Board
+from kropki.computer.core.board import BLUE, EMPTY, NOBODY, RED, TERRITORY, Board
 from kropki.computer.core.features import NetworkInput, encode
 from kropki.computer.core.moves import play
 from kropki.computer.core.nets import Nets
-from kropki.computer.core.outcome import Holdings, find_holdings
 from kropki.computer.core.structs import Array
 from training.games import PlayedGame
 
@@ -35,10 +34,13 @@ class Examples(NamedTuple):
 
 
 def holdings_of(board: Board) -> Array:
-    """Returns Blue's ownership and worth of each point now."""
-    holdings = Holdings.zeroed()
-    find_holdings(holdings, board)
-    return np.stack([holdings.ownership, holdings.worth])[:, : board.width * board.height]
+    """Returns who holds each point now, 1 for Blue and -1 for Red, and what it adds to the lead."""
+    points = board.points[: board.width * board.height]
+    colour, dot, pool = board.colour[points], board.dot[points], board.pool[points]
+    owner = np.where(pool == NOBODY, colour, pool)
+    ownership = ((owner == BLUE).astype(int) - (owner == RED)) * (dot != owner)
+    value = np.where(colour == EMPTY, 0.5 * (board.variant == TERRITORY), dot != NOBODY)
+    return np.array([ownership, ownership * value], np.float32)
 
 
 def codes_of(board: Board) -> Array:

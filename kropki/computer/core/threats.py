@@ -15,7 +15,6 @@ from kropki.computer.core.regions import (
 NO_THREAT = 0
 MIN_CAPTURE_CLASS = 4
 """Threat classes below this make empty pools, by size. The rest hold enemy dots, by value."""
-NUM_THREAT_CLASSES = 8
 
 
 @compiled
