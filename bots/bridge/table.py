@@ -13,7 +13,7 @@ from bots.bridge.game import LiveGame
 from bots.bridge.outbox import Outbox
 from bots.bridge.site import Site
 from kropki import IllegalMove
-from kropki.notation import read_move, write_move
+from kropki.notation import read_turn, write_move
 from kropki.position import Move, Turn
 from kropki.serial import Json
 
@@ -142,11 +142,8 @@ class Table:
         )
 
     def _judged(self, answer: str) -> Turn:
-        position, colour = self._game.position, self._game.colour
         try:
-            if answer == "stop":
-                return position.judge_stop(colour)
-            return position.judge_move(colour, *read_move(answer, position.options.variant))
+            return read_turn(answer, self._game.position, self._game.colour)
         except IllegalMove as error:
             raise EngineFault(f"gave an illegal move, {answer[:200]}: {error.code}") from None
 
