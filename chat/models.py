@@ -13,9 +13,6 @@ class Chat(models.Model):
     # Counts posts and removals, so that a worker can tell cheaply whether it has missed one.
     revision = models.BigIntegerField(default=0)
 
-    def __str__(self) -> str:
-        return self.key
-
 
 class Member(models.Model):
     """How far one of a chat's members has read."""
@@ -29,9 +26,6 @@ class Member(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_marker_a_chat", fields=["chat", "user"])]
-
-    def __str__(self) -> str:
-        return f"{self.user_id} in {self.chat_id}"
 
 
 class Line(models.Model):

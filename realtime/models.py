@@ -23,6 +23,3 @@ class Worker(models.Model):
     class Meta:
         # A starting worker reads it before it migrates.
         db_table = "games_worker"
-
-    def __str__(self) -> str:
-        return self.name

@@ -7,6 +7,3 @@ class Roll(models.Model):
     seq = models.IntegerField()
     request_id = models.TextField()
     pips = models.IntegerField()
-
-    def __str__(self):
-        return str(self.pips)
