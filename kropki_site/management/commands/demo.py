@@ -17,7 +17,7 @@ _REFUSED = """\
 The site in {place} {fault}, so nothing was added.
 For a demo beside it, {unset}set KROPKI_DATA_DIR to a new folder and run this again."""
 _DONE = """\
-The site now has sample members, games and events. These passwords are not shown again:
+The site now has sample members, games and tournaments. These passwords are not shown again:
 {log_ins}
 
 Serve the site, unless it is running, and log in at http://127.0.0.1:8000/accounts/login/
@@ -30,7 +30,7 @@ To throw the demo away, with all else that the site holds, stop the server and d
 
 
 class Command(BaseCommand):
-    help = "Fills a site that has no members with sample members, games and events."
+    help = "Fills a site that has no members with sample members, games and tournaments."
 
     def handle(self, *args: Any, **options: Any) -> None:
         has_url = bool(environment.text("DATABASE_URL"))
@@ -63,7 +63,7 @@ class Command(BaseCommand):
 def _log_ins(demo: Demo) -> str:
     cast = demo.cast
     roles = {
-        cast.host: "start here: games to move in, news, studies and events to manage",
+        cast.host: "start here: games to move in, notifications, studies and tournaments to manage",
         cast.staff: "has a report to look at, under /admin/",
         cast.bot: "a bot",
     }
