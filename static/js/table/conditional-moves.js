@@ -81,7 +81,7 @@ export class ConditionalMoves {
       );
     });
     const remove = html("button", { className: "plain", value: line.join(" ") }, gettext("Remove"));
-    return html("li", {}, html("span", { className: "moves" }, ...moves), remove);
+    return html("li", {}, html("span", { className: "moves cluster" }, ...moves), remove);
   }
 
   /**
