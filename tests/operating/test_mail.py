@@ -58,7 +58,7 @@ def send_through(db, settings):
 
     def send(url):
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        configured = settings_with(EMAIL_URL=url.replace("//", "//ola@example.org:a/b#c@"))
+        configured = settings_with(EMAIL_URL=url.replace("//", "//ola@example.org:a%2Fb%23c@"))
         for name, value in vars(configured).items():
             if name.startswith("EMAIL_"):
                 setattr(settings, name, value)
