@@ -6,7 +6,7 @@ Each is signed with its member's `link_generation`, so `revoke` ends all that ar
 from contextlib import suppress
 from datetime import timedelta
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
@@ -19,19 +19,13 @@ from accounts.models import User
 from kropki.sentences import gettext_noop
 from runtime.errors import Refusal
 
-CONFIRMATION_MAX_AGE = timedelta(days=3)
+_CONFIRMATION_AGE = timedelta(days=3)
 _SALT = "confirm e-mail"
 
 
 class LinkExpired(Refusal):
     code, status = "link-expired", HTTPStatus.BAD_REQUEST
     text = gettext_noop("This link is out of date. Ask for a new one.")
-
-
-class Confirmation(NamedTuple):
-    user_id: int
-    address: str
-    generation: int
 
 
 class _ResetTokenGenerator(PasswordResetTokenGenerator):
@@ -63,16 +57,17 @@ def reset_path(member: User) -> str:
 
 
 def confirmation_path(member: User) -> str:
-    confirmation = Confirmation(member.pk, member.unconfirmed_email, member.link_generation)
-    return reverse("accounts:confirm-email", args=[signing.dumps(confirmation, salt=_SALT)])
+    content = [member.pk, member.unconfirmed_email, member.link_generation]
+    return reverse("accounts:confirm-email", args=[signing.dumps(content, salt=_SALT)])
 
 
-def read_confirmation(token: str) -> Confirmation | None:
-    """What a link's token says, or None if it is damaged, too old or of another shape."""
+def read_confirmation(token: str) -> tuple[int, str, int]:
+    """Raises `LinkExpired` if the token is damaged, too old or of another shape."""
     try:
-        return Confirmation(*signing.loads(token, salt=_SALT, max_age=CONFIRMATION_MAX_AGE))
-    except (signing.BadSignature, TypeError):
-        return None
+        user_id, address, generation = signing.loads(token, salt=_SALT, max_age=_CONFIRMATION_AGE)
+    except (signing.BadSignature, ValueError):
+        raise LinkExpired from None
+    return user_id, address, generation
 
 
 def revoke(member: User) -> None:

@@ -30,27 +30,32 @@ def is_configured() -> bool:
     return bool(settings.EMAIL_HOST)
 
 
+@transaction.atomic
 def request_change(member: User, address: str, site_url: str) -> None:
     """Mails a link to a new address. The old one stays in force until that link is opened.
 
     Raises `RateLimitExceeded`.
     """
-    _hit_rate_limits(member, address)
-    with transaction.atomic():
-        links.revoke(member)
-        member.unconfirmed_email = address
-        member.save(update_fields=["unconfirmed_email"])
-        _queue_alert(member, "change_asked")
-        _queue_confirmation(member, site_url)
+    links.revoke(member)
+    member.unconfirmed_email = address
+    member.save(update_fields=["unconfirmed_email"])
+    _queue_alert(member, "change_asked")
+    request_confirmation(member, site_url)
 
 
+@transaction.atomic
 def request_confirmation(member: User, site_url: str) -> None:
     """Mails a link to the unconfirmed address, and leaves earlier ones valid.
 
     Raises `RateLimitExceeded`.
     """
-    _hit_rate_limits(member, member.unconfirmed_email)
-    _queue_confirmation(member, site_url)
+    rate_limits.hit("mails", str(member.pk))
+    rate_limits.hit("mails", member.unconfirmed_email.lower())
+    queued = tasks.send_confirmation.enqueue(
+        user_id=member.pk, site_url=site_url, language=_language()
+    )
+    member.confirmation_task_id, member.confirmation_sent_at = UUID(queued.id), None
+    member.save(update_fields=["confirmation_task_id", "confirmation_sent_at"])
 
 
 def delivery_of(member: User) -> Delivery | None:
@@ -74,22 +79,22 @@ def wait_for_delivery(member: User) -> Delivery | None:
     return delivery
 
 
-def confirm_address(token: str) -> bool:
-    """Confirms the address that a link names, and returns whether it is now the member's.
+def confirm_address(token: str) -> None:
+    """Raises `LinkExpired` unless the address that the link names is the member's afterwards.
 
-    A link that has worked says so again, since a mail scanner may have opened it first.
+    A link that has worked works again, since a mail scanner may have opened it first.
     """
-    if (link := links.read_confirmation(token)) is None:
-        return False
-    unrevoked = User.objects.filter(pk=link.user_id, link_generation=link.generation)
-    address = link.address.lower()
+    user_id, typed, generation = links.read_confirmation(token)
+    unrevoked = User.objects.filter(pk=user_id, link_generation=generation)
+    address = typed.lower()
     with transaction.atomic():
         before = unrevoked.first()
-        waiting = unrevoked.filter(unconfirmed_email=link.address)
+        waiting = unrevoked.filter(unconfirmed_email=typed)
         is_confirmed_now = waiting.update(email=address, unconfirmed_email="")
         if before and is_confirmed_now and before.email != address:
             _queue_alert(before, "changed")
-    return unrevoked.filter(email=address).exists()
+    if not unrevoked.filter(email=address).exists():
+        raise links.LinkExpired
 
 
 @transaction.atomic
@@ -110,20 +115,6 @@ def queue_password_reset(member: User, site_url: str) -> None:
 
 def _language() -> str:
     return get_language() or settings.LANGUAGE_CODE
-
-
-def _hit_rate_limits(member: User, address: str) -> None:
-    rate_limits.hit("mails", str(member.pk))
-    rate_limits.hit("mails", address.lower())
-
-
-@transaction.atomic
-def _queue_confirmation(member: User, site_url: str) -> None:
-    queued = tasks.send_confirmation.enqueue(
-        user_id=member.pk, site_url=site_url, language=_language()
-    )
-    member.confirmation_task_id, member.confirmation_sent_at = UUID(queued.id), None
-    member.save(update_fields=["confirmation_task_id", "confirmation_sent_at"])
 
 
 def _queue_alert(member: User, template: str) -> None:

@@ -74,8 +74,7 @@ def resend_confirmation(request: HttpRequest, member: User) -> HttpResponse:
 
 @require_safe
 def confirm_email(request: HttpRequest, token: str) -> HttpResponse:
-    if not mail.confirm_address(token):
-        raise links.LinkExpired
+    mail.confirm_address(token)
     messages.info(request, _("Your address is confirmed."))
     return redirect("/")
 
