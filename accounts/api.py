@@ -1,4 +1,4 @@
-"""What every part of the JSON API shares: tokens, refusals, and forms that are sent as JSON."""
+"""What every part of the JSON API shares: tokens, and forms that are sent as JSON."""
 
 from typing import Any, TypeVar
 

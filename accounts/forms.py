@@ -19,14 +19,12 @@ _MAX_FORMER_HOLDERS = 3
 
 
 class NickField(forms.CharField):
+    widget = forms.TextInput(_NICK_ATTRIBUTES)
+
     def __init__(self, **options: Any) -> None:
-        widget = forms.TextInput(_NICK_ATTRIBUTES)
-        defaults: dict[str, Any] = {
-            "label": _("Nick"),
-            "max_length": _MAX_TYPED_NICK_LENGTH,
-            "widget": widget,
-        }
-        super().__init__(**defaults | options)
+        options.setdefault("label", _("Nick"))
+        options.setdefault("max_length", _MAX_TYPED_NICK_LENGTH)
+        super().__init__(**options)
 
 
 class PlayerField(NickField):

@@ -59,7 +59,7 @@ def create_once(
     rows = model._default_manager
     with transaction.atomic():
         # Locked, so that a repeat waits for the first post, and is not refused by a limit.
-        User.objects.select_for_update(no_key=True).get(pk=creator.pk)
+        User.objects.lock(creator.pk)
         if earlier := rows.filter(creation_key=key).first():
             return earlier
         created = create()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from posixpath import dirname
 from secrets import token_urlsafe
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.contrib import messages
@@ -19,8 +19,7 @@ from django.utils.translation import gettext as _
 
 from accounts.authentication import authenticated_user
 from accounts.log_ins import FORMER_GUEST
-
-View = TypeVar("View", bound=Callable[..., Any])
+from runtime.posts import View
 
 _ENTRANCES = ("login", "signup", "guest", "forgotten", "reset")
 

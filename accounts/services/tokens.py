@@ -4,7 +4,6 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
 from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -28,7 +27,7 @@ tokens_revoked = Signal()
 def create(member: User, name: str, scope: Scope) -> str:
     """Stores a token's digest, and returns its secret."""
     # Locked, so that tokens made at the same moment are counted one after another.
-    member = User.objects.select_for_update(no_key=True).get(pk=member.pk)
+    User.objects.lock(member.pk)
     if member.tokens.count() >= MAX_TOKENS:
         text = gettext_noop("You have %(count)d tokens, which is the most. Revoke one first.")
         raise Refusal(Sentence(text, count=MAX_TOKENS), "too-many-tokens")
@@ -48,6 +47,4 @@ def is_use_unrecorded(token: Token) -> bool:
 
 
 def record_use(token_ids: Collection[int]) -> None:
-    now = timezone.now()
-    is_old = Q(used_at=None) | Q(used_at__lt=now - _LAST_USE_PRECISION)
-    Token.objects.filter(is_old, pk__in=token_ids).update(used_at=now)
+    Token.objects.filter(pk__in=token_ids).update(used_at=timezone.now())

@@ -31,6 +31,7 @@ class _AuthFormView(RedirectURLMixin, FormView[Form]):
     """A form that ends with someone logged in, and sent on to a page of this site."""
 
     next_page = "/"
+    is_for_guests_too = True
 
     def get_user(self, form: Any) -> User | None:
         """The user to log in, who is created if need be, or None if the form is not valid."""
@@ -41,12 +42,9 @@ class _AuthFormView(RedirectURLMixin, FormView[Form]):
         # A bare word would be taken for the name of a view.
         return address if "/" in address else self.get_default_redirect_url()
 
-    def should_redirect(self, user: User) -> bool:
-        """Whether someone who is logged in already skips the form."""
-        return not user.is_guest
-
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if (user := authenticated_user(request)) and self.should_redirect(user):
+        user = authenticated_user(request)
+        if user and not (user.is_guest and self.is_for_guests_too):
             return redirect(self.get_success_url())
         return super().dispatch(request, *args, **kwargs)
 
@@ -72,15 +70,13 @@ class _AuthFormView(RedirectURLMixin, FormView[Form]):
 class GuestLoginView(_AuthFormView):
     form_class = GuestForm
     template_name = "accounts/guest.html"
-
-    def should_redirect(self, user: User) -> bool:
-        # A second click must not swap a guest for a new one.
-        return True
+    # A second click must not swap a guest for a new one.
+    is_for_guests_too = False
 
     def get_user(self, form: GuestForm) -> User | None:
-        return (
-            create_guest_for(self.request, form.cleaned_data["nick"]) if form.is_valid() else None
-        )
+        if not form.is_valid():
+            return None
+        return create_guest_for(self.request, form.cleaned_data["nick"])
 
 
 class SignUpView(_AuthFormView):

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
@@ -23,6 +24,8 @@ from accounts.requests import (
 from accounts.services import identity, mail
 from accounts.stale_pages import for_any_page
 from runtime.posts import accepts
+
+_CHANGED = gettext_lazy("Your password is changed, and your other devices are logged out.")
 
 
 @for_any_page
@@ -94,34 +97,23 @@ def reset_password(request: HttpRequest, user_id: int, token: str) -> HttpRespon
 def _set_password(
     request: HttpRequest, member: User, password: str, after_save: Callable[[], None] | None = None
 ) -> None:
-    losses = _losses_with_new_password(member)
+    waiting_address, had_tokens = member.unconfirmed_email, member.tokens.exists()
     User.objects.filter(pk=member.pk).update(last_command_id=repeats.log_in_command_id(request))
     identity.set_password(member, password, after_save)
-    _report_new_password(request, losses)
+    messages.info(request, _CHANGED)
+    if waiting_address:
+        text = _(
+            "The request to use %(address)s is cancelled. "
+            "If it was yours, enter the address again under Settings, E-mail."
+        )
+        messages.warning(request, text % {"address": waiting_address})
+    if had_tokens:
+        messages.warning(request, _("Your tokens are revoked. Make new ones for your programs."))
 
 
 def _log_in_if_repeat(request: HttpRequest) -> bool:
     """A new password ends the log-in that set it. If the answer is lost, so is the next one."""
     if member := member_of_repeat(request):
         identity.log_in(request, member)
-        _report_new_password(request, [])
+        messages.info(request, _CHANGED)
     return member is not None
-
-
-def _report_new_password(request: HttpRequest, losses: list[str]) -> None:
-    messages.info(request, _("Your password is changed, and your other devices are logged out."))
-    for loss in losses:
-        messages.warning(request, loss)
-
-
-def _losses_with_new_password(member: User) -> list[str]:
-    losses = []
-    if member.unconfirmed_email:
-        text = _(
-            "The request to use %(address)s is cancelled. "
-            "If it was yours, enter the address again under Settings, E-mail."
-        )
-        losses.append(text % {"address": member.unconfirmed_email})
-    if member.tokens.exists():
-        losses.append(_("Your tokens are revoked. Make new ones for your programs."))
-    return losses
