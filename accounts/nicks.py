@@ -4,12 +4,11 @@ import re
 import unicodedata
 
 from anyascii import anyascii
+from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils import translation
 from django.utils.translation import gettext as _
-
-from accounts.confusables import skeleton
 
 GUEST_MARK = "*"
 BOT_MARK = "[BOT] "
@@ -47,7 +46,7 @@ def skeleton_of(nick: str) -> str:
     """A key that is equal for nicks that look alike by Unicode's confusables (UTS 39)."""
     # Case is folded between two passes. Folded first, I would no longer pass for l. Folded last,
     # M would not meet the rn that m becomes.
-    return skeleton(key_of(skeleton(normalised(nick))))
+    return _skeleton(key_of(_skeleton(normalised(nick))))
 
 
 def search_key(name: str) -> str:
@@ -95,3 +94,20 @@ def _is_reserved(nick: str) -> bool:
         key_of(nick) == key_of(name) or skeleton_of(nick) == skeleton_of(name)
         for name in computer_names()
     )
+
+
+def _skeleton(text: str) -> str:
+    """The skeleton of UTS 39. The library has the table of confusables, but no skeleton."""
+    prototypes = map(_prototype_of, unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFD", "".join(prototypes))
+
+
+def _prototype_of(character: str) -> str:
+    # The table runs both ways. A prototype lists all its look-alikes, and each of them lists only
+    # the prototype. Of a mere pair, take the one spelt out in parts, or else the lower code point.
+    candidates = [character, *_look_alikes_of(character)]
+    return min(candidates, key=lambda each: (-len(_look_alikes_of(each)), -len(each), each))
+
+
+def _look_alikes_of(text: str) -> list[str]:
+    return [entry["c"] for entry in confusables_data.get(text, ())]

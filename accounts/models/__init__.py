@@ -1,10 +1,9 @@
 from accounts.models.created import CreatedOnce
 from accounts.models.deleted import DeletedAccount
-from accounts.models.former_nick import FormerNick
 from accounts.models.relationship import Relationship
 from accounts.models.site import SiteSettings
 from accounts.models.token import Token
-from accounts.models.user import User
+from accounts.models.user import FormerNick, User
 
 __all__ = [
     "CreatedOnce",

@@ -60,6 +60,3 @@ class Relationship(models.Model):
             models.UniqueConstraint(name="one_tie_a_pair", fields=["owner", "other"]),
             models.CheckConstraint(name="no_tie_to_oneself", condition=~Q(owner=F("other"))),
         ]
-
-    def __str__(self) -> str:
-        return f"{self.owner} {self.kind} {self.other}"

@@ -119,3 +119,10 @@ class User(AbstractBaseUser):
     def has_module_perms(self, app_label: str) -> bool:
         """Staff may do all that the admin offers, and nobody else any of it."""
         return self.is_staff and self.is_active
+
+
+class FormerNick(models.Model):
+    """A nick that staff have replaced. It is free, but its member can still log in with it."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_nicks")
+    nick_key = models.TextField(db_index=True)
