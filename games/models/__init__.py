@@ -1,14 +1,12 @@
 from games.models.correspondence import PrivateBoard, Vacation
 from games.models.dump import DumpRevision
 from games.models.event import Event
-from games.models.featured import FeaturedGame
 from games.models.game import Computer, Departure, Game, Seat, Source
 from games.models.imported import Import
 from games.models.invitation import Invitation
-from games.models.last_terms import LastTerms
+from games.models.lobby import FeaturedGame, LastTerms, Seek
 from games.models.outage import Outage
 from games.models.rated_game import RatedGame
-from games.models.seek import Seek
 from games.models.starting_position import StartingPosition
 from games.models.terms import Terms
 

@@ -14,9 +14,6 @@ class Vacation(models.Model):
     # Brought forward if the member comes back early.
     ends_at = models.DateTimeField()
 
-    def __str__(self) -> str:
-        return f"{self.starts_at} – {self.ends_at}"
-
 
 class PrivateBoard(models.Model):
     """What one player of a correspondence game keeps for themselves."""
@@ -36,9 +33,6 @@ class PrivateBoard(models.Model):
         constraints = [
             models.UniqueConstraint(name="one_private_board_a_side", fields=["game", "colour"])
         ]
-
-    def __str__(self) -> str:
-        return f"{self.game_id} {self.colour}"
 
     def lines_at(self, position_seq: int) -> list[list[str]]:
         return self.lines if position_seq == self.position_seq else []

@@ -9,6 +9,3 @@ class DumpRevision(models.Model):
     # Raised by each change to the record of one of the month's games.
     current = models.PositiveIntegerField(default=0)
     written = models.PositiveIntegerField(null=True)
-
-    def __str__(self) -> str:
-        return f"{self.month:%Y-%m}"

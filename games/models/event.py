@@ -23,9 +23,6 @@ class Event(models.Model):
         ]
         indexes = [models.Index(name="event_command", fields=["game", "command"])]
 
-    def __str__(self) -> str:
-        return f"{self.game_id} #{self.seq}"
-
     @staticmethod
     def applied_command_seqs(commands: list[tuple[str, str]]) -> dict[str, int]:
         """Maps a game's id to the seq of a command that was already applied.

@@ -187,9 +187,6 @@ class Game(Terms, CreatedOnce):
             ),
         ]
 
-    def __str__(self) -> str:
-        return self.id
-
     def get_absolute_url(self) -> str:
         return reverse("games:game", args=[self.id])
 
@@ -329,10 +326,10 @@ class Seat(models.Model):
     @property
     def nick(self) -> str:
         """The player's nick today, since a guest may have signed up. It has no bot's mark."""
-        if isinstance(occupant := self.occupant, Computer):
-            return _("Computer, level %d") % occupant.level
-        if occupant:
-            return occupant.nick
+        if self.level:
+            return _("Computer, level %d") % self.level
+        if self.user:
+            return self.user.nick
         return self.name or (_("(no name)") if self.game.is_imported else _("(deleted account)"))
 
     @property
@@ -342,7 +339,7 @@ class Seat(models.Model):
 
     @property
     def is_computer(self) -> bool:
-        return isinstance(self.occupant, Computer)
+        return bool(self.level)
 
     @property
     def rating(self) -> str:

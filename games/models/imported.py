@@ -42,9 +42,6 @@ class Import(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return self.game_id
-
     def is_managed_by(self, user: User) -> bool:
         """A game's link is not enough, since its file may hold a letter or properties not shown."""
         return self.importer_id == user.pk if self.importer_id else user.is_staff

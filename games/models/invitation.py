@@ -107,9 +107,6 @@ class Invitation(Terms, CreatedOnce):
             ),
         ]
 
-    def __str__(self) -> str:
-        return self.id
-
     def get_absolute_url(self) -> str:
         return reverse("games:invitation", args=[self.id])
 

@@ -13,6 +13,3 @@ class RatedGame(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, related_name="+")
     blue = models.ForeignKey(Rating, models.PROTECT, related_name="+", db_index=False)
     red = models.ForeignKey(Rating, models.PROTECT, related_name="+", db_index=False)
-
-    def __str__(self) -> str:
-        return self.game_id

@@ -31,9 +31,6 @@ class StartingPosition(models.Model):
     realms = models.JSONField()
     to_move = models.CharField(max_length=4)
 
-    def __str__(self) -> str:
-        return self.id
-
     @property
     def opening(self) -> Position:
         options = Options(Variant(self.variant), self.width, self.height)

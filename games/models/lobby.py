@@ -22,5 +22,24 @@ class Seek(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
     no_show = models.CharField(max_length=8, choices=NoShow, blank=True, db_default="")
 
-    def __str__(self) -> str:
-        return f"{self.user_id} {self.setting}"
+
+class LastTerms(models.Model):
+    """What a player last sent with a form that starts a game, to fill it in the next time."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
+    form = models.CharField(max_length=16)
+    fields = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_last_terms_a_form", fields=["user", "form"])
+        ]
+
+
+class FeaturedGame(models.Model):
+    """The game that staff have put on the front page. There is one row at most."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    game = models.OneToOneField(Game, models.CASCADE, related_name="featured")
