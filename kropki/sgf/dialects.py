@@ -35,11 +35,6 @@ EARLY_VPOINTS = Sentence(
 )
 
 
-def check_not_early_vpoints(root: Node) -> None:
-    if root.value("SZ") == "NG":
-        raise BadRecord(EARLY_VPOINTS, root.place)
-
-
 def named_rules(root: Node) -> tuple[Variant | None, int]:
     """The rule set, if the record names one, and the lead that wins at once."""
     name = "".join(root.value("RU").split())

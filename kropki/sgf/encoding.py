@@ -50,6 +50,8 @@ class Decoded(NamedTuple):
     encoding: str | None
     """None for text that never was a file."""
     is_named: bool = False
+    origin: tuple[int, int] = (1, 1)
+    """The line and character at which the text begins, if it is a later part of a file."""
 
     def byte_length(self, start: int, end: int) -> int:
         """How many of the file's bytes gave this stretch of the text."""
@@ -57,10 +59,11 @@ class Decoded(NamedTuple):
         # Some codecs begin with a byte-order mark, even of nothing.
         return len(self.text[start:end].encode(codec, "surrogateescape")) - len("".encode(codec))
 
-    def check_fits(self, start: int, end: int, origin: tuple[int, int]) -> None:
+    def check_fits(self, start: int, end: int) -> None:
         """Raises `BadRecord` if this stretch holds a byte that the encoding does not have."""
         if self.encoding and (misfit := _UNDECODED_BYTE.search(self.text, start, end)):
-            raise BadRecord(_does_not_fit(self.encoding), Place(self.text, misfit.start(), origin))
+            place = Place(self.text, misfit.start(), self.origin)
+            raise BadRecord(_does_not_fit(self.encoding), place)
 
     def is_guess(self, game: str, declared: str) -> bool:
         """Whether one game's letters rest on a guess. `declared` is its CA."""

@@ -1,7 +1,5 @@
 """Why a record is refused, and where."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from kropki.sentences import Sentence, gettext_noop
@@ -15,19 +13,16 @@ class Place(NamedTuple):
     origin: tuple[int, int] = (1, 1)
     """The line and character at which `text` begins, if it is a later part of a file."""
 
-    @property
-    def line(self) -> int:
+    def line_and_column(self) -> tuple[int, int]:
         lf, cr, crlf = (self.text.count(end, 0, self.offset) for end in ("\n", "\r", "\r\n"))
-        return self.origin[0] + lf + cr - crlf
-
-    @property
-    def column(self) -> int:
         line_end = max(self.text.rfind(end, 0, self.offset) for end in "\r\n")
-        return self.offset + self.origin[1] if line_end < 0 else self.offset - line_end
+        column = self.offset + self.origin[1] if line_end < 0 else self.offset - line_end
+        return self.origin[0] + lf + cr - crlf, column
 
     def locate(self, cause: Sentence) -> Sentence:
+        line, column = self.line_and_column()
         template = gettext_noop("Line %(line)d, character %(column)d: %(cause)s")
-        return Sentence(template, line=self.line, column=self.column, cause=cause)
+        return Sentence(template, line=line, column=column, cause=cause)
 
 
 class BytePlace(NamedTuple):

@@ -5,26 +5,23 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
+from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.encoding import Decoded, decode
-from kropki.sgf.errors import Place
+from kropki.sgf.errors import BadRecord, Place
 from kropki.sgf.grammar import ROOT_START
 
 _ROOT_START_IN_BYTES = re.compile(ROOT_START.pattern.encode(), re.VERBOSE)
+_GAME_TOO_LARGE = Sentence(gettext_noop("A game may be at most 5 MB."))
 
 
-class Part(NamedTuple):
-    decoded: Decoded | None
-    """None in place of a game that is too large."""
-    origin: tuple[int, int]
-    """The line and character of the file at which the part begins."""
-
-
-def split_into_parts(first: bytes, others: Iterable[bytes], encoding: str | None) -> Iterator[Part]:
+def split_into_parts(
+    first: bytes, others: Iterable[bytes], encoding: str | None
+) -> Iterator[Decoded | BadRecord]:
     """Regroups a file's blocks, all of one size, into decoded parts that end between games.
 
-    A game that fits in a block is never too large. Raises `BadRecord` if a part does not decode.
+    Yields a refusal in place of a game that is too large, which one that fits in a block never is.
+    Raises `BadRecord` if a part does not decode.
     """
     blocks: Iterable[bytes] = chain([first], others)
     # Games are found in the bytes, which works only where ASCII takes one byte a letter.
@@ -36,15 +33,14 @@ def split_into_parts(first: bytes, others: Iterable[bytes], encoding: str | None
         if ends_a_game and not is_skipping:
             decoded = decode(piece.decode().encode(wide), wide) if wide else decode(piece, encoding)
             text = decoded.text
-            yield Part(decoded, origin)
+            yield decoded._replace(origin=origin)
         else:
             # A game that is too large may be cut inside a letter, and only its lines are counted.
             text = piece.decode(errors="replace")
             if not is_skipping:
-                yield Part(None, origin)
+                yield BadRecord(_GAME_TOO_LARGE, Place(text, 0, origin))
         is_skipping = not ends_a_game
-        end = Place(text, len(text), origin)
-        origin = end.line, end.column
+        origin = Place(text, len(text), origin).line_and_column()
 
 
 def _wide_encoding(first: bytes, named: str | None) -> str | None:

@@ -19,7 +19,6 @@ _PLAYERS = {0xFFFF: "B", 0x0000: "W"}
 
 
 def is_save(data: bytes) -> bool:
-    """Whether the bytes are a PointsXT save."""
     # A text may begin with "y" too, but its third byte is no control code, as a count's is.
     return len(data) > 2 and data[0] == _FIRST_BYTE and data[2] < ord("\t")
 

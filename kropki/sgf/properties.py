@@ -183,7 +183,8 @@ def _listed_points(node: Node, name: str) -> Iterator[Point]:
         points = _rectangle(value)
         remaining -= len(points)
         if remaining < 0 or not points:
-            raise _bad_list(node, name, value)
+            template = gettext_noop("%(name)s[%(value)s] does not name points of the board.")
+            raise BadRecord(Sentence(template, name=name, value=excerpt(value)), node.place)
         yield from points
 
 
@@ -196,15 +197,6 @@ def _rectangle(value: str) -> list[Point]:
         return []
     (left, right), (top, bottom) = map(sorted, zip(corner, opposite, strict=True))
     return [Point(x, y) for y in range(top, bottom + 1) for x in range(left, right + 1)]
-
-
-def _bad_list(node: Node, name: str, value: str) -> BadRecord:
-    cause = Sentence(
-        gettext_noop("%(name)s[%(value)s] does not name points of the board."),
-        name=name,
-        value=excerpt(value),
-    )
-    return BadRecord(cause, node.place)
 
 
 def _without_whitespace(value: str) -> str:

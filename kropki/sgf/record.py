@@ -1,7 +1,5 @@
 """From a file to its games, each replayed under its rules with all its variations."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +13,7 @@ from kropki.position import Move, Position
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import dialects, facts, pointsxt, properties
 from kropki.sgf.encoding import Decoded, decode, guess_report
-from kropki.sgf.errors import BadRecord, Place, excerpt
+from kropki.sgf.errors import BadRecord, excerpt
 from kropki.sgf.grammar import Node, count_trees, parse
 from kropki.sgf.parts import split_into_parts
 from kropki.sgf.variations import TreeReader
@@ -35,7 +33,6 @@ _ASSUMED_RULES = {
         "The record names no known rules, so no territory was assumed."
     ),
 }
-_GAME_TOO_LARGE = Sentence(gettext_noop("A game may be at most 5 MB."))
 _STRAY_MARKS = Sentence(gettext_noop("Marks that name no point of the board were left out."))
 
 
@@ -87,24 +84,18 @@ def read(source: bytes | str, encoding: str | None = None) -> Iterator[Record | 
 
     `encoding` is that of SGF in bytes, and is detected if it is not given.
     """
-    if len(source) > MAX_FILE_BYTES:
-        yield BadRecord(Sentence(gettext_noop("A file may be at most 5 MB.")))
-    elif isinstance(source, bytes) and pointsxt.is_save(source):
-        yield _read_save(source)
-    else:
-        try:
-            decoded = decode(source, encoding)
-        except BadRecord as error:
-            yield error
-            return
-        text = decoded.text
-        if (
-            text.count("(") > MAX_GAMES_PER_UPLOAD
-            and count_trees(text, MAX_GAMES_PER_UPLOAD) > MAX_GAMES_PER_UPLOAD
-        ):
-            yield BadRecord(TOO_MANY_GAMES)
+    try:
+        if len(source) > MAX_FILE_BYTES:
+            yield BadRecord(Sentence(gettext_noop("A file may be at most 5 MB.")))
+        elif isinstance(source, bytes) and pointsxt.is_save(source):
+            yield _replay(pointsxt.parse_save(source), Original(source))
         else:
+            decoded, limit = decode(source, encoding), MAX_GAMES_PER_UPLOAD
+            if decoded.text.count("(") > limit and count_trees(decoded.text, limit) > limit:
+                raise BadRecord(TOO_MANY_GAMES)
             yield from _read_text(decoded)
+    except BadRecord as error:
+        yield error
 
 
 def read_file(path: Path, encoding: str | None = None) -> Iterator[Record | BadRecord]:
@@ -113,16 +104,13 @@ def read_file(path: Path, encoding: str | None = None) -> Iterator[Record | BadR
         with path.open("rb") as file:
             first = file.read(MAX_FILE_BYTES)
             if pointsxt.is_save(first):
-                yield _read_save(first)
+                yield _replay(pointsxt.parse_save(first), Original(first))
             elif len(first) < MAX_FILE_BYTES:
                 yield from _read_text(decode(first, encoding))
             else:
                 others = iter(partial(file.read, MAX_FILE_BYTES), b"")
-                for decoded, origin in split_into_parts(first, others, encoding):
-                    if decoded:
-                        yield from _read_text(decoded, origin)
-                    else:
-                        yield BadRecord(_GAME_TOO_LARGE, Place("", 0, origin))
+                for part in split_into_parts(first, others, encoding):
+                    yield from _read_text(part) if isinstance(part, Decoded) else [part]
     except BadRecord as error:
         yield error
     except OSError as error:
@@ -130,25 +118,17 @@ def read_file(path: Path, encoding: str | None = None) -> Iterator[Record | BadR
         yield BadRecord(Sentence(template, why=error.strerror))
 
 
-def _read_save(data: bytes) -> Record | BadRecord:
-    try:
-        return _replay(pointsxt.parse_save(data), Original(data))
-    except BadRecord as error:
-        return error
-
-
-def _read_text(decoded: Decoded, origin: tuple[int, int] = (1, 1)) -> Iterator[Record | BadRecord]:
-    """Each game of a text that begins at `origin`, a line and character of its file."""
+def _read_text(decoded: Decoded) -> Iterator[Record | BadRecord]:
     text, data = decoded.text, decoded.data
     start, first_byte = 0, len(data) - decoded.byte_length(0, len(text))
     # Every game gets the file's byte-order mark, so that it opens by itself.
     mark = data[:first_byte]
-    for root, game_end, end in parse(text, origin):
+    for root, game_end, end in parse(text, decoded.origin):
         end_byte = first_byte + decoded.byte_length(start, end)
         try:
             if isinstance(root, BadRecord):
                 raise root
-            decoded.check_fits(root.place.offset, game_end, origin)
+            decoded.check_fits(root.place.offset, game_end)
             is_guess = decoded.is_guess(text[root.place.offset : game_end], root.value("CA"))
             own_bytes = mark + data[first_byte:end_byte]
             yield _replay(root, Original(own_bytes, decoded.encoding, is_guess, decoded.is_named))
@@ -160,7 +140,8 @@ def _read_text(decoded: Decoded, origin: tuple[int, int] = (1, 1)) -> Iterator[R
 def _replay(root: Node, original: Original) -> Record:
     """Replays a parsed game with all its variations. Raises `BadRecord`."""
     assumed = [guess_report(original.encoding)] if original.encoding and original.is_guess else []
-    dialects.check_not_early_vpoints(root)
+    if root.value("SZ") == "NG":
+        raise BadRecord(dialects.EARLY_VPOINTS, root.place)
     properties.check_is_dots(root)
     width, height = properties.board_size(root)
     if not root.value("GM"):
