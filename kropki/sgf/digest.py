@@ -25,6 +25,7 @@ from kropki.sgf.record import (
     Record,
     read,
 )
+from kropki.sgf.writer import write
 from kropki.starts import SetUp
 from kropki.tree import ROOT, Tree
 from kropki.tree_json import packed
@@ -98,13 +99,14 @@ def _count_games(source: bytes | str, encoding: str | None, limit: int) -> int:
 
 def digest_of(record: Record) -> Digest:
     tree, original, final = record.tree, record.original, record.final
+    written = write(tree)
     encoding = None if original.data.isascii() else original.encoding
     line, result = tree.main_line(), tree.facts.get("RE", "?")
     names = (tree.facts.get(name, "") for name in ("PB", "PW"))
     winner = facts.winner_in(result)
     is_draw = not winner and recorded_lead(result) == 0
     return Digest(
-        fingerprint=fingerprint(tree),
+        fingerprint=fingerprint(written),
         tree=packed(tree),
         options=tree.options,
         control=facts.time_control(tree.facts),
@@ -122,7 +124,7 @@ def digest_of(record: Record) -> Digest:
         or _ending_on_the_board(tree, final, bool(winner or is_draw)),
         assumed=record.assumed,
         original=original,
-        other_readings=fingerprints_in_other_encodings(tree, encoding) if encoding else {},
+        other_readings=fingerprints_in_other_encodings(written, encoding) if encoding else {},
     )
 
 

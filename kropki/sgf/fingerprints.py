@@ -5,20 +5,19 @@ from hashlib import sha256
 
 from kropki.position import Stop
 from kropki.sgf.encoding import USUAL_ENCODINGS
-from kropki.sgf.writer import write
 from kropki.tree import Tree
 
 
-def fingerprint(tree: Tree) -> str:
-    return _hash(write(tree))
+def fingerprint(written: str) -> str:
+    """Takes a game as `write` gives it."""
+    return sha256(written.encode(errors="replace")).hexdigest()
 
 
-def fingerprints_in_other_encodings(tree: Tree, encoding: str) -> dict[str, str]:
+def fingerprints_in_other_encodings(written: str, encoding: str) -> dict[str, str]:
     """Maps the fingerprints that a game's bytes get in the other usual encodings to those."""
-    text = write(tree)
-    data = text.encode(encoding, "replace")
+    data = written.encode(encoding, "replace")
     readings = {data.decode(other, "replace"): other for other in USUAL_ENCODINGS}
-    return {_hash(reading): other for reading, other in readings.items() if reading != text}
+    return {fingerprint(text): other for text, other in readings.items() if text != written}
 
 
 def extends(tree: Tree, earlier: Tree) -> bool:
@@ -41,7 +40,3 @@ def _contents(tree: Tree) -> Iterator[object]:
         yield from filter(None, (step.set_up, step.comment))
         if len(children) != 1:
             yield len(children)
-
-
-def _hash(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()
