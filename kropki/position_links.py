@@ -83,8 +83,8 @@ def _find_step(tree: Tree, query: Mapping[str, str]) -> int:
         try:
             change = None if text == NO_TURN else _judge(position, text)
         except IllegalMove as error:
-            text = gettext_noop("The link holds a move that cannot be played. %s")
-            raise BadPositionLink(Sentence(text, error.sentence)) from None
+            cause = gettext_noop("The link holds a move that cannot be played. %s")
+            raise BadPositionLink(Sentence(cause, error.sentence)) from None
         known = children[index] if index < len(children) else []
         same = next((at for at in known if _is_same(tree.steps[at].change, change)), None)
         change = tree.steps[same].change if same else change

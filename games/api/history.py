@@ -13,7 +13,7 @@ from games.api.schemas import GamePage, WholeGame
 from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
 from games.history.trees import tree_of
-from games.models import Game, Seat
+from games.models import Game
 from games.play.serializers import seated_json
 from kropki import Colour
 from kropki.notation import write_points
@@ -85,7 +85,10 @@ def get_game(request: HttpRequest, game_id: str) -> Json:
 
 
 def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
-    ratings = {seat.colour: _rating(seat) for seat in game.sides}
+    ratings = {
+        seat.colour: {"before": seat.rating_before, "after": seat.rating_after}
+        for seat in game.sides
+    }
     return {
         **seated_json(game),
         **{name: getattr(game, name) or None for name in ("result", "winner", "ending")},
@@ -102,7 +105,3 @@ def _summary(request: HttpRequest, game: Game, zone: tzinfo = UTC) -> Json:
         "score": {"blue": game.blue_score, "red": game.red_score},
         "final_score": game.final_score._asdict() if game.final_score else None,
     }
-
-
-def _rating(seat: Seat) -> Json:
-    return {"before": seat.rating_before, "after": seat.rating_after}

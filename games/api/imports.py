@@ -42,17 +42,13 @@ def import_games(
     The body is a file as it was saved, or JSON with its `text`. It may hold many games.
     Its encoding is detected unless you name it. If no game can be read, the answer is a refusal.
     """
-    readings = uploads.read([("", _source(request))], encoding, rate_limits.client_ip(request))
-    report = [*map(_outcome_json, store_all(readings, caller(request)))]
-    if not any(each["game"] for each in report):
-        raise BadFields({"body": [note for each in report for note in each["notes"]]})
-    return {"games": report}
-
-
-def _source(request: HttpRequest) -> bytes | str:
-    if request.content_type != "application/json":
-        return request.body
-    return parse(PastedText, request.body).text
+    is_pasted = request.content_type == "application/json"
+    source = parse(PastedText, request.body).text if is_pasted else request.body
+    readings = uploads.read([("", source)], encoding, rate_limits.client_ip(request))
+    outcomes = list(store_all(readings, caller(request)))
+    if not any(outcome.game for outcome in outcomes):
+        raise BadFields({"body": [note for outcome in outcomes for note in outcome.notes]})
+    return {"games": [*map(_outcome_json, outcomes)]}
 
 
 def _outcome_json(outcome: Outcome) -> Json:

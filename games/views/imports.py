@@ -45,10 +45,13 @@ def import_games(request: HttpRequest) -> HttpResponse:
         return render(request, _TEMPLATE, _form_context(request))
     try:
         readings = _read_uploads(request)
-        importer = _get_or_create_importer(request, readings)
+        has_game = any(isinstance(reading.game, Digest) for reading in readings)
+        if has_game and not authenticated_user(request):
+            # A visitor becomes a guest, to own the import.
+            identity.log_in(request, create_guest_for(request, ""))
     except (InvalidInput, Overloaded, rate_limits.RateLimitExceeded) as refusal:
         return as_page(request, refusal, _TEMPLATE, _form_context(request))
-    return _report_response(request, list(imports.store_all(readings, importer)))
+    return _report_response(request, list(imports.store_all(readings, authenticated_user(request))))
 
 
 def _read_uploads(request: HttpRequest) -> list[Reading]:
@@ -58,13 +61,6 @@ def _read_uploads(request: HttpRequest) -> list[Reading]:
     if request.POST.get("text", "").strip():
         files.append((_("Pasted text"), request.POST["text"]))
     return uploads.read(files, request.POST.get("encoding", ""), rate_limits.client_ip(request))
-
-
-def _get_or_create_importer(request: HttpRequest, readings: list[Reading]) -> User | None:
-    """The request's user. A visitor with a good game is logged in as a new guest, to own it."""
-    if not authenticated_user(request) and any(isinstance(each.game, Digest) for each in readings):
-        identity.log_in(request, create_guest_for(request, ""))
-    return authenticated_user(request)
 
 
 def _report_response(request: HttpRequest, outcomes: list[Outcome]) -> HttpResponse:
