@@ -13,6 +13,9 @@ from accounts.models.token import Scope, digest_of
 from kropki.sentences import Sentence, gettext_noop
 from runtime.errors import Refusal
 
+FORMER_GUEST = "former_guest"
+"""The session's key for the id of the guest that this browser was before it logged in."""
+
 
 class BadToken(Refusal):
     code, status = "bad-token", HTTPStatus.UNAUTHORIZED
@@ -38,6 +41,13 @@ def authenticated_user(request: HttpRequest) -> User | None:
 def authenticated_user_id(request: HttpRequest) -> int | None:
     user = authenticated_user(request)
     return user.pk if user else None
+
+
+def log_in_holds(session_key: str, user_id: int) -> bool:
+    """Asks as a page would, so it knows of log-outs, new passwords, bans, deletions and expiry."""
+    request = HttpRequest()
+    request.COOKIES[settings.SESSION_COOKIE_NAME] = session_key
+    return authenticated_user_id(request) == user_id
 
 
 def has_session_cookie(request: HttpRequest) -> bool:

@@ -2,13 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone, translation
 
 from accounts.models import User
-from accounts.time_zones import browser_zone, zone_named
+
+# A script on every page sets it.
+_ZONE_COOKIE = "time_zone"
+
+zone_names = cache(available_timezones)
+
+
+def zone_named(name: str) -> ZoneInfo | None:
+    return ZoneInfo(name) if name in zone_names() else None
+
+
+def browser_zone(request: HttpRequest) -> ZoneInfo | None:
+    return zone_named(request.COOKIES.get(_ZONE_COOKIE, ""))
 
 
 def stored_language(user: User | None) -> str | None:

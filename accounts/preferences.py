@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.authentication import authenticated_user
-from accounts.time_zones import zone_names
+from accounts.locales import zone_names
 
 SESSION_KEY = "preferences"
 

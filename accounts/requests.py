@@ -1,4 +1,4 @@
-"""Decorators and helpers for views that need a guest or a member."""
+"""Decorators and helpers for views: who may ask, and how forms and scripts post."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,12 +16,15 @@ from accounts.authentication import authenticated_user
 from accounts.models import SiteSettings, User
 from accounts.services import identity
 from accounts.stale_pages import send_to_log_in
+from kropki import IllegalMove
 from kropki.sentences import Sentence, gettext_noop
-from runtime.errors import Refusal, as_json
+from runtime.errors import InvalidInput, Refusal, as_json
 from runtime.json_input import StrictModel, parse
 from runtime.posts import accepts_json
 
 View = Callable[..., HttpResponseBase]
+
+_MAX_FAULT_LENGTH = 200
 
 
 class MembersOnly(Refusal):
@@ -121,6 +124,27 @@ def json_post(model: type[StrictModel]) -> Callable[[View], View]:
         return with_body
 
     return decorate
+
+
+def ajax_view(view: View) -> View:
+    """Makes a view POST-only and rate-limited, and renders its refusals and bad input as JSON."""
+
+    @accepts_json()
+    @require_POST
+    @wraps(view)
+    def wrapper(request: HttpRequest, **arguments: str) -> HttpResponseBase:
+        try:
+            rate_limits.hit("study_moves", rate_limits.client_ip(request))
+            return view(request, **arguments)
+        except IllegalMove as error:
+            return as_json(Refusal.from_illegal_move(error))
+        except ValueError as error:
+            text = gettext_noop("The message was not understood: %(fault)s")
+            return as_json(InvalidInput(Sentence(text, fault=str(error)[:_MAX_FAULT_LENGTH])))
+        except Refusal as refusal:
+            return as_json(refusal)
+
+    return wrapper
 
 
 def site_url_of(request: HttpRequest) -> str:

@@ -17,8 +17,7 @@ from django.utils.encoding import escape_uri_path
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext as _
 
-from accounts.authentication import authenticated_user
-from accounts.log_ins import FORMER_GUEST
+from accounts.authentication import FORMER_GUEST, authenticated_user
 from runtime.posts import View
 
 _ENTRANCES = ("login", "signup", "guest", "forgotten", "reset")

@@ -8,8 +8,7 @@ from django.utils.module_loading import module_has_submodule
 from django.views.generic import RedirectView, TemplateView
 from django.views.i18n import JavaScriptCatalog
 
-from accounts.views.admin_login import admin_login
-from accounts.views.auth import log_out
+from accounts.views.auth import admin_login, log_out
 from accounts.views.preferences import set_language
 from kropki_site import views
 from kropki_site.sitemaps import SITEMAPS

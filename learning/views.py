@@ -2,8 +2,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.ajax import ajax_view
-from accounts.requests import require_form_methods
+from accounts.requests import ajax_view, require_form_methods
 from kropki import Variant
 from learning.examples import Answer, example_json, lesson_json, verdict_json
 from learning.lessons import LESSONS

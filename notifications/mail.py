@@ -15,7 +15,6 @@ from accounts.links import site_url
 from accounts.models import SiteSettings, User
 from accounts.services.mail import is_configured
 from accounts.smtp import deliver
-from accounts.time_zones import zone_named
 from notifications.models import KINDS, Notification, Subscriber
 
 DIGEST_TIME = time(8)
@@ -84,6 +83,6 @@ def _subject_of(notifications: list[Notification]) -> str:
 
 
 def _next_morning(now: datetime, member: User) -> datetime:
-    local = now.astimezone(zone_named(member.time_zone) or UTC)
+    local = now.astimezone(locales.zone_named(member.time_zone) or UTC)
     day = local.date() + timedelta(days=local.time() >= DIGEST_TIME)
     return datetime.combine(day, DIGEST_TIME, local.tzinfo)

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
-from accounts import log_ins
+from accounts.authentication import log_in_holds
 from accounts.models import User
 from kropki.sentences import Sentence, gettext_noop
 from notifications import push
@@ -52,7 +52,7 @@ def logged_in(subscriptions: Iterable[PushSubscription]) -> list[PushSubscriptio
     """Returns those whose log-in still holds, and deletes the others."""
     kept = []
     for each in subscriptions:
-        if log_ins.holds(each.session_key, each.user_id):
+        if log_in_holds(each.session_key, each.user_id):
             kept.append(each)
         else:
             # Unless its log-in has just gone on under another key.

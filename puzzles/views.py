@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
-from accounts.ajax import ajax_view
+from accounts.requests import ajax_view
 from kropki.puzzles.puzzle import Theme
 from kropki.puzzles.referees.base import Status
 from kropki.serial import Json

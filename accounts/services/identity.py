@@ -12,8 +12,8 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import data_registry, links, locales, log_ins, nicks, preferences
-from accounts.authentication import authenticated_user, authenticated_user_id
+from accounts import data_registry, links, locales, nicks, preferences
+from accounts.authentication import FORMER_GUEST, authenticated_user, authenticated_user_id
 from accounts.models import DeletedAccount, User
 from accounts.services import tokens
 from kropki.sentences import gettext_noop
@@ -23,6 +23,9 @@ _GUEST_REPEAT_WINDOW = timedelta(minutes=10)
 
 sockets_closed = Signal()
 """Sent with `user_id` after the commit, so that this process closes theirs at once."""
+
+session_key_changed = Signal()
+"""Sent with `old_key` and `new_key` when a log-in goes on under a new session key."""
 
 guest_left = Signal()
 """Sent with `user` when a guest's only log-in ends. It ends what did not follow them."""
@@ -95,8 +98,8 @@ def log_in(request: HttpRequest, user: User) -> None:
         log_out(request)
     auth.login(request, user)
     if before and before.is_guest:
-        request.session[log_ins.FORMER_GUEST] = before.pk
-        log_ins.announce_new_key(request, old_key)
+        request.session[FORMER_GUEST] = before.pk
+        _announce_new_key(request, old_key)
         if before != user:
             chosen = before.preferences
             data_registry.merge(before, user)
@@ -124,7 +127,7 @@ def renew_log_in(request: HttpRequest, member: User) -> None:
     """Keeps this browser logged in after a new password, under a key that no copy of it has."""
     old_key = request.session.session_key
     auth.update_session_auth_hash(request, member)
-    log_ins.announce_new_key(request, old_key)
+    _announce_new_key(request, old_key)
 
 
 def close_sockets(user_id: int) -> None:
@@ -161,6 +164,12 @@ def rename(user: User, nick: str) -> None:
 
 def record_visit(user: User) -> None:
     User.objects.filter(pk=user.pk).update(seen_on=timezone.now().date())
+
+
+def _announce_new_key(request: HttpRequest, old_key: str | None) -> None:
+    # Saved first, or `log_in_holds` could find the new key with the old log-in.
+    request.session.save()
+    session_key_changed.send(User, old_key=old_key, new_key=request.session.session_key)
 
 
 def _leave(user_id: int) -> None:

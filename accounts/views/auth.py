@@ -2,13 +2,15 @@
 
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.views import RedirectURLMixin
+from django.contrib.auth.views import RedirectURLMixin, redirect_to_login
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
@@ -22,8 +24,9 @@ from accounts.requests import create_guest_for, member_of_repeat
 from accounts.services import identity
 from accounts.stale_pages import for_any_page
 from accounts.views.email import queue_confirmation, report_delivery
+from kropki.sentences import Sentence, gettext_noop
 from runtime.bulkhead import Overloaded
-from runtime.errors import as_page
+from runtime.errors import Refusal, as_page
 
 
 @method_decorator([for_any_page, sensitive_post_parameters()], name="dispatch")
@@ -122,6 +125,15 @@ class LoginView(_AuthFormView):
         with suppress(rate_limits.RateLimitExceeded):
             rate_limits.hit("wrong_passwords", *key)
         return None
+
+
+def admin_login(request: HttpRequest) -> HttpResponse:
+    """The admin's log-in page. It refuses a member, whom the log-in form would send back here."""
+    user = authenticated_user(request)
+    if user and not (user.is_guest or user.is_staff):
+        text = gettext_noop("These pages are for the site's staff, and you are not staff.")
+        raise Refusal(Sentence(text), "staff-only", HTTPStatus.FORBIDDEN)
+    return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
 
 
 @for_any_page

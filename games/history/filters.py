@@ -9,8 +9,8 @@ from django import forms
 from django.core.validators import MaxValueValidator
 from django.utils.translation import gettext_lazy as _
 
+from accounts.locales import zone_named
 from accounts.models import User
-from accounts.time_zones import zone_named
 from games import labels
 from games.fields import SizeField
 from games.history import players

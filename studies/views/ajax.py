@@ -8,10 +8,9 @@ from django.shortcuts import get_object_or_404
 from pydantic import Field
 
 from accounts import rate_limits
-from accounts.ajax import ajax_view
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.repeats import create_once
-from accounts.requests import LoggedOut
+from accounts.requests import LoggedOut, ajax_view
 from games.lobby import starting_positions
 from games.models import Game
 from kropki.sentences import Sentence, gettext_noop
