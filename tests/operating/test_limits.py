@@ -64,7 +64,7 @@ def test_a_socket_that_never_reads_is_closed_while_others_play(server, table):
     assert line.recv(12) == b"HTTP/1.1 101"
     # Each refusal names the unknown fields, so the unread answers pile up quickly.
     unknown = {str(number) + "😀" * 59: 1 for number in range(10)}
-    message = json.dumps({"type": "resign", "id": "\0" * 200, **unknown}).encode().ljust(30_000)
+    message = json.dumps({"type": "chat", "id": "\0" * 200, **unknown}).encode().ljust(30_000)
     frame = b"\x81\xfe" + len(message).to_bytes(2) + bytes(4) + message
     sent = []
 
