@@ -81,8 +81,9 @@ def _answer(token: Token, game_id: str, body: bytes) -> Ack | PreviewAnswer:
         raise GameRefusal("not-a-player")
     if isinstance(message, commands.Preview):
         return previews.preview(game_id, colour, message)
-    seq = page_slots.run_on_loop(_commit, Submission(game_id, colour, message, arrived))
-    return {"type": "ack", "id": message.id, "seq": seq}
+    submission = Submission(game_id, colour, message, arrived)
+    receipt = page_slots.run_on_loop(committer.submit, submission)
+    return {"type": "ack", "id": message.id, "seq": receipt.seq}
 
 
 def _count_against_rate(token: Token, game: Game) -> None:
@@ -91,11 +92,3 @@ def _count_against_rate(token: Token, game: Game) -> None:
         rate_limits.hit("messages", str(token.user_id), game.pk)
     except rate_limits.RateLimitExceeded as error:
         raise SocketRefusal.too_many_messages(error.rate) from None
-
-
-async def _commit(submission: Submission) -> int:
-    """Runs on the event loop, where the sockets' commands go the same way."""
-    answer = await committer.submit(submission)
-    if isinstance(answer, Refusal):
-        raise answer
-    return answer.seq

@@ -14,7 +14,7 @@ from django.conf import settings
 from games.models import Game
 from games.play import commands, state_cache
 from games.play.commands import OfferKind
-from games.play.committer import Committer
+from games.play.committer import PASSING_REFUSALS, Committer
 from games.play.events import effective_turns, load_events
 from games.play.offers import ENDING_OFFERS
 from games.play.state import State
@@ -139,12 +139,12 @@ class ComputerDriver:
         Raises the refusal if trying again later could succeed.
         """
         submission = Submission(game.game_id, game.colour, command, timestamps.now_ms())
-        answer = await self._committer.submit(submission)
-        if not isinstance(answer, Refusal):
-            return answer.seq
-        if answer.code in ("unavailable", "time-is-up"):
-            raise answer
-        return None
+        try:
+            return (await self._committer.submit(submission)).seq
+        except Refusal as refusal:
+            if refusal.code in PASSING_REFUSALS:
+                raise
+            return None
 
 
 def thinking_seconds(level: int, state: State, now: int) -> float:

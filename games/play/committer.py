@@ -26,8 +26,8 @@ MAX_LOCK_WAIT_MS = 3000
 _LOCK_RETRY_SECONDS = 0.01
 # A deadlock and a lock's timeout, which may concern just one game of a batch.
 _LOCK_SQLSTATES = ("40P01", "55P03")
-
-_ResultFuture = asyncio.Future[Receipt | Refusal]
+# The same command may succeed later: the database comes back, or an outage is refunded.
+PASSING_REFUSALS = ("unavailable", "time-is-up")
 
 
 class OutageTracker(Protocol):
@@ -42,7 +42,7 @@ class OutageTracker(Protocol):
 
 class _Queued(NamedTuple):
     submission: Submission
-    future: _ResultFuture
+    future: asyncio.Future[Receipt | Refusal]
     queued_at: int
     """On the monotonic clock."""
 
@@ -51,17 +51,13 @@ class Committer:
     def __init__(self, outages: OutageTracker) -> None:
         self._outages = outages
         self._queues: dict[str, deque[_Queued]] = {}
-        self._is_working = False
+        self.is_idle = True
 
     @property
     def queue_ms(self) -> int:
         """How long the oldest command in hand has waited."""
         now = timestamps.monotonic_ms()
         return max((now - queue[0].queued_at for queue in self._queues.values()), default=0)
-
-    @property
-    def is_idle(self) -> bool:
-        return not self._is_working
 
     def has_commands_for(self, game_id: str) -> bool:
         return game_id in self._queues
@@ -74,15 +70,16 @@ class Committer:
         else:
             callback()
 
-    def submit(self, submission: Submission) -> _ResultFuture:
-        """Queues a command behind its game's others. The future resolves after the commit."""
-        future: _ResultFuture = asyncio.get_running_loop().create_future()
-        queued = _Queued(submission, future, timestamps.monotonic_ms())
+    async def submit(self, submission: Submission) -> Receipt:
+        """Queues a command behind its game's others, and waits for its commit or its refusal."""
+        queued = _Queued(submission, asyncio.Future(), timestamps.monotonic_ms())
         self._queues.setdefault(submission.game_id, deque()).append(queued)
-        if not self._is_working:
-            self._is_working = True
+        if self.is_idle:
+            self.is_idle = False
             spawn(self._work())
-        return future
+        if isinstance(outcome := await queued.future, Refusal):
+            raise outcome
+        return outcome
 
     async def _work(self) -> None:
         try:
@@ -97,7 +94,7 @@ class Committer:
                 elif 0 < len(self._queues) < _WORTHWHILE_BATCH_SIZE:
                     await asyncio.sleep(_GATHER_SECONDS)
         finally:
-            self._is_working = False
+            self.is_idle = True
 
     def _give_up_on_lock(self, queued: _Queued) -> Refusal | None:
         if timestamps.monotonic_ms() - queued.queued_at < MAX_LOCK_WAIT_MS:
