@@ -8,7 +8,6 @@ from games.play import conditional_moves, state_cache
 from games.play.conditional_moves import Line
 from games.play.locking import lock_game
 from games.play.refusals import GameRefusal
-from runtime import timestamps
 
 
 def of(game: Game, player: User) -> PrivateBoard:
@@ -37,7 +36,7 @@ def save_notes(game: Game, player: User, notes: str, previous: str) -> None:
 def add_line(game: Game, player: User, position_seq: int, moves: list[str]) -> list[Line]:
     """Returns the lines with this one added. Raises `Refusal` or `IllegalMove`."""
     # Locked, so that the line is either in time for the opponent's move or refused.
-    with lock_game(game.pk, timestamps.now_ms()) as locked:
+    with lock_game(game.pk) as locked:
         board, state = of(game, player), locked.state
         if position_seq != state.position_seq:
             raise GameRefusal("stale-position")
@@ -52,7 +51,7 @@ def add_line(game: Game, player: User, position_seq: int, moves: list[str]) -> l
 
 
 def remove_line(game: Game, player: User, line: Line) -> list[Line]:
-    with lock_game(game.pk, timestamps.now_ms()) as locked:
+    with lock_game(game.pk) as locked:
         board = of(game, player)
         board.lines = [each for each in board.lines if each != line]
         board.save()

@@ -1,21 +1,20 @@
 """A game whose row is locked, to which events are added."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from typing import Unpack
 
 from django.db import transaction
 
 from games import signals
-from games.models import Event, Game, Outage, Source
+from games.models import Event, Game, Outage, RatedGame, Source
 from games.play import downtime, queries, state_cache
-from games.play.events import EndEvent, EndExtras, GameEvent, Stamp, load_events
+from games.play.events import EndEvent, EndExtras, GameEvent, RatingChange, Stamp, load_events
 from games.play.policy import policy_of
-from games.play.rating import rate
 from games.play.state import State
+from games.ratings import services as ratings
 from kropki import Colour
 from kropki.diagram import Diagram
 from kropki.results import Ending, Result
@@ -89,7 +88,7 @@ class LockedGame:
             result = self._as_forfeit(result)
             extras.pop("count", None)
         ended_at = timestamps.to_datetime(self.now)
-        if changes := rate(self.game, result, ended_at):
+        if changes := _rate(self.game, result, ended_at):
             extras["ratings"] = changes
         signals.game_ended.send(
             Game, game=self.game, state=self.state, result=result, ended_at=ended_at
@@ -153,6 +152,25 @@ class LockedGame:
         return {"blue_final_score": blue, "red_final_score": red}
 
 
+def _rate(game: Game, result: Result, ended_at: datetime) -> dict[Colour, RatingChange] | None:
+    if not game.is_rated or game.is_unplayed:
+        return None
+    user_ids = [seat.user_id for seat in game.sides if seat.user_id]
+    blue, red = ratings.lock_ratings(user_ids, game.variant)
+    RatedGame.objects.create(game=game, blue=blue, red=red)
+    if game.is_annulled:
+        return None
+    changes = ratings.add_game(blue, red, result.winner, ended_at)
+    for rating, seat, change in zip((blue, red), game.sides, changes, strict=True):
+        rating.save()
+        seat.rating_before, seat.rating_after, seat.was_provisional = change
+        seat.save(update_fields=["rating_before", "rating_after", "was_provisional"])
+    return {
+        colour: {"before": change.before, "after": change.after}
+        for colour, change in zip(Colour, changes, strict=True)
+    }
+
+
 @contextmanager
 def lock_games(
     game_ids: Collection[str], now: int | None = None, *, skip_locked: bool = False
@@ -177,7 +195,7 @@ def lock_games(
 
 
 @contextmanager
-def lock_game(game_id: str, now: int) -> Iterator[LockedGame]:
+def lock_game(game_id: str, now: int | None = None) -> Iterator[LockedGame]:
     with lock_games([game_id], now) as locked_games:
         yield locked_games[game_id]
 

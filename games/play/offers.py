@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from games.play import takebacks
 from games.play.commands import OfferKind
-from games.play.events import OfferExtras, load_events
+from games.play.events import OfferExtras, effective_turns, load_events
 from games.play.locking import LockedGame
 from games.play.refusals import GameRefusal
-from games.play.state import PendingOffer
+from games.play.state import PendingOffer, State
 from kropki import Colour, Variant
 from kropki.position import Position
 from kropki.results import Ending, Result
@@ -18,11 +17,10 @@ OFFERS_BEFORE_BACKOFF = 3
 MAX_WAIT_MOVES = 32
 ENDING_OFFERS = {Variant.TERRITORY: OfferKind.COUNT, Variant.OLD_STANDARD: OfferKind.END}
 """The offer to end by the score, on the rules that have one."""
-_REQUIRED_VARIANT = {kind: variant for variant, kind in ENDING_OFFERS.items()}
 
 
 def check_in_rules(kind: OfferKind, position: Position) -> None:
-    if _REQUIRED_VARIANT.get(kind) not in (None, position.options.variant):
+    if kind in ENDING_OFFERS.values() and kind is not ENDING_OFFERS.get(position.options.variant):
         raise GameRefusal("offer-not-in-rules")
 
 
@@ -46,7 +44,7 @@ def make(locked: LockedGame, colour: Colour, kind: OfferKind, replaces: int) -> 
         raise GameRefusal("offer-crossed")
     extras: OfferExtras = {}
     if kind is OfferKind.TAKEBACK:
-        extras["move"] = takebacks.move_to_take_back(state, colour)
+        extras["move"] = _move_to_take_back(state, colour)
     elif kind is OfferKind.COUNT:
         extras["count"] = count_json(count(state.position.board, state.position.to_move))
     _check_backoff(locked, colour, kind)
@@ -85,7 +83,7 @@ def accept(locked: LockedGame, colour: Colour, seq: int) -> None:
     position = locked.state.position
     match offer.kind:
         case OfferKind.TAKEBACK:
-            takebacks.take_back(locked, offer.colour)
+            _take_back(locked, offer.colour)
         case OfferKind.COUNT:
             counted = count(position.board, position.to_move)
             locked.end(Result.by_lead(Ending.COUNT, counted.lead), count=count_json(counted))
@@ -106,3 +104,39 @@ def _pending_offer(locked: LockedGame, seq: int) -> PendingOffer:
     if offer is None or offer.seq != seq:
         raise GameRefusal("offer-gone")
     return offer
+
+
+def _move_to_take_back(state: State, asker: Colour) -> int:
+    """The number, from 1, of the asker's last move. Raises a refusal if it cannot go."""
+    if state.position.stopped:
+        raise GameRefusal("after-stop")
+    number = state.moves - (state.position.to_move is asker)
+    if number < 1:
+        raise GameRefusal("nothing-to-take-back")
+    return number
+
+
+def _take_back(locked: LockedGame, asker: Colour) -> None:
+    """Undoes the asker's last move and any reply. Clocks go back too, but keep gifts of time."""
+    game, now = locked.game, locked.now
+    number = _move_to_take_back(locked.state, asker)
+    events = load_events(game.id, 0, game.seq)
+    taken = effective_turns(events)[number - 1]
+    before = State.at_start(game).after(events[: taken["seq"] - 1])
+    clock = before.clock
+    for event in events[taken["seq"] :]:
+        if event["kind"] == "gift":
+            clock = clock.given(Colour(event["colour"]).opponent, event["time_given"])
+    if clock.running:
+        clock = clock._replace(starts_at=now + game.delay_ms)
+    wait = locked.policy.untimed_move_ms if before.moves else locked.policy.first_move_ms
+    restored = replace(
+        before,
+        position_seq=locked.state.seq + 1,
+        clock=clock,
+        deadline=clock.deadline or now + wait,
+        offer=None,
+    )
+    undone = locked.state.moves - before.moves
+    stamp = locked.advance(restored)
+    locked.events.append({"kind": "takeback", "colour": asker, "undone": undone, **stamp})
