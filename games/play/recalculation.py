@@ -6,7 +6,7 @@ that ends then is rated as usual, and comes last. The drafts replace the ratings
 
 import time
 from datetime import datetime
-from typing import NamedTuple
+from typing import cast
 
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, Subquery
@@ -23,6 +23,7 @@ from runtime import page_slots
 GAMES_IN_A_PART = 100
 TASK_SECONDS = 2
 _COLUMNS = ("value", "deviation", "volatility", "games", "played_at")
+_OUTCOME = ("game__winner", "game__ended_at", "game__is_unplayed", "game__is_annulled")
 _UPDATE_SEAT = """
     UPDATE games_seat SET rating_before = %s, rating_after = %s, was_provisional = %s
     WHERE game_id = %s AND colour = %s
@@ -30,17 +31,6 @@ _UPDATE_SEAT = """
 
 _Figures = tuple[int | None, int | None, bool]
 """A seat's rating before and after its game, and whether it was provisional."""
-
-
-class _Row(NamedTuple):
-    id: int
-    blue: int
-    red: int
-    game: str
-    winner: str
-    ended_at: datetime
-    is_unplayed: bool
-    is_annulled: bool
 
 
 @transaction.atomic
@@ -76,10 +66,8 @@ def run_part() -> bool:
     locks.lock_exclusive()
     if not (progress := Recalculation.objects.first()):
         return False
-    of_game = (f"game__{name}" for name in _Row._fields[4:])
     remaining = RatedGame.objects.filter(pk__gt=progress.done_up_to).order_by("pk")
-    part = remaining.values_list(*_Row._fields[:4], *of_game)[:GAMES_IN_A_PART]
-    rows = [_Row(*row) for row in part]
+    rows = list(remaining.select_related("game").only("blue", "red", *_OUTCOME)[:GAMES_IN_A_PART])
     _store_in_seats(_replay(rows))
     if len(rows) == GAMES_IN_A_PART:
         Recalculation.objects.update(done_up_to=rows[-1].id)
@@ -89,22 +77,23 @@ def run_part() -> bool:
     return False
 
 
-def _replay(rows: list[_Row]) -> dict[tuple[str, str], _Figures]:
+def _replay(rows: list[RatedGame]) -> dict[tuple[str, str], _Figures]:
     """Adds the games to the drafts, and returns the figures for each game's id and colour."""
-    rating_ids = {rating_id for row in rows for rating_id in (row.blue, row.red)}
+    rating_ids = {rating_id for row in rows for rating_id in (row.blue_id, row.red_id)}
     drafts = {pk: DraftRating(pk=pk) for pk in rating_ids} | DraftRating.objects.in_bulk(rating_ids)
     figures: dict[tuple[str, str], _Figures] = {}
     for row in rows:
-        blue, red = drafts[row.blue], drafts[row.red]
-        if row.is_unplayed or row.is_annulled:
-            for colour, draft in zip(Colour, (blue, red), strict=True):
-                was_provisional = draft.is_provisional_at(row.ended_at)
-                figures[row.game, colour] = round(draft.value), None, was_provisional
-        else:
-            winner = Colour(row.winner) if row.winner else None
-            changes = ratings.add_game(blue, red, winner, row.ended_at)
+        game, ended_at = row.game, cast(datetime, row.game.ended_at)
+        blue, red = drafts[row.blue_id], drafts[row.red_id]
+        if game.counts:
+            winner = Colour(game.winner) if game.winner else None
+            changes = ratings.add_game(blue, red, winner, ended_at)
             for colour, change in zip(Colour, changes, strict=True):
-                figures[row.game, colour] = change
+                figures[game.pk, colour] = change
+        else:
+            for colour, draft in zip(Colour, (blue, red), strict=True):
+                was_provisional = draft.is_provisional_at(ended_at)
+                figures[game.pk, colour] = round(draft.value), None, was_provisional
     DraftRating.objects.bulk_create(
         drafts.values(), update_conflicts=True, update_fields=_COLUMNS, unique_fields=["rating"]
     )

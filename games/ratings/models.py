@@ -72,9 +72,6 @@ class Recalculation(models.Model):
     # The id of the last `RatedGame` that is in the drafts.
     done_up_to = models.BigIntegerField(default=0)
 
-    def __str__(self) -> str:
-        return str(self.done_up_to)
-
 
 def format_rating(rating: float, *, is_provisional: bool) -> str:
     return f"{round(rating)}{'?' if is_provisional else ''}"

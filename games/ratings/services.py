@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -24,12 +24,10 @@ class Stakes(NamedTuple):
     loss: int
 
 
-def ratings_of(user_ids: Iterable[int], variant: str) -> list[Rating]:
+def ratings_of(user_ids: Sequence[int], variant: str) -> list[Rating]:
     """The users' ratings, in the order given. One who has not played gets a new, unsaved one."""
-    user_ids = list(user_ids)
-    found = {
-        each.user_id: each for each in Rating.objects.filter(user__in=user_ids, variant=variant)
-    }
+    stored = Rating.objects.filter(user__in=user_ids, variant=variant)
+    found = {each.user_id: each for each in stored}
     return [found.get(user_id) or Rating(user_id=user_id, variant=variant) for user_id in user_ids]
 
 
