@@ -7,11 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from games.lobby.serializers import Invitation
-from games.play.wire import (
-    OwnGame,
-    Result,
-    Seated,
-)
+from games.play.wire import OwnGame, Result, Seated
 from kropki import Colour
 from kropki.results import Ending
 from kropki.wire import Realm, Score, Texts

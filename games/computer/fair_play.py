@@ -1,7 +1,6 @@
 """Keeps the computer's advice out of running games, as docs/contributors/computer.md describes."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from itertools import chain
 
 from django.db.models import F, Q
@@ -40,8 +39,7 @@ class AdviceRefused(Refusal):
 
 
 class GameInProgress(AdviceRefused):
-    def __init__(self) -> None:
-        super().__init__(Sentence(gettext_noop("This position is from a game in progress.")))
+    text = gettext_noop("This position is from a game in progress.")
 
 
 def check_not_seated(user_id: int | None) -> None:
@@ -76,7 +74,8 @@ def _check(user_id: int | None, grid: Grid, line: Sequence[Layout], source: Game
     sizes = [layout.size for layout in line]
     games = _guarded_games(user_id, grid, min(sizes), max(sizes))
     if source:
-        games = games.filter(started_at__lte=_stored_at(source))
+        stored_at = source.imported.imported_at if source.is_imported else source.ended_at
+        games = games.filter(started_at__lte=stored_at)
     correspondence = games.by_correspondence()
     own = correspondence.filter(seats__user=user_id) if user_id else ()
     nearest = correspondence.order_by(Abs(F("dots") - sizes[-1]))
@@ -116,10 +115,6 @@ def _placements(
             yield placement
     if MIN_GUARDED_MOVES <= game.moves < MIN_DISTINCT_MOVES:
         yield from matching.matches(dots, near, tolerance=1)
-
-
-def _stored_at(game: Game) -> datetime | None:
-    return game.imported.imported_at if game.is_imported else game.ended_at
 
 
 def _was_played_first(source: Game, running: Game, placements: Sequence[Placement]) -> bool:

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from games.models import Game, PrivateBoard
-from games.play import conditional_moves, state_cache
+from games.play import conditional_moves
 from games.play.conditional_moves import Line
 from games.play.locking import lock_game
 from games.play.refusals import GameRefusal
@@ -16,10 +16,6 @@ def of(game: Game, player: User) -> PrivateBoard:
         raise GameRefusal("not-a-player")
     stored = PrivateBoard.objects.filter(game=game, colour=colour).first()
     return stored or PrivateBoard(game=game, colour=colour, user=player)
-
-
-def lines_of(game: Game, player: User) -> list[Line]:
-    return of(game, player).lines_at(state_cache.state_of(game).position_seq)
 
 
 @transaction.atomic

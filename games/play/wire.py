@@ -15,7 +15,6 @@ GameCommand = commands.Command | commands.Preview
 GameEvent = events.GameEvent
 
 Bots = Annotated[list[str], Field(description="Those of these nicks that are bots'.")]
-TournamentId = Annotated[str | None, Field(description="The id of its tournament.")]
 Result = Annotated[str | None, Field(description="As in SGF's RE. Null while the game goes on.")]
 
 
@@ -44,7 +43,7 @@ class Terms(TypedDict):
 class Seated(Terms):
     players: Texts
     bots: Bots
-    event: TournamentId
+    event: Annotated[str | None, Field(description="The id of its tournament.")]
 
 
 class GameState(Seated, events.Summary):

@@ -13,6 +13,7 @@ from accounts.requests import json_post, member_required, user_required
 from games.correspondence import overview, private_boards, vacations
 from games.models import Game
 from games.models.correspondence import MAX_NOTES_LENGTH
+from games.play import state_cache
 from games.play.commands import MoveText
 from games.play.conditional_moves import MAX_MOVES_IN_LINE
 from kropki import IllegalMove
@@ -87,12 +88,13 @@ def notes(request: HttpRequest, user: User, change: NotesChange, game_id: str) -
 def lines(request: HttpRequest, user: User, change: LinesChange, game_id: str) -> HttpResponse:
     rate_limits.hit("study_moves", rate_limits.client_ip(request))
     game = _own_game(user, game_id)
-    found = private_boards.lines_of(game, user)
     try:
         if change.add is not None:
             found = private_boards.add_line(game, user, change.position, change.add)
         elif change.remove is not None:
             found = private_boards.remove_line(game, user, change.remove)
+        else:
+            found = private_boards.of(game, user).lines_at(state_cache.state_of(game).position_seq)
     except IllegalMove as error:
         raise Refusal.from_illegal_move(error) from None
     return JsonResponse({"lines": found})

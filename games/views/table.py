@@ -12,6 +12,7 @@ from games.history.files import file_response
 from games.history.trees import final_clocks, tree_before_play, tree_of
 from games.lobby import next_level, no_shows, rematches, stakes
 from games.models import Game
+from games.play import state_cache
 from games.play.events import load_events
 from games.play.policy import policy_of
 from games.play.serializers import table_json
@@ -50,8 +51,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "causes": labels.DEPARTURES,
         "timeToComeMs": no_shows.time_to_come_ms(found) if you else None,
     }
-    if user and private_board:
-        page_data["lines"] = private_boards.lines_of(found, user)
+    if private_board:
+        page_data["lines"] = private_board.lines_at(state_cache.state_of(found).position_seq)
     if private_board or not you:
         # What the server needs to judge a variation.
         page_data["tree"] = tree_json(tree_before_play(found))
