@@ -75,7 +75,7 @@ async def _measure(server: Any) -> tuple[float, ...]:
 
 def _time_a_sweep() -> float:
     """All that the leader asks again and again about running games."""
-    from games.correspondence.warnings import warn_of_low_time
+    from games.correspondence.tracking import warn_of_low_time
     from games.models import Game
     from games.play import presence, timeouts
     from runtime import timestamps

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from games.correspondence.warnings import warn_of_low_time
+from games.correspondence.tracking import warn_of_low_time
 from games.history import dumps
 from games.lobby.pairing import delete_stale_seeks
 from games.lobby.starting_positions import delete_unused_positions

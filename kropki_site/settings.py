@@ -123,7 +123,6 @@ INSTALLED_APPS = [
     "kropki_site",
 ]
 MIDDLEWARE = [
-    "runtime.errors.retry_after_middleware",
     "django.middleware.security.SecurityMiddleware",
     "kropki_site.compression.CompressionMiddleware",
     "corsheaders.middleware.CorsMiddleware",

@@ -22,7 +22,7 @@ from kropki_site import site_name
 from realtime.hub import hub
 from realtime.refusals import SocketRefusal
 from runtime.database import UNAVAILABLE
-from runtime.errors import InvalidInput, Refusal, as_json, is_for_api
+from runtime.errors import InvalidInput, Refusal, as_json, is_for_api, with_retry_after
 
 
 @require_safe
@@ -86,7 +86,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     is_outage = isinstance(sys.exception(), UNAVAILABLE)
     status = HTTPStatus.SERVICE_UNAVAILABLE if is_outage else HTTPStatus.INTERNAL_SERVER_ERROR
     if not is_for_api(request):
-        return HttpResponse(render_to_string(f"{status.value}.html"), status=status)
+        page = render_to_string(f"{status.value}.html")
+        return with_retry_after(HttpResponse(page, status=status))
     if is_outage:
         return as_json(SocketRefusal("unavailable"))
     text = gettext_noop("The site has failed. Check whether that was done before you try again.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from http import HTTPStatus
 from itertools import islice
 from typing import Annotated, Any, Literal, NotRequired, TypeVar
@@ -115,7 +115,7 @@ def as_page(
 ) -> HttpResponse:
     """Renders a refusal on a page of its own, or in any template that shows a `refusal`."""
     page = render(request, template, (context or {}) | {"refusal": refusal}, status=refusal.status)
-    return _with_retry_after(page, refusal.retry_after_seconds)
+    return with_retry_after(page, refusal.retry_after_seconds)
 
 
 def as_json(refusal: Refusal, request_id: str | None = None) -> JsonResponse:
@@ -123,13 +123,13 @@ def as_json(refusal: Refusal, request_id: str | None = None) -> JsonResponse:
     response = JsonResponse(as_socket_message(refusal, request_id), status=refusal.status)
     if refusal.status == HTTPStatus.UNAUTHORIZED:
         response["WWW-Authenticate"] = "Bearer"
-    return _with_retry_after(response, refusal.retry_after_seconds)
+    return with_retry_after(response, refusal.retry_after_seconds)
 
 
 def as_text(refusal: Refusal) -> HttpResponse:
     """For addresses that hand out a file, which programs fetch."""
     response = HttpResponse(f"{refusal}\n", "text/plain; charset=utf-8", refusal.status)
-    return _with_retry_after(response, refusal.retry_after_seconds)
+    return with_retry_after(response, refusal.retry_after_seconds)
 
 
 def as_socket_message(refusal: Refusal, request_id: str | None) -> Refused:
@@ -148,14 +148,7 @@ class RefusalMiddleware(MiddlewareMixin):
         return as_page(request, error) if isinstance(error, Refusal) else None
 
 
-def retry_after_middleware(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
-    """Adds Retry-After to the 429s and 503s that come from no refusal, such as an outage's."""
-    return lambda request: _with_retry_after(get_response(request), Refusal.retry_after_seconds)
-
-
-def _with_retry_after(response: Response, seconds: int) -> Response:
+def with_retry_after(response: Response, seconds: int = Refusal.retry_after_seconds) -> Response:
     if response.status_code in _RETRY_STATUSES:
         response.setdefault("Retry-After", str(seconds))
     return response

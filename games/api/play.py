@@ -14,10 +14,10 @@ from games.api import schemas
 from games.live.services import committer
 from games.lobby.serializers import games_json
 from games.models import Game
-from games.play import commands, previews, token_rules
+from games.play import commands, previews
 from games.play.presence import room_of
 from games.play.refusals import GameRefusal
-from games.play.submissions import Submission
+from games.play.submissions import Submission, check_token_may_send
 from games.play.wire import Ack, PreviewAnswer
 from kropki import Colour
 from kropki.serial import Json
@@ -73,7 +73,7 @@ def _answer(token: Token, game_id: str, body: bytes) -> Ack | PreviewAnswer:
         raise GameRefusal("not-found")
     _count_against_rate(token, game)
     message, colour = parse_message(commands.messages, body), game.colour_of(token.user_id)
-    token_rules.check_may_send(token, message, is_rated=game.is_rated)
+    check_token_may_send(token, message, is_rated=game.is_rated)
     if isinstance(message, PostLine):
         page_slots.run_on_loop(chat_queue.post, token.user_id, room_of(game_id), message)
         return {"type": "ack", "id": message.id}

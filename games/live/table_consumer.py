@@ -9,11 +9,11 @@ from chat.consumer import ChatConsumer, ChatRoom
 from games.live.services import committer, computer
 from games.live.table_room import TableRoom
 from games.models import Game
-from games.play import commands, downtime, presence, previews, state_cache, timeouts, token_rules
+from games.play import commands, downtime, presence, previews, state_cache, timeouts
 from games.play.events import GameEvent, load_events
 from games.play.refusals import GameRefusal
 from games.play.serializers import table_json
-from games.play.submissions import Submission
+from games.play.submissions import Submission, check_token_may_send
 from games.play.wire import Ack, GameCommand, Table, TableHints
 from kropki import Colour, Variant
 from kropki.serial import Json, hints_json
@@ -88,7 +88,7 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
             self._send_hints_if_wanted(message["turn"])
 
     def check_token(self, token: Token, request: Request) -> None:
-        token_rules.check_may_send(token, request, is_rated=self._is_rated)
+        check_token_may_send(token, request, is_rated=self._is_rated)
 
     async def _play(self, request: GameCommand, arrived: int) -> Message:
         if (colour := self.role) is None:

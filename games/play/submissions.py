@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from hashlib import blake2s
 from typing import NamedTuple, assert_never
 
+from accounts.models import Token
 from games.models import Event
 from games.play import actions, commands, conditional_moves, offers, turns
 from games.play.locking import LockedGame, lock_games
@@ -11,6 +12,7 @@ from games.play.refusals import GameRefusal
 from kropki import Colour, IllegalMove
 from kropki.errors import GameOver
 from kropki.results import Ending, Result
+from realtime.messages import Request, check_scope
 from realtime.refusals import SocketRefusal
 from runtime.computer.availability import NoComputer
 from runtime.errors import Refusal
@@ -33,6 +35,13 @@ class Submission(NamedTuple):
 class Receipt(NamedTuple):
     seq: int
     """The seq of the first event that the command caused, now or when it first came."""
+
+
+def check_token_may_send(token: Token, request: Request, *, is_rated: bool) -> None:
+    """Refuses what a token may not send to a table, on the socket and over HTTP alike."""
+    check_scope(token, request)
+    if is_rated and not token.user.is_bot and isinstance(request, commands.Move | commands.Stop):
+        raise GameRefusal("bots-only")
 
 
 def submit(submission: Submission) -> Receipt:

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from accounts.models import Relationship
 from games.correspondence import vacations
-from games.correspondence.warnings import warn_of_low_time
+from games.correspondence.tracking import warn_of_low_time
 from games.lobby import invitations
 from games.lobby.readers import Reader, Readers
 from games.models import PrivateBoard, Seat, Vacation

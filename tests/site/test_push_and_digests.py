@@ -16,7 +16,7 @@ from django_tasks_db.models import DBTaskResult
 from accounts.models import User
 from accounts.services import identity
 from games import notifications
-from games.correspondence.warnings import warn_of_low_time
+from games.correspondence.tracking import warn_of_low_time
 from games.lobby import invitations
 from games.models import Invitation
 from games.play.policy import policy_of

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.test import Client
 
 from accounts.models import SiteSettings, User
-from games.correspondence.warnings import warn_of_low_time
+from games.correspondence.tracking import warn_of_low_time
 from tests.support.tasks import run_tasks
 
 NAME = 'Klub "Żuk", Łódź'
