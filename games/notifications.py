@@ -75,10 +75,6 @@ def _is_to_move(notification: Notification, game: Game) -> bool:
     return bool(vars(game)["mover_id"] == notification.user_id)
 
 
-def _is_short_of_time(notification: Notification, game: Game) -> bool:
-    return _is_to_move(notification, game) and game.warn_at is None
-
-
 def _offer_stands(notification: Notification, game: Game) -> bool:
     offer = vars(game)["last_event"]["offer"]
     return bool(offer) and str(offer["seq"]) == notification.key
@@ -91,7 +87,7 @@ def _answers_that_hold(answers: Sequence[Notification]) -> list[Notification]:
     return [*declined, *judged_by(_RUNNING, lambda each, game: True)(accepted)]
 
 
-_RUNNING = Game.objects.running().only("warn_at")
+_RUNNING = Game.objects.running().only("pk")
 _MOVER = Seat.objects.filter(game=OuterRef("pk"), colour=OuterRef("to_move"))
 _WITH_MOVER = _RUNNING.annotate(mover_id=Subquery(_MOVER.values("user")))
 _LAST_EVENT = Event.objects.filter(game=OuterRef("pk"), seq=OuterRef("seq"))
@@ -123,7 +119,7 @@ LOW_TIME = Kind(
     "low-time",
     _("Little time left in one"),
     _low_time,
-    holds=judged_by(_WITH_MOVER, _is_short_of_time),
+    holds=judged_by(_WITH_MOVER.filter(warn_at=None), _is_to_move),
     timed_until=_deadline,
     is_mailed_by_default=True,
     ignores_blocks=True,

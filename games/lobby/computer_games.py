@@ -7,7 +7,7 @@ from accounts.models import User
 from games.lobby.start import seated, start_game
 from games.models import Computer, Game, StartingPosition
 from games.play.refusals import GameRefusal
-from games.rules.permissions import check_may_play_computer
+from games.rules.permissions import VariantNotAllowedWithComputer, may_invite
 from kropki import Colour, Options
 from kropki.clock import TimeControl
 from runtime import timestamps
@@ -28,7 +28,8 @@ def start(
     starting_position: StartingPosition | None = None,
 ) -> Game:
     check_has_computer()
-    check_may_play_computer(player, options.variant)
+    if not may_invite(player, options.variant):
+        raise VariantNotAllowedWithComputer
     # Locked, so that games started at the same moment are counted one after another.
     player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
     running = Game.objects.live().against_computer().filter(seats__user=player)

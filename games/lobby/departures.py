@@ -13,9 +13,8 @@ from runtime import timestamps
 
 
 @transaction.atomic
-def depart(user: User, reason: str) -> None:
-    """Ends the user's running games, invitations and wait. `reason` is a `Departure`."""
-    departure = Departure(reason)
+def depart(user: User, departure: Departure) -> None:
+    """Ends the user's running games, invitations and wait."""
     # Locked, so that no game of theirs can start meanwhile.
     User.objects.lock(user.pk)
     Invitation.objects.filter(inviter=user).withdraw(Invitation.Cause.INVITER_LEFT)

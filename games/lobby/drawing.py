@@ -88,11 +88,12 @@ def draw(online: Online, languages: Iterable[str]) -> Drawing:
     for language in languages:
         with translation.override(language):
             rows = {name: _rows(name, each) for name, each in items.items()}
+            rows |= {name: _invitation_rows(each, language) for name, each in invitations.items()}
             by_language[language] = Markup(
                 announcement=render_to_string("lobby/announcement.html", context),
                 lead=render_to_string("lobby/lead.html", context),
                 settings=render_to_string("lobby/settings.html", context),
-                rows=rows | _invitation_rows(invitations, language),
+                rows=rows,
             )
     boards = {game.pk: live_board(game, game.seq, is_lead=game == lead) for game in shown.in_play}
     return Drawing(
@@ -105,13 +106,8 @@ def _rows(name: str, items: list[Item]) -> list[Row]:
     return [(item.owner_id, render_to_string(template, item.context)) for item in items]
 
 
-def _invitation_rows(items: list[Item], language: str) -> dict[str, list[Row]]:
-    rows: dict[str, list[Row]] = {"invitations": [], "correspondence_invitations": []}
-    for context, inviter_id in items:
-        is_live = not context["invitation"].is_correspondence
-        row = inviter_id, fragment("invitation_row", language, **context)
-        rows["invitations" if is_live else "correspondence_invitations"].append(row)
-    return rows
+def _invitation_rows(items: list[Item], language: str) -> list[Row]:
+    return [(item.owner_id, fragment("invitation_row", language, **item.context)) for item in items]
 
 
 def _players(online: Online) -> dict[int, ListedPlayer]:
@@ -131,15 +127,15 @@ def _players(online: Online) -> dict[int, ListedPlayer]:
     }
 
 
-def _invitations(online: Online) -> list[Item]:
-    """The live ones, with those whose inviter is online first, and then the newest others."""
-    to_anyone = Invitation.objects.listed().open()
-    live = to_anyone.filter(days=0).order_by("expires_at").values_list("pk", "inviter")
-    chosen = nsmallest(MAX_INVITATIONS_DRAWN, live, key=lambda row: row[1] not in online)
+def _invitations(online: Online) -> dict[str, list[Item]]:
+    """The live ones with those whose inviter is online first, and the others newest first."""
+    to_anyone = Invitation.objects.listed().open().select_related("inviter")
+    rows = to_anyone.filter(days=0).order_by("expires_at").values_list("pk", "inviter")
+    chosen = nsmallest(MAX_INVITATIONS_DRAWN, rows, key=lambda row: row[1] not in online)
     by_id = Invitation.objects.select_related("inviter").in_bulk([pk for pk, _ in chosen])
-    others = to_anyone.filter(days__gt=0).select_related("inviter").order_by("-expires_at")
-    found = [by_id[pk] for pk, _ in chosen if pk in by_id] + list(others[:MAX_INVITATIONS_DRAWN])
-    rated = Rating.objects.filter(user__in=[each.inviter_id for each in found])
+    live = [by_id[pk] for pk, _ in chosen if pk in by_id]
+    others = to_anyone.filter(days__gt=0).order_by("-expires_at")[:MAX_INVITATIONS_DRAWN]
+    rated = Rating.objects.filter(user__in=[each.inviter_id for each in (*live, *others)])
     ratings = {(rating.user_id, rating.variant): str(rating) for rating in rated}
 
     def item(invitation: Invitation) -> Item:
@@ -151,4 +147,4 @@ def _invitations(online: Online) -> list[Item]:
         }
         return Item(context, invitation.inviter_id)
 
-    return [*map(item, found)]
+    return {"invitations": [*map(item, live)], "correspondence_invitations": [*map(item, others)]}

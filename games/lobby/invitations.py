@@ -50,8 +50,10 @@ def invite(
         raise GameRefusal("own-invitation")
     if invitee and (invitee.is_banned or Relationship.objects.has_block_between(inviter, invitee)):
         raise GameRefusal("blocked")
-    if is_rated:
-        stakes.check_can_be_rated(options, starting_position, *filter(None, (inviter, invitee)))
+    if is_rated and starting_position:
+        raise GameRefusal("rated-from-position")
+    if is_rated and not stakes.can_be_rated(options, *filter(None, (inviter, invitee))):
+        raise GameRefusal("rated-with-handicap" if options.handicap else "rated-with-guest")
     is_correspondence = control is not None and control.days > 0
     sent = Invitation.objects.open().filter(inviter=inviter)
     if (sent.exclude if is_correspondence else sent.filter)(days=0).count() >= MAX_OPEN_INVITATIONS:
@@ -62,6 +64,7 @@ def invite(
     by_link = by_link or (is_private and not invitee)
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
     live_lifetime = LINK_LIFETIME if by_link else LIFETIME
+    lifetime = CORRESPONDENCE_LIFETIME if is_correspondence else live_lifetime
     notify_lobby_changed()
     invitation = Invitation.objects.create(
         **Terms.columns(options, control),
@@ -74,8 +77,7 @@ def invite(
         inviter=inviter,
         invitee=invitee,
         audience=Invitation.Audience.PLAYER if invitee else audience,
-        expires_at=timezone.now()
-        + (CORRESPONDENCE_LIFETIME if is_correspondence else live_lifetime),
+        expires_at=timezone.now() + lifetime,
     )
     notifications.tell_invitee(invitation)
     return invitation

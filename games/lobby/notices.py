@@ -1,6 +1,7 @@
 """The banners on every page: live games that wait for the reader, and invitations to such games."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import F, Q
@@ -41,12 +42,16 @@ def waiting_games_by_user(user_ids: set[int]) -> defaultdict[int | None, list[Wa
 
 def for_user(
     user_id: int | None, games: list[WaitingGame], invitations: list[Invitation]
-) -> list[Notice]:
-    """Builds a user's notices from their waiting games and sent and received invitations."""
-    live = [each for each in invitations if not each.is_correspondence]
-    declined = (each for each in live if each.status == Invitation.Status.DECLINED)
-    received = (each for each in live if each.invitee_id == user_id)
-    return [*map(_game_notice, games), *map(_declined, declined), *map(_received, received)]
+) -> Iterator[Notice]:
+    """A user's notices, from their waiting games and their sent and received invitations."""
+    yield from map(_game_notice, games)
+    for invitation in (each for each in invitations if not each.is_correspondence):
+        url = invitation.get_absolute_url()
+        if invitation.status == Invitation.Status.DECLINED:
+            yield {"kind": "declined", "url": url, "text": labels.invitation_outcome(invitation)}
+        elif invitation.invitee_id == user_id:
+            text = INVITATIONS[bool(invitation.rematch_of_id)] % {"nick": invitation.inviter}
+            yield {"kind": "invitation", "url": url, "text": text}
 
 
 def _game_notice(game: WaitingGame) -> Notice:
@@ -58,13 +63,3 @@ def _game_notice(game: WaitingGame) -> Notice:
     else:
         text = _("It is your turn against the computer.")
     return {"kind": "turn" if game.is_my_turn else "begun", "url": url, "text": text}
-
-
-def _declined(invitation: Invitation) -> Notice:
-    text = labels.invitation_outcome(invitation)
-    return {"kind": "declined", "url": invitation.get_absolute_url(), "text": text}
-
-
-def _received(invitation: Invitation) -> Notice:
-    text = INVITATIONS[bool(invitation.rematch_of_id)] % {"nick": invitation.inviter}
-    return {"kind": "invitation", "url": invitation.get_absolute_url(), "text": text}

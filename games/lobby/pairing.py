@@ -1,6 +1,5 @@
 """Pairs players who wait for the same setting: near in rating at first, and less so with time."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Set
 
 from django.db import transaction
@@ -77,8 +76,8 @@ def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
     seeks = Seek.objects.select_for_update(of=["self"]).filter(user__in=free, game=None)
     active_seeks = [
         seek
-        for seek in seeks.select_related("user").order_by("rating")
-        if (seek.user_id, seek.setting) in pages
+        for seek in seeks.select_related("user").order_by("setting", "rating")
+        if (seek.user_id, seek.setting) in pages and seek.setting in PRESETS
     ]
     for seek in active_seeks:
         # Time away does not widen the gap in ratings.
@@ -94,21 +93,15 @@ def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
 
 
 def _matches(seeks: list[Seek], now: int) -> Iterator[tuple[Seek, Seek]]:
-    blocked = Relationship.objects.by_owner(
-        Relationship.Kind.BLOCKS, [seek.user_id for seek in seeks]
-    )
-    seeks_by_setting: defaultdict[str, list[Seek]] = defaultdict(list)
-    for seek in seeks:
-        if seek.setting in PRESETS:
-            seeks_by_setting[seek.setting].append(seek)
+    """`seeks` are in order of setting, and then of rating."""
+    blocked = Relationship.objects.blocks_either_way([seek.user_id for seek in seeks])
     possible = [
         (one, other)
-        for queue in seeks_by_setting.values()
-        for index, one in enumerate(queue)
-        for other in queue[index + 1 : index + 1 + _MAX_CANDIDATES_PER_SEEK]
-        if other.rating - one.rating <= _max_rating_gap(max(one.since, other.since), now)
+        for index, one in enumerate(seeks)
+        for other in seeks[index + 1 : index + 1 + _MAX_CANDIDATES_PER_SEEK]
+        if other.setting == one.setting
+        and other.rating - one.rating <= _max_rating_gap(max(one.since, other.since), now)
         and other.user_id not in blocked[one.user_id]
-        and one.user_id not in blocked[other.user_id]
     ]
     taken: set[Seek] = set()
     for one, other in sorted(possible, key=lambda pair: pair[1].rating - pair[0].rating):

@@ -6,10 +6,8 @@ from games import labels
 from kropki import Options, Start, Variant
 from kropki.clock import TimeControl
 
-_CLOCK_3_10, _CLOCK_3_15 = (
-    TimeControl(180_000, increment=10_000),
-    TimeControl(180_000, increment=15_000),
-)
+_CLOCK_3_10 = TimeControl(180_000, increment=10_000)
+_CLOCK_3_15 = TimeControl(180_000, increment=15_000)
 
 
 class Preset(NamedTuple):

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from accounts.models import User
-from games.models import Computer, Game, Invitation, Seat, StartingPosition
-from games.play.refusals import GameRefusal
+from games.models import Computer, Game, Invitation, Seat
 from games.ratings import services as ratings
 from games.ratings.services import Stakes
 from kropki import Colour, Options
@@ -13,15 +12,6 @@ from kropki import Colour, Options
 def can_be_rated(options: Options, *players: User | Computer) -> bool:
     are_members = all(isinstance(player, User) and not player.is_guest for player in players)
     return are_members and not options.handicap
-
-
-def check_can_be_rated(
-    options: Options, starting_position: StartingPosition | None, *players: User
-) -> None:
-    if starting_position:
-        raise GameRefusal("rated-from-position")
-    if not can_be_rated(options, *players):
-        raise GameRefusal("rated-with-handicap" if options.handicap else "rated-with-guest")
 
 
 def became_casual(game: Game) -> bool:

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from accounts.models import User
 from kropki import Variant
-from kropki.sentences import Sentence, gettext_noop
+from kropki.sentences import gettext_noop
 from runtime.errors import Refusal
 
 
@@ -12,9 +12,6 @@ class VariantNotAllowed(Refusal):
     code, status = "variant-not-allowed", HTTPStatus.FORBIDDEN
     signing_up_helps = True
     text = gettext_noop("Guests can invite only on territory rules. Sign up to choose others.")
-
-    def __init__(self) -> None:
-        super().__init__(Sentence(self.text))
 
 
 class VariantNotAllowedWithComputer(VariantNotAllowed):
@@ -31,8 +28,3 @@ def may_invite(user: User | None, variant: Variant) -> bool:
 def check_may_invite(user: User, variant: Variant) -> None:
     if not may_invite(user, variant):
         raise VariantNotAllowed
-
-
-def check_may_play_computer(user: User, variant: Variant) -> None:
-    if not may_invite(user, variant):
-        raise VariantNotAllowedWithComputer

@@ -13,8 +13,7 @@ from games import labels
 from games.computer import fair_play
 from games.fields import PRESET_SIZES
 from games.forms import ComputerForm, InvitationForm, TermsForm
-from games.lobby import last_terms
-from games.models import Game, Invitation, StartingPosition
+from games.models import Game, Invitation, LastTerms, StartingPosition
 from games.play.refusals import GameRefusal
 from games.rules.permissions import may_invite
 from kropki import Variant
@@ -28,7 +27,7 @@ def terms_page(request: HttpRequest, form_class: type[_Form]) -> HttpResponse:
     if request.method == "POST":
         form = form_class(request.POST.dict(), starting_position)
     else:
-        initial = last_terms.recall(user, form_class.name) | _asked_for(request, starting_position)
+        initial = _last_terms(user, form_class.name) | _asked_for(request, starting_position)
         form = form_class(None, starting_position, initial=initial)
     if not form.is_valid():
         return render(request, form.page, _context(form, user))
@@ -52,6 +51,11 @@ def form_context(form: TermsForm) -> dict[str, Any]:
     return {"form": form, "starting_position": form.starting_position, "preset_sizes": PRESET_SIZES}
 
 
+def _last_terms(user: User | None, form_name: str) -> dict[str, str]:
+    stored = user and LastTerms.objects.filter(user=user, form=form_name).first()
+    return stored.fields if stored else {}
+
+
 def _asked_for(request: HttpRequest, starting_position: StartingPosition | None) -> dict[str, str]:
     colour = {"colour": starting_position.to_move} if starting_position else {}
     audience = {"audience": "player"} if request.GET.get("opponent") else {}
@@ -66,7 +70,8 @@ def _save(request: HttpRequest, form: _Form) -> Game | Invitation:
         fair_play.check_position(user_id, form.starting_position.opening.board)
     with as_user_or_new_guest(request) as player:
         made = create_once(request, player, form.model, lambda: form.save(player))
-        last_terms.remember(player, form.name, form.worth_remembering())
+        fields = _last_terms(player, form.name) | form.worth_remembering()
+        LastTerms.objects.update_or_create(user=player, form=form.name, defaults={"fields": fields})
     return cast(Game | Invitation, made)
 
 
