@@ -90,5 +90,5 @@ def test_a_profile_shows_results_a_graph_and_the_score_against_me(client_of, mem
         Match(member, other, is_rated=True, now=timestamps.now_ms()).play("aa bb").won_by(winner)
     page = client_of(other).get("/players/żaneta/").text
     assert "you won 1, drew 0 and lost 2" in page
-    assert "<dt>Won</dt><dd>2</dd>" in page
+    assert "Won</dt><dd>2</dd>" in page
     assert page.partition('polyline points="')[2].partition('"')[0].count(",") == 4
