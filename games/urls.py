@@ -1,7 +1,6 @@
 from django.urls import path, re_path
 
 from games.views import (
-    computer,
     correspondence,
     dumps,
     history,
@@ -10,6 +9,7 @@ from games.views import (
     lobby,
     pairing,
     table,
+    terms,
 )
 
 _INVITATION = "invitations/<slug:invitation_id>/"
@@ -18,11 +18,11 @@ app_name = "games"
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("watch/", lobby.watch, name="watch"),
-    path("invitations/new/", invitations.new, name="invite"),
+    path("invitations/new/", terms.invite, name="invite"),
     path(_INVITATION, invitations.invitation, name="invitation"),
     path(f"{_INVITATION}decline/", invitations.close, {"how": "decline"}, name="decline"),
     path(f"{_INVITATION}cancel/", invitations.close, {"how": "cancel"}, name="cancel"),
-    path("computer/", computer.new_game, name="computer"),
+    path("computer/", terms.play_computer, name="computer"),
     path("pairing/", pairing.waiting, name="pairing"),
     path("pairing/cancel/", pairing.stop_waiting, name="stop-waiting"),
     path(

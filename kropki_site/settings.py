@@ -158,8 +158,7 @@ TEMPLATES = [
                 "accounts.preferences.context",
                 "accounts.stale_pages.context",
                 "notifications.views.context",
-                "games.views.computer.context",
-                "games.views.pairing.context",
+                "games.views.lobby.context",
                 "kropki_site.site_name.context",
             ]
         },

@@ -1,6 +1,9 @@
-"""Starting a game against the computer, which needs no invitation."""
+"""Starting a game against the computer, and the level to try after it."""
+
+from typing import NamedTuple
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from accounts import rate_limits
 from accounts.models import User
@@ -10,10 +13,19 @@ from games.play.refusals import GameRefusal
 from games.rules.permissions import VariantNotAllowedWithComputer, may_invite
 from kropki import Colour, Options
 from kropki.clock import TimeControl
+from kropki.computer.thought import LEVELS
+from kropki.results import Ending
 from runtime import timestamps
-from runtime.computer.availability import check_has_computer
+from runtime.computer.availability import check_has_computer, has_computer
 
 MAX_RUNNING_GAMES = 3
+
+
+class Suggestion(NamedTuple):
+    winner: Colour | None
+    """The result that it follows. None is a draw."""
+    level: int
+    reason: str
 
 
 @transaction.atomic
@@ -41,3 +53,23 @@ def start(
     return start_game(
         options, control, players, now, is_private=is_private, starting_position=starting_position
     )
+
+
+def next_levels(game: Game, you: Colour | None) -> list[Suggestion]:
+    """One for a finished game's result, or one for each result that a running game can have."""
+    opponent = game.sides.of(you.opponent).occupant if you else None
+    if not (you and isinstance(opponent, Computer)) or game.ending == Ending.ABORTED:
+        return []
+    if not has_computer():
+        return []
+    level = opponent.level
+    possible = [
+        Suggestion(you, level + 1, _("You beat level %d. The next one is stronger.") % level)
+        if level + 1 in LEVELS
+        else Suggestion(you, level, _("You beat the strongest level. Can you do it again?")),
+        Suggestion(you.opponent, level - 1, _("A lower level may give you a closer game."))
+        if level - 1 in LEVELS
+        else Suggestion(you.opponent, level, _("A review shows where you could play better.")),
+        Suggestion(None, level, _("This level is an even match for you.")),
+    ]
+    return [each for each in possible if not game.ended_at or game.winner == (each.winner or "")]

@@ -135,11 +135,6 @@ def dismiss(invitation: Invitation) -> None:
         notify_lobby_changed()
 
 
-def withdraw_all(inviter: User, invitee: User | None = None) -> None:
-    sent = Invitation.objects.filter(inviter=inviter)
-    (sent.filter(invitee=invitee) if invitee else sent).withdraw()
-
-
 def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | None:
     if not invitation.is_open:
         expired = invitation.status == Invitation.Status.OPEN

@@ -25,17 +25,12 @@ def for_invitation(invitation: Invitation, player: User | None) -> Stakes | None
     return ratings.stakes(player.pk, invitation.inviter_id, invitation.variant)
 
 
-def use_current_ratings(game: Game) -> None:
-    """Shows a running game's seats with the ratings that its result will change. Saves nothing."""
+def use_current_ratings(game: Game, seats: Sequence[Seat]) -> None:
+    """Gives a running game's seats the ratings that its result will change. Saves nothing."""
     if game.is_rated and not game.ended_at:
-        copy_ratings(game.sides, game.variant)
-
-
-def copy_ratings(seats: Sequence[Seat], variant: str) -> None:
-    """Gives the seats of a rated game their players' present ratings. Saves nothing."""
-    user_ids = [seat.user_id for seat in seats if seat.user_id]
-    for seat, rating in zip(seats, ratings.ratings_of(user_ids, variant), strict=True):
-        seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
+        user_ids = [seat.user_id for seat in seats if seat.user_id]
+        for seat, rating in zip(seats, ratings.ratings_of(user_ids, game.variant), strict=True):
+            seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
 
 
 def for_game(game: Game, colour: Colour | None) -> Stakes | None:

@@ -75,8 +75,7 @@ def start_game(
         for colour, player in zip(Colour, players, strict=True)
     ]
     user_ids = [player.pk for player in players if isinstance(player, User)]
-    if game.is_rated:
-        stakes.copy_ratings(seats, game.variant)
+    stakes.use_current_ratings(game, seats)
     Seat.objects.bulk_create(seats)
     if not (game.is_correspondence or computer):
         Seek.objects.filter(user__in=user_ids, game=None).update(game=game, no_show="")

@@ -22,11 +22,6 @@ register.filter(showcase.can_be_featured)
 
 
 @register.filter
-def rules(terms: Terms) -> str:
-    return str(labels.VARIANTS[Variant(terms.variant)])
-
-
-@register.filter
 def variant_summary(terms: Terms) -> str:
     return str(labels.VARIANT_SUMMARIES[Variant(terms.variant)])
 

@@ -1,5 +1,4 @@
 from functools import partial
-from http import HTTPStatus
 
 from django import forms
 from django.contrib import messages
@@ -14,27 +13,14 @@ from accounts.models import User
 from accounts.repeats import create_once
 from accounts.requests import as_user_or_new_guest, require_form_methods, user_required
 from accounts.services import identity
-from games.forms import InvitationForm
 from games.lobby import invitations, rematches, stakes
 from games.models import Game, Invitation
 from games.play.refusals import GameRefusal
-from games.views.terms import terms_page
 from kropki.computer.thought import LEVELS
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
 
 _LEVEL = forms.IntegerField(min_value=LEVELS[0], max_value=LEVELS[-1], required=False)
-
-
-@require_form_methods
-@accepts(InvitationForm)
-def new(request: HttpRequest) -> HttpResponse:
-    if authenticated_user(request):
-        return terms_page(request, InvitationForm)
-    # Not a redirect: that would tell a client that its invitation had been made.
-    status = HTTPStatus.FORBIDDEN if request.method == "POST" else HTTPStatus.OK
-    context = {"form": GuestForm(), "next": request.get_full_path()}
-    return render(request, "accounts/guest.html", context, status=status)
 
 
 @require_form_methods

@@ -2,19 +2,22 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.authentication import authenticated_user
+from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.models import User
 from accounts.requests import user_required
 from games import labels
 from games.live import lobby_room
 from games.lobby import arranging, showcase
+from games.lobby.places import Place, places_of
 from games.lobby.readers import Reader
 from games.models import Game
 from kropki.serial import Json
+from runtime.computer.availability import has_computer
 from runtime.posts import accepts
 
 
@@ -45,6 +48,17 @@ def feature(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
         showcase.feature(game)
         messages.info(request, _("This game is featured on the front page."))
     return redirect(game)
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """Gives every page its reader's place in the queue, and whether the site has a computer."""
+
+    def bar() -> str:
+        user_id = authenticated_user_id(request)
+        place = places_of([user_id] if user_id else []).get(user_id, Place())
+        return place.bar(request.path, get_language() or "")
+
+    return {"place_in_queue": bar, "has_computer": has_computer()}
 
 
 def sections_for(request: HttpRequest) -> Json:

@@ -2,7 +2,6 @@ from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -18,17 +17,6 @@ from kropki.sentences import Sentence, gettext_noop
 from runtime import timestamps
 from runtime.errors import Refusal
 from runtime.posts import accepts
-
-
-def context(request: HttpRequest) -> dict[str, object]:
-    """Gives every page the bar that shows its reader's place in the queue."""
-
-    def bar() -> str:
-        user_id = authenticated_user_id(request)
-        place = places_of([user_id] if user_id else []).get(user_id, Place())
-        return place.bar(request.path, get_language() or "")
-
-    return {"place_in_queue": bar}
 
 
 @require_form_methods

@@ -10,7 +10,7 @@ from games.history import originals
 from games.history.boards import board_context, preview_image_url
 from games.history.files import file_response
 from games.history.trees import final_clocks, tree_before_play, tree_of
-from games.lobby import next_level, no_shows, rematches, stakes
+from games.lobby import computer_games, no_shows, rematches, stakes
 from games.models import Game
 from games.play import state_cache
 from games.play.events import load_events
@@ -24,7 +24,7 @@ from kropki.tree_json import tree_json
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
     """The table while the game goes on, and its replay afterwards."""
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    stakes.use_current_ratings(found)
+    stakes.use_current_ratings(found, found.sides)
     user = authenticated_user(request)
     user_id = user.pk if user else None
     you = found.colour_of(user_id)
@@ -36,7 +36,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "you": you,
         "policy": policy_of(found),
         "private_board": private_board,
-        "next_levels": next_level.suggestions(found, you),
+        "next_levels": computer_games.next_levels(found, you),
         "no_rematch": rematches.refusal_of(found, you) if you else None,
         "became_casual": you and stakes.became_casual(found),
     }

@@ -1,14 +1,16 @@
-"""The page of a form that starts a game."""
+"""The pages of the forms that start a game."""
 
+from http import HTTPStatus
 from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.authentication import authenticated_user, authenticated_user_id
+from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.repeats import create_once
-from accounts.requests import as_user_or_new_guest
+from accounts.requests import as_user_or_new_guest, require_form_methods
 from games import labels
 from games.computer import fair_play
 from games.fields import PRESET_SIZES
@@ -17,12 +19,32 @@ from games.models import Game, Invitation, LastTerms, StartingPosition
 from games.play.refusals import GameRefusal
 from games.rules.permissions import may_invite
 from kropki import Variant
+from runtime.computer.availability import check_has_computer
 from runtime.errors import Refusal, as_page
+from runtime.posts import accepts
 
 _Form = InvitationForm | ComputerForm
 
 
-def terms_page(request: HttpRequest, form_class: type[_Form]) -> HttpResponse:
+@require_form_methods
+@accepts(InvitationForm)
+def invite(request: HttpRequest) -> HttpResponse:
+    if authenticated_user(request):
+        return _page(request, InvitationForm)
+    # Not a redirect: that would tell a client that its invitation had been made.
+    status = HTTPStatus.FORBIDDEN if request.method == "POST" else HTTPStatus.OK
+    context = {"form": GuestForm(), "next": request.get_full_path()}
+    return render(request, "accounts/guest.html", context, status=status)
+
+
+@require_form_methods
+@accepts(ComputerForm)
+def play_computer(request: HttpRequest) -> HttpResponse:
+    check_has_computer()
+    return _page(request, ComputerForm)
+
+
+def _page(request: HttpRequest, form_class: type[_Form]) -> HttpResponse:
     user, starting_position = authenticated_user(request), requested_starting_position(request)
     if request.method == "POST":
         form = form_class(request.POST.dict(), starting_position)

@@ -4,7 +4,7 @@ from http import HTTPStatus
 from django.db import transaction
 
 from accounts.models import Relationship, User
-from games.lobby import invitations
+from games.models import Invitation
 from kropki.sentences import Sentence, gettext_noop
 from players.models import Profile
 from runtime.errors import Refusal
@@ -39,5 +39,5 @@ def set_relationship(owner: User, other: User, kind: Relationship.Kind | None) -
         owner.relationships.update_or_create(other=other, defaults={"kind": kind})
     if kind is Relationship.Kind.BLOCKS:
         other.relationships.filter(other=owner, kind=Relationship.Kind.FOLLOWS).delete()
-        invitations.withdraw_all(other, owner)
-        invitations.withdraw_all(owner, other)
+        Invitation.objects.filter(inviter=other, invitee=owner).withdraw()
+        Invitation.objects.filter(inviter=owner, invitee=other).withdraw()
