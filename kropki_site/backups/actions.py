@@ -9,11 +9,11 @@ import fcntl
 import os
 import re
 import shutil
-from collections.abc import Collection
+import sqlite3
 from pathlib import Path
-from typing import NamedTuple, Protocol
 
-from django.db import connection
+import psycopg
+from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 
 from kropki_site import disk
@@ -31,39 +31,16 @@ from kropki_site.environment import SECRET_KEY_FILE_NAME
 
 _DATED_NAME = re.compile(r"kropki-\d{4}-\d\d-\d\dT\d{6}\.\d{3}Z")
 
+Database = SQLite | PostgreSQL
+"""They have the same methods, which `SQLite` describes."""
 
-class Database(Protocol):
-    def work_dir(self, data_dir: Path) -> Path:
-        """Where a restore keeps its draft, and what it replaces."""
-
-    def copy_into(self, folder: Path) -> set[Migration]:
-        """Writes a checked copy as of one moment, and returns the migrations that it has had."""
-
-    def pack(self, folder: Path, secret_key: str) -> Path:
-        """Makes one file, in that folder, of its copy and the key."""
-
-    def unpack(self, backup: Path, folder: Path) -> set[Migration]:
-        """Checks a backup, and readies it in the folder, with any key that was packed in it."""
-
-    def replace(self, folder: Path, replaced: Path) -> None:
-        """Takes what was unpacked, and leaves its own former content in `replaced`."""
-
-
-class Restored(NamedTuple):
-    replaced: Path
-    """A backup of what was there before."""
-    had_secret_key: bool
+FAILURES = (BadBackup, OSError, sqlite3.Error, psycopg.Error, Error)
 
 
 def site_database() -> Database:
     if connection.vendor == "postgresql":
-        return PostgreSQL(connection)
+        return PostgreSQL()
     return SQLite(Path(connection.settings_dict["NAME"]))
-
-
-def known_migrations() -> set[Migration]:
-    on_disk = MigrationLoader(None).disk_migrations
-    return {*on_disk, *(old for migration in on_disk.values() for old in migration.replaces)}
 
 
 def back_up_to_file(database: Database, secret_key: str, file: Path) -> None:
@@ -101,19 +78,16 @@ def back_up_to_folder(database: Database, secret_key: str, folder: Path, keep: i
 
 
 def restore(
-    backup: Path,
-    database: Database,
-    data_dir: Path,
-    known: Collection[Migration],
-    fixed_key: str | None = None,
-) -> Restored:
+    backup: Path, database: Database, data_dir: Path, fixed_key: str | None = None
+) -> tuple[Path, bool]:
     """Puts a backup in place of the database, which nothing may be using, and of the key.
 
     `fixed_key` is one that the environment sets, which a restore cannot change.
+    Returns a backup of what was there before, and whether this one had a key.
     """
     work_dir, key_file = database.work_dir(data_dir), data_dir / SECRET_KEY_FILE_NAME
     with draft_folder(work_dir) as draft, draft_folder(data_dir) as key_draft:
-        check_release(database.unpack(backup, draft), known)
+        check_release(database.unpack(backup, draft))
         key = _key_in(backup) or _key_in(draft)
         if key and fixed_key and key != fixed_key.strip():
             raise BadBackup(
@@ -131,11 +105,13 @@ def restore(
         if key:
             (key_draft / SECRET_KEY_FILE_NAME).replace(key_file)
         disk.sync(replaced, work_dir, data_dir)
-    return Restored(replaced, bool(key))
+    return replaced, bool(key)
 
 
-def check_release(applied: set[Migration], known: Collection[Migration]) -> None:
-    if unknown := applied.difference(known):
+def check_release(applied: set[Migration]) -> None:
+    on_disk = MigrationLoader(None).disk_migrations
+    squashed = (old for migration in on_disk.values() for old in migration.replaces)
+    if unknown := applied.difference(on_disk, squashed):
         name = ".".join(min(unknown))
         raise BadBackup(f"it has the migration {name}, so install the later release that made it")
 

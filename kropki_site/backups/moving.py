@@ -17,7 +17,7 @@ from django.db.utils import ConnectionHandler
 
 from accounts.models import User
 from games.models import Game
-from kropki_site.backups.actions import check_release, known_migrations
+from kropki_site.backups.actions import check_release
 from kropki_site.backups.files import SQLITE_FILE_NAME, BadBackup, draft_folder
 from kropki_site.backups.sqlite import SQLite
 
@@ -53,7 +53,7 @@ def _migrated_copy(file: Path) -> Iterator[None]:
     """Opens a private copy as `_SOURCE`. The file is not changed, even if a release behind."""
     with draft_folder(settings.DATA_DIR) as draft:
         applied, copy = SQLite(file).copy_into(draft), draft / SQLITE_FILE_NAME
-        check_release(applied, known_migrations())
+        check_release(applied)
         if not applied.issuperset(MigrationLoader(None).graph.leaf_nodes()):
             _migrate(copy)
         config = {"ENGINE": "django.db.backends.sqlite3", "NAME": copy}

@@ -5,10 +5,9 @@ import re
 import shutil
 import subprocess
 import tarfile
-from dataclasses import dataclass
 from pathlib import Path
 
-from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db import connection
 from psycopg.conninfo import make_conninfo
 
 from kropki_site import disk
@@ -27,10 +26,7 @@ _SCRIPT_NAME = "restore.sql"
 _MIGRATION_ROW = re.compile(r"^\d+\t(\w+)\t(\w+)\t", re.MULTILINE)
 
 
-@dataclass(frozen=True)
 class PostgreSQL:
-    connection: BaseDatabaseWrapper
-
     def work_dir(self, data_dir: Path) -> Path:
         return data_dir
 
@@ -65,12 +61,12 @@ class PostgreSQL:
         return _migrations_in(dump)
 
     def replace(self, folder: Path, replaced: Path) -> None:
-        tables = self.connection.introspection.table_names()
+        tables = connection.introspection.table_names()
         if tables and not SITE_TABLES.issubset(tables):
             raise BadBackup("the database in DATABASE_URL holds tables, and is not Kropki's")
         self._dump(replaced)
         # The script drops only the tables that it has, and a later release may have added some.
-        names = ", ".join(map(self.connection.ops.quote_name, tables))
+        names = ", ".join(map(connection.ops.quote_name, tables))
         drop = ["--command", f"DROP TABLE {names} CASCADE"] if tables else []
         quiet = "--no-psqlrc", "--quiet", "--set=VERBOSITY=terse"
         atomic = "--single-transaction", "--set=ON_ERROR_STOP=1"
@@ -84,7 +80,7 @@ class PostgreSQL:
         return file
 
     def _run_connected(self, *command: str | Path) -> None:
-        params = self.connection.get_connection_params()
+        params = connection.get_connection_params()
         # Any local user can read a command line.
         password = {"PGPASSWORD": params.pop("password")} if "password" in params else {}
         plain = {name: value for name, value in params.items() if isinstance(value, str | int)}

@@ -27,10 +27,11 @@ class SQLite:
     path: Path
 
     def work_dir(self, data_dir: Path) -> Path:
-        # A file can be renamed only within its file system.
+        """Where a restore keeps its files, which can be renamed only within one file system."""
         return self.path.parent
 
     def copy_into(self, folder: Path) -> set[Migration]:
+        """Writes a checked copy as of one moment, and returns the migrations that it has had."""
         file = folder / SQLITE_FILE_NAME
         file.touch(mode=0o600)
         with closing(sqlite3.connect(self.path)) as live, closing(sqlite3.connect(file)) as copy:
@@ -38,6 +39,7 @@ class SQLite:
         return _finish_copy(file)
 
     def pack(self, folder: Path, secret_key: str) -> Path:
+        """Makes one file, in that folder, of its copy and the key."""
         file = folder / SQLITE_FILE_NAME
         with closing(sqlite3.connect(file)) as copy, copy:
             copy.execute(f"DROP TABLE IF EXISTS {_KEY_TABLE}")
@@ -45,6 +47,7 @@ class SQLite:
         return file
 
     def unpack(self, backup: Path, folder: Path) -> set[Migration]:
+        """Checks a backup, and readies it in the folder, with any key that was packed in it."""
         if is_from_postgresql(backup):
             raise BadBackup("it is of PostgreSQL, so set DATABASE_URL to a database for it")
         source = backup / SQLITE_FILE_NAME if backup.is_dir() else backup
@@ -64,13 +67,12 @@ class SQLite:
         return applied
 
     def replace(self, folder: Path, replaced: Path) -> None:
+        """Takes what was unpacked, and leaves its own former content in `replaced`."""
         # Moved without being opened, since they may be damaged.
         for suffix in ("", *_LOG_SUFFIXES, "-shm"):
             with suppress(FileNotFoundError):
-                moved = Path(f"{self.path}{suffix}").rename(
-                    replaced / f"{SQLITE_FILE_NAME}{suffix}"
-                )
-                moved.chmod(0o600)
+                kept = replaced / f"{SQLITE_FILE_NAME}{suffix}"
+                Path(f"{self.path}{suffix}").rename(kept).chmod(0o600)
         (folder / SQLITE_FILE_NAME).rename(self.path)
 
 

@@ -12,9 +12,6 @@ from kropki_site.backups import actions
 from kropki_site.backups.files import BadBackup
 from kropki_site.backups.sqlite import SQLite
 
-MIGRATIONS = {("games", "0001_initial")}
-FAILURES = (BadBackup, sqlite3.Error, OSError)
-
 
 @pytest.fixture
 def database(tmp_path):
@@ -92,9 +89,9 @@ def test_a_backup_of_a_damaged_database_replaces_and_deletes_nothing(database, f
     actions.back_up_to_folder(SQLite(database), "key", folder, keep=1)
     before = contents(folder)
     damage(database)
-    with pytest.raises(FAILURES):
+    with pytest.raises(actions.FAILURES):
         actions.back_up_to_folder(SQLite(database), "key", folder, keep=1)
-    with pytest.raises(FAILURES):
+    with pytest.raises(actions.FAILURES):
         actions.back_up_to_file(SQLite(database), "old key", folder / "copy")
     assert contents(folder) == before
 
@@ -104,10 +101,10 @@ def test_a_full_disk_costs_neither_a_backup_nor_the_database(tmp_path, database,
     backup = actions.back_up_to_folder(SQLite(database), "key", folder, keep=1)
     before = contents(tmp_path)
     with no_room_for_files_over(1_000_000):
-        with pytest.raises(FAILURES):
+        with pytest.raises(actions.FAILURES):
             actions.back_up_to_folder(SQLite(database), "key", folder, keep=1)
-        with pytest.raises(FAILURES):
-            actions.restore(backup, SQLite(database), database.parent, MIGRATIONS)
+        with pytest.raises(actions.FAILURES):
+            actions.restore(backup, SQLite(database), database.parent)
     assert contents(tmp_path) == before
 
 
@@ -120,8 +117,8 @@ def test_a_bad_backup_is_not_restored(tmp_path, database, folder, damage):
     backup = actions.back_up_to_folder(SQLite(database), "old key", folder, keep=1)
     damage(backup / "kropki.sqlite3")
     before = contents(tmp_path)
-    with pytest.raises(FAILURES):
-        actions.restore(backup, SQLite(database), database.parent, MIGRATIONS)
+    with pytest.raises(actions.FAILURES):
+        actions.restore(backup, SQLite(database), database.parent)
     assert contents(tmp_path) == before
 
 
@@ -133,16 +130,16 @@ def test_a_restore_after_a_crash_sets_the_log_aside_and_can_be_undone(tmp_path, 
         data_dir = shutil.copytree(database.parent, tmp_path / "crashed")
     database, key = data_dir / database.name, data_dir / "secret-key"
 
-    replaced, _ = actions.restore(backup, SQLite(database), data_dir, MIGRATIONS)
+    replaced, _ = actions.restore(backup, SQLite(database), data_dir)
     assert (games_in(database), key.read_text()) == (["first"], "old key")
-    actions.restore(replaced, SQLite(database), data_dir, MIGRATIONS)
+    actions.restore(replaced, SQLite(database), data_dir)
     assert (games_in(database), key.read_text()) == (["first", "second"], "live key")
 
 
 def test_a_single_file_replaces_a_ruined_database_and_the_key(tmp_path, database):
     actions.back_up_to_file(SQLite(database), "old key", tmp_path / "copy")
     database.write_text("ruined")
-    actions.restore(tmp_path / "copy", SQLite(database), database.parent, MIGRATIONS)
+    actions.restore(tmp_path / "copy", SQLite(database), database.parent)
     assert games_in(database) == ["first"]
     assert (database.parent / "secret-key").read_text() == "old key"
     assert b"old key" not in database.read_bytes()
@@ -150,8 +147,8 @@ def test_a_single_file_replaces_a_ruined_database_and_the_key(tmp_path, database
 
 def test_a_bare_database_restores_and_leaves_the_key(tmp_path, database):
     copy = shutil.copyfile(database, tmp_path / "copy")
-    restored = actions.restore(copy, SQLite(database), database.parent, MIGRATIONS)
-    assert (games_in(database), restored.had_secret_key) == (["first"], False)
+    _, had_key = actions.restore(copy, SQLite(database), database.parent)
+    assert (games_in(database), had_key) == (["first"], False)
     assert (database.parent / "secret-key").read_text() == "live key"
 
 
@@ -161,5 +158,5 @@ def test_a_backup_is_not_restored_under_another_key_from_the_environment(
     backup = actions.back_up_to_folder(SQLite(database), "old key", folder, keep=1)
     before = contents(tmp_path)
     with pytest.raises(BadBackup, match="KROPKI_SECRET_KEY"):
-        actions.restore(backup, SQLite(database), database.parent, MIGRATIONS, "another")
+        actions.restore(backup, SQLite(database), database.parent, "another")
     assert contents(tmp_path) == before

@@ -1,4 +1,3 @@
-import sqlite3
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -7,7 +6,6 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from kropki_site.backups import actions
-from kropki_site.backups.files import BadBackup
 from kropki_site.backups.sqlite import SQLite
 from runtime.arguments import Between
 
@@ -36,6 +34,6 @@ class Command(BaseCommand):
                 file = actions.back_up_to_folder(database, settings.SECRET_KEY, file, keep)
         except OSError as error:
             raise CommandError(f"Cannot write to {file}: {error.strerror}.") from None
-        except (sqlite3.Error, BadBackup) as error:
+        except actions.FAILURES as error:
             raise CommandError(f"The backup failed: {error}.") from None
         self.stdout.write(f"The backup is in {file}.")

@@ -1,15 +1,13 @@
-import sqlite3
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-import psycopg
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import Error, connection
+from django.db import connection
 
 from kropki_site import start_up
-from kropki_site.backups import moving
+from kropki_site.backups import actions, moving
 from kropki_site.backups.files import SQLITE_FILE_NAME, BadBackup
 
 
@@ -37,7 +35,7 @@ class Command(BaseCommand):
                     raise BadBackup("the database in DATABASE_URL already has players or games")
                 start_up.prepare_database()
                 count = moving.copy_from(file)
-        except (OSError, sqlite3.Error, psycopg.Error, Error, BadBackup) as error:
+        except actions.FAILURES as error:
             # Further lines would quote a row.
             reason = str(error).partition("\n")[0]
             raise CommandError(f"Cannot move {file}: {reason}.") from None

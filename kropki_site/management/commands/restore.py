@@ -1,16 +1,12 @@
 import os
-import sqlite3
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-import psycopg
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import Error
 
 from kropki_site.backups import actions
-from kropki_site.backups.files import BadBackup
 from kropki_site.start_up import without_servers
 
 
@@ -26,13 +22,13 @@ class Command(BaseCommand):
             raise CommandError(
                 f"Run this as the owner of {settings.DATA_DIR}, who could not use root's files."
             )
-        database, known = actions.site_database(), actions.known_migrations()
+        database = actions.site_database()
         fixed_key = os.environ.get("KROPKI_SECRET_KEY")
         try:
             with without_servers():
-                restored = actions.restore(backup, database, settings.DATA_DIR, known, fixed_key)
-        except (OSError, sqlite3.Error, psycopg.Error, Error, BadBackup) as error:
+                replaced, had_key = actions.restore(backup, database, settings.DATA_DIR, fixed_key)
+        except actions.FAILURES as error:
             raise CommandError(f"Cannot restore {backup}: {error}.") from None
-        self.stdout.write(f"Restored {backup}. What it replaced is in {restored.replaced}.")
-        if not restored.had_secret_key:
+        self.stdout.write(f"Restored {backup}. What it replaced is in {replaced}.")
+        if not had_key:
             self.stderr.write("It holds no secret key. Log-ins last only if the key is the same.")
