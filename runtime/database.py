@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
+from threading import Thread
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakSet
 
@@ -61,15 +63,21 @@ async def read(job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 
 
 async def run_in_own_thread(job: Callable[[], T]) -> T:
-    """For slow work, which must not hold up a thread that moves wait for."""
+    """For slow work, which must not hold up a thread that moves wait for. An exit cuts it off."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
 
-    def then_disconnect() -> T:
+    def run() -> None:
         try:
-            return job()
-        finally:
-            connection.close()
+            with closing(connection):
+                result = job()
+            outcome.set_result(result)
+        except Exception as error:
+            outcome.set_exception(error)
 
-    return await asyncio.to_thread(then_disconnect)
+    # Python would wait at exit for a pool's thread, and so for a mail server that hangs.
+    Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)
 
 
 async def _run(threads: ThreadPoolExecutor, job: Callable[[], T]) -> T:

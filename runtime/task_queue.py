@@ -7,15 +7,13 @@ a time, and the queues side by side, so that mail never waits for a push service
 
 import asyncio
 import logging
-from collections.abc import Callable, Collection
-from concurrent.futures import Future
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from enum import Enum, auto
-from threading import Thread
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 from django_tasks import DEFAULT_TASK_QUEUE_NAME, TaskContext, TaskResult, TaskResultStatus
@@ -61,7 +59,7 @@ async def run_due_tasks(queue: str, worker_id: str, live_worker_ids: Collection[
     _loop = asyncio.get_running_loop()
     # A read first, since a claim takes SQLite's write lock.
     if await database.read(lambda: _needs_draining(queue)):
-        await _run_in_daemon_thread(lambda: drain(worker_id, live_worker_ids, [queue]))
+        await database.run_in_own_thread(lambda: drain(worker_id, live_worker_ids, [queue]))
 
 
 def drain(
@@ -136,24 +134,6 @@ def _log_failure(task: DBTaskResult[..., Any], error: Exception) -> None:
 def _needs_draining(queue: str) -> bool:
     tasks = DBTaskResult.objects.filter(queue_name=queue)
     return tasks.ready().exists() or tasks.exclude(status=TaskResultStatus.READY).exists()
-
-
-async def _run_in_daemon_thread(work: Callable[[], None]) -> None:
-    """Python would wait at exit for a pool's thread, and so for a mail server that hangs."""
-    outcome: Future[None] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            work()
-            outcome.set_result(None)
-        except Exception as error:
-            outcome.set_exception(error)
-        finally:
-            connection.close()
-
-    Thread(target=run, name="tasks", daemon=True).start()
-    await asyncio.wrap_future(outcome)
 
 
 @receiver(task_enqueued)
