@@ -9,8 +9,5 @@ SGF_CONTENT_TYPE = "application/x-go-sgf; charset=utf-8"
 
 def filename_headers(title: str, kind: str) -> dict[str, str | None]:
     name = "-".join(re.findall(r"\w+", title))[:80] or "kropki"
-    return {
-        "Content-Disposition": content_disposition_header(
-            kind not in ("svg", "png"), f"{name}.{kind}"
-        )
-    }
+    is_attachment = kind not in ("svg", "png")
+    return {"Content-Disposition": content_disposition_header(is_attachment, f"{name}.{kind}")}

@@ -43,6 +43,10 @@ class Accepted:
     is_json: bool = False
     max_bytes: int = MAX_BODY_BYTES
 
+    def declare(self, view: View) -> View:
+        view.accepted = self  # type: ignore[attr-defined]
+        return view
+
 
 class BodyTooLarge(InvalidInput):
     code = "too-large"
@@ -67,20 +71,12 @@ def accepts(
         else:
             fields |= source.base_fields
     max_bytes = MAX_UPLOAD_BYTES if is_upload else MAX_BODY_BYTES
-    return _declaring(Accepted(fields | formless, formless, max_bytes=max_bytes))
+    return Accepted(fields | formless, formless, max_bytes=max_bytes).declare
 
 
 def accepts_json(max_bytes: int = MAX_BODY_BYTES) -> Callable[[View], View]:
     """Declares that a view reads its own body, with `json_input.parse`."""
-    return _declaring(Accepted(is_json=True, max_bytes=max_bytes))
-
-
-def _declaring(accepted: Accepted) -> Callable[[View], View]:
-    def declare(view: View) -> View:
-        view.accepted = accepted  # type: ignore[attr-defined]
-        return view
-
-    return declare
+    return Accepted(is_json=True, max_bytes=max_bytes).declare
 
 
 def accepted_by(view: Callable[..., Any]) -> Accepted:

@@ -3,17 +3,16 @@
 from django.conf import settings
 
 from kropki.computer.installation import is_installed
-from kropki.sentences import Sentence, gettext_noop
+from kropki.sentences import gettext_noop
 from runtime.errors import Refusal
 
 
 class NoComputer(Refusal):
-    def __init__(self) -> None:
-        text = gettext_noop(
-            "This site runs without its computer, so it has no games against the computer,"
-            " no analysis and no new reviews."
-        )
-        super().__init__(Sentence(text), "no-computer")
+    code = "no-computer"
+    text = gettext_noop(
+        "This site runs without its computer, so it has no games against the computer,"
+        " no analysis and no new reviews."
+    )
 
 
 def has_computer() -> bool:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from django.conf import settings
 
 from kropki.computer import code_cache
-from kropki.sentences import Sentence, gettext_noop
+from kropki.sentences import gettext_noop
 from runtime import metrics, page_slots
 from runtime.bulkhead import Bulkhead
 from runtime.computer import jobs, remote
@@ -35,12 +35,9 @@ metrics.COMPUTER_JOBS.set_function(lambda: sum(not job.done() for job in list(_j
 
 class Busy(Refusal):
     code = "computer-busy"
-
-    def __init__(self) -> None:
-        message = gettext_noop(
-            "The computer is still thinking about your last question. Try again in a moment."
-        )
-        super().__init__(Sentence(message))
+    text = gettext_noop(
+        "The computer is still thinking about your last question. Try again in a moment."
+    )
 
 
 def ask(client: str, job: Callable[[float], T], seconds: float, *, timeout: float) -> T:

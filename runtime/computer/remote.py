@@ -11,9 +11,8 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.core import signing
@@ -33,21 +32,13 @@ _waiters = ThreadPoolExecutor(_MAX_WAITING, "remote-thinking")
 _is_stopping = threading.Event()
 
 
-class _Request(NamedTuple):
-    job: Callable[[], object]
-    answer_key: str
-    expires_at: float
-    """A `time.time()` value, after which nobody waits for the answer."""
-
-
 class _Pickle:
     dumps, loads = staticmethod(pickle.dumps), staticmethod(pickle.loads)
 
 
 def submit(job: Callable[[], T], *, seconds: float) -> Future[T]:
     """Queues a job for another worker. The future raises `ProcessFailed` if none answers."""
-    request = _Request(job, f"{_QUEUE_KEY}:{secrets.token_hex(12)}", time.time() + seconds)
-    return _waiters.submit(_ask, request)
+    return _waiters.submit(_ask, job, time.time() + seconds)
 
 
 def start_taking_jobs(pool: ProcessPool, at_once: int) -> None:
@@ -59,12 +50,13 @@ def stop() -> None:
     _is_stopping.set()
 
 
-def _ask(request: _Request) -> Any:
-    redis, signed = _redis(), _sign(request)
+def _ask(job: Callable[[], object], expires_at: float) -> Any:
+    answer_key = f"{_QUEUE_KEY}:{secrets.token_hex(12)}"
+    redis, signed = _redis(), _sign((job, answer_key, expires_at))
     try:
         redis.rpush(_QUEUE_KEY, signed)
-        while time.time() < request.expires_at and not _is_stopping.is_set():
-            if (answer := _pop(request.answer_key)) is not None:
+        while time.time() < expires_at and not _is_stopping.is_set():
+            if (answer := _pop(answer_key)) is not None:
                 if isinstance(answer, ProcessFailed):
                     raise answer
                 return answer[0]
@@ -80,7 +72,7 @@ def _take_jobs(pool: ProcessPool) -> None:
     while not _is_stopping.is_set():
         try:
             if request := _pop(_QUEUE_KEY):
-                _answer(request, pool)
+                _answer(pool, *request)
         except redis_client.UNAVAILABLE:
             _is_stopping.wait(_POLL_SECONDS)
         except Exception:
@@ -88,17 +80,17 @@ def _take_jobs(pool: ProcessPool) -> None:
                 logger.exception("A job of the computer's failed")
 
 
-def _answer(request: _Request, pool: ProcessPool) -> None:
-    if (seconds := request.expires_at - time.time()) <= 0:
+def _answer(pool: ProcessPool, job: Callable[[], object], key: str, expires_at: float) -> None:
+    if (seconds := expires_at - time.time()) <= 0:
         return
     answer: tuple[object] | ProcessFailed
     try:
-        answer = (pool.call(request.job, seconds=seconds),)
+        answer = (pool.call(job, seconds=seconds),)
     except ProcessFailed as failure:
         answer = failure
-    with suppress(*redis_client.UNAVAILABLE), _redis().pipeline() as pipeline:
-        pipeline.rpush(request.answer_key, _sign(answer))
-        pipeline.expire(request.answer_key, int(seconds) + 1)
+    with _redis().pipeline() as pipeline:
+        pipeline.rpush(key, _sign(answer))
+        pipeline.expire(key, int(seconds) + 1)
         pipeline.execute()
 
 
