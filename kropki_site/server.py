@@ -16,6 +16,7 @@ from daphne import http_protocol
 from daphne import server as daphne_server
 from daphne.endpoints import build_endpoint_description_strings
 from django.conf import settings
+from django.core.management import CommandError
 from twisted.internet.defer import Deferred
 
 logger = logging.getLogger(__name__)
@@ -40,10 +41,6 @@ _TOO_LARGE_JSON = json.dumps(
 )
 
 
-class CannotListen(Exception):
-    pass
-
-
 def serve(
     application: object,
     host: str,
@@ -59,6 +56,8 @@ def serve(
             autoPingInterval=PING_INTERVAL_SECONDS,
             autoPingTimeout=PING_TIMEOUT_SECONDS,
             closeHandshakeTimeout=CLOSE_TIMEOUT_SECONDS,
+            # Each call resets it. `SameOriginMiddleware` judges origins.
+            allowNullOrigin=True,
         )
         asyncio.get_event_loop().call_soon(on_ready, server.port.getHost().port)
 
@@ -77,7 +76,7 @@ def serve(
     server.on_stop = on_stop
     server.run()
     if server.failure:
-        raise CannotListen(server.failure)
+        raise CommandError(f"{server.failure} Choose another --host or --port.")
 
 
 class _Server(daphne_server.Server):  # type: ignore[misc]

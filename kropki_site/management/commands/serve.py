@@ -91,8 +91,6 @@ class Command(BaseCommand):
                 server.serve(application, host, port, on_ready, hub.stop)
         except (OperationalError, psycopg.OperationalError) as error:
             raise CommandError(f"Cannot use the database: {error}") from None
-        except server.CannotListen as error:
-            raise CommandError(f"{error} Choose another --host or --port.") from None
 
 
 def _freeze_imported_objects() -> None:
