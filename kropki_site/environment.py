@@ -6,7 +6,7 @@ import re
 import secrets
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from difflib import get_close_matches
 from email.utils import parseaddr
 from ipaddress import IPv6Address
@@ -94,9 +94,8 @@ def rates(**defaults: str) -> dict[str, str]:
     """Each rate limit by name, from KROPKI_RATE_<NAME> or else from its default."""
     chosen = {}
     for name, default in defaults.items():
-        with _reading(
-            f"KROPKI_RATE_{name.upper()}", f"must look like {default!r}", default
-        ) as rate:
+        variable = f"KROPKI_RATE_{name.upper()}"
+        with _reading(variable, f"must look like {default!r}", default) as rate:
             _require(len(parse_rates(rate)) == 1)
             chosen[name] = rate
     return chosen
@@ -159,24 +158,24 @@ def data_dir() -> Path:
     """The data folder, which is created if it is missing."""
     default = user_data_path("kropki", appauthor=False)
     path = Path(text("KROPKI_DATA_DIR", str(default))).expanduser().resolve()
-    try:
+    with keeping_data_in(path):
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise data_dir_error(path, error) from error
     return path
 
 
 def stored_secret_key(folder: Path) -> str:
     """The key that is kept in the folder. The first call generates it."""
     path = folder / SECRET_KEY_FILE_NAME
-    try:
+    with keeping_data_in(folder):
         if not path.exists():
-            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+            # A link never replaces a file, so processes that start together agree on one key.
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
                 draft.write(secrets.token_urlsafe(50))
-            _move_unless_exists(Path(draft.name), path)
+                draft.flush()
+                disk.sync(Path(draft.name))
+                path.hardlink_to(draft.name)
+            disk.sync(folder)
         return path.read_text().strip()
-    except OSError as error:
-        raise data_dir_error(folder, error) from error
 
 
 def static_version(*folders: Path) -> str:
@@ -187,22 +186,16 @@ def static_version(*folders: Path) -> str:
     return digest.hexdigest()
 
 
-def data_dir_error(folder: Path, error: OSError) -> ImproperlyConfigured:
-    return ImproperlyConfigured(
-        f"Cannot keep data in {folder}: {error.strerror}. Set KROPKI_DATA_DIR to another folder."
-    )
-
-
-def _move_unless_exists(draft: Path, path: Path) -> None:
-    # A link never replaces a file, so processes that start together agree on one key.
+@contextmanager
+def keeping_data_in(folder: Path) -> Iterator[None]:
+    """Turns an `OSError` into advice for the operator."""
     try:
-        disk.sync(draft)
-        path.hardlink_to(draft)
-        disk.sync(path.parent)
-    except FileExistsError:
-        pass
-    finally:
-        draft.unlink()
+        yield
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot keep data in {folder}: {error.strerror}."
+            " Set KROPKI_DATA_DIR to another folder."
+        ) from error
 
 
 @contextmanager

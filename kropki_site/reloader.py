@@ -17,6 +17,7 @@ _ROOT = Path(__file__).resolve().parent.parent
 _NOT_SERVED = ("tests", "benchmarks", "training")
 # A server that was told to stop, and one that was given a wrong option.
 _FINAL_STATUSES = (0, 2)
+_FAILED = "The server has failed. It starts again on the next edit. Ctrl+C quits.\n"
 
 _Snapshot = set[tuple[Path, float]]
 
@@ -37,7 +38,7 @@ def run(command: list[str]) -> int:
                 return server.returncode
             # First, so that any edit which follows the report gets a report of its own.
             before = _snapshot()
-            _report(f"{changed.relative_to(_ROOT)} changed. Restarting.")
+            sys.stderr.write(f"{changed.relative_to(_ROOT)} changed. Restarting.\n")
     return 0
 
 
@@ -57,7 +58,7 @@ def _wait_for_edit(server: subprocess.Popen[bytes], before: _Snapshot) -> Path |
             return min(changes)[0]
         if server.returncode and not has_failed:
             has_failed = True
-            _report("The server has failed. It starts again on the next edit. Ctrl+C quits.")
+            sys.stderr.write(_FAILED)
         time.sleep(POLL_SECONDS)
     return None
 
@@ -80,7 +81,3 @@ def _stop(server: subprocess.Popen[bytes]) -> None:
     except subprocess.TimeoutExpired:
         server.kill()
         server.wait()
-
-
-def _report(text: str) -> None:
-    sys.stderr.write(f"{text}\n")

@@ -75,16 +75,11 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
 # The layer only carries messages between processes, so a single process has none. The other Redis
 # layer, RedisChannelLayer, closes idle sockets and drops bursts.
-CHANNEL_LAYERS = (
-    {
-        "default": {
-            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL], "prefix": "kropki"},
-        }
-    }
-    if REDIS_URL
-    else {}
-)
+_REDIS_LAYER = {
+    "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+    "CONFIG": {"hosts": [REDIS_URL], "prefix": "kropki"},
+}
+CHANNEL_LAYERS = {"default": _REDIS_LAYER} if REDIS_URL else {}
 
 ROLE = environment.role(has_redis=bool(REDIS_URL))
 COMPUTER_PROCESSES = environment.whole_number(
@@ -160,7 +155,8 @@ TEMPLATES = [
                 "notifications.views.context",
                 "games.views.lobby.context",
                 "kropki_site.site_name.context",
-            ]
+            ],
+            "libraries": {"site_name": "kropki_site.site_name"},
         },
     }
 ]

@@ -3,9 +3,12 @@
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.template import Context, Library
 
 from accounts.models import SiteSettings
 from runtime import database
+
+register = Library()
 
 _known: str | None = None
 _last_read = str(SiteSettings())
@@ -20,9 +23,10 @@ def current() -> str:
     return _known or _read()
 
 
-def last_read() -> str:
-    """It makes no query, and may be a few seconds old."""
-    return _last_read
+@register.simple_tag(takes_context=True)
+def name_of_site(context: Context) -> str:
+    """Error pages have no context processors, and must not ask the database."""
+    return current() if "name_of_site" in context else _last_read
 
 
 async def refresh() -> None:

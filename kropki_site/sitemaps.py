@@ -1,8 +1,6 @@
 """The public pages, for search engines. Profiles, studies and private games are left out."""
 
-from datetime import datetime
-
-from django.contrib.sitemaps import Sitemap
+from django.contrib.sitemaps import GenericSitemap, Sitemap
 from django.urls import reverse
 
 from games.models import Game
@@ -28,19 +26,13 @@ class PageSitemap(Sitemap[str]):
         return reverse(item)
 
 
-class GameSitemap(Sitemap[Game]):
-    def items(self) -> list[Game]:
-        listed = Game.objects.listed().counted().exclude(ending=Ending.ABORTED)
-        return list(listed.only("ended_at").order_by("-ended_at", "-id")[:MAX_ITEMS])
+_games = Game.objects.listed().counted().exclude(ending=Ending.ABORTED).order_by("-ended_at", "-id")
+_tournaments = Tournament.objects.listed().exclude(state=State.CANCELLED).order_by("-created_at")
 
-    def lastmod(self, item: Game) -> datetime | None:
-        return item.ended_at
-
-
-class TournamentSitemap(Sitemap[Tournament]):
-    def items(self) -> list[Tournament]:
-        listed = Tournament.objects.listed().exclude(state=State.CANCELLED)
-        return list(listed.only("pk").order_by("-created_at")[:MAX_ITEMS])
-
-
-SITEMAPS = {"pages": PageSitemap, "games": GameSitemap, "tournaments": TournamentSitemap}
+SITEMAPS = {
+    "pages": PageSitemap,
+    "games": GenericSitemap(
+        {"queryset": _games.only("ended_at")[:MAX_ITEMS], "date_field": "ended_at"}
+    ),
+    "tournaments": GenericSitemap({"queryset": _tournaments.only("pk")[:MAX_ITEMS]}),
+}

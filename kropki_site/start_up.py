@@ -50,7 +50,11 @@ def join_workers() -> Iterator[None]:
 
 def prepare_database() -> None:
     _check_encoding()
-    _migrate()
+    with database_lock("migrating"):
+        executor = MigrationExecutor(connection)
+        # With nothing to do, the command would still delay every restart by most of a second.
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
 
 
 def without_servers(sqlite_file: Path | None = None) -> AbstractContextManager[None]:
@@ -112,11 +116,3 @@ def _incompatible_worker_is_running() -> bool:
         if workers.last_incompatible_heartbeat() > before:
             return True
     return False
-
-
-def _migrate() -> None:
-    with database_lock("migrating"):
-        executor = MigrationExecutor(connection)
-        # With nothing to do, the command would still delay every restart by most of a second.
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)

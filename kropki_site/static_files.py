@@ -17,7 +17,7 @@ from django.contrib.staticfiles.finders import get_finders
 from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
-from kropki_site.environment import data_dir_error
+from kropki_site.environment import keeping_data_in
 
 
 def with_static_files(application: Callable[..., object]) -> ServeStaticASGI:
@@ -28,11 +28,9 @@ def with_static_files(application: Callable[..., object]) -> ServeStaticASGI:
         allow_all_origins=False,
         add_headers_function=_add_headers,
     )
-    try:
+    with keeping_data_in(settings.DATA_DIR):
         for folder in _source_folders() if settings.DEBUG else [_collect_once()]:
             server.add_files(folder, settings.STATIC_URL)
-    except OSError as error:
-        raise data_dir_error(settings.DATA_DIR, error) from error
     return server
 
 
