@@ -43,6 +43,9 @@ class Topic:
     def publish_now(self, data: object, group: str = _ALL_WORKERS) -> None:
         """Call it on the event loop."""
         self.receive(data)
+        self.send_to_peers(data, group)
+
+    def send_to_peers(self, data: object, group: str = _ALL_WORKERS) -> None:
         relay.send(group, {"type": self._name, "data": data})
 
     def receive(self, data: object) -> None:
@@ -109,8 +112,9 @@ class Relay:
     async def _receive_forever(self) -> None:
         while True:
             message = await self._layer.receive(self._channel)
-            if message["sender"] != self._channel:
-                self.topics[message["type"]].receive(message["data"])
+            # A worker of another release may have other topics.
+            if message["sender"] != self._channel and (topic := self.topics.get(message["type"])):
+                topic.receive(message["data"])
 
     def _warn_once(self, error: Exception) -> None:
         if not self._is_down:

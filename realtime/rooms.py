@@ -84,6 +84,9 @@ class Room(Generic[Socket]):
         self._stale.add(self)
         self._wake.set()
 
+    def mark_stale_on_peers(self) -> None:
+        _CHANGED.send_to_peers([self.key])
+
     def follow(self, keys: Set[str]) -> None:
         """Has this room refreshed whenever one of those changes, in place of any it followed."""
         # It may have closed while it was being refreshed.

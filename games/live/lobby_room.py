@@ -14,7 +14,7 @@ from games.lobby.readers import Reader, Readers
 from games.play.presence import TABLE_KIND
 from kropki.serial import Json
 from realtime.hub import hub
-from realtime.rooms import Room, changed
+from realtime.rooms import Room
 from runtime import database, redis_client, timestamps
 from runtime.json_input import StrictModel
 
@@ -88,7 +88,7 @@ class LobbyRoom(Room["LobbyConsumer"]):
         with suppress(*redis_client.UNAVAILABLE):
             await self._store.publish(drawing, self._online.keys())
             if is_new:
-                changed(self.key)
+                self.mark_stale_on_peers()
         return drawing
 
 

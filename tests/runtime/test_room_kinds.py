@@ -1,4 +1,5 @@
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -52,3 +53,16 @@ def test_a_room_that_fails_holds_up_no_other_and_catches_up(kind):
     assert refreshed_by_its_job(kind) == ["a", "c"]
     kind.open("b").error, kind.catch_up_seconds = None, 0
     assert refreshed_by_its_job(kind) == ["a", "b", "c"]
+
+
+def test_a_worker_goes_on_listening_after_a_message_that_it_does_not_know(kind, monkeypatch):
+    kind.open("a")
+    messages = [
+        {"sender": "peer", "type": topic, "data": ["board-a"]} for topic in ("unknown", "changed")
+    ]
+    layer = AsyncMock()
+    layer.receive.side_effect = [*messages, EOFError]
+    monkeypatch.setattr(relay, "_layer", layer)
+    with pytest.raises(EOFError):
+        asyncio.run(relay._receive_forever())
+    assert refreshed_by_its_job(kind) == ["a"]
