@@ -10,6 +10,7 @@ from chat.wire import ChatLine, ChatUpdate
 from realtime.consumer import BaseConsumer
 from realtime.rooms import Room
 from runtime import database
+from runtime.background import log_failures
 
 
 class ChatRoom(Room["ChatConsumer"]):
@@ -30,15 +31,15 @@ class ChatRoom(Room["ChatConsumer"]):
         revisions = await database.read(reading.revisions_of, [room.id for room in rooms])
         for room in rooms:
             if room.id in revisions:
-                await room.refresh()
-                room._revision = revisions[room.id]
+                await log_failures(room._show(revisions[room.id]))
 
-    async def refresh(self) -> None:
+    async def _show(self, revision: int) -> None:
         readers = {socket.user_id for socket in self.sockets}
         pages = await database.read(reading.pages_for, self.id, readers)
         for socket in list(self.sockets):
             if page := pages.get(socket.user_id):
                 await socket.show_chat(page)
+        self._revision = revision
 
 
 class ChatConsumer(BaseConsumer):

@@ -1,7 +1,10 @@
 """The jobs that `serve` runs in the background, besides those of rooms and `live` modules."""
 
+import sys
 from collections.abc import Callable
 from functools import cache, partial
+
+from django.apps import apps
 
 from games.correspondence.tracking import warn_of_low_time
 from games.history import dumps
@@ -15,7 +18,7 @@ from notifications.subscriptions import delete_ended_subscriptions
 from notifications.tasks import queue_due_digests
 from players.services.deletion import delete_expired_data
 from puzzles.solvers import delete_idle_visitors
-from realtime.apps import live_jobs
+from realtime import rooms
 from realtime.hub import hub
 from runtime import database, scheduler, task_queue
 from runtime.scheduler import Job
@@ -25,7 +28,8 @@ _HOUR_SECONDS = 60 * _MINUTE_SECONDS
 
 
 async def _run_due_tasks(queue: str) -> None:
-    await task_queue.run_due_tasks(queue, hub.heartbeat.worker_id, hub.heartbeat.worker_ids)
+    worker_id, peers = hub.heartbeat.worker_id, hub.heartbeat.cluster.peers
+    await task_queue.run_due_tasks(queue, worker_id, [peer.name for peer in peers])
 
 
 def _every(seconds: int, work: Callable[[], None]) -> Job:
@@ -60,4 +64,7 @@ def start() -> None:
     """Starts the hub and the jobs on the running event loop. A second call does nothing."""
     database.enable_timeouts()
     hub.start()
-    scheduler.start([*live_jobs(), *JOBS], hub.heartbeat.is_leader)
+    jobs = [*JOBS, *(kind.job() for kind in rooms.kinds.values())]
+    for app in apps.get_app_configs():
+        jobs += getattr(sys.modules.get(f"{app.name}.live"), "jobs", ())
+    scheduler.start(jobs, hub.heartbeat.is_leader)

@@ -24,16 +24,16 @@ _MAX_GAP_AFTER_FAILURE_MS = 2000
 
 
 class Heartbeat:
-    def __init__(
-        self, queue_ms: Callable[[], int], unshared_visitors: Callable[[], list[Visitor] | None]
-    ) -> None:
+    def __init__(self, unshared_visitors: Callable[[], list[Visitor] | None]) -> None:
         self.worker_id = new_id()
         self.cluster = Cluster([], [], 0, 0, is_leader=False)
         self.is_leader = asyncio.Event()
         """Set while this worker has the lowest id of those that are up."""
         self.lost_peers: list[Peer] = []
         """Workers that fell silent. Whoever gives their players time back removes them."""
-        self._queue_ms, self._unshared_visitors = queue_ms, unshared_visitors
+        self.queue_ms: Callable[[], int] = lambda: 0
+        """How long the oldest command in hand has waited. Whoever commits commands sets it."""
+        self._unshared_visitors = unshared_visitors
         self._subscribers: list[asyncio.Event] = []
         self._beating = asyncio.Lock()
         self._has_failed = False
@@ -41,11 +41,6 @@ class Heartbeat:
         self._clock_offset = _clock_offset_ms()
         self._unrecorded: list[Gap] = []
         self._is_recording = False
-
-    @property
-    def worker_ids(self) -> list[str]:
-        """The workers that are up, this one among them."""
-        return [self.worker_id, *(peer.name for peer in self.cluster.peers)]
 
     @property
     def silence_ms(self) -> int:
@@ -94,7 +89,7 @@ class Heartbeat:
     async def _beat(self) -> None:
         self._notice_clock_step()
         reported, self._unrecorded = self._unrecorded, []
-        waiting_since = timestamps.now_ms() - self._queue_ms()
+        waiting_since = timestamps.now_ms() - self.queue_ms()
         status = Status(self.worker_id, waiting_since, self._unshared_visitors(), reported)
 
         # After a failure, even a short gap was no mere delay.

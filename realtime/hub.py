@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from realtime import rooms
 from realtime.heartbeat import Heartbeat
@@ -19,25 +19,14 @@ _LINGER_MS = 2000
 _SHUTDOWN_POLL_SECONDS, _MAX_SHUTDOWN_POLLS = 0.02, 150
 
 
-class Backlog(Protocol):
-    """Requests that have arrived and are not committed yet."""
-
-    @property
-    def is_idle(self) -> bool: ...
-
-    @property
-    def queue_ms(self) -> int: ...
-
-
 class Hub:
     def __init__(self) -> None:
         self.sockets: set[BaseConsumer] = set()
-        self.backlogs: list[Backlog] = []
         self.health_checks: list[Callable[[], str | None]] = []
         self.is_stopping = False
         self.is_cut_off = False
         """Whether this worker cannot reach the database, though others can."""
-        self.heartbeat: Heartbeat = Heartbeat(self._queue_ms, lambda: self.visitors.unshared())
+        self.heartbeat: Heartbeat = Heartbeat(lambda: self.visitors.unshared())
         self.visitors = VisitorStore(self.heartbeat.worker_id, self._local_visitors, _is_shown)
         self._recently_left: dict[Visitor, int] = {}
 
@@ -49,8 +38,9 @@ class Hub:
         """Waits for the queued requests, then closes every socket so that its client reconnects."""
         self.is_stopping = True
         for _ in range(_MAX_SHUTDOWN_POLLS):
-            if not all(backlog.is_idle for backlog in self.backlogs):
-                await asyncio.sleep(_SHUTDOWN_POLL_SECONDS)
+            await asyncio.sleep(_SHUTDOWN_POLL_SECONDS)
+            if not self.heartbeat.queue_ms():
+                break
         await asyncio.sleep(_SHUTDOWN_POLL_SECONDS)
         await self._close_all_sockets()
 
@@ -92,9 +82,6 @@ class Hub:
     async def _close_all_sockets(self) -> None:
         for socket in list(self.sockets):
             await socket.close_for_now()
-
-    def _queue_ms(self) -> int:
-        return max((backlog.queue_ms for backlog in self.backlogs), default=0)
 
     def _local_visitors(self) -> list[Visitor]:
         now = timestamps.monotonic_ms()

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar
 
 from realtime.consumer import BaseConsumer, encode_json
 from realtime.relay import Topic
-from realtime.rooms import Room, kinds, mark_followers_stale, room_key, split_key
+from realtime.rooms import Room, mark_followers_stale, room_key
 from runtime import database
 from runtime.background import spawn
 from runtime.json_input import Count, StrictModel
@@ -57,6 +57,12 @@ class NumberedRoom(Room[Socket]):
 
     message_type: ClassVar[str]
     has_group = True
+    _topic: ClassVar[Topic]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "kind" in vars(cls):
+            cls._topic = Topic(f"numbered-{cls.kind}", lambda data: cls.on_published(*data))
 
     @classmethod
     def latest_seqs(cls, room_ids: list[str]) -> Mapping[str, int]:
@@ -75,14 +81,14 @@ class NumberedRoom(Room[Socket]):
     @classmethod
     def publish(cls, room_id: str, messages: Sequence[Numbered]) -> None:
         """Call it on the event loop, once they are committed."""
-        key = room_key(cls.kind, room_id)
-        _PUBLISHED.publish_now((key, messages), group=key)
+        cls._topic.publish_now((room_id, messages), group=room_key(cls.kind, room_id))
 
     @classmethod
     def on_published(cls, room_id: str, messages: Any) -> None:
         """They may come late, twice or after a gap."""
         if room := cls.opened.get(room_id):
             spawn(room._deliver(messages))
+        mark_followers_stale(room_key(cls.kind, room_id))
 
     @classmethod
     async def refresh_all(cls, rooms: Collection[Self]) -> None:
@@ -110,13 +116,3 @@ class NumberedRoom(Room[Socket]):
                     await asyncio.sleep(_HEAD_START_SECONDS if spectators == 0 else 0)
                 spectators += 1
             await socket.forward(texts)
-
-
-def _on_published(published: tuple[str, Sequence[Numbered]]) -> None:
-    key, messages = published
-    kind, room_id = split_key(key)
-    cast("type[NumberedRoom[Any]]", kinds[kind]).on_published(room_id, messages)
-    mark_followers_stale(key)
-
-
-_PUBLISHED = Topic("numbered", _on_published)

@@ -22,11 +22,10 @@ _LogOuts = list[tuple[int, int]]
 @receiver(identity.sockets_closed)
 def _on_logged_out(user_id: int, **signal: object) -> None:
     _LOGGED_OUT.publish([(user_id, timestamps.now_ms())])
-    TOKENS_CHANGED.publish()
 
 
-@receiver(tokens.tokens_revoked)
-def _on_tokens_revoked(**signal: object) -> None:
+@receiver([identity.sockets_closed, tokens.tokens_revoked])
+def _on_tokens_changed(**signal: object) -> None:
     TOKENS_CHANGED.publish()
 
 

@@ -8,8 +8,8 @@ heartbeat carries its visitors instead.
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from django.conf import settings
 
@@ -133,7 +133,7 @@ class VisitorStore:
             for snapshot in snapshots:
                 if snapshot is None:
                     return None
-                found += _decoded(json.loads(snapshot))
+                found += [Visitor(*fields) for fields in json.loads(snapshot)]
                 # A worker's worth at a time, so that moves are read in between.
                 await asyncio.sleep(0)
         return found
@@ -153,8 +153,4 @@ class VisitorStore:
 
 
 def _carried_by(peers: list[Peer]) -> list[Visitor]:
-    return _decoded(fields for peer in peers for fields in peer.visitors or ())
-
-
-def _decoded(stored: Iterable[list[Any]]) -> list[Visitor]:
-    return [Visitor(*fields) for fields in stored]
+    return [Visitor(*fields) for peer in peers for fields in peer.visitors or ()]

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from games.play import downtime, timeouts
 from games.play.events import GameEvent
 from games.play.presence import TABLE_KIND
-from realtime.heartbeat import Heartbeat
+from realtime.hub import hub
 from realtime.rooms import kinds, split_key
-from realtime.visitors import VisitorStore
 from realtime.workers import HEARTBEAT_TIMEOUT_MS, Peer
 from runtime import database, timestamps
 
@@ -23,8 +22,7 @@ def local_games() -> list[str]:
 
 
 class Clocks:
-    def __init__(self, heartbeat: Heartbeat, visitors: VisitorStore) -> None:
-        self._heartbeat, self._visitors = heartbeat, visitors
+    def __init__(self) -> None:
         self._blocked_since: dict[str, int] = {}
         self._refunded_outage_id = 0
 
@@ -33,10 +31,10 @@ class Clocks:
         return "refusing moves" if self._blocked_since else None
 
     async def before_commit(self) -> None:
-        await self._heartbeat.beat_if_overdue()
+        await hub.heartbeat.beat_if_overdue()
 
     def on_blocked(self, game_id: str, since: int) -> None:
-        self._heartbeat.report_gap([game_id], self._blocked_since.setdefault(game_id, since))
+        hub.heartbeat.report_gap([game_id], self._blocked_since.setdefault(game_id, since))
 
     def on_unblocked(self, game_id: str) -> None:
         self._blocked_since.pop(game_id, None)
@@ -45,14 +43,14 @@ class Clocks:
         last = events[-1]
         starts_a_turn = last["seq"] == last["position"]
         if starts_a_turn and timestamps.now_ms() - last["at"] > _MAX_DELIVERY_MS:
-            self._heartbeat.report_gap([game_id], last["at"])
+            hub.heartbeat.report_gap([game_id], last["at"])
 
     # Jobs.
 
     async def refund_local_games(self) -> None:
         """Shows the people at this worker's tables their time, and retries the blocked games."""
         if self._blocked_since:
-            await self._heartbeat.beat_if_overdue()
+            await hub.heartbeat.beat_if_overdue()
         for chunk in _chunks(list(self._blocked_since)):
             still_blocked = set(chunk)
             try:
@@ -72,7 +70,7 @@ class Clocks:
                 self._refunded_outage_id = latest_id
 
     async def end_overdue_games(self) -> None:
-        heartbeat = self._heartbeat
+        heartbeat = hub.heartbeat
         while heartbeat.lost_peers:
             await self._report_lost(heartbeat.lost_peers[0])
             del heartbeat.lost_peers[0]
@@ -90,13 +88,13 @@ class Clocks:
         # Anyone may have been connecting to it, and so be in none of its lists.
         soon = timestamps.now_ms() + timeouts.SWEEP_GRACE_MS + HEARTBEAT_TIMEOUT_MS
         affected = set(await database.read(timeouts.overdue_games, soon))
-        seats = {(each.room, each.role) for each in await self._visitors.of([peer]) or ()}
+        seats = {(each.room, each.role) for each in await hub.visitors.of([peer]) or ()}
         tables = {room for room, role in seats if role and split_key(room)[0] == TABLE_KIND}
-        back = await self._visitors.in_rooms(tables, self._heartbeat.cluster.peers) or {}
+        back = await hub.visitors.in_rooms(tables, hub.heartbeat.cluster.peers) or {}
         seats -= {(room, each.role) for room in back for each in back[room]}
         affected |= {split_key(room)[1] for room, role in seats if role and room in tables}
         if affected:
-            self._heartbeat.report_gap(affected, peer.seen_at)
+            hub.heartbeat.report_gap(affected, peer.seen_at)
 
 
 def _chunks(game_ids: list[str]) -> Iterator[list[str]]:

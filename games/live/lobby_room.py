@@ -6,6 +6,7 @@ from contextlib import suppress
 from django.conf import settings
 from pydantic import Field
 
+from chat.access import Audience, register
 from chat.consumer import ChatConsumer
 from games.live.lobby_store import LobbyStore
 from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE
@@ -128,3 +129,4 @@ class LobbyConsumer(ChatConsumer):
 
 
 lobby = LobbyRoom.open()
+register(lobby.kind, lambda room_id: Audience())

@@ -5,9 +5,9 @@ from games.live.clocks import Clocks, local_games
 from games.play.committer import Committer
 from realtime.hub import hub
 
-clocks = Clocks(hub.heartbeat, hub.visitors)
+clocks = Clocks()
 committer = Committer(clocks)
 computer = ComputerDriver(committer, local_games)
 
-hub.backlogs.append(committer)
+hub.heartbeat.queue_ms = lambda: committer.queue_ms
 hub.health_checks.append(clocks.health_problem)

@@ -10,6 +10,7 @@ from games.live.services import committer, computer
 from games.live.table_room import TableRoom
 from games.models import Game
 from games.play import commands, downtime, presence, previews, state_cache, timeouts
+from games.play.committer import PASSING_REFUSALS
 from games.play.events import GameEvent, load_events
 from games.play.refusals import GameRefusal
 from games.play.serializers import table_json
@@ -26,8 +27,6 @@ from runtime.background import spawn
 from runtime.errors import Refusal
 
 _MAX_REFUSALS_KEPT = 16
-# The same command may succeed later: the database comes back, or an outage is refunded.
-_PASSING_REFUSALS = ("unavailable", "time-is-up")
 
 
 class _Snapshot(NamedTuple):
@@ -42,12 +41,12 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
     route = "ws/games/<slug:id>/"
     room_class = TableRoom
     role: Colour | None
+    _is_rated = False
 
     def __init__(self) -> None:
         super().__init__()
         self._submitting = asyncio.Lock()
         self._refused: dict[str, Refusal] = {}
-        self._is_rated = False
 
     async def admit(self, address: Json) -> str:
         game_id: str = address["id"]
@@ -101,7 +100,7 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
                     return await database.read(previews.preview, self.room.id, colour, request)
                 return await self._submit(colour, request, arrived)
             except Refusal as refusal:
-                if refusal.code not in _PASSING_REFUSALS:
+                if refusal.code not in PASSING_REFUSALS:
                     self._refused[request.id] = refusal
                 if len(self._refused) > _MAX_REFUSALS_KEPT:
                     del self._refused[next(iter(self._refused))]
@@ -112,8 +111,6 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
     async def _submit(self, colour: Colour, command: commands.Command, arrived: int) -> Ack:
         submission = Submission(self.room.id, colour, command, arrived, self.lag_ms)
         receipt = await committer.submit(submission)
-        if isinstance(receipt, Refusal):
-            raise receipt
         return {"type": "ack", "id": command.id, "seq": receipt.seq}
 
     def _send_hints_if_wanted(self, to_move: str | None) -> None:

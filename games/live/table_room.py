@@ -1,4 +1,4 @@
-"""The sockets at a game's table. Its numbered messages are the game's events."""
+"""A game's table and its chat. Its numbered messages are the game's events."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -7,16 +7,21 @@ from typing import NamedTuple, Self
 
 from django.dispatch import receiver
 
+from chat.access import Audience, register
+from chat.models import Line
+from chat.services import delete_with, line_stored
+from games import notifications
 from games.live.services import clocks, committer, computer
 from games.live.wire import Presence
 from games.models import Game, Seat
 from games.play import state_cache
 from games.play.events import GameEvent, load_events
-from games.play.presence import TABLE_KIND
+from games.play.presence import TABLE_KIND, room_of
 from games.signals import events_committed
 from kropki import Colour
 from realtime.numbered import NumberedConsumer, NumberedRoom
 from realtime.relay import relay
+from realtime.rooms import split_key
 from realtime.visitors import Visitor
 from runtime import database
 
@@ -103,3 +108,22 @@ def _presence(visitors: list[Visitor], seats: dict[str, _SeatStatus]) -> Presenc
         "nicks": {"blue": blue.nick, "red": red.nick},
         "bots": [nick for nick in named if nick and nick in bots],
     }
+
+
+def _table_audience(game_id: str) -> Audience | None:
+    game = Game.objects.played_here().filter(pk=game_id)
+    if not (seats := game.values_list("seats__user", "seats__colour", "ended_at")):
+        return None
+    players = {user_id: colour for user_id, colour, _ in seats if user_id}
+    return Audience(players, hides_spectators=not any(ended_at for *_, ended_at in seats))
+
+
+@receiver(line_stored)
+def _tell_opponent(line: Line, **signal: object) -> None:
+    kind, game_id = split_key(line.chat_id)
+    if kind == TABLE_KIND and line.colour:
+        notifications.tell_of_chat(game_id, Colour(line.colour), line.command)
+
+
+register(TABLE_KIND, _table_audience)
+delete_with(Game, lambda game: room_of(game.pk))

@@ -14,7 +14,7 @@ def test_a_move_waits_for_an_outage_that_another_beat_is_still_writing(monkeypat
         return Cluster([], [], timestamps.now_ms(), 0, is_leader=True)
 
     async def recorded_before_a_move():
-        heartbeat = Heartbeat(lambda: 0, lambda: None)
+        heartbeat = Heartbeat(lambda: None)
         await heartbeat.beat()
         heartbeat.report_gap(["game"], timestamps.now_ms())
         under_way = asyncio.create_task(heartbeat.beat())

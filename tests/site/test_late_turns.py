@@ -3,6 +3,7 @@ from unittest.mock import Mock
 import pytest
 
 from games.live.clocks import Clocks
+from realtime.hub import hub
 from runtime import timestamps
 
 
@@ -15,7 +16,6 @@ def test_a_turn_that_is_sent_late_is_an_outage_of_its_game(
     monkeypatch, delay_ms, position, outages
 ):
     monkeypatch.setattr(timestamps, "now_ms", lambda: 1000 + delay_ms)
-    heartbeat = Mock()
-    clocks = Clocks(heartbeat, Mock())
-    clocks.on_published("game", [{"seq": 7, "position": position, "at": 1000}])
+    monkeypatch.setattr(hub, "heartbeat", heartbeat := Mock())
+    Clocks().on_published("game", [{"seq": 7, "position": position, "at": 1000}])
     assert [call.args for call in heartbeat.report_gap.call_args_list] == outages
