@@ -66,7 +66,9 @@ def version(tournament: Tournament) -> str:
         agreed=Count("pk", filter=Q(is_agreed=True)),
         open=Count("pk", filter=is_open),
     )
-    own = tournament.state, tournament.round, tournament.next_round_at, tournament.held_until
+    # The times too, since the row may have been read before the log's line about moving one.
+    times = tournament.starts_at, tournament.next_round_at, tournament.deadline
+    own = tournament.state, tournament.round, tournament.held_until, times
     return f"{crc32(json.dumps([own, log.count(), [*entries], pairings], default=str).encode()):x}"
 
 

@@ -8,7 +8,7 @@ from kropki import Colour
 from tests.support.matches import Match
 from tests.support.tournaments import player
 from tournaments import changes, display
-from tournaments.services import entries, other_games, rounds
+from tournaments.services import entries, organising, other_games, rounds
 
 
 @pytest.fixture
@@ -45,6 +45,13 @@ def test_each_step_of_an_appointment_is_heard(tournament, is_heard):
     assert is_heard(league, lambda: league.agree("P1", days=1))
     room = league.pairing_of("P1").room
     assert is_heard(league, lambda: league.advance("P1 P2", room, days=1))
+
+
+def test_a_page_drawn_while_the_deadline_moves_is_known_to_be_stale(tournament):
+    league = tournament(2, pace="appointment").start()
+    read_before = league.stored
+    organising.move_deadline(league.id, league.organiser, league.now + timedelta(3), league.now)
+    assert display.version(read_before) != display.version(league.stored)
 
 
 @pytest.mark.parametrize("fields", [{}, {"format": "arena"}, {"pace": "appointment"}])
