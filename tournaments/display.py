@@ -19,7 +19,7 @@ from runtime import timestamps
 from tournaments import labels, seasons
 from tournaments.formats.knockout import Match
 from tournaments.formats.results import Format, Result
-from tournaments.formats.schedule import Schedule
+from tournaments.formats.schedule import ALL_PLAY_ALL, Schedule
 from tournaments.formats.standings import Row
 from tournaments.models import PUNCTUAL_WITHIN, Entry, LogEntry, Pace, Pairing, State, Tournament
 
@@ -27,17 +27,11 @@ MAX_BOARDS = 12
 MAX_ARENA_GAMES = 40
 PODIUM_PLACES = 3
 _FRESH_FOR_MS = 2000
-_CROSSTABLES = (Format.ROUND_ROBIN, Format.GROUPS, Format.LEAGUE)
 
 Side = tuple[Entry, str, bool]
 """A player of a match, their points, and whether they won it."""
-
-
-class Score(NamedTuple):
-    """One player's result in one game, for a cell of a crosstable."""
-
-    text: str
-    game_id: str | None
+Score = tuple[str, str | None]
+"""A player's result in one game, for a cell of a crosstable, and the game's id."""
 
 
 class Line(NamedTuple):
@@ -89,15 +83,11 @@ def _overview(
         pairings = list(tournament.pairings.order_by("round", "pk"))
         for pairing in pairings:
             pairing.blue, pairing.red = entries[pairing.blue_id], entries.get(pairing.red_id)
-        # In a league, only the first division's.
-        top = (
-            each
-            for each in entries.values()
-            if not (schedule.format is Format.LEAGUE and each.group)
-        )
-        podium = [each for each in top if each.place and each.place <= PODIUM_PLACES]
+        podium = tournament.entries.filter(place__lte=PODIUM_PLACES).select_related("user")
+        if schedule.format is Format.LEAGUE:
+            podium = podium.filter(group=0)
         context |= _round(tournament, pairings, round_number) | {
-            "podium": sorted(podium, key=lambda each: each.place or 0),
+            "podium": podium.order_by("place", "pk") if schedule.is_finished else (),
             "tables": _tables(tournament, schedule, entries, pairings),
             "stages": _stages(schedule, entries),
             "boards": _boards(pairings),
@@ -116,16 +106,16 @@ def _tables(
     if schedule.format is Format.KNOCKOUT:
         return []
     scores: defaultdict[tuple[int, int | None], list[Score]] = defaultdict(list)
-    for pairing in pairings if schedule.format in _CROSSTABLES else ():
+    for pairing in pairings if schedule.format in ALL_PLAY_ALL else ():
         if pairing.red_id and not pairing.stage and (pairing.result or pairing.game_id):
             blue, red = _halves_of(pairing.result)
-            scores[pairing.blue_id, pairing.red_id].append(Score(blue, pairing.game_id))
-            scores[pairing.red_id, pairing.blue_id].append(Score(red, pairing.game_id))
+            scores[pairing.blue_id, pairing.red_id].append((blue, pairing.game_id))
+            scores[pairing.red_id, pairing.blue_id].append((red, pairing.game_id))
     moves = _league_moves(tournament, schedule)
     titles = {Format.GROUPS: _("Group %(number)d"), Format.LEAGUE: _("Division %(number)d")}
     tables = []
     for number, rows in enumerate(schedule.tables(), 1):
-        rivals = [row.player for row in rows] if schedule.format in _CROSSTABLES else []
+        rivals = [row.player for row in rows] if schedule.format in ALL_PLAY_ALL else []
         lines = [
             Line(
                 entries[row.player],

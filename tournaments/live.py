@@ -1,7 +1,7 @@
 """The sockets and chats of tournaments and of pairs. They are no part of the public protocol."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from django.urls import reverse
 
@@ -19,24 +19,13 @@ from tournaments import display
 from tournaments.changes import STEP_DUE, SWEEP_SECONDS
 from tournaments.leader import Leader
 from tournaments.models import Pairing, Tournament
-from tournaments.wire import TournamentMessage
+from tournaments.wire import TournamentGame, TournamentStatus, TournamentVersion
+
+_ByUser = dict[int | None, str]
 
 
-class _Snapshot(NamedTuple):
-    version: str
-    state: str
-    new_games: dict[int | None, str]
-    arena_statuses: dict[int | None, str]
-
-    def messages_for(self, user_id: int | None, *, is_at_table: bool) -> list[TournamentMessage]:
-        game: TournamentMessage = {"type": "game", "url": self.new_games.get(user_id)}
-        if not is_at_table:
-            return [game, {"type": "version", "version": self.version}]
-        status = self.arena_statuses.get(user_id)
-        return [game, {"type": "status", "state": self.state, "arena": status}]
-
-
-def _read_snapshot(tournament_id: str) -> _Snapshot:
+def _read(tournament_id: str) -> tuple[str, str, _ByUser, _ByUser]:
+    """The version, the state, the addresses of new games, and the statuses in an arena."""
     tournament = Tournament.objects.get(pk=tournament_id)
     new = tournament.pairings.filter(result="", game__days=0, game__moves__lt=len(Colour))
     games = {
@@ -46,7 +35,7 @@ def _read_snapshot(tournament_id: str) -> _Snapshot:
     }
     entries = tournament.entries.exclude(user=None).values_list("user", "status")
     statuses = dict(entries) if tournament.is_pairing_arena else {}
-    return _Snapshot(display.version(tournament), tournament.state, games, statuses)
+    return display.version(tournament), tournament.state, games, statuses
 
 
 class TournamentRoom(Room["TournamentConsumer"]):
@@ -62,10 +51,14 @@ class TournamentRoom(Room["TournamentConsumer"]):
         self.follow({room_key(TournamentRoom.kind, self.tournament_id)} - {self.key})
 
     async def refresh(self) -> None:
-        snapshot = await database.read(_read_snapshot, self.tournament_id)
+        version, state, games, arena = await database.read(_read, self.tournament_id)
         for socket in list(self.sockets):
-            for message in snapshot.messages_for(socket.user_id, is_at_table=not socket.has_chat):
-                await socket.send_if_changed(message)
+            await socket.send_if_changed(TournamentGame(type="game", url=games.get(socket.user_id)))
+            if socket.has_chat:
+                await socket.send_if_changed(TournamentVersion(type="version", version=version))
+            else:
+                own = TournamentStatus(type="status", state=state, arena=arena.get(socket.user_id))
+                await socket.send_if_changed(own)
 
 
 class PairRoom(TournamentRoom):

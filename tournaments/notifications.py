@@ -1,6 +1,7 @@
 """What tournaments tell their players and organisers."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.utils.translation import gettext as _
@@ -162,15 +163,7 @@ APPOINTMENT = Kind(
     is_mailed_by_default=True,
     ignores_blocks=True,
 )
-DEADLINE = Kind(
-    "deadline",
-    gettext_lazy("A round's deadline"),
-    _describe,
-    holds=_of_unstarted_pairings,
-    timed_until=_moment_of,
-    is_mailed_by_default=True,
-    ignores_blocks=True,
-)
+DEADLINE = replace(APPOINTMENT, name="deadline", label=gettext_lazy("A round's deadline"))
 OTHER = Kind(
     "event",
     gettext_lazy("Anything else about my tournaments"),
@@ -214,12 +207,6 @@ def tell_of_new_time(tournament: Tournament, text: str, moment: datetime) -> Non
             tell_pair(pairing, "deadline", moment)
 
 
-def tell_of_correction(pairing: Pairing, result: str) -> None:
-    for entry, opponent in zip(pairing.entries, pairing.entries[::-1], strict=True):
-        key = f"{pairing.pk} {result}"
-        tell(pairing.tournament, [entry.user_id], "corrected", actor_id=opponent.user_id, key=key)
-
-
 def tell_pair(
     pairing: Pairing,
     text: str,
@@ -227,8 +214,9 @@ def tell_pair(
     by: Entry | None = None,
     key: object = "",
 ) -> None:
-    """Tells both players, or only the opponent of `by`. It links to their game, if it has begun."""
-    url = (pairing.game or pairing).get_absolute_url()
+    """Tells both players, or only the opponent of `by`."""
+    # A correction links to the tournament, since the game still shows its own result.
+    url = "" if text == "corrected" else (pairing.game or pairing).get_absolute_url()
     for entry, opponent in zip(pairing.entries, pairing.entries[::-1], strict=True):
         if entry != by:
             tell(pairing.tournament, [entry.user_id], text, moment, key, opponent.user_id, url)

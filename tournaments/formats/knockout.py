@@ -1,7 +1,9 @@
 """Brackets. After its first stage, a bracket follows from the stored meetings alone."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from tournaments.formats.results import Meeting, bye
@@ -38,15 +40,10 @@ def bracket(
     seeds: Sequence[int], history: Sequence[Meeting], games_per_match: int
 ) -> list[list[Match]]:
     """Returns the matches of each stage that has begun."""
-    stages: defaultdict[int, defaultdict[int, list[Meeting]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    for meeting in history:
-        if meeting.stage:
-            stages[meeting.stage][meeting.slot].append(meeting)
+    in_order = sorted((each for each in history if each.stage), key=attrgetter("stage", "slot"))
     return [
-        [_match(meetings, seeds, games_per_match) for _, meetings in sorted(slots.items())]
-        for _, slots in sorted(stages.items())
+        [_match([*slot], seeds, games_per_match) for _, slot in groupby(stage, attrgetter("slot"))]
+        for _, stage in groupby(in_order, attrgetter("stage"))
     ]
 
 

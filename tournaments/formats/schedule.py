@@ -8,7 +8,7 @@ from tournaments.formats import divisions, knockout, round_robin, standings, swi
 from tournaments.formats.results import Format, Meeting
 from tournaments.formats.standings import Row
 
-_ALL_PLAY_ALL = (Format.ROUND_ROBIN, Format.GROUPS, Format.LEAGUE)
+ALL_PLAY_ALL = (Format.ROUND_ROBIN, Format.GROUPS, Format.LEAGUE)
 _WITH_BRACKET = (Format.KNOCKOUT, Format.GROUPS)
 
 
@@ -43,7 +43,7 @@ class Schedule:
     @property
     def fixed_rounds(self) -> int:
         """How many rounds are paired by tables, whatever their results."""
-        sizes = map(len, self.groups) if self.format in _ALL_PLAY_ALL else ()
+        sizes = map(len, self.groups) if self.format in ALL_PLAY_ALL else ()
         return max(
             (round_robin.round_count(size, is_double=self.is_double) for size in sizes), default=0
         )
@@ -84,7 +84,13 @@ class Schedule:
         Until the end, so has a player who is still in and has yet to miss a game.
         """
         played = {player for each in self.history if each.was_played for player in each.players}
-        waiting = set() if self.is_finished else self._never_absent()
+        absent = {
+            player
+            for each in self.history
+            for player in each.players
+            if each.is_forfeited_by(player)
+        }
+        waiting = set() if self.is_finished else set(self.seeds) - absent - self.withdrawn
         return (played | waiting) - self.disqualified - self._annulled()
 
     def tables(self) -> list[list[Row]]:
@@ -153,18 +159,9 @@ class Schedule:
         rows = [row._replace(place=self.awarded.get(row.player)) for row in rows]
         return sorted(rows, key=lambda row: (row.place is None, row.place))
 
-    def _never_absent(self) -> set[int]:
-        absent = {
-            player
-            for each in self.history
-            for player in each.players
-            if each.is_forfeited_by(player)
-        }
-        return set(self.seeds) - absent - self.withdrawn
-
     def _annulled(self) -> set[int]:
         """Whose games count for nobody in a round robin: a cheater's, or an early leaver's."""
-        if self.format not in _ALL_PLAY_ALL:
+        if self.format not in ALL_PLAY_ALL:
             return set()
         played = (each for each in self.history if each.was_played and not each.stage)
         games = Counter(player for each in played for player in each.players)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import combinations, groupby
+from itertools import combinations
 
 from tournaments.formats.colours import Colours
 from tournaments.formats.results import Meeting, bye
@@ -57,9 +57,7 @@ class _Costs:
             for player in each.players
             if not each.is_forfeited_by(player)
         )
-        self._group_sizes = {
-            score: len([*group]) for score, group in groupby(self._halves.values())
-        }
+        self._group_sizes = Counter(self._halves.values())
 
     def of(self, player: int, other: int | None) -> int:
         """`player` is the higher ranked. With no `other`, it is the cost of their bye."""

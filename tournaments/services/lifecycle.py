@@ -44,7 +44,7 @@ def begin(tournament: Tournament, now: datetime, organiser: User | None = None) 
     active = list(tournament.entries.filter(status=Entry.Status.ACTIVE).order_by("pk"))
     rated = seasons.by_rating(tournament, active)
     outside = [each for each in rated if not tournament.accepts_rating(each.rating)]
-    entries = [each for each in active if each not in outside]
+    entries = [each for each in rated if each not in outside]
     if len(entries) < (needed := MIN_PLAYERS[Format(tournament.format)]):
         raise TournamentRefusal("too-few-players", count=needed)
     for entry in outside:
@@ -152,7 +152,8 @@ def _close(tournament: Tournament, state: State, now: datetime) -> None:
 
 
 def _seed(tournament: Tournament, entries: list[Entry]) -> None:
-    entries, groups = seasons.by_rating(tournament, entries), [0] * len(entries)
+    """The entries are given best first."""
+    groups = [0] * len(entries)
     if tournament.format == Format.GROUPS:
         groups = divisions.snake(len(entries), tournament.group_size)
     elif tournament.format == Format.LEAGUE:

@@ -163,7 +163,7 @@ def correct(
                 locked.end(GameResult(Ending.ABORTED))
     change = {"before": pairing.result, "after": result}
     tournament.log.create(kind="corrected", actor=organiser, pairing=pairing, data=change)
-    notifications.tell_of_correction(pairing, result)
+    notifications.tell_pair(pairing, "corrected", key=f"{pairing.pk} {result}")
     draws.redraw_bracket(tournament, pairing.round, now)
     if tournament.state == State.FINISHED:
         schedule = tournament.schedule()

@@ -36,7 +36,7 @@ def record(pairing: Pairing, result: Result, now: datetime) -> None:
     meeting = Meeting(pairing.round, pairing.blue_id, pairing.red_id, result)
     for entry in pairing.entries:
         if meeting.is_forfeited_by(entry.pk) and not entry.is_gone:
-            _note_no_show(entry)
+            _note_no_show(entry, now)
 
 
 def withdraw(entry: Entry, status: Entry.Status, now: datetime) -> None:
@@ -53,36 +53,31 @@ def excuse_no_shows(tournament: Tournament, organiser: User) -> None:
     causes = tournament.log.filter(kind__in=("no-shows", "left")).order_by("pk")
     last_cause: dict[int | None, str] = dict(causes.values_list("subject", "kind"))
     for entry in tournament.entries.filter(status=Entry.Status.WITHDRAWN, user__is_banned=False):
-        if last_cause.get(entry.user_id) == "no-shows" and not _withdrawing_forfeit(entry):
+        if last_cause.get(entry.user_id) == "no-shows" and not _keeps_staying_away(entry):
             Entry.objects.filter(pk=entry.pk).update(status=Entry.Status.ACTIVE)
             tournament.log.create(kind="reinstated", actor=organiser, subject_id=entry.user_id)
             notifications.tell(tournament, [entry.user_id], "reinstated", key=tournament.round)
 
 
-def _withdrawing_forfeit(entry: Entry) -> Pairing | None:
-    """The player's latest pairing, if it ends a run of `MAX_NO_SHOWS` forfeits."""
+def _keeps_staying_away(entry: Entry) -> bool:
     decided = _pairings_of(entry).exclude(result="").exclude(red=None)
     if entry.reinstated_at:
         decided = decided.filter(decided_at__gt=entry.reinstated_at)
-    latest = list(decided.order_by("-decided_at", "-round")[:MAX_NO_SHOWS])
-    meetings = (
-        Meeting(each.round, each.blue_id, each.red_id, Result(each.result)) for each in latest
-    )
-    missed = sum(each.is_forfeited_by(entry.pk) for each in meetings)
-    return latest[0] if missed == MAX_NO_SHOWS else None
+    latest = decided.order_by("-decided_at", "-round")[:MAX_NO_SHOWS]
+    met = [Meeting(each.round, each.blue_id, each.red_id, Result(each.result)) for each in latest]
+    return sum(each.is_forfeited_by(entry.pk) for each in met) == MAX_NO_SHOWS
 
 
-def _note_no_show(entry: Entry) -> None:
+def _note_no_show(entry: Entry, now: datetime) -> None:
     tournament = entry.tournament
-    if last := _withdrawing_forfeit(entry):
-        withdraw(entry, Entry.Status.WITHDRAWN, last.decided_at or tournament.created_at)
+    if _keeps_staying_away(entry):
+        withdraw(entry, Entry.Status.WITHDRAWN, now)
         tournament.log.create(kind="no-shows", subject_id=entry.user_id)
         notifications.tell(tournament, [entry.user_id], "no-shows")
     elif tournament.format == Format.ARENA:
         # Or a tab that was left open would waste another opponent's time.
-        Entry.objects.filter(pk=entry.pk, status=Entry.Status.ACTIVE).update(
-            status=Entry.Status.PAUSED
-        )
+        active = Entry.objects.filter(pk=entry.pk, status=Entry.Status.ACTIVE)
+        active.update(status=Entry.Status.PAUSED)
 
 
 def _pairings_of(entry: Entry) -> PairingQuerySet:

@@ -13,7 +13,6 @@ from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from accounts.requests import require_form_methods, user_required
@@ -79,10 +78,9 @@ def manage(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse
     return redirect("tournaments:manage", found.pk)
 
 
-@require_POST
-@user_required
-def next_season(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse:
-    return redirect(organising.next_season(find(request, tournament_id).pk, user))
+@action
+def next_season(request: HttpRequest, user: User, found: Tournament) -> Tournament:
+    return organising.next_season(found.pk, user)
 
 
 @action

@@ -44,8 +44,8 @@ def find(request: HttpRequest, tournament_id: str) -> Tournament:
     return get_object_or_404(Tournament.objects.accessible_to(user), pk=tournament_id)
 
 
-def action(work: Callable[[HttpRequest, User, Tournament], None]) -> View:
-    """Makes a button's view, which goes back to the tournament's page or shows a refusal there."""
+def action(work: Callable[[HttpRequest, User, Tournament], Tournament | None]) -> View:
+    """Makes a button's view. It goes back to the tournament, or on to one that `work` returns."""
 
     @require_POST
     @user_required
@@ -53,10 +53,9 @@ def action(work: Callable[[HttpRequest, User, Tournament], None]) -> View:
     def view(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse:
         found = find(request, tournament_id)
         try:
-            work(request, user, found)
+            return redirect(work(request, user, found) or found)
         except Refusal as refusal:
             return as_page(request, refusal, _TEMPLATE, _context(request, found))
-        return redirect(found)
 
     return view
 
@@ -82,10 +81,8 @@ def calendar(request: HttpRequest) -> HttpResponse:
 @accepts(TournamentForm)
 def new(request: HttpRequest, member: User) -> HttpResponse:
     starting_position, template = requested_starting_position(request), "tournaments/new.html"
-    if request.method != "POST":
-        form = TournamentForm(None, starting_position, initial=request.GET.dict())
-        return render(request, template, form_context(form))
-    form = TournamentForm(request.POST.dict(), starting_position)
+    posted = request.POST.dict() if request.method == "POST" else None
+    form = TournamentForm(posted, starting_position, initial=request.GET.dict())
     if not form.is_valid():
         return render(request, template, form_context(form))
     try:
