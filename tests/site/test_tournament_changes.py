@@ -95,4 +95,4 @@ def test_the_next_due_time_ends_the_wait_for_another_game(tournament):
 def test_the_next_due_time_lets_an_arena_s_pair_meet_again(tournament):
     arena = tournament(2, format="arena").start().advance("P1 P2").play_round()
     ended = arena.stored.pairings.get().decided_at
-    assert rounds.next_due_time(ended) == ended + rounds.REPEAT_AFTER
+    assert rounds.next_due_time(arena.now) == ended + rounds.REPEAT_AFTER
