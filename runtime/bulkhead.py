@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from http import HTTPStatus
 from weakref import WeakValueDictionary
 
-from kropki.sentences import Sentence, gettext_noop
+from kropki.sentences import gettext_noop
 from runtime import metrics
 from runtime.errors import Refusal
 
@@ -19,10 +19,7 @@ class Overloaded(Refusal):
     """503 if the server has too much in hand, and 429 if this client alone has."""
 
     code, status = "overloaded", HTTPStatus.SERVICE_UNAVAILABLE
-
-    def __init__(self, status: HTTPStatus | None = None) -> None:
-        text = gettext_noop("The server has too much to do just now. Try again in a few seconds.")
-        super().__init__(Sentence(text), status=status)
+    text = gettext_noop("The server has too much to do just now. Try again in a few seconds.")
 
 
 class Bulkhead:
@@ -73,4 +70,4 @@ class Bulkhead:
 
     def _refusal(self, status: HTTPStatus) -> Overloaded:
         metrics.OVERLOADS.labels(self._name).inc()
-        return Overloaded(status)
+        return Overloaded(status=status)

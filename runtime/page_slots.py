@@ -107,7 +107,7 @@ _thread = _Thread()
 
 
 def is_serving() -> bool:
-    """Whether this thread holds a page slot."""
+    """Whether this thread runs a view, outside any `released` block."""
     return _thread.ticket is not None
 
 

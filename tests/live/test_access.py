@@ -1,4 +1,4 @@
-"""Who may send each socket command. tests/site/test_access.py has the addresses."""
+"""Who may send each socket command. tests/support/access_table.py has the addresses."""
 
 from games.play import commands
 from tests.support import backstage, users

@@ -8,6 +8,7 @@ from accounts import rate_limits
 from accounts.models import User
 from accounts.services import identity, mail
 from kropki.clock import TimeControl
+from tests.support import private_world
 from tests.support.clients import PASSWORD
 from tests.support.matches import Match
 from tests.support.smtp import SmtpServer
@@ -84,3 +85,9 @@ def correspondence_game(member, other):
 def tournament(member):
     """Makes a tournament that Żaneta organises."""
     return partial(Cup, member)
+
+
+@pytest.fixture
+def world(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    return private_world.build()

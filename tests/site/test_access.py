@@ -9,39 +9,22 @@ import zipfile
 import pytest
 from asgiref.sync import sync_to_async
 from django.db import transaction
-from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from realtime.consumer import routes
 from runtime import database
 from tests.support import private_world
 from tests.support.access_table import API, PAGES, ROLES, SOCKETS, TOKENS
-from tests.support.api import ApiClient
 from tests.support.reviewing import think_in_this_process
 
 _TYPED = {"1": 1, "true": True}
 
 
 @pytest.fixture(autouse=True)
-def _in_this_thread(settings, tmp_path, monkeypatch):
-    settings.DATA_DIR = tmp_path
+def _in_this_thread(monkeypatch):
     # Live play's own threads would not see this test's transaction.
     monkeypatch.setattr(database, "_run", lambda threads, job: sync_to_async(job)())
     think_in_this_process(monkeypatch)
-
-
-@pytest.fixture
-def world():
-    return private_world.build()
-
-
-def client_for(world, role):
-    if role.endswith(" token"):
-        return Client(**ApiClient(secret=world.tokens[role.removesuffix(" token")]).defaults)
-    client = Client()
-    if role in world.sessions:
-        client.cookies["sessionid"] = world.sessions[role]
-    return client
 
 
 def text_of(response):
@@ -57,7 +40,7 @@ def text_of(response):
 
 def outcome(world, role, row):
     method, path, *pairs = row.format(**world.places).split()
-    fields, client = dict(pair.split("=") for pair in pairs), client_for(world, role)
+    fields, client = dict(pair.split("=") for pair in pairs), world.client(role)
     with transaction.atomic():
         if method == "API":
             response = client.post(path, fields, content_type="application/json")
@@ -93,7 +76,8 @@ def test_on_every_page_a_token_is_a_visitor(world, compiled_search):
     assert found == {row: cells.split()[0] for row, cells in PAGES.items()}
 
 
-def test_the_letters_appear_once_the_same_things_are_public():
+def test_the_letters_appear_once_the_same_things_are_public(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
     public = private_world.build(is_private=False)
     lists = {
         "GET /games/": "200gt",

@@ -12,8 +12,8 @@ from kropki.tree_json import packed
 from players import stats
 from studies import services
 from studies.models import Study
-from tests.site.test_access import API_ROUTES, ROUTES, world  # noqa: F401
 from tests.support import large_bodies
+from tests.support.access_table import API, PAGES
 from tests.support.api import ApiClient
 from tests.support.clients import PASSWORD
 
@@ -34,16 +34,16 @@ def rows_of(table, places, *methods):
     return sorted({(method, path) for method, path, *_ in rows if method in methods})
 
 
-def test_every_address_refuses_an_unknown_field_by_name(world):  # noqa: F811
-    player, program = world.clients["player"], world.clients["play token"]
+def test_every_address_refuses_an_unknown_field_by_name(world):
+    player, program = world.client("player"), world.client("play token")
     unknown = {"colur": "z" * 50}
-    for method, path in rows_of(ROUTES, world.places, "POST", "JSON"):
+    for method, path in rows_of(PAGES, world.places, "POST", "JSON"):
         if not path.startswith("/admin/"):
             options = {"content_type": JSON} if method == "JSON" else {}
             assert_refused(player.post(path, unknown, **options), "colur")
-    for method, path in rows_of(API_ROUTES, world.places, "GET", "API"):
+    for method, path in rows_of(API, world.places, "GET", "API"):
         if method == "API":
-            caller = world.clients["organise token"] if path == "/api/tournaments" else program
+            caller = world.client("organise token") if path == "/api/tournaments" else program
             body = unknown | ({"type": "resign", "id": "1"} if "commands" in path else {})
             assert_refused(caller.post(path, body, JSON), "colur")
         elif not path.startswith(("/api/docs", "/api/openapi.json", "/api/nothing")):

@@ -15,7 +15,8 @@ from pydantic import BaseModel
 from bots.terms import AcceptedTerms
 from runtime import posts
 from runtime.json_input import StrictModel
-from tests.site.test_access import ROUTES, views_in, world  # noqa: F401
+from tests.site.test_access import views_in
+from tests.support.access_table import PAGES
 
 ROOT = Path(__file__).parents[2]
 APPS = ["accounts", "bots", "games", "kropki_site", "notifications", "players", "puzzles"]
@@ -172,11 +173,11 @@ class FormReader(HTMLParser):
                 yield control.get("formaction", form.get("action", "")), control["name"]
 
 
-def test_every_field_on_a_page_is_taken_by_its_address(world):  # noqa: F811
+def test_every_field_on_a_page_is_taken_by_its_address(world):
     found = set()
-    for path in (row.format(**world.places).split()[1] for row in ROUTES if row.startswith("GET")):
+    for path in (row.format(**world.places).split()[1] for row in PAGES if row.startswith("GET")):
         for role in ("visitor", "player") if path.endswith("/") else ():
-            page = world.clients[role].get(path)
+            page = world.client(role).get(path)
             if page.status_code == 200 and not page.streaming:
                 fields = FormReader(page.text).posted()
                 found |= {(urlsplit(urljoin(path, to)).path, name) for to, name in fields}

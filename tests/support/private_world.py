@@ -19,7 +19,7 @@ from players.models import Profile, Report, Sanction
 from runtime import timestamps
 from studies import services as studies
 from tests.support.access_table import ROLES
-from tests.support.api import new_account, token_for
+from tests.support.api import ApiClient, new_account, token_for
 from tests.support.chat import post_line
 from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.matches import Match
@@ -37,6 +37,14 @@ class World:
     sessions: dict
     tokens: dict
     tree: dict
+
+    def client(self, role):
+        if role.endswith(" token"):
+            return Client(**ApiClient(secret=self.tokens[role.removesuffix(" token")]).defaults)
+        client = Client()
+        if role in self.sessions:
+            client.cookies["sessionid"] = self.sessions[role]
+        return client
 
     def given_away(self, answer, address):
         return "".join(
