@@ -67,10 +67,6 @@ def member_of(token: str) -> User | None:
         return None
 
 
-def unsubscribe(member: User) -> None:
-    Subscriber.objects.update_or_create(user=member, defaults={"is_unsubscribed": True})
-
-
 def _subject_of(notifications: list[Notification]) -> str:
     if (count := len(notifications)) == 1:
         return str(notifications[0])

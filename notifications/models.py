@@ -62,6 +62,10 @@ class NotificationQuerySet(models.QuerySet["Notification"]):
     def unread(self) -> list[Notification]:
         return self.filter(is_read=False).current()
 
+    def to_deliver(self, user_id: int) -> NotificationQuerySet:
+        own = self.filter(user=user_id, user__is_banned=False)
+        return own.select_related("user", "actor").order_by("pk")
+
     def _unblocked(self) -> NotificationQuerySet:
         """Leaves out what comes from a player whom the reader has blocked since."""
         blocks = Relationship.objects.filter(
@@ -129,9 +133,6 @@ class Subscriber(models.Model):
     is_unsubscribed = models.BooleanField(default=False)
     digest_due_at = models.DateTimeField(null=True, db_index=True)
 
-    def __str__(self) -> str:
-        return str(self.user_id)
-
     @classmethod
     def of(cls, user_id: int) -> Subscriber:
         return cls.objects.filter(pk=user_id).first() or cls(user_id=user_id)
@@ -162,15 +163,9 @@ class PushSubscription(models.Model):
     class Meta:
         indexes = [models.Index(name="subscription_of_log_in", fields=["session_key"])]
 
-    def __str__(self) -> str:
-        return str(self.pk)
-
 
 class PushKey(models.Model):
     """The site's one key for push services (RFC 8292). Here, workers and backups all have it."""
 
     private_key = models.CharField(max_length=64)
     public_key = models.CharField(max_length=100)
-
-    def __str__(self) -> str:
-        return self.public_key

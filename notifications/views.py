@@ -152,6 +152,6 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     if (member := mail.member_of(token)) is None:
         raise LinkExpired
     if request.method == "POST":
-        mail.unsubscribe(member)
+        Subscriber.objects.update_or_create(user=member, defaults={"is_unsubscribed": True})
     context = {"is_unsubscribed": Subscriber.of(member.pk).is_unsubscribed, "member": member}
     return render(request, "notifications/unsubscribe.html", context)
