@@ -16,9 +16,6 @@ class Profile(models.Model):
     avatar = models.BinaryField(default=b"")
     avatar_digest = models.CharField(max_length=16, blank=True)
 
-    def __str__(self) -> str:
-        return str(self.user)
-
 
 class Report(CreatedOnce):
     """A complaint to the moderators. A `DeletedAccount` replaces a person in it who leaves."""

@@ -8,7 +8,6 @@ from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Seat
 from games.models.game import SeatQuerySet
 from games.ratings.models import PROVISIONAL_DEVIATION, Rating
 from kropki import Variant
@@ -43,7 +42,7 @@ def stats_of(player: User, viewer: User | None) -> list[VariantStats]:
 
     The totals count public games, and the private ones that the viewer played in.
     """
-    seats = _finished_seats(player)
+    seats = player.seats.counted()
     rows: Iterable[Any] = seats.visible_to(viewer).values("game__variant").annotate(**_RESULTS)
     results = {row["game__variant"]: row for row in rows}
     ratings = ratings_by_variant(player)
@@ -59,7 +58,7 @@ def stats_of(player: User, viewer: User | None) -> list[VariantStats]:
 
 
 def results_against(player: User, opponent: User) -> dict[str, int]:
-    return _finished_seats(player).filter(game__seats__user=opponent).aggregate(**_RESULTS)
+    return player.seats.counted().filter(game__seats__user=opponent).aggregate(**_RESULTS)
 
 
 def leaders(variant: Variant) -> list[Rating]:
@@ -77,10 +76,6 @@ def leaders(variant: Variant) -> list[Rating]:
 def ratings_by_variant(player: User) -> dict[str, Rating]:
     """Leaves out a rating whose games have all been annulled."""
     return {rating.variant: rating for rating in player.ratings.filter(games__gt=0)}
-
-
-def _finished_seats(player: User) -> SeatQuerySet:
-    return Seat.objects.filter(user=player).counted()
 
 
 def _rating_graph(seats: SeatQuerySet) -> Graph | None:

@@ -149,7 +149,6 @@ def sanction_buttons(target: User) -> dict[str, Button]:
 
 
 def annulment_buttons(player: annulment.Player) -> dict[str, Button]:
-    seats = annulment.seats_of(player)
     annul = _(
         "Annul the games of %(nick)s (%(games)d)? They will not count in ratings, results or "
         "tournaments. All ratings are worked out again, and the opponents are told. "
@@ -159,14 +158,10 @@ def annulment_buttons(player: annulment.Player) -> dict[str, Button]:
         "Restore the games of %(nick)s (%(games)d)? They will count again. "
         "All ratings are worked out again, and the opponents are told."
     )
-    actions = (
-        (Sanction.Kind.ANNUL, annulment.annul, annul, seats.filter(is_annulled=False).count()),
-        (Sanction.Kind.RESTORE, annulment.restore, restore, seats.filter(is_annulled=True).count()),
-    )
-    return {
-        kind: Button(
-            kind.label, partial(run, player=player), question % {"nick": player, "games": games}
-        )
-        for kind, run, question, games in actions
-        if games
-    }
+    buttons: dict[str, Button] = {}
+    for kind, question in ((Sanction.Kind.ANNUL, annul), (Sanction.Kind.RESTORE, restore)):
+        is_annulled = kind is Sanction.Kind.ANNUL
+        if games := annulment.seats_of(player).exclude(is_annulled=is_annulled).count():
+            run = partial(annulment.set_annulled, player=player, is_annulled=is_annulled)
+            buttons[kind] = Button(kind.label, run, question % {"nick": player, "games": games})
+    return buttons

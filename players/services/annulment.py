@@ -26,17 +26,9 @@ def seats_of(player: Player) -> SeatQuerySet:
     return Seat.objects.filter(**{column: player}).exclude(game__source=Source.COMPUTER)
 
 
-def annul(moderator: User, player: Player) -> None:
-    """Takes every game that the player has begun out of the ratings and of all results."""
-    _set_annulled(moderator, player, is_annulled=True)
-
-
-def restore(moderator: User, player: Player) -> None:
-    _set_annulled(moderator, player, is_annulled=False)
-
-
 @transaction.atomic
-def _set_annulled(moderator: User, player: Player, *, is_annulled: bool) -> None:
+def set_annulled(moderator: User, player: Player, *, is_annulled: bool) -> None:
+    """Takes every game that the player has begun out of the ratings and all results, or back."""
     user = player if isinstance(player, User) else None
     seats = seats_of(player)
     games = Game.objects.filter(pk__in=seats.values("game"))

@@ -11,12 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts import nicks
 from accounts.authentication import authenticated_user
 from accounts.models import Relationship, User
-from accounts.requests import (
-    member_required,
-    post_data,
-    require_form_methods,
-    user_required,
-)
+from accounts.requests import member_required, post_data, require_form_methods, user_required
 from games.history.players import Player
 from games.history.search import Search
 from kropki import Variant
@@ -47,9 +42,7 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
     if player.is_banned and not (viewer and viewer.is_staff):
         return render(request, "players/banned.html", context, status=HTTPStatus.NOT_FOUND)
     context |= {
-        "profile": Profile.objects.filter(user=player, user__is_banned=False)
-        .defer("avatar")
-        .first(),
+        "profile": Profile.objects.filter(user=player, user__is_banned=False).only("words").first(),
         "is_approachable": profiles.can_approach(viewer, player),
         "stats": stats.stats_of(player, viewer),
         "games": Search(viewer, "played", Player.of(player)).page(size=MAX_RECENT_GAMES).games,
@@ -93,9 +86,7 @@ def edit(request: HttpRequest, member: User) -> HttpResponse:
     if not (own and own.avatar_digest):
         del form.fields["remove_avatar"]
     if not form.is_valid():
-        return render(
-            request, "players/edit.html", {"form": form, "player": member, "profile": own}
-        )
+        return render(request, "players/edit.html", {"form": form, "player": member})
     chosen = form.cleaned_data
     avatar = chosen["avatar"] or (b"" if chosen.get("remove_avatar") else None)
     profiles.edit(member, chosen["words"], avatar)

@@ -109,12 +109,12 @@ def test_annulling_a_cheater_s_games_moves_the_trophies_up_until_it_is_undone(
 ):
     played = tournament(4, format=kind, rounds="3").start().play_out()
     before = standings(client, played)
-    annulment.annul(staff, player("P1"))
+    annulment.set_annulled(staff, player("P1"), is_annulled=True)
     assert podium(client, played)[0] == ("1", "P2")
     assert standings(client, played)[-1] == (None, "P1", "annulled")
     assert 'class="place-1"' in client.get("/players/P2/").text
     assert "Trophies" not in client.get("/players/P1/").text
-    annulment.restore(staff, player("P1"))
+    annulment.set_annulled(staff, player("P1"), is_annulled=False)
     assert standings(client, played) == before
     assert played.log()[-2:] == ["annulled", "not-annulled"]
 
@@ -122,7 +122,7 @@ def test_annulling_a_cheater_s_games_moves_the_trophies_up_until_it_is_undone(
 def test_a_cheater_who_deleted_the_account_loses_the_place_too(tournament, staff):
     played = tournament(3).start().play_out()
     deletion.delete_account(player("P1"))
-    annulment.annul(staff, DeletedAccount.objects.get())
+    annulment.set_annulled(staff, DeletedAccount.objects.get(), is_annulled=True)
     assert places(played) == {"(deleted account)": None, "P2": 1, "P3": 2}
 
 

@@ -144,12 +144,12 @@ class RandomTournament(Cup):
         deletion.delete_account(entry.user)
 
     def _annul(self, entry):
-        annulment.annul(self.staff, entry.user)
+        annulment.set_annulled(self.staff, entry.user, is_annulled=True)
         self.annulled.add(entry.pk)
 
     def _restore(self, entry):
         for cheater in self.stored.entries.filter(pk__in=self.annulled).exclude(user=None):
-            annulment.restore(self.staff, cheater.user)
+            annulment.set_annulled(self.staff, cheater.user, is_annulled=False)
             self.annulled.remove(cheater.pk)
 
     def _join(self, entry):
