@@ -66,19 +66,6 @@ def person_column(field: str, heading: Any) -> Callable[[Any, Model], str]:
     return column
 
 
-class RecordsAdmin(FixedRowsAdmin[M]):
-    """Rows about a player, which are found by the nick even after the account is deleted."""
-
-    deleted_player_field: str
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[M], search_term: str
-    ) -> tuple[QuerySet[M], bool]:
-        found, may_repeat = super().get_search_results(request, queryset, search_term)
-        deleted = DeletedAccount.objects.reserving(search_term)
-        return found | queryset.filter(**{f"{self.deleted_player_field}__in": deleted}), may_repeat
-
-
 class ButtonsAdmin(FixedRowsAdmin[M]):
     """A page of read-only facts, with a button for each thing that can be done."""
 
@@ -121,6 +108,19 @@ class ButtonsAdmin(FixedRowsAdmin[M]):
             messages.error(request, str(error))
         else:
             messages.success(request, _("Done."))
+
+
+class RecordsAdmin(ButtonsAdmin[M]):
+    """Rows about a player, which are found by the nick even after the account is deleted."""
+
+    deleted_player_field: str
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[M], search_term: str
+    ) -> tuple[QuerySet[M], bool]:
+        found, may_repeat = super().get_search_results(request, queryset, search_term)
+        deleted = DeletedAccount.objects.reserving(search_term)
+        return found | queryset.filter(**{f"{self.deleted_player_field}__in": deleted}), may_repeat
 
 
 def sanction_buttons(target: User) -> dict[str, Button]:
