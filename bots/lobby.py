@@ -1,6 +1,5 @@
 """The lobby's list of bots."""
 
-from bots.links import invite_url
 from bots.models import OnlineBot
 from games.lobby.sections import Item
 
@@ -11,4 +10,4 @@ def online_bots() -> list[Item]:
     # Not by nick, for which SQLite would walk through every user.
     oldest = OnlineBot.objects.listed().order_by("user_id")
     bots = oldest.prefetch_related("user__ratings")[:MAX_LISTED]
-    return [Item({"bot": bot, "invite_url": invite_url(bot, None)}, bot.user_id) for bot in bots]
+    return [Item({"bot": bot, "invite_url": bot.invite_url(None)}, bot.user_id) for bot in bots]

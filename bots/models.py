@@ -2,13 +2,17 @@ from __future__ import annotations
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
-from bots.terms import AcceptedTerms
+from accounts.models import User
+from bots.terms import AcceptedTerms, GamePace
+from games.rules.permissions import may_invite
 
 SEEN_EVERY = timedelta(seconds=10)
+_CLOCKS = {GamePace.LIVE: "increment", GamePace.UNTIMED: "none", GamePace.CORRESPONDENCE: "days"}
+_USUAL_SIDE = 20
 
 
 class OnlineBotQuerySet(models.QuerySet["OnlineBot"]):
@@ -21,15 +25,25 @@ class OnlineBotQuerySet(models.QuerySet["OnlineBot"]):
 class OnlineBot(models.Model):
     """A bot that follows its news with a token that can play. Its worker keeps the row fresh."""
 
-    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
     stated_terms = models.JSONField(null=True)
     seen_at = models.DateTimeField()
 
     objects = OnlineBotQuerySet.as_manager()
 
-    def __str__(self) -> str:
-        return str(self.user)
-
     @property
     def terms(self) -> AcceptedTerms | None:
         return None if self.stated_terms is None else AcceptedTerms(**self.stated_terms)
+
+    def invite_url(self, reader: User | None) -> str:
+        """The form, filled in with terms that the bot accepts."""
+        query = {"opponent": self.user.nick}
+        if terms := self.terms:
+            side = min(max(_USUAL_SIDE, terms.min_side), terms.max_side)
+            query |= {
+                "variant": max(terms.variants, key=lambda variant: may_invite(reader, variant)),
+                "clock": next(clock for pace, clock in _CLOCKS.items() if pace in terms.paces),
+                "size": f"{side}x{side}",
+                "stakes": "casual",
+            }
+        return reverse("games:invite", query=query)

@@ -11,7 +11,6 @@ from accounts.forms import PasswordForm
 from accounts.models import Relationship, User
 from accounts.requests import member_required, post_data, require_form_methods
 from bots import services
-from bots.links import invite_url
 from bots.models import OnlineBot
 from runtime.errors import as_page
 from runtime.posts import accepts
@@ -26,9 +25,8 @@ def online(request: HttpRequest) -> HttpResponse:
     hidden = Relationship.objects.blocks_either_way([reader.pk])[reader.pk] if reader else ()
     listed = OnlineBot.objects.listed().exclude(user__in=hidden)
     bots = listed.prefetch_related("user__ratings")[:MAX_LISTED]
-    return render(
-        request, "bots/online.html", {"bots": [(bot, invite_url(bot, reader)) for bot in bots]}
-    )
+    rows = [(bot, bot.invite_url(reader)) for bot in bots]
+    return render(request, "bots/online.html", {"bots": rows})
 
 
 @require_form_methods
