@@ -6,10 +6,8 @@ A bot's games are all the bridge's. Of a person's, it plays only those that it h
 import asyncio
 import json
 import logging
-from collections.abc import Sequence
 from contextlib import aclosing, suppress
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 from bots.bridge.accepted_games import AcceptedGames
@@ -22,64 +20,13 @@ from kropki.serial import Json
 logger = logging.getLogger(__name__)
 
 
-class Settings(NamedTuple):
-    url: str
-    command: Sequence[str]
-    terms: AcceptedTerms
-    max_live_games: int
-    engines: int
-    timeout_seconds: float
-    state_dir: Path
-
-
-async def run(settings: Settings, token: str) -> None:
-    """Plays until it is cancelled, or raises `CannotGoOn`."""
-    site = Site(settings.url, token)
-    engines = EnginePool(settings.command, settings.engines, settings.timeout_seconds)
-    try:
-        me = await _check_token(site, settings.terms)
-        accepted = None if me["bot"] else AcceptedGames(settings.state_dir, site.url, me["nick"])
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(engines.run())
-            account = _Account(site, engines, settings, tasks, accepted)
-            tasks.create_task(account.answer_invitations())
-            await account.follow_news()
-    except ExceptionGroup as failures:
-        raise _first_of(failures) from None
-    finally:
-        await site.close()
-
-
-def _first_of(error: BaseException) -> BaseException:
-    return _first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
-
-
-async def _check_token(site: Site, terms: AcceptedTerms) -> Json:
-    try:
-        me: Json = json.loads(await site.request("GET", "/api/me"))
-        scope, is_bot = me["scope"], me["bot"]
-    except (Refused, ValueError, KeyError, TypeError):
-        raise CannotGoOn(f"There is no Kropki site at {site.url}.") from None
-    if scope != "play":
-        raise CannotGoOn(
-            f"This token cannot play. Make one that can at {site.url}/accounts/tokens/"
-        )
-    if terms.rated and not is_bot:
-        raise CannotGoOn(f"Only a bot may play rated games. See {site.url}/accounts/bot/")
-    return me
-
-
-class _Account:
+class Account:
     def __init__(
-        self,
-        site: Site,
-        engines: EnginePool,
-        settings: Settings,
-        tasks: asyncio.TaskGroup,
-        accepted: AcceptedGames | None,
+        self, site: Site, engines: EnginePool, terms: AcceptedTerms, max_live_games: int
     ) -> None:
-        self._site, self._engines, self._settings, self._tasks = site, engines, settings, tasks
-        self._accepted = accepted
+        self._site, self._engines = site, engines
+        self._terms, self._max_live_games = terms, max_live_games
+        self._accepted: AcceptedGames | None = None
         """None for a bot."""
         self._me: Json = {}
         self._invitations: dict[str, Json] = {}
@@ -87,8 +34,21 @@ class _Account:
         """Of the games that are being played, by id."""
         self._changed = asyncio.Event()
 
-    async def follow_news(self) -> None:
-        query = urlencode(self._settings.terms.model_dump(mode="json"), doseq=True)
+    async def play(self, state_dir: Path) -> None:
+        """Plays until it is cancelled, or raises `CannotGoOn`."""
+        me = await _check_token(self._site, self._terms)
+        if not me["bot"]:
+            self._accepted = AcceptedGames(state_dir, self._site.url, me["nick"])
+        try:
+            async with asyncio.TaskGroup() as self._tasks:
+                self._tasks.create_task(self._engines.run())
+                self._tasks.create_task(self._answer_invitations())
+                await self._follow_news()
+        except ExceptionGroup as failures:
+            raise _first_of(failures) from None
+
+    async def _follow_news(self) -> None:
+        query = urlencode(self._terms.model_dump(mode="json"), doseq=True)
         async with aclosing(self._site.messages(f"/ws/me/?{query}")) as messages:
             async for _, message in messages:
                 if message.get("reason") == "bad-token":
@@ -106,13 +66,13 @@ class _Account:
                     if is_own and not game["ending"]:
                         self._sit_down(game["id"], game)
 
-    async def answer_invitations(self) -> None:
+    async def _answer_invitations(self) -> None:
         """An invitation that comes while the bot is full waits for a game to end."""
         while True:
             await self._changed.wait()
             self._changed.clear()
             for invitation in list(self._invitations.values()):
-                objection = self._settings.terms.objection_to(invitation)
+                objection = self._terms.objection_to(invitation)
                 if objection or self._has_room_for(invitation):
                     self._invitations.pop(invitation["id"], None)
                     await self._answer(invitation, objection)
@@ -128,7 +88,7 @@ class _Account:
         """Only games with a clock count, since one without may be left standing for weeks."""
         live = sum(pace is GamePace.LIVE for pace in self._paces.values())
         is_live = GamePace.of(invitation["time_control"]) is GamePace.LIVE
-        return not is_live or live < self._settings.max_live_games
+        return not is_live or live < self._max_live_games
 
     async def _answer(self, invitation: Json, objection: str | None) -> None:
         address, inviter = f"/api/invitations/{invitation['id']}", invitation["inviter"]
@@ -162,6 +122,25 @@ class _Account:
         finally:
             del self._paces[game_id]
             self._changed.set()
+
+
+def _first_of(error: BaseException) -> BaseException:
+    return _first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+async def _check_token(site: Site, terms: AcceptedTerms) -> Json:
+    try:
+        me: Json = json.loads(await site.request("GET", "/api/me"))
+        scope, is_bot = me["scope"], me["bot"]
+    except (Refused, ValueError, KeyError, TypeError):
+        raise CannotGoOn(f"There is no Kropki site at {site.url}.") from None
+    if scope != "play":
+        raise CannotGoOn(
+            f"This token cannot play. Make one that can at {site.url}/accounts/tokens/"
+        )
+    if terms.rated and not is_bot:
+        raise CannotGoOn(f"Only a bot may play rated games. See {site.url}/accounts/bot/")
+    return me
 
 
 def _all_in(message: Json, name: str) -> list[Json]:

@@ -1,7 +1,6 @@
 """What the bridge decides by itself, since an engine gives only moves."""
 
 import random
-from typing import NamedTuple
 
 from kropki import Colour, Variant
 from kropki.computer.stopping import best_last_turn
@@ -18,19 +17,15 @@ _PATIENCE_SHARE = 0.25
 _BONUS_SHARE = 0.8
 
 
-class Budget(NamedTuple):
-    thinking: float
-    """The seconds that the engine is asked to take."""
-    patience: float
-    """How long its answer is waited for."""
+def budget(position: Position, seconds_left: float, bonus_seconds: float) -> tuple[float, float]:
+    """The seconds that the engine is asked to take, and how long its answer is waited for.
 
-
-def budget(position: Position, seconds_left: float, bonus_seconds: float) -> Budget:
-    """`bonus_seconds` come back with each move. Time is kept for all the moves to be hurried."""
+    `bonus_seconds` come back with each move. Time is kept for all the moves to be hurried.
+    """
     moves_to_go = max(_MIN_MOVES_TO_GO, position.board.free.bit_count() // 2)
     kept = _SPARE_SECONDS + moves_to_go * max(0, _SECONDS_A_HURRIED_MOVE - bonus_seconds)
     free, bonus = max(0, seconds_left - kept), _BONUS_SHARE * bonus_seconds
-    return Budget(free / moves_to_go + bonus, min(free, _PATIENCE_SHARE * free + bonus))
+    return free / moves_to_go + bonus, min(free, _PATIENCE_SHARE * free + bonus)
 
 
 def stand_in_move(position: Position) -> Move:

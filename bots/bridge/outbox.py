@@ -25,10 +25,7 @@ class Outbox:
     def on_connected(self, socket: Socket) -> None:
         self._socket = socket
         for command_id in self._answers:
-            self._resolve(command_id, None)
-
-    def on_answer(self, message: Json) -> None:
-        self._resolve(message["id"], message)
+            self.resolve(command_id, None)
 
     async def send(self, command: Json) -> Json:
         """Returns the `ack`, or a refusal that will not pass."""
@@ -48,7 +45,7 @@ class Outbox:
                 return answer
             await asyncio.sleep(_RETRY_SECONDS if answer else 0)
 
-    def _resolve(self, command_id: str, message: Json | None) -> None:
+    def resolve(self, command_id: str, message: Json | None) -> None:
         """With no message, the command is sent again at once."""
         if (answer := self._answers.get(command_id)) and not answer.done():
             answer.set_result(message)

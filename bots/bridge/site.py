@@ -31,7 +31,7 @@ class Refused(Exception):
 
 class Site:
     def __init__(self, url: str, token: str) -> None:
-        self.url = url.rstrip("/")
+        self.url = url
         self._session = aiohttp.ClientSession(
             headers={"Authorization": f"Bearer {token}"},
             timeout=_TIMEOUT,
@@ -40,7 +40,7 @@ class Site:
         )
         self._has_opened_a_socket = False
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._session.close()
 
     async def request(self, method: str, path: str) -> bytes:

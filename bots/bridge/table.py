@@ -12,6 +12,7 @@ from bots.bridge.engine_pool import EnginePool
 from bots.bridge.game import LiveGame
 from bots.bridge.outbox import Outbox
 from bots.bridge.site import Site
+from bots.terms import GamePace
 from kropki import IllegalMove
 from kropki.notation import read_turn, write_move
 from kropki.position import Move, Turn
@@ -44,7 +45,7 @@ class Table:
                     logger.info("Game %s is over: %s.", self._id, message.get("result", "gone"))
                     break
                 if kind in ("ack", "refused"):
-                    self._outbox.on_answer(message)
+                    self._outbox.resolve(message["id"], message)
                 elif kind == "event" and socket is not joined:
                     earlier = [*earlier, message] if message["seq"] > 1 else [message]
                 elif kind == "event":
@@ -131,15 +132,14 @@ class Table:
         self._faults += 1
         return None
 
-    def _budget(self) -> decisions.Budget:
+    def _budget(self) -> tuple[float, float]:
         game, control = self._game, self._game.table["time_control"]
         left = game.seconds_left
-        if not control or control.get("days") or game.latest["clock"]["running"] is None:
+        if GamePace.of(control) is not GamePace.LIVE or game.latest["clock"]["running"] is None:
             # The deadline is for this move alone.
             return decisions.budget(game.position, left, left)
-        return decisions.budget(
-            game.position, left, (control["increment"] + control["delay"]) / 1000
-        )
+        bonus = (control["increment"] + control["delay"]) / 1000
+        return decisions.budget(game.position, left, bonus)
 
     def _judged(self, answer: str) -> Turn:
         try:

@@ -3,16 +3,17 @@ import logging
 import os
 import signal
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.conf import settings as django_settings
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from bots.bridge import account
+from bots.bridge.account import Account
 from bots.bridge.engine import TOKEN_VARIABLE
-from bots.bridge.site import CannotGoOn
+from bots.bridge.engine_pool import EnginePool
+from bots.bridge.site import CannotGoOn, Site
 from bots.terms import AcceptedTerms, GamePace
 from kropki import Variant
 from kropki.options import SIDES
@@ -40,41 +41,30 @@ class Command(BaseCommand):
         add("--timeout", type=seconds, default=60, help="seconds until a silent engine is replaced")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        settings, token = _settings(options), os.environ.get(TOKEN_VARIABLE, "").strip()
+        if not _is_site_address(url := options["url"].rstrip("/")):
+            raise CommandError("--url must look like https://kropki.example")
+        terms, token = _terms(options), os.environ.get(TOKEN_VARIABLE, "").strip()
         if not (token.isascii() and token.isprintable() and token):
-            raise CommandError(
-                f"Put a token from {settings.url}/accounts/tokens/ in {TOKEN_VARIABLE}."
-            )
+            raise CommandError(f"Put a token from {url}/accounts/tokens/ in {TOKEN_VARIABLE}.")
         levels = {0: logging.WARNING, 1: logging.INFO}
         logging.getLogger("bots.bridge").setLevel(levels.get(options["verbosity"], logging.DEBUG))
         try:
             with suppress(KeyboardInterrupt, asyncio.CancelledError):
-                asyncio.run(_run_until_signal(settings, token))
+                asyncio.run(_play(url, token, terms, options))
         except CannotGoOn as error:
             raise CommandError(error) from None
 
 
-def _settings(options: dict[str, Any]) -> account.Settings:
-    if not _is_site_address(url := options["url"].rstrip("/")):
-        raise CommandError("--url must look like https://kropki.example")
+def _terms(options: dict[str, Any]) -> AcceptedTerms:
     min_side, max_side = options["sides"]
     if min_side > max_side:
         raise CommandError(f"--sides must be from {SIDES[0]} to {SIDES[-1]}, the smaller first.")
-    terms = AcceptedTerms(
+    return AcceptedTerms(
         variants=[*dict.fromkeys(options["variants"])],
         paces=[*dict.fromkeys(options["paces"])],
         rated=options["rated"],
         min_side=min_side,
         max_side=max_side,
-    )
-    return account.Settings(
-        url,
-        options["command"],
-        terms,
-        options["games"],
-        options["engines"],
-        options["timeout"],
-        django_settings.DATA_DIR / "bot",
     )
 
 
@@ -87,10 +77,13 @@ def _is_site_address(url: str) -> bool:
     return is_plain and parts.scheme in ("http", "https") and bool(parts.hostname)
 
 
-async def _run_until_signal(settings: account.Settings, token: str) -> None:
+async def _play(url: str, token: str, terms: AcceptedTerms, options: dict[str, Any]) -> None:
     """No signal reaches the engines, so the bridge ends them. It outlives a hang-up under nohup."""
-    bridge = asyncio.ensure_future(account.run(settings, token))
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:
-            asyncio.get_running_loop().add_signal_handler(number, bridge.cancel)
-    await bridge
+    engines = EnginePool(options["command"], options["engines"], options["timeout"])
+    async with aclosing(Site(url, token)) as site:
+        account = Account(site, engines, terms, options["games"])
+        playing = asyncio.create_task(account.play(settings.DATA_DIR / "bot"))
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:
+                asyncio.get_running_loop().add_signal_handler(number, playing.cancel)
+        await playing
