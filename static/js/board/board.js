@@ -1,6 +1,6 @@
 import { svg } from "../lib/dom.js";
 import { coordsOf, pointAt } from "../lib/notation.js";
-import { Coordinates } from "./coordinates.js";
+import { addCoordinates } from "./coordinates.js";
 import { pointsInside, svgPoints } from "./geometry.js";
 import { drawGrid, paperBounds } from "./grid.js";
 import { drawMark } from "./shapes.js";
@@ -44,14 +44,10 @@ export class Board {
     this.height = height;
     const bounds = paperBounds(width, height);
     this.aspect = bounds.width / bounds.height;
-    const coordinates = new Coordinates(width, height);
-    this.viewport = new Viewport(this.element, bounds, (view, isZoomed) => {
-      if (isZoomed) coordinates.showAtViewEdges(view, this.element.clientWidth / view.width);
-      else coordinates.showInMargins();
-    });
     element.append(...drawGrid(width, height, this.#id));
     element.append(this.#realms, this.#underlay, this.#outlines, this.#dotsGroup);
-    element.append(this.#lastMark, this.#marks, coordinates.element);
+    element.append(this.#lastMark, this.#marks);
+    this.viewport = new Viewport(this.element, bounds, addCoordinates(element, width, height));
   }
 
   /**

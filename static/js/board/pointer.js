@@ -1,6 +1,6 @@
+import { coordsOf } from "../lib/notation.js";
 import { SETTLE_MS } from "../lib/stray-presses.js";
 import { retireTip } from "../lib/tips.js";
-import { zoomForFinger } from "./auto-zoom.js";
 
 /** @import { Board } from "./board.js" */
 
@@ -69,7 +69,7 @@ export function bindPointer(board, listener) {
     const isClick =
       board.pointUnder(event) === start.point || distance(start.event, event) <= TAP_TOLERANCE_PX;
     const isTouch = event.pointerType === "touch";
-    if (!isClick || (isTouch && zoomForFinger(board, start.point))) return;
+    if (!isClick || (isTouch && viewport.zoomForFinger(coordsOf(start.point)))) return;
     const hasViewMoved = start.event.timeStamp < viewport.revealedAt + SETTLE_MS;
     listener.onPick(start.point, { isTouch, hasViewMoved });
   });

@@ -6,6 +6,9 @@ import { prefersReducedMotion } from "../lib/preferences.js";
  */
 
 const MIN_VISIBLE_SQUARES = 6;
+/** A finger cannot pick among points that are closer than this. */
+const MIN_SQUARE_PX = 15;
+const COMFORTABLE_SQUARE_PX = 25;
 const GLIDE_MS = 220;
 
 /**
@@ -26,6 +29,7 @@ export class Viewport {
   #target;
   #animationFrame = 0;
   #widthPx = 0;
+  #isOnFight = false;
 
   /**
    * @param {SVGSVGElement} element
@@ -42,12 +46,6 @@ export class Viewport {
 
   get isZoomed() {
     return this.#target.width < this.#whole.width - 0.01;
-  }
-
-  /** The side of a square on the screen. */
-  get squarePx() {
-    this.#fitElement();
-    return this.#widthPx / this.#target.width;
   }
 
   /**
@@ -100,18 +98,31 @@ export class Viewport {
   }
 
   /**
-   * Centres the view on a place, with squares of a given size.
+   * Zooms in on a place if the squares are too small for a finger, and tells whether it did.
    * @param {Coords} place
-   * @param {number} squarePx
    */
-  focus(place, squarePx) {
-    const scale = this.squarePx / squarePx;
-    this.#glideTo(boxAround(place, this.#target.width * scale, this.#target.height * scale));
+  zoomForFinger(place) {
+    this.#fitElement();
+    const { width, height } = this.#target;
+    const squarePx = this.#widthPx / width;
+    if (squarePx >= MIN_SQUARE_PX) return false;
+    const scale = squarePx / COMFORTABLE_SQUARE_PX;
+    this.#glideTo(boxAround(place, width * scale, height * scale));
+    return true;
   }
 
-  showWhole() {
+  /**
+   * On a touch screen, zooms to the fight as play begins or resumes, and out when the whole board
+   * matters. In between, the zoom is the player's.
+   * @param {Coords | null} fight null for the whole board
+   */
+  autoZoom(fight) {
+    if (Boolean(fight) === this.#isOnFight) return;
+    this.#isOnFight = Boolean(fight);
+    if (!matchMedia("(pointer: coarse)").matches) return;
     this.#fitElement();
-    this.#glideTo(this.#whole);
+    if (fight) this.zoomForFinger(fight);
+    else this.#glideTo(this.#whole);
   }
 
   /** Gives the view the element's shape. A zoomed view keeps its centre and its scale. */

@@ -1,6 +1,6 @@
-import { autoZoomer } from "../board/auto-zoom.js";
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData, setContent, showOrHideText } from "../lib/dom.js";
+import { coordsOf } from "../lib/notation.js";
 import { retireTip } from "../lib/tips.js";
 import { PlayableBoard } from "../play/playable-board.js";
 import { ringMarks } from "../play/score-table.js";
@@ -48,8 +48,8 @@ const variation = tree && new Variation(game, tree, render);
 const conditionalMoves = variation && lines && new ConditionalMoves(game, variation, lines, render);
 if (lines) bindNotes();
 const playableBoard = new PlayableBoard(root, table, variation ?? game, render);
-const autoZoom = autoZoomer(playableBoard.board);
-const actions = table.you && new Actions(game, playableBoard.moveInput, onAction);
+const { board, moveInput } = playableBoard;
+const actions = table.you && new Actions(game, moveInput, onAction);
 const stepper = new Stepper(root, () => variation?.line ?? gameLine());
 
 function onAction() {
@@ -101,7 +101,8 @@ function render() {
   const offer = offerPrompt(game);
   const { prompt, score } = drawPosition(offer);
   showOfferBanner(table.you && summary.offer?.colour !== table.you ? offer : null, prompt);
-  autoZoom(Boolean((end && !variation?.explorer) || prompt?.marks));
+  const needsWholeBoard = (end && !variation?.explorer) || prompt?.marks;
+  board.viewport.autoZoom(board.lastMove && !needsWholeBoard ? coordsOf(board.lastMove) : null);
   stepper.draw();
   showSeats({ turn: summary.turn, score }, end || game.isCorrespondence ? null : game.presence);
   find(".slot > .sheet").className = `sheet ${end?.winner ?? summary.turn ?? ""}`;
@@ -121,7 +122,7 @@ function render() {
 
 function tick() {
   showClocks(game.summary.clock, game.offlineSince ?? game.time.now(), !game.isCorrespondence);
-  const { isZoomed } = playableBoard.board.viewport;
+  const { isZoomed } = board.viewport;
   setContent(
     find("#status"),
     game.end ? outcomeContent(game.end, table.you, labels) : statusContent(game, isZoomed),
