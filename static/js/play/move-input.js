@@ -29,18 +29,17 @@ export class MoveInput {
   /** @type {Point | null} */
   #previewed = null;
 
-  #moveTarget;
   #board;
   #plan;
   /** @type {unknown} */
   #planPositionKey;
 
   /**
-   * @param {MoveTarget} moveTarget
+   * @param {MoveTarget} target may be replaced between moves
    * @param {Board} board
    */
-  constructor(moveTarget, board) {
-    this.#moveTarget = moveTarget;
+  constructor(target, board) {
+    this.target = target;
     this.#board = board;
     this.#plan = new MovePlan(board, "blue");
   }
@@ -50,16 +49,16 @@ export class MoveInput {
    * and are cleared when the position changes.
    */
   get plan() {
-    if (this.#moveTarget.colourToPlay && this.#planPositionKey !== this.#moveTarget.positionKey) {
+    if (this.target.colourToPlay && this.#planPositionKey !== this.target.positionKey) {
       this.cancel();
     }
-    this.#plan.hints = this.#moveTarget.hints ?? this.#plan.hints;
+    this.#plan.hints = this.target.hints ?? this.#plan.hints;
     return this.#plan;
   }
 
   /** The dot that waits for Confirm. */
   get previewed() {
-    return this.#moveTarget.colourToPlay && this.plan.path.length === 0 ? this.#previewed : null;
+    return this.target.colourToPlay && this.plan.path.length === 0 ? this.#previewed : null;
   }
 
   clearPreview() {
@@ -68,10 +67,8 @@ export class MoveInput {
 
   cancel() {
     this.#previewed = null;
-    this.#plan = new MovePlan(this.#board, this.#moveTarget.colourToPlay ?? "blue");
-    this.#planPositionKey = this.#moveTarget.colourToPlay
-      ? this.#moveTarget.positionKey
-      : undefined;
+    this.#plan = new MovePlan(this.#board, this.target.colourToPlay ?? "blue");
+    this.#planPositionKey = this.target.colourToPlay ? this.target.positionKey : undefined;
   }
 
   /**
@@ -79,21 +76,21 @@ export class MoveInput {
    * @param {boolean} [onlyPreview]
    */
   pick(point, onlyPreview = false) {
-    const [moveTarget, plan] = [this.#moveTarget, this.plan];
-    if (!moveTarget.colourToPlay) {
-      const { pendingMove } = moveTarget;
+    const { target, plan } = this;
+    if (!target.colourToPlay) {
+      const { pendingMove } = target;
       if (pendingMove?.move.startsWith(point) === false)
         showToast(gettext("Waiting for the server…"));
-      return moveTarget.onPickWithoutMove?.(point);
+      return target.onPickWithoutMove?.(point);
     }
     const { play, error = "" } = this.#resolvePick(point);
-    moveTarget.refusal = error;
+    target.refusal = error;
     // A drawn ring that runs through a free point leaves the dot no other place.
     if (onlyPreview) this.#previewed = plan.dot ?? play ?? this.#previewed;
     if (!play || onlyPreview) return;
     this.#previewed = null;
     const move = [play, ...plan.rings].join(".");
-    moveTarget.play({ move, enclose: plan.targets, enclose_all: preferences.closesEverything });
+    target.play({ move, enclose: plan.targets, enclose_all: preferences.closesEverything });
   }
 
   /**
@@ -112,20 +109,15 @@ export class MoveInput {
     this.#board.viewport.reveal(coordsOf(point));
   }
 
-  confirm() {
-    if (this.previewed) this.pick(this.previewed);
-  }
-
   /** @returns {Mark[]} */
   marks() {
-    const { colourToPlay } = this.#moveTarget;
+    const { colourToPlay } = this.target;
     if (!colourToPlay) return this.#pendingMarks();
     const { plan, previewed, hovered } = this;
     const point = previewed ?? (hovered && this.#board.isFree(hovered) ? hovered : null);
     return [
       ...this.#pendingMarks(),
-      ...(preferences.closesEverything ? plan.allRingMarks(plan.dot ?? point) : []),
-      ...plan.marks(point),
+      ...plan.marks(point, preferences.closesEverything),
       ...(point && !plan.dot ? [{ point, style: `dot ${colourToPlay} ghost` }] : []),
       ...(previewed ? [{ point: previewed, style: `previewed ${colourToPlay}` }] : []),
     ];
@@ -133,7 +125,7 @@ export class MoveInput {
 
   /** @returns {Mark[]} */
   #pendingMarks() {
-    const { pendingMove, queuedMoves = [] } = this.#moveTarget;
+    const { pendingMove, queuedMoves = [] } = this.target;
     if (!pendingMove) return [];
     const { colour } = pendingMove;
     return [pendingMove, ...queuedMoves].flatMap(({ move }) => {
@@ -148,7 +140,7 @@ export class MoveInput {
    * @returns {import("./move-plan.js").PickResult}
    */
   #resolvePick(point) {
-    if (this.#moveTarget.variant === "territory") return this.plan.pick(point);
+    if (this.target.variant === "territory") return this.plan.pick(point);
     if (this.#board.isFree(point)) return { play: point };
     if (this.#board.dotAt(point)) return { error: gettext("That point already has a dot.") };
     return { error: gettext("That point is inside a realm.") };

@@ -57,28 +57,21 @@ export class MovePlan {
   }
 
   /**
-   * Returns marks for all the rings that can be closed now, or could be with `dot`.
-   * @param {Point | null} dot
-   * @returns {Mark[]}
-   */
-  allRingMarks(dot) {
-    const captures = [
-      ...(this.hints?.closable ?? []),
-      ...((dot && this.hints?.completing[dot]) || []),
-    ];
-    return captures.map(({ ring }) => ({ ring, style: `ring ${this.#colour}` }));
-  }
-
-  /**
    * @param {Point | null} hovered
+   * @param {boolean} closesEverything whether the move closes every ring that it can
    * @returns {Mark[]}
    */
-  marks(hovered) {
+  marks(hovered, closesEverything) {
     const dot = this.dot ?? hovered;
     const closable = this.hints?.closable ?? [];
     const closableWithDot = (dot && this.hints?.completing[dot]) || [];
-    const chosen = this.targets.flatMap((target) => this.#likelyCapture(target, dot) ?? []);
-    const rings = new Set([...this.rings, ...chosen.map(({ ring }) => ring)]);
+    const required = this.#requiredPoints();
+    const onlyDot = required.length === 1 ? required[0] : null;
+    const chosen = this.targets.flatMap(
+      (target) => this.#captureOf(target, dot) ?? this.#captureOf(target, onlyDot) ?? [],
+    );
+    const captures = closesEverything ? [...closable, ...closableWithDot, ...chosen] : chosen;
+    const rings = new Set([...this.rings, ...captures.map(({ ring }) => ring)]);
     return [
       ...[...rings].map((ring) => ({ ring, style: `ring ${this.#colour}` })),
       ...(this.path.length ? [{ path: this.path.join(""), style: `path ${this.#colour}` }] : []),
@@ -86,7 +79,7 @@ export class MovePlan {
       ...pointMarks(closableWithDot.flatMap(dotsOf), "soon-closable"),
       ...pointMarks(this.targets, "chosen"),
       ...pointMarks(this.path.slice(0, 1), "start"),
-      ...pointMarks(this.dot ? [] : this.#requiredPoints(), "completing"),
+      ...pointMarks(this.dot ? [] : required, "completing"),
       ...pointMarks(this.dot ? [this.dot] : [], `dot ${this.#colour} ghost`),
     ];
   }
@@ -108,9 +101,7 @@ export class MovePlan {
    */
   #placeDot(point) {
     if (this.dot && point !== this.dot) {
-      return {
-        error: gettext("Your ring runs through another free point. Your dot goes there."),
-      };
+      return { error: gettext("Your ring runs through another free point. Your dot goes there.") };
     }
     if (!this.#closesAllTargets(point)) {
       return { error: gettext("A dot there would not close all that you have chosen.") };
@@ -182,15 +173,6 @@ export class MovePlan {
   #captureOf(target, dot) {
     const withDot = (dot && this.hints?.completing[dot]) || [];
     return findCapture(withDot, target) ?? findCapture(this.hints?.closable ?? [], target);
-  }
-
-  /**
-   * @param {Point} target
-   * @param {Point | null} dot
-   */
-  #likelyCapture(target, dot) {
-    const [only, another] = this.#requiredPoints();
-    return this.#captureOf(target, dot) ?? (another ? undefined : this.#captureOf(target, only));
   }
 }
 

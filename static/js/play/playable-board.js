@@ -6,7 +6,7 @@ import { coordsOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
 import { MoveInput } from "./move-input.js";
 import { PromptBox } from "./prompt-box.js";
-import { describePoint, pointName } from "./screen-reader.js";
+import { describeContents, pointName } from "./screen-reader.js";
 
 /** @import { Layer } from "../board/layers.js" */
 /** @import { Mark } from "../board/shapes.js" */
@@ -20,7 +20,6 @@ export class PlayableBoard {
   /** @type {Point | null} */
   #cursor = null;
   #root;
-  #moveTarget;
   #promptBox;
 
   /**
@@ -31,7 +30,6 @@ export class PlayableBoard {
    */
   constructor(root, size, moveTarget, onChange) {
     this.#root = root;
-    this.#moveTarget = moveTarget;
     this.#promptBox = new PromptBox(find(".prompt", root), onChange);
     this.board = new Board(find(".board", root), size);
     this.moveInput = new MoveInput(moveTarget, this.board);
@@ -53,9 +51,9 @@ export class PlayableBoard {
       question ?? (moveInput.previewed ? null : (this.#planPrompt() ?? fallback)) ?? null;
     const cursor = this.#cursor ? [{ point: this.#cursor, style: "cursor" }] : [];
     board.setMarks([...marks, ...(prompt?.marks ?? []), ...moveInput.marks(), ...cursor]);
-    board.element.classList.toggle("playable", this.#moveTarget.colourToPlay !== null);
+    board.element.classList.toggle("playable", moveInput.target.colourToPlay !== null);
     this.#promptBox.show(prompt);
-    showOrHideText(find(".refusal.of-move", this.#root), this.#moveTarget.refusal);
+    showOrHideText(find(".refusal.of-move", this.#root), moveInput.target.refusal);
     for (const bar of findAll(".confirm", this.#root)) {
       bar.hidden = !moveInput.previewed;
       setText(find("output", bar), moveInput.previewed ? pointName(moveInput.previewed) : "");
@@ -97,35 +95,36 @@ export class PlayableBoard {
       }),
       onCursor: withRedraw((point) => {
         this.#cursor = moveInput.hovered = point;
-        const text = point && describePoint(board, point, this.#moveTarget.hints);
-        if (text) setText(find(".under-cursor", this.#root), text);
+        if (!point) return;
+        const contents = describeContents(board, point, moveInput.target.hints);
+        setText(find(".under-cursor", this.#root), `${pointName(point)}: ${contents}`);
       }),
     });
     const cancel = withRedraw(() => {
       moveInput.cancel();
-      this.#moveTarget.refusal = "";
+      moveInput.target.refusal = "";
     });
     document.addEventListener("keydown", ({ key }) => key === "Escape" && cancel());
     onClick("[data-preview=cancel]", cancel, this.#root);
-    onButton("[data-preview=confirm]", () => moveInput.confirm());
+    onButton(
+      "[data-preview=confirm]",
+      () => moveInput.previewed && moveInput.pick(moveInput.previewed),
+    );
     onButton("[data-nudge]", ({ dataset }) => {
       const [right = 0, down = 0] = (dataset.nudge ?? "").split(" ").map(Number);
       moveInput.nudge(right, down);
     });
-    onClick("[data-zoom]", ({ dataset }) => this.#zoom(Number(dataset.zoom)), this.#root);
-  }
-
-  /** @param {number} factor */
-  #zoom(factor) {
-    const focus = this.moveInput.previewed ?? this.board.lastMove;
-    this.board.viewport.zoom(factor, focus ? coordsOf(focus) : undefined);
+    onButton("[data-zoom]", ({ dataset }) => {
+      const focus = moveInput.previewed ?? board.lastMove;
+      board.viewport.zoom(Number(dataset.zoom), focus ? coordsOf(focus) : undefined);
+    });
   }
 
   /** @param {{isTouch?: boolean, hasViewMoved?: boolean}} press */
   #needsConfirming({ isTouch = false, hasViewMoved = false }) {
     const { confirmation } = preferences;
     const isWanted = confirmation === "always" || (confirmation === "touch" && isTouch);
-    if (this.#moveTarget.confirmsEveryMove) return true;
+    if (this.moveInput.target.confirmsEveryMove) return true;
     // A view that has just moved by itself may have another point under the press than was aimed at.
     return (isWanted || hasViewMoved) && findAll(".confirm", this.#root).length > 0;
   }
@@ -134,7 +133,7 @@ export class PlayableBoard {
   #planPrompt() {
     const { moveInput } = this;
     const { isEmpty, path, dot } = moveInput.plan;
-    if (isEmpty || !this.#moveTarget.colourToPlay) return null;
+    if (isEmpty || !moveInput.target.colourToPlay) return null;
     const cancel = { label: gettext("Cancel"), action: () => moveInput.cancel() };
     const play = dot && { label: gettext("Play the move"), action: () => moveInput.pick(dot) };
     const isDrawing = path.length > 0;

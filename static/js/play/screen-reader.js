@@ -13,21 +13,12 @@ export function pointName(point) {
 }
 
 /**
- * Returns the screen reader's text for the point under the cursor.
+ * Returns the screen reader's text for what is on a point.
  * @param {Board} board
  * @param {Point} point
  * @param {Hints | null} hints
  */
-export function describePoint(board, point, hints) {
-  return `${pointName(point)}: ${contentsOf(board, point, hints)}`;
-}
-
-/**
- * @param {Board} board
- * @param {Point} point
- * @param {Hints | null} hints
- */
-function contentsOf(board, point, hints) {
+export function describeContents(board, point, hints) {
   if (board.isFree(point)) {
     return hints?.completing[point] ? gettext("free, would complete a ring") : gettext("free");
   }

@@ -11,7 +11,6 @@ import { opponentOf } from "../lib/notation.js";
 export class ConditionalMoves {
   #game;
   #variation;
-  #onChange;
   #lines;
   /** The position that `#lines` are for. */
   #position;
@@ -22,12 +21,10 @@ export class ConditionalMoves {
    * @param {LiveGame} game
    * @param {Variation} variation
    * @param {string[][]} lines
-   * @param {() => void} onChange
    */
-  constructor(game, variation, lines, onChange) {
+  constructor(game, variation, lines) {
     this.#game = game;
     this.#variation = variation;
-    this.#onChange = onChange;
     this.#lines = lines;
     this.#position = game.summary.position;
     find("#lines").addEventListener("click", ({ target }) => {
@@ -35,7 +32,7 @@ export class ConditionalMoves {
     });
     onClick("#try-lines", () => {
       variation.open();
-      onChange();
+      game.onChange();
       find(".board-frame").scrollIntoView({ block: "nearest" });
     });
   }
@@ -51,8 +48,8 @@ export class ConditionalMoves {
     if (!canPlan || !add.length || add.length % 2) return [];
     const save = async () => {
       if (await this.#send({ add, position: summary.position })) this.#variation.close();
-      else this.#variation.refusal = find("#lines-error").textContent ?? "";
-      this.#onChange();
+      else this.#variation.moveTarget.refusal = find("#lines-error").textContent ?? "";
+      this.#game.onChange();
     };
     return [{ label: gettext("Save the line"), action: save }];
   }
@@ -74,11 +71,8 @@ export class ConditionalMoves {
     const mine = this.#game.table.you ?? "blue";
     const moves = line.map((text, index) => {
       const className = `side ${index % 2 ? mine : opponentOf(mine)}`;
-      return html(
-        "span",
-        { className },
-        `${formatPoint(text.slice(0, 2))}${text.includes(".") ? "×" : ""}`,
-      );
+      const label = `${formatPoint(text.slice(0, 2))}${text.includes(".") ? "×" : ""}`;
+      return html("span", { className }, label);
     });
     const remove = html("button", { className: "plain", value: line.join(" ") }, gettext("Remove"));
     return html("li", {}, html("span", { className: "moves cluster" }, ...moves), remove);

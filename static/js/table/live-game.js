@@ -40,6 +40,7 @@ export class LiveGame {
   answeredOffer = 0;
   /** How long a paired opponent may stay away, before both have moved. */
   timeToComeMs = Infinity;
+  confirmsEveryMove = false;
   refusal = "";
   /** @type {number | null} the server's time when the connection was lost */
   offlineSince = null;
@@ -63,6 +64,7 @@ export class LiveGame {
     this.time = new ServerTime(table.now);
     this.layers = [setUpLayer(table.set_up, table.set_up_realms)];
     this.#listener = listener;
+    this.onChange = listener.onChange;
     this.#outbox = new Outbox(`${table.id}:${table.you}`, (sent) => this.connection.request(sent));
     for (const event of events) this.#apply(event);
     for (const command of this.#outbox.commands) this.#showAsPending(command);
@@ -103,12 +105,6 @@ export class LiveGame {
     return this.isMyMove && this.viewedTurn === null ? this.table.you : null;
   }
 
-  /** The event that made the open offer, if there is one. */
-  get offerEvent() {
-    const event = this.events[(this.summary.offer?.seq ?? 0) - 1];
-    return event?.kind === "offer" ? event : null;
-  }
-
   /** The commands that the server has not answered yet. */
   get pendingCommands() {
     return this.#outbox.commands.filter(({ type }) => type !== "preview");
@@ -145,7 +141,7 @@ export class LiveGame {
       this.#showAsPending(command);
       this.#outbox.send(command);
     }
-    this.#listener.onChange();
+    this.onChange();
   }
 
   /** One at a time, as each move names the position that the one before has made. */
@@ -175,13 +171,13 @@ export class LiveGame {
         if (isOffline === this.isOffline) return;
         this.offlineSince = isOffline ? this.time.now() : null;
         this.refusal = "";
-        this.#listener.onChange();
+        this.onChange();
       },
       onMessage: (/** @type {TableMessage} */ message) => {
         this.#receive(message);
         this.#listener.onMessage(message);
         this.#sendNextMove();
-        this.#listener.onChange();
+        this.onChange();
       },
     });
   }

@@ -42,12 +42,13 @@ const game = new LiveGame(table, events, {
   },
 });
 game.timeToComeMs = timeToComeMs ?? Infinity;
+game.confirmsEveryMove = Boolean(lines);
 const root = find(".table");
 // A spectator has a variation. A correspondence player also has conditional moves and notes.
-const variation = tree && new Variation(game, tree, render);
-const conditionalMoves = variation && lines && new ConditionalMoves(game, variation, lines, render);
+const variation = tree && new Variation(game, tree);
+const conditionalMoves = variation && lines && new ConditionalMoves(game, variation, lines);
 if (lines) bindNotes();
-const playableBoard = new PlayableBoard(root, table, variation ?? game, render);
+const playableBoard = new PlayableBoard(root, table, game, render);
 const { board, moveInput } = playableBoard;
 const actions = table.you && new Actions(game, moveInput, onAction);
 const stepper = new Stepper(root, () => variation?.line ?? gameLine());
@@ -98,6 +99,7 @@ function render() {
   root.classList.toggle("ended", Boolean(end));
   root.classList.toggle("offline", game.isOffline);
   root.classList.toggle("my-turn", table.you !== null && summary.turn === table.you);
+  moveInput.target = variation?.moveTarget ?? game;
   const offer = offerPrompt(game);
   const { prompt, score } = drawPosition(offer);
   showOfferBanner(table.you && summary.offer?.colour !== table.you ? offer : null, prompt);
@@ -133,7 +135,7 @@ function tick() {
 }
 
 bindBanners((banner) => {
-  if (banner.id === "refusal") (variation ?? game).refusal = "";
+  if (banner.id === "refusal") moveInput.target.refusal = "";
   if (banner.id === "unread") banner.hidden = true;
   render();
 });

@@ -13,7 +13,7 @@ import { countTable, ringMarks } from "../play/score-table.js";
 export function offerPrompt(game) {
   const { offer, score } = game.summary;
   if (!offer || offer.seq === game.answeredOffer || game.pendingMove) return null;
-  const { count, move = 0 } = game.offerEvent ?? {};
+  const { count, move = 0 } = /** @type {OfferEvent} */ (game.events[offer.seq - 1]);
   const titles = {
     draw: gettext("%(colour)s offers a draw"),
     count: gettext("%(colour)s proposes a count"),

@@ -10,81 +10,52 @@ import { nodesOf, TreeNode } from "../study/tree.js";
 /** @import { LiveGame } from "./live-game.js" */
 
 /**
- * Takes the moves at a table that has a private side, for a line that only its maker sees. A
- * spectator's first move opens it. A correspondence player's go to the game until they open it.
+ * A line that only its maker sees. A correspondence player opens it with a button. A spectator's
+ * first move opens it, so until then it is the target of their moves.
  */
 export class Variation {
   /** @type {Explorer | null} null while the game is shown */
   explorer = null;
+  pendingMove = null;
+  refusal = "";
 
   #game;
   #tree;
-  #onChange;
   /** The game's summary when it was left, and the node that stood for its position then. */
   #fork = /** @type {{summary: Summary, node: TreeNode | null} | null} */ (null);
 
   /**
    * @param {LiveGame} game
    * @param {TreeJson} tree leads to the position in which the game began
-   * @param {() => void} onChange
    */
-  constructor(game, tree, onChange) {
+  constructor(game, tree) {
     this.#game = game;
     this.#tree = tree;
-    this.#onChange = onChange;
     this.variant = game.variant;
   }
 
-  get positionKey() {
-    return this.explorer || this.#game.table.you
-      ? this.#target.positionKey
-      : this.#game.viewed.position;
+  /** @returns {import("../play/move-input.js").MoveTarget} */
+  get moveTarget() {
+    return this.explorer ?? (this.#game.table.you ? this.#game : this);
   }
 
-  get #target() {
-    return this.explorer ?? this.#game;
+  get positionKey() {
+    return this.#game.viewed.position;
   }
 
   get colourToPlay() {
-    if (this.explorer || this.#game.table.you) return this.#target.colourToPlay;
     return this.#game.end ? null : this.#game.viewed.turn;
   }
 
-  get confirmsEveryMove() {
-    return !this.explorer && this.#game.table.you !== null;
-  }
-
   get hints() {
-    return this.#target.hints;
-  }
-
-  get pendingMove() {
-    return this.#target.pendingMove;
-  }
-
-  get queuedMoves() {
-    return this.explorer ? [] : this.#game.queuedMoves;
-  }
-
-  onPickWithoutMove() {
-    if (!this.explorer) this.#game.onPickWithoutMove();
-  }
-
-  get refusal() {
-    return this.#target.refusal;
-  }
-
-  set refusal(text) {
-    this.#target.refusal = text;
+    return this.#game.hints;
   }
 
   /** @param {MoveChoice} choice */
   play(choice) {
-    if (!this.#game.table.you) {
-      retireTip("variation");
-      this.open();
-    }
-    this.#target.play(choice);
+    retireTip("variation");
+    this.open();
+    this.explorer?.play(choice);
   }
 
   open() {
@@ -93,7 +64,7 @@ export class Variation {
     const node = this.#viewedNode();
     this.#fork = { summary, node: viewedTurn === null ? node : null };
     this.explorer = new Explorer(this.#tree, node);
-    this.explorer.changed.listen(this.#onChange);
+    this.explorer.changed.listen(this.#game.onChange);
   }
 
   close() {
@@ -135,13 +106,13 @@ export class Variation {
   prompt(choices) {
     return {
       title: gettext("Your variation"),
-      body: [html("p", {}, this.#newsText())],
+      body: [html("p", {}, this.#progressText())],
       choices: [...choices, { label: gettext("Return to the game"), action: () => this.close() }],
       isReminder: choices.length === 0,
     };
   }
 
-  #newsText() {
+  #progressText() {
     if (this.#game.end) return gettext("The game has ended.");
     const moves = this.#game.summary.moves - (this.#fork?.summary.moves ?? 0);
     if (moves <= 0) return gettext("Only you see it.");
