@@ -6,3 +6,19 @@ export function goTo(url) {
   dispatchEvent(new Event(GOING_EVENT));
   location.assign(url);
 }
+
+export let isSubmitting = false;
+addEventListener("submit", (event) => {
+  isSubmitting ||= !event.defaultPrevented;
+});
+addEventListener("pageshow", () => {
+  isSubmitting = false;
+});
+
+/**
+ * While a form is being submitted, the change comes from that form, whose response will navigate.
+ * @param {string} url
+ */
+export function goToUnlessSubmitting(url) {
+  if (!isSubmitting) goTo(url);
+}

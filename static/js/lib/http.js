@@ -64,3 +64,25 @@ export function refusalMessage(error) {
   if (error instanceof Refusal) return error.message;
   throw error;
 }
+
+/**
+ * Submits a form without leaving the page, and resolves to the response, or to null if none comes.
+ * @param {HTMLFormElement} form
+ */
+export function submitInPlace(form) {
+  const body = new FormData(form);
+  // One page may send the form several times, and with a repeated id only the first would count.
+  body.delete("form_id");
+  return fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
+}
+
+/**
+ * Fetches and parses a page, which is empty if there is no answer.
+ * @param {string} url
+ */
+export async function fetchPage(url) {
+  const markup = await fetch(url)
+    .then((response) => response.text())
+    .catch(() => "");
+  return new DOMParser().parseFromString(markup, "text/html");
+}

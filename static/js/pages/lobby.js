@@ -1,7 +1,7 @@
 import { ChatBox } from "../chat/chat-box.js";
 import { find, pageData } from "../lib/dom.js";
+import { goToUnlessSubmitting } from "../lib/go-to.js";
 import { subscribeToLobby } from "./lobby-socket.js";
-import { navigateTo } from "./navigation.js";
 import { updateSections } from "./sections.js";
 
 /** @type {Set<string>} */
@@ -16,6 +16,6 @@ const connection = subscribeToLobby({
     // place.js goes to that one, if the player is here.
     if (update.paired) knownGames.add(update.paired);
     const started = update.own_games?.find((url) => !knownGames.has(url));
-    if (started) navigateTo(started);
+    if (started) goToUnlessSubmitting(started);
   },
 });

@@ -2,10 +2,10 @@
 // begun, from that queue or in a tournament.
 
 import { find, findAll } from "../lib/dom.js";
-import { goTo } from "../lib/go-to.js";
+import { goTo, isSubmitting } from "../lib/go-to.js";
+import { submitInPlace } from "../lib/http.js";
 import { notify, setTitleAlert } from "../lib/notifications.js";
 import { playSound } from "../lib/sounds.js";
-import { isSubmitting } from "./navigation.js";
 
 const IDLE_AFTER_MS = 5 * 60 * 1000;
 const SIGNS_OF_LIFE = ["pointermove", "click", "keydown", "wheel", "visibilitychange"];
@@ -69,12 +69,7 @@ for (const type of SIGNS_OF_LIFE) {
 }
 
 // Without leaving the page, which may hold work. The socket then takes the bar away.
-bar?.addEventListener("submit", (event) => {
+bar?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const body = new FormData(bar);
-  // One page may see several waits, and a repeated id would end only the first.
-  body.delete("form_id");
-  fetch(bar.action, { method: "POST", body, redirect: "manual" }).catch(() =>
-    bar.classList.add("offline"),
-  );
+  if (!(await submitInPlace(bar))) bar.classList.add("offline");
 });

@@ -8,85 +8,67 @@ import { prefersReducedMotion } from "../lib/preferences.js";
 const PAUSE_MS = { turn: 700, capture: 1400, end: 4000, first: 1500 };
 const DOT_LENGTH = 3;
 
-class Replay {
-  /** @type {string[][]} see `Replay` in games/lobby/small_boards.py */
-  #frames;
-  /** @type {Set<string>} */
-  #items = new Set();
-  /** The frame that is shown. Until the first turn of the timer, the picture is left as it is. */
-  #index = -1;
-  #timer = 0;
-  #isPaused = prefersReducedMotion();
-  /** @type {HTMLElement | undefined} */
-  #board;
+/** @type {HTMLElement | undefined} */
+let board;
+/** @type {string[][]} see `Replay` in games/lobby/small_boards.py */
+let frames = [];
+/** @type {Set<string>} */
+const items = new Set();
+/** The frame that is shown. Until the first turn of the timer, the picture is left as it is. */
+let index = -1;
+let timer = 0;
+let isPaused = false;
 
-  /** @param {string} text */
-  constructor(text) {
-    this.text = text;
-    this.#frames = text.split(" ").map((frame) => frame.split(",").filter(Boolean));
-    this.#schedule(PAUSE_MS.first);
+/**
+ * Starts a replay, or goes on with the same one in markup that has been drawn anew.
+ * @param {HTMLElement | undefined} fresh the page's board with `data-replay`, if it has one
+ */
+export function showReplay(fresh) {
+  if (fresh === board) return;
+  const text = fresh?.dataset.replay;
+  if (text !== board?.dataset.replay) {
+    frames = text?.split(" ").map((frame) => frame.split(",").filter(Boolean)) ?? [];
+    index = -1;
+    isPaused = prefersReducedMotion();
+    schedule(PAUSE_MS.first);
   }
-
-  /**
-   * Goes on in markup that may have been drawn anew.
-   * @param {HTMLElement} board
-   */
-  showOn(board) {
-    if (board === this.#board) return;
-    this.#board = board;
-    const button = find(".pause", board.parentElement ?? document);
-    button.setAttribute("aria-pressed", `${this.#isPaused}`);
-    button.addEventListener("click", () => {
-      this.#isPaused = !this.#isPaused;
-      button.setAttribute("aria-pressed", `${this.#isPaused}`);
-      this.#schedule(0);
-    });
-    if (this.#index >= 0) this.#draw();
-  }
-
-  stop() {
-    clearTimeout(this.#timer);
-  }
-
-  /** @param {number} delayMs */
-  #schedule(delayMs) {
-    this.stop();
-    if (!this.#isPaused) this.#timer = setTimeout(() => this.#advance(), delayMs);
-  }
-
-  #advance() {
-    this.#index = (this.#index + 1) % this.#frames.length;
-    if (this.#index === 0) this.#items.clear();
-    const frame = this.#frames[this.#index] ?? [];
-    for (const item of frame) if (!this.#items.delete(item)) this.#items.add(item);
-    this.#draw();
-    if (this.#index === this.#frames.length - 1) this.#schedule(PAUSE_MS.end);
-    else this.#schedule(frame.length > 1 ? PAUSE_MS.capture : PAUSE_MS.turn);
-  }
-
-  #draw() {
-    for (const colour of COLOURS) {
-      const own = [...this.#items].filter((item) => item[0] === colour[0]);
-      const path = (/** @type {boolean} */ ofDots) =>
-        own
-          .filter((item) => (item.length === DOT_LENGTH) === ofDots)
-          .map((item) => `M${svgPoints(item.slice(1))}${ofDots ? "h0" : "z"}`)
-          .join("");
-      find(`.dots.${colour}`, this.#board).setAttribute("d", path(true));
-      find(`.realms.${colour}`, this.#board).setAttribute("d", path(false));
-    }
-  }
+  board = fresh;
+  if (!board) return;
+  const button = find(".pause", board.parentElement ?? document);
+  button.setAttribute("aria-pressed", `${isPaused}`);
+  button.addEventListener("click", () => {
+    isPaused = !isPaused;
+    button.setAttribute("aria-pressed", `${isPaused}`);
+    schedule(0);
+  });
+  if (index >= 0) draw();
 }
 
-/** @type {Replay | undefined} */
-let current;
+/** @param {number} delayMs */
+function schedule(delayMs) {
+  clearTimeout(timer);
+  if (frames.length && !isPaused) timer = setTimeout(advance, delayMs);
+}
 
-/** @param {HTMLElement | undefined} board the page's board with `data-replay`, if it has one */
-export function showReplay(board) {
-  const text = board?.dataset.replay;
-  if (text !== current?.text) {
-    current?.stop();
-    current = text === undefined ? undefined : new Replay(text);
+function advance() {
+  index = (index + 1) % frames.length;
+  if (index === 0) items.clear();
+  const frame = frames[index] ?? [];
+  for (const item of frame) if (!items.delete(item)) items.add(item);
+  draw();
+  if (index === frames.length - 1) schedule(PAUSE_MS.end);
+  else schedule(frame.length > 1 ? PAUSE_MS.capture : PAUSE_MS.turn);
+}
+
+function draw() {
+  for (const colour of COLOURS) {
+    const own = [...items].filter((item) => item[0] === colour[0]);
+    const path = (/** @type {boolean} */ ofDots) =>
+      own
+        .filter((item) => (item.length === DOT_LENGTH) === ofDots)
+        .map((item) => `M${svgPoints(item.slice(1))}${ofDots ? "h0" : "z"}`)
+        .join("");
+    find(`.dots.${colour}`, board).setAttribute("d", path(true));
+    find(`.realms.${colour}`, board).setAttribute("d", path(false));
   }
-  if (board) current?.showOn(board);
 }

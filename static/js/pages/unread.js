@@ -1,5 +1,5 @@
 import { findAll, setText } from "../lib/dom.js";
-import { post } from "../lib/http.js";
+import { fetchPage, post } from "../lib/http.js";
 
 const RECHECK_MS = 2000;
 
@@ -32,11 +32,7 @@ function markReadIfSeen() {
 
 /** @param {HTMLElement} list */
 async function refresh(list) {
-  const markup = await fetch(location.href).then(
-    (response) => response.text(),
-    () => "",
-  );
-  const fresh = new DOMParser().parseFromString(markup, "text/html").querySelector("#inbox");
+  const fresh = (await fetchPage(location.href)).querySelector("#inbox");
   if (fresh) list.replaceWith(fresh);
 }
 

@@ -1,6 +1,6 @@
 import { find } from "../lib/dom.js";
+import { goToUnlessSubmitting } from "../lib/go-to.js";
 import { subscribeToLobby } from "./lobby-socket.js";
-import { navigateTo } from "./navigation.js";
 import { updateSections } from "./sections.js";
 
 const shownSetting = find("[data-setting]").dataset.setting;
@@ -15,7 +15,7 @@ subscribeToLobby(
       const { setting, paired } = Object.assign(latest, update);
       if (paired || setting === shownSetting) return;
       // Not to the game, where a tab that nobody looks at would count as the player.
-      navigateTo(setting ? location.pathname : "/");
+      goToUnlessSubmitting(setting ? location.pathname : "/");
     },
   },
   shownSetting,

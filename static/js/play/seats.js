@@ -1,7 +1,8 @@
 import { find, findAll, setText } from "../lib/dom.js";
-import { formatClock, formatSigned } from "../lib/format.js";
+import { formatClock, formatSigned, markedNick } from "../lib/format.js";
 import { COLOURS } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
+import { profileUrl } from "../lib/urls.js";
 
 /**
  * @param {Pick<Summary, "turn" | "score">} summary
@@ -47,4 +48,20 @@ export function showRatingChanges(ratings) {
     setText(shown, (shown.textContent ?? "").replace(/-?\d+/, `${before}`));
     setText(find(`#seat-${colour} .change`), formatSigned(after - before));
   }
+}
+
+/**
+ * Updates the nicks, and returns both. During a game, a guest may sign up, and staff may rename a
+ * player.
+ * @param {Presence} presence
+ */
+export function showNicks({ nicks, bots }) {
+  return COLOURS.map((colour) => {
+    const [name, nick] = [find(`#seat-${colour} .side`), nicks[colour]];
+    if (nick) {
+      setText(name, markedNick(nick, bots.includes(nick)));
+      name.setAttribute("href", profileUrl(nick));
+    }
+    return name.textContent;
+  });
 }

@@ -1,4 +1,7 @@
-import { find, findAll } from "../lib/dom.js";
+import { find, findAll, showOrHideText } from "../lib/dom.js";
+
+let offerTitle = "";
+let isOfferInBox = false;
 
 /**
  * A phone has room for one of the table's banners, over the masthead. This marks the newest as that
@@ -23,7 +26,10 @@ export function bindBanners(onClose) {
     draw();
     if (closed) onClose(closed);
   });
-  for (const type of ["scroll", "resize"]) addEventListener(type, keepOffSeats);
+  for (const type of ["scroll", "resize"]) {
+    addEventListener(type, keepOffSeats);
+    addEventListener(type, drawOfferBanner);
+  }
 }
 
 /** Banners leave with the masthead, and come back below the seats when those reach the top. */
@@ -32,4 +38,21 @@ function keepOffSeats() {
   const isNearTop = masthead.top > -masthead.height / 4;
   const top = isNearTop ? masthead.top : Math.max(0, find(".seats").getBoundingClientRect().bottom);
   document.body.style.setProperty("--banner-top", `${top}px`);
+}
+
+/**
+ * Shows the opponent's offer in a banner while its prompt is replaced or off the screen.
+ * @param {{title: string} | null} offer
+ * @param {{title: string} | null} shown the prompt that is in the box
+ */
+export function showOfferBanner(offer, shown) {
+  offerTitle = offer?.title ?? "";
+  isOfferInBox = offer !== null && offer === shown;
+  drawOfferBanner();
+}
+
+function drawOfferBanner() {
+  const heading = isOfferInBox ? find("#prompt h2").getBoundingClientRect() : null;
+  const isVisible = heading && heading.top >= 0 && heading.bottom <= innerHeight;
+  showOrHideText(find("#unseen-offer"), isVisible ? "" : offerTitle);
 }

@@ -1,20 +1,19 @@
 import { ChatBox } from "../chat/chat-box.js";
 import { find, findAll, pageData, setContent, showOrHideText } from "../lib/dom.js";
 import { coordsOf } from "../lib/notation.js";
+import { setPageTitle } from "../lib/notifications.js";
 import { retireTip } from "../lib/tips.js";
 import { PlayableBoard } from "../play/playable-board.js";
 import { ringMarks } from "../play/score-table.js";
 import { describeTurn } from "../play/screen-reader.js";
-import { showClocks, showRatingChanges, showSeats } from "../play/seats.js";
+import { showClocks, showNicks, showRatingChanges, showSeats } from "../play/seats.js";
 import { Stepper } from "../play/stepper.js";
 import { Actions } from "./actions.js";
 import { alertOnEvent, alertOnTurn } from "./alerts.js";
-import { bindBanners } from "./banners.js";
+import { bindBanners, showOfferBanner } from "./banners.js";
 import { ConditionalMoves } from "./conditional-moves.js";
 import { LiveGame } from "./live-game.js";
-import { showNicks } from "./nicks.js";
 import { bindNotes } from "./notes.js";
-import { drawOfferBanner, showOfferBanner } from "./offer-banner.js";
 import { outcomeContent } from "./outcome.js";
 import { historyPrompt, offerPrompt } from "./prompts.js";
 import { countdownText, offlineText, spectatorsText, statusContent } from "./status.js";
@@ -30,7 +29,7 @@ const game = new LiveGame(table, events, {
   onChange: render,
   onOpen: () => chat.onOpen(),
   onMessage: (message) => {
-    if (message.type === "presence") showNicks(message);
+    if (message.type === "presence") setPageTitle(showNicks(message).join(" – "));
     chat.receive(message);
   },
   onEvent: (event, before) => {
@@ -139,6 +138,5 @@ bindBanners((banner) => {
   if (banner.id === "unread") banner.hidden = true;
   render();
 });
-for (const type of ["scroll", "resize"]) addEventListener(type, drawOfferBanner);
 render();
 setInterval(tick, TICK_MS);

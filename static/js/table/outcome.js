@@ -18,38 +18,28 @@ import { boldLine } from "./prompts.js";
  * @returns {Node[]}
  */
 export function outcomeContent(end, you, { endings, causes }) {
-  const { cause, ending, winner } = end;
+  const { cause, count, ending, winner } = end;
   const reason = (cause ? causes[cause.colour][cause.reason] : endings[ending]) ?? "";
-  const verdict = winner === you ? gettext("You won!") : gettext("You lost");
-  const className = winner === you ? "verdict won" : "verdict";
-  return [
-    ...(you && winner ? [html("p", { className }, html("span", {}, verdict))] : []),
-    html("h2", {}, formatResult(end)),
-    html("p", {}, reason),
-    ...unplayedLine(end),
-    ...ratingLine(you ? end.ratings?.[you] : undefined),
-    ...scoreContent(end),
-  ];
-}
-
-/** @param {EndEvent} end */
-function unplayedLine({ unplayed, ending }) {
-  if (!unplayed || ending === "aborted" || ending === "forfeit") return [];
-  return [html("p", {}, gettext("It does not count as played, since a player had not moved."))];
-}
-
-/** @param {RatingChange | undefined} rating */
-function ratingLine(rating) {
-  if (!rating) return [];
-  const text = formatText(gettext("Your rating is now %(rating)s (%(change)s)."), {
-    rating: Math.round(rating.after),
-    change: formatSigned(rating.after - rating.before),
-  });
-  return [boldLine(text)];
-}
-
-/** @param {EndEvent} end */
-function scoreContent({ count, ending, score }) {
-  if (count) return countTable(count);
-  return ending === "aborted" ? [] : [scoreTable([[gettext("Dots taken"), score]])];
+  /** @type {Node[]} */
+  const content = [html("h2", {}, formatResult(end)), html("p", {}, reason)];
+  if (you && winner) {
+    const verdict = winner === you ? gettext("You won!") : gettext("You lost");
+    const className = winner === you ? "verdict won" : "verdict";
+    content.unshift(html("p", { className }, html("span", {}, verdict)));
+  }
+  if (end.unplayed && ending !== "aborted" && ending !== "forfeit") {
+    const text = gettext("It does not count as played, since a player had not moved.");
+    content.push(html("p", {}, text));
+  }
+  const rating = you && end.ratings?.[you];
+  if (rating) {
+    const text = formatText(gettext("Your rating is now %(rating)s (%(change)s)."), {
+      rating: Math.round(rating.after),
+      change: formatSigned(rating.after - rating.before),
+    });
+    content.push(boldLine(text));
+  }
+  if (count) content.push(...countTable(count));
+  else if (ending !== "aborted") content.push(scoreTable([[gettext("Dots taken"), end.score]]));
+  return content;
 }

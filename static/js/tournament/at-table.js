@@ -3,6 +3,7 @@
 
 import { find, findAll, pageData } from "../lib/dom.js";
 import { goTo } from "../lib/go-to.js";
+import { submitInPlace } from "../lib/http.js";
 import { Connection } from "../net/connection.js";
 import { LINGER_MS } from "../pages/place.js";
 
@@ -28,12 +29,6 @@ new Connection(() => `/ws/tournaments/${table.event}/?quiet`, { onMessage });
 // Without leaving the table, where a clock may be running. The socket then shows the new status.
 box.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const form = /** @type {HTMLFormElement} */ (event.target);
-  const body = new FormData(form);
-  // One page may see several pauses, and a repeated id would begin only the first.
-  body.delete("form_id");
-  const response = await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(
-    () => null,
-  );
+  const response = await submitInPlace(/** @type {HTMLFormElement} */ (event.target));
   find(".refusal", box).hidden = response?.type === "opaqueredirect";
 });

@@ -2,6 +2,7 @@
 
 import { find, findAll, navigationTiming } from "../lib/dom.js";
 import { goTo } from "../lib/go-to.js";
+import { fetchPage } from "../lib/http.js";
 import { holdMoved } from "../lib/stray-presses.js";
 import { joinRoom } from "../net/room.js";
 
@@ -59,10 +60,7 @@ async function refresh() {
   }
   const query = new URLSearchParams(location.search);
   query.set("live", "");
-  const markup = await fetch(`${address}?${query}`)
-    .then((response) => response.text())
-    .catch(() => "");
-  const parts = findAll("[data-live]", new DOMParser().parseFromString(markup, "text/html"));
+  const parts = findAll("[data-live]", await fetchPage(`${address}?${query}`));
   holdMoved("[data-live] button", () => parts.forEach(redraw));
   setTimeout(refresh, Number(shown.refresh) * 1000);
 }
