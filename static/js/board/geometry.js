@@ -1,31 +1,25 @@
 import { coordsOf, pointAt, pointsIn } from "../lib/notation.js";
 
 /**
- * Returns the points strictly inside a ring, by pairing the edges that cross each row.
+ * Returns the points strictly inside a ring: those with an odd number of its edges to their left.
  * @param {string} ring
  * @returns {Point[]}
  */
 export function pointsInside(ring) {
   const dots = pointsIn(ring);
   const coords = dots.map(coordsOf);
-  /** @type {Map<number, number[]>} */
-  const crossings = new Map();
+  const right = Math.max(...coords.map(({ x }) => x));
+  const inside = new Set();
   coords.forEach((to, index) => {
     const from = coords[index - 1];
     if (!from || from.y === to.y) return;
-    const { x, y } = from.y < to.y ? from : to;
-    crossings.set(y, [...(crossings.get(y) ?? []), x]);
-  });
-  const onRing = new Set(dots);
-  const inside = [];
-  for (const [y, columns] of crossings) {
-    columns.sort((a, b) => a - b);
-    for (let pair = 0; pair < columns.length; pair += 2) {
-      const [left = 0, right = 0] = columns.slice(pair, pair + 2);
-      for (let x = left + 1; x < right; x++) inside.push(pointAt(x, y));
+    const top = from.y < to.y ? from : to;
+    for (let x = top.x + 1; x < right; x++) {
+      const point = pointAt(x, top.y);
+      if (!inside.delete(point)) inside.add(point);
     }
-  }
-  return inside.filter((point) => !onRing.has(point));
+  });
+  return [...inside].filter((point) => !dots.includes(point));
 }
 
 /**

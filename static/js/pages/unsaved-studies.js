@@ -9,7 +9,7 @@ addEventListener("pageshow", () => {
     () => backupsOf(section.dataset.user ?? ""),
     ({ board }) => {
       // A board is named by its path, and then its query with no question mark.
-      const href = board.replace(/[^/]+$/, "?$&");
+      const href = board.replace(/\/(?=\w+=)/, "/?");
       return html("a", { className: "button", href }, gettext("Open its board"));
     },
   );

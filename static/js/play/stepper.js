@@ -100,10 +100,9 @@ export class Stepper {
 
   /** @param {Step} step */
   #targetIndex(step) {
-    const { index, last } = this.#getLine();
+    const { index, last, captures } = this.#getLine();
     if (step === "capture") {
-      for (let next = index + 1; next <= last; next++)
-        if (this.#getLine().captures(next)) return next;
+      for (let next = index + 1; next <= last; next++) if (captures(next)) return next;
       return index;
     }
     const back = Math.max(0, index - 1);

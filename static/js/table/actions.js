@@ -31,7 +31,9 @@ export class Actions {
       if (this.#availability()[action] === false) return;
       if (game.checkConnection()) this.#run(action);
       onChange();
-      if (this.#intent) scrollToPrompt(button);
+      // A prompt above the screen's edge comes to just below the button, and not under the finger.
+      const { top } = find("#prompt").getBoundingClientRect();
+      if (this.#intent && top < 0) scrollBy(0, top - button.getBoundingClientRect().bottom);
     });
     onClick("#more", (button) => {
       button.ariaExpanded = `${!find("#rare-actions").toggleAttribute("hidden")}`;
@@ -108,14 +110,4 @@ export class Actions {
   #dismiss() {
     this.#intent = this.#previewedPosition = null;
   }
-}
-
-/**
- * Scrolls a prompt that opened above the screen's edge to just below the pressed button, so that it
- * does not land under the finger.
- * @param {HTMLElement} button the button that opened the prompt
- */
-function scrollToPrompt(button) {
-  const { top } = find("#prompt").getBoundingClientRect();
-  if (top < 0) scrollBy(0, top - button.getBoundingClientRect().bottom);
 }

@@ -40,8 +40,10 @@ export function countdownText(game) {
   if (game.table.event && (summary.moves < 2 || isUntimedAndLate)) {
     return counting(gettext("Without a move, the game is forfeited in %(time)s."));
   }
-  const toComeMs = msUntilCalledOff(game);
-  if (toComeMs < game.timeToComeMs - MIN_ABSENCE_SHOWN_MS) {
+  // A paired opponent's absence may abort the game before the deadline does.
+  const awayMs = time.now() - (opponentAwaySince(game) || Infinity);
+  const toComeMs = game.timeToComeMs - awayMs;
+  if (summary.moves < 2 && awayMs > MIN_ABSENCE_SHOWN_MS && toComeMs < leftMs) {
     const text = gettext("If your opponent does not come, the game is aborted in %(time)s.");
     return counting(text, toComeMs);
   }
@@ -60,18 +62,6 @@ export function countdownText(game) {
 /** @param {LiveGame} game */
 function opponentAwaySince({ table, presence }) {
   return table.you && presence?.away_since[opponentOf(table.you)];
-}
-
-/**
- * Returns the time until a paired opponent's absence aborts the game, or Infinity if it will not.
- * @param {LiveGame} game
- * @returns {number}
- */
-function msUntilCalledOff(game) {
-  const { summary, timeToComeMs, time } = game;
-  const since = opponentAwaySince(game);
-  const moment = since && summary.moves < 2 ? since + timeToComeMs : Infinity;
-  return moment < (summary.deadline ?? 0) ? moment - time.now() : Infinity;
 }
 
 /**
