@@ -40,8 +40,7 @@ export class Attempt {
   restart() {
     this.cancelPending();
     this.#sandbox.showsCount = false;
-    this.#sandbox.playableBoard.moveInput.cancel();
-    this.#resumeAt(this.#start);
+    this.#sandbox.resumeAt(this.#start);
     this.#onProgress("trying");
   }
 
@@ -81,10 +80,7 @@ export class Attempt {
       const verdict = await postForJson("/learn/", answer);
       if (this.#pendingTurn === node) this.#applyVerdict(node, verdict);
     } catch (error) {
-      if (this.#pendingTurn !== node) return;
-      this.#resumeAt(node.parent);
-      explorer.refusal = refusalMessage(error);
-      this.#sandbox.draw();
+      if (this.#pendingTurn === node) this.#sandbox.resumeAt(node.parent, refusalMessage(error));
     }
   }
 
@@ -104,14 +100,7 @@ export class Attempt {
     const before = this.#wrongTurn?.parent;
     if (!before) return;
     this.cancelPending();
-    this.#sandbox.playableBoard.moveInput.cancel();
-    this.#resumeAt(before);
-  }
-
-  /** @param {TreeNode} node */
-  #resumeAt(node) {
-    this.#sandbox.explorer.isLocked = false;
-    this.#sandbox.explorer.show(node);
+    this.#sandbox.resumeAt(before);
   }
 
   /**

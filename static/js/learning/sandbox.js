@@ -33,6 +33,16 @@ export class Sandbox {
     for (const stop of findAll(".stop", root)) stop.hidden = tree.variant !== "no-territory";
   }
 
+  /**
+   * Unlocks the board at a position. After a refusal it keeps the realms that were chosen.
+   * @param {TreeNode} node
+   */
+  resumeAt(node, refusal = "") {
+    this.explorer.isLocked = false;
+    if (!refusal) this.playableBoard.moveInput.cancel();
+    this.explorer.show(node, refusal);
+  }
+
   draw() {
     const { explorer, playableBoard } = this;
     const { node } = explorer;

@@ -2,7 +2,7 @@ import { Sandbox } from "../learning/sandbox.js";
 import { postForJson, refusalMessage } from "../lib/http.js";
 import { sleep } from "../lib/sleep.js";
 import { pointName } from "../play/screen-reader.js";
-import { Annotations } from "../study/annotations.js";
+import { showAnnotations } from "../study/annotations.js";
 import { isTurn, nodesOf } from "../study/tree.js";
 
 /** @import { TreeNode } from "../study/tree.js" */
@@ -39,7 +39,7 @@ export class Attempt {
     [this.#lastRight] = nodesOf(puzzle.tree);
     this.#sandbox = new Sandbox(root, puzzle.tree, this.#lastRight);
     const { explorer, playableBoard } = this.#sandbox;
-    new Annotations(playableBoard.board).show(this.#lastRight.step.marks ?? []);
+    showAnnotations(playableBoard.board, this.#lastRight.step.marks);
     explorer.played.listen((node) => this.#check(node));
     explorer.picked.listen(() => this.retry());
     this.#sandbox.draw();
@@ -104,9 +104,7 @@ export class Attempt {
       this.#onChange(answer);
       return answer;
     } catch (error) {
-      this.#resume("trying");
-      this.#sandbox.explorer.refusal = refusalMessage(error);
-      this.#sandbox.draw();
+      this.#resume("trying", refusalMessage(error));
       return null;
     }
   }
@@ -142,12 +140,10 @@ export class Attempt {
   }
 
   /** @param {State} state */
-  #resume(state) {
-    const { explorer, playableBoard } = this.#sandbox;
+  #resume(state, refusal = "") {
     this.state = state;
-    this.isBusy = explorer.isLocked = false;
-    playableBoard.moveInput.cancel();
-    explorer.show(this.#lastRight);
+    this.isBusy = false;
+    this.#sandbox.resumeAt(this.#lastRight, refusal);
     this.#onChange();
   }
 }

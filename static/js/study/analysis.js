@@ -11,11 +11,6 @@ import { inTurn } from "./questions.js";
 /** @import { StudyBoard } from "./study-board.js" */
 /** @import { TreeNode } from "./tree.js" */
 
-/**
- * A row of the list.
- * @typedef {{text: string, line: TurnDetails[]}} Suggestion
- */
-
 /** @typedef {{node: TreeNode, refusal: string, isOver?: boolean}} Subject */
 
 /** By depth. A search cannot be called back, so a long one waits for the reader to linger. */
@@ -89,10 +84,8 @@ export class ComputerAnalysis {
       : gettext("Thinking…");
     const note = isOver ? gettext("The game is over here, so there is no move to suggest.") : "";
     showOrHideText(find("#prospects"), refusal ? note : advice ? prospectsText(advice) : waiting);
-    this.#sheet.classList.toggle(
-      "thinking",
-      Boolean(this.#subject && !refusal && !advice?.is_final),
-    );
+    const isThinking = this.#subject !== null && !refusal && !advice?.is_final;
+    this.#sheet.classList.toggle("thinking", isThinking);
     for (const [index, row] of this.#rows.entries())
       showOrHideText(row, suggestions[index]?.text ?? "");
     const { board } = this.#board;
@@ -103,7 +96,7 @@ export class ComputerAnalysis {
     return this.#subject ? this.#answers.get(this.#subject.node) : undefined;
   }
 
-  /** @returns {Suggestion[]} */
+  /** @returns {{text: string, line: TurnDetails[]}[]} the rows of the list */
   get #suggestions() {
     const advice = this.#advice;
     if (!advice) return [];

@@ -16,24 +16,13 @@ const SHAPE_PATHS = {
   cross: "M-.33-.33l.66.66M.33-.33l-.66.66",
 };
 
-/** Draws the marks and labels of a position over its dots. */
-export class Annotations {
-  #board;
-  #group = svg("g", { class: "annotations" });
-
-  /** @param {Board} board */
-  constructor(board) {
-    this.#board = board;
-    board.element.append(this.#group);
-  }
-
-  /** @param {StepMark[]} marks */
-  show(marks) {
-    this.#group.replaceChildren(...marks.map((mark) => this.#draw(mark)));
-  }
-
-  /** @param {StepMark} mark */
-  #draw(mark) {
+/**
+ * Draws a position's marks and labels over the dots that the board shows.
+ * @param {Board} board
+ * @param {StepMark[]} marks
+ */
+export function showAnnotations(board, marks = []) {
+  const shapes = marks.map((mark) => {
     const { x, y } = coordsOf(mark.point);
     const attributes = { transform: `translate(${x} ${y})`, "data-point": mark.point };
     if ("shape" in mark) {
@@ -42,11 +31,13 @@ export class Annotations {
       return svg("g", { class: `mark ${mark.shape}`, ...attributes }, ...strokes);
     }
     // A label covers its dot, and so takes the dot's colour.
-    const style = `mark label ${this.#board.dotAt(mark.point) ?? "free"}`;
+    const style = `mark label ${board.dotAt(mark.point) ?? "free"}`;
     const size = [0.66, 0.52][[...mark.label].length - 1] ?? 0.42;
     const text = svg("text", { "font-size": size, "paint-order": "stroke" }, mark.label);
     return svg("g", { class: style, ...attributes }, svg("circle", { r: 0.4 }), text);
-  }
+  });
+  board.element.querySelector(".annotations")?.remove();
+  board.element.append(svg("g", { class: "annotations" }, ...shapes));
 }
 
 /**

@@ -2,6 +2,7 @@ import { find, onClick, setText } from "../lib/dom.js";
 import { describeMark } from "./annotations.js";
 
 /** @import { StudyState } from "./state.js" */
+/** @import { TreeNode } from "./tree.js" */
 
 /** The comment beside the board. It is text to read until the reader asks to edit it. */
 export class Comments {
@@ -9,16 +10,14 @@ export class Comments {
   #text = find("#comment-text");
   #field = /** @type {HTMLTextAreaElement} */ (find("#comment"));
   #button = find("#edit-comment");
-  #treeHasComments = false;
+  #reading = find(".reading", this.#panel);
   #state;
-  #node;
-  /** @type {object | null} a token for the open editor, whose edits are undone together */
+  /** @type {{node: TreeNode} | null} stands for the open editor, whose edits are undone together */
   #editSession = null;
 
   /** @param {StudyState} state */
   constructor(state) {
     this.#state = state;
-    this.#node = state.node;
     this.#button.addEventListener("click", () => this.#open());
     this.#field.addEventListener("input", () => {
       state.comment(this.#field.value, this.#editSession ?? {});
@@ -36,20 +35,17 @@ export class Comments {
   /** Keeps room for the tree's longest comment, so that stepping does not move the controls below. */
   #reserveSpace() {
     const texts = this.#state.root.descendants().map(({ step }) => step.comment ?? "");
-    const longest = texts.reduce((one, other) =>
+    this.#reading.dataset.longest = texts.reduce((one, other) =>
       displayLength(other) > displayLength(one) ? other : one,
     );
-    this.#treeHasComments = longest !== "";
-    find(".reading", this.#panel).dataset.longest = longest;
   }
 
   #draw() {
     const { node } = this.#state;
     const { comment = "", marks = [] } = node.step;
-    if (this.#editSession && (node !== this.#node || comment !== this.#field.value))
+    if (this.#editSession && (node !== this.#editSession.node || comment !== this.#field.value))
       this.#endEditSession();
-    this.#node = node;
-    this.#panel.hidden = !this.#treeHasComments && !this.#editSession;
+    this.#panel.hidden = !this.#reading.dataset.longest && !this.#editSession;
     this.#panel.classList.toggle("editing", this.#editSession !== null);
     setText(this.#text, comment);
     setText(find("#marks-text"), marks.map(describeMark).join(" "));
@@ -58,7 +54,7 @@ export class Comments {
 
   /** Scrolls until the whole comment is in view, or as far as keeps the whole board there. */
   reveal() {
-    if (!this.#node.step.comment) return;
+    if (!this.#state.node.step.comment) return;
     const marginPx = 12;
     const overflowPx = this.#text.getBoundingClientRect().bottom + marginPx - innerHeight;
     const board = find(".board-frame");
@@ -68,8 +64,8 @@ export class Comments {
   }
 
   #open() {
-    this.#editSession ??= {};
-    this.#field.value = this.#node.step.comment ?? "";
+    this.#editSession ??= { node: this.#state.node };
+    this.#field.value = this.#state.node.step.comment ?? "";
     this.#draw();
     this.#fitField();
     this.#field.focus();

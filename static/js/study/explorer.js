@@ -78,8 +78,8 @@ export class Explorer {
   }
 
   /** @param {TreeNode} node */
-  show(node) {
-    this.refusal = "";
+  show(node, refusal = "") {
+    this.refusal = refusal;
     this.#moveTo(node);
   }
 

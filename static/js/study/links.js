@@ -26,15 +26,18 @@ export function bindLinks(state, data) {
   let timer = 0;
   copyOnClick(find("#copy"), find("#link"));
   state.watch(() => {
-    const { path, line, storedRoot } = state;
-    const query = queryOf(state, data);
+    const { node, path, line, storedRoot } = state;
+    const storedLine = storedRoot.matchLine(line);
+    const storedNode = storedLine[path.length - 1];
+    const ownMarks = marksOf(node) !== marksOf(storedNode) && `marks=${marksOf(node)}`;
+    const query = searchOf([data.query, ...positionParts(state, data), ownMarks]);
     const boardUrl = location.pathname + searchOf([data.query]);
     // The address stays a study's own, for as long as the page shows what that opens.
-    const isDefault = storedNode(state) === storedRoot.line().at(-1) && !hasOwnMarks(state);
+    const isDefault = storedNode === storedRoot.line().at(-1) && !ownMarks;
     const url = isDefault ? boardUrl : location.pathname + query;
     updateShareLinks(location.pathname.length + query.length <= MAX_URL_CHARS ? query : null);
     // An address ends at the position, so it would lose new moves that come after it.
-    const hasLaterMoves = line.length > Math.max(path.length, storedRoot.matchLine(line).length);
+    const hasLaterMoves = line.length > Math.max(path.length, storedLine.length);
     const next = hasLaterMoves ? url + RESUME_HASH : url;
     updateNextUrls(next.length <= MAX_NEXT_CHARS ? next : boardUrl + RESUME_HASH);
     // Safari allows only a few changes of address a second.
@@ -46,37 +49,18 @@ export function bindLinks(state, data) {
 }
 
 /**
- * Returns the shown position's query string, as kropki/position_links.py reads it. A link
- * cannot count along a main line that can be saved over.
+ * Returns the query's parts that name the shown position, as kropki/position_links.py reads them.
+ * A link cannot count along a main line that can be saved over.
  * @param {StudyState} state
  * @param {BoardData} data
  */
-function queryOf(state, { query, can_change }) {
-  const { path } = state;
-  const mainLine = can_change ? path.slice(0, 1) : state.storedRoot.line();
+function positionParts({ path, storedRoot }, { can_change }) {
+  const mainLine = can_change ? path.slice(0, 1) : storedRoot.line();
   const firstOther = path.findIndex((node, index) => node.text !== mainLine[index]?.text);
   const shared = firstOther < 0 ? path.length : firstOther;
   const line = path.slice(shared).map((node) => node.text);
   const isEnd = !can_change && !line.length && shared === mainLine.length;
-  return searchOf([
-    query,
-    !isEnd && `move=${shared - 1}`,
-    line.length > 0 && `line=${line.join(",")}`,
-    hasOwnMarks(state) && `marks=${marksOf(state.node)}`,
-  ]);
-}
-
-/**
- * Returns the shown position's node in the server's tree, if that has one.
- * @param {StudyState} state
- */
-function storedNode({ storedRoot, path }) {
-  return storedRoot.matchLine(path)[path.length - 1];
-}
-
-/** @param {StudyState} state */
-function hasOwnMarks(state) {
-  return marksOf(state.node) !== marksOf(storedNode(state));
+  return [!isEnd && `move=${shared - 1}`, line.length > 0 && `line=${line.join(",")}`];
 }
 
 /**

@@ -4,61 +4,45 @@ import { Graph } from "./graph.js";
 
 /** @import { StudyState } from "./state.js" */
 
-/** Plots the expected lead and the win chance along the game, and flags its mistakes. */
-export class ReviewGraph extends Graph {
-  #state;
-  #findings;
-
-  /**
-   * @param {StudyState} state
-   * @param {ReviewReport} findings
-   */
-  constructor(state, findings) {
-    super(find("#review-graph"), (node) => state.selectForMove(node));
-    this.#state = state;
-    this.#findings = findings;
-    state.watch(() => {
-      if (this.line !== state.gameLine) this.#rebuild();
-      this.#showCurrent();
-    });
-  }
+/**
+ * Plots the expected lead and the win chance along the game, and flags its mistakes.
+ * @param {StudyState} state
+ * @param {ReviewReport} findings
+ */
+export function bindReviewGraph(state, { estimates, mistakes }) {
+  const graph = new Graph(find("#review-graph"), (node) => state.selectForMove(node));
 
   /**
    * A step that is no turn has no estimate of its own, and gets the one before it.
    * @param {number} index in the game's line
    */
-  #estimateAt(index) {
-    const { estimates } = this.#findings;
-    return estimates.findLast(({ step }) => step <= index) ?? estimates[0];
-  }
-
-  #rebuild() {
-    this.line = this.#state.gameLine;
-    const estimates = this.line.map((_node, index) => this.#estimateAt(index));
-    const leads = estimates.map((each) => each?.lead ?? 0);
-    const chances = estimates.map((each) => 2 * (each?.win_chance ?? 0.5) - 1);
-    this.plotUnbounded(".expected-lead", leads);
-    this.plot(".win-chance", chances);
-    const flags = this.#findings.mistakes.flatMap((mistake) => this.#flag(mistake) ?? []);
-    find(".flags", this.root).replaceChildren(...flags);
-  }
-
-  /** Moves the cursor to where the shown line leaves the game. Off the game there are no figures. */
-  #showCurrent() {
-    const { path } = this.#state;
-    const index = path.findLastIndex((node, depth) => this.line[depth] === node);
-    const shown = index === path.length - 1 ? this.#estimateAt(index) : undefined;
-    setText(find(".expected-lead b", this.root), shown ? formatLeader(shown.lead) : "");
-    setText(find(".win-chance b", this.root), shown ? formatFavourite(shown.win_chance) : "");
-    this.moveCursor(index);
-  }
+  const estimateAt = (index) => estimates.findLast(({ step }) => step <= index) ?? estimates[0];
 
   /** @param {Mistake} mistake */
-  #flag({ move, colour }) {
-    const node = this.#state.gameTurn(move);
-    if (!node) return null;
+  function flagOf({ move, colour }) {
+    const node = state.gameTurn(move);
+    if (!node) return [];
     const flag = html("b", { className: `mistake ${colour}` }, "?");
-    flag.style.left = `${(100 * this.line.indexOf(node)) / (this.line.length - 1)}%`;
+    flag.style.left = `${(100 * graph.line.indexOf(node)) / (graph.line.length - 1)}%`;
     return flag;
   }
+
+  function rebuild() {
+    graph.line = state.gameLine;
+    const leads = graph.line.map((_, index) => estimateAt(index)?.lead ?? 0);
+    const chances = graph.line.map((_, index) => 2 * (estimateAt(index)?.win_chance ?? 0.5) - 1);
+    graph.plotUnbounded(".expected-lead", leads);
+    graph.plot(".win-chance", chances);
+    find(".flags", graph.root).replaceChildren(...mistakes.flatMap(flagOf));
+  }
+
+  state.watch(() => {
+    if (graph.line !== state.gameLine) rebuild();
+    // The cursor is where the shown line leaves the game. Off the game there are no figures.
+    const index = state.path.findLastIndex((node, depth) => graph.line[depth] === node);
+    const shown = index === state.path.length - 1 ? estimateAt(index) : undefined;
+    setText(find(".expected-lead b", graph.root), shown ? formatLeader(shown.lead) : "");
+    setText(find(".win-chance b", graph.root), shown ? formatFavourite(shown.win_chance) : "");
+    graph.moveCursor(index);
+  });
 }

@@ -2,7 +2,7 @@ import { find, html, onClick, setText, showOrHideText } from "../lib/dom.js";
 import { NoResponse, postForJson, refusalMessage } from "../lib/http.js";
 import { sleep } from "../lib/sleep.js";
 import { formatChance } from "./estimates.js";
-import { ReviewGraph } from "./review-graph.js";
+import { bindReviewGraph } from "./review-graph.js";
 import { mistakeTitle, TryAgain } from "./try-again.js";
 
 /** @import { StudyState } from "./state.js" */
@@ -28,7 +28,7 @@ export function bindReview(sheet, state, board) {
       const hadFocus = sheet.contains(document.activeElement);
       const tryAgain = new TryAgain(dataset.tryAddress ?? "", state, findings.mistakes);
       dataset.state = "finished";
-      new ReviewGraph(state, findings);
+      bindReviewGraph(state, findings);
       listMistakes(findings.mistakes, state, tryAgain);
       board.overlays.push(tryAgain);
       board.redraw();

@@ -2,11 +2,12 @@ import { find, findAll, html, onClick, showOrHideText } from "../lib/dom.js";
 import { NoResponse, post, postForJson, refusalMessage } from "../lib/http.js";
 import { removeBackup, showBackups } from "./backups.js";
 import { RESUME_HASH } from "./links.js";
-import { stepsOf, textOf } from "./tree.js";
+import { stepsOf } from "./tree.js";
 import { warnBeforeUnload } from "./unload-warning.js";
 
 /** @import { StudyState } from "./state.js" */
 /** @import { StudyStorage, UnsavedWork } from "./storage.js" */
+/** @import { TreeNode } from "./tree.js" */
 
 /**
  * @typedef {{tree: TreeJson, title: string, id?: string, revision: number}} Submission
@@ -35,7 +36,6 @@ export class StudySaver {
   #downloadedSteps = "";
   #timer = 0;
   #fitsInStorage = true;
-  #isSaving = false;
   #isLeaving = false;
   /** @type {{submission: Submission, isNew: boolean} | null} */
   #unanswered = null;
@@ -51,7 +51,7 @@ export class StudySaver {
     const storedSteps = stepsOf(state.storedRoot.descendants());
     this.#state = state;
     this.#storage = storage;
-    this.#playedLine = mainLineOf(storedSteps);
+    this.#playedLine = mainLineOf(state.storedRoot);
     this.#revision = Number(this.#form.dataset.revision ?? 0);
     const title = this.#titleField.defaultValue;
     this.#stored = { steps: JSON.stringify(storedSteps), title, revision: this.#revision };
@@ -95,7 +95,7 @@ export class StudySaver {
 
   #draft() {
     const tree = { ...this.#state.tree, steps: stepsOf(this.#state.root.descendants()) };
-    if (mainLineOf(tree.steps) === this.#playedLine) return tree;
+    if (mainLineOf(this.#state.root) === this.#playedLine) return tree;
     const { RE: _, ...facts } = tree.facts;
     return { ...tree, facts };
   }
@@ -127,10 +127,13 @@ export class StudySaver {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#update(), DEBOUNCE_MS);
     });
-    this.#form.addEventListener("submit", (event) => {
+    this.#form.addEventListener("submit", async (event) => {
       event.preventDefault();
+      if (this.#form.hasAttribute("aria-busy") || this.#isLeaving) return;
       const isNew = event.submitter?.id === "save-copy" || !this.#form.dataset.study;
-      if (!this.#isSaving && !this.#isLeaving) this.#saveOnce(isNew);
+      this.#form.setAttribute("aria-busy", "true");
+      await this.#runAndReport(() => this.#save(isNew));
+      this.#form.removeAttribute("aria-busy");
     });
     this.#titleField.addEventListener("input", () => this.#update());
     onClick("#download", (button) => {
@@ -187,15 +190,6 @@ export class StudySaver {
   }
 
   /** @param {boolean} isNew whether to make a new study, and not to overwrite the page's */
-  async #saveOnce(isNew) {
-    this.#isSaving = true;
-    this.#form.setAttribute("aria-busy", "true");
-    await this.#runAndReport(() => this.#save(isNew));
-    this.#form.removeAttribute("aria-busy");
-    this.#isSaving = false;
-  }
-
-  /** @param {boolean} isNew */
   async #save(isNew) {
     // A save whose answer was lost may have been made. Its answer says what this one must follow.
     if (this.#unanswered?.isNew === isNew) await this.#send(this.#unanswered.submission, isNew);
@@ -291,15 +285,11 @@ function lackOfRoom({ inTab, inBackup }) {
 
 /**
  * Returns the main line's moves and set-ups as text.
- * @param {StepJson[]} steps in the order of `descendants`, where that line comes first
+ * @param {TreeNode} root
  */
-function mainLineOf(steps) {
-  const end = steps.findIndex(({ parent }, index) => parent !== index - 1);
-  const line = end < 0 ? steps : steps.slice(0, end);
-  return line
-    .filter(({ kind }) => kind)
-    .map(textOf)
-    .join();
+function mainLineOf(root) {
+  const changes = root.line().filter(({ step }) => step.kind);
+  return changes.map(({ text }) => text).join();
 }
 
 /**

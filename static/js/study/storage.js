@@ -32,7 +32,10 @@ export class StudyStorage {
     this.#user = user;
     this.#isGuest = isGuest;
     const work = this.loadWork();
-    this.#inherited = work ? this.otherBackups().find((each) => isSame(each, work)) : undefined;
+    if (!work) return;
+    const steps = JSON.stringify(work.steps);
+    const sameTitle = this.otherBackups().filter(({ title }) => title === work.title);
+    this.#inherited = sameTitle.find((backup) => JSON.stringify(backup.steps) === steps);
   }
 
   /** @param {string} board */
@@ -116,14 +119,6 @@ export class StudyStorage {
 
 function newBackupKey() {
   return `${BACKUP_PREFIX}:${randomId(2)}`;
-}
-
-/**
- * @param {UnsavedWork} one
- * @param {UnsavedWork} other
- */
-function isSame(one, other) {
-  return one.title === other.title && JSON.stringify(one.steps) === JSON.stringify(other.steps);
 }
 
 /**

@@ -2,7 +2,7 @@ import { find, isChecked, onClick, setContent } from "../lib/dom.js";
 import { PlayableBoard } from "../play/playable-board.js";
 import { countTable, ringMarks } from "../play/score-table.js";
 import { describeTurn } from "../play/screen-reader.js";
-import { Annotations, describeSetUp } from "./annotations.js";
+import { describeSetUp, showAnnotations } from "./annotations.js";
 import { isTurn } from "./tree.js";
 
 /** @import { Mark } from "../board/shapes.js" */
@@ -22,11 +22,10 @@ export class StudyBoard extends PlayableBoard {
     super(find(".table"), state.tree, state, () => this.redraw());
     this.#state = state;
     this.#announced = state.node;
-    const annotations = new Annotations(this.board);
     onClick("#show-pools, #show-numbers", () => this.redraw());
     state.watch(() => {
       this.redraw();
-      annotations.show(state.node.step.marks ?? []);
+      showAnnotations(this.board, state.node.step.marks);
       this.#announceStep();
     });
   }

@@ -61,8 +61,8 @@ export class Toolbar {
 
   #draw() {
     const { tool, node, undoStack } = this.#state;
-    find("#undo").setAttribute("aria-disabled", `${!undoStack.canUndo}`);
-    find("#redo").setAttribute("aria-disabled", `${!undoStack.canRedo}`);
+    find("#undo").setAttribute("aria-disabled", `${!undoStack.can("undo")}`);
+    find("#redo").setAttribute("aria-disabled", `${!undoStack.can("redo")}`);
     for (const button of findAll("[data-tool], [data-to-move]")) {
       const isChosen = button.dataset.tool === tool || button.dataset.toMove === node.step.to_move;
       button.setAttribute("aria-pressed", `${isChosen}`);

@@ -30,6 +30,8 @@ export class TryAgain {
   #address;
   #state;
   #mistakes;
+  #retry = { label: gettext("Try again"), action: () => this.#goBack(false) };
+  #reveal = { label: gettext("Show the answer"), action: () => this.#goBack(true) };
 
   /**
    * @param {string} address where an attempt is graded
@@ -57,12 +59,9 @@ export class TryAgain {
     const { exercise, task, node } = this.#state;
     if (task) {
       const { step } = task.node;
-      return [
-        ...(step.kind === "move"
-          ? [{ point: step.dot, style: "suggestion lesser", text: "?" }]
-          : []),
-        ...(task.showsAnswer ? lineMarks(task.mistake.line) : []),
-      ];
+      const answer = task.showsAnswer ? lineMarks(task.mistake.line) : [];
+      if (step.kind !== "move") return answer;
+      return [{ point: step.dot, style: "suggestion lesser", text: "?" }, ...answer];
     }
     const better = this.#mistakes.find(({ move }) => this.#state.gameTurn(move) === node)?.better;
     if (exercise || !better || better === "stop") return [];
@@ -96,15 +95,11 @@ export class TryAgain {
   }
 
   /** @param {Exercise} exercise */
-  #mistakePrompt(exercise) {
-    const { mistake } = exercise;
+  #mistakePrompt({ mistake }) {
     const [best = "", played = ""] = mistake.win_chances.map(formatChance);
     const text = gettext("Win chance: %(played)s, against %(best)s with the better move.");
-    return promptOf(
-      mistakeTitle(mistake),
-      [formatText(text, { best, played })],
-      [...(mistake.better ? [this.#retry(exercise)] : []), this.#reveal(exercise)],
-    );
+    const choices = mistake.better ? [this.#retry, this.#reveal] : [this.#reveal];
+    return promptOf(mistakeTitle(mistake), [formatText(text, { best, played })], choices);
   }
 
   /** @param {Exercise} exercise */
@@ -120,7 +115,7 @@ export class TryAgain {
         : gettext("Play it on the board, in place of STOP.");
     const stop = { label: "STOP", action: () => this.#state.stop(colour) };
     const stops = this.#state.variant === "no-territory" ? [stop] : [];
-    return promptOf(title, [hint], [this.#reveal(exercise), ...stops]);
+    return promptOf(title, [hint], [this.#reveal, ...stops]);
   }
 
   /**
@@ -128,7 +123,7 @@ export class TryAgain {
    * @param {Attempt} attempt
    */
   #gradePrompt(exercise, { grade, refusal }) {
-    const again = [this.#retry(exercise), this.#reveal(exercise)];
+    const again = [this.#retry, this.#reveal];
     if (refusal) return promptOf(gettext("The move could not be judged"), [refusal], again);
     if (!grade) return promptOf(gettext("Thinking…"), [], []);
     const titles = {
@@ -139,7 +134,7 @@ export class TryAgain {
       played: gettext("That is the move of the game."),
     };
     const isSolved = grade.verdict === "best" || grade.verdict === "good";
-    const choices = isSolved ? [this.#next(exercise), this.#reveal(exercise)] : again;
+    const choices = isSolved ? [this.#next(exercise), this.#reveal] : again;
     return { ...promptOf(titles[grade.verdict], [], choices), details: [gradeTable(grade)] };
   }
 
@@ -158,16 +153,6 @@ export class TryAgain {
   }
 
   /** @param {Exercise} exercise */
-  #retry(exercise) {
-    return { label: gettext("Try again"), action: () => this.#goBack(exercise, false) };
-  }
-
-  /** @param {Exercise} exercise */
-  #reveal(exercise) {
-    return { label: gettext("Show the answer"), action: () => this.#goBack(exercise, true) };
-  }
-
-  /** @param {Exercise} exercise */
   #next({ mistake, node }) {
     const state = this.#state;
     const next = this.#mistakes.find(({ move }) => move > mistake.move && state.gameTurn(move));
@@ -176,11 +161,10 @@ export class TryAgain {
       : { label: gettext("Done"), action: () => state.selectForMove(node, null) };
   }
 
-  /**
-   * @param {Exercise} exercise
-   * @param {boolean} showsAnswer
-   */
-  #goBack(exercise, showsAnswer) {
+  /** @param {boolean} showsAnswer */
+  #goBack(showsAnswer) {
+    const { exercise } = this.#state;
+    if (!exercise) return;
     this.#state.selectForMove(exercise.before, { ...exercise, showsAnswer, attempt: undefined });
   }
 }

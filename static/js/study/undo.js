@@ -12,17 +12,12 @@
 
 /** Undoes and redoes edits of a tree. An edit holds only the nodes that it changed. */
 export class UndoStack {
-  /** @type {Edit[]} */
-  #done = [];
-  /** @type {Edit[]} */
-  #undone = [];
+  /** @type {{undo: Edit[], redo: Edit[]}} */
+  #edits = { undo: [], redo: [] };
 
-  get canUndo() {
-    return this.#done.length > 0;
-  }
-
-  get canRedo() {
-    return this.#undone.length > 0;
+  /** @param {"undo" | "redo"} direction */
+  can(direction) {
+    return this.#edits[direction].length > 0;
   }
 
   /**
@@ -36,9 +31,9 @@ export class UndoStack {
     const shown = change();
     const states = path.filter(isOutdated);
     if (!states.length) return { shown, isChanged: false };
-    if (!group || this.#done.at(-1)?.group !== group)
-      this.#done.push({ states, from: node, to: shown, group });
-    this.#undone = [];
+    if (!group || this.#edits.undo.at(-1)?.group !== group)
+      this.#edits.undo.push({ states, from: node, to: shown, group });
+    this.#edits.redo = [];
     return { shown, isChanged: true };
   }
 
@@ -47,11 +42,11 @@ export class UndoStack {
    * @param {"undo" | "redo"} direction
    */
   apply(direction) {
-    const edit = (direction === "undo" ? this.#done : this.#undone).pop();
+    const edit = this.#edits[direction].pop();
     if (!edit) return undefined;
     const states = edit.states.map(({ node }) => stateOf(node));
     const inverse = { ...edit, states, from: edit.to, to: edit.from };
-    (direction === "undo" ? this.#undone : this.#done).push(inverse);
+    this.#edits[direction === "undo" ? "redo" : "undo"].push(inverse);
     for (const { node, step, children } of edit.states) Object.assign(node, { step, children });
     return edit.from;
   }
