@@ -16,12 +16,12 @@ class Lesson(NamedTuple):
     title: StrOrPromise
     task: StrOrPromise
     moral: StrOrPromise
-    variant: Variant
     diagram: str
     """x is Blue and o is Red."""
     solution: tuple[str, ...]
     """What "Show me" plays: one right line, as a link to a position writes it."""
     check: Callable[[lesson_checks.Attempt], lesson_checks.Verdict]
+    variant: Variant = Variant.OLD_STANDARD
     prelude: tuple[str, ...] = ()
     """Played before the lesson begins, to make its realms."""
     hint: StrOrPromise = ""
@@ -35,7 +35,6 @@ LESSONS = (
         _("Dots"),
         _("You play Blue. Place a dot anywhere that two lines cross."),
         _("That is a move. The players take turns, and a dot stays where it is put."),
-        Variant.OLD_STANDARD,
         """
         . . . . . . .
         . . . . . . .
@@ -52,7 +51,6 @@ LESSONS = (
         _("Your first capture"),
         _("Your dots join up, down, sideways and diagonally. Close the ring round the red dot."),
         _("A closed ring is a realm. Each enemy dot inside scores one. The higher score wins."),
-        Variant.OLD_STANDARD,
         """
         . . . . . . .
         . . . x . . .
@@ -69,7 +67,6 @@ LESSONS = (
         _("Several at once"),
         _("A ring may be of any size, and one dot may close two. Take all three red dots."),
         _("Look for the points that two of your chains share."),
-        Variant.OLD_STANDARD,
         """
         . . . . . . .
         . x x . x . .
@@ -86,7 +83,6 @@ LESSONS = (
         _("The edge"),
         _("Red needs one more dot to surround yours. Lead your chain to the edge."),
         _("Nothing can go round the edge. Dots joined to it by rows and columns are safe."),
-        Variant.OLD_STANDARD,
         """
         . . . . . . .
         . . o x o . .
@@ -103,7 +99,6 @@ LESSONS = (
         _("Taking it back"),
         _("Red has captured one of your dots. Surround the whole realm."),
         _("You score Red's four dots, and your own dot no longer counts for Red."),
-        Variant.OLD_STANDARD,
         """
         . . . x . . .
         . . x o x . .
@@ -121,7 +116,6 @@ LESSONS = (
         _("Pools"),
         _("A ring with no enemy dot in it stays open, and is called a pool. Complete yours."),
         _("Red stepped in, and was caught at once. Keep out of your opponent's pools."),
-        Variant.OLD_STANDARD,
         """
         . . . . . . .
         . . x x . . o
@@ -138,7 +132,6 @@ LESSONS = (
         _("Choosing a realm"),
         _("On territory rules nothing closes by itself. Pick the red dot, then fill the gap."),
         _("Picking an enemy dot gives the tightest ring. Unpicked, it stays in your pool."),
-        Variant.TERRITORY,
         """
         . . . . . . .
         . . x x . . .
@@ -149,6 +142,7 @@ LESSONS = (
         """,
         ("Bdd.cbdbecddcdbccb",),
         partial(lesson_checks.capture, dots=1),
+        variant=Variant.TERRITORY,
         hint=_("Pick the red dot before you place yours."),
     ),
     Lesson(
@@ -159,7 +153,6 @@ LESSONS = (
             " back to the first. Then place your dot in the gap."
         ),
         _("A drawn ring may be wider than the tightest one, and one move may close several."),
-        Variant.TERRITORY,
         """
         . . . . . . .
         . . . x . . .
@@ -170,6 +163,7 @@ LESSONS = (
         """,
         ("Bed.dbeceddecdccdb",),
         lesson_checks.capture_by_drawing,
+        variant=Variant.TERRITORY,
         hint=_("This time draw the ring yourself, beginning at a blue dot."),
     ),
     Lesson(
@@ -180,7 +174,6 @@ LESSONS = (
             "Two free points in a pool are worth one dot, because whoever runs out of other moves"
             " must play there. When nothing is left to fight for, propose a count."
         ),
-        Variant.TERRITORY,
         """
         . x x x . . .
         x . . . x o .
@@ -191,6 +184,7 @@ LESSONS = (
         """,
         ("Bec",),
         lesson_checks.make_pool,
+        variant=Variant.TERRITORY,
         shows_count=True,
     ),
     Lesson(
@@ -201,7 +195,6 @@ LESSONS = (
             " be cut off from the edge. Join your realm to the edge, then press STOP."
         ),
         _("You lost nothing. Red now has four minutes for last tries, and then the score decides."),
-        Variant.NO_TERRITORY,
         """
         . . . . . . .
         . . x x x . .
@@ -212,6 +205,7 @@ LESSONS = (
         """,
         ("Bda", "Wgf", "Bstop"),
         lesson_checks.stop_without_loss,
+        variant=Variant.NO_TERRITORY,
         prelude=("Bdd", "Wde"),
         hint=_("Before STOP, rows and columns must join each of your dots to the edge."),
     ),

@@ -36,9 +36,6 @@ class Puzzle(Rated):
 
     objects = PuzzleQuerySet.as_manager()
 
-    def __str__(self) -> str:
-        return self.id
-
     def get_absolute_url(self) -> str:
         return reverse("puzzles:puzzle", args=[self.id])
 
@@ -80,9 +77,6 @@ class Solver(Rated):
     """Days in a row with a solved puzzle, up to `solved_on`."""
     solved_on = models.DateField(null=True)
 
-    def __str__(self) -> str:
-        return str(self.user or f"Visitor {self.pk}")
-
     @property
     def day_streak(self) -> int:
         """It stands until a whole day has passed with no puzzle, in the reader's time zone."""
@@ -108,6 +102,3 @@ class FirstTry(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_first_try", fields=["solver", "puzzle"])]
-
-    def __str__(self) -> str:
-        return f"{self.solver} at {self.puzzle_id}"

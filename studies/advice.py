@@ -5,20 +5,23 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from pydantic import Field
+
 from games.computer import fair_play
 from games.models import Game
 from kropki.computer.reviewing import MAX_LINE_LENGTH, Estimate
 from kropki.computer.thought import LEVELS, Candidate
 from kropki.errors import GameOver
 from kropki.notation import write_point
-from kropki.position import Position
 from kropki.sentences import Sentence, gettext_noop
 from kropki.serial import turn_json
-from kropki.tree import Tree
 from runtime import process_pool
 from runtime.computer import jobs, pool
 from runtime.computer.availability import check_has_computer
 from runtime.errors import Refusal
+from runtime.json_input import Id
+from studies.drafts import PositionRequest
+from studies.replaying import replayed
 from studies.wire import Advice, Prospects, SuggestedMove
 
 T = TypeVar("T")
@@ -29,35 +32,32 @@ MAX_DEPTH = len(SECONDS_BY_DEPTH) - 1
 RESULT_TIMEOUT_SECONDS = 20
 
 
-def analyse(
-    client: str,
-    tree: Tree,
-    position: Position,
-    *,
-    depth: int,
-    user_id: int | None,
-    source: Game | None,
-) -> Advice:
-    """Returns the best moves in `position`, which follows the tree's last step, and its prospects.
+class AdviceRequest(PositionRequest):
+    game: Id | None = None
+    """The finished game that the board shows, whose own positions stay open to advice."""
+    depth: int = Field(MAX_DEPTH, ge=0, le=MAX_DEPTH)
 
-    `source` is the game that the board was showing. Raises `Refusal` if fair play forbids advice.
-    """
+
+def analyse(client: str, user_id: int | None, request: AdviceRequest) -> Advice:
+    """Returns a position's best moves and prospects. Raises `Refusal` if fair play forbids it."""
+    tree, position = replayed(request.tree)
     if position.result:
         raise Refusal.from_illegal_move(GameOver())
     fair_play.check_not_seated(user_id)
+    source = Game.objects.filter(pk=request.game).first() if request.game else None
     fair_play.check_position(user_id, position.board, source)
     # A record may play on past its instant win.
     if not (limited := replace(position, options=tree.options)).result:
         position = limited
     recent = tree.recent_dots(len(tree.steps) - 1)
     job = partial(jobs.think, position, recent, LEVELS[-1], komi=tree.komi)
-    thought = run_in_pool(client, job, SECONDS_BY_DEPTH[depth])
+    thought = run_in_pool(client, job, SECONDS_BY_DEPTH[request.depth])
     return {
         "moves": [_candidate_json(candidate) for candidate in thought.candidates],
         "stops": thought.stops,
         "blue": prospects(*Estimate.of(thought, position.to_move)),
         "ownership": [round(share, 2) for share in thought.ownership],
-        "is_final": depth == MAX_DEPTH,
+        "is_final": request.depth == MAX_DEPTH,
     }
 
 

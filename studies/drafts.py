@@ -143,6 +143,11 @@ class Draft(StrictModel):
         return tree, positions[-1]
 
 
+class PositionRequest(StrictModel):
+    tree: Draft
+    """The request is about the position after this tree's last step."""
+
+
 class StudyHeading(StrictModel):
     title: str = Field("", max_length=1000)
     id: Id | None = None

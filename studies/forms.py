@@ -29,28 +29,22 @@ class EmptyBoardForm(forms.Form):
     )
     set_up_marks = forms.CharField(required=False, max_length=MAX_SET_UP_LENGTH)
 
+    tree: Tree
+    query: str
+    """What names this board in an address. Only a valid form has these two."""
+
     def clean(self) -> None:
+        if self.errors:
+            return
+        data = self.cleaned_data
+        width, height = data["size"] or (20, 20)
         try:
-            if not self.errors:
-                self.tree()
+            options = Options(data["variant"] or Variant.TERRITORY, width, height)
+            set_up = ByColour(*map(read_points, (data["set_up"] or ".").split(".")))
+            self.tree = Tree.starting(options, set_up, options.first_to_move)
+            marks = read_marks(self.tree.opening.board.grid, data["set_up_marks"])
         except IllegalMove as error:
             raise forms.ValidationError(error.sentence.render(gettext)) from None
-
-    def tree(self) -> Tree:
-        options = self._options()
-        set_up = ByColour(*map(read_points, (self.cleaned_data["set_up"] or ".").split(".")))
-        tree = Tree.starting(options, set_up, options.first_to_move)
-        marks = read_marks(tree.opening.board.grid, self.cleaned_data["set_up_marks"])
-        tree.amend(ROOT, marks=marks)
-        return tree
-
-    def query(self) -> str:
-        """What names this board in an address."""
-        options = self._options()
-        fields = {"variant": options.variant, "size": f"{options.width}x{options.height}"}
-        fields |= {name: self.cleaned_data[name] for name in ("set_up", "set_up_marks")}
-        return urlencode({name: value for name, value in fields.items() if value})
-
-    def _options(self) -> Options:
-        width, height = self.cleaned_data["size"] or (20, 20)
-        return Options(self.cleaned_data["variant"] or Variant.TERRITORY, width, height)
+        self.tree.amend(ROOT, marks=marks)
+        fields = data | {"variant": options.variant, "size": f"{width}x{height}"}
+        self.query = urlencode({name: value for name, value in fields.items() if value})

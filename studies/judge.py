@@ -8,16 +8,13 @@ from kropki.position import Position, SetUpChange, Turn
 from kropki.serial import count_json, hints_json
 from kropki.tree_json import step_json
 from kropki.variants.count import count
-from runtime.json_input import StrictModel
-from studies.drafts import Draft, DraftSetUp
+from studies.drafts import DraftSetUp, PositionRequest
 from studies.leads import lead_at
 from studies.replaying import replayed
 from studies.wire import Ruling
 
 
-class JudgeRequest(StrictModel):
-    tree: Draft
-    """The request is about the position after this tree's last step."""
+class JudgeRequest(PositionRequest):
     choice: Choice | None = None
     stop: Colour | None = None
     set_up: DraftSetUp | None = None

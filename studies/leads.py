@@ -1,15 +1,14 @@
-"""The figures of the study board's "Lead" graph."""
+"""The figures of the study board's "Lead" graph. A child process imports this, without models."""
 
 import time
 
 from kropki.position import Position
 from kropki.scoring import totals_at
-from runtime.json_input import Count, StrictModel
-from studies.drafts import Draft
+from runtime.json_input import Count
+from studies.drafts import PositionRequest
 
 
-class LeadsRequest(StrictModel):
-    tree: Draft
+class LeadsRequest(PositionRequest):
     start: Count = 0
     """How many positions of the main line to leave out, because the page has their leads."""
 

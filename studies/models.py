@@ -37,9 +37,6 @@ class Study(CreatedOnce):
 
     objects = StudyQuerySet.as_manager()
 
-    def __str__(self) -> str:
-        return self.title
-
     def get_absolute_url(self) -> str:
         return reverse("studies:study", args=[self.id])
 
@@ -60,6 +57,3 @@ class Review(models.Model):
     mistakes = models.JSONField(default=list)
     # The task that is to do the next part. None once the review is finished.
     task_id = models.UUIDField(null=True)
-
-    def __str__(self) -> str:
-        return self.game_id

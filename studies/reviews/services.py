@@ -7,7 +7,6 @@ from games.computer import fair_play
 from games.history.trees import tree_of
 from games.models import Game
 from kropki import Colour
-from kropki.tree import Tree
 from runtime import page_slots, task_queue
 from runtime.computer.availability import check_has_computer
 from runtime.task_queue import Pending
@@ -47,12 +46,19 @@ def poll(game: Game, user_id: int | None, address: str) -> ReviewReport:
         check_has_computer()
         page_slots.sleep(POLL_SECONDS)
         review = stored.first() or review
+    total = review.positions + len(Colour) * EXAMINED_FOR_EACH_SIDE * _SCANS_IN_AN_EXAMINATION
     if review.task_id:
-        return _progress(review)
+        return _progress(review, total)
     tree = tree_of(game)
     # A stored review may be older than the game that it would now help.
     fair_play.check_record(user_id, game, tree)
-    return _findings(review, tree)
+    estimates = [
+        ReviewEstimate(step=stage.depth, lead=round(lead, 1), win_chance=win_chance)
+        for stage, (lead, win_chance, _) in zip(stages_of(tree), review.estimates, strict=False)
+    ]
+    return ReviewReport(
+        done=total, total=total, is_delayed=False, mistakes=review.mistakes, estimates=estimates
+    )
 
 
 @transaction.atomic
@@ -65,15 +71,13 @@ def _start(game: Game, positions: int) -> Review:
     return review
 
 
-def _progress(review: Review) -> ReviewReport:
+def _progress(review: Review, total: int) -> ReviewReport:
     pending = review.task_id and task_queue.pending_state(review.task_id)
     if pending is None:
         _resume(review)
     done = len(review.estimates) + review.examined * _SCANS_IN_AN_EXAMINATION
     is_delayed = pending is Pending.RETRYING
-    return ReviewReport(
-        done=done, total=_total(review), is_delayed=is_delayed, mistakes=[], estimates=[]
-    )
+    return ReviewReport(done=done, total=total, is_delayed=is_delayed, mistakes=[], estimates=[])
 
 
 @transaction.atomic
@@ -82,21 +86,3 @@ def _resume(review: Review) -> None:
     abandoned = Review.objects.filter(game=review.game_id, task_id=review.task_id)
     if abandoned.select_for_update().first():
         abandoned.update(task_id=tasks.run_part.enqueue(game_id=review.game_id).id)
-
-
-def _findings(review: Review, tree: Tree) -> ReviewReport:
-    estimates = [
-        ReviewEstimate(step=stage.depth, lead=round(lead, 1), win_chance=win_chance)
-        for stage, (lead, win_chance, _) in zip(stages_of(tree), review.estimates, strict=False)
-    ]
-    return {
-        "done": _total(review),
-        "total": _total(review),
-        "is_delayed": False,
-        "mistakes": review.mistakes,
-        "estimates": estimates,
-    }
-
-
-def _total(review: Review) -> int:
-    return review.positions + len(Colour) * EXAMINED_FOR_EACH_SIDE * _SCANS_IN_AN_EXAMINATION

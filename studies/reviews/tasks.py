@@ -6,12 +6,12 @@ push. Several reviews thus take turns, and a restart loses one part at most.
 
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from django.db import transaction
 from django_tasks import TaskContext, task
 
 from games.history.trees import tree_of
+from kropki.computer.reviewing import Analysis
 from kropki.tree import Tree
 from runtime.computer import pool
 from runtime.computer.availability import has_computer
@@ -21,8 +21,6 @@ from studies.models import Review
 from studies.reviews import turning_points
 from studies.reviews.pooled import EXAMINATION_PLAYOUTS, SCAN_PLAYOUTS, reviewer_for
 from studies.reviews.stages import Stage, positions_at, stages_of
-
-T = TypeVar("T")
 
 POSITIONS_IN_A_PART = 8
 PART_SECONDS = 2
@@ -82,7 +80,7 @@ def _examine(review: Review, tree: Tree, stages: Sequence[Stage]) -> bool:
     return len(remaining) > 1
 
 
-def _run_in_pool(job: Callable[[float], T], seconds: float) -> T:
+def _run_in_pool(job: Callable[[float], Analysis], seconds: float) -> Analysis:
     if not has_computer():
         # Once the computer is back, the next to ask for the review resumes it.
         raise PermanentFailure("The site runs without its computer.")

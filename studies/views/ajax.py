@@ -5,7 +5,6 @@ from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
-from pydantic import Field
 
 from accounts import rate_limits
 from accounts.authentication import authenticated_user, authenticated_user_id
@@ -18,26 +17,16 @@ from kropki.sgf import writer
 from kropki.tree_json import packed
 from runtime.downloads import SGF_CONTENT_TYPE, filename_headers
 from runtime.errors import Refusal
-from runtime.json_input import Id, NoFields, StrictModel, parse
+from runtime.json_input import NoFields, parse
 from runtime.posts import MAX_UPLOAD_BYTES, accepts_json
 from studies import advice, services
-from studies.drafts import MAX_LINE_BYTES, Draft
+from studies.drafts import MAX_LINE_BYTES, PositionRequest
 from studies.judge import JudgeRequest, judge
 from studies.leads import LeadsRequest
 from studies.models import Study
 from studies.replaying import read_study, replayed, run_replay
 from studies.reviews import attempts
 from studies.reviews import services as reviews
-
-
-class PositionRequest(StrictModel):
-    tree: Draft
-
-
-class AdviceRequest(PositionRequest):
-    game: Id | None = None
-    """The finished game that the board shows, whose own positions stay open to advice."""
-    depth: int = Field(advice.MAX_DEPTH, ge=0, le=advice.MAX_DEPTH)
 
 
 @accepts_json(MAX_LINE_BYTES)
@@ -93,15 +82,8 @@ def store_position(request: HttpRequest) -> HttpResponse:
 @accepts_json(MAX_LINE_BYTES)
 @ajax_view
 def suggest(request: HttpRequest) -> HttpResponse:
-    payload = parse(AdviceRequest, request.body)
-    tree, position = replayed(payload.tree)
-    source = Game.objects.filter(pk=payload.game).first() if payload.game else None
-    user_id = authenticated_user_id(request)
-    return JsonResponse(
-        advice.analyse(
-            _client(request), tree, position, depth=payload.depth, user_id=user_id, source=source
-        )
-    )
+    payload = parse(advice.AdviceRequest, request.body)
+    return JsonResponse(advice.analyse(_client(request), authenticated_user_id(request), payload))
 
 
 @ajax_view

@@ -32,7 +32,7 @@ def empty_board(request: HttpRequest) -> HttpResponse:
     form = EmptyBoardForm(request.GET)
     if not form.is_valid():
         return index(request, form)
-    context = board_context(request, form.tree(), form.query()) | {"title": _("Study board")}
+    context = board_context(request, form.tree, form.query) | {"title": _("Study board")}
     return render(request, "studies/study.html", context)
 
 
@@ -41,7 +41,7 @@ def empty_board_file(request: HttpRequest, kind: str) -> HttpResponse:
     form = EmptyBoardForm(request.GET)
     if not form.is_valid():
         return as_text(InvalidInput(Sentence("%s", form.errors.as_text())))
-    return file_response(request, form.tree(), _("Study board"), kind)
+    return file_response(request, form.tree, _("Study board"), kind)
 
 
 @require_safe
