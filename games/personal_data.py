@@ -10,7 +10,7 @@ from games.history import exports, imports
 from games.history.players import Player
 from games.history.search import Search
 from games.history.trees import trees_of
-from games.lobby.departures import depart
+from games.lobby.departures import depart, set_name_in_games
 from games.lobby.presets import PRESETS
 from games.models import (
     Departure,
@@ -23,18 +23,10 @@ from games.models import (
     Seek,
     Vacation,
 )
-from games.ratings import locks
 from games.ratings.models import Rating
 from games.ratings.services import ratings_of
-from games.signals import records_changed
 from kropki.sgf.writer import encode_sgf
 from runtime import timestamps
-
-
-def set_name_in_games(player: User, name: str) -> None:
-    locks.lock_shared()
-    player.seats.update(name=name)
-    records_changed.send(Game, games=Game.objects.filter(seats__user=player))
 
 
 def _vacate_seats(user: User) -> None:

@@ -1,5 +1,7 @@
 """The public pages, for search engines. Profiles, studies and private games are left out."""
 
+from typing import Any
+
 from django.contrib.sitemaps import GenericSitemap, Sitemap
 from django.urls import reverse
 
@@ -28,11 +30,13 @@ class PageSitemap(Sitemap[str]):
 
 _games = Game.objects.listed().counted().exclude(ending=Ending.ABORTED).order_by("-ended_at", "-id")
 _tournaments = Tournament.objects.listed().exclude(state=State.CANCELLED).order_by("-created_at")
+_of_games: dict[str, Any] = {
+    "queryset": _games.only("ended_at")[:MAX_ITEMS],
+    "date_field": "ended_at",
+}
 
 SITEMAPS = {
     "pages": PageSitemap,
-    "games": GenericSitemap(
-        {"queryset": _games.only("ended_at")[:MAX_ITEMS], "date_field": "ended_at"}
-    ),
+    "games": GenericSitemap(_of_games),
     "tournaments": GenericSitemap({"queryset": _tournaments.only("pk")[:MAX_ITEMS]}),
 }

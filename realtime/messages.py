@@ -46,7 +46,8 @@ class _Identified(BaseModel):
 
 def one_of(models: Iterable[type[StrictModel]]) -> TypeAdapter[Any]:
     """Reads any of these messages, telling them apart by `type`."""
-    return TypeAdapter(Annotated[reduce(or_, models), Field(discriminator="type")])
+    union: Any = Annotated[reduce(or_, models), Field(discriminator="type")]
+    return TypeAdapter(union)
 
 
 def parse_message(messages: TypeAdapter[T], data: bytes) -> T:

@@ -28,13 +28,13 @@ def _read(tournament_id: str) -> tuple[str, str, _ByUser, _ByUser]:
     """The version, the state, the addresses of new games, and the statuses in an arena."""
     tournament = Tournament.objects.get(pk=tournament_id)
     new = tournament.pairings.filter(result="", game__days=0, game__moves__lt=len(Colour))
-    games = {
+    games: _ByUser = {
         user_id: reverse("games:game", args=[game_id])
         for game_id, *user_ids in new.values_list("game", "blue__user", "red__user")
         for user_id in filter(None, user_ids)
     }
     entries = tournament.entries.exclude(user=None).values_list("user", "status")
-    statuses = dict(entries) if tournament.is_pairing_arena else {}
+    statuses: _ByUser = dict(entries) if tournament.is_pairing_arena else {}
     return display.version(tournament), tournament.state, games, statuses
 
 

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Max
 
 
-def key_of(game_id, room):
+def key_of(game_id: str | None, room: str) -> str:
     if game_id:
         return f"game-{game_id}"
     if room.startswith("event-"):
@@ -10,7 +12,7 @@ def key_of(game_id, room):
     return room or "lobby"
 
 
-def fill_chats(apps, schema_editor):
+def fill_chats(apps: Any, schema_editor: object) -> None:
     chats, lines, members = (
         apps.get_model("chat", name).objects for name in ("Chat", "Line", "Member")
     )

@@ -1,12 +1,13 @@
-"""Ends the games and invitations of a player who has left the site for good."""
+"""What becomes of the games and invitations of a player, or a nick, that is gone for good."""
 
 from django.db import transaction
 
 from accounts.models import User
 from games.lobby import pairing
-from games.models import Departure, Invitation
+from games.models import Departure, Game, Invitation
 from games.play.locking import LockedGame, lock_games
-from games.signals import player_departed
+from games.ratings import locks
+from games.signals import player_departed, records_changed
 from kropki import Colour
 from kropki.results import Ending, Result
 from runtime import timestamps
@@ -44,3 +45,9 @@ def _result(locked: LockedGame, leaver: Colour, departure: Departure) -> Result 
     if leaver in position.stopped:
         return None
     return Result.by_lead(Ending.STOP_EXPIRED, position.board.score.lead)
+
+
+def set_name_in_games(player: User, name: str) -> None:
+    locks.lock_shared()
+    player.seats.update(name=name)
+    records_changed.send(Game, games=Game.objects.filter(seats__user=player))

@@ -1,13 +1,14 @@
 """Gives each played game the score that decided it, and closes the news of old invitations."""
 
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
 from django.db.models import F
 
 _BY_CAPTURES = ("full-board", "instant-win", "agreed-end", "both-stopped", "stop-expired")
 
 
-def fill_final_scores(apps: Apps, schema_editor: object) -> None:
+def fill_final_scores(apps: Any, schema_editor: object) -> None:
     played = apps.get_model("games", "Game").objects.filter(is_imported=False)
     played.filter(ending__in=_BY_CAPTURES).update(
         blue_final_score=F("blue_score"), red_final_score=F("red_score")
@@ -24,7 +25,7 @@ def fill_final_scores(apps: Apps, schema_editor: object) -> None:
         )
 
 
-def dismiss_closed_invitations(apps: Apps, schema_editor: object) -> None:
+def dismiss_closed_invitations(apps: Any, schema_editor: object) -> None:
     apps.get_model("games", "Invitation").objects.exclude(status="open").update(is_dismissed=True)
 
 

@@ -24,7 +24,9 @@ def complete_imports(apps: Any, schema_editor: Any) -> None:
 
 
 def _complete(game: Any, imports: Any) -> None:
-    tree = with_stops(json.loads(zlib.decompress(game.imported.tree))) | {"version": 2}
+    tree: dict[str, Any] = with_stops(json.loads(zlib.decompress(game.imported.tree))) | {
+        "version": 2
+    }
     if date := trees.recorded_date(tree):
         game.recorded_date, start = date
         # A date that could not be read, or lay in the future, was stored as the import's moment.

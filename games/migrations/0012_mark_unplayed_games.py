@@ -1,10 +1,11 @@
 """Marks the finished games in which one player or both never moved."""
 
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
 
 
-def mark_unplayed(apps: Apps, schema_editor: object) -> None:
+def mark_unplayed(apps: Any, schema_editor: object) -> None:
     games = apps.get_model("games", "Game").objects
     events = apps.get_model("games", "Event").objects
     finished = games.filter(is_imported=False, ended_at__isnull=False)

@@ -1,6 +1,7 @@
 """Says where each game came from, and gathers what belongs to an import into one row."""
 
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Exists, OuterRef
 
@@ -18,7 +19,7 @@ _GATHER_IMPORTS = """
 """
 
 
-def fill_sources(apps: Apps, schema_editor: object) -> None:
+def fill_sources(apps: Any, schema_editor: object) -> None:
     games = apps.get_model("games", "Game").objects
     games.filter(is_imported=True).update(source="import")
     games.exclude(tournament_id="").update(source="tournament")
@@ -31,7 +32,7 @@ def fill_sources(apps: Apps, schema_editor: object) -> None:
     unexplained.filter(is_private=False, days=0, starting_position=None).update(source="pairing")
 
 
-def make_own_imports_private(apps: Apps, schema_editor: object) -> None:
+def make_own_imports_private(apps: Any, schema_editor: object) -> None:
     apps.get_model("games", "Game").objects.exclude(importer=None).update(is_private=True)
 
 

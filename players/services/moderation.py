@@ -10,9 +10,8 @@ from accounts.models import DeletedAccount, User
 from accounts.services import identity
 from chat import services as chat
 from chat.models import Line
-from games.lobby.departures import depart
+from games.lobby.departures import depart, set_name_in_games
 from games.models import Departure, Game
-from games.personal_data import set_name_in_games
 from kropki.sentences import Sentence, gettext_noop
 from notifications.services import notify
 from players import notifications

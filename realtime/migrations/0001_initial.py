@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def forget_visitors(apps, schema_editor):
+def forget_visitors(apps: Any, schema_editor: object) -> None:
     """They had other fields. The heartbeats stay, since the upgrade's outage begins at the last."""
     apps.get_model("realtime", "Worker").objects.update(visitors=None)
 
