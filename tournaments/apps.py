@@ -11,7 +11,7 @@ class TournamentsConfig(AppConfig):
         from games.lobby import sections
         from tournaments import changes, lobby
         from tournaments.models import Pairing, Tournament
-        from tournaments.services import appointments, entries, results
+        from tournaments.services import annulment, appointments, entries, results
 
         for model in self.get_models():
             post_save.connect(changes.on_saved, model)
@@ -20,6 +20,6 @@ class TournamentsConfig(AppConfig):
         signals.game_ended.connect(results.on_game_ended)
         signals.player_departed.connect(entries.on_player_departed)
         signals.became_bot.connect(entries.on_became_bot)
-        signals.annulment_changed.connect(entries.on_annulment_changed)
+        signals.annulment_changed.connect(annulment.on_annulment_changed)
         line_stored.connect(appointments.on_line_stored)
         sections.register("tournaments", lobby.next_tournaments)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.views import files, managing, pages
+from tournaments.views import appointments, files, managing, pages
 
 app_name = "tournaments"
 _of_one = [
@@ -13,7 +13,7 @@ _of_one = [
     path("next-season/", managing.next_season, name="next-season"),
     path("weekly/", managing.set_weekly, name="weekly"),
     path("take-down/", managing.take_down, name="take-down"),
-    path("pairings/<int:pairing_id>/", pages.pairing, name="pairing"),
+    path("pairings/<int:pairing_id>/", appointments.pairing, name="pairing"),
     path("games.sgf", files.games, name="games"),
     path("standings.csv", files.standings, name="standings"),
 ]

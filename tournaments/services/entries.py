@@ -1,16 +1,14 @@
-"""Joining, pausing and leaving, and what a change of the account does to its entries."""
+"""Joining, pausing and leaving."""
 
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max
 from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import User
-from games.models import Seat
 from games.ratings.services import ratings_of
-from kropki import Colour
 from tournaments import changes, notifications
 from tournaments.formats.results import Format
 from tournaments.models import MAX_PLAYERS, UNFINISHED, Entry, State, Tournament
@@ -66,6 +64,7 @@ def admit(tournament: Tournament, entry: Entry) -> Entry:
     return entry
 
 
+@transaction.atomic
 def pause(tournament_id: str, player: User) -> None:
     arena = Tournament.objects.filter(pk=tournament_id, format=Format.ARENA, state=State.RUNNING)
     player.entries.filter(tournament__in=arena, status=Status.ACTIVE).update(status=Status.PAUSED)
@@ -103,26 +102,6 @@ def on_became_bot(user: User, **signal: object) -> None:
     closed = user.entries.filter(tournament__state__in=UNFINISHED, tournament__allows_bots=False)
     for entry in closed.exclude(status__in=Entry.GONE):
         _leave(entry, timezone.now())
-
-
-def on_annulment_changed(
-    user: User | None, seats: QuerySet[Seat], is_annulled: bool, **signal: object
-) -> None:
-    """Moves places up when staff annul a cheater's games, and back when they undo that."""
-    if user:
-        entries = user.entries.filter(tournament__in=seats.values("game__tournament_id"))
-    else:
-        # A deleted account's entries can be found only through its games.
-        blue, red = (seats.filter(colour=each).values(f"game__pairing__{each}") for each in Colour)
-        entries = Entry.objects.filter(Q(pk__in=blue) | Q(pk__in=red))
-    changed = entries.exclude(is_annulled=is_annulled)
-    for entry in changed.order_by("tournament"):
-        tournament = lifecycle.lock(entry.tournament_id)
-        Entry.objects.filter(pk=entry.pk).update(is_annulled=is_annulled)
-        kind = "annulled" if is_annulled else "not-annulled"
-        tournament.log.create(kind=kind, subject_id=entry.user_id)
-        if tournament.state == State.FINISHED:
-            lifecycle.store_places(tournament)
 
 
 def limit_guesses(tournament: Tournament, code: str, address: str) -> None:

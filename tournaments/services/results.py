@@ -12,7 +12,8 @@ from kropki.results import Result as GameResult
 from runtime import timestamps
 from tournaments import changes, notifications
 from tournaments.formats.results import Format, Meeting, Result
-from tournaments.models import Entry, Pairing, PairingQuerySet, Tournament
+from tournaments.models import Entry, Pairing, Tournament
+from tournaments.models.pairing import PairingQuerySet
 
 MAX_NO_SHOWS = 2
 _PLAYED = {Colour.BLUE: Result.BLUE, Colour.RED: Result.RED, None: Result.DRAW}

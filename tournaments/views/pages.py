@@ -1,4 +1,4 @@
-"""The calendar, the form for a new tournament, and the pages of a tournament and of a pair."""
+"""The calendar, the form for a new tournament, and one's page with what players do there."""
 
 from collections.abc import Callable
 from functools import partial, wraps
@@ -28,15 +28,13 @@ from games.views.terms import form_context, requested_starting_position
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
 from tournaments import display
-from tournaments.forms import AcceptanceForm, ProposalForm, TournamentForm
+from tournaments.forms import TournamentForm
 from tournaments.models import UNFINISHED, Entry, State, Tournament
-from tournaments.refusals import TournamentRefusal
-from tournaments.services import appointments, entries, organising, other_games
+from tournaments.services import entries, organising, other_games
 
 MAX_LISTED = 50
 MAX_LOG_SHOWN = 200
 _TEMPLATE = "tournaments/tournament.html"
-_PAIR_TEMPLATE = "tournaments/pairing.html"
 
 
 def find(request: HttpRequest, tournament_id: str) -> Tournament:
@@ -128,34 +126,6 @@ def withdraw(request: HttpRequest, user: User, found: Tournament) -> None:
 @action
 def pause(request: HttpRequest, user: User, found: Tournament) -> None:
     entries.pause(found.pk, user)
-
-
-@require_form_methods
-@never_cache
-@user_required
-@accepts(ProposalForm, AcceptanceForm, "now")
-def pairing(request: HttpRequest, user: User, tournament_id: str, pairing_id: int) -> HttpResponse:
-    """A pair's own page. A post has a `time` to propose, `now`, or the time to `accept`."""
-    found = find(request, tournament_id)
-    context: dict[str, object] = {"tournament": found, "version": display.version(found)}
-    pair = get_object_or_404(found.pairings.exclude(red=None), pk=pairing_id)
-    if (entry := pair.entry_of(user.pk)) is None:
-        raise TournamentRefusal("not-paired")
-    has_time = "time" in request.POST and "now" not in request.POST
-    form = ProposalForm(request.POST if has_time else None)
-    context |= {"pairing": pair, "entry": entry, "form": form}
-    if request.method != "POST" or (form.is_bound and not form.is_valid()):
-        template = "tournaments/appointment.html" if "live" in request.GET else _PAIR_TEMPLATE
-        return render(request, template, context)
-    try:
-        if (acceptance := AcceptanceForm(request.POST)).is_valid():
-            appointments.accept(pair.pk, user, acceptance.cleaned_data["accept"], timezone.now())
-        elif form.is_bound or "now" in request.POST:
-            time = form.cleaned_data["time"] if form.is_bound else None
-            appointments.propose(pair.pk, user, time, timezone.now())
-    except Refusal as refusal:
-        return as_page(request, refusal, _PAIR_TEMPLATE, context)
-    return redirect(pair)
 
 
 def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:

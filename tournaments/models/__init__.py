@@ -1,0 +1,24 @@
+from tournaments.models.log import LogEntry
+from tournaments.models.pairing import PUNCTUAL_WITHIN, Pairing
+from tournaments.models.tournament import (
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    UNFINISHED,
+    Entry,
+    Pace,
+    State,
+    Tournament,
+)
+
+__all__ = [
+    "MAX_PLAYERS",
+    "MIN_PLAYERS",
+    "PUNCTUAL_WITHIN",
+    "UNFINISHED",
+    "Entry",
+    "LogEntry",
+    "Pace",
+    "Pairing",
+    "State",
+    "Tournament",
+]

@@ -1,0 +1,44 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from accounts.models import User
+from accounts.requests import require_form_methods, user_required
+from runtime.errors import Refusal, as_page
+from runtime.posts import accepts
+from tournaments import display
+from tournaments.forms import AcceptanceForm, ProposalForm
+from tournaments.refusals import TournamentRefusal
+from tournaments.services import appointments
+from tournaments.views.pages import find
+
+_TEMPLATE = "tournaments/pairing.html"
+
+
+@require_form_methods
+@never_cache
+@user_required
+@accepts(ProposalForm, AcceptanceForm, "now")
+def pairing(request: HttpRequest, user: User, tournament_id: str, pairing_id: int) -> HttpResponse:
+    """A pair's own page. A post has a `time` to propose, `now`, or the time to `accept`."""
+    tournament = find(request, tournament_id)
+    context: dict[str, object] = {"tournament": tournament, "version": display.version(tournament)}
+    found = get_object_or_404(tournament.pairings.exclude(red=None), pk=pairing_id)
+    if (entry := found.entry_of(user.pk)) is None:
+        raise TournamentRefusal("not-paired")
+    has_time = "time" in request.POST and "now" not in request.POST
+    form = ProposalForm(request.POST if has_time else None)
+    context |= {"pairing": found, "entry": entry, "form": form}
+    if request.method != "POST" or (form.is_bound and not form.is_valid()):
+        template = "tournaments/appointment.html" if "live" in request.GET else _TEMPLATE
+        return render(request, template, context)
+    try:
+        if (acceptance := AcceptanceForm(request.POST)).is_valid():
+            appointments.accept(found.pk, user, acceptance.cleaned_data["accept"], timezone.now())
+        elif form.is_bound or "now" in request.POST:
+            time = form.cleaned_data["time"] if form.is_bound else None
+            appointments.propose(found.pk, user, time, timezone.now())
+    except Refusal as refusal:
+        return as_page(request, refusal, _TEMPLATE, context)
+    return redirect(found)
