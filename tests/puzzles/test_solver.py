@@ -112,7 +112,7 @@ def test_the_attacker_gains_nothing_by_taking_every_point_outside_a_relevance_zo
     for puzzle in shipped_puzzles():
         if puzzle.goal.kind is GoalKind.CAPTURE and puzzle.depth in (3, 4):
             fight, left = fight_over(puzzle.goal, puzzle.position), puzzle.depth - 1
-            outside = fight.free & ~Search(Side.ATTACKER)._attack(fight, left).zone
+            outside = fight.free & ~Search(Side.ATTACKER)._solve(fight, Side.ATTACKER, left).zone
             filled = fight._replace(attackers=fight.attackers | outside, free=fight.free ^ outside)
             assert not filled.is_captured()
             assert not Search(Side.ATTACKER).winning_move(filled, Side.ATTACKER, left)

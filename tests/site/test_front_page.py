@@ -218,7 +218,7 @@ def test_the_operator_s_words_are_shown_as_text(client, client_of, staff):
     assert "<title>Lobby · Klub &lt;b&gt;</title>" in front
     assert "Liga &lt;i&gt; o 18" in front
     assert "Od 1999 &lt;u&gt;" in about
-    assert "<span>Klub &lt;b&gt;</span>" in client.get("/rules/").text
+    assert ">Klub &lt;b&gt;</span>" in client.get("/rules/").text
     SiteSettings.objects.update(announcement="")
     assert "sheet announcement" not in client.get("/").text
 

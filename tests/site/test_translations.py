@@ -10,21 +10,8 @@ from django.utils import translation
 from tests.support.server import ROOT
 
 LANGUAGES = [code for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
-SOURCES = (
-    "accounts",
-    "bots",
-    "puzzles",
-    "games",
-    "kropki",
-    "kropki_site",
-    "notifications",
-    "players",
-    "runtime",
-    "static",
-    "studies",
-    "templates",
-    "tournaments",
-)
+PACKAGES = {marker.parent.name for marker in ROOT.glob("*/__init__.py")} - {"tests"}
+SOURCES = (*PACKAGES, "static", "templates")
 each_domain = pytest.mark.parametrize("domain", ["django", "djangojs"])
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 
@@ -43,7 +30,9 @@ def messages(catalog):
 @pytest.mark.skipif(not shutil.which("xgettext"), reason="needs GNU gettext")
 def test_no_translation_is_missing_or_stale(domain, tmp_path, monkeypatch, settings):
     for folder in SOURCES:
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+        shutil.copytree(
+            ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__")
+        )
     monkeypatch.chdir(tmp_path)
     settings.LOCALE_PATHS = [tmp_path / "kropki_site/locale"]
     locales = [translation.to_locale(language) for language in LANGUAGES]

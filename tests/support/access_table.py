@@ -149,7 +149,7 @@ PAGES = {
     "POST /tournaments/{open}/start/": "in 403t 403t 302 in 403t",
     "GET /tournaments/{open}/manage/": "in 403 403 200t in 403",
     "POST /tournaments/{open}/manage/ action=cancel": "in 403 403 302 in 403",
-    "POST /tournaments/{open}/next-season/": "in 403 403 409 in 403",
+    "POST /tournaments/{open}/next-season/": "in 403t 403t 409t in 403t",
     "POST /tournaments/{open}/weekly/": "in 403t 403t 403t in 409t",
     "POST /tournaments/{open}/take-down/": "in 403t 403t 403t in 302",
     "GET /chat/{tournament_line}/report/": "in 200t 200t 200t in 200t",

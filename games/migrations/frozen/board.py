@@ -100,12 +100,12 @@ class Board:
             self._close(captor, ring)
 
     def _inside(self, ring: list[int]) -> int:
-        crossed = 0
+        crossed: int = 0
         for one, other in pairwise([*ring, ring[0]]):
             if one // self._stride != other // self._stride:
                 y, x = divmod(min(one, other), self._stride)
                 crossed ^= ((1 << self._stride - 1) - (2 << x)) << y * self._stride
-        return int(crossed & ~sum(1 << index for index in set(ring)))
+        return crossed & ~sum(1 << index for index in set(ring))
 
     def _beside(self, points: int) -> int:
         return points << 1 | points >> 1 | points << self._stride | points >> self._stride
