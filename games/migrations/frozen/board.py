@@ -20,7 +20,8 @@ class Board:
 
     def __init__(self, tree: Json, index: int) -> None:
         width, height = tree["width"], tree["height"]
-        self._stride = stride = width + 1
+        stride: int = width + 1
+        self._stride = stride
         self._all = sum(((1 << width) - 1) << y * stride for y in range(height))
         inner = sum(((1 << width - 1) - 2) << y * stride for y in range(1, height - 1))
         self._edge = self._all & ~inner
@@ -100,7 +101,7 @@ class Board:
             self._close(captor, ring)
 
     def _inside(self, ring: list[int]) -> int:
-        crossed: int = 0
+        crossed = 0
         for one, other in pairwise([*ring, ring[0]]):
             if one // self._stride != other // self._stride:
                 y, x = divmod(min(one, other), self._stride)
