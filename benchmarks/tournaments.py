@@ -90,6 +90,9 @@ async def play_until(games: list[Replay], is_done: Callable[[], bool]) -> list[f
 
 
 async def main(server: Any) -> bool:
+    from tests.support import tournaments, users
+
+    organiser = users.new_member(server)
     tournament_ids = [server.backstage(half_played_swiss, number) for number in range(REPEATS)]
     latencies: defaultdict[str, list[float]] = defaultdict(list)
     seconds: defaultdict[str, float] = defaultdict(float)
@@ -98,6 +101,8 @@ async def main(server: Any) -> bool:
             end = time.perf_counter() + QUIET_SECONDS
             latencies["quiet"] += await play_until(games, partial(has_passed, end))
             await asyncio.to_thread(server.backstage, resume, pk)
+            # The server does not hear of that write, but any change of its own wakes the leader.
+            await asyncio.to_thread(tournaments.made_by, organiser, [])
             for phase, with_games in _PHASES.items():
                 is_done = partial(server.backstage, is_paired, pk, with_games=with_games)
                 began = time.perf_counter()

@@ -75,7 +75,7 @@ worker.addEventListener("fetch", (/** @type {any} */ event) => {
 worker.addEventListener("push", (/** @type {any} */ event) => {
   const { text, url } = event.data.json();
   const icon = new URL("../img/icon-192.png", worker.location.href).href;
-  // With the tag, news about a page replaces the last, and what an open tab has shown of it.
+  // With the tag, a notification about a page replaces the last, and what an open tab showed.
   event.waitUntil(worker.registration.showNotification(text, { tag: url, renotify: true, icon }));
 });
 
