@@ -2,17 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from realtime import rooms
 from realtime.heartbeat import Heartbeat
 from realtime.relay import relay
+from realtime.sockets import OpenSocket
 from realtime.visitors import Visitor, VisitorStore
 from realtime.workers import HEARTBEAT_TIMEOUT_MS
 from runtime import metrics, timestamps
-
-if TYPE_CHECKING:
-    from realtime.consumer import BaseConsumer
 
 # Someone who reloads or opens another page should not seem to leave.
 _LINGER_MS = 2000
@@ -21,7 +18,7 @@ _SHUTDOWN_POLL_SECONDS, _MAX_SHUTDOWN_POLLS = 0.02, 150
 
 class Hub:
     def __init__(self) -> None:
-        self.sockets: set[BaseConsumer] = set()
+        self.sockets: set[OpenSocket] = set()
         self.health_checks: list[Callable[[], str | None]] = []
         self.is_stopping = False
         self.is_cut_off = False

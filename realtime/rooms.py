@@ -5,17 +5,15 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Collection, Mapping, Set
 from time import monotonic
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from realtime.relay import Topic, relay
+from realtime.sockets import OpenSocket
 from realtime.visitors import Visitor
 from runtime.background import log_failures
 from runtime.scheduler import Job
 
-if TYPE_CHECKING:
-    from realtime.consumer import BaseConsumer
-
-Socket = TypeVar("Socket", bound="BaseConsumer")
+Socket = TypeVar("Socket", bound=OpenSocket)
 
 kinds: dict[str, type[Room[Any]]] = {}
 _followers: dict[str, set[Room[Any]]] = {}

@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from accounts.models import Token, User
 from accounts.services import identity, tokens
-from realtime.consumer import CLOSE_LOGGED_OUT, BaseConsumer
+from realtime.consumer import CLOSE_LOGGED_OUT
 from realtime.hub import hub
 from realtime.relay import Topic
+from realtime.sockets import OpenSocket
 from runtime import database, timestamps
 from runtime.background import spawn
 
@@ -64,7 +65,7 @@ def _close_opened_before(log_outs: _LogOuts) -> None:
             _close(socket)
 
 
-def _close(socket: BaseConsumer) -> None:
+def _close(socket: OpenSocket) -> None:
     socket.deauthenticate()
     spawn(socket.close(CLOSE_LOGGED_OUT))
 
