@@ -21,6 +21,9 @@ from runtime.pacer import Pacer
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# Leaving a slot costs a new database connection, so brief sleeps keep it for this long.
+TURN_SECONDS = 0.05
+
 
 class Ticket(ExitStack):
     """One request's places in the queues. Leave its block once the response has been sent."""
@@ -30,7 +33,7 @@ class Ticket(ExitStack):
         self._client, self._pages, self._pacer = client, pages, pacer
         self._loop = asyncio.get_running_loop()
         self._admitted_to: set[Bulkhead] = set()
-        self._cpu_before = 0.0
+        self._cpu_before = self.turn_ends_at = 0.0
 
     async def admit(self, bulkhead: Bulkhead) -> None:
         if bulkhead not in self._admitted_to:
@@ -52,6 +55,7 @@ class Ticket(ExitStack):
         self._release_page_slot = await self.acquire(self._pages)
         if self._pacer:
             await self._pacer.wait_to_start()
+        self.turn_ends_at = time.monotonic() + TURN_SECONDS
 
     # The rest runs in the request's thread.
 
@@ -127,9 +131,10 @@ def reserve(bulkhead: Bulkhead) -> None:
         ticket.wait_for(ticket.admit(bulkhead))
 
 
-@released()
 def sleep(seconds: float) -> None:
-    time.sleep(seconds)
+    is_brief = _thread.ticket and time.monotonic() + seconds < _thread.ticket.turn_ends_at
+    with nullcontext() if is_brief else released():
+        time.sleep(seconds)
 
 
 @released()

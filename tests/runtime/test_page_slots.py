@@ -36,7 +36,7 @@ def serve(*views):
 @pytest.mark.parametrize(
     "wait",
     [
-        partial(page_slots.sleep, 0),
+        partial(page_slots.sleep, page_slots.TURN_SECONDS),
         partial(page_slots.run_on_loop, asyncio.sleep, 0),
         partial(ProcessPool(1, name="test").call, int, seconds=TIMEOUT_SECONDS),
     ],
@@ -55,6 +55,18 @@ def test_a_wait_lets_the_next_request_run_and_then_takes_its_turn(wait):
 
     assert serve(waiting, working) == [None, None]
     assert steps == ["worked", "resumed"]
+
+
+def test_a_brief_sleep_keeps_the_slot_and_so_the_database_connection(monkeypatch):
+    monkeypatch.setattr(page_slots, "TURN_SECONDS", TIMEOUT_SECONDS)
+    steps = []
+
+    def resting():
+        page_slots.sleep(0.1)
+        steps.append("rested")
+
+    serve(resting, partial(steps.append, "next"))
+    assert steps == ["rested", "next"]
 
 
 def test_a_view_cannot_get_a_future_to_wait_for_in_its_slot():
