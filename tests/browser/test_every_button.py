@@ -79,6 +79,7 @@ STATES = [
     State("stopped", "no-territory", commands=(("blue", {"type": "stop"}),)),
     State("opponent gone"),
     State("chatting", asks_for=(("Send", ["chat"]),)),
+    State("long chat"),
     State("ended"),
 ]
 
@@ -184,6 +185,11 @@ class Tab:
             yield from self.until("probe.usableNames().includes('Claim the win')")
         else:
             assert scene.red
+        if state.name == "long chat":
+            scene.server.backstage(staging.overfill_chat, scene.game_id)
+            self.blue.open_table(scene.game_id)
+            yield from self.until("probe.usableNames().includes('Earlier lines')")
+            scene.reset_effects()
         if state.name == "ended":
             scene.red.do("resign")
             yield from self.until("probe.usableNames().includes('Rematch')")

@@ -2,7 +2,10 @@
 
 import json
 
+from chat import services as chat
+from chat.messages import PostLine
 from chat.models import Line
+from chat.reading import PAGE_SIZE
 from games.models import Game, Invitation, Seat
 from games.play import commands, submissions, timeouts
 from games.play.events import load_events
@@ -28,6 +31,14 @@ def game_after(blue, red, options, control, moves, steps):
 def _submit(game_id, colour, command):
     parsed = commands.messages.validate_json(json.dumps({"id": ids.new_id(), **command}))
     submissions.submit(submissions.Submission(game_id, Colour(colour), parsed, timestamps.now_ms()))
+
+
+def overfill_chat(game_id):
+    """Has Blue write more lines than one page holds."""
+    blue = Seat.objects.get(game=game_id, colour="blue").user_id
+    for number in range(PAGE_SIZE + 1):
+        request = PostLine(type="chat", id=str(number), text=f"Line {number}")
+        chat.store(chat.new_line(blue, room_of(game_id), request))
 
 
 def effects(game_id):
