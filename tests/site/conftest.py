@@ -1,17 +1,20 @@
+from datetime import timedelta
 from functools import partial
 
 import pytest
 from django.test import Client
-from django.utils import translation
+from django.utils import timezone, translation
 
 from accounts import rate_limits
 from accounts.models import User
 from accounts.services import identity, mail
 from kropki.clock import TimeControl
+from notifications.tasks import queue_due_digests
 from tests.support import private_world
 from tests.support.clients import PASSWORD
 from tests.support.matches import Match
 from tests.support.smtp import SmtpServer
+from tests.support.tasks import run_tasks
 from tests.support.tournaments import Cup
 from tournaments.services import rounds
 
@@ -91,3 +94,17 @@ def tournament(member):
 def world(settings, tmp_path):
     settings.DATA_DIR = tmp_path
     return private_world.build()
+
+
+@pytest.fixture
+def mailed(smtp, other):
+    """Gives Bartek an address. Call it for the letters that are due by then."""
+    User.objects.filter(pk=other.pk).update(email="bartek@example.org")
+
+    def letters(in_time=timedelta()):
+        queue_due_digests(timezone.now() + in_time)
+        run_tasks()
+        taken, smtp.letters = smtp.letters, []
+        return taken
+
+    return letters
