@@ -1,6 +1,6 @@
 from games.models.correspondence import PrivateBoard, Vacation
 from games.models.dump import DumpRevision
-from games.models.event import Event
+from games.models.event import Event, PackedEvents
 from games.models.game import Computer, Departure, Game, Seat, Source
 from games.models.imported import Import
 from games.models.invitation import Invitation
@@ -21,6 +21,7 @@ __all__ = [
     "Invitation",
     "LastTerms",
     "Outage",
+    "PackedEvents",
     "PrivateBoard",
     "RatedGame",
     "Seat",

@@ -35,3 +35,14 @@ class Event(models.Model):
                 f"SELECT game_id, seq FROM games_event WHERE {wanted}", [*chain(*commands)]
             )
             return dict(cursor.fetchall())
+
+
+class PackedEvents(models.Model):
+    """A finished game's events in one row, which takes the place of their own."""
+
+    VERSION = 1
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="packed")
+    version = models.PositiveSmallIntegerField(default=VERSION)
+    # The columns of `Event`, as `games.play.columns` writes them.
+    data = models.BinaryField()
