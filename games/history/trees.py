@@ -31,15 +31,15 @@ def tree_of(game: Game) -> Tree:
 
 
 def trees_of(games: Sequence[Game], zone: tzinfo = UTC) -> list[Tree]:
-    """Builds the trees of any number of games, with three queries at most. `zone` dates them."""
-    events = load_events_by_game([game.pk for game in games if not game.is_imported])
+    """Builds the trees of any number of games, with four queries at most. `zone` dates them."""
+    events = load_events_by_game([game.pk for game in games if game.seq])
     imports = Import.objects.filter(game__in=[game for game in games if game.is_imported])
     imported = {game_id: unpacked(tree) for game_id, tree in imports.values_list("game", "tree")}
     prefetch_related_objects(
         [game for game in games if game.starting_position_id], "starting_position"
     )
     return [
-        imported.get(game.id) or _tree_from_events(game, events[game.id][: game.seq], zone)
+        imported.get(game.id) or _tree_from_events(game, events.get(game.id, [])[: game.seq], zone)
         for game in games
     ]
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from games import models
 from games.models import Event, Game
 from games.play import wire
-from games.play.events import GameEvent, Summary, decode
+from games.play.events import GameEvent, Summary, decode, load_events
 from games.play.serializers import seated_json, terms_json
 from games.play.state import State
 from kropki import Start
@@ -67,6 +67,9 @@ def games_json(game_ids: Collection[str]) -> list[tuple[Game, wire.GameState]]:
 
 
 def _game_json(game: Game, last: GameEvent | None) -> wire.GameState:
+    if game.ended_at and not last:
+        # Its events are packed.
+        [last] = load_events(game.pk, game.seq - 1, game.seq)
     summary = last or State.at_start(game).summary()
     # The outcome is the event's too, since the row was read later and may be newer.
     names = *Summary.__annotations__, "result", "ending", "winner"

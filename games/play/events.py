@@ -3,14 +3,14 @@
 They are typed dicts and not classes, so that a stored event reaches a socket with no conversion.
 """
 
-from collections import defaultdict
 from collections.abc import Collection
-from typing import Annotated, Literal, cast
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from games.models import Departure, Event
+from games.models import Departure, Event, PackedEvents
+from games.play import columns
 from games.play.commands import OfferKind
 from kropki import Colour
 from kropki.results import Ending
@@ -130,27 +130,64 @@ class UnknownEventVersion(Exception):
     pass
 
 
-def decode(version: int, data: object) -> GameEvent:
-    """Turns a stored row into an event, after checking its version. Enums stay plain strings."""
-    if version != Event.VERSION:
+def _check_version(version: int, known: int) -> None:
+    if version != known:
         raise UnknownEventVersion(
             f"An event has format version {version}, which only a newer release can read."
         )
+
+
+def decode(version: int, data: object) -> GameEvent:
+    """Turns a stored row into an event, after checking its version. Enums stay plain strings."""
+    _check_version(version, Event.VERSION)
     return cast(GameEvent, data)
+
+
+def unpack(packed: PackedEvents, *names: str) -> list[list[Any]]:
+    """Returns those columns of the rows that were packed, in order from seq 1."""
+    _check_version(packed.version, PackedEvents.VERSION)
+    return columns.unpack(bytes(packed.data), *names)
 
 
 def load_events(game_id: str, after: int, last: int) -> list[GameEvent]:
     """A game's events with a seq above `after`, up to and including `last`."""
+    after = max(after, 0)
     rows = Event.objects.filter(game_id=game_id, seq__gt=after, seq__lte=last).order_by("seq")
-    return [decode(*row) for row in rows.values_list("version", "data")]
+    events = [decode(*row) for row in rows.values_list("version", "data")]
+    # Rows first: one transaction deletes them and stores the pack, so what they lack is there by
+    # now. In the other order, a game that is packed between the queries would have neither.
+    packed_up_to = events[0]["seq"] - 1 if events else last
+    if packed_up_to > after:
+        for packed in PackedEvents.objects.filter(game_id=game_id):
+            return _events_in(packed)[after:packed_up_to] + events
+    return events
 
 
-def load_events_by_game(game_ids: Collection[str]) -> defaultdict[str, list[GameEvent]]:
-    """All the events of these games, in one query."""
-    events: defaultdict[str, list[GameEvent]] = defaultdict(list)
-    rows = Event.objects.filter(game__in=game_ids).order_by("game", "seq")
+def load_events_by_game(game_ids: Collection[str]) -> dict[str, list[GameEvent]]:
+    """All the events of these games, in one query, and a second for any that are packed."""
+    events: dict[str, list[GameEvent]] = {game_id: [] for game_id in game_ids}
+    rows = Event.objects.filter(game__in=game_ids).order_by("game_id", "seq")
     for game_id, version, data in rows.values_list("game", "version", "data"):
         events[game_id].append(decode(version, data))
+    lacking = [game_id for game_id, found in events.items() if not found or found[0]["seq"] > 1]
+    for packed in PackedEvents.objects.filter(game__in=lacking):
+        later = events[packed.pk]
+        events[packed.pk] = _events_in(packed)[: later[0]["seq"] - 1 if later else None] + later
+    return events
+
+
+def packed_command_seq(game_id: str, digest: str) -> int | None:
+    """The seq of a finished game's command that `Event.applied_command_seqs` no longer finds."""
+    for packed in PackedEvents.objects.filter(game_id=game_id):
+        [digests] = unpack(packed, "command")
+        if digest in digests:
+            return digests.index(digest) + 1
+    return None
+
+
+def _events_in(packed: PackedEvents) -> list[GameEvent]:
+    versions, events = unpack(packed, "version", "data")
+    _check_version(max(versions), Event.VERSION)
     return events
 
 

@@ -8,7 +8,7 @@ from accounts.models import User
 from bots import services as bots
 from games.lobby.start import start_game
 from games.models import Event, Game, Outage, Seat, Seek
-from games.play import commands, submissions
+from games.play import commands, packing, submissions
 from games.play.events import load_events
 from kropki import Colour, Options
 from kropki.colours import ByColour
@@ -130,9 +130,20 @@ def reconnect():
         pool.check()
 
 
-def copy_game(game_id, count):
-    """Stores copies of a game with its seats and events, and returns their ids."""
+def pack(*game_ids):
+    for game_id in game_ids:
+        if prepared := packing.prepare(game_id):
+            packing.store(prepared)
+
+
+def copy_game(game_id, count, is_packed=True):
+    """Stores copies of a game with its seats and events, and returns their ids.
+
+    A finished game is packed first, or a server would be busy packing its copies.
+    """
     row = Game.objects.values().get(pk=game_id)
+    if is_packed and row["ended_at"]:
+        pack(game_id)
     seats = list(Seat.objects.filter(game=game_id).values())
     copies = [ids.new_id() for _ in range(count)]
     with transaction.atomic(), connection.cursor() as cursor:
@@ -140,11 +151,15 @@ def copy_game(game_id, count):
         Seat.objects.bulk_create(
             Seat(**seat | {"id": None, "game_id": copy}) for copy in copies for seat in seats
         )
-        cursor.executemany(
-            "INSERT INTO games_event (game_id, seq, version, data, command)"
-            " SELECT %s, seq, version, data, command FROM games_event WHERE game_id = %s",
-            [(copy, game_id) for copy in copies],
-        )
+        for table, columns in (
+            ("games_event", "seq, version, data, command"),
+            ("games_packedevents", "version, data"),
+        ):
+            cursor.executemany(
+                f"INSERT INTO {table} (game_id, {columns})"
+                f" SELECT %s, {columns} FROM {table} WHERE game_id = %s",
+                [(copy, game_id) for copy in copies],
+            )
         if connection.vendor == "postgresql":
             cursor.execute("ANALYZE")
     return copies
