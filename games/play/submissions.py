@@ -7,6 +7,7 @@ from typing import NamedTuple, assert_never
 from accounts.models import Token
 from games.models import Event
 from games.play import actions, commands, conditional_moves, offers, turns
+from games.play.events import packed_command_seq
 from games.play.locking import LockedGame, lock_games
 from games.play.refusals import GameRefusal
 from kropki import Colour, IllegalMove
@@ -67,8 +68,14 @@ def submit_batch(
         def answer(submission: Submission) -> Receipt | Refusal | None:
             if submission.game_id in earlier:
                 return Receipt(earlier[submission.game_id])
-            locked = locked_games.get(submission.game_id)
-            return _apply(locked, submission) if locked else None
+            if not (locked := locked_games.get(submission.game_id)):
+                return None
+            # After the rows, since packing may delete them at any moment.
+            if locked.state.is_over and (
+                seq := packed_command_seq(locked.game.pk, submission.digest)
+            ):
+                return Receipt(seq)
+            return _apply(locked, submission)
 
         return [*map(answer, submissions)]
 
