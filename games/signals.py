@@ -4,6 +4,8 @@ from django.dispatch import Signal
 
 from realtime import rooms
 
+NEWS_KIND = "news"
+
 game_started = Signal()
 """Sent inside the transaction that stores a `game` and its seats, with the time as `now`."""
 
@@ -44,6 +46,6 @@ became_bot = Signal()
 """Sent with the `user`, inside the transaction that turns their account into a bot."""
 
 
-def notify_lobby_changed() -> None:
-    """Has the lobby and the accounts' news read again, once the transaction has committed."""
-    rooms.changed("lobby", "news")
+def notify_lobby_changed(*user_ids: int | None) -> None:
+    """Has the lobby and these accounts' news read again, once the transaction has committed."""
+    rooms.changed("lobby", *(rooms.room_key(NEWS_KIND, str(pk)) for pk in set(user_ids) if pk))

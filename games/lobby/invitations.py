@@ -65,7 +65,6 @@ def invite(
     audience = Invitation.Audience.LINK if by_link else Invitation.Audience.ANYONE
     live_lifetime = LINK_LIFETIME if by_link else LIFETIME
     lifetime = CORRESPONDENCE_LIFETIME if is_correspondence else live_lifetime
-    notify_lobby_changed()
     invitation = Invitation.objects.create(
         **Terms.columns(options, control),
         is_private=is_private,
@@ -79,6 +78,7 @@ def invite(
         audience=Invitation.Audience.PLAYER if invitee else audience,
         expires_at=timezone.now() + lifetime,
     )
+    notify_lobby_changed(invitation.inviter_id, invitation.invitee_id)
     notifications.tell_invitee(invitation)
     return invitation
 
@@ -173,4 +173,4 @@ def _close(invitation: Invitation, status: Invitation.Status) -> None:
     invitation.status, invitation.expires_at = status, timezone.now()
     invitation.is_dismissed = status != Invitation.Status.DECLINED
     invitation.save()
-    notify_lobby_changed()
+    notify_lobby_changed(invitation.inviter_id, invitation.invitee_id)

@@ -1,7 +1,9 @@
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
+from itertools import chain
 
 from django.conf import settings
 from django.db import models
@@ -30,6 +32,9 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         is_seated = Exists(Seat.objects.filter(game=OuterRef("game"), user=user))
         return self.listed() | self.filter(Q(inviter=user) | Q(invitee=user) | Q(is_seated))
 
+    def involving(self, user_ids: Collection[int]) -> InvitationQuerySet:
+        return self.filter(Q(inviter__in=user_ids) | Q(invitee__in=user_ids))
+
     def open(self) -> InvitationQuerySet:
         return self.filter(status=Invitation.Status.OPEN, expires_at__gt=timezone.now())
 
@@ -41,13 +46,15 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
 
     def withdraw(self, cause: str = "") -> None:
         """Cancels the open invitations. The inviter is told only if there is a cause."""
+        if not (people := list(self.open().values_list("inviter", "invitee"))):
+            return
         self.open().update(
             status=Invitation.Status.CANCELLED,
             cause=cause,
             expires_at=timezone.now(),
             is_dismissed=not cause,
         )
-        notify_lobby_changed()
+        notify_lobby_changed(*chain.from_iterable(people))
 
 
 class Invitation(Terms, CreatedOnce):
