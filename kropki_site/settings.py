@@ -69,7 +69,8 @@ CORS_URLS_REGEX = "^/api/"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_EXPOSE_HEADERS = ["Retry-After"]
 
-TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "mail"]}}
+# Any name is allowed, since each push service has a queue of its own.
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": []}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = environment.redis_url()
@@ -215,6 +216,7 @@ LOGGING = {
         # These would repeat, every second, an outage that live play reports in its own words.
         "channels_redis.pubsub": {"level": "CRITICAL"},
         "psycopg.pool": {"level": "ERROR"},
+        "games.live.packer": {"level": "INFO"},
     },
 }
 
