@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 from time import monotonic
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -57,6 +57,7 @@ class Room(Generic[Socket]):
     def __init__(self, room_id: str) -> None:
         self.id, self.key = room_id, room_key(self.kind, room_id)
         self.sockets: set[Socket] = set()
+        self._outdated: set[Socket] = set()
         self._followed: Set[str] = frozenset()
 
     @classmethod
@@ -67,20 +68,31 @@ class Room(Generic[Socket]):
 
     def join(self, socket: Socket) -> None:
         self.sockets.add(socket)
-        self.mark_stale()
+        self.mark_outdated([socket])
         if self.has_group:
             relay.groups_changed.set()
 
     def leave(self, socket: Socket) -> None:
         self.sockets.discard(socket)
+        self._outdated.discard(socket)
         if not self.sockets and not self.stays_open:
             del self.opened[self.id]
             self._stale.discard(self)
             self.follow(frozenset())
 
     def mark_stale(self) -> None:
+        self.mark_outdated(self.sockets)
+
+    def mark_outdated(self, sockets: Iterable[Socket]) -> None:
+        """Has the room refreshed for the sake of these sockets."""
+        self._outdated.update(sockets)
         self._stale.add(self)
         self._wake.set()
+
+    def take_outdated(self) -> set[Socket]:
+        """The sockets that a refresh is for: all after a change or a catch-up, or else the new."""
+        outdated, self._outdated = self._outdated, set()
+        return outdated
 
     def mark_stale_on_peers(self) -> None:
         _CHANGED.send_to_peers([self.key])
@@ -131,7 +143,9 @@ class Room(Generic[Socket]):
     async def _update(cls) -> None:
         if cls.opened and monotonic() - cls._caught_up_at >= cls.catch_up_seconds:
             cls._caught_up_at = monotonic()
-            cls._stale.update(await cls.find_stale(list(cls.opened.values())))
+            for room in await cls.find_stale(list(cls.opened.values())):
+                room._outdated.update(room.sockets)
+                cls._stale.add(room)
         rooms, cls._stale = cls._stale, set()
         if rooms:
             await cls.refresh_all(rooms)
