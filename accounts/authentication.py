@@ -1,12 +1,16 @@
 """Who is asking. Pages go by the session cookie, the API by a token, and sockets by either."""
 
+from collections.abc import Collection
 from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 from django.http import HttpRequest, parse_cookie
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
 from accounts.models import Token, User
 from accounts.models.token import Scope, digest_of
@@ -43,11 +47,26 @@ def authenticated_user_id(request: HttpRequest) -> int | None:
     return user.pk if user else None
 
 
-def log_in_holds(session_key: str, user_id: int) -> bool:
-    """Asks as a page would, so it knows of log-outs, new passwords, bans, deletions and expiry."""
-    request = HttpRequest()
-    request.COOKIES[settings.SESSION_COOKIE_NAME] = session_key
-    return authenticated_user_id(request) == user_id
+def users_of_log_ins(session_keys: Collection[str]) -> dict[str, User]:
+    """Maps the key of each log-in that still holds to its user, in two queries.
+
+    It checks what `auth.get_user` does, so it knows of log-outs, new passwords, bans, deletions and
+    expiry.
+    """
+    unexpired = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
+    decode = SessionStore().decode
+    sessions = {key: decode(data) for key, data in unexpired.values_list("pk", "session_data")}
+    ids = {key: int(each.get(auth.SESSION_KEY, 0)) for key, each in sessions.items()}
+    users = User.objects.in_bulk(set(ids.values()))
+    return {
+        key: user
+        for key, session in sessions.items()
+        if (user := users.get(ids[key]))
+        and user.is_active
+        and constant_time_compare(
+            session.get(auth.HASH_SESSION_KEY, ""), user.get_session_auth_hash()
+        )
+    }
 
 
 def has_session_cookie(request: HttpRequest) -> bool:

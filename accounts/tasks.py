@@ -12,11 +12,9 @@ from django_tasks import TaskContext, task
 
 from accounts import links, locales
 from accounts.models import SiteSettings, User
-from accounts.smtp import deliver
-from runtime.task_queue import MAIL_QUEUE
+from accounts.smtp import MAIL_QUEUE, deliver
+from runtime.task_queue import URGENT
 
-# Ahead of notifications, since somebody is waiting for each.
-_PRIORITY = 10
 # By the name of the letter's template.
 _SUBJECTS = {
     "confirm": _("Confirm your address for %(site_name)s"),
@@ -27,7 +25,7 @@ _SUBJECTS = {
 }
 
 
-@task(queue_name=MAIL_QUEUE, priority=_PRIORITY, takes_context=True)
+@task(queue_name=MAIL_QUEUE.name, priority=URGENT, takes_context=True)
 def send_confirmation(context: TaskContext, *, user_id: int, site_url: str, language: str) -> None:
     """Sends the link for a member's unconfirmed address, unless a newer task has replaced this."""
     waiting = User.objects.filter(pk=user_id, confirmation_task_id=context.task_result.id)
@@ -37,7 +35,7 @@ def send_confirmation(context: TaskContext, *, user_id: int, site_url: str, lang
         waiting.update(confirmation_sent_at=timezone.now())
 
 
-@task(queue_name=MAIL_QUEUE, priority=_PRIORITY)
+@task(queue_name=MAIL_QUEUE.name, priority=URGENT)
 def send_password_reset(*, user_id: int, fingerprint: str, site_url: str, language: str) -> None:
     """Sends a reset link, unless a link made at the time of the request would be dead by now."""
     member = User.objects.filter(pk=user_id, is_banned=False).first()
@@ -45,7 +43,7 @@ def send_password_reset(*, user_id: int, fingerprint: str, site_url: str, langua
         _send("reset", member, member.email, language, site_url + links.reset_path(member))
 
 
-@task(queue_name=MAIL_QUEUE, priority=_PRIORITY)
+@task(queue_name=MAIL_QUEUE.name, priority=URGENT)
 def send_security_alert(*, user_id: int, address: str, template: str, language: str) -> None:
     """Tells an address of a change to the account, which may no longer have that address."""
     if member := User.objects.filter(pk=user_id).first():

@@ -20,16 +20,16 @@ from players.services.deletion import delete_expired_data
 from puzzles.solvers import delete_idle_visitors
 from realtime import rooms
 from realtime.hub import hub
-from runtime import database, scheduler, task_queue
+from runtime import database, scheduler
 from runtime.scheduler import Job
+from runtime.task_runner import TaskRunner
 
 _MINUTE_SECONDS = 60
 _HOUR_SECONDS = 60 * _MINUTE_SECONDS
 
 
-async def _run_due_tasks(queue: str) -> None:
-    worker_id, peers = hub.heartbeat.worker_id, hub.heartbeat.cluster.peers
-    await task_queue.run_due_tasks(queue, worker_id, [peer.name for peer in peers])
+def _live_worker_ids() -> list[str]:
+    return [peer.name for peer in hub.heartbeat.cluster.peers]
 
 
 def _every(seconds: int, work: Callable[[], None]) -> Job:
@@ -41,10 +41,7 @@ _hourly = partial(_every, _HOUR_SECONDS)
 
 JOBS = [
     Job(site_name.refresh, 10),
-    *(
-        Job(partial(_run_due_tasks, queue), wake=has_work, leader_only=True)
-        for queue, has_work in task_queue.has_work.items()
-    ),
+    Job(TaskRunner(hub.heartbeat.worker_id, hub.heartbeat.is_leader, _live_worker_ids).run),
     _every(_MINUTE_SECONDS, warn_of_low_time),
     _every(_MINUTE_SECONDS, queue_due_digests),
     _hourly(delete_old_notifications),

@@ -1,6 +1,7 @@
 """Notifications by mail: the daily digest, urgent letters, and the link that stops them."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, time, timedelta
 
 from django.conf import settings
@@ -25,14 +26,20 @@ def can_reach(user: User) -> bool:
     return is_configured() and bool(user.email)
 
 
-def add_to_digest(notification: Notification) -> None:
-    """Puts it in the next digest, which goes in the morning of the reader's time zone."""
-    Notification.objects.filter(pk=notification.pk).update(awaits_digest=True)
-    Subscriber.objects.get_or_create(user=notification.user)
-    due_at = _next_morning(notification.created_at, notification.user)
-    Subscriber.objects.filter(pk=notification.user_id, digest_due_at=None).update(
-        digest_due_at=due_at
+def add_to_digests(notifications: Sequence[Notification]) -> None:
+    """Puts each in the next digest, which goes in the morning of its reader's time zone."""
+    if not notifications:
+        return
+    readers = defaultdict(set)
+    for each in notifications:
+        readers[_next_morning(each.created_at, each.user)].add(each.user_id)
+    Notification.objects.filter(pk__in=[each.pk for each in notifications]).update(
+        awaits_digest=True
     )
+    for due_at, user_ids in readers.items():
+        subscribers = [Subscriber(user_id=user_id) for user_id in sorted(user_ids)]
+        Subscriber.objects.bulk_create(subscribers, ignore_conflicts=True)
+        Subscriber.objects.filter(pk__in=user_ids, digest_due_at=None).update(digest_due_at=due_at)
 
 
 def send(notifications: Iterable[Notification]) -> None:

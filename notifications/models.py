@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
 
@@ -62,8 +62,8 @@ class NotificationQuerySet(models.QuerySet["Notification"]):
     def unread(self) -> list[Notification]:
         return self.filter(is_read=False).current()
 
-    def to_deliver(self, user_id: int) -> NotificationQuerySet:
-        own = self.filter(user=user_id, user__is_banned=False)
+    def to_deliver(self, *user_ids: int) -> NotificationQuerySet:
+        own = self.filter(user__in=user_ids, user__is_banned=False)
         return own.select_related("user", "actor").order_by("pk")
 
     def _unblocked(self) -> NotificationQuerySet:
@@ -135,7 +135,12 @@ class Subscriber(models.Model):
 
     @classmethod
     def of(cls, user_id: int) -> Subscriber:
-        return cls.objects.filter(pk=user_id).first() or cls(user_id=user_id)
+        return cls.of_each([user_id])[user_id]
+
+    @classmethod
+    def of_each(cls, user_ids: Collection[int]) -> dict[int, Subscriber]:
+        stored = cls.objects.in_bulk(user_ids)
+        return {pk: stored.get(pk) or cls(user_id=pk) for pk in user_ids}
 
     def wants_push(self, kind: Kind) -> bool:
         return bool(self.push.get(kind.name, True))

@@ -1,22 +1,42 @@
 """What other apps call to tell a person something."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
+from typing import NamedTuple
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from accounts.models import Relationship, User
-from notifications import mail, tasks
-from notifications.models import Kind, Notification, PushSubscription, Subscriber
+from accounts.services.mail import is_configured
+from notifications import mail, push, tasks
+from notifications.models import KINDS, Kind, Notification, PushSubscription, Subscriber
+from runtime.task_queue import enqueue_many
 
 PUSH_DELAY = timedelta(seconds=10)
 """Time for a page that is in view to mark a notification as read, which cancels the push."""
 RETENTION = timedelta(days=60)
+_STORED_AT_ONCE = 500
+_MAX_RACES = 3
 
 
-@transaction.atomic
+class Draft(NamedTuple):
+    """The arguments of one `notify`."""
+
+    kind: Kind
+    user_id: int
+    url: str
+    key: object = ""
+    actor_id: int | None = None
+    data: Mapping[str, object] = {}
+
+    @property
+    def subject(self) -> tuple[int, str, str]:
+        return self.user_id, self.url, self.kind.name
+
+
 def notify(
     kind: Kind,
     user_id: int,
@@ -31,21 +51,20 @@ def notify(
     or its data differ. The same words with another `key`, such as one more line of chat, are told
     again only if the earlier ones have been read.
     """
-    blocks = Relationship.objects.filter(owner=user_id, kind=Relationship.Kind.BLOCKS)
-    if actor_id and not kind.ignores_blocks and blocks.filter(other=actor_id).exists():
-        return
-    subject = {"user_id": user_id, "url": url, "kind": kind.name}
-    content = {"key": str(key), "actor_id": actor_id, "data": data}
-    if earlier := Notification.objects.filter(**subject).first():
-        has_changed = (earlier.actor_id, earlier.data) != (actor_id, data)
-        if not has_changed and not earlier.is_read:
-            Notification.objects.filter(pk=earlier.pk).update(key=str(key))
-        if not has_changed and (not earlier.is_read or earlier.key == str(key)):
-            return
-        earlier.delete()
-    notification, is_new = Notification.objects.get_or_create(**subject, defaults=content)
-    if is_new:
-        _queue_deliveries(notification, kind)
+    notify_many([Draft(kind, user_id, url, key, actor_id, data)])
+
+
+@transaction.atomic(savepoint=False)
+def notify_many(drafts: Iterable[Draft]) -> None:
+    """Does what `notify` does for each, with a few queries for each 500."""
+    latest = {draft.subject: draft for draft in drafts}
+    # In one order, so that two transactions cannot each wait for the other's rows.
+    ordered = [latest[subject] for subject in sorted(latest)]
+    for start in range(0, len(ordered), _STORED_AT_ONCE):
+        if new := _store(_unblocked(ordered[start : start + _STORED_AT_ONCE])):
+            subscribers = Subscriber.of_each({each.user_id for each in new})
+            _queue_pushes([n for n in new if subscribers[n.user_id].wants_push(KINDS[n.kind])])
+            _queue_mail([n for n in new if subscribers[n.user_id].wants_mail(KINDS[n.kind])])
 
 
 def mark_read(user: User, url: str | None = None, up_to: int | None = None) -> None:
@@ -67,18 +86,92 @@ def delete_old_notifications() -> None:
     Notification.objects.filter(created_at__lt=timezone.now() - RETENTION).delete()
 
 
-def _queue_deliveries(notification: Notification, kind: Kind) -> None:
-    subscriber = Subscriber.of(notification.user_id)
-    ids = {"user_id": notification.user_id, "notification_id": notification.pk}
-    is_timed = notification.timed_until is not None
-    if subscriber.wants_push(kind):
-        later = tasks.send_push.using(run_after=timezone.now() + PUSH_DELAY, priority=int(is_timed))
-        browsers = PushSubscription.objects.filter(user=notification.user_id, has_lapsed=False)
-        # A task for each, so that a retry repeats nothing in the others.
-        for subscription_id in browsers.values_list("pk", flat=True):
-            later.enqueue(subscription_id=subscription_id, **ids)
-    if subscriber.wants_mail(kind) and mail.can_reach(notification.user):
-        if is_timed:
-            tasks.send_urgent_mail.enqueue(**ids)
-        else:
-            mail.add_to_digest(notification)
+def _unblocked(drafts: Sequence[Draft]) -> list[Draft]:
+    blockable = [each for each in drafts if each.actor_id and not each.kind.ignores_blocks]
+    if not blockable:
+        return list(drafts)
+    blocks = Relationship.objects.filter(
+        owner__in={each.user_id for each in blockable},
+        other__in={each.actor_id for each in blockable},
+        kind=Relationship.Kind.BLOCKS,
+    )
+    pairs = set(blocks.values_list("owner", "other"))
+    return [d for d in drafts if d.kind.ignores_blocks or (d.user_id, d.actor_id) not in pairs]
+
+
+def _store(drafts: Sequence[Draft]) -> list[Notification]:
+    """Returns those that are to be delivered."""
+    # On PostgreSQL another transaction may store one of them first. It is then the earlier one.
+    for _ in range(_MAX_RACES):
+        with suppress(IntegrityError), transaction.atomic():
+            return _replace_earlier(drafts)
+    return _replace_earlier(drafts)
+
+
+def _replace_earlier(drafts: Sequence[Draft]) -> list[Notification]:
+    candidates = Notification.objects.filter(
+        user__in={each.user_id for each in drafts},
+        url__in={each.url for each in drafts},
+        kind__in={each.kind.name for each in drafts},
+    )
+    stored = {(each.user_id, each.url, each.kind): each for each in candidates}
+    new, replaced, rekeyed, now = [], [], defaultdict(list), timezone.now()
+    for draft in drafts:
+        key, data = str(draft.key), dict(draft.data)
+        if earlier := stored.get(draft.subject):
+            is_same = (earlier.actor_id, earlier.data) == (draft.actor_id, data)
+            if is_same and earlier.key == key:
+                continue
+            if is_same and not earlier.is_read:
+                rekeyed[key].append(earlier.pk)
+                continue
+            replaced.append(earlier.pk)
+        subject = {"user_id": draft.user_id, "url": draft.url, "kind": draft.kind.name}
+        new.append(
+            Notification(**subject, key=key, actor_id=draft.actor_id, data=data, created_at=now)
+        )
+    for key, ids in rekeyed.items():
+        Notification.objects.filter(pk__in=ids).update(key=key)
+    if replaced:
+        Notification.objects.filter(pk__in=replaced).delete()
+    return Notification.objects.bulk_create(new)
+
+
+def _queue_pushes(notifications: Sequence[Notification]) -> None:
+    """Queues a task for each browser, so that a retry repeats nothing in the others."""
+    browsers, calls = defaultdict(list), defaultdict(list)
+    subscriptions = PushSubscription.objects.filter(
+        user__in={each.user_id for each in notifications}, has_lapsed=False
+    )
+    for user_id, subscription_id, endpoint in subscriptions.values_list("user", "pk", "endpoint"):
+        if service := push.service_of(endpoint):
+            browsers[user_id].append((subscription_id, service))
+    for each in notifications:
+        if each.user_id in browsers:
+            priority = int(each.timed_until is not None)
+            for subscription_id, service in browsers[each.user_id]:
+                calls[service, priority].append({**_ids(each), "subscription_id": subscription_id})
+    later = timezone.now() + PUSH_DELAY
+    for (service, priority), alike in calls.items():
+        lane = tasks.PUSH_QUEUE.lane_for(service)
+        enqueue_many(
+            tasks.send_push.using(queue_name=lane, priority=priority, run_after=later), alike
+        )
+
+
+def _queue_mail(notifications: Sequence[Notification]) -> None:
+    if not notifications or not is_configured():
+        return
+    users = User.objects.in_bulk({each.user_id for each in notifications})
+    timed, untimed = [], []
+    for each in notifications:
+        each.user = users[each.user_id]
+        if mail.can_reach(each.user):
+            (timed if each.timed_until else untimed).append(each)
+    if timed:
+        enqueue_many(tasks.send_urgent_mail, map(_ids, timed))
+    mail.add_to_digests(untimed)
+
+
+def _ids(notification: Notification) -> dict[str, int]:
+    return {"user_id": notification.user_id, "notification_id": notification.pk}

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
-from accounts.authentication import log_in_holds
+from accounts.authentication import users_of_log_ins
 from accounts.models import User
 from kropki.sentences import Sentence, gettext_noop
 from notifications import push
@@ -19,12 +19,13 @@ from runtime.errors import InvalidInput
 
 MAX_SUBSCRIPTIONS = 10
 _AUTH_BYTES = 16
+_CHECKED_AT_ONCE = 500
 
 
 @transaction.atomic
 def subscribe(request: HttpRequest, user: User, endpoint: str, p256dh: str, auth: str) -> None:
     """Stores it in place of this log-in's earlier one, and of the oldest if there are too many."""
-    if not push.is_allowed(endpoint):
+    if not push.service_of(endpoint):
         text = gettext_noop("This site does not send to that browser's push service.")
         raise InvalidInput(Sentence(text), "push-host")
     fields = {
@@ -50,9 +51,10 @@ def of_other_log_ins(request: HttpRequest, user: User) -> QuerySet[PushSubscript
 
 def logged_in(subscriptions: Iterable[PushSubscription]) -> list[PushSubscription]:
     """Returns those whose log-in still holds, and deletes the others."""
-    kept = []
-    for each in subscriptions:
-        if log_in_holds(each.session_key, each.user_id):
+    found, kept = list(subscriptions), []
+    users = users_of_log_ins({each.session_key for each in found})
+    for each in found:
+        if (user := users.get(each.session_key)) and user.pk == each.user_id:
             kept.append(each)
         else:
             # Unless its log-in has just gone on under another key.
@@ -61,7 +63,10 @@ def logged_in(subscriptions: Iterable[PushSubscription]) -> list[PushSubscriptio
 
 
 def delete_ended_subscriptions() -> None:
-    logged_in(PushSubscription.objects.all())
+    ordered, last_id = PushSubscription.objects.order_by("pk"), 0
+    while some := list(ordered.filter(pk__gt=last_id)[:_CHECKED_AT_ONCE]):
+        logged_in(some)
+        last_id = some[-1].pk
 
 
 def on_session_key_changed(old_key: str | None, new_key: str, **signal: object) -> None:

@@ -167,7 +167,7 @@ def record_visit(user: User) -> None:
 
 
 def _announce_new_key(request: HttpRequest, old_key: str | None) -> None:
-    # Saved first, or `log_in_holds` could find the new key with the old log-in.
+    # Saved first, or `users_of_log_ins` could find the new key with the old log-in.
     request.session.save()
     session_key_changed.send(User, old_key=old_key, new_key=request.session.session_key)
 

@@ -5,13 +5,13 @@ import trustme
 
 from accounts import tasks
 from accounts.services import identity, mail
-from runtime import task_queue
-from runtime.task_queue import TemporaryFailure
+from runtime import task_store
 from tests.support.clients import PASSWORD, Person, fresh_nick, play
 from tests.support.patience import be_patient
 from tests.support.server import Server
 from tests.support.settings import settings_with
 from tests.support.smtp import SmtpServer
+from tests.support.tasks import run_tasks
 from tests.support.waiting import TIMEOUT_SECONDS, eventually
 
 ADDRESS = "ola@example.org"
@@ -25,10 +25,7 @@ def smtp():
 
 
 def never_run_tasks():
-    async def do_nothing(*_):
-        pass
-
-    task_queue.run_due_tasks = do_nothing
+    task_store.heads = list
     mail.MAX_WAIT_SECONDS = 0
 
 
@@ -63,9 +60,10 @@ def send_through(db, settings):
             if name.startswith("EMAIL_"):
                 setattr(settings, name, value)
         user = identity.create_guest("*Żaba")
-        tasks.send_security_alert.call(
+        tasks.send_security_alert.enqueue(
             user_id=user.pk, address=ADDRESS, template="changed", language="pl"
         )
+        run_tasks()
 
     return send
 
@@ -80,21 +78,20 @@ def test_mail_is_sent_over_tls_with_a_log_in(send_through, authority, scheme):
 
 @pytest.mark.parametrize("scheme", ["smtp+tls", "smtp+ssl"])
 @pytest.mark.parametrize("fault", ["unknown authority", "another name"])
-def test_nothing_is_sent_to_a_server_with_a_bad_certificate(send_through, authority, scheme, fault):
+def test_nothing_is_sent_to_a_server_with_a_bad_certificate(
+    send_through, authority, scheme, fault, caplog
+):
     issuer = trustme.CA() if fault == "unknown authority" else authority
     certificate = issuer.issue_cert("mail.example" if fault == "another name" else "127.0.0.1")
-    with (
-        SmtpServer(scheme, certificate) as smtp,
-        pytest.raises(TemporaryFailure, match="SSLCertVerificationError"),
-    ):
+    with SmtpServer(scheme, certificate) as smtp:
         send_through(smtp.url)
+    assert "retried: Mail could not be sent: SSLCertVerificationError" in caplog.text
     assert smtp.logins == smtp.letters == []
 
 
-def test_starttls_never_falls_back_to_plain_text(send_through, smtp):
-    with pytest.raises(TemporaryFailure, match="SMTPNotSupportedError"):
-        send_through(smtp.url.replace("smtp:", "smtp+tls:"))
-    assert smtp.letters == []
+def test_starttls_never_falls_back_to_plain_text(send_through, smtp, caplog):
+    send_through(smtp.url.replace("smtp:", "smtp+tls:"))
+    assert (smtp.letters, "SMTPNotSupportedError" in caplog.text) == ([], True)
 
 
 def test_mail_survives_a_kill_before_its_task_and_one_in_the_middle(

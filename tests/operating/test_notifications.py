@@ -99,8 +99,7 @@ def test_a_password_link_passes_pushes_that_hang_and_names_the_site_s_host(tmp_p
         token = {"X-CSRFToken": red.http.cookies["csrftoken"]}
         assert red.http.post("/inbox/push/", json=browser.subscription, headers=token).is_success
         browser.is_answering.clear()
-        games = 5
-        for _ in range(games):
+        for _ in range(5):
             blue.sit_at(blue.start_game(red, clock="days")).move("aa")
         server.backstage(give_address, red.nick)
         server.backstage(let_time_pass)
@@ -108,6 +107,6 @@ def test_a_password_link_passes_pushes_that_hang_and_names_the_site_s_host(tmp_p
 
         assert Person(server).post("/accounts/password/forgotten/", email=ADDRESS).is_redirect
         [letter] = eventually(lambda: smtp.letters)
-        assert browser.requests < games
+        assert browser.messages == []
         assert smtp.greetings == ["kropki.example"]
         assert letter["Message-ID"].endswith("@kropki.example>")

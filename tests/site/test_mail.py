@@ -13,7 +13,7 @@ from django_tasks_db.models import DBTaskResult
 
 from accounts.links import reset_path
 from accounts.models import User
-from runtime import task_queue
+from runtime.task_dispatcher import MAX_ATTEMPTS
 from tests.support.clients import PASSWORD
 from tests.support.tasks import run_tasks
 
@@ -131,7 +131,7 @@ def test_a_refused_letter_is_tried_again(client, smtp):
 def test_a_letter_that_is_given_up_is_told_and_can_be_sent_again(client, smtp):
     smtp.refuses = True
     sign_up(client, deliver=False)
-    for _ in range(task_queue.MAX_ATTEMPTS):
+    for _ in range(MAX_ATTEMPTS):
         run_tasks()
     assert "we have stopped trying" in client.get("/accounts/email/").text
     smtp.refuses = False
