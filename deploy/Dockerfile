@@ -9,5 +9,6 @@ USER kropki
 ENV KROPKI_DATA_DIR=/data
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://localhost:8000/healthz')"]
+# A start may have to upgrade the database first. The period ends with the first good answer.
+HEALTHCHECK --start-period=1h CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://localhost:8000/healthz')"]
 CMD ["kropki", "serve", "--host", "0.0.0.0"]

@@ -1,22 +1,20 @@
 """Admits this process as a worker, or says why the set-up cannot work."""
 
-import fcntl
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-import psycopg
 from django.conf import settings
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
+from kropki_site.database_lock import database_lock
+from kropki_site.upgrades.runner import upgrade
 from notifications import push
 from realtime import workers
 from runtime import timestamps
 
-_ADVISORY_LOCK_IDS = {"serving": 0x4B524F01, "migrating": 0x4B524F02}
 _TWO_HEARTBEATS_MS = 2500
 _NEEDS_REDIS = (
     "Another Kropki server is using this database. Several servers need Redis:"
@@ -50,11 +48,7 @@ def join_workers() -> Iterator[None]:
 
 def prepare_database() -> None:
     _check_encoding()
-    with database_lock("migrating"):
-        executor = MigrationExecutor(connection)
-        # With nothing to do, the command would still delay every restart by most of a second.
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)
+    upgrade()
 
 
 def without_servers(sqlite_file: Path | None = None) -> AbstractContextManager[None]:
@@ -68,32 +62,6 @@ def record_site_url(listening_at: str) -> None:
     # A full disk must not stop the start.
     with suppress(OSError):
         settings.SITE_URL_FILE.write_text(next(iter(settings.CSRF_TRUSTED_ORIGINS), listening_at))
-
-
-@contextmanager
-def database_lock(
-    name: str, refusal: str = "", *, is_shared: bool = False, sqlite_file: Path | None = None
-) -> Iterator[None]:
-    """A lock among all processes that use the database. Given a refusal, it does not wait."""
-    if connection.vendor == "postgresql" and not sqlite_file:
-        function = f"pg_{'try_' if refusal else ''}advisory_lock{'_shared' * is_shared}"
-        session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
-        with closing(session):
-            row = session.execute(f"SELECT {function}(%s)", [_ADVISORY_LOCK_IDS[name]]).fetchone()
-            if row == (False,):
-                raise CommandError(refusal)
-            yield
-        return
-    path = Path(f"{sqlite_file or connection.settings_dict['NAME']}.{name}")
-    mode = (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | (fcntl.LOCK_NB if refusal else 0)
-    with ExitStack() as held:
-        try:
-            fcntl.flock(held.enter_context(path.open("a")), mode)
-        except BlockingIOError:
-            raise CommandError(refusal) from None
-        except OSError as error:
-            raise CommandError(f"Cannot use {path}: {error.strerror}.") from None
-        yield
 
 
 def _check_encoding() -> None:

@@ -28,7 +28,7 @@ def test_the_released_site_moves_whole(tmp_path):
     with released_site(tmp_path, "sqlite", 2) as site, services.postgresql() as database:
         moved = Server(tmp_path, DATABASE_URL=database.url, KROPKI_SECRET_KEY=release.SECRET_KEY)
         run = moved.manage("move_to_postgresql")
-        assert (run.returncode, run.stderr) == (0, "")
+        assert (run.returncode, "Upgraded the database" in run.stderr) == (0, True)
         values = moved.backstage(all_values)
         moved.leave_backstage()
         site.backstage(release.migrate)

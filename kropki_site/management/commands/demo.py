@@ -9,8 +9,9 @@ from django.db import OperationalError
 
 from accounts.services.identity import NickTaken
 from kropki_site import environment
+from kropki_site.database_lock import database_lock
 from kropki_site.demo.fill import Demo, HasMembers, fill
-from kropki_site.start_up import database_lock, prepare_database
+from kropki_site.start_up import prepare_database
 from runtime.errors import Refusal
 
 _REFUSED = """\
