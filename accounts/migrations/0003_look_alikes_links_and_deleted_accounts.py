@@ -1,11 +1,15 @@
 import unicodedata
 from datetime import date, timedelta
+from functools import cache
 from typing import Any
 
 from anyascii import anyascii
 from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
 from django.db import migrations, models
+from django.db.models.functions import RowNumber
 from django.utils import timezone
+
+from runtime import backfill
 
 # The functions down to `skeleton_of` are frozen copies of those in `accounts.nicks`.
 APOSTROPHES = str.maketrans(dict.fromkeys("'`\u02bc\u2018", "\u2019"))
@@ -20,6 +24,7 @@ def look_alikes_of(text: str) -> list[str]:
     return [entry["c"] for entry in confusables_data.get(text, ())]
 
 
+@cache
 def prototype_of(character: str) -> str:
     candidates = [character, *look_alikes_of(character)]
     return min(candidates, key=lambda each: (-len(look_alikes_of(each)), -len(each), each))
@@ -36,14 +41,15 @@ def skeleton_of(nick: str) -> str:
 
 def fill_nick_columns(apps: Any, schema_editor: Any) -> None:
     """Of nicks that look alike, all but the oldest are marked, and so all of them stay."""
-    users = apps.get_model("accounts", "User").objects
-    rows, seen = list(users.only("nick").order_by("pk")), set()
-    for user in rows:
-        user.nick_skeleton = skeleton_of(user.nick)
-        user.search_key = " ".join(anyascii(user.nick).lower().lstrip("*").split())
-        user.has_twin_nick = user.nick_skeleton in seen
-        seen.add(user.nick_skeleton)
-    users.bulk_update(rows, ["nick_skeleton", "search_key", "has_twin_nick"], batch_size=100)
+    model = apps.get_model("accounts", "User")
+    for users in backfill.batches(model.objects.only("nick"), 1000):
+        for user in users:
+            user.nick_skeleton = skeleton_of(user.nick)
+            user.search_key = " ".join(anyascii(user.nick).lower().lstrip("*").split())
+        backfill.save(model, users, ["nick_skeleton", "search_key"])
+    rank = models.Window(RowNumber(), partition_by="nick_skeleton", order_by="pk")
+    younger = model.objects.annotate(rank=rank).filter(rank__gt=1)
+    model.objects.filter(pk__in=younger.values("pk")).update(has_twin_nick=True)
 
 
 def revoke_doubtful_links(apps: Any, schema_editor: Any) -> None:

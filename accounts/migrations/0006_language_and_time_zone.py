@@ -2,13 +2,17 @@ from typing import Any
 
 from django.db import migrations, models
 
+from runtime import backfill
+
 
 def keep_the_colour_blind_look(apps: Any, schema_editor: Any) -> None:
     """Whoever chose inks that are easier to tell apart keeps the shapes that came with them."""
-    users = apps.get_model("accounts", "User").objects
-    for user in users.filter(preferences__palette__in=["amber", "contrast"]):
-        user.preferences |= {"dots": "mixed", "realms": "hatched", "dot_size": "medium"}
-        user.save(update_fields=["preferences"])
+    model = apps.get_model("accounts", "User")
+    chosen = model.objects.filter(preferences__palette__in=["amber", "contrast"])
+    for users in backfill.batches(chosen.only("preferences"), 1000):
+        for user in users:
+            user.preferences |= {"dots": "mixed", "realms": "hatched", "dot_size": "medium"}
+        backfill.save(model, users, ["preferences"])
 
 
 class Migration(migrations.Migration):

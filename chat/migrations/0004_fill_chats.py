@@ -1,34 +1,26 @@
-from typing import Any
-
 from django.db import migrations
-from django.db.models import Max
 
-
-def key_of(game_id: str | None, room: str) -> str:
-    if game_id:
-        return f"game-{game_id}"
-    if room.startswith("event-"):
-        return f"tournament-{room.removeprefix('event-')}"
-    return room or "lobby"
-
-
-def fill_chats(apps: Any, schema_editor: object) -> None:
-    chats, lines, members = (
-        apps.get_model("chat", name).objects for name in ("Chat", "Line", "Member")
-    )
-    seats = apps.get_model("games", "Seat").objects.filter(user__isnull=False)
-    for game_id, room, last in list(lines.values_list("game", "room").annotate(Max("pk"))):
-        chat = chats.create(key=key_of(game_id, room))
-        lines.filter(game=game_id, room=room).update(chat=chat)
-        if game_id:
-            # Or the players would be shown old lines as unread.
-            members.bulk_create(
-                members.model(chat=chat, user_id=user_id, read_up_to=last)
-                for user_id in set(seats.filter(game=game_id).values_list("user", flat=True))
-            )
+_KEY = """
+    CASE
+        WHEN game_id IS NOT NULL THEN 'game-' || game_id
+        WHEN substr(room, 1, 6) = 'event-' THEN 'tournament-' || substr(room, 7)
+        WHEN room = '' THEN 'lobby'
+        ELSE room
+    END
+"""
+_CREATE_CHATS = f"INSERT INTO chat_chat (key, revision) SELECT DISTINCT {_KEY}, 0 FROM chat_line"
+_MOVE_LINES = f"UPDATE chat_line SET chat_id = {_KEY}"
+# Or the players would be shown old lines as unread.
+_MARK_AS_READ = """
+    INSERT INTO chat_member (chat_id, user_id, read_up_to)
+    SELECT chat_id, user_id, MAX(line.id)
+    FROM chat_line line JOIN games_seat seat ON seat.game_id = line.game_id
+    WHERE user_id IS NOT NULL
+    GROUP BY chat_id, user_id ORDER BY chat_id, user_id
+"""
 
 
 class Migration(migrations.Migration):
     dependencies = [("chat", "0003_chats_and_members")]
 
-    operations = [migrations.RunPython(fill_chats)]
+    operations = [migrations.RunSQL([_CREATE_CHATS, _MOVE_LINES, _MARK_AS_READ])]

@@ -5,24 +5,25 @@ from typing import Any
 from django.db import migrations
 from django.db.models import F
 
+from games.migrations.frozen.counts import totals_sql
+
 _BY_CAPTURES = ("full-board", "instant-win", "agreed-end", "both-stopped", "stop-expired")
 
 
-def fill_final_scores(apps: Any, schema_editor: object) -> None:
+def fill_final_scores(apps: Any, schema_editor: Any) -> None:
     played = apps.get_model("games", "Game").objects.filter(is_imported=False)
     played.filter(ending__in=_BY_CAPTURES).update(
         blue_final_score=F("blue_score"), red_final_score=F("red_score")
     )
     # From the count that both players agreed to, and not by today's rules.
-    ends = apps.get_model("games", "Event").objects.filter(game__ending="count", seq=F("game__seq"))
-    for game_id, event in ends.values_list("game", "data").iterator():
-        count, lead = event["count"], event["count"]["lead"]
-        blue, red = (
-            count["score"][side] + count["pool_points"][side] // 2 for side in ("blue", "red")
+    blue, red = totals_sql(schema_editor.connection.vendor)
+    schema_editor.execute(f"""
+        UPDATE games_game SET (blue_final_score, red_final_score) = (
+            SELECT {blue}, {red} FROM games_event
+            WHERE game_id = games_game.id AND seq = games_game.seq
         )
-        played.filter(pk=game_id).update(
-            blue_final_score=max(blue, red + lead), red_final_score=max(red, blue - lead)
-        )
+        WHERE ending = 'count' AND NOT is_imported
+    """)
 
 
 def dismiss_closed_invitations(apps: Any, schema_editor: object) -> None:

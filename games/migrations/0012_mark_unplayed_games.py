@@ -16,7 +16,7 @@ def mark_unplayed(apps: Any, schema_editor: object) -> None:
         data__kind="stop",
         data__moves__lt=2,
     )
-    for game_id in set(early_stops.values_list("game", flat=True)):
+    for game_id in early_stops.values_list("game", flat=True).distinct().iterator():
         movers: list[str] = []
         for event in events.filter(game=game_id).order_by("seq").values_list("data", flat=True):
             if event["kind"] == "move":

@@ -3,6 +3,10 @@ from django.conf import settings
 from django.db import migrations, models
 
 _SOURCES = ("invitation", "rematch", "pairing", "computer", "tournament", "import")
+_OLD_INDEXES = (
+    *("game_imports", "game_history", "game_history_by_rules", "game_history_by_size"),
+    *("game_history_by_ending", "game_history_by_winner"),
+)
 
 
 class Migration(migrations.Migration):
@@ -23,6 +27,8 @@ class Migration(migrations.Migration):
         ),
         migrations.RemoveConstraint("game", "one_copy_a_person"),
         migrations.RemoveConstraint("game", "one_copy_for_the_site"),
+        # Before the next migration changes most games, which would have to keep them up to date.
+        *(migrations.RemoveIndex("game", name) for name in _OLD_INDEXES),
         migrations.CreateModel(
             name="Import",
             fields=[

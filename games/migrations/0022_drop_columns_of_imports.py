@@ -17,8 +17,6 @@ class Migration(migrations.Migration):
     operations = [
         migrations.DeleteModel("ImportedTree"),
         migrations.DeleteModel("OriginalRecord"),
-        migrations.RemoveIndex("game", "game_imports"),
-        *(migrations.RemoveIndex("game", name) for name in _HISTORY_INDEXES),
         *(migrations.RemoveField("game", name) for name in _DROPPED),
         *(
             migrations.AddIndex(

@@ -1,19 +1,33 @@
 """Gives each count the totals that the first release did not store."""
 
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
 
+from games.migrations.frozen.counts import totals_sql
+from runtime import backfill
 
-def add_totals(apps: Apps, schema_editor: object) -> None:
-    events = apps.get_model("games", "Event").objects
-    lacking = events.filter(data__has_key="count").exclude(data__count__has_key="totals")
-    for event in list(lacking):
-        count, lead = event.data["count"], event.data["count"]["lead"]
-        blue, red = (
-            count["score"][side] + count["pool_points"][side] // 2 for side in ("blue", "red")
-        )
-        count["totals"] = {"blue": max(blue, red + lead), "red": max(red, blue - lead)}
-        event.save(update_fields=["data"])
+_ADD_TOTALS = {
+    # `instr` spares most events from being parsed.
+    "sqlite": """
+        UPDATE games_event
+        SET data = json_set(data, '$.count.totals', json_object('blue', {}, 'red', {}))
+        WHERE id BETWEEN %s AND %s AND instr(data, '"count"')
+            AND json_type(data, '$.count') = 'object' AND json_type(data, '$.count.totals') IS NULL
+    """,
+    "postgresql": """
+        UPDATE games_event
+        SET data = jsonb_set(data, '{{count,totals}}', jsonb_build_object('blue', {}, 'red', {}))
+        WHERE id BETWEEN %s AND %s AND NOT data -> 'count' ? 'totals'
+    """,
+}
+
+
+def add_totals(apps: Any, schema_editor: Any) -> None:
+    vendor = schema_editor.connection.vendor
+    update = _ADD_TOTALS[vendor].format(*totals_sql(vendor))
+    for ids in backfill.id_ranges(apps.get_model("games", "Event")):
+        schema_editor.execute(update, ids)
 
 
 class Migration(migrations.Migration):

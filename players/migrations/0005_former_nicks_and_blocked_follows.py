@@ -10,7 +10,7 @@ _LOOK_ALIKES = str.maketrans("ıİĸðÐ", "iikđđ")
 def fill_former_nicks(apps: Apps, schema_editor: object) -> None:
     log = apps.get_model("players", "Sanction").objects
     renames = log.filter(kind="rename", target__is_guest=False).exclude(details__startswith="*")
-    for user_id, details in renames.values_list("target", "details"):
+    for user_id, details in renames.values_list("target", "details").iterator():
         key = details.partition(" → ")[0].translate(_LOOK_ALIKES).casefold()
         apps.get_model("accounts", "FormerNick").objects.get_or_create(
             user_id=user_id, nick_key=key

@@ -6,14 +6,16 @@ from typing import Any
 
 from django.db import migrations
 
+from runtime import backfill
+
 
 def repack_trees(apps: Any, schema_editor: Any) -> None:
-    studies = apps.get_model("studies", "Study").objects
-    for study_id in list(studies.values_list("pk", flat=True)):
-        study = studies.only("tree").get(pk=study_id)
-        tree = json.loads(zlib.decompress(study.tree)) | {"version": 2}
-        study.tree = zlib.compress(json.dumps(tree).encode())
-        study.save(update_fields=["tree"])
+    model = apps.get_model("studies", "Study")
+    for studies in backfill.batches(model.objects.only("tree"), 100):
+        for study in studies:
+            tree = json.loads(zlib.decompress(study.tree)) | {"version": 2}
+            study.tree = zlib.compress(json.dumps(tree).encode())
+        backfill.save(model, studies, ["tree"])
 
 
 class Migration(migrations.Migration):

@@ -3,12 +3,15 @@
 Everybody else keeps their order, so no tie is broken anew.
 """
 
-from collections import defaultdict
+from itertools import islice
 
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.migrations.state import StateApps
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, When, Window
+from django.db.models.functions import Rank
+
+from runtime import backfill
 
 PLAYED = ("1-0", "0-1", "1/2-1/2")
 
@@ -35,17 +38,15 @@ def put_right(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     games = Pairing.objects.filter(own, tournament=OuterRef("tournament"), result__in=PLAYED)
     Entry.objects.filter(Q(status="removed") | ~Exists(games)).update(place=None)
 
-    tables: defaultdict[tuple[str, int], list[tuple[int, int]]] = defaultdict(list)
-    placed = Entry.objects.filter(place__isnull=False).order_by("place")
-    for pk, place, event, kind, group in placed.values_list(
-        "pk", "place", "tournament", "tournament__format", "group"
-    ):
-        tables[event, group if kind == "league" else 0].append((pk, place))
-    for rows in tables.values():
-        closed_up: dict[int, int] = {}
-        for number, (pk, place) in enumerate(rows, 1):
-            if closed_up.setdefault(place, number) != place:
-                Entry.objects.filter(pk=pk).update(place=closed_up[place])
+    table = Case(
+        When(tournament__format="league", then="group"), default=0, output_field=IntegerField()
+    )
+    placed = Entry.objects.filter(place__isnull=False).annotate(
+        closed_up=Window(Rank(), partition_by=["tournament", table], order_by="place")
+    )
+    moved = placed.exclude(closed_up=F("place")).values_list("pk", "closed_up").iterator()
+    while batch := [Entry(pk=pk, place=place) for pk, place in islice(moved, 1000)]:
+        backfill.save(Entry, batch, ["place"])
 
 
 class Migration(migrations.Migration):

@@ -33,7 +33,7 @@ def put_right(apps: Any, schema_editor: Any) -> None:
     )
     is_closed = Q(tournament__state="finished") | Q(~is_open, tournament__state="running")
     requests = apps.get_model("tournaments", "Entry").objects.filter(is_closed, status="requested")
-    for entry in requests.select_related("tournament"):
+    for entry in requests.select_related("tournament").iterator():
         event = entry.tournament
         tell(entry.user_id, "event", f"/tournaments/{event.pk}/", event, "declined")
     requests.delete()
@@ -44,7 +44,7 @@ def put_right(apps: Any, schema_editor: Any) -> None:
         game=None,
         proposed_time__gt=F("tournament__deadline"),
     )
-    for pairing in too_late.select_related("tournament", "blue", "red"):
+    for pairing in too_late.select_related("tournament", "blue", "red").iterator():
         event, users = pairing.tournament, (pairing.blue.user_id, pairing.red.user_id)
         url, deadline = (
             f"/tournaments/{event.pk}/pairings/{pairing.pk}/",
