@@ -30,17 +30,30 @@ GAMES, STUDY = answers_of(1)["games"], answers_of(1)["study"]
 
 def restore(version=1):
     """Fills the empty database of this process as the release left it."""
-    dump = (_FOLDER / f"{version}/database.sql").read_text(encoding="utf-8")
     is_sqlite = connection.vendor == "sqlite"
     path = connection.settings_dict["NAME"] if is_sqlite else ":memory:"
     with closing(sqlite3.connect(path)) as released:
-        released.executescript(dump)
+        released.executescript(_dump_of(version))
         if not is_sqlite:
-            _copy_to_postgresql(released)
+            _copy_to_postgresql(released, version)
+
+
+def migrations_of(version):
+    """The last of each app that the release had."""
+    with closing(sqlite3.connect(":memory:")) as released:
+        released.executescript(_dump_of(version))
+        applied = released.execute("SELECT app, name FROM django_migrations ORDER BY id")
+        return list(dict(applied).items())
 
 
 def migrate():
     call_command("migrate", verbosity=0)
+
+
+def execute(sql):
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
+        return cursor.description and cursor.fetchall()
 
 
 def rolled_back(function, *args):
@@ -65,10 +78,13 @@ def get(address, nick=None):
     return response.status_code, response.getvalue().decode(errors="replace")
 
 
-def _copy_to_postgresql(released):
-    applied = released.execute("SELECT app, name FROM django_migrations ORDER BY id").fetchall()
+def _dump_of(version):
+    return (_FOLDER / f"{version}/database.sql").read_text(encoding="utf-8")
+
+
+def _copy_to_postgresql(released, version):
     executor = MigrationExecutor(connection)
-    models = list(executor.migrate(list(dict(applied).items())).apps.get_models())
+    models = list(executor.migrate(migrations_of(version)).apps.get_models())
     models += [field.remote_field.through for model in models for field in model._meta.many_to_many]
     with transaction.atomic(), connection.cursor() as cursor:
         # The migrations have stored rows that the dump holds too.
