@@ -1,9 +1,12 @@
+from collections.abc import Iterable, Mapping
+from typing import Annotated
+
 from django import forms
 from django.db.models import F
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from ninja import Router
+from ninja import Query, Router
 
 from accounts import rate_limits
 from accounts.api import ORGANISE, PLAY, caller, form_body, optional_caller, valid_form
@@ -12,10 +15,22 @@ from tournaments.api import schemas
 from tournaments.formats import standings
 from tournaments.formats.results import Format, Result
 from tournaments.forms import TournamentForm
-from tournaments.models import UNFINISHED, Entry, Pace, State, Tournament
+from tournaments.models import UNFINISHED, Entry, Pace, Pairing, State, Tournament
 from tournaments.services import entries, organising
 
 MAX_LISTED = 100
+MAX_PAIRINGS = 1000
+_COLUMNS = "tournament", "round", "blue", "red", "game", "result"
+
+_PageSize = Annotated[int, Query(ge=1, le=MAX_PAIRINGS)]
+_Cursor = Annotated[
+    str,
+    Query(
+        max_length=28,
+        pattern="^[0-9]{1,9}-[0-9]{1,18}$",
+        description="Where the page starts. Follow `next`, which sets it.",
+    ),
+]
 
 router = Router(tags=["Tournaments"])
 
@@ -47,13 +62,33 @@ def create_tournament(request: HttpRequest) -> schemas.TournamentOut:
     Only `name` is needed.
     """
     unsaved = valid_form(request, TournamentForm).tournament()
-    return _whole(_find(request, organising.create(caller(request), unsaved).pk))
+    return _whole(request, _find(request, organising.create(caller(request), unsaved).pk))
 
 
 @router.get("/tournaments/{slug:tournament_id}", response=schemas.TournamentOut)
 def get_tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
     """A tournament"""
-    return _whole(_find(request, tournament_id))
+    return _whole(request, _find(request, tournament_id))
+
+
+@router.get("/tournaments/{slug:tournament_id}/pairings", response=schemas.PairingPage)
+def list_pairings(
+    request: HttpRequest,
+    tournament_id: str,
+    after: _Cursor = "0-0",
+    limit: _PageSize = MAX_PAIRINGS,
+) -> schemas.PairingPage:
+    """A tournament's pairings, oldest first"""
+    number, pk = map(int, after.split("-"))
+    later = _find(request, tournament_id).pairings.only(*_COLUMNS).filter(round__gte=number)
+    found = list(later.exclude(round=number, pk__lte=pk).order_by("round", "pk")[: limit + 1])
+    page = found[:limit]
+    players = {pk for each in page for pk in (each.blue_id, each.red_id) if pk}
+    next_query = f"?after={page[-1].round}-{page[-1].pk}&limit={limit}" if found[limit:] else None
+    return {
+        "pairings": _pairings(page, Entry.objects.select_related("user").in_bulk(players)),
+        "next": next_query and request.build_absolute_uri(next_query),
+    }
 
 
 @router.post(
@@ -86,7 +121,7 @@ def withdraw_from_tournament(request: HttpRequest, tournament_id: str) -> schema
 def start_tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
     """Begin your tournament, or its next round without the break"""
     organising.start_at_once(_find(request, tournament_id).pk, caller(request))
-    return _whole(_find(request, tournament_id))
+    return _whole(request, _find(request, tournament_id))
 
 
 @router.post(
@@ -95,7 +130,7 @@ def start_tournament(request: HttpRequest, tournament_id: str) -> schemas.Tourna
 def cancel_tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
     """Cancel your tournament"""
     organising.cancel(_find(request, tournament_id).pk, caller(request), timezone.now())
-    return _whole(_find(request, tournament_id))
+    return _whole(request, _find(request, tournament_id))
 
 
 def _find(request: HttpRequest, tournament_id: str) -> Tournament:
@@ -116,27 +151,33 @@ def _summary(found: Tournament) -> schemas.TournamentSummary:
     }
 
 
-def _whole(found: Tournament) -> schemas.TournamentOut:
+def _whole(request: HttpRequest, found: Tournament) -> schemas.TournamentOut:
     schedule = found.schedule()
     # Before the entries, so that each of its players is among them.
-    pairings = list(found.pairings.order_by("round", "pk"))
+    latest = list(found.pairings.only(*_COLUMNS).order_by("-round", "-pk")[: MAX_PAIRINGS + 1])
     by_id = found.entries.select_related("user").order_by("-rating", "pk").in_bulk()
     joined = [pk for pk, entry in by_id.items() if entry.status in Entry.PLAYING]
     rows = schedule.standings() if schedule.seeds else standings.table(joined, [])
+    first_page = f"/api/tournaments/{found.pk}/pairings"
     return {
         **_summary(found),
         "standings": [_standing(row, by_id[row.player]) for row in rows],
-        "pairings": [
-            {
-                "round": each.round,
-                "blue": by_id[each.blue_id].nick,
-                "red": by_id[each.red_id].nick if each.red_id else None,
-                "game": each.game_id,
-                "result": Result(each.result) if each.result else None,
-            }
-            for each in pairings
-        ],
+        "pairings": _pairings(reversed(latest[:MAX_PAIRINGS]), by_id),
+        "all_pairings": request.build_absolute_uri(first_page) if latest[MAX_PAIRINGS:] else None,
     }
+
+
+def _pairings(pairings: Iterable[Pairing], by_id: Mapping[int, Entry]) -> list[schemas.PairingOut]:
+    return [
+        {
+            "round": each.round,
+            "blue": by_id[each.blue_id].nick,
+            "red": by_id[each.red_id].nick if each.red_id else None,
+            "game": each.game_id,
+            "result": Result(each.result) if each.result else None,
+        }
+        for each in pairings
+    ]
 
 
 def _standing(row: standings.Row, entry: Entry) -> schemas.Standing:

@@ -49,7 +49,15 @@ class TournamentOut(TournamentSummary):
     """The `standings` are best first. Before the start, they have those who have joined."""
 
     standings: list[Standing]
+    pairings: Annotated[list[PairingOut], Field(description="The latest 1,000, oldest first.")]
+    all_pairings: Annotated[
+        str | None, Field(description="If there are more, the address of their first page.")
+    ]
+
+
+class PairingPage(TypedDict):
     pairings: list[PairingOut]
+    next: Annotated[str | None, Field(description="The address of the next page.")]
 
 
 class EntryOut(TypedDict):
