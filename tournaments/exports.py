@@ -1,23 +1,16 @@
-"""Standings as CSV, the calendar as iCalendar, and a link as a QR code."""
+"""Standings as CSV, and a link as a QR code."""
 
 import csv
-from datetime import datetime, timedelta
 from io import StringIO
 
 import segno
-from django.db.models import Count, Max, Q, QuerySet
 from django.utils.safestring import SafeString
-from icalendar import STATUS, Calendar, Event, Timezone
 
-from accounts.models import SiteSettings
-from games import labels as game_labels
-from tournaments import labels
 from tournaments.formats.results import Format
-from tournaments.models import State, Tournament
+from tournaments.models import Tournament
 
 # A spreadsheet may take a cell that begins so for a formula.
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
-_ASSUMED_LENGTH = timedelta(hours=2)
 
 
 def standings_csv(tournament: Tournament) -> bytes:
@@ -36,49 +29,10 @@ def standings_csv(tournament: Tournament) -> bytes:
     return output.getvalue().encode("utf-8-sig")
 
 
-def calendar(tournaments: QuerySet[Tournament], site_url: str) -> bytes:
-    feed = Calendar({"prodid": "-//Kropki//Tournaments//EN", "version": "2.0"})
-    feed.add("x-wr-calname", str(SiteSettings.current()))
-    # A line of the log about one player or one game revises nothing in a calendar.
-    revises = Q(log__subject=None, log__pairing=None) & ~Q(log__kind="created")
-    for tournament in tournaments.annotate(
-        revisions=Count("log", filter=revises), revised_at=Max("log__made_at", filter=revises)
-    ):
-        if tournament.starts_at is None:
-            continue
-        url = site_url + tournament.get_absolute_url()
-        about = [str(labels.FORMATS[Format(tournament.format)]), *game_labels.terms(tournament)]
-        component = Event.new(
-            uid=url,
-            url=url,
-            sequence=tournament.revisions,
-            # In a calendar with no METHOD, it is the time of the last revision (RFC 5545, 3.8.7.2).
-            stamp=tournament.revised_at or tournament.created_at,
-            start=tournament.starts_at,
-            end=_end_of(tournament, tournament.starts_at),
-            summary=str(tournament),
-            description=f"{' · '.join(about)}\n{url}",
-            status=STATUS.CANCELLED if tournament.state == State.CANCELLED else STATUS.CONFIRMED,
-        )
-        feed.add_component(component)
-    if not feed.subcomponents:
-        # A calendar must hold a component (RFC 5545, 3.6), and this one shows nothing.
-        feed.add_component(Timezone.from_tzid("UTC"))
-    return bytes(feed.to_ical())
-
-
 def qr_code(link: str) -> SafeString:
     return SafeString(
         segno.make_qr(link).svg_inline(omitsize=True, light="#fff", svgclass="qr-code")
     )
-
-
-def _end_of(tournament: Tournament, start: datetime) -> datetime:
-    if tournament.format != Format.ARENA:
-        return start + _ASSUMED_LENGTH
-    end = tournament.deadline or start + timedelta(minutes=tournament.arena_minutes)
-    # It must be later than the start, which is written in whole seconds.
-    return max(end, start + timedelta(seconds=1))
 
 
 def _as_text(value: object) -> str:

@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 from django.views.decorators.http import require_safe
@@ -10,19 +8,13 @@ from games.history.exports import export_response
 from games.history.search import Search
 from runtime.downloads import filename_headers
 from runtime.errors import Refusal, as_text
-from tournaments import exports
-from tournaments.models import Tournament
+from tournaments import exports, feed
 from tournaments.views.pages import find
-
-CALENDAR_KEEPS = timedelta(days=90)
-MAX_IN_CALENDAR = 500
 
 
 @require_safe
 def calendar(request: HttpRequest) -> HttpResponse:
-    recent = Tournament.objects.listed().filter(starts_at__gt=timezone.now() - CALENDAR_KEEPS)
-    feed = exports.calendar(recent.order_by("-starts_at")[:MAX_IN_CALENDAR], site_url_of(request))
-    return HttpResponse(feed, "text/calendar; charset=utf-8")
+    return HttpResponse(feed.calendar(site_url_of(request)), "text/calendar; charset=utf-8")
 
 
 @require_safe
