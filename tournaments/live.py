@@ -1,92 +1,182 @@
 """The sockets and chats of tournaments and of pairs. They are no part of the public protocol."""
 
 import re
-from typing import Literal
+from collections.abc import Collection
+from datetime import datetime
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from django.urls import reverse
+from django.utils import timezone
+from pydantic import Field
 
+from accounts.locales import zone_named
 from accounts.models import User
 from chat.access import Audience, may_read, register
 from chat.consumer import ChatConsumer
 from kropki import Colour
 from kropki.serial import Json
 from realtime.hub import hub
+from realtime.messages import Request
 from realtime.rooms import Room, room_key
 from runtime import database
 from runtime.json_input import StrictModel
 from runtime.scheduler import Job
-from tournaments import display
 from tournaments.changes import STEP_DUE, SWEEP_SECONDS
+from tournaments.drawing import Selection
 from tournaments.leader import Leader
 from tournaments.models import Pairing, Tournament
-from tournaments.wire import TournamentGame, TournamentStatus, TournamentVersion
+from tournaments.page_room import OpenPage, PageRoom, Reader
+from tournaments.versions import Version, version_of, versions_of
+from tournaments.wire import TournamentGame, TournamentStatus
 
-_ByUser = dict[int | None, str]
+
+class _Calls(NamedTuple):
+    """Where some of a tournament's players should be."""
+
+    state: str
+    games: dict[int | None, str]
+    """Maps a user to their live game, until both sides have moved in it."""
+    statuses: dict[int | None, str]
+    """Those of the entries, while an arena is pairing."""
+    pairs_until: datetime | None
 
 
-def _read(tournament_id: str) -> tuple[str, str, _ByUser, _ByUser]:
-    """The version, the state, the addresses of new games, and the statuses in an arena."""
+def _read_calls(tournament_id: str, user_ids: Collection[int] | None) -> _Calls:
+    """Of those users, or with None of everybody."""
     tournament = Tournament.objects.get(pk=tournament_id)
+    entries = tournament.entries.exclude(user=None)
     new = tournament.pairings.filter(result="", game__days=0, game__moves__lt=len(Colour))
-    games: _ByUser = {
-        user_id: reverse("games:game", args=[game_id])
-        for game_id, *user_ids in new.values_list("game", "blue__user", "red__user")
-        for user_id in filter(None, user_ids)
+    if user_ids is not None:
+        entries = entries.filter(user__in=user_ids)
+        new = new.filter(blue__in=entries) | new.filter(red__in=entries)
+    games = {
+        user_id: game_id
+        for game_id, *players in new.values_list("game", "blue__user", "red__user")
+        for user_id in filter(None, players)
     }
-    entries = tournament.entries.exclude(user=None).values_list("user", "status")
-    statuses: _ByUser = dict(entries) if tournament.is_pairing_arena else {}
-    return display.version(tournament), tournament.state, games, statuses
+    if not tournament.is_pairing_arena:
+        return _Calls(tournament.state, games, {}, None)
+    statuses = dict(entries.values_list("user", "status"))
+    return _Calls(tournament.state, games, statuses, tournament.deadline)
 
 
 class TournamentRoom(Room["TournamentConsumer"]):
+    """Sends players to their tables. It is never throttled, and only then are pages drawn."""
+
     kind = "tournament"
     catch_up_seconds = SWEEP_SECONDS
-    is_throttled = True
-    tournament_id: str
+    _version: Version | None = None
+    """When all the sockets were last brought up to date."""
+    _pairs_until: datetime | None = None
 
-    def join(self, socket: "TournamentConsumer") -> None:
-        super().join(socket)
-        self.tournament_id = socket.tournament_id
-        # A pair's room has a key of its own, but changes are announced for the whole tournament.
-        self.follow({room_key(TournamentRoom.kind, self.tournament_id)} - {self.key})
+    @classmethod
+    async def find_stale(cls, rooms: Collection[Self]) -> Collection[Self]:
+        versions = await database.read(versions_of, [room.id for room in rooms])
+        now = timezone.now()
+        return [
+            room
+            for room in rooms
+            if room._version != versions.get(room.id) or (room._pairs_until or now) < now
+        ]
 
     async def refresh(self) -> None:
-        version, state, games, arena = await database.read(_read, self.tournament_id)
-        for socket in list(self.sockets):
-            await socket.send_if_changed(TournamentGame(type="game", url=games.get(socket.user_id)))
-            if socket.has_chat:
-                await socket.send_if_changed(TournamentVersion(type="version", version=version))
-            else:
-                own = TournamentStatus(type="status", state=state, arena=arena.get(socket.user_id))
-                await socket.send_if_changed(own)
+        if not (sockets := self.take_outdated()):
+            return
+        # Forgotten meanwhile, so that catching up repeats a refresh that fails.
+        version, self._version = self._version, None
+        user_ids = None
+        if sockets == self.sockets:
+            version = await database.read(version_of, self.id)
+        else:
+            user_ids = {socket.user_id for socket in sockets if socket.user_id}
+        calls = await database.read(_read_calls, self.id, user_ids)
+        for socket in sockets:
+            await socket.show_calls(calls)
+        self._version = version
+        if user_ids is None:
+            self._pairs_until = calls.pairs_until
+        if pages := PageRoom.opened.get(self.id):
+            pages.redraw_for(sockets)
 
 
-class PairRoom(TournamentRoom):
-    """Apart from its tournament's, since it has its own chat, and says who has come to the game."""
+class PairRoom(Room["PairConsumer"]):
+    """Has a pair's own chat, and says who has come to their game."""
 
     kind = "pair"
 
 
+_Number = Annotated[int, Field(ge=0, lt=100_000)]
+
+
 class _Query(StrictModel):
     quiet: Literal[""] | None = None
+    zone: str = Field("", max_length=64)
+    code: str = Field("", max_length=100)
+    round: _Number = 0
+    page: _Number = 1
+    pairings: _Number = 1
+    bracket: _Number = 1
+    log: _Number = 1
+
+
+class Visibility(Request):
+    """A hidden page is sent no markup until it is shown again."""
+
+    type: Literal["visibility"]
+    is_hidden: bool
+    needs_play_scope = False
 
 
 class TournamentConsumer(ChatConsumer):
-    """With `?quiet`, as at a table, it carries the player's status in place of the chat."""
+    """With `?quiet`, as at a table, it carries the player's status in place of a page and chat."""
 
     route = "ws/tournaments/<slug:tournament>/"
-    room_class = TournamentRoom
+    room_class: ClassVar[type[Room[Any]]] = TournamentRoom
     query_model = _Query
+    _game_id: str | None = ""
+    """That of the last `game` message. It is empty before the first."""
 
     @property
     def has_chat(self) -> bool:
         return self.query.quiet is None
 
     async def admit(self, address: Json) -> str | None:
-        self.tournament_id: str = address["tournament"]
-        room_id = str(address.get("pk", self.tournament_id))
+        self._address = address
+        room_id = str(address.get("pk", address["tournament"]))
         key = room_key(self.room_class.kind, room_id)
         return room_id if await database.read(may_read, key, self.user_id) else None
+
+    async def on_open(self) -> None:
+        tournament_id, query = self._address["tournament"], self.query
+        if self.room_class is not TournamentRoom:
+            self.join(TournamentRoom.open(tournament_id))
+        zone = zone_named(query.zone) or timezone.get_default_timezone()
+        selection = Selection(**query.model_dump(include=set(Selection._fields)))
+        pairing_id = self._address.get("pk")
+        self.page = OpenPage(
+            Reader(self.user_id, self.language, zone, selection, query.code, pairing_id)
+        )
+        if self.has_chat:
+            self.join(PageRoom.open(tournament_id))
+        await super().on_open()
+
+    async def show_calls(self, calls: _Calls) -> None:
+        if (game_id := calls.games.get(self.user_id)) != self._game_id:
+            self._game_id, url = game_id, None
+            if game_id:
+                url = reverse("games:game", args=[game_id])
+                self.page.expect_to_leave()
+            await self.send_json(TournamentGame(type="game", url=url))
+        if not self.has_chat:
+            arena = calls.statuses.get(self.user_id)
+            await self.send_if_changed(
+                TournamentStatus(type="status", state=calls.state, arena=arena)
+            )
+
+    async def _set_visibility(self, request: Visibility, arrived: int) -> None:
+        self.page.is_hidden, self.page.is_behind = request.is_hidden, True
+
+    handlers = {Visibility: _set_visibility}
 
 
 class PairConsumer(TournamentConsumer):

@@ -5,11 +5,11 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 
-class TournamentVersion(TypedDict):
-    """A page that shows another version fetches its parts again."""
+class TournamentParts(TypedDict):
+    """The markup of the page's sections and boards: first all, and then those that change."""
 
-    type: Literal["version"]
-    version: str
+    type: Literal["parts"]
+    parts: dict[str, str]
 
 
 class TournamentGame(TypedDict):
@@ -27,4 +27,4 @@ class TournamentStatus(TypedDict):
     arena: str | None
 
 
-TournamentMessage = TournamentVersion | TournamentGame | TournamentStatus
+TournamentMessage = TournamentParts | TournamentGame | TournamentStatus

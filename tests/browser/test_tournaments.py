@@ -28,7 +28,7 @@ def make_event(organiser, **fields):
 def join(player, url):
     player.page.goto(url)
     player.press("Join")
-    player.expect_text("[data-live=own]", "You are in.")
+    player.expect_text("[data-section=own]", "You are in.")
 
 
 def round_of(person, url, number, needed):

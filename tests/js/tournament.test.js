@@ -4,90 +4,68 @@ import { find, findAll } from "../../static/js/lib/dom.js";
 import { CHAT, dispatch, enter, loadPage, TOKENS } from "./support/page.js";
 
 const GAME = "/games/next/";
-const state = (markup, version = 1) =>
-  `<div data-live="state" data-version="${version}" data-refresh="5">${markup}</div>`;
-const own = (markup) => `<div data-live="own">${markup}</div>`;
+const section = (name, markup = "") => `<div data-section="${name}">${markup}</div>`;
 
-function openTournament(parts = state(""), before = undefined) {
-  const tournament = `<div id="tournament" data-address="/tournaments/a/">`;
+function openTournament(parts = section("state"), before = undefined) {
+  const tournament = `<div id="tournament" data-socket="/ws/tournaments/a/?round=2" data-me="7">`;
   const markup = `${CHAT}<p id="connection" hidden></p>${tournament}${parts}</div>`;
   return loadPage("tournament/main.js", markup, { path: "/tournaments/a/?round=2", before });
 }
 
-const announce = (page, version) => page.socket.deliver({ type: "version", version: `${version}` });
+const deliver = (page, parts) => page.socket.deliver({ type: "parts", parts });
 
-async function refresh(page, markup) {
-  announce(page, 2);
-  await page.wait(5000);
-  await page.requests.pop().reply(markup);
-}
-
-test("a page fetches its parts only until it shows the version that it has heard of", async () => {
-  const page = await openTournament(state("Round 1"));
-  announce(page, 1);
-  await page.wait(5000);
-  assert.equal(page.requests.length, 0);
-  announce(page, 2);
-  await page.wait(5000);
-  assert.equal(page.requests[0].url, "/tournaments/a/?round=2&live=");
-  await page.requests.pop().lose();
-  await page.wait(5000);
-  await page.requests.pop().reply(state("Finished", 2));
-  assert.equal(find("#tournament").textContent, "Finished");
+test("a page shows the parts and boards that its socket brings, and fetches nothing", async () => {
+  const page = await openTournament(section("state", "Round 1") + section("games"));
+  assert.equal(page.socket.url, "ws://127.0.0.1/ws/tournaments/a/?round=2");
+  deliver(page, { games: `<i data-board="g"></i>`, "board:g": "0:0" });
+  deliver(page, { "board:g": "1:0" });
+  assert.equal(find("#tournament").textContent, "Round 11:0");
+  deliver(page, { state: "Round 2", games: `<b data-user="7"><i data-board="g"></i></b>` });
+  assert.equal(find("#tournament").textContent, "Round 21:0");
+  assert.equal(find(".own").textContent, "1:0");
   await page.wait(60_000);
   assert.equal(page.requests.length, 0);
 });
 
-test("a page keeps fetching while it shows boards, at its own pace", async () => {
-  const boards = state("<ul data-follows-games></ul>");
-  const page = await openTournament(boards);
-  announce(page, 1);
-  await page.wait(5000);
-  await page.requests.pop().reply(boards);
-  announce(page, 1);
-  await page.wait(4999);
-  assert.equal(page.requests.length, 0);
-  await page.wait(1);
-  assert.equal(page.requests.length, 1);
-});
-
-test("a hidden page fetches nothing until it is shown", async () => {
+test("a page says when it is hidden or shown, and tells a new socket that it is hidden", async () => {
   const page = await openTournament();
-  page.setHidden(true);
-  announce(page, 2);
-  await page.wait(5000);
-  assert.equal(page.requests.length, 0);
-  page.setHidden(false);
-  await page.wait(5000);
-  assert.equal(page.requests.length, 1);
+  const told = () => page.socket.read().map((message) => message.is_hidden);
+  for (const isHidden of [true, false, true]) page.setHidden(isHidden);
+  assert.deepEqual(told(), [true, false, true]);
+  page.socket.onclose({ code: 1006 });
+  await page.wait(1000);
+  page.socket.accept();
+  assert.deepEqual(told(), [true]);
 });
 
 test("a part that differs only in its tokens is left in place", async () => {
-  const page = await openTournament(state(`${TOKENS}<button>Join</button>`));
+  const page = await openTournament(section("own", `${TOKENS}<button>Join</button>`));
   const button = find("#tournament button");
-  await refresh(page, state(`${TOKENS.replace('"token"', '"other"')}<button>Join</button>`));
+  deliver(page, { own: `${TOKENS.replace('"token"', '"blank"')}<button>Join</button>` });
   assert.ok(button.isConnected);
 });
 
 test("a redrawn part keeps its scroll and focus, and holds a new button", async () => {
-  const page = await openTournament(state(`<div data-scrolls><a href="/b">B</a></div>`));
+  const page = await openTournament(section("own", `<div data-scrolls><a href="/b">B</a></div>`));
   find("[data-scrolls]").scrollLeft = 30;
   find("#tournament a").focus();
   const links = `<a href="/a">A</a><a href="/b">B</a>`;
-  await refresh(page, state(`<div data-scrolls>${links}</div><button>Withdraw</button>`));
+  deliver(page, { own: `<div data-scrolls>${links}</div><button>Withdraw</button>` });
   assert.equal(find("[data-scrolls]").scrollLeft, 30);
   assert.equal(document.activeElement.textContent, "B");
   assert.ok(find("#tournament button").hasAttribute("data-settling"));
 });
 
-test("a refused nick and its reason last for as long as the form is offered", async () => {
-  const page = await openTournament(
-    state("Players: 0") + own(`<input value="Ala">That nick is taken`),
-  );
-  await refresh(page, state("Players: 1") + own("<input>"));
-  assert.equal(find("#tournament").textContent, "Players: 1That nick is taken");
-  await refresh(page, state("Players: 1") + own("Entries are closed"));
-  assert.equal(find("[data-live=own]").textContent, "Entries are closed");
+test("a typed nick and its refusal last for as long as the form is offered", async () => {
+  const field = (error) => `<div class="field"><input id="nick">${error}</div>`;
+  const page = await openTournament(section("own", field("That nick is taken")));
+  enter(find("#nick"), "Ala");
+  deliver(page, { own: `<input type="hidden" name="form_id" value="">${field("")}. Join` });
+  assert.equal(find("#tournament").textContent, "That nick is taken. Join");
+  assert.equal(document.activeElement.value, "Ala");
+  assert.notEqual(find("#tournament [name=form_id]").value, "");
+  deliver(page, { own: "Entries are closed" });
+  assert.equal(find("#tournament").textContent, "Entries are closed");
 });
 
 test("the page leads to the player's table, but not again after Back", async () => {

@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 
 from tests.support.tournaments import player
-from tournaments import changes, display
+from tournaments import changes
 from tournaments.services import entries, organising
+from tournaments.versions import version_of
 
 
 @pytest.fixture
@@ -16,10 +17,10 @@ def is_heard(monkeypatch):
     monkeypatch.setattr(changes, "changed", keys.append)
 
     def check(cup, deed):
-        before = display.version(cup.stored)
+        before = version_of(cup.id)
         keys.clear()
         deed()
-        return cup.stored.room in keys and display.version(cup.stored) != before
+        return cup.stored.room in keys and version_of(cup.id) != before
 
     return check
 
@@ -45,8 +46,7 @@ def test_each_step_of_an_appointment_is_heard(tournament, is_heard):
     assert is_heard(league, lambda: league.advance("P1 P2", room, days=1))
 
 
-def test_a_page_drawn_while_the_deadline_moves_is_known_to_be_stale(tournament):
+def test_a_moved_deadline_is_heard(tournament, is_heard):
     league = tournament(2, pace="appointment").start()
-    read_before = league.stored
-    organising.move_deadline(league.id, league.organiser, league.now + timedelta(3), league.now)
-    assert display.version(read_before) != display.version(league.stored)
+    moved = league.id, league.organiser, league.now + timedelta(3), league.now
+    assert is_heard(league, lambda: organising.move_deadline(*moved))

@@ -260,5 +260,5 @@ def test_a_page_explains_its_own_rules_and_costs_the_same_at_any_size(
     assert ("Then by Buchholz" in page) == (kind is Format.SWISS)
     assert ("Then by Sonneborn-Berger" in page) == (kind not in (Format.SWISS, Format.KNOCKOUT))
     assert page.count('class="thumbnail') == (8 if kind is Format.KNOCKOUT else 12)
-    for query in ("round=99999", "round=²", "round=-1", "live"):
+    for query in ("round=99999", "round=²", "round=-1", "page=0", "pairings=9", "log=x", "me"):
         assert client.get(f"{played.url}?{query}").status_code == 200

@@ -108,7 +108,7 @@ def test_a_hidden_profile_says_that_its_player_is_banned(client, member):
 def test_a_tournament_keeps_a_refused_nick_in_its_form_with_the_reason(client, tournament, guest):
     url = tournament(0, allows_guests="on").url
     page = client.post(f"{url}join/", {"nick": "Józek"}, follow=True).text
-    own = page.partition('data-live="own"')[2].partition("</form>")[0]
+    own = page.partition('data-section="own"')[2].partition("</form>")[0]
     assert "That nick is taken" in own
     assert 'value="Józek"' in own
 

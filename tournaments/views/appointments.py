@@ -7,11 +7,11 @@ from accounts.models import User
 from accounts.requests import require_form_methods, user_required
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
-from tournaments import display
 from tournaments.forms import AcceptanceForm, ProposalForm
+from tournaments.readers import pairings_by_user, phase_of
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import appointments
-from tournaments.views.pages import find
+from tournaments.views.pages import find, socket_address
 
 _TEMPLATE = "tournaments/pairing.html"
 
@@ -23,22 +23,28 @@ _TEMPLATE = "tournaments/pairing.html"
 def pairing(request: HttpRequest, user: User, tournament_id: str, pairing_id: int) -> HttpResponse:
     """A pair's own page. A post has a `time` to propose, `now`, or the time to `accept`."""
     tournament = find(request, tournament_id)
-    context: dict[str, object] = {"tournament": tournament, "version": display.version(tournament)}
     found = get_object_or_404(tournament.pairings.exclude(red=None), pk=pairing_id)
-    if (entry := found.entry_of(user.pk)) is None:
+    now = timezone.now()
+    if not (own := pairings_by_user(tournament.pairings.filter(pk=found.pk), now).get(user.pk)):
         raise TournamentRefusal("not-paired")
     has_time = "time" in request.POST and "now" not in request.POST
     form = ProposalForm(request.POST if has_time else None)
-    context |= {"pairing": found, "entry": entry, "form": form}
+    context = {
+        "tournament": tournament,
+        "pairing": found,
+        "phase": phase_of(tournament, now),
+        "appointment": own[0],
+        "form": form,
+        "socket": socket_address(found.get_absolute_url()),
+    }
     if request.method != "POST" or (form.is_bound and not form.is_valid()):
-        template = "tournaments/appointment.html" if "live" in request.GET else _TEMPLATE
-        return render(request, template, context)
+        return render(request, _TEMPLATE, context)
     try:
         if (acceptance := AcceptanceForm(request.POST)).is_valid():
-            appointments.accept(found.pk, user, acceptance.cleaned_data["accept"], timezone.now())
+            appointments.accept(found.pk, user, acceptance.cleaned_data["accept"], now)
         elif form.is_bound or "now" in request.POST:
             time = form.cleaned_data["time"] if form.is_bound else None
-            appointments.propose(found.pk, user, time, timezone.now())
+            appointments.propose(found.pk, user, time, now)
     except Refusal as refusal:
         return as_page(request, refusal, _TEMPLATE, context)
     return redirect(found)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -24,16 +24,18 @@ from accounts.requests import (
     user_required,
 )
 from accounts.services import identity
+from games.lobby.arranging import with_boards
 from games.views.terms import form_context, requested_starting_position
 from runtime.errors import Refusal, as_page
-from runtime.posts import accepts
-from tournaments import display
+from runtime.posts import MAX_SHORT_LENGTH, accepts
+from tournaments.drawing import Drawing, Selection, boards
 from tournaments.forms import TournamentForm
-from tournaments.models import UNFINISHED, Entry, State, Tournament
-from tournaments.services import entries, organising, other_games
+from tournaments.models import UNFINISHED, State, Tournament
+from tournaments.readers import Readers
+from tournaments.services import entries, organising
+from tournaments.versions import version_of
 
 MAX_LISTED = 50
-MAX_LOG_SHOWN = 200
 _TEMPLATE = "tournaments/tournament.html"
 
 
@@ -93,9 +95,8 @@ def new(request: HttpRequest, member: User) -> HttpResponse:
 @require_safe
 @never_cache
 def tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    """With `?live`, only the parts that change."""
-    template = "tournaments/live.html" if "live" in request.GET else _TEMPLATE
-    return render(request, template, _context(request, find(request, tournament_id)))
+    """Its query is a `Selection`. With `?me`, each list is turned to the reader's own row."""
+    return render(request, _TEMPLATE, _context(request, find(request, tournament_id)))
 
 
 @require_POST
@@ -128,34 +129,26 @@ def pause(request: HttpRequest, user: User, found: Tournament) -> None:
     entries.pause(found.pk, user)
 
 
+def socket_address(page_address: str, **query: object) -> str:
+    query["zone"] = timezone.get_current_timezone_name()
+    return f"/ws{page_address}?{urlencode(query)}"
+
+
 def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
-    user, asked = authenticated_user(request), request.GET.get("round", "")
-    # First, so that a page never claims a later version than it shows.
-    version = display.version(found)
-    round_number = int(asked) if asked.isdecimal() and len(asked) < 6 else None
-    entry = found.entries.filter(user=user).first() if user else None
-    own = Q(blue=entry) | Q(red=entry)
-    undecided = found.pairings.filter(own, result="").select_related("blue__user", "red__user")
-    log = found.log.select_related("actor", "subject", "pairing__blue__user", "pairing__red__user")
-    players, accessible = found.count_players(), Tournament.objects.accessible_to(user)
+    user, selection = authenticated_user(request), Selection.parse(request.GET)
+    drawing = Drawing.of(found.pk, version_of(found.pk), may_lag=True)
+    if user and "me" in request.GET and (entry := found.entries.filter(user=user).first()):
+        selection = drawing.turned_to(entry.pk, selection)
+    _seqs, drawn_boards = boards(drawing.board_ids())
+    code = (request.POST.get("code") or request.GET.get("code", ""))[:MAX_SHORT_LENGTH]
+    accessible = Tournament.objects.accessible_to(user)
     return {
         "tournament": found,
-        "entry": entry,
-        "own_pairings": undecided.order_by("round") if entry and not found.is_over else (),
-        "is_organiser": found.is_organised_by(user),
-        "requests": found.entries.filter(status=Entry.Status.REQUESTED).count(),
-        "is_held": found.is_held(timezone.now()),
-        "is_in_break": found.state == State.RUNNING and found.next_round_at,
-        "is_busy": entry and other_games.busy_user_ids().filter(user=entry.user_id).exists(),
-        "players": players,
+        "parts": with_boards(drawing.parts(selection) | drawn_boards),
+        "own": Readers(found, [user.pk] if user else []).own(user.pk if user else None),
         "previous": found.previous_id and accessible.filter(next=found).first(),
-        "following": accessible.filter(previous=found).first(),
-        # Not called here, since the parts that a page fetches again do not need it.
-        "has_listed_games": Tournament.objects.listed().filter(pk=found.pk).exists,
-        "version": version,
-        "overview": display.overview(found, version, round_number),
-        "log": log.order_by("-pk")[:MAX_LOG_SHOWN],
-        "refresh_seconds": display.refresh_seconds(found, players),
-        "code": request.POST.get("code") or request.GET.get("code", ""),
+        "has_listed_games": Tournament.objects.listed().filter(pk=found.pk).exists(),
+        "socket": socket_address(found.get_absolute_url(), **selection._asdict(), code=code),
+        "code": code,
         "guest_form": GuestForm(),
     }

@@ -9,16 +9,22 @@ import { Outbox } from "./outbox.js";
  * @template {{type: string}} Message
  * @param {string} path
  * @param {(message: Message) => void} [onMessage]
+ * @param {{reportsVisibility?: boolean}} [options] for a room that spares hidden pages
  * @returns {Outbox} sends a request, again and again until it is answered
  */
-export function joinRoom(path, onMessage) {
+export function joinRoom(path, onMessage, { reportsVisibility = false } = {}) {
   const url = new URL(path, location.origin);
   /** @param {object} request */
   const transmit = (request) => connection.request(request);
   const outbox = new Outbox(`room:${url.pathname}`, transmit);
   const chat = findAll("#chat").map((root) => new ChatBox(root, transmit))[0];
+  // Not through the outbox, which would tell the next page's socket that this page was hidden.
+  const reportVisibility = () =>
+    connection.send({ type: "visibility", id: "visibility", is_hidden: document.hidden });
+  if (reportsVisibility) document.addEventListener("visibilitychange", reportVisibility);
   const connection = new Connection(() => url.pathname + url.search, {
     onOpen: () => {
+      if (reportsVisibility && document.hidden) reportVisibility();
       outbox.resendAll();
       chat?.onOpen();
     },
