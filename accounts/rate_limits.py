@@ -6,6 +6,7 @@ from functools import cache
 from http import HTTPStatus
 from ipaddress import IPv6Address, IPv6Network
 from time import monotonic
+from typing import Any
 
 import limits
 from django.conf import settings
@@ -65,6 +66,12 @@ def check(name: str, *key: str) -> None:
     _enforce("test", name, key)
 
 
+def tries_used(name: str, *key: str) -> int:
+    """How many tries by `key` count against the named limit now."""
+    remaining: int = _ask("get_window_stats", name, key).remaining
+    return limit_named(name).amount - remaining
+
+
 @cache
 def limiter() -> MovingWindowRateLimiter:
     timeouts = {"socket_timeout": 1.0, "socket_connect_timeout": 1.0} if settings.REDIS_URL else {}
@@ -79,15 +86,17 @@ def forget_tries() -> None:
 
 
 def _enforce(method: str, name: str, key: tuple[str, ...]) -> None:
+    if not _ask(method, name, key):
+        raise RateLimitExceeded(limit_named(name))
+
+
+def _ask(method: str, name: str, key: tuple[str, ...]) -> Any:
     global _retry_storage_at
-    rate, allowed = limit_named(name), None
+    rate = limit_named(name)
     if monotonic() >= _retry_storage_at:
         try:
-            allowed = getattr(limiter(), method)(rate, name, *key)
+            return getattr(limiter(), method)(rate, name, *key)
         except StorageError as error:
             logger.warning("Each worker counts tries by itself: %s", error.storage_error)
             _retry_storage_at = monotonic() + _STORAGE_RETRY_SECONDS
-    if allowed is None:
-        allowed = getattr(_fallback, method)(rate, name, *key)
-    if not allowed:
-        raise RateLimitExceeded(rate)
+    return getattr(_fallback, method)(rate, name, *key)

@@ -55,5 +55,5 @@ class Review(models.Model):
     # How many turns have been examined closely, and each `Mistake` among them.
     examined = models.PositiveIntegerField(default=0)
     mistakes = models.JSONField(default=list)
-    # The task that is to do the next part. None once the review is finished.
+    # The task that computes it. None once the review is finished.
     task_id = models.UUIDField(null=True)

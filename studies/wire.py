@@ -58,12 +58,25 @@ class ReviewEstimate(Prospects):
     step: int
 
 
-class ReviewReport(TypedDict):
-    """Its lists are empty until `done` reaches `total`."""
-
+class ReviewProgress(TypedDict):
+    type: Literal["progress"]
     done: int
     total: int
-    is_delayed: bool  # Whether the work waits for a computer that has failed.
+    place: int  # In the queue, from 1. It is 0 once the work has begun.
+    is_delayed: bool  # Whether the computer is being prepared, or has failed.
+
+
+class ReviewEnded(TypedDict):
+    """Nothing works on the review. Asking for it gives its findings, or starts it again."""
+
+    type: Literal["ended"]
+
+
+ReviewMessage = ReviewProgress | ReviewEnded
+
+
+class ReviewFindings(TypedDict):
+    type: Literal["findings"]
     mistakes: list[Mistake]
     estimates: list[ReviewEstimate]
 

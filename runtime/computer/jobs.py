@@ -14,6 +14,10 @@ from kropki.computer.thought import Thought
 from kropki.position import Position
 
 MIN_THINKING_SECONDS = 0.03
+# A scan works for this share of the time that it waited. So it gets its part of a busy computer,
+# and on a quiet one no move waits for more than one of its searches.
+SCAN_SHARE_OF_WAIT = 1 / 3
+MAX_SCAN_SECONDS = 1.0
 
 
 def prepare() -> bool:
@@ -47,6 +51,23 @@ def analyse(
     reviewer: Reviewer, position: Position, recent: Sequence[Point], deadline: float
 ) -> Analysis:
     return reviewer.analyse(position, recent)
+
+
+def scan(
+    reviewer: Reviewer,
+    positions: Sequence[tuple[Position, Sequence[Point]]],
+    queued_at: float,
+    deadline: float,
+) -> list[Analysis]:
+    """Analyses the first of the positions, and as many more as its wait has earned."""
+    began = time.time()
+    until = began + min(MAX_SCAN_SECONDS, (began - queued_at) * SCAN_SHARE_OF_WAIT)
+    analyses = []
+    for position, recent in positions:
+        analyses.append(reviewer.analyse(position, recent))
+        if time.time() >= until:
+            break
+    return analyses
 
 
 def _seconds_until(deadline: float) -> float:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from threading import Lock
+from threading import Event, Lock
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -16,7 +16,7 @@ from runtime.bulkhead import Bulkhead
 from runtime.computer import jobs, remote
 from runtime.computer.availability import has_computer
 from runtime.errors import Refusal
-from runtime.process_pool import ProcessPool
+from runtime.process_pool import ProcessFailed, ProcessPool
 
 T = TypeVar("T")
 
@@ -30,6 +30,7 @@ QUESTIONS = Bulkhead("computer", slots=100)
 _pool = ProcessPool(settings.COMPUTER_PROCESSES, jobs.prepare, name="computer", stays_warm=True)
 _jobs: dict[str, Future[Any]] = {}
 _lock = Lock()
+_is_compiling = Event()
 metrics.COMPUTER_JOBS.set_function(lambda: sum(not job.done() for job in list(_jobs.values())))
 
 
@@ -41,11 +42,13 @@ class Busy(Refusal):
 
 
 def ask(client: str, job: Callable[[float], T], seconds: float, *, timeout: float) -> T:
-    """Submits a job and waits for it.
+    """Submits a job and waits for it, unless nothing could answer it soon.
 
     Raises `Busy`, `ProcessFailed`, `TimeoutError`, and in a view `Overloaded`.
     """
     with page_slots.released(QUESTIONS):
+        if is_compiling() or (settings.ROLE == "web" and not remote.has_thinker()):
+            raise ProcessFailed("no process is ready to think")
         return submit(client, job, seconds).result(timeout)
 
 
@@ -67,12 +70,19 @@ def submit(client: str, job: Callable[[float], T], seconds: float) -> Future[T]:
     return future
 
 
+def is_compiling() -> bool:
+    """Whether this worker is compiling the search, as after an upgrade. Jobs wait for it."""
+    return _is_compiling.is_set()
+
+
 def start() -> None:
     """Gets ready to think, for this worker and for those that do no thinking."""
     if settings.ROLE == "web" or not has_computer():
         return
     # In the background, so that the first game need not wait for the search to be compiled.
     if not code_cache.is_complete():
-        _pool.submit(jobs.prepare, seconds=OVERRUN_LIMIT_SECONDS)
+        _is_compiling.set()
+        compiled = _pool.submit(jobs.prepare, seconds=OVERRUN_LIMIT_SECONDS)
+        compiled.add_done_callback(lambda _future: _is_compiling.clear())
     if settings.REDIS_URL:
-        remote.start_taking_jobs(_pool, settings.COMPUTER_PROCESSES)
+        remote.start_taking_jobs(_pool, settings.COMPUTER_PROCESSES, is_compiling)

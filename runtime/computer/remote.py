@@ -25,6 +25,9 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _QUEUE_KEY = _SALT = "kropki:thinking"
+_READY_KEY = f"{_QUEUE_KEY}:ready"
+# Longer than any job, during which its thinker says nothing.
+_READY_SECONDS = 30
 _POLL_SECONDS = 1
 _MAX_WAITING = 256
 
@@ -41,9 +44,17 @@ def submit(job: Callable[[], T], *, seconds: float) -> Future[T]:
     return _waiters.submit(_ask, job, time.time() + seconds)
 
 
-def start_taking_jobs(pool: ProcessPool, at_once: int) -> None:
+def has_thinker() -> bool:
+    """Whether some worker has lately been ready to take jobs."""
+    try:
+        return bool(_redis().exists(_READY_KEY))
+    except redis_client.UNAVAILABLE:
+        return False
+
+
+def start_taking_jobs(pool: ProcessPool, at_once: int, is_compiling: Callable[[], bool]) -> None:
     for _ in range(at_once):
-        threading.Thread(target=_take_jobs, args=[pool], daemon=True).start()
+        threading.Thread(target=_take_jobs, args=[pool, is_compiling], daemon=True).start()
 
 
 def stop() -> None:
@@ -68,9 +79,13 @@ def _ask(job: Callable[[], object], expires_at: float) -> Any:
     raise ProcessFailed("no worker that thinks has answered")
 
 
-def _take_jobs(pool: ProcessPool) -> None:
+def _take_jobs(pool: ProcessPool, is_compiling: Callable[[], bool]) -> None:
+    # Meanwhile the jobs are left to workers that are ready.
+    while is_compiling() and not _is_stopping.wait(_POLL_SECONDS):
+        pass
     while not _is_stopping.is_set():
         try:
+            _redis().set(_READY_KEY, 1, ex=_READY_SECONDS)
             if request := _pop(_QUEUE_KEY):
                 _answer(pool, *request)
         except redis_client.UNAVAILABLE:

@@ -18,7 +18,7 @@ from runtime.errors import Refusal
 from runtime.json_input import Count, StrictModel
 from studies import advice
 from studies.models import Review
-from studies.reviews.pooled import EXAMINATION_PLAYOUTS, reviewer_for
+from studies.reviews.pooled import examiner_for
 from studies.reviews.services import check_may_see
 from studies.reviews.stages import positions_at, stages_of
 from studies.wire import Grade, Verdict
@@ -60,7 +60,7 @@ def grade(client: str, game: Game, user_id: int | None, attempt: Attempt) -> Gra
     fair_play.check_record(user_id, game, tree)
     fair_play.check_position(user_id, position.board, game)
     tried = attempt.judged(position)
-    reviewer = reviewer_for(tree, EXAMINATION_PLAYOUTS, partial(advice.run_in_pool, client))
+    reviewer = examiner_for(tree, partial(advice.run_in_pool, client))
     estimates = {
         turn: reviewer.analyse_after(turn, position, recent).estimate
         for turn in {tried, played, better}

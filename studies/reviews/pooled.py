@@ -1,4 +1,4 @@
-"""A reviewer whose searches run in the computer's pool."""
+"""The reviewers of a game, whose searches run in the computer's pool."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -35,6 +35,13 @@ class PooledReviewer(Reviewer):
         return self.run_in_pool(job, SEARCH_SECONDS)
 
 
-def reviewer_for(tree: Tree, playouts: int, run_in_pool: RunInPool) -> Reviewer:
-    share = min(1, FULL_BUDGET_AREA / (tree.options.width * tree.options.height))
-    return PooledReviewer(round(playouts * share), tree.komi, run_in_pool=run_in_pool)
+def scanner_for(tree: Tree) -> Reviewer:
+    return Reviewer(_budget(tree, SCAN_PLAYOUTS), tree.komi)
+
+
+def examiner_for(tree: Tree, run_in_pool: RunInPool) -> Reviewer:
+    return PooledReviewer(_budget(tree, EXAMINATION_PLAYOUTS), tree.komi, run_in_pool=run_in_pool)
+
+
+def _budget(tree: Tree, playouts: int) -> int:
+    return round(playouts * min(1, FULL_BUDGET_AREA / (tree.options.width * tree.options.height)))

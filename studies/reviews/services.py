@@ -1,88 +1,76 @@
 """Starts a game's review, once for everybody, and says what it has found."""
 
+from http import HTTPStatus
+
 from django.db import transaction
 
 from accounts import rate_limits
 from games.computer import fair_play
 from games.history.trees import tree_of
 from games.models import Game
-from kropki import Colour
-from runtime import page_slots, task_queue
+from kropki.sentences import gettext_noop
+from realtime.rooms import changed
 from runtime.computer.availability import check_has_computer
-from runtime.task_queue import Pending
+from runtime.errors import Refusal
 from studies.models import Review
-from studies.reviews import tasks
-from studies.reviews.pooled import EXAMINATION_PLAYOUTS, SCAN_PLAYOUTS
+from studies.reviews.progress import QUEUE, QUEUE_ROOM, progress_of
 from studies.reviews.stages import stages_of
-from studies.reviews.turning_points import EXAMINED_FOR_EACH_SIDE
-from studies.wire import ReviewEstimate, ReviewReport
+from studies.reviews.tasks import compute_review
+from studies.wire import ReviewEstimate, ReviewFindings, ReviewProgress
 
-POLL_SECONDS = 0.5
-_SCANS_IN_AN_EXAMINATION = 3 * EXAMINATION_PLAYOUTS // SCAN_PLAYOUTS
+MAX_QUEUED = 500
+_LOWEST_PRIORITY = -100
+
+
+class TooManyReviews(Refusal):
+    code, status = "computer-busy", HTTPStatus.SERVICE_UNAVAILABLE
+    text = gettext_noop("Too many reviews are waiting for the computer. Try again later.")
 
 
 def check_may_see(game: Game, user_id: int | None) -> None:
-    """The checks that are cheap enough for every poll. Raises `AdviceRefused`."""
+    """The checks that need no record. Raises `AdviceRefused`."""
     if not game.ended_at:
         raise fair_play.GameInProgress
     fair_play.check_not_seated(user_id)
 
 
-def poll(game: Game, user_id: int | None, address: str) -> ReviewReport:
-    """Starts the review if need be, and returns its progress, or at the end its findings.
-
-    A review that is under way is waited for a moment, so that a page can ask again at once.
-    """
+def ask_for(game: Game, user_id: int | None, address: str) -> ReviewProgress | ReviewFindings:
+    """Returns the review's findings, or its progress. It is queued if nothing works on it."""
     check_may_see(game, user_id)
     stored = Review.objects.filter(game=game)
     review = stored.first()
-    if review is None:
+    if not review or review.task_id:
         check_has_computer()
-        tree = tree_of(game)
-        fair_play.check_record(user_id, game, tree)
-        rate_limits.hit("reviews", address)
-        review = _start(game, len(stages_of(tree)))
-    elif review.task_id:
-        check_has_computer()
-        page_slots.sleep(POLL_SECONDS)
-        review = stored.first() or review
-    total = review.positions + len(Colour) * EXAMINED_FOR_EACH_SIDE * _SCANS_IN_AN_EXAMINATION
-    if review.task_id:
-        return _progress(review, total)
+    if review and (progress := progress_of([review]).get(game.pk)):
+        return progress
     tree = tree_of(game)
-    # A stored review may be older than the game that it would now help.
+    # Also for a stored review, which may be older than the game that it would now help.
     fair_play.check_record(user_id, game, tree)
+    stages = stages_of(tree)
+    while not review or review.task_id:
+        _queue(game, len(stages), review, address)
+        review = stored.first()
+        if review and (progress := progress_of([review]).get(game.pk)):
+            return progress
     estimates = [
         ReviewEstimate(step=stage.depth, lead=round(lead, 1), win_chance=win_chance)
-        for stage, (lead, win_chance, _) in zip(stages_of(tree), review.estimates, strict=False)
+        for stage, (lead, win_chance, _) in zip(stages, review.estimates, strict=False)
     ]
-    return ReviewReport(
-        done=total, total=total, is_delayed=False, mistakes=review.mistakes, estimates=estimates
-    )
+    return ReviewFindings(type="findings", mistakes=review.mistakes, estimates=estimates)
 
 
-@transaction.atomic
-def _start(game: Game, positions: int) -> Review:
-    # Of those who ask at once, only the first makes the row and queues a task.
-    review, is_new = Review.objects.get_or_create(game=game, defaults={"positions": positions})
-    if is_new:
-        review.task_id = tasks.run_part.enqueue(game_id=game.pk).id
-        review.save()
-    return review
-
-
-def _progress(review: Review, total: int) -> ReviewReport:
-    pending = review.task_id and task_queue.pending_state(review.task_id)
-    if pending is None:
-        _resume(review)
-    done = len(review.estimates) + review.examined * _SCANS_IN_AN_EXAMINATION
-    is_delayed = pending is Pending.RETRYING
-    return ReviewReport(done=done, total=total, is_delayed=is_delayed, mistakes=[], estimates=[])
-
-
-@transaction.atomic
-def _resume(review: Review) -> None:
-    """Queues a new task in place of one that the queue has given up."""
-    abandoned = Review.objects.filter(game=review.game_id, task_id=review.task_id)
-    if abandoned.select_for_update().first():
-        abandoned.update(task_id=tasks.run_part.enqueue(game_id=review.game_id).id)
+def _queue(game: Game, positions: int, abandoned: Review | None, address: str) -> None:
+    """Queues a new review, or one that the queue has given up, unless another request just has."""
+    if len(QUEUE.in_order()) >= MAX_QUEUED:
+        raise TooManyReviews
+    # Whoever has asked for many lately waits behind those who have asked for few.
+    priority = max(_LOWEST_PRIORITY, -rate_limits.tries_used("reviews", address))
+    if not abandoned:
+        rate_limits.hit("reviews", address)
+    with transaction.atomic():
+        locked = Review.objects.select_for_update()
+        review, is_new = locked.get_or_create(game=game, defaults={"positions": positions})
+        if is_new or (abandoned and review.task_id == abandoned.task_id):
+            review.task_id = compute_review.using(priority=priority).enqueue(game_id=game.pk).id
+            review.save(update_fields=["task_id"])
+            changed(QUEUE_ROOM)

@@ -91,7 +91,7 @@ def review(request: HttpRequest, game_id: str) -> HttpResponse:
     parse(NoFields, request.body or b"{}")
     game = get_object_or_404(Game.objects.with_players(), pk=game_id)
     user_id, address = authenticated_user_id(request), rate_limits.client_ip(request)
-    return JsonResponse(reviews.poll(game, user_id, address))
+    return JsonResponse(reviews.ask_for(game, user_id, address))
 
 
 @ajax_view

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { find, findAll } from "../../static/js/lib/dom.js";
+import { fakeSockets } from "./support/socket.js";
 import { openStudy, REVIEW } from "./support/study-pages.js";
-import { LOST, RING, refusal, stepsOf } from "./support/study-server.js";
+import { RING, refusal, stepsOf } from "./support/study-server.js";
 import {
   click,
   dots,
@@ -30,9 +31,9 @@ const ADVICE = {
   ownership: [1, 0.05, ...Array(8).fill(0), -0.25],
   is_final: true,
 };
+const PROGRESS = { type: "progress", done: 0, total: 3, place: 0, is_delayed: false };
 const FINDINGS = {
-  done: 3,
-  total: 3,
+  type: "findings",
   mistakes: [
     {
       move: 1,
@@ -172,18 +173,24 @@ test("best moves after the game's end give a plain note", async () => {
   assert.equal(isShown("#no-advice"), false);
 });
 
-test("a review shows its progress, and goes on after the server has been away", async () => {
+test("a review shows its place and its progress, and outlasts a lost connection", async () => {
+  const sockets = fakeSockets();
   await openStudy({ steps: stepsOf("ia gg hh"), markup: REVIEW });
-  server.next("/review/", { done: 1, total: 3 });
-  const goAway = server.hold("/review/", LOST);
-  server.next("/review/", FINDINGS);
+  server.next("/review/", { ...PROGRESS, place: 2 }, FINDINGS);
   await click("#review", "#review");
+  assert.match(text("#review-status"), /^Place in the queue: 2\. The review goes on/);
+  sockets[0].accept();
+  sockets[0].deliver({ ...PROGRESS, done: 1 });
   assert.deepEqual([find("#review-progress").value, find("#review-progress").max], [1, 3]);
-  goAway();
-  await wait();
-  assert.match(text("#review-status"), /Trying again/);
+  assert.match(text("#review-status"), /^The review goes on/);
+  sockets[0].drop();
+  await wait(3000);
+  assert.deepEqual([isShown("#review-status"), isShown("#review-offline")], [false, true]);
 
-  await wait(2000);
+  sockets[1].accept();
+  sockets[1].deliver({ type: "ended" });
+  await wait(10);
+  assert.deepEqual([sockets.length, sockets[1].readyState], [2, WebSocket.CLOSED]);
   assert.equal(find("#review-sheet").dataset.state, "finished");
   assert.deepEqual(texts("#mistakes button"), [
     "Move 1: Blue lost about 3 dots 80% → 30%",

@@ -4,13 +4,15 @@ import signal
 from contextlib import ExitStack
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
+from studies.reviews.progress import QUEUE
 from tests.support import backstage, services, users
 from tests.support.clients import Person, play
 from tests.support.patience import be_patient
 from tests.support.server import NO_RATE_LIMITS, Server, migrated_postgresql
-from tests.support.waiting import TIMEOUT_SECONDS, at_once, eventually
+from tests.support.waiting import TIMEOUT_SECONDS, at_once
 
 EMPTY_BOARD = {"variant": "territory", "width": 15, "height": 15, "steps": [{"parent": -1}]}
 
@@ -80,24 +82,34 @@ def test_many_who_review_one_game_on_two_workers_add_to_one_review(site):
     sockets[0].do("resign")
 
     def review(person):
-        answers = []
-
-        def is_done():
-            answers.append(ask(person, f"/games/{game_id}/review/").raise_for_status().json())
-            return answers[-1]["done"] == answers[-1]["total"]
-
-        eventually(is_done)
-        return answers
+        address = f"/games/{game_id}/review/"
+        ask(person, address).raise_for_status()
+        socket = person.connect(f"/ws{address}")
+        messages = iter(lambda: socket.next("progress", "ended"), {"type": "ended"})
+        progress = [message["done"] for message in messages]
+        return progress, ask(person, address).json()
 
     readers = [users.new_member(server) for server in (site.one, site.other) * 3]
     histories = at_once(*(lambda each=each: review(each) for each in readers))
-    for answers in histories:
-        progress = [answer["done"] for answer in answers]
+    for progress, findings in histories:
         assert progress == sorted(progress)
-        assert answers[-1] == histories[0][-1]
+        assert (findings["type"], findings) == ("findings", histories[0][1])
     estimates, examined = site.one.backstage(backstage.review_of, game_id)
     assert len(estimates) == 5
     assert 2 <= examined <= 4
+
+
+def test_a_review_waits_in_its_place_while_the_computer_is_busy_and_then_goes_on(site):
+    person = users.new_member(site.one)
+    records = [f"(;GM[40]SZ[7];B[cc];W[{dot}])" for dot in ("aa", "bb", "dd", "ee", "ff")]
+    games = [person.post("/games/import/", text=each).headers["location"] for each in records]
+    with services.frozen(psutil.Process(site.thinker.process.pid)):
+        for game in games:
+            ask(person, f"{game}review/").raise_for_status()
+        last = person.on_another_device(site.other).connect(f"/ws{games[-1]}review/")
+        assert last.next("progress", place=len(games) - QUEUE.slots)["done"] == 0
+    last.next("ended")
+    assert len(ask(person, f"{games[-1]}review/").json()["estimates"]) == 3
 
 
 @pytest.mark.slow

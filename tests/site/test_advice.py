@@ -11,7 +11,7 @@ from kropki.clock import TimeControl
 from kropki.notation import write_point, write_points
 from runtime import timestamps
 from studies.models import Review
-from studies.reviews import tasks, turning_points
+from studies.reviews import pooled, turning_points
 from tests.support import missed_capture
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
@@ -32,7 +32,7 @@ DOTS = scattered(1, 60)
 @pytest.fixture(autouse=True)
 def _hasty_computer(compiled_search, monkeypatch):
     think_in_this_process(monkeypatch)
-    monkeypatch.setattr(tasks, "SCAN_PLAYOUTS", 2)
+    monkeypatch.setattr(pooled, "SCAN_PLAYOUTS", 2)
     monkeypatch.setattr(turning_points, "EXAMINED_FOR_EACH_SIDE", 0)
 
 

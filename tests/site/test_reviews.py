@@ -1,17 +1,18 @@
 """A review as a durable task, and trying again. test_advice.py says who may have them."""
 
 import json
+import time
+from functools import partial
 
 import pytest
 from django_tasks_db.models import DBTaskResult
 
 from kropki import Variant
 from kropki.computer import player
-from notifications.tasks import send_push
-from runtime.computer import pool
+from runtime.computer import jobs, pool
 from runtime.process_pool import ProcessFailed
 from studies.models import Review
-from studies.reviews import tasks, turning_points
+from studies.reviews import services, tasks, turning_points
 from tests.support import missed_capture
 from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
 from tests.support.matches import Match
@@ -33,8 +34,8 @@ def finished(member, other):
     return play
 
 
-def poll(client, game):
-    return client.post(f"{game.url}review/", {}, "application/json").json()
+def ask(client, game, **extra):
+    return client.post(f"{game.url}review/", {}, "application/json", **extra).json()
 
 
 def attempt(client, game, **body):
@@ -48,7 +49,6 @@ def test_a_missed_capture_is_found_with_its_line_and_the_graph_s_figures(client,
     assert (mistake["move"], mistake["better"]) == (1, missed_capture.CAPTURE)
     assert mistake["loss"] > 0
     assert (mistake["line"][0]["dot"], mistake["line"][0]["colour"]) == ("dd", "blue")
-    assert review["done"] == review["total"]
     assert [each["step"] for each in review["estimates"]] == [0, 1, 2]
     assert review["estimates"][0]["lead"] > review["estimates"][2]["lead"]
 
@@ -67,13 +67,12 @@ def test_a_review_steps_over_set_up_dots_and_a_second_move_in_a_row(client):
     assert [each["step"] for each in review["estimates"]] == [0, 1, 2, 3, 4, 5, 6]
 
 
-def test_it_is_computed_once_for_everybody_and_behind_pushes(client, client_of, member, finished):
+def test_it_is_computed_once_for_everybody(client, client_of, member, finished):
     game = finished()
-    assert poll(client, game) == poll(client_of(member), game)
-    send_push.enqueue(user_id=member.pk, notification_id=0, subscription_id=0)
-    assert [task.task.name for task in DBTaskResult.objects.ready()] == ["send_push", "run_part"]
+    assert ask(client, game) == ask(client_of(member), game)
+    assert DBTaskResult.objects.count() == 1
     run_tasks()
-    assert poll(client, game) == poll(client_of(member), game)
+    assert ask(client, game) == ask(client_of(member), game)
     assert not DBTaskResult.objects.exists()
 
 
@@ -83,36 +82,100 @@ def test_it_goes_on_from_where_the_computer_failed(client, finished, monkeypatch
     unbroken = reviewed(client, game.url).json()
     Review.objects.all().delete()
 
-    def dies_after_the_scan(*arguments):
-        if len(Review.objects.get().estimates) == 3:
+    def dies_after_the_scan(client, job, seconds):
+        if job.func is not jobs.scan:
             raise ProcessFailed
-        return submit(*arguments)
+        return submit(client, job, seconds)
 
     monkeypatch.setattr(pool, "submit", dies_after_the_scan)
     stalled = reviewed(client, game.url).json()
-    assert (stalled["done"], stalled["mistakes"], stalled["is_delayed"]) == (3, [], True)
+    assert (stalled["done"], stalled["is_delayed"]) == (3, True)
     monkeypatch.setattr(pool, "submit", submit)
     if is_given_up:
         DBTaskResult.objects.all().delete()
     assert reviewed(client, game.url).json() == unbroken
 
 
-def test_a_busy_computer_gives_the_same_review_in_shorter_parts(client, finished, monkeypatch):
-    game, submit, scanned = finished(), pool.submit, []
+def test_after_a_long_wait_one_job_scans_many_positions_with_the_same_result(
+    client, finished, monkeypatch
+):
+    game, submit, scans = finished(), pool.submit, []
     unhurried = reviewed(client, game.url).json()
     Review.objects.all().delete()
 
-    def noting_progress(*arguments):
-        scanned.append(len(Review.objects.get().estimates))
+    def after_a_wait(client, job, seconds):
+        if job.func is jobs.scan:
+            scans.append(job := partial(jobs.scan, *job.args[:-1], time.time() - 3000))
+        return submit(client, job, seconds)
+
+    monkeypatch.setattr(pool, "submit", after_a_wait)
+    monkeypatch.setattr(jobs, "MAX_SCAN_SECONDS", 1000)
+    monkeypatch.setattr(tasks, "MAX_POSITIONS_IN_A_JOB", 2)
+    assert reviewed(client, game.url).json() == unhurried
+    assert len(scans) == 2
+
+
+def test_those_that_wait_know_their_places_and_a_first_request_goes_ahead_of_a_third(
+    client, finished
+):
+    games = [finished() for _ in range(4)]
+    assert [ask(client, game)["place"] for game in games[:3]] == [1, 2, 3]
+    assert ask(client, games[3], REMOTE_ADDR="192.0.2.1")["place"] == 2
+    assert [ask(client, game)["place"] for game in games] == [1, 3, 4, 2]
+
+
+def test_one_that_has_begun_shows_its_progress_and_moves_the_others_up(
+    client, finished, monkeypatch
+):
+    first, second, submit, seen = finished(), finished(), pool.submit, []
+
+    def looking(*arguments):
+        seen.append((ask(client, first), ask(client, second)))
         return submit(*arguments)
 
-    monkeypatch.setattr(pool, "submit", noting_progress)
-    monkeypatch.setattr(tasks, "PART_SECONDS", 0)
-    assert reviewed(client, game.url).json() == unhurried
-    assert scanned[:4] == [0, 1, 2, 3]
+    ask(client, first), ask(client, second)
+    monkeypatch.setattr(pool, "submit", looking)
+    monkeypatch.setattr(tasks, "SAVE_EVERY_SECONDS", 0)
+    monkeypatch.setattr(jobs, "MAX_SCAN_SECONDS", 0)
+    run_tasks()
+    steps = [(one["place"], one["done"], other["place"]) for one, other in seen[:3]]
+    assert steps == [(0, 0, 1), (0, 1, 1), (0, 2, 1)]
 
 
-def test_no_job_holds_the_computer_for_more_than_one_search(client, finished, monkeypatch):
+def test_the_work_stops_when_the_review_is_deleted(client, finished, monkeypatch):
+    submit, submitted = pool.submit, []
+
+    def deleting(*arguments):
+        submitted.append(Review.objects.all().delete())
+        return submit(*arguments)
+
+    ask(client, finished())
+    monkeypatch.setattr(pool, "submit", deleting)
+    monkeypatch.setattr(tasks, "SAVE_EVERY_SECONDS", 0)
+    run_tasks()
+    assert (len(submitted), Review.objects.count()) == (1, 0)
+
+
+def test_a_full_queue_refuses_only_new_reviews(client, finished, monkeypatch):
+    monkeypatch.setattr(services, "MAX_QUEUED", 1)
+    first, second = finished(), finished()
+    assert [ask(client, first)["place"] for _ in range(2)] == [1, 1]
+    assert "Too many reviews" in ask(client, second)["message"]
+    run_tasks()
+    assert ask(client, second)["place"] == 1
+
+
+def test_while_the_search_is_compiled_a_review_says_so_and_a_question_does_not_wait(
+    client, finished, monkeypatch
+):
+    game = finished()
+    reviewed(client, game.url)
+    monkeypatch.setattr(pool, "is_compiling", lambda: True)
+    assert ask(client, finished())["is_delayed"]
+    assert "not ready" in attempt(client, game, move=1, choice={"move": "aa"}).json()["message"]
+
+
+def test_no_job_holds_a_quiet_computer_for_more_than_one_search(client, finished, monkeypatch):
     game, submit, think, searches = finished(), pool.submit, player.think, []
 
     def new_job(*arguments):
@@ -125,6 +188,8 @@ def test_no_job_holds_the_computer_for_more_than_one_search(client, finished, mo
 
     monkeypatch.setattr(pool, "submit", new_job)
     monkeypatch.setattr(player, "think", counted)
+    # As if no job had waited, however busy this machine is.
+    monkeypatch.setattr(jobs, "SCAN_SHARE_OF_WAIT", 0)
     reviewed(client, game.url)
     assert attempt(client, game, move=1, choice={"move": "aa"}).status_code == 200
     assert set(searches) == {1}
@@ -132,9 +197,9 @@ def test_no_job_holds_the_computer_for_more_than_one_search(client, finished, mo
 
 def test_a_task_that_is_not_the_review_s_own_adds_nothing(client, finished):
     game = finished()
-    poll(client, game)
+    ask(client, game)
     DBTaskResult.objects.all().delete()
-    tasks.run_part.enqueue(game_id=game.id)
+    tasks.compute_review.enqueue(game_id=game.id)
     run_tasks()
     assert Review.objects.get().estimates == []
 

@@ -4,7 +4,6 @@ import time
 from concurrent.futures import Future
 
 from runtime.computer import pool
-from studies.reviews import services
 from tests.support.tasks import run_tasks
 
 
@@ -15,7 +14,6 @@ def think_in_this_process(monkeypatch):
         return future
 
     monkeypatch.setattr(pool, "submit", submit)
-    monkeypatch.setattr(services, "POLL_SECONDS", 0)
 
 
 def reviewed(client, game_url):

@@ -7,7 +7,7 @@ import { Graph } from "./graph.js";
 /**
  * Plots the expected lead and the win chance along the game, and flags its mistakes.
  * @param {StudyState} state
- * @param {ReviewReport} findings
+ * @param {ReviewFindings} findings
  */
 export function bindReviewGraph(state, { estimates, mistakes }) {
   const graph = new Graph(find("#review-graph"), (node) => state.selectForMove(node));

@@ -1,6 +1,7 @@
 import { find, html, onClick, setText, showOrHideText } from "../lib/dom.js";
-import { NoResponse, postForJson, refusalMessage } from "../lib/http.js";
-import { sleep } from "../lib/sleep.js";
+import { formatText } from "../lib/format.js";
+import { postForJson, refusalMessage } from "../lib/http.js";
+import { Connection } from "../net/connection.js";
 import { formatChance } from "./estimates.js";
 import { bindReviewGraph } from "./review-graph.js";
 import { mistakeTitle, TryAgain } from "./try-again.js";
@@ -8,8 +9,7 @@ import { mistakeTitle, TryAgain } from "./try-again.js";
 /** @import { StudyState } from "./state.js" */
 /** @import { StudyBoard } from "./study-board.js" */
 
-const RECONNECT_PAUSE_MS = 2000;
-const RECONNECT_ATTEMPTS = 30;
+const REFUSAL_PAUSE_MS = 2000;
 
 /**
  * Makes the button that asks for the computer's review of the game, and shows what that finds.
@@ -24,7 +24,7 @@ export function bindReview(sheet, state, board) {
     dataset.state = "running";
     showOrHideText(find("#no-review"), "");
     try {
-      const findings = await poll(dataset.address ?? "");
+      const findings = await findingsAt(dataset.address ?? "");
       const hadFocus = sheet.contains(document.activeElement);
       const tryAgain = new TryAgain(dataset.tryAddress ?? "", state, findings.mistakes);
       dataset.state = "finished";
@@ -41,23 +41,38 @@ export function bindReview(sheet, state, board) {
 }
 
 /**
- * The server waits a moment before each answer, and goes on by itself after a restart.
+ * Asks for the review, and again whenever the work on it has ended.
  * @param {string} address
- * @returns {Promise<ReviewReport>}
+ * @returns {Promise<ReviewFindings>}
  */
-async function poll(address) {
-  for (let failures = 0; ; ) {
-    try {
-      const review = await postForJson(address, {});
-      if (review.done >= review.total) return review;
-      failures = 0;
-      showProgress(review);
-    } catch (error) {
-      if (!(error instanceof NoResponse) || ++failures > RECONNECT_ATTEMPTS) throw error;
-      setText(find("#review-status"), gettext("The server does not answer. Trying again…"));
-      await sleep(RECONNECT_PAUSE_MS);
-    }
+async function findingsAt(address) {
+  for (;;) {
+    /** @type {ReviewProgress | ReviewFindings} */
+    const answer = await postForJson(address, {});
+    if (answer.type === "findings") return answer;
+    showProgress(answer);
+    await new Promise((resolve) => followProgress(`/ws${address}`, resolve));
   }
+}
+
+/**
+ * @param {string} path
+ * @param {(value?: unknown) => void} onEnded
+ */
+function followProgress(path, onEnded) {
+  /** @type {Connection<ReviewMessage>} */
+  const connection = new Connection(() => path, {
+    onMessage: (message) => {
+      if (message.type === "progress") return showProgress(message);
+      // After a refusal too, which the next request then explains.
+      connection.close();
+      setTimeout(onEnded, message.type === "ended" ? 0 : REFUSAL_PAUSE_MS);
+    },
+    onOfflineChange: (isOffline) => {
+      find("#review-status").hidden = isOffline;
+      find("#review-offline").hidden = !isOffline;
+    },
+  });
 }
 
 /**
@@ -91,13 +106,14 @@ function listMistakes(mistakes, state, tryAgain) {
   }
 }
 
-/** @param {ReviewReport} progress */
-function showProgress({ done, total, is_delayed }) {
+/** @param {ReviewProgress} progress */
+function showProgress({ done, total, place, is_delayed }) {
   Object.assign(find("#review-progress"), { max: total, value: done });
-  setText(
-    find("#review-status"),
+  const sentences = [
+    place && formatText(gettext("Place in the queue: %(place)s."), { place }),
     is_delayed
       ? gettext("The computer is not ready. The review will go on by itself.")
       : gettext("The review goes on even if you leave this page."),
-  );
+  ];
+  setText(find("#review-status"), sentences.filter(Boolean).join(" "));
 }

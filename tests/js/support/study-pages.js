@@ -65,6 +65,7 @@ export const REVIEW = `
   <section id="review-sheet" data-state="idle" tabindex="-1"
     data-address="/review/" data-try-address="/try/">
     ${buttons("review")}<progress id="review-progress"></progress><p id="review-status"></p>
+    <p id="review-offline" hidden>Trying again</p>
     <div id="review-graph"><div class="flags"></div>${figures("expected-lead win-chance")}</div>
     <div id="mistakes"></div>
     ${notes("no-review")}
