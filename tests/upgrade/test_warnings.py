@@ -20,7 +20,8 @@ CASES = {
 
 def hours_until_warnings():
     now = timestamps.now_ms()
-    ids = [pk for [pk] in execute(f"SELECT id FROM games_game ORDER BY id LIMIT {len(CASES)}")]
+    played = execute("SELECT id FROM games_game WHERE NOT is_imported ORDER BY id")
+    ids = [pk for [pk] in played[: len(CASES)]]
     for pk, (days, left, paused) in zip(ids, CASES, strict=True):
         execute(
             f"UPDATE games_game SET days = {days}, deadline = {now + left * HOUR}, warn_at = NULL,"
