@@ -14,8 +14,8 @@ class GamesConfig(AppConfig):
         from realtime import workers
 
         signals.game_ended.connect(notifications.on_game_ended)
-        signals.game_started.connect(tracking.on_game_started)
-        signals.game_started.connect(vacations.on_game_started)
+        signals.games_started.connect(tracking.on_games_started)
+        signals.games_started.connect(vacations.on_games_started)
         signals.correspondence_changed.connect(tracking.on_changed)
         signals.records_changed.connect(dumps.on_records_changed)
         guest_left.connect(departures.on_guest_left)

@@ -1,6 +1,6 @@
 """The notifications that games send to their players, and their words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -15,7 +15,7 @@ from kropki import Colour
 from kropki.results import Ending, Result
 from notifications.kinds import always, judged_by
 from notifications.models import Kind, Notification
-from notifications.services import notify
+from notifications.services import Draft, notify, notify_many
 from runtime import timestamps
 
 INVITATIONS = {False: _("%(nick)s invites you to play."), True: _("%(nick)s offers a rematch.")}
@@ -144,10 +144,19 @@ CHAT = Kind(
 
 
 def tell_player(kind: Kind, game: Game, colour: Colour, key: object = "", **data: object) -> None:
-    """Notifies one side of a game, with the opponent as the actor."""
-    if user_id := game.sides.of(colour).user_id:
-        opponent_id = game.sides.of(colour.opponent).user_id
-        notify(kind, user_id, game.get_absolute_url(), key, opponent_id, **data)
+    tell_players(kind, [(game, colour)], key, **data)
+
+
+def tell_players(
+    kind: Kind, sides: Iterable[tuple[Game, Colour]], key: object = "", **data: object
+) -> None:
+    """Notifies one side of each game, with the opponent as the actor."""
+    drafts = []
+    for game, colour in sides:
+        if user_id := game.sides.of(colour).user_id:
+            opponent_id = game.sides.of(colour.opponent).user_id
+            drafts.append(Draft(kind, user_id, game.get_absolute_url(), key, opponent_id, data))
+    notify_many(drafts)
 
 
 def tell_invitee(invitation: Invitation) -> None:

@@ -6,8 +6,8 @@ from realtime import rooms
 
 NEWS_KIND = "news"
 
-game_started = Signal()
-"""Sent inside the transaction that stores a `game` and its seats, with the time as `now`."""
+games_started = Signal()
+"""Sent inside the transaction that stores new `games` and their `sides`, with the time as `now`."""
 
 correspondence_changed = Signal()
 """Sent inside each transaction that adds events to a correspondence game, with it as `locked`."""

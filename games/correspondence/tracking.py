@@ -1,5 +1,7 @@
 """Follows a correspondence game: keeps its picture and its warning up to date, and notifies."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 
 from games import notifications
@@ -12,11 +14,18 @@ from kropki.diagram import Diagram
 from runtime import timestamps
 
 
-def on_game_started(game: Game, **signal: object) -> None:
-    if game.is_correspondence:
+def on_games_started(games: Sequence[Game], **signal: object) -> None:
+    slow, turns = [game for game in games if game.is_correspondence], []
+    for game in slow:
         state = State.at_start(game)
-        _store(game, state, _warning_time(game, state))
-        notifications.tell_player(notifications.TURN, game, state.position.to_move)
+        game.diagram, game.warn_at = (
+            Diagram.of(state.position).as_text(),
+            _warning_time(game, state),
+        )
+        turns.append((game, state.position.to_move))
+    if slow:
+        Game.objects.bulk_update(slow, ["diagram", "warn_at"])
+        notifications.tell_players(notifications.TURN, turns)
 
 
 def on_changed(locked: LockedGame, **signal: object) -> None:
@@ -24,7 +33,9 @@ def on_changed(locked: LockedGame, **signal: object) -> None:
     is_new_turn, warn_at = _has_turn_passed(locked), _warning_time(game, state)
     # A warning is given again only after a vacation or an outage has made it untrue.
     is_warning_due = is_new_turn or game.warn_at is not None or (warn_at or 0) > locked.now
-    _store(game, state, warn_at if is_warning_due else None)
+    Game.objects.filter(pk=game.pk).update(
+        diagram=Diagram.of(state.position).as_text(), warn_at=warn_at if is_warning_due else None
+    )
     if is_new_turn and state.to_move:
         notifications.tell_player(notifications.TURN, game, state.to_move, since=state.position_seq)
     if (offer := state.offer) and offer.seq > game.seq:
@@ -41,11 +52,6 @@ def _has_turn_passed(locked: LockedGame) -> bool:
         or (event["kind"] == "move" and event["turn"] != event["colour"])
         for event in locked.events
     )
-
-
-def _store(game: Game, state: State, warn_at: int | None) -> None:
-    diagram = Diagram.of(state.position).as_text()
-    Game.objects.filter(pk=game.pk).update(diagram=diagram, warn_at=warn_at)
 
 
 def _warning_time(game: Game, state: State) -> int | None:

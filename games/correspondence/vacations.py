@@ -1,5 +1,6 @@
 """A member's days off, during which their correspondence clocks stand still."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from math import ceil
 
@@ -7,7 +8,7 @@ from django.db import transaction
 
 from accounts.models import User
 from games.models import Game, Seat, Vacation
-from games.play.locking import lock_game, lock_games
+from games.play.locking import lock_games
 from games.play.refusals import GameRefusal
 from kropki import Colour
 from runtime import timestamps
@@ -63,14 +64,18 @@ def cover_new_games(member: User, now: int) -> None:
         _pause_games(member, timestamps.from_datetime(vacation.ends_at), now)
 
 
-def on_game_started(game: Game, now: int, **signal: object) -> None:
-    seats = game.sides if game.is_correspondence and not game.forbids_vacations else ()
-    away = {seat.colour: current(seat.user_id, now) for seat in seats if seat.user_id}
-    if any(away.values()):
-        with lock_game(game.pk, now) as locked:
-            for colour, vacation in away.items():
-                if vacation:
-                    locked.pause(Colour(colour), timestamps.from_datetime(vacation.ends_at))
+def on_games_started(games: Sequence[Game], now: int, **signal: object) -> None:
+    pausable = [game for game in games if game.is_correspondence and not game.forbids_vacations]
+    seats = [seat for game in pausable for seat in game.sides]
+    user_ids, moment = {seat.user_id for seat in seats}, timestamps.to_datetime(now)
+    vacations = Vacation.objects.filter(user__in=user_ids, ends_at__gt=moment)
+    ends = dict(vacations.values_list("user", "ends_at"))
+    if away := [(seat, ends[seat.user_id]) for seat in seats if seat.user_id in ends]:
+        with lock_games({seat.game_id for seat, _ in away}, now) as locked_games:
+            for seat, until in away:
+                locked_games[seat.game_id].pause(
+                    Colour(seat.colour), timestamps.from_datetime(until)
+                )
 
 
 def _pause_games(member: User, until: int | None, now: int) -> None:

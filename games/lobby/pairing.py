@@ -9,7 +9,7 @@ from accounts import rate_limits
 from accounts.models import Relationship, User
 from games.lobby import invitations
 from games.lobby.presets import PRESETS
-from games.lobby.start import seated, start_game
+from games.lobby.start import new_game, seated, start_games
 from games.models import Game, Invitation, Seek, Source, Terms
 from games.play.refusals import GameRefusal
 from games.ratings.services import ratings_of
@@ -88,7 +88,9 @@ def pair(pages: Set[tuple[int, str]], now: int) -> list[Game]:
     for one, other in _matches(active_seeks, now):
         sides = seated(one.user, None, other.user)
         options, control = PRESETS[one.setting]
-        games.append(start_game(options, control, sides, now, source=Source.PAIRING, is_rated=True))
+        games.append(new_game(options, control, sides, source=Source.PAIRING, is_rated=True))
+    if games:
+        start_games(games, now)
     return games
 
 

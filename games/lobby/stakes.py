@@ -25,12 +25,18 @@ def for_invitation(invitation: Invitation, player: User | None) -> Stakes | None
     return ratings.stakes(player.pk, invitation.inviter_id, invitation.variant)
 
 
-def use_current_ratings(game: Game, seats: Sequence[Seat]) -> None:
-    """Gives a running game's seats the ratings that its result will change. Saves nothing."""
-    if game.is_rated and not game.ended_at:
+def set_current_ratings(games: Sequence[Game]) -> None:
+    """Gives running games' seats the ratings that their results will change. Saves nothing."""
+    rated = [game for game in games if game.is_rated and not game.ended_at]
+    for variant in {game.variant for game in rated}:
+        seats = [seat for game in rated if game.variant == variant for seat in game.sides]
         user_ids = [seat.user_id for seat in seats if seat.user_id]
-        for seat, rating in zip(seats, ratings.ratings_of(user_ids, game.variant), strict=True):
+        for seat, rating in zip(seats, ratings.ratings_of(user_ids, variant), strict=True):
             seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
+
+
+def use_current_ratings(game: Game, seats: Sequence[Seat]) -> None:
+    set_current_ratings([game])
 
 
 def for_game(game: Game, colour: Colour | None) -> Stakes | None:

@@ -1,9 +1,12 @@
-"""The one way that a game begins."""
+"""The one way that games begin, singly or many at once."""
 
+from collections.abc import Sequence
 from functools import partial
 from random import SystemRandom
+from typing import TypedDict, Unpack
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 
 from accounts.models import User
 from games.lobby import stakes
@@ -11,7 +14,7 @@ from games.models import Computer, Game, Invitation, Seat, Seek, Source, Startin
 from games.models.game import TournamentRound
 from games.play.downtime import latest_outage_id
 from games.play.policy import policy_of
-from games.signals import game_started, notify_lobby_changed
+from games.signals import games_started, notify_lobby_changed
 from kropki import Colour, Options
 from kropki.clock import TimeControl
 from kropki.colours import ByColour
@@ -21,70 +24,98 @@ from kropki.starts import SetUp, set_up
 from runtime import timestamps
 
 
+class Kind(TypedDict, total=False):
+    """What sets a game apart from a public, casual one that began with an invitation."""
+
+    source: Source
+    """A game in a tournament or against the computer needs none."""
+    is_private: bool
+    is_rated: bool
+    starting_position: StartingPosition | None
+    tournament: TournamentRound
+
+
+def new_game(
+    options: Options,
+    control: TimeControl | None,
+    players: ByColour[User | Computer],
+    dots: SetUp | None = None,
+    **kind: Unpack[Kind],
+) -> Game:
+    """Makes a game with its `sides`, unsaved. `dots` or a starting position replaces the set-up."""
+    position, tournament = kind.get("starting_position"), kind.get("tournament")
+    computer = next((side for side in Colour if isinstance(players.of(side), Computer)), "")
+    if position:
+        opening = position.opening
+    else:
+        dots = dots or set_up(options, SystemRandom())
+        opening = Position.opening(options, dots, options.first_to_move)
+    board, source = opening.board, kind.get("source", Source.INVITATION)
+    can_be_rated = not position and stakes.can_be_rated(options, *players)
+    game = Game(
+        **Terms.columns(options, control),
+        **(tournament or TournamentRound())._asdict(),
+        source=Source.TOURNAMENT if tournament else Source.COMPUTER if computer else source,
+        is_private=kind.get("is_private", False),
+        starting_position=position,
+        is_rated=kind.get("is_rated", False) and can_be_rated,
+        computer=computer,
+        blue_set_up=write_points(board.grid.points(board.dots.blue)),
+        red_set_up=write_points(board.grid.points(board.dots.red)),
+        set_up_realms=position.realms if position else None,
+        blue_score=board.score.blue,
+        red_score=board.score.red,
+        first_to_move=opening.to_move,
+        to_move=opening.to_move,
+    )
+    seat = partial(Seat, game=game, is_correspondence=game.is_correspondence)
+    game.sides = ByColour(
+        *(
+            seat(colour=colour, user=player, name=player.nick)
+            if isinstance(player, User)
+            else seat(colour=colour, level=player.level)
+            for colour, player in zip(Colour, players, strict=True)
+        )
+    )
+    return game
+
+
 @transaction.atomic
+def start_games(games: Sequence[Game], now: int) -> None:
+    """Stores what `new_game` has made, and starts the clocks. Many take as few queries as one."""
+    started_at, outage_id = timestamps.to_datetime(now), latest_outage_id()
+    for game in games:
+        game.started_at, game.last_outage_id, game.refunded_until = started_at, outage_id, now
+        game.deadline = now + policy_of(game).first_move_ms
+    seats = [seat for game in games for seat in game.sides]
+    stakes.set_current_ratings(games)
+    Game.objects.bulk_create(games)
+    Seat.objects.bulk_create(seats)
+    _end_waits([game for game in games if not (game.is_correspondence or game.computer)])
+    games_started.send(Game, games=games, now=now)
+    notify_lobby_changed(*(seat.user_id for seat in seats))
+
+
 def start_game(
     options: Options,
     control: TimeControl | None,
     players: ByColour[User | Computer],
     now: int,
     dots: SetUp | None = None,
-    *,
-    source: Source = Source.INVITATION,
-    is_private: bool = False,
-    is_rated: bool = False,
-    starting_position: StartingPosition | None = None,
-    tournament: TournamentRound | None = None,
+    **kind: Unpack[Kind],
 ) -> Game:
-    """Stores a new game with its seats. `dots` or `starting_position` replaces the set-up.
+    game = new_game(options, control, players, dots, **kind)
+    start_games([game], now)
+    return game
 
-    A game in a `tournament` or against the computer needs no `source`.
-    """
-    computer = next((side for side in Colour if isinstance(players.of(side), Computer)), "")
-    if starting_position:
-        opening = starting_position.opening
-    else:
-        dots = dots or set_up(options, SystemRandom())
-        opening = Position.opening(options, dots, options.first_to_move)
-    board = opening.board
-    game = Game(
-        **Terms.columns(options, control),
-        **(tournament or TournamentRound())._asdict(),
-        source=Source.TOURNAMENT if tournament else Source.COMPUTER if computer else source,
-        is_private=is_private,
-        starting_position=starting_position,
-        is_rated=is_rated and not starting_position and stakes.can_be_rated(options, *players),
-        computer=computer,
-        blue_set_up=write_points(board.grid.points(board.dots.blue)),
-        red_set_up=write_points(board.grid.points(board.dots.red)),
-        set_up_realms=starting_position.realms if starting_position else None,
-        blue_score=board.score.blue,
-        red_score=board.score.red,
-        first_to_move=opening.to_move,
-        to_move=opening.to_move,
-        started_at=timestamps.to_datetime(now),
-        last_outage_id=latest_outage_id(),
-        refunded_until=now,
-    )
-    game.deadline = now + policy_of(game).first_move_ms
-    game.save(force_insert=True)
-    seat = partial(Seat, game=game, is_correspondence=game.is_correspondence)
-    seats = [
-        seat(colour=colour, user=player, name=player.nick)
-        if isinstance(player, User)
-        else seat(colour=colour, level=player.level)
-        for colour, player in zip(Colour, players, strict=True)
-    ]
-    user_ids = [player.pk for player in players if isinstance(player, User)]
-    stakes.use_current_ratings(game, seats)
-    Seat.objects.bulk_create(seats)
-    if not (game.is_correspondence or computer):
-        Seek.objects.filter(user__in=user_ids, game=None).update(game=game, no_show="")
-        # Another would start a second clock, at a table that the player is not looking at.
+
+def _end_waits(games: Sequence[Game]) -> None:
+    """Another game would start a second clock, at a table that the player is not looking at."""
+    if user_ids := [seat.user_id for game in games for seat in game.sides]:
+        own = Seat.objects.filter(game__in=games, user=OuterRef("user")).values("game")[:1]
+        Seek.objects.filter(user__in=user_ids, game=None).update(game=Subquery(own), no_show="")
         live = Invitation.objects.filter(inviter__in=user_ids, days=0)
         live.withdraw(Invitation.Cause.GAME_BEGAN)
-    game_started.send(Game, game=game, now=now)
-    notify_lobby_changed()
-    return game
 
 
 def seated(
