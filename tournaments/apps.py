@@ -10,10 +10,10 @@ class TournamentsConfig(AppConfig):
         from games import signals
         from games.lobby import sections
         from tournaments import changes, lobby
-        from tournaments.models import Pairing, Tournament
+        from tournaments.models import Entry, LogEntry, Pairing, Tournament
         from tournaments.services import annulment, appointments, entries, results
 
-        for model in self.get_models():
+        for model in (Tournament, Entry, Pairing, LogEntry):
             post_save.connect(changes.on_saved, model)
         delete_with(Tournament, lambda tournament: tournament.room)
         delete_with(Pairing, lambda pairing: pairing.room)

@@ -1,6 +1,6 @@
 """What tournaments tell their players and organisers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from games.models import Game
 from notifications.kinds import judged_by
 from notifications.models import Kind, Notification
-from notifications.services import notify
+from notifications.services import Draft, notify_many
 from tournaments import labels
 from tournaments.models import PUNCTUAL_WITHIN, Entry, Pace, Pairing, State, Tournament
 
@@ -185,13 +185,9 @@ def tell(
     moment: datetime | None = None,
     key: object = "",
     actor_id: int | None = None,
-    url: str = "",
 ) -> None:
-    data = {"id": tournament.pk, "event": str(tournament), "moment": moment and moment.isoformat()}
-    key = f"{text} {key} {moment and round(moment.timestamp())}"
-    kind, url = _KIND_OF_TEXT.get(text, OTHER), url or tournament.get_absolute_url()
-    for user_id in filter(None, user_ids):
-        notify(kind, user_id, url, key, actor_id, text=text, **data)
+    draft = _drafter(tournament, text, moment, key, tournament.get_absolute_url())
+    notify_many(draft(user_id, actor_id) for user_id in filter(None, user_ids))
 
 
 def tell_players(tournament: Tournament, text: str, moment: datetime | None = None) -> None:
@@ -203,20 +199,37 @@ def tell_of_new_time(tournament: Tournament, text: str, moment: datetime) -> Non
     """Those who have a game to play before it also get the kind that is mailed by default."""
     tell_players(tournament, text, moment)
     if tournament.pace == Pace.APPOINTMENT:
-        for pairing in tournament.pairings.unstarted():
-            tell_pair(pairing, "deadline", moment)
+        tell_pairs(tournament.pairings.unstarted().with_entries(), "deadline", moment)
 
 
-def tell_pair(
-    pairing: Pairing,
+def tell_pairs(
+    pairings: Iterable[Pairing],
     text: str,
     moment: datetime | None = None,
     by: Entry | None = None,
     key: object = "",
 ) -> None:
-    """Tells both players, or only the opponent of `by`."""
-    # A correction links to the tournament, since the game still shows its own result.
-    url = "" if text == "corrected" else (pairing.game or pairing).get_absolute_url()
-    for entry, opponent in zip(pairing.entries, pairing.entries[::-1], strict=True):
-        if entry != by:
-            tell(pairing.tournament, [entry.user_id], text, moment, key, opponent.user_id, url)
+    """Tells both players of each, or only the opponent of `by`."""
+    drafts = []
+    for pairing in pairings:
+        # A correction links to the tournament, since the game still shows its own result.
+        page = pairing.tournament if text == "corrected" else pairing.game or pairing
+        draft = _drafter(pairing.tournament, text, moment, key, page.get_absolute_url())
+        for entry, opponent in zip(pairing.entries, pairing.entries[::-1], strict=True):
+            if entry != by and entry.user_id:
+                drafts.append(draft(entry.user_id, opponent.user_id))
+    notify_many(drafts)
+
+
+def _drafter(
+    tournament: Tournament, text: str, moment: datetime | None, key: object, url: str
+) -> Callable[[int, int | None], Draft]:
+    """Returns what makes the draft for a reader and an actor."""
+    data = {"id": tournament.pk, "event": str(tournament), "moment": moment and moment.isoformat()}
+    kind, key = (
+        _KIND_OF_TEXT.get(text, OTHER),
+        f"{text} {key} {moment and round(moment.timestamp())}",
+    )
+    return lambda user_id, actor_id: Draft(
+        kind, user_id, url, key, actor_id, {"text": text, **data}
+    )

@@ -8,6 +8,7 @@ import pytest
 from tests.formats.simulation import new_schedule
 from tournaments.formats import arena, divisions, round_robin, standings, swiss
 from tournaments.formats.results import Format, Meeting, Result, bye
+from tournaments.formats.tallies import tallies_of
 
 RESULTS = {
     ">": Result.BLUE,
@@ -180,7 +181,7 @@ def test_a_season_s_divisions_of_three(earned, newcomers, moved, expected):
 
 
 def test_an_arena_pairs_close_scores_and_repeats_only_when_allowed():
-    history = games("1>2 3>4")
-    assert pairs(arena.pair([1, 2, 3, 4], history, 2, ())) == "1-3 2-4"
-    assert arena.pair([1, 2], history, 2, ()) == []
-    assert pairs(arena.pair([1, 2], history, 2, (1, 2))) == "2-1"
+    tallies = tallies_of(games("1>2 3>4"))
+    assert pairs(arena.pair([1, 2, 3, 4], tallies, 2, ())) == "1-3 2-4"
+    assert arena.pair([1, 2], tallies, 2, ()) == []
+    assert pairs(arena.pair([1, 2], tallies, 2, (1, 2))) == "2-1"

@@ -10,9 +10,10 @@ import pytest
 
 from tests.formats.simulation import PLAYED, new_schedule, played_out, rounds_of
 from tournaments.formats import arena, divisions
-from tournaments.formats.colours import MAX_IMBALANCE, Colours
+from tournaments.formats.colours import MAX_IMBALANCE, histories_of
 from tournaments.formats.results import Format, Result
 from tournaments.formats.standings import points_by_player
+from tournaments.formats.tallies import tallies_of
 
 WITH_ROUNDS = [each for each in Format if each is not Format.ARENA]
 
@@ -133,7 +134,7 @@ def test_in_a_roomy_swiss_close_scores_meet_and_colours_stay_balanced():
         for before, meetings in rounds_of(schedule, random, mishaps=0.03):
             points = points_by_player(before.history, bye_points=1)
             gaps.update(abs(points[each.blue] - points[each.red]) for each in meetings if each.red)
-            extra_blues = Colours(before.history).extra_blues.values()
+            extra_blues = (each.extra_blues for each in histories_of(before.history).values())
             assert max(map(abs, extra_blues), default=0) <= MAX_IMBALANCE
         assert not has_three_in_a_row(before.history)
     assert gaps[0] > 0.7 * gaps.total()
@@ -219,7 +220,7 @@ def test_an_arena_leaves_nobody_waiting_who_could_have_a_new_opponent():
         for number in range(1, 12):
             free = random.sample(players, random.randint(0, len(players)))
             last = {player: each.opponent_of(player) for each in history for player in each.players}
-            meetings = arena.pair(free, history, number, may_repeat=())
+            meetings = arena.pair(free, tallies_of(history), number, may_repeat=())
             seated = [player for each in meetings for player in each.players]
             assert len(seated) == len(set(seated))
             assert set(seated) <= set(free)

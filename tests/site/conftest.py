@@ -16,13 +16,10 @@ from tests.support.matches import Match
 from tests.support.smtp import SmtpServer
 from tests.support.tasks import run_tasks
 from tests.support.tournaments import Cup
-from tournaments.services import rounds
 
 
 @pytest.fixture(autouse=True)
-def _fresh_site(db, settings, monkeypatch):
-    # No moves wait here for the room that a round leaves between its games.
-    monkeypatch.setattr(rounds, "_PAUSE_FACTOR", 0)
+def _fresh_site(db, settings):
     # Argon2 is slow on purpose. The tests of the real server keep it.
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     rate_limits.limiter().storage.reset()

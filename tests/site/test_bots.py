@@ -20,6 +20,7 @@ from tests.support.diagrams import BLUE
 from tests.support.matches import Match, refused
 from tests.support.tournaments import Cup
 from tournaments.forms import TournamentForm
+from tournaments.presence import BOTS
 from tournaments.services import rounds
 
 
@@ -76,7 +77,7 @@ def test_an_arena_pairs_a_bot_that_is_online(bot, member):
     presence = {arena.stored.room: {User.objects.get(nick="P1").pk}}
     rounds.advance(arena.id, arena.now, presence)
     assert arena.undecided() == []
-    rounds.advance(arena.id, arena.now, presence | {rounds.BOTS: {bot.pk}})
+    rounds.advance(arena.id, arena.now, presence | {BOTS: {bot.pk}})
     assert len(arena.undecided()) == 1
     assert (
         "allows_bots"

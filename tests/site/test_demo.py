@@ -34,7 +34,7 @@ from runtime import timestamps
 from tests.support.matches import Match
 from tournaments.formats.results import Format
 from tournaments.models import LogEntry, Pairing, Tournament
-from tournaments.services import rounds
+from tournaments.services import due, rounds
 
 
 def run_demo():
@@ -175,7 +175,7 @@ class TestFilledSite:
         presence.store_absences(gone, timestamps.from_datetime(demo.ended))
         later = demo.ended + timedelta(days=6)
         monkeypatch.setattr(timezone, "now", lambda: later)
-        for tournament_id in rounds.due_tournaments(later, {}):
+        for tournament_id in due.due_tournaments(later, {}):
             rounds.advance(tournament_id, later, {})
         assert situation() == before
         assert timeouts.overdue_games(timestamps.from_datetime(later)) == []

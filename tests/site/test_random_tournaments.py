@@ -11,7 +11,7 @@ from runtime.errors import Refusal
 from tests.support.random_tournaments import PACES, RandomTournament
 from tests.support.tournaments import player
 from tournaments.formats.results import Format
-from tournaments.services import entries, organising, rounds
+from tournaments.services import entries, organising
 
 SEEDS = range(int(os.environ.get("TOURNAMENT_SEEDS", "1")))
 KINDS = [(kind, pace) for kind in Format for pace in PACES if kind != "arena" or pace == "live"]
@@ -36,7 +36,7 @@ def run_to_the_end(tournament):
 def check_places(tournament, client):
     stored = tournament.stored
     players = list(stored.entries.exclude(seed=None))
-    history = stored.schedule().history
+    history = tournament.history()
     came = {pk for each in history if each.was_played for pk in each.players}
     assert all(each.result for each in history)
     assert not stored.pairings.filter(
@@ -97,7 +97,6 @@ def test_it_ends_with_earned_places_and_promotions(
     tournament = RandomTournament(member, staff, kind.value, pace, seed)
     monkeypatch.setattr(timezone, "now", lambda: tournament.now)
     monkeypatch.setattr(timestamps, "now_ms", lambda: timestamps.from_datetime(tournament.now))
-    monkeypatch.setattr(rounds, "_PAUSE_FACTOR", 0)
     if not run_to_the_end(tournament):
         return
     check_places(tournament, client)

@@ -18,7 +18,7 @@ from tests.support.matches import Match, refused
 from tests.support.tournaments import notifications_of, player
 from tournaments.formats.schedule import Schedule
 from tournaments.models import Pairing, Tournament
-from tournaments.services import entries, organising, rounds
+from tournaments.services import entries, organising, rounds, starts
 
 
 def stay_away(tournament, nick):
@@ -199,11 +199,11 @@ def test_a_block_changes_no_pairing_and_hides_no_round(tournament):
 def test_two_workers_that_start_the_same_round_make_one_game_a_pair(tournament):
     played = tournament(4, format="swiss", rounds="2")
     organising.start(played.id, played.organiser, played.now)
-    drawn = [rounds._settle(played.id, played.now, {}) for _ in range(2)]
+    drawn = [rounds._settle(played.id, played.now) for _ in range(2)]
     for schedule in drawn:
         rounds._open_round(played.id, schedule, schedule.next_round(), played.now)
-    for pairing in played.undecided() * 2:
-        rounds._start_game(pairing.pk, timezone.now)
+    for _ in range(2):
+        starts.start_batch(played.id, played.now, {}, timezone.now)
     assert (Pairing.objects.count(), Game.objects.count()) == (2, 2)
     assert Notification.objects.count() == 4
 

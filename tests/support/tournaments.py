@@ -12,8 +12,9 @@ from kropki import Colour
 from runtime import timestamps
 from tests.support.clients import play
 from tests.support.matches import Match
+from tournaments.formats.results import Meeting
 from tournaments.forms import TournamentForm
-from tournaments.services import appointments, entries, organising, rounds
+from tournaments.services import appointments, due, entries, organising, rounds
 
 
 class Cup:
@@ -50,7 +51,7 @@ class Cup:
         self.now += timedelta(**later)
         ids = {player(nick).pk for nick in present.split()}
         presence = {room or self.stored.room: ids} if ids else {}
-        if self.id in rounds.due_tournaments(self.now, presence):
+        if self.id in due.due_tournaments(self.now, presence):
             rounds.advance(self.id, self.now, presence)
         return self
 
@@ -114,6 +115,11 @@ class Cup:
     def points(self):
         nicks = self.stored.entries.in_bulk()
         return {str(nicks[row.player]): row.points for row in self.stored.schedule().standings()}
+
+    def history(self):
+        """An arena's schedule has none."""
+        rows = self.stored.pairings.order_by("round", "pk").values_list(*Meeting._fields)
+        return tuple(Meeting.from_row(*row) for row in rows)
 
     def log(self):
         return list(self.stored.log.order_by("pk").values_list("kind", flat=True))

@@ -1,24 +1,28 @@
 """Pairs whoever is free in an arena, neighbours in the standings first."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from tournaments.formats.colours import Colours
+from tournaments.formats import colours
 from tournaments.formats.results import Meeting
-from tournaments.formats.standings import points_by_player
+from tournaments.formats.tallies import Tally
 
 
 def pair(
-    free: Sequence[int], history: Sequence[Meeting], round_number: int, may_repeat: Collection[int]
+    free: Sequence[int],
+    tallies: Mapping[int, Tally],
+    round_number: int,
+    may_repeat: Collection[int],
 ) -> list[Meeting]:
     """`free` has those who have waited longest first, so the odd one out is the latest to come.
 
     Two players meet twice running only if both are in `may_repeat`.
     """
-    points, colours = points_by_player(history), Colours(history)
-    last = {player: each.opponent_of(player) for each in history for player in each.players}
+    points = {player: tallies[player].points for player in free}
+    last = {player: tallies[player].last_opponent for player in free}
+    histories = {player: tallies[player].colours for player in free}
 
     def is_repeat(one: int, other: int) -> bool:
-        return last.get(one) == other and last.get(other) == one
+        return last[one] == other and last[other] == one
 
     waiting, meetings = list(free), list[Meeting]()
     while waiting:
@@ -32,5 +36,6 @@ def pair(
         ]
         if choices:
             other = waiting.pop(min(choices)[-1])
-            meetings.append(Meeting(round_number, *colours.seat(player, other, round_number)))
+            blue, red = colours.seat(player, other, round_number, histories)
+            meetings.append(Meeting(round_number, blue, red))
     return meetings

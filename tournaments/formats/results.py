@@ -54,6 +54,13 @@ class Meeting(NamedTuple):
     slot: int = 0
     """In a knockout, the match's place in its stage, from the top."""
 
+    @classmethod
+    def from_row(
+        cls, number: int, blue: int, red: int | None, result: str, stage: int, slot: int
+    ) -> "Meeting":
+        """From its fields as they are stored, where no result is an empty one."""
+        return cls(number, blue, red, Result(result) if result else None, stage, slot)
+
     @property
     def players(self) -> tuple[int, ...]:
         return (self.blue,) if self.red is None else (self.blue, self.red)

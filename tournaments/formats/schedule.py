@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from tournaments.formats import divisions, knockout, round_robin, standings, swiss
 from tournaments.formats.results import Format, Meeting
 from tournaments.formats.standings import Row
+from tournaments.formats.tallies import Tally, tallies_of
 
 ALL_PLAY_ALL = (Format.ROUND_ROBIN, Format.GROUPS, Format.LEAGUE)
 _WITH_BRACKET = (Format.KNOCKOUT, Format.GROUPS)
@@ -31,6 +32,8 @@ class Schedule:
     is_finished: bool = False
     awarded: Mapping[int, int | None] | None = None
     """The places that were given at the end. They stand, even if the tie-breaks change later."""
+    tallies: Mapping[int, Tally] | None = None
+    """Each player's, in place of a `history` that may be long, as an arena's is."""
 
     @property
     def disqualified(self) -> frozenset[int]:
@@ -83,18 +86,17 @@ class Schedule:
 
         Until the end, so has a player who is still in and has yet to miss a game.
         """
-        played = {player for each in self.history if each.was_played for player in each.players}
-        absent = {
-            player
-            for each in self.history
-            for player in each.players
-            if each.is_forfeited_by(player)
-        }
+        tallies = tallies_of(self.history) if self.tallies is None else self.tallies
+        played = {player for player, tally in tallies.items() if tally.games}
+        absent = {player for player, tally in tallies.items() if tally.has_forfeited}
         waiting = set() if self.is_finished else set(self.seeds) - absent - self.withdrawn
         return (played | waiting) - self.disqualified - self._annulled()
 
     def tables(self) -> list[list[Row]]:
         """One for each group or division, or else one of everybody."""
+        if self.tallies:
+            rows = standings.table_of_tallies(self.seeds, self.tallies, self.placed())
+            return [self._as_awarded(rows)]
         history = [
             each for each in self.history if self.format is Format.KNOCKOUT or not each.stage
         ]

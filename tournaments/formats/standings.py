@@ -1,4 +1,4 @@
-"""Points and tie-breaks, always worked out afresh from results, as FIDE's C.07 has them."""
+"""Points and tie-breaks, as FIDE's C.07 has them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from tournaments.formats.results import Meeting, Result
+from tournaments.formats.tallies import Tally, tallies_of
 
 _DRAW = 0.5
 
@@ -47,34 +48,52 @@ def table(
     counted = set(players) - set(annulled)
     placed = counted - set(unplaced)
     meetings = [each for each in history if counted.issuperset(each.players)]
-    points = points_by_player(meetings, bye_points=is_swiss)
-    own: dict[int, list[Meeting]] = {player: [] for player in players}
-    for meeting in meetings:
-        for player in meeting.players:
-            own[player].append(meeting)
+    if not is_swiss:
+        return table_of_tallies(players, tallies_of(meetings), placed, annulled)
+    points = points_by_player(meetings, bye_points=1)
     # Only where the pairings were fixed beforehand does a forfeit stand for the game.
-    encounters = {
-        player: [each for each in own[player] if (each.was_played if is_swiss else each.result)]
-        for player in placed
-    }
-    direct = _direct(encounters, points)
-    strength = _buchholz(own, points) if is_swiss else _sonneborn_berger(own, points)
+    played = tallies_of(each for each in meetings if each.was_played)
+    return _rank(players, played, points, _buchholz(players, meetings, points), placed, annulled)
 
-    def row(player: int) -> Row:
-        played = [each for each in own[player] if each.was_played]
-        return Row(
+
+def table_of_tallies(
+    players: Sequence[int],
+    tallies: Mapping[int, Tally],
+    placed: Collection[int],
+    annulled: Collection[int] = (),
+) -> list[Row]:
+    points = {player: tallies[player].points for player in players}
+    sonneborn_berger = {
+        player: sum(won * points[opponent] for opponent, won in tallies[player].scores.items())
+        for player in players
+    }
+    return _rank(players, tallies, points, sonneborn_berger, placed, annulled)
+
+
+def _rank(
+    players: Sequence[int],
+    tallies: Mapping[int, Tally],
+    points: Mapping[int, float],
+    strength: Mapping[int, float],
+    placed: Collection[int],
+    annulled: Collection[int],
+) -> list[Row]:
+    direct = _direct({player: tallies[player].scores for player in placed}, points)
+    rows = (
+        Row(
             player,
             None,
             points[player],
             direct.get(player, 0),
             strength[player],
-            sum(each.points_of(player) == 1 for each in played),
-            len(played),
-            player not in counted,
+            tallies[player].wins,
+            tallies[player].games,
+            player in annulled,
         )
-
+        for player in players
+    )
     return ranked(
-        map(row, players),
+        rows,
         lambda each: (not each.is_annulled, each.points, each.direct, each.strength, each.wins),
         placed,
     )
@@ -91,42 +110,27 @@ def ranked(rows: Iterable[Row], merit: Callable[[Row], Any], placed: Collection[
 
 
 def _direct(
-    encounters: Mapping[int, list[Meeting]], points: Mapping[int, float]
+    scores: Mapping[int, Mapping[int, float]], points: Mapping[int, float]
 ) -> dict[int, float]:
     tied: defaultdict[float, set[int]] = defaultdict(set)
-    for player in encounters:
+    for player in scores:
         tied[points[player]].add(player)
-    met = {
-        player: {player, *(each.opponent_of(player) for each in meetings)}
-        for player, meetings in encounters.items()
-    }
     return {
-        player: sum(
-            each.points_of(player)
-            for each in encounters[player]
-            if each.opponent_of(player) in rivals
-        )
+        player: sum(scores[player][rival] for rival in rivals - {player})
         for rivals in tied.values()
-        if all(rivals <= met[each] for each in rivals)
+        if all(rivals - {each} <= scores[each].keys() for each in rivals)
         for player in rivals
     }
 
 
-def _sonneborn_berger(
-    own: Mapping[int, list[Meeting]], points: Mapping[int, float]
+def _buchholz(
+    players: Sequence[int], history: Iterable[Meeting], points: Mapping[int, float]
 ) -> dict[int, float]:
-    return {
-        player: sum(
-            each.points_of(player) * points[opponent]
-            for each in meetings
-            if (opponent := each.opponent_of(player)) is not None
-        )
-        for player, meetings in own.items()
-    }
-
-
-def _buchholz(own: Mapping[int, list[Meeting]], points: Mapping[int, float]) -> dict[int, float]:
     """Unplayed rounds go by article 16, in the edition of March 2026."""
+    own: dict[int, list[Meeting]] = {player: [] for player in players}
+    for meeting in history:
+        for player in meeting.players:
+            own[player].append(meeting)
     rounds = max((each.round for meetings in own.values() for each in meetings), default=0)
 
     def adjusted(player: int) -> float:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from tournaments.formats.colours import Colours
+from tournaments.formats import colours
 from tournaments.formats.results import Meeting, bye
 from tournaments.formats.standings import points_by_player
 
@@ -36,9 +36,8 @@ def pair(players: Sequence[int], history: Sequence[Meeting], round_number: int) 
         if (other := nodes[b]) is None:
             byes.append(bye(round_number, ranked[a]))
         else:
-            meetings.append(
-                Meeting(round_number, *costs.colours.seat(ranked[a], other, len(meetings)))
-            )
+            blue, red = colours.seat(ranked[a], other, len(meetings), costs.histories)
+            meetings.append(Meeting(round_number, blue, red))
     return meetings + byes
 
 
@@ -46,7 +45,8 @@ class _Costs:
     def __init__(
         self, ranked: list[int], points: defaultdict[int, float], history: Sequence[Meeting]
     ) -> None:
-        self.colours = Colours(history)
+        self.histories = colours.histories_of(history)
+        self._preferences = {player: self.histories[player].preference for player in ranked}
         self._halves = {player: round(2 * points[player]) for player in ranked}
         self._lowest = min(self._halves.values(), default=0)
         self._ranks = {player: rank for rank, player in enumerate(ranked)}
@@ -67,13 +67,12 @@ class _Costs:
             from_bottom = len(self._ranks) - self._ranks[player]
             return repeats + (score - self._lowest + 1) ** 2 * _SCORE_GAP + from_bottom**2
         gap, distance = score - self._halves[other], self._ranks[other] - self._ranks[player]
-        clash = self.colours.clash(player, other)
+        clash = colours.clash(self._preferences[player], self._preferences[other])
         # Within a score the top half meets the bottom half, and across scores the nearest meet.
         ideal = 1 if gap else self._group_sizes[score] // 2
-        colours = (0, _COLOUR_WISH, _COLOUR_LIMIT)[clash]
         return (
             repeats
-            + colours
+            + (0, _COLOUR_WISH, _COLOUR_LIMIT)[clash]
             + gap**2 * _SCORE_GAP
             + abs(distance - ideal) ** 2 // 8
             + abs(distance - ideal)

@@ -1,5 +1,6 @@
 from tournaments.models.log import LogEntry
 from tournaments.models.pairing import PUNCTUAL_WITHIN, Pairing
+from tournaments.models.tally import StoredTally
 from tournaments.models.tournament import (
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -20,5 +21,6 @@ __all__ = [
     "Pace",
     "Pairing",
     "State",
+    "StoredTally",
     "Tournament",
 ]

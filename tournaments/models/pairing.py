@@ -16,7 +16,11 @@ PUNCTUAL_WITHIN = timedelta(minutes=30)
 
 class PairingQuerySet(models.QuerySet["Pairing"]):
     def unstarted(self) -> PairingQuerySet:
-        return self.filter(result="", game=None)
+        # For `game=None`, SQLite would use that column's index, and read every bye there has been.
+        return self.filter(result="").exclude(game__gt="")
+
+    def with_entries(self) -> PairingQuerySet:
+        return self.select_related("blue", "red")
 
 
 class Pairing(models.Model):

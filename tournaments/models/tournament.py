@@ -18,7 +18,7 @@ from accounts.models import CreatedOnce, User
 from games.models import Terms
 from games.models.game import MAX_TOURNAMENT_NAME_LENGTH
 from kropki import Options, Start
-from tournaments.formats.results import Format, Meeting, Result
+from tournaments.formats.results import Format, Meeting
 from tournaments.formats.schedule import Schedule
 
 MAX_PLAYERS = {
@@ -134,6 +134,13 @@ class Tournament(Terms, CreatedOnce):
 
     objects = TournamentQuerySet.as_manager()
 
+    class Meta:
+        indexes = [
+            models.Index(name="tournament_by_start", fields=["starts_at"]),
+            models.Index(name="tournament_by_end", fields=["state", "-ended_at"]),
+            models.Index(name="tournament_newest", fields=["-created_at"]),
+        ]
+
     def __str__(self) -> str:
         return f"{self.name} #{self.season}" if self.format == Format.LEAGUE else self.name
 
@@ -194,7 +201,10 @@ class Tournament(Terms, CreatedOnce):
         return self.entries.filter(Q(seed__isnull=False) | Q(status__in=Entry.PLAYING)).count()
 
     def schedule(self) -> Schedule:
-        """Reads the players and the results, for the pure functions."""
+        """Reads the players and the results, for the pure functions. An arena's are its tallies."""
+        # Imported late, since it is built on this module.
+        from tournaments.models.tally import StoredTally
+
         seeded = self.entries.filter(seed__isnull=False).order_by("seed", "pk")
         columns = "pk", "group", "status", "is_annulled", "place"
         entries = list(seeded.values_list(*columns, named=True))
@@ -202,15 +212,16 @@ class Tournament(Terms, CreatedOnce):
         for entry in entries:
             groups[entry.group].append(entry.pk)
         is_finished = self.state == State.FINISHED
-        rows = self.pairings.order_by("round", "pk").values_list(*Meeting._fields)
+        seeds, is_arena = tuple(each.pk for each in entries), self.format == Format.ARENA
+        rows = (
+            () if is_arena else self.pairings.order_by("round", "pk").values_list(*Meeting._fields)
+        )
+        stored = StoredTally.objects.of(seeds) if is_arena else {}
         return Schedule(
             Format(self.format),
             tuple(tuple(groups[number]) for number in sorted(groups)),
-            tuple(each.pk for each in entries),
-            tuple(
-                Meeting(row[0], row[1], row[2], Result(row[3]) if row[3] else None, row[4], row[5])
-                for row in rows
-            ),
+            seeds,
+            tuple(Meeting.from_row(*row) for row in rows),
             frozenset(each.pk for each in entries if each.status in Entry.GONE),
             self.swiss_rounds,
             self.is_double,
@@ -219,6 +230,7 @@ class Tournament(Terms, CreatedOnce):
             cheaters=frozenset(each.pk for each in entries if each.is_annulled),
             is_finished=is_finished,
             awarded={each.pk: each.place for each in entries} if is_finished else None,
+            tallies={pk: each.tally for pk, each in stored.items()} if is_arena else None,
         )
 
 

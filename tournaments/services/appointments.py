@@ -1,6 +1,6 @@
 """Rounds in which each pair agrees on a time, and the deadline for those who have not played."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -12,6 +12,7 @@ from chat.models import Line
 from tournaments import notifications
 from tournaments.formats.results import Result
 from tournaments.models import PUNCTUAL_WITHIN, Entry, Pairing, State, Tournament
+from tournaments.presence import Presence
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import results
 
@@ -85,8 +86,7 @@ def apply_deadline(tournament: Tournament, now: datetime) -> None:
             has_won = (each == winner for each in pairing.entries)
             results.record(pairing, Result.by_forfeit(*has_won), now)
     elif tournament.remind_at and tournament.remind_at <= now:
-        for pairing in unstarted:
-            notifications.tell_pair(pairing, "deadline", tournament.deadline)
+        notifications.tell_pairs(unstarted.with_entries(), "deadline", tournament.deadline)
         tournament.remind_at = None
         tournament.save()
 
@@ -110,7 +110,7 @@ def propose(pairing_id: int, player: User, time: datetime | None, now: datetime)
     pairing.proposed_time, pairing.proposer = (time or now).replace(microsecond=0), entry
     pairing.proposed_at, pairing.is_agreed, pairing.waiting_since = now, False, None
     pairing.save()
-    notifications.tell_pair(pairing, "proposed", pairing.proposed_time, by=entry)
+    notifications.tell_pairs([pairing], "proposed", pairing.proposed_time, by=entry)
 
 
 @transaction.atomic
@@ -125,12 +125,10 @@ def accept(pairing_id: int, player: User, time: datetime | None, now: datetime) 
         pairing.is_agreed, pairing.blue_came, pairing.red_came = True, False, False
         pairing.claimant = None
         pairing.save()
-        notifications.tell_pair(pairing, "agreed", time, by=entry)
+        notifications.tell_pairs([pairing], "agreed", time, by=entry)
 
 
-def both_have_come(
-    unstarted: QuerySet[Pairing], now: datetime, presence: Mapping[str, Set[int]]
-) -> list[int]:
+def both_have_come(unstarted: QuerySet[Pairing], now: datetime, presence: Presence) -> list[int]:
     """Notes who is on time, and returns the pairings that are due and have both players there."""
     due = unstarted.filter(pk__in=pairing_ids_in(presence), is_agreed=True, proposed_time__lte=now)
     ready = []
@@ -153,7 +151,7 @@ def on_line_stored(line: Line, **signal: object) -> None:
         )
         if not blocks.exists():
             author = pairing.entry_of(line.author_id)
-            notifications.tell_pair(pairing, "wrote", by=author, key=line.command)
+            notifications.tell_pairs([pairing], "wrote", by=author, key=line.command)
 
 
 def _lock(pairing_id: int, player: User) -> tuple[Pairing, Entry]:
@@ -166,15 +164,14 @@ def _lock(pairing_id: int, player: User) -> tuple[Pairing, Entry]:
 
 
 def _ask_to_arrange(tournament: Tournament, pairings: list[Pairing]) -> None:
-    for pairing in pairings:
-        if not pairing.result:
-            notifications.tell_pair(pairing, "arrange", tournament.deadline)
+    undecided = tournament.pairings.filter(pk__in=[each.pk for each in pairings], result="")
+    notifications.tell_pairs(undecided.with_entries(), "arrange", tournament.deadline)
 
 
 def _call_off(pairings: QuerySet[Pairing], deadline: datetime) -> None:
     for pairing in pairings.select_for_update():
         forget_time(pairing)
-        notifications.tell_pair(pairing, "unagreed", deadline)
+        notifications.tell_pairs([pairing], "unagreed", deadline)
 
 
 def _winner_by_forfeit(pairing: Pairing, moment: datetime) -> Entry | None:

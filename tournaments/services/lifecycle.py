@@ -14,7 +14,7 @@ from tournaments.formats import divisions
 from tournaments.formats.results import Format
 from tournaments.models import MIN_PLAYERS, Entry, State, Tournament
 from tournaments.refusals import TournamentRefusal
-from tournaments.services import results
+from tournaments.services import bulk, results
 
 # What the next season, or next week's tournament, does not inherit.
 _OWN_FIELDS = {
@@ -41,8 +41,8 @@ def lock_as_organiser(
 
 def begin(tournament: Tournament, now: datetime, organiser: User | None = None) -> None:
     """Seeds the players who are still within its limits, and has the first round drawn at once."""
-    active = list(tournament.entries.filter(status=Entry.Status.ACTIVE).order_by("pk"))
-    rated = seasons.by_rating(tournament, active)
+    active = tournament.entries.filter(status=Entry.Status.ACTIVE).select_for_update(no_key=True)
+    rated = seasons.by_rating(tournament, list(active.order_by("pk")))
     outside = [each for each in rated if not tournament.accepts_rating(each.rating)]
     entries = [each for each in rated if each not in outside]
     if len(entries) < (needed := MIN_PLAYERS[Format(tournament.format)]):
@@ -124,8 +124,11 @@ def store_places(tournament: Tournament) -> None:
     """Awards a finished tournament's places, or awards them anew."""
     schedule = replace(tournament.schedule(), awarded=None)
     tables = schedule.tables() if tournament.format == Format.LEAGUE else [schedule.standings()]
-    places = [Entry(pk=row.player, place=row.place) for rows in tables for row in rows]
-    Entry.objects.bulk_update(places, ["place"], batch_size=200)
+    places = {row.player: row.place for rows in tables for row in rows}
+    entries = list(tournament.entries.exclude(seed=None).select_for_update(no_key=True))
+    for entry in entries:
+        entry.place = places[entry.pk]
+    bulk.update(entries, "place")
 
 
 def copy_of(tournament: Tournament, **changes: object) -> Tournament:
@@ -162,4 +165,4 @@ def _seed(tournament: Tournament, entries: list[Entry]) -> None:
         groups = [number for number, players in enumerate(divided) for _ in players]
     for seed, (entry, group) in enumerate(zip(entries, groups, strict=True), 1):
         entry.seed, entry.group = seed, group
-    Entry.objects.bulk_update(entries, ["rating", "seed", "group"], batch_size=200)
+    bulk.update(entries, "rating", "seed", "group")

@@ -17,7 +17,16 @@ from tournaments import notifications, seasons
 from tournaments.formats.results import Format, Result
 from tournaments.models import MAX_PLAYERS, Entry, Pace, State, Tournament
 from tournaments.refusals import TournamentRefusal
-from tournaments.services import appointments, draws, entries, lifecycle, results, rounds
+from tournaments.services import (
+    appointments,
+    draws,
+    entries,
+    lifecycle,
+    results,
+    rounds,
+    starts,
+    tallies,
+)
 
 MAX_ORGANISERS = 10
 
@@ -49,9 +58,13 @@ def start(tournament_id: str, organiser: User, now: datetime) -> None:
 
 
 def start_at_once(tournament_id: str, organiser: User) -> None:
-    """Also draws the round. The leader would in a moment, but the answer should show it."""
+    """Also draws the round. The leader would in a moment, but the answer should show it.
+
+    Of many games it starts only the first, since the leader takes turns with moves for the rest.
+    """
     start(tournament_id, organiser, timezone.now())
-    rounds.advance(tournament_id, timezone.now(), {})
+    rounds.draw(tournament_id, timezone.now())
+    starts.start_batch(tournament_id, timezone.now(), {}, timezone.now)
 
 
 @transaction.atomic
@@ -161,9 +174,11 @@ def correct(
                 if pairing.entry_of(organiser.pk):
                     raise TournamentRefusal("own-game")
                 locked.end(GameResult(Ending.ABORTED))
+    if tournament.format == Format.ARENA:
+        tallies.recount(*(entry.pk for entry in pairing.entries))
     change = {"before": pairing.result, "after": result}
     tournament.log.create(kind="corrected", actor=organiser, pairing=pairing, data=change)
-    notifications.tell_pair(pairing, "corrected", key=f"{pairing.pk} {result}")
+    notifications.tell_pairs([pairing], "corrected", key=f"{pairing.pk} {result}")
     draws.redraw_bracket(tournament, pairing.round, now)
     if tournament.state == State.FINISHED:
         schedule = tournament.schedule()

@@ -14,6 +14,7 @@ from tournaments import changes, notifications
 from tournaments.formats.results import Format, Meeting, Result
 from tournaments.models import Entry, Pairing, Tournament
 from tournaments.models.pairing import PairingQuerySet
+from tournaments.services import tallies
 
 MAX_NO_SHOWS = 2
 _PLAYED = {Colour.BLUE: Result.BLUE, Colour.RED: Result.RED, None: Result.DRAW}
@@ -23,7 +24,8 @@ def on_game_ended(
     game: Game, state: GameState, result: GameResult, ended_at: datetime, **signal: object
 ) -> None:
     if game.source == Source.TOURNAMENT:
-        record(Pairing.objects.get(game=game), _result_of(game, state, result, ended_at), ended_at)
+        pairing = Pairing.objects.select_related("tournament", "blue", "red").get(game=game)
+        record(pairing, _result_of(game, state, result, ended_at), ended_at)
     elif not game.is_correspondence:
         # A tournament's game may have been waiting for one of its players.
         changes.STEP_DUE.publish()
@@ -35,9 +37,11 @@ def record(pairing: Pairing, result: Result, now: datetime) -> None:
         return
     changes.announce(pairing.tournament_id)
     meeting = Meeting(pairing.round, pairing.blue_id, pairing.red_id, result)
+    if pairing.tournament.format == Format.ARENA:
+        tallies.add(meeting, now)
     for entry in pairing.entries:
         if meeting.is_forfeited_by(entry.pk) and not entry.is_gone:
-            _note_no_show(entry, now)
+            _note_no_show(pairing.tournament, entry, now)
 
 
 def withdraw(entry: Entry, status: Entry.Status, now: datetime) -> None:
@@ -69,8 +73,7 @@ def _keeps_staying_away(entry: Entry) -> bool:
     return sum(each.is_forfeited_by(entry.pk) for each in met) == MAX_NO_SHOWS
 
 
-def _note_no_show(entry: Entry, now: datetime) -> None:
-    tournament = entry.tournament
+def _note_no_show(tournament: Tournament, entry: Entry, now: datetime) -> None:
     if _keeps_staying_away(entry):
         withdraw(entry, Entry.Status.WITHDRAWN, now)
         tournament.log.create(kind="no-shows", subject_id=entry.user_id)
