@@ -11,14 +11,17 @@ def all_pools(grid: Grid, walls: PointSet) -> PointSet:
     return passable & ~grid.flood(grid.edge, passable)
 
 
-def pools_holding(grid: Grid, walls: PointSet, points: PointSet) -> Iterator[PointSet]:
+def pools_holding(
+    grid: Grid, walls: PointSet, points: PointSet, outside: PointSet = 0
+) -> Iterator[PointSet]:
     """Yields each separate pool that holds any of `points`, once.
 
-    A search gives up on reaching the edge, so its cost follows the way out and not the board.
+    A search gives up on reaching the edge, or the points that are known to be `outside` every pool,
+    so its cost follows the way out and not the board.
     """
     passable = grid.all & ~walls
-    points &= passable
-    outside = grid.edge
+    outside |= grid.edge
+    points &= passable & ~outside
     while points:
         region = grid.flood(lowest_bit(points), passable, until=outside)
         points &= ~region

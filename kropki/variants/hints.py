@@ -26,19 +26,25 @@ class Hints(NamedTuple):
 def hints(board: Board, player: Colour) -> Hints:
     grid = board.grid
     own, prey = board.live(player), board.live(player.opponent)
+    cuts = board.free & cut_points(grid, own)
+    closers = _loop_closers(grid, own, cuts)
+    # What reaches the edge past all of them is in no pool, whichever one is played.
+    outside = grid.flood(grid.edge, grid.all & ~(own | closers))
+    if not prey & ~outside:
+        return Hints([], {})
 
     def captures(walls: PointSet, near: PointSet) -> list[Capture]:
         return [
             Capture(minimal_ring(grid, pool), grid.points(pool & prey))
-            for pool in pools_holding(grid, walls, near)
+            for pool in pools_holding(grid, walls, near, outside)
             if pool & prey
         ]
 
-    pools = all_pools(grid, own)
-    cuts = board.free & cut_points(grid, own)
+    passable = grid.all & ~own
+    pools = passable & ~grid.flood(outside | grid.edge, passable)
     completing = {
         grid.first(point): found
-        for point in bits(cuts & pools | _loop_closers(grid, own, cuts))
+        for point in bits(cuts & pools | closers)
         if (found := captures(own | point, grid.beside(point)))
     }
     return Hints(captures(own, prey & pools), completing)
