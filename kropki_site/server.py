@@ -63,6 +63,7 @@ def serve(
 
     # On the wall clock, a step would stall or fire all of Twisted's timers.
     daphne_server.reactor.seconds = time.monotonic
+    daphne_server.reactor.addWriter = _EagerWriter(daphne_server.reactor).add
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     [endpoint] = build_endpoint_description_strings(host=host, port=port)
     server = _Server(
@@ -94,7 +95,7 @@ class _Server(daphne_server.Server):  # type: ignore[misc]
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Sends a reply, or drops a client that does not read. Daphne would buffer it all."""
         seconds_left: float = SEND_TIMEOUT_SECONDS if message["type"] == "http.response.body" else 0
-        while _unread_bytes(protocol) > MAX_UNREAD_BYTES:
+        while _unread_bytes(getattr(protocol, "transport", None)) > MAX_UNREAD_BYTES:
             if seconds_left <= 0:
                 protocol.transport.abortConnection()
                 return
@@ -127,9 +128,33 @@ class _Server(daphne_server.Server):  # type: ignore[misc]
         await asyncio.sleep(0.1)
 
 
-def _unread_bytes(protocol: Any) -> int:
+class _EagerWriter:
+    """Writes each connection's buffer on the loop's next turn, and polls only if some is left.
+
+    Twisted would poll before every write, which takes two more system calls.
+    """
+
+    def __init__(self, reactor: Any) -> None:
+        self._reactor, self._poll = reactor, reactor.addWriter
+        self._due: dict[Any, None] = {}
+
+    def add(self, transport: Any) -> None:
+        if not self._due:
+            # Unlike `call_soon`, this ends the turn, so an `ack` and its event leave together.
+            asyncio.get_running_loop().call_later(0, self._write)
+        self._due[transport] = None
+
+    def _write(self) -> None:
+        due, self._due = self._due, {}
+        for transport in due:
+            if transport.connected:
+                self._reactor._readOrWrite(transport, read=False)
+            if _unread_bytes(transport):
+                self._poll(transport)
+
+
+def _unread_bytes(transport: Any) -> int:
     """The size of a connection's send buffer, which Twisted has no public way to ask for."""
-    transport: Any = getattr(protocol, "transport", None)
     if not getattr(transport, "connected", False):
         return 0
     return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)

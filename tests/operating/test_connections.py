@@ -3,7 +3,9 @@
 test_limits.py has the client that never reads, and test_bounds.py the stream that fails.
 """
 
+import asyncio
 import json
+import os
 import signal
 import socket
 import sys
@@ -75,6 +77,28 @@ def test_the_check_of_connections_outlives_an_error(tmp_path):
     with Server(tmp_path, prepare=fail_the_first_check) as server:
         server.may_log_errors = True
         eventually(lambda: "Checked again" in server.log.read_text())
+
+
+def write_little_at_once_and_log_polls():
+    from twisted.internet.abstract import FileDescriptor
+
+    add_writer = asyncio.SelectorEventLoop.add_writer
+
+    def log_and_add(*arguments):
+        os.write(2, b"Polling\n")
+        add_writer(*arguments)
+
+    FileDescriptor.SEND_LIMIT, asyncio.SelectorEventLoop.add_writer = 2000, log_and_add
+
+
+def test_a_connection_is_polled_only_for_what_one_write_leaves_over(tmp_path):
+    with Server(tmp_path, prepare=write_little_at_once_and_log_polls) as server:
+        http = Person(server).http
+        assert http.get("/healthz").is_success
+        assert "Polling" not in server.log.read_text()
+        page = http.get("/", headers={"Accept-Encoding": "identity"})
+        assert page.text.rstrip().endswith("</html>")
+        assert "Polling" in server.log.read_text()
 
 
 def opcodes_sent_to_a_silent_socket(server, path):
