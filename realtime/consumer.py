@@ -1,5 +1,6 @@
 """What every socket shares: entering its room, reading messages, their limits, pings, refusals."""
 
+import asyncio
 import json
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
@@ -9,7 +10,6 @@ from typing import Any, ClassVar
 
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
-from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.http import HttpRequest
 from django.urls import path
@@ -55,9 +55,6 @@ routes: list[Any] = []
 
 class BaseConsumer(AsyncWebsocketConsumer):
     """A socket in one room. A subclass that names a `route` is served there."""
-
-    # Rooms hand messages to sockets directly, so they need no channel of their own.
-    channel_layer_alias = ""
 
     route: ClassVar[str]
     room_class: ClassVar[type[Room[Any]]]
@@ -135,18 +132,19 @@ class BaseConsumer(AsyncWebsocketConsumer):
         self.take_role(None)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop makes a task for each message, and visits its one database thread.
+        self.scope, self.base_send = scope, send
         try:
-            await super().__call__(scope, receive, send)
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
+                # `receive` does not yield while it has more, and a flood must not hold the loop.
+                await asyncio.sleep(0)
         finally:
             for room in self._rooms:
                 room.leave(self)
             if self._rooms:
                 hub.sockets.remove(self)
                 self.on_close()
-
-    async def dispatch(self, message: Any) -> None:
-        # Channels would visit its one database thread here, and again on disconnecting.
-        await getattr(self, get_handler_name(message))(message)
 
     async def websocket_connect(self, message: Any) -> None:
         request = request_from_scope(self.scope)
@@ -163,9 +161,6 @@ class BaseConsumer(AsyncWebsocketConsumer):
             await self.reject(refusal, CLOSE_TRY_AGAIN if is_passing else CLOSE_NOT_FOUND)
         except database.UNAVAILABLE:
             await self.reject(SocketRefusal("unavailable"), CLOSE_TRY_AGAIN)
-
-    async def websocket_disconnect(self, message: Any) -> None:
-        raise StopConsumer
 
     async def _enter(self, request: HttpRequest) -> None:
         if hub.is_cut_off:
