@@ -181,10 +181,10 @@ def lock_games(
     so that no clock starts while the database keeps everyone waiting.
     """
     with transaction.atomic():
-        games = queries.select_for_update(game_ids, skip_locked)
+        games, latest_outage_id = queries.select_for_update(game_ids, skip_locked)
         now = timestamps.now_ms() if now is None else now
         locked_games = {game.pk: LockedGame(game, now) for game in games}
-        behind = [game for game in games if game.last_outage_id < vars(game)["latest_outage_id"]]
+        behind = [game for game in games if game.last_outage_id < latest_outage_id]
         if behind and (outages := downtime.outages_after(min(g.last_outage_id for g in behind))):
             for game in behind:
                 locked_games[game.pk].refund_downtime(outages)

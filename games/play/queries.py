@@ -32,7 +32,12 @@ class GameRow(NamedTuple):
     id: str
 
 
-_GAME_COLUMNS = ", ".join(f'"{field.column}"' for field in Game._meta.concrete_fields)
+_GAME_FIELDS = Game._meta.concrete_fields
+_GAME_ATTRIBUTES = [field.attname for field in _GAME_FIELDS]
+_GAME_COLUMNS = ", ".join(f'"{field.column}"' for field in _GAME_FIELDS)
+# `raw` would look up every column's converters for each query, which takes longer than the query.
+_COMPILER = Game.objects.all().query.get_compiler(connection=connection)
+_CONVERTERS = _COMPILER.get_converters([field.cached_col for field in _GAME_FIELDS])
 _EVENT_COLUMNS = ", ".join(EventRow._fields)
 _CHANGED = GameRow._fields[:-1]
 
@@ -48,21 +53,25 @@ _SAVE_ON_POSTGRESQL = f"""
 """
 
 
-def select_for_update(game_ids: Collection[str], skip_locked: bool) -> list[Game]:
+def select_for_update(game_ids: Collection[str], skip_locked: bool) -> tuple[list[Game], int]:
     """Locks games, in one order so that two workers cannot each wait for the other.
 
-    Each also gets the attribute `latest_outage_id`, which is the site's.
+    Also returns the id of the site's latest outage, which is 0 if it has none or no game is locked.
     """
     if not game_ids:
-        return []
+        return [], 0
     # SQLite's transactions lock the whole database.
     can_lock = connection.features.has_select_for_update
     lock = connection.ops.for_update_sql(skip_locked=skip_locked) if can_lock else ""
     sql = f"""
-        SELECT {_GAME_COLUMNS}, (SELECT COALESCE(MAX(id), 0) FROM games_outage) AS latest_outage_id
+        SELECT {_GAME_COLUMNS}, (SELECT COALESCE(MAX(id), 0) FROM games_outage)
         FROM games_game WHERE id IN ({", ".join(["%s"] * len(game_ids))}) ORDER BY id {lock}
     """
-    return list(Game.objects.raw(sql, list(game_ids)))
+    with connection.cursor() as cursor:
+        cursor.execute(sql, list(game_ids))
+        rows = list(_COMPILER.apply_converters(cursor.fetchall(), _CONVERTERS))
+    games = [Game.from_db(connection.alias, _GAME_ATTRIBUTES, row[:-1]) for row in rows]
+    return games, rows[0][-1] if rows else 0
 
 
 def save(events: list[EventRow], games: list[GameRow]) -> None:
