@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple, Protocol
 
@@ -51,6 +52,7 @@ class Committer:
     def __init__(self, outages: OutageTracker) -> None:
         self._outages = outages
         self._queues: dict[str, deque[_Queued]] = {}
+        self._has_enough = asyncio.Event()
         self.is_idle = True
 
     @property
@@ -77,6 +79,8 @@ class Committer:
         if self.is_idle:
             self.is_idle = False
             spawn(self._work())
+        elif len(self._queues) >= _WORTHWHILE_BATCH_SIZE:
+            self._has_enough.set()
         if isinstance(outcome := await queued.future, Refusal):
             raise outcome
         return outcome
@@ -92,9 +96,16 @@ class Committer:
                 if not any(outcomes):
                     await asyncio.sleep(_LOCK_RETRY_SECONDS)
                 elif 0 < len(self._queues) < _WORTHWHILE_BATCH_SIZE:
-                    await asyncio.sleep(_GATHER_SECONDS)
+                    await self._gather()
         finally:
             self.is_idle = True
+
+    async def _gather(self) -> None:
+        """Waits until a batch is worthwhile, or has waited long enough."""
+        self._has_enough.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_GATHER_SECONDS):
+                await self._has_enough.wait()
 
     def _give_up_on_lock(self, queued: _Queued) -> Refusal | None:
         if timestamps.monotonic_ms() - queued.queued_at < MAX_LOCK_WAIT_MS:
