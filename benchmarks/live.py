@@ -55,13 +55,13 @@ async def share_of_echo(name: str, minimum: float, **environment: str) -> bool:
 
 
 async def sqlite() -> bool:
-    return await share_of_echo("SQLite", 0.28)
+    return await share_of_echo("SQLite", 0.35)
 
 
 async def postgresql() -> bool:
     with services.postgresql(is_durable=True) as database, services.redis() as redis:
         urls = {"DATABASE_URL": database.url, "REDIS_URL": redis.url}
-        return await share_of_echo("PostgreSQL and Redis", 0.18, **urls)
+        return await share_of_echo("PostgreSQL and Redis", 0.25, **urls)
 
 
 async def idle() -> bool:
