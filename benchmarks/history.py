@@ -131,17 +131,20 @@ def _add_copies(template_id: str, first: int, last: int) -> None:
 
 
 def _copy_events(template_id: str, count: int) -> None:
+    from tests.support import backstage
+
+    backstage.pack(template_id)
     with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM games_event WHERE game_id <> %s", [template_id])
+        cursor.execute("DELETE FROM games_packedevents WHERE game_id <> %s", [template_id])
         cursor.execute(
-            "INSERT INTO games_event (game_id, seq, version, data, command)"
-            " SELECT game.id, event.seq, event.version, event.data, ''"
-            " FROM games_game game, games_event event"
-            " WHERE event.game_id = %s AND game.id BETWEEN 'g0000001' AND %s AND game.id <> %s",
+            "INSERT INTO games_packedevents (game_id, version, data)"
+            " SELECT game.id, pack.version, pack.data"
+            " FROM games_game game, games_packedevents pack"
+            " WHERE pack.game_id = %s AND game.id BETWEEN 'g0000001' AND %s AND game.id <> %s",
             [template_id, f"g{count:07}", template_id],
         )
         if connection.vendor == "postgresql":
-            cursor.execute("ANALYZE games_event")
+            cursor.execute("ANALYZE games_packedevents")
 
 
 if __name__ == "__main__":

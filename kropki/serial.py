@@ -1,6 +1,7 @@
 """The engine's values as JSON. Stored games and the socket protocol both depend on these forms."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from kropki import wire
@@ -23,13 +24,22 @@ Json = dict[str, Any]
 
 def turn_in(event: Mapping[str, Any]) -> Turn | None:
     """Returns the move or STOP that an event holds, or None for any other kind of event."""
-    if event.get("kind") not in ("move", "stop"):
+    kind = event.get("kind")
+    if kind == "move" and not event["realms"]:
+        return _bare_move(event["colour"], event["dot"])
+    if kind not in ("move", "stop"):
         return None
     colour = Colour(event["colour"])
     realms = realms_in(event["realms"])
-    if event["kind"] == "move":
+    if kind == "move":
         return Move(colour, read_point(event["dot"]), realms)
     return Stop(colour, read_points(event["dots"]), realms)
+
+
+@cache
+def _bare_move(colour: str, dot: str) -> Move:
+    """Most moves close no ring, and there are only two such for each point."""
+    return Move(Colour(colour), read_point(dot), ())
 
 
 def turn_json(turn: Turn) -> wire.TurnDetails:

@@ -27,6 +27,8 @@ from runtime import timestamps
 
 _FILE_NAME = re.compile(r"kropki-([0-9]{4}-(?:0[1-9]|1[0-2]))\.sgf\.gz")
 _BATCH_SIZE = 100
+# The default, 9, takes three times as long to save a two-hundredth.
+_COMPRESS_LEVEL = 6
 _ABANDONED_AFTER_SECONDS = 24 * 60 * 60
 
 
@@ -102,7 +104,7 @@ class _Draft(NamedTuple):
         trees = trees_of(games)
         for game, tree in zip(games, trees, strict=True):
             tree.facts["GN"] = game.pk
-        member = gzip.compress(b"".join(map(encode_sgf, trees)))
+        member = gzip.compress(b"".join(map(encode_sgf, trees)), _COMPRESS_LEVEL)
         # A task that runs again must not add its games twice.
         os.truncate(self.path, self.size)
         with self.path.open("ab") as file:

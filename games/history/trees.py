@@ -1,9 +1,9 @@
 """Stored games as trees, which the replay, the export and the API all read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, tzinfo
-from typing import cast
+from functools import lru_cache
 
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
@@ -25,6 +25,10 @@ from kropki.tree import Step, Tree
 from kropki.tree_json import unpacked
 from runtime import timestamps
 
+# A dump makes millions of steps, and looking these up is several times quicker than making them.
+_COLOURS: dict[str | None, Colour] = {colour: colour for colour in Colour}
+_score = lru_cache(maxsize=1024)(Score)
+
 
 def tree_of(game: Game) -> Tree:
     return trees_of([game], timezone.get_current_timezone())[0]
@@ -32,16 +36,16 @@ def tree_of(game: Game) -> Tree:
 
 def trees_of(games: Sequence[Game], zone: tzinfo = UTC) -> list[Tree]:
     """Builds the trees of any number of games, with four queries at most. `zone` dates them."""
-    events = load_events_by_game([game.pk for game in games if game.seq])
     imports = Import.objects.filter(game__in=[game for game in games if game.is_imported])
-    imported = {game_id: unpacked(tree) for game_id, tree in imports.values_list("game", "tree")}
+    trees = {game_id: unpacked(tree) for game_id, tree in imports.values_list("game", "tree")}
     prefetch_related_objects(
         [game for game in games if game.starting_position_id], "starting_position"
     )
-    return [
-        imported.get(game.id) or _tree_from_events(game, events.get(game.id, [])[: game.seq], zone)
-        for game in games
-    ]
+    with_events = {game.pk: game for game in games if game.seq}
+    for game_id, events in load_events_by_game(with_events.keys()):
+        game = with_events[game_id]
+        trees[game_id] = _tree_from_events(game, events[: game.seq], zone)
+    return [trees.get(game.pk) or _tree_from_events(game, [], zone) for game in games]
 
 
 def final_clocks(game: Game) -> dict[str, int | None]:
@@ -66,30 +70,27 @@ def tree_before_play(game: Game) -> Tree:
 def _tree_from_events(game: Game, events: list[GameEvent], zone: tzinfo) -> Tree:
     tree = tree_before_play(game)
     tree.facts = _sgf_properties(game, zone)
-    # A turn begins with whatever last changed the position, which may be a takeback.
-    began = {0: timestamps.from_datetime(game.started_at)} | {
-        each["seq"]: each["at"] for each in events
-    }
-    before = {each["seq"] + 1: each["position"] for each in events}
-    for parent, event in enumerate(effective_turns(events), len(tree.steps) - 1):
-        step = Step(
-            parent,
-            turn_in(event),
-            Score(**event["score"]),
-            Colour(cast(str, event["turn"])),
-            left=_time_left(event),
-            spent=event["at"] - began[before.get(event["seq"], 0)],
-        )
-        tree.steps.append(step)
+    tree.steps += _steps(game, events, len(tree.steps) - 1)
     last = events[-1] if events else None
     if last and last["kind"] == "end" and "count" in last:
         tree.amend(-1, pools=realms_in(last["count"]["pools"]))
     return tree
 
 
+def _steps(game: Game, events: list[GameEvent], first_parent: int) -> Iterator[Step]:
+    # By seq. A turn begins with whatever last changed the position, which may be a takeback.
+    times = [timestamps.from_datetime(game.started_at), *(each["at"] for each in events)]
+    positions = [0, *(each["position"] for each in events)]
+    for parent, event in enumerate(effective_turns(events), first_parent):
+        score = _score(event["score"]["blue"], event["score"]["red"])
+        spent = event["at"] - times[positions[event["seq"] - 1]]
+        to_move = _COLOURS[event["turn"]]
+        yield Step(parent, turn_in(event), score, to_move, "", _time_left(event), spent)
+
+
 def _time_left(event: TurnEvent) -> int | None:
     clock = event["clock"]
-    left = clock["blue" if event["colour"] == Colour.BLUE else "red"]
+    left = clock["blue"] if event["colour"] == "blue" else clock["red"]
     # After the opponent's STOP a dot does not stop the clock, which holds what it began with.
     if left is not None and clock["running"] == event["colour"]:
         return max(0, left - max(0, event["at"] - clock["starts_at"]))

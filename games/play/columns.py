@@ -62,9 +62,18 @@ def _decode(column: _Column) -> list[Any]:
         case ["integers", differences]:
             return [*accumulate(differences)]
         case ["objects", by_key]:
-            rows = zip(*map(_decode, by_key.values()), strict=True)
-            return [dict(zip(by_key, row)) for row in rows]  # noqa: B905
+            return _objects({key: _decode(each) for key, each in by_key.items()})
         case ["mixed", indices, columns]:
             groups = [iter(_decode(each)) for each in columns]
             return [next(groups[index]) for index in indices]
     raise ValueError("A packed column is damaged.")
+
+
+def _objects(by_key: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    # Filling copies a key at a time is twice as quick as a `dict(zip(...))` for each object.
+    blank = dict.fromkeys(by_key)
+    objects = [blank.copy() for _ in next(iter(by_key.values()))]
+    for key, values in by_key.items():
+        for each, value in zip(objects, values, strict=True):
+            each[key] = value
+    return objects

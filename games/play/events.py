@@ -3,7 +3,7 @@
 They are typed dicts and not classes, so that a stored event reaches a socket with no conversion.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
@@ -163,17 +163,20 @@ def load_events(game_id: str, after: int, last: int) -> list[GameEvent]:
     return events
 
 
-def load_events_by_game(game_ids: Collection[str]) -> dict[str, list[GameEvent]]:
-    """All the events of these games, in one query, and a second for any that are packed."""
+def load_events_by_game(game_ids: Collection[str]) -> Iterator[tuple[str, list[GameEvent]]]:
+    """Yields each game's id with all its events, in no order. Packed games cost a second query.
+
+    They are unpacked one at a time, since events take far more memory than their pack.
+    """
     events: dict[str, list[GameEvent]] = {game_id: [] for game_id in game_ids}
     rows = Event.objects.filter(game__in=game_ids).order_by("game_id", "seq")
     for game_id, version, data in rows.values_list("game", "version", "data"):
         events[game_id].append(decode(version, data))
     lacking = [game_id for game_id, found in events.items() if not found or found[0]["seq"] > 1]
     for packed in PackedEvents.objects.filter(game__in=lacking):
-        later = events[packed.pk]
-        events[packed.pk] = _events_in(packed)[: later[0]["seq"] - 1 if later else None] + later
-    return events
+        later = events.pop(packed.pk)
+        yield packed.pk, _events_in(packed)[: later[0]["seq"] - 1 if later else None] + later
+    yield from events.items()
 
 
 def packed_command_seq(game_id: str, digest: str) -> int | None:

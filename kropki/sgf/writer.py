@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import cast
 
 from kropki.colours import Colour
 from kropki.notation import write_move, write_point, write_ring
@@ -19,8 +20,13 @@ _NEEDS_ESCAPE = re.compile(r"[\[\]\\]")
 def write(tree: Tree, extra: Mapping[str, str] | None = None) -> str:
     """The tree as SGF, on one line unless a comment has more. `extra` properties go in the root."""
     children = tree.children()
-    nodes = _nodes_by_step(tree, children)
+    delay = facts.included_delay_ms(tree.facts)
+    nodes = _nodes_by_step(tree, children, delay)
     nodes[ROOT][0] |= {name: [value] for name, value in (extra or {}).items()}
+    texts = [
+        "".join(map(_format_node, nodes[index])) if index in nodes else _format_move(step, delay)
+        for index, step in enumerate(tree.steps)
+    ]
     parts = ["("]
     waiting: list[int | str] = [")", ROOT]
     while waiting:
@@ -28,9 +34,12 @@ def write(tree: Tree, extra: Mapping[str, str] | None = None) -> str:
         if isinstance(next_up, str):
             parts.append(next_up)
             continue
-        parts += map(_format_node, nodes[next_up])
+        parts.append(texts[next_up])
+        while len(children[next_up]) == 1:
+            [next_up] = children[next_up]
+            parts.append(texts[next_up])
         for child in reversed(children[next_up]):
-            waiting += [")", child, "("] if len(children[next_up]) > 1 else [child]
+            waiting += [")", child, "("]
     return "".join(parts)
 
 
@@ -38,32 +47,32 @@ def encode_sgf(tree: Tree) -> bytes:
     return f"{write(tree)}\n".encode(errors="replace")
 
 
-def _nodes_by_step(tree: Tree, children: list[list[int]]) -> list[list[_Node]]:
-    delay = facts.included_delay_ms(tree.facts)
-    nodes: list[list[_Node]] = []
-    is_after_stop: list[bool] = []
+def _nodes_by_step(tree: Tree, children: list[list[int]], delay: int) -> dict[int, list[_Node]]:
+    """Leaves out the steps that are only a move, which `_format_move` writes far more quickly."""
+    nodes: dict[int, list[_Node]] = {}
+    before_stop = {step.parent for step in tree.steps if isinstance(step.turn, Stop)}
+    after_stop: set[int] = set()
     for index, step in enumerate(tree.steps):
-        own = [_root(tree)] if index == ROOT else []
-        was_stopped = index != ROOT and is_after_stop[step.parent]
+        turn, was_stopped = step.turn, step.parent in after_stop
+        if was_stopped or isinstance(turn, Stop):
+            after_stop.add(index)
+        if isinstance(turn, Move) and not (_is_annotated(step) or index in before_stop):
+            continue
+        own = nodes[index] = [_root(tree)] if index == ROOT else []
         opens_branch = index != ROOT and len(children[step.parent]) > 1
-        if isinstance(step.turn, Move):
-            own.append(_move_node(step.turn, None if step.left is None else step.left + delay))
+        if isinstance(turn, Move):
+            own.append(_move_node(turn, None if step.left is None else step.left + delay))
         elif step.set_up:
             own.append(_set_up_node(step.set_up))
-        elif step.turn and not was_stopped:
+        elif turn and not was_stopped:
             # The mark belongs on the node before, unless other variations share that node.
-            if opens_branch or not nodes[step.parent]:
-                own.append({})
-            _mark_stop((own or nodes[step.parent])[-1], step.turn)
-            own += [_move_node(move, None) for move in _moves_of(step.turn)]
-            if not step.turn.dots and _is_annotated(step):
+            own += _stop_nodes(turn, [] if opens_branch else nodes[step.parent])
+            if not turn.dots and _is_annotated(step):
                 own.append({})
         if not own and (opens_branch or _is_annotated(step)):
             own.append({})
         if own:
             _annotate(own[-1], step)
-        nodes.append(own)
-        is_after_stop.append(was_stopped or isinstance(step.turn, Stop))
     return nodes
 
 
@@ -103,10 +112,14 @@ def _set_up_node(change: SetUpChange) -> _Node:
     return node | {"PL": [LETTERS.of(change.to_move)]}
 
 
-def _mark_stop(node: _Node, stop: Stop) -> None:
-    _add_comment(node, stops.mark_of(stop.colour))
+def _stop_nodes(stop: Stop, before: list[_Node]) -> list[_Node]:
+    """Marks the STOP on the last of `before`, or else on a node of its own, and adds its dots."""
+    own: list[_Node] = [] if before else [{}]
+    marked = (before or own)[-1]
+    _add_comment(marked, stops.mark_of(stop.colour))
     if stop.as_recorded:
-        node[stops.DOT_COUNT_PROPERTY] = [str(len(stop.dots))]
+        marked[stops.DOT_COUNT_PROPERTY] = [str(len(stop.dots))]
+    return own + [_move_node(move, None) for move in _moves_of(stop)]
 
 
 def _moves_of(stop: Stop) -> list[Move]:
@@ -137,6 +150,15 @@ def _annotate(node: _Node, step: Step) -> None:
 
 def _add_comment(node: _Node, text: str) -> None:
     node["C"] = ["\n".join([*node.get("C", []), text])]
+
+
+def _format_move(step: Step, delay: int) -> str:
+    move = cast(Move, step.turn)
+    letter = LETTERS.of(move.colour)
+    value = write_move(move.dot, move.own_rings) if move.realms else write_point(move.dot)
+    if step.left is None:
+        return f";{letter}[{value}]"
+    return f";{letter}[{value}]{letter}L[{facts.seconds(step.left + delay)}]"
 
 
 def _format_node(node: _Node) -> str:

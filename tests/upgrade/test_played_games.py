@@ -33,7 +33,7 @@ def test_a_stored_game_gets_the_score_that_decided_it(upgraded):
 
 
 def stored_events():
-    events = load_events_by_game([game["id"] for game in GAMES.values()])
+    events = dict(load_events_by_game([game["id"] for game in GAMES.values()]))
     return {name: events[game["id"]] for name, game in GAMES.items()}
 
 
