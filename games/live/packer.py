@@ -5,7 +5,7 @@ import logging
 from time import monotonic
 
 from games.play import packing
-from runtime import database
+from runtime import database, metrics
 from runtime.scheduler import Job
 
 logger = logging.getLogger(__name__)
@@ -70,9 +70,12 @@ class Packer:
 async def _pack(game_id: str) -> bool:
     try:
         pack = await database.read(packing.prepare, game_id)
-        return pack is not None and await database.write(packing.store, pack)
+        is_packed = pack is not None and await database.write(packing.store, pack)
     except database.UNAVAILABLE:
         raise
     except Exception:
         logger.exception("Game %s could not be packed, and keeps its rows", game_id)
+        metrics.PACKED_GAMES.labels("failed").inc()
         return False
+    metrics.PACKED_GAMES.labels("packed").inc(is_packed)
+    return is_packed
