@@ -3,6 +3,7 @@ from __future__ import annotations
 from datetime import timedelta
 
 from django.db import models
+from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
@@ -19,7 +20,8 @@ class OnlineBotQuerySet(models.QuerySet["OnlineBot"]):
     def listed(self) -> OnlineBotQuerySet:
         """Without the rows that a dead worker has left behind."""
         fresh = self.filter(seen_at__gt=timezone.now() - 2 * SEEN_EVERY, user__is_banned=False)
-        return fresh.select_related("user").order_by("user__nick_key")
+        # By the bare column, SQLite would walk through every user in its index.
+        return fresh.select_related("user").order_by(Lower("user__nick_key"))
 
 
 class OnlineBot(models.Model):

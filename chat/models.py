@@ -44,6 +44,8 @@ class Line(models.Model):
     class Meta:
         indexes = [
             models.Index(name="chat_lines", fields=["chat", "-id"]),
+            models.Index(name="chat_by_time", fields=["chat", "sent_at"]),
+            models.Index(name="chat_by_author", fields=["author", "sent_at"]),
             models.Index(
                 name="chat_removed", fields=["chat", "-id"], condition=models.Q(is_removed=True)
             ),

@@ -8,11 +8,12 @@ class GamesConfig(AppConfig):
         from accounts.services.identity import guest_left
         from games import notifications, signals
         from games.correspondence import tracking, vacations
-        from games.history import dumps
+        from games.history import dumps, totals
         from games.lobby import departures
         from games.play import downtime
         from realtime import workers
 
+        signals.game_ended.connect(totals.on_game_ended)
         signals.game_ended.connect(notifications.on_game_ended)
         signals.games_started.connect(tracking.on_games_started)
         signals.games_started.connect(vacations.on_games_started)

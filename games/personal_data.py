@@ -3,10 +3,10 @@ from itertools import chain
 
 from django.utils import timezone
 
-from accounts.data_registry import File, Merge, UserColumn, one_by_one, register, table
+from accounts.data_registry import File, Merge, UserColumn, move, one_by_one, register, table
 from accounts.models import User
 from games.correspondence import vacations
-from games.history import exports, imports
+from games.history import exports, imports, totals
 from games.history.players import Player
 from games.history.search import Search
 from games.history.trees import trees_of
@@ -15,12 +15,14 @@ from games.lobby.presets import PRESETS
 from games.models import (
     Departure,
     Game,
+    HeadToHead,
     Import,
     Invitation,
     LastTerms,
     PrivateBoard,
     Seat,
     Seek,
+    Total,
     Vacation,
 )
 from games.ratings.models import Rating
@@ -39,13 +41,21 @@ def _records(user: User) -> list[File]:
     """Imports are among them. Raises `Overloaded`."""
     search = Search(user, player=Player.of(user), zone=timezone.get_current_timezone())
     finished = exports.stream(search)
-    running = trees_of(list(Game.objects.running().filter(seats__user=user)), search.zone)
+    running = trees_of(list(Game.objects.running_of(user.pk)), search.zone)
     return [("games.sgf", chain(map(encode_sgf, running), finished))]
 
 
 def _originals(user: User) -> Iterator[File]:
     for original in one_by_one(user.imports.exclude(original=None)):
         yield f"imports/{original.pk}.{original.suffix}", [original.data]
+
+
+def _merge_seats(guest: User, member: User) -> None:
+    """They must not pass from a person to a bot."""
+    if not member.is_bot:
+        game_ids = list(guest.seats.values_list("game", flat=True))
+        with totals.recounting(Game.objects.filter(pk__in=game_ids)):
+            move(guest.seats.all(), user=member)
 
 
 def _merge_private_boards(guest: User, member: User) -> None:
@@ -70,6 +80,7 @@ _seats = table("seats", "game", "colour", "name", "rating_before", "rating_after
 _received = table("invitations_received", "id", "inviter__nick", "status", "game", "expires_at")
 _boards = table("private_boards", "game", "notes", "lines")
 _ratings = table("ratings", "variant", "value", "deviation", "volatility", "games")
+_totals = table("results", "variant", "is_private", "won", "drawn", "lost")
 _vacations = table("vacations", "starts_at", "ends_at")
 
 register(
@@ -78,11 +89,15 @@ register(
         "user",
         export=_seats,
         files=_records,
-        merge=Merge.MOVE_UNLESS_BOT,
+        merge=_merge_seats,
         on_delete=_vacate_seats,
         stand_in="deleted_user",
         keeps_guest=True,
     ),
+    # These follow the seats. A pair's row is as much the other player's.
+    UserColumn(Total, "user", export=_totals, merge=Merge.LEAVE),
+    UserColumn(HeadToHead, "user", export=None, merge=Merge.LEAVE),
+    UserColumn(HeadToHead, "opponent", export=None, merge=Merge.LEAVE),
     UserColumn(Invitation, "inviter", export=table("invitations"), merge=Merge.MOVE_UNLESS_BOT),
     UserColumn(Invitation, "invitee", export=_received, merge=Merge.MOVE_UNLESS_BOT),
     UserColumn(PrivateBoard, "user", export=_boards, merge=_merge_private_boards),

@@ -10,6 +10,7 @@ from ninja import Field, Router, Schema
 from accounts.api import READ, caller, optional_caller
 from accounts.models import User
 from accounts.models.token import Scope
+from games.history import totals
 from games.ratings.models import Rating
 from kropki import Variant
 from kropki.serial import Json
@@ -60,11 +61,10 @@ def get_me(request: Any) -> Json:
 def get_player(request: HttpRequest, nick: str) -> Json:
     """A player"""
     found = get_object_or_404(User.objects.with_nick(nick), is_banned=False)
-    by_variant = stats.stats_of(found, optional_caller(request))
     return _account_json(found) | {
         "guest": found.is_guest,
         "joined_at": found.joined_at,
-        "results": {each.variant: each.results for each in by_variant},
+        "results": totals.results_by_variant(found, optional_caller(request)),
     }
 
 

@@ -51,6 +51,7 @@ class Report(CreatedOnce):
         verbose_name = _("report")
         verbose_name_plural = _("reports")
         ordering = ["is_closed", "-made_at"]
+        indexes = [models.Index(name="report_order", fields=["is_closed", "-made_at", "-id"])]
 
     def __str__(self) -> str:
         subject = self.accused or self.deleted_accused or (self.game.title if self.game else "")
@@ -91,6 +92,7 @@ class Sanction(models.Model):
         verbose_name = _("log entry")
         verbose_name_plural = _("moderation log")
         ordering = ["-made_at"]
+        indexes = [models.Index(name="sanction_order", fields=["-made_at", "-id"])]
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}: {self.target or self.deleted_target}"

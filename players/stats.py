@@ -1,26 +1,20 @@
 """A player's ratings and results, and who leads."""
 
-from collections.abc import Iterable
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Count, F, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
-from games.models.game import SeatQuerySet
+from games.history import totals
+from games.models import RatedGame
 from games.ratings.models import PROVISIONAL_DEVIATION, Rating
-from kropki import Variant
+from kropki import Colour, Variant
 
 LEADERBOARD_SIZE = 50
 MAX_IDLE_TIME = timedelta(days=30)
 MAX_GRAPH_GAMES = 200
-
-_RESULTS = {
-    "won": Count("pk", filter=Q(game__winner=F("colour"))),
-    "drawn": Count("pk", filter=Q(game__winner="")),
-    "lost": Count("pk", filter=~Q(game__winner="") & ~Q(game__winner=F("colour"))),
-}
 
 
 class Graph(NamedTuple):
@@ -33,32 +27,18 @@ class Graph(NamedTuple):
 class VariantStats(NamedTuple):
     variant: Variant
     rating: Rating | None
-    results: dict[str, int]
+    results: totals.Results
     graph: Graph | None
 
 
 def stats_of(player: User, viewer: User | None) -> list[VariantStats]:
-    """A player's rating and results on each rule set.
-
-    The totals count public games, and the private ones that the viewer played in.
-    """
-    seats = player.seats.counted()
-    rows: Iterable[Any] = seats.visible_to(viewer).values("game__variant").annotate(**_RESULTS)
-    results = {row["game__variant"]: row for row in rows}
-    ratings = ratings_by_variant(player)
+    """A player's rating and results on each rule set, as the viewer may see them."""
+    results, ratings = totals.results_by_variant(player, viewer), ratings_by_variant(player)
     return [
-        VariantStats(
-            variant,
-            ratings.get(variant),
-            {name: results.get(variant, {}).get(name, 0) for name in _RESULTS},
-            _rating_graph(seats.filter(game__variant=variant)) if variant in ratings else None,
-        )
+        VariantStats(variant, rating, results[variant], rating and _rating_graph(rating))
         for variant in Variant
+        for rating in [ratings.get(variant)]
     ]
-
-
-def results_against(player: User, opponent: User) -> dict[str, int]:
-    return player.seats.counted().filter(game__seats__user=opponent).aggregate(**_RESULTS)
 
 
 def leaders(variant: Variant) -> list[Rating]:
@@ -78,12 +58,26 @@ def ratings_by_variant(player: User) -> dict[str, Rating]:
     return {rating.variant: rating for rating in player.ratings.filter(games__gt=0)}
 
 
-def _rating_graph(seats: SeatQuerySet) -> Graph | None:
-    rated = seats.filter(rating_after__isnull=False).order_by("-ended_at")[:MAX_GRAPH_GAMES]
-    changes = list(rated.values_list("rating_before", "rating_after"))[::-1]
-    if not changes:
+def _latest_changes(rating: Rating) -> list[tuple[int, int]]:
+    """The rating before and after each of its latest games, oldest first."""
+    found: list[tuple[int, int, int]] = []
+    # Not through the player's seats, most of which may be of other rules.
+    for colour in Colour:
+        rated = RatedGame.objects.filter(
+            Q((colour.value, rating)),
+            game__is_annulled=False,
+            game__seats__colour=colour,
+            game__seats__rating_after__isnull=False,
+        )
+        columns = "pk", "game__seats__rating_before", "game__seats__rating_after"
+        found += rated.order_by("-pk").values_list(*columns)[:MAX_GRAPH_GAMES]
+    return [(before, after) for _, before, after in sorted(found)[-MAX_GRAPH_GAMES:]]
+
+
+def _rating_graph(rating: Rating) -> Graph | None:
+    if not (changes := _latest_changes(rating)):
         return None
-    values = [changes[0][0] or 0, *(after or 0 for _, after in changes)]
+    values = [changes[0][0], *(after for _, after in changes)]
     lowest, highest = min(values), max(values)
     points = (
         f"{100 * index / len(changes):.1f},{100 * (highest - value) / (highest - lowest or 1):.1f}"

@@ -16,10 +16,11 @@ class RelationshipQuerySet(models.QuerySet["Relationship"]):
 
     def blocks_either_way(self, user_ids: Collection[int]) -> defaultdict[int | None, set[int]]:
         """Maps each user's id to the ids of those whom they block, or who block them."""
-        blocks = self.filter(kind=Relationship.Kind.BLOCKS)
-        rows = blocks.filter(Q(owner__in=user_ids) | Q(other__in=user_ids))
+        blocks = self.filter(kind=Relationship.Kind.BLOCKS).values_list("owner", "other")
+        # A union, so that each half has its index, and nobody's followers are read.
+        rows = blocks.filter(owner__in=user_ids).union(blocks.filter(other__in=user_ids), all=True)
         found: defaultdict[int | None, set[int]] = defaultdict(set)
-        for owner, other in rows.values_list("owner", "other"):
+        for owner, other in rows:
             found[owner].add(other)
             found[other].add(owner)
         return found
@@ -56,6 +57,9 @@ class Relationship(models.Model):
 
     class Meta:
         db_table = "accounts_tie"
+        indexes = [
+            models.Index(name="blocked_by", fields=["other", "kind"], condition=Q(kind="blocks"))
+        ]
         constraints = [
             models.UniqueConstraint(name="one_tie_a_pair", fields=["owner", "other"]),
             models.CheckConstraint(name="no_tie_to_oneself", condition=~Q(owner=F("other"))),

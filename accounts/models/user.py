@@ -6,12 +6,21 @@ from typing import Any, ClassVar
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Q
+from django.db.models import Func, Q, Value
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import nicks
+
+
+class Bytewise(Func):
+    """A text compared by its bytes, so that those with one prefix are one range of an index."""
+
+    template = "%(expressions)s"
+
+    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template='%(expressions)s COLLATE "C"', **context)
 
 
 class UserManager(BaseUserManager["User"]):
@@ -23,6 +32,23 @@ class UserManager(BaseUserManager["User"]):
         return self.filter(
             Q(nick_key=nicks.key_of(nick)) | Q(nick_skeleton=nicks.skeleton_of(nick))
         )
+
+    def search(self, key: str, limit: int, *, is_prefix: bool = False) -> list[User]:
+        """Finds those whose `search_key` starts with `key`, and then those with it further on.
+
+        Members come before guests in each, and the banned are left out.
+        """
+        users = self.alias(key=Bytewise("search_key")).filter(is_banned=False).order_by("key")
+        # Search keys are ASCII. No index can find a text inside one, so that reads the whole index.
+        starts = Q(key__gte=key, key__lt=f"{key}\x7f")
+        ids: list[int] = []
+        for matches in [starts] if is_prefix else [starts, Q(key__contains=key) & ~starts]:
+            for is_guest in (False, True):
+                # A plain False becomes `NOT is_guest`, for which SQLite uses no index.
+                found = users.filter(matches, is_guest=Value(is_guest))
+                ids += found.values_list("pk", flat=True)[: limit - len(ids)]
+        by_id = self.in_bulk(ids)
+        return [by_id[pk] for pk in ids if pk in by_id]
 
     def lock(self, *user_ids: int) -> None:
         """Locks the users' rows, so that what they do is judged one transaction at a time."""
@@ -83,6 +109,15 @@ class User(AbstractBaseUser):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
+        indexes = [
+            models.Index("is_guest", Bytewise("search_key"), "is_banned", name="user_search"),
+            models.Index(name="guest_seen", fields=["seen_on"], condition=Q(is_guest=True)),
+            # For the admin's filters.
+            *(
+                models.Index(name=f"user_{flag}", fields=["id", flag], condition=Q((flag, True)))
+                for flag in ("is_bot", "is_staff", "is_muted", "is_banned")
+            ),
+        ]
         constraints = [
             models.CheckConstraint(
                 name="only_guests_have_a_star",

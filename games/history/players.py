@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -59,10 +59,9 @@ def suggestions(prefix: str, viewer: User | None) -> list[str]:
 def _matches(prefix: str, viewer: User | None) -> tuple[list[User], list[str], bool]:
     if not (key := search_key(prefix)):
         return [], [], False
-    users = User.objects.filter(search_key__startswith=key, is_banned=False)
     names = _imported_names(viewer, Q(name_key__startswith=key) | Q(name_key__contains=f" {key}"))
     return (
-        list(users.order_by("search_key", "pk")[:MAX_MATCHES]),
+        User.objects.search(key, MAX_MATCHES, is_prefix=True),
         list(names[:MAX_MATCHES]),
         search_key(_("Computer")).startswith(key),
     )
@@ -70,7 +69,6 @@ def _matches(prefix: str, viewer: User | None) -> tuple[list[User], list[str], b
 
 def _imported_names(viewer: User | None, condition: Q) -> QuerySet[Seat, str]:
     """Returns the matching players' names from the site's imports and the viewer's own."""
-    # Through `Import`, since its index finds these among all the site's games.
-    imports = Import.objects.filter(Q(importer=None) | Q(importer=viewer))
-    seats = Seat.objects.filter(condition, game__in=imports.values("game")).exclude(name="")
+    imports = Import.objects.filter(Q(importer=None) | Q(importer=viewer), game=OuterRef("game"))
+    seats = Seat.objects.with_imported_name().filter(condition, Exists(imports))
     return seats.order_by("name_key", "name").values_list("name", flat=True).distinct()

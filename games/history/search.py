@@ -7,18 +7,21 @@ that end meanwhile do not shift it.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
+from accounts.nicks import search_key
+from games.history import totals
 from games.history.players import Player
 from games.models import Game, Import, Seat, Source
 from runtime import timestamps
 
 PAGE_SIZE = 20
+_NOBODY = Q(pk__in=())
 
 
 class Cursor(NamedTuple):
@@ -81,11 +84,13 @@ class Search:
             games = Game.objects.finished().filter(**self._conditions())
             games = games if self.includes_private else games.listed()
             return [games.played_here() if self.source else games]
-        played = self._seats(self.player) if self.player and self.source != "imported" else []
+        played = self._from_the_shorter_history()._seats() if self.source != "imported" else []
         importers = {None, self.viewer} if self.source != "played" else ()
         return [*played, *map(self._imports, importers)]
 
-    def _seats(self, player: Player) -> list[QuerySet[Seat]]:
+    def _seats(self) -> list[QuerySet[Seat]]:
+        if not (player := self.player):
+            return []
         seats = Seat.objects.visible_to(self.viewer).filter(
             self._won_or_lost(), ended_at__isnull=False, **self._conditions("game__")
         )
@@ -96,6 +101,18 @@ class Search:
         if player.computer_levels:
             found.append(seats.filter(user=None, level__in=player.computer_levels))
         return found
+
+    def _from_the_shorter_history(self) -> Search:
+        """The same search, with the two players swapped if the opponent has played less."""
+        player, opponent = self.player, self.opponent
+        if not player or not opponent or opponent.computer_levels:
+            return self
+        games = totals.game_counts(*player.user_ids, *opponent.user_ids)
+        own, other = (sum(games[pk] for pk in each.user_ids) for each in (player, opponent))
+        if own <= other and not player.computer_levels:
+            return self
+        result = {"won": "lost", "lost": "won"}.get(self.result, self.result)
+        return replace(self, player=opponent, opponent=player, result=result)
 
     def _imports(self, importer: User | None) -> QuerySet[Import]:
         """Returns the matching imports of the viewer, or with no importer those of the site.
@@ -112,8 +129,14 @@ class Search:
             opponent = Q()
         if not player and not opponent:
             return imports
-        seats = Seat.objects.filter(player, self._won_or_lost(), game=OuterRef("game"))
-        return imports.filter(Exists(seats.filter(_has_opponent(opponent)) if opponent else seats))
+        if _NOBODY in (player, opponent):
+            return imports.none()
+        seats = Seat.objects.filter(player, self._won_or_lost())
+        seats = seats.filter(_has_opponent(opponent)) if opponent else seats
+        if player:
+            # From the index of names, which spares a look at each import's seats.
+            return imports.filter(game__in=seats.with_imported_name().values("game"))
+        return imports.filter(Exists(seats.filter(game=OuterRef("game"))))
 
     def _is_viewer(self, player: Player | None) -> bool:
         return bool(self.viewer and player and self.viewer.pk in player.user_ids)
@@ -175,7 +198,8 @@ def _named(player: Player | None, importer: User | None) -> Q:
     """Returns the filter on a seat of that importer's games. It is empty if there is no player."""
     if player is None:
         return Q()
-    return Q(name__in=player.imported_names + (player.own_imported_names if importer else ()))
+    names = player.imported_names + (player.own_imported_names if importer else ())
+    return Q(name_key__in={*map(search_key, names)}, name__in=names) if names else _NOBODY
 
 
 def _has_opponent(condition: Q) -> Exists:

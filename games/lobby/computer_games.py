@@ -44,7 +44,7 @@ def start(
         raise VariantNotAllowedWithComputer
     # Locked, so that games started at the same moment are counted one after another.
     player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
-    running = Game.objects.live().against_computer().filter(seats__user=player)
+    running = Game.objects.live_of(player.pk).against_computer()
     if running.count() >= MAX_RUNNING_GAMES:
         raise GameRefusal("too-many-computer-games", count=MAX_RUNNING_GAMES)
     rate_limits.hit("invitations", str(player.pk))

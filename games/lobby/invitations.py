@@ -157,7 +157,7 @@ def timed_game_of(player: User | None, invitation: Invitation) -> Game | None:
     """The player's game whose clock would go on running if a live invitation were accepted."""
     if not player or invitation.is_correspondence:
         return None
-    return Game.objects.live().filter(seats__user=player, main_ms__isnull=False).first()
+    return Game.objects.live_of(player.pk).filter(main_ms__isnull=False).first()
 
 
 def _has_most_correspondence_games(player: User) -> bool:

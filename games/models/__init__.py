@@ -9,6 +9,7 @@ from games.models.outage import Outage
 from games.models.rated_game import RatedGame
 from games.models.starting_position import StartingPosition
 from games.models.terms import Terms
+from games.models.totals import HeadToHead, Total
 
 __all__ = [
     "Computer",
@@ -17,6 +18,7 @@ __all__ = [
     "Event",
     "FeaturedGame",
     "Game",
+    "HeadToHead",
     "Import",
     "Invitation",
     "LastTerms",
@@ -29,5 +31,6 @@ __all__ = [
     "Source",
     "StartingPosition",
     "Terms",
+    "Total",
     "Vacation",
 ]

@@ -98,9 +98,16 @@ class GameQuerySet(models.QuerySet["Game"]):
     def against_computer(self) -> GameQuerySet:
         return self.exclude(computer="")
 
+    def running_of(self, user_id: int) -> GameQuerySet:
+        # A join on `seats__user` alone would go through all the user's history.
+        return self.running().filter(seats__user=user_id, seats__ended_at=None)
+
+    def live_of(self, user_id: int) -> GameQuerySet:
+        return self.live().filter(pk__in=Seat.objects.live().filter(user=user_id).values("game"))
+
     def live_against_people(self, user_id: int) -> GameQuerySet:
         """The user's live games, without those against the computer."""
-        return self.live().filter(seats__user=user_id, computer="")
+        return self.live_of(user_id).filter(computer="")
 
     def counted(self) -> GameQuerySet:
         """The finished games that count as played."""
@@ -260,15 +267,14 @@ class SeatQuerySet(models.QuerySet["Seat"]):
         """The seats of the games that are visible to the user."""
         return self.filter(Exists(Game.objects.visible_to(user).filter(pk=OuterRef("game"))))
 
+    def with_imported_name(self) -> SeatQuerySet:
+        return self.filter(name_key__gt="")
+
     def live(self) -> SeatQuerySet:
         return self.filter(ended_at=None, is_correspondence=False)
 
     def by_correspondence(self) -> SeatQuerySet:
         return self.filter(ended_at=None, is_correspondence=True)
-
-    def counted(self) -> SeatQuerySet:
-        """The seats of finished games that count as played."""
-        return self.filter(ended_at__isnull=False, game__is_unplayed=False, game__is_annulled=False)
 
 
 class Seat(models.Model):
@@ -313,6 +319,16 @@ class Seat(models.Model):
                 name="seat_live",
                 fields=["game"],
                 condition=Q(ended_at=None, is_correspondence=False),
+            ),
+            # With no statistics, SQLite takes the index that matches the most columns.
+            models.Index(
+                name="seat_live_by_user",
+                fields=["user", "ended_at"],
+                condition=Q(ended_at=None, is_correspondence=False),
+            ),
+            models.Index(name="seat_annulled", fields=["user"], condition=Q(is_annulled=True)),
+            models.Index(
+                name="seat_imported_name", fields=["name_key", "name"], condition=Q(name_key__gt="")
             ),
         ]
         constraints = [

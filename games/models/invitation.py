@@ -78,9 +78,11 @@ class Invitation(Terms, CreatedOnce):
         INVITER_LEFT = "inviter-left"
         INVITEE_LEFT = "invitee-left"
 
-    inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    inviter = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
     invitee = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+"
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", db_index=False
     )
     audience = models.CharField(max_length=8, choices=Audience)
     start = models.CharField(max_length=16)
@@ -97,6 +99,11 @@ class Invitation(Terms, CreatedOnce):
     objects = InvitationQuerySet.as_manager()
 
     class Meta:
+        # An accepted invitation is kept for as long as its game.
+        indexes = [
+            models.Index(name="invitation_sent", fields=["inviter", "expires_at"]),
+            models.Index(name="invitation_received", fields=["invitee", "expires_at"]),
+        ]
         constraints = [
             models.CheckConstraint(
                 name="accepted_invitation_has_a_game",

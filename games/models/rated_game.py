@@ -13,3 +13,9 @@ class RatedGame(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, related_name="+")
     blue = models.ForeignKey(Rating, models.PROTECT, related_name="+", db_index=False)
     red = models.ForeignKey(Rating, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        indexes = [
+            models.Index(name="rated_as_blue", fields=["blue", "id"]),
+            models.Index(name="rated_as_red", fields=["red", "id"]),
+        ]

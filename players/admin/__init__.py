@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.models import Group
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
@@ -47,8 +48,15 @@ class UserAdmin(ButtonsAdmin[User]):
     list_filter = ("is_guest", "is_bot", "is_muted", "is_banned", "is_staff")
     list_display = ("nick", *list_filter, "joined_at", "seen_on")
     fields = readonly_fields = list_display
-    search_fields = ("nick", "nick_key", "search_key")
-    ordering = ("-joined_at",)
+    search_fields = ("search_key",)
+    ordering = ("-pk",)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[User], search_term: str
+    ) -> tuple[QuerySet[User], bool]:
+        # A subquery reads only the index of nicks, and not every user's row.
+        found = super().get_search_results(request, User.objects.all(), search_term)[0]
+        return queryset.filter(pk__in=found.values("pk")) if search_term else queryset, False
 
     def buttons(self, request: HttpRequest, obj: User) -> dict[str, Button]:
         def rename(moderator: User) -> None:
@@ -59,7 +67,7 @@ class UserAdmin(ButtonsAdmin[User]):
         return buttons | sanction_buttons(obj) | annulment_buttons(obj)
 
     def extra_context(self, obj: User) -> dict[str, object]:
-        lines = obj.chat_lines.order_by("-id")[:20][::-1]
+        lines = obj.chat_lines.order_by("-sent_at", "-id")[:20][::-1]
         return {"player": obj, "sanctions": obj.sanctions.all(), "lines": lines}
 
 

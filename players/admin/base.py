@@ -28,11 +28,18 @@ class Button(NamedTuple):
     label: Any
     run: Callable[[User], None]
     # For what is hard to undo: the button leads to a page that asks this first.
-    question: str = ""
+    question: str | Callable[[], str] = ""
+
+    @property
+    def has_question(self) -> bool:
+        """For a template, which would call `question` to test it."""
+        return bool(self.question)
 
 
 class FixedRowsAdmin(admin.ModelAdmin[M]):
     """Rows that staff can neither add nor delete."""
+
+    show_full_result_count = False
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         # Django's "Select %s to change" does not decline in languages with cases.
@@ -158,10 +165,15 @@ def annulment_buttons(player: annulment.Player) -> dict[str, Button]:
         "Restore the games of %(nick)s (%(games)d)? They will count again. "
         "All ratings are worked out again, and the opponents are told."
     )
+
+    def with_count(question: str, seats: QuerySet[Any]) -> str:
+        return question % {"nick": player, "games": seats.count()}
+
     buttons: dict[str, Button] = {}
     for kind, question in ((Sanction.Kind.ANNUL, annul), (Sanction.Kind.RESTORE, restore)):
         is_annulled = kind is Sanction.Kind.ANNUL
-        if games := annulment.seats_of(player).exclude(is_annulled=is_annulled).count():
+        seats = annulment.seats_of(player).filter(is_annulled=not is_annulled)
+        if seats.exists():
             run = partial(annulment.set_annulled, player=player, is_annulled=is_annulled)
-            buttons[kind] = Button(kind.label, run, question % {"nick": player, "games": games})
+            buttons[kind] = Button(kind.label, run, partial(with_count, question, seats))
     return buttons

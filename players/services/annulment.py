@@ -6,6 +6,7 @@ from django_tasks import task
 
 from accounts.models import DeletedAccount, User
 from games import signals
+from games.history import totals
 from games.models import Game, Seat, Source
 from games.models.game import SeatQuerySet
 from games.play import recalculation
@@ -45,7 +46,8 @@ def set_annulled(moderator: User, player: Player, *, is_annulled: bool) -> None:
     kind = Sanction.Kind.ANNUL if is_annulled else Sanction.Kind.RESTORE
     moderation.log(moderator, player, kind, str(changed))
     annulled_seats = Seat.objects.filter(game=OuterRef("pk"), is_annulled=True)
-    games.update(is_annulled=Exists(annulled_seats))
+    with totals.recounting(games):
+        games.update(is_annulled=Exists(annulled_seats))
     if has_rated_games:
         recalculation.start()
     signals.annulment_changed.send(User, user=user, is_annulled=is_annulled, seats=seats)

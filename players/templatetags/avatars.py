@@ -12,6 +12,6 @@ register = template.Library()
 @register.inclusion_tag("players/avatar.html")
 def avatar(player: User) -> dict[str, Any]:
     """A player's picture, or else their initial."""
-    shown = Profile.objects.filter(user=player, user__is_banned=False)
-    digest = None if player.is_guest else shown.values_list("avatar_digest", flat=True).first()
+    stored = Profile.objects.filter(user=player).values_list("avatar_digest", flat=True)
+    digest = None if player.is_guest or player.is_banned else next(iter(stored), None)
     return {"nick": player.nick, "digest": digest, "initial": player.nick.lstrip(GUEST_MARK)[:1]}

@@ -1,7 +1,6 @@
 from http import HTTPStatus
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from accounts import nicks
 from accounts.authentication import authenticated_user
 from accounts.models import Relationship, User
 from accounts.requests import member_required, post_data, require_form_methods, user_required
+from games.history import totals
 from games.history.players import Player
 from games.history.search import Search
 from kropki import Variant
@@ -48,7 +48,7 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
         "games": Search(viewer, "played", Player.of(player)).page(size=MAX_RECENT_GAMES).games,
     }
     if viewer and viewer != player:
-        context["against"] = stats.results_against(viewer, player)
+        context["against"] = totals.results_against(viewer, player)
     return render(request, "players/profile.html", context)
 
 
@@ -99,9 +99,7 @@ def search(request: HttpRequest) -> HttpResponse:
     typed = printable(request.GET.get("q", "")[:100]).strip()
     context: dict[str, object] = {"typed": typed}
     if key := nicks.search_key(typed):
-        matching = User.objects.filter(search_key__contains=key, is_banned=False)
-        ranked = matching.alias(is_start=Q(search_key__startswith=key))
-        context["found"] = ranked.order_by("-is_start", "is_guest", "nick_key")[:MAX_SEARCH_RESULTS]
+        context["found"] = User.objects.search(key, MAX_SEARCH_RESULTS)
     if viewer := authenticated_user(request):
         relationships = list(
             viewer.relationships.select_related("other").order_by("other__nick_key")
