@@ -112,7 +112,7 @@ def check_games() -> None:
     for game_id, share in MIX.items():
         expected[Game.objects.values_list(*columns).get(pk=game_id)] += share * MEMBERS // 50
     assert Counter(copies().values_list(*columns).iterator()) == expected
-    assert 2 * RatedGame.objects.count() == Seat.objects.exclude(rating_after=None).count()
+    assert 2 * RatedGame.objects.count() == Seat.objects.exclude(rating_before=None).count()
 
     originals = list(dict(load_events_by_game(list(MIX))).values())
     played = copies().filter(seq__gt=0).order_by("pk").values_list("pk", flat=True)

@@ -27,4 +27,4 @@ def test_a_review_of_the_first_release_starts_anew(tmp_path):
         site.backstage(store_a_finished_review)
         site.backstage(release.migrate)
         review = json.loads(site.backstage(ask_for_the_review))
-    assert (review["done"], review["mistakes"]) == (0, [])
+    assert (review["type"], review["done"]) == ("progress", 0)

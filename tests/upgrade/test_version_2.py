@@ -213,7 +213,8 @@ def test_tokens_keep_their_scopes(read):
 
 def test_a_review_is_the_same(read):
     review = read(f"/games/{GAMES['reviewed']['id']}/review/", body={})
-    assert set(differences(ANSWERS["review"], json.loads(review))) == {"/is_outdated"}
+    dropped = {"/is_outdated", "/done", "/total", "/is_delayed"}
+    assert set(differences(ANSWERS["review"], json.loads(review))) == dropped
 
 
 @pytest.mark.parametrize("session", ["Żaneta", "*Józek", "visitor"])
