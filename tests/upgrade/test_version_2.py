@@ -213,7 +213,7 @@ def test_tokens_keep_their_scopes(read):
 
 def test_a_review_is_the_same(read):
     review = read(f"/games/{GAMES['reviewed']['id']}/review/", body={})
-    dropped = {"/is_outdated", "/done", "/total", "/is_delayed"}
+    dropped = {"/is_outdated", "/done", "/total"}
     assert set(differences(ANSWERS["review"], json.loads(review))) == dropped
 
 
