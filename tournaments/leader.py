@@ -31,8 +31,8 @@ MAX_ADVANCING = 4
 # While a round ends, or in a large arena, games end all the time.
 _REST_SECONDS = 0.2
 # After each transaction, moves have the database to themselves for this many times as long.
-_REST_FACTOR = 1.5
-_MAX_REST_SECONDS = 0.25
+_REST_FACTOR = 3
+_MAX_REST_SECONDS = 0.1
 
 
 class Leader:

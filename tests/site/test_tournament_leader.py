@@ -15,7 +15,16 @@ from tests.support.matches import Match
 from tests.support.tournaments import notifications_of, player
 from tournaments import changes
 from tournaments.presence import BOTS
-from tournaments.services import arenas, due, organising, other_games, rounds, starts, undoing
+from tournaments.services import (
+    appointments,
+    arenas,
+    due,
+    organising,
+    other_games,
+    rounds,
+    starts,
+    undoing,
+)
 
 
 def queries_of(work):
@@ -96,6 +105,13 @@ def test_a_result_takes_as_many_queries_in_a_large_round_as_in_a_small_one(tourn
         return queries
 
     assert cost(4) == cost(16)
+
+
+def test_a_deadline_s_forfeits_are_decided_in_batches(tournament, monkeypatch):
+    monkeypatch.setattr(appointments, "FORFEITS_AT_ONCE", 2)
+    played = tournament(6, pace="appointment").start()
+    assert len(played.advance(days=8).undecided()) == 1
+    assert played.advance().stored.round == 2
 
 
 def test_arenas_with_nobody_to_pair_are_not_due_and_add_no_query(tournament):

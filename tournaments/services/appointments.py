@@ -21,6 +21,8 @@ TIME_TO_ANSWER = timedelta(hours=6)
 """A proposal for a sooner time wins nothing by going unanswered."""
 MIN_TIME_TO_ARRANGE = timedelta(days=1)
 """For a pair that has to begin again through no fault of its own."""
+FORFEITS_AT_ONCE = 20
+"""Moves may wait for their transaction. The tournament stays due until all are decided."""
 
 
 def pairing_ids_in(rooms: Iterable[str]) -> list[int]:
@@ -81,7 +83,7 @@ def apply_deadline(tournament: Tournament, now: datetime) -> None:
         may_yet_begin = Q(is_agreed=True, proposed_time__gt=now - PUNCTUAL_WITHIN) | Q(
             waiting_since__gt=now - PUNCTUAL_WITHIN
         )
-        for pairing in unstarted.exclude(may_yet_begin).select_for_update():
+        for pairing in unstarted.exclude(may_yet_begin).select_for_update()[:FORFEITS_AT_ONCE]:
             winner = _winner_by_forfeit(pairing, tournament.deadline)
             has_won = (each == winner for each in pairing.entries)
             results.record(pairing, Result.by_forfeit(*has_won), now)
@@ -169,9 +171,10 @@ def _ask_to_arrange(tournament: Tournament, pairings: list[Pairing]) -> None:
 
 
 def _call_off(pairings: QuerySet[Pairing], deadline: datetime) -> None:
-    for pairing in pairings.select_for_update():
+    locked = list(pairings.select_for_update())
+    for pairing in locked:
         forget_time(pairing)
-        notifications.tell_pairs([pairing], "unagreed", deadline)
+    notifications.tell_pairs(locked, "unagreed", deadline)
 
 
 def _winner_by_forfeit(pairing: Pairing, moment: datetime) -> Entry | None:

@@ -35,8 +35,9 @@ def start_batch(
     due: QuerySet[Pairing] = tournament.pairings.unstarted()
     if tournament.pace == Pace.APPOINTMENT:
         due = due.filter(pk__in=appointments.both_have_come(due, now, presence))
-    waiting = other_games.held_up(due, now)
-    if newly_waiting := list(waiting.filter(waiting_since=None).values_list("pk", flat=True)):
+    held_up = other_games.held_up(due, now).values_list("pk", "waiting_since")
+    waiting = dict(held_up)
+    if newly_waiting := [pk for pk, since in waiting.items() if since is None]:
         due.filter(pk__in=newly_waiting).update(waiting_since=now)
         changes.announce(tournament_id)
     ready = due.exclude(pk__in=waiting).order_by("pk")
@@ -45,8 +46,9 @@ def start_batch(
     with transaction.atomic():
         # Locked, so that no other game of theirs begins meanwhile.
         User.objects.lock(*(pk for _, *user_ids in batch for pk in user_ids if pk))
-        still_ready = ready.filter(pk__in=[pk for pk, *_ in batch]).select_for_update(of=["self"])
-        pairings = list(still_ready.select_related("blue__user", "red__user"))
+        still_free = {pk for pk, *_ in batch} - dict(held_up.all()).keys()
+        locked = ready.filter(pk__in=still_free).select_for_update(of=["self"])
+        pairings = list(locked.select_related("blue__user", "red__user"))
         if not tournament.is_correspondence:
             pairings = _one_for_each_player(pairings)
         # Read last, or a stall or a step of the system's clock would shorten the first move.
