@@ -1,10 +1,11 @@
 """`/tournaments.ics`, against RFC 5545."""
 
 from datetime import timedelta
+from unittest.mock import patch
 
 from django.db.models import F
 from django.utils import timezone
-from icalendar import Calendar
+from icalendar import Calendar, Event
 
 from tournaments.models import LogEntry, Tournament
 from tournaments.services import organising
@@ -36,6 +37,15 @@ def test_an_arena_ends_at_its_moved_end(tournament, client, member):
     arena = tournament(0, format="arena").start()
     organising.move_deadline(arena.id, member, arena.now + timedelta(hours=3), arena.now)
     assert feed(client).events[0].duration == timedelta(hours=3)
+
+
+def test_only_an_event_that_has_changed_is_written_again(tournament, client, member):
+    arenas = [tournament(0, format="arena").start() for _ in range(3)]
+    feed(client)
+    organising.cancel(arenas[0].id, member, arenas[0].now)
+    with patch.object(Event, "new", wraps=Event.new) as write:
+        statuses = sorted(each["status"] for each in feed(client).events)
+    assert (statuses, write.call_count) == (["CANCELLED", "CONFIRMED", "CONFIRMED"], 1)
 
 
 def test_an_empty_feed_still_has_a_component(client):

@@ -237,6 +237,7 @@ SOCKETS = {
     "/ws/lobby/?page=/rules/ lobby": "101 101 101 101gi 101 101",
     "/ws/me/ nick": "4401 101 101 101gi 4401 101",
     "/ws/tournaments/{open}/ narada": "101t 101t 101t 101t 101t 101t",
+    "/ws/tournaments/{running}/ parts": "101g 101g 101g 101g 101g 101g",
     "/ws/tournaments/{taken_down}/ narada": "4404 4404 4404 4404 4404 101t",
     "/ws{pair} umowa": "4404 4404 4404 101p 4404 4404",
     "/ws/nothing/ type": "4404 4404 4404 4404 4404 4404",
