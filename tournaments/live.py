@@ -5,6 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from django.utils import timezone
 from pydantic import Field
@@ -199,9 +200,8 @@ def _tournament_audience(tournament_id: str) -> Audience | None:
 def _pair_audience(pair_id: str) -> Audience | None:
     if not re.fullmatch("[1-9][0-9]{0,17}", pair_id):
         return None
-    found = Pairing.objects.filter(
-        pk=pair_id, tournament__in=Tournament.objects.accessible_to(None)
-    )
+    accessible = Tournament.objects.accessible_to(None).filter(pk=OuterRef("tournament"))
+    found = Pairing.objects.filter(Exists(accessible), pk=pair_id)
     user_ids = found.values_list("blue__user", "red__user").first() or ()
     return Audience(dict.fromkeys(filter(None, user_ids), ""), is_open=False)
 

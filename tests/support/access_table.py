@@ -232,6 +232,7 @@ SOCKETS = {
     "/ws/games/{live}/ szach": "101g 101g 101g 101g 101g 101g",
     "/ws/games/{game}/ szept": "101g 101g 101g 101g 101g 101g",
     "/ws/games/{imported}/ table": "4404 4404 4404 4404 4404 4404",
+    "/ws/games/{game}/review/ type": "4404 4404 4404 4404 4404 4404",
     "/ws/lobby/ players/rival": "101 101 101 101gi 101 101",
     "/ws/lobby/?page=/watch/ lobby": "101 101 101 101gi 101 101",
     "/ws/lobby/?page=/rules/ lobby": "101 101 101 101gi 101 101",

@@ -1,4 +1,5 @@
 from django import template
+from django.db.models import Exists, OuterRef
 
 from accounts.models import User
 from tournaments import labels
@@ -25,9 +26,7 @@ def score(result: str) -> str:
 
 @register.inclusion_tag("tournaments/trophies.html")
 def trophies(player: User) -> dict[str, object]:
-    won = player.entries.filter(
-        place__lte=PODIUM_PLACES,
-        tournament__in=Tournament.objects.listed().filter(state=State.FINISHED),
-    )
+    finished = Tournament.objects.listed().filter(pk=OuterRef("tournament"), state=State.FINISHED)
+    won = player.entries.filter(Exists(finished), place__lte=PODIUM_PLACES)
     newest = won.select_related("tournament").order_by("-tournament__ended_at")
     return {"entries": newest[:MAX_TROPHIES_SHOWN]}
