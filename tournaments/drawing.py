@@ -18,7 +18,7 @@ from tournaments.display import PODIUM_PLACES, Stage, Table
 from tournaments.formats.results import Format
 from tournaments.formats.schedule import Schedule
 from tournaments.models import Entry, Pairing, State, Tournament
-from tournaments.versions import Version
+from tournaments.versions import Version, version_of
 
 T = TypeVar("T")
 
@@ -65,23 +65,25 @@ class Drawing:
         self._version, self._made_at = version, timestamps.monotonic_ms()
         self._tournament = Tournament.objects.get(pk=tournament_id)
         self._players = self._tournament.count_players()
+        self._lag_ms = self._players // 100 * _LAG_MS_PER_HUNDRED_PLAYERS
         self._lock = Lock()
         self._drawn: dict[tuple[object, ...], str] = {}
         self._entries: dict[int, Entry] = {}
         self._rounds: dict[int, list[Pairing]] = {}
 
     @classmethod
-    def of(cls, tournament_id: str, version: Version, *, may_lag: bool = False) -> "Drawing":
-        """With `may_lag`, a large tournament's may be of a version up to two seconds older."""
+    def of(cls, tournament_id: str, *, may_lag: bool = False) -> "Drawing":
+        """Of the present version. With `may_lag`, a large one's may be two seconds behind."""
         now = timestamps.monotonic_ms()
         with _lock:
             for expired in [pk for pk, each in _latest.items() if now - each._made_at > MAX_AGE_MS]:
                 del _latest[expired]
             known = _latest.get(tournament_id)
-        if known:
-            lag_ms = known._players // 100 * _LAG_MS_PER_HUNDRED_PLAYERS
-            if known._version == version or (may_lag and now - known._made_at < lag_ms):
-                return known
+        if known and may_lag and now - known._made_at < known._lag_ms:
+            return known
+        version = version_of(tournament_id)
+        if known and known._version == version:
+            return known
         drawing = cls(tournament_id, version)
         with _lock:
             _latest[tournament_id] = drawing

@@ -27,6 +27,7 @@ from tournaments.drawing import Selection
 from tournaments.leader import Leader
 from tournaments.models import Pairing, Tournament
 from tournaments.page_room import OpenPage, PageRoom, Reader
+from tournaments.readers import undecided_of
 from tournaments.versions import Version, version_of, versions_of
 from tournaments.wire import TournamentGame, TournamentStatus
 
@@ -45,11 +46,13 @@ class _Calls(NamedTuple):
 def _read_calls(tournament_id: str, user_ids: Collection[int] | None) -> _Calls:
     """Of those users, or with None of everybody."""
     tournament = Tournament.objects.get(pk=tournament_id)
-    entries = tournament.entries.exclude(user=None)
-    new = tournament.pairings.filter(result="", game__days=0, game__moves__lt=len(Colour))
-    if user_ids is not None:
-        entries = entries.filter(user__in=user_ids)
-        new = new.filter(blue__in=entries) | new.filter(red__in=entries)
+    if user_ids is None:
+        entries = tournament.entries.exclude(user=None)
+        undecided = tournament.pairings.filter(result="")
+    else:
+        entries = tournament.entries.filter(user__in=user_ids)
+        undecided = undecided_of(tournament, user_ids)
+    new = undecided.filter(game__days=0, game__moves__lt=len(Colour))
     games = {
         user_id: game_id
         for game_id, *players in new.values_list("game", "blue__user", "red__user")

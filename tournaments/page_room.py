@@ -21,7 +21,6 @@ from runtime import database
 from tournaments import readers
 from tournaments.drawing import Drawing, Parts, Selection, boards
 from tournaments.models import Tournament
-from tournaments.versions import version_of
 from tournaments.wire import TournamentParts
 
 # A room rests this many times as long as its refresh took, so a large one is refreshed less often.
@@ -178,7 +177,7 @@ def contents_for(tournament_id: str, asking: Collection[Reader]) -> dict[Reader,
 def _tournament_pages(
     tournament: Tournament, group: list[Reader], now: datetime
 ) -> dict[Reader, Content]:
-    drawing = Drawing.of(tournament.pk, version_of(tournament.pk))
+    drawing = Drawing.of(tournament.pk)
     people = readers.Readers(tournament, {reader.user_id for reader in group if reader.user_id})
     board_ids, contents = drawing.board_ids(), {}
     for reader in _each_in_their_locale(group):

@@ -84,14 +84,14 @@ class Readers:
         self._organisers = set(tournament.organisers.values_list("pk", flat=True))
         asking = tournament.entries.filter(status=Entry.Status.REQUESTED)
         self._requests = 0 if self._organisers.isdisjoint(user_ids) else asking.count()
-        entries = tournament.entries.filter(user__in=user_ids)
-        self._entries = {row[0]: row[1:] for row in entries.values_list("user", "status", "seed")}
-        self._pairings = (
-            self._undecided(entries) if self._entries and not tournament.is_over else {}
-        )
-        idle = self._entries.keys() - self._pairings.keys() if tournament.is_pairing_arena else ()
-        busy = other_games.busy_user_ids().filter(user__in=idle)
-        self._other_games = dict(busy.values_list("user", "game"))
+        entries = tournament.entries.filter(user__in=user_ids).values_list("user", "status", "seed")
+        self._entries = {user_id: (status, seed) for user_id, status, seed in entries}
+        is_playing = self._entries and tournament.state == State.RUNNING
+        self._pairings = self._undecided(user_ids) if is_playing else {}
+        self._other_games: dict[int | None, str] = {}
+        if tournament.is_pairing_arena and (idle := self._entries.keys() - self._pairings.keys()):
+            busy = other_games.busy_user_ids().filter(user__in=idle)
+            self._other_games = dict(busy.values_list("user", "game"))
 
     def own(self, user_id: int | None) -> Own:
         status, seed = self._entries.get(user_id, (None, None))
@@ -108,12 +108,18 @@ class Readers:
             other_game_id=self._other_games.get(user_id),
         )
 
-    def _undecided(self, entries: QuerySet[Entry]) -> dict[int | None, list[OwnPairing]]:
-        own = self._tournament.pairings.filter(Q(blue__in=entries) | Q(red__in=entries), result="")
+    def _undecided(self, user_ids: Collection[int]) -> dict[int | None, list[OwnPairing]]:
+        own = undecided_of(self._tournament, user_ids)
         if self.phase.pace == Pace.LIVE and not self.phase.is_held:
             # The others begin within a moment, and their players then leave the page.
             own = own.exclude(game=None, waiting_since=None)
         return pairings_by_user(own, self._now)
+
+
+def undecided_of(tournament: Tournament, user_ids: Collection[int]) -> QuerySet[Pairing]:
+    # By user and not by entry, whose index would lead through all the games that they have played.
+    is_own = Q(blue__user__in=user_ids) | Q(red__user__in=user_ids)
+    return tournament.pairings.filter(is_own, result="")
 
 
 def phase_of(tournament: Tournament, now: datetime) -> Phase:

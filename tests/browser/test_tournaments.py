@@ -113,6 +113,21 @@ def test_a_pupil_joins_an_arena_by_its_link_and_pauses_at_the_table(server, visi
     present.close()
 
 
+def test_a_proposal_comes_while_another_is_typed_and_can_be_accepted(server, visit):
+    player, opponent = visit().as_member(), users.new_member(server)
+    url = made_by(opponent, [player.person, opponent], pace="appointment")
+    player.page.goto(url)
+    opponent.post(f"{url}start/")
+    player.page.get_by_role("link", name="Arrange your game").click()
+    typed = player.page.get_by_label("Propose a time")
+    typed.fill("2030-01-02T18:00")
+    opponent.post(urlsplit(player.page.url).path, now="")
+    expect(player.button("Accept")).to_be_visible()
+    expect(typed).to_have_value("2030-01-02T18:00")
+    player.press("Accept")
+    player.expect_text("[data-section=appointment]", "Agreed:")
+
+
 @pytest.mark.slow
 def test_a_championship_runs_itself_to_its_podium(server, visit):
     players = 12

@@ -33,7 +33,6 @@ from tournaments.forms import TournamentForm
 from tournaments.models import UNFINISHED, State, Tournament
 from tournaments.readers import Readers
 from tournaments.services import entries, organising
-from tournaments.versions import version_of
 
 MAX_LISTED = 50
 _TEMPLATE = "tournaments/tournament.html"
@@ -136,7 +135,7 @@ def socket_address(page_address: str, **query: object) -> str:
 
 def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
     user, selection = authenticated_user(request), Selection.parse(request.GET)
-    drawing = Drawing.of(found.pk, version_of(found.pk), may_lag=True)
+    drawing = Drawing.of(found.pk, may_lag=True)
     if user and "me" in request.GET and (entry := found.entries.filter(user=user).first()):
         selection = drawing.turned_to(entry.pk, selection)
     _seqs, drawn_boards = boards(drawing.board_ids())
