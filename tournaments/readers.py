@@ -144,13 +144,15 @@ def pairings_by_user(
     pairings: QuerySet[Pairing], now: datetime
 ) -> dict[int | None, list[OwnPairing]]:
     """Each pairing as each of its two players sees it, in the order of rounds."""
-    rows = pairings.order_by("round").values_list(
-        *("pk", "game", "result", "waiting_since", "proposed_time", "is_agreed", "proposer"),
+    rows = pairings.values_list(
+        *("round", "pk", "game", "result", "waiting_since", "proposed_time", "is_agreed", "proposer"),
         *("blue", "blue__user", "blue__user__nick", "blue__user__is_bot"),
         *("red", "red__user", "red__user__nick", "red__user__is_bot"),
     )
     found: defaultdict[int | None, list[OwnPairing]] = defaultdict(list)
-    for pk, game_id, result, waiting_since, time, is_agreed, proposer, *players in rows:
+    # Sorted here, or SQLite would read all of an arena's games in the order of its index.
+    for row in sorted(rows):
+        _round, pk, game_id, result, waiting_since, time, is_agreed, proposer, *players = row
         sides = players[:4], players[4:]
         nicks = tuple(nick and marked(nick, is_bot) for *_ids, nick, is_bot in sides)
         is_open = time and not is_agreed and now <= time + PUNCTUAL_WITHIN
