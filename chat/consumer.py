@@ -1,6 +1,6 @@
 """A socket that also carries the chat of its room."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from typing import Self
 
 from chat import queue, reading, services
@@ -26,17 +26,20 @@ class ChatRoom(Room["ChatConsumer"]):
 
     @classmethod
     async def refresh_all(cls, rooms: Collection[Self]) -> None:
+        shown = {room: room._revision for room in rooms}
         for room in rooms:
             room._revision = None
         revisions = await database.read(reading.revisions_of, [room.id for room in rooms])
         for room in rooms:
-            if room.id in revisions:
-                await log_failures(room._show(revisions[room.id]))
+            outdated = room.take_outdated()
+            if (revision := revisions.get(room.id)) is not None:
+                sockets = outdated if revision == shown[room] else set(room.sockets)
+                await log_failures(room._show(revision, sockets))
 
-    async def _show(self, revision: int) -> None:
-        readers = {socket.user_id for socket in self.sockets}
+    async def _show(self, revision: int, sockets: Set["ChatConsumer"]) -> None:
+        readers = {socket.user_id for socket in sockets}
         pages = await database.read(reading.pages_for, self.id, readers)
-        for socket in list(self.sockets):
+        for socket in sockets:
             if page := pages.get(socket.user_id):
                 await socket.show_chat(page)
         self._revision = revision

@@ -20,6 +20,7 @@ from django.utils import translation
 from django.utils.cache import add_never_cache_headers
 
 from accounts.rate_limits import client_ip
+from games.views import table
 from runtime.bulkhead import Bulkhead, Overloaded
 from runtime.errors import as_json, is_for_api
 from runtime.pacer import Pacer
@@ -28,6 +29,9 @@ from runtime.posts import MAX_BODY_BYTES
 
 # A classroom of 40 shares an address, and a browser opens six connections.
 PAGES = Bulkhead("pages", slots=4, max_per_client=250, max_requests=1000)
+# A player's clock may be running, so their table waits behind no other page. A tournament's hall
+# may share an address.
+TABLES = Bulkhead("tables", slots=2, max_per_client=500, max_requests=2000)
 # A large body waits on disk, since a view holds several copies of it in memory.
 UPLOADS = Bulkhead("uploads", slots=3)
 PROBES = Bulkhead("probes", slots=4, max_requests=1000)
@@ -63,6 +67,9 @@ class PageHandler(ASGIHandler):
             # A chunked body comes with no length.
             request.META["CONTENT_LENGTH"] = str(size)
             try:
+                if response := await self._own_table(request, hang_up):
+                    await self.send_response(response, send)
+                    return
                 with self._ticket_for(request) as ticket:
                     if is_large:
                         ticket.callback(await ticket.acquire(UPLOADS))
@@ -72,6 +79,20 @@ class PageHandler(ASGIHandler):
         finally:
             hang_up.cancel()
             body.close()
+
+    async def _own_table(
+        self, request: HttpRequest, hang_up: asyncio.Future[Any]
+    ) -> HttpResponseBase | None:
+        """None for anyone but a player of that live game, who then queues as for any other page."""
+        if not (game_id := table.game_asked_for(request)):
+            return None
+
+        def respond() -> HttpResponseBase | None:
+            is_player = not hang_up.done() and table.is_playing(request, game_id)
+            return self._response_to(request, hang_up) if is_player else None
+
+        with Ticket(client_ip(request), TABLES, self._pacer) as ticket:
+            return await ticket.run(respond)
 
     def _ticket_for(self, request: HttpRequest) -> Ticket:
         if request.path in _PROBE_PATHS:

@@ -4,12 +4,15 @@ The table loads dozens of modules. Through Django's middleware, each would cost 
 milliseconds of the process that carries the games.
 """
 
+import asyncio
 import fcntl
 import os
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 from wsgiref.headers import Headers
 
 from django.conf import settings
@@ -19,10 +22,41 @@ from servestatic.compress import Compressor
 
 from kropki_site.environment import keeping_data_in
 
+_SEND_BY_PATH = "http.response.pathsend"
+
+
+class _StaticFiles(ServeStaticASGI):
+    """Sends files from memory. Daphne cannot send by path, so each would be read in a thread."""
+
+    def initialize(self) -> None:
+        super().initialize()
+        self._turn = asyncio.Lock()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        async def send_with_content(message: Any) -> None:
+            if message["type"] == _SEND_BY_PATH:
+                message = {"type": "http.response.body", "body": _content_of(message["path"])}
+            await send(message)
+
+        if scope["type"] == "http" and scope["path"] in self.files:
+            # One for each pass of the event loop, so that a crowd's files come between moves.
+            async with self._turn:
+                await asyncio.sleep(0)
+            scope, sender = scope | {"extensions": {_SEND_BY_PATH: {}}}, send_with_content
+        else:
+            sender = send
+        await super().__call__(scope, receive, sender)
+
+
+@cache
+def _content_of(path: str) -> bytes:
+    """Only for the collected files, which are few and never change."""
+    return Path(path).read_bytes()
+
 
 def with_static_files(application: Callable[..., object]) -> ServeStaticASGI:
     """Wraps an ASGI application in one that first answers for the files under STATIC_URL."""
-    server = ServeStaticASGI(
+    server = _StaticFiles(
         application,
         autorefresh=settings.DEBUG,
         allow_all_origins=False,

@@ -6,7 +6,6 @@ from django.contrib.sitemaps.views import sitemap
 from django.urls import URLResolver, include, path
 from django.utils.module_loading import module_has_submodule
 from django.views.generic import RedirectView, TemplateView
-from django.views.i18n import JavaScriptCatalog
 
 from accounts.views.auth import admin_login, log_out
 from accounts.views.preferences import set_language
@@ -16,8 +15,6 @@ from kropki_site.sitemaps import SITEMAPS
 handler400 = views.bad_request
 handler500 = views.server_error
 
-# The admin's own strings would double the size of the catalog that every page loads.
-_catalog = JavaScriptCatalog.as_view(packages=["kropki_site"])
 _PREFIXES = {"accounts": "accounts/", "notifications": "inbox/"}
 
 
@@ -39,7 +36,7 @@ urlpatterns = [
     path("healthz", views.health),
     path("metrics", views.metrics),
     path("language/", set_language, name="set-language"),
-    path("language/catalog.js", _catalog, name="script-catalog"),
+    path("language/catalog.js", views.script_catalog, name="script-catalog"),
     # The admin's own forms would neither limit guesses nor close sockets.
     path("admin/login/", admin_login),
     path("admin/password_change/", RedirectView.as_view(pattern_name="accounts:password")),

@@ -19,6 +19,7 @@ from accounts.models import SiteSettings
 from accounts.requests import site_url_of
 from kropki.sentences import Sentence, gettext_noop
 from kropki_site import site_name
+from kropki_site.templatetags.script_catalog import render_catalog, script_catalog_url
 from realtime.hub import hub
 from realtime.refusals import SocketRefusal
 from runtime.database import UNAVAILABLE
@@ -51,6 +52,15 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "icons": icons,
     }
     return JsonResponse(fields, content_type="application/manifest+json")
+
+
+@require_safe
+def script_catalog(request: HttpRequest) -> HttpResponse:
+    response = render_catalog()
+    # The reader's language or the site's release may have changed since their page was made.
+    if request.get_full_path() == script_catalog_url():
+        response["Cache-Control"] = "private, max-age=31536000, immutable"
+    return response
 
 
 @require_safe

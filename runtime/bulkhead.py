@@ -32,6 +32,8 @@ class Bulkhead:
         self._name = name
         self._max_per_client, self._max_requests = max_per_client, max_requests
         self._admitted: Counter[str] = Counter()
+        self.requests = 0
+        """How many are admitted. Any thread may read it."""
         self._slots = asyncio.Semaphore(slots)
         # A request passes its client's semaphore first, so no client can crowd the common queue.
         self._shares: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
@@ -43,13 +45,15 @@ class Bulkhead:
         """Holds a place for a request, which may then acquire slots. Raises `Overloaded`."""
         if self._admitted[client] >= self._max_per_client:
             raise self._refusal(HTTPStatus.TOO_MANY_REQUESTS)
-        if self._admitted.total() >= self._max_requests:
+        if self.requests >= self._max_requests:
             raise self._refusal(HTTPStatus.SERVICE_UNAVAILABLE)
         self._admitted[client] += 1
+        self.requests += 1
         try:
             with self._gauge.track_inprogress():
                 yield
         finally:
+            self.requests -= 1
             self._admitted[client] -= 1
             if not self._admitted[client]:
                 del self._admitted[client]

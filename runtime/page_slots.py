@@ -15,13 +15,14 @@ from typing import Any, ParamSpec, TypeVar
 from asgiref.sync import async_to_sync, sync_to_async
 from django.db import connection
 
+from runtime import sqlite_pool
 from runtime.bulkhead import Bulkhead, Overloaded
-from runtime.pacer import Pacer
+from runtime.pacer import MAX_YIELD_SECONDS, Pacer
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# Leaving a slot costs a new database connection, so brief sleeps keep it for this long.
+# Leaving a slot costs its database connection, so brief sleeps keep it for this long.
 TURN_SECONDS = 0.05
 
 
@@ -33,7 +34,11 @@ class Ticket(ExitStack):
         self._client, self._pages, self._pacer = client, pages, pacer
         self._loop = asyncio.get_running_loop()
         self._admitted_to: set[Bulkhead] = set()
-        self._cpu_before = self.turn_ends_at = 0.0
+        self._cpu_before = self._yield_seconds_left = self.turn_ends_at = 0.0
+
+    @property
+    def queue_length(self) -> int:
+        return self._pages.requests
 
     async def admit(self, bulkhead: Bulkhead) -> None:
         if bulkhead not in self._admitted_to:
@@ -54,7 +59,8 @@ class Ticket(ExitStack):
     async def _take_page_slot(self) -> None:
         self._release_page_slot = await self.acquire(self._pages)
         if self._pacer:
-            await self._pacer.wait_to_start()
+            await self._pacer.wait_to_start(self._pages)
+        self._yield_seconds_left = MAX_YIELD_SECONDS
         self.turn_ends_at = time.monotonic() + TURN_SECONDS
 
     # The rest runs in the request's thread.
@@ -62,15 +68,28 @@ class Ticket(ExitStack):
     def _run_in_slot(self, work: Callable[[], T]) -> T:
         _thread.ticket, self._cpu_before = self, time.thread_time()
         try:
-            return work()
+            sqlite_pool.use_in_this_thread()
+            self._yield_to_moves()
+            with connection.execute_wrapper(self._query_between_moves):
+                return work()
         finally:
             _thread.ticket = None
             self._leave_page_slot()
 
+    def _query_between_moves(self, execute: Callable[..., T], *query: Any) -> T:
+        """A thread cannot be paused from outside, but a page is never far from its next query."""
+        self._yield_to_moves()
+        return execute(*query)
+
+    def _yield_to_moves(self) -> None:
+        # A move may be waiting for a transaction's locks.
+        if self._pacer and not connection.in_atomic_block:
+            self._yield_seconds_left -= self._pacer.yield_to_moves(self._yield_seconds_left)
+
     def _leave_page_slot(self) -> None:
         if self._pacer:
             cpu_seconds = time.thread_time() - self._cpu_before
-            self._loop.call_soon_threadsafe(self._pacer.record_finish, cpu_seconds)
+            self._loop.call_soon_threadsafe(self._pacer.record_finish, self._pages, cpu_seconds)
         try:
             connection.close()
         finally:
@@ -79,6 +98,7 @@ class Ticket(ExitStack):
     def _return_to_page_slot(self) -> None:
         self.wait_for(self._take_page_slot())
         self._cpu_before = time.thread_time()
+        self._yield_to_moves()
 
     @contextmanager
     def released(self, bulkhead: Bulkhead | None) -> Iterator[None]:
@@ -113,6 +133,11 @@ _thread = _Thread()
 def is_serving() -> bool:
     """Whether this thread runs a view, outside any `released` block."""
     return _thread.ticket is not None
+
+
+def queue_length() -> int:
+    """How many requests wait or run in the queue that this thread's request came through."""
+    return _thread.ticket.queue_length if _thread.ticket else 0
 
 
 @contextmanager

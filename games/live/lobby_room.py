@@ -1,7 +1,9 @@
 """The sockets that show the lobby, or its notices on another page. They are no public protocol."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextlib import suppress
+from functools import cache
+from typing import Literal
 
 from django.conf import settings
 from pydantic import Field
@@ -11,10 +13,11 @@ from chat.consumer import ChatConsumer
 from games.live.lobby_store import LobbyStore
 from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE
 from games.lobby.drawing import Drawing, Online, draw
-from games.lobby.readers import Reader, Readers
+from games.lobby.readers import Reader, Readers, mark_pages_read
 from games.play.presence import TABLE_KIND
 from kropki.serial import Json
 from realtime.hub import hub
+from realtime.messages import Request
 from realtime.rooms import Room
 from runtime import database, redis_client, timestamps
 from runtime.json_input import StrictModel
@@ -34,24 +37,39 @@ class LobbyRoom(Room["LobbyConsumer"]):
         self._store = LobbyStore(hub.heartbeat.worker_id)
         self._online: Online = {}
         self._drawn_at = -_UNREAD_INTERVAL_MS
+        self._have_read: set[Reader] = set()
         self._shared: Drawing | None = None
         """The drawing that all workers show. None if this worker is alone, or must draw its own."""
+        self._latest: Drawing | None = None
+        """The drawing that this worker's sockets show, if any does."""
 
     def view_for_page(self, reader: Reader, nick: str | None) -> Json:
         """What a lobby's page starts with, until its socket opens. Call it in a page's thread."""
-        if drawing := self._shared:
-            online: Container[int] = drawing.players
+        if (drawing := self._latest) and reader.language in drawing.by_language:
+            online: Container[int] = drawing.players if self._shared else self._online
         else:
             myself = {reader.user_id: nick} if reader.user_id and nick else {}
             online = everyone = {**self._online, **myself}
             drawing = draw(everyone, [reader.language])
-        return Readers({reader}).views(drawing, online)[reader]
+        own_parts = Readers({reader}) if reader.user_id else _parts_of_visitor(reader)
+        return own_parts.views(drawing, online)[reader]
+
+    def mark_page_read(self, socket: "LobbyConsumer") -> None:
+        """Stored at the next refresh, with others'. The page asks until its count has fallen."""
+        self._have_read.add(socket.reader)
+        self.mark_outdated([socket])
 
     async def refresh(self) -> None:
-        sockets = list(self.sockets)
+        sockets = self.take_outdated()
+        if have_read := self._have_read:
+            self._have_read = set()
+            await database.write(mark_pages_read, have_read)
         readers = {socket.reader for socket in sockets}
-        languages = {reader.language for reader in readers if reader.page in DRAWN_PAGES}
-        drawing, is_own = await self._get_drawing(languages)
+        drawing, is_own = None, True
+        # Newcomers on other pages show no drawing, and the next catch-up lists them as online.
+        if sockets == self.sockets or _languages_drawn_for(sockets):
+            drawing, is_own = await self._get_drawing(_languages_drawn_for(self.sockets))
+            self._latest = drawing
         if not sockets:
             return
         own_parts = await database.read(Readers, readers)
@@ -93,9 +111,23 @@ class LobbyRoom(Room["LobbyConsumer"]):
         return drawing
 
 
+@cache
+def _parts_of_visitor(reader: Reader) -> Readers:
+    """Nothing concerns someone who is not logged in, but even the empty queries take time."""
+    return Readers({reader})
+
+
+def _languages_drawn_for(sockets: Iterable["LobbyConsumer"]) -> set[str]:
+    return {socket.reader.language for socket in sockets if socket.reader.page in DRAWN_PAGES}
+
+
 class _Query(StrictModel):
     page: str = Field("/", max_length=2000)
     setting: str = Field("", max_length=100)
+
+
+class MarkPageRead(Request):
+    type: Literal["page-read"]
 
 
 class LobbyConsumer(ChatConsumer):
@@ -120,6 +152,12 @@ class LobbyConsumer(ChatConsumer):
 
     def on_close(self) -> None:
         hub.linger(self.visitor._replace(role=None))
+
+    async def _mark_page_read(self, request: MarkPageRead, arrived: int) -> None:
+        if self.user_id:
+            lobby.mark_page_read(self)
+
+    handlers = {MarkPageRead: _mark_page_read}
 
     async def show(self, view: Json) -> None:
         self.take_role(self.query.setting or (None if view["is_paused"] else view["setting"]))

@@ -131,7 +131,8 @@ def _load(game_id: str, user_id: int | None, after: int) -> _Snapshot:
     if game is None:
         raise GameRefusal("not-found")
     outages = downtime.outages_after(game.last_outage_id) if game.deadline else []
-    events, colour = load_events(game_id, after, game.seq), game.colour_of(user_id)
+    events = load_events(game_id, after, game.seq) if after < game.seq else []
+    colour = game.colour_of(user_id)
     was_away = bool(colour and game.sides.of(colour).away_since)
     is_owed_time = bool(downtime.refund_for(game, outages).duration_ms)
     return _Snapshot(table_json(game, user_id), events, game.to_move, was_away, is_owed_time)

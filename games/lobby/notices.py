@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import F, Q
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.nicks import marked
 from games import labels
+from games.lobby.places import table_url
 from games.lobby.wire import Notice
 from games.models import Invitation, Seat
 from games.notifications import INVITATIONS
@@ -55,7 +55,7 @@ def for_user(
 
 
 def _game_notice(game: WaitingGame) -> Notice:
-    url, values = reverse("games:game", args=[game.id]), {"nick": game.opponent}
+    url, values = table_url(game.id), {"nick": game.opponent}
     if not game.is_my_turn:
         text = _("Your game against %(nick)s has begun.") % values
     elif game.opponent:

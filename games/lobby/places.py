@@ -1,6 +1,7 @@
 """The bar at the top of every page: a player's place in the queue, or a call to their table."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -30,6 +31,12 @@ class Place(NamedTuple):
         return fragment("place", language, place=self, preset=PRESETS.get(self.setting or ""))
 
 
+@lru_cache(maxsize=4096)
+def table_url(game_id: str) -> str:
+    """Kept, since every second asks it of each player's game."""
+    return reverse("games:game", args=[game_id])
+
+
 def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
     seeks = Seek.objects.filter(user__in=user_ids, setting__in=PRESETS)
     places: dict[int | None, Place] = {}
@@ -41,15 +48,20 @@ def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
         elif no_show == Seek.NoShow.OWN:
             places[user_id] = Place(no_show=no_show)
         elif ended_at is None and moves < len(Colour):
-            places[user_id] = Place(paired=reverse("games:game", args=[game_id]))
-    waiting = [user_id for user_id, place in places.items() if place.setting]
-    timed = Seat.objects.live().filter(game__computer="", game__main_ms__isnull=False)
-    for user_id in timed.filter(user__in=waiting).values_list("user", flat=True):
-        places[user_id] = places[user_id]._replace(is_paused=True)
-    new = Seat.objects.live().filter(game__source=Source.TOURNAMENT, game__moves__lt=len(Colour))
-    calls = dict(new.filter(user__in=user_ids).values_list("user", "game"))
+            places[user_id] = Place(paired=table_url(game_id))
+    calls, playing = {}, set()
+    seats = Seat.objects.live().filter(user__in=user_ids, game__computer="")
+    for user_id, game_id, source, moves, main_ms in seats.values_list(
+        "user", "game", "game__source", "game__moves", "game__main_ms"
+    ):
+        is_timed, has_begun = main_ms is not None, moves >= len(Colour)
+        if is_timed and places.get(user_id, Place()).setting:
+            places[user_id] = places[user_id]._replace(is_paused=True)
+        if is_timed and has_begun:
+            playing.add(user_id)
+        if source == Source.TOURNAMENT and not has_begun:
+            calls[user_id] = game_id
     # A tournament calls nobody away from a table at which their clock is running.
-    playing = timed.filter(user__in=calls, game__moves__gte=len(Colour))
-    for called in calls.keys() - set(playing.values_list("user", flat=True)):
-        places[called] = Place(paired=reverse("games:game", args=[calls[called]]))
+    for called in calls.keys() - playing:
+        places[called] = Place(paired=table_url(calls[called]))
     return places

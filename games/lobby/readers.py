@@ -16,6 +16,7 @@ from games.lobby.places import Place, places_of
 from games.lobby.wire import OwnView
 from games.models import Game, Invitation, Seat
 from kropki.serial import Json
+from notifications.models import Notification
 from notifications.services import unread_by_page
 
 
@@ -50,19 +51,23 @@ class Readers:
     def views(self, drawing: Drawing | None, online: Container[int]) -> dict[Reader, Json]:
         """`online` is asked only about `followed_ids`. Only `DRAWN_PAGES` need a drawing."""
         arranger = Arranger(drawing) if drawing else None
-        views = {}
-        for reader in self._readers:
-            with translation.override(reader.language):
-                view: Json = dict(self._own_view(reader))
-                views[reader] = view
-                if reader.page == LOBBY_PAGE:
-                    view["mine"] = self._own_section(reader.user_id)
-                if arranger and reader.page in DRAWN_PAGES:
-                    follows = self._follows[reader.user_id]
-                    followed = {pk: player for pk, player in follows.items() if pk in online}
-                    circle = Circle(reader.user_id, followed, self._blocks[reader.user_id])
-                    view |= arranger.arranged(reader.page, reader.language, circle)
+        views: dict[Reader, Json] = {}
+        for language in {reader.language for reader in self._readers}:
+            with translation.override(language):
+                speakers = (reader for reader in self._readers if reader.language == language)
+                views |= {reader: self._view(reader, arranger, online) for reader in speakers}
         return views
+
+    def _view(self, reader: Reader, arranger: Arranger | None, online: Container[int]) -> Json:
+        view: Json = dict(self._own_view(reader))
+        if reader.page == LOBBY_PAGE:
+            view["mine"] = self._own_section(reader.user_id)
+        if arranger and reader.page in DRAWN_PAGES:
+            follows = self._follows[reader.user_id]
+            followed = {pk: player for pk, player in follows.items() if pk in online}
+            circle = Circle(reader.user_id, followed, self._blocks[reader.user_id])
+            view |= arranger.arranged(reader.page, reader.language, circle)
+        return view
 
     def _own_view(self, reader: Reader) -> OwnView:
         games, invitations = self._games[reader.user_id], self._invitations[reader.user_id]
@@ -92,6 +97,15 @@ class Readers:
         own = {"games": games, "invitations": invitations, "correspondence": counts}
         context = {"me": user_id, **own}
         return render_to_string("lobby/mine.html", context) if any(own.values()) else ""
+
+
+def mark_pages_read(readers: Set[Reader]) -> None:
+    """Marks each reader's notifications about their page as read, in one write."""
+    pages = {(reader.user_id, reader.page) for reader in readers}
+    unread = Notification.objects.filter(is_read=False, user__in={pk for pk, _ in pages})
+    rows = unread.filter(url__in={url for _, url in pages}).values_list("pk", "user", "url")
+    read = [pk for pk, user_id, url in rows if (user_id, url) in pages]
+    Notification.objects.filter(pk__in=read).update(is_read=True)
 
 
 def _invitations_of(user_ids: set[int]) -> defaultdict[int | None, list[Invitation]]:

@@ -1,9 +1,15 @@
+import re
+from random import randint
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.authentication import authenticated_user
+from accounts.authentication import authenticated_user, has_session_cookie
 from games import labels
 from games.correspondence import private_boards
 from games.history import originals
@@ -11,12 +17,33 @@ from games.history.boards import board_context, preview_image_url
 from games.history.files import file_response
 from games.history.trees import final_clocks, tree_before_play, tree_of
 from games.lobby import computer_games, no_shows, rematches, stakes
-from games.models import Game
+from games.models import Game, Seat
 from games.play import state_cache
 from games.play.events import load_events
 from games.play.policy import policy_of
 from games.play.serializers import table_json
 from kropki.tree_json import tree_json
+from runtime import database, ids, page_slots
+
+MIN_CROWD = 20
+_MS_FOR_EACH_IN_CROWD, _MAX_CROWD_MS = (40, 100), 30_000
+_TABLE_PATH = re.compile(rf"/games/([A-Za-z0-9]{{{ids.LENGTH}}})/")
+
+
+def game_asked_for(request: HttpRequest) -> str | None:
+    """The game's id, if this may be a player's request for their table. It makes no query."""
+    path = _TABLE_PATH.fullmatch(request.path)
+    return path[1] if path and request.method == "GET" and has_session_cookie(request) else None
+
+
+def is_playing(request: HttpRequest, game_id: str) -> bool:
+    """Whether the session is a player's in that live game. This only chooses a queue."""
+    try:
+        session = SessionStore(request.COOKIES[settings.SESSION_COOKIE_NAME])
+        user_id = session.get(auth.SESSION_KEY)
+        return bool(user_id) and Seat.objects.live().filter(game=game_id, user=user_id).exists()
+    except database.UNAVAILABLE:
+        return False
 
 
 @require_safe
@@ -24,7 +51,7 @@ from kropki.tree_json import tree_json
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
     """The table while the game goes on, and its replay afterwards."""
     found = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    stakes.use_current_ratings(found, found.sides)
+    stakes.set_current_ratings([found])
     user = authenticated_user(request)
     user_id = user.pk if user else None
     you = found.colour_of(user_id)
@@ -37,7 +64,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "policy": policy_of(found),
         "private_board": private_board,
         "next_levels": computer_games.next_levels(found, you),
-        "no_rematch": rematches.refusal_of(found, you) if you else None,
+        "no_rematch": you and not found.tournament_id and rematches.refusal_of(found, you),
         "became_casual": you and stakes.became_casual(found),
     }
     if found.ended_at:
@@ -46,7 +73,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         return render(request, "games/replay.html", context | board)
     page_data: dict[str, object] = {
         "table": table_json(found, user_id),
-        "events": load_events(found.id, 0, found.seq),
+        "events": load_events(found.id, 0, found.seq) if found.seq else [],
         "endings": labels.endings_of(found),
         "causes": labels.DEPARTURES,
         "timeToComeMs": no_shows.time_to_come_ms(found) if you else None,
@@ -57,8 +84,20 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         # What the server needs to judge a variation.
         page_data["tree"] = tree_json(tree_before_play(found))
     at_stake = stakes.for_game(found, you)
-    live = {"page_data": page_data, "picture": preview_image_url(request), "stakes": at_stake}
+    live: dict[str, object] = {
+        "page_data": page_data,
+        "picture": preview_image_url(request),
+        "stakes": at_stake,
+    }
+    if you and (crowd := page_slots.queue_length()) >= MIN_CROWD:
+        # The lobby's socket brings the other two, and reads them for many players together.
+        live |= {"crowd_ms": _crowd_ms(crowd), "unread": {"here": 0}, "place_in_queue": ""}
     return render(request, "games/table.html", context | live)
+
+
+def _crowd_ms(crowd: int) -> int:
+    """How long a table's other sockets wait: until the crowd is seated, and a random while."""
+    return min(crowd * randint(*_MS_FOR_EACH_IN_CROWD), _MAX_CROWD_MS)
 
 
 @require_safe

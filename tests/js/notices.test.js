@@ -165,25 +165,43 @@ test("Stop waiting keeps the page, and shows when its request is lost", async ()
   assert.ok(find("#place").matches(".offline"));
 });
 
-test("a page reads its own notifications without the socket, until the count has fallen", async () => {
+const READ = [{ type: "page-read", id: "page-read" }];
+
+test("a page reads its own notifications through its socket, until the count has fallen", async () => {
   const page = await open(bell(2), GAME);
-  const [request] = page.requests;
-  assert.deepEqual([request.url, JSON.parse(request.body)], ["/inbox/read/", { url: GAME }]);
-  await request.lose();
+  update(page, { unread_here: 2 });
+  assert.deepEqual(page.socket.takeCommands(), READ);
   await page.wait(2000);
-  assert.equal(page.requests.length, 2);
+  assert.deepEqual(page.socket.takeCommands(), READ);
   update(page, { unread_here: 0 });
   await page.wait(2000);
-  assert.equal(page.requests.length, 2);
+  dispatch(window, "pagehide");
+  assert.deepEqual([page.socket.takeCommands(), page.requests], [[], []]);
+});
+
+test("a page that is left before its socket has answered reads them with a post", async () => {
+  const page = await open(bell(2), GAME);
+  dispatch(window, "pagehide");
+  const [request] = page.requests;
+  assert.deepEqual([request.url, JSON.parse(request.body)], ["/inbox/read/", { url: GAME }]);
 });
 
 test("a notification is read only while its page is looked at", async () => {
   const page = await open(bell(0), GAME);
   page.setHidden(true);
   update(page, { unread_here: 1 });
-  assert.equal(page.requests.length, 0);
+  dispatch(window, "pagehide");
+  assert.deepEqual([page.socket.takeCommands(), page.requests], [[], []]);
   page.setHidden(false);
-  assert.equal(page.requests.length, 1);
+  assert.deepEqual(page.socket.takeCommands(), READ);
+});
+
+test("a table in a crowd opens the lobby's socket only when the server said", async () => {
+  const page = await open(`<div data-crowd-ms="3000"></div>`, GAME);
+  await page.wait(2999);
+  assert.equal(page.sockets.length, 0);
+  await page.wait(1);
+  assert.equal(page.sockets.length, 1);
 });
 
 test("the bell and the inbox follow the unread count", async () => {

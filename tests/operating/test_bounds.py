@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 from http.client import HTTPResponse
 from io import BytesIO
-from itertools import count
+from itertools import count, islice
 from multiprocessing.connection import wait
 from zipfile import ZipFile
 
@@ -153,6 +153,23 @@ def test_a_greedy_client_is_refused_while_others_and_probes_are_served(server, d
         stack.enter_context(stuck(X_Forwarded_For=another))
         assert http.get("/healthz").is_success
         assert http.get(f"{settings.STATIC_URL}js/lib/http.js").is_success
+    eventually(lambda: in_hand(server, "pages") == 0)
+
+
+def test_a_player_gets_their_table_while_every_other_page_waits(server, database):
+    player, opponent, onlooker = (Person.guest(server) for _ in range(3))
+    table = f"/games/{player.start_game(opponent)}/"
+    cookie = f"sessionid={onlooker.http.cookies['sessionid']}"
+    with ExitStack() as stack:
+        with database.transaction():
+            database.execute("LOCK TABLE accounts_sitesettings")
+            for address in islice(_addresses, 4):
+                stack.enter_context(send_get(server, "/privacy/", X_Forwarded_For=address))
+            eventually(lambda: in_hand(server, "pages") == 4)
+            watching = stack.enter_context(send_get(server, table, Cookie=cookie))
+            eventually(lambda: in_hand(server, "pages") == 5)
+            assert 'id="actions"' in player.http.get(table).text
+        assert response_on(watching).status == 200
     eventually(lambda: in_hand(server, "pages") == 0)
 
 

@@ -62,27 +62,48 @@ def test_a_long_wait_is_refused_unless_the_request_has_begun(monkeypatch):
     asyncio.run(scene())
 
 
+async def starts(pace, lane):
+    done, waiting = await asyncio.wait([asyncio.create_task(pace.wait_to_start(lane))], timeout=0.1)
+    for task in waiting:
+        task.cancel()
+    return bool(done)
+
+
 @pytest.mark.parametrize("is_anyone_playing", [False, True])
-def test_pages_rest_after_heavy_work_only_while_games_are_played(monkeypatch, is_anyone_playing):
+def test_a_lane_rests_after_heavy_work_only_while_games_are_played(monkeypatch, is_anyone_playing):
     monkeypatch.setattr(pacer, "MAX_REST_SECONDS", 3600)
     pace = pacer.Pacer(has_move_in_hand=lambda: False)
     if is_anyone_playing:
         pace.record_move()
-    pace.record_finish(cpu_seconds=1000)
+    pace.record_finish("pages", cpu_seconds=1000)
 
-    async def starts():
-        done, _ = await asyncio.wait([asyncio.ensure_future(pace.wait_to_start())], timeout=0.1)
-        return bool(done)
+    async def scene():
+        return await starts(pace, "pages"), await starts(pace, "tables")
 
-    assert asyncio.run(starts()) != is_anyone_playing
+    assert asyncio.run(scene()) == (not is_anyone_playing, True)
 
 
-@pytest.mark.parametrize("max_yield_seconds", [3600, 0])
-def test_a_page_yields_to_a_move_in_hand_but_not_for_ever(monkeypatch, max_yield_seconds):
-    monkeypatch.setattr(pacer, "MAX_YIELD_SECONDS", max_yield_seconds)
+def test_a_page_starts_once_the_last_has_finished_or_is_slow(monkeypatch):
+    monkeypatch.setattr(pacer, "HEAD_START_SECONDS", 3600)
+    pace = pacer.Pacer(has_move_in_hand=lambda: False)
+    pace.record_move()
+
+    async def scene():
+        assert await starts(pace, "pages")
+        assert not await starts(pace, "tables")
+        pace.record_finish("pages", cpu_seconds=0)
+        assert await starts(pace, "tables")
+        monkeypatch.setattr(pacer, "HEAD_START_SECONDS", 0)
+        assert await starts(pace, "pages")
+
+    asyncio.run(scene())
+
+
+@pytest.mark.parametrize("max_seconds", [3600, 0])
+def test_a_page_yields_to_a_move_in_hand_but_not_for_ever(max_seconds):
     in_hand = [False, True, True]
-    asyncio.run(pacer.Pacer(in_hand.pop).wait_to_start())
-    assert in_hand == ([] if max_yield_seconds else [False, True])
+    pacer.Pacer(in_hand.pop).yield_to_moves(max_seconds)
+    assert in_hand == ([] if max_seconds else [False, True])
 
 
 def test_an_idle_child_is_retired_and_replaced_when_needed(monkeypatch):

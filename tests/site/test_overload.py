@@ -1,8 +1,12 @@
 import httpx
 from asgiref.sync import async_to_sync
+from django.db import connection
 
+from accounts.models import User
 from kropki_site import handler
 from runtime.bulkhead import Bulkhead
+from runtime.pacer import Pacer
+from runtime.page_slots import Ticket
 
 
 def test_a_script_of_another_origin_can_read_that_the_site_is_overloaded(monkeypatch):
@@ -22,3 +26,23 @@ def test_a_script_of_another_origin_can_read_that_the_site_is_overloaded(monkeyp
     assert answer.headers["Retry-After"] == "5"
     assert answer.headers["Access-Control-Allow-Origin"] == "*"
     assert answer.headers["Access-Control-Expose-Headers"] == "Retry-After"
+
+
+def test_a_page_yields_to_moves_before_each_query_outside_a_transaction(monkeypatch):
+    steps = []
+    pacer = Pacer(has_move_in_hand=lambda: bool(steps.append("yield")))
+    # The test's own transaction.
+    monkeypatch.setattr(connection, "in_atomic_block", False)
+    monkeypatch.setattr(connection, "close", lambda: None)
+
+    def view():
+        steps.append(User.objects.count())
+        connection.in_atomic_block = True
+        steps.append(User.objects.count())
+
+    async def request():
+        with Ticket("school", handler.PAGES, pacer) as ticket:
+            await ticket.run(view)
+
+    async_to_sync(request)()
+    assert steps == ["yield", "yield", 0, 0]

@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import httpx
 import pytest
@@ -44,6 +45,25 @@ def test_text_is_compressed_and_cached_for_good_with_no_needless_header():
     # Browsers offer Brotli only over HTTPS.
     response = get(application, "/static/one/a.js", headers={"Accept-Encoding": "gzip"})
     assert (response.text, response.headers["content-encoding"]) == (SCRIPT, "gzip")
+
+
+def test_a_crowd_s_files_are_sent_one_at_a_time_and_without_threads(monkeypatch):
+    monkeypatch.delattr("servestatic.responders.AsyncFile")
+    transport, steps = httpx.ASGITransport(with_static_files(None)), []
+    client = httpx.AsyncClient(transport=transport, base_url="http://test")
+
+    async def fetch():
+        steps.append((await client.get("/static/one/a.js")).text == SCRIPT)
+
+    async def crowd():
+        files = asyncio.gather(*(fetch() for _ in range(3)))
+        while not files.done():
+            steps.append("pass")
+            await asyncio.sleep(0)
+
+    asyncio.run(crowd())
+    assert steps.count(True) == 3
+    assert (True, True) not in pairwise(steps)
 
 
 def test_workers_may_start_at_once():

@@ -18,10 +18,11 @@ import { updateUnread } from "./unread.js";
  */
 export function subscribeToLobby(listener, setting = "") {
   const query = new URLSearchParams({ page: location.pathname, setting });
-  return new Connection(() => `/ws/lobby/?${query}`, {
+  /** @type {Connection<LobbyUpdate>} */
+  const connection = new Connection(() => `/ws/lobby/?${query}`, {
     ...listener,
     onMessage: (/** @type {LobbyUpdate} */ update) => {
-      updateUnread(update);
+      updateUnread(update, (request) => connection.send(request));
       // One player's invitation may slide to where another's was.
       holdMoved("[data-section] .rows button", () => {
         if (update.notices) showNotices(update.notices);
@@ -35,4 +36,5 @@ export function subscribeToLobby(listener, setting = "") {
       for (const line of findAll("#lobby-offline")) line.hidden = !isOffline;
     },
   });
+  return connection;
 }

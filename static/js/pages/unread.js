@@ -1,23 +1,29 @@
 import { findAll, setText } from "../lib/dom.js";
-import { fetchPage, post } from "../lib/http.js";
+import { csrfToken, fetchPage } from "../lib/http.js";
 
 const RECHECK_MS = 2000;
 
 // From the page, since a visit may be over before the socket has said anything.
 let hasUnreadHere = findAll("#unread-count").some((count) => count.dataset.here !== "0");
+let wasSeen = false;
 let timer = 0;
+/** @type {((request: object) => void) | undefined} */
+let send;
 
 /**
  * Keeps the unread count and the inbox fresh, and marks notifications about this page as read.
  * @param {Partial<OwnView>} update
+ * @param {(request: object) => void} reply sends on the socket that brought the update
  */
-export function updateUnread({ unread, unread_here }) {
+export function updateUnread({ unread, unread_here }, reply) {
+  send = reply;
   if (unread !== undefined) {
     for (const count of findAll("#unread-count")) setText(count, unread ? `${unread}` : "");
     for (const list of findAll("#inbox")) if (list.dataset.unread !== `${unread}`) refresh(list);
   }
   if (unread_here === undefined) return;
   hasUnreadHere = unread_here > 0;
+  wasSeen = false;
   markReadIfSeen();
 }
 
@@ -25,9 +31,18 @@ export function updateUnread({ unread, unread_here }) {
 function markReadIfSeen() {
   clearTimeout(timer);
   if (!hasUnreadHere || document.hidden) return;
-  // Again until the count has fallen, since a post may fail, and a new one may keep it as it was.
+  wasSeen = true;
+  // Again until the count has fallen, since this may be lost, and a new one may keep it as it was.
   timer = setTimeout(markReadIfSeen, RECHECK_MS);
-  post("/inbox/read/", { url: location.pathname }).catch(() => {});
+  send?.({ type: "page-read", id: "page-read" });
+}
+
+/** A post costs the server several times as much, so it is only for a visit too short for more. */
+function markReadOnLeaving() {
+  if (!wasSeen) return;
+  const body = JSON.stringify({ url: location.pathname });
+  const headers = { "X-CSRFToken": csrfToken() };
+  fetch("/inbox/read/", { method: "POST", headers, body, keepalive: true }).catch(() => {});
 }
 
 /** @param {HTMLElement} list */
@@ -37,4 +52,5 @@ async function refresh(list) {
 }
 
 document.addEventListener("visibilitychange", markReadIfSeen);
+addEventListener("pagehide", markReadOnLeaving);
 markReadIfSeen();

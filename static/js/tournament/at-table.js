@@ -1,6 +1,7 @@
 // At a tournament's table: keeps the player present in it, says when it has ended, lets them
 // pause in an arena, and takes them to their next game.
 
+import { afterCrowd } from "../lib/crowd.js";
 import { find, findAll, pageData } from "../lib/dom.js";
 import { goTo } from "../lib/go-to.js";
 import { submitInPlace } from "../lib/http.js";
@@ -24,7 +25,7 @@ function onMessage(message) {
   }
 }
 
-new Connection(() => `/ws/tournaments/${table.event}/?quiet`, { onMessage });
+afterCrowd(() => new Connection(() => `/ws/tournaments/${table.event}/?quiet`, { onMessage }));
 
 // Without leaving the table, where a clock may be running. The socket then shows the new status.
 box.addEventListener("submit", async (event) => {
