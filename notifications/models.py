@@ -59,6 +59,16 @@ class NotificationQuerySet(models.QuerySet["Notification"]):
         holding = {each.pk for name, alike in by_kind.items() for each in KINDS[name].holds(alike)}
         return [each for each in found if each.pk in holding]
 
+    def first_current(self, count: int) -> list[Notification]:
+        """The first that still hold, without judging all the rest."""
+        found: list[Notification] = []
+        ids = list(self.values_list("pk", flat=True))
+        for start in range(0, len(ids), count):
+            found += self.filter(pk__in=ids[start : start + count]).current()
+            if len(found) >= count:
+                break
+        return found[:count]
+
     def unread(self) -> list[Notification]:
         return self.filter(is_read=False).current()
 
@@ -100,7 +110,9 @@ class Notification(models.Model):
             models.UniqueConstraint(name="one_notification_a_page", fields=["user", "url", "kind"])
         ]
         indexes = [
-            models.Index(name="notification_unread", fields=["user"], condition=Q(is_read=False))
+            models.Index(name="notification_unread", fields=["user"], condition=Q(is_read=False)),
+            models.Index(name="notification_age", fields=["created_at"]),
+            models.Index(name="notification_inbox", fields=["user", "is_read", "-created_at"]),
         ]
 
     def __str__(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from threading import Lock
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ from accounts.smtp import MAIL_QUEUE
 from notifications import mail, push, subscriptions
 from notifications.models import KINDS, Notification, PushSubscription, Subscriber
 from runtime import http_client, page_slots, task_queue
-from runtime.http_client import Answer, Post
-from runtime.task_queue import Queue, Report, ServiceDown
+from runtime.http_client import Post
+from runtime.task_queue import Queue, Report, TemporaryFailure
 from runtime.task_store import StoredTask
 
 MAX_WAITING_LETTERS = 10_000
@@ -32,32 +33,33 @@ class Push(NamedTuple):
     subscription_id: int
 
 
-def _send_pushes(tasks: Sequence[StoredTask]) -> Report:
-    """Reads what all the pushes need in a few queries, and then posts them at once."""
+def _send_pushes(tasks: Sequence[StoredTask], *, is_probe: bool = False) -> Report:
+    """Reads what the pushes need in a few queries, and posts them at once. A probe posts one."""
     pushes = [send_push.func(**each.args_kwargs["kwargs"]) for each in tasks]
-    errors: dict[Push, Exception | None] = {}
-    posts: dict[Push, Post] = {}
+    errors: list[Exception | None] = []
+    posts: dict[int, Post] = {}
     with _database_turn:
         browsers, shown, key = _browsers_of(pushes), _shown_of(pushes), push.site_key()
-        for each in pushes:
+        for index, each in enumerate(pushes):
             browser, notification = browsers.get(each), shown.get(each.notification_id)
             try:
                 if browser and notification and (post := push.compose(browser, notification, key)):
-                    posts[each] = post
+                    posts[index] = post
+                errors.append(None)
             except Exception as error:
-                errors[each] = error
+                errors.append(error)
+            if is_probe and posts:
+                break
         task_queue.release_connection()
     answers = http_client.post_all([*posts.values()], push.TIMEOUT_SECONDS)
-    for each, answer in zip(posts, answers, strict=True):
-        errors[each] = push.failure_in(answer, browsers[each])
+    was_served = False
+    for index, answer in zip(posts, answers, strict=True):
+        errors[index] = push.failure_in(answer, browsers[pushes[index]])
+        was_served |= not isinstance(errors[index], TemporaryFailure)
     with _database_turn:
-        push.save_refusals([browsers[each] for each in posts])
+        push.save_refusals([browsers[pushes[index]] for index in posts])
         task_queue.release_connection()
-    was_served = any(
-        isinstance(answer, Answer) and not isinstance(errors[each], ServiceDown)
-        for each, answer in zip(posts, answers, strict=True)
-    )
-    return Report([errors.get(each) for each in pushes], was_served)
+    return Report(errors, was_served)
 
 
 PUSH_QUEUE = Queue(
@@ -66,6 +68,7 @@ PUSH_QUEUE = Queue(
     batch_size=64,
     pace_seconds=0.2,
     run=_send_pushes,
+    probe=partial(_send_pushes, is_probe=True),
     lifetime=timedelta(hours=8),
     max_waiting=100_000,
 )

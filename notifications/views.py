@@ -61,7 +61,7 @@ def inbox(request: HttpRequest, user: User) -> HttpResponse:
         services.mark_read(user, up_to=int(newest[:18]) if newest.isdecimal() else None)
         return redirect("notifications:inbox")
     own = user.notifications.select_related("actor")
-    shown = own.order_by("is_read", "-created_at").current()[:MAX_SHOWN]
+    shown = own.order_by("is_read", "-created_at").first_current(MAX_SHOWN)
     newest_unread = max((each.pk for each in shown if not each.is_read), default=None)
     context = {"notifications": shown, "newest_unread": newest_unread}
     return render(request, "notifications/inbox.html", context)

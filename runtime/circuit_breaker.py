@@ -1,6 +1,9 @@
 """Decides when a service that keeps failing is tried again."""
 
+from collections.abc import Hashable, Iterable
+
 FAILURES_TO_OPEN = 3
+"""For this many different parties, with no success in between."""
 FIRST_PAUSE_SECONDS = 1
 
 
@@ -13,14 +16,15 @@ class CircuitBreaker:
 
     @property
     def is_open(self) -> bool:
-        return self._failures >= FAILURES_TO_OPEN
+        return len(self._affected) >= FAILURES_TO_OPEN
 
     def close(self) -> None:
-        self._failures = 0
+        self._affected: set[Hashable] = set()
         self._pause_seconds = self.probe_at = 0.0
 
-    def record_failures(self, count: int, now: float) -> None:
-        self._failures += count
+    def record_failures(self, affected: Iterable[Hashable], now: float) -> None:
+        if not self.is_open:
+            self._affected.update(affected)
         if self.is_open:
             doubled = 2 * self._pause_seconds or FIRST_PAUSE_SECONDS
             self._pause_seconds = min(doubled, self._max_pause_seconds)

@@ -12,7 +12,6 @@ from time import monotonic
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from runtime import metrics, task_store
@@ -27,7 +26,7 @@ from runtime.task_queue import (
     TemporaryFailure,
     queue_of,
 )
-from runtime.task_store import StoredTask
+from runtime.task_store import Line, StoredTask
 
 logger = logging.getLogger(__name__)
 
@@ -48,16 +47,27 @@ class Lane:
     batches: list[list[StoredTask]] = field(default_factory=list)
     """Those that are running."""
 
+    @property
+    def has_room(self) -> bool:
+        if self.breaker.is_open:
+            return not self.batches and monotonic() >= self.breaker.probe_at
+        return len(self.batches) < self.queue.slots
+
 
 class Claim(NamedTuple):
     lane: Lane
-    lines: Sequence[QuerySet[StoredTask]]
+    lines: Sequence[Line]
     size: int
 
 
 class Batch(NamedTuple):
     lane: Lane
     tasks: list[StoredTask]
+    is_probe: bool
+
+    def run(self) -> Report:
+        queue = self.lane.queue
+        return (queue.probe if self.is_probe and queue.probe else queue.run)(self.tasks)
 
 
 class Survey(NamedTuple):
@@ -83,24 +93,18 @@ class Dispatcher:
         return bool(self._to_delete or self._to_put_back)
 
     def plan(self) -> tuple[list[Claim], float]:
-        """Returns what can start now, and the seconds after which to ask again. It only reads."""
-        now, due = timezone.now(), defaultdict(list)
-        for head in reversed(task_store.heads()):
-            if head.run_after <= now and (lane := self.lane(head.queue_name)):
-                due[lane].append(head)
+        """Returns what can start now, and the seconds until it may differ. It takes no lock."""
         claims, paced, wait_seconds = [], [], float(POLL_SECONDS)
-        for lane, heads in due.items():
-            lines = [task_store.due(lane.name, head.priority) for head in heads]
-            urgent = lines[: sum(head.priority >= URGENT for head in heads)]
-            if lane.breaker.is_open:
-                claims += self._probe(lane, heads, urgent)
-            elif urgent and len(lane.batches) <= lane.queue.slots:
+        for name, heads in task_store.due_heads().items():
+            if not (lane := self.lane(name)):
+                continue
+            if urgent := _urgent_lines(lane, heads):
                 claims.append(Claim(lane, urgent, lane.queue.batch_size))
-            elif len(lane.batches) < lane.queue.slots:
+            elif lane.has_room:
                 if (rest := self._paced_until[lane.queue] - monotonic()) > 0:
                     wait_seconds = min(wait_seconds, rest)
                 else:
-                    paced.append((lane, lines))
+                    paced.append((lane, _lines(lane, heads)))
         sharers = Counter(lane.queue for lane, _ in paced)
         for lane, lines in paced:
             self._paced_until[lane.queue] = monotonic() + lane.queue.pace_seconds
@@ -116,12 +120,12 @@ class Dispatcher:
             if backed_off != self._marked_lanes:
                 task_store.mark_backed_off(backed_off)
             batches = [
-                Batch(lane, tasks)
+                Batch(lane, tasks, is_probe=lane.breaker.is_open)
                 for lane, lines, size in claims
                 if (tasks := task_store.claim(lines, size, self._worker_id))
             ]
         self._to_delete, self._to_put_back, self._marked_lanes = [], [], backed_off
-        for lane, tasks in batches:
+        for lane, tasks, _ in batches:
             lane.batches.append(tasks)
             metrics.TASKS_IN_FLIGHT.labels(lane.name).inc(len(tasks))
         return batches
@@ -130,7 +134,7 @@ class Dispatcher:
         lane, now = batch.lane, timezone.now()
         lane.batches.remove(batch.tasks)
         metrics.TASKS_IN_FLIGHT.labels(lane.name).dec(len(batch.tasks))
-        self._update_breaker(lane, report)
+        self._update_breaker(batch, report)
         untried = batch.tasks[len(report.errors) :]
         for task in untried:
             task.worker_ids.pop()
@@ -200,25 +204,18 @@ class Dispatcher:
     def _backed_off(self) -> set[str]:
         return {name for name, lane in self._lanes.items() if lane.breaker.is_open}
 
-    def _probe(
-        self, lane: Lane, heads: Sequence[StoredTask], urgent: Sequence[QuerySet[StoredTask]]
-    ) -> list[Claim]:
-        # Somebody waits for it, and the service may be back.
-        untried = [line.filter(finished_at=None) for line in urgent]
-        if len(lane.batches) <= 1 and any(line.exists() for line in untried):
-            return [Claim(lane, untried, 1)]
-        if lane.batches or monotonic() < lane.breaker.probe_at:
-            return []
-        # Whatever its priority, so that a task which always fails cannot be every probe.
-        oldest = min(heads, key=lambda head: head.run_after)
-        return [Claim(lane, [task_store.due(lane.name, oldest.priority)], 1)]
-
-    def _update_breaker(self, lane: Lane, report: Report) -> None:
-        was_open = lane.breaker.is_open
+    def _update_breaker(self, batch: Batch, report: Report) -> None:
+        lane, was_open = batch.lane, batch.lane.breaker.is_open
+        # By user, so that one recipient's trouble never counts as the service's.
+        affected = [
+            task.args_kwargs["kwargs"].get("user_id") or object()
+            for task, error in zip(batch.tasks, report.errors, strict=False)
+            if isinstance(error, ServiceDown)
+        ]
         if report.was_served:
             self._close_breaker(lane)
-        elif failures := sum(isinstance(error, ServiceDown) for error in report.errors):
-            lane.breaker.record_failures(failures, monotonic())
+        elif affected:
+            lane.breaker.record_failures(affected, monotonic())
             metrics.BACKED_OFF.labels(lane.name).set(lane.breaker.is_open)
         if lane.breaker.is_open != was_open:
             logger.warning("Queue %s %s", lane.name, "runs again" if was_open else "is backed off")
@@ -247,6 +244,29 @@ class Dispatcher:
         task.run_after = max(now + timedelta(seconds=delay_seconds), not_before or now)
         self._to_put_back.append(task)
         return "failed"
+
+
+def _urgent_lines(lane: Lane, heads: Sequence[StoredTask]) -> list[Line]:
+    """Empty if no urgent task can start. They have one slot more than the others."""
+    lines = [task_store.due(lane.name, head.priority) for head in heads if head.priority >= URGENT]
+    if not lane.breaker.is_open:
+        return lines if len(lane.batches) <= lane.queue.slots else []
+    # Each is tried once without waiting for a probe, since the service may be back.
+    untried = (line.filter(finished_at=None) for line in lines)
+    return [line for line in untried if len(lane.batches) <= 1 and line.exists()]
+
+
+def _lines(lane: Lane, heads: Sequence[StoredTask]) -> list[Line]:
+    if not lane.breaker.is_open:
+        return [task_store.due(lane.name, head.priority) for head in heads]
+    # Untried tasks first and then each in turn, so that one which always fails is not every probe.
+    by_age = sorted(heads, key=lambda head: head.run_after)
+    lines = [task_store.due(lane.name, head.priority) for head in by_age]
+    return [
+        line.filter(finished_at__isnull=is_untried)
+        for is_untried in (True, False)
+        for line in lines
+    ]
 
 
 def _log_failure(task: StoredTask, error: Exception, *, is_final: bool) -> None:

@@ -41,7 +41,7 @@ class TemporaryFailure(Exception):
 
 
 class ServiceDown(TemporaryFailure):
-    """A failure that any other task would have met too. Several in a row back its lane off."""
+    """A failure that any other task would have met too. It backs the lane off if it recurs."""
 
 
 class PermanentFailure(Exception):
@@ -95,6 +95,8 @@ class Queue:
     pace_seconds: float = 0
     """All its lanes together start `batch_size` tasks in this time, and leave the rest to moves."""
     run: Callable[[Sequence[StoredTask]], Report] = run_each
+    probe: Callable[[Sequence[StoredTask]], Report] | None = None
+    """Runs the batches of a lane that is backed off, if `run` would not stop at a first failure."""
     max_pause_seconds: float = 30
     """The longest time between the probes of a lane that is backed off."""
     lifetime: timedelta | None = None

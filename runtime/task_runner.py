@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import partial
 from time import monotonic
 
 from runtime import database
@@ -82,6 +81,6 @@ class TaskRunner:
 
 async def _run(batch: Batch) -> Report:
     try:
-        return await database.run_in_own_thread(partial(batch.lane.queue.run, batch.tasks))
+        return await database.run_in_own_thread(batch.run)
     except Exception as error:
         return Report([error] * len(batch.tasks), was_served=False)

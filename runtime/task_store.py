@@ -15,14 +15,19 @@ from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
 StoredTask: TypeAlias = "DBTaskResult[..., Any]"
+Line: TypeAlias = "QuerySet[StoredTask]"
+"""Tasks that are due, in their order."""
 
 # Finished tasks are deleted, so this status is free for a row that marks its lane as backed off.
 BACKED_OFF = TaskResultStatus.FAILED
 
-_NEXT_HEAD = f"""
+# A batch is filled from this many priorities at most, however many are in use.
+_MAX_DUE_PRIORITIES = 3
+
+_FIRST_WAITING = f"""
     SELECT id, queue_name, priority, run_after FROM {DBTaskResult._meta.db_table}
-    WHERE status = '{TaskResultStatus.READY}' AND (queue_name, priority) >= (%s, %s)
-    ORDER BY queue_name, priority, run_after LIMIT 1
+    WHERE status = '{TaskResultStatus.READY}' AND {{}}
+    ORDER BY queue_name, priority DESC, run_after LIMIT 1
 """
 
 
@@ -39,22 +44,27 @@ def running() -> QuerySet[StoredTask]:
     return DBTaskResult.objects.filter(status=TaskResultStatus.RUNNING).order_by()
 
 
-def heads() -> list[StoredTask]:
-    """The first waiting task of each priority in each lane, be it due or not."""
-    found: list[StoredTask] = []
-    start: tuple[str, int] = "", 0
-    while head := next(iter(DBTaskResult.objects.raw(_NEXT_HEAD, start)), None):
-        found.append(head)
-        start = head.queue_name, head.priority + 1
+def due_heads() -> dict[str, list[StoredTask]]:
+    """By lane, the first task of each priority whose first task is due, the highest first."""
+    found, now = defaultdict(list), timezone.now()
+    lane = ""
+    while head := _first_waiting("queue_name > %s", lane):
+        lane = head.queue_name
+        while head:
+            if head.run_after <= now:
+                found[lane].append(head)
+                if len(found[lane]) == _MAX_DUE_PRIORITIES:
+                    break
+            head = _first_waiting("queue_name = %s AND priority < %s", lane, head.priority)
     return found
 
 
-def due(lane: str, priority: int) -> QuerySet[StoredTask]:
+def due(lane: str, priority: int) -> Line:
     line = waiting().filter(queue_name=lane, priority=priority, run_after__lte=timezone.now())
     return line.order_by("run_after")
 
 
-def claim(lines: Iterable[QuerySet[StoredTask]], count: int, worker_id: str) -> list[StoredTask]:
+def claim(lines: Iterable[Line], count: int, worker_id: str) -> list[StoredTask]:
     """Takes tasks from the first line, then from the next. Call it in a transaction."""
     tasks: list[StoredTask] = []
     for line in lines:
@@ -84,6 +94,11 @@ def mark_backed_off(lanes: Collection[str]) -> None:
     DBTaskResult.objects.filter(status=BACKED_OFF).delete()
     for lane in lanes:
         DBTaskResult.objects.create(status=BACKED_OFF, queue_name=lane, args_kwargs={})
+
+
+def _first_waiting(condition: str, *values: object) -> "StoredTask | None":
+    # In SQL, since building the query would cost more than running it.
+    return next(iter(DBTaskResult.objects.raw(_FIRST_WAITING.format(condition), values)), None)
 
 
 def _save(tasks: Iterable[StoredTask], fields: Sequence[str], **common: object) -> None:

@@ -1,9 +1,9 @@
-"""Orders django-tasks-db's table for the runner, and moves waiting tasks to their queues."""
+"""Moves waiting tasks to their queues, and adds indexes, one of them to django-tasks-db's table."""
 
 from datetime import UTC, datetime
 from typing import Any
 
-from django.db import migrations
+from django.db import migrations, models
 from django.db.models import F, Q
 
 
@@ -29,7 +29,14 @@ class Migration(migrations.Migration):
         migrations.RunPython(move_waiting_tasks, migrations.RunPython.noop),
         migrations.RunSQL(
             "CREATE INDEX task_in_line ON django_tasks_database_dbtaskresult"
-            " (status, queue_name, priority, run_after)",
+            " (status, queue_name, priority DESC, run_after)",
             "DROP INDEX task_in_line",
+        ),
+        migrations.AddIndex(
+            "notification", models.Index(fields=["created_at"], name="notification_age")
+        ),
+        migrations.AddIndex(
+            "notification",
+            models.Index(fields=["user", "is_read", "-created_at"], name="notification_inbox"),
         ),
     ]

@@ -25,7 +25,7 @@ def smtp():
 
 
 def never_run_tasks():
-    task_store.heads = list
+    task_store.due_heads = dict
     mail.MAX_WAIT_SECONDS = 0
 
 

@@ -17,15 +17,15 @@ from prometheus_client import REGISTRY
 
 from runtime import task_dispatcher, task_queue, task_store
 from runtime.circuit_breaker import FAILURES_TO_OPEN
-from runtime.task_dispatcher import MAX_ATTEMPTS, Dispatcher
+from runtime.task_dispatcher import MAX_ATTEMPTS
 from runtime.task_queue import URGENT, Pending, Queue, ServiceDown, TemporaryFailure, enqueue_many
-from tests.support.tasks import run_tasks
+from tests.support.tasks import Leader, run_tasks
 
 done, down = [], set()
 
 
 @task
-def note(word):
+def note(word, user_id=None):
     if word == "fails":
         raise LookupError(word)
     if word == "busy":
@@ -35,35 +35,9 @@ def note(word):
     done.append(word)
 
 
-def queue_up(words, **options):
+def queue_up(words, user_id=None, **options):
     chosen = note.using(**{"queue_name": "test", **options})
-    return [chosen.enqueue(word).db_result.pk for word in words.split()]
-
-
-class Leader(Dispatcher):
-    def start(self):
-        """Starts all that can start."""
-        batches = []
-        while started := self.exchange(self.plan()[0]):
-            batches += started
-        return batches
-
-    def end(self, batches):
-        for batch in batches:
-            self.finish(batch, batch.lane.queue.run(batch.tasks))
-        self.exchange()
-
-    def drain(self):
-        """Runs all that it can without time passing, and returns how many tasks it took."""
-        count = 0
-        while batches := self.start():
-            self.end(batches)
-            count += sum(len(batch.tasks) for batch in batches)
-        return count
-
-    def look_around(self, live=("own",), **options):
-        self.tidy(self.survey(live, **options))
-        self.exchange()
+    return [chosen.enqueue(word, user_id=user_id).db_result.pk for word in words.split()]
 
 
 def words_of(batches):
@@ -211,7 +185,7 @@ def test_a_lane_that_is_backed_off_shows_it_and_recovers_with_one_probe(leader, 
     task_store.waiting().update(run_after=F("enqueued_at"))
     assert leader.drain() == 0
     clock.seconds += 1
-    assert (leader.drain(), metric("queue_backed_off")) == (6, 0)
+    assert (leader.drain(), metric("queue_backed_off")) == (2, 0)
     assert not DBTaskResult.objects.exists()
 
 
@@ -231,19 +205,27 @@ def test_an_urgent_task_is_a_probe_at_once_but_only_once(leader, backed_off):
     assert done[:2] == ["reset", "dreset"]
 
 
-def test_a_task_that_always_fails_is_not_every_probe(leader, clock):
-    down.add("d")
-    queue_up("d " * FAILURES_TO_OPEN, priority=1)
-    leader.drain()
-    queue_up("sound")
-    for clock.seconds in range(4):
+def test_tasks_that_always_fail_are_not_every_probe(leader, backed_off, clock):
+    for clock.seconds in range(100):
         leader.drain()
+    queue_up("sound", priority=-1)
+    clock.seconds += 8
+    leader.drain()
+    assert done == ["sound"]
+
+
+def test_one_user_s_failures_back_nothing_off(leader):
+    down.add("d")
+    queue_up("d " * 2 * FAILURES_TO_OPEN, user_id=1)
+    queue_up("sound", user_id=2)
+    leader.drain()
     assert done == ["sound"]
 
 
 def test_a_new_leader_forgets_that_a_lane_was_backed_off(backed_off):
     down.clear()
-    assert Leader("new").drain() == 4
+    Leader("new").drain()
+    assert len(done) == 4
     assert not DBTaskResult.objects.filter(status=task_store.BACKED_OFF).exists()
 
 
@@ -328,6 +310,8 @@ def test_a_step_costs_the_same_however_many_tasks_wait(leader, is_analysed):
         later = timezone.now() + timedelta(hours=1)
         for options in {}, {"queue_name": "unknown"}, {"priority": 1, "run_after": later}:
             enqueue_many(note.using(**{"queue_name": "test", **options}), [{"word": "w"}] * count)
+        for priority in range(-min(count // 4, 50), 0):
+            queue_up("w", priority=priority)
         if is_analysed:
             connection.cursor().execute(f"ANALYZE {DBTaskResult._meta.db_table}")
 

@@ -8,6 +8,7 @@ import ssl
 import threading
 import time
 from contextlib import suppress
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import trustme
@@ -57,13 +58,27 @@ class Browser:
         return [message["text"] for message in self.messages]
 
 
+@cache
+def _authority_in(folder):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(folder / "push.pem")
+    return authority
+
+
 class PushService(ThreadingHTTPServer):
-    def __init__(self, folder):
+    request_queue_size = 256
+
+    def __init__(self, folder, delay_seconds=0):
+        """Services that share a folder share a certificate's authority."""
         super().__init__(("127.0.0.1", 0), _Handler)
-        authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority, context = (
+            _authority_in(folder),
+            ssl.create_default_context(ssl.Purpose.CLIENT_AUTH),
+        )
         authority.issue_cert("127.0.0.1").configure_cert(context)
-        authority.cert_pem.write_to_path(folder / "push.pem")
-        self.socket = context.wrap_socket(self.socket, server_side=True)
+        self.socket = context.wrap_socket(
+            self.socket, server_side=True, do_handshake_on_connect=False
+        )
         self.host = f"127.0.0.1:{self.server_port}"
         self.environment = {
             "KROPKI_PUSH_HOSTS": self.host,
@@ -71,6 +86,7 @@ class PushService(ThreadingHTTPServer):
             "no_proxy": "127.0.0.1",
         }
         self.browsers, self.signing_keys = {}, set()
+        self.delay_seconds, self.clients = delay_seconds, set()
 
     def new_browser(self):
         path = f"/send/{len(self.browsers)}"
@@ -103,7 +119,11 @@ class PushService(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
     def do_POST(self):
+        answer_at = time.monotonic() + self.server.delay_seconds
+        self.server.clients.add(self.client_address)
         browser = self.server.browsers[self.path]
         browser.requests += 1
         body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -114,6 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
         )
         browser.headers = self.headers
         if not browser.is_answering.is_set():
+            self.close_connection = True
             with suppress(OSError):
                 self.wfile.write(b"HTTP/1.1 201 ")
                 while not browser.is_answering.wait(0.05):
@@ -121,6 +142,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         if browser.status == 201:
             browser.messages.append(browser.decrypt(body))
+        time.sleep(max(0, answer_at - time.monotonic()))
         self.send_response(browser.status)
         self.send_header("Location", browser.location)
         for header in {"Content-Length": len(browser.answer), **browser.answer_headers}.items():

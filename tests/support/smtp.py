@@ -17,7 +17,8 @@ class SmtpServer:
         """With `smtp+tls` or `smtp+ssl`, it needs a trustme certificate, and takes any log-in."""
         self.logins = []
         self.refuses, self.refusal_code = False, 451
-        self.unknown_addresses, self.greetings = set(), []
+        self.unknown_addresses, self.full_addresses, self.greetings = set(), set(), []
+        self.delay_seconds, self.clients = 0, set()
         # While this is clear, the server hangs.
         self.is_answering = threading.Event()
         self.is_answering.set()
@@ -47,6 +48,8 @@ class SmtpServer:
         self.greetings.append(session.host_name)
         if address in self.unknown_addresses:
             return f"550 5.1.1 <{address}>: No such user as {address.partition('@')[0]}"
+        if address in self.full_addresses:
+            return "452 4.2.2 The mailbox is full"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
@@ -57,6 +60,8 @@ class SmtpServer:
             return "451 Too late"
         if self.refuses:
             return f"{self.refusal_code} Not today for {envelope.rcpt_tos}"
+        await asyncio.sleep(self.delay_seconds)
+        self.clients.add(session.peer)
         self.letters.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 

@@ -17,7 +17,35 @@ def run_tasks():
         lane = dispatcher.lane(due.queue_name)
         line = task_store.due(lane.name, due.priority).exclude(pk__in=tried)
         [batch] = dispatcher.exchange([Claim(lane, [line], lane.queue.batch_size)])
-        report = lane.queue.run(batch.tasks)
+        report = batch.run()
         tried |= {task.pk for task in batch.tasks[: len(report.errors)]}
         dispatcher.finish(batch, report)
         dispatcher.exchange()
+
+
+class Leader(Dispatcher):
+    """A dispatcher whose batches run in the test's own thread, when the test says."""
+
+    def start(self):
+        """Starts all that can start."""
+        batches = []
+        while started := self.exchange(self.plan()[0]):
+            batches += started
+        return batches
+
+    def end(self, batches):
+        for batch in batches:
+            self.finish(batch, batch.run())
+        self.exchange()
+
+    def drain(self):
+        """Runs all that it can without time passing, and returns how many batches that took."""
+        count = 0
+        while batches := self.start():
+            self.end(batches)
+            count += len(batches)
+        return count
+
+    def look_around(self, live=("own",), **options):
+        self.tidy(self.survey(live, **options))
+        self.exchange()
