@@ -39,6 +39,7 @@ def skeleton_of(nick: str) -> str:
     return skeleton(normalised(skeleton(normalised(nick))).translate(LOOK_ALIKES).casefold())
 
 
+@backfill.rewriting("accounts_user")
 def fill_nick_columns(apps: Any, schema_editor: Any) -> None:
     """Of nicks that look alike, all but the oldest are marked, and so all of them stay."""
     model = apps.get_model("accounts", "User")

@@ -1,4 +1,8 @@
+from typing import Any
+
 from django.db import migrations
+
+from runtime import backfill
 
 _KEY = """
     CASE
@@ -20,7 +24,13 @@ _MARK_AS_READ = """
 """
 
 
+@backfill.rewriting("chat_chat", "chat_line", "chat_member")
+def fill_chats(apps: Any, schema_editor: Any) -> None:
+    for sql in (_CREATE_CHATS, _MOVE_LINES, _MARK_AS_READ):
+        schema_editor.execute(sql)
+
+
 class Migration(migrations.Migration):
     dependencies = [("chat", "0003_chats_and_members")]
 
-    operations = [migrations.RunSQL([_CREATE_CHATS, _MOVE_LINES, _MARK_AS_READ])]
+    operations = [migrations.RunPython(fill_chats)]

@@ -6,10 +6,12 @@ from django.db import migrations
 from django.db.models import F
 
 from games.migrations.frozen.counts import totals_sql
+from runtime import backfill
 
 _BY_CAPTURES = ("full-board", "instant-win", "agreed-end", "both-stopped", "stop-expired")
 
 
+@backfill.rewriting("games_game")
 def fill_final_scores(apps: Any, schema_editor: Any) -> None:
     played = apps.get_model("games", "Game").objects.filter(is_imported=False)
     played.filter(ending__in=_BY_CAPTURES).update(
@@ -26,6 +28,7 @@ def fill_final_scores(apps: Any, schema_editor: Any) -> None:
     """)
 
 
+@backfill.rewriting("games_invitation")
 def dismiss_closed_invitations(apps: Any, schema_editor: object) -> None:
     apps.get_model("games", "Invitation").objects.exclude(status="open").update(is_dismissed=True)
 

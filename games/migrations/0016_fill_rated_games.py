@@ -6,7 +6,7 @@ each game began with the rating that the one before it gave.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 from django.apps.registry import Apps
@@ -16,9 +16,10 @@ from django.db.models import OuterRef, Subquery
 from runtime import backfill
 
 _NEW_RATING = 1500
-_INSERT = "INSERT INTO games_ratedgame (game_id, blue_id, red_id) VALUES (%s, %s, %s)"
+_INSERT = "INSERT INTO games_ratedgame (game_id, blue_id, red_id) VALUES "
 
 
+@backfill.rewriting("games_ratedgame")
 def fill_rated_games(apps: Apps, schema_editor: object) -> None:
     ratings = apps.get_model("ratings", "Rating").objects
     ends = apps.get_model("games", "Event").objects.filter(
@@ -54,8 +55,8 @@ def fill_rated_games(apps: Apps, schema_editor: object) -> None:
 
     games, total, done = rated_games(), rated.count() // 2, 0
     with connection.cursor() as cursor:
-        while batch := list(islice(games, 1000)):
-            cursor.executemany(_INSERT, batch)
+        while batch := list(islice(games, 300)):
+            cursor.execute(_INSERT + ", ".join(["(%s, %s, %s)"] * len(batch)), [*chain(*batch)])
             done += len(batch)
             backfill.progressed.send(None, share=done / total)
     if rated.filter(game__is_unplayed=True).exists():

@@ -5,6 +5,8 @@ from typing import Any
 from django.db import migrations
 from django.db.models import Exists, OuterRef
 
+from runtime import backfill
+
 _GATHER_IMPORTS = """
     INSERT INTO games_import (
         game_id, importer_id, imported_at, ended_at, recorded_date, fingerprint,
@@ -19,6 +21,7 @@ _GATHER_IMPORTS = """
 """
 
 
+@backfill.rewriting("games_game")
 def fill_sources(apps: Any, schema_editor: object) -> None:
     games = apps.get_model("games", "Game").objects
     games.filter(is_imported=True).update(source="import")

@@ -95,7 +95,12 @@ def _add_games(cursor):
     player = "CASE WHEN colour = 'blue' THEN blue WHEN n % 101 > 0 THEN red END"
     user = f"CASE WHEN user_id IS NOT NULL THEN {player} END"
     _copy(cursor, "games_seat", **of_game, order="n, colour", id=None, user_id=user)
-    _copy(cursor, "games_event", **of_game, order="n, seq", id=None)
+    # No two real ones are alike, so a backup cannot compress them.
+    digest = (
+        "md5(game || seq)" if connection.vendor == "postgresql" else "lower(hex(randomblob(16)))"
+    )
+    command = f"CASE command WHEN '' THEN '' ELSE {digest} END"
+    _copy(cursor, "games_event", **of_game, order="n, seq", id=None, command=command)
     _copy(cursor, "games_importedtree", **of_game)
 
 
