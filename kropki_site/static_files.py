@@ -25,7 +25,7 @@ from kropki_site.environment import keeping_data_in
 _SEND_BY_PATH = "http.response.pathsend"
 
 
-class _StaticFiles(ServeStaticASGI):
+class _StaticFiles(ServeStaticASGI):  # type: ignore[misc]
     """Sends files from memory. Daphne cannot send by path, so each would be read in a thread."""
 
     def initialize(self) -> None:

@@ -163,14 +163,11 @@ def _queue_mail(notifications: Sequence[Notification]) -> None:
     if not notifications or not is_configured():
         return
     users = User.objects.in_bulk({each.user_id for each in notifications})
-    timed, untimed = [], []
     for each in notifications:
         each.user = users[each.user_id]
-        if mail.can_reach(each.user):
-            (timed if each.timed_until else untimed).append(each)
-    if timed:
-        enqueue_many(tasks.send_urgent_mail, map(_ids, timed))
-    mail.add_to_digests(untimed)
+    reachable = [each for each in notifications if mail.can_reach(each.user)]
+    enqueue_many(tasks.send_urgent_mail, [_ids(each) for each in reachable if each.timed_until])
+    mail.add_to_digests([each for each in reachable if not each.timed_until])
 
 
 def _ids(notification: Notification) -> dict[str, int]:

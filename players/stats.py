@@ -35,7 +35,7 @@ def stats_of(player: User, viewer: User | None) -> list[VariantStats]:
     """A player's rating and results on each rule set, as the viewer may see them."""
     results, ratings = totals.results_by_variant(player, viewer), ratings_by_variant(player)
     return [
-        VariantStats(variant, rating, results[variant], rating and _rating_graph(rating))
+        VariantStats(variant, rating, results[variant], _rating_graph(rating))
         for variant in Variant
         for rating in [ratings.get(variant)]
     ]
@@ -74,8 +74,8 @@ def _latest_changes(rating: Rating) -> list[tuple[int, int]]:
     return [(before, after) for _, before, after in sorted(found)[-MAX_GRAPH_GAMES:]]
 
 
-def _rating_graph(rating: Rating) -> Graph | None:
-    if not (changes := _latest_changes(rating)):
+def _rating_graph(rating: Rating | None) -> Graph | None:
+    if not (rating and (changes := _latest_changes(rating))):
         return None
     values = [changes[0][0], *(after for _, after in changes)]
     lowest, highest = min(values), max(values)

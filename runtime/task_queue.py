@@ -154,7 +154,7 @@ def enqueue_many(task: Task[..., Any], calls: Iterable[Mapping[str, object]]) ->
         run_after=task.run_after or now,
     )
     # Not `bulk_create`, which would convert the thirteen common values again for each row.
-    fields = {field.column: field for field in DBTaskResult._meta.fields}
+    fields = {field.attname: field for field in DBTaskResult._meta.fields}
     key, arguments = fields.pop("id"), fields.pop("args_kwargs")
     common = [
         field.get_db_prep_save(field.value_from_object(template), database)

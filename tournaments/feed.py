@@ -27,8 +27,8 @@ class _Revision(NamedTuple):
     state: str
     starts_at: datetime
     deadline: datetime | None
-    sequence: int = 0
-    revised_at: datetime | None = None
+    sequence: int
+    revised_at: datetime | None
 
 
 def calendar(site_url: str) -> bytes:
@@ -68,7 +68,7 @@ def _latest_revisions() -> list[_Revision]:
     totals = lines.exclude(kind="created").values_list("tournament")
     revised = {row[0]: row[1:] for row in totals.annotate(Count("pk"), Max("made_at"))}
     rows = latest.values_list("pk", "state", "starts_at", "deadline")
-    return [_Revision(*row, *revised.get(row[0], ())) for row in rows]
+    return [_Revision._make((*row, *revised.get(row[0], (0, None)))) for row in rows]
 
 
 def _event(tournament: Tournament, revision: _Revision, site_url: str) -> bytes:

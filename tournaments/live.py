@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from pydantic import Field
@@ -36,9 +36,9 @@ class _Calls(NamedTuple):
     """Where some of a tournament's players should be."""
 
     state: str
-    games: dict[int | None, str]
+    games: dict[int, str]
     """Maps a user to their live game, until both sides have moved in it."""
-    statuses: dict[int | None, str]
+    statuses: dict[int, str]
     """Those of the entries, while an arena is pairing."""
     pairs_until: datetime | None
 
@@ -48,7 +48,7 @@ def _read_calls(tournament_id: str, user_ids: Collection[int] | None) -> _Calls:
     tournament = Tournament.objects.get(pk=tournament_id)
     if user_ids is None:
         entries = tournament.entries.exclude(user=None)
-        undecided = tournament.pairings.filter(result="")
+        undecided: QuerySet[Pairing] = tournament.pairings.filter(result="")
     else:
         entries = tournament.entries.filter(user__in=user_ids)
         undecided = undecided_of(tournament, user_ids)
@@ -165,14 +165,14 @@ class TournamentConsumer(ChatConsumer):
         await super().on_open()
 
     async def show_calls(self, calls: _Calls) -> None:
-        if (game_id := calls.games.get(self.user_id)) != self._game_id:
+        if (game_id := calls.games.get(self.user_id or 0)) != self._game_id:
             self._game_id, url = game_id, None
             if game_id:
                 url = reverse("games:game", args=[game_id])
                 self.page.expect_to_leave()
             await self.send_json(TournamentGame(type="game", url=url))
         if not self.has_chat:
-            arena = calls.statuses.get(self.user_id)
+            arena = calls.statuses.get(self.user_id or 0)
             await self.send_if_changed(
                 TournamentStatus(type="status", state=calls.state, arena=arena)
             )

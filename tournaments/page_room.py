@@ -193,7 +193,7 @@ def _pair_pages(
     tournament: Tournament, group: list[Reader], now: datetime
 ) -> dict[Reader, Content]:
     phase = readers.phase_of(tournament, now)
-    shown = tournament.pairings.filter(pk__in={reader.pairing_id for reader in group})
+    shown = tournament.pairings.filter(pk__in={reader.pairing_id or 0 for reader in group})
     by_user = readers.pairings_by_user(shown, now)
     return {
         reader: Content(readers.appointment_parts(phase, pairing), expires_at=pairing.lapses_at)

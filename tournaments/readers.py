@@ -85,7 +85,9 @@ class Readers:
         asking = tournament.entries.filter(status=Entry.Status.REQUESTED)
         self._requests = 0 if self._organisers.isdisjoint(user_ids) else asking.count()
         entries = tournament.entries.filter(user__in=user_ids).values_list("user", "status", "seed")
-        self._entries = {user_id: (status, seed) for user_id, status, seed in entries}
+        self._entries: dict[int | None, tuple[str | None, int | None]] = {
+            user_id: (status, seed) for user_id, status, seed in entries
+        }
         is_playing = self._entries and tournament.state == State.RUNNING
         self._pairings = self._undecided(user_ids) if is_playing else {}
         self._other_games: dict[int | None, str] = {}
@@ -145,7 +147,8 @@ def pairings_by_user(
 ) -> dict[int | None, list[OwnPairing]]:
     """Each pairing as each of its two players sees it, in the order of rounds."""
     rows = pairings.values_list(
-        *("round", "pk", "game", "result", "waiting_since", "proposed_time", "is_agreed", "proposer"),
+        *("round", "pk", "game", "result"),
+        *("waiting_since", "proposed_time", "is_agreed", "proposer"),
         *("blue", "blue__user", "blue__user__nick", "blue__user__is_bot"),
         *("red", "red__user", "red__user__nick", "red__user__is_bot"),
     )
@@ -176,11 +179,11 @@ def appointment_parts(phase: Phase, pairing: OwnPairing) -> dict[str, str]:
     }
 
 
-def _locale() -> tuple[str, str]:
+def _locale() -> tuple[str | None, str]:
     return translation.get_language(), timezone.get_current_timezone_name()
 
 
 @lru_cache(maxsize=4096)
-def _render(name: str, language: str, zone: str, **context: object) -> str:
+def _render(name: str, language: str | None, zone: str, **context: object) -> str:
     forms = {"guest_form": GuestForm(), "form": ProposalForm()}
     return render_to_string(f"tournaments/{name}.html", context | forms | _BLANK_FORMS)

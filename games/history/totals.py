@@ -1,9 +1,9 @@
 """Players' wins, draws and losses. They are stored, since counting them would grow with play."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import OuterRef, Subquery, Sum
@@ -50,7 +50,7 @@ def _head_to_head(player: User, opponent: User, **only: bool) -> list[tuple[str,
     return [*rows.values_list("variant", *(_RESULTS if player.pk == lower else _RESULTS[::-1]))]
 
 
-def _sum(rows: list[tuple[str, int, int, int]]) -> Results:
+def _sum(rows: Sequence[Sequence[Any]]) -> Results:
     return {name: sum(row[at] for row in rows) for at, name in enumerate(_RESULTS, 1)}
 
 
@@ -100,7 +100,7 @@ def _add(changes: Mapping[_Outcome, int]) -> None:
 
 
 def _increment(
-    model: type[Tally], key_columns: str, amounts: Mapping[tuple[object, ...], Counter[str]]
+    model: type[Tally], key_columns: str, amounts: Mapping[tuple[Any, ...], Counter[str]]
 ) -> None:
     """Adds to rows that may not exist yet, which `bulk_create` cannot do."""
     # In one order, so that two games that end together cannot deadlock.

@@ -45,7 +45,7 @@ def fill_rated_games(apps: Apps, schema_editor: object) -> None:
             return earlier.pop()
         return int(ratings.create(variant=seat.game__variant).pk)
 
-    def rated_games() -> Iterator[tuple[str, int, int]]:
+    def rated_games() -> Iterator[tuple[str | int, ...]]:
         for game_id, pair in groupby(rows.iterator(), lambda seat: seat.game):
             sides = [(seat, rating_id(seat)) for seat in pair]
             yield game_id, sides[0][1], sides[1][1]

@@ -111,5 +111,5 @@ class Migration(migrations.Migration):
                 ]
             },
         ),
-        migrations.RunSQL(COUNT, migrations.RunSQL.noop),
+        migrations.RunSQL([*COUNT], migrations.RunSQL.noop),
     ]

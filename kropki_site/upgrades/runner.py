@@ -53,7 +53,7 @@ def _run(executor: Any, migrations: list[Migration]) -> None:
         say("Upgrading the database. It is safe to interrupt this and start again.")
     applied = executor._create_project_state(with_applied_migrations=True)
     state = _State(applied.models, applied.real_apps)
-    signal = {"verbosity": 0, "interactive": False, "db": connection.alias}
+    signal: dict[str, Any] = {"verbosity": 0, "interactive": False, "db": connection.alias}
     signal["plan"] = [(migration, False) for migration in migrations]
     try:
         with vendor.upgrading(progress, state.fresh_models):

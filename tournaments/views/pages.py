@@ -128,7 +128,7 @@ def pause(request: HttpRequest, user: User, found: Tournament) -> None:
     entries.pause(found.pk, user)
 
 
-def socket_address(page_address: str, **query: object) -> str:
+def socket_address(page_address: str, **query: str | int) -> str:
     query["zone"] = timezone.get_current_timezone_name()
     return f"/ws{page_address}?{urlencode(query)}"
 
