@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 from django.conf import settings
@@ -12,6 +12,7 @@ from chat.access import Audience, register
 from chat.consumer import ChatConsumer
 from games.live.lobby_store import LobbyStore
 from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE
+from games.lobby.counts import CountCache
 from games.lobby.drawing import Drawing, Online, draw
 from games.lobby.readers import Reader, Readers, mark_pages_read
 from games.play.presence import TABLE_KIND
@@ -37,6 +38,7 @@ class LobbyRoom(Room["LobbyConsumer"]):
         self._store = LobbyStore(hub.heartbeat.worker_id)
         self._online: Online = {}
         self._drawn_at = -_UNREAD_INTERVAL_MS
+        self._counts = CountCache()
         self._have_read: set[Reader] = set()
         self._shared: Drawing | None = None
         """The drawing that all workers show. None if this worker is alone, or must draw its own."""
@@ -72,7 +74,9 @@ class LobbyRoom(Room["LobbyConsumer"]):
             self._latest = drawing
         if not sockets:
             return
-        own_parts = await database.read(Readers, readers)
+        newcomers = {socket.user_id for socket in sockets if socket.is_new}
+        counts_of = partial(self._counts.read, afresh=newcomers)
+        own_parts = await database.read(Readers, readers, counts_of)
         online: Container[int] = self._online
         if drawing and not is_own:
             online = drawing.players
@@ -143,6 +147,10 @@ class LobbyConsumer(ChatConsumer):
     @property
     def has_chat(self) -> bool:
         return self.reader.page == LOBBY_PAGE
+
+    @property
+    def is_new(self) -> bool:
+        return not self._shown
 
     async def on_open(self) -> None:
         self.reader = Reader(self.user_id, self.language, self.query.page)

@@ -4,7 +4,7 @@ They take a row for each game, which is too many to read for everyone online aft
 """
 
 from collections import Counter
-from collections.abc import Collection, Set
+from collections.abc import Collection, Container, Set
 from time import monotonic
 from typing import NamedTuple
 
@@ -56,14 +56,12 @@ class CountCache:
     def __init__(self) -> None:
         self._readings: dict[int, _Reading] = {}
 
-    def forget(self, user_id: int) -> None:
-        self._readings.pop(user_id, None)
-
-    def read(self, user_ids: Set[int]) -> dict[int, Counts]:
+    def read(self, user_ids: Set[int], afresh: Container[int | None] = ()) -> dict[int, Counts]:
+        """`afresh` has those who have opened a page, which must not be put back to older counts."""
         now, marks, kept = monotonic(), _marks_of(user_ids), {}
         for user_id, reading in list(self._readings.items()):
-            if now - reading.read_at > _MAX_AGE_SECONDS:
-                self.forget(user_id)
+            if user_id in afresh or now - reading.read_at > _MAX_AGE_SECONDS:
+                del self._readings[user_id]
             elif reading.mark == marks.get(user_id):
                 kept[user_id] = reading
         longest_unread = sorted(kept, key=lambda user_id: kept[user_id].read_at)

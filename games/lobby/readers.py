@@ -1,23 +1,23 @@
 """What each reader sees of the lobby, on its own page and on others: their part of a `Drawing`."""
 
-from collections import defaultdict
-from collections.abc import Container, Set
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Set
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q
+from django.db.models import Q
 from django.template.loader import render_to_string
 from django.utils import translation
 
 from accounts.models import Relationship
 from games.lobby import notices
 from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE, WAITING_PAGE, Arranger, Circle
+from games.lobby.counts import Counts, read_counts
 from games.lobby.drawing import Drawing, ListedPlayer
 from games.lobby.places import Place, places_of
 from games.lobby.wire import OwnView
 from games.models import Game, Invitation, Seat
 from kropki.serial import Json
 from notifications.models import Notification
-from notifications.services import unread_by_page
 
 
 class Reader(NamedTuple):
@@ -29,7 +29,11 @@ class Reader(NamedTuple):
 class Readers:
     """Reads what concerns these readers alone, with the same few queries for any number of them."""
 
-    def __init__(self, readers: Set[Reader]) -> None:
+    def __init__(
+        self,
+        readers: Set[Reader],
+        counts_of: Callable[[set[int]], dict[int, Counts]] = read_counts,
+    ) -> None:
         self._readers = readers
         user_ids = {reader.user_id for reader in readers if reader.user_id}
         in_lobby = {each.user_id for each in readers if each.user_id and each.page == LOBBY_PAGE}
@@ -38,8 +42,7 @@ class Readers:
         self._games = _games_of(in_lobby)
         # After the games, so that a page never hears of a paired game as if it were any other.
         self._places = places_of(user_ids)
-        self._correspondence_games = _correspondence_game_counts(in_lobby)
-        self._unread = unread_by_page(user_ids)
+        self._counts = counts_of(user_ids)
         self._follows = _follows_of(in_lobby)
         offered = {each.user_id for each in readers if each.user_id and each.page in DRAWN_PAGES}
         self._blocks = Relationship.objects.blocks_either_way(offered)
@@ -69,10 +72,13 @@ class Readers:
             view |= arranger.arranged(reader.page, reader.language, circle)
         return view
 
+    def _counts_of(self, user_id: int | None) -> Counts:
+        return self._counts[user_id] if user_id else Counts(Counter())
+
     def _own_view(self, reader: Reader) -> OwnView:
         games, invitations = self._games[reader.user_id], self._invitations[reader.user_id]
         awaited = [each.get_absolute_url() for each in invitations if each.is_open]
-        unread = self._unread[reader.user_id]
+        unread = self._counts_of(reader.user_id).unread
         place = self._places.get(reader.user_id, Place())
         # Play now's bar says that its game has begun.
         waiting = [
@@ -93,8 +99,9 @@ class Readers:
 
     def _own_section(self, user_id: int | None) -> str:
         games, invitations = self._games[user_id], self._invitations[user_id]
-        counts = self._correspondence_games.get(user_id)
-        own = {"games": games, "invitations": invitations, "correspondence": counts}
+        counts = self._counts_of(user_id)
+        correspondence = counts if counts.correspondence_games else None
+        own = {"games": games, "invitations": invitations, "correspondence": correspondence}
         context = {"me": user_id, **own}
         return render_to_string("lobby/mine.html", context) if any(own.values()) else ""
 
@@ -129,13 +136,6 @@ def _follows_of(user_ids: set[int]) -> defaultdict[int | None, dict[int, ListedP
     ):
         found[owner][other] = ListedPlayer(other, nick, is_bot)
     return found
-
-
-def _correspondence_game_counts(user_ids: set[int]) -> dict[int | None, Json]:
-    """Maps a user's id to how many correspondence games they have, and how many wait for them."""
-    seats = Seat.objects.by_correspondence().filter(user__in=user_ids).values("user")
-    waiting = Count("pk", filter=Q(colour=F("game__to_move")))
-    return {row["user"]: dict(row) for row in seats.annotate(total=Count("pk"), waiting=waiting)}
 
 
 def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[tuple[Game, bool]]]:

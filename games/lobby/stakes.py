@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from accounts.models import User
-from games.models import Computer, Game, Invitation, Seat
+from games.models import Computer, Game, Invitation
 from games.ratings import services as ratings
 from games.ratings.services import Stakes
 from kropki import Colour, Options
@@ -33,10 +33,6 @@ def set_current_ratings(games: Sequence[Game]) -> None:
         user_ids = [seat.user_id for seat in seats if seat.user_id]
         for seat, rating in zip(seats, ratings.ratings_of(user_ids, variant), strict=True):
             seat.rating_before, seat.was_provisional = round(rating.value), rating.is_provisional
-
-
-def use_current_ratings(game: Game, seats: Sequence[Seat]) -> None:
-    set_current_ratings([game])
 
 
 def for_game(game: Game, colour: Colour | None) -> Stakes | None:

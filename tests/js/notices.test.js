@@ -170,13 +170,13 @@ const READ = [{ type: "page-read", id: "page-read" }];
 test("a page reads its own notifications through its socket, until the count has fallen", async () => {
   const page = await open(bell(2), GAME);
   update(page, { unread_here: 2 });
-  assert.deepEqual(page.socket.takeCommands(), READ);
+  assert.deepEqual(page.socket.read(), READ);
   await page.wait(2000);
-  assert.deepEqual(page.socket.takeCommands(), READ);
+  assert.deepEqual(page.socket.read(), READ);
   update(page, { unread_here: 0 });
   await page.wait(2000);
   dispatch(window, "pagehide");
-  assert.deepEqual([page.socket.takeCommands(), page.requests], [[], []]);
+  assert.deepEqual([page.socket.read(), page.requests], [[], []]);
 });
 
 test("a page that is left before its socket has answered reads them with a post", async () => {
@@ -191,9 +191,9 @@ test("a notification is read only while its page is looked at", async () => {
   page.setHidden(true);
   update(page, { unread_here: 1 });
   dispatch(window, "pagehide");
-  assert.deepEqual([page.socket.takeCommands(), page.requests], [[], []]);
+  assert.deepEqual([page.socket.read(), page.requests], [[], []]);
   page.setHidden(false);
-  assert.deepEqual(page.socket.takeCommands(), READ);
+  assert.deepEqual(page.socket.read(), READ);
 });
 
 test("a table in a crowd opens the lobby's socket only when the server said", async () => {

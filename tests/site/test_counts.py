@@ -25,8 +25,7 @@ def test_a_notification_or_a_new_page_has_its_user_read_again(
     assert cache.read(everyone)[other.pk] == ({match.url: 1}, 1, 1)
     mark_read(other)
     assert cache.read(everyone)[other.pk] == ({}, 1, 1)
-    cache.forget(member.pk)
-    assert cache.read(everyone)[member.pk] == ({}, 1, 0)
+    assert cache.read(everyone, afresh={member.pk})[member.pk] == ({}, 1, 0)
     assert were_read == [everyone, set(), {other.pk}, {other.pk}, {member.pk}]
 
 
