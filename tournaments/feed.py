@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Q
 from django.utils import timezone, translation
 from icalendar import STATUS, Calendar, Event, Timezone
 
@@ -64,9 +64,11 @@ def _latest_revisions() -> list[_Revision]:
     recent = Tournament.objects.listed().filter(starts_at__gt=timezone.now() - KEPT_FOR)
     latest = recent.order_by("-starts_at")[:MAX_EVENTS]
     # A line of the log about one player or one game revises nothing in a calendar.
-    lines = LogEntry.objects.filter(tournament__in=latest, subject=None, pairing=None)
-    totals = lines.exclude(kind="created").values_list("tournament")
-    revised = {row[0]: row[1:] for row in totals.annotate(Count("pk"), Max("made_at"))}
+    revises = Q(subject=None, pairing=None) & ~Q(kind="created")
+    # With that in WHERE, SQLite would go through every such line of the site by its index.
+    lines = LogEntry.objects.filter(tournament__in=latest).values_list("tournament")
+    totals = lines.annotate(count=Count("pk", filter=revises), at=Max("made_at", filter=revises))
+    revised = {row[0]: row[1:] for row in totals}
     rows = latest.values_list("pk", "state", "starts_at", "deadline")
     return [_Revision._make((*row, *revised.get(row[0], (0, None)))) for row in rows]
 

@@ -1,4 +1,4 @@
-"""No page or job does more work on a larger site. benchmarks/growth.py times them at full size."""
+"""Pages and jobs do no more work on a larger site. benchmarks/growth.py times them in full."""
 
 import pytest
 from django.db import connection
@@ -43,7 +43,10 @@ def steps_of(read):
     return len(calls)
 
 
-def test_a_site_three_times_as_large_takes_no_more_steps(world):
+def test_a_site_three_times_as_large_takes_no_more_steps(world, monkeypatch):
+    # So that the smaller site fills these lists too.
+    monkeypatch.setattr("notifications.views.MAX_SHOWN", 50)
+    monkeypatch.setattr("tournaments.feed.MAX_EVENTS", 5)
     site, reads = LargeSite(world), readings(world, roles=["player"])
     steps = {name: [] for name in reads.keys() - SEARCHES - RARE_FILTERS}
     for members in (4000, 12_000):

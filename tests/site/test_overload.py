@@ -1,6 +1,6 @@
 import httpx
 from asgiref.sync import async_to_sync
-from django.db import connection
+from django.db import connections
 
 from accounts.models import User
 from kropki_site import handler
@@ -29,7 +29,7 @@ def test_a_script_of_another_origin_can_read_that_the_site_is_overloaded(monkeyp
 
 
 def test_a_page_yields_to_moves_before_each_query_outside_a_transaction(monkeypatch):
-    steps = []
+    steps, connection = [], connections["default"]
     pacer = Pacer(has_move_in_hand=lambda: bool(steps.append("yield")))
     # The test's own transaction.
     monkeypatch.setattr(connection, "in_atomic_block", False)
