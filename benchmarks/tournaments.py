@@ -214,6 +214,7 @@ async def swiss(database: str) -> bool:
         raise AssertionError(f"The round was not played: {counts}.")
     phases = {
         "quiet": (0, quiet_until),
+        "beside the whole event": (quiet_until, ended_at),
         f"while {PLAYERS} arrive": (quiet_until, arrived_at),
         "while they wait and are paired": (arrived_at, started_at),
         "while they go to their tables": (started_at, seated_at),
