@@ -81,6 +81,17 @@ test("the page leads to the player's table, but not again after Back", async () 
   assert.deepEqual(back.visited, ["/games/later/"]);
 });
 
+test("a second call to the same table does not start the way again", async () => {
+  const page = await openTournament();
+  const call = () => page.socket.deliver({ type: "game", url: GAME });
+  call();
+  call();
+  assert.deepEqual(page.visited, [GAME]);
+  dispatchEvent(new Event("pageshow"));
+  call();
+  assert.deepEqual(page.visited, [GAME, GAME]);
+});
+
 test("the page sends chat, and says when no answer comes", async () => {
   const page = await openTournament();
   enter(find("#chat input"), "Hej");

@@ -1,8 +1,16 @@
 /** Comes before a script opens another page of the site, so that no page asks about leaving. */
 export const GOING_EVENT = "going-to-page";
 
+/** @type {string | null} */
+let destination = null;
+// After either, the page may be here to stay.
+for (const type of ["click", "pageshow"]) addEventListener(type, () => (destination = null), true);
+
 /** @param {string} url */
 export function goTo(url) {
+  // Two sockets may call a player to one table. Asking again would lose their place in its queue.
+  if (url === destination) return;
+  destination = url;
   dispatchEvent(new Event(GOING_EVENT));
   location.assign(url);
 }
