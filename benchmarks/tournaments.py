@@ -49,7 +49,7 @@ def half_played_swiss(nicks: list[str]) -> str:
     from accounts.models import User
     from tournaments.formats.results import Result
     from tournaments.forms import TournamentForm
-    from tournaments.models import Entry, Pairing
+    from tournaments.models import Entry, Pairing, schedule_of
 
     form = TournamentForm({"name": "Open", "format": "swiss", "rounds": "9", "stakes": "rated"})
     if not form.is_valid():
@@ -70,7 +70,7 @@ def half_played_swiss(nicks: list[str]) -> str:
                 result=random.choice([Result.BLUE, Result.RED]),
                 decided_at=now,
             )
-            for meeting in tournament.schedule().next_round()
+            for meeting in schedule_of(tournament).next_round()
         )
     return tournament.pk
 

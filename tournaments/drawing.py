@@ -17,7 +17,7 @@ from tournaments import display, seasons
 from tournaments.display import PODIUM_PLACES, Stage, Table
 from tournaments.formats.results import Format
 from tournaments.formats.schedule import Schedule
-from tournaments.models import Entry, Pairing, State, Tournament
+from tournaments.models import Entry, Pairing, State, Tournament, schedule_of
 from tournaments.versions import Version, version_of
 
 T = TypeVar("T")
@@ -190,7 +190,7 @@ class Drawing:
 
     @cached_property
     def _schedule(self) -> Schedule:
-        return self._tournament.schedule()
+        return schedule_of(self._tournament)
 
     @cached_property
     def _tables(self) -> list[list[Table]]:

@@ -7,7 +7,7 @@ import segno
 from django.utils.safestring import SafeString
 
 from tournaments.formats.results import Format
-from tournaments.models import Tournament
+from tournaments.models import Tournament, schedule_of
 
 # A spreadsheet may take a cell that begins so for a formula.
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
@@ -19,7 +19,7 @@ def standings_csv(tournament: Tournament) -> bytes:
     writer = csv.writer(output)
     scores = ("points", "direct", strength, "wins", "games")
     writer.writerow(["place", "nick", "rating", "group", *scores, "status", "event"])
-    for row in tournament.schedule().standings():
+    for row in schedule_of(tournament).standings():
         entry = entries[row.player]
         player = (_as_text(entry), entry.rating, entry.group + 1)
         numbers = map("{:g}".format, (row.points, row.direct, row.strength, row.wins, row.games))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from games.ratings.services import ratings_of
 from tournaments.formats import divisions
-from tournaments.models import Entry, Tournament
+from tournaments.models import Entry, Tournament, schedule_of
 
 
 def earned_in(season: Tournament) -> list[list[int]]:
@@ -16,7 +16,7 @@ def earned_in(season: Tournament) -> list[list[int]]:
     users = dict(season.entries.exclude(user=None).values_list("pk", "user"))
     return [
         [users[pk] for pk in players if pk in users]
-        for players in season.schedule().next_season(season.promotions)
+        for players in schedule_of(season).next_season(season.promotions)
     ]
 
 

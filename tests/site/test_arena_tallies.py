@@ -12,14 +12,14 @@ from tests.support.random_tournaments import RandomTournament
 from tests.support.tournaments import player
 from tournaments.formats.results import Result
 from tournaments.formats.tallies import tallies_of
-from tournaments.models import Pairing, StoredTally, Tournament
+from tournaments.models import Pairing, StoredTally, Tournament, schedule_of
 from tournaments.services import arenas, due, entries, organising, tallies
 
 SEEDS = range(3 * int(os.environ.get("TOURNAMENT_SEEDS", "1")))
 
 
 def check_against_history(arena):
-    history, schedule = arena.history(), arena.stored.schedule()
+    history, schedule = arena.history(), schedule_of(arena.stored)
     assert schedule.tallies == {pk: tallies_of(history)[pk] for pk in schedule.seeds}
     assert schedule.standings() == replace(schedule, history=history, tallies=None).standings()
     decided = arena.stored.pairings.exclude(result="").order_by("round")

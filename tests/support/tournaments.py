@@ -14,6 +14,7 @@ from tests.support.clients import play
 from tests.support.matches import Match
 from tournaments.formats.results import Meeting
 from tournaments.forms import TournamentForm
+from tournaments.models import schedule_of
 from tournaments.services import appointments, due, entries, organising, rounds
 
 
@@ -114,7 +115,7 @@ class Cup:
 
     def points(self):
         nicks = self.stored.entries.in_bulk()
-        return {str(nicks[row.player]): row.points for row in self.stored.schedule().standings()}
+        return {str(nicks[row.player]): row.points for row in schedule_of(self.stored).standings()}
 
     def history(self):
         """An arena's schedule has none."""

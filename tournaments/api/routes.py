@@ -15,7 +15,7 @@ from tournaments.api import schemas
 from tournaments.formats import standings
 from tournaments.formats.results import Format, Result
 from tournaments.forms import TournamentForm
-from tournaments.models import UNFINISHED, Entry, Pace, Pairing, State, Tournament
+from tournaments.models import UNFINISHED, Entry, Pace, Pairing, State, Tournament, schedule_of
 from tournaments.services import entries, organising
 
 MAX_LISTED = 100
@@ -152,7 +152,7 @@ def _summary(found: Tournament) -> schemas.TournamentSummary:
 
 
 def _whole(request: HttpRequest, found: Tournament) -> schemas.TournamentOut:
-    schedule = found.schedule()
+    schedule = schedule_of(found)
     # Before the entries, so that each of its players is among them.
     latest = list(found.pairings.only(*_COLUMNS).order_by("-round", "-pk")[: MAX_PAIRINGS + 1])
     by_id = found.entries.select_related("user").order_by("-rating", "pk").in_bulk()

@@ -1,5 +1,6 @@
 from tournaments.models.log import LogEntry
 from tournaments.models.pairing import PUNCTUAL_WITHIN, Pairing
+from tournaments.models.schedule import schedule_of
 from tournaments.models.tally import StoredTally
 from tournaments.models.tournament import (
     MAX_PLAYERS,
@@ -23,4 +24,5 @@ __all__ = [
     "State",
     "StoredTally",
     "Tournament",
+    "schedule_of",
 ]

@@ -18,8 +18,7 @@ from accounts.models import CreatedOnce, User
 from games.models import Terms
 from games.models.game import MAX_TOURNAMENT_NAME_LENGTH
 from kropki import Options, Start
-from tournaments.formats.results import Format, Meeting
-from tournaments.formats.schedule import Schedule
+from tournaments.formats.results import Format
 
 MAX_PLAYERS = {
     Format.ROUND_ROBIN: 30,
@@ -199,39 +198,6 @@ class Tournament(Terms, CreatedOnce):
     def count_players(self) -> int:
         """Those who are in, and those who have left since the start."""
         return self.entries.filter(Q(seed__isnull=False) | Q(status__in=Entry.PLAYING)).count()
-
-    def schedule(self) -> Schedule:
-        """Reads the players and the results, for the pure functions. An arena's are its tallies."""
-        # Imported late, since it is built on this module.
-        from tournaments.models.tally import StoredTally
-
-        seeded = self.entries.filter(seed__isnull=False).order_by("seed", "pk")
-        columns = "pk", "group", "status", "is_annulled", "place"
-        entries = list(seeded.values_list(*columns, named=True))
-        groups: defaultdict[int, list[int]] = defaultdict(list)
-        for entry in entries:
-            groups[entry.group].append(entry.pk)
-        is_finished = self.state == State.FINISHED
-        seeds, is_arena = tuple(each.pk for each in entries), self.format == Format.ARENA
-        rows = (
-            () if is_arena else self.pairings.order_by("round", "pk").values_list(*Meeting._fields)
-        )
-        stored = StoredTally.objects.of(seeds) if is_arena else {}
-        return Schedule(
-            Format(self.format),
-            tuple(tuple(groups[number]) for number in sorted(groups)),
-            seeds,
-            tuple(Meeting.from_row(*row) for row in rows),
-            frozenset(each.pk for each in entries if each.status in Entry.GONE),
-            self.swiss_rounds,
-            self.is_double,
-            self.games_per_match,
-            removed=frozenset(each.pk for each in entries if each.status == Entry.Status.REMOVED),
-            cheaters=frozenset(each.pk for each in entries if each.is_annulled),
-            is_finished=is_finished,
-            awarded={each.pk: each.place for each in entries} if is_finished else None,
-            tallies={pk: each.tally for pk, each in stored.items()} if is_arena else None,
-        )
 
 
 class Entry(models.Model):

@@ -12,7 +12,7 @@ from kropki.results import Result as GameResult
 from runtime import timestamps
 from tournaments import notifications
 from tournaments.formats.results import Meeting, Result
-from tournaments.models import Pace, Pairing, Tournament
+from tournaments.models import Pace, Pairing, Tournament, schedule_of
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import appointments
 
@@ -86,7 +86,7 @@ def _abort(pairings: QuerySet[Pairing], games: Iterable[LockedGame]) -> None:
 
 def redraw_bracket(tournament: Tournament, after_round: int, now: datetime) -> None:
     """Replaces only those of a bracket's pairings that no longer follow from the results."""
-    schedule = tournament.schedule()
+    schedule = schedule_of(tournament)
     later = tournament.pairings.filter(stage__gt=0, round__gt=after_round)
     for number in sorted(set(later.values_list("round", flat=True))):
         earlier = tuple(each for each in schedule.history if each.round < number)

@@ -9,7 +9,7 @@ from games.models.outage import MAX_WAIT_MS
 from runtime import timestamps
 from tournaments import notifications
 from tournaments.formats.results import Format, Result
-from tournaments.models import Pace, State, Tournament
+from tournaments.models import Pace, State, Tournament, schedule_of
 from tournaments.services import appointments, draws, lifecycle
 
 TIME_TO_GATHER = timedelta(minutes=5)
@@ -77,7 +77,7 @@ def _play_again(tournament: Tournament, ended: datetime) -> None:
 def _has_games_to_begin(tournament: Tournament) -> bool:
     if tournament.pairings.unstarted().exists():
         return True
-    schedule = tournament.schedule()
+    schedule = schedule_of(tournament)
     decided = (each._replace(result=each.result or Result.BLUE) for each in schedule.history)
     return replace(schedule, history=tuple(decided)).has_next_round()
 

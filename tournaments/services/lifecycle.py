@@ -12,7 +12,7 @@ from games.play.downtime import latest_outage_id
 from tournaments import notifications, seasons
 from tournaments.formats import divisions
 from tournaments.formats.results import Format
-from tournaments.models import MIN_PLAYERS, Entry, State, Tournament
+from tournaments.models import MIN_PLAYERS, Entry, State, Tournament, schedule_of
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import bulk, results
 
@@ -122,7 +122,7 @@ def cancel(tournament: Tournament, now: datetime, why: str, actor: User | None =
 
 def store_places(tournament: Tournament) -> None:
     """Awards a finished tournament's places, or awards them anew."""
-    schedule = replace(tournament.schedule(), awarded=None)
+    schedule = replace(schedule_of(tournament), awarded=None)
     tables = schedule.tables() if tournament.format == Format.LEAGUE else [schedule.standings()]
     places = {row.player: row.place for rows in tables for row in rows}
     entries = list(tournament.entries.exclude(seed=None).select_for_update(no_key=True))

@@ -15,7 +15,7 @@ from kropki.results import Result as GameResult
 from runtime import timestamps
 from tournaments import notifications, seasons
 from tournaments.formats.results import Format, Result
-from tournaments.models import MAX_PLAYERS, Entry, Pace, State, Tournament
+from tournaments.models import MAX_PLAYERS, Entry, Pace, State, Tournament, schedule_of
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import (
     appointments,
@@ -181,7 +181,7 @@ def correct(
     notifications.tell_pairs([pairing], "corrected", key=f"{pairing.pk} {result}")
     draws.redraw_bracket(tournament, pairing.round, now)
     if tournament.state == State.FINISHED:
-        schedule = tournament.schedule()
+        schedule = schedule_of(tournament)
         # The final may now be a tie, or have another player.
         if schedule.bracket() and schedule.has_next_round():
             lifecycle.reopen(tournament)

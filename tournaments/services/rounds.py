@@ -12,7 +12,7 @@ from django.utils import timezone
 from runtime.process_pool import ProcessPool
 from tournaments.formats.results import Format, Meeting
 from tournaments.formats.schedule import Schedule
-from tournaments.models import Pace, State, Tournament
+from tournaments.models import Pace, State, Tournament, schedule_of
 from tournaments.presence import Presence
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import appointments, arenas, draws, interruptions, lifecycle, starts
@@ -101,7 +101,7 @@ def _schedule_after_break(tournament: Tournament, now: datetime) -> Schedule | N
     # A wait of more than the break means that the system's clock was set back.
     if tournament.next_round_at and now < tournament.next_round_at <= now + pause:
         return None
-    schedule = tournament.schedule()
+    schedule = schedule_of(tournament)
     was_played = tournament.pairings.filter(round=tournament.round, game__isnull=False).exists()
     has_rested = tournament.next_round_at or tournament.held_until
     if pause and was_played and not has_rested and schedule.has_next_round():
@@ -119,7 +119,7 @@ def _open_round(
     tournament = lifecycle.lock(tournament_id)
     # Another worker has drawn it, or a player or a result has changed since.
     is_due = tournament.state == State.RUNNING and not tournament.is_held(now)
-    if not is_due or tournament.schedule() != schedule:
+    if not is_due or schedule_of(tournament) != schedule:
         return False
     if not meetings:
         lifecycle.finish(tournament, now)

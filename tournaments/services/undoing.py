@@ -9,7 +9,7 @@ from accounts import rate_limits
 from accounts.models import User
 from tournaments import notifications
 from tournaments.formats.results import Format, Result
-from tournaments.models import Entry, Pace, Pairing, State, Tournament
+from tournaments.models import Entry, Pace, Pairing, State, Tournament, schedule_of
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import draws, entries, interruptions, lifecycle, results
 
@@ -134,7 +134,7 @@ def _latest_draw(tournament: Tournament) -> QuerySet[Pairing]:
     """By correspondence, all the rounds that tables pair were drawn together."""
     pairings = tournament.pairings.all()
     is_correspondence = tournament.pace == Pace.CORRESPONDENCE
-    if is_correspondence and tournament.round <= tournament.schedule().fixed_rounds:
+    if is_correspondence and tournament.round <= schedule_of(tournament).fixed_rounds:
         return pairings
     return pairings.filter(round=tournament.round)
 
