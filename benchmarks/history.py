@@ -1,5 +1,6 @@
 """What a page of history costs as games pile up, and what an export holds in memory."""
 
+import gc
 import subprocess
 import sys
 import tracemalloc
@@ -82,7 +83,11 @@ def _peak_while_exporting(template_id: str, count: int) -> float:
 
     tracemalloc.start()
     response = export_response(Search(since=_START.date(), until=_ended_at(count).date()))
-    blue_moves = sum(chunk.count(b";B[") for chunk in response)
+    blue_moves = 0
+    for chunk in response:
+        blue_moves += chunk.count(b";B[")
+        # Games and their seats form cycles, and a short export may end before any full collection.
+        gc.collect()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     if blue_moves != count * MOVES_PER_GAME // 2:
