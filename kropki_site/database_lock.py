@@ -24,6 +24,10 @@ def database_lock(
                 raise CommandError(refusal)
             yield
         return
+    if not sqlite_file and connection.is_in_memory_db():  # type: ignore[attr-defined]
+        # No other process can use it, and its name is no path.
+        yield
+        return
     path = Path(f"{sqlite_file or connection.settings_dict['NAME']}.{name}")
     mode = (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | (fcntl.LOCK_NB if refusal else 0)
     with ExitStack() as held:
