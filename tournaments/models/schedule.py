@@ -17,18 +17,18 @@ def schedule_of(tournament: Tournament) -> Schedule:
     for entry in entries:
         groups[entry.group].append(entry.pk)
     is_finished = tournament.state == State.FINISHED
-    seeds, is_arena = tuple(each.pk for each in entries), tournament.format == Format.ARENA
-    rows = (
-        ()
-        if is_arena
-        else tournament.pairings.order_by("round", "pk").values_list(*Meeting._fields)
-    )
-    stored = StoredTally.objects.of(seeds) if is_arena else {}
+    seeds = tuple(each.pk for each in entries)
+    if tournament.format == Format.ARENA:
+        history: tuple[Meeting, ...] = ()
+        tallies = {pk: each.tally for pk, each in StoredTally.objects.of(seeds).items()}
+    else:
+        rows = tournament.pairings.order_by("round", "pk").values_list(*Meeting._fields)
+        history, tallies = tuple(Meeting.from_row(*row) for row in rows), None
     return Schedule(
         Format(tournament.format),
         tuple(tuple(groups[number]) for number in sorted(groups)),
         seeds,
-        tuple(Meeting.from_row(*row) for row in rows),
+        history,
         frozenset(each.pk for each in entries if each.status in Entry.GONE),
         tournament.swiss_rounds,
         tournament.is_double,
@@ -37,5 +37,5 @@ def schedule_of(tournament: Tournament) -> Schedule:
         cheaters=frozenset(each.pk for each in entries if each.is_annulled),
         is_finished=is_finished,
         awarded={each.pk: each.place for each in entries} if is_finished else None,
-        tallies={pk: each.tally for pk, each in stored.items()} if is_arena else None,
+        tallies=tallies,
     )
