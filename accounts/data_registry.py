@@ -121,7 +121,7 @@ def merge(guest: User, member: User) -> None:
             move(column.rows_of(guest), **{column.name: member})
 
 
-def move(rows: QuerySet[Any], **owner: User) -> None:
+def move(rows: QuerySet[Any], **owner: Model) -> None:
     """Updates the rows, but leaves those that a constraint refuses.
 
     So the member's own row wins, and nobody comes to play, invite or follow themselves.
@@ -131,7 +131,7 @@ def move(rows: QuerySet[Any], **owner: User) -> None:
             _try_update(rows.filter(pk=pk), owner)
 
 
-def _try_update(rows: QuerySet[Any], values: dict[str, User]) -> bool:
+def _try_update(rows: QuerySet[Any], values: dict[str, Model]) -> bool:
     with suppress(IntegrityError), transaction.atomic():
         rows.update(**values)
         return True

@@ -54,7 +54,7 @@ def _password_field(label: Any, autocomplete: str, help_text: Any = "") -> forms
 
 
 class GuestForm(forms.Form):
-    nick = NickField(required=False, help_text=_("Leave it empty, and we will make one up."))
+    nick = NickField(required=False, help_text=_("Leave it empty to get a random one."))
 
     def clean_nick(self) -> str:
         typed = self.cleaned_data["nick"]

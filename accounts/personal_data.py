@@ -1,7 +1,7 @@
 from django.db.models import Q
 
 from accounts.data_registry import Merge, UserColumn, move, register, table
-from accounts.models import FormerNick, Relationship, Token, User
+from accounts.models import FormerNick, Privacy, Relationship, Token, User
 
 
 def _merge_followers(guest: User, member: User) -> None:
@@ -9,7 +9,10 @@ def _merge_followers(guest: User, member: User) -> None:
     Relationship.objects.filter(Q(owner=member) | Q(other=member)).blocked_follows().delete()
 
 
+_privacy = table("privacy", "hides_presence", "who_may_write", "who_may_invite")
+
 register(
+    UserColumn(Privacy, "user", export=_privacy, merge=Merge.LEAVE),
     UserColumn(
         Relationship, "owner", export=table("ties", "kind", "other__nick"), merge=Merge.MOVE
     ),

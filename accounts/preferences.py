@@ -20,7 +20,6 @@ LOOKS = [
 """Presets, each with the values that it fills in beyond `LOOK_BASE`."""
 LOOK_BASE = {"line_width": "medium", "palette": "classic"}
 
-_TONES = {"soft": _("Soft"), "bell": _("Bell"), "wood": _("Wood"), "off": _("Silent")}
 # Between two colours as points of RGB space, whose sides are 255 long.
 _MIN_COLOUR_DISTANCE = 60
 
@@ -39,12 +38,6 @@ def _radio_field(
     )
 
 
-def _tone_field(label: Any, initial: str = "soft") -> forms.ChoiceField:
-    return forms.ChoiceField(
-        label=label, choices=[*_TONES.items()], initial=initial, required=False
-    )
-
-
 def _colour_field(label: Any, initial: str) -> forms.RegexField:
     return forms.RegexField(
         r"\A#[0-9a-fA-F]{6}\Z",
@@ -53,14 +46,14 @@ def _colour_field(label: Any, initial: str) -> forms.RegexField:
         initial=initial,
         required=False,
         widget=forms.ColorInput,
-        error_messages={"invalid": _("Give a colour like #1f48b8.")},
+        error_messages={"invalid": _("Enter a colour like #1f48b8.")},
     )
 
 
 class PreferencesForm(forms.Form):
     """Each value reaches the scripts and the style sheets as a `data-` attribute of the page."""
 
-    theme = _radio_field(_("Theme"), auto=_("As my device"), light=_("Light"), dark=_("Dark"))
+    theme = _radio_field(_("Theme"), auto=_("Match my device"), light=_("Light"), dark=_("Dark"))
 
     dot_size = _radio_field(
         _("Dot size"), initial="large", small=_("Small"), medium=_("Medium"), large=_("Large")
@@ -68,20 +61,22 @@ class PreferencesForm(forms.Form):
     line_width = _radio_field(
         _("Line width"), initial="medium", thin=_("Thin"), medium=_("Normal"), thick=_("Thick")
     )
-    dots = _radio_field(_("Dots"), solid=_("Solid"), hollow=_("Hollow"), mixed=_("Red's hollow"))
+    dots = _radio_field(_("Dots"), solid=_("Solid"), hollow=_("Hollow"), mixed=_("Hollow for Red"))
     realms = _radio_field(_("Realms"), filled=_("Filled"), hatched=_("Hatched"))
     palette = _radio_field(
-        _("Inks"),
+        _("Colours"),
         classic=_("Blue and red"),
         amber=_("Blue and amber"),
         contrast=_("High contrast"),
-        custom=_("My own"),
+        custom=_("Custom"),
     )
-    blue_ink = _colour_field(_("Blue's ink"), "#2f6be0")
-    red_ink = _colour_field(_("Red's ink"), "#e0402f")
+    blue_ink = _colour_field(_("Blue's colour"), "#2f6be0")
+    red_ink = _colour_field(_("Red's colour"), "#e0402f")
     coordinates = _radio_field(_("Coordinates"), on=_("Shown"), off=_("Hidden"))
 
-    sound = _radio_field(_("Sound"), on=_("On"), off=_("Off"))
+    sound = _radio_field(
+        _("Sound theme"), soft=_("Soft"), bell=_("Bell"), wood=_("Wood"), off=_("Silent")
+    )
     volume = forms.IntegerField(
         label=_("Volume"),
         initial=50,
@@ -90,15 +85,8 @@ class PreferencesForm(forms.Form):
         required=False,
         widget=forms.NumberInput({"type": "range"}),
     )
-    own_move_sound = _tone_field(_("My move"))
-    move_sound = _tone_field(_("Another player's move"))
-    capture_sound = _tone_field(_("A capture"))
-    invitation_sound = _tone_field(_("An invitation or an offer"))
-    chat_sound = _tone_field(_("A line in a game's chat"), "off")
-    low_time_sound = _tone_field(_("Low time"))
-    end_sound = _tone_field(_("The end of a game"))
     low_time_seconds = forms.IntegerField(
-        label=_("Seconds left when time is low"),
+        label=_("Warn of low time at (seconds)"),
         initial=10,
         min_value=1,
         max_value=300,
@@ -127,7 +115,7 @@ class PreferencesForm(forms.Form):
         inks = (bytes.fromhex(values[name][1:]) for name in ("blue_ink", "red_ink"))
         differ_by_ink_alone = values["palette"] == "custom" and values["dots"] != "mixed"
         if differ_by_ink_alone and dist(*inks) < _MIN_COLOUR_DISTANCE:
-            self.add_error("red_ink", _("The two inks are too alike to tell the sides apart."))
+            self.add_error("red_ink", _("The two colours are too alike to tell the sides apart."))
 
 
 class LocaleForm(forms.Form):
@@ -136,7 +124,7 @@ class LocaleForm(forms.Form):
     language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES, required=False)
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
-        help_text=_("Both hold on all your devices, and for the mail that you get."),
+        help_text=_("Both apply on all your devices, and to your e-mails."),
         choices=lambda: [(name, name.replace("_", " ")) for name in sorted(zone_names())],
         required=False,
     )
@@ -147,7 +135,13 @@ def preferences_of(request: HttpRequest) -> dict[str, str]:
     user = authenticated_user(request)
     stored = user.preferences if user else request.session.get(SESSION_KEY, {})
     fields = PreferencesForm.base_fields
-    return {name: stored.get(name) or str(field.initial) for name, field in fields.items()}
+    return {name: _or_default(field, stored.get(name)) for name, field in fields.items()}
+
+
+def _or_default(field: forms.Field, stored: str | None) -> str:
+    """A session may outlive a choice that it holds."""
+    is_offered = not isinstance(field, forms.ChoiceField) or field.valid_value(stored)
+    return stored if stored and is_offered else str(field.initial)
 
 
 def context(request: HttpRequest) -> dict[str, object]:

@@ -33,7 +33,7 @@ class RateLimitExceeded(Refusal):
 
     def __init__(self, rate: limits.RateLimitItem) -> None:
         text = gettext_noop(
-            "Too many tries: the limit is %(tries)d in %(minutes)d min. Try again later."
+            "Too many attempts: the limit is %(tries)d in %(minutes)d min. Try again later."
         )
         super().__init__(Sentence(text, tries=rate.amount, minutes=max(1, rate.get_expiry() // 60)))
         self.rate, self.retry_after_seconds = rate, rate.get_expiry()

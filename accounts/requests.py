@@ -49,7 +49,7 @@ def create_guest_for(request: HttpRequest, nick: str) -> User:
     if earlier := identity.guest_made_by(key):
         return earlier
     if not SiteSettings.current().guests_may_enter:
-        text = gettext_noop("New guests cannot enter just now. Sign up or log in.")
+        text = gettext_noop("New guests cannot enter at the moment. Sign up or log in.")
         raise MembersOnly(Sentence(text), "no-guest-entry")
     rate_limits.hit("guests", rate_limits.client_ip(request))
     try:

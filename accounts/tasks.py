@@ -20,8 +20,8 @@ _SUBJECTS = {
     "confirm": _("Confirm your address for %(site_name)s"),
     "reset": _("A new password for %(site_name)s"),
     "change_asked": _("A request to change your address for %(site_name)s"),
-    "changed": _("Your address for %(site_name)s is changed"),
-    "removed": _("Your address for %(site_name)s is removed"),
+    "changed": _("Your address for %(site_name)s has been changed"),
+    "removed": _("Your address for %(site_name)s has been removed"),
 }
 
 

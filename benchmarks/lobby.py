@@ -29,7 +29,7 @@ def followers() -> bool:
     ids, readers = list(online), {Reader(user_id, "en") for user_id in online}
 
     def refresh() -> None:
-        Readers(readers).views(draw(online, ["en"]), online)
+        Readers(readers).views(draw(online, ["en"]))
 
     pairs = []
     for round_number in range(1, DRAWINGS + 1):

@@ -1,6 +1,7 @@
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
+from accounts.api import optional_caller
 from bots.models import OnlineBot
 from bots.terms import AcceptedTerms
 from kropki.serial import Json
@@ -20,5 +21,6 @@ class Bots(Schema):
 @router.get("/bots", response=Bots)
 def list_bots(request: HttpRequest) -> Json:
     """The bots that are online"""
-    listed = OnlineBot.objects.listed()
+    reader = optional_caller(request)
+    listed = OnlineBot.objects.listed_for(reader.pk if reader else None)
     return {"bots": [{"nick": bot.user.nick, "accepts": bot.terms} for bot in listed]}

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.models.privacy import concealed_from
 from bots.terms import AcceptedTerms, GamePace
 from games.rules.permissions import may_invite
 
@@ -17,9 +18,10 @@ _USUAL_SIDE = 20
 
 
 class OnlineBotQuerySet(models.QuerySet["OnlineBot"]):
-    def listed(self) -> OnlineBotQuerySet:
-        """Without the rows that a dead worker has left behind."""
+    def listed_for(self, viewer_id: int | None) -> OnlineBotQuerySet:
+        """Without the concealed, and the rows that a dead worker has left behind."""
         fresh = self.filter(seen_at__gt=timezone.now() - 2 * SEEN_EVERY, user__is_banned=False)
+        fresh = fresh.exclude(concealed_from(viewer_id, "user"))
         # By the bare column, SQLite would walk through every user in its index.
         return fresh.select_related("user").order_by(Lower("user__nick_key"))
 

@@ -23,7 +23,7 @@ MAX_LISTED = 200
 def online(request: HttpRequest) -> HttpResponse:
     reader = authenticated_user(request)
     hidden = Relationship.objects.blocks_either_way([reader.pk])[reader.pk] if reader else ()
-    listed = OnlineBot.objects.listed().exclude(user__in=hidden)
+    listed = OnlineBot.objects.listed_for(reader.pk if reader else None).exclude(user__in=hidden)
     bots = listed.prefetch_related("user__ratings")[:MAX_LISTED]
     rows = [(bot, bot.invite_url(reader)) for bot in bots]
     return render(request, "bots/online.html", {"bots": rows})

@@ -19,6 +19,8 @@ class Audience(NamedTuple):
     """Whether anyone else who has its key may take part."""
     hides_spectators: bool = False
     """Whether its members see only the lines that have a colour."""
+    refusal_to_write: Callable[[User], Refusal | None] = lambda author: None
+    """The room's own reasons, besides those that hold in every chat."""
 
 
 class Action(Enum):
@@ -60,7 +62,7 @@ def refusal_of(action: Action, audience: Audience, user_id: int | None) -> Refus
         return ChatRefusal("muted")
     if author.is_guest and not SiteSettings.current().guests_may_chat:
         return ChatRefusal("no-guest-chat")
-    return None
+    return audience.refusal_to_write(author)
 
 
 def may_read(key: str, user_id: int | None) -> bool:

@@ -5,10 +5,11 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.utils.html import urlize
 
 from accounts.models import Relationship
 from chat.access import Action, Audience, audience_of, refusal_of
-from chat.models import Chat, Line, Member
+from chat.models import Chat, Line, Member, is_conversation
 from chat.wire import ChatLine
 from runtime import timestamps
 
@@ -80,7 +81,7 @@ def _load(key: str, before: int | None, is_shielded: bool) -> tuple[Page, dict[i
 
 
 def _line_json(line: Line) -> ChatLine:
-    return {
+    plain: ChatLine = {
         "id": line.pk,
         "nick": line.author.nick,
         "bot": line.author.is_bot,
@@ -88,3 +89,6 @@ def _line_json(line: Line) -> ChatLine:
         "text": line.text,
         "at": timestamps.from_datetime(line.sent_at),
     }
+    if is_conversation(line.chat_id):
+        return {**plain, "html": urlize(line.text, nofollow=True, autoescape=True)}
+    return plain

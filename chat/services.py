@@ -12,9 +12,10 @@ from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.text import is_blank
+from chat import conversations
 from chat.access import Action, audience_of, refusal_of
 from chat.messages import PostLine
-from chat.models import MAX_LINE_LENGTH, Chat, Line, Member
+from chat.models import MAX_LINE_LENGTH, MAX_MESSAGE_LENGTH, Chat, Line, Member, is_conversation
 from chat.refusals import ChatRefusal
 from realtime import rooms
 from realtime.refusals import SocketRefusal
@@ -41,7 +42,7 @@ def new_line(user_id: int | None, key: str, request: PostLine) -> Line | None:
         chat_id=key,
         author_id=author_id,
         colour=audience.members.get(author_id, ""),
-        text=_cleaned(request.text),
+        text=_cleaned(request.text, is_message=is_conversation(key)),
         command=blake2s(f"{key} {request.id}".encode(), digest_size=16).hexdigest(),
         sent_at=timezone.now(),
     )
@@ -62,6 +63,8 @@ def store(line: Line) -> None:
     _revise(line.chat_id)
     if not _is_stored(line):
         line.save()
+        if is_conversation(line.chat_id):
+            conversations.add_line(line)
         line_stored.send(Line, line=line)
 
 
@@ -70,17 +73,22 @@ def remove(line_id: int) -> bool:
     """Hides a line from everyone. Returns False if it was removed already."""
     line = Line.objects.filter(pk=line_id)
     if is_removed_now := bool(line.filter(is_removed=False).update(is_removed=True)):
-        _revise(line.get().chat_id)
+        _revise(key := line.get().chat_id)
+        if is_conversation(key):
+            conversations.recount(key)
     return is_removed_now
 
 
+@transaction.atomic
 def mark_read(user_id: int, key: str, line_id: int) -> None:
     """Moves a member's marker, but never back, nor past the last line."""
     if user_id in audience_of(key).members and Line.objects.filter(chat=key, pk=line_id).exists():
-        member, _ = Member.objects.get_or_create(
+        member, is_new = Member.objects.get_or_create(
             chat_id=key, user_id=user_id, defaults={"read_up_to": line_id}
         )
-        Member.objects.filter(pk=member.pk, read_up_to__lt=line_id).update(read_up_to=line_id)
+        behind = Member.objects.filter(pk=member.pk, read_up_to__lt=line_id)
+        if (behind.update(read_up_to=line_id) or is_new) and is_conversation(key):
+            conversations.recount(key, user_id)
 
 
 def delete_with(model: type[Owner], key_of: Callable[[Owner], str]) -> None:
@@ -92,15 +100,19 @@ def delete_with(model: type[Owner], key_of: Callable[[Owner], str]) -> None:
     post_delete.connect(delete_chat, model, weak=False)
 
 
-def _cleaned(text: str) -> str:
+def _cleaned(text: str, *, is_message: bool) -> str:
+    """A private message may be longer than other lines, and keeps its line breaks."""
+    limit = MAX_MESSAGE_LENGTH if is_message else MAX_LINE_LENGTH
     # Composing accents takes time that grows with the square of their number.
-    if len(text) > 4 * MAX_LINE_LENGTH:
-        raise ChatRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
-    text = _UNWANTED.sub(" ", unicodedata.normalize("NFC", text)).strip()
+    if len(text) > 4 * limit:
+        raise ChatRefusal("chat-too-long", characters=limit)
+    text = unicodedata.normalize("NFC", text)
+    parts = text.splitlines() if is_message else [text]
+    text = "\n".join(_UNWANTED.sub(" ", part) for part in parts).strip()
     if is_blank(text):
         raise ChatRefusal("chat-empty")
-    if len(text) > MAX_LINE_LENGTH:
-        raise ChatRefusal("chat-too-long", characters=MAX_LINE_LENGTH)
+    if len(text) > limit:
+        raise ChatRefusal("chat-too-long", characters=limit)
     return text
 
 

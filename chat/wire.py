@@ -1,6 +1,6 @@
 """What a socket says of its chat."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -17,6 +17,7 @@ class ChatLine(TypedDict):
     colour: str | None
     text: str
     at: int
+    html: NotRequired[Annotated[str, Field(description="A private message, with its links.")]]
 
 
 class ChatUpdate(TypedDict):

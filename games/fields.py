@@ -29,6 +29,6 @@ class SizeField(forms.CharField):
             if width in SIDES and height in SIDES:
                 return width, height
         raise forms.ValidationError(
-            _("Give a board like 39x32, with %(least)d to %(most)d points a side."),
+            _("Enter a board size like 39x32, with %(least)d to %(most)d points a side."),
             params={"least": SIDES[0], "most": SIDES[-1]},
         )

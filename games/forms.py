@@ -23,6 +23,7 @@ from kropki.options import (
     NoRoomForCrosses,
     NoRoomForHandicap,
 )
+from runtime import ids
 
 _CLOCKS = {"increment": _("Increment"), "delay": _("Delay"), "none": _("No clock")}
 DAYS_A_MOVE = (1, 2, 3, 5, 7, 14)
@@ -44,13 +45,15 @@ class TermsForm(forms.Form):
     start = radio_field(_("Start"), labels.STARTS, Start.EMPTY.value)
     clock = radio_field(_("Clock"), _CLOCKS, "increment")
     minutes = forms.DecimalField(
-        label=_("Minutes each"),
+        label=_("Minutes per player"),
         initial=3,
         min_value=Decimal("0.25"),
         max_value=180,
         decimal_places=2,
     )
-    seconds = forms.IntegerField(label=_("Seconds a move"), initial=15, min_value=0, max_value=180)
+    seconds = forms.IntegerField(
+        label=_("Seconds per move"), initial=15, min_value=0, max_value=180
+    )
     colour = radio_field(
         _("Your colour"),
         {Invitation.RANDOM_COLOUR: _("Random"), **labels.COLOURS},
@@ -69,9 +72,14 @@ class TermsForm(forms.Form):
         min_value=0,
         max_value=999,
     )
+    live_count = forms.BooleanField(
+        label=_("Show the count during play"),
+        help_text=_("On territory rules, the players see the pools and the score with them."),
+        required=False,
+    )
     private = forms.BooleanField(
         label=_("Private"),
-        help_text=_("The game is in no list but the players' own. Only its link opens it."),
+        help_text=_("Only the players see the game listed. Anyone with its link can open it."),
         required=False,
     )
 
@@ -152,16 +160,19 @@ class TermsForm(forms.Form):
         colour = self.cleaned_data["colour"]
         return None if colour == Invitation.RANDOM_COLOUR else Colour(colour)
 
+    def has_live_count(self) -> bool:
+        return bool(self.cleaned_data["live_count"]) and self.options().variant is Variant.TERRITORY
+
     def worth_remembering(self) -> dict[str, str]:
         """The valid form's fields as text, without what belongs to this one game."""
         cleaned = self.cleaned_data
-        skipped = {"opponent", *_unused_with(cleaned["clock"])}
+        skipped = {"opponent", "answer_to", *_unused_with(cleaned["clock"])}
         if self.starting_position:
             skipped |= {*self._fixed_by_position(), "colour", "stakes"}
         if cleaned.get("opponent"):
             skipped.add("audience")
-        size, private = "{}x{}".format(*cleaned["size"]), "on" if cleaned["private"] else ""
-        values = cleaned | {"size": size, "private": private}
+        ticks = {name: "on" if cleaned[name] else "" for name in ("private", "live_count")}
+        values = cleaned | ticks | {"size": "{}x{}".format(*cleaned["size"])}
         return {name: str(value) for name, value in values.items() if name not in skipped}
 
 
@@ -169,7 +180,7 @@ class PeoplesTermsForm(TermsForm):
     """Adds what only a game between people can have."""
 
     clock = radio_field(_("Clock"), _CLOCKS | {"days": _("Correspondence")}, "increment")
-    days = radio_field(_("Days a move"), {days: days for days in DAYS_A_MOVE}, "3")
+    days = radio_field(_("Days per move"), {days: days for days in DAYS_A_MOVE}, "3")
     stakes = radio_field(_("Ratings"), {"casual": _("Casual"), "rated": _("Rated")}, "casual")
 
 
@@ -179,7 +190,7 @@ class InvitationForm(PeoplesTermsForm):
 
     audience = radio_field(
         _("Opponent"),
-        {"anyone": _("Anyone"), "link": _("Whoever gets my link"), "player": _("One player")},
+        {"anyone": _("Anyone"), "link": _("By link"), "player": _("One player")},
         "anyone",
     )
     private = forms.BooleanField(
@@ -191,6 +202,14 @@ class InvitationForm(PeoplesTermsForm):
         required=False,
     )
     opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
+    answer_to = forms.RegexField(r"\A[0-9A-Za-z]+\Z", max_length=ids.LENGTH, required=False)
+
+    def clean_answer_to(self) -> Invitation | None:
+        invitation_id = self.cleaned_data["answer_to"]
+        found = Invitation.objects.filter(pk=invitation_id).first() if invitation_id else None
+        if invitation_id and not found:
+            raise forms.ValidationError(_("This invitation has expired."))
+        return found
 
     def clean(self) -> None:
         cleaned = self.cleaned_data
@@ -198,7 +217,7 @@ class InvitationForm(PeoplesTermsForm):
             self.errors.pop("opponent", None)
             cleaned["opponent"] = None
         elif "opponent" not in self.errors and not cleaned["opponent"]:
-            self.add_error("opponent", _("Say whom you invite."))
+            self.add_error("opponent", _("Enter the nick of the player to invite."))
         super().clean()
 
     def save(self, inviter: User) -> Invitation:
@@ -212,6 +231,8 @@ class InvitationForm(PeoplesTermsForm):
             by_link=self.cleaned_data["audience"] == Invitation.Audience.LINK,
             is_private=self.cleaned_data["private"],
             is_rated=self.cleaned_data["stakes"] == "rated",
+            has_live_count=self.has_live_count(),
+            answer_to=self.cleaned_data["answer_to"],
             starting_position=self.starting_position,
         )
 
@@ -233,6 +254,7 @@ class ComputerForm(TermsForm):
             self.time_control(),
             colour=self.chosen_colour(),
             level=int(self.cleaned_data["level"]),
+            has_live_count=self.has_live_count(),
             is_private=self.cleaned_data["private"],
             starting_position=self.starting_position,
         )

@@ -53,11 +53,11 @@ ENDINGS = {
     Ending.AGREED_DRAW: _("Draw by agreement"),
     Ending.RESIGNATION: _("Resignation"),
     Ending.TIME: _("Time ran out"),
-    Ending.ABSENCE: _("The opponent stayed away"),
-    Ending.ABORTED: _("Called off, with no result"),
+    Ending.ABSENCE: _("The opponent left the game"),
+    Ending.ABORTED: _("Aborted, with no result"),
     Ending.FORFEIT: _("Forfeited before both players had moved"),
     Ending.STOP: _("Ended after STOP"),
-    Ending.UNKNOWN: _("As the record says"),
+    Ending.UNKNOWN: _("As recorded"),
 }
 DEPARTURES = {
     Colour.BLUE: {
@@ -98,6 +98,8 @@ def terms(game_terms: Terms) -> list[str]:
         parts.append(gettext("handicap %(dots)d") % {"dots": game_terms.handicap})
     if game_terms.instant_win:
         parts.append(gettext("instant win at %(dots)d") % {"dots": game_terms.instant_win})
+    if game_terms.has_live_count:
+        parts.append(gettext("live count"))
     if game_terms.affects_ratings:
         parts.append(gettext("rated"))
     if isinstance(game_terms, Game) and game_terms.is_annulled and not game_terms.ended_at:

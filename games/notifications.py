@@ -18,8 +18,6 @@ from notifications.models import Kind, Notification
 from notifications.services import Draft, notify, notify_many
 from runtime import timestamps
 
-INVITATIONS = {False: _("%(nick)s invites you to play."), True: _("%(nick)s offers a rematch.")}
-"""By whether it is to a rematch."""
 _ANSWERS = {
     True: _("%(nick)s accepted your invitation."),
     False: _("%(nick)s declined your invitation."),
@@ -44,6 +42,13 @@ def _says(text: StrOrPromise) -> Callable[[Notification], str]:
 
 def _says_by(field: str, texts: Mapping[Any, StrOrPromise]) -> Callable[[Notification], str]:
     return lambda notification: texts[notification.data[field]] % {"nick": notification.actor_nick}
+
+
+def invitation_text(nick: object, *, is_rematch: bool, is_answer: bool = False) -> str:
+    if is_answer:
+        return _("%(nick)s proposes other terms.") % {"nick": nick}
+    text = _("%(nick)s offers a rematch.") if is_rematch else _("%(nick)s invites you to play.")
+    return text % {"nick": nick}
 
 
 def _low_time(notification: Notification) -> str:
@@ -96,7 +101,7 @@ _WITH_LAST_EVENT = _RUNNING.annotate(last_event=Subquery(_LAST_EVENT.values("dat
 INVITATION = Kind(
     "invitation",
     _("Invitations"),
-    _says_by("is_rematch", INVITATIONS),
+    lambda notification: invitation_text(notification.actor_nick, **notification.data),
     holds=judged_by(Invitation.objects.all(), lambda each, invitation: invitation.is_open),
     timed_until=_end_of_live_invitation,
 )
@@ -117,7 +122,7 @@ TURN = Kind(
 )
 LOW_TIME = Kind(
     "low-time",
-    _("Little time left in one"),
+    _("Low time in a correspondence game"),
     _low_time,
     holds=judged_by(_WITH_MOVER.filter(warn_at=None), _is_to_move),
     timed_until=_deadline,
@@ -126,7 +131,7 @@ LOW_TIME = Kind(
 )
 OFFER = Kind(
     "offer",
-    _("Offers in one"),
+    _("Offers in a correspondence game"),
     _says_by("offer", _OFFERS),
     holds=judged_by(_WITH_LAST_EVENT, _offer_stands),
     is_mailed_by_default=True,
@@ -161,9 +166,13 @@ def tell_players(
 
 def tell_invitee(invitation: Invitation) -> None:
     if invitation.invitee_id:
-        url, is_rematch = invitation.get_absolute_url(), bool(invitation.rematch_of_id)
         notify(
-            INVITATION, invitation.invitee_id, url, "", invitation.inviter_id, is_rematch=is_rematch
+            INVITATION,
+            invitation.invitee_id,
+            invitation.get_absolute_url(),
+            actor_id=invitation.inviter_id,
+            is_rematch=bool(invitation.rematch_of_id),
+            is_answer=bool(invitation.answer_to_id),
         )
 
 

@@ -11,7 +11,8 @@ from games.history.players import Player
 from games.history.search import Search
 from games.history.trees import trees_of
 from games.lobby.departures import depart, set_name_in_games
-from games.lobby.presets import PRESETS
+from games.lobby.pairing import ratings_for
+from games.lobby.presets import presets_among
 from games.models import (
     Departure,
     Game,
@@ -19,6 +20,7 @@ from games.models import (
     Import,
     Invitation,
     LastTerms,
+    OtherNick,
     PrivateBoard,
     Seat,
     Seek,
@@ -26,7 +28,6 @@ from games.models import (
     Vacation,
 )
 from games.ratings.models import Rating
-from games.ratings.services import ratings_of
 from kropki.sgf.writer import encode_sgf
 from runtime import timestamps
 
@@ -69,11 +70,11 @@ def _pause_merged_games(guest: User, member: User) -> None:
 
 
 def _merge_seek(guest: User, member: User) -> None:
-    seek = Seek.objects.filter(user=guest, setting__in=PRESETS).first()
+    seek = Seek.objects.filter(user=guest).first()
     if seek and not member.is_bot:
-        [rating] = ratings_of([member.pk], PRESETS[seek.setting].options.variant)
+        ratings = ratings_for(member, presets_among(seek.ratings))
         Seek.objects.filter(user=member).delete()
-        Seek.objects.filter(user=guest).update(user=member, rating=rating.value)
+        Seek.objects.filter(user=guest).update(user=member, ratings=ratings)
 
 
 _seats = table("seats", "game", "colour", "name", "rating_before", "rating_after")
@@ -101,7 +102,7 @@ register(
     UserColumn(Invitation, "inviter", export=table("invitations"), merge=Merge.MOVE_UNLESS_BOT),
     UserColumn(Invitation, "invitee", export=_received, merge=Merge.MOVE_UNLESS_BOT),
     UserColumn(PrivateBoard, "user", export=_boards, merge=_merge_private_boards),
-    UserColumn(Seek, "user", export=table("seeks", "setting", "since"), merge=_merge_seek),
+    UserColumn(Seek, "user", export=table("seeks", "ratings", "since"), merge=_merge_seek),
     UserColumn(
         Import,
         "importer",
@@ -111,6 +112,7 @@ register(
         keeps_guest=True,
     ),
     UserColumn(LastTerms, "user", export=table("last_terms", "form", "fields"), merge=Merge.MOVE),
+    UserColumn(OtherNick, "user", export=table("other_nicks", "name"), merge=Merge.LEAVE),
     UserColumn(Rating, "user", export=_ratings, merge=Merge.LEAVE),
     UserColumn(Vacation, "user", export=_vacations, merge=_pause_merged_games),
 )

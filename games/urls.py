@@ -19,11 +19,14 @@ urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("watch/", lobby.watch, name="watch"),
     path("invitations/new/", terms.invite, name="invite"),
+    path("players/<nick>/invite/", terms.invite_on_last_terms, name="invite-on-last-terms"),
     path(_INVITATION, invitations.invitation, name="invitation"),
     path(f"{_INVITATION}decline/", invitations.close, {"how": "decline"}, name="decline"),
     path(f"{_INVITATION}cancel/", invitations.close, {"how": "cancel"}, name="cancel"),
     path("computer/", terms.play_computer, name="computer"),
     path("pairing/", pairing.waiting, name="pairing"),
+    path("pairing/join/", pairing.change_queues, {"joins": True}, name="join-queue"),
+    path("pairing/leave/", pairing.change_queues, {"joins": False}, name="leave-queue"),
     path("pairing/cancel/", pairing.stop_waiting, name="stop-waiting"),
     path(
         "pairing/correspondence/", pairing.invite_by_correspondence, name="invite-by-correspondence"

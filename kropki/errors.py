@@ -20,7 +20,7 @@ class IllegalMove(ValueError):
         if self.point is None:
             return Sentence(self.template)
         return Sentence(
-            gettext_noop("%(fault)s See column %(column)d, row %(row)d."),
+            gettext_noop("%(fault)s See point %(column)d·%(row)d."),
             fault=Sentence(self.template),
             column=self.point.x + 1,
             row=self.point.y + 1,
@@ -94,7 +94,7 @@ class RingCutsRealm(IllegalMove):
 
 class RingCapturesNothing(IllegalMove):
     code = "ring-captures-nothing"
-    template = gettext_noop("A ring must hold at least one live enemy dot.")
+    template = gettext_noop("A ring must surround at least one live enemy dot.")
 
 
 class RingSharesBorder(IllegalMove):

@@ -64,7 +64,7 @@ def read_marks(grid: Grid, text: str) -> tuple[Mark, ...]:
     try:
         return normalised([_read_mark(grid, each) for each in text.split(",") if each])
     except IllegalMove as error:
-        cause = gettext_noop("The link holds a mark that cannot be drawn. %s")
+        cause = gettext_noop("The link contains a mark that cannot be drawn. %s")
         raise BadPositionLink(Sentence(cause, error.sentence)) from None
 
 
@@ -83,7 +83,7 @@ def _find_step(tree: Tree, query: Mapping[str, str]) -> int:
         try:
             change = None if text == NO_TURN else _judge(position, text)
         except IllegalMove as error:
-            cause = gettext_noop("The link holds a move that cannot be played. %s")
+            cause = gettext_noop("The link contains a move that cannot be played. %s")
             raise BadPositionLink(Sentence(cause, error.sentence)) from None
         known = children[index] if index < len(children) else []
         same = next((at for at in known if _is_same(tree.steps[at].change, change)), None)

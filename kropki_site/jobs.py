@@ -8,6 +8,7 @@ from django.apps import apps
 
 from games.correspondence.tracking import warn_of_low_time
 from games.history import dumps
+from games.lobby import busy_hours
 from games.lobby.pairing import delete_stale_seeks
 from games.lobby.starting_positions import delete_unused_positions
 from games.play import recalculation
@@ -44,6 +45,7 @@ JOBS = [
     Job(TaskRunner(hub.heartbeat.worker_id, hub.heartbeat.is_leader, _live_worker_ids).run),
     _every(_MINUTE_SECONDS, warn_of_low_time),
     _every(_MINUTE_SECONDS, queue_due_digests),
+    _every(5 * _MINUTE_SECONDS, busy_hours.count_games),
     _hourly(delete_old_notifications),
     _hourly(delete_ended_subscriptions),
     _hourly(delete_expired_data),

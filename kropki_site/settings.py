@@ -158,6 +158,7 @@ TEMPLATES = [
                 "accounts.preferences.context",
                 "accounts.stale_pages.context",
                 "notifications.views.context",
+                "chat.views.context",
                 "games.views.lobby.context",
                 "kropki_site.site_name.context",
             ],

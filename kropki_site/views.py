@@ -100,7 +100,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return with_retry_after(HttpResponse(page, status=status))
     if is_outage:
         return as_json(SocketRefusal("unavailable"))
-    text = gettext_noop("The site has failed. Check whether that was done before you try again.")
+    text = gettext_noop(
+        "There was a server error. Check whether that was done before you try again."
+    )
     return as_json(Refusal(Sentence(text), "server-error", status))
 
 

@@ -3,6 +3,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
+from django.utils.encoding import escape_uri_path
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -44,7 +45,7 @@ def context(request: HttpRequest) -> dict[str, object]:
 
     def count() -> dict[str, int]:
         unread = Notification.objects.filter(user=authenticated_user_id(request)).unread()
-        here = sum(each.url == request.path for each in unread)
+        here = sum(each.url == escape_uri_path(request.path) for each in unread)
         return {"here": here, "elsewhere": len(unread) - here}
 
     return {"unread": SimpleLazyObject(count)}

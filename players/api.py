@@ -14,7 +14,7 @@ from games.history import totals
 from games.ratings.models import Rating
 from kropki import Variant
 from kropki.serial import Json
-from players import stats
+from players import friends, ranking, stats
 
 router = Router(tags=["Players"])
 
@@ -45,6 +45,10 @@ class Player(Account):
     guest: bool
     joined_at: datetime
     results: dict[Variant, Results]
+    online: bool = Field(description="False also if they hide it, or block you.")
+    playing: str | None = Field(
+        description="The id of their public live game, unless it is hidden."
+    )
 
 
 class Leader(RatingOut):
@@ -61,7 +65,10 @@ def get_me(request: Any) -> Json:
 def get_player(request: HttpRequest, nick: str) -> Json:
     """A player"""
     found = get_object_or_404(User.objects.with_nick(nick), is_banned=False)
+    whereabouts = friends.whereabouts_of(found, optional_caller(request))
     return _account_json(found) | {
+        "online": whereabouts.is_online,
+        "playing": whereabouts.game and whereabouts.game.pk,
         "guest": found.is_guest,
         "joined_at": found.joined_at,
         "results": totals.results_by_variant(found, optional_caller(request)),
@@ -74,7 +81,7 @@ def get_leaderboards(request: HttpRequest) -> Json:
     return {
         variant: [
             {"nick": each.user.nick, **_rating_json(each)}
-            for each in stats.leaders(variant)
+            for each in ranking.leaders(variant)
             if each.user
         ]
         for variant in Variant

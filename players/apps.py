@@ -7,4 +7,4 @@ class PlayersConfig(AppConfig):
     verbose_name = _("Moderation")
 
     def ready(self) -> None:
-        from players import notifications  # noqa: F401
+        from players import alerts, notifications  # noqa: F401

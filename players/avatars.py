@@ -20,7 +20,7 @@ SIDE_PIXELS = 256
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _UPRIGHT = 1
 _TOO_LARGE = gettext_noop("A picture may be at most 5 MB and 25 megapixels.")
-_UNREADABLE = gettext_noop("That is not a whole JPEG, PNG, WebP or GIF picture.")
+_UNREADABLE = gettext_noop("That is not a valid JPEG, PNG, WebP or GIF picture.")
 
 Runner = Callable[[Callable[[], bytes | str]], bytes | str]
 

@@ -17,6 +17,29 @@ class Profile(models.Model):
     avatar_digest = models.CharField(max_length=16, blank=True)
 
 
+class Alerts(models.Model):
+    """What a member has asked to be told of other players."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="alerts")
+    of_arrivals = models.BooleanField(default=False)
+    of_seeks = models.BooleanField(default=False)
+    # In the member's time zone. They may span midnight, and equal hours mean all day.
+    from_hour = models.PositiveSmallIntegerField(default=17)
+    until_hour = models.PositiveSmallIntegerField(default=22)
+    # When they may next be told of a seek.
+    seeks_due_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                name="seek_alert_due", fields=["seeks_due_at"], condition=models.Q(of_seeks=True)
+            )
+        ]
+
+    def includes_hour(self, hour: int) -> bool:
+        return (hour - self.from_hour) % 24 < ((self.until_hour - self.from_hour) % 24 or 24)
+
+
 class Report(CreatedOnce):
     """A complaint to the moderators. A `DeletedAccount` replaces a person in it who leaves."""
 
@@ -68,7 +91,7 @@ class Sanction(models.Model):
         UNBAN = "unban", _("Lift the ban")
         RENAME = "rename", _("Rename")
         CLEAR_PROFILE = "clear-profile", _("Clear the profile")
-        REMOVE_LINE = "remove-line", _("Remove the chat line")
+        REMOVE_LINE = "remove-line", _("Remove the chat message")
         ANNUL = "annul", _("Annul the games")
         RESTORE = "restore", _("Restore the games")
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from accounts.data_registry import File, Merge, UserColumn, register, table
 from accounts.models import User
 from kropki.serial import Json
-from players.models import Profile, Report, Sanction
+from players.models import Alerts, Profile, Report, Sanction
 
 
 def _words(profiles: QuerySet[Profile]) -> Json:
@@ -27,8 +27,10 @@ _reports = table("reports", "accused__nick", "game", "reason", "note", "made_at"
 _moderation = table("moderation", "kind", "made_at")
 _sanctions = table("sanctions", "kind", "details", "made_at")
 _edits = table("admin_edits", "object_repr", "change_message", "action_time")
+_alerts = table("alerts", "of_arrivals", "of_seeks", "from_hour", "until_hour")
 
 register(
+    UserColumn(Alerts, "user", export=_alerts, merge=Merge.LEAVE),
     UserColumn(Profile, "user", export=_words, files=_avatar, merge=Merge.LEAVE),
     UserColumn(Report, "reporter", export=_reports, merge=Merge.MOVE, stand_in="deleted_reporter"),
     # A report is its author's secret.

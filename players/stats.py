@@ -1,20 +1,32 @@
-"""A player's ratings and results, and who leads."""
+"""A player's ratings and results, for their profile."""
 
-from datetime import timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q
-from django.utils import timezone
 
 from accounts.models import User
 from games.history import totals
-from games.models import RatedGame
-from games.ratings.models import PROVISIONAL_DEVIATION, Rating
+from games.models import RatedGame, Seat
+from games.ratings.models import Rating
 from kropki import Colour, Variant
+from players import ranking
+from puzzles.models import Solver
 
-LEADERBOARD_SIZE = 50
-MAX_IDLE_TIME = timedelta(days=30)
-MAX_GRAPH_GAMES = 200
+MAX_RATED_GAMES = 200
+"""The latest on each rule set, from which the graph and the best wins are taken."""
+MAX_BEST_WINS = 5
+
+
+class Change(NamedTuple):
+    order: int
+    before: int
+    after: int
+    started_at: datetime
+    ended_at: datetime
+    game_id: str
+    winner: str
+    colour: Colour
 
 
 class Graph(NamedTuple):
@@ -22,35 +34,69 @@ class Graph(NamedTuple):
     """The `points` of an SVG polyline in a square of 100."""
     lowest: int
     highest: int
+    since: datetime
+    until: datetime
 
 
 class VariantStats(NamedTuple):
     variant: Variant
     rating: Rating | None
+    rank: int | None
     results: totals.Results
-    graph: Graph | None
+    changes: list[Change]
+
+    @property
+    def graph(self) -> Graph | None:
+        if not (changes := self.changes):
+            return None
+        moments = sorted([changes[0].started_at, *(each.ended_at for each in changes)])
+        values = [changes[0].before, *(each.after for each in changes)]
+        lowest, highest = min(values), max(values)
+        seconds = (moments[-1] - moments[0]).total_seconds() or 1
+        points = (
+            f"{100 * (moment - moments[0]).total_seconds() / seconds:.1f},"
+            f"{100 * (highest - value) / (highest - lowest or 1):.1f}"
+            for moment, value in zip(moments, values, strict=True)
+        )
+        return Graph(" ".join(points), lowest, highest, moments[0], moments[-1])
+
+
+class PuzzleStats(NamedTuple):
+    solver: Solver
+    solved: int
 
 
 def stats_of(player: User, viewer: User | None) -> list[VariantStats]:
-    """A player's rating and results on each rule set, as the viewer may see them."""
+    """A player's rating and results on each rule set that they play, as the viewer may see them."""
     results, ratings = totals.results_by_variant(player, viewer), ratings_by_variant(player)
     return [
-        VariantStats(variant, rating, results[variant], _rating_graph(rating))
+        VariantStats(
+            variant, rating, ranking.rank_of(rating), results[variant], _latest_changes(rating)
+        )
+        if (rating := ratings.get(variant))
+        else VariantStats(variant, None, None, results[variant], [])
         for variant in Variant
-        for rating in [ratings.get(variant)]
+        if variant in ratings or any(results[variant].values())
     ]
 
 
-def leaders(variant: Variant) -> list[Rating]:
-    ratings = Rating.objects.filter(
-        variant=variant,
-        deviation__lte=PROVISIONAL_DEVIATION,
-        played_at__gte=timezone.now() - MAX_IDLE_TIME,
-        user__is_banned=False,
-        user__is_bot=False,
-    )
-    best = ratings.select_related("user").order_by("-value")[:LEADERBOARD_SIZE]
-    return [rating for rating in best if not rating.is_provisional]
+def best_wins(player: User, stats: list[VariantStats], viewer: User | None) -> list[Seat]:
+    """The seats of the best-rated opponents whom the player has beaten, each opponent once."""
+    won = [each.game_id for one in stats for each in one.changes if each.winner == each.colour]
+    beaten = Seat.objects.visible_to(viewer).filter(game__in=won).exclude(user=player)
+    best: dict[int | None, int] = {}
+    # A provisional rating may be far too high.
+    for pk, user_id in beaten.order_by("was_provisional", "-rating_before").values_list(
+        "pk", "user"
+    ):
+        best.setdefault(user_id, pk)
+    seats = Seat.objects.filter(pk__in=[*best.values()][:MAX_BEST_WINS])
+    return list(seats.select_related("user", "game").order_by("was_provisional", "-rating_before"))
+
+
+def puzzles_of(player: User) -> PuzzleStats | None:
+    solver = Solver.objects.filter(user=player, games__gt=0).first()
+    return PuzzleStats(solver, solver.first_tries.filter(is_right=True).count()) if solver else None
 
 
 def ratings_by_variant(player: User) -> dict[str, Rating]:
@@ -58,9 +104,9 @@ def ratings_by_variant(player: User) -> dict[str, Rating]:
     return {rating.variant: rating for rating in player.ratings.filter(games__gt=0)}
 
 
-def _latest_changes(rating: Rating) -> list[tuple[int, int]]:
-    """The rating before and after each of its latest games, oldest first."""
-    found: list[tuple[int, int, int]] = []
+def _latest_changes(rating: Rating) -> list[Change]:
+    """Oldest first."""
+    found: list[Change] = []
     # Not through the player's seats, most of which may be of other rules.
     for colour in Colour:
         rated = RatedGame.objects.filter(
@@ -69,18 +115,8 @@ def _latest_changes(rating: Rating) -> list[tuple[int, int]]:
             game__seats__colour=colour,
             game__seats__rating_after__isnull=False,
         )
-        columns = "pk", "game__seats__rating_before", "game__seats__rating_after"
-        found += rated.order_by("-pk").values_list(*columns)[:MAX_GRAPH_GAMES]
-    return [(before, after) for _, before, after in sorted(found)[-MAX_GRAPH_GAMES:]]
-
-
-def _rating_graph(rating: Rating | None) -> Graph | None:
-    if not (rating and (changes := _latest_changes(rating))):
-        return None
-    values = [changes[0][0], *(after for _, after in changes)]
-    lowest, highest = min(values), max(values)
-    points = (
-        f"{100 * index / len(changes):.1f},{100 * (highest - value) / (highest - lowest or 1):.1f}"
-        for index, value in enumerate(values)
-    )
-    return Graph(" ".join(points), lowest, highest)
+        ratings = "game__seats__rating_before", "game__seats__rating_after"
+        game = "game__started_at", "game__ended_at", "game", "game__winner"
+        rows = rated.order_by("-pk").values_list("pk", *ratings, *game)[:MAX_RATED_GAMES]
+        found += (Change._make((*row, colour)) for row in rows)
+    return sorted(found)[-MAX_RATED_GAMES:]

@@ -15,7 +15,7 @@ class ThemeLabel(NamedTuple):
 
 THEMES = {
     Theme.CAPTURE: ThemeLabel(_("Capture"), _("Leave the group no way out.")),
-    Theme.LADDER: ThemeLabel(_("Ladders"), _("Chase it with a threat at every move.")),
+    Theme.LADDER: ThemeLabel(_("Ladders"), _("Chase the group with a threat on every move.")),
     Theme.NET: ThemeLabel(_("Nets"), _("A quiet move can trap what a chase would lose.")),
     Theme.SAVE: ThemeLabel(_("Saving a group"), _("See the capture coming, and prevent it.")),
     Theme.EDGE: ThemeLabel(_("Reaching the edge"), _("A group joined to the edge is safe.")),

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 
 from runtime import ids
@@ -23,3 +24,19 @@ class Worker(models.Model):
     class Meta:
         # A starting worker reads it before it migrates.
         db_table = "games_worker"
+
+
+class LastVisit(models.Model):
+    """Whether a user has a socket open on any worker. `presence.py` keeps it, and guards it."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="last_visit"
+    )
+    is_online = models.BooleanField()
+    # When they came or left, or last changed who may know of that.
+    changed_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        indexes = [
+            models.Index(name="user_online", fields=["user"], condition=models.Q(is_online=True))
+        ]

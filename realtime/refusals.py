@@ -15,7 +15,9 @@ _MESSAGES = {
     "message-too-large": gettext_noop("A message may be at most %(kilobytes)d KB."),
     "too-many-messages": gettext_noop("Slow down: at most %(count)d messages in %(seconds)d s."),
     "not-found": gettext_noop("There is nothing at this address."),
-    "unavailable": gettext_noop("The server cannot save games just now. Try again in a moment."),
+    "unavailable": gettext_noop(
+        "The server cannot save anything right now. Try again in a moment."
+    ),
 }
 _STATUSES = {
     "too-many-messages": HTTPStatus.TOO_MANY_REQUESTS,

@@ -19,7 +19,7 @@ class Overloaded(Refusal):
     """503 if the server has too much in hand, and 429 if this client alone has."""
 
     code, status = "overloaded", HTTPStatus.SERVICE_UNAVAILABLE
-    text = gettext_noop("The server has too much to do just now. Try again in a few seconds.")
+    text = gettext_noop("The server is busy. Try again in a few seconds.")
 
 
 class Bulkhead:

@@ -98,12 +98,12 @@ def _fault_in(values: list[str], expected: forms.Field | None) -> Sentence | str
     if expected is None:
         return NO_SUCH_FIELD
     if len(set(values)) > 1 and not isinstance(expected, forms.MultipleChoiceField):
-        return gettext("Give it only once.")
+        return gettext("Send this field only once.")
     limit = getattr(expected, "max_length", None) or MAX_SHORT_LENGTH
     # A browser sends a line break as two characters. The slack also lets a form point out a text
     # that is a little too long, and keep the rest of what was typed.
     if any(len(value) > 2 * limit for value in values):
-        return gettext("Give at most %(limit)d characters.") % {"limit": limit}
+        return gettext("Use at most %(limit)d characters.") % {"limit": limit}
     if isinstance(expected, forms.BooleanField) and values[0].lower() not in _CHECKBOX_VALUES:
         return gettext("Give true or false.")
     return None

@@ -71,14 +71,14 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
     group_size = _number_field(_("Players in a group"), 4, 3, 8)
     division_size = _number_field(_("Players in a division"), 8, 2, MAX_PLAYERS[Format.ROUND_ROBIN])
     promotions = _number_field(_("How many go up and down"), 1, 1, 5)
-    arena_minutes = _number_field(_("Minutes of the arena"), 60, 1, 720)
+    arena_minutes = _number_field(_("Length in minutes"), 60, 1, 720)
     pace = radio_field(
         _("Games begin"),
         {Pace.LIVE: _("All at once"), Pace.APPOINTMENT: Pace.APPOINTMENT.label},
         Pace.LIVE.value,
     )
-    break_seconds = _number_field(_("Seconds of break"), 30, 0, 3600)
-    round_days = _number_field(_("Days a round"), 7, 1, 60)
+    break_seconds = _number_field(_("Break in seconds"), 30, 0, 3600)
+    round_days = _number_field(_("Days per round"), 7, 1, 60)
     forbids_vacations = forms.BooleanField(
         label=_("No vacations"),
         help_text=_("A player's vacation does not stop their clock in these games."),
@@ -150,6 +150,7 @@ class TournamentForm(PeoplesTermsForm, LimitsForm):
             group_size=cleaned["division_size" if is_league else "group_size"],
             forbids_vacations=cleaned["forbids_vacations"] and cleaned["clock"] == "days",
             is_private=cleaned["private"],
+            has_live_count=self.has_live_count(),
             is_rated=cleaned["stakes"] == "rated",
             starting_position=self.starting_position,
         )

@@ -17,6 +17,14 @@ FORMATS = {
     Format.ARENA: _("Arena"),
     Format.LEAGUE: _("League"),
 }
+FORMAT_SUMMARIES = {
+    Format.ROUND_ROBIN: _("For a few players. Everyone plays everyone."),
+    Format.SWISS: _("For many players in few rounds. Nobody drops out."),
+    Format.KNOCKOUT: _("For a quick cup. Whoever loses a match is out."),
+    Format.GROUPS: _("For a championship. The best of each group go on."),
+    Format.ARENA: _("For an evening. Players come and go, and play all they can."),
+    Format.LEAGUE: _("For regulars. Seasons in divisions, with promotion."),
+}
 SCORES = {
     Result.BLUE: "1–0",
     Result.RED: "0–1",
@@ -43,14 +51,16 @@ _LOG_LINES = {
     "restored": _("The cancellation was undone."),
     "undrawn": _("The draw of round %(round)s was undone."),
     "downtime": _("The site was down, so the time was moved to %(moment)s."),
-    "interrupted": _("The site was down for long, so the games in play were called off."),
+    "interrupted": _("The site was down for a long time, so the games in progress were aborted."),
     "declined": _("Entries closed, and the open requests were declined."),
     "outside": _("Outside the limits on rating at the start: %(subject)s."),
     "left": _("Left the tournament: %(subject)s."),
     "reinstated": _("Reinstated: %(subject)s."),
     "not-organiser": _("No longer an organiser: %(subject)s."),
-    "replayed": _("The result %(before)s of %(pairing)s was cleared, for a new game."),
-    "restarted": _("The game %(pairing)s was called off, for a new one."),
+    "replayed": _(
+        "The result %(before)s of %(pairing)s was cleared, and the game will be played again."
+    ),
+    "restarted": _("The game %(pairing)s was aborted, and will be played again."),
     "decided": _("The result of %(pairing)s was set to %(after)s."),
     "hurried": _("The break was cut short."),
     "shortened": _(
@@ -59,7 +69,7 @@ _LOG_LINES = {
     "too-few": _("The tournament was cancelled, since too few players came."),
     "abandoned": _("The tournament was cancelled, since it has no organiser left."),
     "cancelled": _("The tournament was cancelled."),
-    "approved": _("Let in: %(subject)s."),
+    "approved": _("Approved: %(subject)s."),
     "removed": _("Removed: %(subject)s."),
     "no-shows": _("Withdrawn for missing two games in a row: %(subject)s."),
     "organiser": _("Made an organiser: %(subject)s."),
@@ -70,8 +80,8 @@ _LOG_LINES = {
     "division-undone": _("Back in their division by results and rating: %(subject)s."),
     "annulled": _("Games annulled by staff: %(subject)s."),
     "not-annulled": _("Games restored by staff: %(subject)s."),
-    "weekly": _("The tournament now recurs each week."),
-    "not-weekly": _("The tournament no longer recurs."),
+    "weekly": _("The tournament now repeats each week."),
+    "not-weekly": _("The tournament no longer repeats."),
     "taken-down": _("The tournament was taken down."),
 }
 

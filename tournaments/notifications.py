@@ -32,9 +32,9 @@ def _describe(notification: Notification) -> str:
         "wrote": _("%(tournament)s: %(nick)s wrote to you."),
         "requested": _("%(tournament)s: %(nick)s asks to join."),
         "approved": _("%(tournament)s: you are in."),
-        "declined": _("%(tournament)s: entries closed before an organiser let you in."),
+        "declined": _("%(tournament)s: entries closed before an organiser approved you."),
         "outside": _("%(tournament)s began without you, since your rating is outside its limits."),
-        "reinstated": _("%(tournament)s: an organiser has taken you back."),
+        "reinstated": _("%(tournament)s: an organiser has reinstated you."),
         "corrected": _(
             "%(tournament)s: an organiser has set the result of your game against %(nick)s."
         ),

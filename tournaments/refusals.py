@@ -8,9 +8,7 @@ from runtime.errors import Refusal
 _FORBIDDEN = {
     "not-organiser": gettext_noop("Only an organiser of this tournament can do that."),
     "not-staff": gettext_noop("Only staff can do that."),
-    "cannot-organise": gettext_noop(
-        "A moderator has switched off your chat, so you cannot make tournaments."
-    ),
+    "cannot-organise": gettext_noop("A moderator has muted you, so you cannot create tournaments."),
     "members-only": gettext_noop("This tournament is for members. Sign up to join it."),
     "no-bots": gettext_noop("This tournament is not open to bots."),
     "wrong-code": gettext_noop("This tournament needs its entry code. Ask the organiser for it."),
@@ -25,20 +23,22 @@ _CONFLICTS = {
     "too-few-players": gettext_noop("This format needs at least %(count)d players."),
     "round-in-play": gettext_noop("The next round cannot begin before this one has ended."),
     "not-playing": gettext_noop("That player is not in this tournament."),
-    "no-deadline": gettext_noop("This tournament has no deadline to move just now."),
+    "no-deadline": gettext_noop("This tournament has no deadline to move at the moment."),
     "time-has-passed": gettext_noop("That time has passed. Choose a later one."),
     "after-deadline": gettext_noop("That is after the round's deadline."),
     "proposal-changed": gettext_noop("The proposed time has changed. Look at it again."),
-    "already-settled": gettext_noop("This game needs no appointment any more."),
+    "already-settled": gettext_noop("This game no longer needs to be arranged."),
     "their-rating-outside": gettext_noop(
         "That player's rating, %(rating)d, is outside this tournament's limits."
     ),
     "game-just-begun": gettext_noop("That game has just begun. Look at it again."),
     "own-game": gettext_noop("Only another organiser can decide a game that you are playing."),
     "bracket-moved-on": gettext_noop(
-        "A later game rests on that result, so it must stand while that round's draw does."
+        "A later game depends on that result. Undo that round's draw to change it."
     ),
-    "round-has-begun": gettext_noop("A dot has been placed in this round, so its draw must stand."),
+    "round-has-begun": gettext_noop(
+        "A dot has been placed in this round, so its draw cannot be undone."
+    ),
     "round-changed": gettext_noop("That is not the latest round any more."),
     "no-rounds": gettext_noop("An arena has no rounds, and pairs its players again by itself."),
     "no-result": gettext_noop("That game has no result yet."),
@@ -50,9 +50,7 @@ _CONFLICTS = {
     "season-not-over": gettext_noop("Only a league's finished season has a next one."),
     "divisions-fixed": gettext_noop("A player can be moved only before a league's season begins."),
     "division-size": gettext_noop("A division needs from 2 to %(count)d players."),
-    "needs-start-time": gettext_noop(
-        "Only a tournament that is yet to begin at a set time can recur."
-    ),
+    "needs-start-time": gettext_noop("Only an upcoming tournament with a start time can repeat."),
     "organiser-not-member": gettext_noop("Only a member can be an organiser."),
     "too-many-organisers": gettext_noop("A tournament has at most %(count)d organisers."),
 }

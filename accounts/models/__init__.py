@@ -1,5 +1,6 @@
 from accounts.models.created import CreatedOnce
 from accounts.models.deleted import DeletedAccount
+from accounts.models.privacy import Privacy
 from accounts.models.relationship import Relationship
 from accounts.models.site import SiteSettings
 from accounts.models.token import Token
@@ -9,6 +10,7 @@ __all__ = [
     "CreatedOnce",
     "DeletedAccount",
     "FormerNick",
+    "Privacy",
     "Relationship",
     "SiteSettings",
     "Token",

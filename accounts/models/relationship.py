@@ -58,7 +58,9 @@ class Relationship(models.Model):
     class Meta:
         db_table = "accounts_tie"
         indexes = [
-            models.Index(name="blocked_by", fields=["other", "kind"], condition=Q(kind="blocks"))
+            models.Index(name="blocked_by", fields=["other", "kind"], condition=Q(kind="blocks")),
+            # So that reading people's blocks passes over their follows.
+            models.Index(name="blocks_of", fields=["owner", "kind"], condition=Q(kind="blocks")),
         ]
         constraints = [
             models.UniqueConstraint(name="one_tie_a_pair", fields=["owner", "other"]),

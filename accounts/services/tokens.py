@@ -29,7 +29,7 @@ def create(member: User, name: str, scope: Scope) -> str:
     # Locked, so that tokens made at the same moment are counted one after another.
     User.objects.lock(member.pk)
     if member.tokens.count() >= MAX_TOKENS:
-        text = gettext_noop("You have %(count)d tokens, which is the most. Revoke one first.")
+        text = gettext_noop("You have reached the limit of %(count)d tokens. Revoke one first.")
         raise Refusal(Sentence(text, count=MAX_TOKENS), "too-many-tokens")
     secret = PREFIX + get_random_string(RANDOM_LENGTH)
     member.tokens.create(name=name, scope=scope, digest=digest_of(secret))

@@ -131,7 +131,7 @@ def admin_login(request: HttpRequest) -> HttpResponse:
     """The admin's log-in page. It refuses a member, whom the log-in form would send back here."""
     user = authenticated_user(request)
     if user and not (user.is_guest or user.is_staff):
-        text = gettext_noop("These pages are for the site's staff, and you are not staff.")
+        text = gettext_noop("These pages are for the site's staff only.")
         raise Refusal(Sentence(text), "staff-only", HTTPStatus.FORBIDDEN)
     return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
 

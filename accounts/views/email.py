@@ -50,10 +50,10 @@ def change_email(request: HttpRequest, member: User) -> HttpResponse:
         with transaction.atomic():
             if is_first_for(request, member):
                 mail.remove_address(member)
-        messages.info(request, _("Your account has no address now."))
+        messages.info(request, _("Your e-mail address has been removed."))
     elif address.lower() == member.email:
         links.revoke(member)
-        messages.info(request, _("Your address stays as it was."))
+        messages.info(request, _("Your address has not changed."))
     else:
         with transaction.atomic():
             if is_first_for(request, member):

@@ -25,7 +25,9 @@ from accounts.services import identity, mail
 from accounts.stale_pages import for_any_page
 from runtime.posts import accepts
 
-_CHANGED = gettext_lazy("Your password is changed, and your other devices are logged out.")
+_CHANGED = gettext_lazy(
+    "Your password has been changed, and your other devices have been logged out."
+)
 
 
 @for_any_page
@@ -108,7 +110,9 @@ def _set_password(
         )
         messages.warning(request, text % {"address": waiting_address})
     if had_tokens:
-        messages.warning(request, _("Your tokens are revoked. Make new ones for your programs."))
+        messages.warning(
+            request, _("Your tokens have been revoked. Create new ones for your programs.")
+        )
 
 
 def _log_in_if_repeat(request: HttpRequest) -> bool:

@@ -46,5 +46,5 @@ def list_and_create(request: HttpRequest, member: User) -> HttpResponse:
 @member_required
 def revoke(request: HttpRequest, member: User, token_id: int) -> HttpResponse:
     tokens.revoke(member, token_id)
-    messages.info(request, _("The token is revoked."))
+    messages.info(request, _("Token revoked."))
     return redirect("accounts:tokens")

@@ -40,7 +40,8 @@ def list_invitations(request: HttpRequest) -> InvitationList:
 def invite(request: HttpRequest) -> Invitation:
     """Invite
 
-    `opponent` is a nick, and implies the audience `player`.
+    `opponent` is a nick, and implies the audience `player`. `answer_to` is the id of their
+    invitation to you, which is declined in favour of these terms.
     """
     return _json(request, valid_form(request, InvitationForm).save(caller(request)))
 

@@ -35,14 +35,14 @@ class _CursorField(forms.CharField):
             return None
         if cursor := _CURSOR.fullmatch(text):
             return Cursor(timestamps.to_datetime(int(cursor[1])), cursor[2])
-        raise forms.ValidationError(_("The link to this page is not whole. Search again."))
+        raise forms.ValidationError(_("The link to this page is incomplete. Search again."))
 
 
 class _ZoneField(forms.CharField):
     def clean(self, value: Any) -> tzinfo:
         if zone := zone_named(super().clean(value) or "UTC"):
             return zone
-        raise forms.ValidationError(_("Give a time zone like Europe/Warsaw."))
+        raise forms.ValidationError(_("Enter a time zone like Europe/Warsaw."))
 
 
 def _optional_choice_field(label: Any, choices: Mapping[Any, Any]) -> forms.ChoiceField:
@@ -56,7 +56,7 @@ def _date_field(label: Any) -> forms.DateField:
         required=False,
         input_formats=["%Y-%m-%d"],
         validators=[MaxValueValidator(date(2999, 12, 31))],
-        error_messages={"invalid": _("Give a date like 2026-12-31.")},
+        error_messages={"invalid": _("Enter a date like 2026-12-31.")},
         widget=forms.DateInput({"type": "date"}),
     )
 

@@ -6,18 +6,22 @@ that end meanwhile do not shift it.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from accounts.nicks import search_key
-from games.history import totals
+from games.history import other_nicks, totals
 from games.history.players import Player
 from games.models import Game, Import, Seat, Source
+from games.models.game import GameQuerySet
+from kropki import Colour
 from runtime import timestamps
 
 PAGE_SIZE = 20
@@ -57,19 +61,40 @@ class Search:
     """The time zone of `since` and `until`. A record's date is the same day in every zone."""
 
     def page(self, after: Cursor | None = None, size: int = PAGE_SIZE) -> Page:
-        # Each source has an index of its own, which an OR of them could not use.
-        ids = [
-            game_id
-            for rows in self._querysets()
-            for dates in self._date_filters(rows)
-            for game_id in _newest_ids(rows.filter(dates), after)[: size + 1]
-        ]
-        found = Game.objects.filter(pk__in=ids).with_players().order_by("-ended_at", "-id")
+        found = self.newest(size + 1, after).with_players()
         dated = found.select_related("imported").defer("imported__tree", "imported__original")
         games = list(dated[: size + 1])
         last = games[size - 1] if len(games) > size else None
         cursor = Cursor(last.ended_at, last.id) if last and last.ended_at else None
         return Page(games[:size], cursor)
+
+    def newest(self, count: int, after: Cursor | None = None) -> GameQuerySet:
+        """At least the first `count` games, in order. The caller cuts off the rest."""
+        # Each source has an index of its own, which an OR of them could not use.
+        ids = [
+            game_id
+            for rows in self._querysets()
+            for dates in self._date_filters(rows)
+            for game_id in _newest_ids(rows.filter(dates), after)[:count]
+        ]
+        return Game.objects.filter(pk__in=ids).order_by("-ended_at", "-id")
+
+    def colours_in(self, game_ids: Collection[str]) -> dict[str, Colour]:
+        """The player's colour, or with no player the viewer's, in those games where it is clear."""
+        if not (player := self.player or (self.viewer and Player.of(self.viewer))):
+            return {}
+        is_player = Q(user__in=player.user_ids) | Q(level__in=player.computer_levels)
+        is_player |= self._named(player, None)
+        if self.viewer:
+            is_own = self._named(player, self.viewer)
+            if self.opponent and self._is_viewer(player) and not self._other_nicks:
+                is_own = ~self._named(self.opponent, self.viewer)
+            is_player |= is_own & Q(game__imported__importer=self.viewer)
+        seats = list(
+            Seat.objects.filter(is_player, game__in=game_ids).values_list("game", "colour")
+        )
+        matches = Counter(game_id for game_id, _ in seats)
+        return {game_id: Colour(colour) for game_id, colour in seats if matches[game_id] == 1}
 
     def pages(self, size: int) -> Iterator[list[Game]]:
         games, after = self.page(None, size)
@@ -117,15 +142,15 @@ class Search:
     def _imports(self, importer: User | None) -> QuerySet[Import]:
         """Returns the matching imports of the viewer, or with no importer those of the site.
 
-        A viewer's own imports count as their games, whatever the records call the players. Only
-        a result with no opponent needs their name, to tell which side was theirs.
+        A viewer's own imports are all listed as their games. A result needs their name, to tell
+        which side was theirs. So does an opponent, once they have given their other nicks.
         """
         imports = Import.objects.filter(importer=importer, **self._conditions("game__"))
-        player, opponent = (_named(each, importer) for each in (self.player, self.opponent))
+        player, opponent = (self._named(each, importer) for each in (self.player, self.opponent))
         if importer and self._is_viewer(self.player):
-            if opponent or not self._won_or_lost():
+            if not (self._other_nicks if opponent else self._won_or_lost()):
                 player = Q()
-        elif importer and self._is_viewer(self.opponent):
+        elif importer and self._is_viewer(self.opponent) and not self._other_nicks:
             opponent = Q()
         if not player and not opponent:
             return imports
@@ -137,6 +162,18 @@ class Search:
             # From the index of names, which spares a look at each import's seats.
             return imports.filter(game__in=seats.with_imported_name().values("game"))
         return imports.filter(Exists(seats.filter(game=OuterRef("game"))))
+
+    def _named(self, player: Player | None, importer: User | None) -> Q:
+        """Returns the filter on a seat of that importer's games. It is empty with no player."""
+        if player is None:
+            return Q()
+        names = player.imported_names + (player.own_imported_names if importer else ())
+        names += self._other_nicks if importer and self._is_viewer(player) else ()
+        return Q(name_key__in={*map(search_key, names)}, name__in=names) if names else _NOBODY
+
+    @cached_property
+    def _other_nicks(self) -> tuple[str, ...]:
+        return other_nicks.spellings_in_imports(self.viewer) if self.viewer else ()
 
     def _is_viewer(self, player: Player | None) -> bool:
         return bool(self.viewer and player and self.viewer.pk in player.user_ids)
@@ -192,14 +229,6 @@ class Search:
             last_day = max(self.until, date(2, 1, 1))
             condition &= Q(ended_at__lte=datetime.combine(last_day, time.max, zone) + margin)
         return condition
-
-
-def _named(player: Player | None, importer: User | None) -> Q:
-    """Returns the filter on a seat of that importer's games. It is empty if there is no player."""
-    if player is None:
-        return Q()
-    names = player.imported_names + (player.own_imported_names if importer else ())
-    return Q(name_key__in={*map(search_key, names)}, name__in=names) if names else _NOBODY
 
 
 def _has_opponent(condition: Q) -> Exists:

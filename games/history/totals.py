@@ -30,6 +30,13 @@ class _Outcome(NamedTuple):
     winner: str | None
 
 
+def result_for(colour: str, winner: str, recorded: str) -> str | None:
+    """One side's key in `Results`. None if the game has no result."""
+    if winner:
+        return "won" if winner == colour else "lost"
+    return "drawn" if recorded == "0" else None
+
+
 def results_by_variant(player: User, viewer: User | None) -> dict[Variant, Results]:
     """Counts public games, and the private ones that the viewer played in."""
     totals = Total.objects.filter(user=player)

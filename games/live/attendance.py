@@ -11,8 +11,12 @@ async def track_visitors() -> None:
     everyone = await hub.visitors.everyone(hub.heartbeat.cluster.peers)
     if everyone is None or hub.heartbeat.is_failing:
         return
-    in_lobby = (each for each in everyone if each.room == lobby.key)
-    if pages := {(each.user_id, each.role) for each in in_lobby if each.user_id and each.role}:
+    waits = (
+        (each.user_id, each.role)
+        for each in everyone
+        if each.role and each.user_id and each.room == lobby.key
+    )
+    if pages := {(user_id, setting) for user_id, role in waits for setting in role.split(",")}:
         await database.write(pairing.pair, pages, timestamps.now_ms())
     changes = await database.read(presence.find_absence_changes, everyone)
     if changes.left or changes.returned:

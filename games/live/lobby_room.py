@@ -1,6 +1,6 @@
 """The sockets that show the lobby, or its notices on another page. They are no public protocol."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, partial
 from typing import Literal
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from chat.access import Audience, register
 from chat.consumer import ChatConsumer
-from games.live.lobby_store import LobbyStore
+from games.live import lobby_store
 from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE
 from games.lobby.counts import CountCache
 from games.lobby.drawing import Drawing, Online, draw
@@ -19,6 +19,7 @@ from games.play.presence import TABLE_KIND
 from kropki.serial import Json
 from realtime.hub import hub
 from realtime.messages import Request
+from realtime.online import OnlineConsumer
 from realtime.rooms import Room
 from runtime import database, redis_client, timestamps
 from runtime.json_input import StrictModel
@@ -35,7 +36,6 @@ class LobbyRoom(Room["LobbyConsumer"]):
 
     def __init__(self, room_id: str) -> None:
         super().__init__(room_id)
-        self._store = LobbyStore(hub.heartbeat.worker_id)
         self._online: Online = {}
         self._drawn_at = -_UNREAD_INTERVAL_MS
         self._counts = CountCache()
@@ -47,14 +47,12 @@ class LobbyRoom(Room["LobbyConsumer"]):
 
     def view_for_page(self, reader: Reader, nick: str | None) -> Json:
         """What a lobby's page starts with, until its socket opens. Call it in a page's thread."""
-        if (drawing := self._latest) and reader.language in drawing.by_language:
-            online: Container[int] = drawing.players if self._shared else self._online
-        else:
+        drawing = self._latest
+        if not (drawing and reader.language in drawing.by_language):
             myself = {reader.user_id: nick} if reader.user_id and nick else {}
-            online = everyone = {**self._online, **myself}
-            drawing = draw(everyone, [reader.language])
+            drawing = draw({**self._online, **myself}, [reader.language])
         own_parts = Readers({reader}) if reader.user_id else _parts_of_visitor(reader)
-        return own_parts.views(drawing, online)[reader]
+        return own_parts.views(drawing)[reader]
 
     def mark_page_read(self, socket: "LobbyConsumer") -> None:
         """Stored at the next refresh, with others'. The page asks until its count has fallen."""
@@ -67,49 +65,43 @@ class LobbyRoom(Room["LobbyConsumer"]):
             self._have_read = set()
             await database.write(mark_pages_read, have_read)
         readers = {socket.reader for socket in sockets}
-        drawing, is_own = None, True
+        drawing = None
         # Newcomers on other pages show no drawing, and the next catch-up lists them as online.
         if sockets == self.sockets or _languages_drawn_for(sockets):
-            drawing, is_own = await self._get_drawing(_languages_drawn_for(self.sockets))
-            self._latest = drawing
+            drawing = self._latest = await self._get_drawing(_languages_drawn_for(self.sockets))
         if not sockets:
             return
         newcomers = {socket.user_id for socket in sockets if socket.is_new}
         counts_of = partial(self._counts.read, afresh=newcomers)
         own_parts = await database.read(Readers, readers, counts_of)
-        online: Container[int] = self._online
-        if drawing and not is_own:
-            online = drawing.players
-            with suppress(*redis_client.UNAVAILABLE):
-                online = await self._store.online_among(own_parts.followed_ids)
-        views = await database.read(own_parts.views, drawing, online)
+        views = await database.read(own_parts.views, drawing)
         for socket in sockets:
             await socket.show(views[socket.reader])
 
-    async def _get_drawing(self, languages: set[str]) -> tuple[Drawing | None, bool]:
-        """Returns the latest drawing, if any is needed, and whether this worker has drawn it."""
+    async def _get_drawing(self, languages: set[str]) -> Drawing | None:
+        """Returns the latest drawing, if any is needed."""
         cluster = hub.heartbeat.cluster
         if cluster.peers and not cluster.is_leader:
             with suppress(*redis_client.UNAVAILABLE):
-                if drawing := await self._store.drawing():
+                if drawing := await lobby_store.fetch():
                     self._shared = drawing
-                    return drawing, False
+                    return drawing
         if (everyone := await hub.visitors.everyone(cluster.peers)) is not None:
             self._online = {each.user_id: each.nick or "" for each in everyone if each.user_id}
         if cluster.peers and cluster.is_leader:
             at_tables = (each.room.startswith(f"{TABLE_KIND}-") for each in everyone or ())
             is_unread = everyone is not None and all(at_tables)
             is_recent = timestamps.monotonic_ms() - self._drawn_at < _UNREAD_INTERVAL_MS
-            return self._shared if is_unread and is_recent else await self._draw_for_all(), True
+            return self._shared if is_unread and is_recent else await self._draw_for_all()
         self._shared = None
-        return await database.read(draw, self._online, languages) if languages else None, True
+        return await database.read(draw, self._online, languages) if languages else None
 
     async def _draw_for_all(self) -> Drawing:
         drawing = await database.read(draw, self._online, dict(settings.LANGUAGES))
         is_new, self._shared = drawing != self._shared, drawing
         self._drawn_at = timestamps.monotonic_ms()
         with suppress(*redis_client.UNAVAILABLE):
-            await self._store.publish(drawing, self._online.keys())
+            await lobby_store.publish(drawing)
             if is_new:
                 self.mark_stale_on_peers()
         return drawing
@@ -134,10 +126,10 @@ class MarkPageRead(Request):
     type: Literal["page-read"]
 
 
-class LobbyConsumer(ChatConsumer):
+class LobbyConsumer(ChatConsumer, OnlineConsumer):
     """Keeps the lobby's sections fresh, or with `?page=` only the notices of another page.
 
-    Its role is the preset whose wait the page shows, which keeps the player's place in the queue.
+    Its role names the presets whose wait the page shows, which keeps the player in their queues.
     """
 
     route = "ws/lobby/"

@@ -41,7 +41,9 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
     route = "ws/games/<slug:id>/"
     room_class = TableRoom
     role: Colour | None
+    room: TableRoom
     _is_rated = False
+    _follows_count = False
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,6 +68,8 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
         self.take_role(table["you"])
         self.seq, self._is_rated = table["seq"], table["rated"]
         self._wants_hints = bool(self.role) and table["variant"] == Variant.TERRITORY
+        is_allowed = table["live_count"] or not self.role
+        self._may_follow_count = is_allowed and table["variant"] == Variant.TERRITORY
         computer.on_game_changed(self.room.id, is_new=self.seq == 0)
         # So that no newer event overtakes these.
         async with self.sending:
@@ -85,6 +89,8 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
             chat.mark_stale()
         if is_last:
             self._send_hints_if_wanted(message["turn"])
+            if self._follows_count:
+                spawn(self._send_count())
 
     def check_token(self, token: Token, request: Request) -> None:
         check_token_may_send(token, request, is_rated=self._is_rated)
@@ -106,7 +112,18 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
                     del self._refused[next(iter(self._refused))]
                 raise
 
-    handlers = dict.fromkeys(get_args(GameCommand), _play)
+    async def _follow_count(self, request: commands.FollowCount, arrived: int) -> None:
+        if not self._may_follow_count:
+            raise GameRefusal("no-live-count")
+        self._follows_count = request.on
+        if request.on:
+            await self.send_json(await self.room.count_at(self.seq))
+
+    handlers = {**dict.fromkeys(get_args(GameCommand), _play), commands.FollowCount: _follow_count}
+
+    async def _send_count(self) -> None:
+        with suppress(*database.UNAVAILABLE):
+            await self.send_json(await self.room.count_at(self.seq))
 
     async def _submit(self, colour: Colour, command: commands.Command, arrived: int) -> Ack:
         submission = Submission(self.room.id, colour, command, arrived, self.lag_ms)

@@ -1,22 +1,25 @@
 """A game's table and its chat. Its numbered messages are the game's events."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+import asyncio
+from collections.abc import Mapping
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Self
 
 from django.dispatch import receiver
 
 from chat.access import Audience, register
 from chat.models import Line
+from chat.refusals import ChatRefusal
 from chat.services import delete_with, line_stored
 from games import notifications
 from games.live.services import clocks, committer, computer
-from games.live.wire import Presence
-from games.models import Game, Seat
+from games.live.table_presence import Attendance
+from games.models import Game
 from games.play import state_cache
 from games.play.events import GameEvent, load_events
 from games.play.presence import TABLE_KIND, room_of
+from games.play.previews import live_count
+from games.play.wire import LiveCount
 from games.signals import events_committed
 from kropki import Colour
 from realtime.numbered import NumberedConsumer, NumberedRoom
@@ -25,19 +28,26 @@ from realtime.rooms import split_key
 from realtime.visitors import Visitor
 from runtime import database
 
-MAX_WATCHERS_NAMED = 20
-
-
-class _SeatStatus(NamedTuple):
-    nick: str | None = None
-    is_bot: bool | None = None
-    away_since: int | None = None
-
 
 class TableRoom(NumberedRoom[NumberedConsumer]):
     kind = TABLE_KIND
     message_type = "event"
     shows_presence = True
+    _count: asyncio.Task[LiveCount] | None = None
+    _counted_seq = -1
+
+    async def count_at(self, seq: int) -> LiveCount:
+        """The count after that event or a later one. It is worked out once for all who ask."""
+        if self._count is None or self._counted_seq < seq:
+            self._count, self._counted_seq = (
+                asyncio.create_task(database.read(live_count, self.id)),
+                seq,
+            )
+        try:
+            return await self._count
+        except database.UNAVAILABLE:
+            self._count = None
+            raise
 
     @classmethod
     def latest_seqs(cls, room_ids: list[str]) -> dict[str, int]:
@@ -59,10 +69,13 @@ class TableRoom(NumberedRoom[NumberedConsumer]):
 
     @classmethod
     async def show_presence(cls, visitors: Mapping[Self, list[Visitor]]) -> None:
-        # Nicks are not the visitors', because a socket keeps the nick that it was opened with.
-        seats = await database.read(_seats_of, [room.id for room in visitors])
-        for room, present in visitors.items():
-            await room.send_if_changed(_presence(present, seats[room.id]))
+        by_game = {room.id: present for room, present in visitors.items()}
+        attendance = await database.read(Attendance, by_game)
+        for room in visitors:
+            sockets = [(socket, socket.user_id) for socket in room.sockets]
+            messages = attendance.seen_by(room.id, {user_id for _, user_id in sockets})
+            for socket, user_id in sockets:
+                await socket.send_if_changed(messages[user_id])
 
 
 @receiver(events_committed)
@@ -76,46 +89,14 @@ def _publish(events_by_game: dict[str, list[GameEvent]]) -> None:
         clocks.on_published(game_id, events)
 
 
-def _seats_of(game_ids: Collection[str]) -> defaultdict[str, dict[str, _SeatStatus]]:
-    """Maps a game's id to its seats, by colour."""
-    seats: defaultdict[str, dict[str, _SeatStatus]] = defaultdict(dict)
-    columns = "game", "colour", "user__nick", "user__is_bot", "away_since", "ended_at"
-    for row in Seat.objects.filter(game__in=game_ids).values_list(*columns):
-        game_id, colour, nick, is_bot, away_since, ended_at = row
-        seats[game_id][colour] = _SeatStatus(nick, is_bot, None if ended_at else away_since)
-    return seats
-
-
-def _presence(visitors: list[Visitor], seats: dict[str, _SeatStatus]) -> Presence:
-    spectators = [visitor.nick for visitor in visitors if not visitor.role]
-    nicks = sorted({nick for nick in spectators if nick})
-    roles = {visitor.role for visitor in visitors}
-    is_blue_here, is_red_here = Colour.BLUE in roles, Colour.RED in roles
-    blue, red = (seats.get(side, _SeatStatus()) for side in Colour)
-    bots = {each.nick for each in visitors if each.is_bot}
-    bots |= {seat.nick for seat in seats.values() if seat.is_bot}
-    named = dict.fromkeys([blue.nick, red.nick, *nicks[:MAX_WATCHERS_NAMED]])
-    return {
-        "type": "presence",
-        "blue": is_blue_here,
-        "red": is_red_here,
-        "watching": len(nicks) + spectators.count(None),
-        "watchers": nicks[:MAX_WATCHERS_NAMED],
-        "away_since": {
-            "blue": None if is_blue_here else blue.away_since,
-            "red": None if is_red_here else red.away_since,
-        },
-        "nicks": {"blue": blue.nick, "red": red.nick},
-        "bots": [nick for nick in named if nick and nick in bots],
-    }
-
-
 def _table_audience(game_id: str) -> Audience | None:
     game = Game.objects.played_here().filter(pk=game_id)
-    if not (seats := game.values_list("seats__user", "seats__colour", "ended_at")):
+    if not (seats := game.values_list("seats__user", "seats__colour", "computer", "ended_at")):
         return None
-    players = {user_id: colour for user_id, colour, _ in seats if user_id}
-    return Audience(players, hides_spectators=not any(ended_at for *_, ended_at in seats))
+    players = {user_id: colour for user_id, colour, *_ in seats if user_id}
+    *_, computer_colour, ended_at = seats[0]
+    refusal = ChatRefusal("no-chat") if computer_colour else None
+    return Audience(players, hides_spectators=not ended_at, refusal_to_write=lambda author: refusal)
 
 
 @receiver(line_stored)

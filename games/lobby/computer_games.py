@@ -37,6 +37,7 @@ def start(
     colour: Colour | None,
     level: int,
     is_private: bool = False,
+    has_live_count: bool | None = None,
     starting_position: StartingPosition | None = None,
 ) -> Game:
     check_has_computer()
@@ -51,7 +52,13 @@ def start(
     players = seated(player, colour, Computer(level))
     now = timestamps.now_ms()
     return start_game(
-        options, control, players, now, is_private=is_private, starting_position=starting_position
+        options,
+        control,
+        players,
+        now,
+        is_private=is_private,
+        has_live_count=has_live_count,
+        starting_position=starting_position,
     )
 
 

@@ -1,6 +1,6 @@
 """The part of the lobby that is the same for every reader. One worker draws it for the site."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from heapq import nsmallest
 from typing import NamedTuple
@@ -10,14 +10,15 @@ from django.utils import translation
 from pydantic import BaseModel
 
 from accounts.models import SiteSettings, User
+from accounts.models.privacy import concealed_from, hiding_among
 from accounts.nicks import marked
 from games.lobby import showcase
 from games.lobby.fragments import fragment
 from games.lobby.pairing import PAUSED_AFTER_MS
-from games.lobby.presets import PRESETS
+from games.lobby.presets import presets_among
 from games.lobby.sections import REGISTERED, Item
 from games.lobby.small_boards import live_board, replay_of
-from games.models import Invitation, Seat, Seek
+from games.models import Game, Invitation, Seat, Seek
 from games.ratings.models import Rating
 from runtime import timestamps
 
@@ -28,8 +29,8 @@ MAX_INVITATIONS_DRAWN = 100
 Online = Mapping[int, str]
 """Maps the id of each user who has a socket open to the nick that it was opened with."""
 
-Row = tuple[int | None, str]
-"""The id of the user whose offer it is, if it is one, and the markup."""
+Row = tuple[tuple[int, ...], str]
+"""An `Item`'s users, and its markup."""
 
 
 class ListedPlayer(NamedTuple):
@@ -41,15 +42,24 @@ class ListedPlayer(NamedTuple):
     """The rules of that rating: those on which they have played most."""
     game_id: str = ""
     """The public game at whose table they are."""
+    opponent_id: int | None = None
 
     def __str__(self) -> str:
         return marked(self.nick, self.is_bot)
 
 
+class Waiter(NamedTuple):
+    """Someone who waits through Play now."""
+
+    id: int
+    nick: str
+    """Empty if they hide their presence."""
+    settings: tuple[str, ...]
+
+
 class Markup(BaseModel):
     announcement: str
     lead: str
-    settings: str
     rows: dict[str, list[Row]]
     """By the name of their list."""
 
@@ -57,8 +67,10 @@ class Markup(BaseModel):
 class Drawing(BaseModel):
     players: dict[int, ListedPlayer]
     """By id: members first, and then guests."""
-    waiting: list[int]
-    """The ids of those who wait through Play now."""
+    waiting: list[Waiter]
+    seated: dict[str, tuple[int, ...]]
+    """The users of each game that has a board here, and of the lead."""
+    lead_id: str | None
     boards: dict[str, str]
     """By game, in the order of `games`. Kept out of that list, so a move resends one board."""
     by_language: dict[str, Markup]
@@ -69,20 +81,18 @@ def draw(online: Online, languages: Iterable[str]) -> Drawing:
     shown = showcase.choose(now)
     lead = shown.lead
     items = {
-        "games": [Item({"game": game, "is_lead": game == lead}) for game in shown.in_play],
-        "results": [Item({"game": game}) for game in shown.results],
+        "games": [
+            Item({"game": game, "is_lead": game == lead}, _users_of(game)) for game in shown.in_play
+        ],
+        "results": [Item({"game": game}, _users_of(game)) for game in shown.results],
         **{name: read_items() for name, read_items in REGISTERED.items()},
     }
     invitations = _invitations(online)
-    seeks = Seek.objects.filter(game=None, seen_at__gt=now - PAUSED_AFTER_MS)
-    waiting = dict(seeks.values_list("user", "setting"))
-    counts = Counter(waiting.values())
     context = {
         "announcement": SiteSettings.current().announcement,
         "game": lead,
         "is_featured": lead and lead.pk == shown.featured_id,
         "replay": replay_of(lead) if lead and lead.ended_at else None,
-        "settings": [(name, preset, counts[name]) for name, preset in PRESETS.items()],
     }
     by_language = {}
     for language in languages:
@@ -92,22 +102,40 @@ def draw(online: Online, languages: Iterable[str]) -> Drawing:
             by_language[language] = Markup(
                 announcement=render_to_string("lobby/announcement.html", context),
                 lead=render_to_string("lobby/lead.html", context),
-                settings=render_to_string("lobby/settings.html", context),
                 rows=rows,
             )
     boards = {game.pk: live_board(game, game.seq, is_lead=game == lead) for game in shown.in_play}
     return Drawing(
-        players=_players(online), waiting=sorted(waiting), boards=boards, by_language=by_language
+        players=_players(online),
+        waiting=_waiting(now),
+        seated={game.pk: _users_of(game) for game in filter(None, [*shown.in_play, lead])},
+        lead_id=lead.pk if lead else None,
+        boards=boards,
+        by_language=by_language,
     )
+
+
+def _users_of(game: Game) -> tuple[int, ...]:
+    return tuple(seat.user_id for seat in game.sides if seat.user_id)
+
+
+def _waiting(now: int) -> list[Waiter]:
+    seeks = Seek.objects.filter(game=None, seen_at__gt=now - PAUSED_AFTER_MS).order_by("since")
+    rows = seeks.values_list("user", "user__nick", "ratings")
+    hiding = hiding_among([pk for pk, *_ in rows])
+    return [
+        Waiter(pk, "" if pk in hiding else nick, presets_among(ratings))
+        for pk, nick, ratings in rows
+    ]
 
 
 def _rows(name: str, items: list[Item]) -> list[Row]:
     template = f"lobby/{name}_row.html"
-    return [(item.owner_id, render_to_string(template, item.context)) for item in items]
+    return [(item.user_ids, render_to_string(template, item.context)) for item in items]
 
 
 def _invitation_rows(items: list[Item], language: str) -> list[Row]:
-    return [(item.owner_id, fragment("invitation_row", language, **item.context)) for item in items]
+    return [(item.user_ids, fragment("invitation_row", language, **item.context)) for item in items]
 
 
 def _players(online: Online) -> dict[int, ListedPlayer]:
@@ -118,11 +146,21 @@ def _players(online: Online) -> dict[int, ListedPlayer]:
     played = Rating.objects.filter(user__in=ids, games__gt=0).order_by("games", "variant")
     ratings = {rating.user_id: (str(rating), rating.variant) for rating in played}
     seats = Seat.objects.listed().live().filter(user__in=ids, away_since=None)
-    tables = dict(seats.order_by("pk").values_list("user", "game"))
+    games = Game.objects.filter(pk__in=list(seats.values_list("game", flat=True)))
+    sides = games.unconcealed_from(None).order_by("started_at").values_list("pk", "seats__user")
+    seated = defaultdict(list)
+    for game_id, user_id in sides:
+        seated[game_id].append(user_id)
+    tables = {
+        user_id: (game_id, next(each for each in seated[game_id] if each != user_id))
+        for user_id, game_id in seats.order_by("pk").values_list("user", "game")
+        if game_id in seated
+    }
     # The nicks are read again, because a guest may have signed up since their socket opened.
-    listed = User.objects.filter(pk__in=ids).order_by("is_guest", "nick_key")
+    shown = User.objects.filter(~concealed_from(None), pk__in=ids)
+    listed = shown.order_by("is_guest", "nick_key")
     return {
-        pk: ListedPlayer(pk, nick, is_bot, *ratings.get(pk, ("", "")), tables.get(pk, ""))
+        pk: ListedPlayer(pk, nick, is_bot, *ratings.get(pk, ("", "")), *tables.get(pk, ("", None)))
         for pk, nick, is_bot in listed.values_list("pk", "nick", "is_bot")
     }
 
@@ -131,7 +169,10 @@ def _invitations(online: Online) -> dict[str, list[Item]]:
     """The live ones with those whose inviter is online first, and the others newest first."""
     to_anyone = Invitation.objects.listed().open().select_related("inviter")
     rows = to_anyone.filter(days=0).order_by("expires_at").values_list("pk", "inviter")
-    chosen = nsmallest(MAX_INVITATIONS_DRAWN, rows, key=lambda row: row[1] not in online)
+    # Whoever hides their presence is never shown to be away, which would tell when they are not.
+    inviters = {inviter_id for _, inviter_id in rows}
+    here = {pk for pk in inviters if pk in online} | hiding_among(inviters)
+    chosen = nsmallest(MAX_INVITATIONS_DRAWN, rows, key=lambda row: row[1] not in here)
     by_id = Invitation.objects.select_related("inviter").in_bulk([pk for pk, _ in chosen])
     live = [by_id[pk] for pk, _ in chosen if pk in by_id]
     others = to_anyone.filter(days__gt=0).order_by("-expires_at")[:MAX_INVITATIONS_DRAWN]
@@ -143,8 +184,8 @@ def _invitations(online: Online) -> dict[str, list[Item]]:
             "invitation": invitation,
             "nick": str(invitation.inviter),
             "rating": ratings.get((invitation.inviter_id, invitation.variant)),
-            "is_away": not (invitation.is_correspondence or invitation.inviter_id in online),
+            "is_away": not (invitation.is_correspondence or invitation.inviter_id in here),
         }
-        return Item(context, invitation.inviter_id)
+        return Item(context, (invitation.inviter_id,))
 
     return {"invitations": [*map(item, live)], "correspondence_invitations": [*map(item, others)]}

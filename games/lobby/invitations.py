@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts import rate_limits
-from accounts.models import Relationship, User
+from accounts.models import Privacy, Relationship, User
 from games import notifications
 from games.lobby import stakes
 from games.lobby.start import seated, start_game
@@ -26,6 +26,8 @@ LIFETIME = timedelta(minutes=20)
 LINK_LIFETIME = timedelta(days=1)
 CORRESPONDENCE_LIFETIME = timedelta(days=14)
 MAX_CORRESPONDENCE_GAMES = 100
+REMATCH_GRACE = timedelta(hours=1)
+"""For so long after a game, a rematch may be offered to someone who takes no invitations."""
 
 
 @transaction.atomic
@@ -39,17 +41,21 @@ def invite(
     by_link: bool = False,
     is_private: bool = False,
     is_rated: bool = False,
+    has_live_count: bool | None = None,
     rematch_of: Game | None = None,
+    answer_to: Invitation | None = None,
     starting_position: StartingPosition | None = None,
 ) -> Invitation:
     """Creates an invitation. Every route calls this, so that rule G2 always holds."""
     # Locked, so that invitations sent at the same moment are counted one after another.
     inviter = User.objects.select_for_update(no_key=True).get(pk=inviter.pk)
     check_may_invite(inviter, options.variant)
-    if invitee == inviter:
-        raise GameRefusal("own-invitation")
-    if invitee and (invitee.is_banned or Relationship.objects.has_block_between(inviter, invitee)):
-        raise GameRefusal("blocked")
+    if answer_to:
+        _close_as_answered(answer_to.pk, inviter, invitee)
+    ended_at = rematch_of and rematch_of.ended_at
+    is_expected = bool(answer_to or (ended_at and timezone.now() - ended_at < REMATCH_GRACE))
+    if invitee and (refusal := refusal_to_invite(inviter, invitee, is_expected=is_expected)):
+        raise refusal
     if is_rated and starting_position:
         raise GameRefusal("rated-from-position")
     if is_rated and not stakes.can_be_rated(options, *filter(None, (inviter, invitee))):
@@ -70,7 +76,9 @@ def invite(
         is_private=is_private,
         is_rated=is_rated,
         starting_position=starting_position,
+        has_live_count=has_live_count,
         rematch_of=rematch_of,
+        answer_to=answer_to,
         start=options.start,
         colour=colour or Invitation.RANDOM_COLOUR,
         inviter=inviter,
@@ -100,6 +108,7 @@ def accept(invitation_id: str, player: User) -> Game:
         source=Source.REMATCH if invitation.rematch_of_id else Source.INVITATION,
         is_private=invitation.is_private,
         is_rated=invitation.is_rated,
+        has_live_count=invitation.has_live_count,
         starting_position=invitation.starting_position,
     )
     _close(invitation, Invitation.Status.ACCEPTED)
@@ -113,7 +122,7 @@ def decline(invitation_id: str, player: User) -> None:
     if invitation.invitee != player:
         raise GameRefusal("not-invited")
     if invitation.is_open:
-        _close(invitation, Invitation.Status.DECLINED)
+        _close(invitation, Invitation.Status.DECLINED, is_dismissed=False)
         notifications.tell_inviter(invitation, player.pk)
 
 
@@ -135,11 +144,20 @@ def dismiss(invitation: Invitation) -> None:
         notify_lobby_changed()
 
 
+def refusal_to_invite(inviter: User, invitee: User, *, is_expected: bool = False) -> Refusal | None:
+    """An expected invitation passes the invitee's choice of who may invite them, but no block."""
+    if invitee == inviter:
+        return GameRefusal("own-invitation")
+    if invitee.is_banned or Relationship.objects.has_block_between(inviter, invitee):
+        return GameRefusal("blocked")
+    if not (is_expected or Privacy.of(invitee.pk).lets_invite(inviter)):
+        return GameRefusal("takes-no-invitations")
+    return None
+
+
 def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | None:
     if not invitation.is_open:
-        expired = invitation.status == Invitation.Status.OPEN
-        end = "expired" if expired else invitation.cause or invitation.status
-        return GameRefusal(f"invitation-{end}")
+        return _why_closed(invitation)
     if player == invitation.inviter:
         return GameRefusal("own-invitation")
     if invitation.invitee not in (None, player):
@@ -160,6 +178,22 @@ def timed_game_of(player: User | None, invitation: Invitation) -> Game | None:
     return Game.objects.live_of(player.pk).filter(main_ms__isnull=False).first()
 
 
+def _why_closed(invitation: Invitation) -> Refusal:
+    expired = invitation.status == Invitation.Status.OPEN
+    end = "expired" if expired else invitation.cause or invitation.status
+    return GameRefusal(f"invitation-{end}")
+
+
+def _close_as_answered(invitation_id: str, answerer: User, recipient: User | None) -> None:
+    """Declines an invitation. Its inviter learns of that from the one that answers it."""
+    invitation = _lock_invitation(invitation_id)
+    if (invitation.invitee, invitation.inviter) != (answerer, recipient):
+        raise GameRefusal("not-invited")
+    if not invitation.is_open:
+        raise _why_closed(invitation)
+    _close(invitation, Invitation.Status.DECLINED)
+
+
 def _has_most_correspondence_games(player: User) -> bool:
     return Seat.objects.by_correspondence().filter(user=player).count() >= MAX_CORRESPONDENCE_GAMES
 
@@ -169,8 +203,8 @@ def _lock_invitation(invitation_id: str) -> Invitation:
     return Invitation.objects.select_for_update().get(pk=invitation_id)
 
 
-def _close(invitation: Invitation, status: Invitation.Status) -> None:
+def _close(invitation: Invitation, status: Invitation.Status, *, is_dismissed: bool = True) -> None:
     invitation.status, invitation.expires_at = status, timezone.now()
-    invitation.is_dismissed = status != Invitation.Status.DECLINED
+    invitation.is_dismissed = is_dismissed
     invitation.save()
     notify_lobby_changed(invitation.inviter_id, invitation.invitee_id)

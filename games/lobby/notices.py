@@ -12,7 +12,7 @@ from games import labels
 from games.lobby.places import table_url
 from games.lobby.wire import Notice
 from games.models import Invitation, Seat
-from games.notifications import INVITATIONS
+from games.notifications import invitation_text
 
 
 class WaitingGame(NamedTuple):
@@ -50,7 +50,11 @@ def for_user(
         if invitation.status == Invitation.Status.DECLINED:
             yield {"kind": "declined", "url": url, "text": labels.invitation_outcome(invitation)}
         elif invitation.invitee_id == user_id:
-            text = INVITATIONS[bool(invitation.rematch_of_id)] % {"nick": invitation.inviter}
+            text = invitation_text(
+                invitation.inviter,
+                is_rematch=bool(invitation.rematch_of_id),
+                is_answer=bool(invitation.answer_to_id),
+            )
             yield {"kind": "invitation", "url": url, "text": text}
 
 

@@ -9,14 +9,14 @@ from django.utils.safestring import SafeString
 
 from games.lobby.arranging import WAITING_PAGE
 from games.lobby.fragments import fragment
-from games.lobby.presets import PRESETS
+from games.lobby.presets import PRESETS, presets_among
 from games.models import Seat, Seek, Source
 from kropki import Colour
 
 
 class Place(NamedTuple):
-    setting: str | None = None
-    """The preset that the player waits for."""
+    settings: tuple[str, ...] = ()
+    """The presets that the player waits for."""
     is_paused: bool = False
     """Their clock runs in a game against a person, which no page should take them away from."""
     paired: str | None = None
@@ -26,9 +26,11 @@ class Place(NamedTuple):
 
     def bar(self, page: str, language: str) -> SafeString:
         """Empty on the page that it would lead to."""
-        if self == Place() or page == (WAITING_PAGE if self.setting else self.paired):
+        if self == Place() or page == (WAITING_PAGE if self.settings else self.paired):
             return SafeString()
-        return fragment("place", language, place=self, preset=PRESETS.get(self.setting or ""))
+        return fragment(
+            "place", language, place=self, presets=tuple(map(PRESETS.get, self.settings))
+        )
 
 
 @lru_cache(maxsize=4096)
@@ -38,13 +40,13 @@ def table_url(game_id: str) -> str:
 
 
 def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
-    seeks = Seek.objects.filter(user__in=user_ids, setting__in=PRESETS)
+    seeks = Seek.objects.filter(user__in=user_ids)
     places: dict[int | None, Place] = {}
-    for user_id, setting, no_show, game_id, ended_at, moves in seeks.values_list(
-        "user", "setting", "no_show", "game", "game__ended_at", "game__moves"
+    for user_id, ratings, no_show, game_id, ended_at, moves in seeks.values_list(
+        "user", "ratings", "no_show", "game", "game__ended_at", "game__moves"
     ):
         if game_id is None:
-            places[user_id] = Place(setting, no_show=no_show)
+            places[user_id] = Place(presets_among(ratings), no_show=no_show)
         elif no_show == Seek.NoShow.OWN:
             places[user_id] = Place(no_show=no_show)
         elif ended_at is None and moves < len(Colour):
@@ -55,7 +57,7 @@ def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
         "user", "game", "game__source", "game__moves", "game__main_ms"
     ):
         is_timed, has_begun = main_ms is not None, moves >= len(Colour)
-        if is_timed and places.get(user_id, Place()).setting:
+        if is_timed and places.get(user_id, Place()).settings:
             places[user_id] = places[user_id]._replace(is_paused=True)
         if is_timed and has_begun:
             playing.add(user_id)

@@ -1,5 +1,6 @@
 """The settings that one click asks for."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from games import labels
@@ -30,3 +31,7 @@ PRESETS = {
     "no-territory": Preset(Options(Variant.NO_TERRITORY, 39, 32, Start.FOUR_CROSSES), _CLOCK_3_15),
     "old-standard": Preset(Options(Variant.OLD_STANDARD, 25, 25, Start.CROSS), _CLOCK_3_10),
 }
+
+
+def presets_among(names: Container[str]) -> tuple[str, ...]:
+    return tuple(name for name in PRESETS if name in names)

@@ -1,7 +1,7 @@
 """What each reader sees of the lobby, on its own page and on others: their part of a `Drawing`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Set
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -9,15 +9,25 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from accounts.models import Relationship
+from chat.conversations import unread_by_user
 from games.lobby import notices
-from games.lobby.arranging import DRAWN_PAGES, LOBBY_PAGE, WAITING_PAGE, Arranger, Circle
+from games.lobby.arranging import (
+    DRAWN_PAGES,
+    LOBBY_PAGE,
+    WAITING_PAGE,
+    Arranger,
+    Circle,
+    offering_users,
+)
 from games.lobby.counts import Counts, read_counts
-from games.lobby.drawing import Drawing, ListedPlayer
+from games.lobby.drawing import Drawing
 from games.lobby.places import Place, places_of
 from games.lobby.wire import OwnView
 from games.models import Game, Invitation, Seat
 from kropki.serial import Json
 from notifications.models import Notification
+
+_FEW_READERS = 100
 
 
 class Reader(NamedTuple):
@@ -43,32 +53,33 @@ class Readers:
         # After the games, so that a page never hears of a paired game as if it were any other.
         self._places = places_of(user_ids)
         self._counts = counts_of(user_ids)
-        self._follows = _follows_of(in_lobby)
-        offered = {each.user_id for each in readers if each.user_id and each.page in DRAWN_PAGES}
-        self._blocks = Relationship.objects.blocks_either_way(offered)
+        self._unread_messages = unread_by_user(user_ids)
+        self._offered = {
+            each.user_id for each in readers if each.user_id and each.page in DRAWN_PAGES
+        }
+        self._blocks = Relationship.objects.blocks_either_way(self._offered)
 
-    @property
-    def followed_ids(self) -> set[int]:
-        return {user_id for followed in self._follows.values() for user_id in followed}
-
-    def views(self, drawing: Drawing | None, online: Container[int]) -> dict[Reader, Json]:
-        """`online` is asked only about `followed_ids`. Only `DRAWN_PAGES` need a drawing."""
+    def views(self, drawing: Drawing | None) -> dict[Reader, Json]:
+        """Only `DRAWN_PAGES` need a drawing."""
         arranger = Arranger(drawing) if drawing else None
+        follows = _follows_among(self._offered, offering_users(drawing) if drawing else set())
         views: dict[Reader, Json] = {}
         for language in {reader.language for reader in self._readers}:
             with translation.override(language):
                 speakers = (reader for reader in self._readers if reader.language == language)
-                views |= {reader: self._view(reader, arranger, online) for reader in speakers}
+                views |= {
+                    reader: self._view(reader, arranger, follows[reader.user_id])
+                    for reader in speakers
+                }
         return views
 
-    def _view(self, reader: Reader, arranger: Arranger | None, online: Container[int]) -> Json:
+    def _view(self, reader: Reader, arranger: Arranger | None, followed: Set[int]) -> Json:
         view: Json = dict(self._own_view(reader))
         if reader.page == LOBBY_PAGE:
             view["mine"] = self._own_section(reader.user_id)
         if arranger and reader.page in DRAWN_PAGES:
-            follows = self._follows[reader.user_id]
-            followed = {pk: player for pk, player in follows.items() if pk in online}
-            circle = Circle(reader.user_id, followed, self._blocks[reader.user_id])
+            settings = self._places.get(reader.user_id, Place()).settings
+            circle = Circle(reader.user_id, followed, self._blocks[reader.user_id], settings)
             view |= arranger.arranged(reader.page, reader.language, circle)
         return view
 
@@ -87,14 +98,15 @@ class Readers:
         own_notices = notices.for_user(reader.user_id, waiting, invitations)
         return {
             "own_games": [game.get_absolute_url() for game, _ in games],
-            "awaited": [*awaited, WAITING_PAGE] if place.setting else awaited,
-            "setting": place.setting,
+            "awaited": [*awaited, WAITING_PAGE] if place.settings else awaited,
+            "setting": ",".join(place.settings) or None,
             "is_paused": place.is_paused,
             "paired": place.paired,
             "place": place.bar(reader.page, reader.language),
             "notices": [notice for notice in own_notices if notice["url"] != reader.page],
             "unread": unread.total() - unread[reader.page],
             "unread_here": unread[reader.page],
+            "unread_messages": self._unread_messages[reader.user_id],
         }
 
     def _own_section(self, user_id: int | None) -> str:
@@ -126,15 +138,14 @@ def _invitations_of(user_ids: set[int]) -> defaultdict[int | None, list[Invitati
     return found
 
 
-def _follows_of(user_ids: set[int]) -> defaultdict[int | None, dict[int, ListedPlayer]]:
-    """Maps each user's id to those whom they follow, by id and in the lobby's order."""
-    follows = Relationship.objects.filter(kind=Relationship.Kind.FOLLOWS, owner__in=user_ids)
-    rows = follows.order_by("other__is_guest", "other__nick_key")
-    found: defaultdict[int | None, dict[int, ListedPlayer]] = defaultdict(dict)
-    for owner, other, nick, is_bot in rows.values_list(
-        "owner", "other", "other__nick", "other__is_bot"
-    ):
-        found[owner][other] = ListedPlayer(other, nick, is_bot)
+def _follows_among(reader_ids: Set[int], user_ids: Set[int]) -> defaultdict[int | None, set[int]]:
+    """Maps each reader's id to those of `user_ids` whom they follow."""
+    follows = Relationship.objects.filter(kind=Relationship.Kind.FOLLOWS, other__in=user_ids)
+    # Looking up each pair would cost a crowd of readers more than reading the followers does.
+    follows = follows.filter(owner__in=reader_ids) if len(reader_ids) <= _FEW_READERS else follows
+    found: defaultdict[int | None, set[int]] = defaultdict(set)
+    for owner, other in follows.values_list("owner", "other") if reader_ids else ():
+        found[owner].add(other)
     return found
 
 

@@ -72,5 +72,6 @@ def _terms(game: Game, colour: Colour) -> Json:
         "control": game.time_control,
         "colour": colour if keeps_colours else colour.opponent,
         "is_private": game.is_private,
+        "has_live_count": game.has_live_count,
         "starting_position": game.starting_position,
     }

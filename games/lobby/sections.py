@@ -9,8 +9,8 @@ from kropki.serial import Json
 class Item(NamedTuple):
     context: Json
     """For the row's template."""
-    owner_id: int | None = None
-    """Whose offer it is. It comes first for their followers, and is hidden across a block."""
+    user_ids: tuple[int, ...] = ()
+    """Whose offer or game it is. It is hidden across a block with any of them."""
 
 
 REGISTERED: dict[str, Callable[[], list[Item]]] = {}

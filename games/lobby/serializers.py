@@ -28,6 +28,7 @@ class Invitation(wire.Terms):
     colour: Annotated[_ColourChoice, Field(description="The inviter's.")]
     start: Start
     rematch_of: Annotated[str | None, Field(description="A game's id.")]
+    answer_to: Annotated[str | None, Field(description="The invitation that it counters.")]
     expires_at: Annotated[int, Field(description="In milliseconds from 1970.")]
     game: Annotated[str | None, Field(description="The id of its game, once it is accepted.")]
 
@@ -35,7 +36,8 @@ class Invitation(wire.Terms):
 def invitation_json(invitation: models.Invitation, reader_id: int | None) -> Invitation:
     people = [each for each in (invitation.inviter, invitation.invitee) if each]
     # A game's id is all that its page needs.
-    shows_games = not invitation.is_private or _is_player(invitation, reader_id)
+    shows_rematch = not invitation.is_private or _is_player(invitation, reader_id)
+    game = invitation.game_for(reader_id)
     is_expired = invitation.status == invitation.Status.OPEN and not invitation.is_open
     return {
         **terms_json(invitation),
@@ -46,9 +48,10 @@ def invitation_json(invitation: models.Invitation, reader_id: int | None) -> Inv
         "audience": invitation.Audience(invitation.audience),
         "colour": cast(_ColourChoice, invitation.colour),
         "start": Start(invitation.start),
-        "rematch_of": invitation.rematch_of_id if shows_games else None,
+        "rematch_of": invitation.rematch_of_id if shows_rematch else None,
+        "answer_to": invitation.answer_to_id,
         "expires_at": timestamps.from_datetime(invitation.expires_at),
-        "game": invitation.game_id if shows_games else None,
+        "game": game.pk if game else None,
     }
 
 

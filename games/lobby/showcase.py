@@ -33,7 +33,8 @@ def choose(now: int) -> Showcase:
     featured = FeaturedGame.objects.values_list("game", "game__ended_at").first()
     featured_id, featured_end = featured or (None, None)
     live_ids = _in_play(featured_id, now)
-    recent = Game.objects.listed().finished().order_by("-ended_at", "-id")
+    # A result says how long ago it was, which would give a player away too.
+    recent = Game.objects.listed().unconcealed_from(None).finished().order_by("-ended_at", "-id")
     columns = "moves", "ending", "source", "is_unplayed", "is_annulled"
     played = [*filter(_is_worth_showing, recent.only(*columns)[:MAX_RECENT_CANDIDATES])]
     result_ids = [game.pk for game in played if not game.is_imported][:MAX_RESULTS]
@@ -83,7 +84,8 @@ def _in_play(featured_id: str | None, now: int) -> list[str]:
     """Ranks the newest public live games that somebody is seated at, and the featured one."""
     newest = Game.objects.listed().live().order_by("-started_at")
     ids = list(newest.values_list("pk", flat=True)[:MAX_LIVE_CANDIDATES])
-    seats = Seat.objects.listed().live().filter(game__in=[*ids, featured_id])
+    shown = Game.objects.filter(pk__in=[*ids, featured_id]).unconcealed_from(None)
+    seats = Seat.objects.listed().live().filter(game__in=list(shown.values_list("pk", flat=True)))
     # The older of two equal games stays ahead, so that a new one does not take the lead from it.
     rows = seats.order_by("game__started_at", "game").values_list(
         "game", "game__moves", "level", "rating_before", "away_since", named=True

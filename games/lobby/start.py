@@ -31,6 +31,7 @@ class Kind(TypedDict, total=False):
     """A game in a tournament or against the computer needs none."""
     is_private: bool
     is_rated: bool
+    has_live_count: bool | None
     starting_position: StartingPosition | None
     tournament: TournamentRound
 
@@ -57,6 +58,7 @@ def new_game(
         **(tournament or TournamentRound())._asdict(),
         source=Source.TOURNAMENT if tournament else Source.COMPUTER if computer else source,
         is_private=kind.get("is_private", False),
+        has_live_count=kind.get("has_live_count"),
         starting_position=position,
         is_rated=kind.get("is_rated", False) and can_be_rated,
         computer=computer,

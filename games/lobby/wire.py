@@ -16,6 +16,7 @@ class OwnView(TypedDict):
     awaited: list[str]
     """The addresses of the reader's open invitations, and of the waiting page if they wait."""
     setting: str | None
+    """The presets that the reader waits for, joined by commas."""
     is_paused: bool
     paired: str | None
     place: str
@@ -24,3 +25,4 @@ class OwnView(TypedDict):
     unread: int
     """How many unread notifications are about other pages."""
     unread_here: int
+    unread_messages: int

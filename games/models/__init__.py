@@ -4,7 +4,7 @@ from games.models.event import Event, PackedEvents
 from games.models.game import Computer, Departure, Game, Seat, Source
 from games.models.imported import Import
 from games.models.invitation import Invitation
-from games.models.lobby import FeaturedGame, LastTerms, Seek
+from games.models.lobby import BusyHour, FeaturedGame, LastTerms, OtherNick, Seek
 from games.models.outage import Outage
 from games.models.rated_game import RatedGame
 from games.models.starting_position import StartingPosition
@@ -12,6 +12,7 @@ from games.models.terms import Terms
 from games.models.totals import HeadToHead, Total
 
 __all__ = [
+    "BusyHour",
     "Computer",
     "Departure",
     "DumpRevision",
@@ -22,6 +23,7 @@ __all__ = [
     "Import",
     "Invitation",
     "LastTerms",
+    "OtherNick",
     "Outage",
     "PackedEvents",
     "PrivateBoard",

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import CreatedOnce, DeletedAccount, User
+from accounts.models.privacy import concealed_from
 from games.models.terms import Terms
 from games.ratings.models import format_rating
 from kropki import Colour
@@ -77,6 +78,11 @@ class GameQuerySet(models.QuerySet["Game"]):
             return self.listed()
         is_seated = Exists(Seat.objects.filter(game=OuterRef("pk"), user=user))
         return self.filter(Q(is_private=False) | Q(is_seated) | Q(imported__importer=user))
+
+    def unconcealed_from(self, viewer_id: int | None) -> GameQuerySet:
+        """Without the games that would give away a player whom the viewer may not see as online."""
+        seats = Seat.objects.filter(concealed_from(viewer_id, "user"), game=OuterRef("pk"))
+        return self.filter(~Exists(seats))
 
     def played_here(self) -> GameQuerySet:
         return self.exclude(source=Source.IMPORT)

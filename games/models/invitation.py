@@ -95,6 +95,10 @@ class Invitation(Terms, CreatedOnce):
     is_dismissed = models.BooleanField(default=False)
     game = models.OneToOneField(Game, models.CASCADE, null=True, related_name="invitation")
     rematch_of = models.ForeignKey(Game, models.CASCADE, null=True, related_name="rematches")
+    # The invitation that this one answers with other terms.
+    answer_to = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="answers", db_index=False
+    )
 
     objects = InvitationQuerySet.as_manager()
 
@@ -103,6 +107,9 @@ class Invitation(Terms, CreatedOnce):
         indexes = [
             models.Index(name="invitation_sent", fields=["inviter", "expires_at"]),
             models.Index(name="invitation_received", fields=["invitee", "expires_at"]),
+            models.Index(
+                name="invitation_answer", fields=["answer_to"], condition=Q(answer_to__isnull=False)
+            ),
         ]
         constraints = [
             models.CheckConstraint(
@@ -123,6 +130,13 @@ class Invitation(Terms, CreatedOnce):
 
     def get_absolute_url(self) -> str:
         return reverse("games:invitation", args=[self.id])
+
+    def game_for(self, viewer_id: int | None) -> Game | None:
+        """The game that it led to, if the viewer may learn its address."""
+        if not self.game or self.game.colour_of(viewer_id):
+            return self.game
+        listed = Game.objects.listed().filter(pk=self.game.pk)
+        return (listed if self.game.ended_at else listed.unconcealed_from(viewer_id)).first()
 
     @property
     def options(self) -> Options:

@@ -5,7 +5,7 @@ from games.models.game import Game
 
 
 class Seek(models.Model):
-    """A player's place in the queue for a preset. A player has one at most."""
+    """A player's wait, in the queue of one preset or of several."""
 
     class NoShow(models.TextChoices):
         """Who did not come to the last game that this wait led to."""
@@ -14,8 +14,8 @@ class Seek(models.Model):
         OPPONENT = "opponent"
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
-    setting = models.CharField(max_length=32)
-    rating = models.FloatField()
+    # Maps the name of each preset to the player's rating on its rules.
+    ratings = models.JSONField(default=dict)
     since = models.BigIntegerField()
     seen_at = models.BigIntegerField()
     # Set when the wait ends, so that the player's pages know where to go.
@@ -43,3 +43,17 @@ class FeaturedGame(models.Model):
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     game = models.OneToOneField(Game, models.CASCADE, related_name="featured")
+
+
+class BusyHour(models.Model):
+    """How many public live games between people ended in one hour."""
+
+    hour = models.DateTimeField(primary_key=True)
+    games = models.PositiveIntegerField()
+
+
+class OtherNick(models.Model):
+    """What a member was called on another site. It counts only in their own imports."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="other_nicks")
+    name = models.TextField()

@@ -24,6 +24,9 @@ class Terms(models.Model):
     days = models.PositiveSmallIntegerField(default=0)
     is_private = models.BooleanField(default=False)
     is_rated = models.BooleanField(default=False)
+    # Whether the players may see the count during play. Null is no: SQLite adds only a column that
+    # may be null without copying the table.
+    has_live_count = models.BooleanField(null=True)
     starting_position = models.ForeignKey(StartingPosition, models.PROTECT, null=True)
 
     class Meta:

@@ -1,7 +1,7 @@
 """What a client may send to a game."""
 
 from enum import StrEnum
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 from pydantic import Field, TypeAdapter
 
@@ -89,6 +89,14 @@ class Decline(Request):
 
     type: Literal["decline"] = "decline"
     offer: Count
+
+
+class FollowCount(Request):
+    """Asks for the count as it stands, now and after each event."""
+
+    type: Literal["follow-count"] = "follow-count"
+    on: bool = True
+    needs_play_scope: ClassVar[bool] = False
 
 
 Command = Move | Stop | Resign | Abort | Claim | GiveTime | Offer | Accept | Decline

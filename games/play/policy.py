@@ -38,6 +38,9 @@ def policy_of(game: Game) -> Policy:
     if game.is_correspondence:
         move_ms = game.days * DAY_MS
         policy = replace(UNTIMED, first_move_ms=move_ms, after_stop_ms=move_ms)
+    if game.source == Source.COMPUTER:
+        # Nobody is kept waiting.
+        return replace(policy, first_move_ms=policy.untimed_move_ms)
     if game.source == Source.TOURNAMENT:
         # Everyone else is waiting for the round to end.
         return replace(

@@ -1,4 +1,4 @@
-"""What a player is shown before acting: the count, and the cost of STOP."""
+"""What would come of ending the game now: the count, and the cost of STOP."""
 
 from games.play import commands, wire
 from games.play.offers import check_in_rules
@@ -22,6 +22,12 @@ def preview(game_id: str, colour: Colour, request: commands.Preview) -> wire.Pre
         return _stop_preview(answer, position, colour)
     check_in_rules(commands.OfferKind.COUNT, position)
     return {**answer, "kind": "count", "count": count_json(count(position.board, position.to_move))}
+
+
+def live_count(game_id: str) -> wire.LiveCount:
+    state = latest(game_id)
+    counted = count(state.position.board, state.position.to_move)
+    return {"type": "count", "position": state.position_seq, "count": count_json(counted)}
 
 
 def _stop_preview(answer: wire.Previewed, position: Position, colour: Colour) -> wire.StopPreview:

@@ -18,7 +18,7 @@ _MESSAGES = {
     "offer-crossed": gettext_noop("Your opponent has just made an offer. Answer that first."),
     "own-offer": gettext_noop("Only your opponent can accept your offer."),
     "too-many-offers": gettext_noop(
-        "You have offered that before. Moves until you may again: %(moves)d."
+        "You have already offered that. Moves until you can offer it again: %(moves)d."
     ),
     "nothing-to-take-back": gettext_noop("You have no move to take back."),
     "after-stop": gettext_noop("After STOP, the game can only be played out."),
@@ -41,10 +41,10 @@ _MESSAGES = {
     ),
     "no-claim": gettext_noop("In a correspondence game, nobody can claim a win for absence."),
     "too-many-correspondence-games": gettext_noop(
-        "You have %(count)d correspondence games, which is the most. Finish one first."
+        "You have reached the limit of %(count)d correspondence games. Finish one first."
     ),
     "inviter-has-too-many": gettext_noop(
-        "That player has %(count)d correspondence games, which is the most. Try again later."
+        "That player has reached the limit of %(count)d correspondence games. Try again later."
     ),
     "bad-line": gettext_noop(
         "A line has your opponent's moves, each with your answer, and %(count)d moves at most."
@@ -59,6 +59,8 @@ _MESSAGES = {
     "on-vacation": gettext_noop("You are on vacation already."),
     "no-vacation-left": gettext_noop("Days of vacation that you have left this year: %(days)d."),
     "blocked": gettext_noop("You cannot play with this player."),
+    "takes-no-invitations": gettext_noop("This player does not take invitations from you."),
+    "no-live-count": gettext_noop("This game does not show its count during play."),
     "not-for-bots": gettext_noop("Play now is for people. A bot plays by invitation."),
     "bots-only": gettext_noop("Only a bot account may move with a token in a rated game."),
     "no-rematch": gettext_noop("Only the players of a finished game can have a rematch."),

@@ -18,6 +18,7 @@ def terms_json(terms: Terms) -> wire.Terms:
         "time_control": _time_control_json(terms),
         "rated": terms.is_rated,
         "private": terms.is_private,
+        "live_count": bool(terms.has_live_count),
         "from_position": terms.starting_position_id is not None,
     }
 

@@ -12,6 +12,7 @@ from kropki.wire import Count, Hints, Realm, Score, StopDetails, Texts
 from runtime.errors import Refused
 
 GameCommand = commands.Command | commands.Preview
+FollowCount = commands.FollowCount
 GameEvent = events.GameEvent
 
 Bots = Annotated[list[str], Field(description="Those of these nicks that are bots'.")]
@@ -37,6 +38,7 @@ class Terms(TypedDict):
     time_control: TimeControl | None
     rated: bool
     private: bool
+    live_count: Annotated[bool, Field(description="Whether its players may follow the count.")]
     from_position: Annotated[bool, Field(description="Whether it begins in a study's position.")]
 
 
@@ -71,6 +73,12 @@ class Table(Seated):
 class TableHints(Hints):
     type: Literal["hints"]
     position: int
+
+
+class LiveCount(TypedDict):
+    type: Literal["count"]
+    position: int
+    count: Count
 
 
 class Ack(TypedDict):

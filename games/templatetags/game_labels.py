@@ -1,9 +1,12 @@
 from django import template
+from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from accounts.models import User
 from games import labels
 from games.history import pictures
-from games.lobby import showcase
+from games.lobby import busy_hours, showcase
 from games.models import Game, Terms
 from kropki import Variant
 from kropki.diagram import Diagram
@@ -27,6 +30,12 @@ def variant_summary(terms: Terms) -> str:
 
 
 @register.filter
+def as_player(user: User) -> SafeString:
+    """A nick inside a sentence or a link, which still gives the player's card."""
+    return format_html('<span data-player="{}">{}</span>', user.nick, user)
+
+
+@register.filter
 def details(terms: Terms) -> str:
     return " · ".join(labels.terms(terms))
 
@@ -44,3 +53,14 @@ def picture(position: Position) -> SafeString:
 @register.filter
 def variant_name(variant: Variant) -> str:
     return str(labels.VARIANTS[variant])
+
+
+@register.inclusion_tag("lobby/busy_hours.html")
+def busy_week() -> dict[str, object]:
+    if not (week := busy_hours.week()):
+        return {}
+    return {
+        "days": zip(WEEKDAYS_ABBR.values(), week.levels, strict=True),
+        "day": WEEKDAYS[week.busiest_day],
+        "hour": f"{week.busiest_hour}:00–{week.busiest_hour + 1}:00",
+    }

@@ -13,6 +13,7 @@ from games.history.exports import export_response
 from games.history.filters import Filters
 from games.history.players import Player, suggestions
 from games.history.search import Search
+from games.history.summary import rows_of, summary_of
 from kropki.sentences import Sentence, printable
 from runtime.errors import Refusal, as_text
 
@@ -46,9 +47,14 @@ def history(request: HttpRequest) -> HttpResponse:
     }
     if not filters.is_valid():
         return render(request, "games/history.html", context, status=HTTPStatus.BAD_REQUEST)
-    page = filters.search().page(filters.cleaned_data["after"])
+    search = filters.search()
+    page = search.page(filters.cleaned_data["after"])
+    context |= {"page": page, "rows": rows_of(search, page.games), "search": search}
+    # Unfiltered, it would only say that the site has many games.
+    if context["tab"] != "all":
+        context["summary"] = summary_of(search)
     with timezone.override(filters.cleaned_data["tz"]):
-        return render(request, "games/history.html", context | {"page": page})
+        return render(request, "games/history.html", context)
 
 
 @require_safe

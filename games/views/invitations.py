@@ -34,6 +34,8 @@ def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
             return redirect(found.game)
         if found.inviter == user and not found.is_open:
             invitations.dismiss(found)
+            if answer := found.answers.first():
+                return redirect(answer)
             begun_instead = Game.objects.live_against_people(found.inviter_id).last()
             if begun_instead and found.cause == Invitation.Cause.GAME_BEGAN:
                 return redirect(begun_instead)
@@ -65,7 +67,7 @@ def _invitation_page(
         "invitation": found,
         "link": request.build_absolute_uri(found.get_absolute_url()),
         "form": form,
-        "begun_game": Game.objects.visible_to(user).filter(pk=found.game_id).first(),
+        "begun_game": found.game_for(authenticated_user_id(request)),
         "is_waiting": is_waiting,
         "can_accept": obstacle is None,
         "stakes": None if obstacle else stakes.for_invitation(found, user),

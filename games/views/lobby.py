@@ -14,8 +14,10 @@ from games import labels
 from games.live import lobby_room
 from games.lobby import arranging, showcase
 from games.lobby.places import Place, places_of
+from games.lobby.presets import PRESETS
 from games.lobby.readers import Reader
 from games.models import Game
+from games.rules.permissions import may_invite
 from kropki.serial import Json
 from runtime.computer.availability import has_computer
 from runtime.posts import accepts
@@ -24,14 +26,14 @@ from runtime.posts import accepts
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    context = {"lobby": sections_for(request), "levels": labels.LEVEL_SUMMARIES}
+    context = page_context(request) | {"levels": labels.LEVEL_SUMMARIES}
     return render(request, "lobby/page.html", context)
 
 
 @require_safe
 @never_cache
 def watch(request: HttpRequest) -> HttpResponse:
-    return render(request, "lobby/watch.html", {"lobby": sections_for(request)})
+    return render(request, "lobby/watch.html", page_context(request))
 
 
 @require_POST
@@ -61,9 +63,10 @@ def context(request: HttpRequest) -> dict[str, object]:
     return {"place_in_queue": bar, "has_computer": has_computer()}
 
 
-def sections_for(request: HttpRequest) -> Json:
+def page_context(request: HttpRequest) -> Json:
     """What one of the lobby's pages shows until its socket opens."""
     user = authenticated_user(request)
     reader = Reader(user.pk if user else None, request.LANGUAGE_CODE, request.path)
     view = lobby_room.lobby.view_for_page(reader, user.nick if user else None)
-    return arranging.with_boards(view)
+    allowed = [name for name, each in PRESETS.items() if may_invite(user, each.options.variant)]
+    return {"lobby": arranging.with_boards(view), "open_presets": allowed}

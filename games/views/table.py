@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.authentication import authenticated_user, has_session_cookie
+from chat.models import Line
 from games import labels
 from games.correspondence import private_boards
 from games.history import originals
@@ -21,6 +22,7 @@ from games.models import Game, Seat
 from games.play import state_cache
 from games.play.events import load_events
 from games.play.policy import policy_of
+from games.play.presence import room_of
 from games.play.serializers import table_json
 from kropki.tree_json import tree_json
 from runtime import database, ids, page_slots
@@ -64,6 +66,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "policy": policy_of(found),
         "private_board": private_board,
         "next_levels": computer_games.next_levels(found, you),
+        # Games against the computer had one in earlier releases.
+        "has_chat": not found.is_imported and (not found.computer or _has_lines(found)),
         "no_rematch": you and not found.tournament_id and rematches.refusal_of(found, you),
         "became_casual": you and stakes.became_casual(found),
     }
@@ -90,9 +94,18 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "stakes": at_stake,
     }
     if you and (crowd := page_slots.queue_length()) >= MIN_CROWD:
-        # The lobby's socket brings the other two, and reads them for many players together.
-        live |= {"crowd_ms": _crowd_ms(crowd), "unread": {"here": 0}, "place_in_queue": ""}
+        # The lobby's socket brings the other three, and reads them for many players together.
+        live |= {
+            "crowd_ms": _crowd_ms(crowd),
+            "unread": {"here": 0},
+            "place_in_queue": "",
+            "unread_messages": 0,
+        }
     return render(request, "games/table.html", context | live)
+
+
+def _has_lines(found: Game) -> bool:
+    return Line.objects.filter(chat=room_of(found.pk)).exists()
 
 
 def _crowd_ms(crowd: int) -> int:

@@ -3,19 +3,21 @@
 from http import HTTPStatus
 from typing import Any, cast
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.forms import GuestForm
 from accounts.models import User
 from accounts.repeats import create_once
-from accounts.requests import as_user_or_new_guest, require_form_methods
-from games import labels
+from accounts.requests import as_user_or_new_guest, require_form_methods, user_required
+from games import labels, remembered_terms
 from games.computer import fair_play
 from games.fields import PRESET_SIZES
 from games.forms import ComputerForm, InvitationForm, TermsForm
-from games.models import Game, Invitation, LastTerms, StartingPosition
+from games.models import Game, Invitation, StartingPosition, Terms
 from games.play.refusals import GameRefusal
 from games.rules.permissions import may_invite
 from kropki import Variant
@@ -37,6 +39,24 @@ def invite(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/guest.html", context, status=status)
 
 
+@require_POST
+@user_required
+def invite_on_last_terms(request: HttpRequest, user: User, nick: str) -> HttpResponse:
+    invitee = get_object_or_404(User.objects.with_nick(nick))
+    form = remembered_terms.quick_form(user, invitee)
+    if not form.is_valid():
+        return render(request, form.page, _context(form, user))
+    try:
+        with transaction.atomic():
+            # Locked, so that a second press finds the first one's invitation.
+            User.objects.lock(user.pk)
+            terms = Terms.columns(form.options(), form.time_control())
+            sent = Invitation.objects.open().filter(inviter=user, invitee=invitee, **terms)
+            return redirect(sent.first() or form.save(user))
+    except Refusal as refusal:
+        return as_page(request, refusal, form.page, _context(form, user))
+
+
 @require_form_methods
 @accepts(ComputerForm)
 def play_computer(request: HttpRequest) -> HttpResponse:
@@ -49,7 +69,8 @@ def _page(request: HttpRequest, form_class: type[_Form]) -> HttpResponse:
     if request.method == "POST":
         form = form_class(request.POST.dict(), starting_position)
     else:
-        initial = _last_terms(user, form_class.name) | _asked_for(request, starting_position)
+        initial = remembered_terms.last_terms(user, form_class.name)
+        initial |= _asked_for(request, starting_position)
         form = form_class(None, starting_position, initial=initial)
     if not form.is_valid():
         return render(request, form.page, _context(form, user))
@@ -69,16 +90,29 @@ def requested_starting_position(request: HttpRequest) -> StartingPosition | None
     raise GameRefusal("position-gone")
 
 
-def form_context(form: TermsForm) -> dict[str, Any]:
-    return {"form": form, "starting_position": form.starting_position, "preset_sizes": PRESET_SIZES}
-
-
-def _last_terms(user: User | None, form_name: str) -> dict[str, str]:
-    stored = user and LastTerms.objects.filter(user=user, form=form_name).first()
-    return stored.fields if stored else {}
+def form_context(form: TermsForm, user: User | None) -> dict[str, Any]:
+    return {
+        "form": form,
+        "defaults": {
+            name: "" if field.initial is None else str(field.initial)
+            for name, field in form.fields.items()
+        },
+        "starting_position": form.starting_position,
+        "preset_sizes": PRESET_SIZES,
+        "variants": [
+            (variant, name, labels.VARIANT_SUMMARIES[variant], may_invite(user, variant))
+            for variant, name in labels.VARIANTS.items()
+        ],
+        "chosen_variant": form["variant"].value(),
+    }
 
 
 def _asked_for(request: HttpRequest, starting_position: StartingPosition | None) -> dict[str, str]:
+    if (answered_id := request.GET.get("answer_to", "")).isalnum():
+        received = Invitation.objects.filter(
+            invitee=authenticated_user_id(request), audience="player"
+        )
+        return remembered_terms.fields_to_answer(get_object_or_404(received, pk=answered_id))
     colour = {"colour": starting_position.to_move} if starting_position else {}
     audience = {"audience": "player"} if request.GET.get("opponent") else {}
     return colour | request.GET.dict() | audience
@@ -92,8 +126,7 @@ def _save(request: HttpRequest, form: _Form) -> Game | Invitation:
         fair_play.check_position(user_id, form.starting_position.opening.board)
     with as_user_or_new_guest(request) as player:
         made = create_once(request, player, form.model, lambda: form.save(player))
-        fields = _last_terms(player, form.name) | form.worth_remembering()
-        LastTerms.objects.update_or_create(user=player, form=form.name, defaults={"fields": fields})
+        remembered_terms.remember(player, form)
     return cast(Game | Invitation, made)
 
 
@@ -101,11 +134,7 @@ def _context(form: _Form, user: User | None) -> dict[str, Any]:
     allowed = [variant for variant in Variant if may_invite(user, variant)]
     offered = [form.starting_position.variant] if form.starting_position else [*Variant]
     chosen = form["variant"].value()
-    return form_context(form) | {
-        "variants": [
-            (variant, name, labels.VARIANT_SUMMARIES[variant], variant in allowed)
-            for variant, name in labels.VARIANTS.items()
-        ],
+    return form_context(form, user) | {
         "chosen_variant": chosen if chosen in allowed else allowed[0],
         "why_closed": None if {*offered} <= {*allowed} else form.variant_refusal(),
         "levels": labels.LEVEL_SUMMARIES,

@@ -47,7 +47,7 @@ class BadRecord(ValueError):
         super().__init__(str(self.sentence))
 
 
-CUT_SHORT = Sentence(gettext_noop("The record is cut short."))
+CUT_SHORT = Sentence(gettext_noop("The record is incomplete."))
 
 
 def excerpt(text: str) -> str:

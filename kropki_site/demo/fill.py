@@ -1,6 +1,7 @@
 """Plays the sample site's past, in order, in one transaction."""
 
 from datetime import UTC, timedelta
+from itertools import cycle
 from typing import NamedTuple
 
 from django.db import transaction
@@ -8,7 +9,9 @@ from django.db import transaction
 from accounts.models import SiteSettings, User
 from accounts.models.token import Scope
 from accounts.services import tokens
+from chat.models import conversation_key
 from games.history.dumps import Dump
+from games.lobby import busy_hours
 from games.lobby.invitations import invite
 from games.lobby.presets import PRESETS
 from games.models import Game
@@ -25,6 +28,11 @@ _LOBBY_CHAT = (
     "The puzzles are a good way to learn ladders.",
     "I have left an invitation, with three days a move.",
     "Entries for the next cup are open.",
+)
+_MESSAGES = (
+    "Thanks for the game! Shall we play again this evening?",
+    "Gladly. Follow me, and the menu shows when I am online.",
+    "Good. Pools are explained at the bottom of the rules page, by the way.",
 )
 
 
@@ -49,6 +57,7 @@ def fill() -> Demo:
             cast = Cast(age=timedelta(days=45))
             _play_past(cast)
             _open_lobby(cast)
+            busy_hours.count_games()
             for month in Game.objects.datetimes("ended_at", "month", tzinfo=UTC):
                 if may_dump and month.month != cast.today.month:
                     dumps.append(Dump(month.date()))
@@ -82,6 +91,10 @@ def _open_lobby(cast: Cast) -> None:
     SiteSettings.objects.get_or_create(defaults={"announcement": _ANNOUNCEMENT})
     for author, text in zip(cast.players, _LOBBY_CHAT, strict=False):
         cast.say(author, text, "lobby")
+        cast.wait(minutes=1)
+    friend = cast.players[2]
+    for author, text in zip(cycle([friend, cast.host]), _MESSAGES, strict=False):
+        cast.say(author, text, conversation_key(friend.pk, cast.host.pk))
         cast.wait(minutes=1)
     spammer = cast.players[-1]
     for reporter in cast.players[:2]:

@@ -67,7 +67,8 @@ class UserAdmin(ButtonsAdmin[User]):
         return buttons | sanction_buttons(obj) | annulment_buttons(obj)
 
     def extra_context(self, obj: User) -> dict[str, object]:
-        lines = obj.chat_lines.order_by("-sent_at", "-id")[:20][::-1]
+        public = Line.objects.visible_to_staff().filter(author=obj)
+        lines = public.order_by("-sent_at", "-id")[:20][::-1]
         return {"player": obj, "sanctions": obj.sanctions.all(), "lines": lines}
 
 
@@ -106,7 +107,7 @@ class ReportAdmin(RecordsAdmin[Report]):
             buttons |= annulment_buttons(accused)
         if obj.line and not obj.line.is_removed:
             kind = Sanction.Kind.REMOVE_LINE
-            question = _("Remove the line “%(text)s”? It cannot be put back.")
+            question = _("Remove the message “%(text)s”? It cannot be restored.")
             remove = partial(moderation.remove_line, line=obj.line)
             buttons[kind] = Button(kind.label, remove, question % {"text": obj.line.text})
 
@@ -133,7 +134,7 @@ class ReportAdmin(RecordsAdmin[Report]):
 
 def _chat_around(report: Report) -> tuple[list[Line], list[Line]]:
     """The lines before the quoted one and after it, or with no quote, the latest that matter."""
-    lines = Line.objects.select_related("author").order_by("sent_at", "id")
+    lines = Line.objects.visible_to_staff().select_related("author").order_by("sent_at", "id")
     place = room_of(report.game_id) if report.game_id else "lobby"
     room = lines.filter(chat=report.line.chat_id if report.line else place)
     if not report.quote_sent_at:

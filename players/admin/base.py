@@ -137,7 +137,7 @@ def sanction_buttons(target: User) -> dict[str, Button]:
             "and lifting the ban does not bring them back."
         ),
         Sanction.Kind.CLEAR_PROFILE: _(
-            "Clear the profile of %(nick)s? Its words and its picture cannot be brought back."
+            "Clear the profile of %(nick)s? Its text and picture cannot be restored."
         ),
     }
     kinds = (

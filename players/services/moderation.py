@@ -39,7 +39,7 @@ class AlreadyDone(Refusal):
     """Raised for a sanction that would change nothing, so that it is not logged twice."""
 
     code = "already-done"
-    text = gettext_noop("That is so already, and nothing was changed.")
+    text = gettext_noop("That has already been done, so nothing was changed.")
 
 
 def report(reporter: User, subject: Subject, reason: str, note: str) -> Report:

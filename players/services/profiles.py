@@ -2,11 +2,14 @@ from hashlib import blake2s
 from http import HTTPStatus
 
 from django.db import transaction
+from django.utils import timezone
 
-from accounts.models import Relationship, User
+from accounts.models import Privacy, Relationship, User
 from games.models import Invitation
+from games.signals import notify_lobby_changed
 from kropki.sentences import Sentence, gettext_noop
-from players.models import Profile
+from players.models import Alerts, Profile
+from realtime import presence
 from runtime.errors import Refusal
 
 
@@ -19,8 +22,22 @@ def edit(member: User, words: str, avatar: bytes | None) -> None:
     Profile.objects.update_or_create(user=member, defaults=columns)
 
 
-def can_approach(visitor: User | None, player: User) -> bool:
-    """Whether the player lets the visitor follow them or invite them."""
+@transaction.atomic
+def set_privacy(member: User, **choices: object) -> None:
+    Privacy.objects.update_or_create(user=member, defaults=choices)
+    presence.announce_change(member.pk)
+    notify_lobby_changed()
+
+
+def set_alerts(member: User, **choices: object) -> None:
+    # New hours hold at once.
+    Alerts.objects.update_or_create(
+        user=member, defaults=choices | {"seeks_due_at": timezone.now()}
+    )
+
+
+def can_follow(visitor: User | None, player: User) -> bool:
+    """Whether the player lets the visitor follow them."""
     blocks = player.relationships.filter(other=visitor, kind=Relationship.Kind.BLOCKS)
     return not (player.is_banned or blocks.exists())
 
@@ -30,13 +47,16 @@ def set_relationship(owner: User, other: User, kind: Relationship.Kind | None) -
     """Makes `owner` follow or block `other`, or with a `kind` of None, do neither."""
     # Locked, so that a follow cannot cross a block.
     User.objects.lock(owner.pk, other.pk)
-    if kind is Relationship.Kind.FOLLOWS and not can_approach(owner, other):
+    if kind is Relationship.Kind.FOLLOWS and not can_follow(owner, other):
         text = gettext_noop("You cannot follow this player.")
         raise Refusal(Sentence(text), "cannot-follow", HTTPStatus.FORBIDDEN)
+    earlier = owner.relationships.filter(other=other).values_list("kind", flat=True).first()
     if kind is None or owner == other:
         owner.relationships.filter(other=other).delete()
     else:
         owner.relationships.update_or_create(other=other, defaults={"kind": kind})
+    if Relationship.Kind.BLOCKS in (kind, earlier):
+        presence.announce_change(owner.pk)
     if kind is Relationship.Kind.BLOCKS:
         other.relationships.filter(other=owner, kind=Relationship.Kind.FOLLOWS).delete()
         Invitation.objects.filter(inviter=other, invitee=owner).withdraw()

@@ -38,5 +38,5 @@ def delete_account(request: HttpRequest, user: User) -> HttpResponse:
         return render(request, "players/own_data.html", {"form": form})
     deletion.delete_account(User.objects.get(pk=user.pk))
     identity.log_out(request)
-    messages.info(request, _("Your account is deleted."))
+    messages.info(request, _("Your account has been deleted."))
     return redirect("/")

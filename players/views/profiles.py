@@ -1,6 +1,7 @@
 from http import HTTPStatus
 
 from django.contrib import messages
+from django.db.models import BooleanField, ExpressionWrapper
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -11,19 +12,23 @@ from accounts import nicks
 from accounts.authentication import authenticated_user
 from accounts.models import Relationship, User
 from accounts.requests import member_required, post_data, require_form_methods, user_required
-from games.history import totals
+from games.history import other_nicks, totals
 from games.history.players import Player
 from games.history.search import Search
+from games.history.summary import rows_of
 from kropki import Variant
 from kropki.sentences import Sentence, gettext_noop, printable
-from players import stats
+from players import ranking, stats
 from players.forms import ProfileForm
 from players.models import Profile
 from players.services import profiles
+from players.views.friends import contact_context
+from realtime.presence import online_for
 from runtime.errors import Refusal
 from runtime.posts import accepts
 
 MAX_RECENT_GAMES = 5
+MAX_IMPORTED_OPPONENTS = 5
 MAX_SEARCH_RESULTS = 50
 _RELATIONSHIP_KINDS = {
     "follow": Relationship.Kind.FOLLOWS,
@@ -35,20 +40,25 @@ _RELATIONSHIP_KINDS = {
 @require_safe
 def profile(request: HttpRequest, nick: str) -> HttpResponse:
     player, viewer = get_object_or_404(User.objects.with_nick(nick)), authenticated_user(request)
-    context: dict[str, object] = {"player": player}
-    if viewer:
-        relationships = viewer.relationships.filter(other=player)
-        context["relationship"] = relationships.values_list("kind", flat=True).first()
+    context = contact_context(player, viewer)
     if player.is_banned and not (viewer and viewer.is_staff):
         return render(request, "players/banned.html", context, status=HTTPStatus.NOT_FOUND)
+    search = Search(viewer, "played", Player.of(player))
+    by_variant = stats.stats_of(player, viewer)
     context |= {
         "profile": Profile.objects.filter(user=player, user__is_banned=False).only("words").first(),
-        "is_approachable": profiles.can_approach(viewer, player),
-        "stats": stats.stats_of(player, viewer),
-        "games": Search(viewer, "played", Player.of(player)).page(size=MAX_RECENT_GAMES).games,
+        "stats": by_variant,
+        "best_wins": stats.best_wins(player, by_variant, viewer),
+        "puzzles": stats.puzzles_of(player),
+        "rows": rows_of(search, search.page(size=MAX_RECENT_GAMES).games),
     }
-    if viewer and viewer != player:
+    if viewer == player:
+        imported = other_nicks.results_of(player)
+        context["imported"] = imported.by_variant
+        context["imported_opponents"] = [*imported.by_opponent.items()][:MAX_IMPORTED_OPPONENTS]
+    elif viewer:
         context["against"] = totals.results_against(viewer, player)
+        context["against_imported"] = other_nicks.results_of(viewer).against(player.nick)
     return render(request, "players/profile.html", context)
 
 
@@ -77,12 +87,11 @@ def set_relationship(request: HttpRequest, user: User, nick: str) -> HttpRespons
 @accepts(ProfileForm, is_upload=True)
 def edit(request: HttpRequest, member: User) -> HttpResponse:
     if member.is_muted:
-        text = gettext_noop("A moderator has switched off your chat and your profile.")
+        text = gettext_noop("A moderator has muted you, so you cannot edit your profile.")
         raise Refusal(Sentence(text), "muted", HTTPStatus.FORBIDDEN)
     own = Profile.objects.filter(user=member).defer("avatar").first()
-    form = ProfileForm(
-        post_data(request), request.FILES or None, initial={"words": own and own.words}
-    )
+    initial = {"words": own and own.words, "other_nicks": "\n".join(other_nicks.names_of(member))}
+    form = ProfileForm(post_data(request), request.FILES or None, initial=initial)
     if not (own and own.avatar_digest):
         del form.fields["remove_avatar"]
     if not form.is_valid():
@@ -90,6 +99,8 @@ def edit(request: HttpRequest, member: User) -> HttpResponse:
     chosen = form.cleaned_data
     avatar = chosen["avatar"] or (b"" if chosen.get("remove_avatar") else None)
     profiles.edit(member, chosen["words"], avatar)
+    if "other_nicks" in request.POST:
+        other_nicks.store(member, chosen["other_nicks"])
     messages.info(request, _("Saved."))
     return redirect(member)
 
@@ -101,9 +112,9 @@ def search(request: HttpRequest) -> HttpResponse:
     if key := nicks.search_key(typed):
         context["found"] = User.objects.search(key, MAX_SEARCH_RESULTS)
     if viewer := authenticated_user(request):
-        relationships = list(
-            viewer.relationships.select_related("other").order_by("other__nick_key")
-        )
+        is_online = ExpressionWrapper(online_for(viewer.pk, "other"), BooleanField())
+        own = viewer.relationships.select_related("other")
+        relationships = list(own.order_by(is_online.desc(), "other__nick_key"))
         for kind in Relationship.Kind:
             context[kind] = [each.other for each in relationships if each.kind == kind]
     return render(request, "players/search.html", context)
@@ -111,5 +122,5 @@ def search(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    boards = [(variant, stats.leaders(variant)) for variant in Variant]
+    boards = [(variant, board) for variant in Variant if (board := ranking.leaderboard(variant))]
     return render(request, "players/leaderboard.html", {"boards": boards})

@@ -11,6 +11,8 @@ type MoveChoice = Pick<Move, "move" | "enclose" | "enclose_all">;
 // Django's script catalog defines these.
 declare function gettext(text: string): string;
 declare function ngettext(one: string, many: string, count: number): string;
+declare function pgettext(context: string, text: string): string;
+declare function npgettext(context: string, one: string, many: string, count: number): string;
 declare function interpolate(
   text: string,
   values: Record<string, string | number>,

@@ -35,7 +35,7 @@ def account_pages(server, visit):
     server.backstage(backstage.make_bot, player.nick)
     player.page.goto("/accounts/tokens/")
     player.fill(name=_LONG_WORD[:60], password=PASSWORD)
-    player.press("Make the token")
+    player.press("Create the token")
     program = Program(server, player.page.input_value("#secret"))
     yield "new token", player.page
     with program.follow_news("?variants=territory&variants=old-standard").raw:

@@ -65,7 +65,7 @@ def test_a_player_is_away_once_their_last_tab_closes_and_the_win_can_be_claimed(
     expect(blue.page.locator("#seat-red .away")).to_be_visible()
     eventually(lambda: server.backstage(backstage.pretend_gone_for, table.game_id, "red", 120_000))
     blue.press("Claim the win")
-    blue.expect_end("Blue wins", "The opponent stayed away")
+    blue.expect_end("Blue wins", "The opponent left the game")
 
 
 def test_a_button_looks_disabled_until_its_script_has_come(visit):

@@ -54,7 +54,7 @@ def test_from_an_invitation_that_is_left_to_a_round_of_moves(visit, server):
     expect(blue.page.locator("main h2").first).to_have_text("Waiting for your opponent")
 
     blue.fill(days="4")
-    press_twice(blue, "Begin the vacation")
+    press_twice(blue, "Start the vacation")
     blue.expect_text("#vacation", "stand still until")
 
     blue.page.goto("/inbox/")

@@ -188,7 +188,7 @@ class Tab:
         if state.name == "long chat":
             scene.server.backstage(staging.overfill_chat, scene.game_id)
             self.blue.open_table(scene.game_id)
-            yield from self.until("probe.usableNames().includes('Earlier lines')")
+            yield from self.until("probe.usableNames().includes('Earlier messages')")
             scene.reset_effects()
         if state.name == "ended":
             scene.red.do("resign")

@@ -33,7 +33,7 @@ def test_the_colour_blind_look_can_be_read_in_greyscale(scene):
         falling, rising = (ImageStat.Stat(each.crop((4, 4, 36, 36))).mean[0] for each in changes)
         return falling - rising
 
-    assert shade("aa") < 110 < 230 < shade("gh"), "Blue's dots are solid and Red's hollow"
+    assert shade("aa") < 110 < 230 < shade("gh"), "Blue's dots are solid and Hollow for Red"
     assert slant("cc") > 2 and slant("fg") < -2, "the two realms are hatched opposite ways"  # noqa: PT018
     assert shade("eg", -0.31, 0.31) < 150 < shade("gh", 0.31, 0.31), "the last move is circled"
     bars = [blue.page.locator(f"#seat-{side}").bounding_box() for side in ("blue", "red")]

@@ -39,7 +39,7 @@ def test_my_games_and_the_table_give_one_time_left_on_vacation(visit, server):
     member.person.start_game(users.new_guest(server), clock="days", days=3)
     member.page.goto("/games/mine/")
     member.fill(days="10")
-    member.press("Begin the vacation")
+    member.press("Start the vacation")
     expect(member.button("End the vacation now")).to_be_visible()
     listed = re.findall(r"\d+", member.page.locator(".boards b").first.inner_text())
     member.press_on(member.page.locator(".boards a"))

@@ -75,7 +75,7 @@ def test_back_after_logging_out_shows_no_token_and_no_settings(visit):
     player.page.goto("/accounts/email/")
     player.page.goto("/accounts/tokens/")
     player.fill(name="Kropla", password=PASSWORD)
-    player.press("Make the token")
+    player.press("Create the token")
     expect(player.page.locator("#secret")).to_be_visible()
     player.press("Log out")
     player.expect_text(".account", "Log in")

@@ -44,7 +44,7 @@ def test_a_takeback_a_rematch_and_an_abort(scene):
     table.people[1].post(f"/games/{table.game_id}/rematch/")
     blue.expect_text("#seat-red", blue.nick)
     blue.press("Abort")
-    blue.expect_end("Aborted", "Called off, with no result")
+    blue.expect_end("Aborted", "Aborted, with no result")
 
 
 def test_the_table_tells_of_the_opponent_s_ban_and_of_one_s_own(scene, server):

@@ -20,7 +20,7 @@ def make_event(organiser, **fields):
     organiser.page.goto("/tournaments/")
     organiser.follow("New tournament")
     organiser.fill(**fields)
-    organiser.press("Make the tournament")
+    organiser.press("Create the tournament")
     expect(organiser.button("Start now")).to_be_visible()
     return f"/tournaments/{organiser.page.url.split('/')[-2]}/"
 
@@ -90,7 +90,7 @@ def test_a_pupil_joins_an_arena_by_its_link_and_pauses_at_the_table(server, visi
     teacher.fill(name="Klasa 5b", format="arena", entry_code="5b", size="9x9")
     expect(teacher.page.locator("[name=rounds]")).to_be_hidden()
     teacher.page.get_by_label("Guests may join").check()
-    teacher.press("Make the tournament")
+    teacher.press("Create the tournament")
     teacher.follow("Invite and manage")
     link = teacher.page.locator("#link").input_value()
     teacher.page.close()
@@ -194,7 +194,7 @@ def test_a_season_by_appointment_leads_to_the_next_with_one_press(server, visit)
                 finish_game(game_id, others[winner], others[loser])
 
     organiser.page.reload()
-    organiser.press("Make the next season")
+    organiser.press("Create the next season")
     organiser.expect_text("h1", "Liga #2")
     organiser.press("Start now")
     first, second = (organiser.page.locator(".standings").nth(number) for number in range(2))

@@ -86,7 +86,7 @@ def test_a_review_finds_a_missed_capture_and_the_analysis_goes_on_from_it(visit)
 
     # Which move is the best depends on how long a busy machine lets the computer think.
     reader.page.get_by_label("Best moves").check()
-    reader.page.get_by_label("Who owns what").check()
+    reader.page.get_by_label("Ownership").check()
     expect(reader.on_board(".ownership.blue")).to_be_visible(**LONG_TIMEOUT)
     reader.press_on(reader.page.locator("#suggestions button").first)
     expect_dots(reader, sum(map(len, missed_capture.SET_UP)) + 1)

@@ -101,7 +101,7 @@ test("earlier lines are asked for while there are more, and raise no banner", as
   const table = await openTable();
   assert.equal(find("#chat .earlier").hidden, true);
   update(table, [line(5, "five", { nick: "Ala" })], [], { more: true, read: 0 });
-  table.press("Earlier lines");
+  table.press("Earlier messages");
   assert.deepEqual(table.commands(), [{ type: "chat-earlier" }]);
   update(table, [line(3, "three"), line(4, "four")], [], { read: 0 });
   assert.deepEqual(texts("#chat bdi"), ["three", "four", "five"]);

@@ -47,7 +47,7 @@ test("right moves are answered until it is solved, and the study board gets them
   await open();
   await pick("ee gg");
   await wait(STEP_MS);
-  assert.deepEqual([dots("red"), text("#verdict")], ["cc ff", "Right. Go on."]);
+  assert.deepEqual([dots("red"), text("#verdict")], ["cc ff", "Correct. Keep going."]);
   assert.equal(text("#moves-left"), "Moves left: 1.");
 
   await pick("cd");

@@ -125,8 +125,8 @@ test("without hints for this position, the server judges a pointed dot", async (
 test("a refused dot is taken back with the reason, and its ring stays to be mended", async () => {
   const table = await openTable("cb ii bc hi cd gi");
   table.pick("cb", "dc", "cd", "bc", "cb", "dc");
-  table.answer("refused", { message: "A ring must hold at least one live enemy dot." });
-  assert.equal(text("#refusal"), "A ring must hold at least one live enemy dot.");
+  table.answer("refused", { message: "A ring must surround at least one live enemy dot." });
+  assert.equal(text("#refusal"), "A ring must surround at least one live enemy dot.");
   assert.deepEqual([drawn(".pending"), drawn(".ring").length], [[], 1]);
   table.press("Cancel");
   table.pick("dc");
@@ -195,7 +195,7 @@ test("a player who looks back can place no dot until they return", async () => {
   key("ArrowRight");
   assert.deepEqual([drawn(".dot"), drawn(".realm"), text(".move-number")], [["cb"], [], "1/8"]);
   table.pick("ii");
-  assert.deepEqual([table.commands(), text("#toast")], [[], "You are looking back"]);
+  assert.deepEqual([table.commands(), text("#toast")], [[], "You are viewing an earlier move"]);
   key("ArrowRight", { shiftKey: true });
   assert.deepEqual([drawn(".dead"), text(".move-number")], [["cc"], "7/8"]);
   table.press("Return to the game");

@@ -157,7 +157,7 @@ test("not coming aborts a paired game, and forfeits a tournament's", async () =>
   leaveRed(await openTable("", { data: { timeToComeMs: 30_000 } }), 10_000);
   assert.equal(text("#countdown"), "If your opponent does not come, the game is aborted in 0:20.");
   await openTable("", { event: "cup" });
-  assert.equal(text("#countdown"), "Without a move, the game is forfeited in 2:00.");
+  assert.equal(text("#countdown"), "Without a move, the game will be forfeited in 2:00.");
 });
 
 test("a restart gives back time only where there is a clock", async () => {

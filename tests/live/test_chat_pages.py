@@ -1,4 +1,4 @@
-"""Earlier lines, removals and read markers, over sockets."""
+"""Earlier messages, removals and read markers, over sockets."""
 
 from django.utils import timezone
 

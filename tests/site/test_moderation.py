@@ -47,7 +47,7 @@ def test_staff_see_a_reported_line_in_context_and_act_on_it(client_of, member, o
     for action in ("remove-line", "mute", "close"):
         client_of(staff).post(address, {"deed": action})
     assert (Line.objects.get(pk=line.pk).is_removed, Report.objects.get().is_closed) == (True, True)
-    assert "Remove the chat line" in client_of(staff).get("/admin/players/sanction/").text
+    assert "Remove the chat message" in client_of(staff).get("/admin/players/sanction/").text
     assert list(Sanction.objects.values_list("moderator", "target")) == [(staff.pk, other.pk)] * 2
 
 

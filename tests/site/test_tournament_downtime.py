@@ -64,7 +64,7 @@ def test_a_start_that_is_missed_by_minutes_waits_for_the_players_to_come_back(to
 def test_the_next_live_round_waits_until_the_next_day_or_for_the_organiser(tournament):
     played = tournament(4).start().play_round().advance()
     assert played.go_down(hours=5).advance(hours=1).undecided() == []
-    assert "Goes on:" in played.page_for("P1")
+    assert "Continues:" in played.page_for("P1")
     assert len(played.start().undecided()) == 2
 
 

@@ -219,7 +219,7 @@ def test_an_arena_keeps_pairing_the_two_who_are_there(tournament):
 
 def test_an_arena_that_waits_for_players_shows_its_end_and_no_break(tournament, client_of, member):
     page = client_of(member).get(tournament(0, format="arena").start().url).text
-    assert "Pairs until:" in page
+    assert "Pairing ends:" in page
     assert "next round" not in page.lower()
 
 

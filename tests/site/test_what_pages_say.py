@@ -69,7 +69,7 @@ def test_a_member_who_is_not_staff_is_told_so_at_the_admin(client_of, member):
 def test_a_new_bot_s_owner_is_led_to_its_tokens(client_of, member):
     page = client_of(member).post("/accounts/bot/", {"password": PASSWORD}, follow=True).text
     assert "This account is a bot." in page
-    assert "Make the token" in page
+    assert "Create the token" in page
 
 
 def test_both_are_told_that_a_guest_has_made_a_rated_invitation_casual(client_of, member, guest):

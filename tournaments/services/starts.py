@@ -87,6 +87,7 @@ def _new_game(tournament: Tournament, round_number: int, blue: User, red: User) 
         ByColour(blue, red),
         is_private=tournament.is_private,
         is_rated=tournament.is_rated,
+        has_live_count=tournament.has_live_count,
         starting_position=tournament.starting_position,
         tournament=TournamentRound(
             tournament.pk, str(tournament), round_number, tournament.forbids_vacations

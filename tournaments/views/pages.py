@@ -28,6 +28,7 @@ from games.lobby.arranging import with_boards
 from games.views.terms import form_context, requested_starting_position
 from runtime.errors import Refusal, as_page
 from runtime.posts import MAX_SHORT_LENGTH, accepts
+from tournaments import labels
 from tournaments.drawing import Drawing, Selection, boards
 from tournaments.forms import TournamentForm
 from tournaments.models import UNFINISHED, State, Tournament
@@ -83,12 +84,12 @@ def new(request: HttpRequest, member: User) -> HttpResponse:
     posted = request.POST.dict() if request.method == "POST" else None
     form = TournamentForm(posted, starting_position, initial=request.GET.dict())
     if not form.is_valid():
-        return render(request, template, form_context(form))
+        return render(request, template, _form_context(form, member))
     try:
         create = partial(organising.create, member, form.tournament())
         return redirect(create_once(request, member, Tournament, create))
     except Refusal as refusal:
-        return as_page(request, refusal, template, form_context(form))
+        return as_page(request, refusal, template, _form_context(form, member))
 
 
 @require_safe
@@ -151,3 +152,8 @@ def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
         "code": code,
         "guest_form": GuestForm(),
     }
+
+
+def _form_context(form: TournamentForm, member: User) -> dict[str, object]:
+    formats = [(each, name, labels.FORMAT_SUMMARIES[each]) for each, name in labels.FORMATS.items()]
+    return form_context(form, member) | {"formats": formats}

@@ -1,13 +1,13 @@
 import { find, findAll, html, showOrHideText } from "../lib/dom.js";
-import { markedNick } from "../lib/format.js";
+import { formatMoment } from "../lib/format.js";
 import { randomId } from "../lib/random-id.js";
 import { playSound } from "../lib/sounds.js";
-import { profileUrl } from "../lib/urls.js";
+import { playerLink } from "../lib/urls.js";
 import { Outbox } from "../net/outbox.js";
 import { UnreadBanner } from "./unread-banner.js";
 
 // Enough for the server to refuse the line as too long, and too little to break the socket.
-const MAX_SENT_CHARS = 2000;
+const MAX_SENT_CHARS = 4000;
 
 /** Shows one room's chat and sends new lines. Text stays in the input until it is stored. */
 export class ChatBox {
@@ -41,6 +41,7 @@ export class ChatBox {
     this.#earlier.addEventListener("click", () =>
       transmit({ type: "chat-earlier", id: randomId(3) }),
     );
+    document.addEventListener("visibilitychange", () => this.#markRead());
     for (const form of findAll("form", root)) {
       form.addEventListener("submit", (event) => {
         event.preventDefault();
@@ -54,7 +55,9 @@ export class ChatBox {
   }
 
   get #input() {
-    return this.#root.querySelector("input");
+    return /** @type {HTMLInputElement | null} */ (
+      this.#root.querySelector("textarea, input:not([type=hidden])")
+    );
   }
 
   onOpen() {
@@ -83,6 +86,8 @@ export class ChatBox {
   #applyUpdate({ key, lines, gone, more, read }) {
     const log = this.#log;
     const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
+    // A conversation's page comes with lines, for a browser that has no socket yet.
+    if (!this.#lineElements.size) log.replaceChildren();
     const kept = new Set(lines.map(({ id }) => id));
     for (const id of this.#isNewSocket ? [...this.#lineElements.keys()] : gone) {
       if (kept.has(id)) continue;
@@ -125,7 +130,9 @@ export class ChatBox {
 
   #markRead() {
     const line = Math.max(...this.#lineElements.keys());
-    if (!this.#unread?.isLogInView || line <= (this.#readUpTo ?? line)) return;
+    const isSeen =
+      this.#unread?.isLogInView ?? ("isPrivate" in this.#root.dataset && !document.hidden);
+    if (!isSeen || line <= (this.#readUpTo ?? line)) return;
     this.#readUpTo = line;
     this.#transmit({ type: "chat-read", id: randomId(3), line });
   }
@@ -134,21 +141,19 @@ export class ChatBox {
    * @param {ChatLine} line
    * @param {string} key the chat's
    */
-  #renderLine({ id, nick, bot, colour, text, at }, key) {
+  #renderLine({ id, nick, bot, colour, text, at, html: innerHTML }, key) {
     const title = new Date(at).toLocaleString(document.documentElement.lang);
-    const className = colour ? `side ${colour}` : "nick";
+    const author = playerLink(nick, bot, colour ? `side ${colour}` : "nick");
+    // The server has escaped a private message, and made its links.
+    const words = innerHTML ? html("bdi", { innerHTML }) : html("bdi", {}, text);
+    const time = innerHTML ? [html("small", {}, formatMoment(at))] : [];
+    const line = html("p", { title }, author, " ", ...time, words);
+    if (line.classList.toggle("own", nick === this.#root.dataset.nick)) return line;
     // In a new tab, because leaving the table would leave the clock running.
-    const author = html(
-      "a",
-      { className, href: profileUrl(nick), target: "_blank" },
-      markedNick(nick, bot),
-    );
-    const line = html("p", { title }, author, " ", html("bdi", {}, text));
-    if (nick === this.#root.dataset.nick) return line;
     const report = html(
       "a",
       { className: "report", href: `/chat/${key}/${id}/report/`, target: "_blank", hidden: true },
-      gettext("report it"),
+      gettext("Report"),
     );
     line.append(" ", report);
     // A finger also enters the line, but must not find a link there before its tap has ended.

@@ -10,7 +10,7 @@ export function formatText(template, values) {
 }
 
 /**
- * Returns a point's column and row, as short as a list needs them.
+ * Returns a point's column and row, as they are written wherever they can be seen.
  * @param {Point} point
  */
 export function formatPoint(point) {

@@ -23,11 +23,10 @@ export const preferences = {
   get lowTimeMs() {
     return Number(dataset.low_time_seconds) * 1000;
   },
-  /**
-   * Returns the name of the tone that a sound has, or "off".
-   * @param {string} sound
-   */
-  toneOf: (sound) => dataset[`${sound}_sound`] ?? "off",
+  /** "soft", "bell", "wood" or "off" */
+  get soundTheme() {
+    return dataset.sound ?? "off";
+  },
 };
 
 /** Hands the player's own inks to the style sheets, which cannot read an attribute's value. */

@@ -76,7 +76,7 @@ document.addEventListener(
 
 /** @param {Sound} sound */
 export function playSound(sound) {
-  const [tone, isFirst] = [TONES[preferences.toneOf(sound)], !audioContext];
+  const [tone, isFirst] = [TONES[preferences.soundTheme], !audioContext];
   if (!tone || !preferences.volume) return;
   resumeAudio();
   // Notes queued on a silenced page would all burst out at its first touch.

@@ -5,8 +5,6 @@ import { applyInks } from "../lib/preferences.js";
 import { playSound } from "../lib/sounds.js";
 import { bindShortcuts } from "./shortcuts.js";
 
-/** @import { Sound } from "../lib/sounds.js" */
-
 const SAMPLE_DOTS = {
   blue: "bccbdbecddcdeefbidjdhekb",
   red: "ccdcfchdicjckdjeieebbdfdgb",
@@ -32,7 +30,6 @@ bindShortcuts(form, preview);
 form.addEventListener("change", ({ target }) => {
   const { name } = /** @type {HTMLInputElement} */ (target);
   if (name === "sound" || name === "volume") playSound("capture");
-  else if (name.endsWith("_sound")) playSound(/** @type {Sound} */ (name.replace("_sound", "")));
 });
 
 function showPermission() {

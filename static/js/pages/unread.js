@@ -11,20 +11,29 @@ let timer = 0;
 let send;
 
 /**
- * Keeps the unread count and the inbox fresh, and marks notifications about this page as read.
+ * Keeps the unread counts and their lists fresh, and marks notifications about this page as read.
  * @param {Partial<OwnView>} update
  * @param {(request: object) => void} reply sends on the socket that brought the update
  */
-export function updateUnread({ unread, unread_here }, reply) {
+export function updateUnread({ unread, unread_here, unread_messages }, reply) {
   send = reply;
-  if (unread !== undefined) {
-    for (const count of findAll("#unread-count")) setText(count, unread ? `${unread}` : "");
-    for (const list of findAll("#inbox")) if (list.dataset.unread !== `${unread}`) refresh(list);
-  }
+  showCount(unread, "#unread-count", "#inbox");
+  showCount(unread_messages, "#unread-messages", "#conversations");
   if (unread_here === undefined) return;
   hasUnreadHere = unread_here > 0;
   wasSeen = false;
   markReadIfSeen();
+}
+
+/**
+ * @param {number | undefined} count
+ * @param {string} badge
+ * @param {string} list is fetched again if it was drawn for another count
+ */
+function showCount(count, badge, list) {
+  if (count === undefined) return;
+  for (const each of findAll(badge)) setText(each, count ? `${count}` : "");
+  for (const each of findAll(list)) if (each.dataset.unread !== `${count}`) refresh(each);
 }
 
 /** A notification that is read is never pushed, so this is what keeps a watched table quiet. */
@@ -47,8 +56,8 @@ function markReadOnLeaving() {
 
 /** @param {HTMLElement} list */
 async function refresh(list) {
-  const fresh = (await fetchPage(location.href)).querySelector("#inbox");
-  if (fresh) list.replaceWith(fresh);
+  const fresh = (await fetchPage(location.href)).getElementById(list.id);
+  if (fresh) document.getElementById(list.id)?.replaceWith(fresh);
 }
 
 document.addEventListener("visibilitychange", markReadIfSeen);

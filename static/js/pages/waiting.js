@@ -11,7 +11,6 @@ subscribeToLobby(
   {
     onMessage: (update) => {
       updateSections(update);
-      find(`.presets [value="${shownSetting}"]`).setAttribute("aria-pressed", "true");
       const { setting, paired } = Object.assign(latest, update);
       if (paired || setting === shownSetting) return;
       // Not to the game, where a tab that nobody looks at would count as the player.

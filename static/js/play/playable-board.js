@@ -2,6 +2,7 @@ import { Board } from "../board/board.js";
 import { bindKeyboard } from "../board/keyboard.js";
 import { bindPointer } from "../board/pointer.js";
 import { find, findAll, html, onClick, setText, showOrHideText } from "../lib/dom.js";
+import { formatPoint } from "../lib/format.js";
 import { coordsOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
 import { MoveInput } from "./move-input.js";
@@ -56,7 +57,7 @@ export class PlayableBoard {
     showOrHideText(find(".refusal.of-move", this.#root), moveInput.target.refusal);
     for (const bar of findAll(".confirm", this.#root)) {
       bar.hidden = !moveInput.previewed;
-      setText(find("output", bar), moveInput.previewed ? pointName(moveInput.previewed) : "");
+      setText(find("output", bar), moveInput.previewed ? formatPoint(moveInput.previewed) : "");
     }
     return prompt;
   }

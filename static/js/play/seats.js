@@ -61,6 +61,7 @@ export function showNicks({ nicks, bots }) {
     if (nick) {
       setText(name, markedNick(nick, bots.includes(nick)));
       name.setAttribute("href", profileUrl(nick));
+      if (name.dataset.player !== nick) name.dataset.player = nick;
     }
     return name.textContent;
   });

@@ -26,11 +26,9 @@ function draw() {
   const isOver = state === "solved" || state === "shown";
   const messages = {
     trying: "",
-    right: gettext("Right. Go on."),
+    right: gettext("Correct. Keep going."),
     wrong: whyWrong(),
-    solved: isClean
-      ? gettext("Solved!")
-      : gettext("Solved. It will wait under Missed, to be tried again."),
+    solved: isClean ? gettext("Solved!") : gettext("Solved. You can try it again under Missed."),
     shown: whatIsShown(),
     hinted: choosesRings
       ? gettext("Pick the red dots in the marked rings, and then the marked point.")
@@ -68,11 +66,11 @@ function whyWrong() {
 
 function whatIsShown() {
   if (!hasStop) {
-    return gettext("This is a solution. The puzzle will wait under Missed, to be tried again.");
+    return gettext("This is a solution. You can try the puzzle again under Missed.");
   }
   return attempt.sequel[0]?.kind === "stop"
-    ? gettext("STOP was already safe. The puzzle will wait under Missed.")
-    : gettext("The marked move makes STOP safe. The puzzle will wait under Missed.");
+    ? gettext("STOP was already safe. You can try the puzzle again under Missed.")
+    : gettext("The marked move makes STOP safe. You can try the puzzle again under Missed.");
 }
 
 /** @param {PuzzleAnswer} answer */

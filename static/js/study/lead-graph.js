@@ -1,9 +1,10 @@
-import { find, setText, showOrHideText } from "../lib/dom.js";
+import { find, showOrHideText } from "../lib/dom.js";
+import { formatDuration } from "../lib/format.js";
 import { refusalMessage } from "../lib/http.js";
 import { formatLeader } from "./estimates.js";
-import { Graph } from "./graph.js";
 import { isTurn } from "./tree.js";
 
+/** @import { Graph } from "./graph.js" */
 /** @import { StudyState } from "./state.js" */
 /** @import { TreeNode } from "./tree.js" */
 
@@ -13,12 +14,15 @@ const DEBOUNCE_MS = 120;
  * Plots the time used along the shown line, and Blue's lead had the game ended in each position.
  * The server counts one line at a time, and only the positions that are not yet known.
  * @param {StudyState} state
+ * @param {Graph} graph
  */
-export function bindLeadGraph(state) {
-  const graph = new Graph(find("#graph"), (node) => state.select(node));
+export function bindLeadGraph(state, graph) {
+  /** @type {TreeNode[]} */
+  let plotted = [];
   /** @type {WeakMap<TreeNode, number>} */
   const fetched = new WeakMap();
   let timer = 0;
+  let hasTimes = false;
 
   /** @param {TreeNode} node */
   function leadAt(node) {
@@ -30,7 +34,7 @@ export function bindLeadGraph(state) {
   }
 
   async function fetchLeads() {
-    const { line } = graph;
+    const line = plotted;
     const start = line.findIndex((node) => leadAt(node) === undefined);
     const last = line.at(-1);
     if (start < 0 || !last) return rebuild();
@@ -46,28 +50,29 @@ export function bindLeadGraph(state) {
   }
 
   function rebuild() {
-    graph.line = state.line;
-    const leads = graph.line.map(leadAt);
+    const { line } = state;
+    plotted = line;
+    const select = (/** @type {TreeNode} */ node) => state.select(node);
+    const leads = line.map(leadAt);
+    find("#graph").setAttribute("aria-busy", `${leads.includes(undefined)}`);
+    /** @param {number} index */
+    const leadText = (index) => {
+      const lead = line[index] && leadAt(line[index]);
+      return lead === undefined ? "" : formatLeader(lead);
+    };
     const known = leads.map((lead) => lead ?? 0);
-    graph.plotUnbounded(".lead", known);
-    graph.root.setAttribute("aria-busy", `${leads.includes(undefined)}`);
-    const seconds = graph.line.map(({ step }) => {
+    graph.set("lead", { line, select, values: known, unit: "", textAt: leadText });
+    const values = line.map(({ step }) => {
       return isTurn(step) ? ((step.spent ?? 0) / 1000) * (step.colour === "blue" ? 1 : -1) : 0;
     });
-    graph.plotUnbounded(".spent", seconds, " s");
-    // Once shown it stays, so that stepping into a variation moves nothing below.
-    if (seconds.some(Boolean)) find(".spent", graph.root).hidden = false;
-    showCurrent();
-  }
-
-  function showCurrent() {
-    const lead = leadAt(state.node);
-    setText(find("#lead", graph.root), lead === undefined ? "" : formatLeader(lead));
-    graph.moveCursor(state.path.length - 1);
+    hasTimes ||= values.some(Boolean);
+    const textAt = (/** @type {number} */ index) =>
+      formatDuration(1000 * Math.abs(values[index] ?? 0));
+    if (hasTimes) graph.set("spent", { line, select, values, unit: " s", textAt });
   }
 
   state.watch(() => {
-    if (state.line.at(-1) === graph.line.at(-1)) return showCurrent();
+    if (state.line.at(-1) === plotted.at(-1)) return;
     clearTimeout(timer);
     timer = setTimeout(fetchLeads, DEBOUNCE_MS);
     rebuild();

@@ -1,6 +1,7 @@
 import { find, findAll, pageData } from "../lib/dom.js";
 import { ComputerAnalysis } from "./analysis.js";
 import { Comments } from "./comments.js";
+import { Graph } from "./graph.js";
 import { initialNode } from "./initial-node.js";
 import { bindLeadGraph } from "./lead-graph.js";
 import { bindLinks } from "./links.js";
@@ -21,13 +22,14 @@ const { user = "", guest } = find("#save-form").dataset;
 const storage = new StudyStorage(location.pathname + data.query, user, guest !== undefined);
 const state = new StudyState(data, initialNode(data, storage), showFinalScore(data));
 const board = new StudyBoard(state);
+const graph = new Graph(state);
 
 new StudySaver(state, storage);
 new ComputerAnalysis(state, board);
-for (const sheet of findAll("#review-sheet")) bindReview(sheet, state, board);
+for (const sheet of findAll("#review-sheet")) bindReview(sheet, state, board, graph);
 new Toolbar(state, board);
 new MoveList(state);
-bindLeadGraph(state);
+bindLeadGraph(state, graph);
 bindNavigation(state, board);
 bindLinks(state, data);
 bindPlayFromHere(state);

@@ -1,3 +1,4 @@
+import { clamp } from "../board/viewport.js";
 import { find, html, onClick, setText, showOrHideText } from "../lib/dom.js";
 import { formatText } from "../lib/format.js";
 import { postForJson, refusalMessage } from "../lib/http.js";
@@ -16,8 +17,9 @@ const REFUSAL_PAUSE_MS = 2000;
  * @param {HTMLElement} sheet
  * @param {StudyState} state
  * @param {StudyBoard} board
+ * @param {import("./graph.js").Graph} graph
  */
-export function bindReview(sheet, state, board) {
+export function bindReview(sheet, state, board, graph) {
   const { dataset } = sheet;
   onClick("#review", async () => {
     if (dataset.state !== "idle") return;
@@ -28,7 +30,7 @@ export function bindReview(sheet, state, board) {
       const hadFocus = sheet.contains(document.activeElement);
       const tryAgain = new TryAgain(dataset.tryAddress ?? "", state, findings.mistakes);
       dataset.state = "finished";
-      bindReviewGraph(state, findings);
+      bindReviewGraph(state, graph, findings);
       listMistakes(findings.mistakes, state, tryAgain);
       board.overlays.push(tryAgain);
       board.redraw();
@@ -101,9 +103,20 @@ function listMistakes(mistakes, state, tryAgain) {
       // An edit may remove the mistake's move, and undoing brings it back.
       const node = state.gameTurn(mistake.move);
       row.hidden = !node;
-      row.classList.toggle("current", node === (state.exercise?.node ?? state.node));
+      const isCurrent = node === (state.exercise?.node ?? state.node);
+      if (isCurrent && !row.classList.contains("current")) scrollListTo(row);
+      row.classList.toggle("current", isCurrent);
     });
   }
+}
+
+/**
+ * Moves the list no further than it must. scrollIntoView would move the whole page too.
+ * @param {HTMLElement} row
+ */
+function scrollListTo({ offsetTop, offsetHeight }) {
+  const list = find("#mistakes");
+  list.scrollTop = clamp(list.scrollTop, offsetTop + offsetHeight - list.clientHeight, offsetTop);
 }
 
 /** @param {ReviewProgress} progress */

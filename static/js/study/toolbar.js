@@ -31,6 +31,12 @@ export class Toolbar {
     onClick("[data-to-move]", ({ dataset }) => {
       state.setUp({ to_move: /** @type {Colour} */ (dataset.toMove) });
     });
+    onClick("#edit", (button) => {
+      const wasEditing = button.getAttribute("aria-pressed") === "true";
+      button.setAttribute("aria-pressed", `${!wasEditing}`);
+      if (wasEditing) state.setTool("move");
+      else find("#tools").scrollIntoView({ block: "nearest" });
+    });
     onClick("#undo", () => state.applyHistory("undo"));
     onClick("#redo", () => state.applyHistory("redo"));
     onClick("#stop", () => {
@@ -67,6 +73,8 @@ export class Toolbar {
       const isChosen = button.dataset.tool === tool || button.dataset.toMove === node.step.to_move;
       button.setAttribute("aria-pressed", `${isChosen}`);
     }
+    // A tool can also be chosen by its key.
+    if (tool !== "move") find("#edit").setAttribute("aria-pressed", "true");
     this.#labelInput.hidden = tool !== "text";
     setText(find("#tool-name"), find(`[data-tool=${tool}]`).dataset.help ?? "");
   }

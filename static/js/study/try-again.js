@@ -1,7 +1,6 @@
 import { html } from "../lib/dom.js";
-import { colourName, formatText } from "../lib/format.js";
+import { colourName, formatPoint, formatText } from "../lib/format.js";
 import { postForJson, refusalMessage } from "../lib/http.js";
-import { pointName } from "../play/screen-reader.js";
 import { formatChance, formatLead, lineMarks } from "./estimates.js";
 import { requestOf } from "./explorer.js";
 import { inTurn } from "./questions.js";
@@ -188,7 +187,7 @@ function answerTitle({ better, line: [move] }) {
   const text = move?.realms.some(({ owner }) => owner === move.colour)
     ? gettext("Better was %(place)s, closing a realm")
     : gettext("Better was %(place)s");
-  return formatText(text, { place: pointName(better) });
+  return formatText(text, { place: formatPoint(better) });
 }
 
 /**

@@ -14,8 +14,7 @@ let hasWarnedOfLowTime = false;
 export function alertOnEvent({ table }, event) {
   if (event.kind === "move" || event.kind === "stop") {
     const plain = event.colour === table.you ? "own_move" : "move";
-    const isCaptureHeard = event.realms.length > 0 && preferences.toneOf("capture") !== "off";
-    playSound(isCaptureHeard ? "capture" : plain);
+    playSound(event.realms.length ? "capture" : plain);
     const isNowMine = event.turn === table.you && event.colour !== table.you;
     if (isNowMine) notify(gettext("Your turn"), location.pathname);
   }

@@ -4,7 +4,7 @@ import { Connection } from "../net/connection.js";
 import { Outbox } from "../net/outbox.js";
 import { ServerTime } from "../net/server-time.js";
 
-/** @typedef {Table | ({type: "event"} & GameEvent) | TableHints | Answer | Presence | ChatUpdate} TableMessage */
+/** @typedef {Table | ({type: "event"} & GameEvent) | TableHints | LiveCount | Answer | Presence | ChatUpdate} TableMessage */
 
 /**
  * @typedef {object} Listener
@@ -132,7 +132,9 @@ export class LiveGame {
   onPickWithoutMove() {
     if (this.end || this.pendingMove) return;
     const isLookingBack = this.viewedTurn !== null;
-    showToast(isLookingBack ? gettext("You are looking back") : gettext("It is not your turn."));
+    showToast(
+      isLookingBack ? gettext("You are viewing an earlier move") : gettext("It is not your turn."),
+    );
   }
 
   /** @param {Command} command */

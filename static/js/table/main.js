@@ -12,25 +12,32 @@ import { Actions } from "./actions.js";
 import { alertOnEvent, alertOnTurn } from "./alerts.js";
 import { bindBanners, showOfferBanner } from "./banners.js";
 import { ConditionalMoves } from "./conditional-moves.js";
+import { LiveCountBox } from "./live-count.js";
 import { LiveGame } from "./live-game.js";
 import { bindNotes } from "./notes.js";
 import { outcomeContent } from "./outcome.js";
 import { historyPrompt, offerPrompt } from "./prompts.js";
-import { countdownText, offlineText, spectatorsText, statusContent } from "./status.js";
+import { countdownText, offlineText, spectatorsContent, statusContent } from "./status.js";
 import { Variation } from "./variation.js";
 
 const TICK_MS = 100;
 
 /** @type {{table: Table, events: GameEvent[], tree?: TreeJson, lines?: string[][], timeToComeMs: number | null} & import("./outcome.js").Labels} */
 const { table, events, tree, lines, timeToComeMs, ...labels } = pageData("page-data");
-const chat = new ChatBox(find("#chat"), (command) => game.connection.request(command));
+const [chat] = findAll("#chat").map(
+  (box) => new ChatBox(box, (command) => game.connection.request(command)),
+);
 /** @type {LiveGame} */
 const game = new LiveGame(table, events, {
   onChange: render,
-  onOpen: () => chat.onOpen(),
+  onOpen: () => {
+    chat?.onOpen();
+    liveCount?.subscribe();
+  },
   onMessage: (message) => {
     if (message.type === "presence") setPageTitle(showNicks(message).join(" – "));
-    chat.receive(message);
+    chat?.receive(message);
+    liveCount?.receive(message);
   },
   onEvent: (event, before) => {
     alertOnEvent(game, event);
@@ -43,6 +50,7 @@ const game = new LiveGame(table, events, {
 game.timeToComeMs = timeToComeMs ?? Infinity;
 game.confirmsEveryMove = Boolean(lines);
 const root = find(".table");
+const [liveCount] = findAll("#live-count").map((box) => new LiveCountBox(box, game));
 // A spectator has a variation. A correspondence player also has conditional moves and notes.
 const variation = tree && new Variation(game, tree);
 const conditionalMoves = variation && lines && new ConditionalMoves(game, variation, lines);
@@ -84,7 +92,7 @@ function drawPosition(offer) {
     return { prompt, score: explorer.node.step.score };
   }
   const { viewedTurn, end, layers } = game;
-  const count = viewedTurn === null ? end?.count : undefined;
+  const count = viewedTurn === null ? (end?.count ?? liveCount?.count) : undefined;
   const prompt = playableBoard.draw(layers.slice(0, (viewedTurn ?? layers.length) + 1), {
     marks: ringMarks(count?.pools ?? []),
     question: historyPrompt(game) ?? actions?.currentPrompt(),
@@ -109,15 +117,19 @@ function render() {
   find(".slot > .sheet").className = `sheet ${end?.winner ?? summary.turn ?? ""}`;
   showRatingChanges(end?.ratings);
   for (const stakes of findAll("#stakes")) stakes.hidden = Boolean(end) || summary.moves > 4;
-  showOrHideText(find("#watching"), spectatorsText(game.presence));
+  find("#watching").hidden = !game.presence?.watching;
+  setContent(find("#watching"), spectatorsContent(game.presence));
   showOrHideText(find("#connection"), offlineText(game));
   find("#post-game").hidden = !end;
-  for (const form of findAll("#rematch")) form.hidden = Boolean(end?.cause);
+  // Against the computer, a result has its own button for the next game.
+  const hasNextLevel = table.computer && end?.ending !== "aborted";
+  for (const form of findAll("#rematch")) form.hidden = Boolean(end?.cause || hasNextLevel);
   for (const form of findAll(".next-level"))
     form.hidden = !end || end.ending === "aborted" || form.dataset.winner !== (end.winner ?? "");
   for (const link of findAll("#next-game"))
     link.classList.toggle("primary", summary.turn !== table.you);
   conditionalMoves?.draw();
+  liveCount?.draw();
   tick();
 }
 

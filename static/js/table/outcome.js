@@ -1,5 +1,5 @@
 import { html } from "../lib/dom.js";
-import { formatResult, formatSigned, formatText } from "../lib/format.js";
+import { colourName, formatResult, formatSigned, formatText } from "../lib/format.js";
 import { countTable, scoreTable } from "../play/score-table.js";
 import { boldLine } from "./prompts.js";
 
@@ -21,7 +21,7 @@ export function outcomeContent(end, you, { endings, causes }) {
   const { cause, count, ending, winner } = end;
   const reason = (cause ? causes[cause.colour][cause.reason] : endings[ending]) ?? "";
   /** @type {Node[]} */
-  const content = [html("h2", {}, formatResult(end)), html("p", {}, reason)];
+  const content = [html("h2", {}, resultText(end)), html("p", {}, reason)];
   if (you && winner) {
     const verdict = winner === you ? gettext("You won!") : gettext("You lost");
     const className = winner === you ? "verdict won" : "verdict";
@@ -42,4 +42,22 @@ export function outcomeContent(end, you, { endings, causes }) {
   if (count) content.push(...countTable(count));
   else if (ending !== "aborted") content.push(scoreTable([[gettext("Dots taken"), end.score]]));
   return content;
+}
+
+/**
+ * Other languages tell of a finished game in the past tense, and of a proposed end in another.
+ * @param {EndEvent} end
+ */
+function resultText(end) {
+  const { winner, margin } = end;
+  if (!winner) return formatResult(end);
+  const text = margin
+    ? npgettext(
+        "finished game",
+        "%(winner)s wins by %(margin)s dot",
+        "%(winner)s wins by %(margin)s dots",
+        margin,
+      )
+    : pgettext("finished game", "%(winner)s wins");
+  return formatText(text, { winner: colourName(winner), margin });
 }

@@ -67,7 +67,7 @@ export function historyPrompt(game) {
     game.viewedTurn = null;
   };
   return {
-    title: gettext("You are looking back"),
+    title: gettext("You are viewing an earlier move"),
     body: [],
     choices: [{ label: gettext("Return to the game"), action: back }],
     isReminder: true,

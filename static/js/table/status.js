@@ -1,8 +1,9 @@
 import { html } from "../lib/dom.js";
-import { colourName, formatDuration, formatMoment, formatText, markedNick } from "../lib/format.js";
+import { colourName, formatDuration, formatMoment, formatText } from "../lib/format.js";
 import { COLOURS, opponentOf } from "../lib/notation.js";
 import { preferences } from "../lib/preferences.js";
 import { needsTip } from "../lib/tips.js";
+import { playerLink } from "../lib/urls.js";
 
 /** @import { LiveGame } from "./live-game.js" */
 
@@ -32,13 +33,13 @@ export function statusContent(game, isZoomed) {
  */
 export function countdownText(game) {
   const { summary, end, time, stopped, isOffline } = game;
-  if (end || stopped.length || isOffline) return "";
+  if (end || stopped.length || isOffline || game.table.computer) return "";
   const leftMs = (summary.deadline ?? 0) - time.now();
   /** @type {(text: string, ms?: number) => string} */
   const counting = (text, ms = leftMs) => formatText(text, { time: formatDuration(ms) });
   const isUntimedAndLate = !game.table.time_control && leftMs < CLAIM_AFTER_MS;
   if (game.table.event && (summary.moves < 2 || isUntimedAndLate)) {
-    return counting(gettext("Without a move, the game is forfeited in %(time)s."));
+    return counting(gettext("Without a move, the game will be forfeited in %(time)s."));
   }
   // A paired opponent's absence may abort the game before the deadline does.
   const awayMs = time.now() - (opponentAwaySince(game) || Infinity);
@@ -101,14 +102,13 @@ export function offlineText({ isOffline, pendingCommands }) {
 }
 
 /** @param {Presence | null} presence */
-export function spectatorsText(presence) {
-  if (!presence?.watching) return "";
-  const others = presence.watching - presence.watchers.length;
-  const names = [
-    ...presence.watchers.map((nick) => markedNick(nick, presence.bots.includes(nick))),
-    ...(others ? [`${presence.watchers.length ? "+" : ""}${others}`] : []),
-  ];
-  return formatText(gettext("Watching: %(names)s"), { names: names.join(", ") });
+export function spectatorsContent(presence) {
+  if (!presence?.watching) return [];
+  const { watching, watchers, bots } = presence;
+  const links = watchers.flatMap((nick) => [" ", playerLink(nick, bots.includes(nick))]);
+  const others = watching - watchers.length;
+  const rest = others ? ` ${watchers.length ? "+" : ""}${others}` : "";
+  return [html("span", {}, gettext("Watching:"), ...links, rest)];
 }
 
 /** @param {LiveGame} game */

@@ -8,6 +8,8 @@ GlobalRegistrator.register({ url: "http://127.0.0.1/" });
 Object.assign(globalThis, {
   gettext: (text) => text,
   ngettext: (one, many, count) => (count === 1 ? one : many),
+  pgettext: (_, text) => text,
+  npgettext: (_, one, many, count) => (count === 1 ? one : many),
   interpolate: (text, values) => text.replace(/%\((\w+)\)s/g, (_, name) => values[name]),
   fetch: (url) => assert.fail(`Nothing answers ${url}`),
   WebSocket: undefined,
