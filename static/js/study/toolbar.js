@@ -35,7 +35,6 @@ export class Toolbar {
       const wasEditing = button.getAttribute("aria-pressed") === "true";
       button.setAttribute("aria-pressed", `${!wasEditing}`);
       if (wasEditing) state.setTool("move");
-      else find("#tools").scrollIntoView({ block: "nearest" });
     });
     onClick("#undo", () => state.applyHistory("undo"));
     onClick("#redo", () => state.applyHistory("redo"));
