@@ -74,7 +74,9 @@ class TermsForm(forms.Form):
     )
     live_count = forms.BooleanField(
         label=_("Show the count during play"),
-        help_text=_("On territory rules, the players see the pools and the score with them."),
+        help_text=_(
+            "On territory rules, the players see the pools and a score that includes them."
+        ),
         required=False,
     )
     private = forms.BooleanField(

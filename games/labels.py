@@ -57,7 +57,7 @@ ENDINGS = {
     Ending.ABORTED: _("Aborted, with no result"),
     Ending.FORFEIT: _("Forfeited before both players had moved"),
     Ending.STOP: _("Ended after STOP"),
-    Ending.UNKNOWN: _("As recorded"),
+    Ending.UNKNOWN: _("The record gives no reason"),
 }
 DEPARTURES = {
     Colour.BLUE: {
@@ -99,7 +99,7 @@ def terms(game_terms: Terms) -> list[str]:
     if game_terms.instant_win:
         parts.append(gettext("instant win at %(dots)d") % {"dots": game_terms.instant_win})
     if game_terms.has_live_count:
-        parts.append(gettext("live count"))
+        parts.append(gettext("count shown"))
     if game_terms.affects_ratings:
         parts.append(gettext("rated"))
     if isinstance(game_terms, Game) and game_terms.is_annulled and not game_terms.ended_at:

@@ -43,7 +43,6 @@ def rank_of(rating: Rating) -> int | None:
 def _ranked(variant: str) -> QuerySet[Rating]:
     ratings = Rating.objects.filter(
         variant=variant,
-        games__gt=0,
         played_at__gte=timezone.now() - MAX_IDLE_TIME,
         user__is_banned=False,
         user__is_bot=False,

@@ -72,7 +72,7 @@ def parse_query(model: type[Model], query: bytes) -> Model:
 
 def _check_tokens(data: bytes, limit: int) -> None:
     if len(data) > limit and next(islice(_TOKEN.finditer(data), limit, None), None):
-        raise BadFields({"body": [Sentence(gettext_noop("It contains too many values."))]})
+        raise BadFields({"body": [Sentence(gettext_noop("The request contains too many values."))]})
 
 
 def _check_objects(data: bytes) -> None:

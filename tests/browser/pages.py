@@ -30,7 +30,7 @@ def account_pages(server, visit):
     entrances = ("login", "signup", "guest", "password/forgotten", "email/confirm/old")
     yield from _opened(player, *(f"/accounts/{name}/" for name in entrances))
     player.logged_in_as(_member(server))
-    own = ("preferences", "profile", "password", "email", "data", "bot")
+    own = ("preferences", "privacy", "profile", "password", "email", "data", "bot")
     yield from _opened(player, *(f"/accounts/{name}/" for name in own))
     server.backstage(backstage.make_bot, player.nick)
     player.page.goto("/accounts/tokens/")
@@ -70,11 +70,12 @@ def game_pages(server, visit):
     yield "ended table", blue.page
     blues.close(), reds.close()
     yield from _opened(visitor, game)
+    visitor.page.get_by_text("Play from here").click()
     visitor.press("With the computer")
     visitor.page.wait_for_url("**/computer/*")
     yield "play from here", visitor.page
     yield from _opened(blue, game, f"/games/?player={red.nick}", f"/players/{red.nick}/")
-    yield from _opened(blue, "/games/", f"/players/{blue.nick}/")
+    yield from _opened(blue, "/games/", f"/players/{blue.nick}/", "/leaderboard/")
     yield from _opened(blue, "/studies/new/?variant=no-territory")
 
 
@@ -87,6 +88,14 @@ def lobby_pages(server, visit):
     yield from _opened(player, sent, other.invite(), "/invitations/new/", "/players/?q=ww")
     player.in_lobby().expect_text("#chat", _LONG_WORD)
     yield "lobby", player.page
+    player.press_on(player.page.locator(".players").get_by_role("link", name=other.nick))
+    player.press("Follow")
+    expect(player.button("Unfollow")).to_be_visible()
+    yield "card", player.page
+    other.post(f"/messages/{player.nick}/", text=f"{_LONG_WORD} {server.url}/rules/")
+    player.person.post(f"/messages/{other.nick}/", text="Zaraz.")
+    yield from _opened(player, "/messages/", f"/messages/{other.nick}/")
+    player.in_lobby()
     others_page.close()
     player.press_on(player.page.locator("[value=old-standard]"))
     expect(player.page.locator("[data-setting]")).to_be_visible()

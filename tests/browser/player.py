@@ -94,6 +94,7 @@ class Player:
             control = self.page.locator(f"main [name={name}]").first
             kind = control.evaluate("control => control.type")
             self.page.wait_for_load_state("domcontentloaded")
+            control.evaluate("control => control.closest('details')?.setAttribute('open', '')")
             if kind == "radio":
                 self.page.locator(f"[name={name}][value='{value}']").check()
             elif kind == "select-one":

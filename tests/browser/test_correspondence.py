@@ -55,7 +55,7 @@ def test_from_an_invitation_that_is_left_to_a_round_of_moves(visit, server):
 
     blue.fill(days="4")
     press_twice(blue, "Start the vacation")
-    blue.expect_text("#vacation", "stand still until")
+    blue.expect_text("#vacation", "paused until")
 
     blue.page.goto("/inbox/")
     reds_table.wait_for(2)

@@ -13,6 +13,7 @@ def section(player, name):
 def test_two_people_meet_in_the_lobby(visit):
     member, guest = visit().as_member().in_lobby(), visit().as_guest().in_lobby()
     member.press_on(section(member, "players").get_by_role("link", name=guest.nick))
+    member.follow("Other terms")
     expect(member.page.get_by_label("Their nick")).to_have_value(guest.nick)
     member.press("15×15")
     member.press("1, delay 7")
@@ -58,7 +59,7 @@ def test_invitations_and_their_answers_reach_a_phone_on_any_page(visit, server):
     player.page.goto("/invitations/new/")
     # A fault in a field that is then hidden must not stop the form.
     player.fill(minutes="0", audience="player", opponent=other.nick)
-    player.page.get_by_label("No clock").tap()
+    player.press("No clock")
     player.press("Invite")
     player.expect_text("main .terms", "no clock")
     link = urlsplit(player.page.url).path

@@ -39,7 +39,8 @@ def test_a_replay_is_stepped_through_and_any_position_has_a_link(visit):
     graph = page.locator("#graph")
     graph.click(position={"x": graph.bounding_box()["width"] * 11 / 12, "y": 40})
     expect_dots(reader, 11)
-    expect(graph.locator(".spent")).to_be_visible()
+    page.select_option("#plot", "spent")
+    expect(page.locator("#plot-max")).to_contain_text(" s")
     reader.press("Play automatically")
     expect_dots(reader, 12)
     expect(page.locator("[data-step=play]")).to_have_attribute("aria-pressed", "false")
@@ -61,10 +62,10 @@ def test_the_seats_and_the_graph_agree_with_a_counted_result(visit):
     reader = visit().importing(COUNTED)
     reader.expect_score(1, 3.5)
     expect(reader.page.locator("#final-score tr").last).to_have_text("Total13.5")
-    reader.expect_text("#lead", "Red +2.5")
+    reader.expect_text("#plot-value", "Red +2.5")
     reader.press("Previous move")
     reader.expect_score(1, 0)
-    reader.expect_text("#lead", "Red +0.5")
+    reader.expect_text("#plot-value", "Red +0.5")
 
 
 def test_a_visitor_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):

@@ -71,7 +71,7 @@ def test_json_gives_blue_s_prospects_with_komi_whoever_is_to_move(answers):
         ("", "SGF"),
         ("hello", "SGF"),
         (b"\xff\xfe\x00\n", "SGF"),
-        (EMPTY[:-1], "cut short"),
+        (EMPTY[:-1], "incomplete"),
         (EMPTY * 2, "one record"),
         (record(";B[aa];W[aa]"), "Move 2"),
         (record("RE[B+R]"), "over"),

@@ -72,9 +72,7 @@ def test_a_move_out_of_turn():
 
 
 def test_an_error_says_where_the_fault_is():
-    assert str(errors.PointTaken(Point(2, 4))) == (
-        "That point already has a dot. See column 3, row 5."
-    )
+    assert str(errors.PointTaken(Point(2, 4))) == ("That point already has a dot. See point 3·5.")
 
 
 def test_codes_are_distinct():

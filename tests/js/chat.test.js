@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { find, findAll } from "../../static/js/lib/dom.js";
 import { fire, pointer } from "./support/input.js";
+import { CHAT, loadPage } from "./support/page.js";
 import { NOW, openTable, text, texts } from "./support/table.js";
 import { audio } from "./support/web-audio.js";
 
@@ -31,7 +32,7 @@ test("a line stays in the box until it is stored, and is sent once", async () =>
 test("a line that is too long is cut for the socket, and stays whole in the box", async () => {
   const table = await openTable();
   send("x".repeat(40_000));
-  assert.equal(table.commands()[0].text.length, 2000);
+  assert.equal(table.commands()[0].text.length, 4000);
   table.answer("refused", { message: "Write at most 500 characters." });
   assert.equal(text("#chat .refusal"), "Write at most 500 characters.");
   assert.deepEqual([find("#chat input").value.length, text("#refusal")], [40_000, ""]);
@@ -71,7 +72,7 @@ test("late lines take their place, removed ones go, and a new socket replaces al
 });
 
 test("only another's new line is heard and shown in the banner, until it is removed", async () => {
-  const table = await openTable("", { preferences: { chat_sound: "soft" } });
+  const table = await openTable("", { preferences: { sound: "soft" } });
   update(table, [line(1, "old", { at: 0 }), line(2, "mine", { nick: "Ala" })]);
   assert.deepEqual([text("#unread"), audio.heard], ["", []]);
   update(table, [line(3, "rude", { bot: true })]);
@@ -116,9 +117,26 @@ test("a line written while the player was away is in the banner, until the chat 
     }
     observe() {}
   };
-  const table = await openTable("", { preferences: { chat_sound: "soft" } });
+  const table = await openTable("", { preferences: { sound: "soft" } });
   update(table, [line(1, "seen", { at: 0 }), line(2, "missed", { at: 0 })], [], { read: 1 });
   assert.deepEqual([text("#unread"), audio.heard, table.commands()], ["Olek missed", [], []]);
   for (const _ of [1, 2]) onIntersection([{ intersectionRatio: 1 }]);
   assert.deepEqual(table.commands(), [{ type: "chat-read", line: 2 }]);
+});
+
+test("a private message is marked as read only once its page is in view", async () => {
+  const markup = CHAT.replace('id="chat"', 'id="chat" data-is-private data-nick="Ala"');
+  const page = await loadPage("pages/conversation.js", markup, { path: "/messages/Olek/" });
+  const marks = () =>
+    page.socket.sent.filter(({ type }) => type === "chat-read").map((each) => each.line);
+  find("#chat .lines").innerHTML = "<p>from the page</p>";
+  page.setHidden(true);
+  update(page, [line(4, "a.org", { html: '<a href="http://a.org">a.org</a>' })], [], { read: 0 });
+  assert.deepEqual(
+    [texts("#chat .lines > p bdi a"), findAll("#chat .lines > p").length],
+    [["a.org"], 1],
+  );
+  assert.deepEqual(marks(), []);
+  page.setHidden(false);
+  assert.deepEqual(marks(), [4]);
 });

@@ -21,8 +21,22 @@ const radios = (name, ...values) =>
 
 const NEW_GAME = `<form id="new-game"><input name="size" value="39x32">
   <button type="button" data-fill="size=15x15"></button><button type="button" data-fill="size=39x32"></button>
-  ${radios("clock", "live", "days", "none")}<p class="needs-clock"><input name="minutes"></p>
-  ${radios("audience", "anyone", "link")}<input type="checkbox" name="private"></form>`;
+  ${radios("audience", "anyone", "link")}
+  <details><small id="folded-choices"></small>
+    ${radios("clock", "live", "days", "none")}<p class="needs-clock"><input name="minutes"></p>
+    <div class="field"><label>Instant win</label><input name="instant_win" value="0"></div>
+    <div class="field"><label><input type="checkbox" name="private">Private</label></div>
+  </details></form><p id="defaults">{"instant_win": "0", "private": ""}</p>`;
+
+test("what is chosen under More options is named beside it, and a fault there opens it", async () => {
+  await loadPage("pages/new-invitation.js", NEW_GAME);
+  assert.equal(find("#folded-choices").textContent, "");
+  enter(find("[name=instant_win]"), "15");
+  enter(find("[name=private]"), true);
+  assert.equal(find("#folded-choices").textContent, "Instant win: 15 · Private");
+  find("[name=instant_win]").dispatchEvent(new Event("invalid"));
+  assert.ok(find("details").open);
+});
 
 test("a shortcut fills in its fields, and looks pressed while they have its values", async () => {
   await loadPage("pages/new-invitation.js", NEW_GAME);
@@ -81,9 +95,9 @@ test("Copy copies the field before it, on plain HTTP too, and says so for a mome
 
 function openPreferences() {
   const preferences = { palette: "standard", red_ink: "#008000", volume: 50 };
-  Object.assign(preferences, { capture_sound: "soft", chat_sound: "off" });
+  Object.assign(preferences, { sound: "off" });
   const markup = `<form id="preferences"><input name="palette" value="standard">
-    <input name="volume" value="50"><input name="chat_sound" value="off">${TOKENS}</form>
+    <input name="volume" value="50"><input name="sound" value="off">${TOKENS}</form>
     <div><svg id="sample"></svg></div><button id="notify"></button><p id="permission"></p>`;
   return loadPage("pages/preferences.js", markup, { preferences });
 }
@@ -100,8 +114,8 @@ test("a preference is previewed before it is saved", async () => {
 
 test("a new sound or volume is played at once", async () => {
   await openPreferences();
-  enter(find("[name=chat_sound]"), "soft");
-  assert.deepEqual(audio.heard.splice(0), [698]);
+  enter(find("[name=sound]"), "soft");
+  assert.deepEqual(audio.heard.splice(0), [392, 523, 659]);
   enter(find("[name=volume]"), "80");
   assert.deepEqual(audio.heard.splice(0), [392, 523, 659]);
 });

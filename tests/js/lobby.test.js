@@ -109,14 +109,10 @@ for (const [script, path] of [
   });
 }
 
-test("a waiting page tells the server its setting, and keeps that button pressed", async () => {
+test("a waiting page tells the server its setting", async () => {
   const page = await openWaiting();
   update(page, { settings: SETTINGS, setting: "small" });
   assert.equal(new URL(page.socket.url).search, "?page=%2Fpairing%2F&setting=small");
-  assert.deepEqual(
-    findAll("[aria-pressed=true]").map(({ value }) => value),
-    ["small"],
-  );
   assert.deepEqual(page.visited, []);
 });
 

@@ -17,7 +17,7 @@ const banners = () => findAll("#notices a").map((link) => link.textContent);
 
 function open(content = "", path = "/rules/") {
   audio.heard.length = 0;
-  const preferences = { volume: 50, invitation_sound: "soft" };
+  const preferences = { volume: 50, sound: "soft" };
   return loadPage("pages/notices.js", FRAME + content, { path, preferences });
 }
 
@@ -215,4 +215,37 @@ test("the bell and the inbox follow the unread count", async () => {
   update(page, { unread: 0 });
   await page.requests.pop().lose();
   assert.deepEqual(shown(), ["", "new"]);
+});
+
+const nick = (name) => `<a href="/players/${name}/" data-player="${name}">${name}</a>`;
+const online = () => findAll(".online").map((each) => each.textContent);
+const nicksAsked = (socket) =>
+  socket.sent.filter(({ type }) => type === "nicks").map(({ nicks }) => nicks);
+
+test("each nick shows whether its player is online, also one that comes later", async () => {
+  const page = await open(nick("Ola") + nick("Ala") + nick("Ola"));
+  page.socket.deliver({ type: "online", nicks: ["Ola"] });
+  assert.deepEqual(online(), ["Ola", "Ola"]);
+  document.body.insertAdjacentHTML("beforeend", `<p>${nick("Ola")}${nick("Ela")}</p>`);
+  await page.wait(0);
+  assert.deepEqual(online(), ["Ola", "Ola", "Ola"]);
+  await page.wait(200);
+  assert.deepEqual(nicksAsked(page.socket), [
+    ["Ala", "Ola"],
+    ["Ala", "Ela", "Ola"],
+  ]);
+  page.socket.deliver({ type: "online", nicks: ["Ela"] });
+  assert.deepEqual(online(), ["Ela"]);
+});
+
+test("the count of unread messages is shown, and a list that has another is fetched", async () => {
+  const page = await open(`<b id="unread-messages"></b><p id="conversations" data-unread="0"></p>`);
+  update(page, { unread_messages: 0 });
+  assert.equal(page.requests.length, 0);
+  update(page, { unread_messages: 2 });
+  await page.requests[0].reply(`<p id="conversations" data-unread="2">Ala</p>`);
+  assert.deepEqual(
+    [find("#unread-messages").textContent, find("#conversations").textContent],
+    ["2", "Ala"],
+  );
 });

@@ -85,7 +85,7 @@ test("a mistake is refuted, and a solution after it is not clean", async () => {
   assert.deepEqual([dots(), text("#verdict")], ["bc cb cc dc", ""]);
   await pick("cd");
   assert.equal(server.bodies(ANSWER)[1].is_clean, false);
-  assert.match(text("#verdict"), /^Solved\. It will wait/);
+  assert.match(text("#verdict"), /^Solved\. You can try it again/);
 });
 
 test("a click on the board takes a refuted move back too", async () => {

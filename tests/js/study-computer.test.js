@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { find, findAll } from "../../static/js/lib/dom.js";
 import { fakeSockets } from "./support/socket.js";
-import { openStudy, REVIEW } from "./support/study-pages.js";
+import { choosePlot, openStudy, REVIEW } from "./support/study-pages.js";
 import { RING, refusal, stepsOf } from "./support/study-server.js";
 import {
   click,
@@ -196,7 +196,9 @@ test("a review shows its place and its progress, and outlasts a lost connection"
     "Move 1: Blue lost about 3 dots 80% → 30%",
     "Move 2: Red missed a chance 70% → 50%",
   ]);
-  assert.deepEqual(texts("#review-graph figure b"), ["Red +1", "Red 70%"]);
+  assert.deepEqual([find("#plot").value, text("#plot-value")], ["expected-lead", "Red +1"]);
+  choosePlot("win-chance");
+  assert.deepEqual([text("#plot-value"), text("#plot-max")], ["Red 70%", ""]);
   assert.deepEqual(
     findAll(".mistake").map((flag) => [flag.className, Math.round(parseFloat(flag.style.left))]),
     [
@@ -246,7 +248,7 @@ test("the best moves are withheld while a mistake is tried again", async () => {
 
   await press("Show the answer");
   await wait(500);
-  assert.equal(text("#prompt h2"), "Better was column 4, row 4, closing a realm");
+  assert.equal(text("#prompt h2"), "Better was 4·4, closing a realm");
   assert.deepEqual([texts(".expected"), points(".suggestion")], [["1", "2"], "ia"]);
   await press("Play the line");
   assert.equal(dots(), "dd ee");

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { mock, test } from "node:test";
 import { find, findAll } from "../../static/js/lib/dom.js";
 import { pointAt } from "../../static/js/lib/notation.js";
-import { goToMove, moves, openStudy } from "./support/study-pages.js";
+import { choosePlot, goToMove, moves, openStudy } from "./support/study-pages.js";
 import { COUNT, LOST, RING, ROOT, refusal, stepsOf, withLine } from "./support/study-server.js";
 import {
   click,
@@ -33,7 +33,7 @@ const finalScore = (blue, red) => `<div id="final-score" data-blue="${blue}" dat
 /** The side whose staircase has a height at its last step. */
 function leaderAtEnd() {
   const hasHeight = (path) => !/V-?0\.000H[\d.]+V0z$/.test(path.getAttribute("d"));
-  return findAll(".lead path")
+  return findAll("#graph path")
     .filter(hasHeight)
     .map((path) => path.getAttribute("class"));
 }
@@ -52,7 +52,8 @@ test("the score, the clocks, the comment and the screen reader follow the positi
   assert.equal(dots(), "cb cc");
   assert.equal(text("#comment-text"), "too <b>deep</b>");
   assert.deepEqual(texts(".clock"), ["", "0:50"]);
-  assert.equal(text(".spent .axis-max"), "±10 s");
+  choosePlot("spent");
+  assert.equal(text("#plot-max"), "±10 s");
 });
 
 for (const [name, interrupt, place] of [
@@ -153,7 +154,7 @@ for (const [komi, red, lead] of [
     assert.deepEqual(texts(".captured"), ["1", `${red}`]);
     assert.match(text("#final-score"), /Free points in pools/);
     assert.equal(texts("#final-score tr").at(-1), `Total1${red}`);
-    assert.deepEqual([text("#lead"), leaderAtEnd()], [lead, ["red"]]);
+    assert.deepEqual([text("#plot-value"), leaderAtEnd()], [lead, ["red"]]);
 
     await click("[data-step=back]");
     assert.deepEqual(texts(".captured"), ["1", "0"]);
@@ -179,17 +180,17 @@ test("the graph plots the server's leads, and asks only for those that it lacks"
   await openStudy({ steps: FORKED, shown: 3 });
   assert.equal(find("#graph").getAttribute("aria-busy"), "true");
   await wait(200);
-  assert.deepEqual([text("#lead"), leaderAtEnd()], ["Blue +157", ["blue"]]);
+  assert.deepEqual([text("#plot-value"), leaderAtEnd()], ["Blue +157", ["blue"]]);
   assert.equal(find("#graph").getAttribute("aria-busy"), "false");
   await click("[data-step=back]");
-  assert.equal(text("#lead"), "Blue +15");
+  assert.equal(text("#plot-value"), "Blue +15");
 
   await press("2 5·5");
   await wait(200);
-  assert.deepEqual([text("#lead"), leaderAtEnd()], ["Red +3", ["red"]]);
+  assert.deepEqual([text("#plot-value"), leaderAtEnd()], ["Red +3", ["red"]]);
   await pick("ff");
   await wait(200);
-  assert.equal(text("#lead"), "Red +1");
+  assert.equal(text("#plot-value"), "Red +1");
   assert.deepEqual(
     server.bodies("/studies/leads/").map(({ start }) => start),
     [0, 2],
@@ -199,7 +200,7 @@ test("the graph plots the server's leads, and asks only for those that it lacks"
 test("without territory the lead is the captures less the komi", async () => {
   await openStudy({ steps: stepsOf(GAME), tree: NO_TERRITORY, data: { komi: 0.5 } });
   await wait(200);
-  assert.equal(text("#lead"), "Blue +0.5");
+  assert.equal(text("#plot-value"), "Blue +0.5");
   assert.deepEqual(server.bodies("/studies/leads/"), []);
 });
 

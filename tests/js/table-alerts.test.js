@@ -5,8 +5,7 @@ import { settle } from "./support/fake-time.js";
 import { OPENING, openTable } from "./support/table.js";
 import { audio } from "./support/web-audio.js";
 
-const EVENTS = ["own_move", "move", "capture", "invitation", "low_time", "end"];
-const SOUNDS = Object.fromEntries(EVENTS.map((event) => [`${event}_sound`, "soft"]));
+const SOUNDS = { sound: "soft" };
 
 afterEach(() => delete globalThis.Notification);
 
@@ -27,21 +26,19 @@ test("each event has its tune, and one's own offer has none", async () => {
   }
 });
 
-test("a capture without its sound is heard as a move, and with sound off not at all", async () => {
-  (await openTable(OPENING, { preferences: { ...SOUNDS, capture_sound: "off" } })).capture();
-  assert.deepEqual(heard(), [294]);
-  (await openTable(OPENING, { preferences: { ...SOUNDS, sound: "off" } })).capture();
+test("the silent theme plays nothing", async () => {
+  (await openTable(OPENING, { preferences: { sound: "off" } })).capture();
   assert.deepEqual(heard(), []);
 });
 
 test("low time is heard once, at the chosen second of the player's own clock", async () => {
   const clock = { blue: 31_000, red: 5000, running: null, starts_at: 0 };
-  const preferences = { low_time_sound: "soft", low_time_seconds: 30 };
+  const preferences = { sound: "soft", low_time_seconds: 30 };
   const table = await openTable("aa", { preferences, start: { clock } });
   table.wait(500);
   table.move("bb");
   table.wait(900);
-  assert.deepEqual(heard(), []);
+  assert.deepEqual(heard(), [330]);
   table.wait(1000);
   assert.deepEqual(heard(), [988, 988, 988]);
 });

@@ -144,7 +144,7 @@ test("a player may prefer to confirm every dot and to close everything", async (
 test("taps only preview, and Confirm sends the last of them", async () => {
   const table = await openTable(OPENING, PHONE);
   table.pick("ee", "ef", "ef");
-  assert.deepEqual([table.commands(), text(".confirm output")], [[], "column 5, row 6"]);
+  assert.deepEqual([table.commands(), text(".confirm output")], [[], "5·6"]);
   table.press("Cancel");
   assert.deepEqual(drawn(".previewed"), []);
   table.pick("cd", "cc");

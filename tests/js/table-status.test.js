@@ -195,7 +195,7 @@ test("the seats and the title follow a new nick, and the spectators are listed",
   table.presence({ nicks, watching: 3, watchers: ["Ewa", "Robot"], bots: ["Robot"] });
   assert.equal(document.title, "Alicja – Olek · Kropki");
   assert.equal(find("#seat-blue .side").getAttribute("href"), "/players/Alicja/");
-  assert.equal(text("#watching"), "Watching: Ewa, [BOT] Robot, +1");
+  assert.equal(text("#watching"), "Watching: Ewa [BOT] Robot +1");
   table.presence({ watching: 2 });
   assert.equal(text("#watching"), "Watching: 2");
 });

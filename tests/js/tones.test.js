@@ -21,17 +21,17 @@ async function heard(context, preferences) {
 }
 
 for (const [preferences, notes] of [
-  [{ move_sound: "soft", volume: 100 }, [["triangle", 330, 1]]],
-  [{ move_sound: "soft", volume: 50 }, [["triangle", 330, 0.25]]],
+  [{ sound: "soft", volume: 100 }, [["triangle", 330, 1]]],
+  [{ sound: "soft", volume: 50 }, [["triangle", 330, 0.25]]],
   [
-    { move_sound: "bell", volume: 100 },
+    { sound: "bell", volume: 100 },
     [
       ["sine", 660, 0.6],
       ["sine", 1815, 0.15],
     ],
   ],
-  [{ move_sound: "off", own_move_sound: "soft", volume: 100 }, []],
-  [{ move_sound: "soft", volume: 100, sound: "off" }, []],
+  [{ sound: "off", volume: 100 }, []],
+  [{ sound: "soft", volume: 0 }, []],
 ]) {
   test(`a move sounds as was chosen by ${JSON.stringify(preferences)}`, async (context) => {
     assert.deepEqual(await heard(context, preferences), notes);

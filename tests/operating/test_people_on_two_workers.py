@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support import backstage, users
+from tests.support import backstage, friends, users
 from tests.support.api import Program
 from tests.support.clients import PASSWORD, Person, play
 from tests.support.tournaments import made_by, next_game
@@ -68,9 +68,9 @@ def test_follows_and_blocks_hold_on_the_leader_and_on_its_peer(site, reader_is_o
     invitation, lobby = member.invite(), reader.connect("/ws/lobby/")
     until_shown(lobby, "invitations", lambda shown: invitation in shown)
 
+    later = guest.invite()
     reader.post(f"/players/{guest.nick}/tie/", tie="follow")
-    players = until_shown(lobby, "players", lambda shown: "followed" in shown)
-    assert players.index(guest.nick) < players.index(member.nick)
+    until_shown(lobby, "invitations", lambda shown: 0 <= shown.find(later) < shown.find(invitation))
 
     reader.post(f"/players/{member.nick}/tie/", tie="block")
     until_shown(lobby, "invitations", lambda shown: invitation not in shown)
@@ -90,18 +90,14 @@ def test_follows_and_blocks_hold_on_the_leader_and_on_its_peer(site, reader_is_o
 def test_the_lobby_shows_both_workers_visitors_without_redis_and_after_its_restart(site):
     people = users.new_member(site.one), users.new_member(site.other)
     lobbies = [each.connect("/ws/lobby/") for each in people]
-    people[0].post(f"/players/{people[1].nick}/tie/", tie="follow")
-    people[1].post(f"/players/{people[0].nick}/tie/", tie="follow")
     for change in (site.redis.stop, site.redis.start):
         change()
         newcomers = users.new_member(site.other), users.new_member(site.one)
         for lobby, newcomer in zip(lobbies, newcomers, strict=True):
             socket = newcomer.connect("/ws/lobby/")
-            until_shown(
-                lobby,
-                "players",
-                lambda shown, it=newcomer: it.nick in shown and "followed" in shown,
-            )
+            lobby.ask("nicks", nicks=[newcomer.nick])
+            until_shown(lobby, "players", lambda shown, it=newcomer: it.nick in shown)
+            friends.until_online(lobby, newcomer.nick)
             socket.close()
 
 
@@ -150,3 +146,13 @@ def test_a_program_on_one_worker_hears_of_what_happens_on_the_other(site):
     site.one.backstage(backstage.ban, owner.nick)
     with pytest.raises(ConnectionClosed, match="4401"):
         news.next("nothing")
+
+
+def test_unread_counts_agree_on_both_workers_after_a_block_and_a_deletion(site):
+    friends.counts_agree_after_a_block_and_a_deletion(site.one, site.other)
+
+
+# One of the two workers leads, so each gets a turn as the viewer's.
+@pytest.mark.parametrize(("how", "way"), [("hides", 1), ("blocks", -1)])
+def test_neither_worker_tells_of_a_concealed_player(site, how, way):
+    friends.nothing_tells_of_a_concealed_player(*(site.one, site.other)[::way], how)

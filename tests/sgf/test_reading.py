@@ -121,8 +121,8 @@ def test_a_long_game_nested_move_by_move():
     [
         (b"", "This is not an SGF record"),
         (b"\x89PNG\r\n\x1a\n\xff\xfe\x00", "This is not an SGF record"),
-        (CLEAN[:-2], "Line 3, character 54: The record is cut short"),
-        (CLEAN[:-8], "Line 3, character 39: The record is cut short"),
+        (CLEAN[:-2], "Line 3, character 54: The record is incomplete"),
+        (CLEAN[:-8], "Line 3, character 39: The record is incomplete"),
         ("(;GM[1]SZ[19];B[aa])", "another game: GM[1]"),
         ("(;GM[40];B[aa])", "SZ[] does not give a board of 5 to 52"),
         ("(;GM[40]SZ[53])", "SZ[53]"),
@@ -142,7 +142,7 @@ def test_a_long_game_nested_move_by_move():
         pytest.param(game("", ";" * 20_000), "at most 20000 nodes", id="nodes"),
         pytest.param(game("", "(" * 1_000_000), "at most 20000 nodes", id="parentheses"),
         pytest.param(game("C" + "[]" * 300_000), "200000 values", id="values"),
-        pytest.param("(;GM[" * 100_000, "character 5: The record is cut short", id="never closed"),
+        pytest.param("(;GM[" * 100_000, "character 5: The record is incomplete", id="never closed"),
         pytest.param(b" " * (MAX_FILE_BYTES + 1), "at most 5 MB", id="bytes"),
     ],
 )
@@ -162,7 +162,7 @@ def test_wherever_a_file_is_cut_the_game_before_it_is_whole():
     for length in range(1, len(data) - 1):
         first, second = read(data + data[:length], "utf-8")
         assert verdict_on(first) == verdict(CLEAN)
-        assert "cut short" in str(second)
+        assert "incomplete" in str(second)
 
 
 @pytest.mark.parametrize("following", [CLEAN, CLEAN.replace("(;FF", "(;EV[x]BR[1]FF")])

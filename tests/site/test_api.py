@@ -11,7 +11,7 @@ from typing_extensions import is_typeddict
 from accounts.models import Relationship
 from games.models import Game
 from kropki_site.api.root import api
-from players import stats
+from players import ranking
 from tests.support.api import ApiClient
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
@@ -155,7 +155,7 @@ def test_an_outage_is_a_refusal_too(monkeypatch):
     def fail(variant):
         raise OperationalError
 
-    monkeypatch.setattr(stats, "leaders", fail)
+    monkeypatch.setattr(ranking, "leaders", fail)
     response = ApiClient().get("/api/leaderboards")
     assert (refusal(response), response["Retry-After"]) == ((503, "unavailable"), "5")
 

@@ -9,7 +9,7 @@ from accounts.models import User
 from games.models import Game, Invitation
 from kropki.sgf.record import read
 from kropki.tree_json import packed
-from players import stats
+from players import ranking
 from studies import services
 from studies.models import Study
 from tests.support import large_bodies
@@ -158,7 +158,7 @@ def test_a_misspelt_choice_in_a_move_is_refused(member, other, correspondence_ga
 def test_the_api_has_one_shape_of_refusal_that_other_sites_can_read(member, monkeypatch):
     client = ApiClient(member)
     client.raise_request_exception = False
-    monkeypatch.setattr(stats, "leaders", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(ranking, "leaders", lambda *_, **__: 1 / 0)
     answers = [
         client.delete("/api/invitations", headers=ELSEWHERE),
         client.post("/api/nowhere", {"a": "b"}, headers=ELSEWHERE),

@@ -53,7 +53,7 @@ def test_a_new_bot_leaves_the_queue_and_the_tournaments_that_do_not_want_it(memb
     closed, opened = Cup(member, 0), Cup(member, 0, allows_bots="on")
     for tournament in (closed, opened):
         tournament.join("Bartek")
-    pairing.wait(other, "territory-15", timestamps.now_ms())
+    pairing.wait(other, ["territory-15"], timestamps.now_ms())
     services.convert(other)
     assert [each.tournament_id for each in other.entries.all()] == [opened.id]
     assert not Seek.objects.exists()
@@ -133,7 +133,7 @@ def test_the_button_invites_on_terms_that_the_bot_accepts(bot, member, client_of
     [received] = ApiClient(bot).read("/invitations")["invitations"]
     assert (received["invitee"], terms.objection_to(received)) == ("Bartek", None)
     block = Relationship.objects.create(owner=bot, other=member, kind=Relationship.Kind.BLOCKS)
-    assert "No bot is online" in client.get("/bots/").text
+    assert "No bots are online" in client.get("/bots/").text
     block.delete()
     OnlineBot.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
-    assert "No bot is online" in client.get("/bots/").text
+    assert "No bots are online" in client.get("/bots/").text

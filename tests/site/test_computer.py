@@ -3,14 +3,16 @@ import re
 import pytest
 
 from accounts.models import User
+from chat.models import Chat
 from games import labels
 from games.computer.driver import thinking_seconds
 from games.models import Game
 from games.play import state_cache
 from kropki.clock import TimeControl
 from kropki.computer.thought import LEVELS
+from tests.support.chat import post_line, texts_for
 from tests.support.diagrams import BLUE, NO_TERRITORY, OLD_STANDARD, RED
-from tests.support.matches import Match
+from tests.support.matches import Match, refused
 
 
 def test_one_click_starts_a_game_for_a_visitor(client):
@@ -29,9 +31,9 @@ def test_one_click_starts_a_game_for_a_visitor(client):
 def test_a_member_plays_it_on_any_rules_and_a_guest_on_territory(
     client, client_of, member, guest, variant
 ):
-    for refused in (client, client_of(guest)):
-        assert f'value="{variant}" disabled' in refused.get("/computer/").text
-        response = refused.post("/computer/", {"variant": variant})
+    for barred in (client, client_of(guest)):
+        assert f'value="{variant}" disabled' in barred.get("/computer/").text
+        response = barred.post("/computer/", {"variant": variant})
         assert (response.status_code, "Sign up to choose" in response.text) == (403, True)
     assert (Game.objects.count(), User.objects.count()) == (0, 2)
     client_of(member).post("/computer/", {"variant": variant, "level": "8"})
@@ -93,3 +95,23 @@ def test_after_the_opponent_s_stop_its_time_lasts_for_hundreds_of_dots(member):
     for _ in range(1000):
         now += 1000 * thinking_seconds(LEVELS[-1], state, now)
     assert game.now < now < state.deadline
+
+
+def test_its_table_has_no_chat_no_report_no_hurry_and_one_next_game(client_of, member):
+    match, client = Match(member, None), client_of(member)
+    match.now += 24 * 60 * 60 * 1000
+    assert match.sweep() == ""
+    with refused("no-chat"):
+        post_line(member.pk, f"game-{match.id}", "hej")
+    live = client.get(match.url).text
+    replay = client.get(match.play("aa bb").won_by(BLUE).url).text
+    assert ['id="chat"' in page or "/report/" in page for page in (live, replay)] == [False] * 2
+    assert replay.count("/rematch/") == 1
+
+
+def test_the_chat_that_an_earlier_release_had_there_is_still_shown(client_of, member):
+    match = Match(member, None).play("aa bb").won_by(BLUE)
+    chat = Chat.objects.create(key=f"game-{match.id}")
+    chat.lines.create(author=member, text="hej", sent_at=match.game.ended_at)
+    assert 'id="chat"' in client_of(member).get(match.url).text
+    assert texts_for(member.pk, chat.key) == ["hej"]

@@ -98,7 +98,7 @@ def test_its_invitation_waits_two_weeks_in_a_list_of_its_own_through_other_games
     waiting = invitations.invite(member, Options(), CORRESPONDENCE)
     assert waiting.expires_at - timezone.now() > timedelta(days=13.9)
     live = invitations.invite(member, Options(), None)
-    pairing.wait(member, "territory-15", timestamps.now_ms())
+    pairing.wait(member, ["territory-15"], timestamps.now_ms())
     invitations.accept(invitations.invite(member, Options(), CORRESPONDENCE).pk, other)
     assert (Invitation.objects.open().count(), Seek.objects.get().game) == (2, None)
     lobby = client.get("/").context["lobby"]
@@ -125,9 +125,9 @@ def test_a_player_has_a_hundred_at_most_and_is_told_so(
     )
     games = [correspondence_game() for _ in range(100)]
     for client, address, fields, words in (
-        (client_of(member), NEW, {"clock": "days"}, "You have 100"),
-        (client_of(member), received.get_absolute_url(), {}, "You have 100"),
-        (client_of(guest), sent.get_absolute_url(), {}, "That player has 100"),
+        (client_of(member), NEW, {"clock": "days"}, "You have reached the limit of 100"),
+        (client_of(member), received.get_absolute_url(), {}, "You have reached the limit of 100"),
+        (client_of(guest), sent.get_absolute_url(), {}, "That player has reached the limit of 100"),
     ):
         assert words in client.post(address, fields).text
     assert client_of(member).post(NEW).status_code == 302
@@ -147,7 +147,7 @@ def test_my_games_come_by_who_waits_and_by_deadline(
     client = client_of(member)
     # As on a running server, where a job keeps it in memory.
     monkeypatch.setattr("kropki_site.site_name._known", "Kropki")
-    with django_assert_max_num_queries(14):
+    with django_assert_max_num_queries(16):
         page = client.get("/games/mine/")
     shown = [[each.game.pk for each in page.context[part]] for part in ("waiting", "others")]
     assert shown == [[soon.id, late.id], [live.id, theirs.id]]
@@ -225,7 +225,7 @@ def test_the_opponent_sees_until_when(client_of, member, other, correspondence_g
     own = client_of(member)
     for days in ("31", "0", "x", ""):
         assert own.post("/vacation/", {"days": days}).status_code in (400, 409)
-    assert "stand still until" in own.post("/vacation/", {"days": "3"}, follow=True).text
+    assert "paused until" in own.post("/vacation/", {"days": "3"}, follow=True).text
     assert "On vacation until" in client_of(other).get("/games/mine/").text
     assert "Days left this year: 30" in own.post("/vacation/", {"end": ""}, follow=True).text
     assert "On vacation until" not in client_of(other).get("/games/mine/").text

@@ -28,7 +28,7 @@ from kropki.sgf.digest import Digest, read_games
 from kropki.tree_json import unpacked
 from kropki_site.demo import fill, games
 from notifications.models import Notification
-from players import stats
+from players import ranking
 from players.services import deletion
 from runtime import timestamps
 from tests.support.matches import Match
@@ -182,7 +182,7 @@ class TestFilledSite:
         watched = showcase.choose(timestamps.from_datetime(later)).in_play
         assert {game.variant for game in watched} == set(Variant)
         assert Invitation.objects.open().filter(audience="anyone").exists()
-        assert all(len(stats.leaders(variant)) >= 4 for variant in Variant)
+        assert all(len(ranking.leaders(variant)) >= 4 for variant in Variant)
 
 
 @pytest.fixture

@@ -87,7 +87,7 @@ def test_one_click_unsubscribes_and_opening_the_link_does_not(
     raw = dict(letter.raw_items())["List-Unsubscribe"].strip()
     path, mail_program = urlsplit(raw.strip("<>")).path, Client(enforce_csrf_checks=True)
     assert path in letter.get_content()
-    assert "Stop the digests" in mail_program.get(path).text
+    assert "Stop the daily e-mails" in mail_program.get(path).text
     assert mail_program.post(path.replace(f"/{other.pk}:", "/1234:")).status_code == 400
     correspondence_game().play("aa")
     assert mail_program.post(path, {"List-Unsubscribe": "One-Click"}).status_code == 200

@@ -38,7 +38,7 @@ def test_play_now_withdraws_invitations_and_the_computer_does_not(client_of, mem
     client_of(member).post("/computer/")
     assert open_inviters() == [member]
     for player in (member, other):
-        pairing.wait(player, "territory-15", START)
+        pairing.wait(player, ["territory-15"], START)
     pairing.pair({(member.pk, "territory-15"), (other.pk, "territory-15")}, START)
     assert open_inviters() == []
 
@@ -101,7 +101,7 @@ def test_a_ban_ends_games_and_invitations_at_once(client_of, member, other, gues
 def test_a_guest_who_logs_out_leaves_nothing_open(client_of, member, guest):
     match = Match(member, guest).play("aa bb")
     invitation = invitations.invite(guest, Options(), CLOCK)
-    pairing.wait(guest, "territory-15", START)
+    pairing.wait(guest, ["territory-15"], START)
     client_of(guest).post("/accounts/logout/")
     assert client_of(member).post(invitation.get_absolute_url()).status_code == 409
     assert (match.game.result, Seek.objects.exists()) == ("B+F", False)

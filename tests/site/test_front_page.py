@@ -41,15 +41,15 @@ def lead_id(now=START):
 def view_of(reader, *online, page="/"):
     nicks = {user.pk: user.nick for user in online}
     reader = Reader(reader and reader.pk, "en", page)
-    return Readers({reader}).views(draw(nicks, ["en"]), nicks)[reader]
+    return Readers({reader}).views(draw(nicks, ["en"]))[reader]
 
 
 def headings(page):
-    return re.findall(r"<h2>(.*?)</h2>", page.text)
+    return re.findall(r"<h2[^>]*>(.*?)</h2>", page.text)
 
 
 def test_an_empty_site_shows_only_todays_puzzle_and_ways_to_start(client):
-    assert headings(client.get("/")) == ["Today's puzzle", "Play now", "Play the computer", "Chat"]
+    assert headings(client.get("/")) == ["Play now", "Play the computer", "Chat", "Today's puzzle"]
     assert client.get("/").text.count("small-board") == 1
 
 
@@ -64,9 +64,9 @@ def test_a_busy_site_shows_its_sections_in_order(
     bot = User.objects.create(nick="Kropla", is_bot=True)
     OnlineBot.objects.create(user=bot, seen_at=timezone.now())
     assert headings(client_of(member).get("/")) == [
-        *("Playing now", "Today's puzzle", "Your games", "Play now", "Play the computer"),
-        *("Open invitations", "Tournaments", "Correspondence", "Games in progress", "Who is here"),
-        *("Bots online", "Recent results", "Chat"),
+        *("Your games and invitations", "Friends online", "Play now", "Play the computer"),
+        *("Open invitations", "Players online", "Chat", "Bots online", "Playing now"),
+        *("Today's puzzle", "Games in progress", "Tournaments", "Correspondence", "Recent results"),
     ]
 
 

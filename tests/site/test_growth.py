@@ -47,6 +47,8 @@ def test_a_site_three_times_as_large_takes_no_more_steps(world, monkeypatch):
     # So that the smaller site fills these lists too.
     monkeypatch.setattr("notifications.views.MAX_SHOWN", 50)
     monkeypatch.setattr("tournaments.feed.MAX_EVENTS", 5)
+    monkeypatch.setattr("games.history.summary.MAX_COUNTED", 20)
+    monkeypatch.setattr("players.ranking.MAX_RANK", 50)
     site, reads = LargeSite(world), readings(world, roles=["player"])
     steps = {name: [] for name in reads.keys() - SEARCHES - RARE_FILTERS}
     for members in (4000, 12_000):

@@ -17,7 +17,7 @@ ONE_CLOSED_TWO_OPEN = "ba bb ab gb cb fc bc.bacbbcabba hc gc gd gg gf ai fg bi h
 
 
 def scores(page):
-    return re.findall(r'class="score">([^<]*)<', page.text)
+    return re.findall(r'class="score wide-only">([^<]*)<', page.text)
 
 
 def counted(match):

@@ -92,7 +92,7 @@ def test_good_games_are_stored_and_each_bad_one_is_named(importer):
         ("1.sgf, game 2", "Move 2, W[aa], is illegal"),
         ("1.sgf, game 3", "another game"),
         ("2.sgf", "Punish=1"),
-        ("3.sgf", "cut short"),
+        ("3.sgf", "incomplete"),
     ]:
         assert re.search(rf"{place}</small>\s*<p[^>]*>[^<]*{re.escape(cause)}", page)
 

@@ -169,7 +169,7 @@ def test_every_page_counts_the_unread_and_a_page_reads_its_own(
     assert 'id="unread-count">2<' in client.get("/rules/").text
     assert 'id="unread-count">1<' in client.get(one.url).text
     reader = Reader(member.pk, "en", one.url)
-    view = Readers({reader}).views(None, ())[reader]
+    view = Readers({reader}).views(None)[reader]
     assert (view["unread"], view["unread_here"], view["notices"]) == (1, 1, [])
     client.post("/inbox/read/", {"url": one.url}, content_type="application/json")
     newest = client.get("/inbox/").context["newest_unread"]

@@ -78,7 +78,7 @@ def test_the_service_itself_holds_the_rule(guest):
         ({"instant_win": 10**9}, "less than or equal to 999"),
         ({"opponent": "<i>nobody"}, "Nobody here is called &lt;i&gt;nobody"),
         ({"opponent": "żaneta"}, "against yourself"),
-        ({"audience": "player"}, "Say whom you invite"),
+        ({"audience": "player"}, "Enter the nick of the player"),
     ],
 )
 def test_a_bad_invitation_says_why(client_of, member, fields, message):
@@ -203,7 +203,7 @@ def test_there_is_no_warning_without_two_live_games_and_a_clock(
 def test_every_page_tells_the_inviter_that_the_game_has_begun(member, other, colour):
     game = invitations.accept(invitations.invite(member, Options(), None, colour=colour).pk, other)
     reader = Reader(member.pk, "en", "/games/")
-    [notice] = Readers({reader}).views(None, ())[reader]["notices"]
+    [notice] = Readers({reader}).views(None)[reader]["notices"]
     assert (notice["url"], "Bartek" in notice["text"]) == (game.get_absolute_url(), True)
 
 

@@ -1,5 +1,7 @@
 """A wait through Play now, while the player is on other pages or has gone."""
 
+import re
+
 import pytest
 
 from accounts.models import User
@@ -23,7 +25,7 @@ def place_of(user):
 @pytest.fixture
 def paired(member, other):
     for user in (member, other):
-        pairing.wait(user, SETTING, START - 9000)
+        pairing.wait(user, [SETTING], START - 9000)
     [game] = pairing.pair({(member.pk, SETTING), (other.pk, SETTING)}, START)
     return Match.of(game.pk, START)
 
@@ -37,16 +39,16 @@ def test_every_page_shows_the_wait_and_the_computer_does_not_end_it(client_of, m
     assert "Stop waiting" not in client.get("/rules/").text
     client.post("/pairing/", {"setting": SETTING})
     table = client.post("/computer/", {"clock": "increment"}).url
-    assert place_of(member) == Place(SETTING)
+    assert place_of(member) == Place((SETTING,))
     assert all("Stop waiting" in client.get(path).text for path in ("/rules/", table, "/nowhere/"))
 
 
 def test_a_wait_is_paused_while_a_clock_runs_against_a_person(member, other):
     game = Match(member, other, control=TimeControl(60_000)).play("aa bb")
-    pairing.wait(member, SETTING, START)
-    assert place_of(member) == Place(SETTING, is_paused=True)
+    pairing.wait(member, [SETTING], START)
+    assert place_of(member) == Place((SETTING,), is_paused=True)
     game.send(game.game.colour_of(member.pk), "resign")
-    assert place_of(member) == Place(SETTING)
+    assert place_of(member) == Place((SETTING,))
 
 
 def test_other_pages_lead_to_the_game_until_both_have_moved(client_of, member, paired):
@@ -100,7 +102,7 @@ def test_a_game_is_not_called_off_if_both_are_away_or_both_have_moved(member, ot
 
 
 def test_a_game_by_invitation_is_not_called_off(member, other):
-    pairing.wait(other, SETTING, START)
+    pairing.wait(other, [SETTING], START)
     Match(member, other)
     leave(other)
     assert no_shows.find(TOO_LATE) == []
@@ -113,14 +115,15 @@ def test_only_possible_opponents_count_as_company(member, other, guest, page):
 
     def company(*users):
         online, reader = {user.pk: user.nick for user in users}, Reader(member.pk, "en", page)
-        return Readers({reader}).views(draw(online, ["en"]), online)[reader]["company"]
+        return Readers({reader}).views(draw(online, ["en"]))[reader]
 
     for user in (member, other):
-        pairing.wait(user, SETTING, timestamps.now_ms())
-    assert "Offer a correspondence game" in company(member, other, bot)
-    assert "Others who are waiting: 0" in company(member, guest)
-    pairing.wait(guest, "territory-30", timestamps.now_ms())
-    assert "Others who are waiting: 1" in company(member, guest)
+        pairing.wait(user, [SETTING], timestamps.now_ms())
+    assert "Offer a correspondence game" in company(member, other, bot)["company"]
+    assert company(member, guest)["company"] == ""
+    pairing.wait(guest, ["territory-30"], timestamps.now_ms())
+    queues = company(member, guest)["settings"].split("data-variant")[1:]
+    assert [re.findall(r'data-player="(.*?)"', each) for each in queues[:3]] == [[], [], ["*Józek"]]
 
 
 def test_a_correspondence_invitation_takes_the_place_of_a_wait_and_is_left_once(client):

@@ -82,7 +82,7 @@ def test_games_invitations_entries_and_notifications_follow_a_guest(
     received = invitations.invite(other, Options(), CORRESPONDENCE, invitee=guest)
     Relationship.objects.create(owner=guest, other=other, kind="follows")
     Rating.objects.create(user=member, variant="territory", value=1900)
-    pairing.wait(guest, "territory-15", START)
+    pairing.wait(guest, ["territory-15"], START)
     cup = tournament(0, allows_guests="on")
     client = client_of(guest)
     client.post(f"{cup.url}join/")
@@ -96,7 +96,9 @@ def test_games_invitations_entries_and_notifications_follow_a_guest(
     }
     assert "Bartek invites you" in client.get("/inbox/").text
     assert member.relationships.get().other == other
-    assert list(Seek.objects.values_list("user", "rating")) == [(member.pk, 1900)]
+    assert list(Seek.objects.values_list("user", "ratings")) == [
+        (member.pk, {"territory-15": 1900})
+    ]
     assert cup.stored.entries.get().user == member
 
 

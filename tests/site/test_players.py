@@ -5,7 +5,7 @@ import warnings
 from contextlib import suppress
 from datetime import timedelta
 from io import BytesIO
-from itertools import count, product
+from itertools import product
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -19,9 +19,6 @@ from games.lobby.drawing import draw
 from games.lobby.readers import Reader, Readers
 from games.models import Game
 from games.play.presence import room_of
-from games.ratings import services as ratings
-from kropki import Variant
-from players import stats
 from players.avatars import reencode
 from players.models import Profile
 from players.services import deletion
@@ -60,9 +57,9 @@ def test_an_avatar_is_re_encoded_without_its_metadata(client, client_of, member)
 @pytest.mark.parametrize(
     ("data", "why"),
     [
-        (b"<svg onload='x'/>", "not a whole"),
-        (picture()[:900], "not a whole"),
-        (picture(kind="TIFF"), "not a whole"),
+        (b"<svg onload='x'/>", "not a valid"),
+        (picture()[:900], "not a valid"),
+        (picture(kind="TIFF"), "not a valid"),
         (picture((5001, 5000), "PNG", "1"), "25 megapixels"),
         (picture() + bytes(5 * 1024 * 1024), "5 MB"),
     ],
@@ -119,7 +116,7 @@ def test_a_profile_s_totals_hold_the_games_played_together(client, client_of, me
     viewers = client, client_of(member), client_of(other)
     assert [lost_as_seen_by(viewer) for viewer in viewers] == ["1", "2", "3"]
     pages = [viewer.get("/players/Bartek/") for viewer in viewers]
-    assert [len(page.context["games"]) for page in pages] == [1, 2, 3]
+    assert [len(page.context["rows"]) for page in pages] == [1, 2, 3]
     assert [together.url in page.text for page in pages] == [False, True, True]
 
 
@@ -132,7 +129,7 @@ def test_a_banned_member_s_profile_is_hidden(client, client_of, member, other, s
     assert (page.status_code, "Recent games" in page.text) == (404, False)
     assert client.get("/api/players/Bartek").status_code == 404
     assert "Recent games" in client_of(staff).get("/players/Bartek/").text
-    assert "Stop following" in page.text
+    assert "Unfollow" in page.text
     follower.post("/players/Bartek/tie/", {"tie": "none"})
     assert follower.post("/players/Bartek/tie/", {"tie": "follow"}).status_code == 403
     assert not member.relationships.exists()
@@ -149,27 +146,14 @@ def test_nobody_follows_a_player_who_blocks_them(client_of, member, other):
     assert not member.relationships.exists()
 
 
-def test_the_empty_leaderboard_says_what_it_takes(client, member, other):
-    sentence = client.get("/leaderboard/").text
-
-    def is_anyone_listed_after(blue_wins, variant):
-        pair = ratings.lock_ratings([member.pk, other.pk], variant)
-        ratings.add_game(*pair, BLUE if blue_wins else BLUE.opponent, timezone.now())
-        for rating in pair:
-            rating.save()
-        return bool(stats.leaders(variant))
-
-    needed = next(n for n in count(1) if is_anyone_listed_after(n % 2, Variant.TERRITORY))
-    assert f"who win in turn get here after {needed} rated games" in sentence
-    assert not any(is_anyone_listed_after(1, Variant.NO_TERRITORY) for _ in range(100))
-    assert "If one of them always wins, they need other opponents" in sentence
-
-
-def test_followed_players_come_first_in_the_lobby(client_of, member, other, guest):
+def test_a_followed_player_s_invitation_comes_first_in_the_lobby(
+    client_of, member, other, guest, staff
+):
     client_of(member).post("/players/*Józek/tie/", {"tie": "follow"})
-    online = {user.pk: user.nick for user in (member, other, guest)}
-    views = Readers({Reader(pk, "en") for pk in online}).views(draw(online, ["en"]), online)
-    mine, theirs = (views[Reader(user.pk, "en")]["players"] for user in (member, other))
+    for inviter in (other, guest):
+        client_of(inviter).post("/invitations/new/")
+    views = Readers({Reader(user.pk, "en") for user in (member, staff)}).views(draw({}, ["en"]))
+    mine, theirs = (views[Reader(user.pk, "en")]["invitations"] for user in (member, staff))
     assert mine.index("Józek") < mine.index("Bartek")
     assert theirs.index("Józek") > theirs.index("Bartek")
 

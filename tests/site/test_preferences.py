@@ -11,7 +11,7 @@ def in_use(client):
 
 def test_a_post_changes_only_what_it_names(client_of, member):
     before = in_use(client_of(member))
-    changes = {"dots": "hollow", "volume": "0", "chat_sound": "bell", "low_time_seconds": "30"}
+    changes = {"dots": "hollow", "volume": "0", "sound": "bell", "low_time_seconds": "30"}
     client_of(member).post(ADDRESS, changes)
     client_of(member).post(ADDRESS, {"theme": "dark"})
     assert in_use(client_of(member)) == before | changes | {"theme": "dark"}

@@ -82,7 +82,8 @@ def test_the_leaderboard_has_active_established_players(client):
         )
     page = client.get("/leaderboard/").text
     assert page.index("First") < page.index("Second")
-    assert not any(nick in page for nick in ("Newcomer", "Absent", "Cheat"))
+    assert page.index("Second") < page.index("Newcomer")
+    assert not any(nick in page for nick in ("Absent", "Cheat"))
 
 
 def test_a_profile_shows_results_a_graph_and_the_score_against_me(client_of, member, other):

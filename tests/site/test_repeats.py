@@ -170,7 +170,7 @@ def test_another_browser_is_not_logged_in_by_a_copy_of_the_form():
 def test_a_repeated_log_in_or_new_password_leaves_the_browser_logged_in(member, post_twice):
     client, *_ = post_twice(browser(), "/accounts/login/", username="Żaneta", password=PASSWORD)
     client, _, again = post_twice(client, "/accounts/password/", current=PASSWORD, **NEW_PASSWORD)
-    assert "Your password is changed" in client.get(again.url).text
+    assert "Your password has been changed" in client.get(again.url).text
     assert user_of(client) == member
     client, _, again = post_twice(browser(), links.reset_path(User.objects.get()), **NEW_PASSWORD)
     assert (again.url, user_of(client)) == ("/", member)
@@ -239,7 +239,7 @@ def test_a_tokens_secret_is_shown_once_and_not_after_the_log_out(member):
     resent = client.post("/accounts/tokens/", form)
     assert resent.get("Location") == "/accounts/login/?next=/accounts/tokens/"
     assert "kropki_" not in reloaded
-    assert "The token Kropla is made" in reloaded
+    assert "The token Kropla has been created" in reloaded
 
 
 def test_no_table_holds_a_session_cookie_but_that_of_sessions():

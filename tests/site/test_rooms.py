@@ -1,6 +1,7 @@
 import asyncio
 from unittest.mock import AsyncMock, Mock
 
+from games.live import lobby_store
 from games.live.lobby_room import LobbyRoom, lobby
 from games.live.table_consumer import TableConsumer
 from games.live.table_room import TableRoom
@@ -24,7 +25,7 @@ def test_a_new_drawing_wakes_the_other_workers_and_not_the_leader_that_drew_it(m
     monkeypatch.setattr(relay, "send", send := Mock())
     monkeypatch.setattr(lobby, "mark_stale", draw_again := Mock())
     room = LobbyRoom("")
-    room._store = AsyncMock()
+    monkeypatch.setattr(lobby_store, "publish", AsyncMock())
     asyncio.run(room._draw_for_all())
     draw_again.assert_not_called()
     send.assert_called_once_with("site", {"type": "changed", "data": ["lobby"]})

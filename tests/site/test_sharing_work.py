@@ -31,24 +31,12 @@ def test_more_followers_need_no_more_queries_and_no_rendering(monkeypatch):
 
     def queries_for(user_ids):
         with CaptureQueriesContext(connection) as queries:
-            Readers({Reader(pk, "en") for pk in user_ids}).views(shared, online)
+            Readers({Reader(pk, "en") for pk in user_ids}).views(shared)
         return len(queries)
 
     assert queries_for(ids) == queries_for(ids[:1])
     monkeypatch.setattr(fragments, "render_to_string", lambda *_: pytest.fail("rendered again"))
     queries_for(ids)
-
-
-def test_a_followed_player_is_listed_from_beyond_the_limit_only_while_online(monkeypatch):
-    monkeypatch.setattr(drawing, "MAX_PLAYERS_LISTED", 2)
-    online = members(4)
-    first, *_, last = online
-    follow(first, last)
-    reader, shared = Reader(first, "pl"), drawing.draw(online, ["pl"])
-    assert [each.nick for each in shared.players.values()] == ["Gracz000", "Gracz001"]
-    listed = Readers({reader}).views(shared, {last})[reader]["players"]
-    assert listed.index("Gracz003") < listed.index("Gracz000")
-    assert "Gracz003" not in Readers({reader}).views(shared, set())[reader]["players"]
 
 
 def test_a_client_has_one_question_pending_at_most(monkeypatch):

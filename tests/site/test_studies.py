@@ -217,7 +217,7 @@ def test_a_link_holds_set_ups_and_marks(client):
     ],
 )
 def test_a_bad_set_up_or_mark_in_a_link_is_named(client, query):
-    assert "The link holds a" in client.get("/studies/new/", query).text
+    assert "The link contains a" in client.get("/studies/new/", query).text
     assert client.get("/studies/new.svg", query).status_code == 400
 
 

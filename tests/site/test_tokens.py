@@ -77,7 +77,7 @@ def test_a_new_password_revokes_every_token_and_says_so(member, other, client_of
     reset = Client().post(links.reset_path(member), NEW_PASSWORD, follow=True)
     form = {"current": PASSWORD, **NEW_PASSWORD}
     change = client_of(other).post("/accounts/password/", form, follow=True)
-    assert all("Your tokens are revoked" in each.text for each in (reset, change))
+    assert all("Your tokens have been revoked" in each.text for each in (reset, change))
     assert [each.get("/api/me").status_code for each in programs] == [401, 401]
 
 

@@ -80,7 +80,7 @@ def test_a_game_in_play_is_not_lost_to_hours_of_downtime(tournament, format_):
     played.advance(minutes=1).go_down(hours=5).advance(hours=1)
     assert (table.game.ending, table.game.affects_ratings) == ("aborted", False)
     assert not played.stored.pairings.exclude(result="", game=None).exists()
-    assert "the games in play were called off" in played.page_for("P1")
+    assert "the games in progress were aborted" in played.page_for("P1")
     if format_ == "knockout":
         assert played.advance(hours=19).play_round().advance().entry("P1").place == 1
 

@@ -68,7 +68,7 @@ def test_games_that_begin_together_each_get_their_own_players_details(tournament
     played = tournament(4, stakes="rated")
     player("P4").ratings.create(variant="territory", value=1400)
     for nick in ("P1", "P2"):
-        Seek.objects.create(user=player(nick), setting="", rating=0, since=0, seen_at=0)
+        Seek.objects.create(user=player(nick), since=0, seen_at=0)
     played.start()
     assert player("P4").seats.get().rating_before == 1400 != player("P3").seats.get().rating_before
     for nick in ("P1", "P2"):

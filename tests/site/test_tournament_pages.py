@@ -163,7 +163,7 @@ def test_a_correction_after_the_end_moves_the_trophy(tournament, manage, client)
 def test_a_bracket_that_has_moved_on_stands_but_a_tied_final_is_played_on(tournament, manage):
     played = tournament(4, format="knockout").start().play_out()
     first, _, final = played.stored.pairings.order_by("pk")
-    assert "must stand" in manage(played, "correct", pairing=first.pk, result="0-1").text
+    assert "A later game depends" in manage(played, "correct", pairing=first.pk, result="0-1").text
     manage(played, "correct", pairing=final.pk, result="1/2-1/2")
     played.advance().advance(hours=1).win("P2")
     assert played.advance().entry("P2").place == 1

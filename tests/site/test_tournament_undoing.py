@@ -131,7 +131,7 @@ def test_an_undone_draw_is_made_again_even_if_the_organiser_has_gone(tournament)
     assert played.advance(minutes=9).undecided() == []
     assert len(played.advance(minutes=1).undecided()) == 2
     played.table(played.undecided()[0]).play("aa")
-    assert "must stand" in played.manage("undraw", round=2).text
+    assert "cannot be undone" in played.manage("undraw", round=2).text
     assert "Undo the draw" not in played.page_for("Żaneta", f"{played.url}manage/")
 
 
@@ -225,4 +225,4 @@ def test_a_game_in_play_can_be_begun_again(tournament):
     played.manage("replay", pairing=played.pairing_of("P1").pk)
     assert (first.game.ending, first.game.affects_ratings) == ("aborted", False)
     assert played.advance().pairing_of("P1").game_id not in (None, first.id)
-    assert "was called off, for a new one" in played.page_for("P1")
+    assert "was aborted, and will be played again" in played.page_for("P1")

@@ -65,7 +65,8 @@ def test_a_page_of_history_is_read_in_the_order_of_an_index(member, filters, ind
     with CaptureQueriesContext(connection) as queries:
         Search(member, **filters).page()
     with connection.cursor() as cursor:
-        for query, index in zip(queries.captured_queries, indexes, strict=True):
+        pages = [each for each in queries.captured_queries if "othernick" not in each["sql"]]
+        for query, index in zip(pages, indexes, strict=True):
             rows = cursor.execute(f"EXPLAIN QUERY PLAN {query['sql']}").fetchall()
             plan = " ".join(row[-1] for row in rows)
             assert (index in plan, "TEMP B-TREE" in plan) == (True, False), plan

@@ -27,7 +27,7 @@ def test_a_guest_is_told_what_logging_out_loses_and_logging_in_keeps(client_of, 
     warning = 'data-confirm="A guest cannot log in again'
     assert warning in client_of(guest).get("/rules/").text
     assert warning not in client_of(member).get("/rules/").text
-    assert "made as a guest come with you" in client_of(guest).get("/accounts/login/").text
+    assert "from your time as a guest" in client_of(guest).get("/accounts/login/").text
 
 
 def test_a_guest_s_cookie_outlasts_the_browser(client):
@@ -62,7 +62,7 @@ def test_with_no_mail_a_forgotten_password_is_for_the_operator(client):
 def test_a_member_who_is_not_staff_is_told_so_at_the_admin(client_of, member):
     page = client_of(member).get("/admin/", follow=True)
     assert page.status_code == 403
-    assert "you are not staff" in page.text
+    assert "staff only" in page.text
     assert 'href="/">Back to the lobby' in page.text
 
 
@@ -97,7 +97,7 @@ def test_a_profile_shows_a_game_with_the_rating_that_it_changed(client_of, membe
     longer.won_by(BLUE)
     page = client_of(member).get("/players/Bartek/").text
     row = page.partition(f'href="{longer.url}"')[2].partition("</a>")[0]
-    assert "1662? +58" in " ".join(re.sub(r"<[^>]*>", " ", row).split())
+    assert re.search(r"Lost Żaneta 1662\? .* −58", " ".join(re.sub(r"<[^>]*>", " ", row).split()))
 
 
 def test_a_hidden_profile_says_that_its_player_is_banned(client, member):

@@ -5,6 +5,7 @@ the status, where "in" is a redirect to the log-in form. Letters follow if the a
 address or the content of something private, beyond the address that was asked for:
 
 g: a game    i: an invitation    t: a tournament    p: a pairing's chat    s: a study
+m: a private message
 """
 
 # The visitor is not logged in, and the member is a stranger. The player has played, organised or
@@ -43,7 +44,7 @@ PAGES = {
     "GET /accounts/password/forgotten/": OPEN,
     "GET {reset}": OPEN,
     "GET /accounts/data/": USERS,
-    "GET /accounts/data.zip": "in 200 200 200gits in 200t",
+    "GET /accounts/data.zip": "in 200 200 200gitsm in 200t",
     "POST /invitations/new/": "403 302 302 302 403 302",
     "POST /invitations/new/ variant=no-territory": "403 403 302 302 403 302",
     "GET /invitations/{sent}/": OPEN,
@@ -55,6 +56,9 @@ PAGES = {
     "POST /invitations/{sent}/cancel/": "in 409 409 302 in 409",
     "POST /pairing/ setting=territory-15": "302 302 302 302 302 302",
     "POST /pairing/ setting=old-standard": "403 403 302 302 403 302",
+    "POST /pairing/join/ setting=territory-15": "302 302 302 302 302 302",
+    "POST /pairing/join/ setting=old-standard": "403 403 302 302 403 302",
+    "POST /pairing/leave/ setting=territory-15": "302 302 302 302 302 302",
     "POST /pairing/cancel/": "in 302 302 302 in 302",
     "POST /pairing/correspondence/": "302 302 302 302 302 302",
     "GET /games/": "200 200 200 200g 200 200",
@@ -160,6 +164,15 @@ PAGES = {
     "GET /players/": OPEN,
     "GET /players/player/": "200 200 200 200g 200 200",
     "GET /players/player/avatar.webp": OPEN,
+    "GET /players/player/card/": "200 200 200 200 200 200",
+    "POST /players/rival/invite/": "in 302 302 302 in 302",
+    "GET /invitations/new/?answer_to={received}": "200 404 404 200 200 404",
+    "GET /accounts/privacy/": MEMBERS,
+    "GET /messages/": "in 200 200 200m in 200",
+    "GET /messages/rival/": "in 200 200 200m in 200",
+    "GET /messages/player/": "in 200 200 302 in 200",
+    "POST /messages/rival/ text=hej": "in 403 302 302 in 302",
+    "GET /chat/{message}/report/": "in 404 404 200m in 404",
     "GET /players/rival/report/": USERS,
     "POST /players/rival/tie/ tie=follow": "in 302 302 302 in 302",
     "GET /admin/login/": "in in 403 403 in in",
@@ -170,7 +183,7 @@ PAGES = {
     "POST /admin/accounts/user/{rival}/change/ deed=ban": "in in in in in 302",
     "GET /admin/accounts/sitesettings/": STAFF,
     "GET /admin/players/report/": STAFF,
-    # A report shows the latest lines of the accused, from any chat.
+    # A report shows the latest lines of the accused, from any chat but a conversation.
     "GET /admin/players/report/{report}/change/": "in in in in in 200gt",
     "GET /admin/players/sanction/": STAFF,
     "POST /admin/players/sanction/{sanction}/delete/": "in in in in in 403",
@@ -241,5 +254,6 @@ SOCKETS = {
     "/ws/tournaments/{running}/ parts": "101g 101g 101g 101g 101g 101g",
     "/ws/tournaments/{taken_down}/ narada": "4404 4404 4404 4404 4404 101t",
     "/ws{pair} umowa": "4404 4404 4404 101p 4404 4404",
+    "/ws/messages/P1/ witaj": "4404 101 101 101m 4404 101",
     "/ws/nothing/ type": "4404 4404 4404 4404 4404 4404",
 }

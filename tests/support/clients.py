@@ -109,6 +109,10 @@ class Socket:
                 return self._unread.pop(index)
         raise AssertionError
 
+    def forget(self, kind):
+        """Drops the messages of a type that have been received but not returned."""
+        self._unread = [each for each in self._unread if each["type"] != kind]
+
     def wait_for(self, seq):
         while not self.events or self.events[-1]["seq"] < seq:
             self._receive(TIMEOUT_SECONDS)

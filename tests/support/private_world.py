@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts import links
 from accounts.models import User
 from accounts.services import identity
+from chat.models import conversation_key
 from games.history.dumps import Dump
 from games.history.trees import tree_of
 from games.lobby import invitations
@@ -85,6 +86,10 @@ def build(is_private=True):
 
     said("szach", room_of(games["live"]))
     said("narada", tournaments["taken_down"].stored.room, User.objects.get(nick="staff"))
+    for role in ("guest", "member", "staff", "player"):
+        greeter = User.objects.get(nick="P1")
+        text = "witaj, sekret" if role == "player" else "witaj"
+        said(text, conversation_key(greeter.pk, people[role].pk), greeter)
     places = {
         **games,
         **invited,
@@ -96,6 +101,7 @@ def build(is_private=True):
         "table_line": said("szept", room_of(games["game"])),
         "tournament_line": said("narada", tournaments["open"].stored.room),
         "pair_line": said("umowa", pairing.room, User.objects.get(nick="P1")),
+        "message": said("sekret", conversation_key(player.pk, rival.pk)),
         "dump": dump.path.name,
         "puzzle": add_to_site(TWO_WAYS),
         "rival": rival.pk,
@@ -110,6 +116,7 @@ def build(is_private=True):
         "t": [*(cup.id for cup in tournaments.values()), "Konklawe", "narada"],
         "p": ["umowa"],
         "s": [study, "Zasadzka"],
+        "m": ["sekret"],
     }
     sessions = {role: client.cookies["sessionid"].value for role, client in clients.items()}
     return World(places, secrets, sessions, tokens, tree_json(tree))

@@ -29,7 +29,10 @@ def test_a_stored_game_gets_the_score_that_decided_it(upgraded):
         return json.loads(text)["final_score"]
 
     assert {name: final_score(name) for name in FINAL_SCORES} == FINAL_SCORES
-    assert '<span class="score">1:2</span>' in upgraded.backstage(get, "/games/?ending=count")[1]
+    assert (
+        '<span class="score wide-only">1:2</span>'
+        in upgraded.backstage(get, "/games/?ending=count")[1]
+    )
 
 
 def stored_events():

@@ -33,6 +33,8 @@ INTENDED_CHANGES = {
     "games_game.is_listed": "dropped",
     "games_game.is_private": 1,
     "games_invitation.audience": 1,
+    "games_seek.rating": "dropped",
+    "games_seek.setting": "dropped",
     "studies_review.is_outdated": "dropped",
     "tournaments_entry.carried_rank": "dropped",
 }

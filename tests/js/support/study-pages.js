@@ -5,12 +5,6 @@ import { fill, openPage, texts } from "./study-tab.js";
 const each = (names, markup) => names.split(" ").map(markup).join("");
 const buttons = (ids) => each(ids, (id) => `<button type="button" id="${id}"></button>`);
 const notes = (ids) => each(ids, (id) => `<p id="${id}" hidden></p>`);
-const figures = (names) =>
-  each(
-    names,
-    (name) => `<figure class="${name}" ${name === "spent" ? "hidden" : ""}>
-      <b id="${name}"></b><span class="axis-max"></span><svg></svg></figure>`,
-  );
 
 const BOARD = `
   <div class="board-frame">
@@ -55,7 +49,11 @@ const STUDY = `
     </div>
   </div>
   <div id="moves"></div>${buttons("stop back-to-main promote remove discard download copy")}
-  <div id="graph">${figures("lead spent")}</div><div id="count"></div>
+  <select id="plot"><option value="lead"></option>
+    ${each("spent expected-lead win-chance", (name) => `<option value="${name}" hidden disabled></option>`)}
+  </select>
+  <b id="plot-value"></b><button id="edit" aria-pressed="false"></button>
+  <div id="graph"><svg></svg><small id="plot-max"></small><div class="flags"></div></div><div id="count"></div>
   <button data-play-from="/invitations/new/"></button>
   <input id="link"><a data-picture="svg" href="#"></a>
   <a id="log-in" href="/accounts/login/"></a><a id="away" href="/games/"></a>
@@ -66,7 +64,6 @@ export const REVIEW = `
     data-address="/review/" data-try-address="/try/">
     ${buttons("review")}<progress id="review-progress"></progress><p id="review-status"></p>
     <p id="review-offline" hidden>Trying again</p>
-    <div id="review-graph"><div class="flags"></div>${figures("expected-lead win-chance")}</div>
     <div id="mistakes"></div>
     ${notes("no-review")}
   </section>`;
@@ -138,4 +135,10 @@ export function openPuzzle(puzzle) {
     <a id="next"></a><a id="study" href="/studies/new/" hidden></a>
     <span data-standing="streak">0</span><small id="rating-change"></small>`;
   return openPage("puzzles/main.js", markup, { puzzle }, { url: "/puzzles/" });
+}
+
+export function choosePlot(name) {
+  const choice = document.querySelector("#plot");
+  choice.value = name;
+  choice.dispatchEvent(new Event("change"));
 }
