@@ -47,10 +47,29 @@ def response_sizes(page: Page, link: str) -> list[int]:
 
 
 def main(server: Any, page: Page) -> bool:
-    sizes = response_sizes(page, _long_game(server))
-    measure = f"First load of the table at move {LATE_MOVE + 1}, in KB"
-    is_light = report(measure, sum(sizes) / 1000, 100, f"{len(sizes)} requests, with their headers")
+    link, player = _long_game(server)
+    is_light = True
+    for name, reader in (
+        ("a player", player),
+        ("a member who watches", Person.member(server)),
+        ("a visitor", Person(server)),
+    ):
+        browser = page.context.browser
+        assert browser, "the page was opened by one"
+        with browser.new_context() as context:
+            context.add_cookies(
+                [
+                    {"name": key, "value": value, "url": server.url}
+                    for key, value in reader.http.cookies.items()
+                ]
+            )
+            sizes = response_sizes(context.new_page(), link)
+        measure = f"First load of the table at move {LATE_MOVE + 1} for {name}, in KB"
+        is_light &= report(
+            measure, sum(sizes) / 1000, 100, f"{len(sizes)} requests, with their headers"
+        )
 
+    page.goto(link, wait_until="networkidle")
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
     pairs = [
@@ -75,7 +94,8 @@ def _seconds_per_frame(page: Page, session: CDPSession, move: int) -> float:
     return (busy_seconds() - before) / FRAMES
 
 
-def _long_game(server: Any) -> str:
+def _long_game(server: Any) -> tuple[str, Any]:
+    """Returns its address, and one of its players."""
     from tests.support import backstage
 
     record = next(
@@ -91,7 +111,7 @@ def _long_game(server: Any) -> str:
     )
     for position, (colour, move) in enumerate(commands_of(record)[: LATE_MOVE + 1]):
         sockets[colour].do("move", position=position, move=move)
-    return f"{server.url}/games/{game_id}/"
+    return f"{server.url}/games/{game_id}/", players[0]
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def game_pages(server, visit):
     yield "ended table", blue.page
     blues.close(), reds.close()
     yield from _opened(visitor, game)
-    visitor.page.get_by_text("Play from here").click()
+    visitor.unfold("Play from here")
     visitor.press("With the computer")
     visitor.page.wait_for_url("**/computer/*")
     yield "play from here", visitor.page
@@ -97,7 +97,7 @@ def lobby_pages(server, visit):
     yield from _opened(player, "/messages/", f"/messages/{other.nick}/")
     player.in_lobby()
     others_page.close()
-    player.press_on(player.page.locator("[value=old-standard]"))
+    player.press_on(player.page.locator("button[value=old-standard]"))
     expect(player.page.locator("[data-setting]")).to_be_visible()
     yield "waiting", player.page
     yield from _opened(player, "/about/")

@@ -118,6 +118,9 @@ class Player:
         expect(self.page.locator(".table.offline")).to_have_count(0)
         self.press_on(self.button(name))
 
+    def unfold(self, name):
+        self.press_on(self.page.locator("summary", has_text=name))
+
     def submit(self):
         self.press_on(self.page.locator("main button.primary"))
 

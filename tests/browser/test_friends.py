@@ -18,7 +18,7 @@ def test_on_a_phone_an_online_friend_is_invited_in_two_presses(visit, server):
     expect(nick).to_be_hidden()
     with closing(friend.connect("/ws/me/")) as news:
         expect(nick).to_be_in_viewport(ratio=1)
-        expect(page.locator("[value=old-standard][name=setting]").first).to_be_in_viewport(ratio=1)
+        expect(page.locator("button[value=old-standard]")).to_be_in_viewport(ratio=1)
         nick.tap()
         player.press_on(page.get_by_role("dialog").get_by_role("button", name="Invite"))
         assert news.next("invitation")["invitation"]["width"] == 11

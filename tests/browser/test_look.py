@@ -58,7 +58,7 @@ def test_the_study_board_fills_a_laptop_s_width_and_its_controls_fit(server, vis
     expect(blue.page.locator("#moves button")).to_have_count(2)
     for width, height in ((1280, 800), (1366, 680), (1440, 800)):
         blue.page.set_viewport_size({"width": width, "height": height})
-        for part in ("#board", ".stepper", "#tools", "#moves", "#graph", "#suggest", "#status"):
+        for part in ("#board", ".stepper", "#edit", "#moves", "#graph", "#suggest", "#status"):
             expect(blue.page.locator(part)).to_be_in_viewport(ratio=0.99)
         left, right = (blue.page.locator(each).bounding_box() for each in (".seats", ".work"))
         assert right["x"] + right["width"] - left["x"] > 0.95 * width

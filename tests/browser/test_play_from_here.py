@@ -9,6 +9,7 @@ def test_a_person_takes_over_the_position_that_was_shown(visit):
     red = open_board(visit().as_member(), f"size=9x10&line={CAPTURE},Wee")
     blue, watcher = visit().as_guest(), visit()
     red.press("Previous move")
+    red.unfold("Play from here")
     red.press("With a person")
     red.expect_text(".starting-position", "Red to move")
     red.press("Invite")

@@ -20,7 +20,7 @@ def _end_every_wait():
 
 
 def ask_for(player, setting):
-    player.in_lobby().press_on(player.page.locator(f"[value={setting}]"))
+    player.in_lobby().press_on(player.page.locator(f"button[value={setting}]"))
 
 
 def wait_for(player, setting):

@@ -77,6 +77,8 @@ def test_back_after_logging_out_shows_no_token_and_no_settings(visit):
     player.fill(name="Kropla", password=PASSWORD)
     player.press("Create the token")
     expect(player.page.locator("#secret")).to_be_visible()
+    expect(player.button("Log out")).to_be_hidden()
+    player.page.locator("#menu .own").hover()
     player.press("Log out")
     player.expect_text(".account", "Log in")
     with pytest.raises(Exception, match="ERR_CACHE_MISS"):

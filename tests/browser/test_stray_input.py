@@ -99,7 +99,7 @@ def test_the_blank_after_a_chat_line_takes_no_tap_until_it_shows_a_link(scene):
     blue.page.on("popup", lambda page: popups.append(page))
     blue.press_at(blank)
     with blue.page.expect_popup() as popup:
-        blue.page.get_by_role("link", name="report it").tap()
+        blue.page.get_by_role("link", name="Report", exact=True).tap()
     assert len(popups) == 1
     popup.value.wait_for_url("**/report/")
 

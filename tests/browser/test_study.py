@@ -54,6 +54,7 @@ def test_a_replay_is_stepped_through_and_any_position_has_a_link(visit):
     friend.page.goto(page.input_value("#link"))
     expect_dots(friend, 4)
     expect(friend.on_board(".last", "hh")).to_be_attached()
+    friend.unfold("Share and download")
     picture = friend.page.get_by_role("link", name="SVG").get_attribute("href")
     assert friend.page.request.get(picture).text().count("h0") == 4 + 2
 
@@ -80,6 +81,8 @@ def test_a_visitor_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
     pick(author, "cc")
     try_moves(author, "cd")
     author.expect_score(1, 0)
+    expect(page.locator("#tools")).to_be_hidden()
+    author.press("Edit")
     author.press("Add a comment")
     page.keyboard.type("later ] is fine")
     author.press("Previous move")

@@ -20,7 +20,7 @@ def test_a_link_opens_with_its_comment_whole_beside_the_board(visit, server):
         expect(reader.page.locator("#board")).to_be_in_viewport(ratio=0.99)
         expect(reader.page.locator("textarea")).to_be_hidden()
 
-        controls = reader.page.locator("[data-step=forward], #undo, #remove").all()
+        controls = reader.page.locator("[data-step=forward], #edit, #back-to-main").all()
         places = [control.bounding_box() for control in controls]
         reader.page.keyboard.press("ArrowRight")
         reader.expect_text("#comment-text", "Good.")

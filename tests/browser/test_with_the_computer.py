@@ -61,6 +61,7 @@ def test_it_takes_over_a_settled_old_standard_position_and_proposes_the_end(visi
     blue, red = "AB[ba:da][ab:eb][ac:bc]", "AW[cc:ec][ad:ed][be:de]"
     rules = "RU[Punish=0,Holes=1,MustSurr=1,MinArea=1,Stop=0]"
     member = visit().as_member().importing(f"(;GM[40]SZ[5]{rules}{blue}{red}PL[B])")
+    member.unfold("Play from here")
     member.press("With the computer")
     member.press("Start the game")
     member.move("aa")

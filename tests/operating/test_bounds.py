@@ -184,7 +184,7 @@ def test_imports_that_wait_for_a_reader_hold_no_connection(server):
             assert person.http.get("/games/").is_success
             refusal = upload(person)
         assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "5")
-        assert "too much to do" in refusal.text
+        assert "The server is busy" in refusal.text
         assert all(post.result().is_redirect for post in posts)
 
 

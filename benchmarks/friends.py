@@ -1,0 +1,242 @@
+"""What friends cost a live move, and how fast a long conversation opens."""
+
+import asyncio
+import json
+import multiprocessing
+import os
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from multiprocessing.synchronize import Event
+from random import Random
+from statistics import median
+from typing import Any, NamedTuple
+
+from websockets.asyncio.client import connect
+
+from benchmarks.common import report, report_pairs, time_call
+from benchmarks.players import percentile, play_all, replays
+from benchmarks.records import long_territory_games
+from benchmarks.servers import measure_cpu_seconds, run_on_each_database, scratch_server
+
+MEMBERS, FOLLOWS, IN_LOBBY = 10_000, 50, 500
+CHANGES_A_SECOND = 10
+"""Members who leave, each to come back a little later."""
+GAMES, MOVE_INTERVAL, SECONDS = 20, 0.5, 30
+TARGET = 1.2
+LONG_CONVERSATION, SHORT_CONVERSATION, OPENINGS = 100_000, 100, 101
+_AWAY_SECONDS, _SETTLING_SECONDS, _CONNECTING_AT_ONCE, _MAX_CONNECTING_SECONDS = 6, 10, 50, 240
+
+
+class Member(NamedTuple):
+    cookie: str
+    page: str
+    friends: list[str]
+
+
+class Phase(NamedTuple):
+    seconds: list[float]
+    """From each move until the opponent has it."""
+    cpu_share: float
+
+    def __str__(self) -> str:
+        times = median(self.seconds) * 1e3, percentile(self.seconds, 0.9) * 1e3
+        return "{:.2f} ms, {:.1f} ms at the 90th percentile, {:.0%} of a core".format(
+            *times, self.cpu_share
+        )
+
+
+async def moves(database: str) -> bool:
+    """Every member has a real socket on the one worker, and names their friends as a page does."""
+    cookies = await asyncio.to_thread(_new_members)
+    with scratch_server() as server:
+        alone = await _play(server)
+        async with _crowd(server.port, _members(cookies, {})):
+            strangers = await _play(server)
+        follows = await asyncio.to_thread(_follow_at_random)
+        async with _crowd(server.port, _members(cookies, follows)):
+            friends = await _play(server)
+        await asyncio.sleep(_SETTLING_SECONDS)
+        alone_again = await _play(server)
+    alone = Phase(alone.seconds + alone_again.seconds, alone.cpu_share)
+    measure = f"{database}: median move with {MEMBERS:,} online who each follow {FOLLOWS}, against"
+    are_met = [
+        report(
+            f"{measure} {name}",
+            median(friends.seconds) / median(other.seconds),
+            TARGET,
+            f"{friends}; {other}",
+        )
+        for name, other in (("the same who follow nobody", strangers), ("nobody online", alone))
+    ]
+    return all(are_met)
+
+
+def conversation(database: str) -> bool:
+    """Opening is the page, and then the first lines on its socket."""
+    from tests.support import users
+
+    with scratch_server() as server:
+        reader = users.new_member(server)
+        nicks = [_converse(reader.nick, lines) for lines in (LONG_CONVERSATION, SHORT_CONVERSATION)]
+
+        def open_conversation(nick: str) -> None:
+            reader.http.get(f"/messages/{nick}/").raise_for_status()
+            socket = reader.connect(f"/ws/messages/{nick}/")
+            socket.next("chat")
+            socket.close()
+
+        def seconds(nick: str) -> float:
+            # A room rests after each refresh, and that wait is no part of opening.
+            time.sleep(0.15)
+            return time_call(lambda: open_conversation(nick))
+
+        pairs = [[*map(seconds, nicks)] for _ in range(OPENINGS)]
+    lengths = f"{LONG_CONVERSATION:,} lines against {SHORT_CONVERSATION}"
+    return report_pairs(f"{database}: opening a conversation of {lengths}", pairs, TARGET)
+
+
+async def _play(server: Any) -> Phase:
+    async with replays(server, long_territory_games(), GAMES) as games:
+        playing = play_all(games, SECONDS, MOVE_INTERVAL)
+        timings, [used] = await measure_cpu_seconds([server], playing)
+    return Phase(timings.to_opponent, used / SECONDS)
+
+
+def _new_members() -> dict[str, str]:
+    """Maps each one's nick to their cookie."""
+    from django.db import transaction
+
+    from tests.support import backstage
+
+    with transaction.atomic():
+        cookies: dict[str, str] = backstage.log_ins(MEMBERS)
+    return cookies
+
+
+def _follow_at_random() -> dict[str, list[str]]:
+    """A tenth of them also ask to be told of arrivals."""
+    from accounts.models import Relationship, User
+    from players.models import Alerts
+
+    nicks = dict(User.objects.order_by("pk").values_list("pk", "nick")[:MEMBERS])
+    ids, random = list(nicks), Random(0)
+    follows = {
+        pk: [each for each in random.sample(ids, FOLLOWS + 1) if each != pk][:FOLLOWS] for pk in ids
+    }
+    rows = (
+        Relationship(owner_id=pk, other_id=other, kind=Relationship.Kind.FOLLOWS)
+        for pk, others in follows.items()
+        for other in others
+    )
+    Relationship.objects.bulk_create(rows, 5000)
+    Alerts.objects.bulk_create(Alerts(user_id=pk, of_arrivals=True) for pk in ids[::10])
+    return {nicks[pk]: [nicks[each] for each in others] for pk, others in follows.items()}
+
+
+def _members(cookies: dict[str, str], follows: dict[str, list[str]]) -> list[Member]:
+    return [
+        Member(cookie, "/" if number < IN_LOBBY else "/rules/", follows.get(nick, []))
+        for number, (nick, cookie) in enumerate(cookies.items())
+    ]
+
+
+@asynccontextmanager
+async def _crowd(port: int, members: list[Member]) -> AsyncIterator[None]:
+    """In a process of its own, so that its reading does not delay the players'."""
+    from realtime.models import LastVisit
+
+    context = multiprocessing.get_context("spawn")
+    connected = context.Event()
+    process = context.Process(target=_stay_online, args=(port, members, connected))
+    process.start()
+    try:
+        if not await asyncio.to_thread(connected.wait, _MAX_CONNECTING_SECONDS):
+            raise AssertionError("The crowd could not connect.")
+        await asyncio.sleep(_SETTLING_SECONDS)
+        yield
+        online = await asyncio.to_thread(LastVisit.objects.filter(is_online=True).count)
+        if not process.is_alive() or online < 0.98 * MEMBERS:
+            raise AssertionError(f"Only {online} are online.")
+    finally:
+        process.kill()
+        process.join()
+
+
+def _stay_online(port: int, members: list[Member], connected: Event) -> None:
+    async def visit(member: Member, leave: asyncio.Event, turn: asyncio.Semaphore) -> None:
+        address, headers = (
+            f"ws://127.0.0.1:{port}/ws/lobby/?page={member.page}",
+            {"Cookie": member.cookie},
+        )
+        while True:
+            async with turn:
+                socket = await connect(
+                    address,
+                    additional_headers=headers,
+                    proxy=None,
+                    ping_interval=None,
+                    compression=None,
+                    open_timeout=60,
+                )
+                await socket.send(json.dumps({"type": "nicks", "id": "1", "nicks": member.friends}))
+                while '"ack"' not in await socket.recv(decode=True):
+                    pass
+            waiting.discard(member.cookie)
+            if not waiting:
+                connected.set()
+            reading = asyncio.create_task(_read(socket))
+            await leave.wait()
+            leave.clear()
+            reading.cancel()
+            await socket.close()
+            await asyncio.sleep(_AWAY_SECONDS)
+
+    async def run() -> None:
+        leaves, turn = [asyncio.Event() for _ in members], asyncio.Semaphore(_CONNECTING_AT_ONCE)
+        async with asyncio.TaskGroup() as visits:
+            for member, leave in zip(members, leaves, strict=True):
+                visits.create_task(visit(member, leave, turn))
+            await asyncio.to_thread(connected.wait)
+            for leave in Random(0).sample(leaves, len(leaves)):
+                leave.set()
+                await asyncio.sleep(1 / CHANGES_A_SECOND)
+
+    waiting = {member.cookie for member in members}
+    os.nice(10)
+    asyncio.run(run())
+
+
+async def _read(socket: Any) -> None:
+    async for _ in socket:
+        pass
+
+
+def _converse(nick: str, count: int) -> str:
+    """Returns the nick of a new member who has exchanged so many messages with this one."""
+    from django.utils import timezone
+
+    from accounts.models import User
+    from chat.models import Line, conversation_key
+    from tests.support.chat import post_line
+
+    people = User.objects.get(nick=nick), User.objects.create(nick=f"lines{count}")
+    key, now = conversation_key(*(each.pk for each in people)), timezone.now()
+    post_line(people[0].pk, key, "First")
+    lines = (
+        Line(
+            chat_id=key,
+            author=people[number % 2],
+            text=f"Message {number}",
+            command=f"{count} {number}",
+            sent_at=now,
+        )
+        for number in range(count - 2)
+    )
+    Line.objects.bulk_create(lines, 5000)
+    post_line(people[1].pk, key, "Last")
+    return people[1].nick
+
+
+if __name__ == "__main__":
+    run_on_each_database(moves, conversation)
