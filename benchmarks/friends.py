@@ -5,21 +5,25 @@ import json
 import multiprocessing
 import os
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from itertools import count
 from multiprocessing.synchronize import Event
 from random import Random
 from statistics import median
 from typing import Any, NamedTuple
 
+import django
 from websockets.asyncio.client import connect
 
 from benchmarks.common import report, report_pairs, time_call
 from benchmarks.players import percentile, play_all, replays
 from benchmarks.records import long_territory_games
 from benchmarks.servers import measure_cpu_seconds, run_on_each_database, scratch_server
+from tests.support import services
 
 MEMBERS, FOLLOWS, IN_LOBBY = 10_000, 50, 500
+WORKERS = 10
 CHANGES_A_SECOND = 10
 """Members who leave, each to come back a little later."""
 GAMES, MOVE_INTERVAL, SECONDS = 20, 0.5, 30
@@ -47,14 +51,22 @@ class Phase(NamedTuple):
 
 
 async def moves(database: str) -> bool:
-    """Every member has a real socket on the one worker, and names their friends as a page does."""
+    """The measured worker's members have real sockets, and name their friends as a page does.
+
+    On SQLite it has everyone. On PostgreSQL it leads `WORKERS`, and the others are simulated.
+    """
+    workers = 1 if database == "SQLite" else WORKERS
     cookies = await asyncio.to_thread(_new_members)
-    with scratch_server() as server:
+    with ExitStack() as stack:
+        redis_url = stack.enter_context(services.redis()).url if workers > 1 else ""
+        server = stack.enter_context(scratch_server(REDIS_URL=redis_url))
+        elsewhere = stack.enter_context(_other_workers(workers, redis_url))
+        await asyncio.sleep(_SETTLING_SECONDS)
         alone = await _play(server)
-        async with _crowd(server.port, _members(cookies, {})):
+        async with _crowd(server.port, _members(cookies, {})[::workers], elsewhere):
             strangers = await _play(server)
         follows = await asyncio.to_thread(_follow_at_random)
-        async with _crowd(server.port, _members(cookies, follows)):
+        async with _crowd(server.port, _members(cookies, follows)[::workers], elsewhere):
             friends = await _play(server)
         await asyncio.sleep(_SETTLING_SECONDS)
         alone_again = await _play(server)
@@ -141,8 +153,48 @@ def _members(cookies: dict[str, str], follows: dict[str, list[str]]) -> list[Mem
     ]
 
 
+@contextmanager
+def _other_workers(workers: int, redis_url: str) -> Iterator[Event]:
+    """Their members are online while the event is set."""
+    context = multiprocessing.get_context("spawn")
+    are_online = context.Event()
+    process = context.Process(target=_simulate_workers, args=(workers, redis_url, are_online))
+    process.start()
+    try:
+        yield are_online
+    finally:
+        process.kill()
+        process.join()
+
+
+def _simulate_workers(workers: int, redis_url: str, are_online: Event) -> None:
+    """They have heartbeats and visitors who come and go, and make no other query."""
+    os.environ["REDIS_URL"] = redis_url
+    django.setup()
+    from accounts.models import User
+    from realtime.visitors import Visitor, VisitorStore
+    from realtime.workers import Status, beat
+
+    people = User.objects.order_by("pk").values_list("pk", "nick")[:MEMBERS]
+    visitors = [Visitor(pk, "lobby", nick=nick) for pk, nick in people]
+    leaving = CHANGES_A_SECOND // workers
+
+    async def run() -> None:
+        for second in count():
+            for number in range(1, workers):
+                here = visitors[number::workers] if are_online.is_set() else []
+                del here[second * leaving : (second + _AWAY_SECONDS) * leaving]
+                # The highest names, so that the real worker leads.
+                await VisitorStore(f"~{number}", here.copy, lambda room: False).publish()
+                await asyncio.to_thread(beat, Status(f"~{number}"))
+            await asyncio.sleep(1)
+
+    os.nice(10)
+    asyncio.run(run())
+
+
 @asynccontextmanager
-async def _crowd(port: int, members: list[Member]) -> AsyncIterator[None]:
+async def _crowd(port: int, members: list[Member], elsewhere: Event) -> AsyncIterator[None]:
     """In a process of its own, so that its reading does not delay the players'."""
     from realtime.models import LastVisit
 
@@ -150,6 +202,7 @@ async def _crowd(port: int, members: list[Member]) -> AsyncIterator[None]:
     connected = context.Event()
     process = context.Process(target=_stay_online, args=(port, members, connected))
     process.start()
+    elsewhere.set()
     try:
         if not await asyncio.to_thread(connected.wait, _MAX_CONNECTING_SECONDS):
             raise AssertionError("The crowd could not connect.")
@@ -159,6 +212,7 @@ async def _crowd(port: int, members: list[Member]) -> AsyncIterator[None]:
         if not process.is_alive() or online < 0.98 * MEMBERS:
             raise AssertionError(f"Only {online} are online.")
     finally:
+        elsewhere.clear()
         process.kill()
         process.join()
 
@@ -200,7 +254,7 @@ def _stay_online(port: int, members: list[Member], connected: Event) -> None:
             await asyncio.to_thread(connected.wait)
             for leave in Random(0).sample(leaves, len(leaves)):
                 leave.set()
-                await asyncio.sleep(1 / CHANGES_A_SECOND)
+                await asyncio.sleep(MEMBERS / len(members) / CHANGES_A_SECOND)
 
     waiting = {member.cookie for member in members}
     os.nice(10)
@@ -212,7 +266,7 @@ async def _read(socket: Any) -> None:
         pass
 
 
-def _converse(nick: str, count: int) -> str:
+def _converse(nick: str, length: int) -> str:
     """Returns the nick of a new member who has exchanged so many messages with this one."""
     from django.utils import timezone
 
@@ -220,7 +274,7 @@ def _converse(nick: str, count: int) -> str:
     from chat.models import Line, conversation_key
     from tests.support.chat import post_line
 
-    people = User.objects.get(nick=nick), User.objects.create(nick=f"lines{count}")
+    people = User.objects.get(nick=nick), User.objects.create(nick=f"lines{length}")
     key, now = conversation_key(*(each.pk for each in people)), timezone.now()
     post_line(people[0].pk, key, "First")
     lines = (
@@ -228,10 +282,10 @@ def _converse(nick: str, count: int) -> str:
             chat_id=key,
             author=people[number % 2],
             text=f"Message {number}",
-            command=f"{count} {number}",
+            command=f"{length} {number}",
             sent_at=now,
         )
-        for number in range(count - 2)
+        for number in range(length - 2)
     )
     Line.objects.bulk_create(lines, 5000)
     post_line(people[1].pk, key, "Last")

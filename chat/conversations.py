@@ -19,6 +19,7 @@ from chat.refusals import ChatRefusal
 from notifications.services import notify
 from realtime.rooms import split_key
 from runtime.errors import Refusal
+from runtime.id_lists import among
 
 MAX_BEGUN_A_DAY = 20
 PAGE_SIZE = 30
@@ -43,7 +44,7 @@ def list_page(user: User, before: int | None) -> ListPage:
 
 
 def unread_by_user(user_ids: Collection[int]) -> Counter[int | None]:
-    unread = Conversation.objects.listed().filter(user__in=user_ids, unread__gt=0)
+    unread = Conversation.objects.listed().filter(user__in=among(user_ids), unread__gt=0)
     return Counter(dict(unread.values_list("user").annotate(Sum("unread"))))
 
 

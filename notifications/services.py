@@ -13,6 +13,7 @@ from accounts.models import Relationship, User
 from accounts.services.mail import is_configured
 from notifications import mail, push, tasks
 from notifications.models import KINDS, Kind, Notification, PushSubscription, Subscriber
+from runtime.id_lists import among
 from runtime.task_queue import enqueue_many
 
 PUSH_DELAY = timedelta(seconds=10)
@@ -77,7 +78,7 @@ def mark_read(user: User, url: str | None = None, up_to: int | None = None) -> N
 def unread_by_page(user_ids: Collection[int]) -> defaultdict[int | None, Counter[str]]:
     """Maps each user's id to how many unread notifications they have about each address."""
     found: defaultdict[int | None, Counter[str]] = defaultdict(Counter)
-    for each in Notification.objects.filter(user__in=user_ids).unread() if user_ids else ():
+    for each in Notification.objects.filter(user__in=among(user_ids)).unread() if user_ids else ():
         found[each.user_id][each.url] += 1
     return found
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from operator import attrgetter
 
 from realtime import rooms
 from realtime.heartbeat import Heartbeat
@@ -14,6 +15,7 @@ from runtime import metrics, timestamps
 # Someone who reloads or opens another page should not seem to leave.
 _LINGER_MS = 2000
 _SHUTDOWN_POLL_SECONDS, _MAX_SHUTDOWN_POLLS = 0.02, 150
+_visitor_of = attrgetter("visitor")
 
 
 class Hub:
@@ -85,8 +87,7 @@ class Hub:
         self._recently_left = {
             who: at for who, at in self._recently_left.items() if now - at < _LINGER_MS
         }
-        here = [socket.visitor for socket in self.sockets]
-        return [*here, *(self._recently_left.keys() - here)]
+        return [*map(_visitor_of, self.sockets), *self._recently_left]
 
 
 def _is_shown(key: str) -> bool:

@@ -1,7 +1,8 @@
 """Tells each page which of the nicks that it shows are online. It is no public protocol."""
 
+import asyncio
 import sys
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable, Set
 from datetime import datetime, timedelta
 from typing import Annotated, ClassVar, Literal
 
@@ -35,7 +36,7 @@ class ShowNicks(Request):
 
 
 class OnlineRoom(Room["OnlineConsumer"]):
-    """It reads only what has changed, so its cost does not follow the number of nicks shown."""
+    """Its work follows the number of arrivals and departures, and not that of pages or nicks."""
 
     kind = ONLINE_ROOM
     is_throttled = True
@@ -44,11 +45,33 @@ class OnlineRoom(Room["OnlineConsumer"]):
         super().__init__(room_id)
         self._read_at = timezone.now()
         self._known_changes: set[tuple[str, datetime]] = set()
+        self._watchers: dict[str, set[OnlineConsumer]] = {}
+        self._due: dict[OnlineConsumer, set[str]] = {}
+        """The nicks of each socket whose state it may have wrong."""
+
+    def watch(self, socket: "OnlineConsumer", nicks: Iterable[str]) -> None:
+        self._forget(socket)
+        socket.nicks = tuple({*map(sys.intern, nicks)})
+        for nick in socket.nicks:
+            self._watchers.setdefault(nick, set()).add(socket)
+        self._due[socket] = set(socket.nicks)
+        self.mark_outdated([socket])
+
+    def leave(self, socket: "OnlineConsumer") -> None:
+        self._forget(socket)
+        super().leave(socket)
+
+    def _forget(self, socket: "OnlineConsumer") -> None:
+        self._due.pop(socket, None)
+        for nick in socket.nicks:
+            self._watchers[nick].remove(socket)
+            if not self._watchers[nick]:
+                del self._watchers[nick]
 
     async def refresh(self) -> None:
         self.take_outdated()
         await self._find_changes()
-        due = [(each, each.unjudged) for each in self.sockets if each.unjudged is not None]
+        due = list(self._due.items())
         while due:
             batch, nicks = [], set[str]()
             while due and len(nicks) < _MAX_NICKS_READ_AT_ONCE:
@@ -56,42 +79,44 @@ class OnlineRoom(Room["OnlineConsumer"]):
                 nicks |= batch[-1][1]
             online, concealment = await database.read(_read_online, nicks)
             for socket, judged in batch:
-                # It may have named other nicks meanwhile.
-                if socket.unjudged is judged:
+                # It may have left, or named other nicks, meanwhile.
+                if self._due.get(socket) is judged:
+                    del self._due[socket]
                     found = (nick for nick in judged if nick in online)
                     shown = {n for n in found if not concealment.hides(online[n], socket.user_id)}
                     await socket.show_online(judged, shown)
+                    await asyncio.sleep(0)
 
     async def _find_changes(self) -> None:
         now = timezone.now()
         changes = await database.read(_changes_since, min(self._read_at, now) - _CHANGE_WINDOW)
-        changed = {nick for nick, _ in changes - self._known_changes}
+        for nick, _ in changes - self._known_changes:
+            for socket in self._watchers.get(nick, ()):
+                self._due.setdefault(socket, set()).add(nick)
         self._read_at, self._known_changes = now, changes
-        for socket in self.sockets if changed else ():
-            if not changed.isdisjoint(socket.nicks):
-                socket.unjudged = (socket.unjudged or set()) | (changed & socket.nicks)
 
 
 class OnlineConsumer(BaseConsumer):
-    nicks: Set[str] = frozenset()
-    unjudged: Set[str] | None = None
-    """Those of its nicks whose state it may have wrong. None if it is owed no answer."""
-    _online: Set[str] = frozenset()
+    nicks: tuple[str, ...] = ()
+    _online: tuple[str, ...] | None = None
+    """What it was last sent."""
 
     async def _take_nicks(self, request: ShowNicks, arrived: int) -> None:
         # It may have closed since it asked, and would then never leave.
         if self in self.room.sockets:
-            self.nicks = self.unjudged = frozenset(map(sys.intern, request.nicks))
             room = OnlineRoom.open()
             if self not in room.sockets:
                 self.join(room)
-            room.mark_outdated([self])
+            room.watch(self, request.nicks)
 
     handlers = {ShowNicks: _take_nicks}
 
     async def show_online(self, judged: Set[str], online: Set[str]) -> None:
-        self._online, self.unjudged = (self._online & self.nicks) - judged | online, None
-        await self.send_if_changed(OnlineNicks(type="online", nicks=sorted(self._online)))
+        """`online` are among `judged`. Its other nicks stay as they were."""
+        known = {*(self._online or ())} - judged | online
+        before, self._online = self._online, tuple(filter(known.__contains__, self.nicks))
+        if self._online != before:
+            await self.send_json(OnlineNicks(type="online", nicks=sorted(self._online)))
 
 
 def _changes_since(moment: datetime) -> set[tuple[str, datetime]]:

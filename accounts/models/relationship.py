@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 
 from accounts.models.user import User
+from runtime.id_lists import among
 
 
 class RelationshipQuerySet(models.QuerySet["Relationship"]):
@@ -18,7 +19,9 @@ class RelationshipQuerySet(models.QuerySet["Relationship"]):
         """Maps each user's id to the ids of those whom they block, or who block them."""
         blocks = self.filter(kind=Relationship.Kind.BLOCKS).values_list("owner", "other")
         # A union, so that each half has its index, and nobody's followers are read.
-        rows = blocks.filter(owner__in=user_ids).union(blocks.filter(other__in=user_ids), all=True)
+        rows = blocks.filter(owner__in=among(user_ids)).union(
+            blocks.filter(other__in=among(user_ids)), all=True
+        )
         found: defaultdict[int | None, set[int]] = defaultdict(set)
         for owner, other in rows:
             found[owner].add(other)
@@ -37,7 +40,9 @@ class RelationshipQuerySet(models.QuerySet["Relationship"]):
     ) -> defaultdict[int | None, set[int]]:
         """Maps each owner's id to the ids of those whom they follow, or block."""
         found: defaultdict[int | None, set[int]] = defaultdict(set)
-        for owner, other in self.filter(kind=kind, owner__in=owners).values_list("owner", "other"):
+        for owner, other in self.filter(kind=kind, owner__in=among(owners)).values_list(
+            "owner", "other"
+        ):
             found[owner].add(other)
         return found
 

@@ -1,5 +1,6 @@
 """The sockets that show the lobby, or its notices on another page. They are no public protocol."""
 
+import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, partial
@@ -71,12 +72,15 @@ class LobbyRoom(Room["LobbyConsumer"]):
             drawing = self._latest = await self._get_drawing(_languages_drawn_for(self.sockets))
         if not sockets:
             return
-        newcomers = {socket.user_id for socket in sockets if socket.is_new}
+        newcomers = {socket.user_id for socket in sockets if not socket.shown}
         counts_of = partial(self._counts.read, afresh=newcomers)
         own_parts = await database.read(Readers, readers, counts_of)
         views = await database.read(own_parts.views, drawing)
         for socket in sockets:
-            await socket.show(views[socket.reader])
+            if (view := views[socket.reader]) != socket.shown:
+                await socket.show(view)
+                # So that a move need not wait for a crowd's pages.
+                await asyncio.sleep(0)
 
     async def _get_drawing(self, languages: set[str]) -> Drawing | None:
         """Returns the latest drawing, if any is needed."""
@@ -140,13 +144,9 @@ class LobbyConsumer(ChatConsumer, OnlineConsumer):
     def has_chat(self) -> bool:
         return self.reader.page == LOBBY_PAGE
 
-    @property
-    def is_new(self) -> bool:
-        return not self._shown
-
     async def on_open(self) -> None:
         self.reader = Reader(self.user_id, self.language, self.query.page)
-        self._shown: Json = {}
+        self.shown: Json = {}
         self.take_role(self.query.setting or None)
         await super().on_open()
 
@@ -161,8 +161,8 @@ class LobbyConsumer(ChatConsumer, OnlineConsumer):
 
     async def show(self, view: Json) -> None:
         self.take_role(self.query.setting or (None if view["is_paused"] else view["setting"]))
-        if changed := {name: part for name, part in view.items() if self._shown.get(name) != part}:
-            self._shown = view
+        before, self.shown = self.shown, view
+        if changed := {name: part for name, part in view.items() if before.get(name) != part}:
             await self.send_json({"type": "lobby", **changed})
 
 

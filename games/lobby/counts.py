@@ -14,6 +14,7 @@ from games.lobby.rotation import next_in_rotation
 from games.models import Seat
 from notifications.models import Notification
 from notifications.services import unread_by_page
+from runtime.id_lists import among
 
 _MAX_AGE_SECONDS = 60
 
@@ -27,7 +28,7 @@ class Counts(NamedTuple):
 
 
 def read_counts(user_ids: Collection[int]) -> dict[int, Counts]:
-    seats = Seat.objects.by_correspondence().filter(user__in=user_ids).values_list("user")
+    seats = Seat.objects.by_correspondence().filter(user__in=among(user_ids)).values_list("user")
     rows = seats.annotate(Count("pk"), waiting=Count("pk", filter=Q(colour=F("game__to_move"))))
     games, unread = {user_id: counts for user_id, *counts in rows}, unread_by_page(user_ids)
     return {user_id: Counts(unread[user_id], *games.get(user_id, ())) for user_id in user_ids}
@@ -72,6 +73,8 @@ class CountCache:
 
 
 def _marks_of(user_ids: Set[int]) -> dict[int, _Mark]:
-    unread = Notification.objects.filter(user__in=user_ids, is_read=False).values_list("user")
+    unread = Notification.objects.filter(user__in=among(user_ids), is_read=False).values_list(
+        "user"
+    )
     found = {pk: _Mark(*mark) for pk, *mark in unread.annotate(Count("pk"), Max("pk"))}
     return dict.fromkeys(user_ids, _Mark()) | found

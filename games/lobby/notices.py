@@ -13,6 +13,7 @@ from games.lobby.places import table_url
 from games.lobby.wire import Notice
 from games.models import Invitation, Seat
 from games.notifications import invitation_text
+from runtime.id_lists import among
 
 
 class WaitingGame(NamedTuple):
@@ -27,7 +28,9 @@ def waiting_games_by_user(user_ids: set[int]) -> defaultdict[int | None, list[Wa
 
     It loads no model instances, because it runs every second for everyone who has a page open.
     """
-    waiting = Seat.objects.live().filter(game__seats__user__in=user_ids, game__seats__ended_at=None)
+    waiting = Seat.objects.live().filter(
+        game__seats__user__in=among(user_ids), game__seats__ended_at=None
+    )
     games: defaultdict[int | None, list[WaitingGame]] = defaultdict(list)
     rows = waiting.filter(~Q(colour=F("game__to_move")) | Q(game__moves=0))
     own_seat, opponent = ("game__seats__user", "game__seats__colour"), ("colour", "user__nick")

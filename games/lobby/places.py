@@ -12,6 +12,7 @@ from games.lobby.fragments import fragment
 from games.lobby.presets import PRESETS, presets_among
 from games.models import Seat, Seek, Source
 from kropki import Colour
+from runtime.id_lists import among
 
 
 class Place(NamedTuple):
@@ -40,7 +41,7 @@ def table_url(game_id: str) -> str:
 
 
 def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
-    seeks = Seek.objects.filter(user__in=user_ids)
+    seeks = Seek.objects.filter(user__in=among(user_ids))
     places: dict[int | None, Place] = {}
     for user_id, ratings, no_show, game_id, ended_at, moves in seeks.values_list(
         "user", "ratings", "no_show", "game", "game__ended_at", "game__moves"
@@ -52,7 +53,7 @@ def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
         elif ended_at is None and moves < len(Colour):
             places[user_id] = Place(paired=table_url(game_id))
     calls, playing = {}, set()
-    seats = Seat.objects.live().filter(user__in=user_ids, game__computer="")
+    seats = Seat.objects.live().filter(user__in=among(user_ids), game__computer="")
     for user_id, game_id, source, moves, main_ms in seats.values_list(
         "user", "game", "game__source", "game__moves", "game__main_ms"
     ):

@@ -26,6 +26,7 @@ from games.lobby.wire import OwnView
 from games.models import Game, Invitation, Seat
 from kropki.serial import Json
 from notifications.models import Notification
+from runtime.id_lists import among
 
 _FEW_READERS = 100
 
@@ -63,15 +64,24 @@ class Readers:
         """Only `DRAWN_PAGES` need a drawing."""
         arranger = Arranger(drawing) if drawing else None
         follows = _follows_among(self._offered, offering_users(drawing) if drawing else set())
+        concerned = self._concerned() | self._offered
         views: dict[Reader, Json] = {}
         for language in {reader.language for reader in self._readers}:
+            # Most readers of most pages have nothing of their own, and see the same.
+            blank: dict[str, Json] = {}
             with translation.override(language):
-                speakers = (reader for reader in self._readers if reader.language == language)
-                views |= {
-                    reader: self._view(reader, arranger, follows[reader.user_id])
-                    for reader in speakers
-                }
+                for reader in (each for each in self._readers if each.language == language):
+                    if reader.user_id in concerned:
+                        views[reader] = self._view(reader, arranger, follows[reader.user_id])
+                    elif reader.page in blank:
+                        views[reader] = blank[reader.page]
+                    else:
+                        views[reader] = blank[reader.page] = self._view(reader, arranger, set())
         return views
+
+    def _concerned(self) -> set[int | None]:
+        counted = (pk for pk, counts in self._counts.items() if counts.unread)
+        return {*self._invitations, *self._turns, *self._places, *self._unread_messages, *counted}
 
     def _view(self, reader: Reader, arranger: Arranger | None, followed: Set[int]) -> Json:
         view: Json = dict(self._own_view(reader))
@@ -129,7 +139,7 @@ def mark_pages_read(readers: Set[Reader]) -> None:
 
 def _invitations_of(user_ids: set[int]) -> defaultdict[int | None, list[Invitation]]:
     recent = Invitation.objects.open_or_just_closed().select_related("inviter", "invitee")
-    own = recent.filter(Q(inviter__in=user_ids) | Q(invitee__in=user_ids))
+    own = recent.filter(Q(inviter__in=among(user_ids)) | Q(invitee__in=among(user_ids)))
     found: defaultdict[int | None, list[Invitation]] = defaultdict(list)
     for invitation in own.order_by("expires_at"):
         found[invitation.inviter_id].append(invitation)
@@ -140,7 +150,7 @@ def _invitations_of(user_ids: set[int]) -> defaultdict[int | None, list[Invitati
 
 def _follows_among(reader_ids: Set[int], user_ids: Set[int]) -> defaultdict[int | None, set[int]]:
     """Maps each reader's id to those of `user_ids` whom they follow."""
-    follows = Relationship.objects.filter(kind=Relationship.Kind.FOLLOWS, other__in=user_ids)
+    follows = Relationship.objects.filter(kind=Relationship.Kind.FOLLOWS, other__in=among(user_ids))
     # Looking up each pair would cost a crowd of readers more than reading the followers does.
     follows = follows.filter(owner__in=reader_ids) if len(reader_ids) <= _FEW_READERS else follows
     found: defaultdict[int | None, set[int]] = defaultdict(set)
@@ -151,7 +161,7 @@ def _follows_among(reader_ids: Set[int], user_ids: Set[int]) -> defaultdict[int 
 
 def _games_of(user_ids: set[int]) -> defaultdict[int | None, list[tuple[Game, bool]]]:
     """Maps a user's id to their live games, each with whether it is their turn, those first."""
-    seats = Seat.objects.live().filter(user__in=user_ids)
+    seats = Seat.objects.live().filter(user__in=among(user_ids))
     games = Game.objects.running().filter(pk__in=seats.values("game")).with_players()
     turns = [(game, seat) for game in games.order_by("started_at") for seat in game.sides]
     found: defaultdict[int | None, list[tuple[Game, bool]]] = defaultdict(list)

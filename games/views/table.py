@@ -1,4 +1,5 @@
 import re
+from collections.abc import Mapping
 from random import randint
 
 from django.conf import settings
@@ -29,6 +30,7 @@ from runtime import database, ids, page_slots
 
 MIN_CROWD = 20
 _MS_FOR_EACH_IN_CROWD, _MAX_CROWD_MS = (40, 100), 30_000
+_TIMES = {"at", "clock", "deadline"}
 _TABLE_PATH = re.compile(rf"/games/([A-Za-z0-9]{{{ids.LENGTH}}})/")
 
 
@@ -77,7 +79,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         return render(request, "games/replay.html", context | board)
     page_data: dict[str, object] = {
         "table": table_json(found, user_id),
-        "events": load_events(found.id, 0, found.seq) if found.seq else [],
+        "events": _events_for_page(found),
         "endings": labels.endings_of(found),
         "causes": labels.DEPARTURES,
         "timeToComeMs": no_shows.time_to_come_ms(found) if you else None,
@@ -102,6 +104,13 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
             "unread_messages": 0,
         }
     return render(request, "games/table.html", context | live)
+
+
+def _events_for_page(found: Game) -> list[Mapping[str, object]]:
+    """Only the last keeps its times. The page reads no others, and they compress badly."""
+    events = load_events(found.id, 0, found.seq) if found.seq else []
+    earlier = ({key: value for key, value in e.items() if key not in _TIMES} for e in events[:-1])
+    return [*earlier, *events[-1:]]
 
 
 def _has_lines(found: Game) -> bool:

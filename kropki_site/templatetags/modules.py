@@ -1,4 +1,4 @@
-"""Has a browser fetch another page's scripts ahead of time."""
+"""Has a browser fetch scripts before a page imports them."""
 
 import posixpath
 import re

@@ -87,10 +87,12 @@ def test_the_count_follows_each_move_until_it_is_turned_off(server, table):
         assert spectator.events[-1]["score"] == {"blue": 0, "red": 0}
         spectator.ask("follow-count", on=False)
         play(red, blue, ["hf"])
+        spectator.wait_for(8)
         spectator.ask("follow-count")
         spectator.next("count", position=8)
         spectator.forget("count")
         spectator.ask("follow-count", on=False)
         play(blue, red, ["ee", "ef"])
+        spectator.wait_for(10)
         spectator.ask("follow-count")
         assert spectator.next("count")["position"] == 10

@@ -130,7 +130,8 @@ function restorePress() {
   const last = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
   if (!last || Date.now() - last.at > PAGE_CHANGE_MS) return;
   // Only a link, such as a list's Next, is the same on a new page. A button would act once more.
-  press = { ...last, at: performance.now(), key: last.key.startsWith("A,") ? last.key : "" };
+  const key = last.key.startsWith("A,") ? last.key : "a button of the last page";
+  press = { ...last, at: performance.now(), key };
   const control = controlOf(document.elementFromPoint(press.x, press.y));
   if (control?.matches("form button, [form]")) hold(control);
 }

@@ -8,22 +8,26 @@ import { ringMarks } from "../play/score-table.js";
 import { describeTurn } from "../play/screen-reader.js";
 import { showClocks, showNicks, showRatingChanges, showSeats } from "../play/seats.js";
 import { Stepper } from "../play/stepper.js";
-import { Actions } from "./actions.js";
 import { alertOnEvent, alertOnTurn } from "./alerts.js";
 import { bindBanners, showOfferBanner } from "./banners.js";
-import { ConditionalMoves } from "./conditional-moves.js";
 import { LiveCountBox } from "./live-count.js";
 import { LiveGame } from "./live-game.js";
-import { bindNotes } from "./notes.js";
 import { outcomeContent } from "./outcome.js";
 import { historyPrompt, offerPrompt } from "./prompts.js";
 import { countdownText, offlineText, spectatorsContent, statusContent } from "./status.js";
-import { Variation } from "./variation.js";
 
 const TICK_MS = 100;
 
 /** @type {{table: Table, events: GameEvent[], tree?: TreeJson, lines?: string[][], timeToComeMs: number | null} & import("./outcome.js").Labels} */
 const { table, events, tree, lines, timeToComeMs, ...labels } = pageData("page-data");
+// A spectator has a variation. A correspondence player also has conditional moves and notes.
+// Each reader loads only their own parts, which games/table.html preloads.
+const [forPlayer, forVariation, forLines, forNotes] = await Promise.all([
+  table.you && import("./actions.js"),
+  tree && import("./variation.js"),
+  lines && import("./conditional-moves.js"),
+  lines && import("./notes.js"),
+]);
 const [chat] = findAll("#chat").map(
   (box) => new ChatBox(box, (command) => game.connection.request(command)),
 );
@@ -51,13 +55,13 @@ game.timeToComeMs = timeToComeMs ?? Infinity;
 game.confirmsEveryMove = Boolean(lines);
 const root = find(".table");
 const [liveCount] = findAll("#live-count").map((box) => new LiveCountBox(box, game));
-// A spectator has a variation. A correspondence player also has conditional moves and notes.
-const variation = tree && new Variation(game, tree);
-const conditionalMoves = variation && lines && new ConditionalMoves(game, variation, lines);
-if (lines) bindNotes();
+const variation = tree && forVariation && new forVariation.Variation(game, tree);
+const conditionalMoves =
+  variation && lines && forLines && new forLines.ConditionalMoves(game, variation, lines);
+forNotes?.bindNotes();
 const playableBoard = new PlayableBoard(root, table, game, render);
 const { board, moveInput } = playableBoard;
-const actions = table.you && new Actions(game, moveInput, onAction);
+const actions = forPlayer && new forPlayer.Actions(game, moveInput, onAction);
 const stepper = new Stepper(root, () => variation?.line ?? gameLine());
 
 function onAction() {
