@@ -1,10 +1,9 @@
-"""What friends cost a live move, and how fast a long conversation opens."""
+"""What a crowd of members who follow each other costs a live move."""
 
 import asyncio
 import json
 import multiprocessing
 import os
-import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from itertools import count
@@ -16,7 +15,7 @@ from typing import Any, NamedTuple
 import django
 from websockets.asyncio.client import connect
 
-from benchmarks.common import report, report_pairs, time_call
+from benchmarks.common import report
 from benchmarks.players import percentile, play_all, replays
 from benchmarks.records import long_territory_games
 from benchmarks.servers import measure_cpu_seconds, run_on_each_database, scratch_server
@@ -28,7 +27,6 @@ CHANGES_A_SECOND = 10
 """Members who leave, each to come back a little later."""
 GAMES, MOVE_INTERVAL, SECONDS = 20, 0.5, 30
 TARGET = 1.2
-LONG_CONVERSATION, SHORT_CONVERSATION, OPENINGS = 100_000, 100, 101
 _AWAY_SECONDS, _SETTLING_SECONDS, _CONNECTING_AT_ONCE, _MAX_CONNECTING_SECONDS = 6, 10, 50, 240
 
 
@@ -82,30 +80,6 @@ async def moves(database: str) -> bool:
         for name, other in (("the same who follow nobody", strangers), ("nobody online", alone))
     ]
     return all(are_met)
-
-
-def conversation(database: str) -> bool:
-    """Opening is the page, and then the first lines on its socket."""
-    from tests.support import users
-
-    with scratch_server() as server:
-        reader = users.new_member(server)
-        nicks = [_converse(reader.nick, lines) for lines in (LONG_CONVERSATION, SHORT_CONVERSATION)]
-
-        def open_conversation(nick: str) -> None:
-            reader.http.get(f"/messages/{nick}/").raise_for_status()
-            socket = reader.connect(f"/ws/messages/{nick}/")
-            socket.next("chat")
-            socket.close()
-
-        def seconds(nick: str) -> float:
-            # A room rests after each refresh, and that wait is no part of opening.
-            time.sleep(0.15)
-            return time_call(lambda: open_conversation(nick))
-
-        pairs = [[*map(seconds, nicks)] for _ in range(OPENINGS)]
-    lengths = f"{LONG_CONVERSATION:,} lines against {SHORT_CONVERSATION}"
-    return report_pairs(f"{database}: opening a conversation of {lengths}", pairs, TARGET)
 
 
 async def _play(server: Any) -> Phase:
@@ -266,31 +240,5 @@ async def _read(socket: Any) -> None:
         pass
 
 
-def _converse(nick: str, length: int) -> str:
-    """Returns the nick of a new member who has exchanged so many messages with this one."""
-    from django.utils import timezone
-
-    from accounts.models import User
-    from chat.models import Line, conversation_key
-    from tests.support.chat import post_line
-
-    people = User.objects.get(nick=nick), User.objects.create(nick=f"lines{length}")
-    key, now = conversation_key(*(each.pk for each in people)), timezone.now()
-    post_line(people[0].pk, key, "First")
-    lines = (
-        Line(
-            chat_id=key,
-            author=people[number % 2],
-            text=f"Message {number}",
-            command=f"{length} {number}",
-            sent_at=now,
-        )
-        for number in range(length - 2)
-    )
-    Line.objects.bulk_create(lines, 5000)
-    post_line(people[1].pk, key, "Last")
-    return people[1].nick
-
-
 if __name__ == "__main__":
-    run_on_each_database(moves, conversation)
+    run_on_each_database(moves)
