@@ -91,6 +91,8 @@ def delete(user: User) -> None:
         if column.stand_in:
             column.rows_of(user).update(**{column.stand_in: deleted})
     task_queue.cancel_for_user(user.pk)
+    # Locked in full, so that no row comes to point to the user once theirs have been collected.
+    list(User.objects.select_for_update().filter(pk=user.pk))
     user.delete()
 
 

@@ -66,11 +66,11 @@ def store(came: Collection[int], left: Collection[int] = ()) -> set[int]:
     now = timezone.now()
     is_recent = Q(is_online=True) | Q(changed_at__gt=now - MIN_ABSENCE)
     back = set(LastVisit.objects.filter(is_recent, user__in=came).values_list("user", flat=True))
-    # A deleted account's socket takes a moment to close.
-    existing = User.objects.filter(pk__in=[*came, *left]).order_by("pk")
+    # A deleted account's socket takes a moment to close. Locked, so that none is deleted meanwhile.
+    existing = User.objects.select_for_update(no_key=True).filter(pk__in=[*came, *left])
     visits = [
         LastVisit(user_id=pk, is_online=pk in came, changed_at=now)
-        for pk in existing.values_list("pk", flat=True)
+        for pk in existing.order_by("pk").values_list("pk", flat=True)
     ]
     LastVisit.objects.bulk_create(
         visits,

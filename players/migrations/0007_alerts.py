@@ -40,4 +40,23 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AlterField(
+            model_name="sanction",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("mute", "Mute"),
+                    ("unmute", "Unmute"),
+                    ("ban", "Ban"),
+                    ("unban", "Lift the ban"),
+                    ("rename", "Rename"),
+                    ("clear-profile", "Clear the profile"),
+                    ("remove-line", "Remove the chat message"),
+                    ("annul", "Annul the games"),
+                    ("restore", "Restore the games"),
+                ],
+                max_length=16,
+                verbose_name="Action",
+            ),
+        ),
     ]

@@ -37,7 +37,7 @@ def test_a_wait_goes_on_after_the_line_was_down_and_ends_in_a_rated_game(server,
         wait_for(player, "territory-30")
         # As from another tab.
         player.person.post("/pairing/", setting="territory-15")
-        player.expect_text("main .terms", "15×15")
+        player.expect_text("main .presets [aria-pressed=true]", "15×15")
         player.page.wait_for_load_state()
 
         def has_lapsed():

@@ -103,6 +103,7 @@ def test_a_visitor_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
     friend.expect_text("h1", "Mój plan")
     friend.expect_text("#comment-text", "later ] is fine")
     try_moves(friend, "ee")
+    friend.unfold("Share and download")
     with friend.page.expect_download() as download:
         friend.press("SGF with my changes")
     text = Path(download.value.path()).read_text()

@@ -128,6 +128,8 @@ def test_everything_moves_from_sqlite_to_postgresql_and_is_backed_up_there(tmp_p
         games, api, archive = (person.http.get(path) for path in paths)
         files = ZipFile(BytesIO(archive.content))
         account = json.loads(files.read("account.json"))
+        # It changes as the sockets close.
+        del account["last_visit"]
         return games.text, api.text.replace(person.server.url, ""), account
 
     with Server(tmp_path) as server:

@@ -156,3 +156,7 @@ def test_unread_counts_agree_on_both_workers_after_a_block_and_a_deletion(site):
 @pytest.mark.parametrize(("how", "way"), [("hides", 1), ("blocks", -1)])
 def test_neither_worker_tells_of_a_concealed_player(site, how, way):
     friends.nothing_tells_of_a_concealed_player(*(site.one, site.other)[::way], how)
+
+
+def test_an_account_can_be_deleted_just_as_it_comes_online(site, there):
+    assert site.other.backstage(backstage.delete_while_arriving, there.nick)

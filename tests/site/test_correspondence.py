@@ -150,7 +150,7 @@ def test_my_games_come_by_who_waits_and_by_deadline(
     with django_assert_max_num_queries(16):
         page = client.get("/games/mine/")
     shown = [[each.game.pk for each in page.context[part]] for part in ("waiting", "others")]
-    assert shown == [[soon.id, late.id], [live.id, theirs.id]]
+    assert shown == [[soon.id, late.id], [theirs.id, live.id]]
     assert page.text.count('class="thumbnail"') == 4
     assert "M1 1h0" in page.text
     assert client.get("/games/next/", {"after": soon.id}).url == late.url

@@ -31,8 +31,6 @@ def test_a_script_of_another_origin_can_read_that_the_site_is_overloaded(monkeyp
 def test_a_page_yields_to_moves_before_each_query_outside_a_transaction(monkeypatch):
     steps, connection = [], connections["default"]
     pacer = Pacer(has_move_in_hand=lambda: bool(steps.append("yield")))
-    # The test's own transaction.
-    monkeypatch.setattr(connection, "in_atomic_block", False)
     monkeypatch.setattr(connection, "close", lambda: None)
 
     def view():
@@ -44,5 +42,8 @@ def test_a_page_yields_to_moves_before_each_query_outside_a_transaction(monkeypa
         with Ticket("school", handler.PAGES, pacer) as ticket:
             await ticket.run(view)
 
-    async_to_sync(request)()
+    # The test's own transaction, which must be back before it is rolled back.
+    with monkeypatch.context() as patch:
+        patch.setattr(connection, "in_atomic_block", False)
+        async_to_sync(request)()
     assert steps == ["yield", "yield", 0, 0]

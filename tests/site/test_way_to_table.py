@@ -47,7 +47,7 @@ def refresh(monkeypatch):
 def join_lobby(room, user, page):
     socket = LobbyConsumer()
     socket.reader, socket.show = Reader(user and user.pk, "en", page), AsyncMock()
-    socket._shown = {}
+    socket.shown = {}
     room.join(socket)
     return socket.show
 

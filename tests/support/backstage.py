@@ -1,5 +1,10 @@
 """What no player can do, for `Server.backstage`: odd set-ups, short clocks, a look at the rows."""
 
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 from django.db import connection, transaction
 from django.db.models import F, Q
 from django.test import Client
@@ -13,7 +18,8 @@ from games.play.events import load_events
 from kropki import Colour, Options
 from kropki.colours import ByColour
 from players.models import Sanction
-from players.services import moderation
+from players.services import deletion, moderation
+from realtime import presence
 from realtime.models import Worker
 from runtime import ids, timestamps
 from studies.models import Review
@@ -163,3 +169,21 @@ def copy_game(game_id, count, is_packed=True):
         if connection.vendor == "postgresql":
             cursor.execute("ANALYZE")
     return copies
+
+
+def delete_while_arriving(nick):
+    """Deletes an account while its arrival waits to be committed. Returns whether it is gone."""
+    user, stored = User.objects.get(nick=nick), threading.Event()
+
+    def arrive():
+        with closing(connection), transaction.atomic():
+            presence.store([user.pk])
+            stored.set()
+            time.sleep(0.5)
+
+    with ThreadPoolExecutor(1) as thread:
+        arrival = thread.submit(arrive)
+        stored.wait(10)
+        deletion.delete_account(user)
+        arrival.result()
+    return not User.objects.filter(nick=nick).exists()
