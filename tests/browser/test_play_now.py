@@ -37,7 +37,7 @@ def test_a_wait_goes_on_after_the_line_was_down_and_ends_in_a_rated_game(server,
         wait_for(player, "territory-30")
         # As from another tab.
         player.person.post("/pairing/", setting="territory-15")
-        player.expect_text("main .presets [aria-pressed=true]", "15×15")
+        player.expect_text("[data-setting=territory-15] [aria-pressed=true]", "15×15")
         player.page.wait_for_load_state()
 
         def has_lapsed():
@@ -49,7 +49,7 @@ def test_a_wait_goes_on_after_the_line_was_down_and_ends_in_a_rated_game(server,
 
         promise = player.page.get_by_text("The game will start here by itself.")
         with proxy.refusing():
-            expect(player.page.get_by_text("Your wait is paused")).to_be_visible()
+            expect(player.page.get_by_text("Your search is paused")).to_be_visible()
             expect(promise).to_be_hidden()
             eventually(has_lapsed)
         expect(promise).to_be_visible()
