@@ -5,7 +5,10 @@ function layoutFaults() {
   // Out of sight, or laid over the page on purpose.
   const OVERLAYS =
     "svg, .visually-hidden, .skip, .at-table .notices, .alerts, .chat .report, .board-keys, .mistake, option, textarea";
+  // An open dialog covers the page, so only its own parts are compared.
+  const front = document.querySelector("dialog[open]") ?? document.documentElement;
   const isShown = (element) =>
+    front.contains(element) &&
     !element.closest(OVERLAYS) &&
     element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 
