@@ -45,7 +45,7 @@ def test_a_wait_goes_on_after_the_line_was_down_and_ends_in_a_rated_game(server,
             return not is_listed()
 
         def is_listed():
-            return "waiting:" in other.http.get("/").text
+            return "Waiting:" in other.http.get("/").text
 
         promise = player.page.get_by_text("The game will start here by itself.")
         with proxy.refusing():
