@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -12,8 +13,8 @@ from accounts.locales import zone_named
 from accounts.models import Relationship, User
 from accounts.models.privacy import Concealment
 from games.lobby.arranging import LOBBY_PAGE
-from games.lobby.pairing import PAUSED_AFTER_MS
-from games.models import Invitation, Seat, Seek
+from games.lobby.pairing import unpaused_seeks
+from games.models import Invitation, Seat
 from notifications.models import Kind, Notification
 from notifications.services import Draft, notify_many
 from players.models import Alerts
@@ -101,14 +102,13 @@ def arrival_drafts(arrived: Collection[int]) -> list[Draft]:
 
 
 def has_seeks_to_tell_of() -> bool:
-    due = Alerts.objects.filter(of_seeks=True, seeks_due_at__lte=timezone.now())
-    return due.exists() and bool(_seekers())
+    return _due_for_seeks(timezone.now()).exists() and bool(_seekers())
 
 
 @transaction.atomic
 def tell_of_seeks() -> None:
     now = timezone.now()
-    due = Alerts.objects.filter(of_seeks=True, seeks_due_at__lte=now).select_related("user")
+    due = _due_for_seeks(now).select_related("user")
     found = list(due.select_for_update(of=["self"]).order_by("seeks_due_at")[:_MAX_TOLD_AT_ONCE])
     user_ids = {each.user_id for each in found}
     playing = Seat.objects.live().filter(user__in=user_ids, game__computer="", away_since=None)
@@ -129,6 +129,10 @@ def tell_of_seeks() -> None:
     notify_many(drafts)
 
 
+def _due_for_seeks(now: datetime) -> QuerySet[Alerts]:
+    return Alerts.objects.filter(of_seeks=True, seeks_due_at__lte=now)
+
+
 def _stamp(now: datetime) -> dict[str, int]:
     """Makes a notification differ from the one before, so that it is delivered again."""
     return {"at": timestamps.from_datetime(now)}
@@ -136,7 +140,7 @@ def _stamp(now: datetime) -> dict[str, int]:
 
 def _seekers() -> set[int]:
     """The people who wait through Play now, or are online with a live invitation to anyone."""
-    seeks = Seek.objects.filter(game=None, seen_at__gt=timestamps.now_ms() - PAUSED_AFTER_MS)
+    seeks = unpaused_seeks(timestamps.now_ms())
     invitations = (
         Invitation.objects.listed()
         .open()

@@ -39,10 +39,8 @@ class TableRoom(NumberedRoom[NumberedConsumer]):
     async def count_at(self, seq: int) -> LiveCount:
         """The count after that event or a later one. It is worked out once for all who ask."""
         if self._count is None or self._counted_seq < seq:
-            self._count, self._counted_seq = (
-                asyncio.create_task(database.read(live_count, self.id)),
-                seq,
-            )
+            self._count = asyncio.create_task(database.read(live_count, self.id))
+            self._counted_seq = seq
         try:
             return await self._count
         except database.UNAVAILABLE:

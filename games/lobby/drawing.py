@@ -14,11 +14,11 @@ from accounts.models.privacy import concealed_from, hiding_among
 from accounts.nicks import marked
 from games.lobby import showcase
 from games.lobby.fragments import fragment
-from games.lobby.pairing import PAUSED_AFTER_MS
+from games.lobby.pairing import unpaused_seeks
 from games.lobby.presets import presets_among
 from games.lobby.sections import REGISTERED, Item
 from games.lobby.small_boards import live_board, replay_of
-from games.models import Game, Invitation, Seat, Seek
+from games.models import Game, Invitation, Seat
 from games.ratings.models import Rating
 from runtime import timestamps
 
@@ -120,8 +120,7 @@ def _users_of(game: Game) -> tuple[int, ...]:
 
 
 def _waiting(now: int) -> list[Waiter]:
-    seeks = Seek.objects.filter(game=None, seen_at__gt=now - PAUSED_AFTER_MS).order_by("since")
-    rows = seeks.values_list("user", "user__nick", "ratings")
+    rows = unpaused_seeks(now).order_by("since").values_list("user", "user__nick", "ratings")
     hiding = hiding_among([pk for pk, *_ in rows])
     return [
         Waiter(pk, "" if pk in hiding else nick, presets_among(ratings))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Set
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts import rate_limits
 from accounts.models import Relationship, User
@@ -67,6 +67,11 @@ def change_queues(player: User, setting: str, now: int, *, joins: bool) -> None:
         wait(player, after, now)
     elif before and not after:
         stop_waiting(player)
+
+
+def unpaused_seeks(now: int) -> QuerySet[Seek]:
+    """The waits that a page has shown lately, and that have no game yet."""
+    return Seek.objects.filter(game=None, seen_at__gt=now - PAUSED_AFTER_MS)
 
 
 def stop_waiting(player: User) -> None:
