@@ -2,16 +2,16 @@
 
 A line is steps with commas between them. A turn is B or W, then a move as SGF writes it, or `stop`.
 A set-up is S, then the blue, the red and the emptied points, each followed by a full stop, then B
-or W for the side to move. `marks`, such as `TRcd,LBeeA`, replace the position's own.
+or W for the side to move. `marks`, such as `TRcd,LBeeA,ARcdef`, replace the position's own.
 """
 
 import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
-from kropki.errors import BadNotation, IllegalMove, OffBoard
+from kropki.errors import BadNotation, IllegalMove
 from kropki.grid import Grid
-from kropki.marks import Mark, normalised
+from kropki.marks import Mark, checked
 from kropki.notation import read_move, read_point, read_points
 from kropki.position import Position, SetUpChange, Stop, Turn
 from kropki.sentences import Sentence, gettext_noop
@@ -62,7 +62,7 @@ def pinned(query: Mapping[str, str], numbered_line: str) -> dict[str, str]:
 def read_marks(grid: Grid, text: str) -> tuple[Mark, ...]:
     """Raises `BadPositionLink`."""
     try:
-        return normalised([_read_mark(grid, each) for each in text.split(",") if each])
+        return checked((_read_mark(each) for each in text.split(",") if each), grid)
     except IllegalMove as error:
         cause = gettext_noop("The link contains a mark that cannot be drawn. %s")
         raise BadPositionLink(Sentence(cause, error.sentence)) from None
@@ -100,13 +100,13 @@ def _is_same(stored: Turn | SetUpChange | None, linked: Turn | SetUpChange | Non
     return stored == linked
 
 
-def _read_mark(grid: Grid, text: str) -> Mark:
-    kind, point, label = text[:2], read_point(text[2:4]), text[4:]
-    if point not in grid:
-        raise OffBoard(point)
-    if kind == "LB" and label:
-        return Mark(point, label=unquote(label))
-    if kind not in _SHAPES or label:
+def _read_mark(text: str) -> Mark:
+    kind, point, rest = text[:2], read_point(text[2:4]), text[4:]
+    if kind == "AR":
+        return Mark(point, to=read_point(rest))
+    if kind == "LB" and rest:
+        return Mark(point, label=unquote(rest))
+    if kind not in _SHAPES or rest:
         raise BadNotation
     return Mark(point, _SHAPES[kind])
 

@@ -11,7 +11,7 @@ from kropki.options import Options
 from kropki.position import SetUpChange, Stop
 from kropki.serial import Json, realms_in, realms_json, turn_in, turn_json
 from kropki.tree import Step, Tree
-from kropki.tree_wire import LabelMark, ShapeMark, StepJson, StepMark, TreeJson
+from kropki.tree_wire import ArrowMark, LabelMark, ShapeMark, StepJson, StepMark, TreeJson
 
 VERSION = 2
 TERMS = ("variant", "width", "height", "handicap", "instant_win")
@@ -58,6 +58,8 @@ def set_up_json(change: SetUpChange) -> Json:
 
 
 def mark_json(mark: Mark) -> StepMark:
+    if mark.to:
+        return ArrowMark(point=write_point(mark.point), to=write_point(mark.to))
     if mark.shape:
         return ShapeMark(point=write_point(mark.point), shape=mark.shape)
     return LabelMark(point=write_point(mark.point), label=mark.label)
@@ -106,4 +108,5 @@ def _set_up_from_json(step: Json) -> SetUpChange:
 
 def _mark_from_json(mark: Json) -> Mark:
     shape = Shape(mark["shape"]) if "shape" in mark else None
-    return Mark(read_point(mark["point"]), shape, mark.get("label", ""))
+    head = read_point(mark["to"]) if "to" in mark else None
+    return Mark(read_point(mark["point"]), shape, mark.get("label", ""), head)

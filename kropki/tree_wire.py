@@ -20,7 +20,12 @@ class LabelMark(TypedDict):
     label: str
 
 
-StepMark = ShapeMark | LabelMark
+class ArrowMark(TypedDict):
+    point: str
+    to: str
+
+
+StepMark = ShapeMark | LabelMark | ArrowMark
 
 
 class _Step(TypedDict):

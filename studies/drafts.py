@@ -9,8 +9,7 @@ from pydantic.dataclasses import dataclass
 
 from kropki import Colour, Options, Variant
 from kropki.colours import ByColour
-from kropki.errors import OffBoard
-from kropki.marks import Mark, Shape, normalised
+from kropki.marks import MAX_ARROWS, Mark, Shape, check_fits, checked
 from kropki.notation import read_point, read_points, read_ring
 from kropki.options import HANDICAPS, SIDES
 from kropki.position import Position, SetUpChange, Turn
@@ -52,11 +51,16 @@ class DraftMark:
     point: Annotated[str, Field(max_length=2)]
     shape: Shape | None = None
     label: Annotated[str, Field(max_length=200)] = ""
+    to: Annotated[str, Field(max_length=2)] | None = None
 
     def checked(self, position: Position) -> Mark:
-        if (point := read_point(self.point)) not in position.board.grid:
-            raise OffBoard(point)
-        return Mark(point, self.shape, self.label)
+        """Raises `ValueError`."""
+        head = None if self.to is None else read_point(self.to)
+        if head and (self.shape or self.label):
+            raise ValueError("an arrow can have no shape and no label")
+        mark = Mark(read_point(self.point), self.shape, self.label, head)
+        check_fits(mark, position.board.grid)
+        return mark
 
 
 class SetUp(StrictModel):
@@ -81,7 +85,7 @@ class DraftStep(DraftSetUp):
     dots: Points | None = None
     realms: Realms = []
     comment: Comment = ""
-    marks: Annotated[list[DraftMark], at_most(2 * _MAX_POINTS)] = []
+    marks: Annotated[list[DraftMark], at_most(2 * _MAX_POINTS + MAX_ARROWS)] = []
     left: Milliseconds | None = None
     spent: Milliseconds | None = None
     pools: Realms | None = None
@@ -132,7 +136,7 @@ class Draft(StrictModel):
             tree.amend(
                 index,
                 comment=normalise_newlines(step.comment),
-                marks=normalised(mark.checked(reached) for mark in step.marks),
+                marks=checked((mark.checked(reached) for mark in step.marks), reached.board.grid),
                 left=step.left,
                 spent=step.spent,
                 pools=None if step.pools is None else count(reached.board, reached.to_move).pools,

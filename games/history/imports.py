@@ -17,7 +17,7 @@ from kropki.notation import write_points
 from kropki.results import Ending
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.digest import Digest, Reading
-from kropki.sgf.fingerprints import extends
+from kropki.sgf.fingerprints import extends, may_have_arrows
 from kropki.sgf.record import Original
 from kropki.tree_json import unpacked
 from runtime import page_slots, timestamps
@@ -84,7 +84,7 @@ def _store(reading: Reading, digest: Digest, importer: User | None) -> Outcome:
     same = imports.filter(fingerprint=digest.fingerprint)
     notes, original = digest.assumed, digest.original
     try:
-        if stored := same.first() or _completed(imports, digest):
+        if stored := same.first() or _given_arrows(imports, digest) or _completed(imports, digest):
             pass
         elif stored := imports.filter(fingerprint__in=digest.other_readings).first():
             if original.is_named:
@@ -127,6 +127,18 @@ def _create(digest: Digest, importer: User | None) -> Game:
     columns = _import_columns(digest, game.started_at) | _file_columns(digest.original)
     Import.objects.create(game=game, importer=importer, **columns)
     return game
+
+
+def _given_arrows(imports: QuerySet[Import], digest: Digest) -> Import | None:
+    """Finds the game among the imports whose arrows were left out, and gives them back."""
+    fingerprint = digest.fingerprint_without_arrows
+    if not fingerprint or not (stored := imports.filter(fingerprint=fingerprint).first()):
+        return None
+    if stored.original is None or stored.data == digest.original.data:
+        _overwrite(stored, digest)
+        return stored
+    # Another file's arrows may differ from these, and a file that never had any is another game.
+    return stored if may_have_arrows(stored.data) else None
 
 
 def _completed(imports: QuerySet[Import], digest: Digest) -> Import | None:

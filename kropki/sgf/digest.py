@@ -24,6 +24,7 @@ from kropki.sgf.record import (
     Original,
     Record,
     read,
+    tree_without_arrows,
 )
 from kropki.sgf.writer import write
 from kropki.starts import SetUp
@@ -55,6 +56,8 @@ class Digest(NamedTuple):
     original: Original
     other_readings: Mapping[str, str]
     """Maps the fingerprints that the same bytes give in other encodings to those encodings."""
+    fingerprint_without_arrows: str | None
+    """The one that releases which passed over AR gave it, if it has that property."""
 
 
 class Reading(NamedTuple):
@@ -100,7 +103,7 @@ def _count_games(source: bytes | str, encoding: str | None, limit: int) -> int:
 def digest_of(record: Record) -> Digest:
     tree, original, final = record.tree, record.original, record.final
     written = write(tree)
-    encoding = None if original.data.isascii() else original.encoding
+    arrowless = write(earlier) if (earlier := tree_without_arrows(record)) else None
     line, result = tree.main_line(), tree.facts.get("RE", "?")
     names = (tree.facts.get(name, "") for name in ("PB", "PW"))
     winner = facts.winner_in(result)
@@ -124,8 +127,15 @@ def digest_of(record: Record) -> Digest:
         or _ending_on_the_board(tree, final, bool(winner or is_draw)),
         assumed=record.assumed,
         original=original,
-        other_readings=fingerprints_in_other_encodings(written, encoding) if encoding else {},
+        other_readings=_other_readings(written, original) | _other_readings(arrowless, original),
+        fingerprint_without_arrows=fingerprint(arrowless) if arrowless else None,
     )
+
+
+def _other_readings(written: str | None, original: Original) -> dict[str, str]:
+    if not (written and original.encoding) or original.data.isascii():
+        return {}
+    return fingerprints_in_other_encodings(written, original.encoding)
 
 
 def _ending_on_the_board(tree: Tree, final: Position, has_result: bool) -> Ending:

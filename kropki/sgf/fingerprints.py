@@ -1,11 +1,15 @@
 """What tells that a game has been imported before, however its file was encoded or spaced."""
 
+import re
 from collections.abc import Iterator
 from hashlib import sha256
 
 from kropki.position import Stop
 from kropki.sgf.encoding import USUAL_ENCODINGS
 from kropki.tree import Tree
+
+# Lower-case letters in a name mean nothing, and UTF-16 puts a zero beside each letter.
+_ARROW_PROPERTY = re.compile(rb"A[a-z\0]*+R[a-z\s\0]*+\[")
 
 
 def fingerprint(written: str) -> str:
@@ -18,6 +22,11 @@ def fingerprints_in_other_encodings(written: str, encoding: str) -> dict[str, st
     data = written.encode(encoding, "replace")
     readings = {data.decode(other, "replace"): other for other in USUAL_ENCODINGS}
     return {fingerprint(text): other for text, other in readings.items() if text != written}
+
+
+def may_have_arrows(data: bytes) -> bool:
+    """Whether a record's bytes name the property AR, if only in a comment."""
+    return bool(_ARROW_PROPERTY.search(data))
 
 
 def extends(tree: Tree, earlier: Tree) -> bool:

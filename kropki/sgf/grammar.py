@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -55,6 +55,22 @@ class Node:
         while node.children:
             node = node.children[0]
             yield node
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, each before its children."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.children
+
+    def without(self, name: str) -> Node:
+        """A copy of the tree from this node on, in which no node has the property."""
+        root = replace(self)
+        for node in root.walk():
+            node.properties = {key: each for key, each in node.properties.items() if key != name}
+            # The walk goes on through these copies.
+            node.children = [replace(child) for child in node.children]
+        return root
 
 
 def normalise_newlines(text: str) -> str:

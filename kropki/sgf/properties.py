@@ -24,7 +24,7 @@ MOVE_TIME = "MT"
 APPLICATION = "Kropki"
 """The value of AP in the records that we write."""
 
-_MARK_NAMES = frozenset({*SHAPE_NAMES.values(), "LB"})
+_MARK_NAMES = frozenset({*SHAPE_NAMES.values(), "LB", "AR"})
 _SET_UP_NAMES = frozenset({"AB", "AW", "AE"})
 _SIZE = re.compile("([0-9]{1,3})(?::([0-9]{1,3}))?")
 _NOT_MOVES = ("", "resign")
@@ -167,6 +167,15 @@ def marks_in(node: Node) -> Iterator[Mark | None]:
         yield from (Mark(point, shape, label) for point in points)
         if not points and (value.strip() or label):
             yield None
+    yield from map(_arrow, filter(None, map(_without_whitespace, node.properties.get("AR", []))))
+
+
+def _arrow(value: str) -> Mark | None:
+    tail, _, head = value.partition(":")
+    try:
+        return Mark(read_point(tail), to=read_point(head))
+    except BadNotation:
+        return None
 
 
 def _added_dots(node: Node) -> SetUp:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kropki.colours import ByColour
 from kropki.errors import IllegalMove
+from kropki.marks import MAX_ARROWS
 from kropki.options import Options, Variant
 from kropki.position import Move, Position
 from kropki.sentences import Sentence, gettext_noop
@@ -34,6 +35,9 @@ _ASSUMED_RULES = {
     ),
 }
 _STRAY_MARKS = Sentence(gettext_noop("Marks that name no point of the board were left out."))
+_TOO_MANY_ARROWS = Sentence(
+    gettext_noop("Only the first %(arrows)d arrows of a position were kept."), arrows=MAX_ARROWS
+)
 
 
 class Original(NamedTuple):
@@ -118,6 +122,19 @@ def read_file(path: Path, encoding: str | None = None) -> Iterator[Record | BadR
         yield BadRecord(Sentence(template, why=error.strerror))
 
 
+def tree_without_arrows(record: Record) -> Tree | None:
+    """The game as releases that passed over AR read it. None if it has no AR, or they refuse it.
+
+    Taking the arrows off its tree is not enough, since marks decide which nodes become steps.
+    """
+    if not any("AR" in node.properties for node in record.root.walk()):
+        return None
+    try:
+        return _replay(record.root.without("AR"), record.original).tree
+    except BadRecord:
+        return None
+
+
 def _read_text(decoded: Decoded) -> Iterator[Record | BadRecord]:
     text, data = decoded.text, decoded.data
     start, first_byte = 0, len(data) - decoded.byte_length(0, len(text))
@@ -162,6 +179,8 @@ def _replay(root: Node, original: Original) -> Record:
     reader.read()
     if reader.has_stray_marks:
         assumed.append(_STRAY_MARKS)
+    if reader.has_too_many_arrows:
+        assumed.append(_TOO_MANY_ARROWS)
     if (komi := root.value("KM")) and read_komi(komi) is None:
         template = gettext_noop("KM[%(komi)s] is not a number, so no komi was assumed.")
         assumed.append(Sentence(template, komi=excerpt(komi)))

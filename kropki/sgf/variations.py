@@ -9,7 +9,8 @@ from typing import NamedTuple
 from kropki.clock import TIME_AFTER_STOP_MS
 from kropki.colours import ByColour, Colour
 from kropki.errors import IllegalMove
-from kropki.marks import Mark, normalised
+from kropki.grid import Grid
+from kropki.marks import Mark, check_fits, has_too_many_arrows, normalised
 from kropki.notation import read_move
 from kropki.options import Variant
 from kropki.position import Move, Position, SetUpChange, Stop, Turn
@@ -49,6 +50,7 @@ class TreeReader:
         """The main line's moves, with each dot of a STOP as a move."""
         self.final = tree.opening
         self.has_stray_marks = False
+        self.has_too_many_arrows = False
 
     def read(self) -> None:
         """Replays every variation. Raises `BadRecord` if one cannot be played."""
@@ -58,6 +60,7 @@ class TreeReader:
             self._tree.amend(index, comment="\n".join(parts))
         for index, marks in self._marks.items():
             self._tree.amend(index, marks=normalised(marks))
+            self.has_too_many_arrows |= has_too_many_arrows(marks)
 
     def main_line_captures(self) -> bool:
         """Whether the main line captures. It stops at the first capture, where rule sets part."""
@@ -191,7 +194,7 @@ class TreeReader:
             self._comments[reached.step].append(comment)
         for mark in properties.marks_in(node):
             self._count_points(node, 1)
-            if mark and mark.point in board.grid:
+            if mark and _fits(mark, board.grid):
                 self._marks[reached.step].append(mark)
             else:
                 self.has_stray_marks = True
@@ -205,6 +208,14 @@ class TreeReader:
         if self._points_listed > MAX_VALUES:
             limit = gettext_noop("A game's set-ups and marks may name at most %(points)d points.")
             raise BadRecord(Sentence(limit, points=MAX_VALUES), node.place)
+
+
+def _fits(mark: Mark, grid: Grid) -> bool:
+    try:
+        check_fits(mark, grid)
+    except IllegalMove:
+        return False
+    return True
 
 
 def _validate_moves(nodes: list[Node], before: _LineState) -> list[Move]:

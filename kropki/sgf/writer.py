@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import cast
 
 from kropki.colours import Colour
+from kropki.marks import Mark
 from kropki.notation import write_move, write_point, write_ring
 from kropki.position import Move, SetUpChange, Stop
 from kropki.sgf import facts, stops
@@ -137,15 +138,21 @@ def _is_annotated(step: Step) -> bool:
 
 
 def _annotate(node: _Node, step: Step) -> None:
-    for point, shape, label in step.marks:
-        name, text = (SHAPE_NAMES[shape], "") if shape else ("LB", f":{label}")
-        node.setdefault(name, []).append(write_point(point) + text)
+    for name, value in map(_mark_property, step.marks):
+        node.setdefault(name, []).append(value)
     if step.comment:
         _add_comment(node, step.comment)
     if step.pools is not None:
         for colour in Colour:
             rings = (write_ring(ring) for owner, ring in step.pools if owner is colour)
             node[f"T{LETTERS.of(colour)}"] = ["".join(f".{ring}" for ring in rings)]
+
+
+def _mark_property(mark: Mark) -> tuple[str, str]:
+    point = write_point(mark.point)
+    if mark.to:
+        return "AR", f"{point}:{write_point(mark.to)}"
+    return (SHAPE_NAMES[mark.shape], point) if mark.shape else ("LB", f"{point}:{mark.label}")
 
 
 def _add_comment(node: _Node, text: str) -> None:
