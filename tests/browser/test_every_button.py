@@ -84,7 +84,7 @@ STATES = [
 ]
 
 _WATCH = """
-  const SELECTOR = "main :is(button, .button)";
+  const SELECTOR = "main :is(button, .button):not(dialog *)";
   const nameOf = (control) =>
     control.getAttribute("aria-label") || control.title || control.textContent.trim();
   const isUsable = (control) =>
@@ -114,6 +114,7 @@ _WATCH = """
       return !document.querySelector("#rare-actions").hidden;
     },
     reset() {
+      document.querySelector("#share-dialog").close();
       for (let times = 0; times < 4; times++) this.press("Zoom out");
       this.press("Last position");
       document.querySelector("#rare-actions").hidden = true;

@@ -54,7 +54,7 @@ def test_a_replay_is_stepped_through_and_any_position_has_a_link(visit):
     friend.page.goto(page.input_value("#link"))
     expect_dots(friend, 4)
     expect(friend.on_board(".last", "hh")).to_be_attached()
-    friend.unfold("Share and download")
+    friend.press("Share")
     picture = friend.page.get_by_role("link", name="SVG").get_attribute("href")
     assert friend.page.request.get(picture).text().count("h0") == 4 + 2
 
@@ -103,7 +103,7 @@ def test_a_visitor_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
     friend.expect_text("h1", "Mój plan")
     friend.expect_text("#comment-text", "later ] is fine")
     try_moves(friend, "ee")
-    friend.unfold("Share and download")
+    friend.press("Share")
     with friend.page.expect_download() as download:
         friend.press("SGF with my changes")
     text = Path(download.value.path()).read_text()

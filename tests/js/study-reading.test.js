@@ -9,7 +9,6 @@ import {
   click,
   dots,
   isDisabled,
-  isShown,
   keys,
   pick,
   point,
@@ -224,7 +223,6 @@ test("a game's link counts along its moves, and spells out what leaves them", as
   await wait(200);
   assert.equal(link(), "/games/one/?move=1&line=Wee,Bhh");
   assert.equal(location.search, "?move=1&line=Wee,Bhh");
-  assert.equal(find("[data-picture]").getAttribute("href"), `/games/one.svg${location.search}`);
 });
 
 test("a study's link spells out every move, since its main line may change", async () => {
@@ -247,11 +245,10 @@ test("a line too long for an address is resumed from the tab, and has no link", 
   const board = { tree: { ...NO_TERRITORY, width: 52, height: 52 }, data: { query: "size=52" } };
   await openStudy({ ...board, linked: line.join(" ") });
   await wait(200);
-  assert.deepEqual([link(), isShown("#copy"), location.hash], ["", false, "#resume"]);
-  assert.match(text("#no-link"), /too long for a link/);
+  assert.deepEqual([link(), location.hash], ["", "#resume"]);
 
   await goToMove(899);
-  assert.ok(isShown("#copy"));
+  assert.match(link(), /^\/studies\/new\/\?size=52&move=0&line=/);
   assert.equal(afterLoggingIn(), "/studies/new/?size=52#resume");
   await openStudy({ ...board, url: afterLoggingIn(), user: "7" });
   assert.equal(text(".move-number"), "899/1900");

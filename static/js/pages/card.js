@@ -2,27 +2,26 @@
 
 import { find, findAll, html } from "../lib/dom.js";
 import { fetchPage, submitInPlace } from "../lib/http.js";
-import { SETTLE_MS } from "../lib/stray-presses.js";
+import { bindModal, loadStyles } from "../lib/modal.js";
 import { showToast } from "../lib/toast.js";
 import { profileUrl } from "../lib/urls.js";
 
 const content = html("div", {});
 const close = html("button", { className: "close", ariaLabel: gettext("Close") }, "×");
-const dialog = html("dialog", { className: "card" }, content, close);
-const href = new URL("../../css/card.css", import.meta.url).href;
-document.head.append(html("link", { rel: "stylesheet", href }));
+const dialog = html("dialog", { className: "modal card" }, content, close);
+const showModal = bindModal(dialog);
+loadStyles("modal", "card");
 document.body.append(dialog);
 
 let shownNick = "";
-let openedAt = 0;
 
 /** @param {string} nick */
 export function showCard(nick) {
-  [shownNick, openedAt] = [nick, performance.now()];
+  shownNick = nick;
   dialog.setAttribute("aria-label", nick);
   // The way to the profile, for as long as the card has not come.
   show(html("h2", {}, html("a", { href: profileUrl(nick) }, nick)));
-  if (!dialog.open) dialog.showModal();
+  showModal();
   return load(nick);
 }
 
@@ -47,11 +46,6 @@ function show(...parts) {
   for (const each of findAll("a, form", content)) each.setAttribute("target", target);
   if (dialog.open) find("a", content).focus();
 }
-
-dialog.addEventListener("click", ({ target, timeStamp }) => {
-  // The backdrop, unless this is the second half of the double click that opened the card.
-  if (target === close || (target === dialog && timeStamp - openedAt > SETTLE_MS)) dialog.close();
-});
 
 dialog.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);

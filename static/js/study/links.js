@@ -1,5 +1,4 @@
-import { copyOnClick } from "../lib/clipboard.js";
-import { find, findAll, showOrHideText } from "../lib/dom.js";
+import { find, findAll } from "../lib/dom.js";
 
 /** @import { BoardData } from "./initial-node.js" */
 /** @import { StudyState } from "./state.js" */
@@ -18,13 +17,12 @@ const MAX_NEXT_CHARS = 2048;
 const SGF_SHAPES = { triangle: "TR", square: "SQ", circle: "CR", cross: "MA" };
 
 /**
- * Keeps the page's URL, the share links and the `next` URLs pointing at the shown position.
+ * Keeps the page's URL, the link to share and the `next` URLs pointing at the shown position.
  * @param {StudyState} state
  * @param {BoardData} data
  */
 export function bindLinks(state, data) {
   let timer = 0;
-  copyOnClick(find("#copy"), find("#link"));
   state.watch(() => {
     const { node, path, line, storedRoot } = state;
     const storedLine = storedRoot.matchLine(line);
@@ -35,7 +33,7 @@ export function bindLinks(state, data) {
     // The address stays a study's own, for as long as the page shows what that opens.
     const isDefault = storedNode === storedRoot.line().at(-1) && !ownMarks;
     const url = isDefault ? boardUrl : location.pathname + query;
-    updateShareLinks(location.pathname.length + query.length <= MAX_URL_CHARS ? query : null);
+    updateShareLink(location.pathname.length + query.length <= MAX_URL_CHARS ? query : null);
     // An address ends at the position, so it would lose new moves that come after it.
     const hasLaterMoves = line.length > Math.max(path.length, storedLine.length);
     const next = hasLaterMoves ? url + RESUME_HASH : url;
@@ -64,19 +62,13 @@ function positionParts({ path, storedRoot }, { can_change }) {
 }
 
 /**
- * Updates the link to copy and the picture links. A null query, which is too long, hides them.
- * @param {string | null} query
+ * Updates the link in the Share dialog, which derives its pictures and its embed from it.
+ * @param {string | null} query null if it is too long
  */
-function updateShareLinks(query) {
-  const { origin, pathname } = location;
+function updateShareLink(query) {
   const field = /** @type {HTMLInputElement} */ (find("#link"));
-  field.value = query === null ? "" : origin + pathname + query;
-  const explanation = gettext("This line is too long for a link. Share it as a study, or as SGF.");
-  showOrHideText(find("#no-link"), query === null ? explanation : "");
-  for (const control of findAll("a[data-picture], #copy")) control.hidden = query === null;
-  for (const link of findAll("a[data-picture]")) {
-    link.setAttribute("href", `${pathname.slice(0, -1)}.${link.dataset.picture}${query ?? ""}`);
-  }
+  field.value = query === null ? "" : location.origin + location.pathname + query;
+  field.dispatchEvent(new Event("change"));
 }
 
 /**

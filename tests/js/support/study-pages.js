@@ -48,16 +48,16 @@ const STUDY = `
       <div id="suggestions">${"<button hidden></button>".repeat(4)}</div>
     </div>
   </div>
-  <div id="moves"></div>${buttons("stop back-to-main promote remove discard download copy")}
+  <div id="moves"></div>${buttons("stop back-to-main promote remove discard download")}
   <select id="plot"><option value="lead"></option>
     ${each("spent expected-lead win-chance", (name) => `<option value="${name}" hidden disabled></option>`)}
   </select>
   <b id="plot-value"></b><button id="edit" aria-pressed="false"></button>
   <div id="graph"><svg></svg><small id="plot-max"></small><div class="flags"></div></div><div id="count"></div>
   <button data-play-from="/invitations/new/"></button>
-  <input id="link"><a data-picture="svg" href="#"></a>
+  <input id="link">
   <a id="log-in" href="/accounts/login/"></a><a id="away" href="/games/"></a>
-  ${notes("no-leads no-game no-link unsaved save-status not-remembered save-error")}`;
+  ${notes("no-leads no-game unsaved save-status not-remembered save-error")}`;
 
 export const REVIEW = `
   <section id="review-sheet" data-state="idle" tabindex="-1"
