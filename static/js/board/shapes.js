@@ -5,7 +5,9 @@ import { svgPoints } from "./geometry.js";
 
 /**
  * A temporary shape drawn over the position. `style` holds its CSS classes.
- * @typedef {{style: string} & ({point: Point, text?: string} | {ring: string} | {path: string})} Mark
+ * @typedef {{style: string} & (
+ *   {point: Point, text?: string} | {ring: string} | {path: string} | {d: string}
+ * )} Mark
  */
 
 /** @type {Record<string, number>} by the player's choice of size, in squares */
@@ -16,6 +18,7 @@ export function drawMark(mark) {
   const { style } = mark;
   if ("ring" in mark) return svg("polygon", { class: style, points: svgPoints(mark.ring) });
   if ("path" in mark) return svg("polyline", { class: style, points: svgPoints(mark.path) });
+  if ("d" in mark) return svg("path", { class: style, d: mark.d });
   const { point, text } = mark;
   const { x, y } = coordsOf(point);
   if (text) {

@@ -16,18 +16,34 @@ const SHAPE_PATHS = {
   cross: "M-.33-.33l.66.66M.33-.33l-.66.66",
 };
 
+/** An arrow's measures in squares. It stops short of its points, so as not to hide what is on them. */
+const ARROW = {
+  tailGap: 0.2,
+  headGap: 0.28,
+  markedHeadGap: 0.48,
+  barbLength: 0.32,
+  barbSpread: 0.22,
+};
+
 /**
  * Draws a position's marks and labels over the dots that the board shows.
  * @param {Board} board
  * @param {StepMark[]} marks
  */
 export function showAnnotations(board, marks = []) {
-  const shapes = marks.map((mark) => {
+  const marked = new Set(marks.flatMap((mark) => ("to" in mark ? [] : [mark.point])));
+  const arrows = marks.flatMap((mark) => {
+    if (!("to" in mark)) return [];
+    const attributes = { class: "mark arrow", "data-point": mark.point, "data-to": mark.to };
+    const headGap = marked.has(mark.to) ? ARROW.markedHeadGap : ARROW.headGap;
+    return svg("g", attributes, ...strokesOf(arrowPath(mark.point, mark.to, headGap)));
+  });
+  const shapes = marks.flatMap((mark) => {
+    if ("to" in mark) return [];
     const { x, y } = coordsOf(mark.point);
     const attributes = { transform: `translate(${x} ${y})`, "data-point": mark.point };
     if ("shape" in mark) {
-      const d = SHAPE_PATHS[mark.shape];
-      const strokes = [svg("path", { class: "halo", d }), svg("path", { d })];
+      const strokes = strokesOf(SHAPE_PATHS[mark.shape]);
       return svg("g", { class: `mark ${mark.shape}`, ...attributes }, ...strokes);
     }
     // A label covers its dot, and so takes the dot's colour.
@@ -37,7 +53,32 @@ export function showAnnotations(board, marks = []) {
     return svg("g", { class: style, ...attributes }, svg("circle", { r: 0.4 }), text);
   });
   board.element.querySelector(".annotations")?.remove();
-  board.element.append(svg("g", { class: "annotations" }, ...shapes));
+  board.element.append(svg("g", { class: "annotations" }, ...arrows, ...shapes));
+}
+
+/** @param {string} d an SVG path */
+function strokesOf(d) {
+  return [svg("path", { class: "halo", d }), svg("path", { d })];
+}
+
+/**
+ * Returns the SVG path of an arrow between two different points.
+ * @param {Point} tail
+ * @param {Point} head
+ */
+export function arrowPath(tail, head, headGap = ARROW.headGap) {
+  const [from, to] = [coordsOf(tail), coordsOf(head)];
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const [cos, sin] = [(to.x - from.x) / length, (to.y - from.y) / length];
+  /** @type {(along: number, across?: number) => string} */
+  const at = (along, across = 0) =>
+    [from.x + along * cos - across * sin, from.y + along * sin + across * cos]
+      .map((value) => value.toFixed(2))
+      .join(" ");
+  const { tailGap, barbLength, barbSpread } = ARROW;
+  const tip = length - headGap;
+  const barbs = [at(tip - barbLength, barbSpread), at(tip), at(tip - barbLength, -barbSpread)];
+  return `M${at(tailGap)}L${at(tip)}M${barbs.join("L")}`;
 }
 
 /**
@@ -58,6 +99,10 @@ export function describeSetUp(setUp) {
  * @param {StepMark} mark
  */
 export function describeMark(mark) {
+  if ("to" in mark) {
+    const ends = { tail: pointName(mark.point), head: pointName(mark.to) };
+    return formatText(gettext("Arrow from %(tail)s to %(head)s."), ends);
+  }
   const names = {
     triangle: gettext("triangle"),
     square: gettext("square"),

@@ -95,6 +95,7 @@ function searchOf(parts) {
 export function marksOf(node) {
   const texts = (node?.step.marks ?? []).map((mark) => {
     if ("shape" in mark) return SGF_SHAPES[mark.shape] + mark.point;
+    if ("to" in mark) return `AR${mark.point}${mark.to}`;
     // A label's own commas are escaped twice, to tell them from those between marks.
     const label = mark.label.replace(/[%,]/g, encodeURIComponent);
     return `LB${mark.point}${new URLSearchParams({ "": label }).toString().slice(1)}`;

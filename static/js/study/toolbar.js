@@ -1,12 +1,14 @@
 import { find, findAll, isTyping, onClick, setText } from "../lib/dom.js";
 import { pointName } from "../play/screen-reader.js";
 import { describeMark } from "./annotations.js";
+import { ArrowTool } from "./arrow-tool.js";
 
 /** @import { Mark } from "../board/shapes.js" */
 /** @import { StudyState } from "./state.js" */
 /** @import { StudyBoard } from "./study-board.js" */
 
-/** @typedef {"move" | Colour | "empty" | Shape | "letter" | "number" | "text" | "unmark"} Tool */
+/** @typedef {Shape | "letter" | "number" | "text" | "unmark"} PointTool */
+/** @typedef {"move" | Colour | "empty" | PointTool | "arrow"} Tool */
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
@@ -18,6 +20,7 @@ export class Toolbar {
   #labelInput = /** @type {HTMLInputElement} */ (find("#label-text"));
   #state;
   #board;
+  #arrowTool;
 
   /**
    * @param {StudyState} state
@@ -26,7 +29,8 @@ export class Toolbar {
   constructor(state, board) {
     this.#state = state;
     this.#board = board;
-    board.overlays.push(this);
+    this.#arrowTool = new ArrowTool(state, board);
+    board.overlays.push(this, this.#arrowTool);
     onClick("[data-tool]", (button) => this.#selectTool(button));
     onClick("[data-to-move]", ({ dataset }) => {
       state.setUp({ to_move: /** @type {Colour} */ (dataset.toMove) });
@@ -75,11 +79,15 @@ export class Toolbar {
     // A tool can also be chosen by its key.
     if (tool !== "move") find("#edit").setAttribute("aria-pressed", "true");
     this.#labelInput.hidden = tool !== "text";
-    setText(find("#tool-name"), find(`[data-tool=${tool}]`).dataset.help ?? "");
+    const help = this.#arrowTool.tail
+      ? gettext("Now pick the head, or the tail again to cancel.")
+      : find(`[data-tool=${tool}]`).dataset.help;
+    setText(find("#tool-name"), help ?? "");
   }
 
   /** @param {HTMLElement} button */
   #selectTool({ dataset }) {
+    this.#arrowTool.cancel();
     this.#state.setTool(/** @type {Tool} */ (dataset.tool));
     if (dataset.tool === "text") this.#labelInput.focus({ preventScroll: true });
   }
@@ -96,7 +104,7 @@ export class Toolbar {
       if (key === "y" || (key === "z" && event.shiftKey)) this.#state.applyHistory("redo");
       else if (key === "z") this.#state.applyHistory("undo");
       else return;
-    } else if (key === "escape") this.#state.setTool("move");
+    } else if (key === "escape") this.#stepBack();
     // Only on the board, so that a stray key cannot change what the next click does.
     else if (event.target === find("#board") && /^[a-z]$/.test(key)) {
       const [button] = findAll(`[data-tool][aria-keyshortcuts=${key.toUpperCase()}]`);
@@ -106,31 +114,52 @@ export class Toolbar {
     event.preventDefault();
   }
 
+  /** Drops the arrow that is begun, or else the tool. */
+  #stepBack() {
+    const tool = this.#arrowTool.tail ? "arrow" : "move";
+    this.#arrowTool.cancel();
+    this.#state.setTool(tool);
+  }
+
   /** @param {Point} point */
   #applyTool(point) {
     const [tool, text] = [this.#state.tool, this.#labelInput.value.trim()];
     if (tool === "move") return;
     if (tool === "blue" || tool === "red" || tool === "empty") {
       this.#state.setUp({ point, content: tool });
+    } else if (tool === "arrow") {
+      this.#arrowTool.pick(point);
+      this.#draw();
     } else if (tool === "text" && !text) {
       this.#state.refusal = gettext("Type the label's text first.");
     } else {
       this.#state.mark((marks) => {
-        const old = marks.filter((each) => each.point === point);
+        const old = marks.filter((each) => isReplaced(each, tool, point));
         const mark = markOf(tool, point, text, marks);
         if (JSON.stringify(mark ? [mark] : []) === JSON.stringify(old)) return marks;
         this.#board.announce(
           mark ? describeMark(mark) : `${pointName(point)}: ${gettext("no mark")}`,
         );
-        return [...marks.filter((each) => each.point !== point), ...(mark ? [mark] : [])];
+        return [...marks.filter((each) => !old.includes(each)), ...(mark ? [mark] : [])];
       });
     }
   }
 }
 
 /**
+ * Tells whether a tool that is used on a point takes a mark away. Only the eraser takes an arrow.
+ * @param {StepMark} mark
+ * @param {PointTool} tool
+ * @param {Point} point
+ */
+function isReplaced(mark, tool, point) {
+  if ("to" in mark) return tool === "unmark" && (mark.point === point || mark.to === point);
+  return mark.point === point;
+}
+
+/**
  * Returns the mark that a tool leaves on a point.
- * @param {Exclude<Tool, "move" | Colour | "empty">} tool
+ * @param {PointTool} tool
  * @param {Point} point
  * @param {string} text
  * @param {StepMark[]} marks those already in the position
@@ -144,7 +173,7 @@ function markOf(tool, point, text, marks) {
   const series = Array.from({ length: marks.length + 1 }, (_, index) => {
     return tool === "letter" ? letterAt(index) : `${index + 1}`;
   });
-  const old = marks.find((each) => each.point === point);
+  const old = marks.find((each) => isReplaced(each, tool, point));
   const pattern = tool === "letter" ? /^[A-Za-z]\d*$/ : /^\d+$/;
   if (old && "label" in old && pattern.test(old.label)) return old;
   return { point, label: series.find((label) => !labels.has(label)) ?? "" };
