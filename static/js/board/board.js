@@ -14,6 +14,9 @@ const FIGHT_RADIUS_SQUARES = 3.5;
 
 let boardCount = 0;
 
+/** @type {WeakMap<Element, Board>} by their elements, which get `board-built` when one is added */
+export const boards = new WeakMap();
+
 /** Draws a board's dots, realms and marks as SVG. It knows no rules and no network. */
 export class Board {
   /** @type {Point | undefined} */
@@ -48,6 +51,8 @@ export class Board {
     element.append(this.#realms, this.#underlay, this.#outlines, this.#dotsGroup);
     element.append(this.#lastMark, this.#marks);
     this.viewport = new Viewport(this.element, bounds, addCoordinates(element, width, height));
+    boards.set(element, this);
+    element.dispatchEvent(new Event("board-built", { bubbles: true }));
   }
 
   /**

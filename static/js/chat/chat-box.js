@@ -24,6 +24,7 @@ export class ChatBox {
   #isNewSocket = false;
   /** @type {number | null} the id of the last line that a member has seen */
   #readUpTo = null;
+  #hasPointButtons = false;
 
   /**
    * @param {HTMLElement} root
@@ -114,6 +115,18 @@ export class ChatBox {
     if (!more && this.#earlier === document.activeElement) log.focus();
     this.#earlier.hidden = !more;
     this.#markRead();
+    if (lines.length) this.#loadPointButtons();
+  }
+
+  #loadPointButtons() {
+    if (this.#hasPointButtons || !document.querySelector("svg.board")) return;
+    this.#hasPointButtons = true;
+    import("./point-buttons.js").then(
+      ({ PointButtons }) => new PointButtons(this.#log),
+      () => {
+        this.#hasPointButtons = false;
+      },
+    );
   }
 
   /**
