@@ -17,13 +17,7 @@ const SHAPE_PATHS = {
 };
 
 /** An arrow's measures in squares. It stops short of its points, so as not to hide what is on them. */
-const ARROW = {
-  tailGap: 0.2,
-  headGap: 0.28,
-  markedHeadGap: 0.48,
-  barbLength: 0.32,
-  barbSpread: 0.22,
-};
+const ARROW = { gap: 0.28, markedGap: 0.48, minLength: 0.48, barbLength: 0.32, barbSpread: 0.22 };
 
 /**
  * Draws a position's marks and labels over the dots that the board shows.
@@ -35,8 +29,7 @@ export function showAnnotations(board, marks = []) {
   const arrows = marks.flatMap((mark) => {
     if (!("to" in mark)) return [];
     const attributes = { class: "mark arrow", "data-point": mark.point, "data-to": mark.to };
-    const headGap = marked.has(mark.to) ? ARROW.markedHeadGap : ARROW.headGap;
-    return svg("g", attributes, ...strokesOf(arrowPath(mark.point, mark.to, headGap)));
+    return svg("g", attributes, ...strokesOf(arrowPath(mark.point, mark.to, marked)));
   });
   const shapes = marks.flatMap((mark) => {
     if ("to" in mark) return [];
@@ -65,8 +58,9 @@ function strokesOf(d) {
  * Returns the SVG path of an arrow between two different points.
  * @param {Point} tail
  * @param {Point} head
+ * @param {Set<Point>} [marked] the points that have a shape or a label
  */
-export function arrowPath(tail, head, headGap = ARROW.headGap) {
+export function arrowPath(tail, head, marked) {
   const [from, to] = [coordsOf(tail), coordsOf(head)];
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const [cos, sin] = [(to.x - from.x) / length, (to.y - from.y) / length];
@@ -75,10 +69,11 @@ export function arrowPath(tail, head, headGap = ARROW.headGap) {
     [from.x + along * cos - across * sin, from.y + along * sin + across * cos]
       .map((value) => value.toFixed(2))
       .join(" ");
-  const { tailGap, barbLength, barbSpread } = ARROW;
-  const tip = length - headGap;
+  const { gap, markedGap, minLength, barbLength, barbSpread } = ARROW;
+  const tip = length - (marked?.has(head) ? markedGap : gap);
+  const start = Math.min(marked?.has(tail) ? markedGap : gap, tip - minLength);
   const barbs = [at(tip - barbLength, barbSpread), at(tip), at(tip - barbLength, -barbSpread)];
-  return `M${at(tailGap)}L${at(tip)}M${barbs.join("L")}`;
+  return `M${at(start)}L${at(tip)}M${barbs.join("L")}`;
 }
 
 /**
