@@ -8,6 +8,7 @@ from kropki.colours import ByColour, Colour
 from kropki.marks import Mark
 from kropki.notation import write_point, write_points, write_ring
 from kropki.position import Move, Position, Turn
+from kropki.tree import Tree
 
 
 class Diagram(NamedTuple):
@@ -30,6 +31,10 @@ class Diagram(NamedTuple):
         dots = (write_points(grid.points(each)) for each in board.dots)
         last_move = write_point(last.dot) if isinstance(last, Move) else ""
         return cls(grid.width, grid.height, ByColour(*dots), ByColour(*rings), last_move, marks)
+
+    @classmethod
+    def at(cls, tree: Tree, index: int) -> Diagram:
+        return cls.of(tree.position_at(index), tree.steps[index].turn, tree.steps[index].marks)
 
     @classmethod
     def from_text(cls, width: int, height: int, text: str) -> Diagram:
