@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import translation
 from django.utils.crypto import constant_time_compare
 from django.views import defaults
 from django.views.decorators.cache import never_cache
@@ -22,6 +23,7 @@ from kropki_site import site_name
 from kropki_site.templatetags.script_catalog import render_catalog, script_catalog_url
 from realtime.hub import hub
 from realtime.refusals import SocketRefusal
+from runtime.cookieless import cookieless
 from runtime.database import UNAVAILABLE
 from runtime.errors import InvalidInput, Refusal, as_json, is_for_api, with_retry_after
 
@@ -54,10 +56,14 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(fields, content_type="application/manifest+json")
 
 
+@cookieless
 @require_safe
 def script_catalog(request: HttpRequest) -> HttpResponse:
+    """Embeds load it too, so its address says the language, and not a cookie."""
+    if (language := request.GET.get("language", "")) in dict(settings.LANGUAGES):
+        translation.activate(language)
     response = render_catalog()
-    # The reader's language or the site's release may have changed since their page was made.
+    # The site's release may have changed since the reader's page was made.
     if request.get_full_path() == script_catalog_url():
         response["Cache-Control"] = "private, max-age=31536000, immutable"
     return response

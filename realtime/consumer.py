@@ -62,6 +62,8 @@ class BaseConsumer(AsyncWebsocketConsumer):
     """What its address may hold. Anything else is refused."""
     handlers: ClassVar[Mapping[type[Request], Handler]] = {}
     """The requests that it takes, besides those of its base classes."""
+    is_anonymous: ClassVar[bool] = False
+    """Whether it ignores the cookies and the token that its handshake may carry."""
     _messages = one_of([Ping, Echo])
 
     room: Room[Any]
@@ -147,7 +149,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
                 self.on_close()
 
     async def websocket_connect(self, message: Any) -> None:
-        request = request_from_scope(self.scope)
+        request = HttpRequest() if self.is_anonymous else request_from_scope(self.scope)
         self.language = translation.get_language_from_request(request)
         await self.accept()
         try:

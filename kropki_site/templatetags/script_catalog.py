@@ -25,4 +25,4 @@ def script_catalog_url() -> str:
 @cache
 def _url_in(language: str) -> str:
     digest = blake2s(render_catalog().content, digest_size=5).hexdigest()
-    return f"{reverse('script-catalog')}?{digest}"
+    return f"{reverse('script-catalog')}?language={language}&v={digest}"

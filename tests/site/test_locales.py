@@ -1,6 +1,8 @@
 """A member's language and time zone follow them to every browser, and into their mail."""
 
 import json
+import re
+from html import unescape
 
 import pytest
 from django.conf import settings
@@ -28,8 +30,10 @@ def test_the_first_browser_s_language_and_zone_are_stored(client, client_of):
     assert (member.language, member.time_zone) == ("ru", "Europe/Kyiv")
     elsewhere = client_of(member)
     elsewhere.cookies["time_zone"] = "America/Lima"
-    assert language_of(elsewhere.get("/", **POLISH)) == "ru"
-    assert json.dumps("Ваш ход") in elsewhere.get("/language/catalog.js", **POLISH).text
+    page = elsewhere.get("/", **POLISH)
+    assert language_of(page) == "ru"
+    catalog = unescape(re.search(r'src="(/language/catalog[^"]+)"', page.text)[1])
+    assert json.dumps("Ваш ход") in elsewhere.get(catalog, **POLISH).text
     member.refresh_from_db()
     assert (member.language, member.time_zone) == ("ru", "Europe/Kyiv")
 

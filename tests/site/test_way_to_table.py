@@ -1,6 +1,7 @@
 """What a crowd of players costs on the way to their tables."""
 
 import re
+from html import unescape
 from unittest.mock import AsyncMock
 
 import pytest
@@ -95,16 +96,16 @@ def test_a_tournament_s_page_fetches_the_table_s_files_ahead(client_of, member, 
     assert {"js/table/live-game.js", "js/net/server-time.js"} <= ahead
 
 
-def test_a_browser_keeps_the_scripts_translations_only_in_their_own_language(client):
-    def address(language):
-        page = client.get("/rules/", HTTP_ACCEPT_LANGUAGE=language).text
-        return re.search(r'src="(/language/catalog[^"]+)"', page)[1]
+def test_a_browser_keeps_the_scripts_translations_only_at_their_present_address(client):
+    page = client.get("/rules/", HTTP_ACCEPT_LANGUAGE="ru").text
+    address = unescape(re.search(r'src="(/language/catalog[^"]+)"', page)[1])
 
     def is_kept(url):
         response = client.get(url, HTTP_ACCEPT_LANGUAGE="pl")
+        assert response["Content-Language"] == "ru"
         return "immutable" in response.get("Cache-Control", "")
 
-    assert (is_kept(address("pl")), is_kept(address("ru"))) == (True, False)
+    assert (is_kept(address), is_kept(f"{address}0")) == (True, False)
 
 
 def test_a_newcomer_at_a_table_costs_the_lobby_s_other_sockets_nothing(refresh, member, game):
