@@ -109,6 +109,10 @@ def terms(game_terms: Terms) -> list[str]:
     return parts
 
 
+def summary(game_terms: Terms) -> str:
+    return " · ".join([str(VARIANTS[Variant(game_terms.variant)]), *terms(game_terms)])
+
+
 def outcome(game: Game) -> str:
     if game.is_annulled:
         return gettext("Annulled")
@@ -126,6 +130,10 @@ def outcome(game: Game) -> str:
     return ngettext(
         "%(winner)s wins by %(margin)d dot", "%(winner)s wins by %(margin)d dots", int(margin)
     ) % {"winner": winner, "margin": int(margin)}
+
+
+def state(game: Game) -> str:
+    return outcome(game) if game.ended_at else gettext("Game in progress")
 
 
 def endings_of(game: Game) -> Mapping[Ending, object]:

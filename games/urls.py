@@ -8,6 +8,7 @@ from games.views import (
     invitations,
     lobby,
     pairing,
+    sharing,
     table,
     terms,
 )
@@ -17,10 +18,12 @@ _INVITATION = "invitations/<slug:invitation_id>/"
 app_name = "games"
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
+    path("card.png", sharing.site_card, name="site-card"),
     path("watch/", lobby.watch, name="watch"),
     path("invitations/new/", terms.invite, name="invite"),
     path("players/<nick>/invite/", terms.invite_on_last_terms, name="invite-on-last-terms"),
     path(_INVITATION, invitations.invitation, name="invitation"),
+    path(f"{_INVITATION}card.png", sharing.invitation_card, name="invitation-card"),
     path(f"{_INVITATION}decline/", invitations.close, {"how": "decline"}, name="decline"),
     path(f"{_INVITATION}cancel/", invitations.close, {"how": "cancel"}, name="cancel"),
     path("computer/", terms.play_computer, name="computer"),
@@ -41,7 +44,9 @@ urlpatterns = [
     path("dumps/<name>", dumps.download, name="dump"),
     path("vacation/", correspondence.vacation, name="vacation"),
     path("games/<slug:game_id>/", table.game, name="game"),
-    re_path(r"^games/(?P<game_id>\w+)\.(?P<kind>sgf|svg|png)$", table.game_file, name="file"),
+    re_path(r"^games/(?P<game_id>\w+)\.(?P<kind>sgf|svg|png|gif)$", table.game_file, name="file"),
+    path("games/<slug:game_id>/card.png", sharing.game_card, name="card"),
+    path("games/<slug:game_id>/embed/", sharing.game_embed, name="embed"),
     path("games/<slug:game_id>/rematch/", invitations.rematch, name="rematch"),
     path("games/<slug:game_id>/feature/", lobby.feature, name="feature"),
     path("games/<slug:game_id>/notes/", correspondence.notes, name="notes"),

@@ -8,9 +8,15 @@ from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
 from accounts.requests import ajax_view
+from games import labels
+from games.history.files import file_response
+from games.sharing.card_picture import Card
+from games.sharing.cards import card_view
+from kropki.diagram import Diagram
 from kropki.puzzles.puzzle import Theme
 from kropki.puzzles.referees.base import Status
 from kropki.serial import Json
+from kropki.tree import ROOT
 from kropki.tree_json import tree_json
 from puzzles import answers, stream
 from puzzles.labels import THEMES
@@ -45,6 +51,23 @@ def daily(request: HttpRequest) -> HttpResponse:
 @never_cache
 def puzzle(request: HttpRequest, puzzle_id: str) -> HttpResponse:
     return _page(request, solver_of(request), get_object_or_404(Puzzle, pk=puzzle_id))
+
+
+@require_safe
+def file(request: HttpRequest, puzzle_id: str, kind: str) -> HttpResponse:
+    found = get_object_or_404(Puzzle, pk=puzzle_id)
+    tree = found.problem.tree
+    tree.amend(ROOT, comment=f"{gettext('You are Blue.')} {found.goal}")
+    return file_response(request, tree, f"{gettext('Puzzle')} {found.pk}", kind)
+
+
+@card_view
+def card(request: HttpRequest, puzzle_id: str) -> Card:
+    """Without the theme, which would hint at the solution."""
+    found = get_object_or_404(Puzzle, pk=puzzle_id)
+    tree = found.problem.tree
+    rules, task = labels.VARIANTS[tree.options.variant], f"{gettext('You are Blue.')} {found.goal}"
+    return Card(Diagram.at(tree, ROOT), gettext("Puzzle"), str(rules), result=task)
 
 
 @ajax_view

@@ -58,14 +58,20 @@ class Selection(NamedTuple):
         )
 
 
+class Leader(NamedTuple):
+    entry: Entry
+    place: int | None = None
+    points: float | None = None
+
+
 class Drawing:
     """Reads and draws a part when it is first asked for, so the cost follows what is shown."""
 
     def __init__(self, tournament_id: str, version: Version) -> None:
         self._version, self._made_at = version, timestamps.monotonic_ms()
         self._tournament = Tournament.objects.get(pk=tournament_id)
-        self._players = self._tournament.count_players()
-        self._lag_ms = self._players // 100 * _LAG_MS_PER_HUNDRED_PLAYERS
+        self.players = self._tournament.count_players()
+        self._lag_ms = self.players // 100 * _LAG_MS_PER_HUNDRED_PLAYERS
         self._lock = Lock()
         self._drawn: dict[tuple[object, ...], str] = {}
         self._entries: dict[int, Entry] = {}
@@ -108,6 +114,19 @@ class Drawing:
         with self._lock:
             return [game.pk for game in self._games_in_play]
 
+    def leaders(self) -> list[Leader]:
+        """Those on the podium, or else at the top of the only table or of the list of players."""
+        with self._lock:
+            if self._tournament.state == State.FINISHED:
+                return [Leader(entry, entry.place) for entry in self._best]
+            tables = self._tables[0] if self._tables else []
+            if len(tables) == 1:
+                rows = {row.player: row for row in tables[0][1][:PODIUM_PLACES] if row.place}
+                entries = self._entries_of(rows).items()
+                return [Leader(entry, rows[pk].place, rows[pk].points) for pk, entry in entries]
+            ids = self._entrants[0][:PODIUM_PLACES] if self._entrants else []
+            return [Leader(entry) for entry in self._entries_of(ids).values()]
+
     def turned_to(self, entry_id: int, selection: Selection) -> Selection:
         """The selection with each list at the page that has this player."""
 
@@ -133,15 +152,12 @@ class Drawing:
         return render_to_string(f"tournaments/{name}.html", context)
 
     def _state(self, is_held: bool) -> str:
-        return self._render("state", players=self._players, is_held=is_held)
+        return self._render("state", players=self.players, is_held=is_held)
 
     def _podium(self) -> str:
         if self._tournament.state != State.FINISHED:
             return ""
-        best = self._tournament.entries.filter(place__lte=PODIUM_PLACES).select_related("user")
-        if self._tournament.format == Format.LEAGUE:
-            best = best.filter(group=0)
-        return self._render("podium", podium=best.order_by("place", "pk")[:MAX_ON_PODIUM])
+        return self._render("podium", podium=self._best)
 
     def _bracket(self, page: int) -> str:
         last, branches = self._stages
@@ -187,6 +203,13 @@ class Drawing:
         ids, pager = _page_of(display.pages_of(list(log.values_list("pk", flat=True))), page)
         people = "actor", "subject", "pairing__blue__user", "pairing__red__user"
         return self._render("log", log=log.filter(pk__in=ids).select_related(*people), **pager)
+
+    @cached_property
+    def _best(self) -> list[Entry]:
+        best = self._tournament.entries.filter(place__lte=PODIUM_PLACES).select_related("user")
+        if self._tournament.format == Format.LEAGUE:
+            best = best.filter(group=0)
+        return list(best.order_by("place", "pk")[:MAX_ON_PODIUM])
 
     @cached_property
     def _schedule(self) -> Schedule:

@@ -14,6 +14,7 @@ _of_one = [
     path("weekly/", managing.set_weekly, name="weekly"),
     path("take-down/", managing.take_down, name="take-down"),
     path("pairings/<int:pairing_id>/", appointments.pairing, name="pairing"),
+    path("card.png", files.card, name="card"),
     path("games.sgf", files.games, name="games"),
     path("standings.csv", files.standings, name="standings"),
 ]

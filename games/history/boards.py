@@ -23,12 +23,12 @@ def board_context(
     `query` is the part of the query string that links to other positions must keep.
     `numbered_line` is what the URL's `move` counts along, if not the main line.
     """
-    linked = replace(tree, steps=list(tree.steps))
+    linked, position_query = replace(tree, steps=list(tree.steps)), request.GET.urlencode()
     try:
         shown = resolve_position_link(linked, pinned(request.GET.dict(), numbered_line))
     except BadPositionLink as error:
         messages.error(request, error.sentence.render(gettext))
-        linked, shown = tree, tree.main_line()[-1]
+        linked, shown, position_query = tree, tree.main_line()[-1], query
     data = {
         "tree": tree_json(tree),
         "linked_steps": [step_json(step) for step in linked.steps[len(tree.steps) :]],
@@ -42,7 +42,7 @@ def board_context(
         "board_data": data,
         "tree": tree,
         "captured": tree.steps[tree.main_line()[-1]].score,
-        "picture": preview_image_url(request),
+        "position_query": position_query,
     }
 
 
@@ -53,9 +53,3 @@ def _final_count(tree: Tree) -> wire.Count | None:
         return None
     position = tree.position_at(tree.main_line()[-1])
     return count_json(count(position.board, position.to_move)) if position.board.free else None
-
-
-def preview_image_url(request: HttpRequest) -> str:
-    """Returns the absolute URL of a PNG of the page's position, for link previews."""
-    address = f"{request.path.rstrip('/')}.png?{request.GET.urlencode()}"
-    return request.build_absolute_uri(address.rstrip("?"))

@@ -1,6 +1,6 @@
 """The sockets of tables, the lobby and news, and the work that keeps them up to date."""
 
-from games.live import attendance, services, table_consumer  # noqa: F401
+from games.live import attendance, embed_consumer, services, table_consumer  # noqa: F401
 from games.live.packer import Packer
 from realtime.hub import hub
 from runtime.scheduler import Job

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts import rate_limits
 from accounts.models import Privacy, Relationship, User
@@ -169,6 +170,13 @@ def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | 
     if invitation.is_correspondence and _has_most_correspondence_games(invitation.inviter):
         return GameRefusal("inviter-has-too-many", count=MAX_CORRESPONDENCE_GAMES)
     return None
+
+
+def title_for_visitor(invitation: Invitation) -> str:
+    """Like the page's heading, it names the inviter only to someone who could accept."""
+    if refusal_to_accept(invitation, None):
+        return _("Invitation")
+    return _("%(nick)s invites you to play") % {"nick": invitation.inviter}
 
 
 def timed_game_of(player: User | None, invitation: Invitation) -> Game | None:

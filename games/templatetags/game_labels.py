@@ -16,6 +16,8 @@ from kropki.sentences import signed
 register = template.Library()
 register.filter(signed)
 register.filter(labels.outcome)
+register.filter(labels.state)
+register.filter(labels.summary)
 register.filter(labels.ending)
 register.filter(labels.counting_note)
 register.filter(labels.day)

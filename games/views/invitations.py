@@ -65,7 +65,7 @@ def _invitation_page(
     is_waiting = found.is_open and found.inviter == user
     context = {
         "invitation": found,
-        "link": request.build_absolute_uri(found.get_absolute_url()),
+        "public_title": invitations.title_for_visitor(found),
         "form": form,
         "begun_game": found.game_for(authenticated_user_id(request)),
         "is_waiting": is_waiting,

@@ -15,7 +15,7 @@ from chat.models import Line
 from games import labels
 from games.correspondence import private_boards
 from games.history import originals
-from games.history.boards import board_context, preview_image_url
+from games.history.boards import board_context
 from games.history.files import file_response
 from games.history.trees import final_clocks, tree_before_play, tree_of
 from games.lobby import computer_games, no_shows, rematches, stakes
@@ -90,11 +90,7 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         # What the server needs to judge a variation.
         page_data["tree"] = tree_json(tree_before_play(found))
     at_stake = stakes.for_game(found, you)
-    live: dict[str, object] = {
-        "page_data": page_data,
-        "picture": preview_image_url(request),
-        "stakes": at_stake,
-    }
+    live: dict[str, object] = {"page_data": page_data, "stakes": at_stake}
     if you and (crowd := page_slots.queue_length()) >= MIN_CROWD:
         # The lobby's socket brings the other three, and reads them for many players together.
         live |= {

@@ -58,7 +58,7 @@ def game_pages(server, visit):
     reds.ask("chat", text="Powodzenia!")
     blue.expect_text("#chat", "Powodzenia!")
     yield "table", blue.page
-    yield from _opened(visitor, game, "/watch/")
+    yield from _opened(visitor, game, f"{game}embed/", "/watch/")
     blue.page.evaluate("scrollTo(0, 0)")
     blue.move("gh")
     reds.wait_for(7)
@@ -69,7 +69,11 @@ def game_pages(server, visit):
     blue.expect_end("Blue wins by 1 dot", "Counted")
     yield "ended table", blue.page
     blues.close(), reds.close()
-    yield from _opened(visitor, game)
+    yield from _opened(visitor, f"{game}embed/", "/games/gone/embed/", game)
+    visitor.press("Share")
+    expect(visitor.button("Close")).to_be_visible()
+    yield "share", visitor.page
+    visitor.press("Close")
     visitor.unfold("Play from here")
     visitor.press("With the computer")
     visitor.page.wait_for_url("**/computer/*")

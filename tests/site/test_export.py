@@ -65,10 +65,8 @@ def test_any_position_as_svg(client, match, query, dots):
     assert sum(path.get("d").count("M") for path in paths) == dots
 
 
-def test_a_link_s_preview_is_a_png_of_its_position(client, match):
-    game = match().play(BLUE_TAKES_ONE).won_by(BLUE)
-    address = f"http://testserver/games/{game.id}.png?move=1"
-    assert f'property="og:image" content="{address}"' in client.get(f"{game.url}?move=1").text
+def test_any_position_as_png(client, match):
+    address = f"/games/{match().play(BLUE_TAKES_ONE).won_by(BLUE).id}.png?move=1"
     image = Image.open(BytesIO(client.get(address).content))
     square = image.width / 11
     assert image.getpixel((3.5 * square, 2.5 * square)) == (0x1F, 0x48, 0xB8)

@@ -104,6 +104,7 @@ def build(is_private=True):
         "message": said("sekret", conversation_key(player.pk, rival.pk)),
         "dump": dump.path.name,
         "puzzle": add_to_site(TWO_WAYS),
+        "puzzle_id": TWO_WAYS.id,
         "rival": rival.pk,
         "report": Report.objects.create(accused=rival, reason="other").pk,
         "sanction": Sanction.objects.create(target=rival, kind="mute").pk,

@@ -6,9 +6,11 @@ from accounts import rate_limits
 from accounts.requests import site_url_of
 from games.history.exports import export_response
 from games.history.search import Search
+from games.sharing.card_picture import Card
+from games.sharing.cards import card_view
 from runtime.downloads import filename_headers
 from runtime.errors import Refusal, as_text
-from tournaments import exports, feed
+from tournaments import cards, exports, feed
 from tournaments.views.pages import find
 
 
@@ -34,3 +36,8 @@ def games(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
         return export_response(search, str(found))
     except Refusal as refusal:
         return as_text(refusal)
+
+
+@card_view
+def card(request: HttpRequest, tournament_id: str) -> Card:
+    return cards.card_of(find(request, tournament_id))

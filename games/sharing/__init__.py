@@ -1,0 +1,1 @@
+"""What other sites and messengers show of this one: preview cards and embeds."""
