@@ -146,6 +146,7 @@ def _overloaded_response(request: HttpRequest, refusal: Overloaded) -> HttpRespo
         with translation.override(language):
             response = as_json(refusal)
     add_never_cache_headers(response)
+    response["X-Frame-Options"] = "DENY"
     # It also answers the API's preflight, without which a browser would hide the refusal.
     return cast(HttpResponse, CorsMiddleware(lambda _: response)(request))
 

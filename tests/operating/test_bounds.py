@@ -141,6 +141,7 @@ def test_a_greedy_client_is_refused_while_others_and_probes_are_served(server, d
         refusal = response_on(wait(lines, TIMEOUT_SECONDS)[0])
         assert (refusal.status, refusal.headers["Retry-After"]) == (429, "5")
         assert "<h1>Back in a moment</h1>" in refusal.read().decode()
+        assert refusal.headers["X-Frame-Options"] == "DENY"
         from_elsewhere = {"X-Forwarded-For": greedy, "Origin": "https://elsewhere.example"}
         asking = {"Access-Control-Request-Method": "GET"}
         preflight = http.options("/api/me", headers=from_elsewhere | asking)
