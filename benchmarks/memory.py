@@ -64,12 +64,12 @@ async def main(server: Any, target: page_loads.Target) -> bool:
 
 
 def _load_pages(server: Any, target: page_loads.Target) -> None:
-    def repeat(request: page_loads.Request, clients: int) -> int:
-        return max(page_loads.run(request, clients, target, LOADED_SECONDS))
+    def repeat(clients: list[page_loads.Request]) -> int:
+        return max(page_loads.run(clients, target, LOADED_SECONDS))
 
     with ThreadPoolExecutor(len(LOADS) + 3) as threads:
         statuses = [
-            *(threads.submit(repeat, request, 8) for _, request, _ in LOADS.values()),
+            *(threads.submit(repeat, load.clients[:8]) for load in LOADS.values()),
             *(threads.submit(_import_games, server, target, number) for number in (1, 2)),
             threads.submit(_upload_avatar, server),
         ]

@@ -52,19 +52,31 @@ def replay(connection: HTTPConnection, target: Target, _until: float) -> int:
 
 
 def picture(connection: HTTPConnection, target: Target, _until: float) -> int:
+    return _fetch_any_move(connection, target, ".png")
+
+
+def card(connection: HTTPConnection, target: Target, _until: float) -> int:
+    return _fetch_any_move(connection, target, "/card.png")
+
+
+def gif(connection: HTTPConnection, target: Target, _until: float) -> int:
+    return _fetch_any_move(connection, target, ".gif")
+
+
+def _fetch_any_move(connection: HTTPConnection, target: Target, suffix: str) -> int:
     """Of any move, so that the cache seldom has it."""
     random = Random()
-    path = f"/games/{random.choice(target.game_ids)}.png?move={random.randrange(target.moves)}"
+    path = f"/games/{random.choice(target.game_ids)}{suffix}?move={random.randrange(target.moves)}"
     connection.request("GET", path, headers=_HEADERS)
     return _read_status(connection)
 
 
-def run(request: Request, clients: int, target: Target, seconds: float) -> Counter[int]:
-    """Each client repeats the request for so long. Counts the statuses."""
+def run(requests: Sequence[Request], target: Target, seconds: float) -> Counter[int]:
+    """For each request, a client repeats it for so long. Counts the statuses."""
     os.nice(10)
-    until, together = time.monotonic() + seconds, threading.Barrier(clients)
+    until, together = time.monotonic() + seconds, threading.Barrier(len(requests))
 
-    def client(_number: int) -> list[int]:
+    def client(request: Request) -> list[int]:
         connection = HTTPConnection("127.0.0.1", target.port, timeout=_TIMEOUT_SECONDS)
         statuses: list[int] = []
         together.wait()
@@ -73,8 +85,8 @@ def run(request: Request, clients: int, target: Target, seconds: float) -> Count
         connection.close()
         return statuses
 
-    with ThreadPoolExecutor(clients) as threads:
-        return Counter(status for each in threads.map(client, range(clients)) for status in each)
+    with ThreadPoolExecutor(len(requests)) as threads:
+        return Counter(status for each in threads.map(client, requests) for status in each)
 
 
 def _read_status(connection: HTTPConnection) -> int:

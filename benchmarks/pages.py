@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -33,11 +33,20 @@ LOADED_SECONDS = 7
 _MARGIN_SECONDS = 0.5
 _SAMPLE_SECONDS = 0.05
 DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
+
+
+class Load(NamedTuple):
+    name: str
+    clients: list[page_loads.Request]
+    max_slowdown: float = 4
+
+
 LOADS = {
-    "sign_ups": ("40 sign-ups", page_loads.sign_up, 40),
-    "exports": ("16 exports", page_loads.export, 16),
-    "replays": ("a crawler of 40 on replays", page_loads.replay, 40),
-    "pictures": ("a crawler of 40 on PNGs", page_loads.picture, 40),
+    "sign_ups": Load("40 sign-ups", [page_loads.sign_up] * 40),
+    "exports": Load("16 exports", [page_loads.export] * 16),
+    "replays": Load("a crawler of 40 on replays", [page_loads.replay] * 40),
+    "pictures": Load("a crawler of 40 on PNGs", [page_loads.picture] * 40),
+    "sharing": Load("a crawler of 40 on GIFs and cards", [page_loads.gif, page_loads.card] * 20, 2),
 }
 
 
@@ -53,7 +62,7 @@ def main(database: str, loads: list[str]) -> bool:
 
 
 async def _measure(server: Any, database: str, load: str, target: Target) -> bool:
-    name, request, clients = LOADS[load]
+    name, clients, max_slowdown = LOADS[load]
     process, loop = psutil.Process(server.process.pid), asyncio.get_running_loop()
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as helpers:
         for started in [helpers.submit(_resident_bytes, process.pid) for _ in range(2)]:
@@ -63,9 +72,7 @@ async def _measure(server: Any, database: str, load: str, target: Target) -> boo
             idle = _resident_bytes(process.pid)
             seconds = LOADED_SECONDS + 2 * _MARGIN_SECONDS
             peaking = loop.run_in_executor(helpers, _peak_bytes, process.pid, seconds)
-            loading = loop.run_in_executor(
-                helpers, page_loads.run, request, clients, target, seconds
-            )
+            loading = loop.run_in_executor(helpers, page_loads.run, clients, target, seconds)
             await asyncio.sleep(_MARGIN_SECONDS)
             loaded = (await play_all(games, LOADED_SECONDS, MOVE_INTERVAL_SECONDS)).to_opponent
             statuses, peak = await loading, await peaking
@@ -77,7 +84,7 @@ async def _measure(server: Any, database: str, load: str, target: Target) -> boo
         f" 95th percentile {percentile(loaded, 0.95) * 1e3:.0f} ms; {statuses.total()} requests"
     )
     measure = f"{database}: median move beside {name}, against none"
-    is_quick = report(measure, median(loaded) / median(quiet), 4, details)
+    is_quick = report(measure, median(loaded) / median(quiet), max_slowdown, details)
     measure = f"{database}: peak memory under {name}, against idle"
     return (
         report(measure, peak / idle, 2.5, f"{peak / 1e6:.0f} and {idle / 1e6:.0f} MB") and is_quick
