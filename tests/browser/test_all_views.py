@@ -39,9 +39,15 @@ def in_each_language(page, tab):
 
 
 def choose_language(tab, language, address):
+    # An embed reads no cookie, and goes by the browser's own language.
+    tab.route("**/embed/", lambda route: route.fulfill(response=fetch_in(language, route)))
     token = next(each["value"] for each in tab.context.cookies() if each["name"] == "csrftoken")
     form = {"language": language, "csrfmiddlewaretoken": token}
     tab.request.post(urljoin(address, "/language/"), form=form, max_redirects=0)
+
+
+def fetch_in(language, route):
+    return route.fetch(headers={"Accept-Language": language})
 
 
 @cache
