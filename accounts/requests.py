@@ -24,8 +24,6 @@ from runtime.posts import accepts_json
 
 View = Callable[..., HttpResponseBase]
 
-_MAX_FAULT_LENGTH = 200
-
 
 class MembersOnly(Refusal):
     code, status = "members-only", HTTPStatus.FORBIDDEN
@@ -139,8 +137,7 @@ def ajax_view(view: View) -> View:
         except IllegalMove as error:
             return as_json(Refusal.from_illegal_move(error))
         except ValueError as error:
-            text = gettext_noop("The message was not understood: %(fault)s")
-            return as_json(InvalidInput(Sentence(text, fault=str(error)[:_MAX_FAULT_LENGTH])))
+            return as_json(InvalidInput.not_understood(error))
         except Refusal as refusal:
             return as_json(refusal)
 

@@ -19,6 +19,8 @@ class Audience(NamedTuple):
     """Whether anyone else who has its key may take part."""
     hides_spectators: bool = False
     """Whether its members see only the lines that have a colour."""
+    barred: frozenset[int] = frozenset()
+    """The users who may not take part for now, even if they are members."""
     refusal_to_write: Callable[[User], Refusal | None] = lambda author: None
     """The room's own reasons, besides those that hold in every chat."""
 
@@ -47,7 +49,7 @@ def audience_of(key: str) -> Audience:
 
 def refusal_of(action: Action, audience: Audience, user_id: int | None) -> Refusal | None:
     """Why a user may not do this in a chat, if they may not. Only writing needs a query."""
-    if not (audience.is_open or user_id in audience.members):
+    if user_id in audience.barred or not (audience.is_open or user_id in audience.members):
         return SocketRefusal("not-found")
     if action is Action.READ:
         return None

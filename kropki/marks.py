@@ -1,9 +1,8 @@
 """Shapes, labels and arrows that an annotator puts on points. The rules ignore them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from kropki.errors import IllegalMove, OffBoard
 from kropki.grid import Grid, Point
@@ -30,10 +29,6 @@ class Mark:
     label: str = ""
     to: Point | None = None
     """The head of an arrow, whose tail is `point`."""
-
-    def __iter__(self) -> Iterator[Any]:
-        """Unpacks as what stands on its own point."""
-        return iter((self.point, self.shape, self.label))
 
 
 class ArrowTooShort(IllegalMove):

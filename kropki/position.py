@@ -106,8 +106,10 @@ class Position:
 
     def judge_recorded(self, colour: Colour, dot: Point, rings: Sequence[Ring]) -> Move:
         """Checks a move as `judge_move` does, but lets either colour move, as records may."""
-        position = self if colour is self.to_move else replace(self, to_move=colour)
-        return position.judge_move(colour, dot, rings)
+        return self.with_mover(colour).judge_move(colour, dot, rings)
+
+    def with_mover(self, colour: Colour) -> Position:
+        return self if colour is self.to_move else replace(self, to_move=colour)
 
     def judge_stop(self, colour: Colour) -> Stop:
         """Checks a STOP, and returns it with the dots and realms of N2, or raises `IllegalMove`."""

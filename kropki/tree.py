@@ -46,6 +46,12 @@ class Step(NamedTuple):
         """What the step does to the position."""
         return self.turn or self.set_up
 
+    @classmethod
+    def to(cls, reached: Position, parent: int, change: Turn | SetUpChange | None) -> Step:
+        """The step whose change leads to `reached`."""
+        turn, set_up = (None, change) if isinstance(change, SetUpChange) else (change, None)
+        return cls(parent, turn, reached.board.score, reached.to_move, set_up=set_up)
+
 
 @dataclass
 class Tree:
@@ -107,8 +113,7 @@ class Tree:
 
     def add(self, parent: int, change: Turn | SetUpChange | None, reached: Position) -> int:
         """Appends a child of `parent` that leads to `reached`, and returns its index."""
-        turn, set_up = (None, change) if isinstance(change, SetUpChange) else (change, None)
-        self.steps.append(Step(parent, turn, reached.board.score, reached.to_move, set_up=set_up))
+        self.steps.append(Step.to(reached, parent, change))
         return len(self.steps) - 1
 
     def amend(self, index: int, **changes: Any) -> None:

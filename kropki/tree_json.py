@@ -1,4 +1,4 @@
-"""A tree as the browser reads it, and as imported games and studies store it."""
+"""A tree as the browser reads it, and as imported games store it."""
 
 import json
 import zlib
@@ -75,15 +75,20 @@ def unpacked(data: bytes | memoryview) -> Tree:
     stored = json.loads(zlib.decompress(data))
     if stored["version"] != VERSION:
         raise ValueError(f"A tree of version {stored['version']} needs another release of Kropki.")
+    return tree_from_json(stored)
+
+
+def tree_from_json(stored: Json) -> Tree:
+    """Reads what `tree_json` wrote. It judges nothing."""
     return Tree(
         Options(**{name: stored[name] for name in TERMS}),
         ByColour(*(read_points(stored["set_up"][colour]) for colour in Colour)),
-        [_step_from_json(step) for step in stored["steps"]],
+        [step_from_json(step) for step in stored["steps"]],
         stored["facts"],
     )
 
 
-def _step_from_json(step: Json) -> Step:
+def step_from_json(step: Json) -> Step:
     turn = turn_in(step)
     if isinstance(turn, Stop):
         turn = turn._replace(as_recorded=step.get("as_recorded", False))
@@ -97,7 +102,7 @@ def _step_from_json(step: Json) -> Step:
         step.get("spent"),
         realms_in(step["pools"]) if "pools" in step else None,
         _set_up_from_json(step) if step.get("kind") == "set-up" else None,
-        tuple(map(_mark_from_json, step.get("marks", ()))),
+        tuple(map(mark_from_json, step.get("marks", ()))),
     )
 
 
@@ -106,7 +111,7 @@ def _set_up_from_json(step: Json) -> SetUpChange:
     return SetUpChange(blue, red, empty, Colour(step["to_move"]), realms_in(step["realms"]))
 
 
-def _mark_from_json(mark: Json) -> Mark:
+def mark_from_json(mark: Json) -> Mark:
     shape = Shape(mark["shape"]) if "shape" in mark else None
     head = read_point(mark["to"]) if "to" in mark else None
     return Mark(read_point(mark["point"]), shape, mark.get("label", ""), head)

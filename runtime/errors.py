@@ -68,6 +68,10 @@ class InvalidInput(Refusal):
 
     status = HTTPStatus.BAD_REQUEST
 
+    @classmethod
+    def not_understood(cls, error: Exception) -> InvalidInput:
+        return cls(Sentence(_NOT_UNDERSTOOD, fault=_shortened(str(error), 200)))
+
 
 class BadFields(InvalidInput):
     """Names the first few bad fields. It stays small whatever was sent."""

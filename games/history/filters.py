@@ -29,7 +29,7 @@ _RESULTS = {
 _SOURCES = {"played": _("Played here"), "imported": _("Imported")}
 
 
-class _CursorField(forms.CharField):
+class CursorField(forms.CharField):
     def clean(self, value: Any) -> Cursor | None:
         if not (text := super().clean(value)):
             return None
@@ -78,7 +78,7 @@ class Filters(forms.Form):
     match = forms.ChoiceField(
         choices=[("exact", "exact"), ("start", "start")], required=False, widget=forms.HiddenInput
     )
-    after = _CursorField(max_length=40, required=False, widget=forms.HiddenInput)
+    after = CursorField(max_length=40, required=False, widget=forms.HiddenInput)
 
     def __init__(
         self, data: Mapping[str, str], viewer: User | None = None, **defaults: str

@@ -2,16 +2,23 @@
 
 from functools import partial
 
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
 from accounts import rate_limits
 from games.history import imports
 from games.models import Import
 from kropki.sentences import Sentence, gettext_noop
+from kropki.serial import Json
 from kropki.sgf.digest import Digest, Reading, read_upload
 from kropki.sgf.encoding import UnknownEncoding, codec_name
+from kropki.sgf.record import MAX_FILE_BYTES
 from runtime import process_pool
 from runtime.errors import InvalidInput
 
 READ_TIMEOUT_SECONDS = 120
+# Enough for a game that is to be corrected in the box. A refusal repeats nothing longer.
+_MAX_PASTE_SHOWN = 20_000
 
 _reader_pool = process_pool.ProcessPool(2, name="imports")
 
@@ -30,6 +37,24 @@ def read(files: list[tuple[str, bytes | str]], encoding: str, address: str) -> l
     except process_pool.ProcessFailed:
         text = gettext_noop("That could not be read in %d s. Import fewer games at once.")
         raise InvalidInput(Sentence(text, READ_TIMEOUT_SECONDS), "bad-file") from None
+
+
+def read_form(request: HttpRequest) -> list[Reading]:
+    files: list[tuple[str, bytes | str]] = [
+        (file.name or "", file.read(MAX_FILE_BYTES + 1)) for file in request.FILES.getlist("file")
+    ]
+    if request.POST.get("text", "").strip():
+        files.append((_("Pasted text"), request.POST["text"]))
+    return read(files, request.POST.get("encoding", ""), rate_limits.client_ip(request))
+
+
+def form_context(request: HttpRequest) -> Json:
+    pasted = request.POST.get("text", "")
+    return {
+        "text": pasted if len(pasted) <= _MAX_PASTE_SHOWN else "",
+        "encoding": request.POST.get("encoding", ""),
+        "max_bytes": str(MAX_FILE_BYTES),
+    }
 
 
 def reread(stored: Import, encoding: str, address: str) -> None:

@@ -20,7 +20,7 @@ from games.history import imports, uploads
 from games.history.imports import Outcome
 from games.models import Import
 from kropki.serial import Json
-from kropki.sgf.digest import Digest, Reading
+from kropki.sgf.digest import Digest
 from kropki.sgf.record import MAX_FILE_BYTES
 from runtime.bulkhead import Overloaded
 from runtime.downloads import filename_headers
@@ -29,8 +29,6 @@ from runtime.posts import accepts
 
 _TEMPLATE = "games/import.html"
 _HAS_ORIGINAL = Q(original__isnull=False)
-# Enough for a game that is to be corrected in the box. A refusal repeats nothing longer.
-_MAX_PASTE_SHOWN = 20_000
 
 
 @require_form_methods
@@ -42,25 +40,16 @@ _MAX_PASTE_SHOWN = 20_000
 )
 def import_games(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, _TEMPLATE, _form_context(request))
+        return render(request, _TEMPLATE, uploads.form_context(request))
     try:
-        readings = _read_uploads(request)
+        readings = uploads.read_form(request)
         has_game = any(isinstance(reading.game, Digest) for reading in readings)
         if has_game and not authenticated_user(request):
             # A visitor becomes a guest, to own the import.
             identity.log_in(request, create_guest_for(request, ""))
     except (InvalidInput, Overloaded, rate_limits.RateLimitExceeded) as refusal:
-        return as_page(request, refusal, _TEMPLATE, _form_context(request))
+        return as_page(request, refusal, _TEMPLATE, uploads.form_context(request))
     return _report_response(request, list(imports.store_all(readings, authenticated_user(request))))
-
-
-def _read_uploads(request: HttpRequest) -> list[Reading]:
-    files: list[tuple[str, bytes | str]] = [
-        (file.name or "", file.read(MAX_FILE_BYTES + 1)) for file in request.FILES.getlist("file")
-    ]
-    if request.POST.get("text", "").strip():
-        files.append((_("Pasted text"), request.POST["text"]))
-    return uploads.read(files, request.POST.get("encoding", ""), rate_limits.client_ip(request))
 
 
 def _report_response(request: HttpRequest, outcomes: list[Outcome]) -> HttpResponse:
@@ -75,7 +64,7 @@ def _report_response(request: HttpRequest, outcomes: list[Outcome]) -> HttpRespo
     counts = {"new": new, "known": len(stored) - new, "refused": len(outcomes) - len(stored)}
     rows.sort(key=lambda row: row["game"] is not None)
     status = HTTPStatus.OK if stored else HTTPStatus.BAD_REQUEST
-    context = _form_context(request) | {"rows": rows, "counts": counts}
+    context = uploads.form_context(request) | {"rows": rows, "counts": counts}
     return render(request, _TEMPLATE, context, status=status)
 
 
@@ -89,15 +78,6 @@ def _report_row(outcome: Outcome, games_in_file: int) -> Json:
     if not outcome.is_new:
         notes.insert(0, _("You had already imported this game."))
     return row | {"title": " – ".join(name or "?" for name in read.players), "notes": notes}
-
-
-def _form_context(request: HttpRequest) -> Json:
-    pasted = request.POST.get("text", "")
-    return {
-        "text": pasted if len(pasted) <= _MAX_PASTE_SHOWN else "",
-        "encoding": request.POST.get("encoding", ""),
-        "max_bytes": str(MAX_FILE_BYTES),
-    }
 
 
 @require_safe
