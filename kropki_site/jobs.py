@@ -24,6 +24,7 @@ from realtime.hub import hub
 from runtime import database, scheduler
 from runtime.scheduler import Job
 from runtime.task_runner import TaskRunner
+from studies.services import delete_unclaimed_studies
 
 _MINUTE_SECONDS = 60
 _HOUR_SECONDS = 60 * _MINUTE_SECONDS
@@ -55,6 +56,7 @@ JOBS = [
     _hourly(delete_stale_seeks),
     _hourly(delete_unused_positions),
     _hourly(delete_idle_visitors),
+    _hourly(delete_unclaimed_studies),
 ]
 
 

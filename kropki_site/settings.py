@@ -33,6 +33,7 @@ RATES = environment.rates(
     name_searches="1200 per minute",
     study_moves="3000 per minute",
     puzzle_moves="1200 per minute",
+    study_edits="400 per 20 seconds",
     study_saves="120 per 10 minutes",
     reviews="120 per hour",
     messages="100 per 20 seconds",

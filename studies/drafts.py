@@ -2,21 +2,22 @@
 
 import math
 import time
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from kropki import Colour, Options, Variant
+from kropki import Colour, Options, Score, Variant
 from kropki.colours import ByColour
-from kropki.marks import MAX_ARROWS, Mark, Shape, check_fits, checked
+from kropki.marks import MAX_ARROWS, Mark, Shape, checked
 from kropki.notation import read_point, read_points, read_ring
 from kropki.options import HANDICAPS, SIDES
 from kropki.position import Position, SetUpChange, Turn
 from kropki.sgf import facts
 from kropki.sgf.grammar import MAX_NODES, MAX_VALUES, normalise_newlines
 from kropki.tree import ROOT, Step, Tree
-from kropki.tree_json import TERMS
+from kropki.tree_json import TERMS, step_from_json
 from kropki.variants.count import count
 from runtime.json_input import Count, Id, StrictModel, at_most
 
@@ -53,14 +54,15 @@ class DraftMark:
     label: Annotated[str, Field(max_length=200)] = ""
     to: Annotated[str, Field(max_length=2)] | None = None
 
-    def checked(self, position: Position) -> Mark:
+    def mark(self) -> Mark:
         """Raises `ValueError`."""
         head = None if self.to is None else read_point(self.to)
         if head and (self.shape or self.label):
             raise ValueError("an arrow can have no shape and no label")
-        mark = Mark(read_point(self.point), self.shape, self.label, head)
-        check_fits(mark, position.board.grid)
-        return mark
+        return Mark(read_point(self.point), self.shape, self.label, head)
+
+
+DraftMarks = Annotated[list[DraftMark], at_most(2 * _MAX_POINTS + MAX_ARROWS)]
 
 
 class SetUp(StrictModel):
@@ -85,7 +87,7 @@ class DraftStep(DraftSetUp):
     dots: Points | None = None
     realms: Realms = []
     comment: Comment = ""
-    marks: Annotated[list[DraftMark], at_most(2 * _MAX_POINTS + MAX_ARROWS)] = []
+    marks: DraftMarks = []
     left: Milliseconds | None = None
     spent: Milliseconds | None = None
     pools: Realms | None = None
@@ -103,6 +105,26 @@ class DraftStep(DraftSetUp):
             return position.judge_recorded_stop(self.colour, read_points(self.dots))
         return position.judge_stop(self.colour) if self.kind else None
 
+    def as_given(self) -> Step:
+        """The step with nothing judged, and no notes. Raises `ValueError`."""
+        fields = self.model_dump(mode="json", exclude={"comment", "marks"}, exclude_none=True)
+        return step_from_json({"dots": ""} | fields | {"score": Score(0, 0)._asdict()})
+
+    def replayed(self, before: Position) -> tuple[Step, Position]:
+        """The step as the rules have it, and where it leads. Raises `ValueError`."""
+        change = self.judged(before)
+        reached = before.after(change) if change else before
+        return self.annotate(Step.to(reached, self.parent, change), reached), reached
+
+    def annotate(self, step: Step, reached: Position) -> Step:
+        return step._replace(
+            comment=normalise_newlines(self.comment),
+            marks=checked((each.mark() for each in self.marks), reached.board.grid),
+            left=self.left,
+            spent=self.spent,
+            pools=None if self.pools is None else count(reached.board, reached.to_move).pools,
+        )
+
 
 class Draft(StrictModel):
     variant: Variant
@@ -116,31 +138,22 @@ class Draft(StrictModel):
 
     def replayed(self, seconds: float = math.inf) -> tuple[Tree, Position]:
         """The tree, and the position after its last step. Raises `ValueError` or `TimeoutError`."""
-        deadline = time.thread_time() + seconds
+        check_time = timer(seconds)
         options = Options(**{name: getattr(self, name) for name in TERMS})
         set_up = ByColour(read_points(self.set_up.blue), read_points(self.set_up.red))
         tree = Tree.starting(options, set_up, self.steps[ROOT].to_move)
         tree.facts = {name: self.facts[name] for name in facts.NAMES if name in self.facts}
         positions, values = [tree.opening], 0
-        for index, step in enumerate(self.steps):
-            if time.thread_time() > deadline:
-                raise TimeoutError
-            if index != ROOT:
-                if not 0 <= step.parent < index:
-                    raise ValueError(f"step {index} must follow an earlier one")
-                before = positions[step.parent]
-                turn = step.judged(before)
-                positions.append(before.after(turn) if turn else before)
-                tree.add(step.parent, turn, positions[index])
-            reached = positions[index]
-            tree.amend(
-                index,
-                comment=normalise_newlines(step.comment),
-                marks=checked((mark.checked(reached) for mark in step.marks), reached.board.grid),
-                left=step.left,
-                spent=step.spent,
-                pools=None if step.pools is None else count(reached.board, reached.to_move).pools,
-            )
+        for index, draft in enumerate(self.steps):
+            check_time()
+            if index == ROOT:
+                tree.steps[ROOT] = draft.annotate(tree.steps[ROOT], positions[ROOT])
+            elif 0 <= draft.parent < index:
+                step, reached = draft.replayed(positions[draft.parent])
+                tree.steps.append(step)
+                positions.append(reached)
+            else:
+                raise ValueError(f"step {index} must follow an earlier one")
             values += _values_in(tree.steps[index])
             if values > MAX_VALUES:
                 raise ValueError(f"a study holds at most {MAX_VALUES} set-up dots and marks")
@@ -154,12 +167,23 @@ class PositionRequest(StrictModel):
 
 class StudyHeading(StrictModel):
     title: str = Field("", max_length=1000)
-    id: Id | None = None
-    revision: Count = 0
+    study: Id | None = None
+    """The study to which it is added as a chapter. With none, it begins a new study."""
 
 
 class StudyPayload(StudyHeading):
     tree: Draft
+
+
+def timer(seconds: float) -> Callable[[], None]:
+    """Returns what raises `TimeoutError` once this thread has worked for so long."""
+    deadline = time.thread_time() + seconds
+
+    def check_time() -> None:
+        if time.thread_time() > deadline:
+            raise TimeoutError
+
+    return check_time
 
 
 def _values_in(step: Step) -> int:

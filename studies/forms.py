@@ -1,17 +1,27 @@
+import re
+
 from django import forms
 from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from games import labels
 from games.fields import SizeField
+from games.history.filters import CursorField
+from games.models import Game
 from kropki import IllegalMove, Options, Variant
 from kropki.colours import ByColour
 from kropki.notation import read_points
 from kropki.position_links import read_marks
 from kropki.tree import ROOT, Tree
+from runtime import ids
+from studies.limits import MAX_CHAPTERS
+from studies.models import Role, Visibility
+from studies.models.study import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
 
 MAX_SET_UP_LENGTH = 2 * 52 * 52 + 1
+_GAME_LINK = re.compile(rf"(?:\A|/games/)([A-Za-z0-9]{{{ids.LENGTH}}})\b")
 
 
 class EmptyBoardForm(forms.Form):
@@ -46,5 +56,61 @@ class EmptyBoardForm(forms.Form):
         except IllegalMove as error:
             raise forms.ValidationError(error.sentence.render(gettext)) from None
         self.tree.amend(ROOT, marks=marks)
-        fields = data | {"variant": options.variant, "size": f"{width}x{height}"}
+        fields = {name: data[name] for name in EmptyBoardForm.base_fields}
+        fields |= {"variant": options.variant, "size": f"{width}x{height}"}
         self.query = urlencode({name: value for name, value in fields.items() if value})
+
+
+class TitledBoardForm(EmptyBoardForm):
+    title = forms.CharField(label=_("Title"), max_length=MAX_TITLE_LENGTH, required=False)
+
+
+class GameChapterForm(forms.Form):
+    game = forms.CharField(
+        label=_("Link to a game on this site"),
+        max_length=8000,
+        help_text=_("If the game is running, the chapter follows it."),
+    )
+
+    def clean_game(self) -> Game:
+        link = _GAME_LINK.search(self.cleaned_data["game"])
+        if game := link and Game.objects.with_players().filter(pk=link[1]).first():
+            return game
+        raise forms.ValidationError(_("There is no game at that link."))
+
+
+class ChapterForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=MAX_TITLE_LENGTH)
+    blue = forms.CharField(label=_("Blue"), max_length=MAX_TITLE_LENGTH, required=False)
+    red = forms.CharField(label=_("Red"), max_length=MAX_TITLE_LENGTH, required=False)
+    place = forms.IntegerField(label=_("Place in the list"), min_value=1, max_value=MAX_CHAPTERS)
+
+
+class StudyForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=MAX_TITLE_LENGTH)
+    description = forms.CharField(
+        label=_("Description"),
+        max_length=MAX_DESCRIPTION_LENGTH,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    visibility = forms.ChoiceField(
+        label=_("Who can open it"), choices=Visibility.choices, widget=forms.RadioSelect
+    )
+
+
+class MemberForm(forms.Form):
+    nick = forms.CharField(label=_("Nick"), max_length=100)
+    role = forms.ChoiceField(
+        label=_("Rights"), choices=Role.choices, initial=Role.EDITOR, widget=forms.RadioSelect
+    )
+
+    def clean_nick(self) -> User:
+        if user := User.objects.with_nick(self.cleaned_data["nick"]).first():
+            return user
+        raise forms.ValidationError(_("Nobody has that nick."))
+
+
+class LibraryForm(forms.Form):
+    q = forms.CharField(label=_("Search the library"), max_length=100, required=False)
+    after = CursorField(max_length=40, required=False, widget=forms.HiddenInput)

@@ -1,11 +1,9 @@
 """The figures of the study board's "Lead" graph. A child process imports this, without models."""
 
-import time
-
 from kropki.position import Position
 from kropki.scoring import totals_at
 from runtime.json_input import Count
-from studies.drafts import PositionRequest
+from studies.drafts import PositionRequest, timer
 
 
 class LeadsRequest(PositionRequest):
@@ -14,12 +12,11 @@ class LeadsRequest(PositionRequest):
 
     def leads(self, seconds: float) -> list[float]:
         """Returns Blue's lead along the main line. Raises `ValueError` or `TimeoutError`."""
-        deadline = time.thread_time() + seconds
+        check_time = timer(seconds)
         tree = self.tree.replayed(seconds)[0]
         position, found = tree.opening, []
         for number, index in enumerate(tree.main_line()):
-            if time.thread_time() > deadline:
-                raise TimeoutError
+            check_time()
             if change := tree.steps[index].change:
                 position = position.after(change)
             if number >= self.start:

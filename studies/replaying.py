@@ -11,11 +11,13 @@ from kropki.position import Position
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf.grammar import MAX_NODES, MAX_VALUES
 from kropki.tree import Tree
+from kropki.tree_json import unpacked
 from runtime import process_pool
 from runtime.errors import BadFields, InvalidInput
 from runtime.json_input import parse
 from runtime.posts import MAX_BODY_BYTES
 from studies.drafts import Draft, StudyHeading, StudyPayload
+from studies.rows import Content
 
 T = TypeVar("T")
 
@@ -23,6 +25,9 @@ INLINE_TIMEOUT_SECONDS = 0.1
 CHILD_TIMEOUT_SECONDS = 30
 # Enough for the most steps and marks that a study may have.
 _MAX_STUDY_TOKENS = 30 * MAX_NODES + 7 * MAX_VALUES
+
+# Compressed, so about a thousand moves.
+_MAX_INLINE_TREE_BYTES = 12_000
 
 _replay_pool = process_pool.ProcessPool(1, name="studies")
 
@@ -46,6 +51,16 @@ def _read_study(body: bytes, write: Callable[[Tree], T], seconds: float) -> tupl
     payload = parse(StudyPayload, body, _MAX_STUDY_TOKENS)
     heading = StudyHeading(**payload.model_dump(exclude={"tree"}))
     return heading, write(payload.tree.replayed(seconds)[0])
+
+
+def content_of(tree: bytes) -> Content:
+    """Turns a tree's stored form into a chapter's."""
+    convert = partial(_content_of, tree)
+    return convert(0) if len(tree) <= _MAX_INLINE_TREE_BYTES else _run_in_child(convert)
+
+
+def _content_of(tree: bytes, seconds: float) -> Content:
+    return Content.of(unpacked(tree))
 
 
 def run_replay(replay: Callable[[float], T]) -> T:

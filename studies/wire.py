@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from kropki import Colour
 from kropki.tree_wire import StepJson, StepMark, TreeJson  # noqa: F401 (scripts use their types)
 from kropki.wire import Count, Hints, TurnDetails
+from runtime.errors import Refused
 
 Verdict = Literal["best", "good", "better", "no-better", "played"]
 
@@ -88,3 +89,94 @@ class Grade(TypedDict):
     tried: Prospects
     played: Prospects
     best: Prospects
+
+
+class NodeJson(TypedDict):
+    """A chapter's node. The `parent` in its step means nothing."""
+
+    key: str
+    parent: str
+    step: StepJson
+    is_played: bool  # In the game that its chapter follows, or followed.
+    is_right: bool  # As an exercise's answer, though it is not the main line.
+
+
+class TreePatch(TypedDict):
+    nodes: list[NodeJson]  # New or replaced. A new one becomes its parent's last child.
+    removed: list[str]  # Each with all that follows it.
+    orders: dict[str, list[str]]  # The keys of a node's children.
+
+
+class StudyEdit(TypedDict):
+    """One that has neither `patch` nor `shown` only takes up its number."""
+
+    type: Literal["edit"]
+    seq: int
+    id: str | None  # Of the operation that made it.
+    chapter: NotRequired[str]
+    patch: NotRequired[TreePatch]
+    shown: NotRequired[str]  # The node that the presenter has gone to.
+
+
+class ChapterSummary(TypedDict):
+    id: str
+    title: str
+    exercise: str | None  # The node at which it begins.
+    is_live: bool  # Whether it follows a running game.
+    is_closed: bool  # To the reader, who plays in that game.
+
+
+class StudyOverview(TypedDict):
+    type: Literal["study"]
+    title: str
+    chapters: list[ChapterSummary]
+    presenter: str | None
+    is_presenter: bool
+    is_editor: bool
+    has_chat: bool
+
+
+class StudyPresence(TypedDict):
+    type: Literal["presence"]
+    nicks: list[str]
+    count: int  # Of people, named or not.
+    pages: int  # One person may have several, such as on a laptop and a projector.
+    has_presenter: bool
+
+
+class StudyOutdated(TypedDict):
+    """The page has missed too much to catch up, and must be loaded again."""
+
+    type: Literal["outdated"]
+
+
+StudyMessage = StudyEdit | StudyOverview | StudyPresence | StudyOutdated
+
+
+class ShownPlace(TypedDict):
+    chapter: str
+    node: str
+
+
+class ChapterData(TypedDict):
+    """What a study's page has besides its board's data."""
+
+    study: str
+    chapter: str
+    user: int | None
+    seq: int
+    overview: StudyOverview
+    keys: list[str]  # One for each of the tree's steps.
+    played: list[str]
+    right: list[str]
+    shown: ShownPlace  # Where the presenter last was.
+
+
+class Applied(TypedDict):
+    type: Literal["applied"]
+    id: str
+    seq: int
+    has_changed: bool  # False if the study was so already.
+
+
+OperationOutcome = Applied | Refused

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from accounts.models.privacy import Concealment
 from games.live.wire import Presence
-from games.models import Seat
+from games.models import Game, Seat
 from kropki import Colour
 from realtime.visitors import Visitor
 
@@ -19,6 +19,7 @@ class _SeatStatus(NamedTuple):
     away_since: int | None = None
     is_live: bool = False
     """In a live game an absence can lose the game, so it is never concealed."""
+    has_ended: bool = False
 
 
 class Attendance:
@@ -36,6 +37,12 @@ class Attendance:
             }
             for game_id, present in visitors.items()
         }
+        ended = [
+            pk for pk, seats in self._seats.items() if any(it.has_ended for it in seats.values())
+        ]
+        # A player has pressed "Go over it together".
+        joined = Game.objects.filter(pk__in=ended, shared_study__members__isnull=False)
+        self._gone_over = set(joined.values_list("pk", flat=True))
         self._concealment = Concealment(set[int]().union(*self._concealable.values()))
 
     def seen_by(
@@ -48,7 +55,9 @@ class Attendance:
             hidden = frozenset(pk for pk in concealing if self._concealment.hides(pk, viewer_id))
             if hidden not in messages:
                 shown = [each for each in self._visitors[game_id] if each.user_id not in hidden]
-                messages[hidden] = _presence(shown, self._seats[game_id])
+                messages[hidden] = _presence(
+                    shown, self._seats[game_id], game_id in self._gone_over
+                )
             found[viewer_id] = messages[hidden]
         return found
 
@@ -61,11 +70,14 @@ def _seats_of(game_ids: Collection[str]) -> defaultdict[str, dict[str, _SeatStat
     for row in Seat.objects.filter(game__in=list(game_ids)).values_list("game", "colour", *columns):
         game_id, colour, nick, is_bot, away_since, ended_at, is_correspondence = row
         is_live = not (ended_at or is_correspondence)
-        seats[game_id][colour] = _SeatStatus(nick, is_bot, away_since if is_live else None, is_live)
+        away_since = away_since if is_live else None
+        seats[game_id][colour] = _SeatStatus(nick, is_bot, away_since, is_live, bool(ended_at))
     return seats
 
 
-def _presence(visitors: list[Visitor], seats: dict[str, _SeatStatus]) -> Presence:
+def _presence(
+    visitors: list[Visitor], seats: dict[str, _SeatStatus], is_gone_over: bool
+) -> Presence:
     spectators = [visitor.nick for visitor in visitors if not visitor.role]
     nicks = sorted({nick for nick in spectators if nick})
     roles = {visitor.role for visitor in visitors}
@@ -86,4 +98,5 @@ def _presence(visitors: list[Visitor], seats: dict[str, _SeatStatus]) -> Presenc
         },
         "nicks": {"blue": blue.nick, "red": red.nick},
         "bots": [nick for nick in named if nick and nick in bots],
+        "is_gone_over": is_gone_over,
     }

@@ -24,3 +24,4 @@ class Presence(TypedDict):
     away_since: AwaySince
     nicks: SeatedNicks
     bots: list[str]
+    is_gone_over: bool

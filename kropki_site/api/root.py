@@ -61,6 +61,7 @@ for _router in (
     "games.api.history.router",
     "games.api.imports.router",
     "tournaments.api.routes.router",
+    "studies.api.router",
     "puzzles.api.router",
     "bots.api.router",
 ):

@@ -8,17 +8,17 @@ from kropki.position import Move
 from kropki.sgf.digest import read_games
 from kropki.sgf.writer import write
 from kropki.tree import Tree
-from kropki.tree_json import packed
 from kropki_site.demo.cast import Cast
 from puzzles import progress, stream
 from puzzles.models import Solver
 from studies import services as studies
+from studies.rows import Content
 
 
 def study(cast: Cast, game: Game) -> None:
     """Saves the game with notes as the host's study, and imports that as if from a file."""
     tree = _annotated(tree_of(game))
-    studies.create(cast.host, f"Demo study: {game.title}", packed(tree))
+    studies.create(cast.host, f"Demo study: {game.title}", Content.of(tree), game.title)
     tree.facts |= {"PB": "Blue-demo", "PW": "Red-demo", "EV": "Demo import"}
     list(store_all(read_games("demo.sgf", write(tree)), cast.host))
 

@@ -8,25 +8,29 @@ from django.shortcuts import get_object_or_404
 
 from accounts import rate_limits
 from accounts.authentication import authenticated_user, authenticated_user_id
-from accounts.repeats import create_once
+from accounts.repeats import command_id, create_once
 from accounts.requests import LoggedOut, ajax_view
 from games.lobby import starting_positions
 from games.models import Game
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import writer
-from kropki.tree_json import packed
+from realtime.refusals import SocketRefusal
 from runtime.downloads import SGF_CONTENT_TYPE, filename_headers
 from runtime.errors import Refusal
 from runtime.json_input import NoFields, parse
 from runtime.posts import MAX_UPLOAD_BYTES, accepts_json
-from studies import advice, services
+from studies import advice, chapters, lookup, services
 from studies.drafts import MAX_LINE_BYTES, PositionRequest
+from studies.editing.corrections import CorrectionRequest
+from studies.editing.operations import Batch
+from studies.editing.service import apply_all
 from studies.judge import JudgeRequest, judge
 from studies.leads import LeadsRequest
 from studies.models import Study
 from studies.replaying import read_study, replayed, run_replay
 from studies.reviews import attempts
 from studies.reviews import services as reviews
+from studies.rows import Content
 
 
 @accepts_json(MAX_LINE_BYTES)
@@ -56,19 +60,34 @@ def save(request: HttpRequest) -> HttpResponse:
     member = authenticated_user(request)
     if member is None:
         raise LoggedOut
+    payload, content = read_study(request.body, Content.of)
+    if payload.study:
+        study, key = lookup.study_for(payload.study, member.pk), command_id(request, member.pk)
+        chapter = chapters.add(study, member, payload.title, content, key)
+        return JsonResponse({"url": chapter.get_absolute_url(), "chapter": chapter.pk})
     if member.is_guest:
         text = gettext_noop("Only a member can save a study. Sign up first.")
         raise Refusal(Sentence(text), status=HTTPStatus.FORBIDDEN)
-    payload, tree = read_study(request.body, packed)
-    if payload.id:
-        study = services.update(payload.id, payload.revision, member, payload.title, tree)
-    else:
-        create = partial(services.create, member, payload.title, tree)
-        # The first revision, also for a repeat that comes after a change in another tab.
-        study = Study(pk=create_once(request, member, Study, create).pk)
-    return JsonResponse(
-        {"id": study.pk, "url": study.get_absolute_url(), "revision": study.revision}
-    )
+    create = partial(services.create, member, payload.title, content, payload.title)
+    return JsonResponse({"url": create_once(request, member, Study, create).get_absolute_url()})
+
+
+@accepts_json(MAX_LINE_BYTES)
+@ajax_view
+def edit(request: HttpRequest, study_id: str) -> HttpResponse:
+    batch, user = parse(Batch, request.body), authenticated_user(request)
+    if user is None or user.pk != batch.user:
+        raise LoggedOut
+    study = Study.objects.accessible_to(user.pk).defer("numbered_line", "search_key")
+    if (found := study.filter(pk=study_id).first()) is None:
+        raise SocketRefusal("not-found")
+    return JsonResponse({"outcomes": apply_all(found, user, batch.operations)})
+
+
+@accepts_json(MAX_LINE_BYTES)
+@ajax_view
+def correct(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"steps": run_replay(parse(CorrectionRequest, request.body).steps)})
 
 
 @accepts_json(MAX_LINE_BYTES)

@@ -139,9 +139,11 @@ export class Board {
    * @param {boolean} isAnimated
    */
   #drawLayer(layer, isAnimated) {
-    const text = this.#isNumbered && layer.move && layer.number ? `${layer.number}` : "";
+    const number = layer.move && layer.number ? `${layer.number}` : "";
+    const text = layer.isVariation ? number || "+" : this.#isNumbered ? number : "";
+    const variation = layer.isVariation ? " unplayed" : "";
     const dots = layer.dots.map(({ point, colour }) => {
-      const element = drawMark({ point, style: `dot ${colour}`, text });
+      const element = drawMark({ point, style: `dot ${colour}${variation}`, text });
       this.#dots.set(point, { colour, element });
       return element;
     });

@@ -7,6 +7,7 @@ import { COLOURS, opponentOf, pointsIn } from "../lib/notation.js";
  * @property {Realm[]} realms
  * @property {Point} [move] the dot to mark while this is the top layer
  * @property {number} [number] the move's number
+ * @property {boolean} [isVariation] whether its dots must not look like those of the game
  */
 
 /**

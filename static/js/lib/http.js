@@ -25,14 +25,13 @@ export function csrfToken() {
  * Posts JSON with the CSRF token. Rejects with a `Refusal` unless the response is a success.
  * @param {string} path
  * @param {object} body
- * @param {Record<string, string>} [extraHeaders]
+ * @param {{headers?: Record<string, string>, keepalive?: boolean}} [options]
  * @returns {Promise<Response>}
  */
-export async function post(path, body, extraHeaders = {}) {
-  const headers = { "X-CSRFToken": csrfToken(), ...extraHeaders };
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) }).catch(
-    () => null,
-  );
+export async function post(path, body, options = {}) {
+  const headers = { "X-CSRFToken": csrfToken(), ...options.headers };
+  const request = { ...options, method: "POST", headers, body: JSON.stringify(body) };
+  const response = await fetch(path, request).catch(() => null);
   if (response?.ok) return response;
   if (response?.status === 413) throw new Refusal(gettext("That is too large to send."));
   /** @type {Refused | null} */
@@ -44,10 +43,10 @@ export async function post(path, body, extraHeaders = {}) {
  * Posts JSON and returns the parsed response. A response that is cut off is a `NoResponse`.
  * @param {string} path
  * @param {object} body
- * @param {Record<string, string>} [extraHeaders]
+ * @param {Parameters<typeof post>[2]} [options]
  */
-export async function postForJson(path, body, extraHeaders) {
-  const response = await post(path, body, extraHeaders);
+export async function postForJson(path, body, options) {
+  const response = await post(path, body, options);
   return response.json().catch(() => Promise.reject(noResponse()));
 }
 

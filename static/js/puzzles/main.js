@@ -3,7 +3,6 @@ import { formatSigned, formatText } from "../lib/format.js";
 import { playSound } from "../lib/sounds.js";
 import { describeMark } from "../study/annotations.js";
 import { marksOf } from "../study/links.js";
-import { nodesOf } from "../study/tree.js";
 import { Attempt } from "./attempt.js";
 
 /** @type {PuzzleData} */
@@ -86,7 +85,7 @@ function studyQuery() {
   const { variant, width, height, set_up: setUp } = puzzle.tree;
   const line = attempt.line.map(({ text }) => text).join(",");
   const board = { variant, size: `${width}x${height}`, set_up: `${setUp.blue}.${setUp.red}`, line };
-  const marks = marksOf(nodesOf(puzzle.tree)[0]);
+  const marks = marksOf(puzzle.tree.steps[0]?.marks);
   return `${new URLSearchParams(board)}&set_up_marks=${marks}&marks=${marks}`;
 }
 

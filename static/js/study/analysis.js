@@ -66,14 +66,15 @@ export class ComputerAnalysis {
   /** The position to analyse, if any. */
   get #wanted() {
     const isOn = isChecked("#suggest") || isChecked("#show-ownership");
-    return isOn && !this.#isWithheld ? this.#state.node : undefined;
+    return isOn && !this.#isWithheld && !this.#state.hidesComputer ? this.#state.node : undefined;
   }
 
   #draw() {
     const [showsMoves, showsMap] = [isChecked("#suggest"), isChecked("#show-ownership")];
     const [advice, suggestions] = [this.#advice, this.#suggestions];
     const refusal = this.#subject?.refusal ?? "";
-    find("#advice").hidden = !showsMoves && !showsMap;
+    find("#advice").hidden = (!showsMoves && !showsMap) || this.#state.hidesComputer;
+    for (const part of findAll("[data-needs-computer]")) part.hidden = this.#state.hidesComputer;
     find("#suggestions").hidden = !showsMoves;
     find("#ownership-key").hidden = !showsMap;
     const isOver = this.#subject?.isOver;

@@ -2,7 +2,6 @@ import { find, onClick, setText } from "../lib/dom.js";
 import { describeMark } from "./annotations.js";
 
 /** @import { StudyState } from "./state.js" */
-/** @import { TreeNode } from "./tree.js" */
 
 /** The comment beside the board. It is text to read until the reader asks to edit it. */
 export class Comments {
@@ -12,7 +11,7 @@ export class Comments {
   #button = find("#edit-comment");
   #reading = find(".reading", this.#panel);
   #state;
-  /** @type {{node: TreeNode} | null} stands for the open editor, whose edits are undone together */
+  /** @type {{key: string} | null} stands for the open editor, whose edits are undone together */
   #editSession = null;
 
   /** @param {StudyState} state */
@@ -28,23 +27,26 @@ export class Comments {
     });
     onClick("#comment-done", () => this.#close());
     this.#reserveSpace();
+    state.annotated.listen(() => this.#editSession || this.#reserveSpace());
     state.edited.listen(() => this.#reserveSpace());
     state.watch(() => this.#draw());
   }
 
   /** Keeps room for the tree's longest comment, so that stepping does not move the controls below. */
   #reserveSpace() {
-    const texts = this.#state.root.descendants().map(({ step }) => step.comment ?? "");
-    this.#reading.dataset.longest = texts.reduce((one, other) =>
-      displayLength(other) > displayLength(one) ? other : one,
+    const nodes = this.#state.root.descendants();
+    const longest = nodes.reduce(
+      (text, node) => longer(text, node.isHidden ? "" : node.step.comment),
+      "",
     );
+    if (longest !== this.#reading.dataset.longest) this.#reading.dataset.longest = longest;
   }
 
   #draw() {
     const { node } = this.#state;
     const { comment = "", marks = [] } = node.step;
-    if (this.#editSession && (node !== this.#editSession.node || comment !== this.#field.value))
-      this.#endEditSession();
+    const isSame = node.key === this.#editSession?.key && comment === this.#field.value;
+    if (this.#editSession && !(isSame && this.#state.mayEdit)) this.#endEditSession();
     this.#panel.hidden = !this.#reading.dataset.longest && !this.#editSession;
     this.#panel.classList.toggle("editing", this.#editSession !== null);
     setText(this.#text, comment);
@@ -64,7 +66,7 @@ export class Comments {
   }
 
   #open() {
-    this.#editSession ??= { node: this.#state.node };
+    this.#editSession ??= { key: this.#state.node.key };
     this.#field.value = this.#state.node.step.comment ?? "";
     this.#draw();
     this.#fitField();
@@ -86,6 +88,11 @@ export class Comments {
     const field = this.#field;
     if (field.scrollHeight > field.clientHeight) field.style.height = `${field.scrollHeight + 2}px`;
   }
+}
+
+/** @param {string} one */
+function longer(one, other = "") {
+  return other && displayLength(other) > displayLength(one) ? other : one;
 }
 
 /**

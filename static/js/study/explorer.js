@@ -123,6 +123,19 @@ export class Explorer {
   }
 
   /**
+   * Returns what stands for a node now, in a tree that edits may have changed since.
+   * @param {TreeNode} node
+   */
+  current(node) {
+    return node;
+  }
+
+  /** Lets rulings that could not be fetched be asked for again. */
+  retryRulings() {
+    this.#requested = new WeakSet();
+  }
+
+  /**
    * Puts a judged turn in the tree.
    * @param {TreeNode} from
    * @param {StepJson} step
@@ -183,19 +196,20 @@ export class Explorer {
       const { job, node } = next;
       let result = node;
       try {
-        result = await job(node);
+        result = await job(this.current(node));
       } catch (error) {
         this.refusal = refusalMessage(error);
       } finally {
         this.#jobs.shift();
       }
       for (const later of this.#jobs) if (later.node === node) later.node = result;
-      this.#moveTo(this.node === node ? result : this.node);
+      this.#moveTo(this.node === this.current(node) ? result : this.node);
     }
   }
 
-  /** @param {TreeNode} node */
-  #moveTo(node) {
+  /** @param {TreeNode} wanted */
+  #moveTo(wanted) {
+    const node = this.current(wanted);
     Object.assign(this, { node, path: node.path(), line: node.line() });
     this.changed.emit();
   }

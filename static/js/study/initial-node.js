@@ -13,7 +13,7 @@ import { nodesOf, textOf } from "./tree.js";
  * @property {number} shown an index into both lists of steps together
  * @property {StepMark[]} shown_marks
  * @property {string} query
- * @property {boolean} [can_change] whether the stored tree can be saved over
+ * @property {boolean} [can_change] whether the stored tree can be edited, as a study's can
  * @property {number} komi
  * @property {Count | null} final_count
  * @property {Partial<ByColour<number | null>>} [final_clocks] as a finished game ended
@@ -25,9 +25,9 @@ import { nodesOf, textOf } from "./tree.js";
  * @param {StudyStorage} storage
  * @returns {TreeNode}
  */
-export function initialNode({ tree, linked_steps, shown, shown_marks, can_change }, storage) {
+export function initialNode({ tree, linked_steps, shown, shown_marks }, storage) {
   const isFresh = location.hash !== RESUME_HASH && navigationTiming()?.type === "navigate";
-  const isEmptyBoard = tree.steps.length === 1 && !can_change;
+  const isEmptyBoard = tree.steps.length === 1;
   if (isFresh && isEmptyBoard) setOtherWorkAside(linked_steps[0], storage);
   const unsaved = storage.loadWork();
   const [root] = nodesOf({ ...tree, steps: unsaved?.steps ?? tree.steps });

@@ -20,19 +20,21 @@ const SGF_SHAPES = { triangle: "TR", square: "SQ", circle: "CR", cross: "MA" };
  * Keeps the page's URL, the link to share and the `next` URLs pointing at the shown position.
  * @param {StudyState} state
  * @param {BoardData} data
+ * @param {() => boolean} keepsAddress
  */
-export function bindLinks(state, data) {
+export function bindLinks(state, data, keepsAddress = () => false) {
   let timer = 0;
   state.watch(() => {
-    const { node, path, line, storedRoot } = state;
+    const { path, line, storedRoot } = state;
     const storedLine = storedRoot.matchLine(line);
     const storedNode = storedLine[path.length - 1];
-    const ownMarks = marksOf(node) !== marksOf(storedNode) && `marks=${marksOf(node)}`;
+    const marks = marksOf(state.marks);
+    const ownMarks = marks !== marksOf(storedNode?.step.marks) && `marks=${marks}`;
     const query = searchOf([data.query, ...positionParts(state, data), ownMarks]);
     const boardUrl = location.pathname + searchOf([data.query]);
     // The address stays a study's own, for as long as the page shows what that opens.
     const isDefault = storedNode === storedRoot.line().at(-1) && !ownMarks;
-    const url = isDefault ? boardUrl : location.pathname + query;
+    const url = isDefault || keepsAddress() ? boardUrl : location.pathname + query;
     updateShareLink(location.pathname.length + query.length <= MAX_URL_CHARS ? query : null);
     // An address ends at the position, so it would lose new moves that come after it.
     const hasLaterMoves = line.length > Math.max(path.length, storedLine.length);
@@ -47,8 +49,18 @@ export function bindLinks(state, data) {
 }
 
 /**
+ * Returns the query of a link to a node of a study, or nothing if that is the study's end.
+ * @param {TreeNode} node
+ */
+export function positionQuery(node) {
+  const [root, ...path] = node.path();
+  const query = searchOf(["move=0", path.length > 0 && `line=${path.map(({ text }) => text)}`]);
+  return root?.line().at(-1) === node || query.length > MAX_URL_CHARS ? "" : query;
+}
+
+/**
  * Returns the query's parts that name the shown position, as kropki/position_links.py reads them.
- * A link cannot count along a main line that can be saved over.
+ * A link cannot count along a main line that can be edited.
  * @param {StudyState} state
  * @param {BoardData} data
  */
@@ -90,10 +102,10 @@ function searchOf(parts) {
 
 /**
  * Returns a position's marks as the value of a query's parameter.
- * @param {TreeNode | undefined} node
+ * @param {StepMark[]} marks
  */
-export function marksOf(node) {
-  const texts = (node?.step.marks ?? []).map((mark) => {
+export function marksOf(marks = []) {
+  const texts = marks.map((mark) => {
     if ("shape" in mark) return SGF_SHAPES[mark.shape] + mark.point;
     if ("to" in mark) return `AR${mark.point}${mark.to}`;
     // A label's own commas are escaped twice, to tell them from those between marks.

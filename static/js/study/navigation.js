@@ -18,12 +18,12 @@ export function bindNavigation(state, { board }) {
   }));
   stepper.bindWheel(board.element);
   state.watch(() => stepper.draw());
-  for (const signal of [state.selected, state.played, state.edited, state.annotated]) {
+  for (const signal of [state.selected, state.played, state.operated]) {
     signal.listen(() => stepper.pause());
   }
   document.addEventListener("keydown", (event) => {
     const direction = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const siblings = state.node.parent?.children ?? [];
+    const siblings = state.node.parent?.shownChildren ?? [];
     if (!direction || siblings.length < 2 || event.defaultPrevented || isTyping(event)) return;
     event.preventDefault();
     const index = (siblings.indexOf(state.node) + direction) % siblings.length;

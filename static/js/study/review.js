@@ -103,7 +103,7 @@ function listMistakes(mistakes, state, tryAgain) {
       // An edit may remove the mistake's move, and undoing brings it back.
       const node = state.gameTurn(mistake.move);
       row.hidden = !node;
-      const isCurrent = node === (state.exercise?.node ?? state.node);
+      const isCurrent = node === (state.retry?.node ?? state.node);
       if (isCurrent && !row.classList.contains("current")) scrollListTo(row);
       row.classList.toggle("current", isCurrent);
     });

@@ -1,91 +1,68 @@
 import { find, findAll, html, onClick, showOrHideText } from "../lib/dom.js";
-import { NoResponse, post, postForJson, refusalMessage } from "../lib/http.js";
+import { NoResponse, postForJson, refusalMessage } from "../lib/http.js";
 import { removeBackup, showBackups } from "./backups.js";
-import { RESUME_HASH } from "./links.js";
+import { downloadRecord } from "./download.js";
+import { positionQuery } from "./links.js";
 import { stepsOf } from "./tree.js";
 import { warnBeforeUnload } from "./unload-warning.js";
 
 /** @import { StudyState } from "./state.js" */
-/** @import { StudyStorage, UnsavedWork } from "./storage.js" */
+/** @import { StudyStorage } from "./storage.js" */
 /** @import { TreeNode } from "./tree.js" */
 
-/**
- * @typedef {{tree: TreeJson, title: string, id?: string, revision: number}} Submission
- * @typedef {{id: string, url: string, revision: number}} Saved
- */
-
 const DEBOUNCE_MS = 250;
-const DOWNLOAD_URL_LIFETIME_MS = 60_000;
 
-/** Saves and exports a study's tree, and keeps unsaved work in the browser's storage. */
-export class StudySaver {
+/** Keeps a board's work in the browser, until it becomes a study or is discarded. */
+export class BoardSaver {
   #form = find("#save-form");
   #titleField = /** @type {HTMLInputElement} */ (find("[name=title]", this.#form));
   #state;
   #storage;
-  /** The version that the server has. Its steps are JSON, to compare and to copy. */
-  #stored;
+  /** The steps that the page came with, as JSON, to compare and to copy. */
+  #storedSteps;
   /** The main line that the page came with. A recorded result is true of no other. */
   #playedLine;
-  /** The revision that the present work began from. */
-  #revision;
-  /** @type {Map<string, number>} the base revision of restored work, by its steps as JSON */
-  #revisions = new Map();
   /** The steps that the page's URL gave, as JSON. They do not count as unsaved work. */
   #linkedSteps = "";
   #downloadedSteps = "";
   #timer = 0;
   #fitsInStorage = true;
   #isLeaving = false;
-  /** @type {{submission: Submission, isNew: boolean} | null} */
-  #unanswered = null;
-  /** @type {Saved | null} a study created from this page, and not yet opened */
-  #newStudy = null;
-  #lastSave = "";
 
   /**
    * @param {StudyState} state
    * @param {StudyStorage} storage
    */
   constructor(state, storage) {
-    const storedSteps = stepsOf(state.storedRoot.descendants());
     this.#state = state;
     this.#storage = storage;
     this.#playedLine = mainLineOf(state.storedRoot);
-    this.#revision = Number(this.#form.dataset.revision ?? 0);
-    const title = this.#titleField.defaultValue;
-    this.#stored = { steps: JSON.stringify(storedSteps), title, revision: this.#revision };
+    this.#storedSteps = canonical(stepsOf(state.storedRoot.descendants()));
     const work = storage.loadWork();
-    if (work) this.#adoptWork(work);
+    if (work) this.#titleField.value = work.title ?? this.#title;
     else this.#linkedSteps = this.#stepsJson();
     this.#bindEvents();
     this.#update();
     this.#offerBackups();
+    // They have signed up so as to keep it.
+    if (work?.user === "" && "keepsAtOnce" in this.#form.dataset) this.#makeStudy();
   }
 
-  /** Stores the unsaved work and updates the save controls. */
+  /** Stores the unsaved work and updates the controls. */
   #update() {
     clearTimeout(this.#timer);
     this.#timer = 0;
     const { steps: list } = this.#draft();
-    const steps = JSON.stringify(list);
-    const isStored = steps === this.#stored.steps;
-    this.#revision = isStored
-      ? this.#stored.revision
-      : (this.#revisions.get(steps) ?? this.#revision);
+    const steps = canonical(list);
     const isUnsaved = this.#isUnsaved(steps);
     let room = { inTab: true, inBackup: true };
-    if (isUnsaved) {
-      room = this.#storage.saveWork({ steps: list, revision: this.#revision, title: this.#title });
-      showOrHideText(find("#save-status"), "");
-    } else {
-      this.#storage.clearWork();
-    }
+    if (isUnsaved) room = this.#storage.saveWork({ steps: list, title: this.#title });
+    else this.#storage.clearWork();
     this.#fitsInStorage = room.inTab;
     showOrHideText(find("#not-remembered"), lackOfRoom(room));
     find("#unsaved").hidden = !isUnsaved || !this.#fitsInStorage;
     for (const button of findAll("#discard, #download")) {
-      button.setAttribute("aria-disabled", `${isStored}`);
+      button.setAttribute("aria-disabled", `${steps === this.#storedSteps}`);
     }
   }
 
@@ -101,23 +78,12 @@ export class StudySaver {
   }
 
   #stepsJson() {
-    return JSON.stringify(this.#draft().steps);
-  }
-
-  get #isRenamed() {
-    return Boolean(this.#form.dataset.study) && this.#title !== this.#stored.title;
+    return canonical(this.#draft().steps);
   }
 
   /** @param {string} steps */
   #isUnsaved(steps) {
-    return (steps !== this.#stored.steps && steps !== this.#linkedSteps) || this.#isRenamed;
-  }
-
-  /** @param {UnsavedWork} work */
-  #adoptWork({ steps, revision, title }) {
-    this.#revision = revision;
-    this.#revisions.set(JSON.stringify(steps), revision);
-    this.#titleField.value = title ?? this.#title;
+    return steps !== this.#storedSteps && steps !== this.#linkedSteps;
   }
 
   #bindEvents() {
@@ -127,13 +93,9 @@ export class StudySaver {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#update(), DEBOUNCE_MS);
     });
-    this.#form.addEventListener("submit", async (event) => {
+    this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (this.#form.hasAttribute("aria-busy") || this.#isLeaving) return;
-      const isNew = event.submitter?.id === "save-copy" || !this.#form.dataset.study;
-      this.#form.setAttribute("aria-busy", "true");
-      await this.#runAndReport(() => this.#save(isNew));
-      this.#form.removeAttribute("aria-busy");
+      this.#makeStudy();
     });
     this.#titleField.addEventListener("input", () => this.#update());
     onClick("#download", (button) => {
@@ -142,8 +104,8 @@ export class StudySaver {
       this.#runAndReport(() => this.#download()).finally(() => this.#update());
     });
     onClick("#discard", () => {
-      if (this.#stepsJson() !== this.#stored.steps)
-        this.#state.replaceTree(JSON.parse(this.#stored.steps));
+      if (this.#stepsJson() !== this.#storedSteps)
+        this.#state.replaceTree(JSON.parse(this.#storedSteps));
     });
     const flush = () => this.#timer && !this.#isLeaving && this.#update();
     addEventListener("pagehide", () => {
@@ -152,8 +114,8 @@ export class StudySaver {
       this.#storage.saveCursor(this.#state.cursor);
     });
     document.addEventListener("visibilitychange", flush);
-    addEventListener("pageshow", () => {
-      this.#isLeaving = false;
+    addEventListener("pageshow", ({ persisted }) => {
+      if (persisted) this.#setLeaving(false);
     });
     warnBeforeUnload((staysOnSite) => {
       flush();
@@ -167,10 +129,9 @@ export class StudySaver {
   #offerBackups() {
     const load = () =>
       this.#storage.otherBackups().filter((backup) => {
-        const steps = JSON.stringify(backup.steps);
-        const isRenamed = this.#form.dataset.study && backup.title && backup.title !== this.#title;
-        if (steps === this.#stored.steps && !isRenamed) removeBackup(backup);
-        return isRenamed || ![this.#stepsJson(), this.#stored.steps].includes(steps);
+        const steps = canonical(backup.steps);
+        if (steps === this.#storedSteps) removeBackup(backup);
+        return ![this.#stepsJson(), this.#storedSteps].includes(steps);
       });
     showBackups(find("#backup"), load, (backup) => {
       const button = html("button", {}, gettext("Restore them"));
@@ -180,7 +141,7 @@ export class StudySaver {
         await this.#state.whenIdle();
         this.#update();
         this.#storage.setWorkAside(backup);
-        this.#adoptWork(backup);
+        this.#titleField.value = backup.title ?? this.#title;
         this.#state.replaceTree(backup.steps);
         await this.#state.whenIdle();
         this.#offerBackups();
@@ -189,79 +150,42 @@ export class StudySaver {
     });
   }
 
-  /** @param {boolean} isNew whether to make a new study, and not to overwrite the page's */
-  async #save(isNew) {
-    // A save whose answer was lost may have been made. Its answer says what this one must follow.
-    if (this.#unanswered?.isNew === isNew) await this.#send(this.#unanswered.submission, isNew);
-    const own = { id: this.#form.dataset.study, revision: this.#revision };
-    const { id, revision } = isNew ? (this.#newStudy ?? { id: undefined, revision: 0 }) : own;
-    const submission = { tree: this.#draft(), title: this.#title, id, revision };
-    if (contentOf(submission, isNew) !== this.#lastSave) await this.#send(submission, isNew);
-    if (isNew && this.#newStudy) return this.#openNewStudy(this.#newStudy, submission);
-    showOrHideText(find("#save-status"), gettext("Saved."));
-    this.#update();
+  async #makeStudy() {
+    if (this.#form.hasAttribute("aria-busy") || this.#isLeaving) return;
+    this.#form.setAttribute("aria-busy", "true");
+    await this.#runAndReport(() => this.#send());
+    this.#form.removeAttribute("aria-busy");
   }
 
-  /**
-   * @param {Submission} submission
-   * @param {boolean} isNew
-   */
-  async #send(submission, isNew) {
+  /** The board takes no edit meanwhile, since the study would lack it. */
+  async #send() {
     const headers = { "Idempotency-Key": this.#storage.idempotencyKey() };
-    this.#unanswered = null;
+    const submission = { tree: this.#draft(), title: this.#title };
+    find(".table").inert = true;
     try {
-      /** @type {Saved} */
-      const saved = await postForJson("/studies/save/", submission, headers);
-      this.#lastSave = contentOf(submission, isNew);
-      if (isNew) this.#newStudy = saved;
-      else this.#markSaved(submission, saved.revision);
+      const { url } = await postForJson("/studies/save/", submission, { headers });
+      this.#setLeaving(true);
+      this.#storage.clearWork();
+      this.#storage.clearIdempotencyKey();
+      location.assign(url + positionQuery(this.#state.node));
     } catch (error) {
-      if (error instanceof NoResponse) this.#unanswered = { submission, isNew };
+      this.#setLeaving(false);
+      // With no answer the study may have been made, and the same key finds it.
+      if (!(error instanceof NoResponse)) this.#storage.clearIdempotencyKey();
       throw error;
-    } finally {
-      if (!this.#unanswered) this.#storage.clearIdempotencyKey();
     }
   }
 
-  /**
-   * @param {Submission} submission
-   * @param {number} revision
-   */
-  #markSaved({ tree, title }, revision) {
-    this.#stored = { steps: JSON.stringify(tree.steps), title, revision };
-    this.#revision = revision;
-    this.#revisions.clear();
-    this.#linkedSteps = "";
-    this.#state.markSaved(tree.steps);
-  }
-
-  /**
-   * Goes to a new study, at the same position and with what was changed while it was being saved.
-   * @param {Saved} saved
-   * @param {Submission} sent
-   */
-  #openNewStudy({ url, revision }, sent) {
-    this.#isLeaving = true;
+  /** @param {boolean} isLeaving */
+  #setLeaving(isLeaving) {
     clearTimeout(this.#timer);
-    this.#lastSave = "";
-    this.#newStudy = null;
-    this.#storage.clearWork();
-    const storage = this.#storage.forBoard(url);
-    if (this.#stepsJson() !== JSON.stringify(sent.tree.steps)) {
-      storage.saveWork({ steps: this.#draft().steps, revision });
-    }
-    storage.saveCursor(this.#state.cursor);
-    location.assign(url + RESUME_HASH);
+    this.#isLeaving = find(".table").inert = isLeaving;
   }
 
   async #download() {
     const tree = this.#draft();
-    const response = await post("/studies/export/", { tree, title: this.#title });
-    const href = URL.createObjectURL(await response.blob());
-    const name = this.#title.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "kropki";
-    html("a", { href, download: `${name}.sgf` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_URL_LIFETIME_MS);
-    this.#downloadedSteps = JSON.stringify(tree.steps);
+    await downloadRecord(tree, this.#title);
+    this.#downloadedSteps = canonical(tree.steps);
   }
 
   /**
@@ -274,12 +198,20 @@ export class StudySaver {
   }
 }
 
+/**
+ * JSON in which equal steps are equal texts, whatever edits have reordered their fields.
+ * @param {StepJson[]} steps
+ */
+function canonical(steps) {
+  return JSON.stringify(steps.map((step) => Object.fromEntries(Object.entries(step).sort())));
+}
+
 /** @param {{inTab: boolean, inBackup: boolean}} room */
 function lackOfRoom({ inTab, inBackup }) {
-  if (!inTab) return gettext("This is too large for the tab to remember. Save it.");
+  if (!inTab) return gettext("This is too large for the tab to remember. Make it a study.");
   if (inBackup) return "";
   return gettext(
-    "The browser has no room to keep this once the tab is closed. Save it, or discard other unsaved work under Studies.",
+    "The browser has no room to keep this once the tab is closed. Make it a study, or discard other unsaved work under Studies.",
   );
 }
 
@@ -290,12 +222,4 @@ function lackOfRoom({ inTab, inBackup }) {
 function mainLineOf(root) {
   const changes = root.line().filter(({ step }) => step.kind);
   return changes.map(({ text }) => text).join();
-}
-
-/**
- * @param {Submission} submission
- * @param {boolean} isNew
- */
-function contentOf({ tree, title }, isNew) {
-  return JSON.stringify([tree.steps, title, isNew]);
 }

@@ -6,7 +6,7 @@ import { BACKUP_PREFIX, backupsOf, removeBackup } from "./backups.js";
 /**
  * @typedef {object} UnsavedWork
  * @property {StepJson[]} steps
- * @property {number} revision of the saved study that the changes began from
+ * @property {string} [user] empty if a visitor or a guest made it
  * @property {string} [title]
  */
 
@@ -36,11 +36,6 @@ export class StudyStorage {
     const steps = JSON.stringify(work.steps);
     const sameTitle = this.otherBackups().filter(({ title }) => title === work.title);
     this.#inherited = sameTitle.find((backup) => JSON.stringify(backup.steps) === steps);
-  }
-
-  /** @param {string} board */
-  forBoard(board) {
-    return new StudyStorage(board, this.#user, this.#isGuest);
   }
 
   /** @returns {UnsavedWork | null} this tab's unsaved work */

@@ -25,7 +25,7 @@ export class StudyBoard extends PlayableBoard {
     onClick("#show-pools, #show-numbers", () => this.redraw());
     state.watch(() => {
       this.redraw();
-      showAnnotations(this.board, state.node.step.marks);
+      showAnnotations(this.board, state.marks);
       this.#announceStep();
     });
   }

@@ -10,6 +10,13 @@ export class TreeNode {
   /** @type {TreeNode[]} the first continues the line */
   children = [];
   number = 0;
+  /** These four are set only in an `EditableTree`, whose records explain them. */
+  key = "";
+  isPlayed = false;
+  isRight = false;
+  isPrivate = false;
+  /** Whether it would give an exercise's answer away. */
+  isHidden = false;
 
   /**
    * @param {StepJson} step
@@ -34,6 +41,10 @@ export class TreeNode {
     return isTurn(this.step) && this.step.realms.length > 0;
   }
 
+  get shownChildren() {
+    return this.children.filter((child) => !child.isHidden);
+  }
+
   /** Returns the nodes from the root to this one. */
   path() {
     /** @type {TreeNode[]} */
@@ -45,7 +56,7 @@ export class TreeNode {
   /** Returns the path to this node, continued through each first child to the end. */
   line() {
     const line = this.path();
-    for (let node = this.children[0]; node; node = node.children[0]) line.push(node);
+    for (let node = this.shownChildren[0]; node; node = node.shownChildren[0]) line.push(node);
     return line;
   }
 
@@ -76,17 +87,6 @@ export class TreeNode {
       found.push(next);
     }
     return found;
-  }
-
-  remove() {
-    this.parent?.children.splice(this.parent.children.indexOf(this), 1);
-  }
-
-  makeMainLine() {
-    for (const node of this.path()) {
-      node.remove();
-      node.parent?.children.unshift(node);
-    }
   }
 
   /** Returns this node and all that follow it, each parent before its children. */

@@ -14,7 +14,7 @@ import { isTurn } from "./tree.js";
 /**
  * A mistake that is open. What is shown of it follows from the position on the board: the mistake's
  * own, the one before it, or that of the attempt.
- * @typedef {object} Exercise
+ * @typedef {object} Retry
  * @property {Mistake} mistake
  * @property {TreeNode} node
  * @property {TreeNode} before
@@ -29,7 +29,7 @@ export class TryAgain {
   #address;
   #state;
   #mistakes;
-  #retry = { label: gettext("Try again"), action: () => this.#goBack(false) };
+  #again = { label: gettext("Try again"), action: () => this.#goBack(false) };
   #reveal = { label: gettext("Show the answer"), action: () => this.#goBack(true) };
 
   /**
@@ -49,13 +49,13 @@ export class TryAgain {
     const node = this.#state.gameTurn(mistake.move);
     if (!node?.parent) return;
     // With no better turn, there is nothing to look for.
-    const exercise = { mistake, node, before: node.parent, showsAnswer: !mistake.better };
-    this.#state.selectForMove(node, exercise);
+    const retry = { mistake, node, before: node.parent, showsAnswer: !mistake.better };
+    this.#state.selectForMove(node, retry);
   }
 
   /** @returns {Mark[]} */
   marks() {
-    const { exercise, task, node } = this.#state;
+    const { retry, task, node } = this.#state;
     if (task) {
       const { step } = task.node;
       const answer = task.showsAnswer ? lineMarks(task.mistake.line) : [];
@@ -63,53 +63,53 @@ export class TryAgain {
       return [{ point: step.dot, style: "suggestion lesser", text: "?" }, ...answer];
     }
     const better = this.#mistakes.find(({ move }) => this.#state.gameTurn(move) === node)?.better;
-    if (exercise || !better || better === "stop") return [];
+    if (retry || !better || better === "stop") return [];
     return [{ point: better, style: "suggestion", text: "!" }];
   }
 
   /** @returns {Prompt | null} */
   prompt() {
-    const { exercise, node } = this.#state;
-    if (!exercise) return null;
-    if (node === exercise.attempt?.node) return this.#gradePrompt(exercise, exercise.attempt);
-    if (node === exercise.node) return this.#mistakePrompt(exercise);
-    return exercise.showsAnswer ? this.#answerPrompt(exercise) : this.#taskPrompt(exercise);
+    const { retry, node } = this.#state;
+    if (!retry) return null;
+    if (node === retry.attempt?.node) return this.#gradePrompt(retry, retry.attempt);
+    if (node === retry.node) return this.#mistakePrompt(retry);
+    return retry.showsAnswer ? this.#answerPrompt(retry) : this.#taskPrompt(retry);
   }
 
   /** @param {TreeNode} node has just been reached by a move or a STOP on the board */
   async #grade(node) {
     const [state, { step }] = [this.#state, node];
-    const { exercise } = state;
-    if (exercise?.before !== node.parent || !exercise.mistake.better || !isTurn(step)) return;
-    const waiting = { ...exercise, attempt: { node } };
-    state.setExercise(waiting);
+    const { retry } = state;
+    if (retry?.before !== node.parent || !retry.mistake.better || !isTurn(step)) return;
+    const waiting = { ...retry, attempt: { node } };
+    state.setRetry(waiting);
     const turn = step.kind === "stop" ? { stop: true } : requestOf(step);
-    const body = { move: exercise.mistake.move, ...turn };
-    const ask = async () => state.exercise === waiting && postForJson(this.#address, body);
+    const body = { move: retry.mistake.move, ...turn };
+    const ask = async () => state.retry === waiting && postForJson(this.#address, body);
     const attempt = await inTurn(ask).then(
       (grade) => ({ node, grade }),
       (error) => ({ node, refusal: refusalMessage(error) }),
     );
-    if (state.exercise === waiting) state.setExercise({ ...exercise, attempt });
+    if (state.retry === waiting) state.setRetry({ ...retry, attempt });
   }
 
-  /** @param {Exercise} exercise */
+  /** @param {Retry} retry */
   #mistakePrompt({ mistake }) {
     const [best = "", played = ""] = mistake.win_chances.map(formatChance);
     const text = gettext("Win chance: %(played)s, against %(best)s with the better move.");
-    const choices = mistake.better ? [this.#retry, this.#reveal] : [this.#reveal];
+    const choices = mistake.better ? [this.#again, this.#reveal] : [this.#reveal];
     return promptOf(mistakeTitle(mistake), [formatText(text, { best, played })], choices);
   }
 
-  /** @param {Exercise} exercise */
-  #taskPrompt(exercise) {
-    const colour = exercise.before.step.to_move;
+  /** @param {Retry} retry */
+  #taskPrompt(retry) {
+    const colour = retry.before.step.to_move;
     const title =
       colour === "blue"
         ? gettext("Find a better move for Blue")
         : gettext("Find a better move for Red");
     const hint =
-      exercise.node.step.kind === "move"
+      retry.node.step.kind === "move"
         ? gettext("Play it on the board. “?” marks the move of the game.")
         : gettext("Play it on the board, in place of STOP.");
     const stop = { label: "STOP", action: () => this.#state.stop(colour) };
@@ -118,11 +118,11 @@ export class TryAgain {
   }
 
   /**
-   * @param {Exercise} exercise
+   * @param {Retry} retry
    * @param {Attempt} attempt
    */
-  #gradePrompt(exercise, { grade, refusal }) {
-    const again = [this.#retry, this.#reveal];
+  #gradePrompt(retry, { grade, refusal }) {
+    const again = [this.#again, this.#reveal];
     if (refusal) return promptOf(gettext("The move could not be judged"), [refusal], again);
     if (!grade) return promptOf(gettext("Thinking…"), [], []);
     const titles = {
@@ -133,25 +133,25 @@ export class TryAgain {
       played: gettext("That is the move of the game."),
     };
     const isSolved = grade.verdict === "best" || grade.verdict === "good";
-    const choices = isSolved ? [this.#next(exercise), this.#reveal] : again;
+    const choices = isSolved ? [this.#next(retry), this.#reveal] : again;
     return { ...promptOf(titles[grade.verdict], [], choices), details: [gradeTable(grade)] };
   }
 
-  /** @param {Exercise} exercise */
-  #answerPrompt(exercise) {
-    const { line } = exercise.mistake;
+  /** @param {Retry} retry */
+  #answerPrompt(retry) {
+    const { line } = retry.mistake;
     const playLine = {
       label: gettext("Play the line"),
       action: () => this.#state.playLine(line),
     };
     return promptOf(
-      answerTitle(exercise.mistake),
+      answerTitle(retry.mistake),
       line.length > 1 ? [gettext("The numbers show how the game might have gone on.")] : [],
-      [this.#next(exercise), ...(line.length ? [playLine] : [])],
+      [this.#next(retry), ...(line.length ? [playLine] : [])],
     );
   }
 
-  /** @param {Exercise} exercise */
+  /** @param {Retry} retry */
   #next({ mistake, node }) {
     const state = this.#state;
     const next = this.#mistakes.find(({ move }) => move > mistake.move && state.gameTurn(move));
@@ -162,9 +162,9 @@ export class TryAgain {
 
   /** @param {boolean} showsAnswer */
   #goBack(showsAnswer) {
-    const { exercise } = this.#state;
-    if (!exercise) return;
-    this.#state.selectForMove(exercise.before, { ...exercise, showsAnswer, attempt: undefined });
+    const { retry } = this.#state;
+    if (!retry) return;
+    this.#state.selectForMove(retry.before, { ...retry, showsAnswer, attempt: undefined });
   }
 }
 

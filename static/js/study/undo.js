@@ -1,67 +1,51 @@
-/** @import { TreeNode } from "./tree.js" */
+/** @import { Operation } from "./operations.js" */
 
 /**
- * @typedef {{node: TreeNode, step: StepJson, children: TreeNode[]}} NodeState
- *
- * @typedef {object} Edit
- * @property {NodeState[]} states what taking it back restores
- * @property {TreeNode} from the node that was shown before it
- * @property {TreeNode} to
- * @property {object} [group]
+ * @typedef {object} UndoEntry
+ * @property {Operation[]} operations what takes an edit back
+ * @property {string} from the key of the node that was shown before the edit
+ * @property {string} to
+ * @property {string[]} ids of the edit's own operations
+ * @property {object} [group] successive changes of a comment with the same one are undone together
  */
 
-/** Undoes and redoes edits of a tree. An edit holds only the nodes that it changed. */
+/** This page's own edits, to undo and redo. Other people's never enter it. */
 export class UndoStack {
-  /** @type {{undo: Edit[], redo: Edit[]}} */
-  #edits = { undo: [], redo: [] };
+  /** @type {{undo: UndoEntry[], redo: UndoEntry[]}} */
+  #entries = { undo: [], redo: [] };
 
   /** @param {"undo" | "redo"} direction */
   can(direction) {
-    return this.#edits[direction].length > 0;
+    return this.#entries[direction].length > 0;
+  }
+
+  /** @param {UndoEntry} entry */
+  record(entry) {
+    const last = this.#entries.undo.at(-1);
+    const [earlier, later] = [last?.operations[0], entry.operations[0]];
+    this.#entries.redo = [];
+    const isSameGroup = entry.group && entry.group === last?.group;
+    if (isSameGroup && earlier?.type === "comment" && later?.type === "comment")
+      earlier.was = later.was;
+    else this.#entries.undo.push(entry);
   }
 
   /**
-   * Runs a change and records it for undo.
-   * @param {TreeNode} node the change may alter the step and the children of any node on its path
-   * @param {() => TreeNode} change gives the node to show
-   * @param {object} [group] successive edits with the same one are undone together
-   */
-  record(node, change, group) {
-    const path = node.path().map(stateOf);
-    const shown = change();
-    const states = path.filter(isOutdated);
-    if (!states.length) return { shown, isChanged: false };
-    if (!group || this.#edits.undo.at(-1)?.group !== group)
-      this.#edits.undo.push({ states, from: node, to: shown, group });
-    this.#edits.redo = [];
-    return { shown, isChanged: true };
-  }
-
-  /**
-   * Takes the last edit back, or the last undoing, and returns the node to show.
+   * Takes the last edit back, or the last undoing, and returns the key of the node to show. If
+   * `apply` throws, the entry is dropped, so that earlier edits can still be reached.
    * @param {"undo" | "redo"} direction
+   * @param {(operations: Operation[]) => Pick<UndoEntry, "operations" | "ids">} apply
    */
-  apply(direction) {
-    const edit = this.#edits[direction].pop();
-    if (!edit) return undefined;
-    const states = edit.states.map(({ node }) => stateOf(node));
-    const inverse = { ...edit, states, from: edit.to, to: edit.from };
-    this.#edits[direction === "undo" ? "redo" : "undo"].push(inverse);
-    for (const { node, step, children } of edit.states) Object.assign(node, { step, children });
-    return edit.from;
+  apply(direction, apply) {
+    const entry = this.#entries[direction].pop();
+    if (!entry) return undefined;
+    const inverse = { ...apply(entry.operations), from: entry.to, to: entry.from };
+    if (inverse.ids.length) this.#entries[direction === "undo" ? "redo" : "undo"].push(inverse);
+    return entry.from;
   }
-}
 
-/**
- * @param {TreeNode} node
- * @returns {NodeState}
- */
-function stateOf(node) {
-  return { node, step: node.step, children: [...node.children] };
-}
-
-/** @param {NodeState} state */
-function isOutdated({ node, step, children }) {
-  if (node.step !== step || node.children.length !== children.length) return true;
-  return children.some((child, index) => child !== node.children[index]);
+  /** @param {string} id of an operation that had no effect, since someone else made it first */
+  forget(id) {
+    this.#entries.undo = this.#entries.undo.filter(({ ids }) => !ids.includes(id));
+  }
 }

@@ -125,6 +125,8 @@ function render() {
   setContent(find("#watching"), spectatorsContent(game.presence));
   showOrHideText(find("#connection"), offlineText(game));
   find("#post-game").hidden = !end;
+  find("#gone-over").hidden = !game.presence?.is_gone_over;
+  for (const form of findAll("#commentate")) form.hidden = Boolean(end);
   // Against the computer, a result has its own button for the next game.
   const hasNextLevel = table.computer && end?.ending !== "aborted";
   for (const form of findAll("#rematch")) form.hidden = Boolean(end?.cause || hasNextLevel);

@@ -48,7 +48,7 @@ const STUDY = `
       <div id="suggestions">${"<button hidden></button>".repeat(4)}</div>
     </div>
   </div>
-  <div id="moves"></div>${buttons("stop back-to-main promote remove discard download")}
+  <div id="moves"></div>${buttons("stop back-to-main promote remove correct discard download")}
   <select id="plot"><option value="lead"></option>
     ${each("spent expected-lead win-chance", (name) => `<option value="${name}" hidden disabled></option>`)}
   </select>

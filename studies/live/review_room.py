@@ -1,4 +1,4 @@
-"""The socket that tells of a review's progress. It is no part of the public protocol."""
+"""The socket that tells of a review's progress."""
 
 from collections.abc import Collection
 from typing import Self

@@ -1,0 +1,164 @@
+import { html } from "../lib/dom.js";
+import { isTurn } from "./tree.js";
+
+/** @import { Prompt } from "../play/prompt-box.js" */
+/** @import { StudyState } from "./state.js" */
+/** @import { TreeNode } from "./tree.js" */
+
+const REPLY_DELAY_MS = 500;
+
+/**
+ * Hides what follows a position, and checks the reader's moves against the author's lines. The
+ * reader plays the side that is to move there. The first move at each fork is right, and so is any
+ * that the author has accepted.
+ */
+export class Exercise {
+  /** @type {Prompt["choices"]} what is offered once it is solved */
+  onward = [];
+
+  #state;
+  /** @type {string | null} the key of its first position, while it is being solved */
+  #startKey = null;
+  /** @type {Set<string>} the keys of the nodes that the reader has been shown */
+  #seen = new Set();
+  #isOver = false;
+  #showsAnswer = false;
+  #timer = 0;
+
+  /**
+   * It must be made before the parts that draw the tree.
+   * @param {StudyState} state
+   */
+  constructor(state) {
+    this.#state = state;
+    state.edited.listen(() => this.#conceal());
+    state.changed.listen(() => this.#revealPath());
+    state.played.listen((node) => this.#replyTo(node));
+  }
+
+  get start() {
+    const { editable, root } = this.#state;
+    return this.#startKey === null ? null : (editable.nodeAt(this.#startKey) ?? root);
+  }
+
+  /** Whether anything is still hidden, which the computer must not give away. */
+  get isUnsolved() {
+    return this.#startKey !== null && !this.#isOver;
+  }
+
+  /** @param {string | null} key null shows the whole tree */
+  begin(key) {
+    if (key === this.#startKey) return;
+    [this.#startKey, this.#isOver, this.#showsAnswer] = [key, false, false];
+    this.#seen.clear();
+    for (const node of this.#state.root.descendants()) node.isHidden = false;
+    if (this.start) this.#state.select(this.start);
+    this.#state.showReshaped();
+  }
+
+  marks() {
+    return [];
+  }
+
+  /** @returns {Prompt | null} */
+  prompt() {
+    const [{ start }, { node, path }] = [this, this.#state];
+    if (!start) return null;
+    const again = { label: gettext("Try again"), action: () => this.#state.select(start) };
+    const reveal = { label: gettext("Show the answer"), action: () => this.#reveal() };
+    if (!path.includes(start)) {
+      const go = { ...again, label: gettext("Go to the exercise") };
+      return { ...promptOf(gettext("This chapter is an exercise"), "", [go]), isReminder: true };
+    }
+    if (this.#showsAnswer)
+      return promptOf(
+        gettext("The author's answer"),
+        gettext("Step through the moves to see it."),
+        this.onward,
+      );
+    const wrong = this.#firstWrongMove(node);
+    if (wrong) {
+      const back = { ...again, action: () => this.#state.select(wrong.parent ?? start) };
+      return promptOf(gettext("That is not the move"), "", [back, reveal]);
+    }
+    if (this.#isSolvedAt(node)) return promptOf(gettext("Solved!"), "", [...this.onward, again]);
+    const colour = start.step.to_move;
+    if (node.step.to_move !== colour) return promptOf(gettext("Right!"), "", []);
+    const title =
+      colour === "blue" ? gettext("Find the move for Blue") : gettext("Find the move for Red");
+    const stop = { label: "STOP", action: () => this.#state.stop(colour) };
+    const stops = this.#state.variant === "no-territory" ? [stop] : [];
+    return promptOf(title, node === start ? "" : gettext("Right so far. Go on."), [
+      reveal,
+      ...stops,
+    ]);
+  }
+
+  /** @param {TreeNode} node */
+  #firstWrongMove(node) {
+    const [{ start }, path] = [this, node.path()];
+    return path.slice(path.indexOf(start ?? node) + 1).find((each) => {
+      const isReaders = isTurn(each.step) && each.step.colour === start?.step.to_move;
+      const isAccepted = each.parent?.children[0] === each || each.isRight;
+      return each.isPrivate || (isReaders && !isAccepted);
+    });
+  }
+
+  /** @param {TreeNode} node */
+  #isSolvedAt(node) {
+    const isWithin = node !== this.start && node.path().some((each) => each === this.start);
+    return isWithin && !authorsNext(node) && !this.#firstWrongMove(node);
+  }
+
+  /**
+   * Plays on until the reader is to move. After a wrong move, that shows the author's refutation.
+   * @param {TreeNode} node
+   */
+  #replyTo(node) {
+    const [{ start }, reply] = [this, authorsNext(node)];
+    clearTimeout(this.#timer);
+    if (!start || !reply || this.#showsAnswer || !node.path().slice(0, -1).includes(start)) return;
+    if (isTurn(reply.step) && reply.step.colour === start.step.to_move) return;
+    this.#timer = setTimeout(() => {
+      if (this.#state.node !== node) return;
+      this.#state.show(reply);
+      this.#replyTo(reply);
+    }, REPLY_DELAY_MS);
+  }
+
+  #reveal() {
+    const before = this.#firstWrongMove(this.#state.node)?.parent ?? this.#state.node;
+    this.#isOver = this.#showsAnswer = true;
+    this.#state.select(authorsNext(before) ?? before);
+    this.#state.showReshaped();
+  }
+
+  #revealPath() {
+    if (!this.isUnsolved) return;
+    const { node, path } = this.#state;
+    const hidden = path.filter((each) => each.isHidden);
+    for (const { key } of hidden) this.#seen.add(key);
+    this.#isOver = this.#isSolvedAt(node);
+    if (hidden.length || this.#isOver) this.#state.showReshaped();
+  }
+
+  #conceal() {
+    for (const node of this.start?.descendants().slice(1) ?? [])
+      node.isHidden = !(this.#isOver || node.isPrivate || this.#seen.has(node.key));
+  }
+}
+
+/** @param {TreeNode} node */
+function authorsNext({ children }) {
+  return children.find((child) => !child.isPrivate);
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ * @param {Prompt["choices"]} choices
+ * @returns {Prompt}
+ */
+function promptOf(title, text, choices) {
+  return { title, body: text ? [html("p", {}, text)] : [], choices };
+}

@@ -1,0 +1,1 @@
+"""The small operations by which a study is edited."""

@@ -1,0 +1,41 @@
+"""A chapter for those who do not have its page."""
+
+from collections.abc import Iterable, Iterator
+
+from kropki.sgf.writer import encode_sgf
+from kropki.tree import Tree
+from studies import nodes
+from studies.models import Chapter
+from studies.rows import ROOT_KEY, Row
+
+
+def record_of(chapter: Chapter) -> bytes:
+    tree = nodes.tree_of(chapter)
+    tree.facts = tree.facts | {"GN": chapter.title}
+    return encode_sgf(tree)
+
+
+def records_of(chapters: Iterable[Chapter]) -> Iterator[bytes]:
+    """One at a time, and without any that has been deleted meanwhile."""
+    for chapter in chapters:
+        yield from map(record_of, Chapter.objects.filter(pk=chapter.pk))
+
+
+def shown_tree(chapter: Chapter) -> Tree:
+    """For pictures and embeds, which must neither spoil an exercise nor help a game's players."""
+    rows = nodes.all_of(chapter)
+    if chapter.game_id:
+        played = [row._replace(notes={}) for row in rows if row.is_played or row.key == ROOT_KEY]
+        return nodes.tree_of(chapter, played)
+    if chapter.exercise:
+        return nodes.tree_of(chapter, _path_to(rows, chapter.exercise))
+    return nodes.tree_of(chapter, rows)
+
+
+def _path_to(rows: list[Row], key: str) -> list[Row]:
+    """An exercise whose position has been removed begins at the root."""
+    by_key = {row.key: row for row in rows}
+    path = [by_key.get(key, rows[0])]
+    while path[-1].parent:
+        path.append(by_key[path[-1].parent])
+    return path[::-1]
