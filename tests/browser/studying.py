@@ -36,3 +36,9 @@ def press_twice(player, name, pause_ms=150):
     first = player.press_at(place)
     player.page.wait_for_timeout(pause_ms)
     player.press_at(place, at=first + pause_ms / 1000)
+
+
+def open_study(player, link):
+    player.page.goto(link)
+    player.expect_board()
+    return player
