@@ -14,6 +14,7 @@ from kropki import Colour, Start, Variant
 from kropki.clock import TimeControl
 from kropki.results import Ending
 from kropki.scoring import recorded_lead
+from kropki.sgf.facts import winner_in
 
 COLOURS = {Colour.BLUE: _("Blue"), Colour.RED: _("Red")}
 VARIANTS = {
@@ -120,8 +121,18 @@ def outcome(game: Game) -> str:
         if game.ending == Ending.ABORTED:
             return gettext("Aborted")
         return gettext("Draw") if game.result == "0" else gettext("No result")
-    winner = COLOURS[Colour(game.winner)]
-    margin = abs(recorded_lead(game.result) or 0)
+    return _win(Colour(game.winner), game.result)
+
+
+def recorded_outcome(result: str) -> str:
+    """What a record's RE says. It is empty if that is no result."""
+    if winner := winner_in(result):
+        return _win(winner, result)
+    return gettext("Draw") if recorded_lead(result) == 0 else ""
+
+
+def _win(colour: Colour, result: str) -> str:
+    winner, margin = COLOURS[colour], abs(recorded_lead(result) or 0)
     if not margin:
         return gettext("%(winner)s wins") % {"winner": winner}
     if margin % 1:

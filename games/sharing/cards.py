@@ -61,7 +61,8 @@ def tree_card(
     score = final_score if final_score and index == end else tree.steps[index].score
     rows = tuple(map(Row, names, map(number_format, score), Colour))
     details = f"{labels.VARIANTS[options.variant]} · {options.width}×{options.height}"
-    return Card(Diagram.at(tree, index), title, details, rows)
+    result = labels.recorded_outcome(tree.facts.get("RE", ""))
+    return Card(Diagram.at(tree, index), title, details, rows, result)
 
 
 def opening_of(terms: Terms) -> Diagram:

@@ -6,9 +6,11 @@ Each tour yields a name and the page, which is as narrow as a small phone.
 from playwright.sync_api import expect
 
 from players.models import Report
+from tests.browser.studying import open_study, try_moves
 from tests.support import backstage, users
 from tests.support.api import Program
 from tests.support.clients import PASSWORD, fresh_nick, play
+from tests.support.studies import new_study
 from tests.support.tournaments import made_by
 from tests.support.waiting import eventually
 
@@ -22,7 +24,7 @@ def reading_pages(server, visit):
     yield from _opened(visitor, "/puzzles/?practice=close", "/puzzles/?practice=missed")
     yield from _opened(visitor, "/no-such-page/", "/offline/", "/leaderboard/", "/api/docs")
     yield from _opened(visitor, "/dumps/", "/games/import/", "/computer/", "/games/?size=1")
-    yield from _opened(visitor, "/studies/")
+    yield from _opened(visitor, "/studies/", "/studies/library/")
 
 
 def account_pages(server, visit):
@@ -128,6 +130,31 @@ def tournament_pages(server, visit):
     yield from _opened(organiser, groups, pair, knockout, "/tournaments/")
 
 
+def study_pages(server, visit):
+    owner, reader = visit(viewport=NARROW).logged_in_as(_member(server)), visit(viewport=NARROW)
+    editor = visit(viewport=NARROW).logged_in_as(_member(server))
+    link = new_study(owner.person, f";B[aa]C[{_LONG_WORD}];W[bb];B[cc]", [editor.nick])
+    texts = {"title": _LONG_WORD[:100], "description": _LONG_WORD}
+    owner.person.post(f"{link}settings/", visibility="listed", **texts)
+    chapter = f"{link}chapters/{link.split('/')[2]}/"
+    yield from _opened(owner, f"{link}settings/", f"{link}chapters/new/", chapter, "/studies/")
+    open_study(owner, link)
+    open_study(editor, link).expect_text("#presenter", "You are following")
+    try_moves(editor, "dd")
+    expect(owner.page.locator("#moves button")).to_have_count(4)
+    owner.press("Remove from here")
+    editor.expect_text("#lost-work", "Put it back")
+    yield "lost work", editor.page
+    owner.press("Previous move")
+    owner.unfold("Exercise")
+    owner.press("Make it an exercise from here")
+    expect(owner.page.locator("#exercise-options")).to_be_visible()
+    owner.page.click("#people summary")
+    yield "presenter", owner.page
+    open_study(reader, link).expect_text("#prompt", "Find the move for Red")
+    yield "exercise", reader.page
+
+
 def moderation_pages(server, visit):
     staff, accused = visit(viewport=NARROW).logged_in_as(_member(server)), _member(server).nick
     form = f"/players/{accused}/report/"
@@ -138,7 +165,15 @@ def moderation_pages(server, visit):
     yield from _opened(staff, "/admin/", "/admin/players/report/", report)
 
 
-TOURS = (reading_pages, account_pages, game_pages, lobby_pages, tournament_pages, moderation_pages)
+TOURS = (
+    reading_pages,
+    account_pages,
+    game_pages,
+    lobby_pages,
+    tournament_pages,
+    study_pages,
+    moderation_pages,
+)
 
 
 def _report_on(nick):

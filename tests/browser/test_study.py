@@ -86,20 +86,21 @@ def test_a_visitor_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
     author.press("Add a comment")
     page.keyboard.type("later ] is fine")
     author.press("Previous move")
-    author.follow("Sign up to save this as a study.")
+    author.follow("Sign up to keep this as a study.")
     author.fill(nick=fresh_nick("Zofia"), password1=PASSWORD, password2=PASSWORD)
     author.submit()
     author.expect_text(".move-number", "8/9")
     page.fill("#study-title", "Mój plan")
-    author.press("Save")
-    expect(page.locator("#save-copy")).to_be_attached()
+    author.press("Make it a study")
+    author.expect_text("#chapters", "Mój plan")
     author.expect_text(".move-number", "8/9")
 
     author.press("Make it the main line")
-    author.press("Save")
-    author.expect_text("#save-status", "Saved.")
+    author.expect_text("#save-status", "All edits are saved.")
+    link = page.url.split("?")[0]
+    page.goto("/about/")
     friend = visit()
-    friend.page.goto(page.url.split("?")[0].split("#")[0])
+    friend.page.goto(link)
     friend.expect_text("h1", "Mój plan")
     friend.expect_text("#comment-text", "later ] is fine")
     try_moves(friend, "ee")
@@ -108,6 +109,16 @@ def test_a_visitor_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
         friend.press("SGF with my changes")
     text = Path(download.value.path()).read_text()
     assert r"(;B[ia];W[ib];B[cd.cbdccdbccb]C[later \] is fine];W[ee])(;B[cd." in text
+
+
+def test_a_visitor_s_empty_board_becomes_a_study_when_they_sign_up(visit):
+    author = open_board(visit())
+    try_moves(author, "aa", "bb")
+    author.follow("Sign up to keep this as a study.")
+    author.fill(nick=fresh_nick("Zofia"), password1=PASSWORD, password2=PASSWORD)
+    author.submit()
+    author.expect_text("#save-status", "All edits are saved.")
+    expect_moves(author, "1 1·1", "2 2·2")
 
 
 def test_closing_a_tab_warns_of_unsaved_work_and_another_tab_can_restore_it(visit):
