@@ -13,16 +13,18 @@ def main(folder, moves, faults):
     os.environ.update(DJANGO_SETTINGS_MODULE="kropki_site.settings", KROPKI_DATA_DIR=str(folder))
     django.setup()
     from tests.operating.faults import FAULTS
-    from tests.operating.storm import ScriptedGame, run_storm
+    from tests.operating.storm import ScriptedGame
+    from tests.operating.study_storm import StudyStorm
 
     games, turns, seeds = [], 0, count()
     # Some to spare, for play to go on until the last fault.
     while turns < 1.1 * moves + 10_000:
         games.append(ScriptedGame(next(seeds), length=200))
         turns += len(games[-1].turns)
-    storm = run_storm(folder, games, [*islice(cycle(FAULTS), faults)], moves)
+    storm = StudyStorm.run_and_check(folder, games, [*islice(cycle(FAULTS), faults)], moves)
     played = sum(len(game.turns) for game in storm.played)
-    print(f"Every check held: {len(storm.played)} games, {played} moves, {dict(storm.faults)}")  # noqa: T201
+    totals = f"{len(storm.played)} games, {played} moves, {len(storm.confirmed)} edits of a study"
+    print(f"Every check held: {totals}, {dict(storm.faults)}")  # noqa: T201
 
 
 if __name__ == "__main__":

@@ -128,6 +128,8 @@ class ScriptedGame:
 class Storm:
     """The site, its connected clients, and the faults that it has been through."""
 
+    settings = {}
+
     def __init__(self, workers, database, redis, clock):
         self.workers, self.database, self.redis, self.clock = workers, database, redis, clock
         self.random = Random(0)
@@ -156,6 +158,7 @@ class Storm:
         clock = SteppedClock(folder / "clock")
         with migrated_postgresql() as database, services.redis() as redis:
             settings = {"DATABASE_URL": database.url, "REDIS_URL": redis.url, **NO_RATE_LIMITS}
+            settings |= cls.settings
             with (
                 Server(folder, command or clock.command, **settings) as one,
                 Server(folder, command or clock.command, **settings) as other,
@@ -169,11 +172,21 @@ class GamesStorm(Storm):
         is_ahead = self.acknowledged / self._moves > self.faults.total() / self._fault_count
         return super().pause() if is_ahead else 0
 
-    async def run(self, games, faults, moves, tables=GAMES_AT_ONCE, control=TIME_CONTROL):
+    @classmethod
+    def run_and_check(
+        cls, folder, games, faults, moves, command=None, tables=GAMES_AT_ONCE, control=TIME_CONTROL
+    ):
+        """Runs a storm on two workers, checks what was stored, and returns the storm."""
+        with cls.on_two_workers(folder, command) as storm:
+            storm.prepare(games, control)
+            running = storm.run(games, faults, moves, tables)
+            asyncio.run(asyncio.wait_for(running, TIMEOUT_SECONDS * (1 + len(faults))))
+            storm.check()
+            return storm
+
+    async def run(self, games, faults, moves, tables):
         """Plays until the faults are over and so many commands have been acknowledged."""
         self.played, self._moves, self._fault_count = [], moves, len(faults)
-        self._cookies = self.workers[0].backstage(backstage.log_ins, 10)
-        self._start(games, control)
         waiting = iter(games)
 
         async def table():
@@ -192,7 +205,8 @@ class GamesStorm(Storm):
             await asyncio.gather(*(tasks.create_task(table()) for _ in range(tables)))
             assert causing.done(), "the games ended before the faults did"
 
-    def _start(self, games, control):
+    def prepare(self, games, control):
+        self._cookies = self.workers[0].backstage(backstage.log_ins, 10)
         for game in games:
             game.nicks = self.random.sample([*self._cookies], 2)
             board = game.opening.board
@@ -226,15 +240,3 @@ def _replayed(game):
         else:
             position = position.after(position.judge_move(turn.colour, turn.dot, turn.own_rings))
     return position
-
-
-def run_storm(folder, games, faults, moves, command=None, **options):
-    """Runs a storm on two workers, checks what was stored, and returns the storm."""
-    with GamesStorm.on_two_workers(folder, command) as storm:
-        asyncio.run(
-            asyncio.wait_for(
-                storm.run(games, faults, moves, **options), TIMEOUT_SECONDS * (1 + len(faults))
-            )
-        )
-        storm.check()
-        return storm
