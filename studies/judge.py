@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from games.play.commands import Choice
+from games.play.choice import Choice
 from kropki import Colour, Variant
 from kropki.position import Position, SetUpChange, Turn
 from kropki.serial import count_json, hints_json

@@ -1,21 +1,14 @@
 """What a client may send to a game."""
 
 from enum import StrEnum
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import ClassVar, Literal, get_args
 
-from pydantic import Field, TypeAdapter
+from pydantic import TypeAdapter
 
 from chat.messages import PostLine
-from kropki import Colour
-from kropki import position as engine
-from kropki.notation import read_move, read_point
-from kropki.options import SIDES
-from kropki.variants.hints import every_closable_dot
-from realtime.messages import MAX_MESSAGE_BYTES, Request, one_of
-from runtime.json_input import Count, StrictModel, at_most
-
-MoveText = Annotated[str, Field(max_length=MAX_MESSAGE_BYTES)]
-_PointText = Annotated[str, Field(max_length=2)]
+from games.play.choice import Choice
+from realtime.messages import Request, one_of
+from runtime.json_input import Count
 
 
 class OfferKind(StrEnum):
@@ -28,21 +21,6 @@ class OfferKind(StrEnum):
 class Preview(Request):
     type: Literal["preview"] = "preview"
     kind: Literal["count", "stop"]
-
-
-class Choice(StrictModel):
-    """A dot, and the realms chosen with it."""
-
-    move: MoveText
-    enclose: Annotated[tuple[_PointText, ...], at_most(SIDES[-1] ** 2)] = ()
-    enclose_all: bool = False
-
-    def judged(self, position: engine.Position, colour: Colour) -> engine.Move:
-        dot, rings = read_move(self.move, position.options.variant)
-        targets = [*map(read_point, self.enclose)]
-        if self.enclose_all:
-            targets += every_closable_dot(position.board, colour, dot)
-        return position.judge_move(colour, dot, rings, targets)
 
 
 class Move(Request, Choice):

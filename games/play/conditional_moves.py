@@ -2,7 +2,7 @@
 
 from games.models import PrivateBoard
 from games.play import turns
-from games.play.commands import Choice
+from games.play.choice import Choice
 from games.play.locking import LockedGame
 from games.play.refusals import GameRefusal
 from kropki import IllegalMove, Point, Variant

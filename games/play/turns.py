@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from games.play import commands
+from games.play.choice import Choice
 from games.play.commands import OfferKind
 from games.play.events import TurnEvent
 from games.play.locking import LockedGame
@@ -13,7 +13,7 @@ from kropki.position import Move, Turn
 from kropki.serial import turn_json
 
 
-def move(locked: LockedGame, colour: Colour, choice: commands.Choice, lag_ms: int = 0) -> Move:
+def move(locked: LockedGame, colour: Colour, choice: Choice, lag_ms: int = 0) -> Move:
     position, clock = locked.state.position, locked.state.clock
     turn = choice.judged(position, colour)
     if not position.stopped:

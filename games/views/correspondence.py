@@ -14,7 +14,7 @@ from games.correspondence import overview, private_boards, vacations
 from games.models import Game
 from games.models.correspondence import MAX_NOTES_LENGTH
 from games.play import state_cache
-from games.play.commands import MoveText
+from games.play.choice import MoveText
 from games.play.conditional_moves import MAX_MOVES_IN_LINE
 from kropki import IllegalMove
 from runtime import timestamps

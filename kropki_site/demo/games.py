@@ -7,7 +7,7 @@ from accounts.models import User
 from games.lobby.start import start_game
 from games.models import Game, Seat
 from games.play import offers, turns
-from games.play.commands import Choice
+from games.play.choice import Choice
 from games.play.locking import LockedGame, lock_game
 from games.play.presence import room_of
 from games.ratings.services import ratings_of

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from games.play.commands import Choice
+from games.play.choice import Choice
 from kropki.position import Position, SetUpChange, Turn
 from runtime.json_input import Count, Id, StrictModel, at_most
 from studies.drafts import MAX_LINE_BYTES, Comment, DraftMarks, DraftStep

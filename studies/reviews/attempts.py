@@ -9,7 +9,7 @@ from pydantic import model_validator
 from games.computer import fair_play
 from games.history.trees import tree_of
 from games.models import Game
-from games.play.commands import Choice
+from games.play.choice import Choice
 from kropki.computer.reviewing import Estimate, Loss
 from kropki.position import Position, Turn
 from kropki.sentences import Sentence, gettext_noop
