@@ -19,27 +19,27 @@ Json = dict[str, Any]
 
 
 def fill_chapters(apps: Any, schema_editor: Any) -> None:
-    model = apps.get_model("studies", "Study")
-    chapters = apps.get_model("studies", "Chapter").objects
-    for studies in backfill.batches(model.objects.only("tree", "title"), 20):
-        for study in studies:
-            heading = json.loads(zlib.decompress(study.tree))
-            del heading["version"]
-            steps = heading.pop("steps")
-            nodes = [_node(study.pk, index, step) for index, step in enumerate(steps)]
-            chapters.create(
-                id=study.pk,
-                study=study,
-                order=1,
-                title=study.title,
-                heading=_encoded(heading),
-                result_line=_digest_of_main_line(steps),
-                node_count=len(nodes),
-                size=len(_encoded(heading)) + sum(len(node[4]) + len(node[5]) for node in nodes),
-            )
-            with connection.cursor() as cursor:
-                cursor.executemany(INSERT, nodes)
-    model.objects.update(presenter=models.F("owner"))
+    study_model, chapter_model = (apps.get_model("studies", name) for name in ("Study", "Chapter"))
+    for studies in backfill.batches(study_model.objects.only("tree", "title"), 50):
+        chapters = [chapter_model(id=it.pk, study=it, order=1, title=it.title) for it in studies]
+        # A generator, so that only one tree at a time is unpacked.
+        nodes: Any = (node for each in chapters for node in _fill(each))
+        with connection.cursor() as cursor:
+            cursor.executemany(INSERT, nodes)
+        chapter_model.objects.bulk_create(chapters)
+    study_model.objects.update(presenter=models.F("owner"), presenting_since=models.F("saved_at"))
+
+
+def _fill(chapter: Any) -> list[tuple[Any, ...]]:
+    """Sets a chapter's columns from its study's tree, and returns its nodes."""
+    heading = json.loads(zlib.decompress(chapter.study.tree))
+    del heading["version"]
+    steps = heading.pop("steps")
+    nodes = [_node(chapter.pk, index, step) for index, step in enumerate(steps)]
+    chapter.heading, chapter.result_line = _encoded(heading), _digest_of_main_line(steps)
+    chapter.node_count = len(nodes)
+    chapter.size = len(chapter.heading) + sum(len(node[4]) + len(node[5]) for node in nodes)
+    return nodes
 
 
 def _node(chapter_id: str, index: int, step: Json) -> tuple[Any, ...]:
