@@ -100,12 +100,17 @@ def describe(chapter: Chapter, user: User, title: str, blue: str, red: str, plac
     """`place` is its place in the list, from 1."""
     with _editing(chapter.study_id, user) as study:
         if stored := study.chapters.filter(pk=chapter.pk).first():
-            facts = stored.heading["facts"] | {"PB": clean_title(blue), "PW": clean_title(red)}
-            heading = stored.heading | {"facts": {name: it for name, it in facts.items() if it}}
-            stored.size += len(encoded(heading)) - len(encoded(stored.heading))
-            stored.title, stored.heading = clean_title(title) or stored.title, heading
-            stored.save(update_fields=["title", "heading", "size"])
+            set_names(stored, title, blue, red)
             _move(stored, place)
+
+
+def set_names(chapter: Chapter, title: str, blue: str, red: str) -> None:
+    """Its study must have been locked before it was read."""
+    facts = chapter.heading["facts"] | {"PB": clean_title(blue), "PW": clean_title(red)}
+    heading = chapter.heading | {"facts": {name: it for name, it in facts.items() if it}}
+    chapter.size += len(encoded(heading)) - len(encoded(chapter.heading))
+    chapter.title, chapter.heading = clean_title(title) or chapter.title, heading
+    chapter.save(update_fields=["title", "heading", "size"])
 
 
 def delete(chapter: Chapter, user: User) -> None:
@@ -113,6 +118,7 @@ def delete(chapter: Chapter, user: User) -> None:
         if not study.chapters.exclude(pk=chapter.pk).exists():
             raise StudyRefusal("last-chapter")
         study.chapters.filter(pk=chapter.pk).delete()
+        log.erase_chapter(study, chapter.pk)
 
 
 def _move(chapter: Chapter, place: int) -> None:

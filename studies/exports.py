@@ -1,11 +1,13 @@
 """A chapter for those who do not have its page."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from kropki.sgf.writer import encode_sgf
 from kropki.tree import Tree
 from studies import nodes
 from studies.models import Chapter
+from studies.refusals import StudyRefusal
 from studies.rows import ROOT_KEY, Row
 
 
@@ -18,17 +20,17 @@ def record_of(chapter: Chapter) -> bytes:
 def records_of(chapters: Iterable[Chapter]) -> Iterator[bytes]:
     """One at a time, and without any that has been deleted meanwhile."""
     for chapter in chapters:
-        yield from map(record_of, Chapter.objects.filter(pk=chapter.pk))
+        with suppress(StudyRefusal):
+            yield from map(record_of, Chapter.objects.filter(pk=chapter.pk))
 
 
 def shown_tree(chapter: Chapter) -> Tree:
     """For pictures and embeds, which must neither spoil an exercise nor help a game's players."""
     rows = nodes.all_of(chapter)
-    if chapter.game_id:
-        played = [row._replace(notes={}) for row in rows if row.is_played or row.key == ROOT_KEY]
-        return nodes.tree_of(chapter, played)
     if chapter.exercise:
-        return nodes.tree_of(chapter, _path_to(rows, chapter.exercise))
+        rows = _path_to(rows, chapter.exercise)
+    if chapter.game_id:
+        rows = [row._replace(notes={}) for row in rows if row.is_played or row.key == ROOT_KEY]
     return nodes.tree_of(chapter, rows)
 
 

@@ -11,14 +11,19 @@ from django.http import Http404
 
 from realtime.rooms import changed, room_key
 from runtime import timestamps
+from runtime.id_lists import among
 from studies.access import ROOM_KIND
 from studies.models import Edit, Study
+from studies.rows import encoded
 
 KEPT_EDITS = 2000
 """A resend that comes later than this is judged afresh."""
 MAX_EDITS_BEHIND, _MAX_BYTES_BEHIND = 500, 1_000_000
 """A page that has missed more loads its chapter again."""
-_PRUNE_EVERY = 100
+_MAX_KEPT_BYTES = 4_000_000
+"""Of changes, besides the latest. Otherwise the log could be far larger than its study may be."""
+_PRUNE_EVERY, _PRUNE_AFTER_BYTES = 100, 10_000
+_FORGOTTEN = {"is_forgotten": True}
 
 
 def room_of(study_id: str) -> str:
@@ -41,9 +46,28 @@ def append(study: Study, change: Mapping[str, Any], command: str | None, **colum
     study.seq += 1
     Study.objects.filter(pk=study.pk).update(seq=study.seq, **columns)
     Edit.objects.create(study=study, seq=study.seq, command=command, change=change)
-    if study.seq % _PRUNE_EVERY == 0:
-        study.edits.filter(seq__lte=study.seq - KEPT_EDITS).delete()
+    if study.seq % _PRUNE_EVERY == 0 or len(encoded(change)) > _PRUNE_AFTER_BYTES:
+        _prune(study)
     return study.seq
+
+
+def forget(study: Study, up_to: int) -> None:
+    """Drops what a locked study's edits changed, and keeps their ids, by which resends are known.
+
+    Call it before more people can open the study, who could otherwise read what was removed.
+    """
+    study.edits.filter(seq__lte=up_to).exclude(change=_FORGOTTEN).update(change=_FORGOTTEN)
+
+
+def is_forgotten(edit: Mapping[str, Any]) -> bool:
+    return "is_forgotten" in edit
+
+
+def erase_chapter(study: Study, chapter_id: str) -> None:
+    """Leaves only the numbers of a deleted chapter's edits, which no open page needs."""
+    edits = study.edits.values_list("pk", "change")
+    own = [pk for pk, change in edits if change.get("chapter") == chapter_id]
+    study.edits.filter(pk__in=among(own)).update(change={})
 
 
 def revise(study: Study, **columns: object) -> None:
@@ -72,3 +96,12 @@ def can_catch_up(study: Study, after: int) -> bool:
         return False
     missed = study.edits.filter(seq__gt=after).aggregate(size=Sum(Length("change")))
     return (missed["size"] or 0) <= _MAX_BYTES_BEHIND
+
+
+def _prune(study: Study) -> None:
+    study.edits.filter(seq__lte=study.seq - KEPT_EDITS).delete()
+    earlier, kept = study.edits.filter(seq__lt=study.seq).order_by("-seq"), 0
+    for seq, size in earlier.values_list("seq", Length("change")):
+        if (kept := kept + size) > _MAX_KEPT_BYTES:
+            forget(study, seq)
+            return

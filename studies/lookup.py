@@ -35,4 +35,4 @@ def chapter_for(request: HttpRequest, access: Access, user_id: int | None) -> Ch
         raise Http404
     chapter = chapter or next(iter(access.chapters_for(user_id)), chapters[0])
     access.check_chapter(chapter, user_id)
-    return chapter
+    return get_object_or_404(study.chapters, pk=chapter.pk)

@@ -4,7 +4,7 @@ from accounts import rate_limits
 from accounts.models import Privacy, Relationship, User
 from studies import log, notifications
 from studies.limits import MAX_MEMBERS
-from studies.models import Member, Role, Study
+from studies.models import Member, Role, Study, Visibility
 from studies.refusals import StudyRefusal
 
 
@@ -15,6 +15,8 @@ def set_role(study: Study, owner: User, user: User, role: str) -> None:
             _check_may_add(locked, owner, user)
             Member.objects.create(study=locked, user=user, role=role)
             notifications.tell_member(locked, owner, user)
+            if locked.visibility == Visibility.PRIVATE:
+                log.forget(locked, locked.seq)
         log.revise(locked, **({} if role == Role.EDITOR else _without_board(locked, user)))
 
 

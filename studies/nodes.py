@@ -15,6 +15,7 @@ from runtime.id_lists import among
 from studies import rows
 from studies.editing.replays import Line
 from studies.models import Chapter, Node
+from studies.refusals import StudyRefusal
 from studies.rows import Content, Row, decoded, encoded
 from studies.wire import NodeJson, TreePatch
 
@@ -116,7 +117,9 @@ def branch(chapter: Chapter, key: str) -> list[Row]:
 
 
 def all_of(chapter: Chapter) -> list[Row]:
-    found = chapter.nodes.order_by("rank").values_list(*_COLUMNS)
+    """In reading order. Raises `StudyRefusal` if the chapter has just been deleted."""
+    if not (found := chapter.nodes.order_by("rank").values_list(*_COLUMNS)):
+        raise StudyRefusal("chapter-gone")
     return rows.in_reading_order(map(Row._make, found))
 
 

@@ -49,6 +49,7 @@ def copy(source: Study, owner: User) -> Study:
             owner,
             locked.title,
             description=locked.description,
+            is_barred=locked.is_barred,
             visibility=Visibility.PRIVATE if is_private else Visibility.LINK,
         )
         for original in locked.chapters.filter(pk__in=[each.pk for each in originals]):
@@ -79,6 +80,8 @@ def describe(study: Study, title: str, description: str, visibility: str) -> Non
         is_newly_listed = visibility == Visibility.LISTED != locked.visibility
         if is_newly_listed and (locked.is_barred or not owner or owner.is_muted):
             raise StudyRefusal("cannot-list")
+        if visibility not in (locked.visibility, Visibility.PRIVATE):
+            log.forget(locked, locked.seq)
         locked.title = chapters.clean_title(title) or locked.title
         locked.description = description
         log.revise(

@@ -18,6 +18,9 @@ from studies.refusals import StudyRefusal
 from studies.replaying import run_replay
 from studies.rows import ROOT_KEY, Row, text_of
 
+_MAX_REPEATS = 100
+"""Of a parent in one reordering. Each goes through all its children, who may be thousands."""
+
 
 def patch_for(chapter: Chapter, operation: operations.TreeOperation) -> Patch:
     """It is empty if the chapter is so already. Raises `Refusal`, `IllegalMove` or `ValueError`."""
@@ -77,6 +80,8 @@ def _reorder(chapter: Chapter, operation: operations.Reorder) -> Patch:
     if len(found) < len({place.node for place in operation.places}) or ROOT_KEY in found:
         raise StudyRefusal("position-gone")
     families = nodes.children(chapter, {row.parent for row in found.values()})
+    if len(operation.places) - len(families) > _MAX_REPEATS:
+        raise ValueError("too many places are among the same variations")
     if chapter.game_id and any(row.is_played for each in families.values() for row in each):
         raise StudyRefusal("played-move")
     before = {parent: [row.key for row in family] for parent, family in families.items()}
@@ -121,7 +126,7 @@ def _is_step(row: Row, texts: Sequence[str]) -> bool:
 
     def outline(text: str) -> object:
         if not text.startswith("S"):
-            return text[:3]
+            return text.partition(".")[0]
         return [sorted(read_points(part)) for part in text[1:].split(".")[:3]]
 
     return outline(text_of(row.step)) in map(outline, texts)

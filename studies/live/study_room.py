@@ -52,7 +52,7 @@ class StudyRoom(NumberedRoom["StudyConsumer"]):
             sockets = newcomers if is_current else set(self.sockets)
             overview = self._overview = await database.read(_overview_of, self.id)
             if is_current and (overview is None or overview.study.revision != revision):
-                sockets = set(self.sockets)
+                sockets, is_current = set(self.sockets), False
             for socket in sockets:
                 await socket.show_overview(overview)
             self.follow(overview.followed_rooms if overview else frozenset())
@@ -135,6 +135,9 @@ class StudyConsumer(NumberedConsumer, ChatConsumer):
 
     async def forward(self, messages: list[tuple[Numbered, str]]) -> None:
         if self._is_dismissed or (closed := self.closed_chapters) is None:
+            return
+        if any(log.is_forgotten(edit) and edit["seq"] > self.seq for edit, _ in messages):
+            await self.show_outdated()
             return
         if closed:
             messages = [

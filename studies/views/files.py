@@ -46,7 +46,7 @@ def study(request: HttpRequest, study_id: str, kind: str) -> HttpResponseBase:
             return as_text(StudyRefusal("own-game"))
         headers = filename_headers(found.title, kind)
         if len(chapters) == 1:
-            return HttpResponse(exports.record_of(chapters[0]), SGF_CONTENT_TYPE, headers=headers)
+            return HttpResponse(exports.records_of(chapters), SGF_CONTENT_TYPE, headers=headers)
         return StreamingHttpResponse(
             exports.records_of(chapters), SGF_CONTENT_TYPE, headers=headers
         )
@@ -109,4 +109,5 @@ def _shown(request: HttpRequest, chapter: Chapter) -> tuple[Tree, str]:
             shared = takewhile(lambda pair: pair[0] == text_of(step_json(pair[1])), pairs)
             query["move"] = str(len(list(shared)))
         request.GET = query  # type: ignore[assignment]
-    return tree, chapter.numbered_line
+    # That line may hold an exercise's answer.
+    return tree, "" if chapter.exercise else chapter.numbered_line

@@ -43,6 +43,8 @@ def study(request: HttpRequest, study_id: str) -> HttpResponse:
         return as_page(request, refusal)
     rows = nodes.all_of(chapter)
     tree = nodes.tree_of(chapter, rows)
+    # A node's key is derived from its move, so it would tell a player what is being analysed.
+    is_shown_closed = found.shown_chapter in overview.closed_chapters.get(user_id, ())
     data: ChapterData = {
         "study": found.pk,
         "chapter": chapter.pk,
@@ -52,7 +54,10 @@ def study(request: HttpRequest, study_id: str) -> HttpResponse:
         "keys": [row.key for row in rows],
         "played": [row.key for row in rows if row.is_played],
         "right": [row.key for row in rows if "is_right" in row.notes],
-        "shown": {"chapter": found.shown_chapter, "node": found.shown_node},
+        "shown": {
+            "chapter": found.shown_chapter,
+            "node": "" if is_shown_closed else found.shown_node,
+        },
     }
     context = board_context(request, tree, f"chapter={chapter.pk}", chapter.numbered_line) | {
         "study": found,
