@@ -17,7 +17,7 @@ from games.lobby.presets import PRESETS
 from games.models import Game
 from kropki import Variant
 from kropki.clock import TimeControl
-from kropki_site.demo import games, learning, tournaments
+from kropki_site.demo import games, learning, lesson, tournaments
 from kropki_site.demo.cast import Cast
 from players.models import Report
 from players.services import moderation
@@ -81,7 +81,8 @@ def _play_past(cast: Cast) -> None:
     cast.wait_until(hours=5)
     for variant, opponent in zip(reversed(Variant), cast.players[2:], strict=False):
         games.play_and_chat(cast, opponent, cast.bot, variant, 15)
-        learning.study(cast, games.play_and_chat(cast, cast.host, opponent, variant, 20))
+        learning.study(cast, game := games.play_and_chat(cast, cast.host, opponent, variant, 20))
+    lesson.publish(cast, game)
     learning.try_puzzles(cast)
     cast.wait_until(hours=1)
     games.start_live(cast)

@@ -25,12 +25,13 @@ from games.models import Game, Invitation
 from games.play import presence, timeouts
 from kropki import Variant
 from kropki.sgf.digest import Digest, read_games
-from kropki.tree_json import unpacked
 from kropki_site.demo import fill, games
 from notifications.models import Notification
 from players import ranking
 from players.services import deletion
 from runtime import timestamps
+from studies import library, nodes
+from studies.models import Chapter
 from tests.support.matches import Match
 from tournaments.formats.results import Format
 from tournaments.models import LogEntry, Pairing, Tournament
@@ -132,13 +133,23 @@ class TestFilledSite:
 
     def test_studies_and_imports_have_variations_and_marks(self):
         host = User.objects.get(nick="Fox-demo")
-        trees = [unpacked(each.tree) for each in host.studies.all()] + trees_of(
-            Game.objects.filter(imported__importer=host)
-        )
+        saved = Chapter.objects.filter(study__owner=host, study__visibility="link")
+        trees = [
+            *map(nodes.tree_of, saved),
+            *trees_of(Game.objects.filter(imported__importer=host)),
+        ]
         assert len(trees) == 2 * len(Variant)
         for tree in trees:
             assert len(tree.main_line()) < len(tree.steps)
             assert any(step.marks for step in tree.steps)
+
+    def test_the_library_has_a_lesson_with_an_exercise_members_and_a_chat(self):
+        [study] = library.page().studies
+        assert [bool(each.exercise) for each in study.chapters.all()] == [False, True, False]
+        exercise = nodes.tree_of(study.chapters.all()[1])
+        assert exercise.steps[exercise.main_line()[-1]].score == (2, 0)
+        assert {each.role for each in study.members.all()} == {"editor", "watcher"}
+        assert "sample" in Line.objects.get(chat=f"study-{study.pk}").text
 
     def test_every_page_shows_sample_data(self, client_of):
         host = client_of(User.objects.get(nick="Fox-demo"))
@@ -156,6 +167,7 @@ class TestFilledSite:
             "/players/Bot-demo/": "Lynx-demo",
             "/inbox/": "Owl-demo invites you",
             "/studies/": "Demo study",
+            "/studies/library/": "Demo lesson",
             "/tournaments/": "Demo cup",
             pairing.get_absolute_url(): str(pairing.blue),
             **{each.get_absolute_url(): "Owl-demo" for each in Tournament.objects.all()},
