@@ -1,7 +1,8 @@
 import { setUpLayer } from "../board/layers.js";
 import { Refusal } from "../lib/http.js";
 import { randomId } from "../lib/random-id.js";
-import { effectOf } from "./operations.js";
+import { hashOf } from "./hash.js";
+import { effectOf, isSameChoice } from "./operations.js";
 import { Records, ROOT_KEY } from "./records.js";
 import { Signal } from "./signal.js";
 import { TreeNode, textOf } from "./tree.js";
@@ -68,11 +69,27 @@ export class EditableTree {
    * once make one node.
    * @param {string} parent
    * @param {StepJson} step
+   * @param {Set<string>} [taken] by steps that are about to be added with it
    */
-  keyFor(parent, step) {
-    let key = hashOf(`${parent} ${textOf(step)}`);
-    while (this.#shown.get(key)) key = hashOf(key);
+  keyFor(parent, step, taken) {
+    let key = usualKeyOf(parent, step);
+    while (this.#shown.get(key) || taken?.has(key)) key = hashOf(key);
     return key;
+  }
+
+  /**
+   * Returns the child that a step leads to. One that was played with no connection may have gained
+   * its realms since.
+   * @param {string} parent
+   * @param {StepJson} step
+   */
+  childFor(parent, step) {
+    const children = this.#nodes.get(parent)?.children ?? [];
+    const [text, key] = [textOf(step), children.length && usualKeyOf(parent, step)];
+    return (
+      children.find((child) => child.text === text) ??
+      children.find((child) => child.key === key && isSameChoice(child.step, step))
+    );
   }
 
   /**
@@ -86,11 +103,19 @@ export class EditableTree {
     const effects = operations.map((operation) => ({ operation, ...applyTo(trial, operation) }));
     const useful = effects.filter(({ inverse }) => inverse.length);
     const made = useful.map(({ operation }) => ({ ...operation, id: randomId(3) }));
-    if (isPrivate) this.#private.push(...made);
+    // Or else a step that an editor stores would show through again once they removed it.
+    if (!isPrivate) this.#dropPrivate(new Set(trial.ownKeys));
+    if (isPrivate) this.#private.push(...made.flatMap(stepByStep));
     else if (this.#hasServer) this.#pending.push(...made);
     else for (const { patch } of useful) this.#stored.apply(patch);
     this.#rebuild(trial.ownKeys);
     return { made, inverse: useful.reverse().flatMap(({ inverse }) => inverse) };
+  }
+
+  /** @param {TreeNode} node which only this page has */
+  removePrivate({ key }) {
+    this.#dropPrivate(new Set([key]));
+    this.#rebuild([]);
   }
 
   /** @param {MadeOperation[]} operations which an earlier page made, and left unconfirmed */
@@ -112,11 +137,18 @@ export class EditableTree {
   }
 
   /**
-   * The keys of a stored node and of all that follow it.
+   * The stored records of a node and of all that follow it, each parent before its children.
    * @param {string} key
    */
   storedBranch(key) {
-    return this.#stored.branch(key).map((record) => record.key);
+    return this.#stored.branch(key);
+  }
+
+  /** @param {Set<string>} keys */
+  #dropPrivate(keys) {
+    this.#private = this.#private.filter(
+      (each) => each.type !== "add" || !each.steps.some(({ key }) => keys.has(key)),
+    );
   }
 
   /** @param {string[]} changedKeys of the stored records */
@@ -190,6 +222,18 @@ function applyTo(records, operation, isPrivate = false) {
 }
 
 /**
+ * @param {Operation} operation
+ * @returns {Operation[]}
+ */
+function stepByStep(operation) {
+  if (operation.type !== "add") return [operation];
+  const { node, steps } = operation;
+  return steps.map((step) => {
+    return { type: "add", node: steps[step.parent]?.key ?? node, steps: [{ ...step, parent: -1 }] };
+  });
+}
+
+/**
  * An operation that no longer applies is left out. The server will say why.
  * @param {Records} below
  * @param {Operation[]} operations
@@ -247,12 +291,9 @@ function hasSameNotes({ step, isRight }, record) {
 }
 
 /**
- * FNV-1a in 64 bits. `crypto.subtle` is asynchronous, and missing on plain HTTP.
- * @param {string} text
+ * @param {string} parent
+ * @param {StepJson} step
  */
-function hashOf(text) {
-  let hash = 0xcbf29ce484222325n;
-  for (const letter of text)
-    hash = BigInt.asUintN(64, (hash ^ BigInt(letter.charCodeAt(0))) * 0x100000001b3n);
-  return hash.toString(36);
+function usualKeyOf(parent, step) {
+  return hashOf(`${parent} ${textOf(step)}`);
 }

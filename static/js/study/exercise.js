@@ -46,13 +46,16 @@ export class Exercise {
     return this.#startKey !== null && !this.#isOver;
   }
 
-  /** @param {string | null} key null shows the whole tree */
-  begin(key) {
+  /**
+   * @param {string | null} key null shows the whole tree
+   * @param {boolean} keepsPlace as for a follower, who would otherwise have wandered off
+   */
+  begin(key, keepsPlace) {
     if (key === this.#startKey) return;
     [this.#startKey, this.#isOver, this.#showsAnswer] = [key, false, false];
     this.#seen.clear();
     for (const node of this.#state.root.descendants()) node.isHidden = false;
-    if (this.start) this.#state.select(this.start);
+    if (this.start && !keepsPlace) this.#state.select(this.start);
     this.#state.showReshaped();
   }
 

@@ -33,7 +33,8 @@ export function bindLinks(state, data, keepsAddress = () => false) {
     const query = searchOf([data.query, ...positionParts(state, data), ownMarks]);
     const boardUrl = location.pathname + searchOf([data.query]);
     // The address stays a study's own, for as long as the page shows what that opens.
-    const isDefault = storedNode === storedRoot.line().at(-1) && !ownMarks;
+    const isDefault =
+      storedNode === storedRoot.line().at(-1) && !storedNode?.isPrivate && !ownMarks;
     const url = isDefault || keepsAddress() ? boardUrl : location.pathname + query;
     updateShareLink(location.pathname.length + query.length <= MAX_URL_CHARS ? query : null);
     // An address ends at the position, so it would lose new moves that come after it.

@@ -1,5 +1,4 @@
 import { additionsOf, marksMissingFrom } from "./operations.js";
-import { textOf } from "./tree.js";
 
 /** @import { EditableTree } from "./editable-tree.js" */
 /** @import { NewNode, Operation } from "./operations.js" */
@@ -13,16 +12,19 @@ import { textOf } from "./tree.js";
  */
 export function mergeInto(tree, steps) {
   const keys = [tree.root.key];
+  const taken = new Set(keys);
   /** @type {NewNode[]} */
   const added = [];
   /** @type {Operation[]} */
   const notes = [];
   for (const [index, { choice, ...step }] of steps.entries()) {
     const parent = keys[step.parent] ?? "";
-    const siblings = tree.nodeAt(parent)?.children;
-    const known = index ? siblings?.find(({ text }) => text === textOf(step)) : tree.root;
-    const key = known?.key ?? tree.keyFor(parent, step);
+    const found = index ? tree.childFor(parent, step) : tree.root;
+    // Two gaps, or two steps that hold only notes, are alike and yet each has its own sequel.
+    const known = index && taken.has(found?.key ?? "") ? undefined : found;
+    const key = known?.key ?? tree.keyFor(parent, step, taken);
     keys[index] = key;
+    taken.add(key);
     if (known && !known.isPrivate) notes.push(...mergedNotes(key, known.step, step));
     else added.push({ key, parent, step, choice });
   }

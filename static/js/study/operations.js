@@ -1,6 +1,7 @@
 // What each operation does to a tree, as studies/editing/patches.py has it, and what undoes it.
 
 import { Refusal } from "../lib/http.js";
+import { pointsIn } from "../lib/notation.js";
 import { textOf } from "./tree.js";
 
 /** @import { NodeRecord, Patch, Records } from "./records.js" */
@@ -99,6 +100,21 @@ export function marksMissingFrom(marks, others) {
   const nameOf = (mark) => JSON.stringify(Object.entries(mark).sort());
   const names = new Set(others.map(nameOf));
   return marks.filter((mark) => !names.has(nameOf(mark)));
+}
+
+/**
+ * Whether two steps differ only in what the server works out: realms, and the order of points.
+ * @param {StepJson} one
+ * @param {StepJson} other
+ */
+export function isSameChoice(one, other) {
+  /** @param {StepJson} step */
+  const choiceOf = (step) => {
+    if (step.kind !== "set-up") return outlineOf(step);
+    const dots = [step.blue, step.red, step.empty].map((points) => pointsIn(points).sort());
+    return [...dots, step.to_move].join(".");
+  };
+  return choiceOf(one) === choiceOf(other);
 }
 
 /** @returns {never} */

@@ -159,13 +159,16 @@ export class BoardSaver {
 
   /** The board takes no edit meanwhile, since the study would lack it. */
   async #send() {
-    const headers = { "Idempotency-Key": this.#storage.idempotencyKey() };
     const submission = { tree: this.#draft(), title: this.#title };
-    find(".table").inert = true;
+    const steps = canonical(submission.tree.steps);
+    const headers = { "Idempotency-Key": this.#storage.idempotencyKey(this.#title + steps) };
+    find(".table").toggleAttribute("inert", true);
     try {
       const { url } = await postForJson("/studies/save/", submission, { headers });
+      // Shortcuts get past `inert`, and Safari 15.4 ignores it.
+      if (this.#stepsJson() === steps) this.#storage.clearWork();
+      else this.#update();
       this.#setLeaving(true);
-      this.#storage.clearWork();
       this.#storage.clearIdempotencyKey();
       location.assign(url + positionQuery(this.#state.node));
     } catch (error) {
@@ -179,7 +182,8 @@ export class BoardSaver {
   /** @param {boolean} isLeaving */
   #setLeaving(isLeaving) {
     clearTimeout(this.#timer);
-    this.#isLeaving = find(".table").inert = isLeaving;
+    this.#isLeaving = isLeaving;
+    find(".table").toggleAttribute("inert", isLeaving);
   }
 
   async #download() {

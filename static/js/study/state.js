@@ -5,20 +5,20 @@ import { Explorer } from "./explorer.js";
 import { mergeInto } from "./merging.js";
 import { additionsOf, conflict, marksMissingFrom } from "./operations.js";
 import { provisionalStep } from "./provisional.js";
+import { mergeSetUp, replacementOf } from "./set-ups.js";
 import { Signal } from "./signal.js";
 import { isTurn, stepsOf, textOf } from "./tree.js";
-import { UndoStack } from "./undo.js";
+import { isOvertaken, UndoStack } from "./undo.js";
 
 /** @import { EditableTree, MadeOperation } from "./editable-tree.js" */
 /** @import { BoardData } from "./initial-node.js" */
 /** @import { Operation } from "./operations.js" */
 /** @import { ProvisionalStep, StepRequest } from "./provisional.js" */
 /** @import { FinalScore } from "./scores.js" */
+/** @import { SetUpChange } from "./set-ups.js" */
 /** @import { Tool } from "./toolbar.js" */
 /** @import { TreeNode } from "./tree.js" */
 /** @import { Retry } from "./try-again.js" */
-
-/** @typedef {{point: Point, content: Colour | "empty"} | {to_move: Colour}} SetUpChange */
 
 const MAX_WAIT_FOR_RULING_MS = 2500;
 
@@ -230,7 +230,7 @@ export class StudyState extends Explorer {
     const unstored = this.mayEdit ? at.path().filter((node) => node.isPrivate) : [];
     const line = additionsOf(unstored.flatMap((node) => this.editable.recordOf(node) ?? []));
     const undoing = this.#apply([...line, ...operations], at);
-    if (undoing.ids.length && this.mayEdit) {
+    if (undoing.made.length && this.mayEdit) {
       this.undoStack.record({ ...undoing, from: at.key, to, group });
       this.changed.emit();
     }
@@ -241,9 +241,9 @@ export class StudyState extends Explorer {
   applyHistory(direction) {
     if (!this.mayEdit) return;
     this.enqueue((node) => {
-      const key = this.undoStack.apply(direction, (operations) => {
-        if (operations.some((each) => this.#hasLostItsMarks(each))) conflict();
-        return this.#apply(operations, node);
+      const key = this.undoStack.apply(direction, (entry) => {
+        if (isOvertaken(entry, this.editable)) conflict();
+        return this.#apply(entry.operations, node);
       });
       const shown = this.editable.nodeAt(key ?? "") ?? node;
       this.show(shown);
@@ -361,17 +361,7 @@ export class StudyState extends Explorer {
       const key = "node" in operation ? operation.node : "";
       this.operated.emit({ operation, at: before.get(key) ?? this.editable.nodeAt(key) ?? at });
     }
-    return { operations: inverse, ids: made.map(({ id }) => id) };
-  }
-
-  /**
-   * Whether someone has replaced a mark that an undoing would take away.
-   * @param {Operation} operation
-   */
-  #hasLostItsMarks(operation) {
-    if (operation.type !== "marks") return false;
-    const present = this.editable.nodeAt(operation.node)?.step.marks ?? [];
-    return marksMissingFrom(operation.remove, present).length > 0;
+    return { operations: inverse, made };
   }
 
   /** Closes the retry once the board has left it, or an edit has removed its mistake. */
@@ -395,33 +385,4 @@ function leadsAlike({ step: own, text }, step, isProvisional) {
   const ringsOf = ({ realms }) => realms.map(({ ring }) => [...new Set(pointsIn(ring))].sort());
   const isSameDot = own.dot === step.dot && own.colour === step.colour;
   return isSameDot && (isProvisional || `${ringsOf(own).sort()}` === `${ringsOf(step).sort()}`);
-}
-
-/**
- * A set-up that has been emptied goes, unless it has notes.
- * @param {TreeNode} leaf
- * @param {StepJson} step
- * @returns {Operation}
- */
-function replacementOf({ key, text, step: { comment, marks } }, step) {
-  if (!step.kind && !comment && !marks)
-    return { type: "remove", node: key, extent: { steps: 1, annotated: 0 } };
-  return { type: "correct", node: key, was: text, step: { ...step, key }, later: [] };
-}
-
-/**
- * @param {SetUpChange} change
- * @param {SetUpStep | null} earlier
- * @param {Colour} to_move
- */
-function mergeSetUp(change, earlier, to_move) {
-  /** @param {Colour | "empty"} content */
-  const pointsOf = (content) => {
-    const points = pointsIn(earlier?.[content] ?? "");
-    if (!("point" in change)) return points.join("");
-    const others = points.filter((point) => point !== change.point).join("");
-    return content === change.content ? others + change.point : others;
-  };
-  const dots = { blue: pointsOf("blue"), red: pointsOf("red"), empty: pointsOf("empty") };
-  return { ...dots, to_move: "to_move" in change ? change.to_move : to_move };
 }

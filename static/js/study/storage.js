@@ -1,5 +1,7 @@
 import { randomId } from "../lib/random-id.js";
 import { BACKUP_PREFIX, backupsOf, removeBackup } from "./backups.js";
+import { hashOf } from "./hash.js";
+import { read, write } from "./json-storage.js";
 
 /** @import { Backup } from "./backups.js" */
 
@@ -99,11 +101,16 @@ export class StudyStorage {
     write(sessionStorage, `study-place:${this.#board}`, cursor);
   }
 
-  /** Returns the key for the next save. It stays the same, even after a reload, until cleared. */
-  idempotencyKey() {
-    const name = `study-save:${this.#board}`;
-    const key = read(sessionStorage, name) ?? randomId(4);
-    write(sessionStorage, name, key);
+  /**
+   * Returns the key for a save. It stays the same, even after a reload, until it is cleared or the
+   * work changes. An old key would find the study of a lost answer, which lacks the later work.
+   * @param {string} work
+   */
+  idempotencyKey(work) {
+    const [name, digest] = [`study-save:${this.#board}`, hashOf(work)];
+    const last = read(sessionStorage, name);
+    const key = last?.digest === digest ? last.key : randomId(4);
+    write(sessionStorage, name, { key, digest });
     return /** @type {string} */ (key);
   }
 
@@ -114,27 +121,4 @@ export class StudyStorage {
 
 function newBackupKey() {
   return `${BACKUP_PREFIX}:${randomId(2)}`;
-}
-
-/**
- * @param {Storage} storage
- * @param {string} name
- */
-function read(storage, name) {
-  return JSON.parse(storage.getItem(name) ?? "null");
-}
-
-/**
- * @param {Storage} storage
- * @param {string} name
- * @param {unknown} value
- * @returns {boolean} whether there was room
- */
-function write(storage, name, value) {
-  try {
-    storage.setItem(name, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -123,7 +123,9 @@ export class Toolbar {
 
   /** @param {Point} point */
   #applyTool(point) {
-    const [tool, text] = [this.#state.tool, this.#labelInput.value.trim()];
+    const { tool } = this.#state;
+    // As the server will store it, or else undoing would not find the label.
+    const text = this.#labelInput.value.trim().replace(/\s+/g, " ");
     if (tool === "move") return;
     if (tool === "blue" || tool === "red" || tool === "empty") {
       this.#state.setUp({ point, content: tool });

@@ -1,3 +1,6 @@
+import { isSameChoice, marksMissingFrom } from "./operations.js";
+
+/** @import { EditableTree, MadeOperation } from "./editable-tree.js" */
 /** @import { Operation } from "./operations.js" */
 
 /**
@@ -5,7 +8,7 @@
  * @property {Operation[]} operations what takes an edit back
  * @property {string} from the key of the node that was shown before the edit
  * @property {string} to
- * @property {string[]} ids of the edit's own operations
+ * @property {MadeOperation[]} made the edit's own operations
  * @property {object} [group] successive changes of a comment with the same one are undone together
  */
 
@@ -34,18 +37,41 @@ export class UndoStack {
    * Takes the last edit back, or the last undoing, and returns the key of the node to show. If
    * `apply` throws, the entry is dropped, so that earlier edits can still be reached.
    * @param {"undo" | "redo"} direction
-   * @param {(operations: Operation[]) => Pick<UndoEntry, "operations" | "ids">} apply
+   * @param {(entry: UndoEntry) => Pick<UndoEntry, "operations" | "made">} apply
    */
   apply(direction, apply) {
     const entry = this.#entries[direction].pop();
     if (!entry) return undefined;
-    const inverse = { ...apply(entry.operations), from: entry.to, to: entry.from };
-    if (inverse.ids.length) this.#entries[direction === "undo" ? "redo" : "undo"].push(inverse);
+    const inverse = { ...apply(entry), from: entry.to, to: entry.from };
+    if (inverse.made.length) this.#entries[direction === "undo" ? "redo" : "undo"].push(inverse);
     return entry.from;
   }
 
-  /** @param {string} id of an operation that had no effect, since someone else made it first */
+  /** @param {string} id of an operation that was refused, or that someone else made first */
   forget(id) {
-    this.#entries.undo = this.#entries.undo.filter(({ ids }) => !ids.includes(id));
+    /** @param {UndoEntry} entry */
+    const isOther = ({ made }) => made.every((operation) => operation.id !== id);
+    const { undo, redo } = this.#entries;
+    this.#entries = { undo: undo.filter(isOther), redo: redo.filter(isOther) };
   }
+}
+
+/**
+ * Whether someone has since replaced a step or a mark of an edit, so that undoing would take theirs.
+ * @param {UndoEntry} entry
+ * @param {EditableTree} tree
+ */
+export function isOvertaken({ made, operations }, tree) {
+  const steps = made.flatMap((each) => {
+    if (each.type === "correct") return [each.step];
+    return each.type === "add" ? each.steps : [];
+  });
+  const hasOtherStep = steps.some(
+    (step) => !isSameChoice(step, tree.nodeAt(step.key)?.step ?? step),
+  );
+  const hasLostMark = operations.some((each) => {
+    if (each.type !== "marks") return false;
+    return marksMissingFrom(each.remove, tree.nodeAt(each.node)?.step.marks ?? []).length > 0;
+  });
+  return hasOtherStep || hasLostMark;
 }

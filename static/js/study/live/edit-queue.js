@@ -131,8 +131,9 @@ export class EditQueue {
       [this.obstacle, this.#failures] = [null, 0];
       for (const [index, outcome] of outcomes.entries()) {
         const edit = /** @type {QueuedEdit} */ (batch[index]);
-        this.answered.emit({ edit, outcome });
+        // First, so that a full browser has room to keep it as lost work.
         this.#drop(edit);
+        this.answered.emit({ edit, outcome });
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -160,6 +161,8 @@ export class EditQueue {
       if (!(error instanceof Refusal) || error instanceof NoResponse) throw error;
       const { reason, message } = error;
       if (PASSING_REASONS.includes(reason)) throw error;
+      // One that the server cannot read must not take the others with it.
+      if (batch.length > 1) return this.#outcomesOf(batch.slice(0, 1));
       return batch.map(({ id }) => ({ type: "refused", id, reason, message }));
     }
   }

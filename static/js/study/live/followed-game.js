@@ -2,6 +2,7 @@ import { html } from "../../lib/dom.js";
 
 /** @import { Prompt } from "../../play/prompt-box.js" */
 /** @import { StudyState } from "../state.js" */
+/** @import { TreeNode } from "../tree.js" */
 /** @import { Presentation } from "./presentation.js" */
 
 /** Keeps a board that shows a game's latest move on it, and says when it shows a variation. */
@@ -11,17 +12,20 @@ export class FollowedGame {
 
   /**
    * @param {StudyState} state
-   * @param {Presentation} presentation
+   * @param {Presentation} following
    */
-  constructor(state, presentation) {
+  constructor(state, following) {
     this.#state = state;
     this.#latest = latestPlayed(state.root);
     state.editable.changed.listen(() => {
       const [before, latest] = [this.#latest, latestPlayed(state.root)];
       this.#latest = latest;
-      const wasThere = latest.key !== before.key && state.node.key === before.key;
+      if (latest.key === before.key) return;
+      const guess = guessOf(latest);
+      const wasThere = state.node.key === before.key || state.node === guess;
+      if (guess) state.editable.removePrivate(guess);
       const isWriting = document.activeElement?.id === "comment";
-      if (wasThere && !presentation.isLed && !isWriting) presentation.moveTo(latest);
+      if (wasThere && !following.isLed && !isWriting) following.moveTo(latest);
     });
   }
 
@@ -43,10 +47,19 @@ export class FollowedGame {
   }
 }
 
-/** @param {import("../tree.js").TreeNode} root */
+/**
+ * The same move, if a watcher has tried it and nothing after it. It is no variation any more.
+ * @param {TreeNode} played
+ */
+function guessOf({ parent, text }) {
+  const twin = parent?.children.find((child) => child.isPrivate && child.text === text);
+  return twin?.children.length ? undefined : twin;
+}
+
+/** @param {TreeNode} root */
 export function latestPlayed(root) {
   let last = root;
-  for (let next = /** @type {typeof root | undefined} */ (root); next; ) {
+  for (let next = /** @type {TreeNode | undefined} */ (root); next; ) {
     last = next;
     next = last.children.find((child) => child.isPlayed);
   }

@@ -29,16 +29,25 @@ export function asLost(edit, reason) {
 }
 
 /**
- * Leaves out each version of a comment but the last.
+ * Leaves out each version of a comment or of a set-up but the last.
  * @template {QueuedEdit} T
  * @param {T[]} edits
  */
 export function withoutDrafts(edits) {
-  /** @param {QueuedEdit} edit */
-  const subjectOf = ({ id, operation }) =>
-    operation.type === "comment" ? `${operation.chapter} ${operation.node}` : id;
   const last = new Map(edits.map((edit) => [subjectOf(edit), edit]));
   return edits.filter((edit) => last.get(subjectOf(edit)) === edit);
+}
+
+/**
+ * Each dot of a set-up is an operation that holds the dots before it.
+ * @param {QueuedEdit} edit
+ */
+function subjectOf({ id, operation }) {
+  if (operation.type === "comment") return `comment ${operation.chapter} ${operation.node}`;
+  if (operation.type !== "add" && operation.type !== "correct") return id;
+  const [step, next] = operation.type === "add" ? operation.steps : [operation.step];
+  const isBareSetUp = step?.kind === "set-up" && !next && !step.comment && !step.marks;
+  return isBareSetUp ? `set-up ${operation.chapter} ${step.key}` : id;
 }
 
 /** @param {QueuedEdit[]} edits */

@@ -7,6 +7,7 @@ import { refusalMessage } from "../../lib/http.js";
 import { joinRoom } from "../../net/room.js";
 import { downloadRecord } from "../download.js";
 import { Exercise } from "../exercise.js";
+import { read, write } from "../json-storage.js";
 import { buildParts } from "../parts.js";
 import { stepsOf } from "../tree.js";
 import { ChapterList } from "./chapter-list.js";
@@ -44,7 +45,7 @@ new LostWorkPanel(state, chapter, sync, chapters);
 bindExerciseTools(state, sync, chapters);
 bindSaveStatus(sync.queue);
 sync.refused.listen((reason) => state.show(state.node, reason));
-onClick("#try-exercise", applyRights);
+onClick("#try-exercise", () => applyRights());
 onClick("#download", () => {
   const tree = { ...state.tree, steps: stepsOf(state.root.descendants()) };
   const title = chapters.shown?.title ?? overview.title;
@@ -82,6 +83,7 @@ function show(latest) {
   overview = latest;
   chapters.show(overview);
   people.show(overview, presence);
+  if (!isGone && !chapters.shown) sync.onChapterDeleted();
   find("#study-gone").hidden = !isGone;
   find("#chapter-gone").hidden = isGone || Boolean(chapters.shown);
   find("#chat").hidden = !overview.has_chat;
@@ -91,18 +93,18 @@ function show(latest) {
   const { next } = chapters;
   const action = () => next && goTo(chapters.urlOf(next.id));
   exercise.onward = next ? [{ label: gettext("Next chapter"), action }] : [];
-  applyRights();
+  applyRights(presentation.isLed);
   presentation.showOverview(overview);
 }
 
 /** An editor sees an exercise whole, unless they are trying it as a reader would. */
-function applyRights() {
+function applyRights(keepsPlace = false) {
   const start = chapters.shown?.exercise ?? null;
   const isTrying = start !== null && overview.is_editor && isChecked("#try-exercise");
   const [wasEditing, { is_editor, is_presenter }] = [state.mayEdit, overview];
   state.mayEdit = (is_editor || is_presenter) && !isTrying && Boolean(chapters.shown);
   find(".table").classList.toggle("read-only", !state.mayEdit);
-  exercise.begin(is_editor && !isTrying ? null : start);
+  exercise.begin(is_editor && !isTrying ? null : start, keepsPlace);
   if (wasEditing && !state.mayEdit) state.setTool("move");
   state.changed.emit();
 }
@@ -111,7 +113,7 @@ function applyRights() {
 function keepChatDraft() {
   const name = `study-chat:${chapter.study}:${chapter.user}`;
   for (const field of /** @type {HTMLInputElement[]} */ (findAll("#chat input"))) {
-    field.value ||= sessionStorage.getItem(name) ?? "";
-    addEventListener("pagehide", () => sessionStorage.setItem(name, field.value));
+    field.value ||= read(sessionStorage, name) ?? "";
+    addEventListener("pagehide", () => write(sessionStorage, name, field.value));
   }
 }

@@ -1,6 +1,7 @@
 import { find, onClick, setText } from "../../lib/dom.js";
 import { formatText } from "../../lib/format.js";
 import { goTo } from "../../lib/go-to.js";
+import { read, write } from "../json-storage.js";
 
 /** @import { StudyState } from "../state.js" */
 /** @import { TreeNode } from "../tree.js" */
@@ -97,9 +98,9 @@ export class Presentation {
   /** A link to a position keeps it. Within a study, a tab goes on as it was. */
   #beginsFollowing() {
     const query = new URLSearchParams(location.search);
-    const remembered = query.has("chapter") ? sessionStorage.getItem(this.#storageKey) : null;
+    const remembered = query.has("chapter") ? read(sessionStorage, this.#storageKey) : null;
     if (query.has("move") || query.has("line")) return false;
-    return remembered ? remembered === "true" : !this.#overview.is_presenter;
+    return remembered ?? !this.#overview.is_presenter;
   }
 
   get #storageKey() {
@@ -120,7 +121,7 @@ export class Presentation {
   /** @param {boolean} isFollowing */
   #setFollowing(isFollowing) {
     this.#isFollowing = isFollowing;
-    sessionStorage.setItem(this.#storageKey, `${isFollowing}`);
+    write(sessionStorage, this.#storageKey, isFollowing);
     this.#update();
   }
 
@@ -136,7 +137,7 @@ export class Presentation {
     if (chapter === this.#data.chapter) {
       if (node && node !== this.#state.node) this.moveTo(node);
     } else if (this.#chapters.has(chapter) && !document.hidden) {
-      sessionStorage.setItem(this.#storageKey, "true");
+      write(sessionStorage, this.#storageKey, true);
       goTo(this.#chapters.urlOf(chapter));
     }
   }

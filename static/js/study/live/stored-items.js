@@ -1,6 +1,8 @@
 // What a study's pages leave in the browser. Each item has a name of its own, so tabs cannot
 // overwrite each other's.
 
+import { read, write } from "../json-storage.js";
+
 /** @typedef {{id: string, study: string, user: number, at: number}} Item */
 
 let lastTime = 0;
@@ -23,7 +25,7 @@ export class StoredItems {
   of(user, study) {
     return Object.keys(localStorage)
       .filter((name) => name.startsWith(this.#prefix))
-      .map((name) => JSON.parse(localStorage.getItem(name) ?? "null"))
+      .map((name) => read(localStorage, name))
       .filter((item) => item?.user === user && item.study === (study ?? item.study))
       .sort((one, other) => one.at - other.at);
   }
@@ -33,12 +35,7 @@ export class StoredItems {
    * @param {T} item
    */
   put(item) {
-    try {
-      localStorage.setItem(this.#prefix + item.id, JSON.stringify(item));
-      return true;
-    } catch {
-      return false;
-    }
+    return write(localStorage, this.#prefix + item.id, item);
   }
 
   /** @param {string} id */

@@ -1,10 +1,14 @@
 import { randomId } from "../../lib/random-id.js";
+import { ROOT_KEY } from "../records.js";
 import { Signal } from "../signal.js";
 import { EditQueue } from "./edit-queue.js";
-import { asLost, withoutDrafts } from "./lost-work.js";
+import { asLost } from "./lost-work.js";
+import { OwnWork } from "./own-work.js";
+import { nextTime } from "./stored-items.js";
 
 /** @import { MadeOperation } from "../editable-tree.js" */
 /** @import { StudyState } from "../state.js" */
+/** @import { TreeNode } from "../tree.js" */
 /** @import { Direction, Handover, QueuedEdit } from "./edit-queue.js" */
 /** @import { LostEdit } from "./lost-work.js" */
 
@@ -20,8 +24,7 @@ export class ChapterSync {
   #seq;
   /** @type {Map<string, number>} by id, the operations that are stored but have yet to come back */
   #awaited = new Map();
-  /** @type {QueuedEdit[]} this page's own, in case someone removes them */
-  #made = [];
+  #ownWork = new OwnWork();
   /** @type {Set<string | null>} */
   #ownIds = new Set();
 
@@ -39,13 +42,10 @@ export class ChapterSync {
     const ofThisChapter = left.filter((each) => "chapter" in each && each.chapter === data.chapter);
     state.editable.resume(/** @type {MadeOperation[]} */ (ofThisChapter));
     state.operated.listen(({ operation, at }) => {
-      const { steps: _, ...heading } = state.tree;
-      const title = data.overview.chapters.find(({ id }) => id === data.chapter)?.title ?? "";
-      const line = at.path().slice(1);
       this.#ownIds.add(operation.id);
       // The same object as the tree holds, since the queue may join it with an earlier one.
       const sent = Object.assign(operation, { chapter: data.chapter });
-      this.queue.add(sent, { title, heading, line: line.map(({ text }) => text).join() });
+      this.queue.add(sent, this.#originAt(at));
     });
     this.queue.superseded.listen((id) => state.editable.receive(undefined, [id]));
     this.queue.answered.listen(({ edit, outcome }) => this.#onAnswer(edit, outcome));
@@ -67,11 +67,24 @@ export class ChapterSync {
   /** @param {StudyEdit} edit */
   receive(edit) {
     const patch = edit.chapter === this.#data.chapter ? edit.patch : undefined;
-    if (!this.isOwn(edit)) for (const key of patch?.removed ?? []) this.#reportRemoved(key);
+    if (patch) this.#trackOwnWork(patch, this.isOwn(edit));
     this.#seq = edit.seq;
     const settled = [...this.#awaited].flatMap(([id, seq]) => (seq <= edit.seq ? [id] : []));
     for (const id of settled) this.#awaited.delete(id);
     this.#state.editable.receive(patch, [edit.id, ...settled]);
+  }
+
+  onChapterDeleted() {
+    this.#reportRemoved(ROOT_KEY, gettext("The chapter has been deleted."));
+  }
+
+  /** @param {TreeNode} node */
+  #originAt(node) {
+    const { steps: _, ...heading } = this.#state.tree;
+    const { overview, chapter } = this.#data;
+    const title = overview.chapters.find(({ id }) => id === chapter)?.title ?? "";
+    const [, ...line] = node.path();
+    return { title, heading, line: line.map(({ text }) => text).join() };
   }
 
   /**
@@ -79,35 +92,58 @@ export class ChapterSync {
    * @param {OperationOutcome} outcome
    */
   #onAnswer(edit, outcome) {
-    const { editable, undoStack } = this.#state;
-    const isAddition = edit.operation.type === "add";
+    const { editable } = this.#state;
+    const { operation } = edit;
     if (outcome.type === "refused") {
-      undoStack.forget(edit.id);
+      this.#dropFromHistory(edit.id);
       editable.receive(undefined, [edit.id]);
       const work = asLost(edit, outcome.message);
       if (work) this.lost.emit(work);
-      else if (edit.operation.type !== "show") this.refused.emit(outcome.message);
+      else if (operation.type !== "show") this.refused.emit(outcome.message);
       return;
     }
-    if (!outcome.has_changed && isAddition) undoStack.forget(edit.id);
-    if (edit.origin) this.#made.push(edit);
+    // A comment's entry stands for all that was typed after its first operation too.
+    if (!outcome.has_changed && operation.type !== "comment") this.#dropFromHistory(edit.id);
+    // No patch brings a step that someone else added first.
+    if (operation.type === "add" && operation.chapter === this.#data.chapter)
+      this.#ownWork.add(operation.steps.filter(({ key }) => editable.nodeAt(key)));
     if (outcome.seq > this.#seq) this.#awaited.set(edit.id, outcome.seq);
     else editable.receive(undefined, [edit.id]);
   }
 
-  /** @param {string} key of a branch that someone else removes */
-  #reportRemoved(key) {
-    const keys = new Set(this.#state.editable.storedBranch(key));
-    // An edit may have come back by the socket before its answer has.
-    const stored = [...this.#made, ...this.queue.edits];
-    const removed = stored.filter(({ operation }) => {
-      if (!("chapter" in operation) || operation.chapter !== this.#data.chapter) return false;
-      if (operation.type === "add") return operation.steps.some((step) => keys.has(step.key));
-      return "node" in operation && keys.has(operation.node ?? "");
-    });
-    this.#made = this.#made.filter((edit) => !removed.includes(edit));
-    const reason = gettext("Someone has removed a line that held your work.");
-    for (const work of withoutDrafts(removed).map((edit) => asLost(edit, reason)))
+  /** @param {string} id */
+  #dropFromHistory(id) {
+    this.#state.undoStack.forget(id);
+    this.#state.changed.emit();
+  }
+
+  /**
+   * @param {TreePatch} patch which the tree has yet to be given
+   * @param {boolean} isOwn
+   */
+  #trackOwnWork({ nodes, removed }, isOwn) {
+    if (isOwn) this.#ownWork.add(nodes);
+    for (const key of removed) {
+      if (isOwn) this.#ownWork.release(this.#state.editable.storedBranch(key));
+      else this.#reportRemoved(key, gettext("Someone has removed a line that held your work."));
+    }
+  }
+
+  /**
+   * Edits that are still on their way are left to the server, which will refuse them.
+   * @param {string} key of the branch
+   * @param {string} reason
+   */
+  #reportRemoved(key, reason) {
+    const { editable } = this.#state;
+    const { study, chapter, user } = this.#data;
+    const branch = editable.storedBranch(key).filter((record) => editable.nodeAt(record.key));
+    for (const each of this.#ownWork.release(branch)) {
+      const id = randomId(3);
+      const origin = this.#originAt(editable.nodeAt(each.node) ?? editable.root);
+      const item = { id, study, user: user ?? 0, at: nextTime() };
+      const work = asLost({ ...item, operation: { ...each, id, chapter }, origin }, reason);
       if (work) this.lost.emit(work);
+    }
   }
 }
