@@ -242,7 +242,8 @@ test("a click takes a name, and Escape or leaving the field takes none", async (
 test("the list of studies links unsaved work to its board", async () => {
   const backup = { user: "7", board: "/studies/new/size=9", steps: [] };
   localStorage.setItem("unsaved-study:1", JSON.stringify(backup));
-  const markup = `<section id="unsaved-work" data-user="7" hidden><ul></ul></section>`;
+  const markup = `<section id="unsaved-work" data-user="7" hidden><ul></ul></section>
+    <section id="lost-edits" hidden><ul></ul></section>`;
   await loadPage("pages/unsaved-studies.js", markup);
   dispatch(window, "pageshow");
   assert.equal(find("section:not([hidden]) a").getAttribute("href"), "/studies/new/?size=9");

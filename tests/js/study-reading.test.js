@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { mock, test } from "node:test";
 import { find, findAll } from "../../static/js/lib/dom.js";
 import { pointAt } from "../../static/js/lib/notation.js";
+import { openLiveStudy } from "./support/live-study.js";
 import { choosePlot, goToMove, moves, openStudy } from "./support/study-pages.js";
 import { COUNT, LOST, RING, ROOT, refusal, stepsOf, withLine } from "./support/study-server.js";
 import {
@@ -226,9 +227,9 @@ test("a game's link counts along its moves, and spells out what leaves them", as
 });
 
 test("a study's link spells out every move, since its main line may change", async () => {
-  await openStudy({ steps: FORKED, shown: 3, revision: 1, url: "/studies/own/" });
+  await openLiveStudy("", { steps: FORKED });
   await wait(200);
-  assert.equal(link(), "/studies/own/?move=0&line=Baa,Wbb,Bcc");
+  assert.equal(link(), "/studies/s/?move=0&line=Baa,Wbb,Bcc");
   assert.equal(location.search, "");
 });
 

@@ -2,15 +2,15 @@
 import assert from "node:assert/strict";
 import { afterEach, mock, test } from "node:test";
 import { find } from "../../static/js/lib/dom.js";
-import { goToMove, moves, openStudy } from "./support/study-pages.js";
+import { goToMove, moves, openStudy, openStudyList } from "./support/study-pages.js";
 import { LOST, refusal, stepsOf, withLine } from "./support/study-server.js";
 import {
   click,
   closeTab,
   dots,
   fill,
+  fillStorage,
   isShown,
-  openPage,
   pick,
   press,
   server,
@@ -18,21 +18,17 @@ import {
   texts,
   visited,
   wait,
+  warnsOnLeaving,
 } from "./support/study-tab.js";
 
 const SAVE = "/studies/save/";
-const OWN = { steps: stepsOf("aa bb cc"), user: "7", revision: 1, url: "/studies/own/" };
+const GAME = { steps: stepsOf("aa bb cc"), user: "7", url: "/games/game/" };
+const SAVED = { url: "/studies/own/" };
 
-const saved = ({ revision }) => ({ id: "own", url: "/studies/own/", revision: revision + 1 });
 const lineOf = ({ steps }) => steps.flatMap(({ dot }) => dot ?? []).join(" ");
-const saves = () =>
-  server.bodies(SAVE).map(({ id, revision, tree }) => [id, revision, lineOf(tree)]);
-
-function warnsOnLeaving() {
-  const event = new Event("beforeunload", { cancelable: true });
-  dispatchEvent(event);
-  return event.defaultPrevented;
-}
+const saves = () => server.bodies(SAVE).map(({ tree }) => lineOf(tree));
+const isInert = () => find(".table").hasAttribute("inert");
+const saveKeys = () => server.headers(SAVE).map((each) => each["Idempotency-Key"]);
 
 async function leaveWork(line, board) {
   await openStudy(board);
@@ -40,23 +36,11 @@ async function leaveWork(line, board) {
   closeTab();
 }
 
-function fillStorage(name) {
-  const storage = globalThis[name];
-  const full = {
-    getItem: (key) => storage.getItem(key),
-    removeItem: (key) => storage.removeItem(key),
-    setItem: () => assert.fail("No room"),
-  };
-  const descriptor = Object.getOwnPropertyDescriptor(globalThis, name);
-  Object.defineProperty(globalThis, name, { value: full, configurable: true });
-  return () => Object.defineProperty(globalThis, name, descriptor);
-}
-
 afterEach(() => delete globalThis.confirm);
 
 test("leaving warns only of work that would be lost", async () => {
-  server.always(SAVE, saved);
-  await openStudy({ ...OWN, linked: "dd" });
+  server.always(SAVE, SAVED);
+  await openStudy({ ...GAME, linked: "dd" });
   await click("[data-step=back]");
   assert.equal(warnsOnLeaving(), false);
   await pick("ee");
@@ -65,9 +49,9 @@ test("leaving warns only of work that would be lost", async () => {
   assert.deepEqual([warnsOnLeaving(), isShown("#unsaved")], [false, false]);
 
   await click("#redo", "#save");
-  assert.deepEqual([warnsOnLeaving(), text("#save-status")], [false, "Saved."]);
+  assert.deepEqual([warnsOnLeaving(), visited.length], [false, 1]);
   closeTab();
-  await openStudy(OWN);
+  await openStudy(GAME);
   assert.equal(isShown("#backup"), false);
 });
 
@@ -143,8 +127,7 @@ test("the work of any number of closed tabs can be restored, each on its own boa
   }
   await click("#discard");
 
-  await openPage("pages/unsaved-studies.js", '<section id="unsaved-work"><ul></ul></section>', {});
-  dispatchEvent(new Event("pageshow"));
+  await openStudyList();
   assert.equal(texts("#unsaved-work li").length, 1);
   assert.equal(find("#unsaved-work a").getAttribute("href"), "/studies/new/?size=10");
 });
@@ -169,14 +152,33 @@ test("a link to another position is not grafted onto the tab's work", async () =
   assert.deepEqual(moves(), ["1 1·1", "2 3·3", "2 2·2"]);
 });
 
-test("restored work is saved against the revision that it began from", async () => {
-  server.always(SAVE, refusal("It was saved elsewhere."));
-  await leaveWork("dd", OWN);
-  await openStudy({ ...OWN, revision: 2 });
+test("work whose save is refused stays, and the next try is a new request", async () => {
+  server.next(SAVE, refusal("You have 500 studies."), SAVED);
+  await leaveWork("dd", GAME);
+  await openStudy(GAME);
   await press("Restore them");
   await click("#save");
-  assert.deepEqual(saves(), [["own", 1, "aa bb cc dd"]]);
-  assert.deepEqual([text("#save-error"), warnsOnLeaving()], ["It was saved elsewhere.", true]);
+  assert.deepEqual([text("#save-error"), warnsOnLeaving()], ["You have 500 studies.", true]);
+  assert.equal(isInert(), false);
+
+  await click("#save");
+  assert.deepEqual([saves(), new Set(saveKeys()).size], [["aa bb cc dd", "aa bb cc dd"], 2]);
+});
+
+test("a visitor's board becomes a study once they have signed up, and only then", async () => {
+  server.always(SAVE, SAVED);
+  await openStudy();
+  await fill("[name=title]", "Plan");
+  await pick("aa bb");
+  assert.deepEqual(saves(), []);
+  await openStudy({ user: "7", keepsAtOnce: true, url: "/studies/new/#resume" });
+  assert.deepEqual([saves(), server.bodies(SAVE)[0].title], [["aa bb"], "Plan"]);
+  assert.deepEqual([visited, localStorage.length], [[SAVED.url], 0]);
+
+  await openStudy({ user: "7" });
+  await pick("cc");
+  await openStudy({ user: "7", keepsAtOnce: true, how: "reload" });
+  assert.deepEqual([saves().length, dots()], [1, "cc"]);
 });
 
 for (const [storage, words] of [
@@ -193,83 +195,81 @@ for (const [storage, words] of [
 
 test("Save pressed twice makes one study, whether or not its answer has come", async () => {
   await openStudy({ linked: "aa", user: "7" });
-  const answer = server.hold(SAVE, saved);
+  const answer = server.hold(SAVE, SAVED);
   await click("#save", "#save");
   assert.equal(find("#save-form").getAttribute("aria-busy"), "true");
+  assert.equal(isInert(), true);
   answer();
   await wait();
   await click("#save");
-  assert.deepEqual([saves(), visited], [[[undefined, 0, "aa"]], ["/studies/own/#resume"]]);
-  await pick("bb");
-  assert.equal(warnsOnLeaving(), false);
+  assert.deepEqual([saves(), visited], [["aa"], [SAVED.url]]);
+
   // Back brings the page out of the browser's cache.
-  dispatchEvent(new Event("pageshow"));
-  assert.equal(warnsOnLeaving(), true);
+  dispatchEvent(Object.assign(new Event("pageshow"), { persisted: true }));
+  await pick("bb");
+  assert.deepEqual([isInert(), warnsOnLeaving()], [false, true]);
 });
 
-test("a study is saved again only when it has changed", async () => {
-  server.always(SAVE, saved);
-  await openStudy(OWN);
-  await pick("dd");
-  await click("#save", "#save");
-  await fill("[name=title]", "Renamed");
-  assert.ok(warnsOnLeaving());
-  await click("#save", "#save-copy");
-  assert.deepEqual(
-    server.bodies(SAVE).map(({ id, revision, title }) => [id, revision, title]),
-    [
-      ["own", 1, "Study"],
-      ["own", 2, "Renamed"],
-      [undefined, 0, "Renamed"],
-    ],
-  );
+test("a save whose answer is lost is repeated with its key, even after a reload", async () => {
+  server.next(SAVE, LOST, SAVED);
+  await openStudy({ user: "7" });
+  await pick("aa");
+  await click("#save");
+  assert.match(text("#save-error"), /did not answer/);
+  await openStudy({ user: "7", how: "reload" });
+  await click("#save");
+  assert.deepEqual([saves(), new Set(saveKeys()).size, visited], [["aa", "aa"], 1, [SAVED.url]]);
 });
 
-for (const [name, board, id, revision] of [
-  ["a new study", { linked: "aa bb cc", user: "7" }, undefined, 0],
-  ["a stored study", OWN, "own", 1],
-]) {
-  test(`a save of ${name} whose answer is lost is repeated before later changes`, async () => {
-    server.next(SAVE, LOST, saved, saved);
-    await openStudy(board);
-    await click("#save");
-    assert.match(text("#save-error"), /did not answer/);
-    await pick("dd");
-    await click("#save");
+test("work done after a save whose answer was lost is not lost with the repeat", async () => {
+  server.next(SAVE, LOST, SAVED);
+  await openStudy({ user: "7" });
+  await pick("aa");
+  await click("#save");
+  await pick("bb");
+  await click("#save");
+  assert.deepEqual([saves(), new Set(saveKeys()).size], [["aa", "aa bb"], 2]);
+});
 
-    const lost = [id, revision, "aa bb cc"];
-    assert.deepEqual(saves(), [lost, lost, ["own", revision + 1, "aa bb cc dd"]]);
-    const [first, again, later] = server.headers(SAVE).map((each) => each["Idempotency-Key"]);
-    assert.deepEqual([again === first, later === first], [true, false]);
-    assert.equal(text("#save-error"), "");
-  });
-}
+test("an edit that slips in during a save stays in the browser", async () => {
+  await openStudy({ user: "7" });
+  await pick("aa");
+  const answer = server.hold(SAVE, SAVED);
+  await click("#save");
+  await pick("bb");
+  answer();
+  await wait();
+  closeTab();
+  await openStudy({ user: "7" });
+  await press("Restore them");
+  assert.deepEqual([saves(), moves()], [["aa"], ["1 1·1", "2 2·2"]]);
+});
 
-test("a new study opens in the same variation, with what was played during the save", async () => {
+test("a new study opens in the same variation, with a move that was still being judged", async () => {
+  server.always(SAVE, SAVED);
   await openStudy({ linked: "aa bb cc", user: "7" });
   await goToMove(1);
+  const answer = server.hold("/studies/judge/");
   await pick("ee");
-  const answer = server.hold(SAVE, saved);
   await click("#save");
-  await pick("ff");
   answer();
   await wait();
-
-  await openStudy({ ...OWN, steps: server.bodies(SAVE)[0].tree.steps, shown: 3, url: visited[0] });
-  assert.deepEqual([dots(), isShown("#unsaved")], ["aa ee ff", true]);
+  assert.deepEqual([saves(), visited], [["aa bb cc ee"], ["/studies/own/?move=0&line=Baa,Wee"]]);
 });
 
-test("a record's result is kept only while its main line is", async () => {
-  server.always(SAVE, saved);
-  const steps = withLine(OWN.steps, "ee", 1);
-  await openStudy({ ...OWN, steps, tree: { facts: { RE: "B+R", PB: "Ala" } } });
-  await pick("ff");
-  await click("#save", "#promote", "#save");
-  assert.deepEqual(
-    server.bodies(SAVE).map(({ tree }) => tree.facts),
-    [{ RE: "B+R", PB: "Ala" }, { PB: "Ala" }],
-  );
-});
+for (const [presses, facts] of [
+  [["#save"], { RE: "B+R", PB: "Ala" }],
+  [["#promote", "#save"], { PB: "Ala" }],
+]) {
+  test(`a record's result is kept only with its main line: ${presses}`, async () => {
+    server.always(SAVE, SAVED);
+    const steps = withLine(GAME.steps, "ee", 1);
+    await openStudy({ ...GAME, steps, tree: { facts: { RE: "B+R", PB: "Ala" } } });
+    await pick("ff");
+    await click(...presses);
+    assert.deepEqual(server.bodies(SAVE)[0].tree.facts, facts);
+  });
+}
 
 test("work that has been downloaded needs no warning", async () => {
   server.always("/studies/export/", "(;GM[40])");

@@ -269,3 +269,13 @@ test("banners leave with the masthead, and come back below the seats", async () 
     assert.equal(document.body.style.getPropertyValue("--banner-top"), bannerTop);
   }
 });
+
+test("a finished table says when a player has begun to go over the game", async () => {
+  const table = await openTable("aa bb");
+  table.end("resignation", "blue");
+  const isSaid = () => !find("#gone-over").closest("[hidden]");
+  table.presence();
+  assert.equal(isSaid(), false);
+  table.presence({ is_gone_over: true });
+  assert.equal(isSaid(), true);
+});

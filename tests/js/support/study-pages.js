@@ -3,8 +3,8 @@ import { stepsOf, treeOf, withLine } from "./study-server.js";
 import { fill, openPage, texts } from "./study-tab.js";
 
 const each = (names, markup) => names.split(" ").map(markup).join("");
-const buttons = (ids) => each(ids, (id) => `<button type="button" id="${id}"></button>`);
-const notes = (ids) => each(ids, (id) => `<p id="${id}" hidden></p>`);
+export const buttons = (ids) => each(ids, (id) => `<button type="button" id="${id}"></button>`);
+export const notes = (ids) => each(ids, (id) => `<p id="${id}" hidden></p>`);
 
 const BOARD = `
   <div class="board-frame">
@@ -17,7 +17,7 @@ const BOARD = `
 const TOOLS =
   "move:M blue:B red:R empty:E triangle:T square:S circle:C cross:X letter:A number:N text:F unmark:D";
 
-const STUDY = `
+export const STUDY = `
   ${each(
     "blue red",
     (colour) => `<div id="seat-${colour}" class="seat">
@@ -57,7 +57,7 @@ const STUDY = `
   <button data-play-from="/invitations/new/"></button>
   <input id="link">
   <a id="log-in" href="/accounts/login/"></a><a id="away" href="/games/"></a>
-  ${notes("no-leads no-game unsaved save-status not-remembered save-error")}`;
+  ${notes("no-leads no-game unsaved not-remembered save-error")}`;
 
 export const REVIEW = `
   <section id="review-sheet" data-state="idle" tabindex="-1"
@@ -82,30 +82,37 @@ export const SANDBOX = `
   </div>`;
 
 /**
- * Opens a study board at the end of `linked`, the line that its address adds to the stored `steps`.
- * `revision` makes it the reader's own study. What is left of the options joins the page's data.
+ * Opens a board that stays in the browser, at the end of `linked`, the line that its address adds
+ * to the stored `steps`.
  */
 export function openStudy(options = {}) {
-  const { steps = stepsOf(""), linked = "", tree, user = "", revision, markup = "" } = options;
-  const { url = "/studies/new/", how, isGuest, data } = options;
-  const all = withLine(steps, linked, options.shown);
-  const boardData = {
+  const { user = "", markup = "", url = "/studies/new/", how, isGuest, keepsAtOnce } = options;
+  const flags = `${isGuest ? "data-guest" : ""} ${keepsAtOnce ? "data-keeps-at-once" : ""}`;
+  const form = `<form id="save-form" data-user="${user}" ${flags}>
+    <input name="title" value="Study"><button id="save"></button></form>`;
+  const page = `<div class="table">${STUDY}${form}${markup}</div>`;
+  return openPage("study/main.js", page, { "board-data": boardData(options) }, { url, how });
+}
+
+export function boardData({ steps = stepsOf(""), linked = "", tree, shown, data }) {
+  const all = withLine(steps, linked, shown);
+  return {
     tree: treeOf(steps, tree),
     linked_steps: all.slice(steps.length),
-    shown: linked ? all.length - 1 : (options.shown ?? all.length - 1),
+    shown: linked ? all.length - 1 : (shown ?? all.length - 1),
     shown_marks: [],
     query: "",
     komi: 0,
     final_count: null,
-    can_change: Boolean(revision),
     ...data,
   };
-  const own = revision ? `data-study="own" data-revision="${revision}"` : "";
-  const form = `<form id="save-form" data-user="${user}" ${isGuest ? "data-guest" : ""} ${own}>
-    <input name="title" value="Study"><button id="save"></button><button id="save-copy"></button>
-    </form>`;
-  const page = `<div class="table">${STUDY}${form}${markup}</div>`;
-  return openPage("study/main.js", page, { "board-data": boardData }, { url, how });
+}
+
+export async function openStudyList(user = "") {
+  const markup = `<section id="unsaved-work" data-user="${user}" hidden><ul></ul></section>
+    <section id="lost-edits" hidden><ul></ul></section>`;
+  await openPage("pages/unsaved-studies.js", markup, {});
+  dispatchEvent(new Event("pageshow"));
 }
 
 export function moves() {

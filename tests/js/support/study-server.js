@@ -59,6 +59,12 @@ function judge({ tree: { steps }, choice, stop, set_up }) {
   return { step, hints: null, count: COUNT, lead: COUNT.lead };
 }
 
+/** Answers a correction. A later move on the corrected one's point leaves a gap. */
+export function rejudge({ step: { key, choice, ...step }, later }) {
+  const gapFor = ({ score, colour }) => ({ parent: -1, score, to_move: colour });
+  return { steps: [step, ...later.map((each) => (each.dot === step.dot ? gapFor(each) : each))] };
+}
+
 /** An answer that the server turns down. */
 export function refusal(text, reason) {
   return { type: "refused", reason, message: text };

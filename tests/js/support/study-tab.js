@@ -40,6 +40,25 @@ export function closeTab() {
   sessionStorage.clear();
 }
 
+export function warnsOnLeaving() {
+  const event = new Event("beforeunload", { cancelable: true });
+  dispatchEvent(event);
+  return event.defaultPrevented;
+}
+
+/** Returns the function that makes room again. */
+export function fillStorage(name) {
+  const storage = globalThis[name];
+  const full = {
+    getItem: (key) => storage.getItem(key),
+    removeItem: (key) => storage.removeItem(key),
+    setItem: () => assert.fail("No room"),
+  };
+  const descriptor = Object.getOwnPropertyDescriptor(globalThis, name);
+  Object.defineProperty(globalThis, name, { value: full, configurable: true });
+  return () => Object.defineProperty(globalThis, name, descriptor);
+}
+
 /** Leaves the present page for another. `data` holds what `json_script` would, by id. */
 export async function openPage(script, markup, data, { url = "/", how = "navigate" } = {}) {
   leavePage();

@@ -1,0 +1,124 @@
+// An exercise hides its continuation and the computer, and checks the reader's moves.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { find } from "../../static/js/lib/dom.js";
+import { chapterOf, openLiveStudy, READER, SENDING_MS } from "./support/live-study.js";
+import { goToMove, moves } from "./support/study-pages.js";
+import { stepsOf, withLine } from "./support/study-server.js";
+import { click, dots, isShown, pick, press, text, visited, wait } from "./support/study-tab.js";
+
+const REPLY_MS = 500;
+
+/** After "aa bb", the answer is "cc dd ee". "ff" is refuted by "gg", and "hh" is accepted too. */
+function openExercise(overview = READER, exercise = "2") {
+  const steps = withLine(withLine(stepsOf("aa bb cc dd ee"), "ff gg", 2), "hh", 2);
+  steps[5].comment = "The point";
+  steps[6].comment = "Too slow";
+  return openLiveStudy("", { steps, overview, chapter: { exercise }, right: ["8"] });
+}
+
+test("nothing of the answer is on the page, even when an editor adds to it", async () => {
+  const study = await openExercise();
+  await study.play("aa bb", "ii");
+  await click("[data-step=last]");
+  assert.deepEqual([moves(), dots(), text(".move-number")], [["1 1·1", "2 2·2"], "aa bb", "2/2"]);
+  assert.deepEqual([isShown("#computer"), find(".reading").dataset.longest], [false, ""]);
+  assert.match(text("#prompt"), /Find the move for Blue/);
+});
+
+test("right moves are answered until it is solved, and then all is shown", async () => {
+  const study = await openExercise();
+  await pick("cc");
+  assert.deepEqual([moves().length, isShown("#computer")], [3, false]);
+  await wait(REPLY_MS);
+  assert.equal(dots(), "aa bb cc dd");
+  assert.match(text("#prompt"), /Right so far/);
+  await pick("ee");
+  assert.match(text("#prompt"), /Solved!/);
+  assert.deepEqual([moves().length, isShown("#computer"), study.sent], [8, true, []]);
+  await press("Next chapter");
+  assert.deepEqual(visited, ["/studies/s/?chapter=t"]);
+});
+
+test("a wrong move shows the author's refutation, and can be tried again", async () => {
+  await openExercise();
+  await pick("ff");
+  assert.equal(text("#comment-text"), "Too slow");
+  await wait(REPLY_MS);
+  assert.equal(dots(), "aa bb ff gg");
+  assert.match(text("#prompt"), /That is not the move/);
+  await press("Try again");
+  assert.deepEqual([dots(), isShown("#computer")], ["aa bb", false]);
+  assert.equal(moves().includes("3 3·3"), false);
+});
+
+test("a move that the author has accepted solves it too", async () => {
+  await openExercise();
+  await pick("hh");
+  assert.match(text("#prompt"), /Solved!/);
+});
+
+test("a move that the author did not foresee is wrong, and the answer can be asked for", async () => {
+  await openExercise();
+  await pick("cc");
+  await wait(REPLY_MS);
+  await pick("ii");
+  assert.match(text("#prompt"), /That is not the move/);
+  await press("Show the answer");
+  assert.deepEqual([dots(), text("#comment-text")], ["aa bb cc dd ee", "The point"]);
+});
+
+test("the reply does not pull back a reader who has stepped away", async () => {
+  await openExercise();
+  await pick("cc");
+  await goToMove(1);
+  await wait(REPLY_MS);
+  assert.equal(dots(), "aa");
+  await press("Go to the exercise");
+  assert.equal(dots(), "aa bb");
+});
+
+test("an editor sees it whole, and stores nothing while trying it as a reader", async () => {
+  const study = await openExercise({});
+  assert.equal(moves().length, 8);
+  await click("#try-exercise");
+  await pick("ii");
+  await wait(SENDING_MS);
+  assert.deepEqual([moves().length, study.sent], [3, []]);
+  await click("#try-exercise");
+  assert.equal(moves().length, 9);
+});
+
+test("an editor begins an exercise, accepts only a side move of the reader's, and ends it", async () => {
+  const study = await openExercise({}, null);
+  await goToMove(2);
+  await click("#set-exercise");
+  await study.revise({ chapters: [chapterOf("s", { exercise: "2" })] });
+  for (const move of ["3 3·3", "4 7·7"]) {
+    await press(move);
+    assert.equal(find("#accept-move").disabled, true);
+  }
+  await press("3 6·6");
+  await click("#accept-move", "#end-exercise");
+  await wait(SENDING_MS);
+  assert.deepEqual(
+    study.sent.map(({ type, node }) => `${type} ${node}`),
+    ["exercise 2", "accept 6", "exercise null"],
+  );
+  assert.equal(study.at("aa bb ff").is_right, true);
+});
+
+test("an exercise that begins elsewhere does not stop a follower from following", async () => {
+  const study = await openExercise({ ...READER, presenter: "Ala" }, null);
+  await study.gather();
+  await study.edit({ type: "show", node: "1" });
+  await study.revise({ chapters: [chapterOf("s", { exercise: "2" })] });
+  await study.edit({ type: "show", node: "3" });
+  assert.deepEqual([dots(), moves().length], ["aa bb cc", 3]);
+});
+
+test("an exercise that is ended shows its moves", async () => {
+  const study = await openExercise();
+  await study.revise({ chapters: [chapterOf("s")] });
+  assert.deepEqual([moves().length, isShown("#computer"), isShown("#prompt")], [8, true, false]);
+});
