@@ -29,9 +29,8 @@ _LINE = """
         SELECT 0 AS depth, "key", parent, step, checkpoint FROM studies_node
         WHERE chapter_id = %(chapter)s AND "key" = %(key)s
         UNION ALL
-        SELECT depth + 1, up."key", up.parent, up.step, up.checkpoint
-        FROM line CROSS JOIN studies_node up
-        WHERE line.checkpoint IS NULL AND up.chapter_id = %(chapter)s AND up."key" = line.parent
+        SELECT depth + 1, node."key", node.parent, node.step, node.checkpoint
+        FROM line CROSS JOIN {join}
     )
     SELECT "key", step, checkpoint FROM line ORDER BY depth DESC
 """
@@ -40,12 +39,13 @@ _BRANCH = """
         SELECT "key", parent, step, notes, is_played, "rank" FROM studies_node
         WHERE chapter_id = %(chapter)s AND "key" = %(key)s
         UNION ALL
-        SELECT down."key", down.parent, down.step, down.notes, down.is_played, down."rank"
-        FROM branch CROSS JOIN studies_node down
-        WHERE down.chapter_id = %(chapter)s AND down.parent = branch."key"
+        SELECT node."key", node.parent, node.step, node.notes, node.is_played, node."rank"
+        FROM branch CROSS JOIN {join}
     )
     SELECT "key", parent, step, notes, is_played FROM branch ORDER BY "rank"
 """
+_UP = 'line.checkpoint IS NULL AND node."key" = line.parent'
+_DOWN = 'node.parent = branch."key"'
 
 
 @dataclass
@@ -101,7 +101,7 @@ def children(chapter: Chapter, keys: Collection[str]) -> defaultdict[str, list[R
 
 
 def line_to(chapter: Chapter, key: str) -> Line | None:
-    if not (found := _query(_LINE, chapter, key)):
+    if not (found := _query(_LINE, _UP, chapter, key)):
         return None
     checkpoint = found[0][2] and decoded(found[0][2])
     return Line(chapter.heading, checkpoint, [(key, decoded(step)) for key, step, _ in found])
@@ -111,7 +111,7 @@ def branch(chapter: Chapter, key: str) -> list[Row]:
     """A node and all that follow it, in reading order. It is empty if the node is gone."""
     found = (
         Row(own_key, parent, decoded(step), decoded(notes), bool(is_played))
-        for own_key, parent, step, notes, is_played in _query(_BRANCH, chapter, key)
+        for own_key, parent, step, notes, is_played in _query(_BRANCH, _DOWN, chapter, key)
     )
     return rows.in_reading_order(found, key)
 
@@ -189,9 +189,13 @@ def _update(chapter: Chapter, assignments: str, values: Mapping[str, tuple[Any, 
             )
 
 
-def _query(sql: str, chapter: Chapter, key: str) -> list[Any]:
+def _query(sql: str, condition: str, chapter: Chapter, key: str) -> list[Any]:
+    join = f"studies_node node WHERE node.chapter_id = %(chapter)s AND {condition}"
+    if connection.vendor == "postgresql":
+        # Its planner could otherwise choose to read the whole chapter at each step.
+        join = f"LATERAL (SELECT * FROM {join} OFFSET 0) node"
     with connection.cursor() as cursor:
-        cursor.execute(sql, {"chapter": chapter.pk, "key": key})
+        cursor.execute(sql.format(join=join), {"chapter": chapter.pk, "key": key})
         return list(cursor.fetchall())
 
 

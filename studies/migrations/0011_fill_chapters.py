@@ -18,6 +18,15 @@ INSERT = """
 Json = dict[str, Any]
 
 
+def gather_no_statistics(apps: Any, schema_editor: Any) -> None:
+    """PostgreSQL takes a chapter that is newer than its statistics to have one node.
+
+    Either index then seems as good, and each step along a line may read the whole chapter.
+    """
+    if connection.vendor == "postgresql":
+        schema_editor.execute("ALTER TABLE studies_node ALTER chapter_id SET STATISTICS 0")
+
+
 def fill_chapters(apps: Any, schema_editor: Any) -> None:
     study_model, chapter_model = (apps.get_model("studies", name) for name in ("Study", "Chapter"))
     for studies in backfill.batches(study_model.objects.only("tree", "title"), 50):
@@ -76,4 +85,4 @@ def _link_text(step: Json) -> str:
 class Migration(migrations.Migration):
     dependencies = [("studies", "0010_chapters_and_members")]
 
-    operations = [migrations.RunPython(fill_chapters)]
+    operations = [migrations.RunPython(gather_no_statistics), migrations.RunPython(fill_chapters)]
