@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import users
 from tests.support.api import Program
+from tests.support.studies import new_study
 from tests.support.waiting import TIMEOUT_SECONDS
 
 CHECKS = (
@@ -47,6 +48,7 @@ def scene(server):
         "invitation_id": bot.invite(player, clock="days"),
         "tournament_id": organiser.do("/tournaments", name="Puchar", allows_bots=True)["id"],
     }
+    ids["study_id"] = ids["chapter_id"] = new_study(person, ";B[aa]").split("/")[2]
     bot.do(f"/tournaments/{ids['tournament_id']}/join")
     with bot.follow_news("?variants=territory").raw:
         yield player, organiser, ids

@@ -12,6 +12,7 @@ from tests.support.api import Program
 from tests.support.clients import Person
 from tests.support.patience import be_patient
 from tests.support.server import Server
+from tests.support.studies import id_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 
@@ -68,6 +69,29 @@ MORE_CASES = {
 }
 
 
+def study_cases(person):
+    """The copy is of the study that the import has filled."""
+    person.post("/studies/", size="52x52")
+    person.post("/studies/", size="52x52")
+    edited, filled = (
+        f"/studies/{each['id']}/" for each in Program.of(person).read("/me/studies")["studies"]
+    )
+    user_id = person.server.backstage(id_of, person.nick)
+    return {
+        "a batch of edits": (
+            f"{edited}edits/",
+            200,
+            lambda: large.edits(user_id, edited.split("/")[2]),
+        ),
+        "a chapter of 200,000 marks": (
+            f"{filled}chapters/import/",
+            302,
+            lambda: {"file": large.marked_record(80, repeats=6)},
+        ),
+        "a copy of a full study": (f"{filled}copy/", 302, dict),
+    }
+
+
 def status_mb(process, name):
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(re.search(rf"{name}:\s*(\d+)", status)[1]) / 1024
@@ -82,9 +106,9 @@ def send(person, program, path, body):
     return person.http.post(path, content=body, headers=headers)
 
 
-def measure(server, cases):
+def measure(server, cases, person=None):
     """Each rise counts from the same start, so memory that one body leaves behind counts too."""
-    person = Person.member(server)
+    person = person or Person.member(server)
     program = Program.of(person)
     program.read("/me")
     cap = int(status_mb(server.process, "VmData") + HEADROOM_MB) * MB
@@ -99,6 +123,7 @@ def measure(server, cases):
         seconds = response.elapsed.total_seconds()
         print(f"{name}: {rise:.0f} MB more in {seconds:.1f} s; largest child {child:.0f} MB")  # noqa: T201
         assert response.status_code == status, (name, response.text[:300])
+        assert '"refused"' not in response.text or status != 200, (name, response.text[:300])
         assert rise <= MAX_RISE_MB, name
 
 
@@ -109,6 +134,12 @@ def test_the_largest_bodies_take_little_memory(tmp_path):
         chunks = iter([b" " * MB, b"{}"])
         answer = Program.new(server).http.post("/computer", content=chunks)
         assert answer.json()["reason"] == "too-large"
+
+
+def test_the_largest_changes_of_a_study_take_little_memory(tmp_path):
+    with Server(tmp_path, prepare=be_patient) as server:
+        person = Person.member(server)
+        measure(server, study_cases(person), person)
 
 
 @pytest.mark.slow

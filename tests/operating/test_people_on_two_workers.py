@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support import backstage, friends, users
+from tests.support import backstage, friends, studies, users
 from tests.support.api import Program
 from tests.support.clients import PASSWORD, Person, play
 from tests.support.tournaments import made_by, next_game
@@ -146,6 +146,34 @@ def test_a_program_on_one_worker_hears_of_what_happens_on_the_other(site):
     site.one.backstage(backstage.ban, owner.nick)
     with pytest.raises(ConnectionClosed, match="4401"):
         news.next("nothing")
+
+
+def test_a_study_is_edited_on_both_workers_and_closes_to_whoever_is_removed(site, there):
+    owner = users.new_member(site.one)
+    link = studies.new_study(owner, editors=[there.nick])
+    owner.post(f"{link}settings/", title="Lesson", visibility="private")
+    sockets = [each.connect(f"/ws{link}") for each in (owner, there)]
+    # Each operation is sent to both workers at once, as a page's resend may be.
+    devices, dots = (owner, owner.on_another_device(site.other)), ("aa", "bb", "cc")
+    outcomes = at_once(
+        *(
+            partial(studies.send, device, link, "add", id=dot, node="0", steps=[step])
+            for dot in dots
+            for step in [studies.step(f"B{dot}")]
+            for device in devices
+        )
+    )
+    assert sorted(outcome["seq"] for outcome in outcomes) == [1, 1, 2, 2, 3, 3]
+    here, far = ([socket.next("edit") for _ in dots] for socket in sockets)
+    assert here == far
+    assert "".join(f"(;B[{edit['id']}])" for edit in here) in studies.record_of(there, link)
+    sockets[1].ask("chat", text="hej")
+    assert sockets[0].next("chat")["lines"][0]["nick"] == there.nick
+    owner.post(f"{link}members/remove/", nick=there.nick)
+    studies.send(owner, link, "remove", node="Baa")
+    with pytest.raises(ConnectionClosed, match="4404"):
+        sockets[1].next("edit")
+    sockets[0].close()
 
 
 def test_unread_counts_agree_on_both_workers_after_a_block_and_a_deletion(site):

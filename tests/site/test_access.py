@@ -16,6 +16,7 @@ from runtime import database
 from tests.support import private_world
 from tests.support.access_table import API, PAGES, ROLES, SOCKETS, TOKENS
 from tests.support.reviewing import think_in_this_process
+from tests.support.studies import step
 
 _TYPED = {"1": 1, "true": True}
 
@@ -38,6 +39,14 @@ def text_of(response):
     return f"{response.headers} {body.decode(errors='replace')}"
 
 
+def body_for(world, role, path):
+    """What a study board's script would send there."""
+    if path.endswith("/edits/"):
+        return {"user": world.user_ids.get(role, 0), "operations": []}
+    correction = {"step": step("Bcc"), "later": []} if path == "/studies/correct/" else {}
+    return {"tree": world.tree, **correction} if path.startswith("/studies/") else {}
+
+
 def outcome(world, role, row):
     method, path, *pairs = row.format(**world.places).split()
     fields, client = dict(pair.split("=") for pair in pairs), world.client(role)
@@ -45,9 +54,8 @@ def outcome(world, role, row):
         if method == "API":
             response = client.post(path, fields, content_type="application/json")
         elif method == "JSON":
-            board = {"tree": world.tree} if path.startswith("/studies/") else {}
             typed = {name: _TYPED.get(value, value) for name, value in fields.items()}
-            body = json.dumps(board | typed)
+            body = json.dumps(body_for(world, role, path) | typed)
             response = client.post(path, body, content_type="application/json")
         else:
             response = client.post(path, fields) if method == "POST" else client.get(path)
@@ -86,6 +94,9 @@ def test_the_letters_appear_once_the_same_things_are_public(settings, tmp_path):
         "GET /sitemap.xml": "200gt",
         "GET /players/player/": "200g",
         "GET /tournaments/": "200t",
+        "GET /studies/": "200s",
+        "GET /studies/library/": "200s",
+        "GET /api/studies": "200s",
         "GET /api/games": "200gt",
         "GET /api/tournaments": "200t",
     }

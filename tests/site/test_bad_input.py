@@ -8,10 +8,10 @@ from django.test import Client
 from accounts.models import User
 from games.models import Game, Invitation
 from kropki.sgf.record import read
-from kropki.tree_json import packed
 from players import ranking
 from studies import services
 from studies.models import Study
+from studies.rows import Content
 from tests.support import large_bodies
 from tests.support.access_table import API, PAGES
 from tests.support.api import ApiClient
@@ -133,7 +133,7 @@ def test_a_study_past_a_bound_is_not_saved(client_of, member, step, naming):
 def test_a_study_that_was_stored_past_a_bound_still_opens_and_downloads(client, member):
     comment = "z" * 300_000
     [record] = read(f"(;GM[40]SZ[9];B[aa]C[{comment}])")
-    url = services.create(member, "Long", packed(record.tree)).get_absolute_url()
+    url = services.create(member, "Long", Content.of(record.tree)).get_absolute_url()
     assert all(comment in client.get(each).text for each in (url, f"{url[:-1]}.sgf"))
 
 
@@ -142,8 +142,8 @@ def test_a_large_study_is_saved_again_as_its_page_gives_it(client_of, member):
     saved = client.post("/studies/save/", body, JSON).json()
     tree = client.get(saved["url"]).context["board_data"]["tree"]
     assert len(tree["steps"][2]["comment"]) == 100_000
-    again = {"tree": tree, "id": saved["id"], "revision": saved["revision"]}
-    assert client.post("/studies/save/", again, JSON).json()["revision"] == saved["revision"] + 1
+    again = client.post("/studies/save/", {"tree": tree, "study": Study.objects.get().pk}, JSON)
+    assert client.get(again.json()["url"]).context["board_data"]["tree"] == tree
 
 
 def test_a_misspelt_choice_in_a_move_is_refused(member, other, correspondence_game):

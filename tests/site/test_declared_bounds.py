@@ -139,9 +139,10 @@ def test_only_uploads_and_studies_take_large_bodies():
         if pattern.name
     }
     assert {path: size for path, size in sizes.items() if size > 1 / 8} == {
-        **dict.fromkeys(("games/import/", "accounts/profile/"), 6),
+        **dict.fromkeys(("games/import/", "accounts/profile/", "chapters/import/"), 6),
         **{f"studies/{name}/": 6 for name in ("save", "export")},
-        **{f"studies/{name}/": 1 for name in ("judge", "leads", "suggest", "position")},
+        **{f"studies/{name}/": 1 for name in ("judge", "leads", "suggest", "position", "correct")},
+        "edits/": 1,
     }
 
 

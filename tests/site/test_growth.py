@@ -13,13 +13,14 @@ from tests.support.readings import readings
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts SQLite's steps.")
 
-# A text inside a name is looked for in a whole index of names.
+# A text inside a name or a title is looked for in a whole index.
 SEARCHES = {
     "/players/?q=anna70 as player",
     "/players/?q=nobody as player",
     "/games/names/?q=Taj as player",
     "/games/names/?q=a as player",
     "/games/?player=ann as player",
+    "/studies/library/?q=nothing as player",
     "/admin/accounts/user/?q=anna70 as staff",
     "/admin/players/report/?q=anna70 as staff",
     "/admin/players/sanction/?q=anna70 as staff",

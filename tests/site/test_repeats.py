@@ -19,10 +19,12 @@ from games.models import Game, Invitation, Vacation
 from kropki import Options
 from kropki.tree_json import tree_json
 from players.models import Report
-from studies.models import Study
+from studies.models import Chapter, Study
 from tests.support.clients import PASSWORD
+from tests.support.diagrams import BLUE
 from tests.support.puzzles import TWO_WAYS
 from tests.support.server import ROOT
+from tests.support.studies import Board
 from tournaments.models import Entry, LogEntry, Tournament
 
 SIGN_UP = {"nick": "Ola", "password1": PASSWORD, "password2": PASSWORD}
@@ -214,11 +216,25 @@ def test_a_study_is_saved_once(member, client_of):
     tree = tree_json(TWO_WAYS.tree)
     made = save("a").json()
     assert save("a").json() == made
-    change = {"id": made["id"], "revision": 1, "title": "Plan"}
-    assert save("b", **change).json() == save("b", **change).json() == made | {"revision": 2}
+    chapter = {"study": Study.objects.get().pk, "title": "Plan"}
+    assert save("b", **chapter).json() == save("b", **chapter).json()
     assert save("a").json() == made
-    assert save("c", **change | {"title": "From another tab"}).status_code == 409
-    assert Study.objects.get().title == "Plan"
+    assert [each.title for each in Study.objects.get().chapters.all()] == ["Chapter 1", "Plan"]
+
+
+def test_a_study_s_forms_make_one_and_a_new_form_another(member, correspondence_game):
+    url, game = Board.new(member).url, correspondence_game().play("aa bb").won_by(BLUE)
+    for address, fields, model in [
+        ("/studies/", {}, Study),
+        (f"{url}copy/", {}, Study),
+        (f"{game.url}commentate/", {}, Study),
+        (f"{url}chapters/new/", {}, Chapter),
+        (f"{url}chapters/new/", {"game": game.id}, Chapter),
+        (f"{url}chapters/import/", {"text": RECORD}, Chapter),
+    ]:
+        for count in range(model.objects.count() + 1, model.objects.count() + 3):
+            first, again = post_from_two_log_ins(member, address, **fields)
+            assert (again.url, model.objects.count()) == (first.url, count), address
 
 
 def test_another_file_under_the_same_id_is_no_repeat(member):

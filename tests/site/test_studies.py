@@ -60,13 +60,11 @@ def test_a_study_is_saved_shared_and_exported_and_its_game_is_unchanged(
     assert write(tree_of(game.game)) == before
 
 
-def test_a_save_never_overwrites_a_newer_one_or_another_person_s(client_of, member, other, tree):
-    call(client_of(member), "save", tree=tree, title="first")
-    saving = {"tree": tree, "id": Study.objects.get().pk, "revision": 1}
-    assert call(client_of(other), "save", **saving, title="theirs").status_code == 409
-    assert call(client_of(member), "save", **saving, title="second").json()["revision"] == 2
-    assert call(client_of(member), "save", **saving, title="stale").status_code == 409
-    assert Study.objects.get().title == "second"
+def test_a_save_adds_nothing_to_another_person_s_study(client_of, member, other, tree):
+    call(client_of(member), "save", tree=tree)
+    study = Study.objects.get()
+    assert call(client_of(other), "save", tree=tree, study=study.pk).status_code == 403
+    assert study.chapters.count() == 1
 
 
 def test_the_server_works_out_scores_and_realms_for_itself(client_of, member, match):

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from studies.models import Study
 from tests.support.puzzles import TWO_MOVES, TWO_WAYS, add_to_site
+from tests.support.studies import Board, step
 
 RULES = (
     "RU[Punish=0,Holes=1,AddTurn=0,MustSurr=0,MinArea=0,Pass=0,Stop=0,LastSafe=0,ScoreTerr=0,"
@@ -23,8 +23,8 @@ def author(client_of, member):
     return client_of(member)
 
 
-def call(client, name, headers=None, **body):
-    return client.post(f"/studies/{name}/", json.dumps(body), "application/json", headers=headers)
+def call(client, name, **body):
+    return client.post(f"/studies/{name}/", json.dumps(body), "application/json")
 
 
 def board_at(client, address):
@@ -56,28 +56,15 @@ def test_a_counted_game_s_leads_end_at_its_result_and_its_study_keeps_the_pools(
     assert call(author, "judge", tree=stored).json()["count"]["totals"] == {"blue": 1, "red": 2}
 
 
-def test_a_save_that_is_sent_again_is_made_once(author):
-    def save_twice(key, **body):
-        first, again = (call(author, "save", {"Idempotency-Key": key}, **body) for _ in range(2))
-        assert first.json() == again.json()
-        return again.json()
+def test_a_study_s_link_outlasts_a_change_of_its_main_line(author, member):
+    board = Board.new(member, "RE[B+R];B[aa];W[bb];B[cc]")
+    board.do("add", node="1", steps=[step("Wee")])
+    assert "RE[B+R]" in author.get(board.file("sgf")).text
 
-    tree = tree_from(author, ";B[aa]")
-    made = save_twice("a" * 16, tree=tree)
-    save_twice("b" * 16, tree=tree, title="Renamed", id=made["id"], revision=made["revision"])
-    assert list(Study.objects.values_list("title", "revision")) == [("Renamed", 2)]
-
-
-def test_a_study_s_link_outlasts_a_change_of_its_main_line(author):
-    made = call(author, "save", tree=tree_from(author, "RE[B+R];B[aa];W[bb];B[cc]")).json()
-    record = f"{made['url'][:-1]}.sgf"
-    assert board_at(author, made["url"])["can_change"]
-    assert "RE[B+R]" in author.get(record).text
-
-    call(author, "save", tree=tree_from(author, ";B[aa];W[ee]"), id=made["id"], revision=1)
-    linked = board_at(author, f"{made['url']}?move=0&line=Baa,Wbb,Bcc")
-    assert shown_dots(linked) == ["aa", "bb", "cc"]
-    assert "RE[" not in author.get(record).text
+    board.do("reorder", places=[{"node": "Wee", "index": 0}])
+    linked = board_at(author, f"{board.url}?move=0&line=Baa,Wbb,Bcc")
+    assert (shown_dots(linked), linked["linked_steps"]) == (["aa", "bb", "cc"], [])
+    assert "RE[" not in author.get(board.file("sgf")).text
 
 
 def test_a_link_may_hold_900_moves(client):

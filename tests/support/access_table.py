@@ -1,11 +1,13 @@
 """What every page, file, route and socket answers to each kind of person.
 
-Each game, tournament and study in an address is private: `private_world.py` makes them. A cell is
-the status, where "in" is a redirect to the log-in form. Letters follow if the answer gives away the
-address or the content of something private, beyond the address that was asked for:
+Each game, tournament and study in an address is private: `private_world.py` makes them. {study}
+opens by its link, and {closed} only to its members. In {commentary}, the member follows the
+player's live game. A cell is the status, where "in" is a redirect to the log-in form. Letters
+follow if the answer gives away the address or the content of something private, beyond the address
+that was asked for:
 
 g: a game    i: an invitation    t: a tournament    p: a pairing's chat    s: a study
-m: a private message
+m: a private message    a: analysis of the live game
 """
 
 # The visitor is not logged in, and the member is a stranger. The player has played, organised or
@@ -15,6 +17,7 @@ ROLES = ("visitor", "guest", "member", "player", "banned", "staff")
 OPEN = "200 200 200 200 200 200"
 USERS = "in 200 200 200 in 200"
 MEMBERS = "in 403 200 200 in 200"
+NOBODY = "404 404 404 404 404 404"
 STAFF = "in in in in in 200"
 PAGES = {
     "GET /": "200 200 200 200gi 200 200",
@@ -45,7 +48,7 @@ PAGES = {
     "GET /accounts/password/forgotten/": OPEN,
     "GET {reset}": OPEN,
     "GET /accounts/data/": USERS,
-    "GET /accounts/data.zip": "in 200 200 200gitsm in 200t",
+    "GET /accounts/data.zip": "in 200 200ga 200gitsm in 200t",
     "POST /invitations/new/": "403 302 302 302 403 302",
     "POST /invitations/new/ variant=no-territory": "403 403 302 302 403 302",
     "GET /invitations/{sent}/": OPEN,
@@ -128,9 +131,58 @@ PAGES = {
     "GET /studies/": "200 200 200 200s 200 200",
     "GET /studies/new/": OPEN,
     "GET /studies/new.svg": OPEN,
+    "GET /studies/new/card.png": OPEN,
+    "POST /studies/": "in 403 302 302 in 302",
+    "GET /studies/library/": OPEN,
+    "GET /studies/library/?q=Zas": OPEN,
     "GET /studies/{study}/": "200s 200s 200s 200s 200s 200s",
     "GET /studies/{study}.sgf": "200gs 200gs 200gs 200gs 200gs 200gs",
     "GET /studies/{study}.svg": "200s 200s 200s 200s 200s 200s",
+    "GET /studies/{study}.gif": "200s 200s 200s 200s 200s 200s",
+    "GET /studies/{study}/card.png": "200s 200s 200s 200s 200s 200s",
+    "GET /studies/{study}/embed/": "200s 200s 200s 200s 200s 200s",
+    "GET /studies/{study}/settings/": "in 404 404 200s in 404",
+    "GET /studies/{study}/chapters/new/": "in 403 403 200s in 403",
+    "GET /studies/{study}/chapters/{study}/": "in 403 403 200s in 403",
+    "POST /studies/{study}/settings/ title=x visibility=listed": "in 404 404 302 in 404",
+    "POST /studies/{study}/members/ nick=member role=editor": "in 404 404 302 in 404",
+    "POST /studies/{study}/members/remove/ nick=rival": "in 404 404 302 in 404",
+    "POST /studies/{study}/chapters/new/": "in 403 403 302 in 403",
+    "POST /studies/{study}/chapters/import/ text=(;GM[40]SZ[9])": "in 403 403 302 in 403",
+    "POST /studies/{study}/chapters/{study}/delete/": "in 403 403 409 in 403",
+    "POST /studies/{study}/copy/": "in 403 302 302 in 302",
+    "POST /studies/{study}/bar/ is_barred=on": "in 404 404 404 in 302",
+    "GET /chat/{study_line}/report/": "in 200s 200s 200s in 200s",
+    "GET /studies/{closed}/": "404 404 404 200s 404 404",
+    "GET /studies/{closed}.sgf": "404 404 404 200gs 404 404",
+    "GET /studies/{closed}.svg": "404 404 404 200s 404 404",
+    "GET /studies/{closed}.gif": "404 404 404 200s 404 404",
+    "GET /studies/{closed}/card.png": NOBODY,
+    "GET /studies/{closed}/embed/": NOBODY,
+    "GET /studies/{closed}/settings/": "in 404 404 200s in 404",
+    "GET /studies/{closed}/chapters/new/": "in 404 404 200s in 404",
+    "GET /studies/{closed}/chapters/{spare}/": "in 404 404 200s in 404",
+    "GET /studies/{study}.sgf?chapter={spare}": NOBODY,
+    "JSON /studies/{closed}/edits/": "403 404 404 200 403 404",
+    "JSON /studies/save/ study={closed}": "403 404 404 200 403 404",
+    "POST /studies/{closed}/chapters/import/ text=(;GM[40]SZ[9])": "in 404 404 302 in 404",
+    "POST /studies/{closed}/chapters/{spare}/delete/": "in 404 404 302 in 404",
+    "POST /studies/{closed}/copy/": "in 403 404 302 in 404",
+    "POST /studies/{closed}/leave/": "in 404 404 302 in 404",
+    "POST /studies/{closed}/bar/ is_barred=on": "in 404 404 404 in 404",
+    "GET /chat/{closed_line}/report/": "in 404 404 200s in 404",
+    "GET /studies/{commentary}/": OPEN,
+    "GET /studies/{commentary}/?chapter={followed}": "200a 200a 200a 403 200a 200a",
+    "GET /studies/{commentary}.sgf": "200ga 200ga 200ga 200 200ga 200ga",
+    "GET /studies/{commentary}.sgf?chapter={followed}": "200ga 200ga 200ga 403 200ga 200ga",
+    "GET /studies/{commentary}.svg?chapter={followed}": "200 200 200 403 200 200",
+    "GET /studies/{commentary}/embed/?chapter={followed}": OPEN,
+    "GET /chat/{live_line}/report/": "in 200a 403 404 in 200a",
+    "POST /games/{game}/together/": "302 302 302 302 302 302",
+    "POST /games/{live}/together/": "409 409 409 409 409 409",
+    "POST /games/{imported}/together/": NOBODY,
+    "POST /games/{live}/commentate/": "in 403 302 403 in 302",
+    "JSON /studies/correct/": OPEN,
     "JSON /studies/judge/": OPEN,
     "JSON /studies/leads/": OPEN,
     "JSON /studies/position/": OPEN,
@@ -143,7 +195,7 @@ PAGES = {
     "POST /computer/ variant=old-standard": "403 403 302 302 403 302",
     "JSON /studies/export/": "200g 200g 200g 200g 200g 200g",
     "JSON /studies/save/": "403 403 200 200 403 200",
-    "JSON /studies/save/ id={study} revision=1": "403 403 409 200 403 409",
+    "JSON /studies/save/ study={study}": "403 403 403 200 403 403",
     "POST /studies/{study}/delete/": "in 404 404 302 in 404",
     "GET /tournaments/": "200 200 200 200t 200 200",
     "GET /tournaments.ics": OPEN,
@@ -195,7 +247,7 @@ PAGES = {
     "GET /admin/accounts/sitesettings/": STAFF,
     "GET /admin/players/report/": STAFF,
     # A report shows the latest lines of the accused, from any chat but a conversation.
-    "GET /admin/players/report/{report}/change/": "in in in in in 200gt",
+    "GET /admin/players/report/{report}/change/": "in in in in in 200gts",
     "GET /admin/players/sanction/": STAFF,
     "POST /admin/players/sanction/{sanction}/delete/": "in in in in in 403",
 }
@@ -237,6 +289,21 @@ API = {
     "API /api/invitations/{received}/accept": "401 401 401 403 200 403 409 409 403 409",
     "API /api/invitations/{received}/decline": "401 401 401 403 200 403 409 409 403 409",
     "API /api/invitations/{sent}/cancel": "401 401 401 403 200 403 409 409 403 409",
+    "GET /api/studies": PUBLIC,
+    "GET /api/me/studies": "401 401 401 200s 200s 200s 200 200 200 200",
+    "GET /api/studies/{study}": "200s 401 401 200s 200s 200s 200s 200s 200s 200s",
+    "GET /api/studies/{closed}": "404 401 401 200s 200s 200s 404 404 404 404",
+    "GET /api/studies/{closed}/chapters/{spare}": "404 401 401 200gs 200gs 200gs 404 404 404 404",
+    "GET /api/studies/{study}/chapters/{spare}": "404 401 401 404 404 404 404 404 404 404",
+    "GET /api/studies/{commentary}/chapters/{followed}": (
+        "200ga 401 401 403 403 403 200ga 200ga 200ga 200ga"
+    ),
+    "API /api/studies/{study}/chapters text=(;GM[40]SZ[9])": (
+        "401 401 401 403 200 403 403 403 403 403"
+    ),
+    "API /api/studies/{closed}/chapters text=(;GM[40]SZ[9])": (
+        "401 401 401 403 200 403 404 404 403 404"
+    ),
     "GET /api/tournaments": PUBLIC,
     "GET /api/tournaments/{open}": "200t 401 401 200t 200t 200t 200t 200t 200t 200t",
     "GET /api/tournaments/{running}": "200gt 401 401 200gt 200gt 200gt 200gt 200gt 200gt 200gt",
@@ -268,5 +335,8 @@ SOCKETS = {
     "/ws/tournaments/{taken_down}/ narada": "4404 4404 4404 4404 4404 101t",
     "/ws{pair} umowa": "4404 4404 4404 101p 4404 4404",
     "/ws/messages/P1/ witaj": "4404 101 101 101m 4404 101",
+    "/ws/studies/{study}/ wariant": "101s 101s 101s 101s 101s 101s",
+    "/ws/studies/{closed}/ wariant": "4404 4404 4404 101s 4404 4404",
+    "/ws/studies/{commentary}/ seq": "101a 101a 101a 101 101a 101a",
     "/ws/nothing/ type": "4404 4404 4404 4404 4404 4404",
 }

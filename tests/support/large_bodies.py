@@ -24,8 +24,16 @@ def marked_study(steps):
     return study(steps, marks=[{"point": point, "label": point} for point in POINTS[:2500]])
 
 
-def marked_record(steps):
-    labels = "".join(f"[{point}:{point * 9}]" for point in POINTS[:2499])
+def edits(user_id, chapter):
+    """One addition of as many marked steps as a request may hold."""
+    marks = [{"point": point, "label": point} for point in POINTS[:17]]
+    steps = [{"key": f"k{at}", "parent": at - 1, "marks": marks} for at in range(2000)]
+    addition = {"type": "add", "id": "large", "chapter": chapter, "node": "0", "steps": steps}
+    return compact({"user": user_id, "operations": [addition]})
+
+
+def marked_record(steps, repeats=9):
+    labels = "".join(f"[{point}:{point * repeats}]" for point in POINTS[:2499])
     return f"(;GM[40]SZ[52]{f';LB{labels}' * steps})".encode()
 
 

@@ -19,7 +19,7 @@ from kropki.clock import TimeControl
 from notifications.models import Notification
 from players.models import Profile, Report, Sanction
 from puzzles.models import FirstTry, Puzzle, Solver
-from studies.models import Study
+from studies.models import Edit, Member, Study, Visibility
 from tournaments.models import Entry, LogEntry, Pairing, Tournament
 
 PUZZLES = 1000
@@ -101,6 +101,7 @@ class LargeSite:
         self._add_imports()
         self._add_tournaments()
         self._add_messages()
+        self._add_studies()
         self._add_learning()
         Total.objects.all().delete()
         HeadToHead.objects.all().delete()
@@ -253,11 +254,26 @@ class LargeSite:
             created_at=within(59),
         )
 
-    def _add_learning(self):
+    def _add_studies(self):
         study = Study.objects.get(pk=self._places["study"])
         # Their page lists them all, and `MAX_STUDIES` bounds that.
         owner = f"CASE WHEN n < 20 THEN {self._player.pk} ELSE {self._member()} END"
-        copy(study, self._each(0.1), id="'s' || n", owner=owner, saved_at=within(_YEARS))
+        numbers, own = self._each(0.1), {"id": "'s' || n", "saved_at": within(_YEARS)}
+        copy(study, numbers, owner=owner, visibility=one_of(Visibility.values), **own)
+        copy(
+            study,
+            self._each(0.02),
+            **own | {"id": "'shared' || n", "saved_at": within(20)},
+            owner="NULL",
+        )
+        chapter = study.chapters.get()
+        copy(chapter, numbers, id="'s' || n", study="'s' || n")
+        for node in chapter.nodes.all():
+            copy(node, numbers, chapter="'s' || n")
+        copy(Member.objects.first(), numbers, study="'s' || n", user=self._member("n + 1"))
+        copy(Edit.objects.first(), numbers, study="'s' || n")
+
+    def _add_learning(self):
         solver = self._try.solver
         copy(solver, self._each(0.5), id=f"{_FIRST_ID} + n", user=self._member())
         puzzle = f"'z' || (n % {PUZZLES})"

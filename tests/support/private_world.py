@@ -15,16 +15,19 @@ from games.lobby import invitations
 from games.play.presence import room_of
 from kropki import Options
 from kropki.clock import TimeControl
-from kropki.tree_json import packed, tree_json
+from kropki.tree_json import tree_json
 from players.models import Profile, Report, Sanction
 from runtime import timestamps
+from studies import chapters
 from studies import services as studies
+from studies.rows import Content
 from tests.support.access_table import ROLES
 from tests.support.api import ApiClient, new_account, token_for
 from tests.support.chat import post_line
 from tests.support.diagrams import BLUE, NO_TERRITORY
 from tests.support.matches import Match
 from tests.support.puzzles import TWO_WAYS, add_to_site
+from tests.support.studies import Board, content_of
 from tests.support.tournaments import Cup
 from tournaments.services import organising
 
@@ -35,6 +38,7 @@ class World:
     """What fills the braces in the table's addresses."""
     secrets: dict
     """Maps each of the table's letters to the texts that would give such a thing away."""
+    user_ids: dict
     sessions: dict
     tokens: dict
     tree: dict
@@ -77,7 +81,7 @@ def build(is_private=True):
     }
     invited, games["of_invitation"] = _invitations(player, rival, is_private)
     tree = tree_of(matches["game"].game)
-    study = studies.create(player, "Zasadzka", packed(tree)).pk
+    study_places = _studies(player, rival, people["member"], matches, is_private)
     dump = Dump(timezone.now().date().replace(day=1))
     dump.write()
 
@@ -96,7 +100,10 @@ def build(is_private=True):
         **{name: cup.id for name, cup in tournaments.items()},
         "sent": invitations.invite(player, Options(), None).pk,
         "pair": pairing.get_absolute_url(),
-        "study": study,
+        **study_places,
+        "study_line": said("wariant", f"study-{study_places['study']}"),
+        "closed_line": said("wariant", f"study-{study_places['closed']}"),
+        "live_line": said("podpowiedz", f"study-{study_places['commentary']}", people["member"]),
         "lobby_line": said("hej", "lobby"),
         "table_line": said("szept", room_of(games["game"])),
         "tournament_line": said("narada", tournaments["open"].stored.room),
@@ -116,11 +123,13 @@ def build(is_private=True):
         "i": [*invited.values()],
         "t": [*(cup.id for cup in tournaments.values()), "Konklawe", "narada"],
         "p": ["umowa"],
-        "s": [study, "Zasadzka"],
+        "s": [study_places["study"], study_places["closed"], "Zasadzka", "wariant"],
+        "a": ["podpowiedz"],
         "m": ["sekret"],
     }
     sessions = {role: client.cookies["sessionid"].value for role, client in clients.items()}
-    return World(places, secrets, sessions, tokens, tree_json(tree))
+    user_ids = {role: user.pk for role, user in people.items()}
+    return World(places, secrets, user_ids, sessions, tokens, tree_json(tree))
 
 
 def _tokens():
@@ -140,6 +149,22 @@ def _matches(player, rival, is_private):
         "live": Match(player, rival, **terms).play("aa bb"),
         "correspondence": Match(player, rival, control=TimeControl.correspondence(1), **terms),
     }
+
+
+def _studies(player, rival, commentator, matches, is_private):
+    """The player's, by link and for members, and a commentary on the player's live game."""
+    content = Content.of(tree_of(matches["game"].game))
+    study, closed = (studies.create(player, "Zasadzka", content, "Zasadzka") for _ in range(2))
+    studies.describe(study, "Zasadzka", "", "link" if is_private else "listed")
+    studies.describe(closed, "Zasadzka", "", "private")
+    Board(closed.chapters.get()).admit(rival)
+    spare = chapters.add(closed, player, "Zasadzka", content, None)
+    commentary = studies.create(commentator, "Komentarz", content_of())
+    followed = chapters.add_game(commentary, commentator, matches["live"].game, None)
+    Board(followed).do("comment", node="1", text="podpowiedz", was="")
+    places = {"study": study, "closed": closed, "spare": spare}
+    places |= {"commentary": commentary, "followed": followed}
+    return {name: each.pk for name, each in places.items()}
 
 
 def _invitations(player, rival, is_private):

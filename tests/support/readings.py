@@ -33,6 +33,8 @@ _WITH_MORE_TO_READ = (
     "/invitations/new/?opponent=rival",
     "/computer/",
     "/puzzles/?practice=missed",
+    "/studies/library/?after=1750000000000_AAAAAAAAAAAA",
+    "/studies/library/?q=nothing",
     "/admin/accounts/user/?q=anna70",
     "/admin/accounts/user/?is_banned__exact=1",
     "/admin/accounts/user/{rival}/change/",

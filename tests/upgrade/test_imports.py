@@ -8,7 +8,7 @@ from importlib import import_module
 import pytest
 
 from tests.upgrade.conftest import released_site
-from tests.upgrade.release import GAMES, STUDY, get, migrate
+from tests.upgrade.release import GAMES, get, migrate
 
 IMPORTS = {name: game for name, game in GAMES.items() if "file" in game}
 IMPORTED_ON = datetime(2026, 12, 25, 17, 3, 1, tzinfo=UTC)
@@ -32,10 +32,8 @@ def stored(name):
 
 def tree_versions():
     from games.models import Import
-    from studies.models import Study
 
-    rows = [*Import.objects.all(), Study.objects.get(pk=STUDY["id"])]
-    return {json.loads(zlib.decompress(row.tree))["version"] for row in rows}
+    return {json.loads(zlib.decompress(row.tree))["version"] for row in Import.objects.all()}
 
 
 def import_again(name, *files):

@@ -23,6 +23,28 @@ def columns_of(model):
     return [field.attname for field in model._meta.concrete_fields]
 
 
+def comment_with_a_nul():
+    from studies.models import Chapter
+    from tests.support.studies import Board
+
+    release.migrate()
+    board = Board(Chapter.objects.get())
+    board.do("comment", node="1", text="a\0b", was="")
+    return board.file("sgf"), release.get(board.file("sgf"))
+
+
+@pytest.mark.slow
+def test_a_study_s_comment_with_a_nul_moves_too(tmp_path):
+    with released_site(tmp_path, "sqlite", 2) as site, services.postgresql() as database:
+        address, before = site.backstage(comment_with_a_nul)
+        site.leave_backstage()
+        moved = Server(tmp_path, DATABASE_URL=database.url, KROPKI_SECRET_KEY=release.SECRET_KEY)
+        assert moved.manage("move_to_postgresql").returncode == 0
+        after = moved.backstage(release.get, address)
+        moved.leave_backstage()
+    assert (after, "C[a\0b]" in after[1]) == (before, True)
+
+
 @pytest.mark.slow
 def test_the_released_site_moves_whole(tmp_path):
     with released_site(tmp_path, "sqlite", 2) as site, services.postgresql() as database:

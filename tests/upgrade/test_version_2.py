@@ -36,6 +36,8 @@ INTENDED_CHANGES = {
     "games_seek.rating": "dropped",
     "games_seek.setting": "dropped",
     "studies_review.is_outdated": "dropped",
+    # Its steps are rows now, and its record is compared below.
+    "studies_study.tree": "dropped",
     "tournaments_entry.carried_rank": "dropped",
 }
 """How many of a column's stored values the migrations change. Every other value must stay."""
