@@ -220,6 +220,18 @@ test("stored work that someone removes comes back as it last was, without theirs
   assert.equal(study.stored, "aa bb ff[Mine] dd");
 });
 
+test("a tab knows its own work after a reload, and does not take it for the next user's", async () => {
+  const study = await openLiveStudy("aa");
+  await use("move", "bb cc");
+  await study.open({ user: 8 });
+  await study.edit({ type: "remove", node: study.at("aa bb cc").key });
+  assert.equal(isShown("#lost-work"), false);
+  await study.open();
+  await study.edit({ type: "remove", node: "1" });
+  await clickAndSend("#restore-work");
+  assert.equal(study.stored, "aa bb");
+});
+
 test("nobody is told of their own removal, or of one that held none of their work", async () => {
   const study = await openLiveStudy("aa bb");
   await use("move", "cc");

@@ -108,6 +108,20 @@ test("an editor begins an exercise, accepts only a side move of the reader's, an
   assert.equal(study.at("aa bb ff").is_right, true);
 });
 
+test("an exercise that is begun offline is not called saved, and the next page sends it", async () => {
+  const study = await openExercise({}, null);
+  study.goOffline();
+  await press("3 8·8");
+  await click("#set-exercise");
+  await wait(SENDING_MS);
+  assert.match(text("#save-status"), /not yet sent: 1/);
+  await study.open();
+  await press("3 8·8");
+  assert.equal(find("#accept-move").checked, true);
+  await wait(SENDING_MS);
+  assert.deepEqual([study.exercise, text("#save-status")], ["8", "All edits are saved."]);
+});
+
 test("an exercise that begins elsewhere does not stop a follower from following", async () => {
   const study = await openExercise({ ...READER, presenter: "Ala" }, null);
   await study.gather();

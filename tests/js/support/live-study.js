@@ -71,6 +71,7 @@ export async function writeComment(...versions) {
 export class LiveStudy {
   reloads = 0;
   shown = { chapter: "", node: "" };
+  exercise = null;
 
   #records = new Records();
   #seq = 0;
@@ -220,6 +221,7 @@ export class LiveStudy {
   #store(operation) {
     const { type, id, chapter, node } = operation;
     if (type === "show") this.shown = { chapter, node };
+    if (type === "exercise") this.exercise = node;
     if (["show", "exercise", "hand-over"].includes(type))
       return this.#publish(type === "show" ? { id, chapter, shown: node } : { id });
     const { patch, inverse } = effectOf(this.#records, operation);

@@ -1,12 +1,26 @@
+import { read, write } from "../json-storage.js";
 import { additionsOf, withoutNotes } from "../operations.js";
 
+/** @import { EditableTree } from "../editable-tree.js" */
 /** @import { Operation } from "../operations.js" */
 /** @import { NodeRecord } from "../records.js" */
 
-/** The stored nodes that this page has added or changed, in case someone else removes them. */
+/** The stored nodes that this tab has added or changed, in case someone else removes them. */
 export class OwnWork {
   /** @type {Set<string>} */
-  #keys = new Set();
+  #keys;
+
+  /**
+   * @param {EditableTree} tree
+   * @param {ChapterData} data
+   */
+  constructor(tree, { chapter, user }) {
+    const name = `study-own:${chapter}:${user}`;
+    /** @type {string[]} */
+    const earlier = read(sessionStorage, name) ?? [];
+    this.#keys = new Set(earlier.filter((key) => tree.nodeAt(key)));
+    addEventListener("pagehide", () => write(sessionStorage, name, [...this.#keys]));
+  }
 
   /** @param {{key: string}[]} nodes */
   add(nodes) {
@@ -14,7 +28,7 @@ export class OwnWork {
   }
 
   /**
-   * Forgets a branch, and returns the operations that would bring back this page's part of it. They
+   * Forgets a branch, and returns the operations that would bring back this tab's part of it. They
    * hold its last state, so what its author had corrected or taken back does not return.
    * @param {NodeRecord[]} branch each parent before its children
    * @returns {(Operation & {node: string})[]}

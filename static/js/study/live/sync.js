@@ -24,7 +24,7 @@ export class ChapterSync {
   #seq;
   /** @type {Map<string, number>} by id, the operations that are stored but have yet to come back */
   #awaited = new Map();
-  #ownWork = new OwnWork();
+  #ownWork;
   /** @type {Set<string | null>} */
   #ownIds = new Set();
 
@@ -36,11 +36,14 @@ export class ChapterSync {
     this.#state = state;
     this.#data = data;
     this.#seq = data.seq;
+    this.#ownWork = new OwnWork(state.editable, data);
     this.queue = new EditQueue(data.study, data.user ?? 0);
     const left = this.queue.edits.map(({ operation }) => operation);
     for (const { id } of left) this.#ownIds.add(id);
-    const ofThisChapter = left.filter((each) => "chapter" in each && each.chapter === data.chapter);
-    state.editable.resume(/** @type {MadeOperation[]} */ (ofThisChapter));
+    const ofThisTree = left.filter(
+      (each) => "chapter" in each && each.chapter === data.chapter && each.type !== "exercise",
+    );
+    state.editable.resume(/** @type {MadeOperation[]} */ (ofThisTree));
     state.operated.listen(({ operation, at }) => {
       this.#ownIds.add(operation.id);
       // The same object as the tree holds, since the queue may join it with an earlier one.
@@ -56,7 +59,9 @@ export class ChapterSync {
     const id = randomId(3);
     const { chapter } = this.#data;
     this.#ownIds.add(id);
-    this.queue.add(request.type === "hand-over" ? { ...request, id } : { ...request, id, chapter });
+    const sent = request.type === "hand-over" ? { ...request, id } : { ...request, id, chapter };
+    // Only an exercise is still wanted after its page has closed.
+    this.queue.add(sent, sent.type === "exercise" ? this.#originAt(this.#state.root) : undefined);
   }
 
   /** @param {StudyEdit} edit */
