@@ -79,7 +79,7 @@ def rejudged(
     for row in branch[1:]:
         check_time()
         before, step = positions[row.parent], step_from_json(row.step_json(-1))
-        if (old := earlier.get(row.key)) and row.step.get("dot", old.dot) == old.dot:
+        if (old := earlier.get(row.key)) and _may_have_been(row, old):
             with suppress(IllegalMove):
                 step = old.replayed(before)[0]
         change = _what_is_legal(before, step)
@@ -89,6 +89,11 @@ def rejudged(
         step = Step.to(reached, -1, change)._replace(pools=pools, left=left, spent=spent)
         rows.append(_with_step(row, step))
     return rows
+
+
+def _may_have_been(row: Row, old: KeyedStep) -> bool:
+    """A correction leaves gaps and opens rings. Any other difference is someone's later edit."""
+    return "kind" not in row.step or row.step.get("dot") == old.dot
 
 
 def _with_step(row: Row, step: Step) -> Row:

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -12,10 +12,13 @@ from games.history.boards import board_context
 from runtime.errors import Refusal, as_page
 from studies import lookup, nodes
 from studies.forms import EmptyBoardForm
-from studies.models import Visibility
+from studies.models import Chapter, Study, Visibility
 from studies.overview import Overview
+from studies.rows import Row
 from studies.views.lists import index_page
 from studies.wire import ChapterData
+
+_MAX_READS = 3
 
 
 @require_safe
@@ -31,7 +34,6 @@ def empty_board(request: HttpRequest) -> HttpResponse:
 @never_cache
 def study(request: HttpRequest, study_id: str) -> HttpResponse:
     user_id = authenticated_user_id(request)
-    # Its `seq` is read before the nodes, and an edit that a page gets twice does no harm.
     found = lookup.study_for(study_id, user_id)
     overview = Overview(found)
     try:
@@ -41,7 +43,7 @@ def study(request: HttpRequest, study_id: str) -> HttpResponse:
         return redirect(found)
     except Refusal as refusal:
         return as_page(request, refusal)
-    rows = nodes.all_of(chapter)
+    rows = _rows_at_seq(found, chapter)
     tree = nodes.tree_of(chapter, rows)
     # A node's key is derived from its move, so it would tell a player what is being analysed.
     is_shown_closed = found.shown_chapter in overview.closed_chapters.get(user_id, ())
@@ -70,3 +72,19 @@ def study(request: HttpRequest, study_id: str) -> HttpResponse:
         "is_private": found.visibility == Visibility.PRIVATE,
     }
     return render(request, "studies/study.html", context)
+
+
+def _rows_at_seq(study: Study, chapter: Chapter) -> list[Row]:
+    """Reads the rows with no lock, and moves the study's `seq` on to the edit that they are of.
+
+    If they keep changing, they are newer than it, and the page gets a few edits twice.
+    """
+    state = Chapter.objects.filter(pk=chapter.pk).values_list(
+        "revision", "study__seq", "study__shown_chapter", "study__shown_node"
+    )
+    for _try in range(_MAX_READS):
+        revision, study.seq, study.shown_chapter, study.shown_node = get_object_or_404(state)
+        rows = nodes.all_of(chapter)
+        if state.filter(revision=revision).exists():
+            break
+    return rows

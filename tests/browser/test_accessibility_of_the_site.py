@@ -1,4 +1,4 @@
-"""The pages for reading, accounts, studies and moderation. test_all_views.py has their other views."""
+"""Reading, accounts, studies and moderation. test_all_views.py has their pages' other views."""
 
 import pytest
 

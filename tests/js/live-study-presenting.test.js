@@ -129,6 +129,16 @@ test("a presenter sends positions only in company, and only the last of a quick 
   assert.deepEqual([shows(study), text("#presenter")], [["1", "0"], "You are presenting."]);
 });
 
+test("a presenter's tab goes on leading once it is out of view", async () => {
+  const study = await join(PRESENTER);
+  await wait(SENDING_MS);
+  setHidden(true);
+  await goToMove(1);
+  await wait(SENDING_MS);
+  setHidden(false);
+  assert.deepEqual(shows(study), ["3", "1"]);
+});
+
 test("a presenter's new move is stored before it is shown", async () => {
   const study = await join(PRESENTER);
   await pick("dd");

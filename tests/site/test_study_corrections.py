@@ -26,6 +26,13 @@ def test_a_move_that_becomes_illegal_leaves_its_notes_and_comes_back_with_an_und
     assert board.rows == before
 
 
+def test_a_correction_does_not_take_back_what_was_since_added_to_a_set_up(member):
+    board = Board.new(member, ";B[aa];AW[ee][ff]")
+    stale = {"key": "2", "parent": -1, "kind": "set-up", "red": "ee"}
+    board.do("correct", node="1", was="Baa", step=step("Bbb"), later=[stale])
+    assert board.rows["2"].step["red"] == "eeff"
+
+
 def test_a_realm_that_no_longer_closes_goes_and_its_dot_stays(member):
     board = Board.new(member, CAPTURE)
     assert board.rows["8"].step["score"]["blue"] == 1

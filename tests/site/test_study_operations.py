@@ -266,3 +266,16 @@ def test_a_chapter_that_is_deleted_while_it_is_read_is_refused(board):
     services.delete(board.study)
     with pytest.raises(Refusal, match="has been deleted"):
         nodes.tree_of(chapter)
+
+
+def test_a_page_has_the_number_of_the_last_edit_in_its_tree(client, member, monkeypatch):
+    board, read = Board.new(member), nodes.all_of
+
+    def read_after_an_edit(chapter):
+        monkeypatch.setattr(nodes, "all_of", read)
+        board.do("add", node="0", steps=[step("Baa")])
+        return read(chapter)
+
+    monkeypatch.setattr(nodes, "all_of", read_after_an_edit)
+    data = client.get(board.url).context["chapter_data"]
+    assert (data["seq"], data["keys"]) == (1, ["0", "Baa"])

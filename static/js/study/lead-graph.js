@@ -1,6 +1,6 @@
 import { find, showOrHideText } from "../lib/dom.js";
 import { formatDuration } from "../lib/format.js";
-import { refusalMessage } from "../lib/http.js";
+import { NoResponse, refusalMessage } from "../lib/http.js";
 import { formatLeader } from "./estimates.js";
 import { isTurn } from "./tree.js";
 
@@ -37,14 +37,16 @@ export function bindLeadGraph(state, graph) {
     const line = plotted;
     const start = line.findIndex((node) => leadAt(node) === undefined);
     const last = line.at(-1);
+    showOrHideText(find("#no-leads"), "");
     if (start < 0 || !last) return rebuild();
     try {
       /** @type {{leads: number[]}} */
       const { leads } = await state.request("/studies/leads/", { start }, last);
       for (const [index, lead] of leads.entries()) fetched.set(line[start + index] ?? last, lead);
-      showOrHideText(find("#no-leads"), "");
     } catch (error) {
-      showOrHideText(find("#no-leads"), refusalMessage(error));
+      // A study's page has its own word for being offline, and its edits go on.
+      const isExplained = state.isOffline && error instanceof NoResponse;
+      showOrHideText(find("#no-leads"), isExplained ? "" : refusalMessage(error));
     }
     rebuild();
   }
@@ -71,6 +73,7 @@ export function bindLeadGraph(state, graph) {
     if (hasTimes) graph.set("spent", { line, select, values, unit: " s", textAt });
   }
 
+  addEventListener("online", fetchLeads);
   state.watch(() => {
     if (state.line.at(-1) === plotted.at(-1)) return;
     clearTimeout(timer);

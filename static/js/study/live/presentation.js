@@ -25,6 +25,8 @@ export class Presentation {
   #isFollowing;
   /** @type {TreeNode} where the board was when it was last seen, or was last put */
   #place;
+  /** A tab that the presenter has opened in the background must not take everyone there. */
+  #hasBeenSeen = !document.hidden;
 
   /**
    * @param {StudyState} state
@@ -48,7 +50,10 @@ export class Presentation {
     find("#chapters").addEventListener("click", ({ target }) => {
       if (target instanceof HTMLAnchorElement) this.#setFollowing(false);
     });
-    document.addEventListener("visibilitychange", () => this.#update());
+    document.addEventListener("visibilitychange", () => {
+      this.#hasBeenSeen = true;
+      this.#update();
+    });
   }
 
   /** Whether the board is where a presenter has put it. */
@@ -147,7 +152,7 @@ export class Presentation {
     const { chapter } = this.#data;
     const node = this.#state.path.findLast((each) => !each.isPrivate)?.key ?? "";
     const isKnown = chapter === this.#shown.chapter && node === this.#shown.node;
-    if (isKnown || document.hidden || (this.#presence?.pages ?? 0) < 2) return;
+    if (isKnown || !this.#hasBeenSeen || (this.#presence?.pages ?? 0) < 2) return;
     this.#shown = { chapter, node };
     this.#sync.send({ type: "show", node });
   }
