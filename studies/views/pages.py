@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -83,7 +83,9 @@ def _rows_at_seq(study: Study, chapter: Chapter) -> list[Row]:
         "revision", "study__seq", "study__shown_chapter", "study__shown_node"
     )
     for _try in range(_MAX_READS):
-        revision, study.seq, study.shown_chapter, study.shown_node = get_object_or_404(state)
+        if (columns := state.first()) is None:
+            raise Http404
+        revision, study.seq, study.shown_chapter, study.shown_node = columns
         rows = nodes.all_of(chapter)
         if state.filter(revision=revision).exists():
             break
