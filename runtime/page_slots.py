@@ -7,7 +7,7 @@ and the linter forbids other ways to wait. Outside the server, as in a command, 
 import asyncio
 import threading
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from concurrent import futures
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any, ParamSpec, TypeVar
@@ -160,6 +160,20 @@ def sleep(seconds: float) -> None:
     is_brief = _thread.ticket and time.monotonic() + seconds < _thread.ticket.turn_ends_at
     with nullcontext() if is_brief else released():
         time.sleep(seconds)
+
+
+def with_rests(items: Iterable[T]) -> Iterator[T]:
+    """Before each item, sleeps for as long as the one before it took.
+
+    SQLite's lock has no queue, so a writer that never rests would keep live moves out.
+    """
+    spent = 0.0
+    for item in items:
+        if spent:
+            sleep(spent)
+        began = time.monotonic()
+        yield item
+        spent = time.monotonic() - began
 
 
 @released()

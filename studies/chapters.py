@@ -1,6 +1,5 @@
 """Adding, arranging and deleting a study's chapters."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from uuid import UUID, uuid5
@@ -87,12 +86,11 @@ def add_records(
     contents = [content_of(each.tree) for each in digests]
     check_room(study, 0 if known else sum(each.size for each in contents))
     added = []
-    for digest, content, own_key in zip(digests, contents, keys, strict=True):
-        began = time.monotonic()
+    for digest, content, own_key in page_slots.with_rests(
+        zip(digests, contents, keys, strict=True)
+    ):
         names = " – ".join(name or "?" for name in digest.players) if any(digest.players) else ""
         added.append(_add(study, user, content.heading["facts"].get("GN", names), content, own_key))
-        # SQLite's lock has no queue, so a writer that never rests would keep live moves out.
-        page_slots.sleep(time.monotonic() - began)
     return added
 
 

@@ -13,10 +13,9 @@ from kropki.tree import Tree
 from kropki.tree_json import tree_from_json
 from runtime.id_lists import among
 from studies import rows
-from studies.editing.replays import Line
 from studies.models import Chapter, Node
 from studies.refusals import StudyRefusal
-from studies.rows import Content, Row, decoded, encoded
+from studies.rows import Content, Line, Row, decoded, encoded
 from studies.wire import NodeJson, TreePatch
 
 _COLUMNS = ("key", "parent", "step", "notes", "is_played")

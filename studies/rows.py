@@ -43,6 +43,14 @@ class Row(NamedTuple):
         return {"parent": parent_index, **self.step, **notes}
 
 
+class Line(NamedTuple):
+    """The keys and steps that lead to a node, from the root or from a node with a checkpoint."""
+
+    heading: Json
+    checkpoint: Json | None
+    steps: list[tuple[str, Json]]
+
+
 class Content(NamedTuple):
     """A new chapter, ready to be stored. It is small to send between processes."""
 

@@ -1,6 +1,5 @@
 """Games that were played elsewhere. They are nobody's here, whatever their players are called."""
 
-import time
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -46,15 +45,11 @@ def store_all(readings: Iterable[Reading], importer: User | None) -> Iterator[Ou
 
     With no importer, the games are the site's own, and everyone's history lists them.
     """
-    for reading in readings:
-        if not isinstance(reading.game, Digest):
+    for reading in page_slots.with_rests(readings):
+        if isinstance(reading.game, Digest):
+            yield _store(reading, reading.game, importer)
+        else:
             yield Outcome(reading, (reading.game,))
-            continue
-        began = time.monotonic()
-        outcome = _store(reading, reading.game, importer)
-        # SQLite's lock has no queue, so a writer that never rests would keep live moves out.
-        page_slots.sleep(time.monotonic() - began)
-        yield outcome
 
 
 def merge(guest: User, member: User) -> None:

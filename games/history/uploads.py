@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -15,12 +16,20 @@ from kropki.sgf.encoding import UnknownEncoding, codec_name
 from kropki.sgf.record import MAX_FILE_BYTES
 from runtime import process_pool
 from runtime.errors import InvalidInput
+from runtime.posts import accepts
 
 READ_TIMEOUT_SECONDS = 120
 # Enough for a game that is to be corrected in the box. A refusal repeats nothing longer.
 _MAX_PASTE_SHOWN = 20_000
 
 _reader_pool = process_pool.ProcessPool(2, name="imports")
+
+accepts_form = accepts(
+    "encoding",
+    file=forms.FileField(),
+    text=forms.CharField(max_length=MAX_FILE_BYTES, required=False),
+    is_upload=True,
+)
 
 
 def read(files: list[tuple[str, bytes | str]], encoding: str, address: str) -> list[Reading]:

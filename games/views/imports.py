@@ -1,7 +1,6 @@
 from collections import Counter
 from http import HTTPStatus
 
-from django import forms
 from django.contrib import messages
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
@@ -21,7 +20,6 @@ from games.history.imports import Outcome
 from games.models import Import
 from kropki.serial import Json
 from kropki.sgf.digest import Digest
-from kropki.sgf.record import MAX_FILE_BYTES
 from runtime.bulkhead import Overloaded
 from runtime.downloads import filename_headers
 from runtime.errors import InvalidInput, Refusal, as_page
@@ -32,12 +30,7 @@ _HAS_ORIGINAL = Q(original__isnull=False)
 
 
 @require_form_methods
-@accepts(
-    "encoding",
-    file=forms.FileField(),
-    text=forms.CharField(max_length=MAX_FILE_BYTES, required=False),
-    is_upload=True,
-)
+@uploads.accepts_form
 def import_games(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, _TEMPLATE, uploads.form_context(request))

@@ -10,13 +10,12 @@ from kropki.sgf.grammar import normalise_newlines
 from kropki.tree_json import mark_from_json, mark_json
 from studies import nodes
 from studies.editing import operations, replays
-from studies.editing.replays import Line
 from studies.limits import MAX_STEPS_AT_ONCE
 from studies.models import Chapter
 from studies.nodes import Patch
 from studies.refusals import StudyRefusal
 from studies.replaying import run_replay
-from studies.rows import ROOT_KEY, Row, text_of
+from studies.rows import ROOT_KEY, Line, Row, text_of
 
 _MAX_REPEATS = 100
 """Of a parent in one reordering. Each goes through all its children, who may be thousands."""

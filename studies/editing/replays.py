@@ -18,17 +18,9 @@ from kropki.tree_json import step_from_json, tree_from_json
 from kropki.variants.count import count
 from studies.drafts import timer
 from studies.editing.operations import KeyedStep
-from studies.rows import Row
+from studies.rows import Line, Row
 
 CHECKPOINT_INTERVAL = 32
-
-
-class Line(NamedTuple):
-    """The keys and steps that lead to a node, from the root or from a node with a checkpoint."""
-
-    heading: Json
-    checkpoint: Json | None
-    steps: list[tuple[str, Json]]
 
 
 class Judged(NamedTuple):

@@ -1,6 +1,5 @@
 """Applies a page's operations in order, each in a transaction of its own."""
 
-import time
 from collections.abc import Sequence
 from http import HTTPStatus
 
@@ -29,12 +28,7 @@ _TRY_LATER = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 def apply_all(study: Study, user: User, batch: Sequence[StudyOperation]) -> list[OperationOutcome]:
     """It stops at an operation that must wait, and raises that `Refusal` if it is the first."""
     outcomes: list[OperationOutcome] = []
-    spent = 0.0
-    for operation in batch:
-        # SQLite's lock has no queue, so a writer that never rests would keep live moves out.
-        if spent:
-            page_slots.sleep(spent)
-        began = time.monotonic()
+    for operation in page_slots.with_rests(batch):
         try:
             rate_limits.hit("study_edits", str(user.pk))
             outcomes.append(_apply(study, user, operation))
@@ -44,7 +38,6 @@ def apply_all(study: Study, user: User, batch: Sequence[StudyOperation]) -> list
                     break
                 raise
             outcomes.append(as_socket_message(refusal, operation.id))
-        spent = time.monotonic() - began
     return outcomes
 
 

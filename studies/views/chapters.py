@@ -2,7 +2,6 @@
 
 from http import HTTPStatus
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,7 +13,6 @@ from accounts.repeats import command_id
 from accounts.requests import post_data, require_form_methods, user_required
 from games.history import uploads
 from kropki.sgf.digest import Digest, Reading
-from kropki.sgf.record import MAX_FILE_BYTES
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
 from studies import chapters, lookup
@@ -51,12 +49,7 @@ def new(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
 
 @require_POST
 @user_required
-@accepts(
-    "encoding",
-    file=forms.FileField(),
-    text=forms.CharField(max_length=MAX_FILE_BYTES, required=False),
-    is_upload=True,
-)
+@uploads.accepts_form
 def import_records(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
     study = _editable(study_id, user).study
     try:
