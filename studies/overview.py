@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from accounts.models import User
+from games.labels import recorded_outcome
 from games.play.presence import room_of
 from studies.access import Access
 from studies.models import Chapter, Study
@@ -15,6 +16,8 @@ class Overview:
     def __init__(self, study: Study) -> None:
         self.study, self.access = study, Access(study)
         self._chapters = list(study.chapters.defer("heading"))
+        followed = study.chapters.filter(game=None, game_seq__gt=0).values_list("pk", "heading")
+        self._results = {pk: heading["facts"].get("RE", "") for pk, heading in followed}
         self._roles, self.closed_chapters = self.access.roles, self.access.closed_chapters
         self.presenter_id = self.access.presenter_id
         presenter = User.objects.filter(pk=self.presenter_id or 0).first()
@@ -33,8 +36,12 @@ class Overview:
         closed = self.closed_chapters.get(user_id, ())
         return {
             "type": "study",
+            "user": user_id,
             "title": self.study.title,
-            "chapters": [_summary(each, each.pk in closed) for each in self._chapters],
+            "chapters": [
+                _summary(each, each.pk in closed, self._results.get(each.pk, ""))
+                for each in self._chapters
+            ],
             "presenter": self._presenter,
             "is_presenter": user_id is not None and user_id == self.presenter_id,
             "is_editor": self.access.is_editor(user_id),
@@ -42,7 +49,7 @@ class Overview:
         }
 
 
-def _summary(chapter: Chapter, is_closed: bool) -> ChapterSummary:
+def _summary(chapter: Chapter, is_closed: bool, result: str) -> ChapterSummary:
     """It names no game, whose address may be private. An editor could give advice in a title."""
     return {
         "id": chapter.pk,
@@ -50,4 +57,5 @@ def _summary(chapter: Chapter, is_closed: bool) -> ChapterSummary:
         "exercise": None if is_closed else chapter.exercise or None,
         "is_live": chapter.game_id is not None,
         "is_closed": is_closed,
+        "result": recorded_outcome(result),
     }

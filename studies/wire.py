@@ -124,10 +124,12 @@ class ChapterSummary(TypedDict):
     exercise: str | None  # The node at which it begins.
     is_live: bool  # Whether it follows a running game.
     is_closed: bool  # To the reader, who plays in that game.
+    result: str  # Of the game that it followed, in words.
 
 
 class StudyOverview(TypedDict):
     type: Literal["study"]
+    user: int | None  # Whom it is for, which a log-out changes.
     title: str
     chapters: list[ChapterSummary]
     presenter: str | None

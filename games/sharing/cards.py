@@ -61,7 +61,7 @@ def tree_card(
     score = final_score if final_score and index == end else tree.steps[index].score
     rows = tuple(map(Row, names, map(number_format, score), Colour))
     details = f"{labels.VARIANTS[options.variant]} · {options.width}×{options.height}"
-    result = labels.recorded_outcome(tree.facts.get("RE", ""))
+    result = labels.recorded_outcome(tree.facts.get("RE", "")) if index == end else ""
     return Card(Diagram.at(tree, index), title, details, rows, result)
 
 

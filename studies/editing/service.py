@@ -56,7 +56,7 @@ def _apply(study: Study, user: User, operation: StudyOperation) -> Applied:
 
 def _edit_tree(study: Study, user: User, operation: operations.TreeOperation) -> Applied | None:
     """Judges with no lock held, since that may be slow. None if the chapter changed meanwhile."""
-    chapter = _editable_chapter(Access(study), user, operation.chapter)
+    chapter = _chapter_for(Access(study), user, operation)
     try:
         patch = patch_for(chapter, operation)
     except (Refusal, IllegalMove, ValueError) as error:
@@ -67,7 +67,7 @@ def _edit_tree(study: Study, user: User, operation: operations.TreeOperation) ->
     with log.locked(study.pk) as locked:
         if seq := log.seq_of(study.pk, operation.id):
             return _applied(operation, seq)
-        if _editable_chapter(Access(locked), user, chapter.pk).revision != chapter.revision:
+        if _chapter_for(Access(locked), user, operation).revision != chapter.revision:
             return None
         if not patch:
             # Numbered all the same, so that a resend cannot take effect later.
@@ -117,6 +117,13 @@ def _next_presenter(access: Access, user: User, nick: str | None) -> User | None
     if not access.is_editor(chosen.pk):
         access.check_editor(user)
     return chosen
+
+
+def _chapter_for(access: Access, user: User, operation: operations.TreeOperation) -> Chapter:
+    """Someone who was only handed the board plays and marks, but cannot remove or rewrite."""
+    if not isinstance(operation, operations.Add | operations.ChangeMarks):
+        access.check_editor(user)
+    return _editable_chapter(access, user, operation.chapter)
 
 
 def _editable_chapter(access: Access, user: User, chapter_id: str) -> Chapter:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Self
 
 from django.http import Http404
+from django.utils import translation
 
 from accounts.models.privacy import Concealment
 from chat.access import register
@@ -122,7 +123,9 @@ class StudyConsumer(NumberedConsumer, ChatConsumer):
             await self.reject(SocketRefusal("not-found"), CLOSE_NOT_FOUND)
         else:
             self.closed_chapters = overview.closed_chapters.get(self.user_id, ())
-            await self.send_if_changed(overview.for_user(self.user_id))
+            with translation.override(self.language):
+                message = overview.for_user(self.user_id)
+            await self.send_if_changed(message)
 
     async def show_outdated(self) -> None:
         self._is_dismissed = True

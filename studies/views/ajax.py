@@ -69,7 +69,8 @@ def save(request: HttpRequest) -> HttpResponse:
         text = gettext_noop("Only a member can save a study. Sign up first.")
         raise Refusal(Sentence(text), status=HTTPStatus.FORBIDDEN)
     create = partial(services.create, member, payload.title, content, payload.title)
-    return JsonResponse({"url": create_once(request, member, Study, create).get_absolute_url()})
+    study = create_once(request, member, Study, create)
+    return JsonResponse({"url": study.get_absolute_url(), "study": study.pk})
 
 
 @accepts_json(MAX_LINE_BYTES)

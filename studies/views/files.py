@@ -97,10 +97,10 @@ def _shown(request: HttpRequest, chapter: Chapter) -> tuple[Tree, str]:
     """A chapter's tree, and the line along which its links count.
 
     A link into a running game is cut where it leaves the game, since the dots of a variation would
-    look like played ones.
+    look like played ones. One into an exercise is cut where the answer begins.
     """
     tree = exports.shown_tree(chapter)
-    if chapter.game_id:
+    if chapter.game_id or chapter.exercise:
         query = request.GET.copy()
         line = query.pop("line", [""])[-1].split(",")
         query.pop("marks", None)

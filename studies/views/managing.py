@@ -29,19 +29,20 @@ def settings(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
     form = StudyForm(post_data(request), initial=vars(study))
     if form.is_valid() and succeeds(form, partial(services.describe, study, **form.cleaned_data)):
         return redirect(study)
-    return _settings_page(request, study, form=form)
+    return _form_page(request, "studies/settings.html", study=study, form=form)
 
 
-@require_POST
+@require_form_methods
 @user_required
 @accepts(MemberForm)
-def set_member(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
+def member_list(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
     study = get_object_or_404(user.studies, pk=study_id)
-    if (form := MemberForm(request.POST)).is_valid():
+    if (form := MemberForm(post_data(request))).is_valid():
         member, role = form.cleaned_data["nick"], form.cleaned_data["role"]
         if succeeds(form, partial(members.set_role, study, user, member, role)):
-            return redirect("studies:settings", study.pk)
-    return _settings_page(request, study, member_form=form)
+            return redirect("studies:members", study.pk)
+    listed = study.members.select_related("user").order_by("user__nick_key")
+    return _form_page(request, "studies/members.html", study=study, form=form, members=listed)
 
 
 @require_POST
@@ -51,7 +52,7 @@ def remove_member(request: HttpRequest, user: User, study_id: str) -> HttpRespon
     study = get_object_or_404(user.studies, pk=study_id)
     for member in User.objects.with_nick(request.POST.get("nick", "")):
         members.remove(study, member)
-    return redirect("studies:settings", study.pk)
+    return redirect("studies:members", study.pk)
 
 
 @require_POST
@@ -98,12 +99,6 @@ def succeeds(form: forms.Form, action: Callable[[], object]) -> bool:
     return not form.errors
 
 
-def _settings_page(request: HttpRequest, study: Study, **bound: forms.Form) -> HttpResponse:
-    context = {
-        "study": study,
-        "members": study.members.select_related("user").order_by("user__nick_key"),
-        "form": StudyForm(initial=vars(study)),
-        "member_form": MemberForm(),
-    }
+def _form_page(request: HttpRequest, template: str, **context: object) -> HttpResponse:
     status = HTTPStatus.BAD_REQUEST if request.method == "POST" else HTTPStatus.OK
-    return render(request, "studies/settings.html", context | bound, status=status)
+    return render(request, template, context, status=status)

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.authentication import authenticated_user_id
 from games.history.boards import board_context
+from games.labels import recorded_outcome
 from runtime.errors import Refusal, as_page
 from studies import lookup, nodes
 from studies.forms import EmptyBoardForm
@@ -66,6 +67,7 @@ def study(request: HttpRequest, study_id: str) -> HttpResponse:
         "chapter": chapter,
         "title": found.title,
         "chapter_data": data,
+        "result": recorded_outcome(tree.facts.get("RE", "")),
         "version": f"{found.saved_at} {found.revision}",
         "is_owner": user_id is not None and user_id == found.owner_id,
         "is_member": user_id is not None and found.members.filter(user=user_id).exists(),

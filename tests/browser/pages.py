@@ -137,7 +137,8 @@ def study_pages(server, visit):
     texts = {"title": _LONG_WORD[:100], "description": _LONG_WORD}
     owner.person.post(f"{link}settings/", visibility="listed", **texts)
     chapter = f"{link}chapters/{link.split('/')[2]}/"
-    yield from _opened(owner, f"{link}settings/", f"{link}chapters/new/", chapter, "/studies/")
+    yield from _opened(owner, *(f"{link}{name}/" for name in ("settings", "members")))
+    yield from _opened(owner, f"{link}chapters/new/", chapter, "/studies/")
     open_study(owner, link)
     open_study(editor, link).expect_text("#presenter", "You are following")
     try_moves(editor, "dd")

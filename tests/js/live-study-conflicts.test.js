@@ -323,3 +323,34 @@ test("two steps of a backup that hold only comments both come back", async () =>
   await wait(SENDING_MS);
   assert.equal(study.stored, "-[One] -[Two]");
 });
+
+test("someone whose comment clashes goes on typing, and can put all of it back", async () => {
+  const study = await openLiveStudy("aa");
+  await writeComment("Mi");
+  await study.edit({ type: "comment", node: "1", text: "Theirs", was: "" });
+  await wait(SENDING_MS);
+  await fill("#comment", "Mine, in full");
+  assert.ok(find("#comments").classList.contains("editing"));
+  assert.deepEqual([study.stored, texts("blockquote")], ["aa[Theirs]", ["Mine, in full"]]);
+  await clickAndSend("#restore-work");
+  assert.equal(study.stored, "aa[Theirs\n\nMine, in full]");
+});
+
+test("an editor who is shut out keeps their work as a study of their own", async () => {
+  const study = await openLiveStudy("aa");
+  study.goOffline();
+  await pick("bb");
+  await writeComment("Mine");
+  server.always(EDITS, refusal("There is nothing at this address.", "not-found"));
+  await study.goOnline();
+  await study.tell({ ...refusal("", "not-found"), id: null });
+  server.always("/studies/save/", { url: "/studies/own/", study: "own" });
+  assert.equal(isShown("#restore-work"), false);
+  await click("#rescue-work");
+  const [{ tree }] = server.bodies("/studies/save/");
+  assert.deepEqual(
+    tree.steps.map(({ dot = "", comment = "" }) => dot + comment),
+    ["", "aa", "bbMine"],
+  );
+  assert.deepEqual([visited, localStorage.length], [["/studies/own/"], 0]);
+});

@@ -136,3 +136,8 @@ test("an exercise that is ended shows its moves", async () => {
   await study.revise({ chapters: [chapterOf("s")] });
   assert.deepEqual([moves().length, isShown("#computer"), isShown("#prompt")], [8, true, false]);
 });
+
+test("its author opens it at the question, where the class will follow", async () => {
+  await openExercise({ is_editor: true });
+  assert.equal(text(".move-number"), "2/5");
+});

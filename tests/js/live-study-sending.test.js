@@ -204,7 +204,7 @@ test("a move whose ruling does not come is played, and gains its realm from the 
     return { outcomes: [{ type: "applied", id, seq: 1, has_changed: true }] };
   });
   await pick("cd");
-  await wait(2500);
+  await wait(250);
   assert.deepEqual([dots("blue"), points(".dead")], ["bc cb cd dc", ""]);
   await wait(10);
   assert.deepEqual([points(".dead"), text(".move-number")], ["cc", "7/7"]);
@@ -250,4 +250,33 @@ test("a page that has missed too much is loaded again", async () => {
   const study = await openLiveStudy();
   await study.tell({ type: "outdated" });
   assert.equal(study.reloads, 1);
+});
+
+test("on a slow line, dots placed one after another are all kept", async () => {
+  const study = await openLiveStudy();
+  server.always(JUDGE, () => new Promise(() => {}));
+  for (const point of ["aa", "bb", "cc"]) {
+    await pick(point);
+    await wait(300);
+  }
+  assert.deepEqual([study.stored, dots("red")], ["aa bb cc", "bb"]);
+});
+
+test("an editor who is logged out elsewhere is told, and goes on writing", async () => {
+  const study = await openLiveStudy("aa", { overview: { user: 7 } });
+  server.always(EDITS, refusal("You are logged out.", "logged-out"));
+  await writeComment("Half a");
+  await study.revise({ user: null, is_editor: false });
+  await fill("#comment", "Half a thought");
+  await wait(SENDING_MS);
+  assert.deepEqual([isShown("#logged-out"), isShown("#chat")], [true, false]);
+  server.always(EDITS, (body) => study.answer(body));
+  await study.revise({ user: 7, is_editor: true });
+  await wait(SENDING_MS);
+  assert.deepEqual([study.stored, isShown("#logged-out")], ["aa[Half a thought]", false]);
+});
+
+test("a link's line is not called saved", async () => {
+  await openLiveStudy("aa", { linked: "bb", url: "/studies/s/?move=0&line=Baa,Wbb" });
+  assert.match(text("#save-status"), /only on your page/);
 });

@@ -9,6 +9,7 @@ from accounts import data_registry
 from kropki.tree_json import tree_json
 from studies import chapters, following, log, nodes, services
 from studies.access import Access
+from studies.overview import Overview
 from tests.support.api import ApiClient
 from tests.support.chat import post_line, texts_for
 from tests.support.diagrams import BLUE, OLD_STANDARD, RED
@@ -75,6 +76,7 @@ def test_played_moves_cannot_be_changed_until_the_end_which_brings_the_result(bo
     game.play("cc").won_by(BLUE)
     caught_up(board)
     assert (board.chapter.game, nodes.tree_of(board.chapter).facts["RE"]) == (None, "B+R")
+    assert Overview(board.study).for_user(None)["chapters"][0]["result"] == "Blue wins"
     assert board.send("remove", node="2") == "applied"
 
 

@@ -21,7 +21,7 @@ def board(member):
 
 
 def may_edit(board, user):
-    return board.send("accept", by=user, node="1", is_right=True) == "applied"
+    return board.send("add", by=user, node="1", steps=[step("Wii")]) == "applied"
 
 
 def presenter_of(board):
@@ -100,6 +100,10 @@ def test_whoever_is_handed_the_board_plays_on_it_and_does_no_more(board, member,
     board.do("show", by=guest, node="Wbb")
     assert board.study.shown_node == "Wbb"
     assert board.send("show", node="0") == "not-the-presenter"
+    board.do("marks", by=guest, node="1", add=[{"point": "aa", "shape": "cross"}], remove=[])
+    assert board.send("remove", by=guest, node="1") == "not-an-editor"
+    assert board.send("comment", by=guest, node="1", text="Mine", was="") == "not-an-editor"
+    assert board.send("correct", by=guest, node="1", was="Baa", step=step("Bcc")) == "not-an-editor"
     assert board.send("exercise", by=guest, node="0") == "not-an-editor"
     assert board.send("hand-over", by=guest, nick=other.nick) == "not-an-editor"
     board.do("hand-over", by=guest, nick=member.nick)

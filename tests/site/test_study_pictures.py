@@ -36,6 +36,7 @@ def test_an_exercise_looks_as_if_it_had_no_answer(member, shown):
     assert_all_differ(shown(board), bare)
     board.do("exercise", node="2")
     assert (shown(board), shown(board, "&move=3")) == (bare, {400})
+    assert shown(board, "&move=0&line=Baa,Wbb,Bcc") == bare
     board.do("exercise", node=None)
     assert_all_differ(shown(board), bare)
 

@@ -144,6 +144,7 @@ PAGES = {
     "GET /studies/{study}/settings/": "in 404 404 200s in 404",
     "GET /studies/{study}/chapters/new/": "in 403 403 200s in 403",
     "GET /studies/{study}/chapters/{study}/": "in 403 403 200s in 403",
+    "GET /studies/{study}/members/": "in 404 404 200s in 404",
     "POST /studies/{study}/settings/ title=x visibility=listed": "in 404 404 302 in 404",
     "POST /studies/{study}/members/ nick=member role=editor": "in 404 404 302 in 404",
     "POST /studies/{study}/members/remove/ nick=rival": "in 404 404 302 in 404",

@@ -6,13 +6,16 @@ let destination = null;
 // After either, the page may be here to stay.
 for (const type of ["click", "pageshow"]) addEventListener(type, () => (destination = null), true);
 
-/** @param {string} url */
-export function goTo(url) {
+/**
+ * @param {string} url
+ * @param {"assign" | "replace"} how
+ */
+export function goTo(url, how = "assign") {
   // Two sockets may call a player to one table. Asking again would lose their place in its queue.
   if (url === destination) return;
   destination = url;
   dispatchEvent(new Event(GOING_EVENT));
-  location.assign(url);
+  location[how](url);
 }
 
 export let isSubmitting = false;

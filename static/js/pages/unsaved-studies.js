@@ -1,7 +1,10 @@
 import { find, html } from "../lib/dom.js";
+import { refusalMessage } from "../lib/http.js";
+import { showToast } from "../lib/toast.js";
 import { backupsOf, showBackups } from "../study/backups.js";
 import { EditQueue, unsentEdits } from "../study/live/edit-queue.js";
 import { asLost, commentsIn, lostEdits } from "../study/live/lost-work.js";
+import { rescue } from "../study/live/rescue.js";
 
 const section = find("#unsaved-work");
 const user = Number(section.dataset.user);
@@ -36,10 +39,12 @@ function showLostWork() {
       { className: "button", href: `/studies/${study}/` },
       gettext("Open its board"),
     );
+    const keep = () => rescue(edits).catch((error) => showToast(refusalMessage(error)));
     const buttons = html(
       "div",
       { className: "buttons small" },
       open,
+      html("button", { onclick: keep }, gettext("Make it a study")),
       html("button", { onclick }, gettext("Discard")),
     );
     const texts = commentsIn(edits).map((text) =>

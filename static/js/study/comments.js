@@ -11,7 +11,7 @@ export class Comments {
   #button = find("#edit-comment");
   #reading = find(".reading", this.#panel);
   #state;
-  /** @type {{key: string} | null} stands for the open editor, whose edits are undone together */
+  /** @type {{key: string, hasClashed?: boolean} | null} the open editor, undone as one edit */
   #editSession = null;
 
   /** @param {StudyState} state */
@@ -19,7 +19,8 @@ export class Comments {
     this.#state = state;
     this.#button.addEventListener("click", () => this.#open());
     this.#field.addEventListener("input", () => {
-      state.comment(this.#field.value, this.#editSession ?? {});
+      if (this.#editSession?.hasClashed) state.commentClashed.emit(this.#field.value);
+      else state.comment(this.#field.value, this.#editSession ?? {});
       this.#fitField();
     });
     this.#field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
@@ -45,13 +46,27 @@ export class Comments {
   #draw() {
     const { node } = this.#state;
     const { comment = "", marks = [] } = node.step;
-    const isSame = node.key === this.#editSession?.key && comment === this.#field.value;
-    if (this.#editSession && !(isSame && this.#state.mayEdit)) this.#endEditSession();
+    if (node.key !== this.#editSession?.key || !this.#state.mayEdit) this.#endEditSession();
+    else if (comment !== this.#field.value) this.#onChangedElsewhere(comment);
     this.#panel.hidden = !this.#reading.dataset.longest && !this.#editSession;
     this.#panel.classList.toggle("editing", this.#editSession !== null);
     setText(this.#text, comment);
     setText(find("#marks-text"), marks.map(describeMark).join(" "));
     setText(this.#button, comment ? gettext("Edit the comment") : gettext("Add a comment"));
+  }
+
+  /**
+   * Someone who is typing goes on. Once the two texts differ, theirs is kept apart from the study's.
+   * @param {string} comment
+   */
+  #onChangedElsewhere(comment) {
+    const [field, session] = [this.#field, this.#editSession];
+    if (!session || document.activeElement !== field) return this.#endEditSession();
+    session.hasClashed ||= !comment.includes(field.value);
+    if (session.hasClashed) return;
+    const caret = comment.indexOf(field.value) + field.selectionEnd;
+    field.value = comment;
+    field.setSelectionRange(caret, caret);
   }
 
   /** Scrolls until the whole comment is in view, or as far as keeps the whole board there. */
@@ -66,7 +81,7 @@ export class Comments {
   }
 
   #open() {
-    this.#editSession ??= { key: this.#state.node.key };
+    this.#editSession = { key: this.#state.node.key };
     this.#field.value = this.#state.node.step.comment ?? "";
     this.#draw();
     this.#fitField();
@@ -74,6 +89,7 @@ export class Comments {
   }
 
   #endEditSession() {
+    if (!this.#editSession) return;
     this.#editSession = null;
     this.#reserveSpace();
   }

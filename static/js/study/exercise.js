@@ -82,7 +82,12 @@ export class Exercise {
     const wrong = this.#firstWrongMove(node);
     if (wrong) {
       const back = { ...again, action: () => this.#state.select(wrong.parent ?? start) };
-      return promptOf(gettext("That is not the move"), "", [back, reveal]);
+      const right = wrong.parent?.children[0];
+      const isRightDot = right !== wrong && right?.text.slice(0, 3) === wrong.text.slice(0, 3);
+      const hint = isRightDot
+        ? gettext("The dot is right, but not the realms closed with it.")
+        : "";
+      return promptOf(gettext("That is not the move"), hint, [back, reveal]);
     }
     if (this.#isSolvedAt(node)) return promptOf(gettext("Solved!"), "", [...this.onward, again]);
     const colour = start.step.to_move;

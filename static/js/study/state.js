@@ -20,7 +20,9 @@ import { isOvertaken, UndoStack } from "./undo.js";
 /** @import { TreeNode } from "./tree.js" */
 /** @import { Retry } from "./try-again.js" */
 
-const MAX_WAIT_FOR_RULING_MS = 2500;
+const MAX_WAIT_MS = 2500;
+/** The board takes no dot while it waits, so on a slow line an editor's go ahead unjudged. */
+const MAX_WAIT_FOR_STEP_MS = 250;
 
 /**
  * Owns a study board's state: the tree, the position that is shown, and the mode, such as a tool.
@@ -36,6 +38,9 @@ export class StudyState extends Explorer {
   /** @type {Signal<{operation: MadeOperation, at: TreeNode}>} an edit that is to be stored */
   operated = new Signal();
 
+  /** @type {Signal<string>} a comment for the shown position, which someone else has written on */
+  commentClashed = new Signal();
+
   /** @type {Tool} */
   tool = "move";
   /** @type {Retry | null} a mistake of the game that is being tried again */
@@ -44,6 +49,8 @@ export class StudyState extends Explorer {
   moveTaker = null;
   /** If not, the moves that are tried stay on this page, and the other tools are away. */
   mayEdit = true;
+  /** For someone who was only handed the board: they play and mark, and cannot undo. */
+  onlyAdds = false;
   hidesComputer = false;
   /** @type {(() => boolean) | null} set if a server stores the edits, and so can judge them later */
   isOffline = null;
@@ -159,7 +166,8 @@ export class StudyState extends Explorer {
 
   /** @param {Tool} tool */
   setTool(tool) {
-    this.tool = this.mayEdit ? tool : "move";
+    const isSetUp = tool === "blue" || tool === "red" || tool === "empty";
+    this.tool = this.mayEdit && !(this.onlyAdds && isSetUp) ? tool : "move";
     this.refusal = "";
     this.changed.emit();
   }
@@ -187,7 +195,9 @@ export class StudyState extends Explorer {
   judge(change, node) {
     const isStep = Object.keys(change).length > 0;
     const unjudged = () => ({ step: isStep ? provisionalStep(change, node) : node.step });
-    return this.askOr(() => super.judge(change, node), /** @type {() => never} */ (unjudged));
+    const waitMs = isStep && this.mayEdit ? MAX_WAIT_FOR_STEP_MS : MAX_WAIT_MS;
+    const ask = () => super.judge(change, node);
+    return this.askOr(ask, /** @type {() => Awaited<ReturnType<typeof ask>>} */ (unjudged), waitMs);
   }
 
   /**
@@ -196,11 +206,11 @@ export class StudyState extends Explorer {
    * @param {() => Promise<T>} ask
    * @param {() => T} otherwise
    */
-  async askOr(ask, otherwise) {
+  async askOr(ask, otherwise, waitMs = MAX_WAIT_MS) {
     if (!this.isOffline) return ask();
     if (this.isOffline()) return otherwise();
     try {
-      return (await Promise.race([ask(), sleep(MAX_WAIT_FOR_RULING_MS)])) ?? otherwise();
+      return (await Promise.race([ask(), sleep(waitMs)])) ?? otherwise();
     } catch (error) {
       if (error instanceof NoResponse) return otherwise();
       throw error;
@@ -239,7 +249,7 @@ export class StudyState extends Explorer {
 
   /** @param {"undo" | "redo"} direction */
   applyHistory(direction) {
-    if (!this.mayEdit) return;
+    if (!this.mayEdit || this.onlyAdds) return;
     this.enqueue((node) => {
       const key = this.undoStack.apply(direction, (entry) => {
         if (isOvertaken(entry, this.editable)) conflict();

@@ -18,9 +18,9 @@ export const SENDING_MS = 320;
 const LIVE = `
   <h1 id="study-name"></h1>
   <div id="presentation" data-nick="Me" hidden><p id="presenter"></p>${buttons("follow present")}</div>
-  ${notes("connection study-gone chapter-gone game-over no-chat")}
+  ${notes("connection study-gone chapter-gone game-over no-chat logged-out result no-answer")}
   <section id="lost-work" hidden>
-    <div class="details"></div><p class="refusal" hidden></p>${buttons("restore-work discard-work")}
+    <div class="details"></div><p class="refusal" hidden></p>${buttons("restore-work rescue-work discard-work")}
   </section>
   <nav id="chapters"><ol></ol><p id="save-status"></p></nav>
   <div id="chat"><button class="earlier" hidden></button><div class="lines"></div>

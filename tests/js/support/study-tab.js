@@ -23,7 +23,7 @@ let navigation = "navigate";
 beforeEach(() => {
   server = new FakeServer();
   visited.length = 0;
-  mock.method(location, "assign", (url) => visited.push(url));
+  for (const how of ["assign", "replace"]) mock.method(location, how, (url) => visited.push(url));
   mock.method(performance, "getEntriesByType", () => [{ type: navigation }]);
   trackListeners();
 });

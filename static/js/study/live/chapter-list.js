@@ -16,6 +16,11 @@ export class ChapterList {
     return this.#chapters.find(({ id }) => id === this.#data.chapter);
   }
 
+  /** Whether the study is gone, or closed to the reader. */
+  get isEmpty() {
+    return this.#chapters.length === 0;
+  }
+
   get next() {
     const later = this.#chapters.slice(
       this.#chapters.findIndex(({ id }) => id === this.#data.chapter) + 1,
@@ -48,7 +53,10 @@ export class ChapterList {
     if (is_closed) return [html("span", {}, gettext("Your game. It opens when the game ends."))];
     const link = html("a", { href: this.urlOf(id), className: "truncate", title }, title);
     if (id === this.#data.chapter) link.setAttribute("aria-current", "page");
-    const tags = [exercise && gettext("exercise"), is_live && gettext("live")];
+    const tags = [
+      exercise && gettext("exercise"),
+      is_live && pgettext("a game that is being played", "live"),
+    ];
     return [
       link,
       ...tags.flatMap((text) => (text ? html("small", { className: "tag" }, text) : [])),

@@ -35,6 +35,7 @@ export function bindExerciseTools(state, sync, chapters) {
       disabled: !(isReaders && isOther && state.mayEdit),
     });
     find("#exercise-options").hidden = !start;
+    find("#no-answer").hidden = start?.children.some((child) => !child.isPrivate) ?? true;
     find("#set-exercise").hidden = start === node || !state.mayEdit;
     setText(
       find("#set-exercise"),

@@ -3,7 +3,15 @@ import { formatText } from "../../lib/format.js";
 import { goTo } from "../../lib/go-to.js";
 import { postForJson, refusalMessage } from "../../lib/http.js";
 import { backupsOf, removeBackup, showBackups } from "../backups.js";
-import { commentsIn, lostEdits, stepsOfLost, withoutDrafts } from "./lost-work.js";
+import {
+  chapterOf,
+  commentsIn,
+  lostEdits,
+  rootStepOf,
+  stepsOfLost,
+  withoutDrafts,
+} from "./lost-work.js";
+import { rescue } from "./rescue.js";
 
 /** @import { StudyState } from "../state.js" */
 /** @import { ChapterList } from "./chapter-list.js" */
@@ -39,6 +47,14 @@ export class LostWorkPanel {
       this.#draw();
     });
     onClick("#restore-work", () => this.#restore());
+    onClick("#rescue-work", () =>
+      rescue(this.#edits).catch((error) => {
+        showOrHideText(find(".refusal", this.#panel), refusalMessage(error));
+      }),
+    );
+    state.watch(() => {
+      find("#restore-work").hidden = chapters.isEmpty;
+    });
     onClick("#discard-work", () => {
       if (confirm(gettext("Discard this unsaved work?"))) this.#forget(this.#edits);
     });
@@ -85,9 +101,8 @@ export class LostWorkPanel {
     const { study } = this.#data;
     let chapter = chapterOf(edit);
     if (!this.#chapters.has(chapter)) {
-      const { heading, title, line } = edit.origin;
-      const to_move = line.startsWith("W") ? "red" : "blue";
-      const body = { study, title, tree: { ...heading, steps: [{ parent: -1, to_move }] } };
+      const { heading, title } = edit.origin;
+      const body = { study, title, tree: { ...heading, steps: [rootStepOf(edit)] } };
       const headers = { "Idempotency-Key": edit.id };
       const made = await postForJson("/studies/save/", body, { headers });
       for (const each of this.#edits.filter((other) => chapterOf(other) === chapter))
@@ -120,9 +135,4 @@ export class LostWorkPanel {
       return html("button", { onclick }, gettext("Restore them"));
     });
   }
-}
-
-/** @param {LostEdit} edit */
-function chapterOf({ operation }) {
-  return "chapter" in operation ? operation.chapter : "";
 }

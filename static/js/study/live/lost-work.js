@@ -81,3 +81,18 @@ export function stepsOfLost({ operation, origin }, { score, to_move }) {
   }
   return steps;
 }
+
+/** @param {LostEdit} edit */
+export function chapterOf({ operation }) {
+  return "chapter" in operation ? operation.chapter : "";
+}
+
+/**
+ * The first position of the chapter that an edit was made in.
+ * @param {LostEdit} edit
+ * @returns {StepJson}
+ */
+export function rootStepOf({ origin }) {
+  const to_move = origin.line.startsWith("W") ? "red" : "blue";
+  return { parent: -1, score: { blue: 0, red: 0 }, to_move };
+}

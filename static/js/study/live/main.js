@@ -1,7 +1,7 @@
 // A chapter of a study, which stores each edit and shows everyone's.
 
 import { copyOnClick } from "../../lib/clipboard.js";
-import { find, findAll, isChecked, onClick, pageData } from "../../lib/dom.js";
+import { find, findAll, isChecked, onClick, pageData, showOrHideText } from "../../lib/dom.js";
 import { goTo } from "../../lib/go-to.js";
 import { refusalMessage } from "../../lib/http.js";
 import { joinRoom } from "../../net/room.js";
@@ -43,7 +43,7 @@ const board = buildParts(state, data, () => presentation.isLed || exercise.isUns
 board.overlays.push(exercise, new FollowedGame(state, presentation));
 new LostWorkPanel(state, chapter, sync, chapters);
 bindExerciseTools(state, sync, chapters);
-bindSaveStatus(sync.queue);
+bindSaveStatus(sync.queue, state);
 sync.refused.listen((reason) => state.show(state.node, reason));
 onClick("#try-exercise", () => applyRights());
 onClick("#download", () => {
@@ -69,7 +69,11 @@ function receive(message) {
     // It comes on each new socket, so the connection may just have come back.
     sync.queue.retry();
     state.retryRulings();
-    show(message);
+    // Its author goes on, and the edits wait until they have logged in again.
+    const isLoggedOut = chapter.overview.user !== null && message.user !== chapter.overview.user;
+    find("#logged-out").hidden = !isLoggedOut;
+    const { is_editor, is_presenter } = overview;
+    show(isLoggedOut ? { ...message, is_editor, is_presenter } : message);
   } else if (message.type === "outdated") location.reload();
   else if (message.type === "refused" && message.id === null && message.reason === "not-found") {
     isGone = true;
@@ -86,7 +90,8 @@ function show(latest) {
   if (!isGone && !chapters.shown) sync.onChapterDeleted();
   find("#study-gone").hidden = !isGone;
   find("#chapter-gone").hidden = isGone || Boolean(chapters.shown);
-  find("#chat").hidden = !overview.has_chat;
+  find("#chat").hidden = !overview.has_chat || !find("#logged-out").hidden;
+  if (chapters.shown?.result) showOrHideText(find("#result"), chapters.shown.result);
   find("#no-chat").hidden = overview.has_chat || isGone;
   find("#game-over").hidden &&= !(wasLive && chapters.shown?.is_live === false);
   for (const part of findAll("[data-for-editors]")) part.hidden = !overview.is_editor;
@@ -103,7 +108,11 @@ function applyRights(keepsPlace = false) {
   const isTrying = start !== null && overview.is_editor && isChecked("#try-exercise");
   const [wasEditing, { is_editor, is_presenter }] = [state.mayEdit, overview];
   state.mayEdit = (is_editor || is_presenter) && !isTrying && Boolean(chapters.shown);
-  find(".table").classList.toggle("read-only", !state.mayEdit);
+  state.onlyAdds = !is_editor;
+  const { classList } = find(".table");
+  classList.toggle("read-only", !state.mayEdit);
+  classList.toggle("only-adds", state.onlyAdds);
+  classList.toggle("solving", start !== null && (!is_editor || isTrying));
   exercise.begin(is_editor && !isTrying ? null : start, keepsPlace);
   if (wasEditing && !state.mayEdit) state.setTool("move");
   state.changed.emit();

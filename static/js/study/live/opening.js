@@ -16,7 +16,11 @@ export function openChapter(board, chapter) {
   const query = new URLSearchParams(location.search);
   const summary = chapter.overview.chapters.find(({ id }) => id === chapter.chapter);
   const isLinked = query.has("move") || query.has("line");
-  const usual = summary?.is_live ? latestPlayed(editable.root) : undefined;
+  // For a presenter too, who would otherwise show everyone an exercise's answer.
+  const start = summary?.exercise
+    ? (editable.nodeAt(summary.exercise) ?? editable.root)
+    : undefined;
+  const usual = start ?? (summary?.is_live ? latestPlayed(editable.root) : undefined);
   const node = (isLinked ? undefined : usual) ?? linkedNode(editable, board, chapter.keys);
   const data = { ...board, can_change: true };
   const state = new StudyState(data, editable, { node, storedRoot: editable.root });

@@ -143,7 +143,8 @@ export class Presentation {
       if (node && node !== this.#state.node) this.moveTo(node);
     } else if (this.#chapters.has(chapter) && !document.hidden) {
       write(sessionStorage, this.#storageKey, true);
-      goTo(this.#chapters.urlOf(chapter));
+      // Back would otherwise lead to a page that comes here again.
+      goTo(this.#chapters.urlOf(chapter), "replace");
     }
   }
 

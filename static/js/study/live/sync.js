@@ -50,6 +50,13 @@ export class ChapterSync {
       const sent = Object.assign(operation, { chapter: data.chapter });
       this.queue.add(sent, this.#originAt(at));
     });
+    state.commentClashed.listen((text) => {
+      const reason = gettext("Someone else changed the comment first.");
+      const { node } = state;
+      // One id for all its versions.
+      const id = `${data.chapter}-${node.key}`;
+      this.#reportLost({ type: "comment", node: node.key, text, was: "" }, node, reason, id);
+    });
     this.queue.superseded.listen((id) => state.editable.receive(undefined, [id]));
     this.queue.answered.listen(({ edit, outcome }) => this.#onAnswer(edit, outcome));
   }
@@ -141,14 +148,20 @@ export class ChapterSync {
    */
   #reportRemoved(key, reason) {
     const { editable } = this.#state;
-    const { study, chapter, user } = this.#data;
     const branch = editable.storedBranch(key).filter((record) => editable.nodeAt(record.key));
-    for (const each of this.#ownWork.release(branch)) {
-      const id = randomId(3);
-      const origin = this.#originAt(editable.nodeAt(each.node) ?? editable.root);
-      const item = { id, study, user: user ?? 0, at: nextTime() };
-      const work = asLost({ ...item, operation: { ...each, id, chapter }, origin }, reason);
-      if (work) this.lost.emit(work);
-    }
+    for (const each of this.#ownWork.release(branch))
+      this.#reportLost(each, editable.nodeAt(each.node) ?? editable.root, reason);
+  }
+
+  /**
+   * @param {import("../operations.js").Operation} operation
+   * @param {TreeNode} node
+   * @param {string} reason
+   */
+  #reportLost(operation, node, reason, id = randomId(3)) {
+    const { study, chapter, user } = this.#data;
+    const item = { id, study, user: user ?? 0, at: nextTime(), origin: this.#originAt(node) };
+    const work = asLost({ ...item, operation: { ...operation, id, chapter } }, reason);
+    if (work) this.lost.emit(work);
   }
 }
