@@ -176,7 +176,7 @@ test("whoever hands the board over follows, and can take it back", async () => {
   );
 });
 
-test("a watcher's moves stay on their page, until they are handed the board and play on", async () => {
+test("a watcher's moves stay on their page, until they are handed the board", async () => {
   const study = await join(READER);
   await pick("dd");
   await study.play("aa bb cc", "ee");
@@ -185,10 +185,8 @@ test("a watcher's moves stay on their page, until they are handed the board and 
 
   await study.revise(PRESENTER);
   await wait(SENDING_MS);
-  assert.deepEqual([shows(study), study.stored], [["3"], "aa bb cc ee"]);
-  await pick("ff");
-  await wait(SENDING_MS);
-  assert.deepEqual([study.stored, texts("#moves .unplayed")], ["aa bb cc ee dd ff", []]);
+  assert.deepEqual([study.stored, texts("#moves .unplayed")], ["aa bb cc ee dd", []]);
+  assert.deepEqual(shows(study), [study.at("aa bb cc dd").key]);
 });
 
 test("a watcher's address holds the moves that they have tried", async () => {

@@ -70,7 +70,9 @@ export class Presentation {
   showOverview(overview) {
     const [was, is] = [this.#overview.is_presenter, overview.is_presenter];
     this.#overview = overview;
-    // Whoever is given the board leads from where they are, and whoever gives it follows.
+    // Whoever is given the board leads from where they are, with the moves that they have tried.
+    // Whoever gives it follows.
+    if (is && !was && this.#state.node.isPrivate) this.#state.edit(this.#state.node, []);
     if (was !== is) this.#setFollowing(!is);
     else this.#update();
   }
