@@ -79,6 +79,11 @@ class Pacer:
             paid_off_at = max(self._paid_off_at[lane], now) + cpu_seconds / CPU_SHARE
             self._paid_off_at[lane] = min(paid_off_at, now + _BURST_SECONDS + MAX_REST_SECONDS)
 
+    def rest_after(self, seconds: float) -> float:
+        """How long a child process must idle after so much work, to have the share of a lane."""
+        rest = seconds / CPU_SHARE - seconds if self._is_anyone_playing else 0
+        return min(rest, MAX_REST_SECONDS)
+
     @property
     def _is_anyone_playing(self) -> bool:
         return monotonic() - self._last_move_at < PLAY_WINDOW_SECONDS

@@ -10,6 +10,7 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from concurrent import futures
 from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from asgiref.sync import async_to_sync, sync_to_async
@@ -101,7 +102,7 @@ class Ticket(ExitStack):
         self._yield_to_moves()
 
     @contextmanager
-    def released(self, bulkhead: Bulkhead | None) -> Iterator[None]:
+    def released(self, bulkhead: Bulkhead | None, is_paced: bool) -> Iterator[None]:
         with ExitStack() as afterwards:
             _thread.ticket = None
             afterwards.callback(setattr, _thread, "ticket", self)
@@ -111,8 +112,14 @@ class Ticket(ExitStack):
                 self._leave_page_slot()
             if bulkhead:
                 release = self.wait_for(self.acquire(bulkhead))
+                if is_paced:
+                    release = partial(self._release_after_rest, release, time.monotonic())
                 afterwards.callback(self._loop.call_soon_threadsafe, release)
             yield
+
+    def _release_after_rest(self, release: Callable[[], None], held_since: float) -> None:
+        rest = self._pacer.rest_after(time.monotonic() - held_since) if self._pacer else 0
+        self._loop.call_later(rest, release)
 
     def wait_for(self, step: Coroutine[Any, Any, T]) -> T:
         outcome = asyncio.run_coroutine_threadsafe(step, self._loop)
@@ -141,12 +148,13 @@ def queue_length() -> int:
 
 
 @contextmanager
-def released(bulkhead: Bulkhead | None = None) -> Iterator[None]:
+def released(bulkhead: Bulkhead | None = None, *, is_paced: bool = False) -> Iterator[None]:
     """For a pool: the block holds no page slot and no database connection, but the bulkhead's slot.
 
+    While games are played, a paced slot then stays taken for a while, so that a core is left idle.
     It may raise `Overloaded`. Inside another such block it does nothing.
     """
-    with _thread.ticket.released(bulkhead) if _thread.ticket else nullcontext():
+    with _thread.ticket.released(bulkhead, is_paced) if _thread.ticket else nullcontext():
         yield
 
 

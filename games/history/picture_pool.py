@@ -36,7 +36,7 @@ def cached(draw: Callable[[T], bytes], subject: T, pool: ProcessPool = STILLS) -
     key = hashlib.sha256(repr(subject).encode()).hexdigest()
     picture: bytes | None = _cache.get(key)
     if picture is None:
-        with page_slots.released(pool.bulkhead):
+        with page_slots.released(pool.bulkhead, is_paced=True):
             # Someone ahead in the queue may have asked for the same one.
             if (picture := _cache.get(key)) is None:
                 picture = run(partial(draw, subject), pool)

@@ -13,18 +13,19 @@ from asgiref.sync import ThreadSensitiveContext
 from runtime import page_slots
 from runtime.bulkhead import Bulkhead, Overloaded
 from runtime.computer import pool
+from runtime.pacer import Pacer
 from runtime.page_slots import Ticket
 from runtime.process_pool import ProcessPool
 from tests.support.waiting import TIMEOUT_SECONDS
 
 
-def serve(*views):
+def serve(*views, pacer=None):
     """Starts the views in order, for one client, and returns what each returned or raised."""
     pages = Bulkhead("test", slots=1, max_per_client=100)
 
     async def request(view):
         async with ThreadSensitiveContext():
-            with Ticket("school", pages, pacer=None) as ticket:
+            with Ticket("school", pages, pacer) as ticket:
                 return await ticket.run(view)
 
     async def crowd():
@@ -109,3 +110,22 @@ def test_one_address_has_fifty_questions_with_the_computer_at_most(monkeypatch):
 
     *answers, refusal = serve(*[ask] * 50, ask_one_more)
     assert (answers, refusal.status) == (["advice"] * 50, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+@pytest.mark.parametrize("is_anyone_playing", [False, True])
+def test_a_paced_pool_rests_between_jobs_only_while_games_are_played(
+    monkeypatch, is_anyone_playing
+):
+    pacer, pool_slot, rests = Pacer(lambda: False), Bulkhead("pool", slots=1), []
+    if is_anyone_playing:
+        pacer.record_move()
+    rest_after = pacer.rest_after
+    monkeypatch.setattr(pacer, "rest_after", lambda _: rests.append(rest_after(0.1)) or rests[-1])
+
+    def draw():
+        with page_slots.released(pool_slot, is_paced=True):
+            return time.monotonic()
+
+    first, second = sorted(serve(draw, draw, pacer=pacer))
+    assert rests[0] == pytest.approx(0.2 if is_anyone_playing else 0)
+    assert second - first >= 0.9 * rests[0]
