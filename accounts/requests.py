@@ -16,9 +16,8 @@ from accounts.authentication import authenticated_user
 from accounts.models import SiteSettings, User
 from accounts.services import identity
 from accounts.stale_pages import send_to_log_in
-from kropki import IllegalMove
 from kropki.sentences import Sentence, gettext_noop
-from runtime.errors import InvalidInput, Refusal, as_json
+from runtime.errors import Refusal, as_json, refusal_for
 from runtime.json_input import StrictModel, parse
 from runtime.posts import accepts_json
 
@@ -134,12 +133,8 @@ def ajax_view(view: View) -> View:
         try:
             rate_limits.hit("study_moves", rate_limits.client_ip(request))
             return view(request, **arguments)
-        except IllegalMove as error:
-            return as_json(Refusal.from_illegal_move(error))
-        except ValueError as error:
-            return as_json(InvalidInput.not_understood(error))
-        except Refusal as refusal:
-            return as_json(refusal)
+        except (Refusal, ValueError) as error:
+            return as_json(refusal_for(error))
 
     return wrapper
 

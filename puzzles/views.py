@@ -57,7 +57,7 @@ def puzzle(request: HttpRequest, puzzle_id: str) -> HttpResponse:
 def file(request: HttpRequest, puzzle_id: str, kind: str) -> HttpResponse:
     found = get_object_or_404(Puzzle, pk=puzzle_id)
     tree = found.problem.tree
-    tree.amend(ROOT, comment=f"{gettext('You are Blue.')} {found.goal}")
+    tree.amend(ROOT, comment=_task_of(found))
     return file_response(request, tree, f"{gettext('Puzzle')} {found.pk}", kind)
 
 
@@ -66,8 +66,12 @@ def card(request: HttpRequest, puzzle_id: str) -> Card:
     """Without the theme, which would hint at the solution."""
     found = get_object_or_404(Puzzle, pk=puzzle_id)
     tree = found.problem.tree
-    rules, task = labels.VARIANTS[tree.options.variant], f"{gettext('You are Blue.')} {found.goal}"
-    return Card(Diagram.at(tree, ROOT), gettext("Puzzle"), str(rules), result=task)
+    rules = labels.VARIANTS[tree.options.variant]
+    return Card(Diagram.at(tree, ROOT), gettext("Puzzle"), str(rules), result=_task_of(found))
+
+
+def _task_of(puzzle: Puzzle) -> str:
+    return f"{gettext('You are Blue.')} {puzzle.goal}"
 
 
 @ajax_view

@@ -103,6 +103,13 @@ class BadFields(InvalidInput):
         return Sentence(_NOT_UNDERSTOOD, fault=self.faults).render(gettext)
 
 
+def refusal_for(error: Refusal | ValueError) -> Refusal:
+    """For what judging a user's input raises."""
+    if isinstance(error, IllegalMove):
+        return Refusal.from_illegal_move(error)
+    return error if isinstance(error, Refusal) else InvalidInput.not_understood(error)
+
+
 def _fault_text(fault: object) -> str:
     return _shortened(fault.render(gettext) if isinstance(fault, Sentence) else str(fault), 300)
 

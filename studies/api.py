@@ -15,7 +15,6 @@ from runtime.errors import BadFields
 from studies import chapters, exports, library, lookup
 from studies.access import Access
 from studies.forms import LibraryForm
-from studies.limits import MAX_STUDIES
 from studies.models import Chapter, Study, Visibility
 
 router = Router(tags=["Studies"])
@@ -84,8 +83,7 @@ def list_studies(request: HttpRequest, q: _Text = "", after: _Text = "") -> Json
 @router.get("/me/studies", auth=READ, response=StudyList)
 def list_my_studies(request: HttpRequest) -> Json:
     """The studies that you own, or are a member of"""
-    own = Study.objects.of(caller(request)).select_related("owner").order_by("-saved_at")
-    found = own.defer("numbered_line", "search_key")[: 2 * MAX_STUDIES]
+    found = library.studies_of(caller(request))
     return {"studies": [_study_json(request, each) for each in found], "next": None}
 
 

@@ -22,7 +22,7 @@ from studies.models import Chapter, Study
 from studies.models.study import MAX_TITLE_LENGTH
 from studies.refusals import StudyRefusal
 from studies.replaying import content_of
-from studies.rows import ROOT_KEY, Content, encoded
+from studies.rows import ROOT_KEY, Content
 
 
 def clean_title(title: str) -> str:
@@ -105,9 +105,8 @@ def describe(chapter: Chapter, user: User, title: str, blue: str, red: str, plac
 def set_names(chapter: Chapter, title: str, blue: str, red: str) -> None:
     """Its study must have been locked before it was read."""
     facts = chapter.heading["facts"] | {"PB": clean_title(blue), "PW": clean_title(red)}
-    heading = chapter.heading | {"facts": {name: it for name, it in facts.items() if it}}
-    chapter.size += len(encoded(heading)) - len(encoded(chapter.heading))
-    chapter.title, chapter.heading = clean_title(title) or chapter.title, heading
+    chapter.set_heading(chapter.heading | {"facts": {name: it for name, it in facts.items() if it}})
+    chapter.title = clean_title(title) or chapter.title
     chapter.save(update_fields=["title", "heading", "size"])
 
 

@@ -8,7 +8,7 @@ from runtime import ids
 from studies import log, nodes, rows
 from studies.models import Chapter
 from studies.nodes import Patch
-from studies.rows import ROOT_KEY, Row, encoded, text_of
+from studies.rows import ROOT_KEY, Row, text_of
 
 
 def lags(study_id: str) -> bool:
@@ -35,11 +35,10 @@ def _catch_up(chapter: Chapter, game: Game) -> None:
         patch = _patch(stored, turns)
         columns: dict[str, object] = {"game_seq": game.seq}
         if game.ended_at:
-            heading = rows.heading_of(tree)
-            stored.size += len(encoded(heading)) - len(encoded(stored.heading))
-            stored.save(update_fields=["size"])
+            stored.set_heading(rows.heading_of(tree))
+            stored.save(update_fields=["heading", "size"])
             line = rows.digest_of(row.step for row in turns)
-            columns |= {"game": None, "heading": heading, "result_line": line}
+            columns |= {"game": None, "result_line": line}
             log.revise(study)
         nodes.write(stored, patch, **columns)
         if patch:

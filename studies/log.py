@@ -34,7 +34,7 @@ def room_of(study_id: str) -> str:
 def locked(study_id: str) -> Iterator[Study]:
     """A transaction with the study's row locked. Its room is told once that is committed."""
     with transaction.atomic():
-        rows = Study.objects.select_for_update(no_key=True).defer("numbered_line", "search_key")
+        rows = Study.objects.select_for_update(no_key=True).without_long_columns()
         if (study := rows.filter(pk=study_id).first()) is None:
             raise Http404
         yield study

@@ -18,7 +18,9 @@ class Overview:
         self._chapters = list(study.chapters.defer("heading"))
         followed = study.chapters.filter(game=None, game_seq__gt=0).values_list("pk", "heading")
         self._results = {pk: heading["facts"].get("RE", "") for pk, heading in followed}
-        self._roles, self.closed_chapters = self.access.roles, self.access.closed_chapters
+        # Read now, so that `for_user` finds it cached.
+        self._roles = self.access.roles
+        self.closed_chapters = self.access.closed_chapters
         self.presenter_id = self.access.presenter_id
         presenter = User.objects.filter(pk=self.presenter_id or 0).first()
         self._presenter = presenter.nick if presenter else None

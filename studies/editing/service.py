@@ -7,10 +7,9 @@ from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import User
-from kropki import IllegalMove
 from realtime.refusals import SocketRefusal
 from runtime import page_slots
-from runtime.errors import InvalidInput, Refusal, as_socket_message
+from runtime.errors import Refusal, as_socket_message, refusal_for
 from studies import chapters, log, nodes
 from studies.access import Access
 from studies.editing import operations
@@ -59,11 +58,11 @@ def _edit_tree(study: Study, user: User, operation: operations.TreeOperation) ->
     chapter = _chapter_for(Access(study), user, operation)
     try:
         patch = patch_for(chapter, operation)
-    except (Refusal, IllegalMove, ValueError) as error:
+    except (Refusal, ValueError) as error:
         # A copy that another tab sent may have been applied just now.
         if seq := log.seq_of(study.pk, operation.id):
             return _applied(operation, seq)
-        raise _as_refusal(error) from None
+        raise refusal_for(error) from None
     with log.locked(study.pk) as locked:
         if seq := log.seq_of(study.pk, operation.id):
             return _applied(operation, seq)
@@ -133,12 +132,6 @@ def _editable_chapter(access: Access, user: User, chapter_id: str) -> Chapter:
         raise StudyRefusal("chapter-gone")
     access.check_chapter(chapter, user.pk)
     return chapter
-
-
-def _as_refusal(error: Exception) -> Refusal:
-    if isinstance(error, IllegalMove):
-        return Refusal.from_illegal_move(error)
-    return error if isinstance(error, Refusal) else InvalidInput.not_understood(error)
 
 
 def _applied(operation: StudyOperation, seq: int, *, has_changed: bool = True) -> Applied:

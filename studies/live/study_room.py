@@ -155,7 +155,7 @@ def _blank(message: tuple[Numbered, str]) -> tuple[Numbered, str]:
 
 
 def _overview_of(study_id: str) -> Overview | None:
-    study = Study.objects.defer("numbered_line", "search_key").filter(pk=study_id).first()
+    study = Study.objects.without_long_columns().filter(pk=study_id).first()
     return Overview(study) if study else None
 
 

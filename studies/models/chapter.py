@@ -2,9 +2,11 @@ from django.db import models
 
 from accounts.models import CreatedOnce
 from games.models import Game
+from kropki.serial import Json
 from runtime import ids
 from studies.models.fields import JsonBytesField
 from studies.models.study import MAX_TITLE_LENGTH, Study
+from studies.rows import encoded
 
 
 class Chapter(CreatedOnce):
@@ -37,6 +39,11 @@ class Chapter(CreatedOnce):
     @property
     def numbered_line(self) -> str:
         return self.study.numbered_line if self.pk == self.study_id else ""
+
+    def set_heading(self, heading: Json) -> None:
+        """Keeps `size` in step, and saves neither."""
+        self.size += len(encoded(heading)) - len(encoded(self.heading))
+        self.heading = heading
 
 
 class Node(models.Model):

@@ -27,6 +27,9 @@ class Role(models.TextChoices):
 
 
 class StudyQuerySet(models.QuerySet["Study"]):
+    def without_long_columns(self) -> Self:
+        return self.defer("numbered_line", "search_key")
+
     def listed(self) -> Self:
         return self.filter(visibility=Visibility.LISTED, owner__is_banned=False)
 

@@ -79,7 +79,7 @@ def edit(request: HttpRequest, study_id: str) -> HttpResponse:
     batch, user = parse(Batch, request.body), authenticated_user(request)
     if user is None or user.pk != batch.user:
         raise LoggedOut
-    study = Study.objects.accessible_to(user.pk).defer("numbered_line", "search_key")
+    study = Study.objects.accessible_to(user.pk).without_long_columns()
     if (found := study.filter(pk=study_id).first()) is None:
         raise SocketRefusal("not-found")
     return JsonResponse({"outcomes": apply_all(found, user, batch.operations)})

@@ -12,7 +12,6 @@ from accounts.requests import member_required, require_form_methods
 from runtime.posts import accepts
 from studies import library, services
 from studies.forms import EmptyBoardForm, LibraryForm, TitledBoardForm
-from studies.limits import MAX_STUDIES
 from studies.models import Study
 from studies.rows import Content
 
@@ -27,12 +26,10 @@ def index(request: HttpRequest) -> HttpResponseBase:
 
 def index_page(request: HttpRequest, refused: EmptyBoardForm | None = None) -> HttpResponse:
     user = authenticated_user(request)
-    own = Study.objects.of(user) if user else Study.objects.none()
-    own = own.select_related("owner").defer("numbered_line", "search_key").order_by("-saved_at")
     context = {
         "form": refused or TitledBoardForm(),
         "is_member": user is not None and not user.is_guest,
-        "studies": own[: 2 * MAX_STUDIES],
+        "studies": library.studies_of(user) if user else [],
         "listed": library.page().studies[:_NEWEST_LISTED],
     }
     status = HTTPStatus.BAD_REQUEST if refused else HTTPStatus.OK

@@ -2,12 +2,12 @@
 
 import { Board } from "../board/board.js";
 import { find, html, pageData, setText } from "../lib/dom.js";
-import { formatPoint } from "../lib/format.js";
 import { COLOURS } from "../lib/notation.js";
 import { describeTurn } from "../play/screen-reader.js";
 import { showSeats } from "../play/seats.js";
 import { Stepper } from "../play/stepper.js";
 import { describeMark, showAnnotations } from "../study/annotations.js";
+import { formatNumber, labelOf } from "../study/labels.js";
 import { layersOf } from "../study/layers.js";
 import { isTurn, nodesOf } from "../study/tree.js";
 import { FollowedGame } from "./followed-game.js";
@@ -19,7 +19,6 @@ const data = pageData("embed-data");
 const nodes = nodesOf(data.tree);
 const [root] = nodes;
 const board = new Board(find("#board"), data.tree);
-const numbers = new Intl.NumberFormat(document.documentElement.lang, { useGrouping: false });
 let node = nodes[data.shown] ?? root;
 let line = node.line();
 const game = data.game && new FollowedGame(data.game, nodes[data.end] ?? root, onGameChange);
@@ -49,7 +48,7 @@ function draw() {
   const isOver = Boolean(game?.result) && node === game?.latest;
   const score = (isOver && game?.finalScore) || step.score;
   showSeats({ turn: isOver ? null : step.to_move, score: step.score }, null);
-  for (const side of COLOURS) setText(find(`#seat-${side} .captured`), numbers.format(score[side]));
+  for (const side of COLOURS) setText(find(`#seat-${side} .captured`), formatNumber(score[side]));
   setText(find("#status"), game?.status ?? "");
   setText(find("#comment"), step.comment ?? "");
   const turn = isTurn(step) ? describeTurn(step, (node.parent ?? root).step.score, step.score) : "";
@@ -61,16 +60,13 @@ function draw() {
 
 /** @param {TreeNode} child */
 function variationButton(child) {
-  const { step } = child;
-  const names = { stop: "STOP", "set-up": gettext("Set-up") };
-  const label = step.kind === "move" ? formatPoint(step.dot) : step.kind ? names[step.kind] : "…";
   const onclick = () => {
     stepper.pause();
     [node, line] = [child, child.line()];
     draw();
     find("[data-step=forward]").focus();
   };
-  return html("button", { onclick }, label);
+  return html("button", { onclick }, labelOf(child.step));
 }
 
 const hasNotes = nodes.some(({ step, children }) => step.comment || children.length > 1);

@@ -1,5 +1,6 @@
 import { html } from "../lib/dom.js";
 import { formatMoment, formatText } from "../lib/format.js";
+import { read } from "./json-storage.js";
 
 /** @import { UnsavedWork } from "./storage.js" */
 
@@ -18,7 +19,7 @@ export const BACKUP_PREFIX = "unsaved-study";
 export function backupsOf(user) {
   return Object.keys(localStorage)
     .filter((key) => key.startsWith(BACKUP_PREFIX))
-    .map((key) => ({ ...JSON.parse(localStorage.getItem(key) ?? "null"), key }))
+    .map((key) => ({ ...read(localStorage, key), key }))
     .filter((backup) => ["", user].includes(backup.user))
     .sort((one, other) => (other.at ?? 0) - (one.at ?? 0));
 }

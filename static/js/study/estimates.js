@@ -1,7 +1,7 @@
 // How the computer's figures and lines are written and drawn.
 
 import { colourName } from "../lib/format.js";
-import { formatNumber } from "./scores.js";
+import { formatNumber } from "./labels.js";
 
 /** @import { Mark } from "../board/shapes.js" */
 

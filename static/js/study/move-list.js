@@ -1,5 +1,5 @@
 import { find, html, onClick } from "../lib/dom.js";
-import { formatPoint } from "../lib/format.js";
+import { labelOf } from "./labels.js";
 import { isTurn } from "./tree.js";
 
 /** @import { StudyState } from "./state.js" */
@@ -165,11 +165,4 @@ function classesOf(node) {
     node.isRight && "right",
   ];
   return styles.filter(Boolean).join(" ");
-}
-
-/** @param {StepJson} step */
-function labelOf(step) {
-  if (step.kind === "set-up") return gettext("Set-up");
-  if (step.kind !== "move") return step.kind ? "STOP" : "…";
-  return formatPoint(step.dot);
 }

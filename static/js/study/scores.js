@@ -2,6 +2,7 @@ import { find, findAll, setContent, setText } from "../lib/dom.js";
 import { COLOURS } from "../lib/notation.js";
 import { countTable, scoreTable } from "../play/score-table.js";
 import { showClocks, showSeats } from "../play/seats.js";
+import { formatNumber } from "./labels.js";
 import { isTurn, nodesOf } from "./tree.js";
 
 /** @import { BoardData } from "./initial-node.js" */
@@ -11,16 +12,6 @@ import { isTurn, nodesOf } from "./tree.js";
  * The score that decided a game, and the count if that is what gave it.
  * @typedef {{score: ByColour<number>, count: Count | null}} FinalScore
  */
-
-const FORMAT = new Intl.NumberFormat(document.documentElement.lang, { useGrouping: false });
-
-/**
- * Formats a score for the page's language. A komi can make it fractional.
- * @param {number} number
- */
-export function formatNumber(number) {
-  return FORMAT.format(number);
-}
 
 /**
  * @param {ByColour<number>} score
