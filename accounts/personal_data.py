@@ -1,7 +1,7 @@
 from django.db.models import Q
 
 from accounts.data_registry import Merge, UserColumn, move, register, table
-from accounts.models import FormerNick, Privacy, Relationship, Token, User
+from accounts.models import FormerNick, Membership, Privacy, Relationship, Token, User
 
 
 def _merge_followers(guest: User, member: User) -> None:
@@ -10,8 +10,10 @@ def _merge_followers(guest: User, member: User) -> None:
 
 
 _privacy = table("privacy", "hides_presence", "who_may_write", "who_may_invite")
+_clubs = table("clubs", "club", "club__name", "role", "joined_at")
 
 register(
+    UserColumn(Membership, "user", export=_clubs, merge=Merge.LEAVE),
     UserColumn(Privacy, "user", export=_privacy, merge=Merge.LEAVE),
     UserColumn(
         Relationship, "owner", export=table("ties", "kind", "other__nick"), merge=Merge.MOVE

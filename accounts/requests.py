@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts import rate_limits, repeats
 from accounts.authentication import authenticated_user
 from accounts.models import SiteSettings, User
+from accounts.pupils import NotForPupils
 from accounts.services import identity
 from accounts.stale_pages import send_to_log_in
 from kropki.sentences import Sentence, gettext_noop
@@ -90,7 +91,7 @@ def user_required(view: View) -> View:
 
 
 def member_required(view: View) -> View:
-    """Like `user_required`, and refuses a guest."""
+    """Like `user_required`, and refuses a guest and a pupil."""
 
     @user_required
     @wraps(view)
@@ -98,6 +99,8 @@ def member_required(view: View) -> View:
         if user.is_guest:
             text = gettext_noop("This is for members. Sign up, and your games stay yours.")
             raise MembersOnly(Sentence(text))
+        if user.is_pupil:
+            raise NotForPupils
         return view(request, user, **arguments)
 
     return with_member

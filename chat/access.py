@@ -23,6 +23,8 @@ class Audience(NamedTuple):
     """The users who may not take part for now, even if they are members."""
     refusal_to_write: Callable[[User], Refusal | None] = lambda author: None
     """The room's own reasons, besides those that hold in every chat."""
+    classroom: str | None = None
+    """The id of the class whose own room it is. A pupil can take part in no other room."""
 
 
 class Action(Enum):

@@ -25,6 +25,7 @@ RATES = environment.rates(
     reports="20 per hour",
     invitations="60 per 10 minutes",
     tournaments="20 per day",
+    clubs="5 per day",
     entry_codes="20 per 10 minutes",
     vacations="20 per hour",
     chat="10 per 20 seconds",
@@ -120,6 +121,9 @@ INSTALLED_APPS = [
     "puzzles",
     "bots",
     "learning",
+    "clubs",
+    "clubs.pupils",
+    "clubs.homework",
     "players",
     "kropki_site",
 ]

@@ -1,3 +1,4 @@
+from accounts.models.club import Club, Membership
 from accounts.models.created import CreatedOnce
 from accounts.models.deleted import DeletedAccount
 from accounts.models.privacy import Privacy
@@ -7,9 +8,11 @@ from accounts.models.token import Token
 from accounts.models.user import FormerNick, User
 
 __all__ = [
+    "Club",
     "CreatedOnce",
     "DeletedAccount",
     "FormerNick",
+    "Membership",
     "Privacy",
     "Relationship",
     "SiteSettings",

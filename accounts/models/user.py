@@ -24,6 +24,9 @@ class Bytewise(Func):
 
 
 class UserManager(BaseUserManager["User"]):
+    def pupils(self) -> models.QuerySet[User]:
+        return self.filter(classroom__isnull=False)
+
     def with_nick(self, nick: str) -> models.QuerySet[User]:
         return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
 
@@ -90,6 +93,11 @@ class User(AbstractBaseUser):
     is_guest = models.BooleanField(_("Guest"), default=False)
     is_bot = models.BooleanField(_("Bot"), default=False)
     is_staff = models.BooleanField(_("Staff"), default=False)
+    # Set for a pupil: the class whose teachers manage the account. Protected, so that the end of a
+    # class can never open its accounts up.
+    classroom = models.ForeignKey(
+        "Club", models.PROTECT, null=True, related_name="pupils", editable=False, db_index=False
+    )
     is_muted = models.BooleanField(_("Muted"), default=False)
     is_banned = models.BooleanField(_("Banned"), default=False)
     joined_at = models.DateTimeField(_("Joined"), default=timezone.now)
@@ -112,6 +120,9 @@ class User(AbstractBaseUser):
         indexes = [
             models.Index("is_guest", Bytewise("search_key"), "is_banned", name="user_search"),
             models.Index(name="guest_seen", fields=["seen_on"], condition=Q(is_guest=True)),
+            models.Index(
+                name="user_pupil", fields=["classroom"], condition=Q(classroom__isnull=False)
+            ),
             # For the admin's filters.
             *(
                 models.Index(name=f"user_{flag}", fields=["id", flag], condition=Q((flag, True)))
@@ -142,6 +153,10 @@ class User(AbstractBaseUser):
 
     def get_absolute_url(self) -> str:
         return reverse("players:profile", args=[self.nick])
+
+    @property
+    def is_pupil(self) -> bool:
+        return self.classroom_id is not None
 
     @property
     def is_active(self) -> bool:  # type: ignore[override]

@@ -53,11 +53,13 @@ def new_game(
         opening = Position.opening(options, dots, options.first_to_move)
     board, source = opening.board, kind.get("source", Source.INVITATION)
     can_be_rated = not position and stakes.can_be_rated(options, *players)
+    has_pupil = any(isinstance(each, User) and each.is_pupil for each in players)
     game = Game(
         **Terms.columns(options, control),
         **(tournament or TournamentRound())._asdict(),
         source=Source.TOURNAMENT if tournament else Source.COMPUTER if computer else source,
-        is_private=kind.get("is_private", False),
+        is_private=kind.get("is_private", False) or has_pupil,
+        has_pupil=has_pupil or None,
         has_live_count=kind.get("has_live_count"),
         starting_position=position,
         is_rated=kind.get("is_rated", False) and can_be_rated,

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.models import CreatedOnce, DeletedAccount, User
+from accounts.models import CreatedOnce, DeletedAccount, Membership, User
 from accounts.models.privacy import concealed_from
 from games.models.terms import Terms
 from games.ratings.models import format_rating
@@ -79,6 +79,21 @@ class GameQuerySet(models.QuerySet["Game"]):
         is_seated = Exists(Seat.objects.filter(game=OuterRef("pk"), user=user))
         return self.filter(Q(is_private=False) | Q(is_seated) | Q(imported__importer=user))
 
+    def accessible_to(self, user: User | None) -> GameQuerySet:
+        """Those that open by their address, as a page, a file, JSON or a socket.
+
+        A pupil's game opens for its players, their class and staff. A pupil opens no other.
+        """
+        is_open = Q(has_pupil=None)
+        if user is None:
+            return self.filter(is_open)
+        if user.is_staff:
+            return self.all()
+        own_clubs = Membership.objects.held_by(user.pk).values("club")
+        near = Seat.objects.filter(Q(user=user) | Q(user__classroom__in=own_clubs))
+        is_near = Q(Exists(near.filter(game=OuterRef("pk"))), has_pupil=True)
+        return self.filter(is_near if user.is_pupil else is_open | is_near)
+
     def unconcealed_from(self, viewer_id: int | None) -> GameQuerySet:
         """Without the games that would give away a player whom the viewer may not see as online."""
         seats = Seat.objects.filter(concealed_from(viewer_id, "user"), game=OuterRef("pk"))
@@ -134,6 +149,8 @@ class Game(Terms, CreatedOnce):
     first_to_move = models.CharField(max_length=4)
     # The computer's colour, copied from its seat so that a move need not read the seats.
     computer = models.CharField(max_length=4, blank=True)
+    # A player was a pupil when it began, so it is private too. Null is no, as in `has_live_count`.
+    has_pupil = models.BooleanField(null=True)
     started_at = models.DateTimeField()
     # A `TournamentRound`. Not a foreign key, since tournaments are built on games.
     tournament_id = models.CharField(max_length=12, blank=True)

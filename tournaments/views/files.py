@@ -8,8 +8,8 @@ from games.history.exports import export_response
 from games.history.search import Search
 from games.sharing.card_picture import Card
 from games.sharing.cards import card_view
-from runtime.downloads import filename_headers
 from runtime.errors import Refusal, as_text
+from runtime.spreadsheets import csv_response
 from tournaments import cards, exports, feed
 from tournaments.views.pages import find
 
@@ -22,8 +22,7 @@ def calendar(request: HttpRequest) -> HttpResponse:
 @require_safe
 def standings(request: HttpRequest, tournament_id: str) -> HttpResponse:
     found = find(request, tournament_id)
-    headers = filename_headers(str(found), "csv")
-    return HttpResponse(exports.standings_csv(found), "text/csv; charset=utf-8", headers=headers)
+    return csv_response(str(found), exports.standings_rows(found))
 
 
 @require_safe

@@ -18,7 +18,8 @@ from accounts.models import User
 from accounts.requests import require_form_methods, user_required
 from runtime.errors import BadFields, Refusal, as_page
 from runtime.posts import accepts
-from tournaments import exports, forms, seasons
+from runtime.qr_codes import qr_code
+from tournaments import forms, seasons
 from tournaments.formats.results import Format
 from tournaments.models import Entry, Pace, State, Tournament
 from tournaments.refusals import TournamentRefusal
@@ -112,7 +113,7 @@ def _context(request: HttpRequest, found: Tournament, user: User) -> dict[str, A
     return {
         "tournament": found,
         "link": link,
-        "qr_code": exports.qr_code(link),
+        "qr_code": qr_code(link),
         "requested": [each for each in entries if each.status == Entry.Status.REQUESTED],
         "playing": [each for each in entries if each.status in Entry.PLAYING],
         "gone": [each for each in entries if each.is_gone and undoing.can_return(found, each)],

@@ -1,0 +1,40 @@
+"""Whom a pupil may meet, and who may know of one: outside events, only their class."""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+
+from accounts.models import Membership, User
+from kropki.sentences import gettext_noop
+from runtime.errors import Refusal
+from runtime.id_lists import among
+
+
+class NotForPupils(Refusal):
+    code, status = "not-for-pupils", 403
+    text = gettext_noop("This is not part of your class. Ask your teacher if you need it.")
+
+
+def known_to(viewer_id: int | None, user_column: str = "") -> Q:
+    """Filters for the users whose nick the viewer may be shown: all but other classes' pupils."""
+    column = f"{user_column}__classroom" if user_column else "classroom"
+    is_no_pupil = Q((column, None))
+    if viewer_id is None:
+        return is_no_pupil
+    own_clubs = Membership.objects.held_by(viewer_id).values("club")
+    return is_no_pupil | Q((f"{column}__in", own_clubs))
+
+
+def may_meet(one: User, other: User) -> bool:
+    """Whether they may invite, play, follow and write to each other."""
+    return all(
+        Membership.objects.held_by(visitor.pk).filter(club=pupil.classroom_id).exists()
+        for pupil, visitor in ((one, other), (other, one))
+        if pupil.is_pupil
+    )
+
+
+def classrooms_of(user_ids: Collection[int | None]) -> dict[int, str]:
+    """Maps the id of each pupil among the users to that of their class."""
+    pupils = User.objects.pupils().filter(pk__in=among([*filter(None, user_ids)]))
+    return dict(pupils.values_list("pk", "classroom"))  # type: ignore[arg-type]

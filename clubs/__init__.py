@@ -1,0 +1,1 @@
+"""Clubs and classes. Who belongs to which is in `accounts.models.club`."""

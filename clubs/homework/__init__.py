@@ -1,0 +1,1 @@
+"""What a teacher sets a class, and who has done it."""
