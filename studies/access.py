@@ -6,7 +6,8 @@ from functools import cached_property
 
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Membership, User
+from accounts.models.club import Role as ClubRole
 from chat.access import Audience
 from games.models import Seat
 from studies.models import Chapter, Role, Study, Visibility
@@ -25,13 +26,23 @@ class Access:
 
     @cached_property
     def roles(self) -> dict[int, str]:
-        """By user, the owner included."""
+        """By user, the owner and the club included. A class's study has nobody else."""
         study = self.study
-        roles = dict(study.members.values_list("user", "role"))
-        if study.game_id:
-            players = Seat.objects.filter(game=study.game_id).values_list("user", flat=True)
-            roles |= dict.fromkeys(filter(None, players), Role.EDITOR)
-        return roles | ({study.owner_id: Role.EDITOR} if study.owner_id else {})
+        in_club = self._club_roles()
+        if study.classroom_id:
+            return in_club
+        own = dict(study.members.values_list("user", "role"))
+        leaders = [pk for pk, role in in_club.items() if role == Role.EDITOR]
+        editors = filter(None, [*leaders, *self.players, study.owner_id])
+        return in_club | own | dict.fromkeys(editors, Role.EDITOR)
+
+    @cached_property
+    def players(self) -> set[int]:
+        """Of the game that is gone over in it."""
+        if not self.study.game_id:
+            return set()
+        seats = Seat.objects.filter(game=self.study.game_id)
+        return set(filter(None, seats.values_list("user", flat=True)))
 
     @cached_property
     def closed_chapters(self) -> defaultdict[int | None, set[str]]:
@@ -47,16 +58,21 @@ class Access:
     def presenter_id(self) -> int | None:
         presenter_id = self.study.presenter_id
         is_recent = timezone.now() - self.study.presenting_since < HANDOVER
-        is_current = self.is_editor(presenter_id) or (is_recent and self.may_open(presenter_id))
+        is_current = self.may_present(presenter_id) or (is_recent and self.may_open(presenter_id))
         return presenter_id if is_current else None
 
     def may_open(self, user_id: int | None) -> bool:
+        """Whether someone whom `accessible_to` has let in may stay."""
         return self.study.visibility != Visibility.PRIVATE or user_id in self.roles
 
     def is_editor(self, user_id: int | None) -> bool:
         return user_id is not None and (
             user_id == self.study.owner_id or self.roles.get(user_id) == Role.EDITOR
         )
+
+    def may_present(self, user_id: int | None) -> bool:
+        """Pupils who go over their game take the board, but are no editors, who could write."""
+        return self.is_editor(user_id) or (user_id in self.players and user_id in self.roles)
 
     def may_edit_trees(self, user_id: int | None) -> bool:
         """Whoever has been handed the board may play on it."""
@@ -74,6 +90,15 @@ class Access:
         closed = self.closed_chapters.get(user_id, ())
         return [each for each in self.study.chapters.defer("heading") if each.pk not in closed]
 
+    def _club_roles(self) -> dict[int, str]:
+        if not self.study.club_id:
+            return {}
+        memberships = Membership.objects.current().filter(club=self.study.club_id)
+        return {
+            pk: Role.EDITOR if role == ClubRole.LEADER else Role.WATCHER
+            for pk, role in memberships.values_list("user", "role")
+        }
+
 
 def audience_of(study_id: str) -> Audience | None:
     """The players of a game that it follows are kept out, since the chat is about their game."""
@@ -84,4 +109,5 @@ def audience_of(study_id: str) -> Audience | None:
         dict.fromkeys(access.roles, ""),
         is_open=study.visibility != Visibility.PRIVATE,
         barred=frozenset(filter(None, access.closed_chapters)),
+        classroom=study.classroom_id,
     )

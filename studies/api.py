@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from ninja import Field, Router, Schema
 
 from accounts.api import PLAY, READ, caller, optional_caller
+from accounts.pupils import NotForPupils
 from accounts.repeats import command_id
 from games.api.imports import RECORDS_BODY, readings_in
 from kropki.serial import Json
@@ -26,7 +27,7 @@ class StudySummary(Schema):
     id: str
     title: str
     description: str
-    owner: str | None = Field(description="None for the study in which a game is gone over.")
+    owner: str | None = Field(description="None for a class's, and one that goes over a game.")
     visibility: Visibility
     saved_at: int = Field(description="Its last edit, in milliseconds since 1970.")
     url: str
@@ -69,6 +70,8 @@ def list_studies(request: HttpRequest, q: _Text = "", after: _Text = "") -> Json
 
     `q` is words, which must all be in a study's titles, its description or its owner's nick.
     """
+    if (user := optional_caller(request)) and user.is_pupil:
+        raise NotForPupils
     if not (form := LibraryForm({"q": q, "after": after})).is_valid():
         raise BadFields(form.errors)
     page = library.page(q, form.cleaned_data["after"])

@@ -10,12 +10,11 @@ from django.utils.translation import gettext as _
 from accounts import rate_limits
 from accounts.models import User
 from accounts.text import is_blank
-from games.history.trees import tree_of
 from games.models import Game
 from kropki.sentences import printable
 from kropki.sgf.digest import Digest, Reading
 from runtime import page_slots
-from studies import library, log, nodes
+from studies import library, log, nodes, pupil_names
 from studies.access import Access
 from studies.limits import MAX_CHAPTERS, MAX_MEGABYTES
 from studies.models import Chapter, Study
@@ -66,12 +65,15 @@ def add(study: Study, user: User, title: str, content: Content, key: UUID | None
 
 def add_game(study: Study, user: User, game: Game, key: UUID | None) -> Chapter:
     """Copies a finished game, or follows one that is running."""
-    if game.ended_at:
-        return add(study, user, game.title, Content.of(tree_of(game)), key)
-    if game.colour_of(user.pk):
+    followed = None if game.ended_at else game
+    if followed and game.colour_of(user.pk):
         raise StudyRefusal("own-game")
+    if followed and not pupil_names.may_follow(game, study.classroom_id):
+        raise StudyRefusal("pupil-game")
     rate_limits.hit("study_saves", str(user.pk))
-    return _add(study, user, game.title, Content.of(tree_of(game)), key, game)
+    title = pupil_names.title_for(game, study.classroom_id)
+    content = Content.of(pupil_names.tree_for(game, study.classroom_id))
+    return _add(study, user, title, content, key, followed)
 
 
 def add_records(

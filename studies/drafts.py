@@ -169,6 +169,8 @@ class StudyHeading(StrictModel):
     title: str = Field("", max_length=1000)
     study: Id | None = None
     """The study to which it is added as a chapter. With none, it begins a new study."""
+    game: Id | None = None
+    """The game whose board it comes from."""
 
 
 class StudyPayload(StudyHeading):

@@ -2,10 +2,9 @@
 
 from django.db.models import F, QuerySet
 
-from games.history.trees import tree_of
 from games.models import Game
 from runtime import ids
-from studies import log, nodes, rows
+from studies import log, nodes, pupil_names, rows
 from studies.models import Chapter
 from studies.nodes import Patch
 from studies.rows import ROOT_KEY, Row, text_of
@@ -26,7 +25,7 @@ def _behind(study_id: str) -> QuerySet[Chapter]:
 
 
 def _catch_up(chapter: Chapter, game: Game) -> None:
-    tree = tree_of(game)
+    tree = pupil_names.tree_for(game, chapter.study.classroom_id)
     turns = [Row.of("", "", step) for step in tree.steps[1:]]
     with log.locked(chapter.study_id) as study:
         stored = study.chapters.filter(pk=chapter.pk, game=game, game_seq__lt=game.seq).first()

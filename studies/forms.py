@@ -1,11 +1,13 @@
 import re
+from typing import Any
 
 from django import forms
 from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import Club, User
+from accounts.pupils import known_to
 from games import labels
 from games.fields import SizeField
 from games.history.filters import CursorField
@@ -17,7 +19,7 @@ from kropki.position_links import read_marks
 from kropki.tree import ROOT, Tree
 from runtime import ids
 from studies.limits import MAX_CHAPTERS
-from studies.models import Role, Visibility
+from studies.models import Role, Study, Visibility
 from studies.models.study import MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH
 
 MAX_SET_UP_LENGTH = 2 * 52 * 52 + 1
@@ -65,7 +67,15 @@ class TitledBoardForm(EmptyBoardForm):
     title = forms.CharField(label=_("Title"), max_length=MAX_TITLE_LENGTH, required=False)
 
 
-class GameChapterForm(forms.Form):
+class _UsersForm(forms.Form):
+    """A form that finds only what its user may know of."""
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+
+class GameChapterForm(_UsersForm):
     game = forms.CharField(
         label=_("Link to a game on this site"),
         max_length=8000,
@@ -74,7 +84,8 @@ class GameChapterForm(forms.Form):
 
     def clean_game(self) -> Game:
         link = _GAME_LINK.search(self.cleaned_data["game"])
-        if game := link and Game.objects.with_players().filter(pk=link[1]).first():
+        games = Game.objects.accessible_to(self.user)
+        if game := link and games.with_players().filter(pk=link[1]).first():
             return game
         raise forms.ValidationError(_("There is no game at that link."))
 
@@ -86,7 +97,9 @@ class ChapterForm(forms.Form):
     place = forms.IntegerField(label=_("Place in the list"), min_value=1, max_value=MAX_CHAPTERS)
 
 
-class StudyForm(forms.Form):
+class PrivateStudyForm(forms.Form):
+    """For a class's study and a pupil's, which cannot be opened up."""
+
     title = forms.CharField(label=_("Title"), max_length=MAX_TITLE_LENGTH)
     description = forms.CharField(
         label=_("Description"),
@@ -94,21 +107,43 @@ class StudyForm(forms.Form):
         required=False,
         widget=forms.Textarea({"rows": 3}),
     )
+
+
+class StudyForm(PrivateStudyForm):
     visibility = forms.ChoiceField(
         label=_("Who can open it"), choices=Visibility.choices, widget=forms.RadioSelect
     )
 
 
-class MemberForm(forms.Form):
+class MemberForm(_UsersForm):
     nick = forms.CharField(label=_("Nick"), max_length=100)
     role = forms.ChoiceField(
         label=_("Rights"), choices=Role.choices, initial=Role.EDITOR, widget=forms.RadioSelect
     )
 
     def clean_nick(self) -> User:
-        if user := User.objects.with_nick(self.cleaned_data["nick"]).first():
+        named = User.objects.with_nick(self.cleaned_data["nick"])
+        if user := named.filter(known_to(self.user.pk)).first():
             return user
         raise forms.ValidationError(_("Nobody has that nick."))
+
+
+class _StudyField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, study: Study) -> str:
+        return f"{study.title} ({study.club})" if study.club else study.title
+
+
+class ClubStudyForm(forms.Form):
+    """Chooses a leader's own study for a club. A class can also copy another class's or club's."""
+
+    study = _StudyField(None, label=_("Study"), empty_label=None)
+
+    def __init__(self, *args: Any, user: User, club: Club) -> None:
+        super().__init__(*args)
+        managed = Study.objects.managed_by(user).filter(game=None).exclude(club=club)
+        found = managed if club.is_class else managed.filter(club=None)
+        self.studies = found.select_related("club").without_long_columns().order_by("-saved_at")
+        self.fields["study"].queryset = self.studies  # type: ignore[attr-defined]
 
 
 class LibraryForm(forms.Form):

@@ -35,7 +35,8 @@ def _check_may_add(study: Study, owner: User, user: User) -> None:
     """The study's title reaches them as a message would, so it needs the leave to invite them."""
     is_blocked = Relationship.objects.has_block_between(owner, user)
     is_welcome = Privacy.of(user.pk).lets_invite(owner) and not owner.is_muted
-    if user == owner or user.is_banned or is_blocked or not is_welcome:
+    has_pupil = user.is_pupil or owner.is_pupil
+    if user == owner or user.is_banned or has_pupil or is_blocked or not is_welcome:
         raise StudyRefusal("cannot-add")
     if study.members.count() >= MAX_MEMBERS:
         raise StudyRefusal("too-many-members")

@@ -19,7 +19,7 @@ class Overview:
         followed = study.chapters.filter(game=None, game_seq__gt=0).values_list("pk", "heading")
         self._results = {pk: heading["facts"].get("RE", "") for pk, heading in followed}
         # Read now, so that `for_user` finds it cached.
-        self._roles = self.access.roles
+        self._rights = self.access.roles, self.access.players
         self.closed_chapters = self.access.closed_chapters
         self.presenter_id = self.access.presenter_id
         presenter = User.objects.filter(pk=self.presenter_id or 0).first()
@@ -47,6 +47,7 @@ class Overview:
             "presenter": self._presenter,
             "is_presenter": user_id is not None and user_id == self.presenter_id,
             "is_editor": self.access.is_editor(user_id),
+            "may_present": self.access.may_present(user_id),
             "has_chat": not closed,
         }
 

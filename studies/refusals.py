@@ -23,11 +23,16 @@ _MESSAGES = {
     "too-many-chapters": gettext_noop("A study may have at most %(limit)d chapters."),
     "too-many-members": gettext_noop("A study may have at most %(limit)d members."),
     "too-many-studies": gettext_noop("You have %(limit)d studies. Delete one first."),
+    "club-full": gettext_noop("There are %(limit)d studies here already. Remove one first."),
     "last-chapter": gettext_noop("A study needs at least one chapter."),
     "cannot-present": gettext_noop("That player cannot open this study."),
     "cannot-add": gettext_noop("You cannot add that player."),
     "cannot-list": gettext_noop("A moderator has ruled that this cannot be in the library."),
     "not-finished": gettext_noop("The game is not over yet."),
+    "not-a-leader": gettext_noop("Only the club's leaders can do that."),
+    "cannot-share": gettext_noop("You cannot share studies while you are muted."),
+    "no-writing": gettext_noop("In your class's studies you can play and mark, but not write."),
+    "pupil-game": gettext_noop("A pupil's game can be studied together only within their class."),
 }
 _LIMITS = {
     "too-far-back": limits.MAX_STEPS_AT_ONCE,
@@ -36,8 +41,12 @@ _LIMITS = {
     "too-many-chapters": limits.MAX_CHAPTERS,
     "too-many-members": limits.MAX_MEMBERS,
     "too-many-studies": limits.MAX_STUDIES,
+    "club-full": limits.MAX_CLUB_STUDIES,
 }
-_FORBIDDEN = {"not-an-editor", "own-game", "cannot-add", "cannot-list"}
+_FORBIDDEN = {
+    *("not-an-editor", "own-game", "cannot-add", "cannot-list"),
+    *("not-a-leader", "cannot-share", "no-writing", "pupil-game"),
+}
 
 
 class StudyRefusal(Refusal):

@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from studies.views import ajax, chapters, files, games, lists, managing, pages
+from studies.views import ajax, chapters, clubs, files, games, lists, managing, pages
 
 _FILE = r"\.(?P<kind>sgf|svg|png|gif)$"
 
@@ -14,6 +14,7 @@ _OF_A_STUDY = [
     path("members/remove/", managing.remove_member, name="remove-member"),
     path("leave/", managing.leave, name="leave"),
     path("copy/", managing.copy, name="copy"),
+    path("take-out/", managing.take_out, name="take-out"),
     path("bar/", managing.bar, name="bar"),
     path("delete/", managing.delete, name="delete"),
     path("chapters/new/", chapters.new, name="new-chapter"),
@@ -37,6 +38,7 @@ urlpatterns = [
     path("games/<slug:game_id>/review/try/", ajax.try_again, name="try-again"),
     path("games/<slug:game_id>/together/", games.go_over, name="go-over"),
     path("games/<slug:game_id>/commentate/", games.commentate, name="commentate"),
+    path("clubs/<slug:club_id>/studies/new/", clubs.add, name="add-to-club"),
     path("studies/position/", ajax.store_position, name="position"),
     path("studies/export/", ajax.export_sgf, name="export"),
     path("studies/save/", ajax.save, name="save"),

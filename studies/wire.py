@@ -135,6 +135,7 @@ class StudyOverview(TypedDict):
     presenter: str | None
     is_presenter: bool
     is_editor: bool
+    may_present: bool  # Whether they may take the board unasked.
     has_chat: bool
 
 

@@ -1,5 +1,6 @@
 """Applies a page's operations in order, each in a transaction of its own."""
 
+import re
 from collections.abc import Sequence
 from http import HTTPStatus
 
@@ -21,6 +22,7 @@ from studies.refusals import StudyRefusal
 from studies.wire import Applied, OperationOutcome
 
 _MAX_RACES = 8
+_LETTER_OR_NUMBER = re.compile(r"[A-Za-z]?\d{0,4}")
 _TRY_LATER = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
@@ -106,14 +108,14 @@ def _direct(
 
 def _next_presenter(access: Access, user: User, nick: str | None) -> User | None:
     """Someone who was handed the board may pass it on only to an editor."""
-    if not access.may_edit_trees(user.pk):
+    if not (access.may_edit_trees(user.pk) or access.may_present(user.pk)):
         raise StudyRefusal("not-an-editor")
     if nick is None:
         return None
     chosen = User.objects.with_nick(nick).filter(is_banned=False).first()
-    if chosen is None or not access.may_open(chosen.pk):
+    if not (chosen and Study.objects.accessible_to(chosen.pk).filter(pk=access.study.pk).exists()):
         raise StudyRefusal("cannot-present")
-    if not access.is_editor(chosen.pk):
+    if not access.may_present(chosen.pk):
         access.check_editor(user)
     return chosen
 
@@ -122,7 +124,19 @@ def _chapter_for(access: Access, user: User, operation: operations.TreeOperation
     """Someone who was only handed the board plays and marks, but cannot remove or rewrite."""
     if not isinstance(operation, operations.Add | operations.ChangeMarks):
         access.check_editor(user)
+    elif user.is_pupil and not access.is_editor(user.pk) and _has_text(operation):
+        raise StudyRefusal("no-writing")
     return _editable_chapter(access, user, operation.chapter)
+
+
+def _has_text(operation: operations.Add | operations.ChangeMarks) -> bool:
+    if isinstance(operation, operations.ChangeMarks):
+        marks = operation.add
+    elif any(step.comment for step in operation.steps):
+        return True
+    else:
+        marks = [mark for step in operation.steps for mark in step.marks]
+    return not all(_LETTER_OR_NUMBER.fullmatch(mark.label) for mark in marks)
 
 
 def _editable_chapter(access: Access, user: User, chapter_id: str) -> Chapter:

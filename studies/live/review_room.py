@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Self
 
+from accounts.models import User
+from games.models import Game
 from kropki.serial import Json
 from realtime.consumer import BaseConsumer
 from realtime.rooms import Room
@@ -36,5 +38,11 @@ class ReviewConsumer(BaseConsumer):
     room_class = ReviewRoom
 
     async def admit(self, address: Json) -> str | None:
-        is_asked_for = await database.read(Review.objects.filter(game=address["id"]).exists)
-        return str(address["id"]) if is_asked_for else None
+        is_open = await database.read(_has_review, address["id"], self.user_id)
+        return str(address["id"]) if is_open else None
+
+
+def _has_review(game_id: str, user_id: int | None) -> bool:
+    user = User.objects.filter(pk=user_id).first() if user_id else None
+    game = Game.objects.accessible_to(user).filter(pk=game_id)
+    return Review.objects.filter(game__in=game).exists()

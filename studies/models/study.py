@@ -6,13 +6,15 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import CreatedOnce, User
+from accounts.models import Club, CreatedOnce, Membership, User
 from games.models import Game
 from runtime import ids
 from studies.models.fields import JsonBytesField
 
 MAX_TITLE_LENGTH = 100
 MAX_DESCRIPTION_LENGTH = 500
+
+_OF_A_CLASS = Q(owner=None, club__isnull=False)
 
 
 class Visibility(models.TextChoices):
@@ -36,15 +38,29 @@ class StudyQuerySet(models.QuerySet["Study"]):
     def of(self, user: User) -> Self:
         """Those that a user owns, or is a member of."""
         joined = Member.objects.filter(user=user).values("study")
-        return self.filter(pk__in=joined.union(user.studies.values("pk"), all=True))
+        found = self.filter(pk__in=joined.union(user.studies.values("pk"), all=True))
+        return found.accessible_to(user.pk)
+
+    def of_club(self, club: Club) -> Self:
+        """Last edited first, and without those in which a class's games are gone over."""
+        return self.filter(club=club, game=None).without_long_columns().order_by("-saved_at")
+
+    def managed_by(self, user: User) -> Self:
+        """Those that a user owns, and those of the classes that they teach."""
+        return self.filter(Q(owner=user) | Q(_OF_A_CLASS, club__in=Club.objects.led_by(user.pk)))
 
     def accessible_to(self, user_id: int | None) -> Self:
-        """Those that open by their address."""
+        """Those that open by their address. For a pupil, only their own and their class's do."""
         is_open = ~Q(visibility=Visibility.PRIVATE)
         if user_id is None:
             return self.filter(is_open)
         is_member = models.Exists(Member.objects.filter(study=models.OuterRef("pk"), user=user_id))
-        return self.filter(is_open | Q(owner=user_id) | Q(is_member))
+        is_pupil = models.Exists(User.objects.pupils().filter(pk=user_id))
+        return self.filter(
+            Q(owner=user_id)
+            | Q(club__in=Membership.objects.held_by(user_id).values("club"))
+            | Q(is_open | Q(is_member), ~is_pupil, ~_OF_A_CLASS)
+        )
 
 
 class Study(CreatedOnce):
@@ -52,7 +68,9 @@ class Study(CreatedOnce):
 
     id = models.CharField(primary_key=True, max_length=ids.LENGTH, default=ids.new_id)
     # A study in which a game is gone over has none, so that neither player can shut the other out.
+    # Nor has a class's, which is all its teachers' and outlives any of them.
     owner = models.ForeignKey(User, models.CASCADE, null=True, related_name="studies")
+    club = models.ForeignKey(Club, models.SET_NULL, null=True, related_name="studies")
     game = models.OneToOneField(Game, models.SET_NULL, null=True, related_name="shared_study")
     title = models.CharField(max_length=MAX_TITLE_LENGTH)
     description = models.TextField(blank=True)
@@ -86,11 +104,19 @@ class Study(CreatedOnce):
         constraints = [
             models.CheckConstraint(
                 name="barred_study_is_not_listed", condition=~Q(is_barred=True, visibility="listed")
-            )
+            ),
+            models.CheckConstraint(
+                name="class_study_is_private", condition=~_OF_A_CLASS | Q(visibility="private")
+            ),
         ]
 
     def get_absolute_url(self) -> str:
         return reverse("studies:study", args=[self.id])
+
+    @property
+    def classroom_id(self) -> str | None:
+        """The id of the class whose study it is."""
+        return None if self.owner_id else self.club_id
 
 
 class Member(models.Model):

@@ -4,7 +4,6 @@ from functools import partial
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404
 
 from accounts import rate_limits
 from accounts.authentication import authenticated_user, authenticated_user_id
@@ -19,7 +18,7 @@ from runtime.downloads import SGF_CONTENT_TYPE, filename_headers
 from runtime.errors import Refusal
 from runtime.json_input import NoFields, parse
 from runtime.posts import MAX_UPLOAD_BYTES, accepts_json
-from studies import advice, chapters, lookup, services
+from studies import advice, chapters, lookup, pupil_names, services
 from studies.drafts import MAX_LINE_BYTES, PositionRequest
 from studies.editing.corrections import CorrectionRequest
 from studies.editing.operations import Batch
@@ -61,6 +60,9 @@ def save(request: HttpRequest) -> HttpResponse:
     if member is None:
         raise LoggedOut
     payload, content = read_study(request.body, Content.of)
+    games = Game.objects.accessible_to(member)
+    if has_pupil := games.filter(pk=payload.game or "", has_pupil=True).exists():
+        content.heading["facts"] = pupil_names.without_names(content.heading["facts"])
     if payload.study:
         study, key = lookup.study_for(payload.study, member.pk), command_id(request, member.pk)
         chapter = chapters.add(study, member, payload.title, content, key)
@@ -68,7 +70,9 @@ def save(request: HttpRequest) -> HttpResponse:
     if member.is_guest:
         text = gettext_noop("Only a member can save a study. Sign up first.")
         raise Refusal(Sentence(text), status=HTTPStatus.FORBIDDEN)
-    create = partial(services.create, member, payload.title, content, payload.title)
+    create = partial(
+        services.create, member, payload.title, content, payload.title, is_private=has_pupil
+    )
     study = create_once(request, member, Study, create)
     return JsonResponse({"url": study.get_absolute_url(), "study": study.pk})
 
@@ -109,14 +113,14 @@ def suggest(request: HttpRequest) -> HttpResponse:
 @ajax_view
 def review(request: HttpRequest, game_id: str) -> HttpResponse:
     parse(NoFields, request.body or b"{}")
-    game = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    game = lookup.game_for(request, game_id)
     user_id, address = authenticated_user_id(request), rate_limits.client_ip(request)
     return JsonResponse(reviews.ask_for(game, user_id, address))
 
 
 @ajax_view
 def try_again(request: HttpRequest, game_id: str) -> HttpResponse:
-    game = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    game = lookup.game_for(request, game_id)
     attempt = parse(attempts.Attempt, request.body)
     user_id = authenticated_user_id(request)
     return JsonResponse(attempts.grade(_client(request), game, user_id, attempt))

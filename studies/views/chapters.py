@@ -31,7 +31,8 @@ _MAX_NOTES_SHOWN = 10
 def new(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
     study = _editable(study_id, user).study
     is_game = "game" in request.POST
-    form = (GameChapterForm if is_game else TitledBoardForm)(post_data(request))
+    posted = post_data(request)
+    form = GameChapterForm(posted, user=user) if is_game else TitledBoardForm(posted)
     if form.is_valid():
         key, data = command_id(request, user.pk), form.cleaned_data
         try:
@@ -42,7 +43,7 @@ def new(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
             return redirect(chapters.add_game(study, user, data["game"], key))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-    context = _forms(request, study) | {"game_form" if is_game else "form": form}
+    context = _forms(request, user, study) | {"game_form" if is_game else "form": form}
     status = HTTPStatus.BAD_REQUEST if form.errors else HTTPStatus.OK
     return render(request, _TEMPLATE, context, status=status)
 
@@ -56,12 +57,13 @@ def import_records(request: HttpRequest, user: User, study_id: str) -> HttpRespo
         readings = uploads.read_form(request)
         added = chapters.add_records(study, user, readings, command_id(request, user.pk))
     except Refusal as refusal:
-        return as_page(request, refusal, _TEMPLATE, _forms(request, study))
+        return as_page(request, refusal, _TEMPLATE, _forms(request, user, study))
     notes = [note for reading in readings for note in _notes_on(reading)]
     for note in notes[:_MAX_NOTES_SHOWN]:
         messages.warning(request, note)
     if not added:
-        return render(request, _TEMPLATE, _forms(request, study), status=HTTPStatus.BAD_REQUEST)
+        context = _forms(request, user, study)
+        return render(request, _TEMPLATE, context, status=HTTPStatus.BAD_REQUEST)
     counts = {"added": len(added), "all": len(readings)}
     messages.info(request, _("Games added as chapters: %(added)d of %(all)d.") % counts)
     return redirect(added[0])
@@ -107,11 +109,11 @@ def _editable_chapter(study_id: str, chapter_id: str, user: User) -> Chapter:
     return chapter
 
 
-def _forms(request: HttpRequest, study: Study) -> dict[str, object]:
+def _forms(request: HttpRequest, user: User, study: Study) -> dict[str, object]:
     return {
         "study": study,
         "form": TitledBoardForm(),
-        "game_form": GameChapterForm(),
+        "game_form": GameChapterForm(user=user),
         **uploads.form_context(request),
     }
 

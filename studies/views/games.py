@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from accounts import rate_limits
@@ -11,14 +11,14 @@ from accounts.authentication import authenticated_user
 from accounts.models import User
 from accounts.repeats import create_once
 from accounts.requests import member_required
-from games.models import Game
-from studies import services
+from studies import lookup, services
 from studies.models import Study
 
 
 @require_POST
 def go_over(request: HttpRequest, game_id: str) -> HttpResponse:
-    game = get_object_or_404(Game.objects.played_here().with_players(), pk=game_id)
+    if (game := lookup.game_for(request, game_id)).is_imported:
+        raise Http404
     user, address = authenticated_user(request), rate_limits.client_ip(request)
     return redirect(services.go_over(game, user, address))
 
@@ -26,6 +26,5 @@ def go_over(request: HttpRequest, game_id: str) -> HttpResponse:
 @require_POST
 @member_required
 def commentate(request: HttpRequest, member: User, game_id: str) -> HttpResponse:
-    game = get_object_or_404(Game.objects.with_players(), pk=game_id)
-    create = partial(services.create_for_game, member, game)
+    create = partial(services.create_for_game, member, lookup.game_for(request, game_id))
     return redirect(create_once(request, member, Study, create))

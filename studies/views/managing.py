@@ -11,13 +11,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts.models import User
+from accounts.models import Club, User
+from accounts.pupils import NotForPupils
 from accounts.repeats import create_once
 from accounts.requests import member_required, post_data, require_form_methods, user_required
 from runtime.errors import Refusal
 from runtime.posts import accepts
-from studies import lookup, members, services
-from studies.forms import MemberForm, StudyForm
+from studies import club_studies, lookup, members, services
+from studies.forms import MemberForm, PrivateStudyForm, StudyForm
 from studies.models import Study
 
 
@@ -25,8 +26,9 @@ from studies.models import Study
 @user_required
 @accepts(StudyForm)
 def settings(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
-    study = get_object_or_404(user.studies, pk=study_id)
-    form = StudyForm(post_data(request), initial=vars(study))
+    study = get_object_or_404(Study.objects.managed_by(user), pk=study_id)
+    form_class = PrivateStudyForm if study.classroom_id or user.is_pupil else StudyForm
+    form = form_class(post_data(request), initial=vars(study))
     if form.is_valid() and succeeds(form, partial(services.describe, study, **form.cleaned_data)):
         return redirect(study)
     return _form_page(request, "studies/settings.html", study=study, form=form)
@@ -36,8 +38,10 @@ def settings(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
 @user_required
 @accepts(MemberForm)
 def member_list(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
+    if user.is_pupil:
+        raise NotForPupils
     study = get_object_or_404(user.studies, pk=study_id)
-    if (form := MemberForm(post_data(request))).is_valid():
+    if (form := MemberForm(post_data(request), user=user)).is_valid():
         member, role = form.cleaned_data["nick"], form.cleaned_data["role"]
         if succeeds(form, partial(members.set_role, study, user, member, role)):
             return redirect("studies:members", study.pk)
@@ -85,9 +89,22 @@ def bar(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
 @require_POST
 @user_required
 def delete(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
-    services.delete(get_object_or_404(user.studies.only("pk", "owner"), pk=study_id))
+    study = get_object_or_404(Study.objects.managed_by(user).without_long_columns(), pk=study_id)
+    services.delete(study)
     messages.info(request, _("The study was deleted."))
-    return redirect("studies:index")
+    return redirect(study.club if study.club and study.classroom_id else "studies:index")
+
+
+@require_POST
+@user_required
+def take_out(request: HttpRequest, user: User, study_id: str) -> HttpResponse:
+    study = lookup.study_for(study_id, user.pk)
+    if study.classroom_id:
+        raise Http404
+    club = Club.objects.accessible_to(user).filter(pk=study.club_id or "").first()
+    club_studies.take_out(study, user)
+    messages.info(request, _("The study is no longer the club's. Its owner keeps it."))
+    return redirect(club or study)
 
 
 def succeeds(form: forms.Form, action: Callable[[], object]) -> bool:

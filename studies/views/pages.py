@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.authentication import authenticated_user_id
+from accounts.models import Club
 from games.history.boards import board_context
 from games.labels import recorded_outcome
 from runtime.errors import Refusal, as_page
@@ -62,6 +63,9 @@ def study(request: HttpRequest, study_id: str) -> HttpResponse:
             "node": "" if is_shown_closed else found.shown_node,
         },
     }
+    is_owner = user_id is not None and user_id == found.owner_id
+    is_teacher = bool(found.classroom_id) and overview.access.is_editor(user_id)
+    memberships = found.members.filter(user=user_id or 0)
     context = board_context(request, tree, f"chapter={chapter.pk}", chapter.numbered_line) | {
         "study": found,
         "chapter": chapter,
@@ -69,8 +73,11 @@ def study(request: HttpRequest, study_id: str) -> HttpResponse:
         "chapter_data": data,
         "result": recorded_outcome(tree.facts.get("RE", "")),
         "version": f"{found.saved_at} {found.revision}",
-        "is_owner": user_id is not None and user_id == found.owner_id,
-        "is_member": user_id is not None and found.members.filter(user=user_id).exists(),
+        "is_owner": is_owner,
+        "is_manager": is_owner or is_teacher,
+        "is_member": not found.classroom_id and memberships.exists(),
+        "its_club": Club.objects.open().filter(pk=found.club_id).first() if found.club_id else None,
+        "chat_classroom": found.classroom_id,
         "is_private": found.visibility == Visibility.PRIVATE,
     }
     return render(request, "studies/study.html", context)

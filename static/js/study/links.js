@@ -1,4 +1,4 @@
-import { find, findAll } from "../lib/dom.js";
+import { findAll } from "../lib/dom.js";
 
 /** @import { BoardData } from "./initial-node.js" */
 /** @import { StudyState } from "./state.js" */
@@ -79,9 +79,10 @@ function positionParts({ path, storedRoot }, { can_change }) {
  * @param {string | null} query null if it is too long
  */
 function updateShareLink(query) {
-  const field = /** @type {HTMLInputElement} */ (find("#link"));
-  field.value = query === null ? "" : location.origin + location.pathname + query;
-  field.dispatchEvent(new Event("change"));
+  for (const field of /** @type {HTMLInputElement[]} */ (findAll("#link"))) {
+    field.value = query === null ? "" : location.origin + location.pathname + query;
+    field.dispatchEvent(new Event("change"));
+  }
 }
 
 /**

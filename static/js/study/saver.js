@@ -159,7 +159,7 @@ export class BoardSaver {
 
   /** The board takes no edit meanwhile, since the study would lack it. */
   async #send() {
-    const submission = { tree: this.#draft(), title: this.#title };
+    const submission = { tree: this.#draft(), title: this.#title, game: this.#form.dataset.game };
     const steps = canonical(submission.tree.steps);
     const headers = { "Idempotency-Key": this.#storage.idempotencyKey(this.#title + steps) };
     find(".table").toggleAttribute("inert", true);

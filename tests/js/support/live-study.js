@@ -90,6 +90,7 @@ export class LiveStudy {
     this.#tree = tree;
     this.overview = {
       ...{ type: "study", title: "Lesson", chapters: [chapterOf("s", chapter), chapterOf("t")] },
+      may_present: overview?.is_editor ?? true,
       ...{ presenter: null, is_presenter: false, is_editor: true, has_chat: true, ...overview },
     };
     server.always(EDITS, (body) => this.answer(body));

@@ -77,7 +77,8 @@ function receive(message) {
   } else if (message.type === "outdated") location.reload();
   else if (message.type === "refused" && message.id === null && message.reason === "not-found") {
     isGone = true;
-    show({ ...overview, chapters: [], is_editor: false, is_presenter: false, has_chat: false });
+    const rights = { is_editor: false, is_presenter: false, may_present: false, has_chat: false };
+    show({ ...overview, ...rights, chapters: [] });
   }
 }
 
@@ -90,7 +91,8 @@ function show(latest) {
   if (!isGone && !chapters.shown) sync.onChapterDeleted();
   find("#study-gone").hidden = !isGone;
   find("#chapter-gone").hidden = isGone || Boolean(chapters.shown);
-  find("#chat").hidden = !overview.has_chat || !find("#logged-out").hidden;
+  for (const chat of findAll("#chat"))
+    chat.hidden = !overview.has_chat || !find("#logged-out").hidden;
   if (chapters.shown?.result) showOrHideText(find("#result"), chapters.shown.result);
   find("#no-chat").hidden = overview.has_chat || isGone;
   find("#game-over").hidden &&= !(wasLive && chapters.shown?.is_live === false);

@@ -161,7 +161,7 @@ export class Presentation {
   }
 
   #draw() {
-    const { presenter, is_presenter, is_editor } = this.#overview;
+    const { presenter, is_presenter, may_present } = this.#overview;
     const isPresented = !is_presenter && Boolean(presenter && this.#presence?.has_presenter);
     const hasCompany = (this.#presence?.count ?? 0) > 1;
     const text = is_presenter
@@ -174,7 +174,7 @@ export class Presentation {
     setText(find("#presenter"), formatText(text, { nick: presenter ?? "" }));
     const isClosed = this.#shown.chapter && !this.#chapters.has(this.#shown.chapter);
     find("#follow").hidden = !isPresented || this.#isFollowing || Boolean(isClosed);
-    find("#present").hidden = !is_editor || is_presenter;
-    find("#presentation").hidden = !(isPresented || (hasCompany && (is_presenter || is_editor)));
+    find("#present").hidden = !may_present || is_presenter;
+    find("#presentation").hidden = !(isPresented || (hasCompany && (is_presenter || may_present)));
   }
 }
