@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import nicks, rate_limits
 from accounts.models import User
 from accounts.models.token import MAX_NAME_LENGTH, Scope
+from accounts.pupils import player_named
 from accounts.services import mail
 from accounts.text import is_blank
 from kropki.sentences import printable
@@ -28,11 +29,14 @@ class NickField(forms.CharField):
 
 
 class PlayerField(NickField):
+    viewer: User | None = None
+    """Unless a form names who is asking, it finds no pupil."""
+
     def clean(self, value: Any) -> User | None:
         nick = super().clean(value)
         if not nick:
             return None
-        if player := User.objects.with_nick(nick).first():
+        if player := player_named(nick, self.viewer).first():
             return player
         raise forms.ValidationError(_("Nobody here is called %(nick)s."), params={"nick": nick})
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Membership, User
 from kropki.sentences import gettext_noop
@@ -25,8 +25,35 @@ def known_to(viewer_id: int | None, user_column: str = "") -> Q:
     return is_no_pupil | Q((f"{column}__in", own_clubs))
 
 
+def people_known_to(viewer: User | None) -> QuerySet[User]:
+    """Whom a page may find by their nick. For a pupil, that is only their class."""
+    if viewer and viewer.is_pupil:
+        in_class = Membership.objects.current().filter(club=viewer.classroom_id).values("user")
+        return User.objects.filter(Q(pk__in=in_class) | Q(pk=viewer.pk))
+    if viewer and viewer.is_staff:
+        return User.objects.all()
+    return User.objects.filter(known_to(viewer.pk if viewer else None))
+
+
+def player_named(nick: str, viewer: User | None) -> QuerySet[User]:
+    """Empty for a pupil of another class, just as for a nick that nobody has."""
+    return people_known_to(viewer) & User.objects.with_nick(nick)
+
+
+def kept_apart(one_column: str, other_column: str) -> Q:
+    """Filters for the rows whose two users may not meet, as `may_meet` has it."""
+
+    def is_outsider(pupil: str, visitor: str) -> Q:
+        belongs = Membership.objects.current().filter(
+            user=OuterRef(visitor), club=OuterRef(f"{pupil}__classroom")
+        )
+        return Q(~Exists(belongs), (f"{pupil}__classroom__isnull", False))
+
+    return is_outsider(one_column, other_column) | is_outsider(other_column, one_column)
+
+
 def may_meet(one: User, other: User) -> bool:
-    """Whether they may invite, play, follow and write to each other."""
+    """Whether they may invite, play and write to each other."""
     return all(
         Membership.objects.held_by(visitor.pk).filter(club=pupil.classroom_id).exists()
         for pupil, visitor in ((one, other), (other, one))

@@ -1,10 +1,11 @@
 """Who may read, write and report. Each kind of room says who its chat is for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from accounts.models import SiteSettings, User
+from accounts.models import Membership, SiteSettings, User
+from accounts.pupils import classrooms_of
 from chat.models import MAX_KEY_LENGTH
 from chat.refusals import ChatRefusal
 from realtime.refusals import SocketRefusal
@@ -24,7 +25,12 @@ class Audience(NamedTuple):
     refusal_to_write: Callable[[User], Refusal | None] = lambda author: None
     """The room's own reasons, besides those that hold in every chat."""
     classroom: str | None = None
-    """The id of the class whose own room it is. A pupil can take part in no other room."""
+    """The id of the class whose own room it is.
+
+    Nobody outside the class can then take part, and a pupil can take part in no other room.
+    """
+    is_with_teacher: bool = False
+    """Whether only a teacher reads what a pupil writes there, which is always allowed."""
 
 
 class Action(Enum):
@@ -49,9 +55,24 @@ def audience_of(key: str) -> Audience:
     return _rules[kind](room_id) or _NOBODY
 
 
+def readers_among(audience: Audience, user_ids: Collection[int | None]) -> list[int | None]:
+    """Those who may take part in a chat at all, with one query for any number."""
+    welcome = [
+        pk
+        for pk in user_ids
+        if pk not in audience.barred and (audience.is_open or pk in audience.members)
+    ]
+    if audience.classroom is None:
+        pupils = classrooms_of(welcome)
+        return [pk for pk in welcome if pk not in pupils]
+    in_class = Membership.objects.current().filter(club=audience.classroom)
+    people = set(in_class.values_list("user", flat=True))
+    return [pk for pk in welcome if pk in people]
+
+
 def refusal_of(action: Action, audience: Audience, user_id: int | None) -> Refusal | None:
-    """Why a user may not do this in a chat, if they may not. Only writing needs a query."""
-    if user_id in audience.barred or not (audience.is_open or user_id in audience.members):
+    """Why a user may not do this in a chat, if they may not."""
+    if not readers_among(audience, [user_id]):
         return SocketRefusal("not-found")
     if action is Action.READ:
         return None
@@ -66,6 +87,8 @@ def refusal_of(action: Action, audience: Audience, user_id: int | None) -> Refus
         return ChatRefusal("muted")
     if author.is_guest and not SiteSettings.current().guests_may_chat:
         return ChatRefusal("no-guest-chat")
+    if author.classroom and not (author.classroom.pupils_may_talk or audience.is_with_teacher):
+        return ChatRefusal("pupils-may-not-talk")
     return audience.refusal_to_write(author)
 
 

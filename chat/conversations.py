@@ -12,8 +12,9 @@ from django.db.models import F, Sum
 from django.utils import timezone
 
 from accounts.models import Privacy, Relationship, User
+from accounts.pupils import classrooms_of, may_meet
 from chat import access
-from chat.models import CONVERSATION_KIND, Chat, Conversation, Line, Member
+from chat.models import CONVERSATION_KIND, Chat, Conversation, Line, Member, conversation_key
 from chat.notifications import MESSAGE
 from chat.refusals import ChatRefusal
 from notifications.services import notify
@@ -48,7 +49,7 @@ def unread_by_user(user_ids: Collection[int]) -> Counter[int | None]:
     return Counter(dict(unread.values_list("user").annotate(Sum("unread"))))
 
 
-def refusal_to_write(author: User, recipient: User) -> Refusal | None:
+def _refusal_to_write(author: User, recipient: User) -> Refusal | None:
     """A player's choice of who may write to them does not bind those whom they have written to."""
     if author.relationships.filter(other=recipient, kind=Relationship.Kind.BLOCKS).exists():
         return ChatRefusal("has-blocked")
@@ -59,7 +60,12 @@ def refusal_to_write(author: User, recipient: User) -> Refusal | None:
     is_blocked = Relationship.objects.has_block_between(author, recipient)
     if recipient.is_banned or is_blocked or not is_welcome:
         return ChatRefusal("cannot-write")
-    return None if theirs else _refusal_to_begin(author.pk)
+    return None if theirs else _refusal_to_begin(author.pk, recipient.pk)
+
+
+def may_write(author: User, recipient: User) -> bool:
+    audience = access.audience_of(conversation_key(author.pk, recipient.pk))
+    return not access.refusal_of(access.Action.WRITE, audience, author.pk)
 
 
 def add_line(line: Line) -> None:
@@ -96,14 +102,17 @@ def recount(key: str, user_id: int | None = None) -> None:
 def _begin(line: Line, recipient_id: int) -> None:
     # Locked, so that conversations that are begun at once are counted one after another.
     User.objects.lock(line.author_id)
-    if refusal := _refusal_to_begin(line.author_id):
+    if refusal := _refusal_to_begin(line.author_id, recipient_id):
         raise refusal
     create = partial(Conversation.objects.create, last_line_id=line.pk)
     create(user_id=line.author_id, other_id=recipient_id, has_written=True, begun_at=line.sent_at)
     create(user_id=recipient_id, other_id=line.author_id)
 
 
-def _refusal_to_begin(author_id: int) -> Refusal | None:
+def _refusal_to_begin(author_id: int, recipient_id: int) -> Refusal | None:
+    # A teacher may have to write to everyone in a class.
+    if classrooms_of([recipient_id]):
+        return None
     since = timezone.now() - timedelta(days=1)
     if Conversation.objects.filter(user=author_id, begun_at__gt=since).count() < MAX_BEGUN_A_DAY:
         return None
@@ -129,9 +138,18 @@ def _audience(room_id: str) -> access.Audience | None:
 
     def refusal(author: User) -> Refusal | None:
         [recipient_id] = people.keys() - {author.pk}
-        return refusal_to_write(author, people[recipient_id])
+        return _refusal_to_write(author, people[recipient_id])
 
-    return access.Audience(dict.fromkeys(ids, ""), is_open=False, refusal_to_write=refusal)
+    if not may_meet(*people.values()):
+        return None
+    classrooms = [each.classroom_id for each in people.values() if each.is_pupil]
+    return access.Audience(
+        dict.fromkeys(ids, ""),
+        is_open=False,
+        refusal_to_write=refusal,
+        classroom=classrooms[0] if classrooms else None,
+        is_with_teacher=len(classrooms) == 1,
+    )
 
 
 access.register(CONVERSATION_KIND, _audience)

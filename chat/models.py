@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from accounts.models import Relationship
+from accounts.pupils import kept_apart
 
 MAX_KEY_LENGTH = 64
 MAX_LINE_LENGTH = 500
@@ -85,7 +86,7 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
         blocks = Relationship.objects.filter(
             owner=OuterRef("user"), other=OuterRef("other"), kind=Relationship.Kind.BLOCKS
         )
-        return self.filter(~Exists(blocks), other__is_banned=False)
+        return self.filter(~Exists(blocks), ~kept_apart("user", "other"), other__is_banned=False)
 
 
 class Conversation(models.Model):

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils.html import urlize
 
 from accounts.models import Relationship
-from chat.access import Action, Audience, audience_of, refusal_of
+from chat.access import Action, Audience, audience_of, readers_among, refusal_of
 from chat.models import Chat, Line, Member, is_conversation
 from chat.wire import ChatLine
 from runtime import timestamps
@@ -31,7 +31,7 @@ def pages_for(
 ) -> dict[int | None, Page]:
     """The latest lines for each of these users who may read them, in a few queries for all."""
     audience = audience_of(key)
-    readers = [pk for pk in user_ids if not refusal_of(Action.READ, audience, pk)]
+    readers = readers_among(audience, user_ids)
     blocked = Relationship.objects.by_owner(Relationship.Kind.BLOCKS, [*filter(None, readers)])
     members = [pk for pk in readers if pk in audience.members]
     markers = Member.objects.filter(chat=key, user__in=members).values_list("user", "read_up_to")

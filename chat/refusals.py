@@ -16,6 +16,7 @@ _MESSAGES = {
     "no-chat": gettext_noop("This game has no chat."),
     "guest-cannot-begin": gettext_noop("Guests cannot begin a conversation. Sign up to write."),
     "cannot-write": gettext_noop("You cannot write to this player."),
+    "pupils-may-not-talk": gettext_noop("In your class, pupils can write only to a teacher."),
     "has-blocked": gettext_noop("You have blocked this player. Unblock them to write."),
     "too-many-conversations": gettext_noop(
         "You can begin at most %(count)d conversations a day. Try again later."
@@ -24,6 +25,7 @@ _MESSAGES = {
 _STATUSES = {
     "guest-cannot-begin": HTTPStatus.FORBIDDEN,
     "cannot-write": HTTPStatus.FORBIDDEN,
+    "pupils-may-not-talk": HTTPStatus.FORBIDDEN,
     "has-blocked": HTTPStatus.FORBIDDEN,
     "too-many-conversations": HTTPStatus.TOO_MANY_REQUESTS,
 }

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.authentication import authenticated_user_id
 from accounts.models import User
+from accounts.pupils import player_named
 from accounts.repeats import command_id
 from accounts.requests import require_form_methods, user_required
 from chat import conversations, reading, services
@@ -47,7 +48,7 @@ def conversation_list(request: HttpRequest, user: User) -> HttpResponse:
 @user_required
 @accepts(MessageForm)
 def conversation(request: HttpRequest, user: User, nick: str) -> HttpResponse:
-    other = get_object_or_404(User.objects.with_nick(nick))
+    other = get_object_or_404(player_named(nick, user))
     if other == user:
         return redirect("chat:conversations")
     key, typed = conversation_key(user.pk, other.pk), request.POST.get("text", "")

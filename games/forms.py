@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, ClassVar, Self, cast
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -40,6 +40,9 @@ def _unused_with(clock: str) -> set[str]:
 
 
 class TermsForm(forms.Form):
+    name: ClassVar[str]
+    """What its last terms are remembered under."""
+
     variant = radio_field(_("Rules"), labels.VARIANTS, Variant.TERRITORY.value)
     size = SizeField(label=_("Board"), initial="20x20")
     start = radio_field(_("Start"), labels.STARTS, Start.EMPTY.value)
@@ -205,6 +208,11 @@ class InvitationForm(PeoplesTermsForm):
     )
     opponent = PlayerField(label=_("Their nick"), required=False, widget=forms.TextInput)
     answer_to = forms.RegexField(r"\A[0-9A-Za-z]+\Z", max_length=ids.LENGTH, required=False)
+
+    def made_by(self, inviter: User | None) -> Self:
+        """Lets it find the pupils of the inviter's classes. Call it before it is validated."""
+        cast(PlayerField, self.fields["opponent"]).viewer = inviter
+        return self
 
     def clean_answer_to(self) -> Invitation | None:
         invitation_id = self.cleaned_data["answer_to"]

@@ -3,7 +3,8 @@
 from decimal import Decimal
 
 from accounts.models import User
-from games.forms import ComputerForm, InvitationForm
+from games.forms import InvitationForm, TermsForm
+from games.lobby.stakes import mixes_pupils
 from games.models import Invitation, LastTerms, Terms
 from kropki import Colour
 
@@ -13,7 +14,7 @@ def last_terms(user: User | None, form_name: str) -> dict[str, str]:
     return stored.fields if stored else {}
 
 
-def remember(user: User, form: InvitationForm | ComputerForm) -> None:
+def remember(user: User, form: TermsForm) -> None:
     fields = last_terms(user, form.name) | form.worth_remembering()
     LastTerms.objects.update_or_create(user=user, form=form.name, defaults={"fields": fields})
 
@@ -21,9 +22,12 @@ def remember(user: User, form: InvitationForm | ComputerForm) -> None:
 def quick_form(inviter: User, invitee: User) -> InvitationForm:
     """The inviter's last terms, bound. They become casual where they could not be rated."""
     fields = last_terms(inviter, InvitationForm.name)
-    if inviter.is_guest or invitee.is_guest or fields.get("handicap", "0") != "0":
+    has_guest = inviter.is_guest or invitee.is_guest
+    if has_guest or mixes_pupils(inviter, invitee) or fields.get("handicap", "0") != "0":
         fields["stakes"] = "casual"
-    return InvitationForm(fields | {"audience": "player", "opponent": invitee.nick})
+    return InvitationForm(fields | {"audience": "player", "opponent": invitee.nick}).made_by(
+        inviter
+    )
 
 
 def terms_of(form: InvitationForm) -> Invitation:

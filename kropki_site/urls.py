@@ -33,7 +33,7 @@ urlpatterns = [
     path("sitemap.xml", sitemap, {"sitemaps": SITEMAPS}, name="sitemap"),
     path("offline/", TemplateView.as_view(template_name="offline.html"), name="offline"),
     path("api/", include("kropki_site.api.urls")),
-    path("healthz", views.health),
+    path("healthz", views.health, name="health"),
     path("metrics", views.metrics),
     path("language/", set_language, name="set-language"),
     path("language/catalog.js", views.script_catalog, name="script-catalog"),

@@ -10,6 +10,7 @@ from ninja import Field, Router, Schema
 from accounts.api import READ, caller, optional_caller
 from accounts.models import User
 from accounts.models.token import Scope
+from accounts.pupils import player_named
 from games.history import totals
 from games.ratings.models import Rating
 from kropki import Variant
@@ -64,7 +65,7 @@ def get_me(request: Any) -> Json:
 @router.get("/players/{nick}", response=Player)
 def get_player(request: HttpRequest, nick: str) -> Json:
     """A player"""
-    found = get_object_or_404(User.objects.with_nick(nick), is_banned=False)
+    found = get_object_or_404(player_named(nick, optional_caller(request)), is_banned=False)
     whereabouts = friends.whereabouts_of(found, optional_caller(request))
     return _account_json(found) | {
         "online": whereabouts.is_online,

@@ -46,5 +46,6 @@ def _ranked(variant: str) -> QuerySet[Rating]:
         played_at__gte=timezone.now() - MAX_IDLE_TIME,
         user__is_banned=False,
         user__is_bot=False,
+        user__classroom=None,
     )
     return ratings.select_related("user").order_by("-value", "pk")

@@ -64,6 +64,8 @@ class BaseConsumer(AsyncWebsocketConsumer):
     """The requests that it takes, besides those of its base classes."""
     is_anonymous: ClassVar[bool] = False
     """Whether it ignores the cookies and the token that its handshake may carry."""
+    admits_pupils: ClassVar[bool] = False
+    """Set it only if `admit` keeps a pupil to their class, and nobody outside learns of them."""
     _messages = one_of([Ping, Echo])
 
     room: Room[Any]
@@ -71,6 +73,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
     user_id: int | None = None
     nick: str | None = None
     is_bot = False
+    is_pupil = False
     token: Token | None = None
     """What it was opened with, unless that was a cookie."""
     role: str | None = None
@@ -169,7 +172,9 @@ class BaseConsumer(AsyncWebsocketConsumer):
             raise SocketRefusal("unavailable")
         if user := await self._authenticate(request):
             self.user_id, self.nick, self.is_bot = user.pk, user.nick, user.is_bot
-            self.language = stored_language(user) or self.language
+            self.language, self.is_pupil = stored_language(user) or self.language, user.is_pupil
+        if self.is_pupil and not self.admits_pupils:
+            raise SocketRefusal("not-found")
         if self.query_model:
             self.query = parse_query(self.query_model, self.scope["query_string"])
         if (room_id := await self.admit(self.scope["url_route"]["kwargs"])) is None:

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                             ("leader", "Leader"),
                             ("member", "Member"),
                             ("requested", "Requested"),
+                            ("invited", "Invited"),
                             ("removed", "Removed"),
                         ],
                         default="member",
@@ -74,6 +75,7 @@ class Migration(migrations.Migration):
                 ("pupils_may_talk", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("closed_at", models.DateTimeField(null=True)),
+                ("is_taken_down", models.BooleanField(default=False)),
             ],
             options={
                 "verbose_name": "club",

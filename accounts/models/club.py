@@ -26,6 +26,8 @@ class Role(models.TextChoices):
     MEMBER = "member"
     """In a class, a pupil."""
     REQUESTED = "requested"
+    INVITED = "invited"
+    """To teach a class."""
     REMOVED = "removed"
 
 
@@ -76,6 +78,7 @@ class Club(CreatedOnce):
     created_at = models.DateTimeField(default=timezone.now)
     # Since when it has had no leader, or been taken down. It then opens for nobody.
     closed_at = models.DateTimeField(null=True)
+    is_taken_down = models.BooleanField(default=False)
 
     objects = ClubQuerySet.as_manager()
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models.club import Membership
 from accounts.models.relationship import Relationship
 from accounts.models.user import User
+from runtime.id_lists import among
 
 
 class Privacy(models.Model):
@@ -44,7 +47,7 @@ class Privacy(models.Model):
 
 
 def concealed_from(viewer_id: int | None, user_column: str = "pk") -> Q:
-    """Filters for the users who hide their presence, or who block the viewer.
+    """Filters for those who hide their presence or block the viewer, and other classes' pupils.
 
     Nothing may tell the viewer that they are online, or list a game that they are playing.
     """
@@ -52,7 +55,11 @@ def concealed_from(viewer_id: int | None, user_column: str = "pk") -> Q:
     blocks = Relationship.objects.filter(
         owner=OuterRef(user_column), other=viewer_id, kind=Relationship.Kind.BLOCKS
     )
-    return Q(Exists(hides)) | Q(Exists(blocks)) if viewer_id else Q(Exists(hides))
+    pupils = User.objects.pupils().filter(pk=OuterRef(user_column))
+    if not viewer_id:
+        return Q(Exists(hides)) | Q(Exists(pupils))
+    strangers = pupils.exclude(classroom__in=Membership.objects.held_by(viewer_id).values("club"))
+    return Q(Exists(hides)) | Q(Exists(blocks)) | Q(Exists(strangers))
 
 
 def hiding_among(user_ids: Collection[int]) -> set[int]:
@@ -66,10 +73,25 @@ class Concealment:
     def __init__(self, user_ids: Collection[int]) -> None:
         self._hiding = hiding_among(user_ids)
         self._blocked = Relationship.objects.by_owner(Relationship.Kind.BLOCKS, user_ids)
+        self._classes = _classes_of(user_ids)
 
     def concealing_among(self, user_ids: Collection[int]) -> list[int]:
         """Those who are concealed from anybody."""
-        return [pk for pk in user_ids if pk in self._hiding or pk in self._blocked]
+        kinds = self._hiding, self._blocked, self._classes
+        return [pk for pk in user_ids if any(pk in each for each in kinds)]
 
     def hides(self, user_id: int | None, viewer_id: int | None) -> bool:
+        if user_id in self._classes and viewer_id not in self._classes[user_id]:
+            return True
         return user_id in self._hiding or viewer_id in self._blocked.get(user_id, ())
+
+
+def _classes_of(user_ids: Collection[int]) -> dict[int | None, set[int]]:
+    """Maps the id of each pupil among the users to the ids of everyone in their class."""
+    pupils = User.objects.pupils().filter(pk__in=among(user_ids))
+    people: defaultdict[str | None, set[int]] = defaultdict(set)
+    if classrooms := dict(pupils.values_list("pk", "classroom")):
+        memberships = Membership.objects.current().filter(club__in=set(classrooms.values()))
+        for club_id, user_id in memberships.values_list("club", "user"):
+            people[club_id].add(user_id)
+    return {pk: people[club_id] for pk, club_id in classrooms.items()}

@@ -36,12 +36,14 @@ class UserManager(BaseUserManager["User"]):
             Q(nick_key=nicks.key_of(nick)) | Q(nick_skeleton=nicks.skeleton_of(nick))
         )
 
-    def search(self, key: str, limit: int, *, is_prefix: bool = False) -> list[User]:
+    def search(
+        self, known: models.QuerySet[User], key: str, limit: int, *, is_prefix: bool = False
+    ) -> list[User]:
         """Finds those whose `search_key` starts with `key`, and then those with it further on.
 
-        Members come before guests in each, and the banned are left out.
+        It looks only among `known`. Members come before guests, and the banned are left out.
         """
-        users = self.alias(key=Bytewise("search_key")).filter(is_banned=False).order_by("key")
+        users = known.alias(key=Bytewise("search_key")).filter(is_banned=False).order_by("key")
         # Search keys are ASCII. No index can find a text inside one, so that reads the whole index.
         starts = Q(key__gte=key, key__lt=f"{key}\x7f")
         ids: list[int] = []

@@ -45,7 +45,7 @@ def create_guest(nick: str = "", command_id: UUID | None = None) -> User:
         guest.last_command_id = command_id
         guest.set_unusable_password()
         try:
-            return _save_with_new_nick(guest)
+            return save_with_new_nick(guest)
         except NickTaken:
             if nick:
                 raise
@@ -84,14 +84,17 @@ def sign_up(
         # Locked, so that a guest whose form comes twice at once signs up once.
         if guest and not User.objects.select_for_update(no_key=True).get(pk=guest.pk).is_guest:
             raise NickTaken
-        _save_with_new_nick(member)
+        save_with_new_nick(member)
         if after_save:
             after_save(member)
     return member
 
 
 def log_in(request: HttpRequest, user: User) -> None:
-    """Logs the browser in. What it has made as a visitor or as a guest becomes the user's."""
+    """Logs the browser in. What it has made as a visitor or as a guest becomes the user's.
+
+    A pupil inherits nothing from a guest, whose games and chat are public.
+    """
     before, old_key = authenticated_user(request), request.session.session_key
     chosen = request.session.pop(preferences.SESSION_KEY, None)
     if before and before != user and not before.is_guest:
@@ -102,7 +105,8 @@ def log_in(request: HttpRequest, user: User) -> None:
         _announce_new_key(request, old_key)
         if before != user:
             chosen = before.preferences
-            data_registry.merge(before, user)
+            if not user.is_pupil:
+                data_registry.merge(before, user)
             _leave(before.pk)
     locales.adopt_from_browser(request, user)
     if chosen and not user.preferences:
@@ -158,7 +162,7 @@ def rename(user: User, nick: str) -> None:
         user.former_nicks.get_or_create(nick_key=user.nick_key)
     user.nick = nick
     columns = ["nick", "nick_key", "nick_skeleton", "search_key", "has_twin_nick"]
-    _save_with_new_nick(user, update_fields=columns)
+    save_with_new_nick(user, update_fields=columns)
     close_sockets(user.pk)
 
 
@@ -180,7 +184,7 @@ def _leave(user_id: int) -> None:
     close_sockets(user_id)
 
 
-def _save_with_new_nick(user: User, update_fields: list[str] | None = None) -> User:
+def save_with_new_nick(user: User, update_fields: list[str] | None = None) -> User:
     """Saves the user, or raises `NickTaken` if the nick or a look-alike is taken or reserved."""
     holders = User.objects.with_similar_nick(user.nick)
     user.has_twin_nick = False

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
-from accounts.api import field_schema
+from accounts.api import field_schema, optional_caller
 from games.api.schemas import GamePage, WholeGame
 from games.history.filters import Filters
 from games.history.search import PAGE_SIZE
@@ -67,9 +67,12 @@ def list_games(request: HttpRequest, limit: PageSize = PAGE_SIZE) -> Json:
 def get_game(request: HttpRequest, game_id: str) -> Json:
     """A game with its moves
 
-    It may still be running. Knowing the id is enough, also for a private game.
+    It may still be running. Knowing the id is enough, also for a private game. A pupil's opens
+    only for their class.
     """
-    found = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    found = get_object_or_404(
+        Game.objects.accessible_to(optional_caller(request)).with_players(), pk=game_id
+    )
     tree = tree_of(found)
     moves: list[Json] = []
     changes = []

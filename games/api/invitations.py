@@ -52,7 +52,7 @@ def get_invitation(request: HttpRequest, invitation_id: str) -> Invitation:
 
     Knowing the id is enough. Only its players get `game` and `rematch_of` of a private one.
     """
-    return _json(request, _find(invitation_id))
+    return _json(request, _find(request, invitation_id))
 
 
 @router.post("/invitations/{slug:invitation_id}/accept", auth=PLAY, response=StartedGame)
@@ -61,14 +61,14 @@ def accept_invitation(request: HttpRequest, invitation_id: str) -> StartedGame:
 
     Asking again gives the same game.
     """
-    return {"game": invitations.accept(_find(invitation_id).pk, caller(request)).pk}
+    return {"game": invitations.accept(_find(request, invitation_id).pk, caller(request)).pk}
 
 
 @router.post("/invitations/{slug:invitation_id}/decline", auth=PLAY, response=Invitation)
 def decline_invitation(request: HttpRequest, invitation_id: str) -> Invitation:
     """Decline an invitation that names you"""
-    invitations.decline(_find(invitation_id).pk, caller(request))
-    return _json(request, _find(invitation_id))
+    invitations.decline(_find(request, invitation_id).pk, caller(request))
+    return _json(request, _find(request, invitation_id))
 
 
 @router.post("/invitations/{slug:invitation_id}/cancel", auth=PLAY, response=Invitation)
@@ -77,8 +77,8 @@ def cancel_invitation(request: HttpRequest, invitation_id: str) -> Invitation:
 
     If it was accepted first, `status` and `game` say so.
     """
-    invitations.cancel(_find(invitation_id).pk, caller(request))
-    return _json(request, _find(invitation_id))
+    invitations.cancel(_find(request, invitation_id).pk, caller(request))
+    return _json(request, _find(request, invitation_id))
 
 
 @router.post("/computer", auth=PLAY, response=StartedGame, openapi_extra=form_body(ComputerForm))
@@ -87,8 +87,10 @@ def play_computer(request: HttpRequest) -> StartedGame:
     return {"game": valid_form(request, ComputerForm).save(caller(request)).pk}
 
 
-def _find(invitation_id: str) -> models.Invitation:
-    return get_object_or_404(models.Invitation, pk=invitation_id)
+def _find(request: HttpRequest, invitation_id: str) -> models.Invitation:
+    return get_object_or_404(
+        models.Invitation.objects.accessible_to(optional_caller(request)), pk=invitation_id
+    )
 
 
 def _json(request: HttpRequest, found: models.Invitation) -> Invitation:

@@ -68,7 +68,7 @@ def send_command(request: Any, game_id: str) -> Ack | PreviewAnswer | JsonRespon
 
 def _answer(token: Token, game_id: str, body: bytes) -> Ack | PreviewAnswer:
     arrived = timestamps.now_ms()
-    game = Game.objects.played_here().filter(pk=game_id).first()
+    game = Game.objects.accessible_to(token.user).played_here().filter(pk=game_id).first()
     if game is None:
         raise GameRefusal("not-found")
     _count_against_rate(token, game)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.nicks import computer_names, search_key
+from accounts.pupils import people_known_to, player_named
 from games.models import Import, Seat
 
 MAX_MATCHES = 10
@@ -37,7 +38,7 @@ def exactly(name: str, viewer: User | None) -> Player:
     words = "|".join(re.escape(word.lower()) for word in computer_names())
     computer = re.fullmatch(rf"(?:{words})(?:\D{{1,12}}([1-9]))?", name.lower())
     return Player(
-        tuple(User.objects.with_nick(name).values_list("pk", flat=True)),
+        tuple(player_named(name, viewer).values_list("pk", flat=True)),
         tuple(each for each in alike if each.casefold() == name.casefold()),
         () if not computer else (int(computer[1]),) if computer[1] else tuple(range(1, 10)),
     )
@@ -61,7 +62,7 @@ def _matches(prefix: str, viewer: User | None) -> tuple[list[User], list[str], b
         return [], [], False
     names = _imported_names(viewer, Q(name_key__startswith=key) | Q(name_key__contains=f" {key}"))
     return (
-        User.objects.search(key, MAX_MATCHES, is_prefix=True),
+        User.objects.search(people_known_to(viewer), key, MAX_MATCHES, is_prefix=True),
         list(names[:MAX_MATCHES]),
         search_key(_("Computer")).startswith(key),
     )
@@ -69,6 +70,8 @@ def _matches(prefix: str, viewer: User | None) -> tuple[list[User], list[str], b
 
 def _imported_names(viewer: User | None, condition: Q) -> QuerySet[Seat, str]:
     """Returns the matching players' names from the site's imports and the viewer's own."""
+    if viewer and viewer.is_pupil:
+        return Seat.objects.none().values_list("name", flat=True)
     imports = Import.objects.filter(Q(importer=None) | Q(importer=viewer), game=OuterRef("game"))
     seats = Seat.objects.with_imported_name().filter(condition, Exists(imports))
     return seats.order_by("name_key", "name").values_list("name", flat=True).distinct()

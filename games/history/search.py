@@ -105,12 +105,18 @@ class Search:
 
     def _querysets(self) -> list[QuerySet[Any]]:
         """Returns the games, seats and imports to merge."""
+        is_pupil = self.viewer and self.viewer.is_pupil
         if self.player is None and self.source != "imported":
             games = Game.objects.finished().filter(**self._conditions())
-            games = games if self.includes_private else games.listed()
+            if self.viewer and is_pupil:
+                games = games.of_class(self.viewer.classroom_id).accessible_to(self.viewer)
+            else:
+                games = (
+                    games.accessible_to(self.viewer) if self.includes_private else games.listed()
+                )
             return [games.played_here() if self.source else games]
         played = self._from_the_shorter_history()._seats() if self.source != "imported" else []
-        importers = {None, self.viewer} if self.source != "played" else ()
+        importers = {None, self.viewer} if self.source != "played" and not is_pupil else ()
         return [*played, *map(self._imports, importers)]
 
     def _seats(self) -> list[QuerySet[Seat]]:

@@ -38,11 +38,14 @@ def result_for(colour: str, winner: str, recorded: str) -> str | None:
 
 
 def results_by_variant(player: User, viewer: User | None) -> dict[Variant, Results]:
-    """Counts public games, and the private ones that the viewer played in."""
-    totals = Total.objects.filter(user=player)
-    visible = totals if viewer == player else totals.filter(is_private=False)
+    """Counts public games, and the private ones that the viewer played in.
+
+    Whoever may see a pupil at all may see all their games.
+    """
+    totals, sees_all = Total.objects.filter(user=player), viewer == player or player.is_pupil
+    visible = totals if sees_all else totals.filter(is_private=False)
     rows = [*visible.values_list("variant", *_RESULTS)]
-    if viewer and viewer != player:
+    if viewer and not sees_all:
         rows += _head_to_head(player, viewer, is_private=True)
     return {variant: _sum([row for row in rows if row[0] == variant]) for variant in Variant}
 

@@ -13,5 +13,5 @@ class EmbedConsumer(NumberedConsumer):
     is_anonymous = True
 
     async def admit(self, address: Json) -> str | None:
-        game = Game.objects.played_here().filter(pk=address["id"])
+        game = Game.objects.accessible_to(None).played_here().filter(pk=address["id"])
         return address["id"] if await database.read(game.exists) else None

@@ -139,13 +139,16 @@ class LobbyConsumer(ChatConsumer, OnlineConsumer):
     route = "ws/lobby/"
     room_class = LobbyRoom
     query_model = _Query
+    admits_pupils = True
 
     @property
     def has_chat(self) -> bool:
         return self.reader.page == LOBBY_PAGE
 
     async def on_open(self) -> None:
-        self.reader = Reader(self.user_id, self.language, self.query.page)
+        # A pupil gets their own notices, and none of the lobby's lists of strangers.
+        page = "" if self.is_pupil and self.query.page in DRAWN_PAGES else self.query.page
+        self.reader = Reader(self.user_id, self.language, page, self.is_pupil)
         self.shown: Json = {}
         self.take_role(self.query.setting or None)
         await super().on_open()

@@ -2,9 +2,10 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, get_args
 
-from accounts.models import Token
+from accounts.models import Token, User
 from chat.consumer import ChatConsumer, ChatRoom
 from games.live.services import committer, computer
 from games.live.table_room import TableRoom
@@ -40,6 +41,7 @@ class _Snapshot(NamedTuple):
 class TableConsumer(NumberedConsumer, ChatConsumer):
     route = "ws/games/<slug:id>/"
     room_class = TableRoom
+    admits_pupils = True
     role: Colour | None
     room: TableRoom
     _is_rated = False
@@ -52,10 +54,11 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
 
     async def admit(self, address: Json) -> str:
         game_id: str = address["id"]
-        snapshot = await database.read(_load, game_id, self.user_id, self.query.after)
+        load = partial(_load, game_id, self.user_id, self.is_pupil, self.query.after)
+        snapshot = await database.read(load)
         if snapshot.is_owed_time:
             await database.write(timeouts.refund_downtime, [game_id])
-            snapshot = await database.read(_load, game_id, self.user_id, self.query.after)
+            snapshot = await database.read(load)
         if snapshot.was_away and (colour := snapshot.table["you"]):
             with suppress(*database.UNAVAILABLE):
                 await database.write(presence.mark_returned, game_id, colour)
@@ -143,9 +146,14 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
             await self.send_json(message)
 
 
-def _load(game_id: str, user_id: int | None, after: int) -> _Snapshot:
+def _opens_for(game: Game, user_id: int | None) -> bool:
+    user = User.objects.filter(pk=user_id).first() if user_id else None
+    return Game.objects.accessible_to(user).filter(pk=game.pk).exists()
+
+
+def _load(game_id: str, user_id: int | None, is_pupil: bool, after: int) -> _Snapshot:
     game = Game.objects.played_here().with_players().filter(pk=game_id).first()
-    if game is None:
+    if game is None or ((game.has_pupil or is_pupil) and not _opens_for(game, user_id)):
         raise GameRefusal("not-found")
     outages = downtime.outages_after(game.last_outage_id) if game.deadline else []
     events = load_events(game_id, after, game.seq) if after < game.seq else []

@@ -89,12 +89,21 @@ def _publish(events_by_game: dict[str, list[GameEvent]]) -> None:
 
 def _table_audience(game_id: str) -> Audience | None:
     game = Game.objects.played_here().filter(pk=game_id)
-    if not (seats := game.values_list("seats__user", "seats__colour", "computer", "ended_at")):
+    columns = "seats__user", "seats__colour", "computer", "ended_at", "has_pupil"
+    if not (seats := game.values_list(*columns)):
         return None
     players = {user_id: colour for user_id, colour, *_ in seats if user_id}
-    *_, computer_colour, ended_at = seats[0]
+    *_, computer_colour, ended_at, has_pupil = seats[0]
+    classroom = game.with_players().get().classroom() if has_pupil else None
+    if has_pupil and not classroom:
+        return None
     refusal = ChatRefusal("no-chat") if computer_colour else None
-    return Audience(players, hides_spectators=not ended_at, refusal_to_write=lambda author: refusal)
+    return Audience(
+        players,
+        hides_spectators=not ended_at,
+        refusal_to_write=lambda author: refusal,
+        classroom=classroom,
+    )
 
 
 @receiver(line_stored)

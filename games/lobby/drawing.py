@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from accounts.models import SiteSettings, User
 from accounts.models.privacy import concealed_from, hiding_among
 from accounts.nicks import marked
+from accounts.pupils import classrooms_of
 from games.lobby import showcase
 from games.lobby.fragments import fragment
 from games.lobby.pairing import unpaused_seeks
@@ -141,7 +142,7 @@ def _players(online: Online) -> dict[int, ListedPlayer]:
     def order(user_id: int) -> tuple[bool, str]:
         return online[user_id].startswith("*"), online[user_id].casefold()
 
-    ids = nsmallest(MAX_PLAYERS_LISTED, online, key=order)
+    ids = nsmallest(MAX_PLAYERS_LISTED, online.keys() - classrooms_of(online), key=order)
     played = Rating.objects.filter(user__in=ids, games__gt=0).order_by("games", "variant")
     ratings = {rating.user_id: (str(rating), rating.variant) for rating in played}
     seats = Seat.objects.listed().live().filter(user__in=ids, away_since=None)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts import rate_limits
 from accounts.models import Privacy, Relationship, User
+from accounts.pupils import may_meet
 from games import notifications
 from games.lobby import stakes
 from games.lobby.start import seated, start_game
@@ -51,16 +52,17 @@ def invite(
     # Locked, so that invitations sent at the same moment are counted one after another.
     inviter = User.objects.select_for_update(no_key=True).get(pk=inviter.pk)
     check_may_invite(inviter, options.variant)
+    if inviter.is_pupil and not invitee:
+        raise GameRefusal("invite-your-class")
     if answer_to:
         _close_as_answered(answer_to.pk, inviter, invitee)
     ended_at = rematch_of and rematch_of.ended_at
     is_expected = bool(answer_to or (ended_at and timezone.now() - ended_at < REMATCH_GRACE))
     if invitee and (refusal := refusal_to_invite(inviter, invitee, is_expected=is_expected)):
         raise refusal
-    if is_rated and starting_position:
-        raise GameRefusal("rated-from-position")
-    if is_rated and not stakes.can_be_rated(options, *filter(None, (inviter, invitee))):
-        raise GameRefusal("rated-with-handicap" if options.handicap else "rated-with-guest")
+    people = [inviter, invitee] if invitee else [inviter]
+    if is_rated:
+        _check_can_be_rated(options, people, starting_position)
     is_correspondence = control is not None and control.days > 0
     sent = Invitation.objects.open().filter(inviter=inviter)
     if (sent.exclude if is_correspondence else sent.filter)(days=0).count() >= MAX_OPEN_INVITATIONS:
@@ -74,7 +76,7 @@ def invite(
     lifetime = CORRESPONDENCE_LIFETIME if is_correspondence else live_lifetime
     invitation = Invitation.objects.create(
         **Terms.columns(options, control),
-        is_private=is_private,
+        is_private=is_private or any(each.is_pupil for each in people),
         is_rated=is_rated,
         starting_position=starting_position,
         has_live_count=has_live_count,
@@ -145,11 +147,15 @@ def dismiss(invitation: Invitation) -> None:
         notify_lobby_changed()
 
 
+def may_play(one: User, other: User) -> bool:
+    return may_meet(one, other) and not Relationship.objects.has_block_between(one, other)
+
+
 def refusal_to_invite(inviter: User, invitee: User, *, is_expected: bool = False) -> Refusal | None:
     """An expected invitation passes the invitee's choice of who may invite them, but no block."""
     if invitee == inviter:
         return GameRefusal("own-invitation")
-    if invitee.is_banned or Relationship.objects.has_block_between(inviter, invitee):
+    if invitee.is_banned or not may_play(inviter, invitee):
         return GameRefusal("blocked")
     if not (is_expected or Privacy.of(invitee.pk).lets_invite(inviter)):
         return GameRefusal("takes-no-invitations")
@@ -163,7 +169,7 @@ def refusal_to_accept(invitation: Invitation, player: User | None) -> Refusal | 
         return GameRefusal("own-invitation")
     if invitation.invitee not in (None, player):
         return GameRefusal("not-invited" if player else "invitee-unknown")
-    if player and Relationship.objects.has_block_between(player, invitation.inviter):
+    if player and not may_play(player, invitation.inviter):
         return GameRefusal("blocked")
     if invitation.is_correspondence and player and _has_most_correspondence_games(player):
         return GameRefusal("too-many-correspondence-games", count=MAX_CORRESPONDENCE_GAMES)
@@ -184,6 +190,17 @@ def timed_game_of(player: User | None, invitation: Invitation) -> Game | None:
     if not player or invitation.is_correspondence:
         return None
     return Game.objects.live_of(player.pk).filter(main_ms__isnull=False).first()
+
+
+def _check_can_be_rated(
+    options: Options, people: list[User], starting_position: StartingPosition | None
+) -> None:
+    if starting_position:
+        raise GameRefusal("rated-from-position")
+    if stakes.mixes_pupils(*people):
+        raise GameRefusal("rated-with-pupil")
+    if not stakes.can_be_rated(options, *people):
+        raise GameRefusal("rated-with-handicap" if options.handicap else "rated-with-guest")
 
 
 def _why_closed(invitation: Invitation) -> Refusal:

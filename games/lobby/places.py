@@ -1,8 +1,9 @@
 """The bar at the top of every page: a player's place in the queue, or a call to their table."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Set
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
@@ -24,10 +25,13 @@ class Place(NamedTuple):
     """The address of a game from the queue or a tournament, until both sides have moved in it."""
     no_show: str = ""
     """A `Seek.NoShow`."""
+    lesson: str = ""
+    """The address that a pupil's teacher has called the class to. `paired` takes them there."""
 
     def bar(self, page: str, language: str) -> SafeString:
         """Empty on the page that it would lead to."""
-        if self == Place() or page == (WAITING_PAGE if self.settings else self.paired):
+        target = WAITING_PAGE if self.settings else urlsplit(self.lesson).path or self.paired
+        if self == Place() or page == target:
             return SafeString()
         return fragment(
             "place", language, place=self, presets=tuple(map(PRESETS.get, self.settings))
@@ -40,7 +44,16 @@ def table_url(game_id: str) -> str:
     return reverse("games:game", args=[game_id])
 
 
-def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
+PupilsPlaces = Callable[[Collection[int], Set[int | None]], Mapping[int, Place]]
+"""Takes the ids of some pupils, and of the users whose clocks are running."""
+_pupils_places: list[PupilsPlaces] = []
+
+
+def register_for_pupils(places: PupilsPlaces) -> None:
+    _pupils_places.append(places)
+
+
+def _places_in_queue(user_ids: Collection[int]) -> dict[int | None, Place]:
     seeks = Seek.objects.filter(user__in=among(user_ids))
     places: dict[int | None, Place] = {}
     for user_id, ratings, no_show, game_id, ended_at, moves in seeks.values_list(
@@ -52,7 +65,13 @@ def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
             places[user_id] = Place(no_show=no_show)
         elif ended_at is None and moves < len(Colour):
             places[user_id] = Place(paired=table_url(game_id))
-    calls, playing = {}, set()
+    return places
+
+
+def places_of(
+    user_ids: Collection[int], pupil_ids: Collection[int] = ()
+) -> dict[int | None, Place]:
+    places, calls, playing = _places_in_queue(user_ids), {}, set()
     seats = Seat.objects.live().filter(user__in=among(user_ids), game__computer="")
     for user_id, game_id, source, moves, main_ms in seats.values_list(
         "user", "game", "game__source", "game__moves", "game__main_ms"
@@ -67,4 +86,6 @@ def places_of(user_ids: Collection[int]) -> dict[int | None, Place]:
     # A tournament calls nobody away from a table at which their clock is running.
     for called in calls.keys() - playing:
         places[called] = Place(paired=table_url(calls[called]))
+    for read in _pupils_places if pupil_ids else ():
+        places.update(read({*pupil_ids} - calls.keys(), playing).items())
     return places

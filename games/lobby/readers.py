@@ -35,6 +35,7 @@ class Reader(NamedTuple):
     user_id: int | None
     language: str
     page: str = LOBBY_PAGE
+    is_pupil: bool = False
 
 
 class Readers:
@@ -52,7 +53,9 @@ class Readers:
         self._turns = notices.waiting_games_by_user(user_ids)
         self._games = _games_of(in_lobby)
         # After the games, so that a page never hears of a paired game as if it were any other.
-        self._places = places_of(user_ids)
+        self._places = places_of(
+            user_ids, {each.user_id for each in readers if each.user_id and each.is_pupil}
+        )
         self._counts = counts_of(user_ids)
         self._unread_messages = unread_by_user(user_ids)
         self._offered = {

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from django.db import transaction
 
-from accounts.models import Relationship, User
+from accounts.models import User
 from games.lobby import computer_games, invitations
 from games.models import Computer, Departure, Game, Invitation
 from games.play.refusals import GameRefusal
@@ -51,7 +51,7 @@ def refusal_of(game: Game, colour: Colour) -> Refusal | None:
         return None if has_computer() else NoComputer()
     if opponent is None or opponent.is_banned or game.departure == Departure.LOGGED_OUT:
         return GameRefusal("opponent-has-left")
-    if own and Relationship.objects.has_block_between(own, opponent):
+    if own and not invitations.may_play(own, opponent):
         return GameRefusal("blocked")
     return None
 

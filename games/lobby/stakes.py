@@ -10,8 +10,13 @@ from kropki import Colour, Options
 
 
 def can_be_rated(options: Options, *players: User | Computer) -> bool:
-    are_members = all(isinstance(player, User) and not player.is_guest for player in players)
-    return are_members and not options.handicap
+    members = [each for each in players if isinstance(each, User) and not each.is_guest]
+    return len(members) == len(players) and not options.handicap and not mixes_pupils(*members)
+
+
+def mixes_pupils(*players: User) -> bool:
+    """Pupils are rated only among pupils, or a teacher's own accounts could raise their rating."""
+    return len({each.is_pupil for each in players}) > 1
 
 
 def became_casual(game: Game) -> bool:

@@ -9,11 +9,13 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
 from accounts.models import User
+from accounts.pupils import may_meet
 from games.lobby import stakes
 from games.models import Computer, Game, Invitation, Seat, Seek, Source, StartingPosition, Terms
 from games.models.game import TournamentRound
 from games.play.downtime import latest_outage_id
 from games.play.policy import policy_of
+from games.play.refusals import GameRefusal
 from games.signals import games_started, notify_lobby_changed
 from kropki import Colour, Options
 from kropki.clock import TimeControl
@@ -53,7 +55,10 @@ def new_game(
         opening = Position.opening(options, dots, options.first_to_move)
     board, source = opening.board, kind.get("source", Source.INVITATION)
     can_be_rated = not position and stakes.can_be_rated(options, *players)
-    has_pupil = any(isinstance(each, User) and each.is_pupil for each in players)
+    people = [each for each in players if isinstance(each, User)]
+    if not (tournament or computer or may_meet(*people)):
+        raise GameRefusal("blocked")
+    has_pupil = any(each.is_pupil for each in people)
     game = Game(
         **Terms.columns(options, control),
         **(tournament or TournamentRound())._asdict(),

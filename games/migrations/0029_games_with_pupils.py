@@ -14,4 +14,26 @@ class Migration(migrations.Migration):
             name="has_pupil",
             field=models.BooleanField(null=True),
         ),
+        # Only its choices change, for which SQLite would copy the whole table.
+        migrations.SeparateDatabaseAndState(
+            state_operations=[
+                migrations.AlterField(
+                    model_name="game",
+                    name="source",
+                    field=models.CharField(
+                        choices=[
+                            ("invitation", "Invitation"),
+                            ("rematch", "Rematch"),
+                            ("pairing", "Pairing"),
+                            ("computer", "Computer"),
+                            ("tournament", "Tournament"),
+                            ("class", "Class"),
+                            ("import", "Import"),
+                        ],
+                        default="invitation",
+                        max_length=16,
+                    ),
+                )
+            ]
+        ),
     ]

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import CreatedOnce, DeletedAccount, Membership, User
 from accounts.models.privacy import concealed_from
+from accounts.pupils import may_meet
 from games.models.terms import Terms
 from games.ratings.models import format_rating
 from kropki import Colour
@@ -41,6 +42,7 @@ class Source(models.TextChoices):
     PAIRING = "pairing"
     COMPUTER = "computer"
     TOURNAMENT = "tournament"
+    CLASS = "class"
     IMPORT = "import"
 
 
@@ -67,17 +69,28 @@ class TournamentRound(NamedTuple):
     forbids_vacations: bool = False
 
 
+def _is_near(user: User) -> Q:
+    """Filters for the games of the user, and of the pupils in their classes."""
+    own_clubs = Membership.objects.held_by(user.pk).values("club")
+    near = Seat.objects.filter(Q(user=user) | Q(user__classroom__in=own_clubs))
+    return Q(Exists(near.filter(game=OuterRef("pk"))))
+
+
 class GameQuerySet(models.QuerySet["Game"]):
     def listed(self) -> GameQuerySet:
         """What a list may show to anyone. A person's own import is private."""
         return self.filter(is_private=False)
 
     def visible_to(self, user: User | None) -> GameQuerySet:
-        """The listed games, and those that the user played or imported."""
+        """The listed games, those that the user played or imported, and their pupils'.
+
+        A pupil is shown only those of their class.
+        """
         if user is None:
             return self.listed()
-        is_seated = Exists(Seat.objects.filter(game=OuterRef("pk"), user=user))
-        return self.filter(Q(is_private=False) | Q(is_seated) | Q(imported__importer=user))
+        if user.is_pupil:
+            return self.accessible_to(user)
+        return self.filter(Q(is_private=False) | _is_near(user) | Q(imported__importer=user))
 
     def accessible_to(self, user: User | None) -> GameQuerySet:
         """Those that open by their address, as a page, a file, JSON or a socket.
@@ -89,10 +102,10 @@ class GameQuerySet(models.QuerySet["Game"]):
             return self.filter(is_open)
         if user.is_staff:
             return self.all()
-        own_clubs = Membership.objects.held_by(user.pk).values("club")
-        near = Seat.objects.filter(Q(user=user) | Q(user__classroom__in=own_clubs))
-        is_near = Q(Exists(near.filter(game=OuterRef("pk"))), has_pupil=True)
-        return self.filter(is_near if user.is_pupil else is_open | is_near)
+        return self.filter(_is_near(user) if user.is_pupil else is_open | _is_near(user))
+
+    def of_class(self, club_id: str | None) -> GameQuerySet:
+        return self.filter(pk__in=Seat.objects.filter(user__classroom=club_id).values("game"))
 
     def unconcealed_from(self, viewer_id: int | None) -> GameQuerySet:
         """Without the games that would give away a player whom the viewer may not see as online."""
@@ -276,6 +289,13 @@ class Game(Terms, CreatedOnce):
     @property
     def bot_nicks(self) -> list[str]:
         return [seat.user.nick for seat in self.sides if seat.user and seat.user.is_bot]
+
+    def classroom(self) -> str | None:
+        """The id of the class that it is played within, if it is."""
+        people = [seat.user for seat in self.sides if seat.user] if self.has_pupil else []
+        if len(people) == len(Colour) and not may_meet(*people):
+            return None
+        return next((each.classroom_id for each in people if each.is_pupil), None)
 
     def colour_of(self, user_id: int | None) -> Colour | None:
         seated = (Colour(seat.colour) for seat in self.sides if seat.user_id == user_id)

@@ -32,6 +32,14 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         is_seated = Exists(Seat.objects.filter(game=OuterRef("game"), user=user))
         return self.listed() | self.filter(Q(inviter=user) | Q(invitee=user) | Q(is_seated))
 
+    def accessible_to(self, user: User | None) -> InvitationQuerySet:
+        """Those that open by their address. A pupil's opens only for its two people."""
+        is_open = Q(inviter__classroom=None, invitee__classroom=None)
+        if user is None:
+            return self.filter(is_open)
+        is_own = Q(inviter=user) | Q(invitee=user)
+        return self.filter(is_own if user.is_pupil else is_open | is_own)
+
     def involving(self, user_ids: Collection[int]) -> InvitationQuerySet:
         return self.filter(Q(inviter__in=user_ids) | Q(invitee__in=user_ids))
 

@@ -41,6 +41,9 @@ def policy_of(game: Game) -> Policy:
     if game.source == Source.COMPUTER:
         # Nobody is kept waiting.
         return replace(policy, first_move_ms=policy.untimed_move_ms)
+    if game.source == Source.CLASS:
+        # The teacher may still be explaining.
+        return replace(policy, first_move_ms=max(policy.first_move_ms, 10 * _MINUTE_MS))
     if game.source == Source.TOURNAMENT:
         # Everyone else is waiting for the round to end.
         return replace(

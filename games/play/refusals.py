@@ -74,6 +74,8 @@ _MESSAGES = {
         "A game with a handicap cannot be rated. Choose Casual, or no handicap."
     ),
     "rated-with-guest": gettext_noop("A game with a guest cannot be rated. Choose Casual."),
+    "rated-with-pupil": gettext_noop("Only a game between two pupils can be rated. Choose Casual."),
+    "invite-your-class": gettext_noop("Choose someone from your class."),
     "rated-from-position": gettext_noop("A game from a position cannot be rated. Choose Casual."),
     "not-inviter": gettext_noop("Only the player who made an invitation can cancel it."),
     "invitation-accepted": gettext_noop("Someone has already accepted this invitation."),
@@ -94,6 +96,8 @@ _MESSAGES = {
 _STATUSES = {
     "rated-with-handicap": HTTPStatus.BAD_REQUEST,
     "rated-with-guest": HTTPStatus.BAD_REQUEST,
+    "rated-with-pupil": HTTPStatus.BAD_REQUEST,
+    "invite-your-class": HTTPStatus.FORBIDDEN,
     "rated-from-position": HTTPStatus.BAD_REQUEST,
     "not-a-player": HTTPStatus.FORBIDDEN,
     "not-for-bots": HTTPStatus.FORBIDDEN,

@@ -3,7 +3,7 @@ from functools import partial
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -16,6 +16,7 @@ from accounts.services import identity
 from games.lobby import invitations, rematches, stakes
 from games.models import Game, Invitation
 from games.play.refusals import GameRefusal
+from games.views.lookup import find_game, find_invitation
 from kropki.computer.thought import LEVELS
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
@@ -27,7 +28,7 @@ _LEVEL = forms.IntegerField(min_value=LEVELS[0], max_value=LEVELS[-1], required=
 @never_cache
 @accepts(GuestForm)
 def invitation(request: HttpRequest, invitation_id: str) -> HttpResponse:
-    found = get_object_or_404(Invitation, pk=invitation_id)
+    found = find_invitation(request, invitation_id)
     user = authenticated_user(request)
     if request.method != "POST":
         if found.game and found.game.colour_of(authenticated_user_id(request)):
@@ -82,7 +83,7 @@ def _invitation_page(
 @require_POST
 @user_required
 def close(request: HttpRequest, user: User, invitation_id: str, how: str) -> HttpResponse:
-    found = get_object_or_404(Invitation, pk=invitation_id)
+    found = find_invitation(request, invitation_id)
     try:
         (invitations.decline if how == "decline" else invitations.cancel)(found.pk, user)
     except Refusal as refusal:
@@ -97,7 +98,7 @@ def close(request: HttpRequest, user: User, invitation_id: str, how: str) -> Htt
 @user_required
 @accepts(level=_LEVEL)
 def rematch(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
-    game = get_object_or_404(Game, pk=game_id)
+    game = find_game(request, game_id)
     try:
         if not game.computer:
             return redirect(rematches.rematch(game.pk, user))

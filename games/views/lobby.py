@@ -1,13 +1,13 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.authentication import authenticated_user, authenticated_user_id
+from accounts.authentication import authenticated_user
 from accounts.models import User
 from accounts.requests import user_required
 from games import labels
@@ -16,8 +16,8 @@ from games.lobby import arranging, showcase
 from games.lobby.places import Place, places_of
 from games.lobby.presets import PRESETS
 from games.lobby.readers import Reader
-from games.models import Game
 from games.rules.permissions import may_invite
+from games.views.lookup import find_game
 from kropki.serial import Json
 from runtime.computer.availability import has_computer
 from runtime.posts import accepts
@@ -42,7 +42,7 @@ def watch(request: HttpRequest) -> HttpResponse:
 def feature(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
     if not user.is_staff:
         raise PermissionDenied(_("Only staff can feature a game."))
-    game = get_object_or_404(Game, pk=game_id)
+    game = find_game(request, game_id)
     if "remove" in request.POST:
         showcase.unfeature(game)
         messages.info(request, _("This game is no longer featured."))
@@ -56,8 +56,9 @@ def context(request: HttpRequest) -> dict[str, object]:
     """Gives every page its reader's place in the queue, and whether the site has a computer."""
 
     def bar() -> str:
-        user_id = authenticated_user_id(request)
-        place = places_of([user_id] if user_id else []).get(user_id, Place())
+        if (user := authenticated_user(request)) is None:
+            return ""
+        place = places_of([user.pk], [user.pk] if user.is_pupil else []).get(user.pk, Place())
         return place.bar(request.path, get_language() or "")
 
     return {"place_in_queue": bar, "has_computer": has_computer()}

@@ -1,19 +1,19 @@
 """The cards of the front page, games and invitations, and a game's embed."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from games import labels
 from games.history.trees import tree_of
 from games.lobby import invitations
-from games.models import Game, Invitation
+from games.models import Game
 from games.play.events import load_events
 from games.play.serializers import table_json
 from games.sharing.card_picture import Card
 from games.sharing.cards import card_view, opening_of, tree_card
 from games.sharing.embeds import embed_response, embed_view
 from games.sharing.wire import EmbeddedGame
+from games.views.lookup import find_game, find_invitation
 from kropki.diagram import Diagram
 from kropki.tree import Tree
 from runtime import timestamps
@@ -35,14 +35,14 @@ def site_card(request: HttpRequest) -> Card:
 
 @card_view
 def game_card(request: HttpRequest, game_id: str) -> Card:
-    game, tree = _game_and_tree(game_id)
+    game, tree = _game_and_tree(request, game_id)
     card = tree_card(request, tree, final_score=game.final_score)
     return card._replace(details=labels.summary(game), result=labels.state(game))
 
 
 @card_view
 def invitation_card(request: HttpRequest, invitation_id: str) -> Card:
-    found = get_object_or_404(Invitation, pk=invitation_id)
+    found = find_invitation(request, invitation_id)
     refusal = None if found.is_open else invitations.refusal_to_accept(found, None)
     title = invitations.title_for_visitor(found)
     return Card(opening_of(found), title, labels.summary(found), result=str(refusal or ""))
@@ -50,7 +50,7 @@ def invitation_card(request: HttpRequest, invitation_id: str) -> Card:
 
 @embed_view
 def game_embed(request: HttpRequest, game_id: str) -> HttpResponse:
-    game, tree = _game_and_tree(game_id)
+    game, tree = _game_and_tree(request, game_id)
     score = game.final_score
     embedded = EmbeddedGame(
         socket=None,
@@ -68,6 +68,6 @@ def game_embed(request: HttpRequest, game_id: str) -> HttpResponse:
     return embed_response(request, tree, game.title, game.get_absolute_url(), game=embedded)
 
 
-def _game_and_tree(game_id: str) -> tuple[Game, Tree]:
-    game = get_object_or_404(Game.objects.with_players(), pk=game_id)
+def _game_and_tree(request: HttpRequest, game_id: str) -> tuple[Game, Tree]:
+    game = find_game(request, game_id)
     return game, tree_of(game)

@@ -6,11 +6,12 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.authentication import authenticated_user, has_session_cookie
+from chat.access import may_read
 from chat.models import Line
 from games import labels
 from games.correspondence import private_boards
@@ -25,6 +26,7 @@ from games.play.events import load_events
 from games.play.policy import policy_of
 from games.play.presence import room_of
 from games.play.serializers import table_json
+from games.views.lookup import find_game
 from kropki.tree_json import tree_json
 from runtime import database, ids, page_slots
 
@@ -54,7 +56,7 @@ def is_playing(request: HttpRequest, game_id: str) -> bool:
 @never_cache
 def game(request: HttpRequest, game_id: str) -> HttpResponse:
     """The table while the game goes on, and its replay afterwards."""
-    found = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    found = find_game(request, game_id)
     stakes.set_current_ratings([found])
     user = authenticated_user(request)
     user_id = user.pk if user else None
@@ -68,8 +70,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "policy": policy_of(found),
         "private_board": private_board,
         "next_levels": computer_games.next_levels(found, you),
-        # Games against the computer had one in earlier releases.
-        "has_chat": not found.is_imported and (not found.computer or _has_lines(found)),
+        "has_chat": _has_chat(found, user_id),
+        "chat_classroom": user and user.classroom_id,
         "no_rematch": you and not found.tournament_id and rematches.refusal_of(found, you),
         "became_casual": you and stakes.became_casual(found),
     }
@@ -109,8 +111,12 @@ def _events_for_page(found: Game) -> list[Mapping[str, object]]:
     return [*earlier, *events[-1:]]
 
 
-def _has_lines(found: Game) -> bool:
-    return Line.objects.filter(chat=room_of(found.pk)).exists()
+def _has_chat(found: Game, user_id: int | None) -> bool:
+    key = room_of(found.pk)
+    if found.is_imported or (found.has_pupil and not may_read(key, user_id)):
+        return False
+    # Games against the computer had one in earlier releases.
+    return not found.computer or Line.objects.filter(chat=key).exists()
 
 
 def _crowd_ms(crowd: int) -> int:
@@ -120,7 +126,7 @@ def _crowd_ms(crowd: int) -> int:
 
 @require_safe
 def game_file(request: HttpRequest, game_id: str, kind: str) -> HttpResponse:
-    found = get_object_or_404(Game.objects.with_players(), pk=game_id)
+    found = find_game(request, game_id)
     tree = tree_of(found)
     day = found.imported.recorded_date if found.is_imported else tree.facts["DT"]
     return file_response(request, tree, f"{found.title}, {day}", kind)

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from accounts.authentication import authenticated_user, authenticated_user_id
 from accounts.forms import GuestForm
 from accounts.models import User
+from accounts.pupils import people_known_to, player_named
 from accounts.repeats import create_once
 from accounts.requests import as_user_or_new_guest, require_form_methods, user_required
 from games import labels, remembered_terms
@@ -42,7 +43,7 @@ def invite(request: HttpRequest) -> HttpResponse:
 @require_POST
 @user_required
 def invite_on_last_terms(request: HttpRequest, user: User, nick: str) -> HttpResponse:
-    invitee = get_object_or_404(User.objects.with_nick(nick))
+    invitee = get_object_or_404(player_named(nick, user))
     form = remembered_terms.quick_form(user, invitee)
     if not form.is_valid():
         return render(request, form.page, _context(form, user))
@@ -72,6 +73,8 @@ def _page(request: HttpRequest, form_class: type[_Form]) -> HttpResponse:
         initial = remembered_terms.last_terms(user, form_class.name)
         initial |= _asked_for(request, starting_position)
         form = form_class(None, starting_position, initial=initial)
+    if isinstance(form, InvitationForm):
+        form.made_by(user)
     if not form.is_valid():
         return render(request, form.page, _context(form, user))
     try:
@@ -138,4 +141,7 @@ def _context(form: _Form, user: User | None) -> dict[str, Any]:
         "chosen_variant": chosen if chosen in allowed else allowed[0],
         "why_closed": None if {*offered} <= {*allowed} else form.variant_refusal(),
         "levels": labels.LEVEL_SUMMARIES,
+        "classmates": user
+        and user.is_pupil
+        and people_known_to(user).exclude(pk=user.pk).order_by("nick_key"),
     }

@@ -37,9 +37,16 @@ def set_alerts(member: User, **choices: object) -> None:
 
 
 def can_follow(visitor: User | None, player: User) -> bool:
-    """Whether the player lets the visitor follow them."""
+    """Whether the player lets the visitor follow them. A pupil has their class instead."""
+    if player.is_pupil or (visitor and visitor.is_pupil):
+        return False
     blocks = player.relationships.filter(other=visitor, kind=Relationship.Kind.BLOCKS)
     return not (player.is_banned or blocks.exists())
+
+
+def can_block(owner: User, other: User) -> bool:
+    """A pupil and their teacher cannot block each other."""
+    return owner.is_pupil == other.is_pupil
 
 
 @transaction.atomic
@@ -50,6 +57,9 @@ def set_relationship(owner: User, other: User, kind: Relationship.Kind | None) -
     if kind is Relationship.Kind.FOLLOWS and not can_follow(owner, other):
         text = gettext_noop("You cannot follow this player.")
         raise Refusal(Sentence(text), "cannot-follow", HTTPStatus.FORBIDDEN)
+    if kind is Relationship.Kind.BLOCKS and not can_block(owner, other):
+        text = gettext_noop("A teacher and a pupil cannot block each other.")
+        raise Refusal(Sentence(text), "cannot-block", HTTPStatus.FORBIDDEN)
     earlier = owner.relationships.filter(other=other).values_list("kind", flat=True).first()
     if kind is None or owner == other:
         owner.relationships.filter(other=other).delete()

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.authentication import authenticated_user
 from accounts.models import Privacy, User
+from accounts.pupils import player_named
 from accounts.requests import member_required, post_data, require_form_methods
 from bots.models import OnlineBot
 from chat import conversations
@@ -27,7 +28,7 @@ from runtime.posts import accepts
 @never_cache
 def card(request: HttpRequest, nick: str) -> HttpResponse:
     """A part of a page, for a script to show."""
-    player = get_object_or_404(User.objects.with_nick(nick), is_banned=False)
+    player = get_object_or_404(player_named(nick, authenticated_user(request)), is_banned=False)
     context = contact_context(player, authenticated_user(request))
     context["ratings"] = stats.ratings_by_variant(player).values()
     return render(request, "players/card.html", context)
@@ -42,8 +43,9 @@ def contact_context(player: User, viewer: User | None) -> Json:
     context |= {
         "relationship": relationships.values_list("kind", flat=True).first(),
         "can_follow": profiles.can_follow(viewer, player),
+        "can_block": profiles.can_block(viewer, player),
         "can_invite": not refusal_to_invite(viewer, player),
-        "can_write": not (player.is_bot or conversations.refusal_to_write(viewer, player)),
+        "can_write": not player.is_bot and conversations.may_write(viewer, player),
     }
     bots = OnlineBot.objects.listed_for(viewer.pk).filter(user=player).exclude(stated_terms=None)
     if player.is_bot and (bot := bots.first()):

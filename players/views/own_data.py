@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from accounts import rate_limits
 from accounts.forms import CurrentPasswordForm
 from accounts.models import SiteSettings, User
+from accounts.pupils import NotForPupils
 from accounts.requests import post_data, require_form_methods, user_required
 from accounts.services import identity
 from players.archive import stream_archive
@@ -33,6 +34,8 @@ def download(request: HttpRequest, user: User) -> StreamingHttpResponse:
 @user_required
 @accepts(CurrentPasswordForm)
 def delete_account(request: HttpRequest, user: User) -> HttpResponse:
+    if user.is_pupil and request.method == "POST":
+        raise NotForPupils
     form = CurrentPasswordForm(user, post_data(request))
     if not form.is_valid():
         return render(request, "players/own_data.html", {"form": form})

@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import nicks
 from accounts.authentication import authenticated_user
-from accounts.models import Relationship, User
+from accounts.models import Club, Relationship, User
+from accounts.pupils import people_known_to, player_named
 from accounts.requests import member_required, post_data, require_form_methods, user_required
 from games.history import other_nicks, totals
 from games.history.players import Player
@@ -39,7 +40,8 @@ _RELATIONSHIP_KINDS = {
 
 @require_safe
 def profile(request: HttpRequest, nick: str) -> HttpResponse:
-    player, viewer = get_object_or_404(User.objects.with_nick(nick)), authenticated_user(request)
+    viewer = authenticated_user(request)
+    player = get_object_or_404(player_named(nick, viewer))
     context = contact_context(player, viewer)
     if player.is_banned and not (viewer and viewer.is_staff):
         return render(request, "players/banned.html", context, status=HTTPStatus.NOT_FOUND)
@@ -49,6 +51,9 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
         "profile": Profile.objects.filter(user=player, user__is_banned=False).only("words").first(),
         "stats": by_variant,
         "best_wins": stats.best_wins(player, by_variant, viewer),
+        "clubs": Club.objects.accessible_to(viewer)
+        .filter(pk__in=Club.objects.of(player.pk))
+        .order_by("name"),
         "puzzles": stats.puzzles_of(player),
         "rows": rows_of(search, search.page(size=MAX_RECENT_GAMES).games),
     }
@@ -66,7 +71,7 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
 @cache_control(max_age=24 * 60 * 60)
 def avatar(request: HttpRequest, nick: str) -> HttpResponse:
     shown = Profile.objects.filter(user__is_banned=False).exclude(avatar_digest="")
-    found = get_object_or_404(shown, user__in=User.objects.with_nick(nick))
+    found = get_object_or_404(shown, user__in=player_named(nick, authenticated_user(request)))
     return HttpResponse(bytes(found.avatar), "image/webp")
 
 
@@ -74,7 +79,7 @@ def avatar(request: HttpRequest, nick: str) -> HttpResponse:
 @user_required
 @accepts("tie")
 def set_relationship(request: HttpRequest, user: User, nick: str) -> HttpResponse:
-    player = get_object_or_404(User.objects.with_nick(nick))
+    player = get_object_or_404(player_named(nick, user))
     if (kind := request.POST.get("tie", "")) not in _RELATIONSHIP_KINDS:
         text = gettext_noop("Choose to follow the player, to block them, or neither.")
         raise Refusal(Sentence(text), "bad-relationship", HTTPStatus.BAD_REQUEST)
@@ -110,7 +115,9 @@ def search(request: HttpRequest) -> HttpResponse:
     typed = printable(request.GET.get("q", "")[:100]).strip()
     context: dict[str, object] = {"typed": typed}
     if key := nicks.search_key(typed):
-        context["found"] = User.objects.search(key, MAX_SEARCH_RESULTS)
+        context["found"] = User.objects.search(
+            people_known_to(authenticated_user(request)), key, MAX_SEARCH_RESULTS
+        )
     if viewer := authenticated_user(request):
         is_online = ExpressionWrapper(online_for(viewer.pk, "other"), BooleanField())
         own = viewer.relationships.select_related("other")

@@ -7,11 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.pupils import player_named
 from accounts.repeats import create_once
 from accounts.requests import post_data, require_form_methods, user_required
 from chat.reading import line_to_report
 from games.models import Game
 from games.play.presence import TABLE_KIND
+from games.views.lookup import find_game
 from kropki.sentences import Sentence, gettext_noop
 from players.forms import ReportForm
 from players.models import Report
@@ -26,14 +28,14 @@ from runtime.posts import accepts
 @user_required
 @accepts(ReportForm)
 def player(request: HttpRequest, user: User, nick: str) -> HttpResponse:
-    return _report(request, user, Subject(get_object_or_404(User.objects.with_nick(nick))))
+    return _report(request, user, Subject(get_object_or_404(player_named(nick, user))))
 
 
 @require_form_methods
 @user_required
 @accepts(ReportForm)
 def game(request: HttpRequest, user: User, game_id: str) -> HttpResponse:
-    found = get_object_or_404(Game, pk=game_id)
+    found = find_game(request, game_id)
     colour = found.colour_of(user.pk)
     importer = found.imported.importer if found.is_imported else None
     accused = found.sides.of(colour.opponent).user if colour else importer

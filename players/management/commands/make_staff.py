@@ -14,6 +14,10 @@ class Command(BaseCommand):
         parser.add_argument("--undo", action="store_true", help="take the rights away")
 
     def handle(self, *args: Any, nick: str, undo: bool, **options: Any) -> None:
-        if not User.objects.with_nick(nick).filter(is_guest=False).update(is_staff=not undo):
+        if (
+            not User.objects.with_nick(nick)
+            .filter(is_guest=False, classroom=None)
+            .update(is_staff=not undo)
+        ):
             raise CommandError(f"No member is called {nick}. Sign up on the site first.")
         self.stdout.write(f"{nick} is {'no longer' if undo else 'now'} staff.")

@@ -24,9 +24,12 @@ export function updatePlace({ place, paired }) {
   if (!bar) return;
   if (place !== undefined) find("div", bar).innerHTML = place;
   if (paired === undefined) return;
-  if (paired === location.pathname) localStorage.setItem(STORAGE_KEY, paired);
+  // A teacher's call has a query, which tells it from an earlier one to the same study.
+  if (paired?.split("?")[0] === location.pathname) localStorage.setItem(STORAGE_KEY, paired);
   called = paired;
-  const text = isCalled() ? gettext("Your game has begun.") : "";
+  const isLesson = paired?.includes("?");
+  const news = isLesson ? gettext("Your teacher is calling you.") : gettext("Your game has begun.");
+  const text = isCalled() ? news : "";
   setTitleAlert("place", text);
   if (!called || !text) return;
   // A forgotten tab must not take the seat: the opponent would wait for a move that never comes.
