@@ -1,10 +1,17 @@
 """What an attempt at a puzzle changes: ratings and streaks the first time, and the misses."""
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from games.ratings.services import LOSS, WIN
 from puzzles.models import FirstTry, Puzzle, Solver
+
+puzzle_attempted = Signal()
+"""Sent for each answer to a `user`, with the `puzzle`, `is_solved` and `is_helped`.
+
+A receiver may return a sentence to show them.
+"""
 
 
 @transaction.atomic

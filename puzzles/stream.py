@@ -1,5 +1,6 @@
 """Which puzzle comes next."""
 
+from collections.abc import Collection
 from random import Random
 
 from django.db.models import F, QuerySet
@@ -15,13 +16,15 @@ def first_tries_of(solver: Solver) -> QuerySet[FirstTry]:
     return solver.first_tries.all() if solver.pk else FirstTry.objects.none()
 
 
-def next_puzzle(solver: Solver, theme: str = "", after: str = "") -> Puzzle | None:
+def next_puzzle(
+    solver: Solver, theme: str = "", after: str = "", without: Collection[str] = ()
+) -> Puzzle | None:
     """Returns an untried puzzle near the solver's rating, or else the one tried longest ago.
 
     It is the same until the solver has tried another, so a reload does not deal again. With no
     theme, it is of another theme than the one that it comes after.
     """
-    choices = Puzzle.objects.exclude(pk=after)
+    choices = Puzzle.objects.exclude(pk__in=[after, *without])
     if theme:
         choices = choices.filter(theme=theme)
     untried = choices.exclude(pk__in=first_tries_of(solver).values("puzzle"))

@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
+from accounts.authentication import authenticated_user
 from accounts.requests import ajax_view
 from games import labels
 from games.history.files import file_response
@@ -21,7 +22,7 @@ from kropki.tree_json import tree_json
 from puzzles import answers, stream
 from puzzles.labels import THEMES
 from puzzles.models import Puzzle, Solver
-from puzzles.progress import record_attempt
+from puzzles.progress import puzzle_attempted, record_attempt
 from puzzles.solvers import solver_of, stored_solver_of
 from puzzles.wire import PuzzleData
 from runtime.json_input import parse
@@ -80,10 +81,17 @@ def answer(request: HttpRequest, puzzle_id: str) -> HttpResponse:
     question = parse(answers.Question, request.body)
     found = get_object_or_404(Puzzle, pk=puzzle_id)
     data = answers.answer(found, question)
+    is_solved, is_helped = data["status"] == Status.SOLVED, data["status"] == "shown"
     if data["status"] != Status.RIGHT:
-        solver_id, is_solved = stored_solver_of(request).pk, data["status"] == Status.SOLVED
+        solver_id = stored_solver_of(request).pk
         first = record_attempt(solver_id, found, is_solved=is_solved, is_clean=question.is_clean)
         data["rating_change"], data["standing"] = first.rating_change, _standing(first.solver)
+    if user := authenticated_user(request):
+        heard = puzzle_attempted.send(
+            Puzzle, user=user, puzzle=found, is_solved=is_solved, is_helped=is_helped
+        )
+        if notes := [note for _, note in heard if note]:
+            data["note"] = notes[0]
     return JsonResponse(data)
 
 

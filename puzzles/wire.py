@@ -20,4 +20,5 @@ class PuzzleAnswer(TypedDict):
     status: Status | Literal["shown"]
     steps: list[StepJson]  # What follows on the board.
     rating_change: NotRequired[int]  # That of the first try.
+    note: NotRequired[str]  # What it means for the solver's homework.
     standing: NotRequired[dict[str, str | int]]

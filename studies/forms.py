@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Club, User
-from accounts.pupils import known_to
+from accounts.pupils import player_named
 from games import labels
 from games.fields import SizeField
 from games.history.filters import CursorField
@@ -122,8 +122,7 @@ class MemberForm(_UsersForm):
     )
 
     def clean_nick(self) -> User:
-        named = User.objects.with_nick(self.cleaned_data["nick"])
-        if user := named.filter(known_to(self.user.pk)).first():
+        if user := player_named(self.cleaned_data["nick"], self.user).first():
             return user
         raise forms.ValidationError(_("Nobody has that nick."))
 

@@ -1,10 +1,8 @@
-"""Finds the study, the chapter or the game that a request is about, if its user may open them."""
+"""Finds the study and the chapter that a request is about, if its user may open them."""
 
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from accounts.authentication import authenticated_user
-from games.models import Game
 from studies import following
 from studies.access import Access
 from studies.models import Chapter, Study
@@ -20,11 +18,6 @@ def study_for(study_id: str, user_id: int | None) -> Study:
         following.catch_up(study.pk)
         study.refresh_from_db(fields=["seq", "revision"])
     return study
-
-
-def game_for(request: HttpRequest, game_id: str) -> Game:
-    games = Game.objects.accessible_to(authenticated_user(request))
-    return get_object_or_404(games.with_players(), pk=game_id)
 
 
 def chapter_for(request: HttpRequest, access: Access, user_id: int | None) -> Chapter:

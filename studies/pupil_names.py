@@ -60,7 +60,7 @@ def erase(study: Study, classroom_id: str) -> None:
 
 
 def _may_name(game: Game, classroom_id: str | None) -> bool:
-    return not game.has_pupil or classrooms_in(game) == {classroom_id}
+    return not game.has_pupil or (classroom_id is not None and game.classroom() == classroom_id)
 
 
 def _erase_in(chapter: Chapter, replace: Callable[[str], str]) -> None:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import rate_limits
-from accounts.models import Club, Membership, User
+from accounts.models import Club, User
 from accounts.pupils import NotForPupils
 from games.history.trees import tree_of
 from games.models import Game
@@ -78,12 +78,9 @@ def copy(source: Study, maker: User, club: Club | None = None) -> Study:
 
 def classroom_to_go_over(game: Game, user: User | None) -> str | None:
     """The id of the class to which the user and all who played a pupil's game belong."""
-    people = {user and user.pk, *(seat.user_id for seat in game.sides if seat.user_id)}
-    for classroom_id in pupil_names.classrooms_in(game):
-        members = Membership.objects.current().filter(club=classroom_id, user__in=people)
-        if members.count() == len(people):
-            return classroom_id
-    return None
+    if not (user and (classroom_id := game.classroom())):
+        return None
+    return classroom_id if Club.objects.of(user.pk).filter(pk=classroom_id).exists() else None
 
 
 def go_over(game: Game, user: User | None, address: str) -> Study:

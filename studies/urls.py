@@ -20,6 +20,7 @@ _OF_A_STUDY = [
     path("chapters/new/", chapters.new, name="new-chapter"),
     path("chapters/import/", chapters.import_records, name="import"),
     path("chapters/<slug:chapter_id>/", chapters.edit, name="chapter"),
+    path("chapters/<slug:chapter_id>/attempt/", ajax.attempt_exercise, name="attempt"),
     path("chapters/<slug:chapter_id>/delete/", chapters.delete, name="delete-chapter"),
 ]
 

@@ -175,6 +175,11 @@ class ChapterData(TypedDict):
     shown: ShownPlace  # Where the presenter last was.
 
 
+class ExerciseVerdict(TypedDict):
+    is_solved: bool
+    note: str  # What it means for the reader's homework, if anything.
+
+
 class Applied(TypedDict):
     type: Literal["applied"]
     id: str

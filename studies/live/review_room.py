@@ -36,6 +36,7 @@ class ReviewConsumer(BaseConsumer):
 
     route = "ws/games/<slug:id>/review/"
     room_class = ReviewRoom
+    admits_pupils = True
 
     async def admit(self, address: Json) -> str | None:
         is_open = await database.read(_has_review, address["id"], self.user_id)

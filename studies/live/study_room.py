@@ -96,6 +96,7 @@ class StudyRoom(NumberedRoom["StudyConsumer"]):
 class StudyConsumer(NumberedConsumer, ChatConsumer):
     route = "ws/studies/<slug:id>/"
     room_class = StudyRoom
+    admits_pupils = True
     room: StudyRoom
     closed_chapters: Collection[str] | None = None
     """None until its room has checked what it may see. It is sent no edit before that."""

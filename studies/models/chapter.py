@@ -1,4 +1,7 @@
+from typing import Self
+
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import CreatedOnce
 from games.models import Game
@@ -7,6 +10,15 @@ from runtime import ids
 from studies.models.fields import JsonBytesField
 from studies.models.study import MAX_TITLE_LENGTH, Study
 from studies.rows import encoded
+
+
+class ChapterQuerySet(models.QuerySet["Chapter"]):
+    def solvable(self) -> Self:
+        """The exercises that have an answer. One whose position is gone begins at the root."""
+        own = Node.objects.filter(chapter=OuterRef("pk"))
+        has_start = Exists(own.filter(key=OuterRef("exercise")))
+        has_answer = Exists(own.filter(parent=OuterRef("exercise")))
+        return self.exclude(exercise="").filter(Q(has_answer) | Q(~has_start, node_count__gt=1))
 
 
 class Chapter(CreatedOnce):
@@ -29,6 +41,8 @@ class Chapter(CreatedOnce):
     revision = models.PositiveIntegerField(default=0)
     node_count = models.PositiveIntegerField(default=0)
     size = models.PositiveIntegerField(default=0)
+
+    objects = ChapterQuerySet.as_manager()
 
     class Meta:
         ordering = ["order"]

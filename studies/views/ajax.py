@@ -4,13 +4,16 @@ from functools import partial
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
 
 from accounts import rate_limits
 from accounts.authentication import authenticated_user, authenticated_user_id
+from accounts.models import User
 from accounts.repeats import command_id, create_once
-from accounts.requests import LoggedOut, ajax_view
+from accounts.requests import LoggedOut, ajax_view, json_post
 from games.lobby import starting_positions
 from games.models import Game
+from games.views.lookup import find_game
 from kropki.sentences import Sentence, gettext_noop
 from kropki.sgf import writer
 from realtime.refusals import SocketRefusal
@@ -18,7 +21,8 @@ from runtime.downloads import SGF_CONTENT_TYPE, filename_headers
 from runtime.errors import Refusal
 from runtime.json_input import NoFields, parse
 from runtime.posts import MAX_UPLOAD_BYTES, accepts_json
-from studies import advice, chapters, lookup, pupil_names, services
+from studies import advice, chapters, exercises, lookup, pupil_names, services
+from studies.access import Access
 from studies.drafts import MAX_LINE_BYTES, PositionRequest
 from studies.editing.corrections import CorrectionRequest
 from studies.editing.operations import Batch
@@ -89,6 +93,21 @@ def edit(request: HttpRequest, study_id: str) -> HttpResponse:
     return JsonResponse({"outcomes": apply_all(found, user, batch.operations)})
 
 
+@json_post(exercises.ExerciseAttempt)
+def attempt_exercise(
+    request: HttpRequest,
+    user: User,
+    attempt: exercises.ExerciseAttempt,
+    study_id: str,
+    chapter_id: str,
+) -> HttpResponse:
+    rate_limits.hit("study_edits", str(user.pk))
+    study = lookup.study_for(study_id, user.pk)
+    chapter = get_object_or_404(study.chapters.exclude(exercise=""), pk=chapter_id)
+    Access(study).check_chapter(chapter, user.pk)
+    return JsonResponse(exercises.judge(chapter, user, attempt))
+
+
 @accepts_json(MAX_LINE_BYTES)
 @ajax_view
 def correct(request: HttpRequest) -> HttpResponse:
@@ -113,14 +132,14 @@ def suggest(request: HttpRequest) -> HttpResponse:
 @ajax_view
 def review(request: HttpRequest, game_id: str) -> HttpResponse:
     parse(NoFields, request.body or b"{}")
-    game = lookup.game_for(request, game_id)
+    game = find_game(request, game_id)
     user_id, address = authenticated_user_id(request), rate_limits.client_ip(request)
     return JsonResponse(reviews.ask_for(game, user_id, address))
 
 
 @ajax_view
 def try_again(request: HttpRequest, game_id: str) -> HttpResponse:
-    game = lookup.game_for(request, game_id)
+    game = find_game(request, game_id)
     attempt = parse(attempts.Attempt, request.body)
     user_id = authenticated_user_id(request)
     return JsonResponse(attempts.grade(_client(request), game, user_id, attempt))

@@ -4,17 +4,35 @@ import { test } from "node:test";
 import { find } from "../../static/js/lib/dom.js";
 import { chapterOf, openLiveStudy, READER, SENDING_MS } from "./support/live-study.js";
 import { goToMove, moves } from "./support/study-pages.js";
-import { stepsOf, withLine } from "./support/study-server.js";
-import { click, dots, isShown, pick, press, text, visited, wait } from "./support/study-tab.js";
+import { LOST, stepsOf, withLine } from "./support/study-server.js";
+import {
+  click,
+  dots,
+  isShown,
+  pick,
+  press,
+  server,
+  text,
+  visited,
+  wait,
+} from "./support/study-tab.js";
 
 const REPLY_MS = 500;
 
 /** After "aa bb", the answer is "cc dd ee". "ff" is refuted by "gg", and "hh" is accepted too. */
-function openExercise(overview = READER, exercise = "2") {
+function openExercise(overview = READER, exercise = "2", page = {}) {
   const steps = withLine(withLine(stepsOf("aa bb cc dd ee"), "ff gg", 2), "hh", 2);
   steps[5].comment = "The point";
   steps[6].comment = "Too slow";
-  return openLiveStudy("", { steps, overview, chapter: { exercise }, right: ["8"] });
+  return openLiveStudy("", { steps, overview, chapter: { exercise }, right: ["8"], ...page });
+}
+
+const ATTEMPTS = "/studies/s/chapters/s/attempt/";
+
+function openAsPupil(answer = () => ({ is_solved: false, note: "Noted" })) {
+  server.always(ATTEMPTS, answer);
+  const more = `<p id="homework-note" data-address="${ATTEMPTS}" hidden><span></span></p>`;
+  return openExercise(READER, "2", { more });
 }
 
 test("nothing of the answer is on the page, even when an editor adds to it", async () => {
@@ -140,4 +158,39 @@ test("an exercise that is ended shows its moves", async () => {
 test("its author opens it at the question, where the class will follow", async () => {
   await openExercise({ is_editor: true });
   assert.equal(text(".move-number"), "2/5");
+});
+
+test("a pupil's moves go to the server, again if they are lost", async () => {
+  const answers = [LOST];
+  await openAsPupil(() => answers.pop() ?? { note: "Noted" });
+  await pick("cc");
+  await wait(REPLY_MS);
+  await pick("ee");
+  assert.match(text("#homework-note"), /has not reached the server/);
+  await wait(3000);
+  const sent = server.bodies(ATTEMPTS).map(({ steps }) => steps.join(" "));
+  assert.deepEqual([sent, text("#homework-note")], [["Bcc", "Bcc", "Bcc Wdd Bee"], "Noted"]);
+});
+
+test("a pupil who has asked for the answer is reported as helped, and no more", async () => {
+  await openAsPupil();
+  await press("Show the answer");
+  await click("[data-step=last]");
+  assert.deepEqual(server.bodies(ATTEMPTS), [{ is_helped: true }]);
+});
+
+test("a presenter who shows a right move helps a pupil, and a wrong one does not", async () => {
+  const study = await openAsPupil();
+  await study.tell({ type: "presence", nicks: [], count: 2, pages: 2, has_presenter: true });
+  await study.edit({ type: "show", node: "6" });
+  assert.deepEqual([dots(), server.bodies(ATTEMPTS)], ["aa bb ff", []]);
+  await study.edit({ type: "show", node: "3" });
+  assert.deepEqual(server.bodies(ATTEMPTS), [{ is_helped: true }]);
+});
+
+test("a pupil who comes for homework is not taken along by a presenter", async () => {
+  const study = await openExercise(READER, "2", { url: "/studies/s/?chapter=s&alone" });
+  await study.tell({ type: "presence", nicks: [], count: 2, pages: 2, has_presenter: true });
+  await study.edit({ type: "show", node: "3" });
+  assert.equal(dots(), "aa bb");
 });

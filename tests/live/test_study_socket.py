@@ -8,7 +8,7 @@ from websockets import ConnectionClosed
 from tests.support import backstage, users
 from tests.support.api import Program
 from tests.support.clients import Person, play
-from tests.support.studies import new_study, record_of, send, step
+from tests.support.studies import leave_class, new_class_study, new_study, record_of, send, step
 from tests.support.waiting import TIMEOUT_SECONDS, at_once
 
 
@@ -113,6 +113,20 @@ def test_whoever_loses_access_hears_nothing_more(server, owner, enter, how):
         False,
     )
     assert until_closed(reader.connect(f"/ws{link}"))[1] == 4404
+
+
+def test_a_class_s_socket_is_its_own_and_closes_for_a_pupil_who_leaves(server, owner, enter):
+    pupil, stranger = users.new_member(server), users.new_member(server)
+    link = server.backstage(new_class_study, owner.nick, pupil.nick)
+    for person, address in ((stranger, link), (pupil, new_study(stranger))):
+        assert until_closed(person.connect(f"/ws{address}"))[1] == 4404
+    teacher, socket = enter(owner, link), enter(pupil, link)
+    teacher.ask("chat", text="Look here")
+    assert [line["text"] for line in socket.next("chat")["lines"]] == ["Look here"]
+    assert socket.ask("chat", text="Psst")["type"] == "refused"
+    server.backstage(leave_class, pupil.nick)
+    comment(owner, link, "Secret")
+    assert "Secret" not in str(until_closed(socket)[0])
 
 
 def test_a_program_is_not_let_in(owner):

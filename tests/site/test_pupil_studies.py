@@ -30,6 +30,14 @@ def lesson(member, classroom):
     return Board(services.create(member, "Ours", content_of(), club=classroom).chapters.get())
 
 
+def against_outsider(pupil, outsider):
+    """As an event would pair them."""
+    membership = pupil.classroom.memberships.create(user=outsider)
+    game = Match(pupil, outsider)
+    membership.delete()
+    return game
+
+
 def statuses(client, board):
     addresses = [board.url, *map(board.file, ("sgf", "svg"))]
     return {client.get(each).status_code for each in addresses}
@@ -127,14 +135,14 @@ def test_only_the_class_s_studies_follow_a_pupil_s_game_and_name_its_players(
         assert ("bb" in text, "Lis42" in text) == (True, False)
 
 
-def test_a_class_s_study_does_not_name_another_class_s_pupil(pupils, member, other):
-    game = Match(pupils[0], make_class(other, "Obcy9")[1]).play("aa bb")
+def test_a_class_s_study_does_not_name_an_opponent_from_outside(pupils, member, other):
+    game = against_outsider(pupils[0], other).play("aa bb")
     study = services.create_for_game(member, game.game)
     game.won_by(BLUE)
     following.catch_up(study.pk)
     chapter = study.chapters.get()
     assert chapter.game is None
-    assert "Obcy9" not in f"{study.title} {chapter.title} {chapter.heading}"
+    assert other.nick not in f"{study.title} {chapter.title} {chapter.heading}"
 
 
 def test_a_study_from_the_board_of_a_pupil_s_game_is_private_and_names_nobody(
@@ -169,7 +177,7 @@ def test_classmates_go_over_their_game_in_a_study_of_the_class(
 
 
 def test_a_game_with_someone_outside_the_class_is_not_gone_over_together(pupils, other, client_of):
-    game = Match(pupils[0], other).play("aa bb").won_by(BLUE)
+    game = against_outsider(pupils[0], other).play("aa bb").won_by(BLUE)
     for player in map(client_of, (pupils[0], other)):
         assert "together/" not in player.get(game.url).text
         assert player.post(f"{game.url}together/").status_code == 403

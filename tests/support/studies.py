@@ -4,6 +4,7 @@ import json
 import re
 
 from accounts.models import User
+from accounts.models.club import membership_changed
 from kropki.sgf.record import read
 from runtime import ids
 from studies import exports, members, nodes, services
@@ -11,6 +12,7 @@ from studies.editing.operations import Batch
 from studies.editing.service import apply_all
 from studies.models import Chapter, Role, Study
 from studies.rows import Content
+from tests.support.clubs import make_class
 
 _COLOURS = {"B": "blue", "W": "red"}
 
@@ -91,6 +93,21 @@ class Board:
 def new_study(owner, nodes="", editors=()):
     """Returns its address. `nodes` is SGF, and `editors` are nicks."""
     return owner.server.backstage(_create, owner.nick, nodes, editors)
+
+
+def new_class_study(teacher_nick, pupil_nick, nodes=""):
+    """Run it backstage. It makes a member the pupil of a new class."""
+    teacher, pupil = (User.objects.get(nick=each) for each in (teacher_nick, pupil_nick))
+    [club] = make_class(teacher)
+    club.memberships.create(user=pupil)
+    User.objects.filter(pk=pupil.pk).update(classroom=club)
+    return services.create(teacher, "Lesson", content_of(nodes), club=club).get_absolute_url()
+
+
+def leave_class(nick):
+    pupil = User.objects.get(nick=nick)
+    pupil.memberships.all().delete()
+    membership_changed.send(type(pupil.classroom), club=pupil.classroom, user=pupil)
 
 
 def record_of(person, link):

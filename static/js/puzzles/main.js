@@ -1,5 +1,6 @@
 import { find, findAll, onClick, pageData, setText, showOrHideText } from "../lib/dom.js";
 import { formatSigned, formatText } from "../lib/format.js";
+import { showHomeworkNote } from "../lib/homework-note.js";
 import { playSound } from "../lib/sounds.js";
 import { describeMark } from "../study/annotations.js";
 import { marksOf } from "../study/links.js";
@@ -16,6 +17,7 @@ const hasStop = puzzle.tree.variant === "no-territory";
 
 const attempt = new Attempt(find("#stage .sandbox"), puzzle, (answer) => {
   if (answer) showStanding(answer);
+  if (answer?.note) showHomeworkNote(answer.note);
   if (answer?.status === "solved") playSound("capture");
   draw();
 });

@@ -1,4 +1,5 @@
 import { html } from "../lib/dom.js";
+import { Signal } from "./signal.js";
 import { isTurn } from "./tree.js";
 
 /** @import { Prompt } from "../play/prompt-box.js" */
@@ -15,6 +16,8 @@ const REPLY_DELAY_MS = 500;
 export class Exercise {
   /** @type {Prompt["choices"]} what is offered once it is solved */
   onward = [];
+  /** @type {Signal<void>} */
+  answerShown = new Signal();
 
   #state;
   /** @type {string | null} the key of its first position, while it is being solved */
@@ -57,6 +60,24 @@ export class Exercise {
     for (const node of this.#state.root.descendants()) node.isHidden = false;
     if (this.start && !keepsPlace) this.#state.select(this.start);
     this.#state.showReshaped();
+  }
+
+  /**
+   * The nodes from its first position to a later one. None if that is not within it.
+   * @param {TreeNode} node
+   */
+  lineTo(node) {
+    const path = node.path();
+    return path.slice(path.indexOf(this.start ?? node) + 1 || path.length);
+  }
+
+  /**
+   * The reader's moves on the way to a node, as far as they are right.
+   * @param {TreeNode} node
+   */
+  rightMovesTo(node) {
+    const wrong = this.#firstWrongMove(node);
+    return this.lineTo(wrong?.parent ?? node).filter((each) => this.#isReaders(each));
   }
 
   marks() {
@@ -104,12 +125,15 @@ export class Exercise {
 
   /** @param {TreeNode} node */
   #firstWrongMove(node) {
-    const [{ start }, path] = [this, node.path()];
-    return path.slice(path.indexOf(start ?? node) + 1).find((each) => {
-      const isReaders = isTurn(each.step) && each.step.colour === start?.step.to_move;
+    return this.lineTo(node).find((each) => {
       const isAccepted = each.parent?.children[0] === each || each.isRight;
-      return each.isPrivate || (isReaders && !isAccepted);
+      return each.isPrivate || (this.#isReaders(each) && !isAccepted);
     });
+  }
+
+  /** @param {TreeNode} node */
+  #isReaders({ step }) {
+    return isTurn(step) && step.colour === this.start?.step.to_move;
   }
 
   /** @param {TreeNode} node */
@@ -126,7 +150,7 @@ export class Exercise {
     const [{ start }, reply] = [this, authorsNext(node)];
     clearTimeout(this.#timer);
     if (!start || !reply || this.#showsAnswer || !node.path().slice(0, -1).includes(start)) return;
-    if (isTurn(reply.step) && reply.step.colour === start.step.to_move) return;
+    if (this.#isReaders(reply)) return;
     this.#timer = setTimeout(() => {
       if (this.#state.node !== node) return;
       this.#state.show(reply);
@@ -137,6 +161,7 @@ export class Exercise {
   #reveal() {
     const before = this.#firstWrongMove(this.#state.node)?.parent ?? this.#state.node;
     this.#isOver = this.#showsAnswer = true;
+    this.answerShown.emit();
     this.#state.select(authorsNext(before) ?? before);
     this.#state.showReshaped();
   }

@@ -97,7 +97,7 @@ export class LiveStudy {
     mock.method(location, "reload", () => this.reloads++);
   }
 
-  async open({ id = "s", user = 7, url = "/studies/s/", ...board } = {}) {
+  async open({ id = "s", user = 7, url = "/studies/s/", more = "", ...board } = {}) {
     const records = this.#records.branch("0");
     const keys = records.map(({ key }) => key);
     const steps = records.map(({ step, parent }) => ({ ...step, parent: keys.indexOf(parent) }));
@@ -114,7 +114,8 @@ export class LiveStudy {
     this.#connect(false);
     this.#sockets = fakeSockets();
     dispatchEvent(new Event("pageshow"));
-    await openPage("study/live/main.js", `<div class="table">${STUDY}${LIVE}</div>`, data, { url });
+    const markup = `<div class="table">${STUDY}${LIVE}${more}</div>`;
+    await openPage("study/live/main.js", markup, data, { url });
     const { socket } = this;
     socket.send = (text) => {
       if (JSON.parse(text).type !== "echo") queueMicrotask(() => socket.deliver({ type: "pong" }));

@@ -11,6 +11,7 @@ import { read, write } from "../json-storage.js";
 import { buildParts } from "../parts.js";
 import { stepsOf } from "../tree.js";
 import { ChapterList } from "./chapter-list.js";
+import { reportAttempts } from "./exercise-reports.js";
 import { bindExerciseTools } from "./exercise-tools.js";
 import { FollowedGame } from "./followed-game.js";
 import { LostWorkPanel } from "./lost-work-panel.js";
@@ -43,6 +44,8 @@ const board = buildParts(state, data, () => presentation.isLed || exercise.isUns
 board.overlays.push(exercise, new FollowedGame(state, presentation));
 new LostWorkPanel(state, chapter, sync, chapters);
 bindExerciseTools(state, sync, chapters);
+for (const { dataset } of findAll("#homework-note"))
+  reportAttempts(state, exercise, dataset.address ?? "");
 bindSaveStatus(sync.queue, state);
 sync.refused.listen((reason) => state.show(state.node, reason));
 onClick("#try-exercise", () => applyRights());

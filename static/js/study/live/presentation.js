@@ -102,11 +102,11 @@ export class Presentation {
     this.#update();
   }
 
-  /** A link to a position keeps it. Within a study, a tab goes on as it was. */
+  /** A link to a position keeps it, and homework is done alone. Within a study, a tab goes on as it was. */
   #beginsFollowing() {
     const query = new URLSearchParams(location.search);
     const remembered = query.has("chapter") ? read(sessionStorage, this.#storageKey) : null;
-    if (query.has("move") || query.has("line")) return false;
+    if (["move", "line", "alone"].some((name) => query.has(name))) return false;
     return remembered ?? !this.#overview.is_presenter;
   }
 
