@@ -109,6 +109,9 @@ def heading_of(cell: str) -> Heading | None:
         return heading
     if set(words) <= _PERSON_WORDS:
         return Heading.PERSON
+    # Copied from a document, a whole header is one cell.
+    if len(words) > 1 and _HEADINGS.get(words[0]) is Heading.NUMBER:
+        words = words[1:]
     rest = "".join(word for word in words if word not in _PERSON_WORDS | _LINKING_WORDS)
     # "First Pupil" is somebody's sample name.
     if rest in _HEADINGS and rest not in ("first", "last", "n"):

@@ -68,6 +68,7 @@ class NameListForm(forms.Form):
             raise forms.ValidationError(_("No names were found. Type them, one a line."))
         # Whatever refuses the list from here on, its names stay in the box, and a file's too.
         self._show("names", found.names)
+        self.fields["names"].widget.attrs["rows"] = min(max(len(found.names) + 1, 8), 30)
         if long := [name for name in found.names if len(name) > self._max_name_length]:
             text = _("A name has at most %(limit)d characters. Shorten “%(name)s…”.")
             values = {"limit": self._max_name_length, "name": long[0][: self._max_name_length]}

@@ -86,14 +86,15 @@ class _Reader:
 
     def _read_under(self, header: Row) -> None:
         self._found.has_header = True
-        columns = _name_columns(header)
+        columns, weight = _name_columns(header), self._weight_as_header(header)
         above = [row for row in self._rows if row.number < header.number]
         below = [row for row in self._rows if row.number > header.number]
         rows = self._without_closing([row for row in below if not self._weight_as_header(row)])
         if _has_split_names(header, rows):
             columns = [*columns, len(header.cells)]
         named = [row for row in above if all(cells.name_in(row.cell(each)) for each in columns)]
-        if len(lost := [row for row in named if not _is_note(row)]) > 1:
+        # One line above a header is its title, unless the header might itself be a name.
+        if len(lost := [row for row in named if not _is_note(row)]) >= min(2, weight):
             for row in lost:
                 self._leave_out(" ".join(_texts(row)))
         parts = {row.number: [row.cell(column) for column in columns] for row in rows}
@@ -139,8 +140,11 @@ class _Reader:
         return rows[:end]
 
     def _is_closing(self, row: Row) -> bool:
-        is_closing = cells.is_closing(str(row)) and not _is_numbered(row)
-        return is_closing and cells.name_in(str(row)) not in self._checked
+        text = str(row)
+        # In a bare list, "Teacher Nowak" may be playing too.
+        is_clear = self._found.has_header or any(sign in ":_" or sign.isdigit() for sign in text)
+        is_closing = is_clear and cells.is_closing(text) and not _is_numbered(row)
+        return is_closing and cells.name_in(text) not in self._checked
 
     def _take(self, rows: list[Row], parts: dict[int, list[str]]) -> None:
         """Takes each row's name from its `parts`."""

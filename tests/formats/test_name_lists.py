@@ -79,6 +79,7 @@ def test_a_clean_list_is_taken_as_it_is(names):
         ("Прізвище, ім'я, по батькові\nҐудзь Мар'яна\nШевчук Євген", UKRAINIAN),
         ("ПІБ\nҐудзь Мар'яна\nШевчук Євген", UKRAINIAN),
         ("Name\nAnna Kowalska\n\nŁukasz Żółć\nJan Nowak", POLISH),
+        ("Sowy\nLp. Nazwisko i imię\n1 Kowalska Anna\n2 Żółć Łukasz\n3 Nowak Jan", BY_SURNAME),
         ("1. Ola List\n2. Jan Data", ["Ola List", "Jan Data"]),
     ],
 )
@@ -98,6 +99,8 @@ def test_a_list_that_can_mean_only_one_thing_gives_no_doubt(text, names):
         ("Nr;Vorname\n1;Ala\n2;Ola", ["Ala", "Ola"], "does not look like a name"),
         ("Ala\nOla\nName\nJan", ["Jan"], "“Ala” does not look like a name"),
         ("Ala Nowak\tRadom\nJan Lis\tŁódź", ["Ala Nowak", "Jan Lis"], "which columns"),
+        ("Ala\nPlayer\nJan", ["Jan"], "“Ala” does not look like a name"),
+        ("Ala\nTeacher Nowak", ["Ala"], "“Teacher Nowak” does not look like a name"),
         ("Imię;Nazw.\nAla;Nowak", ["Ala"], "which columns"),
         ("Name;Name\nAla Lis;Jan Lis", ["Ala Lis"], "which columns"),
         ("Ala;tak\nOla;tak\nEla;tak", ["Ala tak", "Ola tak", "Ela tak"], "which columns"),
