@@ -171,6 +171,7 @@ class StudyHeading(StrictModel):
     """The study to which it is added as a chapter. With none, it begins a new study."""
     game: Id | None = None
     """The game whose board it comes from."""
+    is_private: bool = False
 
 
 class StudyPayload(StudyHeading):

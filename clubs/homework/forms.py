@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.db.models import Count
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from clubs.homework.limits import MAX_DAYS_AHEAD, MAX_NOTE_LENGTH, MAX_PUZZLES
@@ -84,7 +84,8 @@ class PuzzlesForm(HomeworkForm):
     task_fields = ("theme",)
 
     theme = forms.ChoiceField(
-        label=_("Theme"), choices=[(theme.value, label.name) for theme, label in THEMES.items()]
+        label=pgettext_lazy("of puzzles", "Theme"),
+        choices=[(theme.value, label.name) for theme, label in THEMES.items()],
     )
     puzzles = forms.IntegerField(
         label=_("Number of puzzles"), initial=5, min_value=1, max_value=MAX_PUZZLES

@@ -39,11 +39,12 @@ class ReviewConsumer(BaseConsumer):
     admits_pupils = True
 
     async def admit(self, address: Json) -> str | None:
-        is_open = await database.read(_has_review, address["id"], self.user_id)
+        is_open = await database.read(has_review, address["id"], self.user_id)
         return str(address["id"]) if is_open else None
 
 
-def _has_review(game_id: str, user_id: int | None) -> bool:
+def has_review(game_id: str, user_id: int | None) -> bool:
+    """Whether one has been asked for, of a game that the user may open."""
     user = User.objects.filter(pk=user_id).first() if user_id else None
     game = Game.objects.accessible_to(user).filter(pk=game_id)
     return Review.objects.filter(game__in=game).exists()

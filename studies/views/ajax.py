@@ -74,9 +74,8 @@ def save(request: HttpRequest) -> HttpResponse:
     if member.is_guest:
         text = gettext_noop("Only a member can save a study. Sign up first.")
         raise Refusal(Sentence(text), status=HTTPStatus.FORBIDDEN)
-    create = partial(
-        services.create, member, payload.title, content, payload.title, is_private=has_pupil
-    )
+    title, is_private = payload.title, payload.is_private or has_pupil
+    create = partial(services.create, member, title, content, title, is_private=is_private)
     study = create_once(request, member, Study, create)
     return JsonResponse({"url": study.get_absolute_url(), "study": study.pk})
 

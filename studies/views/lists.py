@@ -33,8 +33,11 @@ def index_page(request: HttpRequest, refused: EmptyBoardForm | None = None) -> H
         "form": refused or TitledBoardForm(),
         "is_member": user is not None and not user.is_guest,
         "studies": library.studies_of(user) if user else [],
-        "listed": [] if _is_pupil(request) else library.page().studies[:_NEWEST_LISTED],
     }
+    if user and user.classroom:
+        context["of_class"] = Study.objects.of_club(user.classroom).accessible_to(user.pk)
+    else:
+        context["listed"] = library.page().studies[:_NEWEST_LISTED]
     status = HTTPStatus.BAD_REQUEST if refused else HTTPStatus.OK
     return render(request, "studies/index.html", context, status=status)
 

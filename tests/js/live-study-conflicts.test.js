@@ -347,7 +347,8 @@ test("an editor who is shut out keeps their work as a study of their own", async
   server.always("/studies/save/", { url: "/studies/own/", study: "own" });
   assert.equal(isShown("#restore-work"), false);
   await click("#rescue-work");
-  const [{ tree }] = server.bodies("/studies/save/");
+  const [{ tree, is_private }] = server.bodies("/studies/save/");
+  assert.equal(is_private, true);
   assert.deepEqual(
     tree.steps.map(({ dot = "", comment = "" }) => dot + comment),
     ["", "aa", "bbMine"],

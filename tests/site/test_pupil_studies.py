@@ -8,7 +8,8 @@ from django.utils import timezone
 from games.history.trees import tree_of
 from kropki.tree_json import tree_json
 from studies import following, services
-from studies.models import Chapter, Study
+from studies.live.review_room import has_review
+from studies.models import Chapter, Review, Study
 from tests.support.clubs import make_class
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match, refused
@@ -111,6 +112,17 @@ def test_an_outsider_gets_nothing_of_a_pupil_s_game(pupils, other, client_of):
     assert "There is no game at that link" in added.text
 
 
+def test_a_review_s_socket_is_for_those_who_can_open_the_game(pupils, member, other):
+    own, strangers = (
+        Match(*pair).play("aa bb").won_by(BLUE) for pair in (pupils[:2], (member, other))
+    )
+    for each in (own, strangers):
+        Review.objects.create(game=each.game)
+    askers = None, other.pk, member.pk, pupils[2].pk
+    assert [has_review(own.id, each) for each in askers] == [False, False, True, True]
+    assert [has_review(strangers.id, each) for each in askers] == [True, True, True, False]
+
+
 def test_a_pupil_cannot_add_a_stranger_s_game_to_their_notes(pupils, member, other, client_of):
     game, notes = Match(member, other).play("aa bb").won_by(BLUE), Board.new(pupils[0])
     added = client_of(pupils[0]).post(f"{notes.url}chapters/new/", {"game": game.id})
@@ -154,6 +166,8 @@ def test_a_study_from_the_board_of_a_pupil_s_game_is_private_and_names_nobody(
     teacher.post("/studies/save/", body, "application/json")
     chapter = Chapter.objects.get()
     assert (chapter.study.visibility, "Lis42" in str(chapter.heading)) == ("private", False)
+    teacher.post("/studies/save/", {"tree": body["tree"], "is_private": True}, "application/json")
+    assert Study.objects.filter(visibility="private").count() == 2
 
 
 def test_classmates_go_over_their_game_in_a_study_of_the_class(

@@ -1,3 +1,4 @@
+import { find } from "../../lib/dom.js";
 import { showHomeworkNote } from "../../lib/homework-note.js";
 import { NoResponse, postForJson, refusalMessage } from "../../lib/http.js";
 import { sleep } from "../../lib/sleep.js";
@@ -48,8 +49,10 @@ export function reportAttempts(state, exercise, address) {
 async function send(address, attempt) {
   try {
     /** @type {ExerciseVerdict} */
-    const { note } = await postForJson(address, attempt, { keepalive: true });
+    const { note, is_solved } = await postForJson(address, attempt, { keepalive: true });
     showHomeworkNote(note);
+    // On a phone it is below the board, which must not move while there is more to play.
+    if (is_solved) find("#homework-note").scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (!(error instanceof NoResponse)) return showHomeworkNote(refusalMessage(error));
     showHomeworkNote(gettext("Your answer has not reached the server yet. Keep this page open."));

@@ -26,7 +26,8 @@ export async function rescue(edits) {
     /** @type {{url: string, study: string}} */
     const answer = await postForJson(
       "/studies/save/",
-      { study: made?.study, title, tree },
+      // The study that it comes from may be private, and name a class's pupils.
+      { study: made?.study, title, tree, is_private: true },
       { headers },
     );
     made ??= answer;
