@@ -1,7 +1,7 @@
 """The form that takes a list of names. `accounts/name_list_fields.html` draws it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import IO, Any
 
@@ -9,13 +9,15 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.name_lists.reading import NameList, read_file, read_text
-from accounts.name_lists.sheets import MAX_FILE_BYTES, UnreadableList
+from accounts.name_lists.reading import NameList, list_or_fault, read_file, read_text
+from accounts.name_lists.sheets import MAX_FILE_BYTES
 from kropki.sentences import Sentence, gettext_noop
 from runtime.process_pool import ProcessFailed, ProcessPool
 
 MAX_NAME_LENGTH = 80
 MAX_TEXT_LENGTH = 30_000
+# A class's list is shorter. A longer one could hold up moves, and is read in a child process.
+_MAX_LENGTH_READ_HERE = 3000
 _MAX_DOUBTS_SHOWN = 10
 _READ_TIMEOUT_SECONDS = 20
 
@@ -44,7 +46,9 @@ class NameListForm(forms.Form):
         required=False,
         widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
     )
-    checked = forms.CharField(required=False, max_length=MAX_TEXT_LENGTH, widget=forms.HiddenInput)
+    checked = forms.CharField(
+        required=False, max_length=2 * MAX_TEXT_LENGTH, widget=forms.HiddenInput
+    )
     """The lines that have been shown back, and so raise no doubt again."""
 
     def __init__(
@@ -66,13 +70,16 @@ class NameListForm(forms.Form):
         found = self._read(self.cleaned_data["names"], self.cleaned_data["file"], checked)
         if not (found.names or found.doubts):
             raise forms.ValidationError(_("No names were found. Type them, one a line."))
+        long = [name for name in found.names if len(name) > self._max_name_length]
         # Whatever refuses the list from here on, its names stay in the box, and a file's too.
-        self._show("names", found.names)
-        self.fields["names"].widget.attrs["rows"] = min(max(len(found.names) + 1, 8), 30)
-        if long := [name for name in found.names if len(name) > self._max_name_length]:
-            text = _("A name has at most %(limit)d characters. Shorten “%(name)s…”.")
+        # A line that is too long stays as it was typed, since reading may have cut it short.
+        if self.cleaned_data["file"] or not long:
+            self._show("names", found.names)
+            self.fields["names"].widget.attrs["rows"] = min(max(len(found.names) + 1, 8), 30)
+        if long:
+            text = gettext("A name has at most %(limit)d characters. Shorten “%(name)s…”.")
             values = {"limit": self._max_name_length, "name": long[0][: self._max_name_length]}
-            self.add_error("names", text % values)
+            raise forms.ValidationError({"names": text % values})
         doubts = [doubt.render(gettext) for doubt in found.doubts]
         doubts += self._repeats(found.names, checked)
         if doubts:
@@ -86,20 +93,11 @@ class NameListForm(forms.Form):
         return self.cleaned_data | {"names": found.names}
 
     def _read(self, text: str, file: IO[bytes] | None, checked: set[str]) -> NameList:
-        try:
-            typed = read_text(text, checked)
-        except UnreadableList as error:
-            raise forms.ValidationError({"names": error.sentence.render(gettext)}) from None
+        is_short = len(text) <= _MAX_LENGTH_READ_HERE
+        typed = _read_field("names", partial(read_text, text, checked), is_quick=is_short)
         if file is None:
             return typed
-        try:
-            job = partial(read_file, file.read(MAX_FILE_BYTES + 1))
-            found = _pool.call(job, seconds=_READ_TIMEOUT_SECONDS)
-        except ProcessFailed:
-            slow = _("This file took too long to read. Paste the names.")
-            raise forms.ValidationError({"file": slow}) from None
-        if isinstance(found, Sentence):
-            raise forms.ValidationError({"file": found.render(gettext)})
+        found = _read_field("file", partial(read_file, file.read(MAX_FILE_BYTES + 1)))
         if typed.names and typed.names != found.names:
             both = Sentence(gettext_noop("The file's names were put after those in the box."))
             doubts = [both, *typed.doubts, *found.doubts]
@@ -119,7 +117,18 @@ class NameListForm(forms.Form):
 
     def _show(self, field: str, lines: list[str]) -> None:
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data[field] = "\n".join(lines)
+        self.data[field] = "\n".join(lines)[:MAX_TEXT_LENGTH]
+
+
+def _read_field(field: str, read: Callable[[], NameList], is_quick: bool = False) -> NameList:
+    job = partial(list_or_fault, read)
+    try:
+        found = job() if is_quick else _pool.call(job, seconds=_READ_TIMEOUT_SECONDS)
+    except ProcessFailed:
+        found = Sentence(gettext_noop("This list took too long to read. Paste only the names."))
+    if isinstance(found, Sentence):
+        raise forms.ValidationError({field: found.render(gettext)})
+    return found
 
 
 def _key(name: str) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """Finds the names in a list, and says what it was not sure of."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from itertools import takewhile
 from statistics import mode
@@ -46,12 +46,9 @@ def read_text(text: str, checked: Collection[str] = ()) -> NameList:
     return _Reader(sheet_of_text(text), checked).read()
 
 
-def read_file(data: bytes) -> NameList | Sentence:
-    """Returns why it cannot be read, since an exception would end the child process."""
-    try:
-        sheets = sheets_of_file(data)
-    except UnreadableList as error:
-        return error.sentence
+def read_file(data: bytes) -> NameList:
+    """Raises `UnreadableList`."""
+    sheets = sheets_of_file(data)
     found = [(sheet, read) for sheet in sheets if (read := _Reader(sheet).read()).names]
     if not found:
         return NameList()
@@ -59,6 +56,14 @@ def read_file(data: bytes) -> NameList | Sentence:
     if len(found) > 1:
         best.doubt(_OTHER_SHEETS, sheet.title)
     return best
+
+
+def list_or_fault(read: Callable[[], NameList]) -> NameList | Sentence:
+    """For a child process, which an exception would end."""
+    try:
+        return read()
+    except UnreadableList as error:
+        return error.sentence
 
 
 class _Reader:

@@ -45,12 +45,12 @@ WORDS = {
         """
         barwny bystry cichy czujny dobry dumny dzielny hojny jasny letni lotny magiczny mocny modry
         morski nocny pogodny polarny polny radosny rzeczny silny skoczny sprytny srebrny szybki
-        wielki wierny wolny zielony zimowy zwinny
+        wielki wierny zacny zielony zimowy zwinny
         """,
         """
-        albatros bizon bocian borsuk delfin drozd feniks flaming gekon gepard gil gryf jaguar kangur
+        albatros bizon bocian borsuk delfin drozd feniks flaming gekon gepard gryf jaguar kangur
         koliber kondor kot kruk lampart lemur lew lis mustang orlik pegaz pelikan pingwin renifer
-        smok tukan tygrys wilk
+        smok tukan tygrys wilk puchacz
         """,
         """
         agrest arbuz atlas auto bajka balon banan basen bilet blok brama budzik burza but chata
@@ -66,7 +66,7 @@ WORDS = {
     ),
     "ru": _words(
         """
-        бодрый бравый быстрый важный верный вольный гордый горный добрый дружный звонкий зимний
+        бодрый бравый быстрый юный верный вольный гордый горный добрый дружный звонкий зимний
         зоркий лесной летний ловкий лунный меткий мирный могучий морской мудрый ночной речной
         сильный славный смелый снежный умный храбрый яркий ясный
         """,

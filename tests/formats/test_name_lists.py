@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from accounts.name_lists.reading import NameList, read_file, read_text
+from accounts.name_lists.sheets import UnreadableList
 
 POLISH = ["Anna Kowalska", "Łukasz Żółć", "Jan Nowak"]
 BY_SURNAME = ["Kowalska Anna", "Żółć Łukasz", "Nowak Jan"]
@@ -172,7 +173,8 @@ UNREADABLE = {
 
 @pytest.mark.parametrize("cause", UNREADABLE)
 def test_a_file_that_cannot_be_read_says_why(cause):
-    assert cause in str(read_file(UNREADABLE[cause]))
+    with pytest.raises(UnreadableList, match=cause):
+        read_file(UNREADABLE[cause])
 
 
 PIECES = ["Ala", "Name", "Imię", "Lp.", "Razem", "1", "1.", "17210112345", *'\n\n\t;," \0']

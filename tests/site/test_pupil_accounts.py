@@ -152,7 +152,8 @@ def test_an_ambiguous_list_is_shown_back_before_anything_is_made(teacher, card):
     ("names", "file", "cause"),
     [
         (" \n", None, "No names were found"),
-        ("Ala\n" + "x" * 81, None, "at most 80 characters"),
+        ("Ala\n" + "x" * 400, None, "at most 80 characters"),
+        pytest.param("Ala\n" * 1001, None, "over 1000 rows", id="long"),
         ("Ala", b"%PDF-1.7", "This is a PDF document"),
         ("Ala", b"Ola", "put after those in the box"),
     ],
