@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from pydantic import Field
 
+from accounts.models import User
 from games.computer import fair_play
 from games.models import Game
 from kropki.computer.reviewing import MAX_LINE_LENGTH, Estimate
@@ -38,13 +39,16 @@ class AdviceRequest(PositionRequest):
     depth: int = Field(MAX_DEPTH, ge=0, le=MAX_DEPTH)
 
 
-def analyse(client: str, user_id: int | None, request: AdviceRequest) -> Advice:
+def analyse(client: str, user: User | None, request: AdviceRequest) -> Advice:
     """Returns a position's best moves and prospects. Raises `Refusal` if fair play forbids it."""
     tree, position = replayed(request.tree)
     if position.result:
         raise Refusal.from_illegal_move(GameOver())
+    user_id = user.pk if user else None
     fair_play.check_not_seated(user_id)
-    source = Game.objects.filter(pk=request.game).first() if request.game else None
+    source = (
+        Game.objects.accessible_to(user).filter(pk=request.game).first() if request.game else None
+    )
     fair_play.check_position(user_id, position.board, source)
     # A record may play on past its instant win.
     if not (limited := replace(position, options=tree.options)).result:

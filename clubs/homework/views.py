@@ -17,6 +17,7 @@ from clubs.homework import services, tables
 from clubs.homework.kinds import KINDS
 from clubs.homework.models import Homework
 from clubs.homework.progress import reports_on
+from notifications.services import mark_read
 from runtime.errors import Refusal
 from runtime.posts import accepts
 from runtime.spreadsheets import csv_response
@@ -78,6 +79,8 @@ def delete(request: HttpRequest, user: User, club: Club, homework_id: str) -> Ht
 def start(request: HttpRequest, user: User, club: Club, homework_id: str) -> HttpResponse:
     pieces = Homework.objects.filter(club=club).open().set_for(user)
     homework = get_object_or_404(pieces, pk=homework_id)
+    # They may have come from the class's page, and have seen it there.
+    mark_read(user, homework.list_url)
     try:
         return redirect(services.next_url(homework, user))
     except Refusal as refusal:

@@ -125,7 +125,7 @@ def store_position(request: HttpRequest) -> HttpResponse:
 @ajax_view
 def suggest(request: HttpRequest) -> HttpResponse:
     payload = parse(advice.AdviceRequest, request.body)
-    return JsonResponse(advice.analyse(_client(request), authenticated_user_id(request), payload))
+    return JsonResponse(advice.analyse(_client(request), authenticated_user(request), payload))
 
 
 @ajax_view

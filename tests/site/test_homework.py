@@ -271,6 +271,8 @@ def test_pupils_are_told_for_as_long_as_it_stands(school):
 
     homework = school.set("computer", **COMPUTER)
     assert is_told()
+    school.start(homework)
+    assert [len(each.notifications.unread()) for each in school.pupils] == [0, 1]
     let_pass(days=9)
     assert not is_told()
     school.post(homework.pk, **COMPUTER, days=3)
