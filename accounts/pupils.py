@@ -64,4 +64,4 @@ def may_meet(one: User, other: User) -> bool:
 def classrooms_of(user_ids: Collection[int | None]) -> dict[int, str]:
     """Maps the id of each pupil among the users to that of their class."""
     pupils = User.objects.pupils().filter(pk__in=among([*filter(None, user_ids)]))
-    return dict(pupils.values_list("pk", "classroom"))  # type: ignore[arg-type]
+    return dict(pupils.values_list("pk", "classroom"))

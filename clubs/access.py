@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from accounts.models import Club, User
 from accounts.requests import View, user_required
-from clubs.refusals import ClubRefusal
+from clubs.services.locking import check_leader
 
 
 def _requiring(check: Callable[[User, Club], None]) -> Callable[[View], View]:
@@ -28,11 +28,6 @@ def _requiring(check: Callable[[User, Club], None]) -> Callable[[View], View]:
     return decorate
 
 
-def _check_leader(user: User, club: Club) -> None:
-    if not club.is_led_by(user.pk):
-        raise ClubRefusal("not-teacher" if club.is_class else "not-leader")
-
-
 def _check_class(user: User, club: Club) -> None:
     if not club.is_class:
         raise Http404
@@ -40,12 +35,12 @@ def _check_class(user: User, club: Club) -> None:
 
 def _check_teacher(user: User, club: Club) -> None:
     _check_class(user, club)
-    _check_leader(user, club)
+    check_leader(user, club)
 
 
 club_view = _requiring(lambda user, club: None)
 """For any guest or member for whom the club opens."""
-leader_view = _requiring(_check_leader)
+leader_view = _requiring(check_leader)
 class_view = _requiring(_check_class)
 """For a class's pupils and teachers."""
 teacher_view = _requiring(_check_teacher)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any, ClassVar, Self, cast
+from typing import Any, Self, cast
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -40,9 +40,6 @@ def _unused_with(clock: str) -> set[str]:
 
 
 class TermsForm(forms.Form):
-    name: ClassVar[str]
-    """What its last terms are remembered under."""
-
     variant = radio_field(_("Rules"), labels.VARIANTS, Variant.TERRITORY.value)
     size = SizeField(label=_("Board"), initial="20x20")
     start = radio_field(_("Start"), labels.STARTS, Start.EMPTY.value)

@@ -14,9 +14,9 @@ def last_terms(user: User | None, form_name: str) -> dict[str, str]:
     return stored.fields if stored else {}
 
 
-def remember(user: User, form: TermsForm) -> None:
-    fields = last_terms(user, form.name) | form.worth_remembering()
-    LastTerms.objects.update_or_create(user=user, form=form.name, defaults={"fields": fields})
+def remember(user: User, form_name: str, form: TermsForm) -> None:
+    fields = last_terms(user, form_name) | form.worth_remembering()
+    LastTerms.objects.update_or_create(user=user, form=form_name, defaults={"fields": fields})
 
 
 def quick_form(inviter: User, invitee: User) -> InvitationForm:

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from django.apps import apps
 
+from clubs.services.closing import delete_long_closed
 from games.correspondence.tracking import warn_of_low_time
 from games.history import dumps
 from games.lobby import busy_hours
@@ -57,6 +58,7 @@ JOBS = [
     _hourly(delete_unused_positions),
     _hourly(delete_idle_visitors),
     _hourly(delete_unclaimed_studies),
+    _hourly(delete_long_closed),
 ]
 
 

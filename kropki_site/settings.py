@@ -25,7 +25,9 @@ RATES = environment.rates(
     reports="20 per hour",
     invitations="60 per 10 minutes",
     tournaments="20 per day",
-    clubs="5 per day",
+    clubs="10 per day",
+    club_requests="30 per hour",
+    announcements="10 per day",
     entry_codes="20 per 10 minutes",
     vacations="20 per hour",
     chat="10 per 20 seconds",
@@ -147,6 +149,7 @@ MIDDLEWARE = [
     "accounts.middleware.SessionRenewalMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "accounts.middleware.BanNoticeMiddleware",
+    "clubs.pupil_pages.PupilMiddleware",
     "runtime.errors.RefusalMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]

@@ -20,7 +20,7 @@ class PageSitemap(Sitemap[str]):
             *("games:lobby", "games:watch", "games:history", "games:dumps"),
             *(["games:computer"] if has_computer() else []),
             *("learning:tutorial", "learning:rules", "studies:index", "puzzles:next"),
-            *("tournaments:calendar", "players:leaderboard", "bots:online"),
+            *("tournaments:calendar", "clubs:list", "players:leaderboard", "bots:online"),
             *("about", "players:privacy", "api-docs"),
         ]
 

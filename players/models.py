@@ -85,6 +85,7 @@ class Sanction(models.Model):
     """The log of what staff have done. Like a report, it outlives the accounts that it names."""
 
     class Kind(models.TextChoices):
+        WARN = "warn", _("Warn")
         MUTE = "mute", _("Mute")
         UNMUTE = "unmute", _("Unmute")
         BAN = "ban", _("Ban")
@@ -94,6 +95,9 @@ class Sanction(models.Model):
         REMOVE_LINE = "remove-line", _("Remove the chat message")
         ANNUL = "annul", _("Annul the games")
         RESTORE = "restore", _("Restore the games")
+        TAKE_DOWN_CLUB = "take-down-club", _("Take the club down")
+        RESTORE_CLUB = "restore-club", _("Restore the club")
+        APPOINT = "appoint", _("Appoint a leader")
 
     moderator = models.ForeignKey(
         User, models.SET_NULL, null=True, related_name="+", verbose_name=_("Moderator")
@@ -118,4 +122,4 @@ class Sanction(models.Model):
         indexes = [models.Index(name="sanction_order", fields=["-made_at", "-id"])]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()}: {self.target or self.deleted_target}"
+        return f"{self.get_kind_display()}: {self.target or self.deleted_target or self.details}"

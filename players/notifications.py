@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from games.models import Game
-from notifications.kinds import judged_by
+from notifications.kinds import always, judged_by
 from notifications.models import Kind, Notification
 
 
@@ -43,5 +43,12 @@ RENAME = Kind(
         lambda notification, user: user.nick == notification.data["nick"],
         id_of=lambda notification: notification.user_id,
     ),
+    is_mailed_by_default=True,
+)
+WARNING = Kind(
+    "warning",
+    gettext_lazy("Warnings from moderators"),
+    lambda notification: _("A moderator has warned you. The warning is on your profile."),
+    holds=always,
     is_mailed_by_default=True,
 )

@@ -66,7 +66,7 @@ class Club(CreatedOnce):
         CODE = "code", _("Whoever has the code may join")
 
     id = models.CharField(primary_key=True, max_length=ids.LENGTH, default=ids.new_id)
-    kind = models.CharField(max_length=5, choices=Kind, default=Kind.CLUB)
+    kind = models.CharField(_("Kind"), max_length=5, choices=Kind, default=Kind.CLUB)
     name = models.CharField(_("Name"), max_length=MAX_NAME_LENGTH)
     search_key = models.TextField(blank=True)
     description = models.TextField(_("Description"), blank=True)
@@ -75,9 +75,9 @@ class Club(CreatedOnce):
     entry_code = models.CharField(max_length=30, blank=True)
     # Whether a class's pupils may write to each other. To a teacher they always may.
     pupils_may_talk = models.BooleanField(default=False)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(_("Founded"), default=timezone.now)
     # Since when it has had no leader, or been taken down. It then opens for nobody.
-    closed_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(_("Closed"), null=True)
     is_taken_down = models.BooleanField(default=False)
 
     objects = ClubQuerySet.as_manager()

@@ -98,7 +98,13 @@ class User(AbstractBaseUser):
     # Set for a pupil: the class whose teachers manage the account. Protected, so that the end of a
     # class can never open its accounts up.
     classroom = models.ForeignKey(
-        "Club", models.PROTECT, null=True, related_name="pupils", editable=False, db_index=False
+        "Club",
+        models.PROTECT,
+        null=True,
+        related_name="pupils",
+        editable=False,
+        db_index=False,
+        verbose_name=_("Class"),
     )
     is_muted = models.BooleanField(_("Muted"), default=False)
     is_banned = models.BooleanField(_("Banned"), default=False)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping, Set
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
@@ -30,7 +29,7 @@ class Place(NamedTuple):
 
     def bar(self, page: str, language: str) -> SafeString:
         """Empty on the page that it would lead to."""
-        target = WAITING_PAGE if self.settings else urlsplit(self.lesson).path or self.paired
+        target = WAITING_PAGE if self.settings else self.lesson or self.paired
         if self == Place() or page == target:
             return SafeString()
         return fragment(

@@ -129,7 +129,7 @@ def _save(request: HttpRequest, form: _Form) -> Game | Invitation:
         fair_play.check_position(user_id, form.starting_position.opening.board)
     with as_user_or_new_guest(request) as player:
         made = create_once(request, player, form.model, lambda: form.save(player))
-        remembered_terms.remember(player, form)
+        remembered_terms.remember(player, form.name, form)
     return cast(Game | Invitation, made)
 
 

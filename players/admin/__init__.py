@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from django_tasks_db.models import DBTaskResult
 
 from accounts import nicks
-from accounts.models import SiteSettings, User
+from accounts.models import Club, SiteSettings, User
+from accounts.models.club import Role
 from chat.models import Line
 from games.play.presence import room_of
 from players.admin.base import (
@@ -47,7 +48,7 @@ class SiteSettingsAdmin(FixedRowsAdmin[SiteSettings]):
 class UserAdmin(ButtonsAdmin[User]):
     list_filter = ("is_guest", "is_bot", "is_muted", "is_banned", "is_staff")
     list_display = ("nick", *list_filter, "joined_at", "seen_on")
-    fields = readonly_fields = list_display
+    fields = readonly_fields = (*list_display, "classroom")
     search_fields = ("search_key",)
     ordering = ("-pk",)
 
@@ -63,13 +64,42 @@ class UserAdmin(ButtonsAdmin[User]):
             checked = nicks.guest_nick if obj.is_guest else nicks.member_nick
             moderation.rename(moderator, obj, checked(request.POST.get("new_nick", "")[:100]))
 
-        buttons = {"rename": Button(Sanction.Kind.RENAME.label, rename)}
-        return buttons | sanction_buttons(obj) | annulment_buttons(obj)
+        buttons = {
+            "rename": Button(Sanction.Kind.RENAME.label, rename, field=("new_nick", _("New nick")))
+        }
+        return buttons | sanction_buttons(request, obj) | annulment_buttons(obj)
 
     def extra_context(self, obj: User) -> dict[str, object]:
         public = Line.objects.visible_to_staff().filter(author=obj)
         lines = public.order_by("-sent_at", "-id")[:20][::-1]
         return {"player": obj, "sanctions": obj.sanctions.all(), "lines": lines}
+
+
+@admin.register(Club)
+class ClubAdmin(ButtonsAdmin[Club]):
+    list_display = ("name", "kind", "created_at", "closed_at")
+    fields = readonly_fields = (*list_display, "description", "leader_nicks")
+    list_filter = ("kind",)
+    search_fields = ("search_key",)
+    ordering = ("kind", "-created_at")
+
+    @admin.display(description=_("Leaders"))
+    def leader_nicks(self, obj: Club) -> str:
+        leaders = obj.memberships.filter(role=Role.LEADER)
+        return ", ".join(leaders.values_list("user__nick", flat=True))
+
+    def buttons(self, request: HttpRequest, obj: Club) -> dict[str, Button]:
+        def appoint(moderator: User) -> None:
+            moderation.appoint(moderator, obj, request.POST.get("nick", "")[:100])
+
+        toggle = partial(moderation.set_taken_down, club=obj, is_taken_down=not obj.is_taken_down)
+        if obj.is_taken_down:
+            return {"restore": Button(Sanction.Kind.RESTORE_CLUB.label, toggle)}
+        buttons = {"take-down": Button(Sanction.Kind.TAKE_DOWN_CLUB.label, toggle)}
+        if obj.closed_at:
+            label = Sanction.Kind.APPOINT.label
+            buttons["appoint"] = Button(label, appoint, field=("nick", _("Their nick")))
+        return buttons
 
 
 @admin.register(Sanction)
@@ -102,7 +132,7 @@ class ReportAdmin(RecordsAdmin[Report]):
     made_by = person_column("reporter", _("Reported by"))
 
     def buttons(self, request: HttpRequest, obj: Report) -> dict[str, Button]:
-        buttons = sanction_buttons(obj.accused) if obj.accused else {}
+        buttons = sanction_buttons(request, obj.accused) if obj.accused else {}
         if accused := obj.accused or obj.deleted_accused:
             buttons |= annulment_buttons(accused)
         if obj.line and not obj.line.is_removed:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import capfirst
@@ -14,12 +14,15 @@ from django.utils.translation import gettext as _
 
 from accounts import nicks
 from accounts.authentication import authenticated_user
+from accounts.forms import NameField
 from accounts.models import DeletedAccount, User
 from players.models import Sanction
 from players.services import annulment, moderation
 from runtime.errors import Refusal
 
 M = TypeVar("M", bound=Model)
+
+MAX_WARNING_LENGTH = 500
 
 
 class Button(NamedTuple):
@@ -29,6 +32,8 @@ class Button(NamedTuple):
     run: Callable[[User], None]
     # For what is hard to undo: the button leads to a page that asks this first.
     question: str | Callable[[], str] = ""
+    # The name and the label of a text that `run` reads from the post.
+    field: tuple[str, Any] | None = None
 
     @property
     def has_question(self) -> bool:
@@ -88,7 +93,8 @@ class ButtonsAdmin(FixedRowsAdmin[M]):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        found = get_object_or_404(self.model, pk=object_id if object_id.isdecimal() else None)
+        if not (found := object_id.isalnum() and self.get_object(request, object_id)):
+            raise Http404
         buttons = self.buttons(request, found)
         if request.method == "POST":
             self._run(request, buttons.get(request.POST.get("deed", "")))
@@ -130,7 +136,12 @@ class RecordsAdmin(ButtonsAdmin[M]):
         return found | queryset.filter(**{f"{self.deleted_player_field}__in": deleted}), may_repeat
 
 
-def sanction_buttons(target: User) -> dict[str, Button]:
+def sanction_buttons(request: HttpRequest, target: User) -> dict[str, Button]:
+    def warn(moderator: User) -> None:
+        text = NameField(max_length=MAX_WARNING_LENGTH).clean(request.POST.get("warning", ""))
+        moderation.warn(moderator, target, text)
+
+    warning = Button(Sanction.Kind.WARN.label, warn, field=("warning", _("Text of the warning")))
     questions = {
         Sanction.Kind.BAN: _(
             "Ban %(nick)s? Their running games and invitations end at once, "
@@ -145,7 +156,7 @@ def sanction_buttons(target: User) -> dict[str, Button]:
         Sanction.Kind.UNBAN if target.is_banned else Sanction.Kind.BAN,
         Sanction.Kind.CLEAR_PROFILE,
     )
-    return {
+    return {Sanction.Kind.WARN.value: warning} | {
         kind: Button(
             kind.label,
             partial(moderation.sanction, target=target, kind=kind),

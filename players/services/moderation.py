@@ -6,10 +6,14 @@ from typing import NamedTuple
 from django.db import transaction
 
 from accounts import rate_limits
-from accounts.models import DeletedAccount, User
+from accounts.models import Club, DeletedAccount, User
 from accounts.services import identity
 from chat import services as chat
 from chat.models import Line
+from clubs.notifications import tell_teachers
+from clubs.refusals import ClubRefusal
+from clubs.services import closing
+from clubs.services.members import can_lead
 from games.lobby.departures import depart, set_name_in_games
 from games.models import Departure, Game
 from kropki.sentences import Sentence, gettext_noop
@@ -67,6 +71,31 @@ def sanction(moderator: User, target: User, kind: Sanction.Kind) -> None:
     if kind is Kind.BAN:
         depart(target, Departure.BANNED)
         identity.close_sockets(target.pk)
+    elif kind is Kind.UNBAN:
+        closing.reopen_for(target)
+
+
+@transaction.atomic
+def warn(moderator: User, target: User, text: str) -> None:
+    sent = log(moderator, target, Kind.WARN, text)
+    notify(notifications.WARNING, target.pk, target.get_absolute_url(), id=sent.pk)
+
+
+@transaction.atomic
+def set_taken_down(moderator: User, club: Club, *, is_taken_down: bool) -> None:
+    kind = Kind.TAKE_DOWN_CLUB if is_taken_down else Kind.RESTORE_CLUB
+    Sanction.objects.create(moderator=moderator, kind=kind, details=f"{club} ({club.pk})")
+    (closing.take_down if is_taken_down else closing.restore)(club)
+
+
+@transaction.atomic
+def appoint(moderator: User, club: Club, nick: str) -> None:
+    """Gives a leader to a club that has none. Like any entry in the log, it is not for staff."""
+    leader = User.objects.with_nick(nick).first()
+    if not (leader and can_lead(leader)):
+        raise ClubRefusal("cannot-lead")
+    log(moderator, leader, Kind.APPOINT, f"{club} ({club.pk})")
+    closing.restore(club, leader)
 
 
 @transaction.atomic
@@ -88,11 +117,14 @@ def remove_line(moderator: User, line: Line) -> None:
 
 def log(
     moderator: User, target: User | DeletedAccount, kind: Sanction.Kind, details: str = ""
-) -> None:
+) -> Sanction:
     # Games that were annulled before their player became staff can still be restored.
     if isinstance(target, User) and target.is_staff and kind is not Kind.RESTORE:
         text = gettext_noop(
             "Staff cannot be sanctioned. The operator can take their rights away first."
         )
         raise Refusal(Sentence(text), "target-is-staff", HTTPStatus.FORBIDDEN)
-    target.sanctions.create(moderator=moderator, kind=kind, details=details)
+    entry = target.sanctions.create(moderator=moderator, kind=kind, details=details)
+    if isinstance(target, User):
+        tell_teachers(target, entry.pk)
+    return entry

@@ -21,7 +21,7 @@ from kropki import Variant
 from kropki.sentences import Sentence, gettext_noop, printable
 from players import ranking, stats
 from players.forms import ProfileForm
-from players.models import Profile
+from players.models import Profile, Sanction
 from players.services import profiles
 from players.views.friends import contact_context
 from realtime.presence import online_for
@@ -31,6 +31,7 @@ from runtime.posts import accepts
 MAX_RECENT_GAMES = 5
 MAX_IMPORTED_OPPONENTS = 5
 MAX_SEARCH_RESULTS = 50
+MAX_SANCTIONS = 10
 _RELATIONSHIP_KINDS = {
     "follow": Relationship.Kind.FOLLOWS,
     "block": Relationship.Kind.BLOCKS,
@@ -43,7 +44,8 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
     viewer = authenticated_user(request)
     player = get_object_or_404(player_named(nick, viewer))
     context = contact_context(player, viewer)
-    if player.is_banned and not (viewer and viewer.is_staff):
+    is_teacher = bool(viewer and player.classroom and player.classroom.is_led_by(viewer.pk))
+    if player.is_banned and not (is_teacher or (viewer and viewer.is_staff)):
         return render(request, "players/banned.html", context, status=HTTPStatus.NOT_FOUND)
     search = Search(viewer, "played", Player.of(player))
     by_variant = stats.stats_of(player, viewer)
@@ -57,7 +59,10 @@ def profile(request: HttpRequest, nick: str) -> HttpResponse:
         "puzzles": stats.puzzles_of(player),
         "rows": rows_of(search, search.page(size=MAX_RECENT_GAMES).games),
     }
+    if is_teacher:
+        context["sanctions"] = player.sanctions.all()[:MAX_SANCTIONS]
     if viewer == player:
+        context["sanctions"] = player.sanctions.filter(kind=Sanction.Kind.WARN)[:MAX_SANCTIONS]
         imported = other_nicks.results_of(player)
         context["imported"] = imported.by_variant
         context["imported_opponents"] = [*imported.by_opponent.items()][:MAX_IMPORTED_OPPONENTS]

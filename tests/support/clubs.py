@@ -11,6 +11,11 @@ def make_club(leader, *members, **fields):
     return club
 
 
+def manage(client, club, action, **fields):
+    """Posts one of the leaders' forms."""
+    return client.post(f"/clubs/{club.pk}/manage/", {"action": action, **fields})
+
+
 def make_class(teacher, *nicks, **fields):
     """Returns the class, and then a pupil for each nick."""
     club = make_club(teacher, **{"name": "Klasa 4b", "kind": "class"} | fields)
@@ -18,3 +23,8 @@ def make_class(teacher, *nicks, **fields):
     for pupil in pupils:
         club.memberships.create(user=pupil)
     return club, *pupils
+
+
+def told(user):
+    """The user's notifications that still hold, as sentences."""
+    return [str(each) for each in user.notifications.order_by("pk").current()]

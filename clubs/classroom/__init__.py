@@ -1,0 +1,1 @@
+"""What a teacher does during a lesson."""

@@ -1,0 +1,1 @@
+"""All that changes a club. Each step locks the club's row first."""
