@@ -21,6 +21,8 @@ def card_of(tournament: Tournament) -> Card:
         Row(str(entry), "" if points is None else labels.points(points), str(place or ""))
         for entry, place, points in drawing.leaders()[:MAX_ROWS]
     )
+    if tournament.is_team_match:
+        rows = tuple(Row(team.name, labels.points(team.points), "") for team in drawing.sides())
     details = f"{labels.FORMATS[Format(tournament.format)]} · {summary(tournament)}"
     return Card(
         _board(tournament, drawing), str(tournament), details, rows, _state(tournament, drawing)

@@ -46,7 +46,7 @@ def pages_of(items: Sequence[T], size: int = PAGE_SIZE) -> list[Sequence[T]]:
 
 def table_pages(schedule: Schedule) -> list[list[Table]]:
     """A crosstable is never cut, and small ones share a page."""
-    if schedule.format is Format.KNOCKOUT or not schedule.seeds:
+    if schedule.format in (Format.KNOCKOUT, Format.TEAM_MATCH) or not schedule.seeds:
         return []
     tables = schedule.tables()
     if schedule.format not in ALL_PLAY_ALL:
@@ -96,8 +96,10 @@ def _scores(
 ) -> defaultdict[tuple[int, int | None], list[Score]]:
     scores: defaultdict[tuple[int, int | None], list[Score]] = defaultdict(list)
     pairings = tournament.pairings.filter(stage=0, blue__in=list(players)).order_by("round", "pk")
-    for blue, red, result, game_id in pairings.values_list("blue", "red", "result", "game"):
-        if red and (result or game_id):
+    columns = "blue", "red", "result", "game", "blue__pupil_number", "red__pupil_number"
+    for blue, red, result, played_id, *pupil_numbers in pairings.values_list(*columns):
+        if red and (result or played_id):
+            game_id = None if any(pupil_numbers) else played_id
             score = str(labels.SCORES[Result(result)]) if result else "…"
             scores[blue, red].append((score[0], game_id))
             scores[red, blue].append((score[-1], game_id))

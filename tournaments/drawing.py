@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from threading import Lock
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from django.core.paginator import Paginator
 from django.db.models import Min
@@ -13,7 +13,7 @@ from django.utils import timezone, translation
 from games.lobby.small_boards import live_board
 from games.models import Game
 from runtime import timestamps
-from tournaments import display, seasons
+from tournaments import display, seasons, teams
 from tournaments.display import PODIUM_PLACES, Stage, Table
 from tournaments.formats.results import Format
 from tournaments.formats.schedule import Schedule
@@ -25,6 +25,7 @@ T = TypeVar("T")
 MAX_BOARDS = 12
 MAX_ARENA_GAMES = 40
 MAX_ON_PODIUM = 12
+MAX_PROJECTED = 60
 ENTRANTS_PAGE_SIZE = 60
 # Nicks and bans are no part of a version.
 MAX_AGE_MS = 10_000
@@ -33,6 +34,11 @@ _LAG_MS_PER_HUNDRED_PLAYERS = 400
 
 Parts = dict[str, str]
 """Markup, by the name of its section."""
+
+Screen = Literal["results", "projector"]
+"""A page for a room of tables, with parts of its own."""
+BLANK_FORMS = {"csrf_token": "blank"}
+"""The page's script fills in a form's real tokens."""
 
 _latest: dict[str, "Drawing"] = {}
 _lock = Lock()
@@ -104,10 +110,27 @@ class Drawing:
                 "podium": self._once(self._podium),
                 "bracket": self._once(self._bracket, selection.bracket),
                 "standings": self._once(self._standings, selection.page),
+                "teams": self._once(self._teams),
                 "games": self._once(self._games),
                 "pairings": self._once(self._pairings, selection.round, selection.pairings),
                 "log": self._once(self._log, selection.log, zone=zone),
             }
+
+    def screen_parts(self, screen: Screen, round_number: int) -> Parts:
+        zone, is_held = timezone.get_current_timezone(), self._tournament.is_held(timezone.now())
+        with self._lock:
+            parts = {
+                "state": self._once(self._state, is_held, zone=zone),
+                "timer": self._once(self._plain, "paper/timer"),
+                "timer_controls": self._once(self._plain, "paper/timer_controls"),
+            }
+            if screen == "results":
+                return parts | {screen: self._once(self._results, round_number)}
+            return parts | {screen: self._once(self._projected)}
+
+    def sides(self) -> list[teams.Team]:
+        with self._lock:
+            return teams.teams_of(self._tournament, self._schedule)
 
     def board_ids(self) -> list[str]:
         """The games for which the part "games" has slots."""
@@ -149,13 +172,16 @@ class Drawing:
 
     def _render(self, name: str, **context: object) -> str:
         context["tournament"] = self._tournament
-        return render_to_string(f"tournaments/{name}.html", context)
+        return render_to_string(f"tournaments/{name}.html", context | BLANK_FORMS)
+
+    def _plain(self, name: str) -> str:
+        return self._render(name)
 
     def _state(self, is_held: bool) -> str:
         return self._render("state", players=self.players, is_held=is_held)
 
     def _podium(self) -> str:
-        if self._tournament.state != State.FINISHED:
+        if self._tournament.state != State.FINISHED or self._tournament.is_team_match:
             return ""
         return self._render("podium", podium=self._best)
 
@@ -167,6 +193,8 @@ class Drawing:
         return self._render("bracket", brackets=brackets, **pager)
 
     def _standings(self, page: int) -> str:
+        if self._tournament.is_team_match:
+            return ""
         is_planned = (
             self._tournament.format == Format.LEAGUE and self._tournament.state == State.OPEN
         )
@@ -183,6 +211,36 @@ class Drawing:
         first = (pager["page"] - 1) * ENTRANTS_PAGE_SIZE + 1
         entrants = self._entries_of(ids).values()
         return self._render("entrants", entrants=entrants, first=first, **pager)
+
+    def _teams(self) -> str:
+        if not self._tournament.has_teams:
+            return ""
+        return self._render("teams", **teams.context_of(self._tournament, self._schedule))
+
+    def _results(self, number: int) -> str:
+        number = min(number or self._current_round, self._tournament.round)
+        return self._render(
+            "paper/results",
+            pairings=self._with_entries(self._round(number)),
+            round=number,
+            rounds=range(1, self._tournament.round + 1),
+            missing=self._tournament.pairings.filter(result="").count(),
+        )
+
+    def _projected(self) -> str:
+        """The round while it is played, and otherwise the standings, or before them the players."""
+        tournament = self._tournament
+        in_play = tournament.state == State.RUNNING and tournament.format != Format.ARENA
+        if in_play and tournament.pairings.filter(result="").exists():
+            pairings = self._with_entries(self._round(self._current_round))
+            return self._render("projected", pairings=pairings)
+        if tournament.is_team_match:
+            return self._teams()
+        rows = self._schedule.standings()[:MAX_PROJECTED] if self._schedule.seeds else []
+        ids = [row.player for row in rows] or [*(self._entrants or [[]])[0]]
+        by_player = {row.player: row for row in rows}
+        lines = [(entry, by_player.get(pk)) for pk, entry in self._entries_of(ids).items()]
+        return self._render("projected", lines=lines)
 
     def _games(self) -> str:
         return self._render("games", games=self._games_in_play)
@@ -201,7 +259,7 @@ class Drawing:
     def _log(self, page: int) -> str:
         log = self._tournament.log.order_by("-pk")
         ids, pager = _page_of(display.pages_of(list(log.values_list("pk", flat=True))), page)
-        people = "actor", "subject", "pairing__blue__user", "pairing__red__user"
+        people = "actor", "subject", "entry__user", "pairing__blue__user", "pairing__red__user"
         return self._render("log", log=log.filter(pk__in=ids).select_related(*people), **pager)
 
     @cached_property
@@ -232,6 +290,7 @@ class Drawing:
     @cached_property
     def _games_in_play(self) -> list[Game]:
         started = self._tournament.pairings.filter(result="", game__isnull=False)
+        started = started.filter(blue__pupil_number=None, red__pupil_number=None)
         ids = list(started.order_by("pk").values_list("game", flat=True)[:MAX_BOARDS])
         games = Game.objects.running().with_players().in_bulk(ids)
         return [games[pk] for pk in ids if pk in games]
@@ -243,9 +302,9 @@ class Drawing:
 
     def _round(self, number: int) -> list[Pairing]:
         if number not in self._rounds:
-            pairings = self._tournament.pairings.filter(round=number).order_by("pk")
+            pairings = self._tournament.pairings.filter(round=number).by_table()
             self._rounds[number] = list(
-                pairings.only("tournament", "blue", "red", "game", "result")
+                pairings.only("tournament", "blue", "red", "table", "game", "result")
             )
         return self._rounds[number]
 

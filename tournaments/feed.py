@@ -64,7 +64,7 @@ def _latest_revisions() -> list[_Revision]:
     recent = Tournament.objects.listed().filter(starts_at__gt=timezone.now() - KEPT_FOR)
     latest = recent.order_by("-starts_at")[:MAX_EVENTS]
     # A line of the log about one player or one game revises nothing in a calendar.
-    revises = Q(subject=None, pairing=None) & ~Q(kind="created")
+    revises = Q(subject=None, entry=None, pairing=None) & ~Q(kind="created")
     # With that in WHERE, SQLite would go through every such line of the site by its index.
     lines = LogEntry.objects.filter(tournament__in=latest).values_list("tournament")
     totals = lines.annotate(count=Count("pk", filter=revises), at=Max("made_at", filter=revises))

@@ -16,6 +16,7 @@ FORMATS = {
     Format.GROUPS: _("Groups, then a knockout"),
     Format.ARENA: _("Arena"),
     Format.LEAGUE: _("League"),
+    Format.TEAM_MATCH: _("Team match"),
 }
 FORMAT_SUMMARIES = {
     Format.ROUND_ROBIN: _("For a few players. Everyone plays everyone."),
@@ -24,6 +25,7 @@ FORMAT_SUMMARIES = {
     Format.GROUPS: _("For a championship. The best of each group go on."),
     Format.ARENA: _("For an evening. Players come and go, and play all they can."),
     Format.LEAGUE: _("For regulars. Seasons in divisions, with promotion."),
+    Format.TEAM_MATCH: _("For two clubs. Their players meet board by board."),
 }
 SCORES = {
     Result.BLUE: "1–0",
@@ -82,6 +84,14 @@ _LOG_LINES = {
     "not-annulled": _("Games restored by staff: %(subject)s."),
     "weekly": _("The tournament now repeats each week."),
     "not-weekly": _("The tournament no longer repeats."),
+    "released": _("The round's games were started."),
+    "paired": _("Paired by hand: %(pairing)s."),
+    "bye": _("Given the bye by hand: %(pairing)s."),
+    "cleared": _("The result %(before)s of %(pairing)s was cleared."),
+    "renamed": _("A name was corrected: %(subject)s."),
+    "accepted": _("The challenge was accepted."),
+    "challenge-declined": _("The challenge was declined."),
+    "club-deleted": _("The tournament was cancelled, since its club was deleted."),
     "taken-down": _("The tournament was taken down."),
 }
 
@@ -98,7 +108,7 @@ def moment(value: datetime) -> str:
 
 def log_line(entry: LogEntry) -> str:
     values = {
-        "subject": entry.subject or _("(deleted account)"),
+        "subject": entry.entry or entry.subject or _("(deleted account)"),
         "pairing": entry.pairing or "…",
         **entry.data,
     }

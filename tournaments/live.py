@@ -1,29 +1,29 @@
 """The sockets and chats of tournaments and of pairs. They are no part of the public protocol."""
 
-import re
 from collections.abc import Collection
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from pydantic import Field
 
 from accounts.locales import zone_named
 from accounts.models import User
-from chat.access import Audience, may_read, register
+from chat.access import register
 from chat.consumer import ChatConsumer
 from kropki import Colour
 from kropki.serial import Json
 from realtime.hub import hub
 from realtime.messages import Request
-from realtime.rooms import Room, room_key
+from realtime.rooms import Room
 from runtime import database
 from runtime.json_input import StrictModel
 from runtime.scheduler import Job
+from tournaments import audiences
 from tournaments.changes import STEP_DUE, SWEEP_SECONDS
-from tournaments.drawing import Selection
+from tournaments.drawing import Screen, Selection
 from tournaments.leader import Leader
 from tournaments.models import Pairing, Tournament
 from tournaments.page_room import OpenPage, PageRoom, Reader
@@ -114,6 +114,7 @@ _Number = Annotated[int, Field(ge=0, lt=100_000)]
 
 class _Query(StrictModel):
     quiet: Literal[""] | None = None
+    screen: Screen | None = None
     zone: str = Field("", max_length=64)
     code: str = Field("", max_length=100)
     round: _Number = 0
@@ -137,18 +138,22 @@ class TournamentConsumer(ChatConsumer):
     route = "ws/tournaments/<slug:tournament>/"
     room_class: ClassVar[type[Room[Any]]] = TournamentRoom
     query_model = _Query
+    admits_pupils = True
     _game_id: str | None = ""
     """That of the last `game` message. It is empty before the first."""
 
     @property
     def has_chat(self) -> bool:
+        return self.has_page and self.query.screen is None
+
+    @property
+    def has_page(self) -> bool:
         return self.query.quiet is None
 
     async def admit(self, address: Json) -> str | None:
         self._address = address
-        room_id = str(address.get("pk", address["tournament"]))
-        key = room_key(self.room_class.kind, room_id)
-        return room_id if await database.read(may_read, key, self.user_id) else None
+        opens = await database.read(_opens_for, self.user_id, address)
+        return str(address.get("pk", address["tournament"])) if opens else None
 
     async def on_open(self) -> None:
         tournament_id, query = self._address["tournament"], self.query
@@ -158,20 +163,22 @@ class TournamentConsumer(ChatConsumer):
         selection = Selection(**query.model_dump(include=set(Selection._fields)))
         pairing_id = self._address.get("pk")
         self.page = OpenPage(
-            Reader(self.user_id, self.language, zone, selection, query.code, pairing_id)
+            Reader(
+                self.user_id, self.language, zone, selection, query.code, pairing_id, query.screen
+            )
         )
-        if self.has_chat:
+        if self.has_page:
             self.join(PageRoom.open(tournament_id))
         await super().on_open()
 
     async def show_calls(self, calls: _Calls) -> None:
         if (game_id := calls.games.get(self.user_id or 0)) != self._game_id:
             self._game_id, url = game_id, None
-            if game_id:
+            if game_id and not self.query.screen:
                 url = reverse("games:game", args=[game_id])
                 self.page.expect_to_leave()
             await self.send_json(TournamentGame(type="game", url=url))
-        if not self.has_chat:
+        if not self.has_page:
             arena = calls.statuses.get(self.user_id or 0)
             await self.send_if_changed(
                 TournamentStatus(type="status", state=calls.state, arena=arena)
@@ -187,30 +194,20 @@ class PairConsumer(TournamentConsumer):
     route = "ws/tournaments/<slug:tournament>/pairings/<int:pk>/"
     room_class = PairRoom
 
-    async def admit(self, address: Json) -> str | None:
-        is_in_tournament = await database.read(Pairing.objects.filter(**address).exists)
-        return await super().admit(address) if is_in_tournament else None
+
+def _opens_for(user_id: int | None, address: Json) -> bool:
+    """As the page does. Whether its chat opens too is for the chat to say."""
+    user = User.objects.filter(pk=user_id).first() if user_id else None
+    if not Tournament.objects.accessible_to(user).filter(pk=address["tournament"]).exists():
+        return False
+    if "pk" not in address:
+        return True
+    is_own = Q(blue__user=user_id or 0) | Q(red__user=user_id or 0)
+    return Pairing.objects.filter(is_own, **address).exists()
 
 
-def _tournament_audience(tournament_id: str) -> Audience | None:
-    found = Tournament.objects.filter(pk=tournament_id)
-    if found.accessible_to(None).exists():
-        return Audience()
-    staff = User.objects.filter(is_staff=True).values_list("pk", flat=True)
-    return Audience(dict.fromkeys(staff, ""), is_open=False) if found.exists() else None
-
-
-def _pair_audience(pair_id: str) -> Audience | None:
-    if not re.fullmatch("[1-9][0-9]{0,17}", pair_id):
-        return None
-    accessible = Tournament.objects.accessible_to(None).filter(pk=OuterRef("tournament"))
-    found = Pairing.objects.filter(Exists(accessible), pk=pair_id)
-    user_ids = found.values_list("blue__user", "red__user").first() or ()
-    return Audience(dict.fromkeys(filter(None, user_ids), ""), is_open=False)
-
-
-register(TournamentRoom.kind, _tournament_audience)
-register(PairRoom.kind, _pair_audience)
+register(TournamentRoom.kind, audiences.of_tournament)
+register(PairRoom.kind, audiences.of_pair)
 
 _leader = Leader()
 jobs = [

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -13,6 +14,7 @@ from notifications.models import Kind, Notification
 from notifications.services import Draft, notify_many
 from tournaments import labels
 from tournaments.models import PUNCTUAL_WITHIN, Entry, Pace, Pairing, State, Tournament
+from tournaments.models.entry import pupil_label
 
 SOON = timedelta(days=2)
 """A daily digest might tell of a nearer time too late."""
@@ -44,6 +46,14 @@ def _describe(notification: Notification) -> str:
         "season": _("%(tournament)s: you are entered for the new season."),
         "moved": _("%(tournament)s: the time was moved to %(moment)s."),
         "downtime": _("%(tournament)s: the site was down, so the time was moved to %(moment)s."),
+        "paired": _("%(tournament)s: an organiser has changed your pairing."),
+        "named": _(
+            "%(tournament)s: %(nick)s has entered you. Confirm it, or say that it is not you."
+        ),
+        "entered": _("%(tournament)s: you have been entered."),
+        "challenged": _("%(tournament)s: %(nick)s challenges your club to a team match."),
+        "accepted": _("%(tournament)s: the challenge was accepted."),
+        "challenge-declined": _("%(tournament)s: the challenge was declined."),
         "restored": _("%(tournament)s is no longer cancelled."),
         "finished": _("%(tournament)s has finished."),
         "cancelled": _("%(tournament)s was cancelled."),
@@ -51,9 +61,15 @@ def _describe(notification: Notification) -> str:
     moment = _moment_of(notification)
     return texts[notification.data["text"]] % {
         "tournament": notification.data["event"],
-        "nick": notification.actor_nick,
+        "nick": _name_of_actor(notification),
         "moment": moment and labels.moment(moment),
     }
+
+
+def _name_of_actor(notification: Notification) -> str:
+    if number := notification.data.get("pupil"):
+        return pupil_label(number)
+    return notification.data.get("name") or notification.actor_nick
 
 
 def _moment_of(notification: Notification) -> datetime | None:
@@ -109,9 +125,11 @@ def _holds_of_tournament(notification: Notification, tournament: Tournament, sta
     match notification.data["text"]:
         case "requested":
             return status == Entry.Status.REQUESTED and not tournament.is_over
-        case "approved" | "season":
+        case "challenged":
+            return tournament.is_challenge and not tournament.is_over
+        case "approved" | "season" | "entered":
             return status in Entry.PLAYING and not tournament.is_over
-        case "reinstated":
+        case "reinstated" | "named":
             return status in Entry.PLAYING
         case "declined" | "outside" | "removed" | "no-shows" as text:
             return status == _STATUS_AFTER.get(text, "")
@@ -121,7 +139,7 @@ def _holds_of_tournament(notification: Notification, tournament: Tournament, sta
             return bool(tournament.state == notification.data["text"])
         case "undrawn":
             return tournament.state == State.OPEN or tournament.held_until is not None
-        case "restored":
+        case "restored" | "paired" | "accepted":
             return not tournament.is_over
     return True
 
@@ -132,12 +150,19 @@ def _still_true(notifications: Sequence[Notification]) -> list[Notification]:
         for each in notifications
         if each.data["text"] != "wrote"
     }
-    found = Tournament.objects.accessible_to(None).in_bulk({each.data["id"] for each in about})
-    entries = Entry.objects.filter(tournament__in=found, user__in=set(about.values()))
-    statuses = {row[:2]: row[2] for row in entries.values_list("tournament", "user", "status")}
+    standing = Tournament.objects.filter(is_taken_down=False)
+    found = standing.in_bulk({each.data["id"] for each in about})
+    numbers = {each.data["pupil"] for each in about if "pupil" in each.data}
+    is_concerned = Q(user__in=set(about.values())) | Q(pupil_number__in=numbers)
+    entries = Entry.objects.filter(is_concerned, tournament__in=found)
+    rows = list(entries.values_list("tournament", "user", "pupil_number", "status"))
+    statuses = {(pk, user_id): status for pk, user_id, _number, status in rows}
+    of_pupils = {(pk, number): status for pk, _user_id, number, status in rows}
     true = [*_of_unstarted_pairings([each for each in notifications if each not in about])]
     for each, user_id in about.items():
         status = statuses.get((pk := each.data["id"], user_id or 0), "")
+        if user_id is None and "pupil" in each.data:
+            status = of_pupils.get((pk, each.data["pupil"]), "")
         if pk in found and _holds_of_tournament(each, found[pk], status):
             true.append(each)
     return true
@@ -190,6 +215,11 @@ def tell(
     notify_many(draft(user_id, actor_id) for user_id in filter(None, user_ids))
 
 
+def tell_of_request(tournament: Tournament, entry: Entry) -> None:
+    draft = _drafter(tournament, "requested", None, entry.pk, tournament.get_absolute_url())
+    notify_many(_about(entry, draft(user_id, None)) for user_id in tournament.organiser_ids())
+
+
 def tell_players(tournament: Tournament, text: str, moment: datetime | None = None) -> None:
     players = tournament.entries.exclude(status__in=Entry.GONE).values_list("user", flat=True)
     tell(tournament, players, text, moment, key=tournament.ended_at)
@@ -217,8 +247,17 @@ def tell_pairs(
         draft = _drafter(pairing.tournament, text, moment, key, page.get_absolute_url())
         for entry, opponent in zip(pairing.entries, pairing.entries[::-1], strict=True):
             if entry != by and entry.user_id:
-                drafts.append(draft(entry.user_id, opponent.user_id))
+                drafts.append(_about(opponent, draft(entry.user_id, None)))
     notify_many(drafts)
+
+
+def _about(entry: Entry, draft: Draft) -> Draft:
+    """Names the player as the tournament's page does."""
+    if entry.pupil_number:
+        return draft._replace(data={**draft.data, "pupil": entry.pupil_number})
+    if entry.name:
+        return draft._replace(data={**draft.data, "name": entry.name})
+    return draft._replace(actor_id=entry.user_id)
 
 
 def _drafter(

@@ -12,14 +12,14 @@ from typing import NamedTuple, Protocol, Self
 
 from django.utils import timezone, translation
 
-from accounts.models import User
 from games.models import Game
 from realtime.consumer import encode_json
 from realtime.rooms import Room
 from realtime.sockets import OpenSocket
 from runtime import database
+from runtime.id_lists import among
 from tournaments import readers
-from tournaments.drawing import Drawing, Parts, Selection, boards
+from tournaments.drawing import Drawing, Parts, Screen, Selection, boards
 from tournaments.models import Tournament
 from tournaments.wire import TournamentParts
 
@@ -37,6 +37,7 @@ class Reader(NamedTuple):
     code: str = ""
     pairing_id: int | None = None
     """Set on a pair's page."""
+    screen: Screen | None = None
 
 
 class Content(NamedTuple):
@@ -164,9 +165,10 @@ def contents_for(tournament_id: str, asking: Collection[Reader]) -> dict[Reader,
     tournament, now = Tournament.objects.filter(pk=tournament_id).first(), timezone.now()
     if tournament is None:
         return {}
-    if tournament.is_taken_down:
-        staff = set(User.objects.filter(is_staff=True).values_list("pk", flat=True))
-        asking = [reader for reader in asking if reader.user_id in staff]
+    audience = tournament.audience().filter(pk__in=among([*{each.user_id or 0 for each in asking}]))
+    admitted: set[int | None] = set(audience.values_list("pk", flat=True))
+    admitted |= set() if tournament.is_taken_down or tournament.is_closed else {None}
+    asking = [reader for reader in asking if reader.user_id in admitted]
     contents: dict[Reader, Content] = {}
     for draw, on_pair_page in (_tournament_pages, False), (_pair_pages, True):
         if group := [reader for reader in asking if bool(reader.pairing_id) == on_pair_page]:
@@ -181,11 +183,18 @@ def _tournament_pages(
     people = readers.Readers(tournament, {reader.user_id for reader in group if reader.user_id})
     board_ids, contents = drawing.board_ids(), {}
     for reader in _each_in_their_locale(group):
+        if reader.screen:
+            parts = drawing.screen_parts(reader.screen, reader.selection.round)
+            contents[reader] = Content(parts)
+            continue
         own = people.own(reader.user_id)
         parts = drawing.parts(reader.selection) | {"own": readers.own_part(own, reader.code)}
         times = tournament.held_until, tournament.deadline, *(e.lapses_at for e in own.pairings)
+        shown_ids = () if own.hidden_parts else board_ids
         expires_at = min((time for time in times if time and time > now), default=None)
-        contents[reader] = Content(parts, board_ids, own.other_game_id, expires_at)
+        contents[reader] = Content(
+            parts | own.hidden_parts, shown_ids, own.other_game_id, expires_at
+        )
     return contents
 
 

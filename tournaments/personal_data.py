@@ -23,7 +23,9 @@ def _organised(organisers: QuerySet[Any]) -> Json:
     return table("organised", "id", "name", "description")(tournaments)
 
 
-_entries = table("tournaments", "tournament", "tournament__name", "status", "rating", "place")
+_entries = table(
+    "tournaments", "tournament", "tournament__name", "status", "rating", "place", "club", "team"
+)
 _done = table("tournament_actions", "tournament", "kind", "data", "made_at")
 _mentions = table("tournament_mentions", "tournament", "kind", "made_at")
 

@@ -16,14 +16,14 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.forms import GuestForm
-from accounts.models import User
+from accounts.models import Club, Membership, User
+from accounts.models.club import Role
 from accounts.nicks import marked
-from tournaments.forms import ProposalForm
+from tournaments.drawing import BLANK_FORMS
+from tournaments.forms.managing import ProposalForm
 from tournaments.models import PUNCTUAL_WITHIN, Entry, Pace, Pairing, State, Tournament
+from tournaments.models.entry import pupil_label
 from tournaments.services import other_games
-
-# The page's script fills in a form's real tokens.
-_BLANK_FORMS = {"csrf_token": "blank"}
 
 
 class Phase(NamedTuple):
@@ -41,11 +41,34 @@ class Phase(NamedTuple):
     allows_guests: bool
     has_code: bool
     next_id: str | None
+    ranks_clubs: bool
+    is_closed: bool
+    is_challenge: bool
+    round: int
+
+
+class _Side(NamedTuple):
+    """Columns of an entry, which name it as `Entry` does."""
+
+    pk: int
+    user: int | None
+    user__nick: str | None
+    user__is_bot: bool
+    name: str
+    pupil_number: int | None
+
+    def __str__(self) -> str:
+        if self.pupil_number:
+            return pupil_label(self.pupil_number)
+        if self.user__nick:
+            return marked(self.user__nick, self.user__is_bot)
+        return self.name or _("(deleted account)")
 
 
 class OwnPairing(NamedTuple):
     pk: int
-    nicks: tuple[str | None, ...]
+    sides: tuple[_Side, _Side]
+    table: int | None
     game_id: str | None
     result: str
     is_waiting: bool
@@ -56,21 +79,64 @@ class OwnPairing(NamedTuple):
     """None unless the proposal can be accepted now."""
 
     def __str__(self) -> str:
-        return " – ".join(nick or _("(deleted account)") for nick in self.nicks)
+        return " – ".join(map(str, self.sides))
+
+
+class OwnEntry(NamedTuple):
+    pk: int
+    status: str
+    seed: int | None
+    is_unconfirmed: bool
+    pupil_number: int | None
+    club: str | None
+
+
+class Affiliation(NamedTuple):
+    """What a reader's clubs let them do."""
+
+    belongs: bool = False
+    """To the tournament's club, or to one of a match's two."""
+    choices: tuple[tuple[str, str], ...] = ()
+    """The ids and names of the clubs that they could play for."""
+    picks_players: bool = False
+    is_challenged: bool = False
 
 
 class Own(NamedTuple):
     phase: Phase
     is_visitor: bool
     is_guest: bool
+    is_pupil: bool
     is_organiser: bool
+    is_shut_out: bool
+    """It is only for a club that the reader is not in."""
+    affiliation: Affiliation
     requests: int
     """How many ask to join, if the reader could let them in."""
-    status: str | None
-    is_seeded: bool
+    entry: OwnEntry | None
     pairings: tuple[OwnPairing, ...]
     other_game_id: str | None
     """The game whose end an arena waits for."""
+
+    @property
+    def status(self) -> str | None:
+        return self.entry.status if self.entry else None
+
+    @property
+    def label(self) -> str:
+        """What a pupil is called here, if not by their nick."""
+        number = self.entry and self.entry.pupil_number
+        return pupil_label(number) if number else ""
+
+    @property
+    def marker(self) -> str:
+        """A numbered pupil's `Entry.marker`."""
+        return f"e{self.entry.pk}" if self.entry and self.label else ""
+
+    @property
+    def hidden_parts(self) -> dict[str, str]:
+        """Outside their class, a pupil watches no game."""
+        return {"games": ""} if self.is_pupil and self.label else {}
 
 
 class Readers:
@@ -80,14 +146,15 @@ class Readers:
         self._tournament, self._now = tournament, timezone.now()
         self.phase = phase_of(tournament, self._now)
         users = User.objects.filter(pk__in=user_ids)
-        self._guests = set(users.filter(is_guest=True).values_list("pk", flat=True))
-        self._organisers = set(tournament.organisers.values_list("pk", flat=True))
+        kinds = list(users.values_list("pk", "is_guest", "classroom"))
+        self._guests = {pk for pk, is_guest, _classroom in kinds if is_guest}
+        self._pupils = {pk for pk, _is_guest, classroom in kinds if classroom}
+        self._organisers = tournament.organiser_ids()
+        self._affiliations = _affiliations(tournament, user_ids)
         asking = tournament.entries.filter(status=Entry.Status.REQUESTED)
         self._requests = 0 if self._organisers.isdisjoint(user_ids) else asking.count()
-        entries = tournament.entries.filter(user__in=user_ids).values_list("user", "status", "seed")
-        self._entries: dict[int | None, tuple[str | None, int | None]] = {
-            user_id: (status, seed) for user_id, status, seed in entries
-        }
+        rows = tournament.entries.filter(user__in=user_ids).values_list("user", *OwnEntry._fields)
+        self._entries: dict[int | None, OwnEntry] = {row[0]: OwnEntry(*row[1:]) for row in rows}
         is_playing = self._entries and tournament.state == State.RUNNING
         self._pairings = self._undecided(user_ids) if is_playing else {}
         self._other_games: dict[int | None, str] = {}
@@ -96,16 +163,18 @@ class Readers:
             self._other_games = dict(busy.values_list("user", "game"))
 
     def own(self, user_id: int | None) -> Own:
-        status, seed = self._entries.get(user_id, (None, None))
+        affiliation = self._affiliations.get(user_id, Affiliation())
         is_organiser = user_id in self._organisers
         return Own(
             self.phase,
             is_visitor=user_id is None,
             is_guest=user_id in self._guests,
+            is_pupil=user_id in self._pupils,
             is_organiser=is_organiser,
+            is_shut_out=self._tournament.is_for_club and not affiliation.belongs,
+            affiliation=affiliation,
             requests=self._requests if is_organiser else 0,
-            status=status,
-            is_seeded=seed is not None,
+            entry=self._entries.get(user_id),
             pairings=tuple(self._pairings.get(user_id, ())),
             other_game_id=self._other_games.get(user_id),
         )
@@ -118,6 +187,30 @@ class Readers:
         return pairings_by_user(own, self._now)
 
 
+def _affiliations(
+    tournament: Tournament, user_ids: Collection[int]
+) -> dict[int | None, Affiliation]:
+    held: defaultdict[int, dict[Club, bool]] = defaultdict(dict)
+    memberships = Membership.objects.current().filter(user__in=user_ids).select_related("club")
+    for each in memberships.order_by("club__name"):
+        held[each.user_id][each.club] = each.role == Role.LEADER
+    return {user_id: _affiliation(tournament, clubs) for user_id, clubs in held.items()}
+
+
+def _affiliation(tournament: Tournament, leads: dict[Club, bool]) -> Affiliation:
+    """`leads` says of each of a reader's clubs whether they lead it."""
+    sides, led = [each for each in leads if each in tournament.sides], [*filter(leads.get, leads)]
+    ranked = [each for each in leads if tournament.team_size and not each.is_class]
+    return Affiliation(
+        belongs=bool(sides),
+        choices=tuple(
+            (each.pk, each.name) for each in (sides if tournament.is_team_match else ranked)
+        ),
+        picks_players=any(map(tournament.takes_lineup_of, led)),
+        is_challenged=tournament.is_challenge and tournament.rival in led,
+    )
+
+
 def undecided_of(tournament: Tournament, user_ids: Collection[int]) -> QuerySet[Pairing]:
     # By user and not by entry, whose index would lead through all the games that they have played.
     is_own = Q(blue__user__in=user_ids) | Q(red__user__in=user_ids)
@@ -125,7 +218,7 @@ def undecided_of(tournament: Tournament, user_ids: Collection[int]) -> QuerySet[
 
 
 def phase_of(tournament: Tournament, now: datetime) -> Phase:
-    following = Tournament.objects.accessible_to(None).filter(previous=tournament)
+    following = Tournament.objects.filter(previous=tournament, is_taken_down=False)
     return Phase(
         tournament.pk,
         tournament.format,
@@ -139,6 +232,10 @@ def phase_of(tournament: Tournament, now: datetime) -> Phase:
         allows_guests=tournament.allows_guests,
         has_code=bool(tournament.entry_code),
         next_id=following.values_list("pk", flat=True).first(),
+        ranks_clubs=tournament.team_size is not None,
+        is_closed=tournament.is_closed,
+        is_challenge=tournament.is_challenge,
+        round=tournament.round,
     )
 
 
@@ -147,20 +244,19 @@ def pairings_by_user(
 ) -> dict[int | None, list[OwnPairing]]:
     """Each pairing as each of its two players sees it, in the order of rounds."""
     rows = pairings.values_list(
-        *("round", "pk", "game", "result"),
+        *("round", "pk", "table", "game", "result"),
         *("waiting_since", "proposed_time", "is_agreed", "proposer"),
-        *("blue", "blue__user", "blue__user__nick", "blue__user__is_bot"),
-        *("red", "red__user", "red__user__nick", "red__user__is_bot"),
+        *(f"{colour}__{column}" for colour in ("blue", "red") for column in _Side._fields),
     )
     found: defaultdict[int | None, list[OwnPairing]] = defaultdict(list)
     # Sorted here, or SQLite would read all of an arena's games in the order of its index.
     for row in sorted(rows):
-        _round, pk, game_id, result, waiting_since, time, is_agreed, proposer, *players = row
-        sides = players[:4], players[4:]
-        nicks = tuple(nick and marked(nick, is_bot) for *_ids, nick, is_bot in sides)
+        _round, pk, table, game_id, result, since, time, is_agreed, proposer, *players = row
+        half = len(_Side._fields)
+        sides = _Side(*players[:half]), _Side(*players[half:])
         is_open = time and not is_agreed and now <= time + PUNCTUAL_WITHIN
         lapses_at = time + PUNCTUAL_WITHIN if is_open else None
-        shared = pk, nicks, game_id, result, waiting_since is not None, time, is_agreed
+        shared = pk, sides, table, game_id, result, since is not None, time, is_agreed
         for entry_id, user_id, *_name in sides:
             if user_id:
                 found[user_id].append(OwnPairing(*shared, proposer == entry_id, lapses_at))
@@ -186,4 +282,4 @@ def _locale() -> tuple[str | None, str]:
 @lru_cache(maxsize=4096)
 def _render(name: str, language: str | None, zone: str, **context: object) -> str:
     forms = {"guest_form": GuestForm(), "form": ProposalForm()}
-    return render_to_string(f"tournaments/{name}.html", context | forms | _BLANK_FORMS)
+    return render_to_string(f"tournaments/{name}.html", context | forms | BLANK_FORMS)

@@ -11,39 +11,46 @@ from tournaments.formats import divisions
 from tournaments.models import Entry, Tournament, schedule_of
 
 
-def earned_in(season: Tournament) -> list[list[int]]:
-    """The ids of the users who have earned a place in each division of the season after it."""
-    users = dict(season.entries.exclude(user=None).values_list("pk", "user"))
+def earned_in(season: Tournament) -> list[list[Entry]]:
+    """The entries that have earned a place in each division of the season after it."""
+    entries = season.entries.select_related("user").in_bulk()
     return [
-        [users[pk] for pk in players if pk in users]
+        [entries[pk] for pk in players]
         for players in schedule_of(season).next_season(season.promotions)
     ]
 
 
 def divisions_of(season: Tournament, entries: Sequence[Entry]) -> list[list[Entry]]:
     """Divides the entries, which are given by their present ratings, best first."""
-    by_user = {entry.user_id or 0: entry for entry in entries}
+    by_id = {entry.pk: entry for entry in entries}
+    by_user = {entry.user_id: entry.pk for entry in entries if entry.user_id}
+    by_previous = {entry.previous_id: entry.pk for entry in entries}
     earned = [
-        [user_id for user_id in user_ids if user_id in by_user]
-        for user_ids in (earned_in(season.previous) if season.previous else ())
+        [
+            pk
+            for last in division
+            if (pk := by_user.get(last.user_id or 0, by_previous.get(last.pk)))
+        ]
+        for division in (earned_in(season.previous) if season.previous else ())
     ]
-    returning = {user_id for user_ids in earned for user_id in user_ids}
-    moved = {
-        user_id: entry.assigned_group
-        for user_id, entry in by_user.items()
-        if entry.assigned_group is not None
-    }
-    newcomers = [user_id for user_id in by_user if user_id not in returning]
+    returning = {pk for ids in earned for pk in ids}
+    moved = {each.pk: each.assigned_group for each in entries if each.assigned_group is not None}
+    newcomers = [pk for pk in by_id if pk not in returning]
     return [
-        [by_user[user_id] for user_id in user_ids]
-        for user_ids in divisions.for_season(earned, newcomers, season.group_size, moved)
+        [by_id[pk] for pk in ids]
+        for ids in divisions.for_season(earned, newcomers, season.group_size, moved)
     ]
 
 
 def planned(season: Tournament) -> list[list[Entry]]:
     """The divisions, if it began now."""
-    entries = season.entries.filter(status=Entry.Status.ACTIVE).select_related("user")
-    return divisions_of(season, by_rating(season, list(entries.order_by("pk"))))
+    return divisions_of(season, present(season))
+
+
+def present(tournament: Tournament) -> list[Entry]:
+    """Those who would be seeded now, best first."""
+    entries = tournament.entries.filter(status=Entry.Status.ACTIVE).select_related("user")
+    return by_rating(tournament, list(entries.order_by("pk")))
 
 
 def by_rating(tournament: Tournament, entries: list[Entry]) -> list[Entry]:

@@ -17,7 +17,7 @@ def versions_of(tournament_ids: Collection[str]) -> dict[str, Version]:
     """Takes the same few queries for any number of them, and reads no decided pairing."""
     times = "starts_at", "next_round_at", "held_until", "deadline"
     found = Tournament.objects.filter(pk__in=tournament_ids)
-    own = list(found.values_list("pk", "previous", "next", "state", "round", *times))
+    own = list(found.values_list("pk", "previous", "next", "state", "round", "revision", *times))
     # A league's divisions follow the last season's corrections.
     log = LogEntry.objects.filter(tournament__in={pk for row in own for pk in row[:2] if pk})
     lines = dict(log.values_list("tournament").annotate(Count("pk")))

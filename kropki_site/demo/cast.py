@@ -3,6 +3,7 @@
 from datetime import timedelta
 from random import Random
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
@@ -51,7 +52,8 @@ class Cast:
     def wait(self, **duration: float) -> None:
         """Moves the clock on, first dating the rows whose services read the real one."""
         members = list(self.passwords)
-        log = LogEntry.objects.filter(tournament__organisers__in=members, made_at__gte=self.today)
+        own = Q(tournament__organisers__in=members) | Q(tournament__club__isnull=False)
+        log = LogEntry.objects.filter(own, made_at__gte=self.today)
         log.update(made_at=self.now)
         notifications = Notification.objects.filter(user__in=members, created_at__gte=self.today)
         notifications.update(created_at=self.now, is_read=self.today - self.now > timedelta(days=2))

@@ -2,15 +2,25 @@
 
 from datetime import timedelta
 
-from accounts.models import User
+from accounts.models import Club, User
+from accounts.models.club import Role
+from accounts.nicks import search_key
 from games.models import Game
 from kropki import Variant
 from kropki_site.demo import games
 from kropki_site.demo.cast import Cast
-from tournaments.formats.results import Format
+from tournaments.formats.results import Format, Result
 from tournaments.forms import TournamentForm
 from tournaments.models import Pace, Tournament
-from tournaments.services import appointments, entries, organising, rounds
+from tournaments.services import (
+    appointments,
+    challenges,
+    entries,
+    organising,
+    paper_entrants,
+    paper_rounds,
+    rounds,
+)
 
 _DESCRIPTION = "A sample tournament, made by “kropki demo”."
 # A live round would be forfeited within minutes, since nobody comes to its tables.
@@ -23,6 +33,7 @@ _FORMATS: dict[Format, tuple[str, int, Variant, dict[str, str]]] = {
     Format.KNOCKOUT: ("cup", 8, Variant.OLD_STANDARD, _BY_APPOINTMENT),
     Format.GROUPS: ("championship", 6, Variant.NO_TERRITORY, _CORRESPONDENCE),
     Format.ARENA: ("arena", 4, Variant.TERRITORY, {}),
+    Format.TEAM_MATCH: ("team match", 6, Variant.TERRITORY, _BY_APPOINTMENT),
 }
 """The name, the number of players, the rules, and the pace of the one that is running."""
 
@@ -55,6 +66,7 @@ def start_each(cast: Cast) -> None:
         rounds.advance(tournament.pk, cast.now, {})
         _propose_times(cast, tournament)
         cast.wait(minutes=20)
+    _start_on_paper(cast)
 
 
 def announce_each(cast: Cast) -> None:
@@ -67,22 +79,56 @@ def announce_each(cast: Cast) -> None:
 
 def _create(cast: Cast, kind: Format, suffix: str, fields: dict[str, str]) -> Tournament:
     name, players, variant, _ = _FORMATS[kind]
+    clubs = _clubs(cast) if kind is Format.TEAM_MATCH else {}
     form = TournamentForm(
         {"name": f"Demo {name}{suffix}", "description": _DESCRIPTION, "format": kind}
         | {"variant": variant, "size": "13x13", "start": "cross", "stakes": "rated"}
         | {"rounds": "3", "group_size": "3", "division_size": "3", "arena_minutes": "45"}
         | fields
+        | {side: club.pk for side, club in clubs.items()}
     )
     if not form.is_valid():
         raise ValueError(form.errors.as_text())
     tournament = form.tournament()
     tournament.created_at = cast.now
-    organising.create(cast.host, tournament)
+    organising.create(cast.players[0] if clubs else cast.host, tournament)
+    if clubs:
+        challenges.accept(tournament.pk, cast.host, "", "")
     for player in cast.players[: players + bool(tournament.starts_at)]:
         # The host has yet to join those that are to come.
         if not (tournament.starts_at and player == cast.host):
             entries.join(tournament.pk, player)
     return tournament
+
+
+def _clubs(cast: Cast) -> dict[str, Club]:
+    """The two sides of a team match. The first of each one's players leads it."""
+    teams = {"club": ("Demo club", cast.players[::2]), "rival": ("Demo rivals", cast.players[1::2])}
+    clubs = {}
+    for side, (name, members) in teams.items():
+        about = {"description": "A sample club.", "search_key": search_key(name)}
+        club, is_new = Club.objects.get_or_create(name=name, defaults=about)
+        for member in members if is_new else ():
+            role = Role.LEADER if member == members[0] else Role.MEMBER
+            club.memberships.create(user=member, role=role)
+        clubs[side] = club
+    return clubs
+
+
+def _start_on_paper(cast: Cast) -> None:
+    """It is in its second round, whose results are for the host to enter."""
+    fields = {"pace": Pace.PAPER, "stakes": "casual", "team_size": "2"}
+    swiss = _create(cast, Format.SWISS, " on paper", fields)
+    for team in ("A", "B"):
+        names = [f"Sample {team}{number}" for number in (1, 2)]
+        paper_entrants.add(swiss.pk, cast.host, names, f"Sample school {team}")
+    for _round in range(2):
+        for pairing in swiss.pairings.unstarted():
+            result = cast.random.choice([Result.BLUE, Result.RED])
+            paper_rounds.set_result(swiss.pk, cast.host, pairing.pk, result, None, cast.now)
+        organising.start(swiss.pk, cast.host, cast.now)
+        rounds.draw(swiss.pk, cast.now)
+        cast.wait(minutes=20)
 
 
 def _play_round(cast: Cast, tournament: Tournament) -> None:

@@ -15,7 +15,7 @@ from tournaments.formats.results import Format, Result
 from tournaments.formats.standings import points_by_player
 from tournaments.formats.tallies import tallies_of
 
-WITH_ROUNDS = [each for each in Format if each is not Format.ARENA]
+WITH_ROUNDS = [each for each in Format if each not in (Format.ARENA, Format.TEAM_MATCH)]
 
 
 def random_schedules(kind, count, most=14):

@@ -143,6 +143,7 @@ def test_only_uploads_and_studies_take_large_bodies():
         **{f"studies/{name}/": 6 for name in ("save", "export")},
         **{f"studies/{name}/": 1 for name in ("judge", "leads", "suggest", "position", "correct")},
         "edits/": 1,
+        "entrants/": 6,
     }
 
 

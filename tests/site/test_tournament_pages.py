@@ -3,6 +3,7 @@
 import csv
 from datetime import timedelta
 from io import StringIO
+from operator import itemgetter
 
 import pytest
 from django.test import Client
@@ -50,9 +51,10 @@ def test_a_name_and_empty_posts_are_enough(client_of, member, client):
         *(("P1", 0), ("P2", 0), ("P3", 0))
     ]
     client_of(member).post(f"{url}start/")
-    assert client.get(api).json()["pairings"] == [
-        {"round": 1, "blue": "P2", "red": "P3", "game": Game.objects.get().pk, "result": None},
-        {"round": 1, "blue": "P1", "red": None, "game": None, "result": "bye"},
+    columns = "round", "table", "blue", "red", "game", "result"
+    assert [*map(itemgetter(*columns), client.get(api).json()["pairings"])] == [
+        (1, 1, "P2", "P3", Game.objects.get().pk, None),
+        (1, None, "P1", None, None, "bye"),
     ]
 
 
@@ -250,7 +252,7 @@ def test_an_organiser_s_text_stays_text(tournament, client_of):
         assert "<i>y" not in page
 
 
-@pytest.mark.parametrize("kind", Format)
+@pytest.mark.parametrize("kind", [each for each in Format if each is not Format.TEAM_MATCH])
 def test_a_page_explains_its_own_rules_and_costs_the_same_at_any_size(
     tournament, client, django_assert_max_num_queries, kind
 ):

@@ -11,14 +11,25 @@ from players.models import Sanction
 from players.services import annulment, deletion, moderation
 from runtime import timestamps
 from runtime.errors import Refusal
+from tests.support.clubs import make_club
 from tests.support.tournaments import Cup, player
 from tournaments import labels
-from tournaments.services import appointments, entries, organising, undoing
+from tournaments.formats.results import Result
+from tournaments.services import (
+    appointments,
+    challenges,
+    entries,
+    hand_pairing,
+    organising,
+    paper_rounds,
+    undoing,
+)
 
 PACES = {
     "live": {},
     "appointment": {"pace": "appointment", "round_days": "2"},
     "correspondence": {"clock": "days", "days": "1"},
+    "paper": {"pace": "paper", "stakes": "casual"},
 }
 MISHAPS = 6
 
@@ -39,10 +50,23 @@ class RandomTournament(Cup):
             "is_double": "on" if random.random() < 0.15 else "",
         }
         terms = {name: str(value) for name, value in terms.items()}
-        super().__init__(organiser, self.joined, format=kind, **PACES[pace], **terms)
+        terms |= {"format": kind, "checks_pairings": random.choice(["", "", "on"]), **PACES[pace]}
+        if kind == "team-match":
+            self._arrange_match(organiser, terms)
+        else:
+            super().__init__(organiser, self.joined, **terms)
         self.absent = {each.pk for each in self.stored.entries.all() if random.random() < 0.15}
         self.bans, self.annulled, self.done = {}, set(), []
         self.mishaps_left = MISHAPS
+
+    def _arrange_match(self, organiser, terms):
+        """The organiser leads both clubs."""
+        players = [player(f"P{number}") for number in range(1, self.joined + 1)]
+        club, rival = (make_club(organiser, *players[side::2]) for side in (0, 1))
+        super().__init__(organiser, 0, club=club.pk, rival=rival.pk, **terms)
+        challenges.accept(self.id, organiser, "", "")
+        for each in players:
+            self.join(each.nick)
 
     def step(self):
         """Some games are played or missed, something may go wrong, and time passes."""
@@ -55,6 +79,8 @@ class RandomTournament(Cup):
         now = timestamps.from_datetime(self.now)
         timeouts.end_if_overdue(timeouts.overdue_games(now), now, now)
         stored = self.stored
+        if stored.is_on_paper and stored.state == "running" and not self.undecided():
+            self.start()
         here = stored.entries.filter(user__is_banned=False).values_list("user__nick", flat=True)
         wait = {"minutes": 3} if stored.pace == "live" else {"hours": 13}
         self.now = max(self.now, stored.held_until or self.now)
@@ -64,7 +90,11 @@ class RandomTournament(Cup):
         came = [
             each.pk not in self.absent and self.random.random() < 0.92 for each in pairing.entries
         ]
-        if not pairing.game_id and self.stored.pace == "appointment":
+        if self.stored.is_on_paper:
+            played = self.random.choice([Result.BLUE, Result.RED, Result.DRAW])
+            result = played if all(came) else Result.by_forfeit(*came)
+            paper_rounds.set_result(self.id, self.organiser, pairing.pk, result, "", self.now)
+        elif not pairing.game_id and self.stored.pace == "appointment":
             with suppress(Refusal):
                 self._arrange(pairing, came)
             pairing = self.stored.pairings.filter(pk=pairing.pk).first()
@@ -85,6 +115,7 @@ class RandomTournament(Cup):
                 *(self._join, self._come_back, self._reinstate, self._reinstate),
                 *(self.correct, self.correct, self.correct, self._move_deadline),
                 *(self._replay, self._undo_draw, self._cancel_for_a_while, self._go_down),
+                *(self._pair_by_hand, self._pair_by_hand),
             ]
         )
         entry = self.random.choice(self.stored.entries.order_by("pk") or [None])
@@ -177,6 +208,11 @@ class RandomTournament(Cup):
             .last()
         ):
             undoing.replay(self.id, self.organiser, pairing.pk, self.now)
+
+    def _pair_by_hand(self, entry):
+        others = self.stored.entries.exclude(pk=entry.pk).order_by("pk")
+        red_id = self.random.choice([*others.values_list("pk", flat=True), None])
+        hand_pairing.pair(self.id, self.organiser, entry.pk, red_id, self.now)
 
     def _undo_draw(self, entry):
         undoing.undo_draw(self.id, self.organiser, self.stored.round, self.now)

@@ -1,12 +1,17 @@
 """Tournaments for tests: through the services at chosen times, or through a real server."""
 
+import re
 from datetime import timedelta
 from unittest.mock import patch
 
-from django.test import Client
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q
+from django.template import Context, Template
+from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.models.club import membership_changed
 from games.models import Outage
 from kropki import Colour
 from runtime import timestamps
@@ -14,8 +19,8 @@ from tests.support.clients import play
 from tests.support.matches import Match
 from tournaments.formats.results import Meeting
 from tournaments.forms import TournamentForm
-from tournaments.models import schedule_of
-from tournaments.services import appointments, due, entries, organising, rounds
+from tournaments.models import Tournament, schedule_of
+from tournaments.services import appointments, challenges, due, entries, organising, rounds
 
 
 class Cup:
@@ -32,13 +37,13 @@ class Cup:
 
     @property
     def stored(self):
-        return self.organiser.organised.get(pk=self.id)
+        return Tournament.objects.get(pk=self.id)
 
     def join(self, nick, code=""):
         return entries.join(self.id, player(nick), code)
 
     def entry(self, nick):
-        return self.stored.entries.get(user__nick=nick)
+        return self.stored.entries.get(Q(user__nick=nick) | Q(name=nick))
 
     def withdraw(self, nick):
         entries.withdraw(self.id, player(nick), self.now)
@@ -65,9 +70,28 @@ class Cup:
 
     def manage(self, action, by=None, **fields):
         """Posts one of the organisers' forms."""
+        return self.post("manage/", by, action=action, **fields)
+
+    def post(self, address, by=None, **fields):
         client = _client_of(by or self.organiser)
         with patch("django.utils.timezone.now", lambda: self.now):
-            return client.post(f"{self.url}manage/", {"action": action, **fields})
+            return client.post(self.url + address, fields)
+
+    def pair(self, blue, red=None):
+        red_id = self.entry(red).pk if red else ""
+        return self.post("pairings/", blue=self.entry(blue).pk, red=red_id)
+
+    def field(self, leader, *nicks, **fields):
+        """Enters a club's members, or a teacher's pupils."""
+        user_ids = [player(nick).pk for nick in nicks]
+        return self.post("lineup/", leader, action="enter", players=user_ids, **fields)
+
+    def tables(self):
+        """The latest round, with any bye last."""
+        return [*map(str, self.stored.pairings.filter(round=self.stored.round).by_table())]
+
+    def told(self):
+        return Client().get(f"/api{self.url[:-1]}").json()
 
     def page_for(self, nick, url=None):
         client = _client_of(player(nick))
@@ -90,7 +114,7 @@ class Cup:
         return list(self.stored.pairings.filter(result="").order_by("pk"))
 
     def pairing_of(self, nick):
-        return next(each for each in self.undecided() if nick in map(str, each.entries))
+        return next(each for each in self.undecided() if nick in map(_real_name, each.entries))
 
     def table(self, pairing):
         return Match.of(pairing.game_id, timestamps.from_datetime(self.now))
@@ -126,8 +150,77 @@ class Cup:
         return list(self.stored.log.order_by("pk").values_list("kind", flat=True))
 
 
+class PaperCup(Cup):
+    """Its players are typed names, and it is run through the organiser's pages."""
+
+    def __init__(self, organiser, names="", **fields):
+        super().__init__(organiser, 0, pace="paper", **fields)
+        if names:
+            assert self.add(*names.split()).status_code == 302
+
+    def add(self, *names, **fields):
+        return self.post("entrants/", names="\n".join(names), **fields)
+
+    def start(self):
+        assert self.post("start/").status_code == 302
+        return self
+
+    def set_result(self, pairing, result, **fields):
+        return self.post("results/", pairing=pairing.pk, result=result, **fields)
+
+    def win(self, name):
+        pairing = self.pairing_of(name)
+        result = "1-0" if str(pairing.blue) == name else "0-1"
+        assert self.set_result(pairing, result).status_code == 302
+        return pairing
+
+    def play_round(self):
+        """The first in the alphabet wins each game."""
+        for pairing in self.undecided():
+            self.win(min(map(str, pairing.entries)))
+        return self
+
+    def play_out(self):
+        while not self.play_round().stored.is_over:
+            self.start()
+        return self
+
+
+class TeamMatch(Cup):
+    """With no rival, it is a challenge by link."""
+
+    def __init__(self, leader, club, rival=None, **fields):
+        sides = {"club": club.pk, "rival": rival.pk if rival else ""}
+        super().__init__(leader, 0, format="team-match", **sides, **fields)
+
+    def accept(self, leader, club=None):
+        address = f"challenge/?key={challenges.key_of(self.stored)}"
+        answer = self.post(address, leader, answer="accept", club=club.pk if club else "")
+        assert answer.status_code == 302
+        return self
+
+
+def leave(club, user):
+    club.memberships.filter(user=user).delete()
+    membership_changed.send(type(club), club=club, user=user)
+
+
+def events_shown(club, user):
+    """The ids of the tournaments on a club's page."""
+    request = RequestFactory().get("/")
+    request.user, request.session = user or AnonymousUser(), {}
+    template = Template("{% load club_events %}{% club_events club %}")
+    context = Context({"club": club})
+    context.request = request
+    return set(re.findall(r'href="/tournaments/(\w+)/"', template.render(context)))
+
+
 def player(nick):
     return User.objects.get_or_create(nick=nick)[0]
+
+
+def _real_name(entry):
+    return str(entry.user or entry)
 
 
 def _client_of(user):

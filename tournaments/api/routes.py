@@ -1,7 +1,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated
 
-from django import forms
 from django.db.models import F
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -11,16 +10,19 @@ from ninja import Query, Router
 from accounts import rate_limits
 from accounts.api import ORGANISE, PLAY, caller, form_body, optional_caller, valid_form
 from games.play.serializers import terms_json
+from tournaments import teams
 from tournaments.api import schemas
 from tournaments.formats import standings
 from tournaments.formats.results import Format, Result
 from tournaments.forms import TournamentForm
+from tournaments.forms.paper import PlainEntrantsForm, ResultForm
+from tournaments.forms.teams import JoinForm
 from tournaments.models import UNFINISHED, Entry, Pace, Pairing, State, Tournament, schedule_of
-from tournaments.services import entries, organising
+from tournaments.services import entries, organising, paper_entrants, paper_rounds
 
 MAX_LISTED = 100
 MAX_PAIRINGS = 1000
-_COLUMNS = "tournament", "round", "blue", "red", "game", "result"
+_COLUMNS = "tournament", "round", "table", "blue", "red", "game", "result"
 
 _PageSize = Annotated[int, Query(ge=1, le=MAX_PAIRINGS)]
 _Cursor = Annotated[
@@ -33,10 +35,6 @@ _Cursor = Annotated[
 ]
 
 router = Router(tags=["Tournaments"])
-
-
-class _JoinForm(forms.Form):
-    code = forms.CharField(max_length=100, required=False)
 
 
 @router.get("/tournaments", response=schemas.TournamentList)
@@ -95,17 +93,18 @@ def list_pairings(
     "/tournaments/{slug:tournament_id}/join",
     auth=PLAY,
     response=schemas.EntryOut,
-    openapi_extra=form_body(_JoinForm),
+    openapi_extra=form_body(JoinForm),
 )
 def join_tournament(request: HttpRequest, tournament_id: str) -> schemas.EntryOut:
     """Join a tournament
 
-    `code` is its entry code, if it has one.
+    `code` is its entry code, if it has one. `club` is the id of the club that you play for.
     """
     found = _find(request, tournament_id)
-    code = valid_form(request, _JoinForm).cleaned_data["code"]
-    entries.limit_guesses(found, code, rate_limits.client_ip(request))
-    return {"status": Entry.Status(entries.join(found.pk, caller(request), code).status)}
+    values = valid_form(request, JoinForm).cleaned_data
+    entries.limit_guesses(found, values["code"], rate_limits.client_ip(request))
+    entry = entries.join(found.pk, caller(request), values["code"], values["club"])
+    return {"status": Entry.Status(entry.status)}
 
 
 @router.post("/tournaments/{slug:tournament_id}/withdraw", auth=PLAY, response=schemas.EntryOut)
@@ -119,7 +118,7 @@ def withdraw_from_tournament(request: HttpRequest, tournament_id: str) -> schema
     "/tournaments/{slug:tournament_id}/start", auth=ORGANISE, response=schemas.TournamentOut
 )
 def start_tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
-    """Begin your tournament, or its next round without the break"""
+    """Begin your tournament, or its next round without the break or on paper"""
     organising.start_at_once(_find(request, tournament_id).pk, caller(request))
     return _whole(request, _find(request, tournament_id))
 
@@ -130,6 +129,41 @@ def start_tournament(request: HttpRequest, tournament_id: str) -> schemas.Tourna
 def cancel_tournament(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
     """Cancel your tournament"""
     organising.cancel(_find(request, tournament_id).pk, caller(request), timezone.now())
+    return _whole(request, _find(request, tournament_id))
+
+
+@router.post(
+    "/tournaments/{slug:tournament_id}/entrants",
+    auth=ORGANISE,
+    response=schemas.TournamentOut,
+    openapi_extra=form_body(PlainEntrantsForm),
+)
+def add_entrants(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+    """Enter players in your tournament on paper
+
+    `names` has one a line. A line that begins with `@` is a member's nick.
+    """
+    found, values = (
+        _find(request, tournament_id),
+        valid_form(request, PlainEntrantsForm).cleaned_data,
+    )
+    paper_entrants.add(found.pk, caller(request), values["names"], values["team"], values["club"])
+    return _whole(request, _find(request, tournament_id))
+
+
+@router.post(
+    "/tournaments/{slug:tournament_id}/results",
+    auth=ORGANISE,
+    response=schemas.TournamentOut,
+    openapi_extra=form_body(ResultForm),
+)
+def set_result(request: HttpRequest, tournament_id: str) -> schemas.TournamentOut:
+    """Enter or correct a result on paper
+
+    `pairing` is its id. The result `none` clears it.
+    """
+    found, form = _find(request, tournament_id), valid_form(request, ResultForm)
+    paper_rounds.set_result(found.pk, caller(request), *form.change(), timezone.now())
     return _whole(request, _find(request, tournament_id))
 
 
@@ -158,10 +192,12 @@ def _whole(request: HttpRequest, found: Tournament) -> schemas.TournamentOut:
     by_id = found.entries.select_related("user").order_by("-rating", "pk").in_bulk()
     joined = [pk for pk, entry in by_id.items() if entry.status in Entry.PLAYING]
     rows = schedule.standings() if schedule.seeds else standings.table(joined, [])
+    team_of = teams.name_by_entry(found, by_id.values())
     first_page = f"/api/tournaments/{found.pk}/pairings"
     return {
         **_summary(found),
-        "standings": [_standing(row, by_id[row.player]) for row in rows],
+        "standings": [_standing(row, by_id[row.player], team_of) for row in rows],
+        "teams": [*map(_team, teams.teams_of(found, schedule))],
         "pairings": _pairings(reversed(latest[:MAX_PAIRINGS]), by_id),
         "all_pairings": request.build_absolute_uri(first_page) if latest[MAX_PAIRINGS:] else None,
     }
@@ -170,25 +206,43 @@ def _whole(request: HttpRequest, found: Tournament) -> schemas.TournamentOut:
 def _pairings(pairings: Iterable[Pairing], by_id: Mapping[int, Entry]) -> list[schemas.PairingOut]:
     return [
         {
+            "id": each.pk,
             "round": each.round,
+            "table": each.table,
             "blue": by_id[each.blue_id].nick,
             "red": by_id[each.red_id].nick if each.red_id else None,
-            "game": each.game_id,
+            "game": None if _has_label(each, by_id) else each.game_id,
             "result": Result(each.result) if each.result else None,
         }
         for each in pairings
     ]
 
 
-def _standing(row: standings.Row, entry: Entry) -> schemas.Standing:
+def _has_label(pairing: Pairing, by_id: Mapping[int, Entry]) -> bool:
+    return any(by_id[pk].pupil_number for pk in (pairing.blue_id, pairing.red_id) if pk)
+
+
+def _team(team: teams.Team) -> schemas.TeamOut:
+    return {
+        "place": team.place,
+        "name": team.name,
+        "club": team.club.pk if team.club else None,
+        "points": team.points,
+        "players": [entry.nick for entry in team.players],
+    }
+
+
+def _standing(row: standings.Row, entry: Entry, team_of: Mapping[int, str]) -> schemas.Standing:
     return {
         "place": row.place,
         "nick": entry.nick,
+        "profile": entry.profile is not None,
+        "team": team_of.get(entry.pk),
         "bot": bool(entry.user and entry.user.is_bot),
         "points": row.points,
         "direct": row.direct,
         "strength": row.strength,
         "wins": row.wins,
-        "group": entry.group + 1,
+        "group": (entry.side or entry.group) + 1,
         "status": entry.shown_status,
     }

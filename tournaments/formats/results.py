@@ -11,6 +11,7 @@ class Format(StrEnum):
     GROUPS = "groups"
     ARENA = "arena"
     LEAGUE = "league"
+    TEAM_MATCH = "team-match"
 
 
 class Result(StrEnum):
@@ -52,7 +53,7 @@ class Meeting(NamedTuple):
     stage: int = 0
     """In a knockout, from 1 up to the final. Otherwise 0."""
     slot: int = 0
-    """In a knockout, the match's place in its stage, from the top."""
+    """In a knockout, the match's place in its stage, from the top. In a team match, the board."""
 
     @classmethod
     def from_row(
@@ -71,6 +72,10 @@ class Meeting(NamedTuple):
 
     def opponent_of(self, player: int) -> int | None:
         return self.red if player == self.blue else self.blue
+
+    def reversed(self) -> "Meeting":
+        """With the colours swapped."""
+        return self if self.red is None else self._replace(blue=self.red, red=self.blue)
 
     def points_of(self, player: int) -> float:
         """A bye gives none here, since what it is worth depends on the format."""

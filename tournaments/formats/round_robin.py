@@ -1,6 +1,6 @@
 """Everyone meets everyone, by Berger's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tournaments.formats.results import Meeting, bye
 
@@ -17,16 +17,29 @@ def pair(
     is_double: bool = False,
 ) -> list[Meeting]:
     """Returns a round's meetings, or none after the last. A second cycle swaps the colours."""
+    return next(choices(players, round_number, history, is_double=is_double), [])
+
+
+def choices(
+    players: Sequence[int], round_number: int, history: Sequence[Meeting], *, is_double: bool
+) -> Iterator[list[Meeting]]:
+    """The rows of the table that this cycle has yet to play, from the one that is due."""
     if round_number > round_count(len(players), is_double=is_double):
-        return []
+        return
     rounds = round_count(len(players))
+    cycle, due = divmod(round_number - 1, rounds)
     if is_double and rounds > 1 and round_number in (rounds - 1, rounds):
         # The first cycle's last two rounds change places, or somebody would have one colour three
-        # times in a row (FIDE's C.05, annex 1). Whichever of them is yet to be drawn comes next.
-        last = _berger(players, rounds - 1, round_number)
-        is_drawn = last[0].players in (each.players for each in history)
-        return _berger(players, rounds - 2, round_number) if is_drawn else last
-    return _berger(players, round_number - 1, round_number)
+        # times in a row (FIDE's C.05, annex 1).
+        due = 2 * rounds - 3 - due
+    earlier = [each for each in history if each.round < round_number]
+    met = {frozenset(each.players) for each in earlier if each.round > cycle * rounds}
+    # An organiser may have swapped a pair's colours in the first cycle.
+    seated = {each.players for each in earlier}
+    for step in range(rounds):
+        row = _berger(players, cycle * rounds + (due + step) % rounds, round_number)
+        if frozenset(row[0].players) not in met:
+            yield [each.reversed() if each.players in seated else each for each in row]
 
 
 def _berger(players: Sequence[int], row: int, round_number: int) -> list[Meeting]:

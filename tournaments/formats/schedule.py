@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from tournaments.formats import divisions, knockout, round_robin, standings, swiss
+from tournaments.formats import divisions, knockout, round_robin, standings, swiss, team_match
 from tournaments.formats.results import Format, Meeting
 from tournaments.formats.standings import Row
 from tournaments.formats.tallies import Tally, tallies_of
@@ -17,7 +17,7 @@ _WITH_BRACKET = (Format.KNOCKOUT, Format.GROUPS)
 class Schedule:
     format: Format
     groups: tuple[tuple[int, ...], ...]
-    """The players of each group or division, or all as one, in the order of their seeds."""
+    """The players of each group, division or team, or all as one, in the order of their seeds."""
     seeds: tuple[int, ...]
     history: tuple[Meeting, ...] = ()
     """In the order of rounds."""
@@ -26,6 +26,8 @@ class Schedule:
     swiss_rounds: int = 0
     is_double: bool = False
     games_per_match: int = 1
+    boards: int | None = None
+    """The most that a team match has."""
     removed: frozenset[int] = frozenset()
     cheaters: frozenset[int] = frozenset()
     """Whose games staff have annulled."""
@@ -46,6 +48,8 @@ class Schedule:
     @property
     def fixed_rounds(self) -> int:
         """How many rounds are paired by tables, whatever their results."""
+        if self.format is Format.TEAM_MATCH:
+            return 1 + self.is_double
         sizes = map(len, self.groups) if self.format in ALL_PLAY_ALL else ()
         return max(
             (round_robin.round_count(size, is_double=self.is_double) for size in sizes), default=0
@@ -63,6 +67,10 @@ class Schedule:
         Only a Swiss leaves out those who have withdrawn. Elsewhere they stay, and forfeit.
         """
         number = self.round + 1
+        if self.format is Format.TEAM_MATCH and number <= self.fixed_rounds:
+            if self.history:
+                return team_match.second_round(self.history)
+            return team_match.first_round(self.groups[0], self.groups[1], self.boards)
         if number <= self.fixed_rounds:
             rounds = (
                 round_robin.pair(group, number, self.history, is_double=self.is_double)
@@ -109,7 +117,7 @@ class Schedule:
                 annulled=annulled,
                 unplaced=unplaced,
             )
-            for group in self.groups
+            for group in ([self.seeds] if self.format is Format.TEAM_MATCH else self.groups)
         ]
         return tables if self.format in _WITH_BRACKET else [*map(self._as_awarded, tables)]
 

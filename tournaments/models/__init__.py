@@ -1,3 +1,4 @@
+from tournaments.models.entry import Entry
 from tournaments.models.log import LogEntry
 from tournaments.models.pairing import PUNCTUAL_WITHIN, Pairing
 from tournaments.models.schedule import schedule_of
@@ -6,7 +7,6 @@ from tournaments.models.tournament import (
     MAX_PLAYERS,
     MIN_PLAYERS,
     UNFINISHED,
-    Entry,
     Pace,
     State,
     Tournament,

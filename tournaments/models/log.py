@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from tournaments.models.entry import Entry
 from tournaments.models.pairing import Pairing
 from tournaments.models.tournament import Tournament
 
@@ -20,5 +21,7 @@ class LogEntry(models.Model):
     subject = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
+    # In place of the subject, for a typed name or a pupil.
+    entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
     pairing = models.ForeignKey(Pairing, models.SET_NULL, null=True, related_name="+")
     data = models.JSONField(default=dict)

@@ -3,21 +3,35 @@ from __future__ import annotations
 from datetime import datetime, timedelta
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
 from games.models import Game
-from tournaments.models.tournament import Entry, Tournament
+from tournaments.formats.results import Meeting, Result
+from tournaments.models.entry import Entry
+from tournaments.models.tournament import Pace, Tournament
 
 PUNCTUAL_WITHIN = timedelta(minutes=30)
 """Whoever is there this soon after the agreed time has kept it. Later, the game still starts."""
+_PLAYED_ON_PAPER = Q(
+    tournament__pace=Pace.PAPER, result__in=[each for each in Result if each.was_played]
+)
 
 
 class PairingQuerySet(models.QuerySet["Pairing"]):
     def unstarted(self) -> PairingQuerySet:
         # For `game=None`, SQLite would use that column's index, and read every bye there has been.
         return self.filter(result="").exclude(game__gt="")
+
+    def played_on_paper(self) -> PairingQuerySet:
+        return self.filter(_PLAYED_ON_PAPER)
+
+    def begun(self) -> PairingQuerySet:
+        return self.filter(Q(game__isnull=False) | _PLAYED_ON_PAPER)
+
+    def by_table(self) -> PairingQuerySet:
+        return self.order_by(F("table").asc(nulls_last=True), "pk")
 
     def with_entries(self) -> PairingQuerySet:
         return self.select_related("blue", "red")
@@ -34,7 +48,12 @@ class Pairing(models.Model):
     red = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
     stage = models.PositiveSmallIntegerField(default=0)
     slot = models.PositiveSmallIntegerField(default=0)
-    game = models.OneToOneField(Game, models.PROTECT, null=True, related_name="pairing")
+    # From 1 in each round. A bye and an arena's game have none.
+    table = models.PositiveSmallIntegerField(null=True)
+    # An organiser made it, so it need not follow from the results.
+    is_by_hand = models.BooleanField(default=False)
+    # A class's games are deleted with it, and the result stays.
+    game = models.OneToOneField(Game, models.SET_NULL, null=True, related_name="pairing")
     result = models.CharField(max_length=7, blank=True)
     decided_at = models.DateTimeField(null=True)
 
@@ -63,7 +82,7 @@ class Pairing(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.blue} – {self.red}"
+        return " – ".join(map(str, self.entries))
 
     def get_absolute_url(self) -> str:
         return reverse("tournaments:pairing", args=[self.tournament_id, self.pk])
@@ -75,6 +94,11 @@ class Pairing(models.Model):
     @property
     def entries(self) -> list[Entry]:
         return [self.blue, self.red] if self.red else [self.blue]
+
+    @property
+    def meeting(self) -> Meeting:
+        columns = self.round, self.blue_id, self.red_id, self.result, self.stage, self.slot
+        return Meeting.from_row(*columns)
 
     def is_open_to_acceptance(self, now: datetime | None = None) -> bool:
         time = None if self.is_agreed else self.proposed_time

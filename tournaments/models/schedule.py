@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from tournaments.formats.results import Format, Meeting
 from tournaments.formats.schedule import Schedule
+from tournaments.models.entry import Entry
 from tournaments.models.tally import StoredTally
-from tournaments.models.tournament import Entry, State, Tournament
+from tournaments.models.tournament import State, Tournament
 
 
 def schedule_of(tournament: Tournament) -> Schedule:
@@ -33,6 +34,7 @@ def schedule_of(tournament: Tournament) -> Schedule:
         tournament.swiss_rounds,
         tournament.is_double,
         tournament.games_per_match,
+        tournament.boards,
         removed=frozenset(each.pk for each in entries if each.status == Entry.Status.REMOVED),
         cheaters=frozenset(each.pk for each in entries if each.is_annulled),
         is_finished=is_finished,

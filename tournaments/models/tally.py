@@ -8,8 +8,8 @@ from django.db.models import Q
 from tournaments.formats.colours import ColourHistory
 from tournaments.formats.results import Meeting
 from tournaments.formats.tallies import Tally, tallies_of
+from tournaments.models.entry import Entry
 from tournaments.models.pairing import Pairing
-from tournaments.models.tournament import Entry
 
 
 class StoredTallyQuerySet(models.QuerySet["StoredTally"]):

@@ -23,6 +23,6 @@ def on_annulment_changed(
         tournament = lifecycle.lock(entry.tournament_id)
         Entry.objects.filter(pk=entry.pk).update(is_annulled=is_annulled)
         kind = "annulled" if is_annulled else "not-annulled"
-        tournament.log.create(kind=kind, subject_id=entry.user_id)
+        tournament.log.create(kind=kind, **entry.log_subject)
         if tournament.state == State.FINISHED:
             lifecycle.store_places(tournament)

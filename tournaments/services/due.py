@@ -33,9 +33,12 @@ def due_tournaments(now: datetime, presence: Presence) -> dict[str, tuple[str, s
     """Maps their ids, by their start, to their state and pace."""
     awaits_last_season = Q(format=Format.LEAGUE, previous__state__in=UNFINISHED)
     was_down = Exists(Outage.objects.long().filter(pk__gt=OuterRef("last_outage_id")))
+    # On paper the only step is a draw that an organiser has asked for.
+    on_paper = Q(pace=Pace.PAPER)
     due = (
-        Q(~awaits_last_season, state=State.OPEN, starts_at__lte=now)
-        | Q(_has_work(now, presence), ~Q(held_until__gt=now), state=State.RUNNING)
+        Q(~on_paper, ~awaits_last_season, state=State.OPEN, starts_at__lte=now)
+        | Q(~on_paper, _has_work(now, presence), ~Q(held_until__gt=now), state=State.RUNNING)
+        | Q(on_paper, state=State.RUNNING, next_round_at__isnull=False)
         | Q(was_down)
     )
     found = Tournament.objects.filter(due, state__in=UNFINISHED).order_by("starts_at")

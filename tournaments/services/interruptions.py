@@ -43,6 +43,8 @@ def extend_deadline(tournament: Tournament, began: datetime, ended: datetime) ->
 
 def _postpone_start(tournament: Tournament, ended: datetime) -> None:
     planned = tournament.starts_at
+    if tournament.is_on_paper:
+        return
     if planned and tournament.created_at < ended and planned < ended + TIME_TO_GATHER:
         # First, so that the following weeks keep their day and hour.
         lifecycle.repeat_next_week(tournament)
@@ -51,7 +53,7 @@ def _postpone_start(tournament: Tournament, ended: datetime) -> None:
 
 
 def _interrupt(tournament: Tournament, began: datetime, ended: datetime) -> None:
-    if ended - began > MAX_DELAY and tournament.pace != Pace.CORRESPONDENCE:
+    if ended - began > MAX_DELAY and tournament.pace in (Pace.LIVE, Pace.APPOINTMENT):
         _play_again(tournament, ended)
     if tournament.pace == Pace.LIVE and tournament.format != Format.ARENA:
         planned = max(began, tournament.held_until or began)

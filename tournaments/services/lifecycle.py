@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.play.downtime import latest_outage_id
-from tournaments import notifications, seasons
+from tournaments import notifications, seasons, teams
 from tournaments.formats import divisions
 from tournaments.formats.results import Format
 from tournaments.models import MIN_PLAYERS, Entry, State, Tournament, schedule_of
@@ -20,6 +20,7 @@ from tournaments.services import bulk, results
 _OWN_FIELDS = {
     *("id", "state", "created_at", "starts_at", "ended_at", "round", "next_round_at"),
     *("deadline", "remind_at", "held_until", "previous_id", "weekly_zone", "creation_key"),
+    *("timer_ends_at", "timer_left"),
 }
 
 
@@ -39,16 +40,28 @@ def lock_as_organiser(
     return tournament
 
 
+def lock_on_paper(tournament_id: str, organiser: User) -> Tournament:
+    """Names and results can be corrected after the end too."""
+    tournament = lock_as_organiser(tournament_id, organiser, even_if_over=True)
+    if not tournament.is_on_paper:
+        raise TournamentRefusal("not-on-paper")
+    return tournament
+
+
 def begin(tournament: Tournament, now: datetime, organiser: User | None = None) -> None:
     """Seeds the players who are still within its limits, and has the first round drawn at once."""
     active = tournament.entries.filter(status=Entry.Status.ACTIVE).select_for_update(no_key=True)
     rated = seasons.by_rating(tournament, list(active.order_by("pk")))
-    outside = [each for each in rated if not tournament.accepts_rating(each.rating)]
+    outside = [each for each in rated if not (each.name or tournament.accepts_rating(each.rating))]
     entries = [each for each in rated if each not in outside]
+    if tournament.is_challenge:
+        raise TournamentRefusal("not-accepted")
+    if tournament.is_team_match and {entry.side for entry in entries} != {0, 1}:
+        raise TournamentRefusal("empty-team")
     if len(entries) < (needed := MIN_PLAYERS[Format(tournament.format)]):
         raise TournamentRefusal("too-few-players", count=needed)
     for entry in outside:
-        tournament.log.create(kind="outside", subject_id=entry.user_id)
+        tournament.log.create(kind="outside", **entry.log_subject)
         notifications.tell(tournament, [entry.user_id], "outside", key=now)
         entry.delete()
     repeat_next_week(tournament)
@@ -70,8 +83,7 @@ def undo_start(tournament: Tournament, organiser: User) -> None:
     """Opens a tournament again, once its pairings are gone. The organiser is then to start it."""
     tournament.entries.filter(status=Entry.Status.WITHDRAWN).delete()
     tournament.entries.update(seed=None, group=0)
-    if cut := tournament.log.filter(kind="shortened").order_by("pk").first():
-        tournament.swiss_rounds = cut.data.get("planned", tournament.swiss_rounds)
+    tournament.swiss_rounds = tournament.planned_rounds()
     tournament.state, tournament.starts_at, tournament.held_until = State.OPEN, None, None
     tournament.save()
     tournament.log.create(kind="unstarted", actor=organiser)
@@ -94,6 +106,13 @@ def finish(tournament: Tournament, now: datetime) -> None:
     notifications.tell_players(tournament, "finished")
 
 
+def finish_on_paper(tournament: Tournament, now: datetime) -> None:
+    """Ends it with its last result. Any other round waits for an organiser to draw it."""
+    is_decided = tournament.state == State.RUNNING and not tournament.pairings.unstarted().exists()
+    if is_decided and not schedule_of(tournament).has_next_round():
+        finish(tournament, now)
+
+
 def reopen(tournament: Tournament) -> None:
     """Sets a tournament running again, if it is over."""
     if not tournament.is_over:
@@ -105,7 +124,7 @@ def reopen(tournament: Tournament) -> None:
     tournament.save()
     tournament.entries.update(place=None)
     # Nobody is taken out of a tournament that is over, so whoever has departed since is still in.
-    departed = tournament.entries.filter(Q(user=None) | Q(user__is_banned=True))
+    departed = tournament.entries.filter(Q(user=None, name="") | Q(user__is_banned=True))
     departed.filter(seed=None).exclude(status=Entry.Status.REMOVED).delete()
     for entry in departed.exclude(status=Entry.Status.REMOVED):
         status = Entry.Status.REMOVED if entry.user_id else Entry.Status.WITHDRAWN
@@ -141,9 +160,14 @@ def copy_of(tournament: Tournament, **changes: object) -> Tournament:
 
 
 def repeat_next_week(tournament: Tournament) -> None:
+    if tournament.club and tournament.club.closed_at:
+        tournament.weekly_zone = ""
     if (zone := tournament.weekly_zone) and tournament.starts_at:
         # In the zone, so that the hour survives a change to or from summer time.
         starts_at = tournament.starts_at.astimezone(ZoneInfo(zone)) + timedelta(weeks=1)
+        # On paper it begins only when an organiser says so, which may be weeks late.
+        while tournament.is_on_paper and starts_at < timezone.now():
+            starts_at += timedelta(weeks=1)
         copy_of(tournament, starts_at=starts_at, weekly_zone=zone).log.create(kind="created")
         tournament.weekly_zone = ""
 
@@ -163,6 +187,9 @@ def _seed(tournament: Tournament, entries: list[Entry]) -> None:
         divided = seasons.divisions_of(tournament, entries)
         entries = [entry for players in divided for entry in players]
         groups = [number for number, players in enumerate(divided) for _ in players]
+    elif tournament.is_team_match:
+        entries = [entry for team in teams.lined_up(entries) for entry in team]
+        groups = [entry.side or 0 for entry in entries]
     for seed, (entry, group) in enumerate(zip(entries, groups, strict=True), 1):
         entry.seed, entry.group = seed, group
     bulk.update(entries, "rating", "seed", "group")

@@ -1,12 +1,14 @@
 """What organisers and staff do. All of it goes into the tournament's public log."""
 
 from datetime import datetime
+from operator import attrgetter
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import User
+from accounts.pupils import NotForPupils
 from games.models import Game
 from games.play.locking import lock_games
 from games.signals import records_changed
@@ -15,7 +17,7 @@ from kropki.results import Result as GameResult
 from runtime import timestamps
 from tournaments import notifications, seasons
 from tournaments.formats.results import Format, Result
-from tournaments.models import MAX_PLAYERS, Entry, Pace, State, Tournament, schedule_of
+from tournaments.models import MAX_PLAYERS, Entry, Pace, Pairing, State, Tournament, schedule_of
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import (
     appointments,
@@ -29,14 +31,28 @@ from tournaments.services import (
 )
 
 MAX_ORGANISERS = 10
+MAX_WEEKLY = 7
+"""Of one club. Each makes a tournament a week, which no daily limit counts."""
 
 
 @transaction.atomic
 def create(organiser: User, tournament: Tournament) -> Tournament:
     _check_may_create(organiser)
+    if club := tournament.club:
+        if not club.is_led_by(organiser.pk):
+            raise TournamentRefusal("not-leader")
+        if club.is_class:
+            tournament.is_closed = tournament.is_private = tournament.is_for_club = True
+            tournament.team_size = None
+        if tournament.weekly_zone:
+            _check_room_for_weekly(tournament)
     tournament.save(force_insert=True)
-    tournament.organisers.add(organiser)
+    if not club:
+        tournament.organisers.add(organiser)
     tournament.log.create(kind="created", actor=organiser)
+    if tournament.rival:
+        leaders = tournament.rival.leaders().values_list("pk", flat=True)
+        notifications.tell(tournament, leaders, "challenged", actor_id=organiser.pk)
     return tournament
 
 
@@ -54,7 +70,8 @@ def start(tournament_id: str, organiser: User, now: datetime) -> None:
         raise TournamentRefusal("round-in-play")
     tournament.next_round_at, tournament.held_until = None if is_in_play else now, None
     tournament.save()
-    tournament.log.create(kind="hurried", actor=organiser)
+    if not tournament.is_on_paper:
+        tournament.log.create(kind="released" if is_in_play else "hurried", actor=organiser)
 
 
 def start_at_once(tournament_id: str, organiser: User) -> None:
@@ -76,6 +93,14 @@ def set_limits(tournament_id: str, organiser: User, limits: dict[str, object]) -
 
 
 @transaction.atomic
+def set_options(tournament_id: str, organiser: User, options: dict[str, object]) -> None:
+    tournament = lifecycle.lock_as_organiser(tournament_id, organiser)
+    for name in tournament.options_to_choose:
+        setattr(tournament, name, options[name])
+    tournament.revise()
+
+
+@transaction.atomic
 def approve(tournament_id: str, organiser: User, entry_id: int) -> None:
     tournament = lifecycle.lock_as_organiser(tournament_id, organiser)
     entry = entries.find(tournament, entry_id)
@@ -83,7 +108,7 @@ def approve(tournament_id: str, organiser: User, entry_id: int) -> None:
         raise TournamentRefusal("entries-closed")
     if entry.status == Entry.Status.REQUESTED:
         entries.admit(tournament, entry)
-        tournament.log.create(kind="approved", actor=organiser, subject=entry.user)
+        tournament.log.create(kind="approved", actor=organiser, **entry.log_subject)
         notifications.tell(tournament, [entry.user_id], "approved")
 
 
@@ -91,16 +116,19 @@ def approve(tournament_id: str, organiser: User, entry_id: int) -> None:
 def remove(tournament_id: str, organiser: User, entry_id: int, now: datetime) -> None:
     tournament = lifecycle.lock_as_organiser(tournament_id, organiser)
     entry = entries.find(tournament, entry_id)
+    entries.check_own_side(tournament, entry, organiser)
     if entry.status != Entry.Status.REMOVED:
         results.withdraw(entry, Entry.Status.REMOVED, now)
-        tournament.log.create(kind="removed", actor=organiser, subject=entry.user)
+        tournament.log.create(kind="removed", actor=organiser, **entry.log_subject)
         notifications.tell(tournament, [entry.user_id], "removed")
 
 
 @transaction.atomic
 def add_organiser(tournament_id: str, organiser: User, member: User) -> None:
     tournament = lifecycle.lock_as_organiser(tournament_id, organiser, even_if_over=True)
-    if member.is_guest or member.is_banned:
+    if tournament.is_closed:
+        raise TournamentRefusal("teachers-organise")
+    if member.is_guest or member.is_banned or member.is_pupil:
         raise TournamentRefusal("organiser-not-member")
     if tournament.organisers.count() >= MAX_ORGANISERS:
         raise TournamentRefusal("too-many-organisers", count=MAX_ORGANISERS)
@@ -113,7 +141,7 @@ def add_organiser(tournament_id: str, organiser: User, member: User) -> None:
 def remove_organiser(tournament_id: str, organiser: User, member: User) -> None:
     """Takes back an appointment of one's own, or steps down."""
     tournament = lifecycle.lock_as_organiser(tournament_id, organiser, even_if_over=True)
-    if not tournament.is_organised_by(member):
+    if not tournament.organisers.contains(member):
         return
     if member not in dismissible_by(tournament, organiser):
         raise TournamentRefusal("organiser-stays")
@@ -125,7 +153,11 @@ def dismissible_by(tournament: Tournament, organiser: User) -> list[User]:
     """Those who were added later than this organiser, and so long as one is left, themselves."""
     rows = Tournament.organisers.through.objects.filter(tournament=tournament).order_by("pk")
     in_order = [row.user for row in rows.select_related("user")]
-    has_others = any(each != organiser and not each.is_banned for each in in_order)
+    if organiser not in in_order:
+        # A leader of its club, who ranks above them all.
+        return in_order
+    others = User.objects.filter(pk__in=tournament.organiser_ids() - {organiser.pk})
+    has_others = others.filter(is_banned=False).exists()
     return in_order[in_order.index(organiser) + (not has_others) :]
 
 
@@ -179,6 +211,10 @@ def correct(
     change = {"before": pairing.result, "after": result}
     tournament.log.create(kind="corrected", actor=organiser, pairing=pairing, data=change)
     notifications.tell_pairs([pairing], "corrected", key=f"{pairing.pk} {result}")
+    _follow_correction(tournament, pairing, now)
+
+
+def _follow_correction(tournament: Tournament, pairing: Pairing, now: datetime) -> None:
     draws.redraw_bracket(tournament, pairing.round, now)
     if tournament.state == State.FINISHED:
         schedule = schedule_of(tournament)
@@ -187,6 +223,8 @@ def correct(
             lifecycle.reopen(tournament)
         else:
             lifecycle.store_places(tournament)
+    elif tournament.is_on_paper:
+        lifecycle.finish_on_paper(tournament, now)
 
 
 @transaction.atomic
@@ -206,14 +244,23 @@ def next_season(tournament_id: str, organiser: User) -> Tournament:
     _check_may_create(organiser)
     season = lifecycle.copy_of(last, season=last.season + 1)
     season.log.create(kind="created", actor=organiser)
-    earned = [user_id for user_ids in seasons.earned_in(last) for user_id in user_ids]
-    allowed = last.entries.filter(user__is_banned=False, user__is_bot__in={False, last.allows_bots})
+    earned = [entry for division in seasons.earned_in(last) for entry in division]
+    kept = "user_id", "name", "rating", "club_id", "team", "is_unconfirmed"
     carried = Entry.objects.bulk_create(
-        Entry(tournament=season, user_id=entry.user_id, rating=entry.rating)
-        for entry in allowed.filter(user__in=earned).order_by("seed")
+        Entry(tournament=season, previous=entry, **{name: getattr(entry, name) for name in kept})
+        for entry in sorted(earned, key=attrgetter("seed"))
+        if _is_carried_over(last, entry)
     )
     notifications.tell(season, [entry.user_id for entry in carried], "season")
     return season
+
+
+def _is_carried_over(season: Tournament, entry: Entry) -> bool:
+    if (user := entry.user) is None:
+        return bool(entry.name)
+    # Outside the class, a teacher enters pupils for each season anew.
+    is_barred = user.is_banned or entry.pupil_number or (user.is_bot and not season.allows_bots)
+    return not is_barred and entries.belongs(season, entry)
 
 
 @transaction.atomic
@@ -236,27 +283,38 @@ def move_to_division(
     season.log.create(
         kind="division" if division else "division-undone",
         actor=organiser,
-        subject=entry.user,
         data={"division": division},
+        **entry.log_subject,
     )
 
 
 @transaction.atomic
-def set_weekly(tournament_id: str, moderator: User, zone: str) -> None:
+def set_weekly(tournament_id: str, user: User, zone: str) -> None:
     """Makes a tournament recur at its hour in that zone, or with no zone stops that."""
-    tournament = _lock_as_staff(tournament_id, moderator)
-    is_scheduled = tournament.state == State.OPEN and tournament.starts_at
-    if not is_scheduled or tournament.format == Format.LEAGUE:
+    tournament = lifecycle.lock(tournament_id)
+    if not (user.is_staff or (tournament.club and tournament.club.is_led_by(user.pk))):
+        raise TournamentRefusal("not-leader" if tournament.club else "not-staff")
+    if not tournament.can_repeat:
         raise TournamentRefusal("needs-start-time")
+    if zone and not user.is_staff:
+        _check_room_for_weekly(tournament)
     tournament.weekly_zone = zone
     tournament.save()
-    tournament.log.create(kind="weekly" if zone else "not-weekly", actor=moderator)
+    tournament.log.create(kind="weekly" if zone else "not-weekly", actor=user)
+
+
+def _check_room_for_weekly(tournament: Tournament) -> None:
+    weekly = Tournament.objects.filter(club=tournament.club).exclude(weekly_zone="")
+    if weekly.exclude(pk=tournament.pk).count() >= MAX_WEEKLY:
+        raise TournamentRefusal("too-many-weekly", count=MAX_WEEKLY)
 
 
 @transaction.atomic
 def take_down(tournament_id: str, moderator: User, now: datetime) -> None:
     """Cancels a tournament, and hides it and its name from all but staff. Its games stay."""
-    tournament = _lock_as_staff(tournament_id, moderator)
+    if not moderator.is_staff:
+        raise TournamentRefusal("not-staff")
+    tournament = lifecycle.lock(tournament_id)
     tournament.is_taken_down, tournament.weekly_zone = True, ""
     if tournament.is_over:
         tournament.save()
@@ -264,23 +322,19 @@ def take_down(tournament_id: str, moderator: User, now: datetime) -> None:
     else:
         lifecycle.cancel(tournament, now, "taken-down", moderator)
     # After the commit, since a game that is ending holds its own row and may want this one's log.
-    transaction.on_commit(lambda: _remove_name_from_games(tournament))
+    transaction.on_commit(lambda: remove_name_from_games(tournament_id))
 
 
 @transaction.atomic
-def _remove_name_from_games(tournament: Tournament) -> None:
-    games = Game.objects.filter(tournament_id=tournament.pk, round__gt=0)
+def remove_name_from_games(tournament_id: str) -> None:
+    games = Game.objects.filter(tournament_id=tournament_id, round__gt=0)
     games.update(tournament_name="")
     records_changed.send(Game, games=games)
 
 
-def _lock_as_staff(tournament_id: str, moderator: User) -> Tournament:
-    if not moderator.is_staff:
-        raise TournamentRefusal("not-staff")
-    return lifecycle.lock(tournament_id)
-
-
 def _check_may_create(organiser: User) -> None:
+    if organiser.is_pupil:
+        raise NotForPupils
     if organiser.is_muted:
         raise TournamentRefusal("cannot-organise")
     rate_limits.hit("tournaments", str(organiser.pk))

@@ -24,8 +24,11 @@ def on_game_ended(
     game: Game, state: GameState, result: GameResult, ended_at: datetime, **signal: object
 ) -> None:
     if game.source == Source.TOURNAMENT:
-        pairing = Pairing.objects.select_related("tournament", "blue", "red").get(game=game)
-        record(pairing, _result_of(game, state, result, ended_at), ended_at)
+        # It has none if its tournament was deleted with a class.
+        for pairing in (
+            Pairing.objects.with_entries().select_related("tournament").filter(game=game)
+        ):
+            record(pairing, _result_of(game, state, result, ended_at), ended_at)
     elif not game.is_correspondence:
         # A tournament's game may have been waiting for one of its players.
         changes.STEP_DUE.publish()
@@ -48,6 +51,9 @@ def withdraw(entry: Entry, status: Entry.Status, now: datetime) -> None:
     """Takes a player out. A game that has begun is played on, and the others are forfeited."""
     Entry.objects.filter(pk=entry.pk).update(status=status)
     changes.announce(entry.tournament_id)
+    if entry.tournament.is_on_paper:
+        # Only the organiser knows whether this round's game was played.
+        return
     unplayed = _pairings_of(entry).unstarted().select_for_update()
     for pairing in unplayed:
         record(pairing, Result.by_forfeit(*(not each.is_gone for each in pairing.entries)), now)
@@ -56,11 +62,11 @@ def withdraw(entry: Entry, status: Entry.Status, now: datetime) -> None:
 def excuse_no_shows(tournament: Tournament, organiser: User) -> None:
     """Takes back the withdrawals whose forfeits have been deleted."""
     causes = tournament.log.filter(kind__in=("no-shows", "left")).order_by("pk")
-    last_cause: dict[int | None, str] = dict(causes.values_list("subject", "kind"))
     for entry in tournament.entries.filter(status=Entry.Status.WITHDRAWN, user__is_banned=False):
-        if last_cause.get(entry.user_id) == "no-shows" and not _keeps_staying_away(entry):
+        last_cause = causes.filter(**entry.log_subject).values_list("kind", flat=True).last()
+        if last_cause == "no-shows" and not _keeps_staying_away(entry):
             Entry.objects.filter(pk=entry.pk).update(status=Entry.Status.ACTIVE)
-            tournament.log.create(kind="reinstated", actor=organiser, subject_id=entry.user_id)
+            tournament.log.create(kind="reinstated", actor=organiser, **entry.log_subject)
             notifications.tell(tournament, [entry.user_id], "reinstated", key=tournament.round)
 
 
@@ -76,7 +82,7 @@ def _keeps_staying_away(entry: Entry) -> bool:
 def _note_no_show(tournament: Tournament, entry: Entry, now: datetime) -> None:
     if _keeps_staying_away(entry):
         withdraw(entry, Entry.Status.WITHDRAWN, now)
-        tournament.log.create(kind="no-shows", subject_id=entry.user_id)
+        tournament.log.create(kind="no-shows", **entry.log_subject)
         notifications.tell(tournament, [entry.user_id], "no-shows")
     elif tournament.format == Format.ARENA:
         # Or a tab that was left open would waste another opponent's time.

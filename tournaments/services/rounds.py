@@ -75,7 +75,7 @@ def _settle(tournament_id: str, now: datetime) -> Schedule | None:
     if not tournament.is_over:
         interruptions.make_up_for_outages(tournament)
     is_due = tournament.state == State.OPEN and tournament.starts_at and tournament.starts_at <= now
-    if is_due and not tournament.awaits_last_season:
+    if is_due and not (tournament.is_on_paper or tournament.awaits_last_season):
         try:
             lifecycle.begin(tournament, now)
         except TournamentRefusal:
@@ -92,6 +92,9 @@ def _settle(tournament_id: str, now: datetime) -> Schedule | None:
         return None
     if is_arena:
         lifecycle.finish(tournament, now)
+        return None
+    if tournament.is_on_paper and not tournament.next_round_at:
+        lifecycle.finish_on_paper(tournament, now)
         return None
     return _schedule_after_break(tournament, now)
 
@@ -127,8 +130,12 @@ def _open_round(
     # Correspondence games take months, so all that tables pair are played side by side.
     while tournament.pace == Pace.CORRESPONDENCE and meetings[-1].round < schedule.fixed_rounds:
         meetings = meetings + replace(schedule, history=tuple(meetings)).next_round()
+    tournament.timer_ends_at = tournament.timer_left = None
     pairings = draws.store(tournament, meetings, schedule.withdrawn, now)
+    has_games = not all(pairing.result for pairing in pairings)
+    if has_games and tournament.checks_pairings:
+        draws.hold(tournament, now)
     if tournament.pace == Pace.APPOINTMENT:
         appointments.open_round(tournament, pairings, now)
     lifecycle.answer_requests(tournament)
-    return not all(pairing.result for pairing in pairings)
+    return has_games

@@ -29,7 +29,8 @@ def start_batch(
 
     Returns whether more may be ready. Call it outside any transaction.
     """
-    running = Tournament.objects.filter(pk=tournament_id, state=State.RUNNING)
+    online = Tournament.objects.exclude(pace=Pace.PAPER)
+    running = online.filter(pk=tournament_id, state=State.RUNNING)
     if not (tournament := running.exclude(held_until__gt=now).first()):
         return False
     due: QuerySet[Pairing] = tournament.pairings.unstarted()

@@ -1,6 +1,6 @@
 """How an organiser takes back a withdrawal, a result, a draw or a cancellation."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -9,13 +9,9 @@ from accounts import rate_limits
 from accounts.models import User
 from tournaments import notifications
 from tournaments.formats.results import Format, Result
-from tournaments.models import Entry, Pace, Pairing, State, Tournament, schedule_of
+from tournaments.models import Entry, Pace, Pairing, State, Tournament
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import draws, entries, interruptions, lifecycle, results
-
-LIVE_HOLD = timedelta(minutes=10)
-CORRESPONDENCE_HOLD = timedelta(days=1)
-"""Time to put things right, after which the tournament goes on even if its organiser has gone."""
 
 
 @transaction.atomic
@@ -26,19 +22,23 @@ def reinstate(tournament_id: str, organiser: User, entry_id: int, now: datetime)
     if not entry.is_gone:
         return
     user = User.objects.select_for_update(no_key=True).filter(pk=entry.user_id or 0).first()
-    if user is None or user.is_banned:
+    if not (entry.name or (user and not user.is_banned)):
         raise TournamentRefusal("cannot-return")
-    if user.is_bot and not tournament.allows_bots:
+    if not entries.belongs(tournament, entry):
+        raise TournamentRefusal("left-the-club")
+    if entry.is_pupil and entry.status == Entry.Status.WITHDRAWN and tournament.hides_pupils:
+        raise TournamentRefusal("teacher-decides")
+    if user and user.is_bot and not tournament.allows_bots:
         raise TournamentRefusal("no-bots")
     if entry.seed is None:
         if not tournament.takes_entries:
             raise TournamentRefusal("entries-closed")
-        entries.check_room(tournament)
+        entries.check_room(tournament, entry.side)
     rate_limits.hit("invitations", str(organiser.pk))
     entry.reinstated_at = now
     entries.admit(tournament, entry)
-    tournament.log.create(kind="reinstated", actor=organiser, subject=user)
-    notifications.tell(tournament, [user.pk], "reinstated", key=now)
+    tournament.log.create(kind="reinstated", actor=organiser, **entry.log_subject)
+    notifications.tell(tournament, [entry.user_id], "reinstated", key=now)
     if tournament.state == State.FINISHED:
         lifecycle.store_places(tournament)
     elif walkovers := list(_walkovers_against(tournament, entry, now)):
@@ -62,7 +62,7 @@ def replay(tournament_id: str, organiser: User, pairing_id: int, now: datetime) 
     if not pairing.result and pairing.entry_of(organiser.pk):
         raise TournamentRefusal("own-game")
     later = tournament.pairings.filter(stage__gt=0, round__gt=pairing.round)
-    if later.exclude(game=None).exists():
+    if later.begun().exists():
         raise TournamentRefusal("bracket-moved-on")
     rate_limits.hit("invitations", str(organiser.pk))
     lifecycle.reopen(tournament)
@@ -86,11 +86,11 @@ def undo_draw(tournament_id: str, organiser: User, round_number: int, now: datet
         raise TournamentRefusal("round-changed")
     rate_limits.hit("invitations", str(organiser.pk))
     lifecycle.reopen(tournament)
-    draws.take_back(tournament, _latest_draw(tournament), now)
+    draws.take_back(tournament, draws.latest(tournament), now)
     results.excuse_no_shows(tournament, organiser)
     tournament.deadline = tournament.remind_at = tournament.next_round_at = None
     if tournament.round:
-        _hold(tournament, now)
+        draws.hold(tournament, now)
         tournament.log.create(kind="undrawn", actor=organiser, data={"round": round_number})
     else:
         lifecycle.undo_start(tournament, organiser)
@@ -112,7 +112,7 @@ def restore(tournament_id: str, organiser: User, now: datetime) -> None:
         if tournament.starts_at and tournament.starts_at <= now:
             tournament.starts_at = None
     elif tournament.pace == Pace.LIVE and tournament.format != Format.ARENA:
-        _hold(tournament, now)
+        draws.hold(tournament, now)
     else:
         interruptions.extend_deadline(tournament, cancelled_at, now)
     tournament.save()
@@ -122,21 +122,13 @@ def restore(tournament_id: str, organiser: User, now: datetime) -> None:
 
 def can_return(tournament: Tournament, entry: Entry) -> bool:
     has_a_way_in = entry.seed is not None or tournament.takes_entries
-    return has_a_way_in and entry.user is not None and not entry.user.is_banned
+    return has_a_way_in and bool(entry.name or (entry.user and not entry.user.is_banned))
 
 
 def can_undo_draw(tournament: Tournament) -> bool:
     has_draw = tournament.round > 0 and tournament.format != Format.ARENA
-    return has_draw and not _latest_draw(tournament).filter(game__moves__gt=0).exists()
-
-
-def _latest_draw(tournament: Tournament) -> QuerySet[Pairing]:
-    """By correspondence, all the rounds that tables pair were drawn together."""
-    pairings = tournament.pairings.all()
-    is_correspondence = tournament.pace == Pace.CORRESPONDENCE
-    if is_correspondence and tournament.round <= schedule_of(tournament).fixed_rounds:
-        return pairings
-    return pairings.filter(round=tournament.round)
+    latest = draws.latest(tournament)
+    return has_draw and not (latest.filter(game__moves__gt=0) | latest.played_on_paper()).exists()
 
 
 def _lock(tournament_id: str, organiser: User) -> Tournament:
@@ -144,12 +136,6 @@ def _lock(tournament_id: str, organiser: User) -> Tournament:
     if tournament.state == State.CANCELLED:
         raise TournamentRefusal("event-over")
     return tournament
-
-
-def _hold(tournament: Tournament, now: datetime) -> None:
-    hold = LIVE_HOLD if tournament.pace == Pace.LIVE else CORRESPONDENCE_HOLD
-    tournament.held_until = now + hold
-    tournament.save()
 
 
 def _walkovers_against(tournament: Tournament, entry: Entry, now: datetime) -> QuerySet[Pairing]:
@@ -161,7 +147,7 @@ def _walkovers_against(tournament: Tournament, entry: Entry, now: datetime) -> Q
     if is_closed or tournament.pace == Pace.LIVE:
         return Pairing.objects.none()
     forfeits = Result.BLUE_BY_FORFEIT, Result.RED_BY_FORFEIT, Result.BOTH_FORFEIT
-    own = _latest_draw(tournament).filter(Q(blue=entry) | Q(red=entry), result__in=forfeits)
+    own = draws.latest(tournament).filter(Q(blue=entry) | Q(red=entry), result__in=forfeits)
     corrected = tournament.log.filter(kind="corrected", pairing__isnull=False).values("pairing")
     gone = Q(blue__status__in=Entry.GONE) | Q(red__status__in=Entry.GONE)
     return own.filter(game=None, red__isnull=False).exclude(gone).exclude(pk__in=corrected)

@@ -5,9 +5,11 @@ from django.views.decorators.cache import never_cache
 
 from accounts.models import User
 from accounts.requests import require_form_methods, user_required
+from chat.access import may_read
 from runtime.errors import Refusal, as_page
 from runtime.posts import accepts
-from tournaments.forms import AcceptanceForm, ProposalForm
+from tournaments.forms.managing import AcceptanceForm, ProposalForm
+from tournaments.models import Pace
 from tournaments.readers import pairings_by_user, phase_of
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import appointments
@@ -23,7 +25,8 @@ _TEMPLATE = "tournaments/pairing.html"
 def pairing(request: HttpRequest, user: User, tournament_id: str, pairing_id: int) -> HttpResponse:
     """A pair's own page. A post has a `time` to propose, `now`, or the time to `accept`."""
     tournament = find(request, tournament_id)
-    found = get_object_or_404(tournament.pairings.exclude(red=None), pk=pairing_id)
+    online = tournament.pairings.exclude(red=None).exclude(tournament__pace=Pace.PAPER)
+    found = get_object_or_404(online, pk=pairing_id)
     now = timezone.now()
     if not (own := pairings_by_user(tournament.pairings.filter(pk=found.pk), now).get(user.pk)):
         raise TournamentRefusal("not-paired")
@@ -35,6 +38,8 @@ def pairing(request: HttpRequest, user: User, tournament_id: str, pairing_id: in
         "phase": phase_of(tournament, now),
         "appointment": own[0],
         "form": form,
+        "has_chat": may_read(found.room, user.pk),
+        "chat_classroom": tournament.classroom_id,
         "socket": socket_address(found.get_absolute_url()),
     }
     if request.method != "POST" or (form.is_bound and not form.is_valid()):

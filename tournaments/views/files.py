@@ -3,6 +3,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from accounts import rate_limits
+from accounts.authentication import authenticated_user
 from accounts.requests import site_url_of
 from games.history.exports import export_response
 from games.history.search import Search
@@ -26,12 +27,21 @@ def standings(request: HttpRequest, tournament_id: str) -> HttpResponse:
 
 
 @require_safe
+def teams(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    found = find(request, tournament_id)
+    return csv_response(f"{found} teams", exports.team_rows(found))
+
+
+@require_safe
 def games(request: HttpRequest, tournament_id: str) -> HttpResponseBase:
     found = find(request, tournament_id)
     try:
         rate_limits.hit("exports", rate_limits.client_ip(request))
         zone = timezone.get_current_timezone()
-        search = Search(tournament_id=found.pk, includes_private=True, zone=zone)
+        # A record has its players' nicks, so where pupils are numbered it is read as a visitor's.
+        user = authenticated_user(request)
+        viewer = user if user and (user.is_pupil or not found.hides_pupils) else None
+        search = Search(viewer, tournament_id=found.pk, includes_private=True, zone=zone)
         return export_response(search, str(found))
     except Refusal as refusal:
         return as_text(refusal)

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.forms import Form, model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
@@ -19,12 +20,13 @@ from accounts.requests import require_form_methods, user_required
 from runtime.errors import BadFields, Refusal, as_page
 from runtime.posts import accepts
 from runtime.qr_codes import qr_code
-from tournaments import forms, seasons
+from tournaments import seasons
 from tournaments.formats.results import Format
+from tournaments.forms import managing as forms
 from tournaments.models import Entry, Pace, State, Tournament
-from tournaments.refusals import TournamentRefusal
+from tournaments.models.entry import BY_NAME
 from tournaments.services import organising, undoing
-from tournaments.views.pages import action, find
+from tournaments.views.pages import action, find_as_organiser
 
 _TEMPLATE = "tournaments/manage.html"
 MAX_PAIRINGS_OFFERED = 1000
@@ -34,6 +36,7 @@ def _actions(now: datetime) -> dict[str, tuple[type[Form], Callable[..., None]]]
     """Each service takes the tournament's id, the organiser, and the values of its form."""
     return {
         "limits": (forms.LimitsForm, organising.set_limits),
+        "options": (forms.OptionsForm, organising.set_options),
         "approve": (forms.EntryForm, organising.approve),
         "remove": (forms.EntryForm, partial(organising.remove, now=now)),
         "organiser": (forms.OrganiserForm, organising.add_organiser),
@@ -55,9 +58,7 @@ def _actions(now: datetime) -> dict[str, tuple[type[Form], Callable[..., None]]]
 @accepts("action", *(form_class for form_class, _service in _actions(timezone.now()).values()))
 def manage(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse:
     """A post names its `action`."""
-    found = find(request, tournament_id)
-    if not found.is_organised_by(user):
-        raise TournamentRefusal("not-organiser")
+    found = find_as_organiser(request, user, tournament_id)
     context = partial(_context, request, found, user)
     if request.method != "POST":
         return render(request, _TEMPLATE, context())
@@ -68,7 +69,7 @@ def manage(request: HttpRequest, user: User, tournament_id: str) -> HttpResponse
     form = form_class(request.POST)
     if not form.is_valid():
         return render(request, _TEMPLATE, context() | {f"{name}_form": form}, status=400)
-    values = [form.cleaned_data] if name == "limits" else form.cleaned_data.values()
+    values = [form.cleaned_data] if name in ("limits", "options") else form.cleaned_data.values()
     try:
         service(found.pk, user, *values)
     except Refusal as refusal:
@@ -85,8 +86,13 @@ def next_season(request: HttpRequest, user: User, found: Tournament) -> Tourname
 
 
 @action
-def start(request: HttpRequest, user: User, found: Tournament) -> None:
+def start(request: HttpRequest, user: User, found: Tournament) -> str | None:
     organising.start_at_once(found.pk, user)
+    if found.is_on_paper:
+        return reverse("tournaments:results", args=[found.pk])
+    found.refresh_from_db()
+    is_held = found.is_held(timezone.now())
+    return reverse("tournaments:pair", args=[found.pk]) if is_held else None
 
 
 @accepts("stop")
@@ -104,7 +110,7 @@ def take_down(request: HttpRequest, user: User, found: Tournament) -> None:
 def _context(request: HttpRequest, found: Tournament, user: User) -> dict[str, Any]:
     query = f"?{urlencode({'code': found.entry_code})}" if found.entry_code else ""
     link = request.build_absolute_uri(found.get_absolute_url() + query)
-    entries = list(found.entries.select_related("user").order_by("user__nick_key"))
+    entries = list(found.entries.select_related("user").order_by(*BY_NAME))
     pairings = found.pairings.exclude(red=None).select_related("blue__user", "red__user")
     is_held = found.is_held(timezone.now())
     is_open = found.state == State.OPEN
@@ -123,6 +129,8 @@ def _context(request: HttpRequest, found: Tournament, user: User) -> dict[str, A
         "divisions": seasons.planned(found) if is_open and found.format == Format.LEAGUE else [],
         "pairings": pairings.order_by("-round", "pk")[:MAX_PAIRINGS_OFFERED],
         "limits_form": forms.LimitsForm(initial=model_to_dict(found, forms.LimitsForm.base_fields)),
+        "options_form": forms.OptionsForm(initial=model_to_dict(found, found.options_to_choose)),
+        "may_repeat": found.can_repeat and found.club and found.club.is_led_by(user.pk),
         "time_form": has_time and forms.TimeForm(initial={"time": moment}),
         "organiser_form": forms.OrganiserForm(),
         "correct_form": forms.CorrectionForm(),

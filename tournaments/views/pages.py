@@ -1,11 +1,13 @@
-"""The calendar, the form for a new tournament, and one's page with what players do there."""
+"""The calendar, and a tournament's page with what players do there."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import wraps
 from typing import Any
 
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
@@ -15,25 +17,18 @@ from accounts import rate_limits
 from accounts.authentication import authenticated_user
 from accounts.forms import GuestForm
 from accounts.models import User
-from accounts.repeats import create_once
-from accounts.requests import (
-    View,
-    as_user_or_new_guest,
-    member_required,
-    require_form_methods,
-    user_required,
-)
+from accounts.requests import View, as_user_or_new_guest, user_required
 from accounts.services import identity
+from chat.access import may_read
 from games.lobby.arranging import with_boards
-from games.views.terms import form_context, requested_starting_position
-from runtime.errors import Refusal, as_page
+from runtime.errors import BadFields, Refusal, as_page
 from runtime.posts import MAX_SHORT_LENGTH, accepts
-from tournaments import labels
 from tournaments.drawing import Drawing, Selection, boards
-from tournaments.forms import TournamentForm
+from tournaments.forms.teams import ClubForm, JoinForm
 from tournaments.models import UNFINISHED, State, Tournament
 from tournaments.readers import Readers
-from tournaments.services import entries, organising
+from tournaments.refusals import TournamentRefusal
+from tournaments.services import challenges, entries, paper_entrants
 
 MAX_LISTED = 50
 _TEMPLATE = "tournaments/tournament.html"
@@ -44,8 +39,27 @@ def find(request: HttpRequest, tournament_id: str) -> Tournament:
     return get_object_or_404(Tournament.objects.accessible_to(user), pk=tournament_id)
 
 
-def action(work: Callable[[HttpRequest, User, Tournament], Tournament | None]) -> View:
-    """Makes a button's view. It goes back to the tournament, or on to one that `work` returns."""
+def find_as_organiser(request: HttpRequest, user: User, tournament_id: str) -> Tournament:
+    if not (found := find(request, tournament_id)).is_organised_by(user):
+        raise TournamentRefusal("not-organiser")
+    return found
+
+
+def find_on_paper(request: HttpRequest, user: User, tournament_id: str) -> Tournament:
+    if not (found := find_as_organiser(request, user, tournament_id)).is_on_paper:
+        raise TournamentRefusal("not-on-paper")
+    return found
+
+
+def valid_values(form: Form) -> dict[str, Any]:
+    """For a form whose values the page has made, and nobody has typed."""
+    if not form.is_valid():
+        raise BadFields(form.errors)
+    return form.cleaned_data
+
+
+def action(work: Callable[[HttpRequest, User, Tournament], Tournament | str | None]) -> View:
+    """Makes a button's view. It goes back to the tournament, or on to where `work` says."""
 
     @require_POST
     @user_required
@@ -64,6 +78,8 @@ def action(work: Callable[[HttpRequest, User, Tournament], Tournament | None]) -
 @never_cache
 def calendar(request: HttpRequest) -> HttpResponse:
     public, user = Tournament.objects.listed(), authenticated_user(request)
+    if user and user.is_pupil:
+        public = public.none()
     finished = Tournament.objects.visible_to(user).filter(state=State.FINISHED)
     context = {
         "running": public.running().top(MAX_LISTED),
@@ -71,25 +87,10 @@ def calendar(request: HttpRequest) -> HttpResponse:
         "past": finished.order_by("-ended_at").top(MAX_LISTED),
     }
     if user:
-        unfinished = Tournament.objects.own(user).filter(state__in=UNFINISHED)
+        own = Tournament.objects.accessible_to if user.is_pupil else Tournament.objects.own
+        unfinished = own(user).filter(state__in=UNFINISHED)
         context["own"] = unfinished.order_by("-created_at").top(MAX_LISTED)
     return render(request, "tournaments/calendar.html", context)
-
-
-@require_form_methods
-@member_required
-@accepts(TournamentForm)
-def new(request: HttpRequest, member: User) -> HttpResponse:
-    starting_position, template = requested_starting_position(request), "tournaments/new.html"
-    posted = request.POST.dict() if request.method == "POST" else None
-    form = TournamentForm(posted, starting_position, initial=request.GET.dict())
-    if not form.is_valid():
-        return render(request, template, _form_context(form, member))
-    try:
-        create = partial(organising.create, member, form.tournament())
-        return redirect(create_once(request, member, Tournament, create))
-    except Refusal as refusal:
-        return as_page(request, refusal, template, _form_context(form, member))
 
 
 @require_safe
@@ -100,17 +101,18 @@ def tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
 
 
 @require_POST
-@accepts(GuestForm, "code")
+@accepts(GuestForm, JoinForm)
 def join(request: HttpRequest, tournament_id: str) -> HttpResponse:
     """A visitor joins as a new guest, under the nick that they give."""
     found, form = find(request, tournament_id), GuestForm(request.POST)
     is_visitor, code = authenticated_user(request) is None, request.POST.get("code", "")
+    club_id = valid_values(ClubForm(request.POST))["club"]
     try:
         entries.limit_guesses(found, code, rate_limits.client_ip(request))
         if not is_visitor or form.is_valid():
             nick = form.cleaned_data["nick"] if is_visitor else ""
             with as_user_or_new_guest(request, nick) as player:
-                entries.join(found.pk, player, code)
+                entries.join(found.pk, player, code, club_id)
             return redirect(found)
     except identity.NickTaken as error:
         form.add_error("nick", str(error))
@@ -129,6 +131,17 @@ def pause(request: HttpRequest, user: User, found: Tournament) -> None:
     entries.pause(found.pk, user)
 
 
+@accepts(ClubForm)
+@action
+def play_for(request: HttpRequest, user: User, found: Tournament) -> None:
+    entries.play_for(found.pk, user, valid_values(ClubForm(request.POST))["club"])
+
+
+@action
+def disown(request: HttpRequest, user: User, found: Tournament) -> None:
+    paper_entrants.disown(found.pk, user)
+
+
 def socket_address(page_address: str, **query: str | int) -> str:
     query["zone"] = timezone.get_current_timezone_name()
     return f"/ws{page_address}?{urlencode(query)}"
@@ -142,18 +155,22 @@ def _context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
     _seqs, drawn_boards = boards(drawing.board_ids())
     code = (request.POST.get("code") or request.GET.get("code", ""))[:MAX_SHORT_LENGTH]
     accessible = Tournament.objects.accessible_to(user)
-    return {
+    own = Readers(found, [user.pk] if user else []).own(user.pk if user else None)
+    context = {
         "tournament": found,
-        "parts": with_boards(drawing.parts(selection) | drawn_boards),
-        "own": Readers(found, [user.pk] if user else []).own(user.pk if user else None),
+        "parts": with_boards(drawing.parts(selection) | drawn_boards | own.hidden_parts),
+        "own": own,
+        "marker": own.marker or (str(user.pk) if user else ""),
+        "has_chat": may_read(found.room, user.pk if user else None),
+        "chat_classroom": found.classroom_id,
         "previous": found.previous_id and accessible.filter(next=found).first(),
         "has_listed_games": Tournament.objects.listed().filter(pk=found.pk).exists(),
         "socket": socket_address(found.get_absolute_url(), **selection._asdict(), code=code),
         "code": code,
         "guest_form": GuestForm(),
     }
-
-
-def _form_context(form: TournamentForm, member: User) -> dict[str, object]:
-    formats = [(each, name, labels.FORMAT_SUMMARIES[each]) for each, name in labels.FORMATS.items()]
-    return form_context(form, member) | {"formats": formats}
+    if found.is_challenge and own.is_organiser and not (found.rival_id or found.is_over):
+        address = reverse("tournaments:challenge", args=[found.pk])
+        link = f"{address}?key={challenges.key_of(found)}"
+        context["challenge_link"] = request.build_absolute_uri(link)
+    return context

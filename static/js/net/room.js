@@ -9,10 +9,11 @@ import { Outbox } from "./outbox.js";
  * @template {{type: string}} Message
  * @param {string} path
  * @param {(message: Message) => void} [onMessage]
- * @param {{reportsVisibility?: boolean}} [options] for a room that spares hidden pages
+ * @param {{reportsVisibility?: boolean, serverTime?: import("./server-time.js").ServerTime}} [options]
+ *   for a room that spares hidden pages, and for a page that counts down
  * @returns {Outbox} sends a request, again and again until it is answered
  */
-export function joinRoom(path, onMessage, { reportsVisibility = false } = {}) {
+export function joinRoom(path, onMessage, { reportsVisibility = false, serverTime } = {}) {
   const url = new URL(path, location.origin);
   /** @param {object} request */
   const transmit = (request) => connection.request(request);
@@ -34,6 +35,7 @@ export function joinRoom(path, onMessage, { reportsVisibility = false } = {}) {
       chat?.receive(message);
       onMessage?.(message);
     },
+    onServerTime: (now, roundTripMs) => serverTime?.adjust(now, roundTripMs),
     onOfflineChange: (isOffline) => {
       for (const notice of findAll("#connection")) notice.hidden = !isOffline;
     },

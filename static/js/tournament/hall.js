@@ -1,0 +1,50 @@
+// The pages for a room of tables: the organisers' results, and the projector's.
+
+import { find, findAll } from "../lib/dom.js";
+import { Sections } from "../lib/sections.js";
+import { holdMoved } from "../lib/stray-presses.js";
+import { joinRoom } from "../net/room.js";
+import { ServerTime } from "../net/server-time.js";
+import { Presses } from "./presses.js";
+import { showTimers } from "./timer.js";
+
+const TICK_MS = 250;
+const FONT_PX = { most: 56, least: 14, step: 2 };
+
+const root = find("#tournament");
+const sections = new Sections(root);
+const serverTime = new ServerTime(Number(root.dataset.now));
+const presses = new Presses(root, find("#refusal"), update);
+
+/** @param {Record<string, string>} parts */
+function update(parts) {
+  holdMoved("[data-section] button", () => {
+    sections.update(parts);
+    showTimers(root, serverTime.now());
+  });
+  presses.markUnanswered();
+  fitProjection();
+}
+
+/** Nobody scrolls a projector, so its text is as large as lets every row be seen. */
+function fitProjection() {
+  for (const box of findAll(".projected", root)) {
+    for (let size = FONT_PX.most; size >= FONT_PX.least; size -= FONT_PX.step) {
+      box.style.fontSize = `${size}px`;
+      if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) break;
+    }
+  }
+}
+
+for (const button of findAll("#full-screen")) {
+  button.hidden = !document.fullscreenEnabled;
+  button.addEventListener("click", () => document.documentElement.requestFullscreen());
+}
+addEventListener("resize", fitProjection);
+setInterval(() => showTimers(root, serverTime.now()), TICK_MS);
+update({});
+joinRoom(
+  `${root.dataset.socket}`,
+  (/** @type {TournamentMessage} */ message) => message.type === "parts" && update(message.parts),
+  { reportsVisibility: true, serverTime },
+);

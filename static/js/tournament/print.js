@@ -1,0 +1,3 @@
+import { onClick } from "../lib/dom.js";
+
+onClick("#print", () => print());

@@ -1,0 +1,3 @@
+from tournaments.forms.creating import TournamentForm
+
+__all__ = ["TournamentForm"]

@@ -1,0 +1,47 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.forms import NameField
+from runtime import ids
+
+MAX_AHEAD = timedelta(days=366)
+
+
+class TimeField(forms.DateTimeField):
+    """A moment in the coming year, typed in the reader's time zone."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+
+    def validate(self, value: datetime | None) -> None:
+        super().validate(value)
+        if value and not timezone.now() < value < timezone.now() + MAX_AHEAD:
+            raise forms.ValidationError(_("Choose a time within the coming year."))
+
+
+def number_field(label: Any, initial: int | None, least: int, most: int) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, initial=initial, min_value=least, max_value=most, required=initial is not None
+    )
+
+
+class OptionalNameField(NameField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
+
+    def clean(self, value: Any) -> str:
+        return super().clean(value) if value and value.strip() else ""
+
+
+def row_field(*, required: bool = True) -> forms.IntegerField:
+    """For the id of an entry, a pairing or a user."""
+    return forms.IntegerField(min_value=1, max_value=2**62, required=required)
+
+
+def club_field() -> forms.RegexField:
+    return forms.RegexField(
+        r"\A[0-9A-Za-z]+\Z", max_length=ids.LENGTH, required=False, widget=forms.HiddenInput
+    )
