@@ -33,7 +33,7 @@ _FORMATS: dict[Format, tuple[str, int, Variant, dict[str, str]]] = {
     Format.KNOCKOUT: ("cup", 8, Variant.OLD_STANDARD, _BY_APPOINTMENT),
     Format.GROUPS: ("championship", 6, Variant.NO_TERRITORY, _CORRESPONDENCE),
     Format.ARENA: ("arena", 4, Variant.TERRITORY, {}),
-    Format.TEAM_MATCH: ("team match", 6, Variant.TERRITORY, _BY_APPOINTMENT),
+    Format.TEAM_MATCH: ("team match", 6, Variant.TERRITORY, _BY_APPOINTMENT | {"is_double": "on"}),
 }
 """The name, the number of players, the rules, and the pace of the one that is running."""
 

@@ -201,3 +201,23 @@ def test_a_season_by_appointment_leads_to_the_next_with_one_press(server, visit)
     a, b, relegated, d, e = others
     expect(nicks_in(first)).to_have_text([a, b, player.nick])
     expect(nicks_in(second)).to_have_text([relegated, d, e])
+
+
+def test_results_go_from_a_phone_to_the_projector(visit):
+    organiser, hall = visit(**PHONE).as_member(), visit()
+    url = make_event(organiser, name="Szkoła", format="swiss", pace="paper")
+    hall.page.goto(f"{url}projector/")
+    organiser.follow("Add players")
+    organiser.fill(names="Ala\nBartek\nCelina\nDarek")
+    organiser.press("Add players")
+    organiser.press("Start now")
+    organiser.press("Start")
+    expect(hall.page.locator(".timer[data-ends-at]")).to_contain_text("29:")
+    for name in ("Celina", "Ala", "Darek"):
+        organiser.press(name)
+    expect(organiser.button("Ala")).to_have_attribute("aria-pressed", "true")
+    expect(organiser.page.locator("#refusal")).to_be_hidden()
+    expect(hall.page.locator(".of-players .nick").first).to_have_text("Ala")
+    organiser.press("Draw round 2")
+    expect(hall.page.locator(".projected li").first).to_contain_text("Darek")
+    hall.expect_text(".timer[data-left]", "30:00")
