@@ -21,7 +21,7 @@ from accounts.models.token import digest_of
 from accounts.services import identity, tokens
 from clubs.pupils import credentials, limits, roster
 from clubs.pupils.models import Batch, Pupil
-from clubs.pupils.roster import lock_as_leader
+from clubs.services.locking import lock_as_leader
 from runtime.errors import Refusal
 
 T = TypeVar("T")

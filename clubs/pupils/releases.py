@@ -19,7 +19,7 @@ from accounts.services import identity
 from clubs.pupils import limits, roster
 from clubs.pupils.cards import CardOrder, store_password
 from clubs.pupils.models import RELEASE_LIFETIME, Batch, FormerPupil, Pupil, Release
-from clubs.pupils.roster import lock
+from clubs.services.locking import lock
 from kropki.sentences import gettext_noop
 from runtime.errors import Refusal
 

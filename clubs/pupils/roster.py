@@ -10,7 +10,7 @@ from accounts.models.club import membership_changed
 from accounts.services import identity
 from clubs.pupils import limits
 from clubs.pupils.models import Pupil, Release
-from clubs.refusals import ClubRefusal
+from clubs.services.locking import lock_as_leader
 from kropki.sentences import gettext_noop
 from runtime.errors import Refusal
 
@@ -18,15 +18,6 @@ from runtime.errors import Refusal
 class NoSuchPupil(Refusal):
     code, status = "no-such-pupil", HTTPStatus.NOT_FOUND
     text = gettext_noop("This pupil is not in the class any more.")
-
-
-def lock(club_id: str) -> Club:
-    return Club.objects.select_for_update(no_key=True).get(pk=club_id)
-
-
-def lock_as_leader(club_id: str, teacher: User) -> None:
-    if not lock(club_id).is_led_by(teacher.pk):
-        raise ClubRefusal("not-teacher")
 
 
 def lock_pupil(teacher: User, club: Club, pupil: User, *other_classes: Club) -> None:
