@@ -42,7 +42,6 @@ class Phase(NamedTuple):
     has_code: bool
     next_id: str | None
     ranks_clubs: bool
-    is_closed: bool
     is_challenge: bool
     round: int
 
@@ -194,11 +193,13 @@ def _affiliations(
     memberships = Membership.objects.current().filter(user__in=user_ids).select_related("club")
     for each in memberships.order_by("club__name"):
         held[each.user_id][each.club] = each.role == Role.LEADER
-    return {user_id: _affiliation(tournament, clubs) for user_id, clubs in held.items()}
+    entered = tournament.entries.exclude(club=None).values_list("club", flat=True)
+    playing = set(entered) if held and not tournament.takes_entries else set()
+    return {user_id: _affiliation(tournament, clubs, playing) for user_id, clubs in held.items()}
 
 
-def _affiliation(tournament: Tournament, leads: dict[Club, bool]) -> Affiliation:
-    """`leads` says of each of a reader's clubs whether they lead it."""
+def _affiliation(tournament: Tournament, leads: dict[Club, bool], playing: set[str]) -> Affiliation:
+    """`leads` says whether the reader leads each of their clubs. `playing` has clubs' ids."""
     sides, led = [each for each in leads if each in tournament.sides], [*filter(leads.get, leads)]
     ranked = [each for each in leads if tournament.team_size and not each.is_class]
     return Affiliation(
@@ -206,7 +207,10 @@ def _affiliation(tournament: Tournament, leads: dict[Club, bool]) -> Affiliation
         choices=tuple(
             (each.pk, each.name) for each in (sides if tournament.is_team_match else ranked)
         ),
-        picks_players=any(map(tournament.takes_lineup_of, led)),
+        picks_players=any(
+            tournament.takes_lineup_of(each) and (tournament.takes_entries or each.pk in playing)
+            for each in led
+        ),
         is_challenged=tournament.is_challenge and tournament.rival in led,
     )
 
@@ -233,7 +237,6 @@ def phase_of(tournament: Tournament, now: datetime) -> Phase:
         has_code=bool(tournament.entry_code),
         next_id=following.values_list("pk", flat=True).first(),
         ranks_clubs=tournament.team_size is not None,
-        is_closed=tournament.is_closed,
         is_challenge=tournament.is_challenge,
         round=tournament.round,
     )

@@ -68,7 +68,9 @@ def _boards(match: Tournament, schedule: Schedule, teams: list[Team]) -> list[Bo
         return [Board(n, home, away) for n, (home, away) in enumerate(pairs, 1)][: match.boards]
     entries = {entry.pk: entry for team in teams for entry in team.players}
     boards: dict[tuple[int, ...], Board] = {}
-    for meeting in sorted(schedule.history, key=lambda each: each.slot):
+    # An undone start may have deleted an entry since the schedule was read.
+    whole = (each for each in schedule.history if entries.keys() >= set(each.players))
+    for meeting in sorted(whole, key=lambda each: each.slot):
         home, away = sorted(meeting.players, key=lambda pk: entries[pk].side or 0)
         board = boards.get((home, away)) or Board(meeting.slot + 1, entries[home], entries[away])
         if meeting.result:

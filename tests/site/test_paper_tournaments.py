@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounts.models import Relationship
 from accounts.models.token import Scope
 from accounts.services import tokens
-from tests.support.clubs import make_class
+from tests.support.clubs import make_class, make_club
 from tests.support.tournaments import Cup, PaperCup, notifications_of, player
 from tournaments.forms import TournamentForm
 from tournaments.models import Tournament
@@ -55,6 +55,13 @@ def test_time_and_downtime_change_nothing(member):
     assert len(cup.undecided()) == 2
     assert cup.play_round().advance(days=400).stored.round == 1
     assert due.due_tournaments(cup.now, {}) == {}
+
+
+def test_a_forgotten_one_leaves_the_calendar_but_not_its_organisers_list(swiss, member):
+    assert swiss.url in swiss.page_for("Reader", "/tournaments/")
+    swiss.advance(days=31)
+    assert swiss.url not in swiss.page_for("Reader", "/tournaments/")
+    assert swiss.url in swiss.page_for(member.nick, "/tournaments/")
 
 
 def test_no_forfeit_withdraws_a_player_and_no_withdrawal_decides_a_game(swiss):
@@ -147,7 +154,8 @@ def test_only_a_swiss_takes_a_late_name(swiss, member):
 
 
 def test_a_typed_name_is_never_the_member_with_that_nick(member, other):
-    cup = PaperCup(member, f"{other.nick} Zosia").start().play_out()
+    cup = PaperCup(member, f"{other.nick} @SUM(A1)").start().play_out()
+    assert set(names_in(cup)) == {other.nick, "@SUM(A1)"}
     assert not other.entries.exists()
     assert other.get_absolute_url() not in cup.page_for("Reader")
 
@@ -213,16 +221,17 @@ def test_each_table_gets_a_sheet_with_the_grid_and_its_start(member, client):
 
 
 def test_a_program_runs_one_through_the_api(member, client):
+    club = make_club(member)
     headers = {"Authorization": f"Bearer {tokens.create(member, 'Desk', Scope.ORGANISE)}"}
 
     def post(address, **body):
         return client.post(f"/api/tournaments{address}", body, "application/json", headers=headers)
 
-    address = "/" + post("", name="Cup", pace="paper").json()["id"]
+    address = "/" + post("", name="Cup", pace="paper", club=club.pk).json()["id"]
     post(f"{address}/entrants", names="Ala\n\n Bartek ")
     [pairing] = post(f"{address}/start").json()["pairings"]
     told = post(f"{address}/results", pairing=pairing["id"], result="0-1").json()
-    assert (pairing["table"], told["state"]) == (1, "finished")
+    assert (pairing["table"], told["state"], told["club"]) == (1, "finished", club.pk)
     assert [(row["nick"], row["profile"]) for row in told["standings"]] == [
         ("Bartek", False),
         ("Ala", False),

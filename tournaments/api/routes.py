@@ -182,6 +182,7 @@ def _summary(found: Tournament) -> schemas.TournamentSummary:
         "starts_at": found.starts_at,
         "round": found.round,
         "allows_bots": found.allows_bots,
+        "club": None if found.is_closed else found.club_id,
     }
 
 

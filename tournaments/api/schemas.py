@@ -53,6 +53,7 @@ class TournamentSummary(Terms):
     starts_at: datetime | None
     round: int
     allows_bots: bool
+    club: Annotated[str | None, Field(description="Its club's id. Null in a closed one too.")]
 
 
 class TournamentList(TypedDict):

@@ -23,11 +23,11 @@ from tournaments.refusals import TournamentRefusal
 
 # The page hides the others, so an error in one could not be seen.
 FIELDS_OF_FORMAT: dict[str, set[str]] = {
-    Format.ROUND_ROBIN: {"is_double"},
-    Format.SWISS: {"rounds"},
-    Format.KNOCKOUT: {"games_per_match"},
-    Format.GROUPS: {"is_double", "group_size", "games_per_match"},
-    Format.ARENA: {"arena_minutes"},
+    Format.ROUND_ROBIN: {"is_double", "weekly"},
+    Format.SWISS: {"rounds", "weekly"},
+    Format.KNOCKOUT: {"games_per_match", "weekly"},
+    Format.GROUPS: {"is_double", "group_size", "games_per_match", "weekly"},
+    Format.ARENA: {"arena_minutes", "weekly"},
     Format.LEAGUE: {"is_double", "division_size", "promotions"},
     Format.TEAM_MATCH: {"is_double", "rival", "boards"},
 }
@@ -162,12 +162,9 @@ class TournamentForm(PeoplesTermsForm, LimitsForm, OptionsForm):
 
     def _check_club(self) -> None:
         cleaned = self.cleaned_data
-        kind = cleaned.get("format")
-        needs_club = kind == Format.TEAM_MATCH or cleaned["club_only"] or cleaned["weekly"]
-        if needs_club and not cleaned["club"]:
+        is_match = cleaned.get("format") == Format.TEAM_MATCH
+        if (is_match or cleaned["club_only"] or cleaned["weekly"]) and not cleaned["club"]:
             self.add_error(None, _("That needs a club. Create the tournament from its page."))
-        elif cleaned["weekly"] and kind in (Format.LEAGUE, Format.TEAM_MATCH):
-            self.add_error("weekly", _("A league or a team match cannot repeat each week."))
         elif cleaned["weekly"] and not cleaned["starts_at"]:
             self.add_error("starts_at", _("A weekly tournament needs a start time."))
 

@@ -41,7 +41,6 @@ def row_field(*, required: bool = True) -> forms.IntegerField:
     return forms.IntegerField(min_value=1, max_value=2**62, required=required)
 
 
-def club_field() -> forms.RegexField:
-    return forms.RegexField(
-        r"\A[0-9A-Za-z]+\Z", max_length=ids.LENGTH, required=False, widget=forms.HiddenInput
-    )
+def club_field(**options: Any) -> forms.RegexField:
+    """For a club's id."""
+    return forms.RegexField(r"\A[0-9A-Za-z]+\Z", max_length=ids.LENGTH, required=False, **options)

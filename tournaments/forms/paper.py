@@ -11,7 +11,7 @@ from tournaments import labels
 from tournaments.forms.fields import OptionalNameField, club_field, number_field
 from tournaments.forms.managing import PairingForm
 from tournaments.models.entry import MAX_NAME_LENGTH
-from tournaments.services.paper_entrants import MEMBER_MARK
+from tournaments.services.paper_entrants import nick_in
 from tournaments.services.paper_rounds import TimerAction
 
 NO_RESULT = "none"
@@ -26,7 +26,7 @@ class _TeamForm(forms.Form):
 
 
 class EntrantsForm(_TeamForm, NameListForm):
-    club = club_field()
+    club = club_field(widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, max_name_length=MAX_NAME_LENGTH, **options)
@@ -48,7 +48,7 @@ class EntrantForm(_TeamForm):
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        if name.startswith(MEMBER_MARK):
+        if nick_in(name):
             raise forms.ValidationError(_("A typed name cannot become a member."))
         return name
 

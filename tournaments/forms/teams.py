@@ -8,8 +8,6 @@ from tournaments.formats.results import Format
 from tournaments.forms.fields import club_field, number_field, row_field
 from tournaments.models import MAX_PLAYERS
 
-MAX_CHOSEN = 500
-
 
 class _RowsField(forms.TypedMultipleChoiceField):
     """Any ids. The service passes over those that are not the sender's to choose."""
@@ -19,9 +17,6 @@ class _RowsField(forms.TypedMultipleChoiceField):
 
     def valid_value(self, value: Any) -> bool:
         return True
-
-    def to_python(self, value: Any) -> list[str]:
-        return super().to_python(value and value[:MAX_CHOSEN])
 
 
 class ClubForm(forms.Form):

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Count, F, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
@@ -88,7 +88,11 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         return self.listed() | self.own(user) if user else self.listed()
 
     def running(self) -> TournamentQuerySet:
-        return self.filter(state=State.RUNNING).order_by("-starts_at")
+        """Nothing ends one on paper that its organiser has forgotten, so that is left out."""
+        since = timezone.now() - UNDATED_SHOWN_FOR
+        lately = Exists(Tournament.objects.filter(pk=OuterRef("pk"), log__made_at__gt=since))
+        alive = ~Q(pace=Pace.PAPER) | Q(lately)
+        return self.filter(alive, state=State.RUNNING).order_by("-starts_at")
 
     def coming(self) -> TournamentQuerySet:
         since = timezone.now() - UNDATED_SHOWN_FOR

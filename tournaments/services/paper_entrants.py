@@ -1,22 +1,28 @@
 """The players of a tournament on paper: typed names, and members whom an organiser names."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from accounts import rate_limits
+from accounts import nicks, rate_limits
 from accounts.models import Relationship, User
 from tournaments import notifications, seasons
 from tournaments.models import Entry, State, Tournament
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import entries, lifecycle
 
-MEMBER_MARK = "@"
-"""Only a name that begins with it is taken for a nick."""
+
+def nick_in(name: str) -> str | None:
+    """Only "@" and then a nick names a member, so that no typed name becomes one by chance."""
+    with suppress(ValidationError):
+        return nicks.member_nick(name[1:]) if name.startswith("@") else None
+    return None
 
 
 @transaction.atomic
@@ -32,8 +38,8 @@ def add(
     club = None if side is None else tournament.sides[side]
     new = [Entry(tournament=tournament, team=team, side=side, club=club) for _name in names]
     for entry, name in zip(new, names, strict=True):
-        if name.startswith(MEMBER_MARK):
-            _name_member(entry, organiser, name.removeprefix(MEMBER_MARK).strip())
+        if nick := nick_in(name):
+            _name_member(entry, organiser, nick)
         else:
             entry.name = name
     _check_distinct(tournament, new)

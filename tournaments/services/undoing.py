@@ -24,6 +24,7 @@ def reinstate(tournament_id: str, organiser: User, entry_id: int, now: datetime)
     user = User.objects.select_for_update(no_key=True).filter(pk=entry.user_id or 0).first()
     if not (entry.name or (user and not user.is_banned)):
         raise TournamentRefusal("cannot-return")
+    entries.check_own_side(tournament, entry, organiser)
     if not entries.belongs(tournament, entry):
         raise TournamentRefusal("left-the-club")
     if entry.is_pupil and entry.status == Entry.Status.WITHDRAWN and tournament.hides_pupils:

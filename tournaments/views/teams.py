@@ -16,12 +16,14 @@ from accounts.requests import member_required, require_form_methods
 from runtime.errors import Refusal, as_page
 from runtime.posts import MAX_SHORT_LENGTH, accepts
 from tournaments import teams
-from tournaments.forms.teams import MAX_CHOSEN, AnswerForm, LineupForm
+from tournaments.forms.teams import AnswerForm, LineupForm
 from tournaments.models import Entry, State, Tournament
 from tournaments.refusals import TournamentRefusal
 from tournaments.services import challenges, entries, lineups
 from tournaments.views.pages import find, valid_values
 
+MAX_OFFERED = 500
+"""Of one club's members. Any other can still sign up."""
 _CHALLENGE, _LINEUP = "tournaments/challenge.html", "tournaments/lineup.html"
 
 
@@ -89,7 +91,7 @@ def _change_lineup(
             lineups.order_by_rating(found.pk, leader, club)
         case action, _ids, _board if action == "all" or (action == "enter" and values["players"]):
             everyone = lineups.candidates(found, club).values_list("pk", flat=True)
-            user_ids = list(everyone[:MAX_CHOSEN]) if action == "all" else values["players"]
+            user_ids = list(everyone[:MAX_OFFERED]) if action == "all" else values["players"]
             entries.limit_guesses(found, values["code"], rate_limits.client_ip(request))
             if out := lineups.enter(found.pk, leader, club, user_ids, values["code"]):
                 text = _("Not entered, for their rating or since they were removed: %(nicks)s.")
@@ -127,5 +129,5 @@ def _squad(found: Tournament, club: Club) -> dict[str, Any]:
         "club": club,
         "entered": [(entry, games.get(entry.pk)) for entry in in_order],
         "gone": entered.filter(status__in=Entry.GONE).order_by("seed"),
-        "others": others[:MAX_CHOSEN],
+        "others": others[:MAX_OFFERED],
     }
