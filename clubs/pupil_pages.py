@@ -36,7 +36,10 @@ _VIEWS = {
         "attempt chapter correct delete delete-chapter edits export file go-over import index judge"
         " leads new new-chapter new-file position review save settings study suggest try-again"
     ),
-    "tournaments": "tournament",
+    "tournaments": (
+        "calendar games join pairing pause print-pairings print-sheets print-standings projector"
+        " standings teams tournament"
+    ),
 }
 _HOME = ("games:lobby", "clubs:list")
 

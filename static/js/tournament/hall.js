@@ -1,6 +1,7 @@
 // The pages for a room of tables: the organisers' results, and the projector's.
 
 import { find, findAll } from "../lib/dom.js";
+import { randomId } from "../lib/random-id.js";
 import { Sections } from "../lib/sections.js";
 import { holdMoved } from "../lib/stray-presses.js";
 import { joinRoom } from "../net/room.js";
@@ -40,6 +41,8 @@ for (const button of findAll("#full-screen")) {
   button.hidden = !document.fullscreenEnabled;
   button.addEventListener("click", () => document.documentElement.requestFullscreen());
 }
+// These parts are drawn once for all readers, so their forms come without ids.
+for (const id of findAll("[name=form_id]", root)) id.setAttribute("value", randomId(4));
 addEventListener("resize", fitProjection);
 setInterval(() => showTimers(root, serverTime.now()), TICK_MS);
 update({});

@@ -40,6 +40,8 @@ export class Presses {
     const { id, name, value } = /** @type {HTMLButtonElement} */ (event.submitter);
     const body = new FormData(form);
     body.set(name, value);
+    // The same press may be meant again, once another organiser has changed the result.
+    body.delete("form_id");
     const pairing = body.get("pairing");
     const [press, earlier] = [{ id, value }, this.#unanswered.get(pairing)];
     if (earlier?.value === value) return;
