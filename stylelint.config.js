@@ -18,6 +18,8 @@ export default {
           prefix: false,
           // A page loses only polish where these are missing or partly done.
           features: [
+            "at-rules.page",
+            "at-rules.page.size",
             "properties.-webkit-tap-highlight-color",
             "properties.accent-color",
             "properties.align-content.flex_context.start_end",
@@ -34,8 +36,9 @@ export default {
       true,
       {
         ignorePartialSupport: true,
-        // Missing only on devices that have no mouse, or no touch screen.
-        ignore: ["css-resize", "css3-cursors", "css-touch-action"],
+        // Missing only on devices that have no mouse, or no touch screen. Without `@page`, the
+        // printer's own paper and margins apply.
+        ignore: ["css-paged-media", "css-resize", "css3-cursors", "css-touch-action"],
       },
     ],
   },

@@ -84,6 +84,7 @@ _LOG_LINES = {
     "not-annulled": _("Games restored by staff: %(subject)s."),
     "weekly": _("The tournament now repeats each week."),
     "not-weekly": _("The tournament no longer repeats."),
+    "options": _("The tournament's options were changed."),
     "released": _("The round's games were started."),
     "paired": _("Paired by hand: %(pairing)s."),
     "bye": _("Given the bye by hand: %(pairing)s."),

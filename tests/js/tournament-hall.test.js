@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { mock, test } from "node:test";
 import { find } from "../../static/js/lib/dom.js";
 import { dispatch, loadPage } from "./support/page.js";
 
@@ -13,7 +13,8 @@ const results = (markup, refusal = "") =>
 function openHall() {
   const inside = `<div data-section="timer"></div>${results(table(1) + table(2))}`;
   const markup = `<div id="tournament" data-socket="/ws/a/" data-now="500000">${inside}</div>`;
-  return loadPage("tournament/hall.js", markup);
+  const before = () => mock.method(performance, "now", () => 0);
+  return loadPage("tournament/hall.js", markup, { before });
 }
 
 async function tap(page, ...ids) {
@@ -59,6 +60,7 @@ test("the timer counts down by the server's clock, and stops at nought", async (
   const timer = `<span class="timer" data-ends-at="590000"></span>`;
   page.socket.deliver({ type: "parts", parts: { timer } });
   assert.equal(find(".timer").textContent, "1:30");
-  await page.wait(100_000);
+  mock.method(performance, "now", () => 100_000);
+  await page.wait(250);
   assert.equal(find(".timer.over").textContent, "0:00");
 });

@@ -5,7 +5,10 @@ from tests.support.tournaments import Cup, PaperCup, notifications_of
 
 
 def test_a_held_round_is_changed_before_any_game_begins(member):
-    cup = Cup(member, 4, format="swiss", checks_pairings="on")
+    cup = Cup(member, 4, format="swiss")
+    for _ in range(2):
+        cup.manage("options", checks_pairings="on")
+    assert cup.log() == ["created", "options"]
     assert cup.post("start/").url == f"{cup.url}pairings/"
     cup.pair("P2", "P1")
     assert (cup.advance(minutes=9).tables()[0], Game.objects.count()) == ("P2 – P1", 0)

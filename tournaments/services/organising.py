@@ -95,9 +95,9 @@ def set_limits(tournament_id: str, organiser: User, limits: dict[str, object]) -
 @transaction.atomic
 def set_options(tournament_id: str, organiser: User, options: dict[str, object]) -> None:
     tournament = lifecycle.lock_as_organiser(tournament_id, organiser)
-    for name in tournament.options_to_choose:
-        setattr(tournament, name, options[name])
-    tournament.revise()
+    chosen = {name: options[name] for name in tournament.options_to_choose}
+    if Tournament.objects.filter(pk=tournament.pk).exclude(**chosen).update(**chosen):
+        tournament.log.create(kind="options", actor=organiser)
 
 
 @transaction.atomic

@@ -37,10 +37,6 @@ function fitProjection() {
   }
 }
 
-for (const button of findAll("#full-screen")) {
-  button.hidden = !document.fullscreenEnabled;
-  button.addEventListener("click", () => document.documentElement.requestFullscreen());
-}
 // These parts are drawn once for all readers, so their forms come without ids.
 for (const id of findAll("[name=form_id]", root)) id.setAttribute("value", randomId(4));
 addEventListener("resize", fitProjection);
