@@ -56,6 +56,10 @@ def _still_announced(notifications: Sequence[Notification]) -> list[Notification
     return [each for each in of_members if each.data["id"] in stored]
 
 
+def _is_member(user: User) -> bool:
+    return not (user.is_guest or user.is_pupil)
+
+
 def _values(notification: Notification) -> dict[str, object]:
     return {"club": notification.data["name"], "nick": notification.actor_nick}
 
@@ -66,6 +70,7 @@ MEMBERSHIP = Kind(
     lambda each: _NEWS[each.data["news"]][0] % _values(each),
     holds=lambda found: _with_role(found, lambda each: _NEWS[each.data["news"]][1]),
     is_mailed_by_default=True,
+    is_for=_is_member,
 )
 REQUEST = Kind(
     "club-request",
@@ -73,12 +78,14 @@ REQUEST = Kind(
     lambda each: _("Someone has asked to join %(club)s.") % _values(each),
     holds=_still_waiting,
     is_mailed_by_default=True,
+    is_for=_is_member,
 )
 ANNOUNCEMENT = Kind(
     "club-announcement",
     _("Announcements in a club or a class"),
     lambda each: _("%(club)s has a new announcement.") % _values(each),
     holds=_still_announced,
+    is_for=lambda user: not user.is_guest,
 )
 SANCTION = Kind(
     "pupil-sanction",
@@ -86,6 +93,7 @@ SANCTION = Kind(
     lambda each: _("A moderator has warned or sanctioned your pupil %(nick)s.") % _values(each),
     holds=lambda found: [each for each in _of_leaders(found) if each.actor_id],
     is_mailed_by_default=True,
+    is_for=_is_member,
 )
 
 

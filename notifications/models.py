@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django_stubs_ext import StrOrPromise
 
-from accounts.models import Relationship
+from accounts.models import Relationship, User
 
 MAX_ENDPOINT_LENGTH = 2000
 
@@ -42,6 +42,8 @@ class Kind:
     is_mailed_by_default: bool = False
     ignores_blocks: bool = False
     """For what the reader must know even of a blocked player, such as that a clock is running."""
+    is_for: Callable[[User], bool] = lambda user: True
+    """Whether the user could get one at all. Only then is it among their settings."""
 
     def __post_init__(self) -> None:
         KINDS[self.name] = self

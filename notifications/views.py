@@ -88,6 +88,7 @@ def choose(request: HttpRequest, user: User) -> HttpResponse:
         "rows": [
             (kind, subscriber.wants_push(kind), subscriber.wants_mail(kind))
             for kind in KINDS.values()
+            if kind.is_for(user)
         ],
         "has_mail": is_configured(),
         "can_be_mailed": mail.can_reach(user),
@@ -100,7 +101,8 @@ def choose(request: HttpRequest, user: User) -> HttpResponse:
 
 def _save_choices(request: HttpRequest, user: User) -> None:
     def ticked(channel: str) -> dict[str, bool]:
-        return {name: name in request.POST.getlist(channel) for name in KINDS}
+        shown = (name for name, kind in KINDS.items() if kind.is_for(user))
+        return {name: name in request.POST.getlist(channel) for name in shown}
 
     choices: dict[str, object] = {"push": ticked("push")}
     # Otherwise the page shows no boxes for mail.

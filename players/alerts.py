@@ -68,6 +68,7 @@ ARRIVAL = Kind(
     lambda notification: _("%(nick)s is online.") % {"nick": notification.actor_nick},
     holds=_still_online,
     timed_until=_pushed_until,
+    is_for=lambda user: not user.is_pupil,
 )
 SEEK = Kind(
     "seek",
@@ -76,6 +77,7 @@ SEEK = Kind(
     lambda notification: str(_("Someone is looking for a game.")),
     holds=_still_sought,
     timed_until=_pushed_until,
+    is_for=lambda user: not user.is_pupil,
 )
 
 

@@ -32,4 +32,6 @@ def _holds(notifications: Sequence[Notification]) -> list[Notification]:
     return [each for each in notifications if (each.data["homework"], each.user_id) in pairs]
 
 
-HOMEWORK = Kind("homework", gettext_lazy("Homework"), _describe, holds=_holds)
+HOMEWORK = Kind(
+    "homework", gettext_lazy("Homework"), _describe, holds=_holds, is_for=lambda user: user.is_pupil
+)

@@ -3,6 +3,8 @@
 Each tour yields a name and the page, which is as narrow as a small phone.
 """
 
+from datetime import UTC, datetime, timedelta
+
 from playwright.sync_api import expect
 
 from players.models import Report
@@ -156,6 +158,38 @@ def study_pages(server, visit):
     yield "exercise", reader.page
 
 
+def club_pages(server, visit):
+    leader, pupil = visit(viewport=NARROW).logged_in_as(_member(server)), visit(viewport=NARROW)
+    texts = {"name": _LONG_WORD[:50], "description": _LONG_WORD}
+    club, school = (
+        leader.person.post("/clubs/new/", kind=kind, **texts).headers["location"]
+        for kind in ("club", "class")
+    )
+    _member(server).post(f"{club}join/")
+    leader.person.post(f"{club}announce/", text=_LONG_WORD)
+    yield from _opened(leader, "/clubs/", "/clubs/new/", club, f"{club}members/", f"{club}manage/")
+    leader.page.goto(f"{school}pupils/")
+    leader.fill(names=f"Ala {_LONG_WORD[:40]}\nOla Próbna")
+    leader.submit()
+    codes = leader.page.locator("code")
+    expect(codes).to_have_count(4)
+    yield "cards", leader.page
+    yield from _opened(pupil, "/card/")
+    pupil.fill(username=codes.nth(0).inner_text(), password=codes.nth(1).inner_text())
+    pupil.submit()
+    pupil.page.wait_for_url(f"**{school}")
+    yield "a pupil's front page", pupil.page
+    yield from _opened(leader, f"{school}pair/")
+    for box in leader.page.locator("[name=pupils]").all():
+        box.check()
+    leader.submit()
+    expect(leader.page.locator(".small-board svg")).to_be_visible()
+    yield "boards", leader.page
+    due_on = f"{datetime.now(UTC).date() + timedelta(7)}"
+    leader.person.post(f"{school}homework/new/puzzles/", theme="edge", puzzles=1, due_on=due_on)
+    yield from _opened(leader, school, f"{school}pupils/", f"{school}homework/")
+
+
 def moderation_pages(server, visit):
     staff, accused = visit(viewport=NARROW).logged_in_as(_member(server)), _member(server).nick
     form = f"/players/{accused}/report/"
@@ -173,6 +207,7 @@ TOURS = (
     lobby_pages,
     tournament_pages,
     study_pages,
+    club_pages,
     moderation_pages,
 )
 

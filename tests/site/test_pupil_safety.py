@@ -1,5 +1,7 @@
 """Whom a pupil meets. tests/support/access_table.py has what each address shows."""
 
+import re
+
 import pytest
 
 from accounts.models import Club, Relationship, User
@@ -179,3 +181,22 @@ def test_a_teacher_who_leaves_keeps_no_way_to_a_pupil(school, member, other, cli
     assert client.post(f"{own.url}rematch/").status_code == 409
     assert User.objects.get(pk=member.pk).sockets_closed_at
     assert Game.objects.accessible_to(member).get() == own.game
+
+
+def test_every_link_that_a_pupil_is_shown_opens(school, client_of, settings):
+    settings.EMAIL_HOST = "127.0.0.1"
+    _, pupil, mate = school
+    Match(pupil, mate).play("aa bb").won_by(BLUE)
+    Match(pupil, mate)
+    client, sources, refused = client_of(pupil), {"/": ""}, {}
+    for address in (waiting := ["/"]):
+        page = client.get(address, follow=True)
+        if page.status_code != 200:
+            refused[address] = sources[address]
+        is_page = page["Content-Type"].startswith("text/html")
+        for link in re.findall(r'<a [^>]*href="(/[^"?#]*)', page.text if is_page else ""):
+            if link not in sources:
+                sources[link] = address
+                waiting.append(link)
+    assert len(sources) > 25
+    assert refused == {}
