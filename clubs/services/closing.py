@@ -60,6 +60,9 @@ def restore(club: Club, new_leader: User | None = None) -> None:
 def delete(club_id: str, leader: User) -> None:
     with transaction.atomic():
         club = lock_as_leader(club_id, leader)
+        if not club.is_class:
+            club.delete()
+            return
         # If what follows is cut short, the hourly job finishes it.
         club.closed_at = timezone.now() - RETENTION
         take_down(club)
@@ -88,10 +91,8 @@ def _erase(club: Club) -> None:
     game_ids = list(within.values_list("pk", flat=True))
     for pupil in club.pupils.all():
         delete_pupil(pupil)
-    with transaction.atomic():
-        Club.objects.filter(pk=club.pk).delete()
+    Club.objects.filter(pk=club.pk).delete()
     for game_id in game_ids:
-        # Another's tournament needs its games, which no longer name anyone.
-        game = Game.objects.filter(pk=game_id, pairing=None)
+        game = Game.objects.filter(pk=game_id)
         with transaction.atomic(), totals.recounting(game):
             game.delete()

@@ -17,7 +17,7 @@ from games.lobby.presets import PRESETS
 from games.models import Game
 from kropki import Variant
 from kropki.clock import TimeControl
-from kropki_site.demo import games, learning, lesson, tournaments
+from kropki_site.demo import clubs, games, learning, lesson, tournaments
 from kropki_site.demo.cast import Cast
 from players.models import Report
 from players.services import moderation
@@ -84,6 +84,8 @@ def _play_past(cast: Cast) -> None:
         learning.study(cast, game := games.play_and_chat(cast, cast.host, opponent, variant, 20))
     lesson.publish(cast, game)
     learning.try_puzzles(cast)
+    clubs.announce(cast)
+    clubs.teach_class(cast)
     cast.wait_until(hours=1)
     games.start_live(cast)
 

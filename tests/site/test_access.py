@@ -59,7 +59,7 @@ def outcome(world, role, row):
             response = client.post(path, body, content_type="application/json")
         else:
             response = client.post(path, fields) if method == "POST" else client.get(path)
-        letters = world.given_away(text_of(response), " ".join([path, *pairs]))
+        letters = world.given_away(text_of(response), " ".join([path, *pairs]), role)
         transaction.set_rollback(True)
     status = "in" if "/login/" in response.get("Location", "") else str(response.status_code)
     return status + letters
@@ -77,6 +77,32 @@ def test_each_kind_of_caller_gets_from_the_api_what_the_table_says(world):
         by_token = (outcome(world, f"{each} token", row) for each in TOKENS)
         found[row] = " ".join([by_cookie, *by_token])
     assert found == API
+
+
+@pytest.mark.parametrize("role", ["member", "other pupil", "member token"])
+def test_at_every_address_a_class_is_to_outsiders_as_if_it_did_not_exist(world, role):
+    """Each row is asked about the class's game, study and so on, and about an unknown one."""
+    subjects = {
+        r"(?<=/games/)\{\w+\}": ["{class_game}", "{pupils_game}"],
+        r"(?<=/invitations/)\{\w+\}": ["{class_invitation}"],
+        r"(?<=/studies/)\{\w+\}": ["{class_study}"],
+        r"(?<=/tournaments/)\{\w+\}": ["{class_event}"],
+        r"(?<=/clubs/)\{\w+\}": ["{class}"],
+        r"(?<=[/=])(player|rival|\{mate\})(?=[/ ]|$)": ["{mate}"],
+    }
+    rows = API if role.endswith("token") else PAGES
+    asked = {
+        re.sub(place, subject, row): re.sub(place, "Nieistnieje", row)
+        for row in rows
+        for place, of_class in subjects.items()
+        for subject in of_class
+        if re.search(place, row)
+    }
+    expected = {row: outcome(world, role, row) for row in set(asked.values())}
+    assert len(asked) > 20
+    assert {row: outcome(world, role, row) for row in asked} == {
+        row: expected[twin] for row, twin in asked.items()
+    }
 
 
 def test_on_every_page_a_token_is_a_visitor(world, compiled_search):
@@ -150,6 +176,6 @@ def test_only_staff_reach_any_page_of_the_admin(world):
     assert {f"GET /admin/{model}" for model in models} <= PAGES.keys()
     for model in models:
         for page in ("add/", "1/change/", "1/delete/", "1/history/"):
-            assert {outcome(world, role, f"GET /admin/{model}{page}") for role in ROLES[:-1]} == {
-                "in"
-            }
+            asked = {outcome(world, role, f"GET /admin/{model}{page}") for role in ROLES[:5]}
+            assert asked == {"in"}
+            assert outcome(world, "pupil", f"GET /admin/{model}{page}") == "403"

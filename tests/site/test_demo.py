@@ -15,7 +15,7 @@ from django.test import Client, override_settings
 from django.utils import timezone, translation
 
 from accounts import nicks, rate_limits
-from accounts.models import User
+from accounts.models import Club, User
 from accounts.services import identity
 from chat.models import Line
 from games.history import dumps
@@ -169,6 +169,9 @@ class TestFilledSite:
             "/studies/": "Demo study",
             "/studies/library/": "Demo lesson",
             "/tournaments/": "Demo cup",
+            "/clubs/": "Demo class",
+            Club.objects.get(name="Demo club").get_absolute_url(): "A sample announcement",
+            f"/clubs/{Club.objects.get(kind='class').pk}/members/": "Sample pupil 1",
             pairing.get_absolute_url(): str(pairing.blue),
             **{each.get_absolute_url(): "Owl-demo" for each in Tournament.objects.all()},
         }

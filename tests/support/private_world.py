@@ -21,7 +21,7 @@ from runtime import timestamps
 from studies import chapters
 from studies import services as studies
 from studies.rows import Content
-from tests.support.access_table import ROLES
+from tests.support import private_school
 from tests.support.api import ApiClient, new_account, token_for
 from tests.support.chat import post_line
 from tests.support.diagrams import BLUE, NO_TERRITORY
@@ -51,16 +51,23 @@ class World:
             client.cookies["sessionid"] = self.sessions[role]
         return client
 
-    def given_away(self, answer, address):
+    def given_away(self, answer, address, role=""):
+        secrets = self.secrets
+        if role == "pupil":
+            # Their own class is no secret from them, but everyone else is.
+            secrets = secrets | {"u": [], "x": ["rival", "Belfer", "Borsuk", "Komentarz"]}
         return "".join(
             letter
-            for letter, texts in self.secrets.items()
+            for letter, texts in secrets.items()
             if any(text in answer and text not in address for text in texts)
         )
 
 
 def build(is_private=True):
-    people = {nick: User.objects.create(nick=nick) for nick in (*ROLES[2:], "rival")}
+    people = {
+        nick: User.objects.create(nick=nick)
+        for nick in ("member", "player", "banned", "staff", "rival")
+    }
     people["guest"] = identity.create_guest()
     clients = {role: Client(HTTP_HOST="localhost") for role in people}
     for role, client in clients.items():
@@ -82,6 +89,10 @@ def build(is_private=True):
     invited, games["of_invitation"] = _invitations(player, rival, is_private)
     tree = tree_of(matches["game"].game)
     study_places = _studies(player, rival, people["member"], matches, is_private)
+    pupils, school_places, school_secrets = private_school.build(player, rival)
+    for role, pupil in pupils.items():
+        people[role], clients[role] = pupil, Client(HTTP_HOST="localhost")
+        clients[role].force_login(pupil)
     dump = Dump(timezone.now().date().replace(day=1))
     dump.write()
 
@@ -101,6 +112,7 @@ def build(is_private=True):
         "sent": invitations.invite(player, Options(), None).pk,
         "pair": pairing.get_absolute_url(),
         **study_places,
+        **school_places,
         "study_line": said("wariant", f"study-{study_places['study']}"),
         "closed_line": said("wariant", f"study-{study_places['closed']}"),
         "live_line": said("podpowiedz", f"study-{study_places['commentary']}", people["member"]),
@@ -126,6 +138,7 @@ def build(is_private=True):
         "s": [study_places["study"], study_places["closed"], "Zasadzka", "wariant"],
         "a": ["podpowiedz"],
         "m": ["sekret"],
+        **school_secrets,
     }
     sessions = {role: client.cookies["sessionid"].value for role, client in clients.items()}
     user_ids = {role: user.pk for role, user in people.items()}

@@ -67,6 +67,7 @@ def _log_ins(demo: Demo) -> str:
         cast.host: "start here: games to move in, notifications, studies and tournaments to manage",
         cast.staff: "has a report to look at, under /admin/",
         cast.bot: "a bot",
+        **{each: f"a pupil of {cast.host}" for each in cast.passwords if each.is_pupil},
     }
     return "\n".join(
         f"  {member.nick:<13}{cast.passwords[member]}  {roles.get(member, '')}".rstrip()

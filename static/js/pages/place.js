@@ -56,7 +56,7 @@ function answerCall() {
   if (!called || !isCalled() || isSubmitting || isLingering) return;
   // Once only: the player may have chosen to stay with unsaved work, or have left the table again.
   localStorage.setItem(STORAGE_KEY, called);
-  goTo(called.split("?")[0]);
+  goTo(called.replace(/\?.*/, ""));
 }
 
 for (const type of SIGNS_OF_LIFE) {
