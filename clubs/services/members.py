@@ -107,6 +107,8 @@ def invite_teacher(club_id: str, teacher: User, nick: User) -> None:
     club, invitee = lock_as_leader(club_id, teacher), nick
     if club.memberships.filter(user=invitee).exists() and not invitee.is_pupil:
         return
+    if teacher.is_muted:
+        raise ClubRefusal("muted")
     is_blocked = Relationship.objects.has_block_between(teacher, invitee)
     if not club.is_class or is_blocked or not can_lead(invitee):
         raise ClubRefusal("cannot-lead")

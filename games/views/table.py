@@ -71,6 +71,8 @@ def game(request: HttpRequest, game_id: str) -> HttpResponse:
         "private_board": private_board,
         "next_levels": computer_games.next_levels(found, you),
         "has_chat": _has_chat(found, user_id),
+        # Neither's profile opens for the other.
+        "are_strangers": found.has_pupil and not found.classroom(),
         "chat_classroom": user and user.classroom_id,
         "no_rematch": you and not found.tournament_id and rematches.refusal_of(found, you),
         "became_casual": you and stakes.became_casual(found),

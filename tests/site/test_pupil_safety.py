@@ -1,6 +1,7 @@
 """Whom a pupil meets. tests/support/access_table.py has what each address shows."""
 
 import re
+from itertools import permutations
 
 import pytest
 
@@ -20,6 +21,7 @@ from tests.support.clients import PASSWORD
 from tests.support.clubs import make_class, make_club, manage
 from tests.support.diagrams import BLUE
 from tests.support.matches import Match
+from tests.support.tournaments import Cup
 
 
 @pytest.fixture
@@ -131,6 +133,23 @@ class TestGames:
         assert own.url in client_of(member).get("/games/?player=Zubr").text
         for address in ("/games/?player=", "/games/?player=Żaneta", "/players/Żaneta/"):
             assert public.url not in client_of(pupil).get(address).text
+
+    def test_an_event_s_table_with_an_outsider_has_no_chat_and_no_profile(
+        self, school, member, client_of
+    ):
+        club, pupil, _ = school
+        Club.objects.update(pupils_may_talk=True)
+        cup = Cup(member, 1, stakes="rated")
+        cup.field(member, "Sarna", club=club.pk)
+        game = cup.start().undecided()[0].game
+        assert not game.is_rated
+        for own, other in permutations([pupil, User.objects.get(nick="P1")]):
+            page = client_of(own).get(game.get_absolute_url()).text
+            assert other.nick in page
+            assert other.get_absolute_url() not in page
+            assert 'id="chat"' not in page
+            with pytest.raises(Refusal):
+                post_line(own.pk, room_of(game.pk), "hej")
 
     def test_a_pupil_inherits_nothing_from_a_guest(self, school, guest, other, client_of):
         pupil = school[1]

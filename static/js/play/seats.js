@@ -58,8 +58,9 @@ export function showRatingChanges(ratings) {
 export function showNicks({ nicks, bots }) {
   return COLOURS.map((colour) => {
     const [name, nick] = [find(`#seat-${colour} .side`), nicks[colour]];
-    if (nick) {
-      setText(name, markedNick(nick, bots.includes(nick)));
+    if (nick) setText(name, markedNick(nick, bots.includes(nick)));
+    // A pupil and an outsider have no link to each other.
+    if (nick && name.dataset.player) {
       name.setAttribute("href", profileUrl(nick));
       if (name.dataset.player !== nick) name.dataset.player = nick;
     }
