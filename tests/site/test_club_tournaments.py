@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from clubs.services import closing
 from tests.support.clubs import make_club
 from tests.support.tournaments import (
     Cup,
@@ -53,7 +54,7 @@ def test_one_for_members_admits_no_other_and_loses_those_who_leave_the_club(club
 def test_a_deleted_club_leaves_its_tournaments_to_its_leaders_and_opens_none(club, member):
     running = Cup(member, 2, club=club.pk, club_only="on", format="arena").start()
     coming = Cup(member, 2, club=club.pk, club_only="on")
-    club.delete()
+    closing.delete(club.pk, member)
     assert running.stored.is_organised_by(member)
     assert running.post("join/", player("Stranger")).status_code == 403
     assert (coming.stored.state, coming.stored.can_be_restored) == ("cancelled", False)

@@ -5,9 +5,9 @@ from django.test import Client
 
 from accounts.models import User
 from chat.access import audience_of, may_read
+from clubs.services import closing
 from games.models import Game
 from kropki import Colour
-from players.services.deletion import delete_account
 from tests.support.clubs import make_class, make_club
 from tests.support.tournaments import Cup, PaperCup, TeamMatch, events_shown, leave, player
 from tournaments.models import Tournament
@@ -53,12 +53,6 @@ def openers(cup):
     }
     assert found == set(cup.stored.audience()) == {each for each in everyone if sent_to(cup, each)}
     return {each.nick for each in found}
-
-
-def delete_class(classroom):
-    for pupil in classroom.pupils.all():
-        delete_account(pupil)
-    classroom.delete()
 
 
 def test_a_classs_event_opens_by_no_route_for_anyone_else(
@@ -185,10 +179,10 @@ def test_two_classes_meet_by_a_link_and_nobody_else_sees_it(classroom, member, o
     assert match.start().tables() == ["Borsuk1 – Lis4"]
     assert openers(match) == {member.nick, other.nick, *NICKS, "Kret3", "Lis4"}
     assert not may_read(match.stored.room, player("Lis4").pk)
-    delete_class(classroom)
+    closing.delete(classroom.pk, member)
     assert openers(match) == {other.nick, "Lis4"}
     assert "Borsuk1" not in match.page_for("Lis4")
-    delete_class(second)
+    closing.delete(second.pk, other)
     assert not Tournament.objects.exists()
 
 
@@ -203,7 +197,7 @@ def test_a_match_with_a_club_is_closed_and_stays_so_without_the_club(
     match.accept(*sides[1]).field(member, "Borsuk1")
     match.join("P1")
     assert "Borsuk1" not in match.start().page_for("P2")
-    club.delete()
+    closing.delete(club.pk, other)
     player("Stranger")
     assert openers(match) == {member.nick, other.nick, *NICKS, "Kret3", "P1"}
 
@@ -215,7 +209,7 @@ def test_deleting_a_class_deletes_its_events_and_keeps_strangers_results(
     own.post("lineup/", action="all")
     own.start()
     open_cup.start()
-    delete_class(classroom)
+    closing.delete(classroom.pk, member)
     assert [each.pk for each in Tournament.objects.all()] == [open_cup.id]
     assert {row["nick"] for row in open_cup.told()["standings"]} == {
         "P1",

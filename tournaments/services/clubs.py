@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Club, User
+from accounts.models.club import Role
 from tournaments.models import UNFINISHED, State, Tournament
 from tournaments.services import entries, lifecycle, organising
 
@@ -28,6 +29,9 @@ def on_membership_changed(club: Club, user: User, **signal: object) -> None:
 
 def on_club_deleted(instance: Club, **signal: object) -> None:
     """A class's own events go with it. Others stay as closed, or as limited, as they were."""
+    # Not `leaders()`, which has none by now, since a club is closed before it is deleted.
+    leading = instance.memberships.filter(role=Role.LEADER, user__is_banned=False)
+    leaders = leading.order_by("pk").values_list("user", flat=True)
     own = Tournament.objects.filter(Q(club=instance) | Q(rival=instance)).order_by("pk")
     for tournament_id in own.values_list("pk", flat=True):
         tournament = lifecycle.lock(tournament_id)
@@ -36,7 +40,7 @@ def on_club_deleted(instance: Club, **signal: object) -> None:
             transaction.on_commit(partial(organising.remove_name_from_games, tournament_id))
             continue
         if not instance.is_class and instance in tournament.sides:
-            tournament.organisers.add(*instance.leaders()[: organising.MAX_ORGANISERS])
+            tournament.organisers.add(*leaders[: organising.MAX_ORGANISERS])
         tournament.weekly_zone = ""
         tournament.revise()
         if tournament.state == State.OPEN and tournament.is_for_club:
