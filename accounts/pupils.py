@@ -1,13 +1,16 @@
 """Whom a pupil may meet, and who may know of one: outside events, only their class."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from accounts.models import Membership, User
+from accounts.models import Club, Membership, User
 from kropki.sentences import gettext_noop
 from runtime.errors import Refusal
 from runtime.id_lists import among
+
+real_name_readers: list[Callable[[QuerySet[User]], Mapping[int, str]]] = []
+"""The app that keeps real names adds its reader here, for the apps below it."""
 
 
 class NotForPupils(Refusal):
@@ -65,3 +68,11 @@ def classrooms_of(user_ids: Collection[int | None]) -> dict[int, str]:
     """Maps the id of each pupil among the users to that of their class."""
     pupils = User.objects.pupils().filter(pk__in=among([*filter(None, user_ids)]))
     return dict(pupils.values_list("pk", "classroom"))
+
+
+def real_names_for(viewer: User | None, users: QuerySet[User]) -> dict[int, str]:
+    """Maps the id of each of these users whom the viewer teaches to their real name, by name."""
+    if viewer is None:
+        return {}
+    taught = users.filter(classroom__in=Club.objects.led_by(viewer.pk))
+    return {pk: name for read in real_name_readers for pk, name in read(taught).items() if name}

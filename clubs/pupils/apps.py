@@ -12,6 +12,10 @@ class PupilsConfig(AppConfig):
     name = "clubs.pupils"
 
     def ready(self) -> None:
+        from accounts.pupils import real_name_readers
+        from clubs.pupils import names
+
+        real_name_readers.append(names.of_users)
         user_logged_in.connect(_end_log_in_with_browser)
 
 

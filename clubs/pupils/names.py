@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
-from accounts.models import Club
+from django.db.models import QuerySet
+
+from accounts.models import Club, User
+from clubs.pupils.models import Pupil
 
 # Each of the site's languages finds its own alphabet's order in this one.
 _ALPHABET = "aąbcćdeęfghijklłmnńoópqrsśtuvwxyzźżабвгґдеєжзиіїйклмнопрстуфхцчшщъыьэюя"  # noqa: RUF001
@@ -15,6 +18,12 @@ def real_names(club: Club) -> dict[int, str]:
     pupils = club.pupils.order_by("pk").values_list("pk", "pupil__real_name", "nick")
     names = {pk: real_name or nick for pk, real_name, nick in pupils}
     return dict(sorted(names.items(), key=lambda each: _sort_key(each[1])))
+
+
+def of_users(users: QuerySet[User]) -> dict[int, str]:
+    """In alphabetical order, for `real_names_for`, which checks that the reader teaches them."""
+    names = Pupil.objects.filter(user__in=users).values_list("user", "real_name")
+    return dict(sorted(names, key=lambda each: _sort_key(each[1])))
 
 
 def _sort_key(name: str) -> list[list[int]]:

@@ -11,7 +11,8 @@ const results = (markup, refusal = "") =>
   `<div data-section="results">${markup}</div><p id="refusal" hidden>${refusal}</p>`;
 
 function openHall() {
-  const inside = `<div data-section="timer"></div>${results(table(1) + table(2))}`;
+  const names = `<script type="application/json" id="real-names">{"7": "<i>Ola"}</script>`;
+  const inside = `${names}<div data-section="timer"></div>${results(table(1) + table(2))}`;
   const markup = `<div id="tournament" data-socket="/ws/a/" data-now="500000">${inside}</div>`;
   const before = () => mock.method(performance, "now", () => 0);
   return loadPage("tournament/hall.js", markup, { before });
@@ -53,6 +54,13 @@ test("a refusal is shown with the result that another organiser has entered", as
   await page.requests[0].reply(results(table(1, "0-1"), "Just changed"), { ok: false });
   assert.equal(find("#refusal:not([hidden])").textContent, "Just changed");
   assert.equal(find("[name=shown]").value, "0-1");
+});
+
+test("a teacher's pupil gets a real name once, after each redraw", async () => {
+  const page = await openHall();
+  const parts = { results: `<b data-entry="7">Sowa2</b>, <b data-entry="8">Lis4</b>` };
+  for (const each of [parts, {}]) page.socket.deliver({ type: "parts", parts: each });
+  assert.equal(find("[data-section=results]").textContent, "<i>Ola Sowa2, Lis4");
 });
 
 test("the timer counts down by the server's clock, and stops at nought", async () => {

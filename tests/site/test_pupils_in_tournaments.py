@@ -5,6 +5,7 @@ from django.test import Client
 
 from accounts.models import User
 from chat.access import audience_of, may_read
+from clubs.pupils.models import Pupil
 from clubs.services import closing
 from games.models import Game
 from kropki import Colour
@@ -153,6 +154,24 @@ def test_the_teacher_and_the_pupil_know_whose_label_it_is(open_cup, classroom, m
         events_shown(classroom, member) == events_shown(classroom, player("Sowa2")) == {open_cup.id}
     )
     assert events_shown(classroom, player("Kret3")) == set()
+
+
+def test_real_names_are_on_a_teachers_own_pages_and_nowhere_else(
+    classroom, member, other, staff, client_of
+):
+    Pupil.objects.create(user=player("Sowa2"), real_name="Zofia Lis")
+    cup = PaperCup(member, team_size="1")
+    cup.manage("organiser", nick=other.nick)
+    cup.field(member, *NICKS)
+    cup.start()
+    own = {"lineup/", "entrants/", "results/", "pairings/"}
+    own |= {f"{page}?names" for page in PAGES if "print" in page}
+    pages = {*own, *PAGES, "manage/", "?names", "projector/?names", "standings.csv?names"}
+    for user in (member, other, staff, player("Borsuk1")):
+        client = client_of(user)
+        naming = {each for each in pages if "Zofia" in (read(client, cup.url + each) or "")}
+        assert naming == (own if user == member else set())
+        assert "Zofia" not in sent_to(cup, user)
 
 
 def test_a_pair_with_an_outsider_has_no_chat_and_names_no_pupil(classroom, member, other):

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from django import template
@@ -8,7 +9,7 @@ from runtime import timestamps
 from tournaments import labels
 from tournaments.display import PODIUM_PLACES
 from tournaments.formats.results import Format, Result
-from tournaments.models import State, Tournament
+from tournaments.models import Entry, State, Tournament
 
 MAX_TROPHIES_SHOWN = 30
 
@@ -25,6 +26,14 @@ def kind(tournament: Tournament) -> str:
 @register.filter
 def score(result: str) -> str:
     return str(labels.SCORES[Result(result)]) if result else ""
+
+
+@register.filter
+def named(player: Entry | User, real_names: Mapping[int | None, str] | None) -> str:
+    """With a pupil's real name first, on a page that has been given their teacher's names."""
+    user_id = player.user_id if isinstance(player, Entry) else player.pk
+    real_name = real_names.get(user_id) if real_names else None
+    return f"{real_name} ({player})" if real_name else str(player)
 
 
 @register.filter

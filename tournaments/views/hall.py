@@ -18,7 +18,7 @@ from tournaments.drawing import Drawing, Screen, Selection
 from tournaments.forms.paper import ResultForm, TimerForm
 from tournaments.models import Tournament
 from tournaments.services import paper_rounds
-from tournaments.views.pages import find, find_on_paper, socket_address, valid_values
+from tournaments.views.pages import find, find_on_paper, real_names_in, socket_address, valid_values
 
 _RESULTS = "tournaments/paper/results_page.html"
 
@@ -31,13 +31,13 @@ def results(request: HttpRequest, user: User, tournament_id: str) -> HttpRespons
     """Its query may name a `round`."""
     found = find_on_paper(request, user, tournament_id)
     if request.method != "POST":
-        return render(request, _RESULTS, _context(request, found, "results"))
+        return render(request, _RESULTS, _results_context(request, found, user))
     form = ResultForm(request.POST)
     valid_values(form)
     try:
         paper_rounds.set_result(found.pk, user, *form.change(), timezone.now())
     except Refusal as refusal:
-        return as_page(request, refusal, _RESULTS, _context(request, found, "results"))
+        return as_page(request, refusal, _RESULTS, _results_context(request, found, user))
     return redirect(request.get_full_path())
 
 
@@ -58,6 +58,14 @@ def projector(request: HttpRequest, tournament_id: str) -> HttpResponse:
     is_organiser = found.is_organised_by(authenticated_user(request))
     context = _context(request, found, "projector") | {"is_organiser": is_organiser}
     return render(request, "tournaments/projector.html", context)
+
+
+def _results_context(request: HttpRequest, found: Tournament, user: User) -> dict[str, Any]:
+    """The results are drawn once for all organisers, so the page's script adds the real names."""
+    names = real_names_in(found, user)
+    entries = found.entries.filter(user__in=names).values_list("pk", "user")
+    by_entry = {pk: names[user_id] for pk, user_id in entries}
+    return _context(request, found, "results") | {"names_by_entry": by_entry}
 
 
 def _context(request: HttpRequest, found: Tournament, screen: Screen) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from accounts import rate_limits
 from accounts.authentication import authenticated_user
 from accounts.forms import GuestForm
 from accounts.models import User
+from accounts.pupils import real_names_for
 from accounts.requests import View, as_user_or_new_guest, user_required
 from accounts.services import identity
 from chat.access import may_read
@@ -49,6 +50,11 @@ def find_on_paper(request: HttpRequest, user: User, tournament_id: str) -> Tourn
     if not (found := find_as_organiser(request, user, tournament_id)).is_on_paper:
         raise TournamentRefusal("not-on-paper")
     return found
+
+
+def real_names_in(found: Tournament, reader: User | None) -> dict[int, str]:
+    """Of the reader's own pupils, by user. Only for a page that is drawn for that reader alone."""
+    return real_names_for(reader, User.objects.filter(pk__in=found.entries.values("user")))
 
 
 def valid_values(form: Form) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from tournaments.forms.paper import EntrantForm, EntrantsForm
 from tournaments.models import Entry, Tournament
 from tournaments.models.entry import BY_NAME
 from tournaments.services import lineups, paper_entrants, undoing
-from tournaments.views.pages import find_on_paper
+from tournaments.views.pages import find_on_paper, real_names_in
 
 _LIST, _ONE = "tournaments/paper/entrants.html", "tournaments/paper/entrant.html"
 
@@ -75,5 +75,6 @@ def _context(found: Tournament, user: User, form: EntrantsForm) -> dict[str, Any
         "tournament": found,
         "form": form,
         "entries": [(entry, team_of.get(entry.pk, "")) for entry in entries],
+        "real_names": real_names_in(found, user),
         "clubs": lineups.clubs_of(found, user),
     }

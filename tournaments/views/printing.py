@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.authentication import authenticated_user
 from games.sharing.cards import opening_of
 from kropki.notation import read_points, read_ring
 from tournaments import display, teams
@@ -14,7 +15,7 @@ from tournaments.drawing import Selection
 from tournaments.formats.results import Format
 from tournaments.formats.standings import points_by_player
 from tournaments.models import Pairing, Tournament, schedule_of
-from tournaments.views.pages import find
+from tournaments.views.pages import find, real_names_in
 
 _SHEET_MM = 186, 200
 """The room for a grid on A4, with its numbers."""
@@ -46,7 +47,7 @@ def standings(request: HttpRequest, tournament_id: str) -> HttpResponse:
     tables: list[display.Table] = list(enumerate(schedule.tables(), 1)) if has_tables else []
     stages: list[display.Stage] = [(len(matches), matches) for matches in schedule.bracket()]
     context = {
-        "tournament": found,
+        **_base_context(request, found),
         "has_begun": bool(schedule.seeds),
         "tables": display.titled_tables(found, schedule, tables, entries),
         "brackets": [display.titled_stages(stages, entries)] if stages else [],
@@ -78,11 +79,18 @@ def sheets(request: HttpRequest, tournament_id: str) -> HttpResponse:
     return render(request, "tournaments/print/sheets.html", context)
 
 
+def _base_context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
+    """With `?names`, a teacher's own pupils have their real names."""
+    real_names = real_names_in(found, authenticated_user(request))
+    shown = real_names if "names" in request.GET else {}
+    return {"tournament": found, "has_real_names": bool(real_names), "real_names": shown}
+
+
 def _round_context(request: HttpRequest, found: Tournament) -> dict[str, Any]:
     number = Selection.parse(request.GET).round or found.round
     drawn = Pairing.objects.filter(tournament=found, round=number).by_table()
     return {
-        "tournament": found,
+        **_base_context(request, found),
         "round": number,
         "rounds": range(1, found.round + 1) if found.format != Format.ARENA else (),
         "pairings": list(drawn.select_related("blue__user", "red__user")),

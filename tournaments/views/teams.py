@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts import rate_limits
 from accounts.models import Club, User
+from accounts.pupils import real_names_for
 from accounts.requests import member_required, require_form_methods
 from runtime.errors import Refusal, as_page
 from runtime.posts import MAX_SHORT_LENGTH, accepts
@@ -104,9 +105,11 @@ def _lineup_context(
     request: HttpRequest, found: Tournament, leader: User, clubs: list[Club]
 ) -> dict[str, Any]:
     is_organiser = found.is_organised_by(leader)
+    real_names = real_names_for(leader, User.objects.filter(classroom__in=clubs))
     return {
         "tournament": found,
-        "squads": [_squad(found, club) for club in clubs],
+        "real_names": real_names,
+        "squads": [_squad(found, club, real_names) for club in clubs],
         "takes_entries": found.takes_entries or (is_organiser and found.takes_names),
         "needs_code": found.entry_code and not is_organiser,
         "code": (request.POST.get("code") or request.GET.get("code", ""))[:MAX_SHORT_LENGTH],
@@ -114,7 +117,7 @@ def _lineup_context(
     }
 
 
-def _squad(found: Tournament, club: Club) -> dict[str, Any]:
+def _squad(found: Tournament, club: Club, real_names: dict[int, str]) -> dict[str, Any]:
     entered = lineups.entered(found, club)
     in_order = list(entered.exclude(status__in=Entry.GONE).order_by("seed", "user__nick_key"))
     if found.is_team_match and found.state == State.OPEN:
@@ -123,11 +126,12 @@ def _squad(found: Tournament, club: Club) -> dict[str, Any]:
     is_own = Q(blue__in=in_order) | Q(red__in=in_order)
     in_play = found.pairings.filter(is_own, result="").values_list("game", "blue", "red")
     games = {pk: game_id for game_id, *players in in_play for pk in players if game_id}
+    in_alphabet = {user_id: rank for rank, user_id in enumerate(real_names)}
     taken = [entry.user_id for entry in in_order if entry.user_id]
     others = lineups.candidates(found, club).exclude(pk__in=taken).order_by("nick_key")
     return {
         "club": club,
         "entered": [(entry, games.get(entry.pk)) for entry in in_order],
         "gone": entered.filter(status__in=Entry.GONE).order_by("seed"),
-        "others": others[:MAX_OFFERED],
+        "others": sorted(others[:MAX_OFFERED], key=lambda user: in_alphabet.get(user.pk, 0)),
     }

@@ -1,6 +1,6 @@
 // The pages for a room of tables: the organisers' results, and the projector's.
 
-import { find, findAll } from "../lib/dom.js";
+import { find, findAll, html, pageData } from "../lib/dom.js";
 import { randomId } from "../lib/random-id.js";
 import { Sections } from "../lib/sections.js";
 import { holdMoved } from "../lib/stray-presses.js";
@@ -16,15 +16,26 @@ const root = find("#tournament");
 const sections = new Sections(root);
 const serverTime = new ServerTime(Number(root.dataset.now));
 const presses = new Presses(root, find("#refusal"), update);
+/** @type {Record<string, string>} a teacher's own pupils', by entry. A projector has none. */
+const realNames = document.getElementById("real-names") ? pageData("real-names") : {};
 
 /** @param {Record<string, string>} parts */
 function update(parts) {
   holdMoved("[data-section] button", () => {
     sections.update(parts);
+    showRealNames();
     showTimers(root, serverTime.now());
   });
   presses.markUnanswered();
   fitProjection();
+}
+
+function showRealNames() {
+  for (const player of findAll("[data-entry]", root)) {
+    const name = realNames[`${player.dataset.entry}`];
+    if (name && !player.firstElementChild)
+      player.replaceChildren(name, " ", html("small", {}, `${player.textContent}`));
+  }
 }
 
 /** Nobody scrolls a projector, so its text is as large as lets every row be seen. */
