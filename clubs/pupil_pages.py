@@ -13,11 +13,10 @@ from django.utils.deprecation import MiddlewareMixin
 from accounts.authentication import authenticated_user
 from accounts.models import Club
 from accounts.pupils import NotForPupils
-from runtime.errors import as_json, as_page
+from runtime.errors import as_json, as_page, is_for_api
 from runtime.posts import accepted_by
 
-# The API goes by tokens, which a pupil cannot have.
-_WHOLE_APPS = {"learning", "notifications", "chat", "puzzles", "ninja"}
+_WHOLE_APPS = {"learning", "notifications", "chat", "puzzles"}
 _VIEWS = {
     "": "about health manifest offline script-catalog set-language",
     "accounts": "guest login logout preferences signup",
@@ -49,7 +48,8 @@ class PupilMiddleware(MiddlewareMixin):
         self, request: HttpRequest, view: Callable[..., Any], *arguments: Any
     ) -> HttpResponse | None:
         user, match = authenticated_user(request), request.resolver_match
-        if not (user and user.is_pupil and match):
+        # The API goes by tokens, which a pupil cannot have.
+        if not (user and user.is_pupil and match) or is_for_api(request):
             return None
         app = match.app_name
         if app in _WHOLE_APPS or match.url_name in _VIEWS.get(app, "").split():

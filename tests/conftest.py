@@ -1,14 +1,17 @@
 import gc
 import os
+import sqlite3
+from contextlib import closing
 
 import psutil
 import pytest
+from django.db.backends.signals import connection_created
 
 from tests import scheduling
 from tests.progress import Progress
 from tests.support.compiled_search import load as load_compiled_search
 from tests.support.records import NO_RECORDS
-from tests.support.server import Server
+from tests.support.server import Server, migrated_sqlite_file
 
 NO_TORCH = "requirements-training.txt"
 _MAX_WORKERS = 8
@@ -63,6 +66,19 @@ def _fail_a_skip_in_ci(report):
             report.outcome = "failed"
             report.longrepr = f"This test may not be skipped in CI: {reason}"
     return report
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings):
+    """Fills the database in memory from a migrated file, to spare each worker the migrations."""
+
+    def fill(connection, **signal):
+        if connection.vendor == "sqlite" and connection.is_in_memory_db():
+            connection_created.disconnect(fill)
+            with closing(sqlite3.connect(migrated_sqlite_file())) as migrated:
+                migrated.backup(connection.connection)
+
+    connection_created.connect(fill, weak=False)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Life in the club that the sample team matches have founded, and a sample class."""
+"""Life in the clubs that the sample team matches have founded, and a sample class."""
 
 import secrets
 from datetime import timedelta
@@ -17,9 +17,11 @@ _PUPILS = 4
 
 
 def announce(cast: Cast) -> None:
-    for club in Club.objects.listed().led_by(cast.host.pk):
-        leading.announce(club.pk, cast.host, "A sample announcement: we play on Wednesdays.")
-        cast.say(cast.host, "A sample line of the club's chat.", club.room)
+    for club in Club.objects.listed():
+        leading.announce(
+            club.pk, leader := club.leaders().get(), "A sample announcement: we play on Wednesdays."
+        )
+        cast.say(leader, "A sample line of the club's chat.", club.room)
 
 
 def teach_class(cast: Cast) -> None:

@@ -43,11 +43,18 @@ class StudyQuerySet(models.QuerySet["Study"]):
 
     def of_club(self, club: Club) -> Self:
         """Last edited first, and without those in which a class's games are gone over."""
-        return self.filter(club=club, game=None).without_long_columns().order_by("-saved_at")
+        return self.filter(club=club).not_of_games().without_long_columns().order_by("-saved_at")
+
+    def not_of_games(self) -> Self:
+        # For `game=None`, SQLite would use that column's index, and read nearly every study.
+        return self.exclude(game__gt="")
 
     def managed_by(self, user: User) -> Self:
         """Those that a user owns, and those of the classes that they teach."""
-        return self.filter(Q(owner=user) | Q(_OF_A_CLASS, club__in=Club.objects.led_by(user.pk)))
+        # A union, so that each half has its index.
+        of_clubs = Study.objects.filter(club__in=Club.objects.led_by(user.pk)).values("pk")
+        found = self.filter(pk__in=of_clubs.union(user.studies.values("pk"), all=True))
+        return found.filter(Q(owner=user) | _OF_A_CLASS)
 
     def accessible_to(self, user_id: int | None) -> Self:
         """Those that open by their address. For a pupil, only their own and their class's do."""

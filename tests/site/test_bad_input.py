@@ -43,7 +43,8 @@ def test_every_address_refuses_an_unknown_field_by_name(world):
             assert_refused(player.post(path, unknown, **options), "colur")
     for method, path in rows_of(API, world.places, "GET", "API"):
         if method == "API":
-            caller = world.client("organise token") if path == "/api/tournaments" else program
+            organises = path.endswith(("/tournaments", "/entrants", "/results"))
+            caller = world.client("organise token") if organises else program
             body = unknown | ({"type": "resign", "id": "1"} if "commands" in path else {})
             assert_refused(caller.post(path, body, JSON), "colur")
         elif not path.startswith(("/api/docs", "/api/openapi.json", "/api/nothing")):

@@ -49,7 +49,7 @@ def row_counts():
 
 
 def log_ins_in(printed):
-    return dict(re.findall(r"^  (\w+-demo) +(\w+)", printed, re.MULTILINE))
+    return dict(re.findall(r"^  (\w+-demo) +(\S+)", printed, re.MULTILINE))
 
 
 @pytest.fixture(scope="class")
@@ -170,7 +170,7 @@ class TestFilledSite:
             "/studies/library/": "Demo lesson",
             "/tournaments/": "Demo cup",
             "/clubs/": "Demo class",
-            Club.objects.get(name="Demo club").get_absolute_url(): "A sample announcement",
+            Club.objects.get(name="Demo rivals").get_absolute_url(): "A sample announcement",
             f"/clubs/{Club.objects.get(kind='class').pk}/members/": "Sample pupil 1",
             pairing.get_absolute_url(): str(pairing.blue),
             **{each.get_absolute_url(): "Owl-demo" for each in Tournament.objects.all()},
@@ -264,4 +264,4 @@ def test_two_at_once_in_a_new_folder_make_one_demo(tmp_path, monkeypatch):
         refused, made = sorted((each.communicate()[0] for each in (one, other)), key=len)
     assert sorted([one.returncode, other.returncode]) == [0, 1]
     assert "has members" in refused
-    assert len(log_ins_in(made)) == 10
+    assert len(log_ins_in(made)) == 14

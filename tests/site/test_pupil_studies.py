@@ -58,7 +58,8 @@ def test_a_pupil_opens_only_the_class_s_studies_and_their_own(pupils, lesson, ot
     assert pupil.get("/studies/library/").status_code == 403
     assert pupil.get("/studies/new/").status_code == 200
     for page in (pupil.get(each.url).text for each in (lesson, own)):
-        assert not any(each in page for each in ('id="share"', "/members/", "/copy/"))
+        assert not any(each in page for each in ('id="share"', f"{own.url}members/", "/copy/"))
+        assert f"{lesson.url}members/" not in page
 
 
 def test_a_pupil_s_notes_work_and_stay_their_own(pupils, member, client_of):

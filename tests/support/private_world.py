@@ -140,6 +140,9 @@ def build(is_private=True):
         "m": ["sekret"],
         **school_secrets,
     }
+    # A log-in's first page of the day renews it, which would be done again after each rollback.
+    for role in clients.keys() - {"banned"}:
+        clients[role].get("/offline/")
     sessions = {role: client.cookies["sessionid"].value for role, client in clients.items()}
     user_ids = {role: user.pk for role, user in people.items()}
     return World(places, secrets, user_ids, sessions, tokens, tree_json(tree))

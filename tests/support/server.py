@@ -62,7 +62,7 @@ class Server:
         is_new = not database.exists() and not self.environment.get("DATABASE_URL")
         if is_new and self.copies_migrated_database:
             database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            shutil.copyfile(_migrated(_empty_sqlite_file), database)
+            shutil.copyfile(migrated_sqlite_file(), database)
         self._starts = self._logged().count(self.ready_line)
         command = [*self._command, "serve", "--port", str(self.port)]
         if self.is_forked:
@@ -141,6 +141,10 @@ class Server:
         self.leave_backstage()
         self.kill()
         assert self.may_log_errors or " ERROR " not in self._logged(), self._logged()
+
+
+def migrated_sqlite_file():
+    return _migrated(_empty_sqlite_file)
 
 
 def migrated_postgresql():

@@ -42,4 +42,6 @@ def _visible(club: Club, user: User | None) -> TournamentQuerySet:
     if club.is_class:
         entered = Entry.objects.filter(user__classroom=club).exclude(status__in=Entry.GONE)
         own |= Q(pk__in=entered.values("tournament"))
-    return Tournament.objects.accessible_to(user).filter(own, is_taken_down=False)
+    # By their ids, or SQLite would go through every tournament that is open to the user.
+    ids = Tournament.objects.filter(own).values("pk")
+    return Tournament.objects.accessible_to(user).filter(pk__in=ids, is_taken_down=False)
