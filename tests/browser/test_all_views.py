@@ -1,6 +1,7 @@
 """Every page in both themes and each language, on a phone and a desktop, and with large text."""
 
 from functools import cache
+from itertools import product
 from urllib.parse import urljoin
 
 import pytest
@@ -18,7 +19,7 @@ WIDTHS_AND_TEXT_PX = ((DESKTOP["width"], 32), (NARROW["width"], 32), (NARROW["wi
 def in_other_themes_and_sizes(page):
     """Yields each view with its faults. The dark theme changes only colours."""
     load_axe(page)
-    for size, theme in ((NARROW, "dark"), (DESKTOP, "dark"), (DESKTOP, "light")):
+    for size, theme in product((NARROW, DESKTOP), ("dark", "light")):
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=theme)
         yield (theme, size["width"]), accessibility_faults(page, is_colour_only=theme == "dark")

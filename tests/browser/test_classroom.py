@@ -35,6 +35,7 @@ def test_a_teacher_pairs_the_class_watches_it_and_calls_it_to_a_study(visit):
     teacher.expect_text(f"[href*='{game_id}']", "Pupil 1")
 
     study = teacher.person.post(f"{club}studies/new/", title="Drabinka").headers["location"]
+    # The second call is to the same study.
     for _ in range(2):
         teacher.page.goto(club)
         teacher.press("Call everyone")

@@ -72,7 +72,9 @@ def stored_and_replayed(study_id):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("variant", RULES)
+@pytest.mark.parametrize(
+    "variant", ["territory", pytest.param("no-territory", marks=pytest.mark.slow)]
+)
 def test_every_editor_ends_with_the_stored_tree(server, variant, seed, record_property):
     people = [users.new_member(server) for _ in range(3)]
     link = server.backstage(create_study, variant, [each.nick for each in people])

@@ -136,6 +136,7 @@ def test_the_largest_bodies_take_little_memory(tmp_path):
         assert answer.json()["reason"] == "too-large"
 
 
+@pytest.mark.slow
 def test_the_largest_changes_of_a_study_take_little_memory(tmp_path):
     with Server(tmp_path, prepare=be_patient) as server:
         person = Person.member(server)

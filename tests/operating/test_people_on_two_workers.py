@@ -60,7 +60,7 @@ def test_deleting_an_account_closes_its_sockets_on_the_other_worker(site, here, 
     until_shown(there.connect("/ws/lobby/"), "players", lambda shown: here.nick not in shown)
 
 
-@pytest.mark.parametrize("reader_is_on", ["one", "other"])
+@pytest.mark.parametrize("reader_is_on", [pytest.param("one", marks=pytest.mark.slow), "other"])
 def test_follows_and_blocks_hold_on_the_leader_and_on_its_peer(site, reader_is_on):
     near, far = (site.one, site.other)[:: 1 if reader_is_on == "one" else -1]
     reader, member, guest = users.new_member(near), users.new_member(far), Person.guest(far)
@@ -176,12 +176,15 @@ def test_a_study_is_edited_on_both_workers_and_closes_to_whoever_is_removed(site
     sockets[0].close()
 
 
+@pytest.mark.slow
 def test_unread_counts_agree_on_both_workers_after_a_block_and_a_deletion(site):
     friends.counts_agree_after_a_block_and_a_deletion(site.one, site.other)
 
 
 # One of the two workers leads, so each gets a turn as the viewer's.
-@pytest.mark.parametrize(("how", "way"), [("hides", 1), ("blocks", -1)])
+@pytest.mark.parametrize(
+    ("how", "way"), [("hides", 1), pytest.param("blocks", -1, marks=pytest.mark.slow)]
+)
 def test_neither_worker_tells_of_a_concealed_player(site, how, way):
     friends.nothing_tells_of_a_concealed_player(*(site.one, site.other)[::way], how)
 

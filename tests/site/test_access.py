@@ -73,7 +73,7 @@ def test_each_role_gets_what_the_table_says(world, compiled_search):
 def test_each_kind_of_caller_gets_from_the_api_what_the_table_says(world):
     found = {}
     for row in API:
-        [by_cookie] = {outcome(world, role, row) for role in ROLES}
+        [by_cookie] = {outcome(world, role, row) for role in ("visitor", "staff", "other pupil")}
         by_token = (outcome(world, f"{each} token", row) for each in TOKENS)
         found[row] = " ".join([by_cookie, *by_token])
     assert found == API

@@ -253,6 +253,7 @@ def test_a_fault_at_the_last_step_leaves_no_row_and_no_file(monkeypatch, fault):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_two_at_once_in_a_new_folder_make_one_demo(tmp_path, monkeypatch):
     monkeypatch.setenv("KROPKI_DATA_DIR", str(tmp_path / "new"))
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "kropki_site.settings")

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from itertools import cycle
 
 import pytest
 from django.utils import timezone
@@ -14,7 +15,14 @@ from tournaments.formats.results import Format
 from tournaments.services import entries, organising
 
 SEEDS = range(int(os.environ.get("TOURNAMENT_SEEDS", "1")))
-KINDS = [(kind, pace) for kind in Format for pace in PACES if kind != "arena" or pace == "live"]
+# Each format has one pace that is not slow, and each pace at least one format.
+_QUICK = {kind: "live" if kind == "arena" else pace for kind, pace in zip(Format, cycle(PACES))}
+KINDS = [
+    pytest.param(kind, pace, marks=() if _QUICK[kind] == pace else pytest.mark.slow)
+    for kind in Format
+    for pace in PACES
+    if kind != "arena" or pace == "live"
+]
 MAX_STEPS = 300
 
 

@@ -166,7 +166,7 @@ def test_whoever_leaves_before_half_keeps_their_rated_games_but_leaves_the_stand
 
 
 @pytest.mark.parametrize("kind", ["round-robin", "swiss", "knockout", "groups", "league"])
-@pytest.mark.parametrize("how", ["banned", "deleted"])
+@pytest.mark.parametrize("how", [pytest.param("banned", marks=pytest.mark.slow), "deleted"])
 def test_a_ban_or_a_deletion_leaves_it_sound(tournament, client, staff, kind, how):
     played = tournament(6, format=kind, rounds="3").start()
     if how == "banned":

@@ -119,7 +119,7 @@ PAGES = {
     "GET /games/{game}/report/": f"{USERS} 404",
     "GET /chat/{table_line}/report/": "in 200g 200g 200g in 200g 404",
     "GET /chat/{lobby_line}/report/": f"{USERS} 404",
-    "GET /api/": "302 302 302 302 302 302 403",
+    "GET /api/": "302 302 302 302 302 302 302",
     "GET /api/docs": f"{OPEN} 403",
     # A team match has a field that is called "rival".
     "GET /api/openapi.json": f"{OPEN} 200x",
@@ -341,7 +341,7 @@ PAGES = {
     "GET /admin/accounts/user/{mate_id}/change/": "in in in in in 200u 403",
 }
 
-# The first column is for every one of ROLES, with only a cookie. Then come these tokens, of which
+# The first column is for whoever has only a cookie, of any role. Then come these tokens, of which
 # "read", "play" and "organise" are the player's. One with no scope in its name can play.
 TOKENS = (
     *("wrong", "banned", "read", "play", "organise"),

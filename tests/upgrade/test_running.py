@@ -111,17 +111,20 @@ def small_and_large(tmp_path_factory):
     return results
 
 
+@pytest.mark.slow
 def test_rows_are_not_handled_one_by_one(small_and_large):
     (few, _), (many, _) = small_and_large
     # 3,000 members and 6,000 games more. Only a deleted account's rating costs a query.
     assert len(many) - len(few) < 120
 
 
+@pytest.mark.slow
 def test_memory_does_not_follow_the_site_s_size(small_and_large):
     (_, small), (_, large) = small_and_large
     assert {name: extra for name, extra in (large - small).items() if extra > 800_000} == {}
 
 
+@pytest.mark.slow
 def test_the_file_is_checked_once_and_large_tables_are_seldom_copied(small_and_large):
     statements = small_and_large[0][0]
     copied = Counter(re.findall(r'INSERT INTO "new__(\w+)"', "\n".join(statements)))

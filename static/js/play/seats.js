@@ -60,7 +60,7 @@ export function showNicks({ nicks, bots }) {
     const [name, nick] = [find(`#seat-${colour} .side`), nicks[colour]];
     if (nick) setText(name, markedNick(nick, bots.includes(nick)));
     // A pupil and an outsider have no link to each other.
-    if (nick && name.dataset.player) {
+    if (nick && name.matches("a")) {
       name.setAttribute("href", profileUrl(nick));
       if (name.dataset.player !== nick) name.dataset.player = nick;
     }
