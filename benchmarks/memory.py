@@ -15,6 +15,7 @@ from io import BytesIO
 from typing import Any
 
 import psutil
+from openpyxl import Workbook
 from PIL import Image
 
 from benchmarks import page_loads
@@ -34,6 +35,7 @@ SPECTATORS = 500
 LOADED_SECONDS = 40
 _SAMPLE_SECONDS = 0.1
 _UPLOADED_GAMES = 1000
+_PUPILS = 40
 
 
 async def main(server: Any, target: page_loads.Target) -> bool:
@@ -67,11 +69,12 @@ def _load_pages(server: Any, target: page_loads.Target) -> None:
     def repeat(clients: list[page_loads.Request]) -> int:
         return max(page_loads.run(clients, target, LOADED_SECONDS))
 
-    with ThreadPoolExecutor(len(LOADS) + 3) as threads:
+    with ThreadPoolExecutor(len(LOADS) + 4) as threads:
         statuses = [
             *(threads.submit(repeat, load.clients[:8]) for load in LOADS.values()),
             *(threads.submit(_import_games, server, target, number) for number in (1, 2)),
             threads.submit(_upload_avatar, server),
+            threads.submit(_upload_class_list, server),
         ]
     if max(each.result() for each in statuses) >= 400:
         raise AssertionError(f"A load was refused: {[each.result() for each in statuses]}")
@@ -93,6 +96,18 @@ def _upload_avatar(server: Any) -> int:
     files = {"avatar": ("me.png", picture.getvalue())}
     answer = Person.member(server).post("/accounts/profile/", files=files)
     return 200 if answer.is_redirect else 400
+
+
+def _upload_class_list(server: Any) -> int:
+    workbook, file = Workbook(), BytesIO()
+    for number in range(1, _PUPILS + 1):
+        workbook.worksheets[0].append([f"Pupil {number}"])
+    workbook.save(file)
+    teacher = Person.member(server)
+    teacher.http.timeout = 300
+    club = teacher.post("/clubs/new/", name="Class", kind="class").headers["location"]
+    answer = teacher.post(f"{club}pupils/", files={"file": ("class.xlsx", file.getvalue())})
+    return 200 if answer.text.count("<code>") == 2 * _PUPILS else 400
 
 
 @contextmanager

@@ -142,7 +142,10 @@ def _players(online: Online) -> dict[int, ListedPlayer]:
     def order(user_id: int) -> tuple[bool, str]:
         return online[user_id].startswith("*"), online[user_id].casefold()
 
-    ids = nsmallest(MAX_PLAYERS_LISTED, online.keys() - classrooms_of(online), key=order)
+    # More than are listed, so that a school's pupils do not crowd out those who are shown.
+    first = nsmallest(5 * MAX_PLAYERS_LISTED, online, key=order)
+    pupils = classrooms_of(first)
+    ids = [pk for pk in first if pk not in pupils][:MAX_PLAYERS_LISTED]
     played = Rating.objects.filter(user__in=ids, games__gt=0).order_by("games", "variant")
     ratings = {rating.user_id: (str(rating), rating.variant) for rating in played}
     seats = Seat.objects.listed().live().filter(user__in=ids, away_since=None)
