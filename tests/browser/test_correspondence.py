@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from kropki.clock import TimeControl
 from tests.browser.player import PHONE
+from tests.browser.scene import AS_IF_PAGES_OPENED_AT_ONCE
 from tests.browser.studying import press_twice, try_moves
 from tests.support import users
 from tests.support.waiting import eventually
@@ -54,7 +55,12 @@ def test_from_an_invitation_that_is_left_to_a_round_of_moves(visit, server):
     expect(blue.page.locator("main h2").first).to_have_text("Waiting for your opponent")
 
     blue.fill(days="4")
-    press_twice(blue, "Start the vacation")
+    blue.page.add_init_script(AS_IF_PAGES_OPENED_AT_ONCE)
+    place = blue.aim_at("Start the vacation")
+    first = blue.press_at(place)
+    blue.expect_text("#vacation", "paused until")
+    blue.page.wait_for_load_state()
+    blue.press_at(place, at=first + 0.15)
     blue.expect_text("#vacation", "paused until")
 
     blue.page.goto("/inbox/")
