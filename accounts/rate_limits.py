@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from http import HTTPStatus
 from ipaddress import IPv6Address, IPv6Network
+from threading import Lock
 from time import monotonic
 from typing import Any
 
@@ -24,8 +25,10 @@ logger = logging.getLogger(__name__)
 _STORAGE_RETRY_SECONDS = 5
 
 _parse = cache(limits.parse)
-_fallback = MovingWindowRateLimiter(MemoryStorage())
+_in_memory = MovingWindowRateLimiter(MemoryStorage())
 _retry_storage_at = 0.0
+# Two threads that ask a MemoryStorage at once may both start its one timer, and the second fails.
+_memory_lock = Lock()
 
 
 class RateLimitExceeded(Refusal):
@@ -73,16 +76,18 @@ def tries_used(name: str, *key: str) -> int:
 
 
 @cache
-def limiter() -> MovingWindowRateLimiter:
-    timeouts = {"socket_timeout": 1.0, "socket_connect_timeout": 1.0} if settings.REDIS_URL else {}
-    url = settings.REDIS_URL or "memory://"
-    return MovingWindowRateLimiter(storage_from_string(url, wrap_exceptions=True, **timeouts))
+def _shared() -> MovingWindowRateLimiter:
+    storage = storage_from_string(
+        settings.REDIS_URL, wrap_exceptions=True, socket_timeout=1.0, socket_connect_timeout=1.0
+    )
+    return MovingWindowRateLimiter(storage)
 
 
 def forget_tries() -> None:
-    _fallback.storage.reset()
-    with suppress(StorageError):
-        limiter().storage.reset()
+    _in_memory.storage.reset()
+    if settings.REDIS_URL:
+        with suppress(StorageError):
+            _shared().storage.reset()
 
 
 def _enforce(method: str, name: str, key: tuple[str, ...]) -> None:
@@ -93,10 +98,11 @@ def _enforce(method: str, name: str, key: tuple[str, ...]) -> None:
 def _ask(method: str, name: str, key: tuple[str, ...]) -> Any:
     global _retry_storage_at
     rate = limit_named(name)
-    if monotonic() >= _retry_storage_at:
+    if settings.REDIS_URL and monotonic() >= _retry_storage_at:
         try:
-            return getattr(limiter(), method)(rate, name, *key)
+            return getattr(_shared(), method)(rate, name, *key)
         except StorageError as error:
             logger.warning("Each worker counts tries by itself: %s", error.storage_error)
             _retry_storage_at = monotonic() + _STORAGE_RETRY_SECONDS
-    return getattr(_fallback, method)(rate, name, *key)
+    with _memory_lock:
+        return getattr(_in_memory, method)(rate, name, *key)

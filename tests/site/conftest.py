@@ -2,6 +2,7 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
+from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone, translation
 
@@ -22,7 +23,8 @@ from tests.support.tournaments import Cup
 def _fresh_site(db, settings):
     # Argon2 is slow on purpose. The tests of the real server keep it.
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    rate_limits.limiter().storage.reset()
+    rate_limits.forget_tries()
+    cache.clear()
     # The test client leaves its last request's language active.
     with translation.override("en"):
         yield

@@ -67,7 +67,7 @@ class TestFilledSite:
     @staticmethod
     def demo(folder, django_db_setup, django_db_blocker):
         """Fills the site once for these tests, in a transaction that is then rolled back."""
-        rate_limits.limiter().storage.reset()
+        rate_limits.forget_tries()
         with (
             django_db_blocker.unblock(),
             override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"]),

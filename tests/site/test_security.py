@@ -1,15 +1,19 @@
 """Passwords, and whom a request comes from."""
 
 import re
+import time
 from io import StringIO
+from threading import Timer
 
 import pytest
 from django.core.management import call_command
 from django.test import RequestFactory
+from limits.storage import MemoryStorage
 
 from accounts import rate_limits
 from accounts.models import SiteSettings, User
 from tests.support.clients import PASSWORD
+from tests.support.waiting import at_once
 
 NEW = {"password1": "inne dobre hasło", "password2": "inne dobre hasło"}
 
@@ -67,6 +71,19 @@ def test_only_as_many_forwarded_addresses_are_trusted_as_there_are_proxies(
     assert (
         rate_limits.client_ip(RequestFactory().get("/", HTTP_X_FORWARDED_FOR=forwarded)) == address
     )
+
+
+def test_threads_that_try_at_once_are_all_counted(settings, monkeypatch):
+    def set_and_give_way(storage, name, value):
+        object.__setattr__(storage, name, value)
+        time.sleep(0.02)
+
+    # Other threads then run between the making of the storage's timer and its start.
+    monkeypatch.setattr(MemoryStorage, "__setattr__", set_and_give_way)
+    monkeypatch.setattr(Timer, "is_alive", lambda timer: False)
+    settings.REDIS_URL, settings.RATES = "", {"tries": "100 per hour"}
+    at_once(*[lambda: rate_limits.hit("tries", "school")] * 8)
+    assert rate_limits.tries_used("tries", "school") == 8
 
 
 def test_preferences_follow_a_visitor_into_an_account_and_onto_another_device(client, client_of):

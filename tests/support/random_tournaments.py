@@ -108,7 +108,7 @@ class RandomTournament(Cup):
             self.mishap()
 
     def mishap(self):
-        rate_limits.limiter().storage.reset()
+        rate_limits.forget_tries()
         action = self.random.choice(
             [
                 *(self._leave, self._remove, self._ban, self._delete, self._annul, self._restore),
@@ -140,7 +140,7 @@ class RandomTournament(Cup):
     def _arrange(self, pairing, came):
         there = [each.user for each, does in zip(pairing.entries, came, strict=True) if does]
         time = (self.now + timedelta(minutes=1)).replace(microsecond=0)
-        rate_limits.limiter().storage.reset()
+        rate_limits.forget_tries()
         for user in there[:1]:
             appointments.propose(pairing.pk, user, time, self.now)
         for user in there[1:]:
