@@ -78,7 +78,9 @@ def one_by_one(rows: QuerySet[Any]) -> Iterator[Any]:
 
 
 def export(user: User) -> Json:
-    parts = (column.export(column.rows_of(user)) for column in COLUMNS if column.export)
+    parts = (
+        column.export(column.rows_of(user).order_by("pk")) for column in COLUMNS if column.export
+    )
     return {key: value for part in parts for key, value in part.items()}
 
 
