@@ -1,5 +1,6 @@
 """Several people at one study, in browsers. tests/js has each script's own cases."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
@@ -127,6 +128,7 @@ def test_an_exercise_hides_its_answer_and_checks_the_reader_s_moves(visit):
     reader.expect_text("#prompt", "Solved!")
 
 
+@pytest.mark.slow
 def test_a_game_is_commentated_and_then_gone_over_together(table, visit):
     blue, red = table()
     commentator = visit().as_member()

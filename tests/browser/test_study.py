@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
@@ -111,6 +112,7 @@ def test_a_visitor_s_work_outlasts_signing_up_and_becomes_a_shared_study(visit):
     assert r"(;B[ia];W[ib];B[cd.cbdccdbccb]C[later \] is fine];W[ee])(;B[cd." in text
 
 
+@pytest.mark.slow
 def test_a_visitor_s_empty_board_becomes_a_study_when_they_sign_up(visit):
     author = open_board(visit())
     try_moves(author, "aa", "bb")

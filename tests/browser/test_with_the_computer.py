@@ -35,6 +35,7 @@ def rehearse(game, level):
             return [write_point(dot) for dot in dots]
 
 
+@pytest.mark.slow
 def test_a_game_against_the_computer_is_played_to_its_count(visit):
     # A move turns a proposal down, so the guest must know after which reply to wait for one.
     rehearsal = Game(Options(width=7, height=7, start=Start.EMPTY))

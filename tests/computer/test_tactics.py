@@ -23,9 +23,10 @@ def problems():
             yield pytest.param(diagram, int(closes) if closes else None, id=f"{path.stem}: {title}")
 
 
+@pytest.mark.parametrize("part", [slice(2), pytest.param(slice(2, 8), marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("diagram", "closes"), [*problems()])
-def test_the_strongest_level_solves(diagram, closes):
-    for seed, turned in enumerate(orientations(diagram)):
+def test_the_strongest_level_solves(diagram, closes, part):
+    for seed, turned in [*enumerate(orientations(diagram))][part]:
         position = position_from(TERRITORY, turned)
         result = think(position, (), level=8, seconds=math.inf, seed=seed, playouts=PLAYOUTS)
         move = result.candidates[0].move

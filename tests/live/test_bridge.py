@@ -186,6 +186,7 @@ def test_it_says_so_when_a_proxy_passes_no_sockets(server, tmp_path, bot):
     assert "must pass on the Upgrade" in bridge.said
 
 
+@pytest.mark.slow
 def test_two_bridges_play_a_whole_game_across_a_restart_of_the_site(own_server, tmp_path):
     one, other = Program.new(own_server), Program.new(own_server, is_bot=True)
     with Bridge(tmp_path, one), Bridge(tmp_path, other):

@@ -2,6 +2,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import pytest
+
 from kropki import Colour
 from kropki.sgf.properties import written_moves
 from tests.support import backstage
@@ -9,6 +11,7 @@ from tests.support.records import FOLDER, expected_in, needs_records, record_at
 from tests.support.waiting import at_once
 
 
+@pytest.mark.slow
 @needs_records
 def test_real_games_end_with_their_scores(server, people):
     """Each database gets half of them. They go side by side, and so share their commits."""

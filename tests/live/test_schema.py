@@ -54,6 +54,7 @@ def scene(server):
         yield player, organiser, ids
 
 
+@pytest.mark.slow
 def test_no_request_gets_a_500_or_an_answer_unlike_the_schema(scene, tmp_path):
     player, _, ids = scene
     fuzz(player, tmp_path, 6, "fuzzing", ids)

@@ -98,6 +98,7 @@ def response_on(line):
     return response
 
 
+@pytest.mark.slow
 def test_a_class_signs_up_at_once(server, database):
     nicks = [fresh_nick("Uczeń") for _ in range(40)]
     sign_ups = [

@@ -20,6 +20,7 @@ from tests.support.server import Server
 from tests.support.waiting import eventually
 
 
+@pytest.mark.slow
 def test_a_worker_that_alone_loses_the_database_sends_its_players_on_with_their_time(
     site, tmp_path
 ):

@@ -94,6 +94,7 @@ def test_starttls_never_falls_back_to_plain_text(send_through, smtp, caplog):
     assert (smtp.letters, "SMTPNotSupportedError" in caplog.text) == ([], True)
 
 
+@pytest.mark.slow
 def test_mail_survives_a_kill_before_its_task_and_one_in_the_middle(
     tmp_path, smtp, either_database
 ):

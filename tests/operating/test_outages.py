@@ -1,5 +1,7 @@
 """Services that hang, locks that stay held, and a system clock that is stepped."""
 
+import pytest
+
 from games.play.committer import MAX_LOCK_WAIT_MS
 from games.play.policy import TIMED
 from kropki import Options
@@ -84,6 +86,7 @@ def test_while_redis_hangs_chat_is_still_limited_and_play_and_presence_go_on(sit
         assert blue.next("presence", blue=True, red=True)
 
 
+@pytest.mark.slow
 def test_after_the_clock_is_set_back_a_restart_is_still_given_back(tmp_path):
     clock = SteppedClock(tmp_path / "clock")
     with Server(tmp_path, clock.command, KROPKI_RATE_MESSAGES="2 per 2 seconds") as server:

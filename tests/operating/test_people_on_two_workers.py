@@ -182,9 +182,8 @@ def test_unread_counts_agree_on_both_workers_after_a_block_and_a_deletion(site):
 
 
 # One of the two workers leads, so each gets a turn as the viewer's.
-@pytest.mark.parametrize(
-    ("how", "way"), [("hides", 1), pytest.param("blocks", -1, marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("how", "way"), [("hides", 1), ("blocks", -1)])
 def test_neither_worker_tells_of_a_concealed_player(site, how, way):
     friends.nothing_tells_of_a_concealed_player(*(site.one, site.other)[::way], how)
 

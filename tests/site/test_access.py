@@ -61,6 +61,8 @@ def outcome(world, role, row):
             response = client.post(path, fields) if method == "POST" else client.get(path)
         letters = world.given_away(text_of(response), " ".join([path, *pairs]), role)
         transaction.set_rollback(True)
+    if not re.match(r"/(games|studies)/\w+/embed/", path):
+        assert "frame-ancestors 'none'" in response["Content-Security-Policy"], row
     status = "in" if "/login/" in response.get("Location", "") else str(response.status_code)
     return status + letters
 
@@ -79,7 +81,9 @@ def test_each_kind_of_caller_gets_from_the_api_what_the_table_says(world):
     assert found == API
 
 
-@pytest.mark.parametrize("role", ["member", "other pupil", "member token"])
+@pytest.mark.parametrize(
+    "role", ["member", "member token", pytest.param("other pupil", marks=pytest.mark.slow)]
+)
 def test_at_every_address_a_class_is_to_outsiders_as_if_it_did_not_exist(world, role):
     """Each row is asked about the class's game, study and so on, and about an unknown one."""
     subjects = {

@@ -175,6 +175,7 @@ class FormReader(HTMLParser):
                 yield control.get("formaction", form.get("action", "")), control["name"]
 
 
+@pytest.mark.slow
 def test_every_field_on_a_page_is_taken_by_its_address(world):
     found = set()
     for path in (row.format(**world.places).split()[1] for row in PAGES if row.startswith("GET")):

@@ -26,7 +26,8 @@ def may_be_framed(response):
     return not guards and "X-Frame-Options" not in response
 
 
-@pytest.mark.parametrize("role", [pytest.param("visitor", marks=pytest.mark.slow), "player"])
+@pytest.mark.slow
+@pytest.mark.parametrize("role", ["visitor", "player"])
 def test_only_embeds_can_be_framed(world, monkeypatch, role):
     """A frame can also be the target of a form, so every address is asked by both methods."""
     monkeypatch.setattr(database, "_run", lambda threads, job: sync_to_async(job)())

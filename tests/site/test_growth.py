@@ -47,6 +47,7 @@ def steps_of(read):
     return len(calls)
 
 
+@pytest.mark.slow
 def test_a_site_three_times_as_large_takes_no_more_steps(world, monkeypatch):
     # So that the smaller site fills these lists too.
     monkeypatch.setattr("notifications.views.MAX_SHOWN", 50)

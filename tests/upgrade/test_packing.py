@@ -30,7 +30,8 @@ def have_rows(game_ids):
     return Event.objects.filter(game__in=game_ids).exists()
 
 
-@pytest.mark.parametrize("version", [pytest.param(1, marks=pytest.mark.slow), 2])
+@pytest.mark.slow
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("database", DATABASES)
 def test_a_server_packs_every_finished_game(tmp_path, database, version):
     with released_site(tmp_path, database, version) as site:

@@ -68,7 +68,8 @@ def contents_after(migration):
     return contents()
 
 
-@pytest.mark.parametrize("version", [1, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("database", DATABASES)
 def test_the_result_is_what_django_s_own_command_gives(tmp_path_factory, database, version):
     results = []
@@ -160,6 +161,7 @@ def die_before_recording(name):
     MigrationRecorder.record_applied = record_or_die
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("database", DATABASES)
 def test_a_killed_upgrade_can_be_started_again(tmp_path, database):
     with released_site(tmp_path, database, 2) as site:
