@@ -76,9 +76,9 @@ def tries_used(name: str, *key: str) -> int:
 
 
 @cache
-def _shared() -> MovingWindowRateLimiter:
+def _shared(redis_url: str) -> MovingWindowRateLimiter:
     storage = storage_from_string(
-        settings.REDIS_URL, wrap_exceptions=True, socket_timeout=1.0, socket_connect_timeout=1.0
+        redis_url, wrap_exceptions=True, socket_timeout=1.0, socket_connect_timeout=1.0
     )
     return MovingWindowRateLimiter(storage)
 
@@ -87,7 +87,7 @@ def forget_tries() -> None:
     _in_memory.storage.reset()
     if settings.REDIS_URL:
         with suppress(StorageError):
-            _shared().storage.reset()
+            _shared(settings.REDIS_URL).storage.reset()
 
 
 def _enforce(method: str, name: str, key: tuple[str, ...]) -> None:
@@ -100,7 +100,7 @@ def _ask(method: str, name: str, key: tuple[str, ...]) -> Any:
     rate = limit_named(name)
     if settings.REDIS_URL and monotonic() >= _retry_storage_at:
         try:
-            return getattr(_shared(), method)(rate, name, *key)
+            return getattr(_shared(settings.REDIS_URL), method)(rate, name, *key)
         except StorageError as error:
             logger.warning("Each worker counts tries by itself: %s", error.storage_error)
             _retry_storage_at = monotonic() + _STORAGE_RETRY_SECONDS
