@@ -1,12 +1,30 @@
 """Browser contexts that are emptied and used again. A cold cache doubles the cost of a page."""
 
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+
+from tests.support.waiting import eventually
 
 # A site's tabs then share one renderer, with the scripts that it has compiled.
 CHROMIUM_FLAGS = ["--process-per-site"]
 TIMEOUT_MS = 60_000
 # Each idle context keeps a renderer's process.
 MAX_IDLE = 8
+
+
+def close_tab(page):
+    """Chromium drops a close that meets a navigation, and `page.close()` then waits for ever.
+
+    See crbug.com/536385539. With `run_before_unload` it does not wait, so it can ask again.
+    """
+
+    def ask():
+        with suppress(PlaywrightTimeout), page.expect_event("close", timeout=1000):
+            page.close(run_before_unload=True)
+        return page.is_closed()
+
+    eventually(lambda: page.is_closed() or ask())
 
 
 class ContextPool:
@@ -57,7 +75,7 @@ class _PooledContext:
     def clear(self):
         for page in self.context.pages:
             if page is not self._anchor:
-                page.close()
+                close_tab(page)
         self.context.clear_cookies()
         while self._origins:
             storage = {"origin": self._origins.pop(), "storageTypes": "all"}

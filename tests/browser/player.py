@@ -6,6 +6,7 @@ from functools import cached_property
 from playwright.sync_api import expect
 
 from kropki.notation import read_point
+from tests.browser.contexts import close_tab
 from tests.support import users
 from tests.support.clients import fresh_nick
 
@@ -80,6 +81,9 @@ class Player:
     def set_hidden(self, is_hidden):
         """Headless tabs are never hidden by themselves."""
         self.page.evaluate(_SET_HIDDEN, is_hidden)
+
+    def close_tab(self):
+        close_tab(self.page)
 
     def new_tab(self):
         return Player(self.page.context.new_page(), self.server)

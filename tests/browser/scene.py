@@ -82,5 +82,5 @@ class Scene:
 
     def __exit__(self, *error):
         self._leave()
-        self.blue.page.close()
+        self.blue.close_tab()
         self.proxy.__exit__(*error)

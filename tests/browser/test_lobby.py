@@ -33,7 +33,7 @@ def test_two_people_meet_in_the_lobby(visit):
     expect(section(member, "mine")).not_to_contain_text("Your turn")
     guest.move("aa")
     expect(section(member, "mine")).to_contain_text("Your turn")
-    guest.page.close()
+    guest.close_tab()
     expect(row).to_have_count(0)
 
 

@@ -62,7 +62,7 @@ def test_a_wait_goes_on_after_the_line_was_down_and_ends_in_a_rated_game(server,
         others_page.close()
         player.expect_text("#status", "1662 (+162")
         expect(player.page.locator(".verdict")).to_be_in_viewport()
-        player.page.close()
+        player.close_tab()
 
 
 def test_a_hidden_tab_takes_no_seat_and_the_opponent_s_wait_goes_on(server, visit):

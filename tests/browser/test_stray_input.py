@@ -147,14 +147,20 @@ def test_the_second_half_of_a_double_click_places_no_dot_on_the_next_page(server
 def test_a_page_whose_scripts_are_late_takes_no_press_at_first_and_then_its_links_work(visit):
     player = visit().as_guest()
     page = player.page
-    page.route("**/stray-presses*.js", lambda route: None)
+    held = []
+    page.route("**/stray-presses*.js", lambda route: held.append(route))
     devtools = page.context.new_cdp_session(page)
     devtools.send("Animation.setPlaybackRate", {"playbackRate": 0})
     page.goto("/games/mine/", wait_until="commit")
     link = page.get_by_role("link", name="Finished games")
     box = eventually(link.bounding_box)
-    assert what_is_at(player, (box["x"] + 5, box["y"] + 5)) is None
+    place = box["x"] + 5, box["y"] + 5
+    # Until the page is first drawn, nothing at all is there.
+    eventually(lambda: page.evaluate("([x, y]) => !!document.elementFromPoint(x, y)", place))
+    assert what_is_at(player, place) is None
 
     devtools.send("Animation.setPlaybackRate", {"playbackRate": 1})
     link.click(no_wait_after=True)
     page.wait_for_url(lambda url: "/mine/" not in url, wait_until="commit")
+    for route in held:
+        route.abort("aborted")

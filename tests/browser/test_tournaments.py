@@ -93,7 +93,7 @@ def test_a_pupil_joins_an_arena_by_its_link_and_pauses_at_the_table(server, visi
     teacher.press("Create the tournament")
     teacher.follow("Invite and manage")
     link = teacher.page.locator("#link").input_value()
-    teacher.page.close()
+    teacher.close_tab()
     url, opponent = urlsplit(link).path, teacher.person
     opponent.post(f"{url}join/", code="5b")
     opponent.post(f"{url}start/")
