@@ -50,6 +50,11 @@ class NameField(forms.CharField):
         return name
 
 
+def row_field(*, required: bool = True) -> forms.IntegerField:
+    """For the id of a row, such as a user's."""
+    return forms.IntegerField(min_value=1, max_value=2**62, required=required)
+
+
 def _password_field(label: Any, autocomplete: str, help_text: Any = "") -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
     return forms.CharField(

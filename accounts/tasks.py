@@ -46,7 +46,7 @@ def send_password_reset(*, user_id: int, fingerprint: str, site_url: str, langua
 @task(queue_name=MAIL_QUEUE.name, priority=URGENT)
 def send_security_alert(*, user_id: int, address: str, template: str, language: str) -> None:
     """Tells an address of a change to the account, which may no longer have that address."""
-    if member := User.objects.filter(pk=user_id).first():
+    if member := User.objects.find(user_id):
         _send(template, member, address, language)
 
 

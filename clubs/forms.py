@@ -5,7 +5,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from accounts.forms import NameField, PlayerField
+from accounts.forms import NameField, PlayerField, row_field
 from accounts.models import Club
 from accounts.models.club import MAX_NAME_LENGTH
 from accounts.text import is_blank
@@ -14,8 +14,6 @@ from games import labels
 from games.fields import SizeField
 from games.forms import TermsForm, radio_field
 from kropki import Start
-
-_MAX_ID = 2**62
 
 
 class _TextsForm(forms.Form):
@@ -78,15 +76,15 @@ class AnnouncementForm(forms.Form):
 
 
 class AnnouncementIdForm(forms.Form):
-    announcement = forms.IntegerField(min_value=1, max_value=_MAX_ID)
+    announcement = row_field()
 
 
 class MemberForm(forms.Form):
-    member = forms.IntegerField(min_value=1, max_value=_MAX_ID)
+    member = row_field()
 
 
 class LineForm(forms.Form):
-    line = forms.IntegerField(min_value=1, max_value=_MAX_ID)
+    line = row_field()
 
 
 class TeacherForm(forms.Form):

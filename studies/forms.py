@@ -140,6 +140,7 @@ class ClubStudyForm(forms.Form):
     def __init__(self, *args: Any, user: User, club: Club) -> None:
         super().__init__(*args)
         managed = Study.objects.managed_by(user).not_of_games().exclude(club=club)
+        # Not `club=None`, for the reason that `not_of_games` gives.
         found = managed if club.is_class else managed.exclude(club__gt="")
         self.studies = found.select_related("club").without_long_columns().order_by("-saved_at")
         self.fields["study"].queryset = self.studies  # type: ignore[attr-defined]

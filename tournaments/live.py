@@ -197,7 +197,7 @@ class PairConsumer(TournamentConsumer):
 
 def _opens_for(user_id: int | None, address: Json) -> bool:
     """As the page does. Whether its chat opens too is for the chat to say."""
-    user = User.objects.filter(pk=user_id).first() if user_id else None
+    user = User.objects.find(user_id)
     if not Tournament.objects.accessible_to(user).filter(pk=address["tournament"]).exists():
         return False
     if "pk" not in address:

@@ -27,6 +27,9 @@ class UserManager(BaseUserManager["User"]):
     def pupils(self) -> models.QuerySet[User]:
         return self.filter(classroom__isnull=False)
 
+    def find(self, user_id: int | None) -> User | None:
+        return self.filter(pk=user_id).first() if user_id else None
+
     def with_nick(self, nick: str) -> models.QuerySet[User]:
         return self.filter(nick_key=nicks.key_of(nick)) if nick.isprintable() else self.none()
 

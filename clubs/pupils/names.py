@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
@@ -16,13 +17,15 @@ _RANKS = {letter: rank for rank, letter in enumerate(_ALPHABET)}
 def real_names(club: Club) -> dict[int, str]:
     """Maps each pupil's id to their real name, or else their nick, in alphabetical order."""
     pupils = club.pupils.order_by("pk").values_list("pk", "pupil__real_name", "nick")
-    names = {pk: real_name or nick for pk, real_name, nick in pupils}
-    return dict(sorted(names.items(), key=lambda each: _sort_key(each[1])))
+    return _by_name((pk, real_name or nick) for pk, real_name, nick in pupils)
 
 
 def of_users(users: QuerySet[User]) -> dict[int, str]:
     """In alphabetical order, for `real_names_for`, which checks that the reader teaches them."""
-    names = Pupil.objects.filter(user__in=users).values_list("user", "real_name")
+    return _by_name(Pupil.objects.filter(user__in=users).values_list("user", "real_name"))
+
+
+def _by_name(names: Iterable[tuple[int, str]]) -> dict[int, str]:
     return dict(sorted(names, key=lambda each: _sort_key(each[1])))
 
 

@@ -147,7 +147,7 @@ class TableConsumer(NumberedConsumer, ChatConsumer):
 
 
 def _opens_for(game: Game, user_id: int | None) -> bool:
-    user = User.objects.filter(pk=user_id).first() if user_id else None
+    user = User.objects.find(user_id)
     return Game.objects.accessible_to(user).filter(pk=game.pk).exists()
 
 

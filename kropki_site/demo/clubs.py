@@ -18,9 +18,8 @@ _PUPILS = 4
 
 def announce(cast: Cast) -> None:
     for club in Club.objects.listed():
-        leading.announce(
-            club.pk, leader := club.leaders().get(), "A sample announcement: we play on Wednesdays."
-        )
+        leader = club.leaders().get()
+        leading.announce(club.pk, leader, "A sample announcement: we play on Wednesdays.")
         cast.say(leader, "A sample line of the club's chat.", club.room)
 
 

@@ -45,6 +45,6 @@ class ReviewConsumer(BaseConsumer):
 
 def has_review(game_id: str, user_id: int | None) -> bool:
     """Whether one has been asked for, of a game that the user may open."""
-    user = User.objects.filter(pk=user_id).first() if user_id else None
+    user = User.objects.find(user_id)
     game = Game.objects.accessible_to(user).filter(pk=game_id)
     return Review.objects.filter(game__in=game).exists()

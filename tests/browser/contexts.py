@@ -19,12 +19,13 @@ def close_tab(page):
     See crbug.com/536385539. With `run_before_unload` it does not wait, so it can ask again.
     """
 
-    def ask():
+    def is_closed_when_asked():
         with suppress(PlaywrightTimeout), page.expect_event("close", timeout=1000):
             page.close(run_before_unload=True)
         return page.is_closed()
 
-    eventually(lambda: page.is_closed() or ask())
+    if not page.is_closed():
+        eventually(is_closed_when_asked)
 
 
 class ContextPool:

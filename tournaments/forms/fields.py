@@ -36,11 +36,6 @@ class OptionalNameField(NameField):
         return super().clean(value) if value and value.strip() else ""
 
 
-def row_field(*, required: bool = True) -> forms.IntegerField:
-    """For the id of an entry, a pairing or a user."""
-    return forms.IntegerField(min_value=1, max_value=2**62, required=required)
-
-
 def club_field(**options: Any) -> forms.RegexField:
     """For a club's id."""
     return forms.RegexField(r"\A[0-9A-Za-z]+\Z", max_length=ids.LENGTH, required=False, **options)

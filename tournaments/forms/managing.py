@@ -3,10 +3,10 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.forms import PlayerField
+from accounts.forms import PlayerField, row_field
 from tournaments import labels
 from tournaments.formats.results import Format, Result
-from tournaments.forms.fields import TimeField, number_field, row_field
+from tournaments.forms.fields import TimeField, number_field
 from tournaments.models import MAX_PLAYERS
 
 

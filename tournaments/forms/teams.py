@@ -4,8 +4,9 @@ from typing import Any
 
 from django import forms
 
+from accounts.forms import row_field
 from tournaments.formats.results import Format
-from tournaments.forms.fields import club_field, number_field, row_field
+from tournaments.forms.fields import club_field, number_field
 from tournaments.models import MAX_PLAYERS
 
 

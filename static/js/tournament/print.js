@@ -1,3 +1,0 @@
-import { onClick } from "../lib/dom.js";
-
-onClick("#print", () => print());
